@@ -18,8 +18,8 @@ from benchmarks import peers, workloads
 from benchmarks.measuring import checking, timed
 from exact import CredalSet, Model, P, ProbabilityTable, SetFunction, Space
 from exact.core.tables import Table
-from exact.core.vectors import cleared
-from exact.credal.enumeration import nearest_first
+from exact.models.credal.enumeration import nearest_first
+from exact.numbers.vectors import cleared
 
 Bounds = list[tuple[Any, Fraction]]
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.measuring import checking, megabytes, timed
 from exact import Space, Target, concatenate, construct, short_construction
-from exact.core.rationals import text
 from exact.core.tables import Table
+from exact.numbers.rationals import text
 
 COIN, ABC = Space("ht"), Space("abc")
 VERTICES = [1, 0, 0], [0, 1, 0], [0, 0, 1]

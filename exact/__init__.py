@@ -10,37 +10,37 @@ __version__ = "0.1.0"
 
 _PACKAGES = (
     "core",
-    "desirability",
-    "credal",
-    "exchangeability",
+    "models.desirability",
+    "models.credal",
+    "models.exchangeability",
     "sequences",
-    "datamodels",
-    "symbolic",
-    "files",
-    "display",
-    "claims",
+    "models.processes",
+    "theorems",
+    "formats.files",
+    "formats.display",
+    "language",
     "fixtures",
 )
 
 if TYPE_CHECKING:
-    from exact.claims import *  # noqa: F403
     from exact.core import *  # noqa: F403
-    from exact.credal import *  # noqa: F403
-    from exact.datamodels import *  # noqa: F403
-    from exact.desirability import *  # noqa: F403
-    from exact.display import *  # noqa: F403
-    from exact.exchangeability import *  # noqa: F403
-    from exact.files import *  # noqa: F403
     from exact.fixtures import *  # noqa: F403
+    from exact.formats.display import *  # noqa: F403
+    from exact.formats.files import *  # noqa: F403
+    from exact.language import *  # noqa: F403
+    from exact.models.credal import *  # noqa: F403
+    from exact.models.desirability import *  # noqa: F403
+    from exact.models.exchangeability import *  # noqa: F403
+    from exact.models.processes import *  # noqa: F403
     from exact.sequences import *  # noqa: F403
-    from exact.symbolic import *  # noqa: F403
+    from exact.theorems import *  # noqa: F403
 
 
 def __getattr__(name: str) -> Any:
     packages = (import_module(f"exact.{package}") for package in _PACKAGES)
     if name == "__all__":
         return sorted(public for package in packages for public in package.__all__)
-    if name in (*_PACKAGES, "checker", "solver", "cli"):
+    if name in ("checker", "cli", "fixtures", "solver"):
         return import_module(f"exact.{name}")
     if not name.startswith("_"):
         for package in packages:

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from exact import ExactError
-from exact.files.text import replacing
+from exact.formats.files.text import replacing
 from proofs.page import PAGE, updated
 from proofs.papers import PAPERS
 from proofs.running import EntryError, run_file

@@ -14,28 +14,28 @@ LAYERS = [
     "checker",
     "core",
     "solver",
-    "desirability",
-    "credal",
-    "exchangeability",
+    "models/desirability",
+    "models/credal",
+    "models/exchangeability",
     "sequences",
-    "datamodels",
-    "symbolic",
-    "files",
-    "display",
-    "claims",
+    "models/processes",
+    "theorems",
+    "formats/files",
+    "formats/display",
+    "language",
     "fixtures",
     "cli",
 ]
 # Convenience methods that only delegate.
 DELEGATIONS = {
-    ("core/gambles.py", "symbolic"),
+    ("core/gambles.py", "theorems"),
     ("core/spaces.py", "sequences"),
-    ("core/spaces.py", "symbolic"),
-    ("core/tables.py", "display"),
-    ("datamodels/models.py", "symbolic"),
-    ("desirability/model.py", "credal"),
-    ("desirability/model.py", "symbolic"),
-    ("sequences/patterns.py", "symbolic"),
+    ("core/spaces.py", "theorems"),
+    ("core/tables.py", "formats/display"),
+    ("models/processes/models.py", "theorems"),
+    ("models/desirability/model.py", "models/credal"),
+    ("models/desirability/model.py", "theorems"),
+    ("sequences/patterns.py", "theorems"),
 }
 
 
@@ -51,10 +51,11 @@ def imports(package):
 
 def test_imports_run_one_way():
     upward = {
-        (file, name[1])
+        (file, higher)
         for rank, package in enumerate(LAYERS)
         for file, name in imports(package)
-        if name[0] == "exact" and set(name[1:2]) & set(LAYERS[rank + 1 :])
+        for higher in LAYERS[rank + 1 :]
+        if "/".join([*name, ""]).startswith(f"exact/{higher}/")
     }
     assert upward == DELEGATIONS
 

@@ -4,26 +4,26 @@ import json
 from importlib import import_module
 from typing import NamedTuple, NoReturn
 
-from .effort import TooCostly, allowance, released
+from .allowance import TooCostly, allowance, released
 from .reading import Json, Rejected, Verified, printable, require
 
 FORMAT = "exact-certificate/1"
 
 # The kind "topic.name" is checked by KINDS["name"](problem, answer, proof) in the module of that topic.
-TOPICS = (
-    "model",
-    "axioms",
-    "credal",
-    "setfunctions",
-    "decisions",
-    "exchangeability",
-    "sequences",
-    "datamodels",
-    "estimation",
-    "parameters",
-    "always",
-    "claims",
-)
+TOPICS = {
+    "model": "desirability.model",
+    "axioms": "desirability.axioms",
+    "credal": "credal.sets",
+    "setfunctions": "credal.setfunctions",
+    "decisions": "credal.decisions",
+    "exchangeability": "exchangeability.lengths",
+    "sequences": "sequences.averages",
+    "datamodels": "processes.previsions",
+    "estimation": "processes.estimation",
+    "parameters": "theorems.parameters",
+    "always": "theorems.always",
+    "claims": "claims",
+}
 
 
 class NotACertificate(Exception):
@@ -73,7 +73,7 @@ def read(text: str | bytes) -> Json:
 def check(problem: Json, answer: Json, proof: Json) -> Verified:
     """What the proof shows, or else raise Rejected. A composite proof calls this for its parts."""
     topic, _, name = problem["kind"].partition(".")
-    kinds = import_module(f".{topic}", __package__).KINDS if topic in TOPICS else {}
+    kinds = import_module(f".topics.{TOPICS[topic]}", __package__).KINDS if topic in TOPICS else {}
     require(name in kinds, f"the kind of problem {problem['kind'][:40]!r} is unknown")
     with released():
         verified: Verified = kinds[name](problem, answer, proof)

@@ -11,7 +11,7 @@ from itertools import islice
 from math import comb, lcm, prod
 from typing import Any, NamedTuple, TypeAlias
 
-from .effort import bits_of, room, spend
+from .allowance import bits_of, room, spend
 
 Json: TypeAlias = Any
 

@@ -13,13 +13,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from exact.claims.results import overall
 from exact.cli import report, workers
 from exact.cli.shares import Record, Share, checked
-from exact.core.errors import InputError
 from exact.core.progress import track
 from exact.core.tables import label
-from exact.files.text import read_text, replacing
+from exact.errors import InputError
+from exact.formats.files.text import read_text, replacing
+from exact.language.results import overall
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -73,7 +73,7 @@ def run(arguments: Namespace) -> int:
 def _progress() -> Any:
     if not sys.stderr.isatty():
         return nullcontext()
-    from exact.display.progress import showing_progress
+    from exact.formats.display.progress import showing_progress
 
     return showing_progress()
 

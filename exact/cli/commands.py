@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     exact ...
     0
     """
-    from exact.core.errors import ExactError
+    from exact.errors import ExactError
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -51,8 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
-    from exact.core.errors import InputError
     from exact.core.tables import label
+    from exact.errors import InputError
 
     if words and words[0].casefold().endswith(".claims"):
         raise InputError(f"name the command first, as in: exact check {label(words[0])}")

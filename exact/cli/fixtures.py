@@ -10,11 +10,11 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from exact.cli import workers
-from exact.core.errors import InputError
-from exact.display.progress import showing_progress
+from exact.errors import InputError
 from exact.fixtures import Fixtures, fixture_schema
 from exact.fixtures.formats import DEFAULT_FUNCTION, FORMATS
 from exact.fixtures.kinds import KINDS
+from exact.formats.display.progress import showing_progress
 
 _RECIPE = ("seed", "count", "size", "assessments", "hard")
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from exact.core.rationals import rational
+from exact.numbers.rationals import rational
 
 
 class _Whole(int):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from exact.claims import Report
+    from exact.language import Report
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimFile | None:
@@ -21,9 +21,9 @@ class ClaimFile(pytest.File):
     """Collecting reads the declarations. The first test checks the whole file, since any line may void it."""
 
     def collect(self) -> Iterator[Claim]:
-        from exact.claims.session import Session
-        from exact.core.errors import ExactError
-        from exact.files.text import read_text
+        from exact.errors import ExactError
+        from exact.formats.files.text import read_text
+        from exact.language.session import Session
 
         place = 0
         try:
@@ -41,8 +41,8 @@ class ClaimFile(pytest.File):
     @cached_property
     def report(self) -> Report | str:
         """The results, or the error that the file has."""
-        from exact.claims import check_file
-        from exact.core.errors import ExactError
+        from exact.errors import ExactError
+        from exact.language import check_file
 
         try:
             return check_file(self.path)

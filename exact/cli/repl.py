@@ -16,10 +16,10 @@ from typing import Any
 import exact
 from exact.cli.literals import ExactLiterals
 from exact.cli.typed_claims import as_python
-from exact.core.errors import ExactError, InputError
-from exact.core.rationals import text
 from exact.core.tables import label, listed
-from exact.display.progress import showing_progress
+from exact.errors import ExactError, InputError
+from exact.formats.display.progress import showing_progress
+from exact.numbers.rationals import text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -52,7 +52,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _declared(path: Path) -> dict[str, Any]:
-    from exact.claims import names_of
+    from exact.language import names_of
 
     return names_of(path)
 

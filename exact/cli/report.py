@@ -8,8 +8,8 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from exact.core.rationals import shorten
 from exact.core.tables import label
+from exact.numbers.rationals import shorten
 
 _COLOURS = {"holds": 32, "refuted": 31, "failed": 31, "undecided": 33, "shown": 36}
 

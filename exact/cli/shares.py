@@ -17,11 +17,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from exact.claims.errors import ClaimFileError, placed
-from exact.claims.results import ClaimResult
-from exact.claims.session import Session
-from exact.core.errors import ExactError
 from exact.core.progress import track
+from exact.errors import ExactError
+from exact.language.errors import ClaimFileError, placed
+from exact.language.results import ClaimResult
+from exact.language.session import Session
 
 Record: TypeAlias = dict[str, Any]
 

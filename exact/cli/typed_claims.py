@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from exact.core.errors import InputError
-from exact.files.text import read_text
+from exact.errors import InputError
+from exact.formats.files.text import read_text
 
 _TYPED = re.compile(r"(claim|refute|show) +[^\s=.,:].*\s*")
 
@@ -21,10 +21,10 @@ def as_python(source: str, path: Path | None) -> str:
 
 def answer(line: str, file: str | None) -> None:
     """Print the result that the line would have at the end of the file, as the file is now."""
-    from exact.claims.errors import ClaimFileError
-    from exact.claims.session import Session
     from exact.cli.report import details
     from exact.core.tables import label
+    from exact.language.errors import ClaimFileError
+    from exact.language.session import Session
 
     if file is None:
         raise InputError("a claim is about the declarations in a claim file. Start with: exact repl FILE")

@@ -11,8 +11,8 @@ from contextlib import closing
 from time import monotonic
 from typing import Any, TypeVar
 
-from exact.core.errors import ExactError, InputError
 from exact.core.tables import label
+from exact.errors import ExactError, InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

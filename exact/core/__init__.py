@@ -2,11 +2,11 @@
 
 from exact.core.answers import Bounds, Listing, Value, Verdict
 from exact.core.certificates import Certificate, verify
-from exact.core.errors import ExactError, InconsistentError, InputError, LimitError
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
-from exact.core.rationals import rational
 from exact.core.spaces import ProductSpace, Space
+from exact.errors import ExactError, InconsistentError, InputError, LimitError
+from exact.numbers.rationals import rational
 
 __all__ = [
     "Bounds",

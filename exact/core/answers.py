@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar
 
-from exact.core.errors import ExactError, InputError
-from exact.core.rationals import rational, refuse_float, text, with_decimal
 from exact.core.tables import Table, Tabular
+from exact.errors import ExactError, InputError
+from exact.numbers.rationals import rational, refuse_float, text, with_decimal
 
 if TYPE_CHECKING:
     from exact.core.certificates import Certificate

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from exact.core.errors import InputError
-from exact.core.rationals import excerpt, rational, shorten, text
+from exact.errors import InputError
+from exact.numbers.rationals import excerpt, rational, shorten, text
 
 RULES = ("natural", "regular")
 

@@ -6,8 +6,8 @@ import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from exact.core.errors import InputError
 from exact.core.tables import Table, Tabular
+from exact.errors import InputError
 
 if TYPE_CHECKING:
     from exact.core.answers import Verdict

@@ -8,11 +8,11 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from exact.core.arguments import require_one_of
-from exact.core.errors import InputError, ParameterError
-from exact.core.rationals import power, rational, shorten, whole
 from exact.core.tables import Table, label, listed
 from exact.core.valued import Valued
-from exact.core.vectors import Vector, combine
+from exact.errors import InputError, ParameterError
+from exact.numbers.rationals import power, rational, shorten, whole
+from exact.numbers.vectors import Vector, combine
 
 if TYPE_CHECKING:
     from exact.core.spaces import EventLike, Outcome, Space
@@ -92,7 +92,7 @@ class Gamble(Valued):
         try:
             return Gamble(self.space, on_vectors(self.vector, self._operand(other)))
         except ParameterError:
-            from exact.symbolic.gambles import pointwise
+            from exact.theorems.gambles import pointwise
 
             return pointwise(on_values, self, other)
 

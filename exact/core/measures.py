@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from exact.core.errors import InputError
-from exact.core.rationals import text
 from exact.core.tables import Table, label, listed
 from exact.core.valued import Valued
-from exact.core.vectors import Vector
+from exact.errors import InputError
+from exact.numbers.rationals import text
+from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
     from exact.core.spaces import EventLike, GambleLike, Space

@@ -10,13 +10,13 @@ from math import prod
 from numbers import Rational
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
-from exact.core.errors import InputError, ParameterError, suggestion
 from exact.core.gambles import Event, Gamble
-from exact.core.limits import MAX_DIGITS, MAX_OUTCOMES, require_digits, require_enumerable
 from exact.core.measures import Measure
-from exact.core.rationals import excerpt, rational, shorten, whole
 from exact.core.tables import Table, Tabular, label, listed
-from exact.core.vectors import Vector
+from exact.errors import InputError, ParameterError, suggestion
+from exact.limits import MAX_DIGITS, MAX_OUTCOMES, require_digits, require_enumerable
+from exact.numbers.rationals import excerpt, rational, shorten, whole
+from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
     from exact.core.certificates import Json
@@ -138,7 +138,7 @@ class Space(Tabular):
         try:
             return Gamble(self, _vector(entries))
         except ParameterError:
-            from exact.symbolic.gambles import parametric_gamble
+            from exact.theorems.gambles import parametric_gamble
 
             return parametric_gamble(self, entries)
 
@@ -151,7 +151,7 @@ class Space(Tabular):
         try:
             return Measure(self, _vector(entries))
         except ParameterError:
-            from exact.symbolic.gambles import parametric_measure
+            from exact.theorems.gambles import parametric_measure
 
             return parametric_measure(self, entries)
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from exact.core.rationals import shorten, text
+from exact.numbers.rationals import shorten, text
 
 SHOWN_ROWS = 20
 
@@ -84,6 +84,6 @@ class Tabular:
         return str(self._table())
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        from exact.display.notebook import mime_bundle
+        from exact.formats.display.notebook import mime_bundle
 
         return mime_bundle(self)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from exact.core.tables import Tabular
-from exact.core.vectors import Vector
+from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
     from exact.core.spaces import Outcome, Space

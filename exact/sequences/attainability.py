@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate
 from exact.core.gambles import Gamble
-from exact.core.vectors import Vector, sparse_json
+from exact.numbers.vectors import Vector, sparse_json
 from exact.sequences.descriptions import brief, letter_json, plain
 from exact.sequences.geometry import Point, Weights, mixture, nearest, shortest
 from exact.sequences.letters import Letter, as_point, worth

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from exact.core.answers import Answer, Evidence, Later, Value, Verdict, Words
 from exact.core.arguments import require_one_of
 from exact.core.certificates import Certificate, Json
-from exact.core.errors import InputError
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
+from exact.errors import InputError
 from exact.sequences import extremes
 from exact.sequences.descriptions import brief, letter_json, plain
 from exact.sequences.letters import Letter, as_measure, mean, total, whole_values, written

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from exact.core.answers import Value, Verdict
 from exact.core.certificates import Json
-from exact.core.errors import InputError
 from exact.core.gambles import Gamble
-from exact.core.rationals import Number, rational, whole
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Tabular
+from exact.errors import InputError
+from exact.numbers.rationals import Number, rational, whole
 from exact.sequences import averages, coverage, tubes
 from exact.sequences.descriptions import brief, rules_json
 from exact.sequences.letters import plain_gamble, read_letter, shown

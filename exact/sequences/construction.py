@@ -8,9 +8,9 @@ from typing import Any
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Json
-from exact.core.errors import ExactError, InputError, LimitError
-from exact.core.rationals import text
 from exact.core.tables import Table, Tabular
+from exact.errors import ExactError, InputError, LimitError
+from exact.numbers.rationals import text
 from exact.sequences import iteration, shortcut
 from exact.sequences.averages import certifier
 from exact.sequences.descriptions import brief, letter_json

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exact.core.answers import Verdict
 from exact.core.certificates import Json
-from exact.core.vectors import dot, sparse_json
+from exact.numbers.vectors import dot, sparse_json
 from exact.sequences.geometry import Point, between, mixture, nearest, squared_distance, within
 from exact.sequences.pieces import Exhausted, Outside, Path, Piece, Region
 from exact.sequences.triangulation import triangulate

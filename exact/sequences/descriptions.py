@@ -8,9 +8,9 @@ from itertools import islice
 from typing import Any
 
 from exact.core.certificates import Json
-from exact.core.rationals import shorten, text
 from exact.core.spaces import Space
 from exact.core.tables import listed
+from exact.numbers.rationals import shorten, text
 from exact.sequences.letters import Letter, written
 from exact.sequences.nodes import Join, Node, Repeat, Word, in_order, walk
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
-from exact.core.vectors import LONG
+from exact.numbers.vectors import LONG
 from exact.sequences.letters import Letter, total
 from exact.sequences.nodes import Join, Node, Repeat, Word, counts_to, cover
 

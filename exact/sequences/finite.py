@@ -8,10 +8,10 @@ from itertools import islice
 from operator import eq
 from typing import Any
 
-from exact.core.errors import InputError, LimitError
-from exact.core.rationals import Number, shorten, whole
 from exact.core.spaces import Space
 from exact.core.tables import Table
+from exact.errors import InputError, LimitError
+from exact.numbers.rationals import Number, shorten, whole
 from exact.sequences import nodes
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import brief, outline

@@ -7,10 +7,10 @@ from fractions import Fraction
 from math import isqrt, lcm
 from typing import NamedTuple, TypeAlias
 
-from exact.core.algebraic import from_flint
 from exact.core.measures import Measure
 from exact.core.spaces import Space
-from exact.core.vectors import Vector, dot
+from exact.numbers.algebraic import from_flint
+from exact.numbers.vectors import Vector, dot
 
 Weights: TypeAlias = Mapping[int, Fraction]
 _BITS = 96

@@ -11,13 +11,13 @@ from typing import Any, NoReturn
 
 from exact.core.answers import Evidence, Listing, Value, Verdict
 from exact.core.certificates import Json
-from exact.core.errors import InputError, LimitError
 from exact.core.gambles import Gamble
-from exact.core.limits import require_digits
 from exact.core.measures import Measure
-from exact.core.rationals import text
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Table, listed
+from exact.errors import InputError, LimitError
+from exact.limits import require_digits
+from exact.numbers.rationals import text
 from exact.sequences import nodes
 from exact.sequences.averages import BOUNDS, certifier, first_breach
 from exact.sequences.base import Sequence

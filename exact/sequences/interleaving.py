@@ -7,9 +7,9 @@ from itertools import count, cycle
 from typing import Any
 
 from exact.core.certificates import Json
-from exact.core.errors import InputError, LimitError
 from exact.core.measures import Measure
-from exact.core.rationals import excerpt
+from exact.errors import InputError, LimitError
+from exact.numbers.rationals import excerpt
 from exact.sequences import nodes
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import letter_json

@@ -7,13 +7,13 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, TypeAlias
 
-from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
-from exact.core.rationals import rational, refuse_float
 from exact.core.spaces import Space
 from exact.core.tables import label
-from exact.core.vectors import cleared
+from exact.errors import InputError
+from exact.numbers.rationals import rational, refuse_float
+from exact.numbers.vectors import cleared
 from exact.sequences.geometry import Point
 
 Letter: TypeAlias = int | Measure

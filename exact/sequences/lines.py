@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exact.core.measures import Measure
-from exact.core.vectors import dot
+from exact.numbers.vectors import dot
 from exact.sequences.geometry import Point, between
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from functools import cached_property
 from itertools import accumulate, chain
 from math import log10
 
-from exact.core.errors import LimitError
-from exact.core.limits import MAX_NESTING, require_digits
-from exact.core.vectors import LONG
+from exact.errors import LimitError
+from exact.limits import MAX_NESTING, require_digits
+from exact.numbers.vectors import LONG
 from exact.sequences.letters import Counts, Letter
 
 MAX_WALK = 100_000_000

@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import count
 from typing import Any
 
-from exact.core.errors import InputError, LimitError
-from exact.core.rationals import Number, rational, whole
 from exact.core.spaces import Space
+from exact.errors import InputError, LimitError
+from exact.numbers.rationals import Number, rational, whole
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import brief
 from exact.sequences.finite import FiniteSequence, node_of
@@ -39,7 +39,7 @@ def geometric(phases: Iterable[FiniteSequence], ratio: Any, *, parameters: Any =
     1/3 2/3
     """
     if getattr(ratio, "free_symbols", None):
-        from exact.symbolic.clusters import ParametricSequence
+        from exact.theorems.clusters import ParametricSequence
 
         return ParametricSequence(phases, ratio, parameters)
     growth = rational(ratio)

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple, Protocol
 
 from exact.core.certificates import Json
-from exact.core.rationals import text
+from exact.numbers.rationals import text
 from exact.sequences.geometry import Point
 from exact.sequences.letters import mean
 from exact.sequences.nodes import Join, Node, Repeat, Word, counts_to

@@ -8,9 +8,9 @@ from itertools import pairwise
 from math import lcm
 from typing import Any
 
-from exact.core.errors import InputError, LimitError
-from exact.core.rationals import shorten
 from exact.core.spaces import Space
+from exact.errors import InputError, LimitError
+from exact.numbers.rationals import shorten
 from exact.sequences import nodes
 from exact.sequences.base import Sequence
 from exact.sequences.finite import FiniteSequence, node_of

@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import chain, count, pairwise
 from math import floor, lcm
 
-from exact.core.vectors import Vector
+from exact.numbers.vectors import Vector
 from exact.sequences import nodes, tours
 from exact.sequences.geometry import Point, Weights, mixture, squared_distance, steps
 from exact.sequences.iteration import home

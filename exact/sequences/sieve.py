@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import chain, compress, pairwise
 from math import lcm
 
-from exact.core.errors import LimitError
+from exact.errors import LimitError
 from exact.sequences import nodes
 from exact.sequences.infinite import MAX_BLOCKS
 from exact.sequences.nodes import EMPTY, Join, Node, Repeat, Word

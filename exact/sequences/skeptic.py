@@ -8,9 +8,9 @@ from functools import partial
 from itertools import islice
 
 from exact.core.answers import Evidence, Value
-from exact.core.errors import InputError
-from exact.core.rationals import Number, rational, text
 from exact.core.spaces import GambleLike
+from exact.errors import InputError
+from exact.numbers.rationals import Number, rational, text
 from exact.sequences import nodes
 from exact.sequences.averages import certifier
 from exact.sequences.base import Sequence, read_index

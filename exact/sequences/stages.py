@@ -11,10 +11,10 @@ from typing import NamedTuple
 from exact.core.answers import Verdict
 from exact.core.arguments import positive
 from exact.core.certificates import Json
-from exact.core.errors import InputError
 from exact.core.progress import track
-from exact.core.rationals import text
 from exact.core.tables import Table, Tabular
+from exact.errors import InputError
+from exact.numbers.rationals import text
 from exact.sequences import coverage, tubes
 from exact.sequences.descriptions import brief
 from exact.sequences.finite import FiniteSequence

@@ -8,11 +8,11 @@ from math import ceil, floor, isqrt
 from typing import Any
 
 from exact.core.arguments import positive
-from exact.core.errors import InputError
 from exact.core.measures import Measure
-from exact.core.rationals import Number, text, whole
 from exact.core.spaces import Space
-from exact.core.vectors import dot
+from exact.errors import InputError
+from exact.numbers.rationals import Number, text, whole
+from exact.numbers.vectors import dot
 from exact.sequences import nodes
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.geometry import Point, Weights, mixture, nearest, squared_distance

@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.arguments import positive
 from exact.core.certificates import Certificate
-from exact.core.errors import InputError, LimitError
 from exact.core.measures import Measure
-from exact.core.rationals import Number, shorten, text
 from exact.core.spaces import MeasureLike, Space
 from exact.core.tables import Table, Tabular, listed
-from exact.core.vectors import sparse_json
+from exact.errors import InputError, LimitError
+from exact.numbers.rationals import Number, shorten, text
+from exact.numbers.vectors import sparse_json
 from exact.sequences import attainability, tours
 from exact.sequences.descriptions import plain
 from exact.sequences.geometry import Point, mixture, nearest, squared_distance
 from exact.sequences.letters import plain_measure, read_measures
 
 if TYPE_CHECKING:
-    from exact.credal import CredalSet
+    from exact.models.credal import CredalSet
 
 TargetLike: TypeAlias = "Target | Measure | CredalSet"
 MAX_VERTICES = 5_000

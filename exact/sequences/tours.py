@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from math import comb
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from exact.core.errors import LimitError
+from exact.errors import LimitError
 from exact.sequences.attainability import Parts, graph_of, links
 from exact.sequences.geometry import Point, Weights, between, mixture, steps
 from exact.sequences.triangulation import triangulate

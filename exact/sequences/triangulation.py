@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from exact.core.algebraic import from_flint
 from exact.core.certificates import Json
-from exact.core.errors import LimitError
-from exact.core.vectors import Vector, dot
+from exact.errors import LimitError
+from exact.numbers.algebraic import from_flint
+from exact.numbers.vectors import Vector, dot
 from exact.sequences.geometry import Point
 from exact.solver.echelon import independent
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Json
 from exact.core.tables import listed
-from exact.core.vectors import sparse_json
+from exact.numbers.vectors import sparse_json
 from exact.sequences.averages import certifier, span
 from exact.sequences.descriptions import brief
 from exact.sequences.geometry import Point, Weights, mixture, nearest, within

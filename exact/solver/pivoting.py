@@ -3,7 +3,7 @@
 import numpy as np
 from flint import fmpz
 
-from exact.core.vectors import cleared
+from exact.numbers.vectors import cleared
 from exact.solver import rounded
 from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded
 from exact.solver.proof import Prover

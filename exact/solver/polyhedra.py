@@ -10,7 +10,7 @@ from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
-from exact.core.vectors import cleared, primitive
+from exact.numbers.vectors import cleared, primitive
 
 Vectors = list[tuple[int, ...]]
 Constraints = Iterable[Sequence[int]]

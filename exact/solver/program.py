@@ -9,7 +9,7 @@ from operator import index
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
-from exact.core.errors import InputError
+from exact.errors import InputError
 from exact.solver.problem import Batch, Infeasible, Result, Row
 from exact.solver.simplex import Tableau, integer_tableau
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from operator import index
 from typing import Any
 
-from exact.core.vectors import cleared
+from exact.numbers.vectors import cleared
 from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded, quotient
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from exact import Bounds, check_text, verify
-from exact.claims.session import Session
 from exact.core.answers import Evidence
+from exact.language.session import Session
 from tests.certificates import document, rejected
-from tests.claims.support import ABC, checked
+from tests.language.support import ABC, checked
 
 MODEL = ABC + "assume P(a) >= 1/3\n"
 LOOSE = MODEL + "assume lower(a or b) = 1/4\nclaim lower(a) = 1/3"

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from exact import Exchangeable, InputError, Space, verify
-from exact.checker import effort, judge
+from exact.checker import allowance as effort
+from exact.checker import judge
 from exact.cli.commands import main
 from tests.certificates import written
 from tests.checker.costly import COSTLY, consistent, plain, repeated

@@ -4,9 +4,9 @@ from fractions import Fraction as Q
 
 import pytest
 
-from exact.checker.formulas import Field, infix
-from exact.checker.parameters_cells import Spot
-from exact.checker.polynomials import Point, count_roots, sign_between
+from exact.checker.kernel.cells import Spot
+from exact.checker.kernel.formulas import Field, infix
+from exact.checker.kernel.polynomials import Point, count_roots, sign_between
 from exact.checker.reading import Rejected
 
 

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from exact import InputError, Model, P, Space, checker, verify
 from tests.certificates import document, forged, places
-from tests.desirability import brute_force
-from tests.desirability.campaign import random_assessments, random_event, random_gamble
+from tests.models.desirability import brute_force
+from tests.models.desirability.campaign import random_assessments, random_event, random_gamble
 
 
 def true_answer(problem):

@@ -80,5 +80,5 @@ def test_a_forgery_is_rejected(name, changes, because):
     ("name", "limit"), [("2-monotone", "MAX_DIFFERENCES"), ("whole", "MAX_PAIRS"), ("partial", "MAX_PAIRS")]
 )
 def test_work_past_a_limit_is_refused(name, limit, monkeypatch):
-    monkeypatch.setattr(f"exact.checker.setfunctions.{limit}", 5)
+    monkeypatch.setattr(f"exact.checker.topics.credal.setfunctions.{limit}", 5)
     assert rejected(forged(answer(name), {}), "too many")

@@ -160,4 +160,4 @@ def test_a_small_file_loads_no_heavy_library(tmp_path):
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, "lark" in loaded) == (0, True)
-    assert loaded.isdisjoint({"sympy", "numpy", "flint", "highspy", "rich", "networkx", "exact.credal"})
+    assert loaded.isdisjoint({"sympy", "numpy", "flint", "highspy", "rich", "networkx", "exact.models.credal"})

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exact import InputError, LimitError, Model, Space, rational
-from exact.core.rationals import power, text
-from exact.core.vectors import Vector, combine
+from exact.numbers.rationals import power, text
+from exact.numbers.vectors import Vector, combine
 from tests.certificates import accepted
 
 space = Space("abc")

@@ -26,7 +26,9 @@ def test_a_certificate_is_accepted(name):
 
 
 def test_every_kind_has_a_certificate_in_the_present_format():
-    kinds = {f"{topic}.{name}" for topic in TOPICS for name in import_module(f"exact.checker.{topic}").KINDS}
+    kinds = {
+        f"{topic}.{name}" for topic in TOPICS for name in import_module(f"exact.checker.topics.{TOPICS[topic]}").KINDS
+    }
     documents = map(json.loads, CERTIFICATES.values())
     assert kinds == {document["problem"]["kind"] for document in documents if document["format"] == FORMAT}
 

@@ -1,0 +1,1 @@
+"""The rules of proof that every topic shares."""

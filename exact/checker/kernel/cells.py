@@ -1,0 +1,145 @@
+"""Covers: cells that together hold every value of the parameters, each with a way to know signs on it."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import prod
+from typing import Any, NamedTuple
+
+from ..allowance import bits_of, keep, spend
+from ..reading import Json, array, boolean, fields, integer, rational, require, show
+from .formulas import Field, infix
+from .polynomials import Point, Polynomial, sign, sign_between
+from .rational_functions import MASK, Cell, Key, Ratio, key_of
+
+
+def dense(key: Key) -> Polynomial:
+    """A polynomial in the only parameter, as a list."""
+    coefficients = [0] * ((key[-1][0] & MASK) + 1)
+    for monomial, c in key:
+        coefficients[monomial & MASK] = c
+    return coefficients
+
+
+class Span(Cell):
+    """The values of one parameter that lie strictly ``between`` two ends, if any are given, and some ``points``."""
+
+    def __init__(self, between: tuple[Point | None, Point | None] | None, points: list[Point], text: str) -> None:
+        self.between, self.points, self.text = between, points, text
+        self.known: dict[Key, set[int]] = {}
+
+    def signs(self, key: Key) -> set[int]:
+        if key not in self.known:
+            p = dense(key)
+            found = [point.sign_of(p) for point in self.points]
+            inner = [sign_between(p, *self.between)] if self.between else []
+            self.known[key] = {-1, 0, 1} if None in inner else {*found, *inner}  # type: ignore[arg-type]
+        return self.known[key]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def spans(field: Field, cover: Json) -> Iterator[Cell]:
+    """The line, cut at ascending points. The piece before a cut holds its point if it is ``closed``."""
+    low, held = None, False
+    for cut in [*array(cover), None]:
+        if cut is not None:
+            fields(cut, "at closed")
+        high, closed = (None, False) if cut is None else (Point(cut["at"]), boolean(cut["closed"]))
+        width = high.compare(low) if low and high else 1
+        require(width > 0 or (width == 0 and held and closed), "the pieces are not in ascending order")
+        ends = [end for end, inside in ((low, held), (high, closed)) if end and inside]
+        text = f"{field.names[0]} in {'[' if held else '('}{low or '-inf'}, {high or 'inf'}{']' if closed else ')'}"
+        yield Span((low, high), ends, text) if width else Span(None, ends[:1], f"{field.names[0]} = {high}")
+        low, held = high, not closed
+
+
+class Spot(Cell):
+    """One rational value of each parameter."""
+
+    def __init__(self, field: Field, values: list[Fraction]) -> None:
+        self.field, self.values = field, values
+
+    def signs(self, key: Key) -> set[int]:
+        bits = max(monomial & MASK for monomial, _ in key) * max(map(bits_of, self.values))
+        spend(len(key) * len(self.values), bits + 30_000, bits)
+        return {sign(sum(c * prod(map(pow, self.values, self.field.powers(monomial))) for monomial, c in key))}
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} = {show(value)}" for name, value in zip(self.field.names, self.values))
+
+
+def spot(field: Field, written: Json) -> Cell:
+    """A point. With one parameter it may be irrational."""
+    values = array(written, len(field.names))
+    if len(values) == 1:
+        return Span(None, [point := Point(values[0])], f"{field.names[0]} = {point}")
+    return Spot(field, [rational(value) for value in values])
+
+
+class Fact(NamedTuple):
+    """A polynomial is nonnegative, or positive if the fact is strict."""
+
+    polynomial: Any
+    strict: bool
+
+    def negated(self) -> "Fact":
+        return Fact(-self.polynomial, not self.strict)
+
+
+def _derived(facts: list[Fact], written: Json) -> Fact:
+    """A positive combination of products of facts, each written as a weight and then their positions."""
+    total, strict = Fraction(0), False
+    for weight, *places in array(written):
+        require(rational(weight) > 0, "a weight is not positive")
+        used = [facts[integer(place)] for place in places]
+        spend(
+            60 * len(places) + 60, bits := sum(bits_of(fact.polynomial) for fact in used) + bits_of(total), bits // 60
+        )
+        total += prod((fact.polynomial for fact in used), start=rational(weight))
+        strict |= all(fact.strict for fact in used)
+    return Fact(total, strict)
+
+
+class Region(Cell):
+    """The points at which some conditions hold. It knows the signs that they and the lemmas state."""
+
+    def __init__(self, conditions: list[Fact], lemmas: Json) -> None:
+        self.conditions, facts = conditions, list(conditions)
+        for lemma in array(lemmas):
+            facts.append(_derived(facts, lemma))
+        self.known: dict[Key, set[int]] = {}
+        for polynomial, strict in facts:
+            for side in (1, -1) if isinstance(polynomial, Ratio) else ():
+                key = key_of((polynomial * side).top)
+                self.known[key] = self.signs(key) & ({side} if strict else {0, side})
+
+    def signs(self, key: Key) -> set[int]:
+        return self.known.get(key, {-1, 0, 1})
+
+    def __str__(self) -> str:
+        return ", ".join(f"{infix(show(p))} {'>' if strict else '>='} 0" for p, strict in self.conditions)
+
+
+def regions(field: Field, cover: Json) -> Iterator[Cell]:
+    """Each step takes the last open region. It shows it empty, or cuts a cell out of it and leaves the rest open."""
+    pending: list[list[Fact]] = [[]]
+    for step in array(cover):
+        conditions = pending.pop()
+        if "empty" in step:
+            total, strict = _derived(conditions, step["empty"])
+            require(type(total) is Fraction and (total < 0 or (total == 0 and strict)), "a region may not be empty")
+            continue
+        field.cell = Cell()  # so that a condition is a polynomial, and the same one everywhere
+        for code, strict in array(step["cuts"]):
+            fact = Fact(field.number(code), boolean(strict))
+            keep(len(conditions))
+            spend(len(conditions))
+            pending.append([*conditions, fact.negated()])
+            conditions = [*conditions, fact]
+        yield Region(conditions, step["lemmas"])
+    require(not pending, "the pieces do not cover the range")
+
+
+def cells(field: Field, cover: Json) -> Iterator[Cell]:
+    return (spans if len(field.names) == 1 else regions)(field, cover)

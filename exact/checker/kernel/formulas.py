@@ -1,0 +1,175 @@
+"""Formulas in postfix notation, such as ``1 e 2 / -`` for 1 - e/2."""
+
+import operator
+import re
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from ..allowance import bits_of, spend
+from ..reading import Json, array, integer, printable, rational, require
+from ..topics.desirability.stated import Model
+from .polynomials import MAX_DEGREE
+from .rational_functions import Order, Ratio, Terms, Undefined
+
+MAX_PARAMETERS = 64
+MAX_BITS = 1_000_000
+_RATIONAL = re.compile(r"-?[0-9]+(?:/[0-9]+)?")
+
+
+def _divide(top: Any, bottom: Any) -> Any:
+    if bottom == 0:
+        raise Undefined("division by zero")
+    return top / bottom
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    require(type(exponent) is Fraction and exponent.denominator == 1, "a power is not a whole number")
+    parts = [*base.top.values(), base.scale] if isinstance(base, Ratio) else [base.numerator, base.denominator]
+    small = abs(exponent) <= MAX_DEGREE and abs(exponent) * max(part.bit_length() for part in parts) <= MAX_BITS
+    require(small, "a power is too large")
+    spend(1, bits := abs(exponent.numerator) * bits_of(base), bits // 8)
+    product = base ** abs(exponent.numerator)
+    return product if exponent >= 0 else _divide(1, product)
+
+
+def _provided(value: Any, condition: bool) -> Any:
+    if not condition:
+        raise Undefined("a measure is negative somewhere or does not sum to 1")
+    return value
+
+
+# Each operation, with the types that it takes: n for a number and t for a truth value.
+OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
+    "+": ("nn", operator.add),
+    "-": ("nn", operator.sub),
+    "*": ("nn", operator.mul),
+    "/": ("nn", _divide),
+    "^": ("nn", _power),
+    "@min": ("nn", lambda x, y: x if x <= y else y),
+    "@max": ("nn", lambda x, y: x if x >= y else y),
+    "@abs": ("n", lambda x: x if x >= 0 else -x),
+    "@if": ("nt", _provided),
+    "<": ("nn", operator.lt),
+    "<=": ("nn", operator.le),
+    "=": ("nn", operator.eq),
+    "!=": ("nn", operator.ne),
+    ">=": ("nn", operator.ge),
+    ">": ("nn", operator.gt),
+    "&": ("tt", operator.and_),
+    "|": ("tt", operator.or_),
+    "=>": ("tt", operator.le),
+    "!": ("t", operator.not_),
+}
+
+
+def operate(token: str, *arguments: Any) -> Any:
+    types, operation = OPERATIONS[token]
+    found = "".join("t" if type(argument) is bool else "n" for argument in arguments)
+    require(found == types, "a formula mixes numbers and truth values")
+    spend(60, bits_of(arguments[0]) // 8, bits_of(arguments[-1]) // 8)
+    return operation(*arguments)
+
+
+def fold(code: str, operand: Callable[[str], Any], apply: Callable[..., Any] = operate) -> Any:
+    """The value of a formula, given those of its operands and a way to apply each operation."""
+    stack: list[Any] = []
+    spend(5 * len(code))
+    for token in code.split(" "):
+        if token in OPERATIONS:
+            arguments = [stack.pop() for _ in OPERATIONS[token][0]]
+            stack.append(apply(token, *reversed(arguments)))
+        else:
+            stack.append(operand(token))
+    require(len(stack) == 1, "a formula has more than one value")
+    return stack[0]
+
+
+class Field(Order):
+    """Reads formulas in some parameters. ``#3`` in a formula stands for the answer at position 3."""
+
+    def __init__(self, names: Json) -> None:
+        super().__init__(array(names))
+        distinct = len({name for name in self.names if name.isidentifier()}) == len(self.names)
+        require(distinct and len(self.names) <= MAX_PARAMETERS, "the parameters are not a short list of names")
+        self._anywhere: dict[str, Any] = {}  # the values that do not depend on the cell
+
+    def _operand(self, token: str) -> Any:
+        if token not in self._anywhere:
+            self._anywhere[token] = rational(token) if _RATIONAL.fullmatch(token) else self._polynomial(token)
+        return self._anywhere[token]
+
+    def _polynomial(self, token: str) -> Any:
+        if token[0] not in "+-":
+            return self.ratio({self.monomial(token, 1): 1})
+        terms: Terms = {}
+        for term in re.split("(?=[+-])", token)[1:]:
+            coefficient, *parts = term.removeprefix("+").split("*")
+            powers = [(name, integer(power, 1)) for name, power in (part.split("^") for part in parts)]
+            require(sum(power for _, power in powers) <= MAX_DEGREE, "the degree of a polynomial is too high")
+            monomial = sum(self.monomial(name, power) for name, power in powers)
+            size = integer(coefficient.removeprefix("-"))
+            terms[monomial] = terms.get(monomial, 0) + (-size if term[0] == "-" else size)
+        return self.ratio({monomial: c for monomial, c in terms.items() if c})
+
+    def value(self, code: Json, answers: Sequence[Any] = ()) -> Any:
+        """The number or the truth value that a formula has all over the cell."""
+        return fold(code, lambda token: answers[integer(token[1:])] if token[0] == "#" else self._operand(token))
+
+    def number(self, code: Json) -> Any:
+        if code in self._anywhere:
+            return self._anywhere[code]
+        before, value = self.asked, self.value(code)
+        require(type(value) is not bool, "a truth value stands where a number is needed")
+        if self.asked == before:
+            self._anywhere[code] = value
+        return value
+
+    def truth(self, code: Json, answers: Sequence[Any] = ()) -> bool:
+        value = self.value(code, answers)
+        require(type(value) is bool, "a number stands where a truth value is needed")
+        return bool(value)
+
+
+_LEVELS = {"=>": 0, "|": 1, "&": 2, "!": 3, "+": 5, "-": 5, "*": 6, "/": 6, "^": 7}  # comparisons are 4
+_WORDS = {"=>": " implies ", "|": " or ", "&": " and ", "*": "*", "/": "/", "^": "^"}
+
+
+def infix(code: str, names: Mapping[str, str] | None = None) -> str:
+    """A formula as a person writes it, with other text for some operands."""
+
+    def operand(token: str) -> tuple[str, int]:
+        level = 5 if token[0] in "+-" else 6 if "/" in token else 8
+        return (names or {}).get(token, re.sub(r"(?<=[+-])1\*|\^1\b", "", token).removeprefix("+")), level
+
+    def within(part: tuple[str, int], level: int) -> str:
+        return part[0] if part[1] >= level else f"({part[0]})"
+
+    def apply(token: str, *parts: tuple[str, int]) -> tuple[str, int]:
+        level = _LEVELS.get(token, 4)
+        spend(sum(len(text) for text, _ in parts) // 50)
+        if token == "@if":
+            return parts[0]
+        if token[0] == "@":
+            return f"{token[1:]}({', '.join(text for text, _ in parts)})", 8
+        if token == "!":
+            return f"not {within(parts[0], 8)}", level
+        if token == "*" and parts[0][0] == "-1":
+            return f"-{within(parts[1], level)}", 5
+        if token == "+" and parts[1][0][0] == "-":
+            return f"{parts[0][0]} - {parts[1][0][1:]}", level
+        if token in ("^", "=>"):
+            return _WORDS[token].join(within(part, 8) for part in parts), level
+        left, right = within(parts[0], level), within(parts[1], level + 1)
+        return left + _WORDS.get(token, f" {token} ") + right, level
+
+    return printable(fold(code, operand, apply)[0])
+
+
+def shown_model(written: Json) -> Model:
+    """A model that is only to be printed, with its formulas as text."""
+    model = Model(
+        written | {"assessments": []}, lambda code: rational(code) if _RATIONAL.fullmatch(code) else infix(code)
+    )
+    model.assessments = written["assessments"]
+    return model

@@ -1,0 +1,1 @@
+"""For each topic, its definitions as obligations for the kernel."""

@@ -1,0 +1,227 @@
+"""The kinds ``claims.*``: a line of a claim file, as a statement about answers that have their own proofs."""
+
+import json
+import operator
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import product
+from math import ceil, comb, factorial, floor, prod
+from typing import Any
+
+from ..allowance import spend
+from ..dispatch import check
+from ..reading import Json, Verified, array, boolean, fields, integer, listed, printable, rational, require, show
+from .desirability.stated import Model
+
+_ORDERS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
+# The kinds whose answer is two bounds on one number. Other pairs of numbers are no interval.
+_ENCLOSURES = (
+    "datamodels.bounds",
+    "datamodels.quotient_bounds",
+    "estimation.decay",
+    "estimation.divergence",
+    "estimation.pinsker",
+    "exchangeability.lower",
+    "exchangeability.upper",
+)
+_QUERY = ("kind", "gamble", "given", "rule")
+_ARITHMETIC: dict[str, Callable[..., Any]] = {
+    "+": lambda *terms: sum(terms),
+    "*": lambda *factors: prod(factors),
+    "-": operator.sub,
+    "/": operator.truediv,
+    "^": lambda base, exponent: base ** _whole(exponent),
+    "neg": operator.neg,
+    "abs": abs,
+    "floor": floor,
+    "ceil": ceil,
+    "min": lambda *numbers: min(numbers),
+    "max": lambda *numbers: max(numbers),
+    "factorial": lambda n: factorial(_whole(n)),
+    "binomial": lambda n, k: comb(_whole(n), _whole(k)) if _whole(k) >= 0 else 0,
+}
+
+
+def _whole(number: Fraction) -> int:
+    require(number.denominator == 1, "a whole number was expected")
+    return number.numerator
+
+
+def _value(written: Json) -> Any:
+    """True, False, None for undecided, or the two ends between which a number lies."""
+    if written is None or type(written) is bool:
+        return written
+    if type(written) is dict:
+        written = [written["lower"], written["upper"]]
+    low, high = map(rational, array(written, 2) if type(written) is list else [written, written])
+    require(low <= high, "the bounds are in the wrong order")
+    return low, high
+
+
+def _item(written: Json, kind: str) -> Any:
+    """A member of a listed answer: an option's name, or else numbers, however they are spelled."""
+    if kind.startswith("decisions."):
+        return str(written)
+    return tuple(map(rational, written)) if type(written) is list else None if written is None else rational(written)
+
+
+def _bits(number: Fraction) -> int:
+    return number.numerator.bit_length() + number.denominator.bit_length()
+
+
+def _cost(operation: str, numbers: list[Any]) -> Any:
+    """About how many bits the result can have."""
+    if operation == "binomial":
+        return _bits(numbers[0]) * max(1, min(numbers[1], numbers[0] - numbers[1]))
+    if operation in ("^", "factorial"):
+        return _bits(numbers[0]) * max(1, abs(numbers[-1]))
+    return sum(map(_bits, numbers))
+
+
+class _Statement:
+    """The value of each step, and how it reads."""
+
+    def __init__(self, kinds: list[str], answers: list[Json], budget: int) -> None:
+        self.kinds, self.answers, self.budget = kinds, answers, budget
+        self.values: list[Any] = []
+        self.readings: list[str] = []
+        self.uncovered: list[str] = []
+
+    def add(self, step: Json) -> None:
+        if "apply" in step:
+            fields(step, "apply to")
+            places = [integer(place, below=len(self.values)) for place in array(step["to"])]
+            value = self._applied(step["apply"], [self.values[place] for place in places])
+            reading = _reading(step["apply"], [self.readings[place] for place in places])
+        elif "part" in step:
+            fields(step, "part text", "members")
+            place = integer(step["part"], below=len(self.answers))
+            kind, answer, reading = self.kinds[place], self.answers[place], f"[{place + 1}]"
+            if "members" in step:
+                actual, claimed = ({_item(item, kind) for item in array(side)} for side in (answer, step["members"]))
+                shown = listed(map(json.dumps, step["members"]), len(step["members"]))
+                answer, reading = actual == claimed, f"(items({reading}) = {{{shown}}})"
+            require(type(answer) in (bool, str) or kind in _ENCLOSURES, "an answer is no truth value, number or bounds")
+            value = _value(answer)
+        elif "computed" in step:
+            fields(step, "computed text")
+            value, reading = _value(step["computed"]), f"<{step['text']}>"
+            self.uncovered.append(printable(f"that {step['text'] or 'a comparison'} is {json.dumps(step['computed'])}"))
+        else:
+            fields(step, "number")
+            value, reading = (rational(step["number"]),) * 2, step["number"]
+        self.values.append(value)
+        self.readings.append(reading if len(reading) < 300 else f"{reading[:200]} ...")
+
+    def _applied(self, operation: str, operands: list[Any]) -> Any:
+        is_logic = operation in ("and", "or", "not")
+        require(all((type(each) is not tuple) == is_logic for each in operands), f"'{operation}' has a wrong operand")
+        if operation == "not":
+            [truth] = operands
+            return None if truth is None else not truth
+        if is_logic:
+            deciding = operation == "or"
+            return deciding if deciding in operands else None if None in operands else not deciding
+        self._spend(sum(_bits(end) for each in operands for end in each))
+        if operation in _ORDERS:
+            (a, b), (c, d) = operands
+            possible = set(range((a > d) - (a < d), (b > c) - (b < c) + 1))
+            return True if possible <= _ORDERS[operation] else None if possible & _ORDERS[operation] else False
+        if any(low < high for low, high in operands):
+            return _enclosure(operation, operands)
+        numbers = [low for low, _ in operands]
+        self._spend(_cost(operation, numbers))
+        return (Fraction(_ARITHMETIC[operation](*numbers)),) * 2
+
+    def _spend(self, bits: Any) -> None:
+        self.budget -= bits
+        require(self.budget >= 0, "the numbers in the statement grow too large")
+        spend(1, int(bits), int(bits) // 8)
+
+
+def _enclosure(operation: str, operands: list[Any]) -> tuple[Fraction, Fraction]:
+    """Arithmetic on bounds. Each of these operations is extreme at the ends, or for ``abs`` at zero."""
+    is_known = operation in ("+", "-", "*", "/", "neg", "abs") and len(operands) <= 2
+    require(is_known, f"'{operation}' needs exact numbers here, not bounds")
+    allows_zero = operands[-1][0] <= 0 <= operands[-1][1]
+    require(operation != "/" or not allows_zero, "a divisor may be zero")
+    results = [_ARITHMETIC[operation](*corner) for corner in product(*operands)]
+    return Fraction(0) if operation == "abs" and allows_zero else min(results), max(results)
+
+
+def _reading(operation: str, operands: list[str]) -> str:
+    if len(operands) == 1 and operation in ("and", "or"):
+        return operands[0]
+    if operation in ("/", "^"):
+        operands = [f"({each})" if re.match("-|[0-9]+/", each) else each for each in operands]
+    if len(operands) > 1 and (operation in ("and", "or") or not operation.isalpha()):
+        return f"({listed(operands, len(operands), separator=f' {operation} ')})"
+    return f"{operation}({listed(operands, len(operands))})"
+
+
+def _parts(problem: Json, proof: Json) -> tuple[str, list[str]]:
+    """Check each part. Returns what they show, and what they do not cover."""
+    parts = array(problem["parts"])
+    require(not any(part["kind"].startswith("claims.") for part in parts), "a line is a part of another")
+    found = [check(part, given["answer"], given["proof"]) for part, given in zip(parts, array(proof, len(parts)))]
+    shown, context, before = [], "", dict[str, Json]()
+    for place, (part, each) in enumerate(zip(parts[:12], found), 1):
+        fact, _, about = each.statement.partition("\n")
+        subject = {key: value for key, value in part.items() if key not in _QUERY}
+        if about != context:
+            fact += f"\n{about}" * bool(about)
+        elif subject != before and "..." in about:
+            fact += f"\n{about}\n(this prints like [{place - 1}], but is stated differently)"
+        elif about:
+            fact += ", likewise"
+        shown.append(f"\n[{place}] {fact}")
+        context, before = about, subject
+    return "".join(shown) + f"\nand {len(found) - 12} more" * (len(found) > 12), [
+        gap for each in found for gap in each.uncovered
+    ]
+
+
+def _heading(problem: Json, holds: bool) -> str:
+    return f"{'holds' if holds else 'refuted'}, for the line titled: {printable(problem['text'])}"
+
+
+def claim(problem: Json, answer: Json, proof: Json) -> Verified:
+    fields(problem, "kind keyword text steps parts")
+    shown, uncovered = _parts(problem, proof)
+    answers = [given["answer"] for given in proof]
+    kinds = [part["kind"] for part in problem["parts"]]
+    statement = _Statement(kinds, answers, 2_000_000 + 200 * len(json.dumps([problem["steps"], answers])))
+    for step in array(problem["steps"]):
+        statement.add(step)
+    is_true = boolean(answer) == {"claim": True, "refute": False}[problem["keyword"]]
+    reading = f"{printable(statement.readings[-1])} is {'true' if is_true else 'false'}"
+    require(statement.values[-1] is is_true, f"the parts do not show that {reading}")
+    gaps = list(dict.fromkeys(uncovered + statement.uncovered))
+    more = [f"{len(gaps) - 12} more steps"] * (len(gaps) > 12)
+    return Verified(f"{_heading(problem, answer)}\n{reading}{', where' * bool(shown)}{shown}", (*gaps[:12], *more))
+
+
+def unfounded(problem: Json, answer: Json, proof: Json) -> Verified:
+    """The line fails because its assumptions are inconsistent, or because a bound said to be tight is not."""
+    fields(problem, "kind keyword text parts", "tight")
+    require(not boolean(answer), "a line whose assumptions do not stand cannot hold")
+    shown, uncovered = _parts(problem, proof)
+    [part], [given] = problem["parts"], proof
+    if "tight" in problem:
+        bound = part["model"]["assessments"][integer(problem["tight"])]
+        asked = {"kind": f"model.{bound['type']}", "model": part["model"], "rule": "natural"}
+        asked |= {key: bound[key] for key in ("gamble", "given") if key in bound}
+        require(part == asked and not Model(part["model"]).frame.is_updated, "the part is not about that bound")
+        require(rational(given["answer"]) != rational(bound["bound"]), "the bound is tight")
+        cause = f"the bound {show(rational(bound['bound']))} is not tight"
+    elif part["kind"] == "model.avoids_nonpositivity":
+        require(not given["answer"], "the assumptions are consistent")
+        cause = "the assumptions are inconsistent"
+    else:
+        cause = "the assumptions do not stand"
+        uncovered.append("that [1] voids the assumptions")
+    return Verified(f"{_heading(problem, False)}\n{cause}:{shown}", tuple(uncovered))
+
+
+KINDS = {"claim": claim, "unfounded": unfounded}

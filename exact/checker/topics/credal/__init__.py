@@ -1,0 +1,1 @@
+"""Credal sets, decisions and set functions."""

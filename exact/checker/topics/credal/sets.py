@@ -1,0 +1,206 @@
+"""The kinds ``credal.*``: questions about one or two credal sets."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from math import gcd
+from statistics import mode
+
+from ...allowance import keep, spend
+from ...kernel.linear import Vector, combine
+from ...reading import Json, Verified, array, boolean, fields, listed, rational, require, show, weights
+from .stated import (
+    UNLISTED,
+    Set,
+    column,
+    expectation,
+    hull,
+    read_gamble,
+    read_measure,
+    read_set,
+    require_same_outcomes,
+    show_measure,
+    show_vector,
+    unit,
+)
+
+
+def _set(problem: Json, proof: Json, keys: str = "") -> Set:
+    fields(problem, f"kind set {keys}")
+    return read_set(problem["set"], proof["set"])
+
+
+def _about(statement: str, found: Set, uncovered: tuple[str, ...] = ()) -> Verified:
+    return Verified(f"{statement}\nin {found.text}", found.uncovered + uncovered)
+
+
+def _rank(rows: Iterable[dict[int, int]]) -> int:
+    """The number of independent rows, each of which lists its nonzero entries."""
+    pivots: dict[int, dict[int, int]] = {}
+    for row in rows:
+        while row and (pivot := pivots.setdefault(place := min(row), row)) is not row:
+            spend(20 + 8 * (len(row) + len(pivot)), row[place].bit_length(), pivot[place].bit_length())
+            common = gcd(*row.values())
+            own, other = row[place] // common, pivot[place]
+            entries = ((x, row.get(x, 0) // common * other - own * pivot.get(x, 0)) for x in row.keys() | pivot.keys())
+            row = {x: entry for x, entry in entries if entry}
+    return len(pivots)
+
+
+def _dimension(vectors: Iterable[Vector]) -> int:
+    return _rank(column(each).masses for each in vectors)
+
+
+def envelope(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
+    found = _set(problem, proof, "gamble")
+    gamble = read_gamble(problem["gamble"], found.space)
+    value = found.least(gamble, proof) if side == "lower" else -found.least(-gamble, proof)
+    require(rational(answer) == value, lambda: f"the proof shows {show(value)}")
+    return _about(f"{side}({show_vector(gamble, found.space)}) = {show(value)}", found)
+
+
+def empty(problem: Json, answer: Json, proof: Json) -> Verified:
+    found = _set(problem, proof)
+    if boolean(answer):
+        found.require_empty(proof["stakes"])
+    else:
+        found.member(proof["weights"])
+    return _about("there is no measure" if answer else "there is a measure", found)
+
+
+def _excludes(found: Set, measure: Vector, proof: Json) -> None:
+    gamble = read_gamble(proof["gamble"], found.space)
+    found.accepts(gamble, proof["stakes"])
+    require(expectation(gamble, measure) < 0, "the measure expects no loss from the gamble")
+
+
+def _holds_all(found: Set, measures: Sequence[Vector], written: Json) -> None:
+    for measure, shares in zip(measures, array(written, len(measures))):
+        require(found.member(shares) == measure, "the weights give another measure")
+
+
+def contains(problem: Json, answer: Json, proof: Json) -> Verified:
+    found = _set(problem, proof, "measure")
+    measure = read_measure(problem["measure"], found.space)
+    if boolean(answer):
+        _holds_all(found, [measure], [proof["weights"]])
+    else:
+        _excludes(found, measure, proof)
+    return _about(f"the measure {show_measure(measure)} is {'' if answer else 'not '}a member", found)
+
+
+def _includes(outer: Set, inner: Set, holds: bool, proof: Json) -> tuple[str, ...]:
+    if not holds:
+        _excludes(outer, inner.member(proof["weights"]), proof)
+    elif "stakes" in proof:
+        inner.require_empty(proof["stakes"])
+    elif outer.columns is None:
+        for bet, stakes in zip(outer.cone.bets, array(proof["bets"], len(outer.cone.bets))):
+            inner.accepts(bet.payoff, stakes)
+    else:
+        points, complete = inner.generators(proof)
+        _holds_all(outer, points, proof["within"])
+        return () if complete else ("that the vertices listed for the smaller set are all that it has",)
+    return ()
+
+
+def compared(relation: str, problem: Json, answer: Json, proof: Json) -> Verified:
+    first, second = _set(problem, proof, "other"), read_set(problem["other"], proof["other"])
+    require_same_outcomes(first.space, second.space)
+    pairs = {"forward": (first, second)} | ({"backward": (second, first)} if relation == "equal" else {})
+    ways = list(pairs) if boolean(answer) else ["forward" if "forward" in proof else "backward"]
+    gaps = {gap for way in ways for gap in _includes(*pairs[way], answer, proof[way])}
+    verb = f"{relation}s" if answer else f"does not {relation}"
+    statement = f"the first set {verb} the second\nthe first is {first.text}\nthe second is {second.text}"
+    return Verified(statement, tuple(sorted(gaps.union(first.uncovered, second.uncovered))))
+
+
+def _require_vertices(found: Set, points: list[Vector]) -> None:
+    """With total mass 1, the bets that are tight at a point leave no other measure on its support.
+
+    Each payoff is split into its commonest value and the rest, which is often sparse.
+    """
+    spend(8 * len(found.cone.bets) * found.space.size)
+    keep(8 * len(found.cone.bets) * found.space.size)
+    shifts = [mode(bet.payoff.entries) for bet in found.cone.bets]
+    rests = [column(Vector([e - c for e in bet.payoff.entries])).masses for bet, c in zip(found.cone.bets, shifts)]
+    for point in points:
+        masses, tight = point.entries, []
+        spend(sum(map(len, rests)) * 2 + 15 * len(rests), point.bits)
+        for bet, shift, rest in zip(found.cone.bets, shifts, rests):
+            slack = shift * point.scale + sum(entry * masses[x] for x, entry in rest.items())
+            require(slack >= 0, f"a vertex does not respect {bet.name}")
+            if not slack:
+                tight.append({x: entry for x, entry in rest.items() if masses[x]})
+        total = dict.fromkeys(column(point).masses, 1)
+        require(_rank([*tight, total]) == len(total), "a listed measure is no vertex")
+
+
+def vertices(problem: Json, answer: Json, proof: Json) -> Verified:
+    found = _set(problem, proof)
+    points = [read_measure(point, found.space) for point in array(answer)]
+    if not points:
+        found.require_empty(proof["stakes"])
+        return _about("there is no vertex", found)
+    if found.columns is None:
+        require(len(set(points)) == len(points), "a vertex is listed twice")
+        _require_vertices(found, points)
+    else:
+        _holds_all(found, points, proof["members"])
+        for place, written in enumerate(array(proof["exposing"], len(points))):
+            gamble = read_gamble(written, found.space)
+            losers = [other for other, point in enumerate(points) if expectation(gamble, point) < 0]
+            require(losers == [place], "a vertex is not set apart from the others")
+    gaps: tuple[str, ...] = ()
+    if found.hull:
+        _holds_all(hull(found.space, list(map(column, points)), ""), found.generators({})[0], proof["mixtures"])
+    elif not found.is_spanned(points, proof):
+        gaps = UNLISTED + (() if found.columns is None else ("that no vertex is a mixture of members not listed",))
+    shown = listed(map(show_measure, points), len(points))
+    return _about(f"{'some' if gaps else 'the'} vertices are {shown}", found, gaps)
+
+
+def _require_spanned(found: Set, terms: list[Vector], written: Json) -> None:
+    """Each bet, and each outcome's mass, is a nonnegative sum of the terms."""
+    bets, size = found.cone.bets, found.space.size
+    for place, factors in enumerate(array(written, len(bets) + size)):
+        given = bets[place].payoff if place < len(bets) else unit(place - len(bets), found.space)
+        rest = combine([(-1, given), *((factor, terms[j]) for j, factor in weights(factors, len(terms)).items())])
+        require(not any(rest.entries), "a constraint does not follow from the facets and equalities")
+
+
+def facets(problem: Json, answer: Json, proof: Json) -> Verified:
+    found = _set(problem, proof)
+    fields(answer, "facets equalities")
+    sides, flat = ([read_gamble(each, found.space) for each in array(answer[key])] for key in ("facets", "equalities"))
+    valid = [*sides, *flat, *(-side for side in flat)]
+    for side, stakes in zip(valid, array(proof["valid"], len(valid))):
+        found.accepts(side, stakes)
+    require(_dimension(flat) == len(flat), "the equalities are not independent")
+    members = [found.member(each) for each in array(proof["members"])]
+    faces = [tuple(j for j, member in enumerate(members) if not expectation(side, member)) for side in sides]
+    if found.columns is None:
+        alone = faces == [(place,) for place in range(len(sides))]
+        require(alone and len(members) > len(sides), "each facet needs a member on it alone, and one is on none")
+        _require_spanned(found, [*valid, found.ones], proof["spanning"])
+    else:
+        full = found.space.size - len(flat)
+        require(_dimension(members) == full, "an equality may be missing")
+        require(len(set(faces)) == len(faces), "a facet is listed twice")
+        ranks = (_dimension(members[j] for j in face) for face in faces)
+        require(all(0 < each == full - 1 for each in ranks), "an inequality is no facet")
+    shown = [f"P({show_vector(side, found.space)}) >= 0" for side in sides]
+    shown += [f"P({show_vector(side, found.space)}) = 0" for side in flat]
+    gaps = () if found.columns is None else ("that the list of facets is complete",)
+    return _about(f"the facets and equalities {'include' if gaps else 'are'} {listed(shown, len(shown))}", found, gaps)
+
+
+KINDS: dict[str, Callable[..., Verified]] = {
+    "lower": partial(envelope, "lower"),
+    "upper": partial(envelope, "upper"),
+    "empty": empty,
+    "contains": contains,
+    "includes": partial(compared, "include"),
+    "equals": partial(compared, "equal"),
+    "vertices": vertices,
+    "facets": facets,
+}

@@ -1,0 +1,268 @@
+"""A credal set as the user stated it.
+
+Every set is read as nonnegative weights that respect some bets, with a column of masses for each weight.
+Its members are the weighted sums of the columns that are not zero, scaled to total mass 1.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import gcd, prod
+from typing import NamedTuple
+
+from ...allowance import bits_of, keep, room, spend
+from ...kernel.linear import Cone, Vector, cleared, combine
+from ...reading import (
+    MAX_OUTCOMES,
+    Json,
+    Space,
+    array,
+    fields,
+    integer,
+    listed,
+    mass_function,
+    rational,
+    require,
+    show,
+    vector,
+    weights,
+)
+from ..desirability.stated import Model
+
+UNLISTED = ("that the list of vertices is complete",)
+UNLISTED_FACTOR = ("that the vertices listed for a factor of the strong product are all that it has",)
+
+
+class Column(NamedTuple):
+    """The nonzero entries of ``masses / scale``."""
+
+    masses: dict[int, int]
+    scale: int = 1
+
+
+def column(masses: Vector) -> Column:
+    spend(3 * len(masses.entries))
+    return Column({x: mass for x, mass in enumerate(masses.entries) if mass}, masses.scale)
+
+
+def _units(outcomes: Sequence[int]) -> list[Column]:
+    keep(45 * len(outcomes))
+    spend(20 * len(outcomes))
+    return [Column({x: 1}) for x in outcomes]
+
+
+def normalised(masses: Sequence[int]) -> Vector:
+    """The measure in proportion to whole numbers, in lowest terms."""
+    spend(4 * len(masses), longest := max(masses).bit_length(), longest)
+    keep(len(masses), max(longest - 8, 0))
+    common = gcd(*masses)
+    require(common > 0, "the weights give no mass to any outcome")
+    return Vector(tuple(mass // common for mass in masses), sum(masses) // common)
+
+
+def expectation(gamble: Vector, measure: Vector) -> Fraction:
+    spend(30 + 2 * len(gamble.entries), gamble.bits, measure.bits)
+    return Fraction(sum(map(int.__mul__, gamble.entries, measure.entries)), gamble.scale * measure.scale)
+
+
+def read_gamble(written: Json, space: Space) -> Vector:
+    return cleared(vector(written, space.size))
+
+
+def read_measure(written: Json, space: Space) -> Vector:
+    return normalised(cleared(mass_function(written, space.size)).entries)
+
+
+def show_vector(values: Vector, space: Space) -> str:
+    spend(30 * space.size, values.bits, values.bits)
+    return space.show_gamble([values.at(x) for x in range(space.size)])
+
+
+def show_measure(masses: Vector) -> str:
+    return f"({listed((show(masses.at(x)) for x in range(len(masses.entries))), len(masses.entries))})"
+
+
+def require_same_outcomes(first: Space, second: Space) -> None:
+    """Products are the same however their factors are grouped."""
+    require(_factors(first.written) == _factors(second.written), "the two are not about the same outcomes")
+
+
+def _factors(space: Json) -> list[Json]:
+    return [part for factor in space["product"] for part in _factors(factor)] if "product" in space else [space]
+
+
+class Set(NamedTuple):
+    """With no ``columns``, the weights are the masses. A ``hull`` has a weight for each point, and no bets."""
+
+    space: Space
+    cone: Cone
+    columns: list[Column] | None
+    text: str
+    hull: bool = False
+    uncovered: tuple[str, ...] = ()
+
+    @property
+    def ones(self) -> Vector:
+        return Vector([1] * self.space.size)
+
+    def every_column(self) -> list[Column]:
+        return _units(range(self.space.size)) if self.columns is None else self.columns
+
+    def visit(self, columns: list[Column], bits: int) -> None:
+        """Count the work of multiplying these columns by numbers of that length."""
+        longest = max((each.scale.bit_length() for each in columns), default=0)
+        spend(sum(30 + 3 * len(each.masses) for each in columns), bits, longest)
+
+    def push(self, shares: dict[int, Fraction]) -> Vector:
+        """The measure that some weights give."""
+        columns = [Column({j: 1}) if self.columns is None else self.columns[j] for j in shares]
+        factors = cleared([Fraction(share, each.scale) for share, each in zip(shares.values(), columns)])
+        self.visit(columns, max(map(bits_of, factors.entries), default=0))
+        masses = [0] * self.space.size
+        for factor, each in zip(factors.entries, columns):
+            for outcome, mass in each.masses.items():
+                masses[outcome] += factor * mass
+        return normalised(masses)
+
+    def member(self, written: Json) -> Vector:
+        """The measure that some weights give, once they are seen to respect the bets."""
+        shares = weights(written, self.cone.space.size)
+        self.cone.rule_out([dict(zip(shares, cleared(list(shares.values())).entries))])
+        return self.push(shares)
+
+    def accepts(self, gamble: Vector, stakes: Json) -> None:
+        """No member expects a loss from the gamble."""
+        if self.columns is not None:
+            self.visit(self.columns, gamble.bits)
+            sums = (Fraction(sum(gamble.entries[x] * m for x, m in c.masses.items()), c.scale) for c in self.columns)
+            gamble = Vector(list(sums), gamble.scale)
+        self.cone.slack(gamble, self.cone.stakes(stakes))
+
+    def least(self, gamble: Vector, proof: Json) -> Fraction:
+        """The least expectation of the gamble, which is that of the member in the proof."""
+        value = expectation(gamble, self.member(proof["weights"]))
+        self.accepts(combine([(1, gamble), (-value, self.ones)]), proof["stakes"])
+        return value
+
+    def require_empty(self, stakes: Json) -> None:
+        require(all(self.cone.slack(self.cone.zero, self.cone.stakes(stakes)).entries), "the bets do not lose surely")
+
+    def generators(self, proof: Json) -> tuple[list[Vector], bool]:
+        """Some members, and whether every member is shown to be a mixture of them."""
+        if self.hull:
+            return [self.push({j: Fraction(1)}) for j, each in enumerate(self.every_column()) if each.masses], True
+        points = [self.member(each) for each in array(proof["members"])]
+        return points, self.is_spanned(points, proof)
+
+    def is_spanned(self, points: list[Vector], proof: Json) -> bool:
+        """Whether the proof has gambles whose expectations write each member as a mixture of the points."""
+        if "coordinates" not in proof:
+            return False
+        shares = [read_gamble(each, self.space) for each in array(proof["coordinates"], len(points))]
+        require(not any(combine([(-1, self.ones), *((1, g) for g in shares)]).entries), "the shares do not sum to 1")
+        for share, stakes in zip(shares, array(proof["nonnegative"], len(points))):
+            self.accepts(share, stakes)
+        for outcome, stakes in enumerate(array(proof["remainders"], self.space.size)):
+            mixture = [(-point.at(outcome), share) for point, share in zip(points, shares)]
+            self.accepts(combine([(1, unit(outcome, self.space)), *mixture]), stakes)
+        return True
+
+
+def unit(outcome: int, space: Space) -> Vector:
+    spend(2 * space.size)
+    return Vector([int(x == outcome) for x in range(space.size)])
+
+
+def hull(space: Space, columns: list[Column], text: str, uncovered: tuple[str, ...] = ()) -> Set:
+    names = Space({"outcomes": [f"point {place + 1}" for place in range(len(columns))]})
+    return Set(space, Cone(names, []), columns, text, True, uncovered)
+
+
+def _points(written: Json, proof: Json) -> Set:
+    fields(written, "type space points")
+    space = Space(written["space"])
+    points = [read_measure(point, space) for point in array(written["points"])]
+    shown = listed(map(show_measure, points), len(points))
+    return hull(space, list(map(column, points)), f"the convex hull of {shown} on outcomes {space}")
+
+
+def of_model(model: Model, proof: Json) -> Set:
+    """The credal set of a model. That of an updated one is cut out by the bets that bear on what was observed."""
+    cone, text = model.cone, f"the credal set of the model {model}"
+    if not model.frame.is_updated:
+        return Set(cone.space, cone, None, text)
+    cone.consistent(proof["consistency"])
+    observed = model.frame.embed({})[1]
+    left, direction = cone.rule_out(cone.masses(proof), observed), cone.stakes(proof["direction"])
+    room, names = cone.slack(combine([(rational(proof["factor"]), observed)]), direction), {bet.name for bet in left}
+    cone.require_room([*direction, *(j for j, bet in enumerate(cone.bets) if bet.name in names)], room)
+    keep(45 * cone.space.size)
+    columns = [Column({x: weight} if weight else {}, observed.scale) for x, weight in enumerate(observed.entries)]
+    return Set(cone.space, Cone(cone.space, left), columns, text)
+
+
+def _model(written: Json, proof: Json) -> Set:
+    fields(written, "type model")
+    return of_model(Model(written["model"]), proof)
+
+
+def _marginal(written: Json, proof: Json) -> Set:
+    fields(written, "type of space map")
+    whole, space = read_set(written["of"], proof["of"]), Space(written["space"])
+    targets = [integer(target, below=space.size) for target in array(written["map"], whole.space.size)]
+    columns = []
+    whole.visit(before := whole.every_column(), 0)
+    for each in before:
+        masses: dict[int, int] = {}
+        for outcome, mass in each.masses.items():
+            masses[targets[outcome]] = masses.get(targets[outcome], 0) + mass
+        columns.append(Column(masses, each.scale))
+    text = f"the image in {space}, under the map {listed(map(space.label, targets), len(targets))}, of {whole.text}"
+    return whole._replace(space=space, columns=columns, text=text)
+
+
+def _given(written: Json, proof: Json) -> Set:
+    fields(written, "type of event rule")
+    prior = read_set(written["of"], proof["of"])
+    event = read_gamble(written["event"], prior.space)
+    require(set(written["event"]) <= {"0", "1"}, "the condition is not an event")
+    text = f"the {written['rule']} extension, given {show_vector(event, prior.space)}, of {prior.text}"
+    if not prior.least({"natural": event, "regular": -event}[written["rule"]], proof):
+        return hull(prior.space, _units(list(column(event).masses)), text, prior.uncovered)
+    columns = [Column({x: m for x, m in c.masses.items() if event.entries[x]}, c.scale) for c in prior.every_column()]
+    return prior._replace(columns=columns, text=text)
+
+
+def _strong(written: Json, proof: Json) -> Set:
+    fields(written, "type factors")
+    proofs = array(proof["factors"], len(array(written["factors"])))
+    factors = [read_set(factor, each["set"]) for factor, each in zip(written["factors"], proofs)]
+    found = [factor.generators(each) for factor, each in zip(factors, proofs)]
+    space = Space({"product": [factor.space.written for factor in factors]})
+    require(space.size * prod(len(points) for points, _ in found) <= MAX_OUTCOMES, "the product is too large")
+    bits = sum(max((point.bits for point in points), default=0) for points, _ in found)
+    room(3 * (entries := space.size * prod(len(points) for points, _ in found)), bits)
+    spend(4 * entries * len(found), bits)
+    products = [Vector([1])]
+    for points, _ in found:
+        products = [
+            Vector([a * b for a in p.entries for b in q.entries], p.scale * q.scale) for p in products for q in points
+        ]
+    complete = all(spanned and not factor.uncovered for (_, spanned), factor in zip(found, factors))
+    text = f"the strong product of {len(factors)} sets:" + "".join(f"\n{factor.text}" for factor in factors)
+    return hull(space, list(map(column, products)), text, () if complete else UNLISTED_FACTOR)
+
+
+def read_set(written: Json, proof: Json) -> Set:
+    """A set from its statement, once the proof has shown which weights, bets and columns it stands for."""
+    readers = {"points": _points, "model": _model, "marginal": _marginal, "given": _given, "strong": _strong}
+    return readers[written["type"]](written, proof)
+
+
+def read_subject(problem: Json, proof: Json) -> tuple[Set, Model | None]:
+    """The ``set`` of a problem, or the credal set of its consistent ``model``."""
+    require(("set" in problem) != ("model" in problem), "the problem needs either a set or a model")
+    if "set" in problem:
+        return read_set(problem["set"], proof["set"]), None
+    model = Model(problem["model"])
+    model.cone.consistent(proof["consistency"])
+    return of_model(model, proof["set"]), model

@@ -1,0 +1,1 @@
+"""Natural extension, and sets of gambles."""

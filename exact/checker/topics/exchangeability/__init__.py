@@ -1,0 +1,1 @@
+"""Exchangeability and other symmetries."""

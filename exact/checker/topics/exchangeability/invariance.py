@@ -1,0 +1,113 @@
+"""Whether a plain model is invariant under a group, such as the permutations of its variables."""
+
+from itertools import product
+from math import prod
+
+from ...allowance import keep, spend
+from ...kernel.linear import Vector, cleared, combine
+from ...reading import Json, Space, Verified, array, boolean, fields, integer, listed, rational, require, vector
+from ..desirability import inclusion
+from ..desirability.stated import Model, consistent_model
+from .symmetries import orbits, read_maps, show_maps
+
+_SENSES = {
+    "strong": "each gamble less its image is weakly desirable",
+    "weak": "the image of each desirable gamble is desirable",
+    "prevision": "each gamble less its image has lower prevision 0",
+}
+
+
+def _permutations(space: Space, written: Json) -> list[list[int]]:
+    """A swap and a rotation of the variables, as maps of the outcomes. They generate every permutation."""
+    chosen = sorted({integer(number, 1) - 1 for number in array(written)})
+    require(all(space.factors[k].written == space.factors[chosen[0]].written for k in chosen), "the variables differ")
+    sizes, maps = [factor.size for factor in space.factors], []
+    keep(10 * space.size)
+    spend(len(sizes) * (len(sizes) + 4 * space.size))
+    for cycle in [chosen[:2], chosen][: len(chosen) - 1]:
+        target = dict(zip(cycle[1:] + cycle[:1], cycle))
+        strides = [prod(sizes[target.get(k, k) + 1 :]) if size > 1 else 1 for k, size in enumerate(sizes)]
+        maps.append(list(map(sum, product(*(range(0, n * step, step) for n, step in zip(sizes, strides))))))
+    return maps
+
+
+def _called_off(model: Model, entries: list[int], scale: int = 1) -> Vector:
+    return Vector([entry * inside for entry, inside in zip(entries, model.frame.embed({})[1].entries)], scale)
+
+
+def _refute(model: Model, images: list[int], sense: str, proof: Json) -> None:
+    entries, scale = cleared(vector(proof["gamble"], len(images)))
+    gamble, moved = _called_off(model, list(entries), scale), _called_off(model, [entries[x] for x in images], scale)
+    if sense == "weak":
+        good, bad = gamble, moved
+    else:
+        constant = sense == "prevision" or "epsilon" in proof
+        weight = model.frame.embed({})[1]
+        good = combine([(rational(proof["epsilon"]), weight)]) if constant else model.vector(proof["addend"])
+        bad = combine([(1, gamble), (-1, moved), (1, good)])
+    model.cone.desirable(good, proof)
+    model.cone.undesirable(bad, proof)
+
+
+def _includes_image(stated: Json, images: list[int], proof: Json) -> tuple[str, ...]:
+    def moved(part: Json, *keys: str) -> Json:
+        return part | {key: [part[key][x] for x in images] for key in keys if key in part}
+
+    other = {
+        "frame": moved(stated["frame"], "observed"),
+        "assessments": [moved(each, "gamble", "given") for each in stated["assessments"]],
+    }
+    return inclusion.implies({"kind": "model.implies", "model": stated, "other": other}, True, proof).uncovered
+
+
+def _indifferent(model: Model, maps: list[list[int]], strong: bool, proof: Json) -> tuple[str, ...]:
+    """The differences of an outcome and its image generate, as a cone, all differences of a gamble and its image."""
+    cone, weight = model.cone, model.frame.embed({})[1]
+    spend(5 * len(maps) * cone.space.size)
+    keep(8 * len(maps) * cone.space.size)
+    moves = [(image, x) for images in maps for x, image in enumerate(images) if image != x]
+
+    def limits(margin: Vector, proofs: Json) -> None:
+        for (image, x), each in zip(moves, array(proofs, len(moves))):
+            difference = [0] * cone.space.size
+            difference[image], difference[x] = weight.entries[image], -weight.entries[x]
+            cone.limit(Vector(difference), margin, each)
+
+    limits(weight, proof["differences"])
+    if not strong:
+        return ()
+    inside = ([x for x in orbit if weight.entries[x]] for orbit in orbits(cone.space.size, maps))
+    addends, uncovered = [inclusion.unit(model, min(orbit)) for orbit in inside if orbit], tuple[str, ...]()
+    if not model.frame.is_updated:
+        addends += [bet.payoff for bet in cone.bets if bet.weight is None]
+    elif not all(bet.weight and any(map(min, bet.weight.entries, weight.entries)) for bet in cone.bets):
+        addends += map(model.vector, array(proof["closed"]))
+        uncovered = inclusion.UNLISTED
+    for addend, each in zip(addends, array(proof["addends"], len(addends))):
+        if "floor" in each:  # the addend is worth more than some constant, and a constant is enough
+            require(rational(each["floor"]) > 0, "a floor is not positive")
+            cone.limit(combine([(1, addend), (-rational(each["floor"]), weight)]), weight, each)
+        else:
+            limits(addend, each["limits"])
+    return uncovered
+
+
+def invariant(problem: Json, answer: Json, proof: Json) -> Verified:
+    fields(problem, "kind model sense " + ("variables" if "variables" in problem else "generators"))
+    require(problem["model"]["frame"]["type"] == "plain", "the model is not a plain one")
+    model, sense = consistent_model(problem["model"], proof["consistency"]), problem["sense"]
+    space, claim, uncovered = model.frame.space, _SENSES[sense], tuple[str, ...]()
+    if "variables" in problem:
+        maps, numbers = _permutations(space, problem["variables"]), problem["variables"]
+        group = f"the permutations of the variables {listed(map(str, numbers), len(numbers))}"
+    else:
+        maps = read_maps(problem["generators"], space.size)
+        group = show_maps(space, maps)
+    if not boolean(answer):
+        _refute(model, maps[integer(proof["generator"])], sense, proof)
+    elif sense == "weak":
+        for images, each in zip(maps, array(proof["images"], len(maps))):
+            uncovered = _includes_image(problem["model"], images, each) or uncovered
+    else:
+        uncovered = _indifferent(model, maps, sense == "strong", proof)
+    return Verified(f"under {group}, it is {'true' if answer else 'false'} that {claim}\n{model}", uncovered)

@@ -1,0 +1,122 @@
+"""The frames of models that assume a symmetry: each gamble is replaced by its average."""
+
+from collections.abc import Sequence
+from math import lcm, prod
+from typing import Any
+
+from ...allowance import room, spend
+from ...kernel.linear import Vector, cleared
+from ...reading import Json, Space, array, fields, integer, listed, named, require, vector
+from ..desirability.stated import Frame, Reader
+from .urns import Group, Joint, Part, number_of, read_parts
+
+
+class CountFrame(Frame):
+    """Groups of exchangeable variables. Gambles go to the count vectors of the groups, by MuHy."""
+
+    def __init__(self, written: Json, number: Reader) -> None:
+        fields(written, "type groups", "given")
+        self.groups, self.number = [Group(group) for group in array(written["groups"])], number
+        require(len({group.name for group in self.groups}) == len(self.groups), "two groups have the same name")
+        spaces = [{"counts": group.space.written, "total": group.length} for group in self.groups]
+        self.space = Space({"product": spaces} if spaces[1:] else spaces[0])
+        self.observed = [written["given"]] if "given" in written else []
+        self.is_updated = bool(self.observed) or any(any(group.observed) for group in self.groups)
+        spend(self.space.size)
+        self.ones = Vector([1] * self.space.size)
+
+    def _read(self, gamble: Json, seen: bool) -> tuple[list[Part], list[Any]]:
+        fields(gamble, "on values")
+        parts = read_parts(gamble["on"], self.groups, seen)
+        size = prod(number_of(part.group.categories, part.size) for part in parts)
+        return parts, vector(gamble["values"], size, self.number)
+
+    def average(self, joint: Joint, values: Sequence[Any], scale: int) -> Vector:
+        return joint.muhy(values, scale)
+
+    def embed(self, query: Json, *, assessed: bool = False) -> tuple[Vector, Vector]:
+        stated = ([query["given"]] if "given" in query else []) + ([] if assessed else self.observed)
+        require(all(set(event["values"]) <= {"0", "1"} for event in stated), "a condition is not an event")
+        events = [(self._read(event, not assessed)[0], list(map(int, event["values"]))) for event in stated]
+        parts, values = self._read(query["gamble"], not assessed) if "gamble" in query else ([], [1])
+        joint = Joint(self.groups, parts + [part for own, _ in events for part in own], not assessed)
+        inside = [1] * joint.size
+        for event in events:
+            inside = list(map(min, inside, joint.values(*event)))
+        require(any(inside), "a condition is empty")
+        entries, scale = cleared(values)
+        gain = [value if member else 0 for value, member in zip(joint.values(parts, entries), inside)]
+        plain = not events and (assessed or not self.is_updated)
+        return self.average(joint, gain, scale), self.ones if plain else self.average(joint, inside, 1)
+
+    def show(self, gamble: Json) -> str:
+        parts, values = self._read(gamble, False)
+        spaces, names = [], []
+        for part in parts:
+            base = part.group.space.written
+            spans = (f"{start}..{stop}" if start < stop else str(start) for start, stop in part.spans)
+            variables = f"{named(part.group.name)}[{listed(spans, len(part.spans))}]"
+            spaces.append(base if part.size == 1 else {"counts": base, "total": part.size})
+            names.append(variables if part.size == 1 else f"the counts of {variables}")
+        return f"{Space({'product': spaces}).show_gamble(values)} on {listed(names, len(names))}"
+
+    def __str__(self) -> str:
+        given = "".join(f", updated on {self.show(event)}" for event in self.observed)
+        return f"exchangeable {' and '.join(map(str, self.groups))}{given}"
+
+
+def read_maps(written: Json, size: int) -> list[list[int]]:
+    """For each permutation, the image of each position."""
+    maps = [list(map(integer, array(images, size))) for images in array(written)]
+    require(all(sorted(images) == list(range(size)) for images in maps), "a map is not a permutation")
+    return maps
+
+
+def orbits(size: int, maps: list[list[int]]) -> list[list[int]]:
+    """The sets of positions that the maps connect, ordered by their least."""
+    spend(size * (60 + 3 * len(maps)))
+    room(30 * size)
+    found, unseen = [], set(range(size))
+    for first in filter(unseen.__contains__, range(size)):
+        unseen.remove(first)
+        found.append(orbit := [first])
+        for outcome in orbit:
+            reached = {images[outcome] for images in maps} & unseen
+            unseen -= reached
+            orbit += reached
+    return found
+
+
+def show_maps(space: Space, maps: list[list[int]]) -> str:
+    shown = (f"({listed(map(space.label, images), len(images))})" for images in maps)
+    return f"the maps of the outcomes to {listed(shown, len(maps))}"
+
+
+class OrbitFrame(Frame):
+    """A space with a group of symmetries. Gambles go to their averages on the orbits, ordered by first outcome."""
+
+    def __init__(self, written: Json, number: Reader) -> None:
+        self.plain = Frame({key: value for key, value in written.items() if key != "generators"}, number)
+        space, self.is_updated = self.plain.space, self.plain.is_updated
+        self.maps = read_maps(written["generators"], space.size)
+        self.orbits = orbits(space.size, self.maps)
+        self.space = Space({"outcomes": [f"the orbit of {space.label(orbit[0])}" for orbit in self.orbits]})
+
+    def _average(self, values: Vector) -> Vector:
+        scale = lcm(*{len(orbit) for orbit in self.orbits})
+        spend(10 * len(values.entries), values.bits, scale.bit_length())
+        sums = [sum(values.entries[x] for x in orbit) * (scale // len(orbit)) for orbit in self.orbits]
+        return Vector(sums, values.scale * scale)
+
+    def embed(self, query: Json, *, assessed: bool = False) -> tuple[Vector, Vector]:
+        gain, weight = self.plain.embed(query, assessed=assessed)
+        return self._average(gain), self._average(weight)
+
+    def show(self, gamble: Json) -> str:
+        return self.plain.show(gamble)
+
+    def __str__(self) -> str:
+        return f"{self.plain}, invariant under {show_maps(self.plain.space, self.maps)}"
+
+
+FRAMES = {"exchangeable": CountFrame, "invariant": OrbitFrame}

@@ -1,0 +1,287 @@
+"""Reading a gamble on the first steps of a process. Each ready-made event is built here from its definition."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import combinations
+from math import ceil, comb, floor, prod
+from operator import eq, ge, gt, le, lt, ne
+from typing import Any
+
+from ...allowance import bits_of, keep, spend
+from ...reading import (
+    Json,
+    Space,
+    array,
+    fields,
+    integer,
+    listed,
+    mass_function,
+    rational,
+    require,
+    show,
+    show_numbers,
+    vector,
+)
+from .graphs import MAX_STEPS, Graph, afford, combined, count_vectors, integers, machine, numbered
+
+Path = tuple[Graph, str]  # a gamble, and its description
+
+
+def read_path(written: Json, space: Space) -> Path:
+    graph, name = _TYPES[written["type"]](written, space)
+    require(graph.length <= MAX_STEPS, "the problem is too large to check")
+    spend(3 * len(graph.layers or []) + 3 * len(graph.payoffs))
+    keep(len(graph.payoffs) + (graph.states() * graph.outcomes if graph.layers else 0))
+    return graph, name
+
+
+def read_event(written: Json, space: Space) -> Path:
+    graph, name = read_path(written, space)
+    require(set(graph.payoffs) <= {0, 1}, "a gamble stands where an event is needed")
+    return graph, name
+
+
+def _length(written: Json, keys: str) -> int:
+    fields(written, f"type length {keys}")
+    return integer(written["length"], 1, MAX_STEPS + 1)
+
+
+def _table(written: Json, space: Space) -> Path:
+    length = _length(written, "values")
+    values = vector(written["values"], space.size ** min(length, 64))
+    spend(40 * length)
+    classes, payoffs = numbered(values)
+    layers = []
+    for _ in range(length):
+        classes, futures = numbered(zip(*(classes[x :: space.size] for x in range(space.size))))
+        layers.append(list(zip(*futures)))
+    sequences = Space({"product": [space.written] * length}) if length > 1 else space
+    return Graph(space.size, length, payoffs, layers[::-1]), sequences.show_gamble(values)
+
+
+def _counts(written: Json, space: Space) -> Path:
+    length = _length(written, "values")
+    counts = Space({"counts": space.written, "total": length})
+    values = vector(written["values"], counts.size)
+    return Graph(space.size, length, values), f"{counts.show_gamble(values)} on the counts of {length} outcomes"
+
+
+def _rectangle(written: Json, space: Space) -> Path:
+    fields(written, "type sides")
+    sides = [vector(side, space.size) for side in array(written["sides"])]
+    require({value for side in sides for value in side} in ({0}, {1}, {0, 1}), "the sides are not events")
+    graph = machine(space.size, len(sides), 1, lambda step, inside, x: inside and sides[step - 1][x], int)
+    return graph, f"the rectangle {listed(map(space.show_gamble, sides), len(sides))}"
+
+
+def _shift(written: Json, space: Space) -> Path:
+    fields(written, "type steps gamble")
+    steps, (graph, name) = integer(written["steps"], below=MAX_STEPS), read_path(written["gamble"], space)
+    graph = graph.merged()
+    layers = [[[0]] * space.size] * steps + (graph.layers or [])
+    return graph._replace(length=len(layers), layers=layers), f"({name}) from step {steps + 1} on"
+
+
+def _not(written: Json, space: Space) -> Path:
+    fields(written, "type event")
+    graph, name = read_event(written["event"], space)
+    return graph.paying(1 - payoff for payoff in graph.payoffs), f"not ({name})"
+
+
+def _and(written: Json, space: Space) -> Path:
+    fields(written, "type events")
+    parts = [read_event(event, space) for event in array(written["events"])]
+    graph = combined([graph for graph, _ in parts], min)
+    return graph, listed((f"({name})" for _, name in parts), len(parts), separator=" and ")
+
+
+def _sum(written: Json, space: Space) -> Path:
+    fields(written, "type terms constant")
+    terms = [(rational(factor), *read_path(gamble, space)) for factor, gamble in map(array, array(written["terms"]))]
+    graph = combined([part.paying(factor * payoff for payoff in part.payoffs) for factor, part, _ in terms], sum)
+    constant = rational(written["constant"])
+    name = listed((f"{show(factor)} * ({name})" for factor, _, name in terms), len(terms), 6, " + ")
+    return graph.paying(payoff + constant for payoff in graph.payoffs), f"{name} + {show(constant)}"
+
+
+def _product(written: Json, space: Space) -> Path:
+    fields(written, "type gambles")
+    parts = [read_path(gamble, space) for gamble in array(written["gambles"])]
+    return combined([graph for graph, _ in parts], prod), " * ".join(f"({name})" for _, name in parts)
+
+
+def _compare(written: Json, space: Space) -> Path:
+    fields(written, "type gamble relation bound")
+    (graph, name), bound = read_path(written["gamble"], space), rational(written["bound"])
+    holds = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}[written["relation"]]
+    event = graph.paying(int(holds(payoff, bound)) for payoff in graph.payoffs)
+    return event, f"({name}) {written['relation']} {show(bound)}"
+
+
+def _map(written: Json, space: Space) -> Path:
+    fields(written, "type gamble images")
+    (graph, name), images = read_path(written["gamble"], space), [vector(pair, 2) for pair in array(written["images"])]
+    require([value for value, _ in images] == sorted(set(graph.payoffs)), "these are not the gamble's values")
+    shown = listed((f"{show(value)} as {show(image)}" for value, image in images), len(images), 6)
+    return graph.paying(map(dict(images).__getitem__, graph.payoffs)), f"({name}) with {shown}"
+
+
+def _weak_law(written: Json, space: Space) -> Path:
+    n, within = _length(written, "measures within"), rational(written["within"])
+    measures = [mass_function(measure, space.size) for measure in array(written["measures"])]
+    require(space.size <= 12, "the problem is too large to check")
+    afford((comb(n + space.size - 1, n) + 10 * len(measures)) * 2**space.size)
+    spans = []
+    for size in range(1, space.size):  # a complement sets the same condition, so the last outcome is left out
+        for event in combinations(range(space.size - 1), size):
+            masses = [sum(measure[x] for x in event) for measure in measures]
+            spans.append((event, floor(n * (min(masses) - within)), ceil(n * (max(masses) + within))))
+    spend(comb(n + space.size - 1, n) * (20 + 5 * len(spans)))
+    vectors = count_vectors(n, space.size)
+    payoffs = [int(all(low < sum(c[x] for x in event) < high for event, low, high in spans)) for c in vectors]
+    name = f"at step {n} every relative frequency is within {show(within)} of the range of {show_measures(measures)}"
+    return Graph(space.size, n, payoffs), name
+
+
+def show_measures(measures: list[list[Fraction]]) -> str:
+    return listed(map(show_numbers, measures), len(measures), 6)
+
+
+def _averages(written: Json, space: Space, keys: str = "") -> tuple[int, int, list[int], int, Fraction, str]:
+    n, values = _length(written, f"gamble start within {keys}"), vector(written["gamble"], space.size)
+    start = integer(written["start"], 1, n + 1)
+    name = f"the averages of {space.show_gamble(values)} at steps {start} to {n}"
+    return n, start, *integers(values), rational(written["within"]), name
+
+
+def _convergence(written: Json, space: Space) -> Path:
+    """A state is the sum so far, and the range of final sums that are within reach and agree with the past."""
+    n, start, gains, scale, within, name = _averages(written, space)
+    least, most, (top, bottom) = min(gains), max(gains), (within * scale).as_integer_ratio()
+
+    def move(step: int, state: Any, x: int) -> Any:
+        if state is None:
+            return None
+        total = state[0] + gains[x]
+        low, high = max(state[1], total + least * (n - step)), min(state[2], total + most * (n - step))
+        if step >= start:
+            low = max(low, n * (total * bottom - step * top) // (step * bottom) + 1)
+            high = min(high, (n * (total * bottom + step * top) - 1) // (step * bottom))
+        return (total, low, high) if low <= high else None
+
+    graph = machine(space.size, n, (0, least * n, most * n), move, lambda state: int(state is not None))
+    return graph, f"{name} are within {show(within)} of the last"
+
+
+def _estimate(written: Json, space: Space) -> Path:
+    """The least average is close when none is too low, and some is low enough."""
+    n, start, gains, scale, within, name = _averages(written, space, "target side")
+    sign, target = {"lower": 1, "upper": -1}[written["side"]], rational(written["target"])
+    (low, high), per = integers([(sign * target - within) * scale, (sign * target + within) * scale])
+
+    def move(step: int, state: Any, x: int) -> Any:
+        if state is None:
+            return None
+        total, counted = state[0] + sign * gains[x], step >= start
+        return (
+            None
+            if counted and total * per <= low * step
+            else (total, state[1] or (counted and total * per < high * step))
+        )
+
+    graph = machine(space.size, n, (0, False), move, lambda state: int(state is not None and state[1]))
+    return graph, f"the {'least' if sign > 0 else 'greatest'} of {name} is within {show(within)} of {show(target)}"
+
+
+def _selected(written: Json, space: Space) -> Path:
+    """A state is the count of each outcome at the selected steps."""
+    n, within = _length(written, "steps mean within"), rational(written["within"])
+    steps, mean = {integer(step, 1, n + 1) for step in array(written["steps"])}, vector(written["mean"], space.size)
+
+    def move(step: int, counts: tuple[int, ...], x: int) -> tuple[int, ...]:
+        spend(len(counts) // 4)
+        return (*counts[:x], counts[x] + 1, *counts[x + 1 :]) if step in steps else counts
+
+    def close(counts: tuple[int, ...]) -> int:
+        spend(80 * len(counts))
+        return int(all(abs(Fraction(count, len(steps)) - mass) < within for count, mass in zip(counts, mean)))
+
+    shown = listed(map(str, sorted(steps)), len(steps))
+    name = f"the frequencies at the steps {shown} are within {show(within)} of {show_measures([mean])}"
+    return machine(space.size, n, (0,) * space.size, move, close), name
+
+
+def read_intervals(written: Json) -> list[tuple[Fraction, Fraction]]:
+    intervals = [(rational(low), rational(high)) for low, high in map(array, array(written))]
+    require(all(low.numerator >= 0 and low <= high <= 1 for low, high in intervals), "an interval is not within [0, 1]")
+    return intervals
+
+
+def show_intervals(family: list[tuple[Fraction, Fraction]]) -> str:
+    return f"the intervals {listed((f'[{show(low)}, {show(high)}]' for low, high in family), len(family), 6)}"
+
+
+class Estimator:
+    """Cattaneo's two estimators, with the margin ``radicand^(1/degree)``."""
+
+    def __init__(self, intervals: Json, margin: Json) -> None:
+        radicand, degree = array(margin, 2)
+        self.radicand, self.degree = rational(radicand), integer(degree, 1, 1001)
+        require(self.radicand > 0, "the margin is not positive")
+        family = read_intervals(intervals)
+        self.family = family
+        self.sides = [self._records(family), self._records([(1 - high, 1 - low) for low, high in family])]
+
+    @staticmethod
+    def _records(family: list[tuple[Fraction, Fraction]]) -> list[tuple[Fraction, Fraction]]:
+        """In order, the intervals that reach further than all that start before them."""
+        records: list[tuple[Fraction, Fraction]] = []
+        for interval in sorted(family):
+            records += [interval] if not records or interval[1] > records[-1][1] else []
+        return records
+
+    def _lower(self, records: list[tuple[Fraction, Fraction]], mean: Fraction) -> Fraction | None:
+        def reaches(interval: tuple[Fraction, Fraction]) -> bool:
+            gap = max(mean - interval[1], Fraction(0))
+            spend(100)
+            spend(1, bits := bits_of(gap) * self.degree, bits // 8 + bits_of(self.radicand))
+            return gap**self.degree < self.radicand
+
+        place = bisect_right(records, False, key=reaches)
+        return mean if mean == 1 else records[place][0] if place < len(records) else None
+
+    def __str__(self) -> str:
+        return f"{show_intervals(self.family)} and the margin ({show(self.radicand)})^(1/{self.degree})"
+
+    def __call__(self, ones: int, n: int) -> list[Fraction | None]:
+        mirrored = self._lower(self.sides[1], 1 - Fraction(ones, n))
+        return [self._lower(self.sides[0], Fraction(ones, n)), None if mirrored is None else 1 - mirrored]
+
+
+def _interval_estimate(written: Json, space: Space) -> Path:
+    n, one = _length(written, "intervals margin one target"), integer(written["one"], below=2)
+    require(space.size == 2, "the estimators are for two outcomes")
+    estimator, target = Estimator(written["intervals"], written["margin"]), vector(written["target"], 2)
+    payoffs = [int(estimator(counts[one], n) == target) for counts in count_vectors(n, 2)]
+    name = f"with {estimator}, the estimate for {space.label(one)} at step {n} is [{', '.join(map(show, target))}]"
+    return Graph(2, n, payoffs), name
+
+
+_TYPES: dict[str, Callable[[Json, Space], Path]] = {
+    "table": _table,
+    "counts": _counts,
+    "rectangle": _rectangle,
+    "shift": _shift,
+    "not": _not,
+    "and": _and,
+    "sum": _sum,
+    "product": _product,
+    "compare": _compare,
+    "map": _map,
+    "weak_law": _weak_law,
+    "convergence": _convergence,
+    "estimate": _estimate,
+    "selected": _selected,
+    "interval_estimate": _interval_estimate,
+}

@@ -1,0 +1,249 @@
+"""Lower and upper previsions in a data model at a finite horizon."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import compress
+from math import prod
+from operator import mul
+from typing import NamedTuple
+
+from ...allowance import bits_of, room, spend
+from ...dispatch import check
+from ...reading import (
+    Json,
+    Space,
+    Verified,
+    array,
+    boolean,
+    fields,
+    integer,
+    listed,
+    mass_function,
+    rational,
+    require,
+    show,
+    show_numbers,
+    vector,
+)
+from ..credal.stated import read_set, require_same_outcomes
+from .bounds import BEATEN, attained_at_root, check_branching, check_roots, check_subdivision
+from .graphs import Graph, Row, expectation, integers, least_values, multiset_values, paired
+from .paths import read_event, read_path, show_measures
+
+_NAMES = {"iid_envelope": "iid envelope", "locally_imprecise": "locally imprecise model", "adaptive": "adaptive model"}
+
+
+class Gain(NamedTuple):
+    """Whole payoffs, less a price. The price is kept apart, since it is far longer than they are."""
+
+    graph: Graph
+    price: Fraction
+
+    def whole(self) -> Graph:
+        spend(len(self.graph.payoffs), bits_of(self.price))
+        room(len(self.graph.payoffs), bits_of(self.price))
+        return self.graph.paying(
+            payoff * self.price.denominator - self.price.numerator for payoff in self.graph.payoffs
+        )
+
+
+class DataModel:
+    """A data model as stated. ``rows`` are the measures that proofs name by their position."""
+
+    def __init__(self, problem: Json, proof: Json) -> None:
+        self.space, written = Space(problem["space"]), problem["model"]
+        self.type, size = written["type"], self.space.size
+        self.measures = [mass_function(measure, size) for measure in array(written["measures"])]
+        self.uncovered: set[str] = set()
+        self._means: dict[Json, Fraction] = {}  # all graphs of one question have the same layers
+        if self.type == "locally_precise":
+            fields(written, "type measures steps")
+            self.steps = [integer(step, below=len(self.measures)) for step in array(written["steps"])]
+            self.rows = [tuple(integers(measure)[0]) for measure in self.measures]
+            used = (show_numbers(self.measures[step]) for step in self.steps)
+            self.name = f"the locally precise model whose steps have the measures {listed(used, len(self.steps), 6)}"
+            return
+        fields(written, "type measures convex", "set" + " cluster" * (self.type == "locally_imprecise"))
+        convex = boolean(written["convex"])
+        if "set" in written:
+            stated = {"kind": "credal.vertices", "set": written["set"]}
+            self.uncovered.update(check(stated, proof["set"]["answer"], proof["set"]["proof"]).uncovered)
+            require_same_outcomes(read_set(written["set"], proof["set"]["proof"]["set"]).space, self.space)
+            vertices = sorted(vector(vertex, size) for vertex in proof["set"]["answer"])
+            require(convex and vertices == sorted(self.measures), "the measures are not the vertices of the credal set")
+        if "cluster" in written:
+            stated = {"space": problem["space"], "measures": written["measures"], "target": written["cluster"]}
+            check({"kind": "sequences.attainable", **stated}, True, proof["cluster"])
+        self.name = f"the {_NAMES[self.type]} over the {'convex hull of' if convex else 'finite set'} "
+        self.name += show_measures(self.measures)
+        self.type = "iid_hull" if convex and self.type == "iid_envelope" else self.type
+        masses = integers([mass for measure in self.measures for mass in measure])[0]
+        self.rows = sorted({tuple(masses[start : start + size]) for start in range(0, len(masses), size)})
+        if size == 2 and self.type != "iid_envelope":  # only the hull matters
+            self.rows = sorted({self.rows[0], self.rows[-1]})
+
+    def _chosen(self, witness: Json, length: int) -> list[Row]:
+        if self.type == "locally_precise":
+            return [self.rows[step] for step in array(self.steps[:length], length)]
+        if self.type == "locally_imprecise":
+            return [self.rows[integer(step)] for step in array(witness, length)]
+        if self.type == "iid_envelope":
+            return [self.rows[integer(witness)]] * length
+        weights = integers(mass_function(witness, len(self.rows)))[0]
+        return [tuple(sum(map(mul, weights, masses)) for masses in zip(*self.rows))] * length
+
+    def _mean(self, graph: Graph, witness: Json) -> Fraction:
+        """The expectation under a choice. In the adaptive model none is named, and this is the least of all."""
+        spend(2 * len(graph.payoffs) + 4 * graph.length)
+        key = tuple(graph.payoffs), str(witness)
+        if key not in self._means and self.type == "adaptive":
+            least = deque(least_values(graph, self.rows), maxlen=1)[0][0]
+            self._means[key] = Fraction(least, sum(self.rows[0]) ** graph.length)
+        elif key not in self._means:
+            steps = self._chosen(witness, graph.length)
+            total = expectation(graph, steps)
+            self._means[key] = Fraction(total, prod(sum(row) ** times for row, times in Counter(steps).items()))
+        return self._means[key]
+
+    def attains(self, gain: Gain, condition: Graph, witness: Json) -> bool:
+        """Whether a choice gives the condition positive probability, and the gain an expectation of at most 0."""
+        if self.type == "iid_hull" and isinstance(witness, dict):
+            return attained_at_root(gain.whole(), condition, self.rows, witness)
+        if 0 not in condition.payoffs:
+            return self._mean(gain.graph, witness) <= gain.price
+        if self.type != "adaptive":
+            return self._mean(gain.graph, witness) <= gain.price and not self.annuls(condition, witness)
+        weight = sum(self.rows[0]) ** condition.length + 1  # so that the condition only breaks ties
+        return (
+            self._mean(condition.paying(g * weight - c for g, c in zip(gain.graph.payoffs, condition.payoffs)), None)
+            < 0
+        )
+
+    def annuls(self, condition: Graph, witness: Json) -> bool:
+        """Whether a choice gives the condition probability zero."""
+        return self._mean(condition, witness) == 0
+
+    def _listed(self) -> Sequence[Json]:
+        """The choices, if there are few enough to try each."""
+        return range(len(self.rows)) if self.type == "iid_envelope" else [None]
+
+    def excludes(self, condition: Graph) -> bool:
+        """Whether every choice does. Where measures can be mixed or alternated, the even mixture misses no path."""
+        if self.type in ("locally_precise", "iid_envelope"):
+            return all(self.annuls(condition, witness) for witness in self._listed())
+        return expectation(condition, [tuple(map(sum, zip(*self.rows)))] * condition.length) == 0
+
+    def bound(self, gain: Gain, proof: Json, witness: Json) -> None:
+        """Require that no choice gives the gain a negative expectation. The witness is one choice."""
+        if self.type in ("locally_precise", "iid_envelope", "adaptive"):
+            require(all(self._mean(gain.graph, witness) >= gain.price for witness in self._listed()), BEATEN)
+        elif self.type == "iid_hull" and isinstance(proof, dict):
+            check_roots(gain.whole(), self.rows, proof["roots"])
+        elif self.type == "iid_hull":
+            check_subdivision(gain.whole(), self.rows, proof)
+        elif proof == "uncovered":
+            require(self._mean(gain.graph, witness) >= gain.price, "the choice itself does better than the bound")
+            self.uncovered.add("that no other choice of measures does better: there are too many to try again")
+        elif proof == "multisets":
+            require(gain.graph.layers is None, "multisets are enough only for a gamble on counts")
+            least = min(multiset_values(gain.graph, self.rows))
+            require(least >= gain.price * sum(self.rows[0]) ** gain.graph.length, BEATEN)
+        else:
+            check_branching(gain.whole(), self.rows, proof)
+
+    def never_annuls(self, condition: Graph, proof: Json, witness: Json) -> None:
+        """Require a positive lower probability. A mixture of measures allows every path that one of them does."""
+        failure = "the condition is not shown to have positive lower probability"
+        if self.type == "iid_hull":
+            require(all(expectation(condition, [row] * condition.length) for row in self.rows), failure)
+        else:
+            least = rational(proof["at_least"])
+            require(least > 0, failure)
+            self.bound(Gain(condition, least), proof["bound"], witness)
+
+
+def check_prevision(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Verified:
+    """That the lower or upper prevision lies from ``low`` to ``high``."""
+    fields(problem, "kind space model side gamble" + (" given rule" if "given" in problem else ""))
+    model, sign = DataModel(problem, proof), {"lower": 1, "upper": -1}[problem["side"]]
+    floor, ceiling = (low, high) if sign > 0 else (-high, -low)
+    graph, name = read_path(problem["gamble"], model.space)
+    natural = "given" in problem and {"natural": True, "regular": False}[problem["rule"]]
+    if "given" in problem:
+        given, condition_name = read_event(problem["given"], model.space)
+        graph, name = paired(graph, given), f"{name} given {condition_name}, by the {problem['rule']} extension,"
+    else:
+        graph = graph.paying((payoff, 1) for payoff in graph.payoffs)
+    condition = graph.paying(int(inside) for _, inside in graph.payoffs)
+    values, scale = integers([payoff for payoff, _ in graph.payoffs])
+    vacuous = Fraction(min(sign * value for value in compress(values, condition.payoffs)), scale)
+
+    def gain(price: Fraction) -> Gain:
+        sure = Gain(graph.paying(sign * value for value in values), price * scale)
+        if 0 not in condition.payoffs:
+            return sure
+        return Gain(graph.paying(map(mul, sure.whole().payoffs, condition.payoffs)), Fraction(0))
+
+    if "null" in proof:
+        if natural:
+            require(model.annuls(condition, proof["null"]), "the choice does not give the condition probability zero")
+        else:
+            require(model.excludes(condition), "the condition can have positive probability")
+        require(floor <= vacuous <= ceiling, f"the vacuous answer is {show(sign * vacuous)}")
+    else:
+        require(model.attains(gain(ceiling), condition, proof["witness"]), "the choice does not attain the answer")
+        if floor > vacuous:
+            model.bound(gain(floor), proof["bound"], proof["witness"])
+        if floor > vacuous and natural:
+            model.never_annuls(condition, proof["condition"], proof["witness"])
+    statement = (
+        f"on {model.space}, in {model.name}, the {problem['side']} prevision of {name} is {show_range(low, high)}"
+    )
+    return Verified(statement, tuple(model.uncovered))
+
+
+def show_range(low: Fraction, high: Fraction) -> str:
+    return show(low) if low == high else f"from {show(low)} to {show(high)}"
+
+
+def check_quotient(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Verified:
+    """``lower(not A) / lower(A)``, or ``upper(B and not A) / upper(B)``."""
+    relative = {"favourability": False, "typicality": True}[problem["of"]]
+    fields(problem, "kind space model of event" + (" given" if relative else ""))
+    outside = {"type": "not", "event": problem["event"]}
+    if relative:
+        gambles = [{"type": "and", "events": [problem["given"], outside]}, problem["given"]]
+    else:
+        gambles = [outside, problem["event"]]
+    common = {key: problem[key] for key in ("kind", "space", "model")} | {"side": "upper" if relative else "lower"}
+    top, bottom = (vector(part["bounds"], 2) for part in array(proof, 2))
+    parts = [
+        check_prevision({**common, "gamble": gamble}, ends[0], ends[1], part["proof"])
+        for gamble, ends, part in zip(gambles, (top, bottom), proof)
+    ]
+    require(bottom[0] > 0, "the denominator is not shown to be positive")
+    require(low <= top[0] / bottom[1] and top[1] / bottom[0] <= high, "the quotient is not as claimed")
+    lines = [f"the {problem['of']} is {show_range(low, high)}, since", *(part.statement for part in parts)]
+    return Verified("\n".join(lines), tuple({gap for part in parts for gap in part.uncovered}))
+
+
+Check = Callable[[Json, Fraction, Fraction, Json], Verified]
+
+
+def exactly(checked: Check) -> Callable[[Json, Json, Json], Verified]:
+    """The kind whose answer is one rational."""
+    return lambda problem, answer, proof: checked(problem, rational(answer), rational(answer), proof)
+
+
+def between(checked: Check) -> Callable[[Json, Json, Json], Verified]:
+    """The kind whose answer is a pair of bounds."""
+    return lambda problem, answer, proof: checked(problem, rational(array(answer, 2)[0]), rational(answer[1]), proof)
+
+
+KINDS = {
+    "value": exactly(check_prevision),
+    "bounds": between(check_prevision),
+    "quotient": exactly(check_quotient),
+    "quotient_bounds": between(check_quotient),
+}

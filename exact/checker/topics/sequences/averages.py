@@ -1,0 +1,183 @@
+"""Averages, limits and bounds on compressed sequences."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from ...kernel.linear import cleared
+from ...reading import Json, Verified, array, boolean, fields, integer, listed, rational, require, show, vector
+from . import targets, tubes
+from .words import Rule, Stated, read_letter, show_letter, weigh, with_limits
+
+MAX_WALK = 10_000_000
+
+# For each relation: the signs that make it a lower bound, and the least whole surplus that meets it.
+_BOUNDS = {">=": ((1,), 0), ">": ((1,), 1), "<=": ((-1,), 0), "<": ((-1,), 1), "==": ((1, -1), 0)}
+_OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "!=": "=="}
+
+
+class _Averages:
+    """The running averages of a problem's gamble."""
+
+    def __init__(self, problem: Json, others: str) -> None:
+        fields(problem, f"kind sequence gamble {others}")
+        self.sequence = Stated(problem["sequence"])
+        self.gamble = vector(problem["gamble"], self.sequence.space.size)
+        self.values = self.sequence.values(self.gamble)
+
+    def at(self, index: int) -> Any:
+        return weigh(self.sequence.reaching(index).counts_to(index), self.values) / index
+
+    def stay(self, relation: str, bound: Fraction, root: Rule, start: int, stop: int) -> bool:
+        """Whether every average from ``start`` to ``stop`` is in that relation to the bound."""
+        signs, surplus = _BOUNDS[relation]
+        weights = (cleared([sign * (value - bound) for value in self.values]).entries for sign in signs)
+        return start > stop or all(root.lightest(each, start - 1, stop, {}) >= surplus for each in weights)
+
+    def require_first_breach(self, relation: str, bound: Fraction, start: int, index: int) -> None:
+        root = self.sequence.reaching(index)
+        require(not self.stay(relation, bound, root, index, index), f"the average at index {show(index)} is no breach")
+        require(self.stay(relation, bound, root, start, index - 1), "the bound is already crossed at an earlier index")
+
+    def __str__(self) -> str:
+        return f"average of {self.sequence.space.show_gamble(self.gamble)} in {self.sequence}"
+
+
+def _same(claimed: Any, derived: Any) -> None:
+    require(claimed == derived, lambda: f"the answer is {_shown(claimed)}, but the sequence gives {_shown(derived)}")
+
+
+def _shown(thing: Any) -> str:
+    return f"[{listed(map(_shown, thing), len(thing))}]" if isinstance(thing, list) else show(thing)
+
+
+def length(problem: Json, answer: Json, proof: Json) -> Verified:
+    fields(problem, "kind sequence")
+    sequence = Stated(problem["sequence"])
+    require(not sequence.infinite, "an infinite sequence has no length")
+    _same(integer(answer), sequence.head.length)
+    return Verified(f"{sequence} has {answer} letters")
+
+
+def letter(problem: Json, answer: Json, proof: Json) -> Verified:
+    fields(problem, "kind sequence index letter")
+    sequence, index = Stated(problem["sequence"]), integer(problem["index"], 1)
+    root = sequence.reaching(index)
+    [found] = root.counts_to(index) - root.counts_to(index - 1)
+    asked = read_letter(problem["letter"], sequence.space)
+    _same(boolean(answer), sequence.letters[found] == asked)
+    verb = "has" if answer else "does not have"
+    return Verified(f"at index {show(index)}, {sequence} {verb} the letter {show_letter(asked, sequence.space)}")
+
+
+def average(problem: Json, answer: Json, proof: Json) -> Verified:
+    averages, index = _Averages(problem, "index"), integer(problem["index"], 1)
+    _same(rational(answer), averages.at(index))
+    return Verified(f"the {averages} is {answer} at index {show(index)}")
+
+
+def frequencies(problem: Json, answer: Json, proof: Json) -> Verified:
+    fields(problem, "kind sequence index")
+    sequence, index = Stated(problem["sequence"]), integer(problem["index"], 1)
+    claimed = vector(answer, sequence.space.size)
+    _same(claimed, sequence.mean(sequence.reaching(index).counts_to(index)))
+    return Verified(f"the first {show(index)} letters of {sequence} average to {_shown(claimed)}")
+
+
+def extreme(name: str, relation: str, problem: Json, answer: Json, proof: Json) -> Verified:
+    averages, value = _Averages(problem, "start stop"), rational(answer)
+    start, stop = integer(problem["start"], 1), integer(problem["stop"])
+    index = integer(proof["index"], start, stop + 1)
+    _same(value, averages.at(index))
+    require(averages.stay(relation, value, averages.sequence.reaching(stop), start, stop), f"it is not the {name}")
+    return Verified(f"from index {show(start)} to {show(stop)}, the {name} {averages} is {answer}, at {show(index)}")
+
+
+def stays(problem: Json, answer: Json, proof: Json) -> Verified:
+    averages = _Averages(problem, "relation bound start stop")
+    sequence, relation, bound = averages.sequence, problem["relation"], rational(problem["bound"])
+    start = integer(problem["start"], 1)
+    stop = None if problem["stop"] is None else integer(problem["stop"], start)
+    if not boolean(answer):
+        index = integer(proof["index"], start, stop and stop + 1)
+        averages.require_first_breach(relation, bound, start, index)
+        return Verified(f"from {show(start)} on, the {averages} is first not {relation} {show(bound)} at {show(index)}")
+    if stop is None:
+        # At one place of the rounds, the surplus then never falls from one round to the next.
+        gaps = [weigh(dict(enumerate(corner)), averages.gamble) - bound for corner in sequence.corners()]
+        require(all(sign * gap >= 0 for gap in gaps for sign in _BOUNDS[relation][0]), "a cluster point is past it")
+        require(sequence.ratio.denominator == 1, "the ratio is not whole, so one round does not decide")
+    root = sequence.reaching(stop) if stop else sequence.rounds(start, more=1)
+    require(averages.stay(relation, bound, root, start, stop or root.length), "some average breaks the bound")
+    end = f"to {show(stop)}" if stop else "on"
+    return Verified(f"from index {show(start)} {end}, the {averages} is {relation} {show(bound)}")
+
+
+def crossing(problem: Json, answer: Json, proof: Json) -> Verified:
+    averages = _Averages(problem, "relation bound start")
+    relation, bound, start = problem["relation"], rational(problem["bound"]), integer(problem["start"], 1)
+    averages.require_first_breach(_OPPOSITE[relation], bound, start, integer(answer, start))
+    return Verified(f"from index {show(start)} on, the {averages} is first {relation} {show(bound)} at {answer}")
+
+
+def cluster(problem: Json, answer: Json, proof: Json) -> Verified:
+    fields(problem, "kind sequence")
+    sequence = with_limits(problem["sequence"])
+    claimed = [vector(corner, sequence.space.size) for corner in array(answer)]
+    _same(claimed, sequence.corners())
+    return Verified(f"the averages of {sequence} cluster on the closed line through {_shown(claimed)}")
+
+
+def limit(name: str, choose: Any, problem: Json, answer: Json, proof: Json) -> Verified:
+    fields(problem, "kind sequence gamble")
+    sequence = with_limits(problem["sequence"])
+    gamble = vector(problem["gamble"], sequence.space.size)
+    _same(rational(answer), choose(weigh(dict(enumerate(corner)), gamble) for corner in sequence.corners()))
+    return Verified(f"the {name} of the averages of {sequence.space.show_gamble(gamble)} in {sequence} is {answer}")
+
+
+def capital(problem: Json, answer: Json, proof: Json) -> Verified:
+    averages = _Averages(problem, "lower upper index outcomes")
+    lower, upper, index = rational(problem["lower"]), rational(problem["upper"]), integer(problem["index"], 1)
+    require(lower <= upper, "the lower price is above the upper one")
+    root, expected = averages.sequence.reaching(index), averages.values
+    if problem["outcomes"] is None:
+        paid, pairs = expected, {(letter, letter): count for letter, count in root.counts_to(index).items()}
+        played = "in expectation"
+    else:
+        outcomes = Stated(problem["outcomes"])
+        require(outcomes.space.written == averages.sequence.space.written, "the outcomes are on another space")
+        require(index <= MAX_WALK, "the prefix is too long to walk")
+        paid = outcomes.values(averages.gamble)
+        pairs = Counter(zip(root.first(index), outcomes.reaching(index).first(index)))
+        played = f"on the outcomes of {outcomes}"
+    bought = sum(n * (paid[seen] - upper) for (known, seen), n in pairs.items() if expected[known] > upper)
+    sold = sum(n * (lower - paid[seen]) for (known, seen), n in pairs.items() if expected[known] < lower)
+    _same(rational(answer), bought + sold)
+    prices = f"{averages.sequence.space.show_gamble(averages.gamble)} at {show(lower)} and {show(upper)}"
+    return Verified(
+        f"a skeptic who knows {averages.sequence} and trades {prices} has {answer} after {show(index)} steps, {played}"
+    )
+
+
+KINDS = {
+    "length": length,
+    "letter": letter,
+    "average": average,
+    "frequencies": frequencies,
+    "lowest": partial(extreme, "lowest", ">="),
+    "highest": partial(extreme, "highest", "<="),
+    "stays": stays,
+    "crossing": crossing,
+    "cluster": cluster,
+    "liminf": partial(limit, "liminf", min),
+    "limsup": partial(limit, "limsup", max),
+    "capital": capital,
+    "attainable": targets.attainable,
+    "distance": targets.distance,
+    "clusters_on": targets.clusters_on,
+    "tube": tubes.tube,
+    "coverage": tubes.coverage,
+    "construction": tubes.construction,
+}

@@ -1,0 +1,1 @@
+"""Statements about every value of some parameters, and about every model."""

@@ -1,0 +1,138 @@
+"""The kind ``always.claim``: a statement about every coherent model that meets some assessments."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ...allowance import spend
+from ...kernel.cases import CONSTANT, Case, Form, failures, mixed
+from ...kernel.formulas import fold, infix, shown_model
+from ...kernel.linear import Vector, combine
+from ...reading import (
+    Json,
+    Verified,
+    array,
+    boolean,
+    fields,
+    integer,
+    named,
+    quoted,
+    rational,
+    require,
+    sparse,
+    vector,
+    weights,
+)
+from ..desirability.stated import Model, Reader, consistent_model
+
+SIDES = {"lower": 1, "upper": -1, "infimum": 1, "supremum": -1}
+
+
+class Term(NamedTuple):
+    """A prevision or a bound of a gamble that is ``gain`` plus the arbitrary gambles times ``factors``."""
+
+    sign: int
+    is_prevision: bool
+    is_conditional: bool
+    gain: Vector
+    weight: Vector
+    factors: list[Any]
+
+
+def _term(model: Model, written: Json, arbitrary: int) -> Term:
+    is_prevision = written["side"] in ("lower", "upper")
+    fields(written, "side gamble factors", "given" if is_prevision else "")
+    factors = vector(written["factors"], arbitrary, model.number)
+    return Term(SIDES[written["side"]], is_prevision, "given" in written, *model.frame.embed(written), factors)
+
+
+def read_terms(model: Model, problem: Json) -> list[Term]:
+    return [_term(model, term, len(array(problem["arbitrary"]))) for term in array(problem["terms"])]
+
+
+def _fact(model: Model, terms: list[Term], written: Json) -> Form:
+    """What coherence says: if ``scale * f >= sum of weight * g + bound``, their lower previsions compare so too."""
+    own = {} if written["term"] is None else {integer(written["term"]): model.number(written["scale"])}
+    others, stakes = weights(written["others"], len(terms), model.number), model.cone.stakes(written["stakes"])
+    require(all(scale >= 0 for scale in own.values()), "a scale is negative")
+    require(not any(terms[i].is_conditional for i in own | others), "a conditional prevision is used as a plain one")
+    if stakes or any(terms[i].is_prevision for i in others):
+        require(all(terms[i].is_prevision for i in own), "a prevision is used to bound an infimum")
+    form = {i: terms[i].sign * factor for i, factor in mixed((1, own), (-1, others)).items()}
+    spend(sum(len(terms[i].factors) for i in form))
+    left = mixed(*((factor, dict(enumerate(terms[i].factors))) for i, factor in form.items()))
+    require(not any(left.values()), "the arbitrary gambles do not cancel")
+    bound, gains = model.number(written["bound"]), [(factor, terms[i].gain) for i, factor in form.items()]
+    model.cone.slack(combine([*gains, (-bound, model.frame.embed({})[1])]), stakes)
+    return form | {CONSTANT: -bound}
+
+
+def _impossible(model: Model, terms: list[Term], case: Case, proof: Json) -> None:
+    """The inequalities of a case and some facts add up to ``0 > 0`` or worse."""
+    used = weights(proof["weights"], len(case), model.number)
+    facts = [(1, _fact(model, terms, fact)) for fact in array(proof["facts"])]
+    total = mixed(*facts, *((weight, case[i][0]) for i, weight in used.items()))
+    constant = total.pop(CONSTANT, 0)
+    require(not any(total.values()), "the previsions do not cancel")
+    require(constant <= 0 if any(case[i][1] for i in used) else constant < 0, "the sum is no contradiction")
+
+
+def values(model: Model, terms: list[Term], copies: Json) -> list[Any]:
+    """The terms in the lower envelope of some measures. Each copy of the space has its own arbitrary gambles."""
+    size = model.frame.space.size
+    candidates: list[list[Any]] = [[] for _ in terms]
+    require(any("masses" in copy for copy in array(copies)), "a model needs a measure")
+    for copy in copies:
+        gambles = [Vector(vector(gamble, size, model.number)) for gamble in array(copy["gambles"])]
+        mass = sparse(copy["masses"], size, model.number) if "masses" in copy else None
+        if mass is not None:
+            spend(60 * len(mass) * len(model.cone.bets))
+            require(all(m >= 0 for m in mass.values()) and sum(mass.values()) == 1, "a measure is not one")
+            require(all(bet.payoff.signed(mass) >= 0 for bet in model.cone.bets), "a measure breaks an assessment")
+        for term, found in zip(terms, candidates):
+            gamble = combine([(1, term.gain), *zip(term.factors, gambles, strict=True)])
+            spend(60 * size, gamble.bits, gamble.bits)
+            if not term.is_prevision:
+                found += map(gamble.at, range(size))
+            elif mass is not None:
+                inside = {x: m for x, m in mass.items() if term.weight.entries[x]}
+                require(sum(inside.values()) > 0, "a measure gives a condition probability zero")
+                found.append(sum(gamble.at(x) * m for x, m in inside.items()) / sum(inside.values()))
+    return [(min if term.sign > 0 else max)(found) for term, found in zip(terms, candidates)]
+
+
+def truth(model: Model, terms: list[Term], code: Json, copies: Json) -> Any:
+    found = values(model, terms, copies)
+    return fold(code, lambda token: found[integer(token[1:])] if token[0] == "#" else model.number(token))
+
+
+def described(problem: Json) -> str:
+    model, names = shown_model(problem["model"]), {}
+    arbitrary = [name if name.isidentifier() else quoted(name) for name in problem["arbitrary"]]
+    require(len(set(arbitrary)) == len(arbitrary), "two arbitrary gambles have the same name")
+    for place, term in enumerate(problem["terms"]):
+        parts = [
+            name if factor == "1" else f"({infix(factor)})*{name}"
+            for factor, name in zip(term["factors"], arbitrary)
+            if factor != "0"
+        ]
+        if not parts or "given" in term or set(term["gamble"]) != {"0"}:
+            parts.append(model.show_query(term))
+        names[f"#{place}"] = f"{named(term['side'])}({' + '.join(parts)})"
+    return f"{infix(problem['claim'], names)}\nfor every coherent model {model}"
+
+
+def claim(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+    fields(problem, "kind model arbitrary terms claim")
+    model = consistent_model(problem["model"], proof["consistency"], number)
+    require(problem["model"]["frame"]["type"] == "plain" and not model.frame.is_updated, "the model is not a plain one")
+    terms = read_terms(model, problem)
+    if boolean(answer):
+        cases = failures(problem["claim"], number)
+        for case, refutation in zip(cases, array(proof["cases"], len(cases))):
+            _impossible(model, terms, case, refutation)
+    else:
+        require(truth(model, terms, problem["claim"], proof["copies"]) is False, "the claim is not false in the model")
+    return Verified(f"it is {'true' if answer else 'false'} that {described(problem)}")
+
+
+KINDS: dict[str, Callable[..., Verified]] = {"claim": claim}

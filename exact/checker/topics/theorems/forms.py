@@ -1,0 +1,144 @@
+"""Questions whose answer is a closed form in the parameters. The checker works each one out again."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from itertools import combinations_with_replacement, product
+from math import comb, factorial, prod
+from typing import Any
+
+from ...allowance import bits_of, spend
+from ...kernel.formulas import infix, shown_model
+from ...kernel.rational_functions import Undefined
+from ...reading import Json, Space, Verified, array, integer, listed, named, require, vector
+from ..desirability.stated import Model, Reader
+from ..processes.graphs import Graph, count_vectors, paired
+from ..processes.paths import read_event, read_path
+from ..sequences.words import Stated
+
+MAX_WORK = 2_000_000
+_SIDES = {"lower": min, "upper": max}
+
+
+def _ways(counts: Sequence[int]) -> int:
+    spend(20 * len(counts), bits := sum(counts) * sum(counts).bit_length(), bits // 8)
+    return factorial(sum(counts)) // prod(map(factorial, counts))
+
+
+def _backward(graph: Graph, options: Sequence[Sequence[Any]], choose: Callable[..., Any]) -> Any:
+    """The expected payoff, if one of a step's measures is chosen knowing the past."""
+    values = graph.payoffs
+    for time in reversed(range(graph.length)):
+        spend(60 * len(values) * graph.outcomes * len(options[time]), bits := bits_of(values[0]), bits // 20)
+        values = [
+            choose(sum(mass * value for mass, value in zip(measure, after)) for measure in options[time])
+            for after in zip(*graph.branches(time, values))
+        ]
+    return values[0]
+
+
+def _expected(graph: Graph, steps: Sequence[Any]) -> Any:
+    spend(4 * len(steps))
+    if graph.layers is None and all(step is steps[0] for step in steps):
+        bits = graph.length * max(map(bits_of, steps[0]))
+        spend(len(graph.payoffs) * graph.outcomes * 4, bits, bits)
+        terms = zip(count_vectors(graph.length, graph.outcomes), graph.payoffs)
+        return sum(payoff * _ways(counts) * prod(map(pow, steps[0], counts)) for counts, payoff in terms if payoff)
+    return _backward(graph, [[step] for step in steps], next)
+
+
+def _choices(kind: str, measures: list[Any], graph: Graph) -> tuple[int, Iterable[Sequence[Any]]]:
+    """How many sequences of measures the model can choose in advance, and those. Order may not matter."""
+    count, length = len(measures), graph.length
+    if kind == "locally_precise":
+        return 1, [array(measures[:length], length)]
+    if kind == "iid_envelope":
+        return count, ([measure] * length for measure in measures)
+    require(kind == "locally_imprecise", "the data model is unknown, or has no conditional formulas")
+    if graph.layers is None:
+        return comb(count + length - 1, length), combinations_with_replacement(measures, length)
+    return count**length, product(measures, repeat=length)
+
+
+def _process(problem: Json, number: Reader) -> Any:
+    space, choose = Space(problem["space"]), _SIDES[problem["side"]]
+    measures = [vector(measure, space.size, number) for measure in array(problem["measures"])]
+    if not all(all(mass >= 0 for mass in measure) and sum(measure) == 1 for measure in measures):
+        raise Undefined("a measure is negative somewhere or does not sum to 1")
+    graph, regular = read_path(problem["gamble"], space)[0], {"natural": False, "regular": True}[problem["rule"]]
+    if problem["type"] == "adaptive" and "given" not in problem:
+        require(graph.states() * len(measures) <= MAX_WORK, "the data model is too large for a formula")
+        return _backward(graph, [measures] * graph.length, choose)
+    if "given" in problem:
+        graph = paired(graph, read_event(problem["given"], space)[0])
+    count, choices = _choices(problem["type"], measures, graph)
+    require(count * graph.states() <= MAX_WORK, "the data model is too large for a formula")
+    if "given" not in problem:
+        return choose(_expected(graph, steps) for steps in choices)
+    gain, condition = graph.paying(x * inside for x, inside in graph.payoffs), graph.paying(p[1] for p in graph.payoffs)
+    found = [(steps, _expected(condition, steps)) for steps in choices]
+    possible = [(steps, chance) for steps, chance in found if chance > 0]
+    if len(possible) == len(found) or (regular and possible):
+        return choose(_expected(gain, steps) / chance for steps, chance in possible)
+    return choose(x for x, inside in graph.payoffs if inside)
+
+
+def _cluster(problem: Json, number: Reader) -> Any:
+    """At the start of a phase the past is, up to a factor, all phases once and ratio - 1 times the earlier ones."""
+    ratio, sequence = number(problem["sequence"]["ratio"]), Stated(problem["sequence"] | {"ratio": "1"})
+    if not ratio > 1:
+        raise Undefined("the ratio is not above 1")
+    values = sequence.values(vector(problem["gamble"], sequence.space.size, number))
+    sums = [sum(values[letter] * count for letter, count in phase.counts.items()) for phase in sequence.phases]
+    total, length, corners = sum(sums), Fraction(sequence.round_length), []
+    for phase, gained in zip(sequence.phases, sums):
+        corners.append(total / length)
+        total, length = total + (ratio - 1) * gained, length + (ratio - 1) * phase.length
+    choose = {"liminf": min, "limsup": max}.get(problem["which"])
+    return choose(corners) if choose else corners[integer(problem["which"])]
+
+
+def _falling(top: Any, steps: int) -> Any:
+    spend(30 * steps, steps * (bits_of(top) + steps.bit_length()))
+    return prod((top - step for step in range(steps)), start=Fraction(1))
+
+
+def _urn(problem: Json, number: Reader) -> Any:
+    """The expectation of a gamble on some draws, without replacement, from an urn with the given counts."""
+    frame: Any = Model({"frame": problem["frame"], "assessments": []}, number).frame
+    [group] = frame.groups
+    require(not frame.is_updated, "the frame is an updated one")
+    urn, averages = vector(problem["counts"], group.categories, number), frame.embed(problem)[0]
+    if not all(count >= 0 for count in urn) or not sum(urn) >= group.length:
+        raise Undefined("a count is negative, or the urn holds too few for the draws")
+    drawn = enumerate(count_vectors(group.length, group.categories))
+    total = sum(averages.at(place) * _ways(counts) * prod(map(_falling, urn, counts)) for place, counts in drawn)
+    return total / _falling(sum(urn), group.length)
+
+
+def described(problem: Json) -> str:
+    def shown(codes: Json) -> str:
+        return f"[{listed(map(infix, codes), len(codes))}]"
+
+    if problem["kind"] == "form.urn":
+        stated = shown_model({"frame": problem["frame"], "assessments": []})
+        return f"MuHy of {stated.show_query(problem)} at the counts {shown(problem['counts'])}"
+    if problem["kind"] == "form.cluster":
+        which = problem["which"]
+        which = which if which in ("liminf", "limsup") else f"corner {integer(which) + 1}"
+        sequence = Stated(problem["sequence"] | {"ratio": "2"}).text(infix(problem["sequence"]["ratio"]))
+        return f"{which} for {shown(problem['gamble'])} in {sequence}"
+    space, measures = Space(problem["space"]), problem["measures"]
+    asked = " | ".join(read_path(problem[key], space)[1] for key in ("gamble", "given") if key in problem)
+    model = f"the {named(problem['type'])} model of just {listed(map(shown, measures), len(measures))} on {space}"
+    return f"{named(problem['side'])}({asked}) by {named(problem['rule'])} extension, in {model}"
+
+
+def _checked(value: Callable[[Json, Reader], Any]) -> Callable[..., Verified]:
+    def check(problem: Json, answer: Json, proof: Json, number: Reader) -> Verified:
+        require(number(answer) == value(problem, number), "a closed form is not the one stated")
+        return Verified("")
+
+    return check
+
+
+FORMS = {"form.process": _checked(_process), "form.cluster": _checked(_cluster), "form.urn": _checked(_urn)}

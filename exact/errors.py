@@ -1,0 +1,82 @@
+"""The errors that the product raises."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from exact.core.answers import Verdict
+
+
+class ExactError(Exception):
+    """The root of every error that ``exact`` raises.
+
+    >>> from exact import ExactError, Space
+    >>> try:
+    ...     Space([])
+    ... except ExactError as error:
+    ...     print(error)
+    a space needs at least one outcome
+    """
+
+
+class InputError(ExactError, ValueError):
+    """The input has no meaning, or more than one.
+
+    >>> from exact import rational
+    >>> rational("1/0")
+    Traceback (most recent call last):
+    exact.errors.InputError: '1/0' divides by zero
+    """
+
+
+class ParameterError(InputError):
+    """A formula in parameters stands where only a number can."""
+
+
+class LimitError(InputError):
+    """The input is past a stated limit.
+
+    >>> from exact import rational
+    >>> rational("1e10000000")
+    Traceback (most recent call last):
+    exact.errors.LimitError: a number may have at most 100,000 digits
+    """
+
+
+class InconsistentError(ExactError):
+    """A model that fails to avoid non-positivity was asked for a value or for desirability.
+
+    ``verdict`` is the refuted ``avoids_nonpositivity()``. The error has its ``stakes``, which are
+    the losing combination, its ``certificate`` and its ``explain()``.
+
+    >>> from exact import InconsistentError, Model, Space, desirable
+    >>> try:
+    ...     Model(Space("ab"), [desirable([0, -1])]).lower([1, 0])
+    ... except InconsistentError as error:
+    ...     print(*error.stakes.values())
+    1
+    """
+
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(verdict)
+        self.verdict = verdict
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.verdict, name)
+
+    def __str__(self) -> str:
+        return f"the assessments are inconsistent: {self.verdict.reason}"
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A hint at the known word nearest to a mistyped one, to end a message with. May be empty."""
+    from difflib import get_close_matches
+
+    spelled = {name.casefold(): name for name in known}
+    nearest = get_close_matches(word.casefold(), spelled, n=1)
+    return f". Did you mean {spelled[nearest[0]]!r}?" if nearest else ""

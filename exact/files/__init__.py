@@ -1,7 +1,0 @@
-"""Reading and writing CSV and the cdd and lrs formats."""
-
-from exact.files.observed import read_sequence, write_sequence
-from exact.files.polyhedra import read_credal_set, write_credal_set
-from exact.files.tables import read_assessments, read_gambles
-
-__all__ = ["read_assessments", "read_credal_set", "read_gambles", "read_sequence", "write_credal_set", "write_sequence"]

@@ -1,0 +1,1 @@
+"""Files in, and text, HTML, LaTeX and plots out."""

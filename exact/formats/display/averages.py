@@ -1,0 +1,95 @@
+"""Running averages on a logarithmic axis, at any length."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from math import floor, log10
+from typing import Any
+
+from exact.core.gambles import Gamble
+from exact.core.progress import track
+from exact.core.spaces import GambleLike
+from exact.errors import InputError
+from exact.formats.display.figures import BLUE, GREY, Plot, caption, coordinate
+from exact.numbers.rationals import Number, rational, whole
+from exact.sequences import Sequence
+
+_COLUMNS = 300
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def plot_averages(
+    sequence: Sequence, gamble: GambleLike, *, start: int = 1, stop: int | None = None, levels: Iterable[Number] = ()
+) -> Plot:
+    """The running average of a gamble against the logarithm of the index, with a dashed line at each level.
+
+    The line passes through the exact lowest and highest average of each narrow range of indices,
+    so no swing is lost between samples.
+
+    >>> from exact import Space, plot_averages
+    >>> coin = Space("ht")
+    >>> s = coin.sequence("h") * 10**50 + coin.sequence("ht") * 10**100
+    >>> plot_averages(s, coin.event(["h"]), levels=["1/2"]).save("averages.png")
+    """
+    if not isinstance(sequence, Sequence):
+        raise InputError("running averages are drawn for a sequence")
+    if stop is None and sequence.length is None:
+        raise InputError("an infinite sequence is drawn up to some index. Give it as stop")
+    first = whole(start, "start", least=1)
+    last = whole(sequence.length if stop is None else stop, "stop", least=first + 1)
+    averaged, lines = sequence.space.gamble(gamble), list(map(rational, levels))
+    return Plot("Running average", partial(_draw, sequence.prefix(last), averaged, first, last, lines), (6.4, 3.4))
+
+
+def _draw(sequence: Sequence, averaged: Gamble, first: int, last: int, lines: list[Fraction], figure: Any) -> None:
+    axes = logarithmic_axes(figure, first, last)
+    points = [(log10(index), coordinate(value)) for index, value in outline(sequence, averaged, first, last)]
+    axes.plot(*zip(*points), color=BLUE, linewidth=1.4)
+    axes.set_ylabel(f"average of {caption(averaged)}")
+    for level in lines:
+        axes.axhline(coordinate(level), color=GREY, linewidth=1, linestyle=(0, (4, 3)), zorder=0)
+        axes.text(1.01, coordinate(level), caption(level), transform=axes.get_yaxis_transform(), va="center")
+
+
+def logarithmic_axes(figure: Any, start: int, stop: int) -> Any:
+    """Axes on which an index is drawn at its logarithm, which is a small float however long the sequence is."""
+    from matplotlib.ticker import MaxNLocator
+
+    axes = figure.add_subplot(xlim=(log10(start), log10(stop)), xlabel="number of terms")
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(lambda power, _: _tick(power))
+    return axes
+
+
+def outline(sequence: Any, gamble: Any, start: int, stop: int) -> list[tuple[int, Fraction]]:
+    """Indices with their averages: the ends, the lowest and the highest of each column of the picture."""
+    columns = list(pairwise(logarithmic(start, stop)))
+    points = {start: Fraction(sequence.average(gamble, start))}
+    for first, last in track(columns, "Drawing the averages", len(columns)):
+        for extreme in (sequence.lowest_average, sequence.highest_average):
+            value = extreme(gamble, start=first, stop=last)
+            points[value.index] = Fraction(value)
+        points[last] = Fraction(sequence.average(gamble, last))
+    return sorted(points.items())
+
+
+def logarithmic(start: int, stop: int, steps: int = _COLUMNS) -> list[int]:
+    """Indices from start to stop, about evenly spread on a logarithmic axis."""
+
+    def between() -> Iterator[int]:
+        for step in range(1, steps):
+            power = log10(start) + (log10(stop) - log10(start)) * step / steps
+            yield int(Fraction(10 ** (power % 1)) * 10 ** floor(power))
+
+    return sorted({start, stop, *(index for index in between() if start < index < stop)})
+
+
+def _tick(power: float) -> str:
+    if abs(power - round(power)) < 1e-9:
+        return "10" + str(round(power)).translate(_SUPERSCRIPTS) if power > 1.5 else str(10 ** round(power))
+    return (
+        f"{10 ** (power % 1):.3g}×10{str(floor(power)).translate(_SUPERSCRIPTS)}" if power > 4 else f"{10**power:.4g}"
+    )

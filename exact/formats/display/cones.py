@@ -1,0 +1,106 @@
+"""Cones of gambles on two outcomes."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import partial
+from math import atan2, degrees
+from typing import Any
+
+from exact.core.gambles import Gamble
+from exact.core.spaces import GambleLike
+from exact.errors import InputError
+from exact.formats.display.figures import BLUE, GREEN, GREY, RED, Plot, caption, coordinate, legend
+from exact.models.desirability import GambleSet, Model
+from exact.models.desirability.sets.pieces import Inequality
+
+
+def plot_cone(cone: Model | GambleSet, gambles: Mapping[str, GambleLike] | None = None) -> Plot:
+    """The desirable gambles of a model on two outcomes, or a ``GambleSet`` there that is a union of cones.
+
+    A border that is not itself in the set is dashed. Each of the named ``gambles`` is marked as in it or not.
+
+    >>> from exact import Model, P, Space, desirable, plot_cone
+    >>> model = Model(Space("ht"), [desirable([2, -1]), P([1, 0]) <= "2/3"])
+    >>> plot_cone(model, {"f": [1, -1]}).save("cone.png")
+    """
+    if not isinstance(cone, Model | GambleSet) or cone.space.size != 2:
+        raise InputError("a cone is drawn for a model or a set of gambles on two outcomes. Try the credal set")
+    rays = _around([*_edges(cone), *map(cone.space.gamble, ([1, 0], [0, 1]))])
+    marks = {name: cone.space.gamble(gamble) for name, gamble in (gambles or {}).items()}
+    reach = 1.3 * (max((coordinate(abs(gamble).max()) for gamble in marks.values()), default=0) or 2)
+
+    return Plot(
+        "Desirable gambles" if isinstance(cone, Model) else "Set of gambles",
+        partial(_draw, cone, rays, marks, reach),
+        (4.4, 4.7),
+    )
+
+
+def _draw(cone: Model | GambleSet, rays: list[Gamble], marks: dict[str, Gamble], reach: float, figure: Any) -> None:
+    holds = cone.is_desirable if isinstance(cone, Model) else cone.contains
+    quality = "desirable" if isinstance(cone, Model) else "in the set"
+    axes = figure.add_subplot(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    axes.set_xlabel(f"payoff at {caption(cone.space.outcome(0))}")
+    axes.set_ylabel(f"payoff at {caption(cone.space.outcome(1))}")
+    axes.axhline(0, color=GREY, linewidth=0.5)
+    axes.axvline(0, color=GREY, linewidth=0.5)
+    key = _draw_sectors(axes, rays, holds, 2 * reach)
+    axes.plot(0, 0, "o", color=BLUE, markerfacecolor=BLUE if holds([0, 0]) else "white", markeredgewidth=1.5)
+    kinds = {}
+    for name, gamble in marks.items():
+        inside, place = bool(holds(gamble)), tuple(map(float, gamble))
+        [mark] = axes.plot(*place, "o" if inside else "X", color=GREEN if inside else RED, markersize=8)
+        kinds[quality if inside else f"not {quality}"] = mark
+        axes.annotate(caption(name), place, xytext=(7, 5), textcoords="offset points")
+    legend(figure, key[:6] + [(mark, words) for words, mark in kinds.items()], columns=2)
+
+
+def _edges(cone: Model | GambleSet) -> list[Gamble]:
+    """Gambles along every line on which membership can change."""
+    if isinstance(cone, Model):
+        first = cone.space.gamble([1, 0])
+        return [first - cone.lower(first), first - cone.upper(first)]
+    edges = []
+    for condition in (condition for piece in cone.pieces for condition in piece):
+        if not isinstance(condition, Inequality):
+            edges += [*condition.open, *condition.closed]
+        elif condition.bound:
+            raise InputError(f"only cones are drawn, and {condition} does not compare with 0")
+        else:
+            x, y = condition.weights
+            edges.append(cone.space.gamble([-y, x]))
+    return edges
+
+
+def _around(edges: Iterable[Gamble]) -> list[Gamble]:
+    """Both directions of each line, anticlockwise from the first axis, in their exact order."""
+
+    def turn(ray: Gamble) -> Fraction:
+        x, y = ray
+        return 1 - x / (abs(x) + y) if y >= 0 else 3 + x / (abs(x) - y)
+
+    return sorted({sign * edge / abs(edge).max() for edge in edges if any(edge) for sign in (1, -1)}, key=turn)
+
+
+def _draw_sectors(axes: Any, rays: list[Gamble], holds: Callable[[Gamble], Any], radius: float) -> list[Any]:
+    """Shade each sector that is in the set, and draw each ray that differs from a sector beside it."""
+    from matplotlib.patches import Wedge
+
+    following = rays[1:] + rays[:1]
+    shaded = [bool(holds(ray + after)) for ray, after in zip(rays, following)]
+    key = []
+    for place, (ray, after) in enumerate(zip(rays, following)):
+        start, stop = (degrees(atan2(y, x)) for x, y in (ray, after))
+        if shaded[place] and start != stop:
+            axes.add_patch(Wedge((0, 0), radius, start, stop, color=BLUE, alpha=0.18, linewidth=0, antialiased=False))
+        closed = bool(holds(ray))
+        if not closed == shaded[place] == shaded[place - 1]:
+            x, y = (radius * float(value) for value in ray)
+            [line] = axes.plot([0, x], [0, y], color=BLUE, linewidth=2, linestyle="-" if closed else (0, (4, 3)))
+            key.append((line, f"{'closed' if closed else 'open'} along {_direction(ray)}"))
+    return key
+
+
+def _direction(border: Gamble) -> str:
+    whole = border * border.vector.denominator
+    return f"[{', '.join(map(caption, whole if abs(whole).max() < 10**6 else border))}]"

@@ -1,0 +1,125 @@
+"""A picture that is drawn only when someone looks at it."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from fractions import Fraction
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from exact.core.tables import Table, Tabular, label
+from exact.errors import ExactError, InputError
+from exact.formats.files.text import PathLike, replacing
+from exact.numbers.rationals import shorten, text, with_decimal
+
+BLUE, ORANGE, GREEN, RED, GREY, INK = "#0072b2", "#e69f00", "#009e73", "#c8371e", "#8a8f98", "#22262b"
+COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9")
+
+_STYLE: Any = {
+    "text.parse_math": False,  # labels stay text
+    "text.usetex": False,
+    "font.size": 10,
+    "axes.titlesize": 11,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+}
+_FORMATS = ("png", "svg", "pdf")
+
+
+class Plot(Tabular):
+    """A picture. A notebook shows it, and elsewhere ``save`` writes it or ``show`` opens a window.
+
+    >>> from exact import Model, Space, plot_cone
+    >>> picture = plot_cone(Model(Space("ab"), []))
+    >>> picture
+    Plot: Desirable gambles. Use .save("name.png") or .show()
+    >>> picture.save("cone.svg")
+    """
+
+    def __init__(self, title: str, draw: Callable[[Any], None], inches: tuple[float, float]) -> None:
+        self.title, self._draw, self._inches = title, draw, inches
+
+    def titled(self, title: str) -> Plot:
+        """The same picture under another title."""
+        return Plot(title, self._draw, self._inches)
+
+    def figure(self) -> Any:
+        """A new matplotlib figure of the picture, free to be changed."""
+        _require_matplotlib()
+        from matplotlib.figure import Figure
+
+        return self._drawn(Figure(self._inches, layout="constrained"))
+
+    def image(self, format: str = "png") -> bytes:
+        """The bytes of a ``png``, ``svg`` or ``pdf`` file."""
+        if format not in _FORMATS:
+            raise InputError(f"a picture is saved as {', '.join(_FORMATS)}, not as {format!r}")
+        figure, written = self.figure(), BytesIO()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # the picture itself shows a box there
+            figure.savefig(written, format=format, dpi=120, facecolor="white")
+        return written.getvalue()
+
+    def save(self, path: PathLike) -> None:
+        """Write the picture in the format that the name ends in."""
+        image = self.image(Path(path).suffix.removeprefix(".").lower())
+        with replacing(path, binary=True) as file:
+            file.write(image)
+
+    def show(self) -> None:
+        """Open the picture in matplotlib's window."""
+        _require_matplotlib()
+        from matplotlib import pyplot
+
+        self._drawn(pyplot.figure(figsize=self._inches, layout="constrained"))
+        pyplot.show()
+
+    def _drawn(self, figure: Any) -> Any:
+        from matplotlib import rc_context
+
+        with rc_context(_STYLE):
+            figure.suptitle(label(self.title), fontsize=11)
+            self._draw(figure)
+        return figure
+
+    def _table(self) -> Table:
+        return Table(f'Plot: {label(self.title)}. Use .save("name.png") or .show()')
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"text/plain": repr(self)}
+
+    def _repr_png_(self) -> bytes:
+        return self.image()
+
+
+def _require_matplotlib() -> None:
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise ExactError('plots need matplotlib: pip install "exact-credal[plots]"') from None
+
+
+def caption(thing: object) -> str:
+    """A label that is short enough for a picture. A long fraction is rounded, and says so."""
+    if isinstance(thing, Fraction) and len(text(thing)) > 11:
+        return " ".join(with_decimal(thing, 4).split()[1:]).removeprefix("= ") or shorten(text(thing), 16)
+    return shorten(label(thing), 28)
+
+
+def coordinate(number: Fraction | int) -> float:
+    """Where an exact number is drawn."""
+    if not -(10**150) <= number <= 10**150:
+        raise InputError("a value past 1e150 cannot be drawn. Divide the gamble by a constant first")
+    return float(number)
+
+
+def legend(figure: Any, entries: list[tuple[Any, str]], columns: int = 3) -> None:
+    """A key below the picture."""
+    if entries:
+        handles, names = zip(*entries)
+        figure.legend(handles, names, loc="outside lower center", ncols=min(columns, len(entries)))

@@ -1,0 +1,166 @@
+"""Credal sets in the triangle of the measures on three outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from math import sqrt
+from typing import Any
+
+from exact.core.answers import Answer
+from exact.core.gambles import Event
+from exact.core.measures import Measure
+from exact.core.spaces import EventLike, Space
+from exact.errors import InputError
+from exact.formats.display.figures import COLOURS, GREY, INK, RED, Plot, caption, legend
+from exact.models.credal import CredalSet
+from exact.models.desirability import Model
+
+Point = tuple[float, float]
+Masses = tuple[Fraction, ...]
+
+_HEIGHT = sqrt(3) / 2
+_LABELLED_VERTICES = 6
+
+
+def plot_credal_set(sets: Any, mark: Any = None, *, events: Sequence[EventLike] | None = None) -> Plot:
+    """The credal set of a ``Model`` or ``CredalSet``, or of each in a dict, in the probability triangle.
+
+    ``mark`` is a measure, an answer whose measure attains or refutes something, or a dict of those.
+    With more than three outcomes, ``events`` names three that split the space.
+
+    >>> from exact import Model, P, Space, plot_credal_set
+    >>> model = Model(Space("abc"), [P([1, 0, 0]) >= "1/4", P([0, 1, -1]) >= 0])
+    >>> plot_credal_set(model, mark=model.is_desirable([-1, 2, 0])).save("credal.png")
+    """
+    named = dict(sets) if isinstance(sets, Mapping) else {"credal set": sets}
+    named = {name: value.credal_set() if isinstance(value, Model) else value for name, value in named.items()}
+    if not named or not all(isinstance(value, CredalSet) for value in named.values()):
+        raise InputError("a credal set is drawn for a Model, a CredalSet, or a dict of them by name")
+    space = next(iter(named.values())).space
+    for value in named.values():
+        space.require_same(value.space, "credal set")
+    triangle, marks = Triangle(space, events), _marks(space, mark)
+
+    return Plot(
+        "Credal set" if len(named) == 1 else "Credal sets",
+        partial(_draw, named, triangle, marks),
+        (5.0, 4.7 if len(triangle.events) == 3 else 1.7),
+    )
+
+
+def _draw(named: dict[str, CredalSet], triangle: Triangle, marks: dict[str, Measure], figure: Any) -> None:
+    axes, key = triangle.axes(figure), []
+    for place, (name, credal) in enumerate(named.items()):
+        corners = hull(map(triangle.masses, credal.vertices()))
+        shape = polygon(axes, corners, COLOURS[place % len(COLOURS)])
+        key.append((shape, caption(name) + " (empty)" * (not corners)))
+        if len(named) == 1 and 0 < len(corners) <= _LABELLED_VERTICES:
+            _label_vertices(axes, corners)
+    for place, (name, measure) in enumerate(marks.items()):
+        masses = triangle.masses(measure)
+        [star] = axes.plot(*point(masses), "*XPD"[place % 4], color=RED, markersize=8 if place % 4 else 14)
+        key.append((star, f"{caption(name)} {_written(masses)}"))
+    legend(figure, key if len(key) > 1 or not corners else [], columns=2)
+
+
+class Triangle:
+    """The measures on a space, seen through the probabilities of three events, or of two on a segment."""
+
+    def __init__(self, space: Space, events: Sequence[EventLike] | None = None) -> None:
+        if events is None and space.size not in (2, 3):
+            raise InputError("the triangle shows three outcomes. Name three events that split the space, as events=")
+        self.events: list[Event] = [space.event(e) for e in ([[x] for x in space] if events is None else events)]
+        if len(self.events) not in (2, 3) or sum(self.events[1:], self.events[0] + 0) != space.everything:
+            raise InputError("the corners must be two or three events, with each outcome in exactly one")
+
+    def masses(self, measure: Measure) -> Masses:
+        return tuple(map(measure.expectation, self.events))
+
+    def axes(self, figure: Any) -> Any:
+        corners = [(0, 0), (1, 0), (0.5, _HEIGHT)][: len(self.events)]
+        axes = figure.add_subplot(aspect="equal", xlim=(-0.12, 1.12), ylim=(-0.09, corners[-1][1] + 0.07))
+        axes.set_axis_off()
+        axes.plot(*zip(*corners, corners[0]), color=GREY, linewidth=1, zorder=0)
+        for corner, event in zip(corners, self.events):
+            name = caption(event.outcomes[0] if len(event.outcomes) == 1 else event)
+            shift = (0, 9) if corner[1] else (0, -17)
+            axes.annotate(name, corner, xytext=shift, textcoords="offset points", ha="center", weight="bold")
+        for level in range(1, 4) if len(corners) == 3 else ():
+            ends = [[Fraction(share, 4) for share in end] for end in ((level, 4 - level, 0), (level, 0, 4 - level))]
+            for turn in range(3):
+                line = (point(end[turn:] + end[:turn]) for end in ends)
+                axes.plot(*zip(*line), color=GREY, linewidth=0.4, alpha=0.4, zorder=0)
+        return axes
+
+
+def point(masses: Sequence[Fraction | int]) -> Point:
+    top = float(masses[2]) if len(masses) == 3 else 0.0
+    return float(masses[1]) + top / 2, top * _HEIGHT
+
+
+def hull(points: Iterable[Masses]) -> list[Masses]:
+    """The corners of the convex hull in order, found exactly."""
+    ordered, halves = sorted(set(points)), []
+    for run in (ordered, ordered[::-1]):
+        half: list[Masses] = []
+        for c in run:
+            while len(half) > 1 and _turn(half[-2], half[-1], c) <= 0:
+                half.pop()
+            half.append(c)
+        halves += half[:-1]
+    return halves or ordered
+
+
+def _turn(a: Masses, b: Masses, c: Masses) -> Fraction:
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def polygon(axes: Any, corners: Sequence[Masses], colour: str) -> Any:
+    """Draw a polygon, which may be a segment, a point or empty."""
+    xs, ys = ([point(corner)[axis] for corner in corners] for axis in (0, 1))
+    [shape] = axes.fill(xs, ys, facecolor=(colour, 0.22), edgecolor=colour, linewidth=1.8)
+    axes.plot(xs, ys, "o", color=colour, markersize=4)
+    return shape
+
+
+def _label_vertices(axes: Any, corners: Sequence[Masses]) -> None:
+    """Write the masses beside each vertex, on the side away from the middle, where there is room."""
+    places = list(map(point, corners))
+    middle_x, middle_y = (sum(values) / len(places) for values in zip(*places))
+    taken: list[Point] = []
+    for masses, (x, y) in zip(corners, places):
+        if max(masses) < 1 and all(abs(x - a) > 0.2 or abs(y - b) > 0.04 for a, b in taken):
+            taken.append((x, y))
+            right, above = x >= middle_x, y >= middle_y
+            axes.annotate(
+                _written(masses),
+                (x, y),
+                xytext=(5 if right else -5, 5 if above else -7),
+                textcoords="offset points",
+                ha="left" if right else "right",
+                va="bottom" if above else "top",
+                fontsize=8,
+                color=INK,
+            )
+
+
+def _written(masses: Masses) -> str:
+    return f"({', '.join(map(caption, masses))})"
+
+
+def _marks(space: Space, mark: Any) -> dict[str, Measure]:
+    if mark is None:
+        return {}
+    if isinstance(mark, Mapping) and not all(name in space for name in mark):
+        return {name: _measure(space, value) for name, value in mark.items()}
+    if getattr(mark, "status", None) == "refuted":
+        return {"refuting measure": _measure(space, mark)}
+    return {f"{caption(mark)} is attained at" if isinstance(mark, Fraction) else "measure": _measure(space, mark)}
+
+
+def _measure(space: Space, mark: Any) -> Measure:
+    if isinstance(mark, Answer) and not hasattr(mark, "measure"):
+        raise InputError(f"this answer has no measure to mark: {mark.reason}")
+    return space.measure(mark.measure if isinstance(mark, Answer) else mark)

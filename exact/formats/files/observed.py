@@ -1,0 +1,182 @@
+"""Observed outcomes from a text or CSV file, and any prefix of a sequence to one."""
+
+from __future__ import annotations
+
+import csv
+import io
+from array import array
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, dropwhile, islice
+from typing import Any
+
+from exact.core.progress import track
+from exact.core.spaces import Space
+from exact.core.tables import label
+from exact.errors import InputError, LimitError, suggestion
+from exact.formats.files.headings import lines_above
+from exact.formats.files.spreadsheet import Labels, Sheet, folded
+from exact.formats.files.text import PathLike, replacing
+from exact.numbers.rationals import Number, shorten, text, whole
+from exact.sequences import FiniteSequence, Sequence, nodes
+from exact.sequences.base import read_index
+from exact.sequences.descriptions import brief
+from exact.sequences.finite import node_of
+from exact.sequences.letters import Letter, as_measure
+from exact.sequences.selection import require_sequence
+
+MAX_WRITTEN = 10_000_000_000
+_BLANK = -1
+
+Rows = Iterator[tuple[int, list[str]]]
+
+
+class _Outcomes(dict[str, int]):
+    """The position of the outcome in a cell, by its label or by its value as a number."""
+
+    def __init__(self, sheet: Sheet, space: Space) -> None:
+        super().__init__({"\n": _BLANK})
+        self.sheet, self.labels = sheet, Labels(space)
+
+    def __missing__(self, cell: str) -> int:
+        found = self.labels.find(cell.strip())
+        if found is None:
+            found = self.labels.find(cell.strip().removeprefix("'"))
+        if found is None:
+            raise KeyError(cell)
+        self[cell] = found
+        return found
+
+    def at(self, cell: str, line: int, column: int | None, advice: str = "") -> int:
+        with suppress(KeyError):
+            return self[cell]
+        with suppress(InputError):
+            self[cell] = self.labels.space.index(self.sheet.number(cell, line, 0))
+            return self[cell]
+        raise self.sheet.error(line, self.labels.unknown(cell) + advice, column)
+
+
+def read_sequence(path: PathLike, space: Space, column: str | int | None = None) -> FiniteSequence:
+    """The outcomes in a file: one on each line, all on one line, or those in a column.
+
+    A title or a heading above them is passed over, unless it could be a mistyped outcome.
+    One of several columns is named by its heading or, without headings, by its number from 1.
+
+    >>> from pathlib import Path
+    >>> from exact import Space, read_sequence
+    >>> _ = Path("tosses.csv").write_text("Monday\\nround;Toss\\n1;H\\n2;t\\n3;h\\n")
+    >>> print(*read_sequence("tosses.csv", Space("ht"), column="toss"))
+    h t h
+    """
+    sheet = Sheet(path)
+    outcomes = _Outcomes(sheet, space)
+    if column is None:
+        skipped = lines_above(sheet, outcomes.labels)
+        rows: Rows = dropwhile(lambda row: row[0] <= skipped, sheet.rows())
+        positions = _one_on_each_line(sheet, outcomes, skipped) or array("i", _without_column(sheet, outcomes, rows))
+    else:
+        rows = sheet.rows()
+        place = _below(sheet, rows, column) if isinstance(column, str) else whole(column, "the column", least=1) - 1
+        positions = array("i", _column(sheet, rows, outcomes, place))
+    if not positions:
+        raise InputError(f"{sheet.name}: no outcomes were found")
+    return FiniteSequence(space, nodes.word(positions))
+
+
+def _one_on_each_line(sheet: Sheet, outcomes: _Outcomes, skipped: int) -> array[int] | None:
+    """The commonest kind of file, read without splitting its lines into cells."""
+    lines = islice(io.StringIO(sheet.text), skipped, None)
+    with suppress(KeyError):
+        return array("i", filter(_BLANK.__ne__, map(outcomes.__getitem__, lines)))
+    return None
+
+
+def _without_column(sheet: Sheet, outcomes: _Outcomes, rows: Rows) -> Iterator[int]:
+    first, second = next(rows, (1, [])), next(rows, None)
+    line, cells = first
+    if second is None:
+        yield from _across(sheet, outcomes, line, cells)
+        return
+    place = len(cells) - 1
+    if any(cells[:place]):
+        raise sheet.error(line, "the file has several columns. Say which one to read, by its heading or its number")
+    outcomes.at(cells[place], line, place, " (if it is a heading, name the column to read)")
+    for line, cells in chain([first, second], rows):
+        if len(cells) != place + 1 or any(cells[:place]):
+            raise sheet.error(line, "this row has a cell in another column. Say which column to read")
+        yield outcomes.at(cells[place], line, place)
+
+
+def _across(sheet: Sheet, outcomes: _Outcomes, line: int, cells: list[str]) -> Iterator[int]:
+    """The outcomes of a single row: in cells, between spaces, or as one character each."""
+    if len(cells) == 1 and outcomes.labels.find(cells[0]) is None:
+        letters = all(len(name) == 1 for name in outcomes.labels.labels)
+        for number, word in enumerate("".join(cells[0].split()) if letters else cells[0].split(), 1):
+            yield outcomes.at(word, line, None, f" (outcome {number} of the line)" if word not in outcomes else "")
+    else:
+        yield from (outcomes.at(cell, line, place) for place, cell in enumerate(cells))
+
+
+def _below(sheet: Sheet, rows: Rows, heading: str) -> int:
+    """The place of a heading. The rows up to it are used up."""
+    seen: list[str] = []
+    for line, cells in rows:
+        places = [place for place, cell in enumerate(cells) if folded(cell) == folded(heading)]
+        if len(places) > 1:
+            raise sheet.error(line, f"two columns have the heading {shorten(heading)!r}", places[1])
+        if places:
+            return places[0]
+        seen += cells if len(seen) < 100 else ()
+    raise InputError(f"{sheet.name}: no column has the heading {shorten(heading)!r}{suggestion(heading, seen)}")
+
+
+def _column(sheet: Sheet, rows: Rows, outcomes: _Outcomes, place: int) -> Iterator[int]:
+    """The outcomes in a column, which may end before the other columns do but has no gap."""
+    gap = None
+    for line, cells in rows:
+        if place >= len(cells) or not (cell := cells[place]):
+            gap = gap or line
+        elif gap:
+            raise sheet.error(gap, "the outcome is missing. Fill it in, or delete the row", place)
+        else:
+            yield outcomes[cell] if cell in outcomes else outcomes.at(cell, line, place)
+
+
+def write_sequence(path: PathLike, sequence: Sequence, length: Number | None = None) -> None:
+    """Write the first ``length`` letters, or all, in constant memory.
+
+    Outcomes go one on each line. If there are measures, each row has the masses, below a row of the outcomes.
+
+    >>> from pathlib import Path
+    >>> from exact import Space, write_sequence
+    >>> write_sequence("tosses.txt", Space("ht").sequence("hht") * 10**100, 4)
+    >>> Path("tosses.txt").read_text().split()
+    ['h', 'h', 't', 'h']
+    """
+    require_sequence(sequence)
+    space, count = sequence.space, read_index(sequence, length, "the length to write")
+    if count > MAX_WRITTEN:
+        raise LimitError(f"at most {MAX_WRITTEN:,} letters are written to a file, not {brief(count)}. Give a length")
+    root = node_of(space, sequence.prefix(count))
+    lines: dict[Letter, str] = {x: _row([space.outcome(x)]) for x in root.counts if isinstance(x, int)}
+    header = _row(list(space)) if len(lines) < len(root.counts) else ""
+    if header:
+        lines = {letter: ",".join(map(text, as_measure(space, letter))) + "\n" for letter in root.counts}
+    with replacing(path) as file:
+        file.write(header)
+        for word in track(nodes.words(root), "Writing the sequence"):
+            table = [lines.get(letter, "") for letter in word.alphabet]
+            file.write("".join(map(table.__getitem__, word.codes)))
+
+
+def _row(outcomes: list[object]) -> str:
+    """A line of CSV. An apostrophe keeps a spreadsheet from running a label as a formula."""
+    buffer, cells = io.StringIO(), []
+    for outcome in outcomes:
+        if not (name := label(outcome).strip()):
+            raise InputError("an outcome with a blank label cannot be written to a file")
+        cells.append("'" + name if name[0] in "=+-@" and not isinstance(outcome, int | Fraction) else name)
+    quoting: Any = csv.QUOTE_ALL if any(";" in cell for cell in cells) else csv.QUOTE_MINIMAL
+    csv.writer(buffer, lineterminator="\n", quoting=quoting).writerow(cells)
+    return buffer.getvalue()

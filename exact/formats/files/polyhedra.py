@@ -1,0 +1,204 @@
+"""The ``.ine`` and ``.ext`` files of cddlib and lrs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import takewhile
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from exact.core.measures import Measure
+from exact.core.spaces import Space
+from exact.core.tables import label
+from exact.errors import InputError
+from exact.formats.files.text import PathLike, read_text, replacing
+from exact.limits import MAX_OUTCOMES
+from exact.models.desirability.assessments import P
+from exact.numbers.rationals import rational, shorten, text
+
+if TYPE_CHECKING:
+    from exact.models.credal.sets import CredalSet
+    from exact.models.desirability.model import Model
+
+_COMMENT = re.compile(r"(?:^|\s)(?!\*{3,}\s+[0-9]+\s+(?:integer|rational|real)\b)[*#].*", re.IGNORECASE)
+_COUNT = re.compile(r"[0-9]{1,18}")
+_TYPES = ("integer", "rational", "real")
+_EQUALITIES = ("linearity", "equality", "partial_enum", "partial_enumeration")
+_UNSUPPORTED = ("project", "eliminate", "extract", "preprojection", "strict_inequality", "voronoi")
+
+
+class _Word(NamedTuple):
+    text: str
+    line: int
+    starts_line: bool
+
+
+class Row(NamedTuple):
+    """The numbers of a row, the line on which it starts, and whether ``linearity`` lists it."""
+
+    numbers: list[Fraction]
+    line: int
+    linear: bool
+
+
+@dataclass
+class Polyhedron:
+    """What a file states. Each row has one more number than the ``dimension``."""
+
+    by_points: bool = False
+    dimension: int = 0
+    rows: tuple[Row, ...] = ()
+
+
+class _Reader:
+    def __init__(self, path: PathLike) -> None:
+        self.name, self.read = label(path), Polyhedron()
+        lines = enumerate(read_text(path).lower().split("\n"), 1)
+        self.words = [
+            _Word(word, number, not place)
+            for number, line in lines
+            for place, word in enumerate(_COMMENT.sub("", line.strip()).split())
+        ]
+        self.representations: set[bool] = set()
+        self.linear: dict[int, _Word] = {}
+
+    def error(self, word: _Word, cause: str) -> InputError:
+        return InputError(f"{self.name}:{word.line}: {cause}")
+
+    def polyhedron(self) -> Polyhedron:
+        words = self.words
+        starts = [at for at, (word, *_) in enumerate(words[:-3]) if word == "begin" and words[at + 3].text in _TYPES]
+        if not starts:
+            raise InputError(f"{self.name}: there is no 'begin' followed by a line such as '4 3 rational'")
+        if len(starts) > 1:
+            raise self.error(words[starts[1]], "a second matrix begins here. Keep one in each file")
+        begin = starts[0]
+        end = next((at for at in range(begin, len(words)) if words[at].text == "end"), None)
+        if end is None:
+            raise self.error(words[-1], "the file stops before 'end'")
+        for at in (*range(begin), *range(end + 1, len(words))):
+            self._option(at, before=at < begin)
+        self.read.rows = tuple(self._rows(words[begin + 1], words[begin + 2], words[begin + 4 : end]))
+        for index, word in self.linear.items():
+            if not 1 <= index <= len(self.read.rows):
+                raise self.error(word, f"there is no row {index}")
+        return self.read
+
+    def _option(self, at: int, *, before: bool) -> None:
+        """Free text is skipped. An option that changes the set is obeyed or refused.
+
+        Masses are never negative, so ``nonnegative`` is obeyed whether it stands there or not.
+        """
+        word, rest = self.words[at], (self.words[later] for later in range(at + 1, len(self.words)))
+        alone = at + 1 == len(self.words) or self.words[at + 1].starts_line
+        if word.text in ("h-representation", "v-representation") or (
+            word.text == "hull" and word.starts_line and alone
+        ):
+            self.read.by_points = word.text != "h-representation"
+            self.representations.add(self.read.by_points)
+            if len(self.representations) > 1:
+                raise self.error(word, "the file is marked both as an H-representation and as a V-representation")
+        elif word.text in _EQUALITIES + _UNSUPPORTED:
+            numbers = [int(each.text) for each in takewhile(lambda each: _COUNT.fullmatch(each.text), rest)]
+            if not numbers and not (word.starts_line and (alone or not before)):
+                return
+            if word.text in _UNSUPPORTED:
+                raise self.error(word, f"the option {word.text!r} changes the set, and is not supported")
+            if not numbers or numbers[0] != len(numbers) - 1:
+                raise self.error(word, f"{word.text!r} needs a count, and then that many row numbers")
+            self.linear |= dict.fromkeys(numbers[1:], word)
+
+    def _rows(self, height: _Word, width: _Word, body: list[_Word]) -> Iterator[Row]:
+        if not _COUNT.fullmatch(width.text) or not 2 <= int(width.text) <= MAX_OUTCOMES:
+            raise self.error(width, f"{shorten(width.text)!r} is no number of columns")
+        size, numbers = int(width.text), list(map(self._number, body))
+        self.read.dimension = size - 1
+        count, left_over = divmod(len(numbers), size)
+        if left_over or not (set(height.text) == {"*"} or height.text == str(count)):
+            promised = f"{shorten(label(height.text))} rows of {size} numbers"
+            raise self.error(height, f"this line announces {promised}, but {len(numbers)} numbers follow")
+        for index, start in enumerate(range(0, len(numbers), size), 1):
+            yield Row(numbers[start : start + size], body[start].line, index in self.linear)
+
+    def _number(self, word: _Word) -> Fraction:
+        try:
+            return rational(word.text)
+        except InputError as error:
+            raise self.error(word, str(error)) from None
+
+
+def read_polyhedron(path: PathLike) -> Polyhedron:
+    """The rows of a file, whatever its suffix."""
+    return _Reader(path).polyhedron()
+
+
+def read_credal_set(path: PathLike, space: Space) -> CredalSet:
+    """The credal set in a cddlib or lrs file, whose coordinates are the masses of the outcomes, in order.
+
+    An H-representation gives the measures that satisfy its rows, and a V-representation the hull of its points.
+
+    >>> from pathlib import Path
+    >>> from exact import Space, read_credal_set
+    >>> _ = Path("coin.ine").write_text("begin\\n1 3 rational\\n-1/4 1 0\\nend\\n")
+    >>> print(read_credal_set("coin.ine", Space(["h", "t"])).upper([0, 1]))
+    3/4
+    """
+    from exact.models.credal.sets import CredalSet
+
+    name, read = label(path), read_polyhedron(path)
+    if read.dimension != space.size:
+        raise InputError(f"{name}: the file has {read.dimension} coordinates, and the space {space.size} outcomes")
+    if not read.by_points:
+        rows = ((P(row.numbers[1:]), -row.numbers[0], row) for row in read.rows)
+        constraints = [(p == bound if row.linear else p >= bound).named(f"{name}:{row.line}") for p, bound, row in rows]
+        return CredalSet.from_constraints(space, constraints)
+    if not read.rows:
+        return CredalSet.from_constraints(space, [P(space.everything) <= 0])
+    return CredalSet.from_points(space, [_point(name, row, space) for row in read.rows])
+
+
+def _point(name: str, row: Row, space: Space) -> Measure:
+    scale, *masses = row.numbers
+    try:
+        if scale <= 0 or row.linear:
+            raise InputError("this row is a ray or a line, and a credal set has only points, whose rows start with 1")
+        return space.measure([mass / scale for mass in masses])
+    except InputError as error:
+        raise InputError(f"{name}:{row.line}: {error}") from None
+
+
+def write_credal_set(path: PathLike, credal_set: CredalSet | Model) -> None:
+    """Write the constraints of a credal set or a model to an ``.ine`` file, or its vertices to an ``.ext`` file.
+
+    >>> from pathlib import Path
+    >>> from exact import CredalSet, Space, write_credal_set
+    >>> write_credal_set("coin.ext", CredalSet(Space(["h", "t"]), [["1/4", "3/4"]]))
+    >>> print(Path("coin.ext").read_text())
+    V-representation
+    begin
+    1 3 rational
+    1 1/4 3/4
+    end
+    """
+    from exact.models.credal.sets import credal_set_of
+
+    credal_set, suffix = credal_set_of(credal_set), Path(path).suffix.lower()
+    size = credal_set.space.size
+    rows: list[list[int | Fraction]]
+    if suffix == ".ext":
+        heading, rows = "V-representation", [[1, *vertex] for vertex in credal_set.vertices()]
+    elif suffix == ".ine":
+        heading, rows = "H-representation\nlinearity 1 1", [[-1, *[1] * size]]
+        rows += [[0, *(int(x == y) for y in range(size))] for x in range(size)]
+        for each in credal_set.constraints():
+            sign = -1 if each.kind == "upper" else 1
+            rows.append([-sign * each.bound, *(sign * value for value in each.gamble)])
+    else:
+        raise InputError(f"{label(path)}: the name must end in .ine for constraints, or in .ext for vertices")
+    with replacing(path) as file:
+        file.write(f"{heading}\nbegin\n{len(rows)} {size + 1} rational\n")
+        file.writelines(" ".join(map(text, row)) + "\n" for row in rows)
+        file.write("end\n")

@@ -1,0 +1,66 @@
+"""Errors that name their place in a claim file, and the ways in which a claim ends without a value."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from exact.core.tables import label
+from exact.errors import ExactError, InputError, LimitError
+
+
+class ClaimFileError(InputError):
+    """A claim file that has no meaning, or more than one. It has the ``file``, the ``line`` and the ``cause``.
+
+    >>> from exact import ClaimFileError, check_text
+    >>> try:
+    ...     check_text("outcomes win, loss\\nclaim lower(wim) = 0")
+    ... except ClaimFileError as error:
+    ...     print(error.line, error.cause)
+    2 unknown name 'wim'. Did you mean 'win'?
+    """
+
+    def __init__(self, file: str, line: int, cause: str) -> None:
+        super().__init__(file, line, cause)
+        self.file, self.line, self.cause = file, line, cause
+
+    def __str__(self) -> str:
+        return f"{label(self.file)}:{self.line}: {label(self.cause)}"
+
+
+class _ClaimFileLimitError(ClaimFileError, LimitError):
+    """A line that is past a stated limit."""
+
+
+def placed(error: Exception, file: str, line: int, hint: str = "") -> ClaimFileError:
+    """The error, as one about that line."""
+    if isinstance(error, ClaimFileError):
+        return error
+    if isinstance(error, RecursionError):
+        error = LimitError("this line nests too deeply")
+    elif isinstance(error, MemoryError):
+        error = LimitError("there is not enough memory for this line")
+    elif not isinstance(error, ExactError):
+        error = InputError(f"this line cannot be evaluated ({type(error).__name__}: {error})")
+    kind = _ClaimFileLimitError if isinstance(error, LimitError) else ClaimFileError
+    return kind(file, line, f"{error}{hint}")
+
+
+class WrongCount(InputError):
+    """Too many or too few items, as a decimal comma may cause. For a gamble, it has the ``length`` found."""
+
+    length: int | None = None
+
+
+class Unfounded(ExactError):
+    """The assumptions do not stand, so ``claim`` and ``refute`` both fail.
+
+    The ``answer`` proves it: a refuted verdict, or the true value of a ``bound`` that was said to be tight.
+    """
+
+    def __init__(self, reason: str, answer: Any = None, bound: Any = None) -> None:
+        super().__init__(reason)
+        self.answer, self.bound = answer, bound
+
+
+class Undecided(ExactError):
+    """A value that a claim needs is not known, so the claim is undecided."""

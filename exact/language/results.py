@@ -1,0 +1,94 @@
+"""The result of one line that asks something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from exact.core.answers import Value
+from exact.core.certificates import Certificate, Json
+from exact.core.tables import Table, Tabular
+from exact.language.errors import Undecided
+from exact.language.reasons import failure_reasons, reasons
+from exact.language.truths import Trail, Truth
+from exact.numbers.rationals import text
+
+if TYPE_CHECKING:
+    from exact.language.lines import Line
+
+
+class ClaimResult(Tabular):
+    """The result of a ``claim``, ``refute`` or ``show`` line.
+
+    ``status`` is ``holds``, ``refuted`` or ``undecided``, or ``shown`` for a line that only shows something.
+    Such a line has ``failed`` if there is nothing to show, because the assumptions do not stand.
+    ``where`` has the values of the loops around the line, and ``answers`` each answer that it used, with its source.
+    ``plot`` is the picture that a ``plot`` line asks for, and otherwise None.
+
+    >>> from exact import check_text
+    >>> [result] = check_text("outcomes a, b\\nassume P(a) >= 1/3\\nclaim upper(b) = 1/2").claims
+    >>> result.line, result.status, result.about
+    (3, 'refuted', 'the natural extension of line 2')
+    >>> print(result.reason)
+    upper(b) is 2/3 ≈ 0.666667, attained by the measure (a: 1/3, b: 2/3)
+    """
+
+    def __init__(
+        self, file: str, line: Line, where: str, finding: Any, trail: Trail, variables: tuple[str, ...]
+    ) -> None:
+        self.file, self.line, self.where = file, line.number, where
+        self.keyword, self.text, self.label = line.keyword, line.text, line.label
+        self.about, self.answers = "; ".join(trail.about), tuple(trail.answers)
+        self.notes = tuple(str(note) for note in trail.notes if note)
+        self.plot = finding if hasattr(finding, "image") else None
+        self._finding, self._variables = finding, variables
+        if isinstance(finding, Undecided) or (isinstance(finding, Truth) and finding.holds is None):
+            self.status = "undecided"
+        elif line.keyword not in ("claim", "refute"):
+            self.status = "failed" if isinstance(finding, Exception) else "shown"
+        else:
+            is_right = isinstance(finding, Truth) and finding.holds == (line.keyword == "claim")
+            self.status = "holds" if is_right else "refuted"
+
+    @cached_property
+    def reason(self) -> str:
+        """The values and witnesses that decide the line, or what it shows."""
+        finding = self._finding
+        if not isinstance(finding, Truth | Exception):
+            return str(finding)
+        return "\n".join(reasons(finding, self.answers) if isinstance(finding, Truth) else failure_reasons(finding))
+
+    def explain(self) -> str:
+        """The proof of each answer that the line used, for a person to check by hand."""
+        finding = self._finding
+        cause = (
+            getattr(finding, "verdict", getattr(finding, "answer", None)) if isinstance(finding, Exception) else None
+        )
+        answers = self.answers if cause is None else [("", cause)]
+        return "\n\n".join(f"{text}:\n{answer.explain()}" if text else answer.explain() for text, answer in answers)
+
+    @cached_property
+    def certificate(self) -> Certificate | None:
+        """The proof of the status of a claim as it is written. None if it is undecided or only shown."""
+        from exact.language.certificates import certify
+
+        if self.status not in ("holds", "refuted"):
+            return None
+        return certify(self.keyword, self.text, self.where, self._finding, self.answers, self.status == "holds")
+
+    def to_dict(self, *, with_reason: bool = True) -> Json:
+        """The result as ``exact check --json`` lists it."""
+        fields = ("file", "line", "keyword", "label", "text", "where", "status", "about", *["reason"] * with_reason)
+        values = [{"text": source, "value": text(x)} for source, x in self.answers[:100] if isinstance(x, Value)]
+        lists = {"notes": list(self.notes), "values": values, "variables": list(self._variables)}
+        return {name: getattr(self, name) for name in fields} | lists
+
+    def _table(self) -> Table:
+        return Table(f"{self.status}: line {self.line}: {self.text}")
+
+
+def overall(statuses: Iterable[str]) -> str:
+    """The status of many lines. One that has failed counts as refuted."""
+    found = set(statuses)
+    return "refuted" if found & {"refuted", "failed"} else "undecided" if "undecided" in found else "holds"

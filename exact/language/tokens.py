@@ -1,0 +1,193 @@
+"""From text to logical lines of tokens."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lark import Token
+
+from exact.errors import ExactError, InputError, LimitError
+from exact.language.errors import placed
+from exact.limits import MAX_NESTING
+from exact.numbers.rationals import shorten
+
+_SPELLINGS = {
+    **dict.fromkeys("≤⩽≦", "<="),
+    **dict.fromkeys("≥⩾≧", ">="),
+    **dict.fromkeys("×·⋅∗", "*"),
+    **dict.fromkeys("∼≈", "~"),
+    "≠": "!=",
+    "==": "=",
+    "−": "-",
+    "**": "^",
+    "∣": "|",
+    "→": "->",
+    "∈": "in",
+    "∉": "not in",
+    "∞": "inf",
+}
+_TYPES = {
+    **dict.fromkeys(["=", "!=", "<", "<=", ">", ">=", "~", "in", "not in"], "RELATION"),
+    **dict.fromkeys("([{", "OPEN"),
+    **dict.fromkeys(")]}", "CLOSE"),
+    "+": "SIGN",
+    "-": "SIGN",
+    "*": "TIMES",
+    "/": "TIMES",
+    "^": "POWER",
+    "inf": "NAME",
+    ",": "_COMMA",
+    ":": "_COLON",
+    "|": "_BAR",
+    "->": "_ARROW",
+    "..": "DOTS",
+    ".": "_DOT",
+}
+_OPERATOR_WORDS = {"and": "AND", "or": "OR", "for": "FOR", "if": "IF", "in": "RELATION", "implies": "RELATION"}
+_ADVICE = {
+    **dict.fromkeys(["&", "∩", "∧"], "Write 'and'"),
+    **dict.fromkeys(["∪", "∨", "||"], "Write 'or'"),
+    **dict.fromkeys(["!", "¬"], "Write 'not', or factorial(n)"),
+    **dict.fromkeys(["...", "…"], "Write a range as 1..9, and a rounded value as x ~ 0.333"),
+    **dict.fromkeys(["–", "—"], "Write a - b for a difference, or a..b for a range"),
+    **dict.fromkeys(['"', "“", "”", "'"], 'Text goes between two double quotes on one line, as in "Lemma 3"'),
+    **dict.fromkeys(["+-", "+/-", "±"], "Write a margin as 'in [0.2, 0.4]', and a difference as a - b"),
+    "=>": "Write >= or implies",
+    "=<": "Write <=",
+    "<>": "Write !=",
+    "%": "Write 25% or mod(a, b). Start a comment with #",
+    "//": "Write floor(a/b). Start a comment with #",
+    **dict.fromkeys(["\\", "∖"], "Write a fraction as 1/4, and a difference of events as A and not B"),
+    ";": "Separate items with commas, and give each statement its own line",
+}
+_SIGNS = "|".join(map(re.escape, sorted({*_SPELLINGS, *_TYPES, *_ADVICE} - {"in", "not in", "inf"}, key=len)[::-1]))
+_TOKEN = re.compile(
+    r"[\s\u200b\ufeff]*(?:"
+    r"(?P<NAME>[^\W\d][\w\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff]*['′]*)"
+    r"|(?P<NUMBER>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?%?)"
+    r'|(?P<STRING>"[^"]*"|“[^”]*”)'
+    rf"|(?P<end>#.*|$)|(?P<sign>{_SIGNS}|.))"
+)
+_BLANK = re.compile(r"[^\S ]|[\u200b\ufeff]")
+_OPERAND_ENDS = ("NAME", "NUMBER", "STRING", "CLOSE")
+
+
+@dataclass
+class Tokens:
+    """One line, with those that continue it while a bracket is open or after a comma."""
+
+    number: int
+    indent: str
+    source: str = ""
+    tokens: list[Token] = field(default_factory=list)
+    depth: int = 0
+
+    def read(self, written: str) -> None:
+        """Add a line of text."""
+        offset = len(self.source)
+        for match in _TOKEN.finditer(written):
+            kind = match.lastgroup or ""
+            if kind == "end":
+                self.source += _BLANK.sub(" ", written[: match.start()]) + " "
+                return
+            value = match[kind]
+            if kind == "sign":
+                kind, value = self._sign(value)
+            token = Token(kind, value, offset + match.start(match.lastindex or 0))
+            token.end_pos = offset + match.end()  # quicker than a named argument
+            self.tokens.append(token)
+
+    def _sign(self, written: str) -> tuple[str, str]:
+        value = _SPELLINGS.get(written, written)
+        if value not in _TYPES:
+            raise InputError(f"{value!r} has no meaning here. {_ADVICE.get(value, '')}".rstrip(". "))
+        kind = _TYPES[value]
+        if kind in ("OPEN", "CLOSE"):
+            self.depth += 1 if kind == "OPEN" else -1
+            require_nesting(self.depth)
+            if self.depth < 0:
+                raise InputError(f"{value!r} closes no bracket")
+        return kind, value
+
+
+def require_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise LimitError(f"nesting may be at most {MAX_NESTING} deep")
+
+
+def logical_lines(text: str, file: str) -> Iterator[Tokens]:
+    """The lines that are not blank."""
+    line = None
+    for number, written in enumerate(re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text).lstrip("\ufeff")), 1):
+        if line is None:
+            line = Tokens(number, written[: len(written) - len(written.lstrip())])
+        try:
+            line.read(written.strip())
+        except ExactError as error:
+            raise placed(error, file, number) from None
+        if not line.depth and not (line.tokens and line.tokens[-1].type == "_COMMA"):
+            if line.tokens:
+                yield line
+            line = None
+    if line is not None:
+        cause = "a bracket on this line is never closed" if line.depth else "this line ends in a comma"
+        raise placed(InputError(cause), file, line.number)
+
+
+def classified(tokens: list[Token], *, bindings: bool) -> Iterator[Token]:
+    """The tokens as the grammar takes them. A word after an operand is an operator, so few words are reserved."""
+    previous, depth, in_target, in_loop = "", 0, bindings, False
+    stream = iter(tokens)
+    for token in stream:
+        kind, word = token.type, token.casefold()
+        if kind == "NAME" and (previous in _OPERAND_ENDS or (not previous and word == "for")):
+            kind = _OPERATOR_WORDS.get(word, "WORD")
+            if word == "not":
+                if next(stream, "").casefold() != "in":
+                    raise InputError("an operator is missing before 'not'. Write 'and not' or 'or not'")
+                kind, word = "RELATION", "not in"
+            token = token.update(kind, word)
+        elif kind == "NAME" and word == "not" and previous != "_DOT":
+            token = token.update("NOT", word)
+        depth += (kind == "OPEN") - (kind == "CLOSE")
+        if kind == "FOR":
+            in_loop = True
+        elif kind == "RELATION" and word == "in" and in_loop:
+            token, in_loop = token.update("_IN"), False
+        elif kind == "RELATION" and word == "=" and in_target and not depth:
+            token, in_target = token.update("_DEFINES"), False
+        elif kind == "_COMMA" and not depth and not in_loop:
+            in_target = bindings
+        previous = token.type
+        yield token
+
+
+def decimal_comma(tokens: list[Token], *, listing: bool) -> str:
+    """Refuse a comma that may be a decimal one. One that reads as a separator gives a hint for later errors.
+
+    ``listing`` says that the line itself is a list of numbers, as in ``outcomes 1,2,3``.
+    """
+    levels: list[dict[str, str]] = [{}]
+    hint = ""
+    for before, token, after in zip(tokens, tokens[1:], [*tokens[2:], tokens[-1]]):
+        if token.type == "OPEN":
+            levels.append({})
+        elif token.type == "CLOSE":
+            levels.pop()
+        elif token.type == "_COMMA":
+            level, joined = levels[-1], token.end_pos == after.start_pos
+            tight = joined and before.type == after.type == "NUMBER" and before.end_pos == token.start_pos
+            if tight and "." not in before + after:
+                left, right = shorten(before, 20), shorten(after, 20)
+                hint = f"write {left}.{right} for a decimal, or '{left}, {right}' for two numbers"
+                level.setdefault("tight", f"{left},{right} has two readings: {hint}")
+                if (len(levels) == 1 and not listing) or (after[0] == "0" and after[1:2].isdigit()):
+                    raise InputError(level["tight"])
+            elif not joined:
+                level["spaced"] = ""
+            if len(level) == 2:
+                raise InputError(level["tight"])
+    return hint and f" (on this line, {hint})"

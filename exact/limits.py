@@ -1,0 +1,27 @@
+"""The stated limits on input."""
+
+from collections.abc import Sequence
+from math import lgamma, log
+
+from exact.errors import LimitError
+
+MAX_DIGITS = 100_000
+MAX_NESTING = 200
+MAX_OUTCOMES = 10_000_000
+
+
+def require_digits(digits: float) -> None:
+    """Refuse a number of that many digits, before it is computed."""
+    if digits > MAX_DIGITS:
+        raise LimitError(f"a number may have at most {MAX_DIGITS:,} digits")
+
+
+def multinomial_digits(counts: Sequence[int]) -> float:
+    """The decimal logarithm of a multinomial coefficient. Floats lose it once the counts total about 10^12."""
+    return (lgamma(sum(counts) + 1) - sum(lgamma(count + 1) for count in counts)) / log(10)
+
+
+def require_enumerable(size: int) -> None:
+    """Refuse to list that many outcomes."""
+    if size > MAX_OUTCOMES:
+        raise LimitError(f"a space whose outcomes are listed may have at most {MAX_OUTCOMES:,} of them")

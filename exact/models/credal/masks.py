@@ -1,0 +1,44 @@
+"""Events as whole numbers: bit ``i`` is set when outcome ``i`` is in the event."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from exact.core.gambles import Event, Gamble
+from exact.core.spaces import Space
+from exact.core.tables import label
+from exact.errors import InputError
+from exact.numbers.rationals import rational, shorten
+from exact.numbers.vectors import Vector
+
+
+def event_of(space: Space, mask: int) -> Event:
+    return Event(space, Vector([mask >> index & 1 for index in range(space.size)]))
+
+
+def mask_of(space: Space, event: Any) -> int:
+    """From an event, a collection of outcomes, or a single outcome."""
+    if isinstance(event, Gamble) or callable(event):
+        return sum(1 << index for index in space.event(event).vector.support())
+    if isinstance(event, str) or not isinstance(event, Iterable):
+        return 1 << space.index(event)
+    if event not in space:
+        return sum({1 << space.index(outcome) for outcome in event})
+    if all(outcome in space for outcome in event):
+        raise InputError(f"{shorten(label(event))} is both an outcome and a set of them. Write space.event([...])")
+    return 1 << space.index(event)
+
+
+def by_event(space: Space, values: object, what: str) -> dict[int, Fraction]:
+    """The numbers of a dict whose keys are events."""
+    if not isinstance(space, Space) or not isinstance(values, Mapping):
+        raise InputError(f"give a Space, and the {what} as a dict from events or tuples of outcomes to numbers")
+    numbers = {}
+    for event, value in values.items():
+        mask = mask_of(space, event)
+        if mask in numbers:
+            raise InputError(f"the event {event_of(space, mask)} is listed twice among the {what}")
+        numbers[mask] = rational(value)
+    return numbers

@@ -1,0 +1,228 @@
+"""Joint models from local ones: independence, irrelevance, marginal extension and Markov chains."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from math import prod
+from operator import mul
+from typing import Any, TypeAlias
+
+from exact.core.certificates import Json
+from exact.core.gambles import Event, Gamble
+from exact.core.measures import Measure
+from exact.core.spaces import Outcome, Space
+from exact.core.tables import label
+from exact.errors import InputError, LimitError
+from exact.limits import MAX_OUTCOMES
+from exact.models.credal.sets import CredalSet, built, credal_set_of
+from exact.models.credal.shapes import Hull
+from exact.models.credal.stated import Stated
+from exact.models.credal.vertices import generators
+from exact.models.desirability.assessments import Assessment, P, flattened, pulled_back
+from exact.models.desirability.frames import Frame
+from exact.models.desirability.losses import require_consistent
+from exact.models.desirability.model import Model
+from exact.numbers.rationals import whole
+from exact.numbers.vectors import Vector
+
+Local: TypeAlias = Model | CredalSet | Measure
+
+MAX_ENTRIES = MAX_OUTCOMES
+
+
+def _require_small(entries: int, what: str) -> None:
+    if entries > MAX_ENTRIES:
+        raise LimitError(f"the joint model is too large: its {what} times its outcomes may be at most {MAX_ENTRIES:,}")
+
+
+def _joint(spaces: Sequence[Space]) -> Space:
+    if len(spaces) < 2:
+        raise InputError("a product needs two or more factors, as separate arguments")
+    return reduce(mul, spaces)
+
+
+def strong_product(*factors: Local) -> CredalSet:
+    """The convex hull of the products of one member of each factor, on the product of their spaces.
+
+    >>> from exact import CredalSet, Space, strong_product
+    >>> coin = CredalSet(Space("ht"), [["1/3", "2/3"], ["2/3", "1/3"]])
+    >>> print(strong_product(coin, coin).lower(lambda x: x[0] == x[1]))
+    4/9
+    """
+    return built(_strong, *(CredalSet(f.space, [f]) if isinstance(f, Measure) else credal_set_of(f) for f in factors))
+
+
+def _strong(*factors: CredalSet) -> Stated:
+    space, parts = _joint([factor.space for factor in factors]), [factor.stated for factor in factors]
+    for part in parts:
+        part.require_members()
+    found = [generators(part.shape) for part in parts]
+    _require_small(space.size * prod(len(points) for points, _ in found), "points")
+    products = [Vector([1])]
+    for points, _ in found:
+        products = [
+            Vector([a * b for a in p.numerators for b in q.numerators], p.denominator * q.denominator)
+            for p in products
+            for q in points
+        ]
+
+    def derive() -> Json:
+        return {"factors": [{"set": part.derivation} | spanning() for part, (_, spanning) in zip(parts, found)]}
+
+    return Stated(space, Hull(products), lambda: {"type": "strong", "factors": [p.statement for p in parts]}, derive)
+
+
+def local_model(local: Local) -> Model:
+    """A model with plain assessments on its own space."""
+    if isinstance(local, Measure):
+        return Model(local.space, [P(local.space.event([outcome])) >= mass for outcome, mass in local.items() if mass])
+    if isinstance(local, Model) and local.subject.frame == Frame(local.space):
+        return local
+    if isinstance(local, Model):
+        raise InputError("an updated or symmetric model cannot be a factor as it is. Pass its .credal_set()")
+    return credal_set_of(local).model()
+
+
+def _within(assessment: Assessment, event: Event) -> Iterator[Assessment]:
+    """The assessment, called off outside an event, unless nothing is left of it."""
+    name = assessment.name and f"{assessment.name}, given {event}"
+    if assessment.kind == "desirable":
+        called_off = assessment.gamble * event
+        if any(called_off.vector.numerators):
+            yield replace(assessment, gamble=called_off, name=name)
+        return
+    given = event if assessment.given is None else event & assessment.given
+    if not given.is_empty:
+        yield replace(assessment, given=given, name=name)
+
+
+def _cells(space: Space, keys: Iterable[Any]) -> list[Event]:
+    """The events on which the key of an outcome is constant."""
+    members: dict[Any, list[int]] = {}
+    for index, key in enumerate(keys):
+        members.setdefault(key, []).append(index)
+    _require_small(len(members) * space.size, "conditions")
+    return [Event(space, Vector.indicator(indices, space.size)) for indices in members.values()]
+
+
+def _in_each(assessments: Sequence[Assessment], cells: Sequence[Event]) -> list[Assessment]:
+    _require_small(len(assessments) * len(cells) * cells[0].space.size, "assessments")
+    return [part for cell in cells for each in assessments for part in _within(each, cell)]
+
+
+def irrelevant(variables: Gamble | Iterable[Gamble], assessments: Iterable[Any]) -> list[Assessment]:
+    """Epistemic irrelevance: the assessments hold whatever values the variables are seen to take.
+
+    The result states each assessment given each joint value of the variables, which are gambles or events.
+    The assessments themselves follow from that.
+
+    >>> from exact import Model, P, Space, irrelevant
+    >>> tosses = Space("ht") ** 2
+    >>> first, second = (tosses.event(lambda x, i=i: x[i] == "h") for i in range(2))
+    >>> model = Model(tosses, [P(first) >= "1/2", irrelevant(first, [P(second) >= "1/3"])])
+    >>> print(model.lower(first & second), model.lower(second, given=~first))
+    1/6 1/3
+    """
+    known = list(variables) if isinstance(variables, Iterable) and not isinstance(variables, Gamble) else [variables]
+    if not known or not all(isinstance(variable, Gamble) for variable in known):
+        raise InputError("name the irrelevant variables first, as a gamble or event of the space, or a list of them")
+    space = known[0].space
+    cells = _cells(space, zip(*(space.gamble(variable).vector.numerators for variable in known)))
+    resolved = list(map(Frame(space).resolved, flattened(assessments)))
+    for each in resolved:
+        if each.kind == "desirable" and not any(each.gamble.vector.numerators):
+            return [each]  # it has no part in any cell, but makes every model inconsistent
+    return _in_each(resolved, cells)
+
+
+def independent_natural_extension(*factors: Local) -> Model:
+    """The least committal joint model in which each factor holds whatever the others are seen to be.
+
+    >>> from exact import CredalSet, Space, independent_natural_extension
+    >>> coin = CredalSet(Space("ht"), [["1/3", "2/3"], ["2/3", "1/3"]])
+    >>> print(independent_natural_extension(coin, coin).lower(lambda x: x[0] == x[1]))
+    1/3
+    """
+    models = list(map(_consistent, factors))
+    joint, assessments = _joint([model.space for model in models]), []
+    _require_small(joint.size * sum(len(m.assessments) * joint.size // m.space.size for m in models), "assessments")
+    stride = len(joint)
+    for model in models:
+        stride //= model.space.size
+        own = [index // stride % model.space.size for index in range(joint.size)]
+        others = _cells(joint, (index - digit * stride for index, digit in enumerate(own)))
+        assessments += _in_each(pulled_back(model.assessments, joint, own), others)
+    return Model(joint, assessments)
+
+
+def _consistent(local: Local) -> Model:
+    model = local_model(local)
+    require_consistent(model.subject)
+    return model
+
+
+Conditionals: TypeAlias = Mapping[Outcome, Local] | Callable[[Outcome], Local]
+
+
+def _for_each(space: Space, conditionals: Conditionals) -> list[Model]:
+    """The model that goes with each outcome. All are on one space."""
+    if isinstance(conditionals, Mapping):
+        named = {space.index(outcome): local for outcome, local in conditionals.items()}
+        if missing := [label(outcome) for index, outcome in enumerate(space) if index not in named]:
+            raise InputError(f"there is no model given {missing[0]}")
+        chosen = [named[index] for index in range(len(space))]
+    elif callable(conditionals):
+        chosen = list(map(conditionals, space))
+    else:
+        raise InputError("give the conditional models as a dict from each outcome, or as a function of it")
+    models = {id(local): _consistent(local) for local in {id(local): local for local in chosen}.values()}
+    for model in models.values():
+        models[id(chosen[0])].space.require_same(model.space, "conditional model")
+    return [models[id(local)] for local in chosen]
+
+
+def _extended(first: Model, following: Sequence[Model]) -> Model:
+    joint, size = first.space * following[0].space, following[0].space.size
+    _require_small(joint.size * (len(first.assessments) + sum(len(m.assessments) for m in following)), "assessments")
+    past, present = zip(*(divmod(index, size) for index in range(len(joint))))
+    placed = {model: pulled_back(model.assessments, joint, present) for model in set(following)}
+    steps = (_in_each(placed[model], [cell]) for model, cell in zip(following, _cells(joint, past)))
+    return Model(joint, [pulled_back(first.assessments, joint, past), *steps])
+
+
+def marginal_extension(marginal: Local, conditionals: Conditionals) -> Model:
+    """The least committal joint model with this marginal for a first variable, and these models for a second given it.
+
+    ``conditionals`` is a dict from each first outcome to a model, or a function that returns one.
+
+    >>> from exact import Space, marginal_extension, probability_intervals
+    >>> sky, street = Space(["sun", "rain"]), Space(["dry", "wet"])
+    >>> wet = {"sun": probability_intervals(street, ["9/10", 0], [1, "1/10"]), "rain": street.measure([0, 1])}
+    >>> joint = marginal_extension(probability_intervals(sky, ["1/2", "1/4"], ["3/4", "1/2"]), wet)
+    >>> print(joint.upper(lambda x: x[1] == "wet"))
+    11/20
+    """
+    first = _consistent(marginal)
+    return _extended(first, _for_each(first.space, conditionals))
+
+
+def markov_chain(initial: Local, transitions: Conditionals, length: int) -> Model:
+    """The imprecise Markov chain on ``space**length`` under epistemic irrelevance.
+
+    Given the present state ``x``, the next one has the model ``transitions[x]`` whatever the earlier states were.
+
+    >>> from exact import Space, contaminated, markov_chain
+    >>> sky = Space(["sun", "rain"])
+    >>> stay = {x: contaminated(sky.measure(lambda y, x=x: int(y == x)), "1/4") for x in sky}
+    >>> print(markov_chain(sky.measure([1, 0]), stay, 3).lower(lambda days: days[2] == "sun"))
+    9/16
+    """
+    chain, steps = _consistent(initial), whole(length, "the length of a chain", least=2) - 1
+    models = _for_each(chain.space, transitions)
+    chain.space.require_same(models[0].space, "transition model")
+    _require_small(max(len(models), 2) ** min(2 * steps + 1, 64), "conditions")
+    for _ in range(steps):
+        chain = _extended(chain, models * (chain.space.size // len(models)))
+    return chain

@@ -1,0 +1,260 @@
+"""Credal sets: closed convex sets of measures with finitely many vertices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from exact.core.answers import Listing, Value, Verdict
+from exact.core.measures import Measure
+from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
+from exact.core.tables import Table, Tabular
+from exact.errors import InputError
+from exact.models.credal import derived, inclusion
+from exact.models.credal.envelopes import envelopes
+from exact.models.credal.facets import Constraint, Description
+from exact.models.credal.shapes import Hull
+from exact.models.credal.stated import Stated
+from exact.models.credal.vertices import vertices
+from exact.models.desirability.assessments import Assessment
+from exact.models.desirability.frames import Frame
+from exact.models.desirability.model import Model
+from exact.numbers.rationals import whole
+
+
+class CredalSet(Tabular):
+    """A polytope of measures: the convex hull of some points, or all that satisfy some constraints.
+
+    Constraints are written as for a ``Model``. That masses are nonnegative and sum to 1 goes without saying.
+
+    >>> from exact import CredalSet, P, Space
+    >>> space = Space("abc")
+    >>> by_points = CredalSet(space, [[1, 0, 0], ["3/5", "2/5", 0], ["3/5", 0, "2/5"]])
+    >>> by_bounds = CredalSet(space, [P(space.event(["a"])) >= "3/5"])
+    >>> print(by_points.lower([1, 2, 0]), len(by_bounds.vertices()), bool(by_points.equals(by_bounds)))
+    3/5 3 True
+    """
+
+    stated: Stated  # what the other modules build on
+    _recipe: tuple[Hashable, ...]  # a function that gives ``stated``, and its arguments
+
+    def __init__(self, space: Space, members: Iterable[Any]) -> None:
+        items = _items(space, members)
+        kinds = {_is_constraint(item) for item in items}
+        if len(kinds) != 1:
+            raise InputError(
+                "give a credal set either points or constraints, and at least one. "
+                "For the set of all measures, write CredalSet.from_constraints(space, [])"
+            )
+        made = (CredalSet.from_constraints if kinds.pop() else CredalSet.from_points)(space, items)
+        self.stated, self._recipe = made.stated, made._recipe
+
+    @staticmethod
+    def from_points(space: Space, points: Iterable[MeasureLike]) -> CredalSet:
+        """The convex hull of one or more measures."""
+        items = _items(space, points)
+        return built(derived.of_points, space, tuple(map(space.measure, items)))
+
+    @staticmethod
+    def from_constraints(space: Space, constraints: Iterable[Any]) -> CredalSet:
+        """The measures that respect some assessments, facets or equalities. There may be none."""
+        items = _items(space, constraints)
+        return credal_set_of(Model(space, [c.assessments if isinstance(c, Constraint) else c for c in items]))
+
+    @property
+    def space(self) -> Space:
+        """The outcomes."""
+        return self.stated.space
+
+    @property
+    def points(self) -> tuple[Measure, ...]:
+        """Measures whose hull is the set: the distinct points that it was given by, or else its vertices."""
+        shape = self.stated.shape
+        if isinstance(shape, Hull):
+            return tuple(Measure(self.space, point) for point in shape.measures)
+        return tuple(self.vertices())
+
+    def lower(self, gamble: GambleLike, given: EventLike | None = None, *, rule: str = "natural") -> Value:
+        """The least expectation over the set, or over ``self.given(given, rule=rule)``, with its ``measure``."""
+        return self.lower_many([gamble], given, rule=rule)[0]
+
+    def upper(self, gamble: GambleLike, given: EventLike | None = None, *, rule: str = "natural") -> Value:
+        """The greatest expectation."""
+        return self.upper_many([gamble], given, rule=rule)[0]
+
+    def lower_many(
+        self, gambles: Iterable[GambleLike], given: EventLike | None = None, *, rule: str = "natural"
+    ) -> list[Value]:
+        """The least expectation of each gamble. Faster than asking one at a time."""
+        return self._envelopes("lower", gambles, given, rule)
+
+    def upper_many(
+        self, gambles: Iterable[GambleLike], given: EventLike | None = None, *, rule: str = "natural"
+    ) -> list[Value]:
+        """The greatest expectation of each gamble. Faster than asking one at a time."""
+        return self._envelopes("upper", gambles, given, rule)
+
+    def _envelopes(self, side: str, gambles: Iterable[GambleLike], given: EventLike | None, rule: str) -> list[Value]:
+        if given is None and rule in ("natural", "regular"):
+            return envelopes(self.stated, side, list(map(self.space.gamble, gambles)))
+        updated = self.given(self.space.everything if given is None else given, rule=rule)
+        return updated._envelopes(side, gambles, None, rule)
+
+    def vertices(self) -> Listing[Measure]:
+        """The extreme points. Their certificate says whether it also shows that the list is complete."""
+        return self._vertices
+
+    @cached_property
+    def _vertices(self) -> Listing[Measure]:
+        return vertices(self.stated)
+
+    def facets(self) -> Listing[Constraint]:
+        """Inequalities that cut out the set together with its ``equalities()``, with none to spare."""
+        return self._description.listing(self._description.facets, "Facets")
+
+    def equalities(self) -> Listing[Constraint]:
+        """Independent equalities that give all those which every member satisfies, other than total mass 1."""
+        return self._description.listing(self._description.equalities, "Equalities")
+
+    @cached_property
+    def _description(self) -> Description:
+        return Description(self.stated)
+
+    def is_empty(self) -> Verdict:
+        """Does no measure satisfy the constraints? A yes has the ``stakes`` of a sure loss, and a no a ``measure``."""
+        return self.stated.is_empty()
+
+    def contains(self, measure: MeasureLike) -> Verdict:
+        """Is the measure a member? A no has a ``gamble`` from which it expects a loss, and no member does."""
+        return inclusion.contains(self.stated, self.space.measure(measure))
+
+    def __contains__(self, measure: MeasureLike) -> bool:
+        return bool(self.contains(measure))
+
+    def includes(self, other: CredalSet) -> Verdict:
+        """Is every member of ``other`` in this set? A no has a ``measure`` that is not."""
+        return inclusion.includes(self.stated, _stated(other))
+
+    def equals(self, other: CredalSet) -> Verdict:
+        """Do both have the same members? ``==`` compares only the descriptions as written."""
+        return inclusion.equals(self.stated, _stated(other))
+
+    def given(self, event: EventLike, *, rule: str = "natural") -> CredalSet:
+        """The set after Bayes' rule is applied to each member.
+
+        If some member gives the event probability zero, natural extension leaves every measure on the event.
+        ``rule="regular"`` drops such members instead, unless all are such.
+        """
+        return built(_conditioned, self, self.space.event(event), rule)
+
+    def marginal(self, *positions: int) -> CredalSet:
+        """The distributions of some factors of a product space, which are counted from 0."""
+        factors = self.space.factors if isinstance(self.space, ProductSpace) else ()
+        places = [whole(position, "the position of a factor") for position in positions]
+        if not places or max(places) >= len(factors) or len(set(places)) < len(places):
+            raise InputError("name different factors of a product space, counted from 0. Otherwise use .image(...)")
+        if len(places) == 1:
+            return self.image(lambda outcome: outcome[places[0]], factors[places[0]])
+        kept = ProductSpace(factors[place] for place in places)
+        return self.image(lambda outcome: tuple(outcome[place] for place in places), kept)
+
+    def image(self, variable: Callable[[Outcome], Outcome], space: Space) -> CredalSet:
+        """The distributions of a function of the outcome, whose values are in ``space``."""
+        if not callable(variable) or not isinstance(space, Space):
+            raise InputError("an image needs a function of the outcome, and the Space of its values")
+        return built(_marginal, self, space, tuple(space.index(variable(outcome)) for outcome in self.space))
+
+    def constraints(self) -> tuple[Assessment, ...]:
+        """Assessments that cut out the set: those that it was given by, or else its facets and equalities."""
+        subject = self.stated.subject
+        if subject is None:
+            return tuple(half for each in (*self.facets(), *self.equalities()) for half in each.assessments)
+        is_plain = subject.frame == Frame(self.space)
+        return tuple(
+            bet
+            if is_plain and bet.kind != "desirable" and bet.given is None
+            else Assessment("comparison", self.stated.gamble(payoff), name=bet.name)
+            for bet, payoff in zip(subject.assessments, self.stated.shape.payoffs)
+        )
+
+    def model(self) -> Model:
+        """The least committal model with this credal set."""
+        return Model(self.space, self.constraints())
+
+    def __iter__(self) -> Iterator[Measure]:
+        raise InputError("a credal set is convex, so its members cannot be listed. Write .vertices()")
+
+    def __eq__(self, other: object) -> bool:
+        return self._recipe == other._recipe if isinstance(other, CredalSet) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._recipe)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return built, self._recipe
+
+    def _table(self) -> Table:
+        shape, title = self.stated.shape, f"Credal set on {self.space.names()}"
+        if isinstance(shape, Hull):
+            rows = (list(point) for point in shape.measures)
+            if self.space.size > _SHOWN_OUTCOMES:
+                return Table(f"{title}, the hull of {len(shape.measures)} points")
+            return Table.abridged(f"{title}, the hull of", list(self.space), rows, len(shape.measures))
+        how = "cut out by" if self.stated.subject else "a marginal or update of the set cut out by"
+        how = how if shape.names else "with no constraints"
+        named = any(each.name for each in shape.names)
+        bounds = ([each.named(""), each.name] if named else [each] for each in shape.names)
+        return Table.abridged(f"{title}, {how}", (), bounds, len(shape.names))
+
+
+_SHOWN_OUTCOMES = 16
+
+
+def built(describe: Callable[..., Stated], *arguments: Hashable) -> CredalSet:
+    """The set that a function describes. It compares and pickles as that function and its arguments."""
+    made = object.__new__(CredalSet)
+    made.stated, made._recipe = describe(*arguments), (describe, *arguments)
+    return made
+
+
+def credal_set_of(model: Model | CredalSet) -> CredalSet:
+    """The measures that respect every assessment of a model. A credal set is returned as it is.
+
+    For an updated model they are the measures whose expectations are at least its lower previsions.
+    """
+    if isinstance(model, CredalSet):
+        return model
+    if not isinstance(model, Model):
+        raise InputError(f"a Model or a CredalSet is needed here, not a {type(model).__name__}")
+    return built(_of_model, model)
+
+
+def _of_model(model: Model) -> Stated:
+    return derived.of_model(model.subject)
+
+
+def _conditioned(prior: CredalSet, *arguments: Any) -> Stated:
+    return derived.conditioned(prior.stated, *arguments)
+
+
+def _marginal(joint: CredalSet, *arguments: Any) -> Stated:
+    return derived.marginal(joint.stated, *arguments)
+
+
+def _stated(other: object) -> Stated:
+    if not isinstance(other, CredalSet):
+        raise InputError(f"a credal set can be compared only with a CredalSet, not with a {type(other).__name__}")
+    return other.stated
+
+
+def _items(space: object, members: object) -> list[Any]:
+    if not isinstance(space, Space) or not isinstance(members, Iterable) or isinstance(members, Measure | str):
+        raise InputError("a credal set needs a Space and a list, as in CredalSet(Space('ab'), [[1, 0], [0, 1]])")
+    return list(members)
+
+
+def _is_constraint(item: object) -> bool:
+    if isinstance(item, list | tuple):
+        return len(item) > 0 and _is_constraint(item[0])
+    return isinstance(item, Assessment | Constraint)

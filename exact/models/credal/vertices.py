@@ -1,0 +1,156 @@
+"""The extreme points of a credal set."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from operator import mul
+
+from exact.core.answers import Evidence, Listing
+from exact.core.certificates import Json
+from exact.core.measures import Measure
+from exact.models.credal.enumeration import rays_of
+from exact.models.credal.shapes import Hull, Region, Separation, Shape, is_plain, normalised
+from exact.models.credal.stated import Stated
+from exact.numbers.vectors import Sparse, Vector, combine, sparse_json
+from exact.solver.echelon import echelon
+from exact.solver.polyhedra import extreme_rays
+
+_BATCH = 4
+_LARGEST_SIMPLEX = 60
+
+
+def _in_order(rays: list[tuple[int, ...]]) -> list[Vector]:
+    """By falling mass of the first outcome, so that the order is the same on every machine."""
+    return list(map(normalised, sorted(rays, key=lambda ray: (ray[0] / sum(ray), ray), reverse=True)))
+
+
+def _lowest(points: Sequence[Vector], gamble: Vector) -> Vector:
+    """The point that expects least from a gamble. Ties go by lexicographic order, so it is a vertex."""
+    best, payoffs = points[0], list(gamble.numerators)
+    least = sum(map(mul, best.numerators, payoffs))
+    for point in points:
+        expected = sum(map(mul, point.numerators, payoffs))
+        excess = expected * best.denominator - least * point.denominator
+        if excess < 0 or (excess == 0 and tuple(point) < tuple(best)):
+            best, least = point, expected
+    return best
+
+
+def _of_hull(points: Sequence[Vector]) -> list[Vector]:
+    """Each point is tested against the vertices known so far, and a failure reveals another (Clarkson's method)."""
+    known, waiting = {min(points, key=tuple): None}, list(points)
+    while waiting:
+        batch, waiting = waiting[: _BATCH + len(known)], waiting[_BATCH + len(known) :]
+        found = zip(batch, Hull(list(known)).locate_many(batch))
+        outside = {point: proof.gamble for point, proof in found if isinstance(proof, Separation)}
+        waiting += outside
+        known.update(dict.fromkeys(_lowest(waiting, gamble) for gamble in outside.values()))
+    return [point for point in points if point in known]
+
+
+def _of_image(region: Region) -> list[Vector]:
+    """Grow a hull from inside until each of its facets holds on the whole set. Hidden vertices are never listed."""
+    points = {region.push(region.minimum(Vector.constant(0, region.size))[1].weights): None}
+    valid: set[Vector] = set()
+    while True:
+        rays, lines = extreme_rays(region.size, [point.numerators for point in points])
+        sides = [*map(Vector, rays), *map(Vector, lines), *(-Vector(line) for line in lines)]
+        doubtful = [side for side in sides if side not in valid]
+        values, proof = region.minima(doubtful)
+        valid.update(side for side, value in zip(doubtful, values) if value >= 0)
+        beyond = [region.push(proof(place).weights) for place, value in enumerate(values) if value < 0]
+        if not beyond:
+            return _in_order(extreme_rays(region.size, rays, lines)[0])
+        points.update(dict.fromkeys(beyond))
+
+
+def extreme_points(shape: Shape) -> list[Vector]:
+    """The vertices of a shape."""
+    if isinstance(shape, Hull):
+        return _of_hull(list(shape.measures))
+    assert isinstance(shape, Region)
+    return _in_order(rays_of(shape.size, shape.payoffs)) if shape.is_plain else _of_image(shape)
+
+
+def weights_of(shape: Shape, member: Vector) -> Sparse:
+    """Weights that give a measure which is known to be in the set."""
+    found = shape.locate(member)
+    assert not isinstance(found, Separation)
+    return found
+
+
+def _exposing(points: list[Vector], place: int) -> Vector:
+    """A gamble from which only this one of the points expects a loss."""
+    others = points[:place] + points[place + 1 :]
+    if not others:
+        return Vector.constant(Fraction(-1), len(points[0]))
+    found = Hull(others).locate(points[place])
+    assert isinstance(found, Separation)
+    return found.gamble
+
+
+def simplex_proof(shape: Shape, points: list[Vector]) -> Json:
+    """If the vertices are independent: gambles whose expectations write each member as a mixture of them."""
+    if not 0 < len(points) <= shape.size <= _LARGEST_SIMPLEX:
+        return {}
+    size, count = shape.size, len(points)
+    scaled = [[*p.numerators, *(p.denominator * (j == k) for j in range(count))] for k, p in enumerate(points)]
+    rows, denominator = echelon(zip(*scaled))
+    if max(rows) >= size:
+        return {}
+    solved = ({x: Fraction(int(row[size + k]), denominator) for x, row in rows.items()} for k in range(count - 1))
+    shares = [Vector.from_sparse(share, size) for share in solved]
+    shares.append(combine([(1, Vector.constant(1, size)), *((-1, share) for share in shares)]))
+    remainders = [
+        combine([(1, Vector.indicator([x], size)), *((-point[x], share) for point, share in zip(points, shares))])
+        for x in range(size)
+    ]
+    least = shape.minima([*shares, *remainders]).proof
+    stakes = [sparse_json(least(place).stakes) for place in range(count + size)]
+    return {"coordinates": [g.to_json() for g in shares], "nonnegative": stakes[:count], "remainders": stakes[count:]}
+
+
+def generators(shape: Shape) -> tuple[list[Vector], Callable[[], Json]]:
+    """Measures whose hull is the set, in the order in which the checker lists them, and the proof of that."""
+    if isinstance(shape, Hull):
+        return [normalised(point.numerators) for point in shape.points if any(point.numerators)], dict
+    points = extreme_points(shape)
+    return points, lambda: {"members": members_proof(shape, points)} | simplex_proof(shape, points)
+
+
+def members_proof(shape: Shape, points: list[Vector]) -> list[Json]:
+    return [sparse_json(found) for found in shape.locate_many(points) if not isinstance(found, Separation)]
+
+
+def _proof(stated: Stated, points: list[Vector]) -> Json:
+    shape = stated.shape
+    if stated.sure_loss is not None:
+        return {"stakes": sparse_json(stated.sure_loss)}
+    if is_plain(shape):
+        return simplex_proof(shape, points)
+    exposing = [_exposing(points, place).to_json() for place in range(len(points))]
+    proof = {"members": members_proof(shape, points), "exposing": exposing}
+    if isinstance(shape, Hull):
+        return proof | {"mixtures": members_proof(Hull(points), generators(shape)[0])}
+    return proof | simplex_proof(shape, points)
+
+
+def vertices(stated: Stated) -> Listing[Measure]:
+    """The extreme points, with a certificate that says whether it covers the completeness of the list."""
+    points, space = extreme_points(stated.shape), stated.space
+    if not points:
+        reason = "the assessments incur sure loss, so no measure respects them"
+    elif isinstance(stated.shape, Hull):
+        reason = "no vertex is a mixture of the others, and each point of the set is a mixture of them"
+    elif is_plain(stated.shape):
+        reason = f"each is the only measure that meets its tight constraints. {INCOMPLETE}"
+    else:
+        reason = f"each is in the set, and none is a mixture of the others. {INCOMPLETE}"
+    evidence = Evidence(
+        lambda: stated.certificate("credal.vertices", {}, [p.to_json() for p in points], _proof(stated, points)), reason
+    )
+    return Listing([Measure(space, point) for point in points], evidence, "Vertices")
+
+
+INCOMPLETE = "The enumeration is exact, but only for a simplex can the certificate show that no vertex is missing"

@@ -1,0 +1,296 @@
+"""Natural extension as linear algebra: what follows from finitely many open and closed bets.
+
+A vector t is in the cone when t = sum of stake * payoff + s, with the stakes and s nonnegative and
+not all zero, and s > 0 wherever an open bet with a positive stake is in force.
+
+Only the order of the field is used. To work over another one, subclass Cone with another
+``program`` and ``vectors``.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from exact.models.desirability.witnesses import Combination, Layers, Limit, Shortfall, added
+from exact.numbers.vectors import Scalar, Sparse, Vector
+from exact.solver import Infeasible, LinearProgram, Optimal, Row
+
+_CACHED_PROGRAMS = 16
+
+
+class Bet(NamedTuple):
+    """The payoff ``gain - price * weight``, in force where the weight is positive. No weight means 1.
+
+    A closed bet is desirable itself. An open one is desirable once any part of its weight is added.
+    """
+
+    gain: Vector
+    weight: Vector | None = None
+    price: Scalar = 0
+    closed: bool = False
+
+
+class Peeling(NamedTuple):
+    """What is left of the bets once layers have ruled out all they can.
+
+    The bets at ``stakes`` pay at most the targets times ``factors``, and less wherever an open bet
+    that is left is in force.
+    """
+
+    layers: list[Sparse]
+    left: tuple[int, ...]
+    stakes: Sparse
+    factors: list[Scalar]
+
+
+@dataclass(frozen=True)
+class Prices:
+    """The program for the lower previsions under one condition, over the bets that can take part."""
+
+    program: LinearProgram
+    scales: list[int]
+    peeling: Peeling
+
+    def stakes(self, multipliers: Sparse, denominator: int = 1) -> Sparse:
+        left = self.peeling.left
+        return {left[row - 1]: y * self.scales[row - 1] / denominator for row, y in multipliers.items() if row}
+
+    def lower(self, gain: Vector) -> Lower | Combination:
+        """The least expectation, or else bets that pay less than zero wherever the condition holds."""
+        result = self.program.minimise(gain.numerators)
+        if isinstance(result, Infeasible):
+            return Combination(self.stakes(result.multipliers))
+        assert isinstance(result, Optimal)  # the gain vanishes where the weight does
+        return Lower(self, result, gain.denominator)
+
+
+class Lower(NamedTuple):
+    """A lower prevision, with its proofs from below and from above."""
+
+    prices: Prices
+    optimum: Optimal
+    denominator: int
+
+    @property
+    def value(self) -> Fraction:
+        return self.optimum.value / self.denominator
+
+    @property
+    def below(self) -> Limit:
+        stakes, peeling = self.prices.stakes(self.optimum.multipliers, self.denominator), self.prices.peeling
+        return Limit(stakes, peeling.stakes, 0, peeling.factors[0]) if peeling.stakes else Limit(stakes)
+
+    @property
+    def above(self) -> Layers:
+        return Layers([*self.prices.peeling.layers, self.optimum.point])
+
+
+class Cone:
+    """The natural extension of some bets on ``size`` outcomes.
+
+    The questions about previsions and desirability assume that it is consistent.
+    """
+
+    program: Any = LinearProgram
+    vectors: Any = Vector
+
+    def __init__(self, size: int, bets: Sequence[Bet]) -> None:
+        self.size, self.bets = size, bets
+        self.ones: Vector = self.vectors.constant(1, size)
+        self.every_bet = tuple(range(len(bets)))
+        self.unconditional = all(bet.weight is None and not bet.closed for bet in bets)
+        self._payoffs: dict[int, Vector] = {}
+        self._conditional: dict[Vector, Prices] = {}
+
+    def weight(self, index: int) -> Vector:
+        weight = self.bets[index].weight
+        return self.ones if weight is None else weight
+
+    def payoff(self, index: int) -> Vector:
+        if index not in self._payoffs:
+            self._payoffs[index] = self.bets[index].gain.plus(-self.bets[index].price, self.weight(index))
+        return self._payoffs[index]
+
+    def unit(self, outcome: int) -> Vector:
+        unit: Vector = self.vectors.indicator([outcome], self.size)
+        return unit
+
+    def witness_of(self, index: int) -> Vector:
+        """The vector whose positive expectation under a layer rules out this bet."""
+        return self.payoff(index) if self.bets[index].closed else self.weight(index)
+
+    def without_gain(self, indices: Sequence[int], mass: Sparse) -> list[int]:
+        """Those of the bets whose expected payoff under the mass function is zero."""
+        return self.vectors.orthogonal({index: self.payoff(index) for index in indices}, mass)  # type: ignore[no-any-return]
+
+    def peel(self, targets: Sequence[Vector], *, closed_too: bool = False) -> Peeling:
+        """Rule out the bets that no combination at most a sum of the targets can use.
+
+        Each round finds one mass function that reaches as many conditions as any can. Closed bets
+        need not be ruled out, unless ``closed_too``.
+        """
+        return self._peel(targets, [], self.every_bet, closed_too)
+
+    def _peel(
+        self, targets: Sequence[Vector], layers: list[Sparse], left: tuple[int, ...], closed_too: bool
+    ) -> Peeling:
+        limits = [-target for target in targets]
+        while wanted := [index for index in left if closed_too or not self.bets[index].closed]:
+            closed = {index: Fraction(1) for index in wanted if self.bets[index].closed}
+            conditions = dict.fromkeys(self.weight(index) for index in wanted if index not in closed)
+            tests = [*conditions, *map(self.payoff, closed)]
+            constraints = [*map(self.payoff, left), *limits]
+            best = self._reach(constraints, tests)
+            if best.value == len(tests):
+                rows = range(len(constraints))
+                found = [best.multipliers.get(row, 0) * constraints[row].denominator for row in rows]
+                stakes = {index: Fraction(1) * stake for index, stake in zip(left, found) if stake}
+                return Peeling(layers, left, added(stakes, closed), found[len(left) :])
+            mass = {outcome: share for outcome, share in best.point.items() if outcome < self.size}
+            layers.append(mass)
+            left = self._spared(left, mass)
+        return Peeling(layers, left, {}, [0] * len(targets))
+
+    def _spared(self, indices: Sequence[int], mass: Sparse) -> tuple[int, ...]:
+        return tuple(self.vectors.orthogonal({index: self.witness_of(index) for index in indices}, mass))
+
+    def _peel_condition(self, weight: Vector) -> Peeling:
+        """As ``peel([weight])``. The lower probability of the condition settles the first round, and often all."""
+        if all(bet.closed for bet in self.bets):
+            return self.peel([weight])
+        chance = self.lower(weight)
+        if chance.value > 0:
+            return Peeling([], self.every_bet, chance.below.stakes, [1])
+        mass = chance.optimum.point
+        return self._peel([weight], [mass], self._spared(self.every_bet, mass), closed_too=False)
+
+    def _reach(self, constraints: list[Vector], tests: list[Vector]) -> Optimal:
+        """Minimise the total by which the tests fall short of 1. Each one ends 0 or 1 short."""
+        none = [0] * len(tests)
+        rows = [Row(_padded(vector.numerators, none)) for vector in constraints]
+        for place, test in enumerate(tests):
+            shortfall = [*none[:place], test.denominator, *none[place + 1 :]]
+            rows.append(Row(_padded(test.numerators, shortfall), test.denominator))
+        cost = array("q", [0]) * self.size + array("q", [1]) * len(tests)
+        best: Optimal = self.program(len(cost), rows).minimise(cost)
+        return best
+
+    def _prices(self, weight: Vector, peeling: Peeling) -> Prices:
+        rows, scales = [Row(weight.numerators, weight.denominator, equal=True)], []
+        for index in peeling.left:
+            bet = self.bets[index]
+            sparse = bet.weight is None and weight is self.ones
+            vector = bet.gain if sparse else self.payoff(index)
+            scale = vector.denominator
+            rows.append(Row(vector.numerators, (bet.price * scale if scale > 1 else bet.price) if sparse else 0))
+            scales.append(scale)
+        return Prices(self.program(self.size, rows), scales, peeling)
+
+    @cached_property
+    def credal(self) -> Prices:
+        """The program whose feasible points are the credal set."""
+        return self.regular_prices(self.ones)
+
+    def regular_prices(self, weight: Vector) -> Prices:
+        """The program over the measures in the credal set that reach the condition."""
+        return self._prices(weight, Peeling([], self.every_bet, {}, []))
+
+    def prices(self, weight: Vector | None) -> Prices:
+        """The program for natural extension under a condition."""
+        if weight is None:
+            return self.credal
+        if weight not in self._conditional:
+            if len(self._conditional) >= _CACHED_PROGRAMS:
+                self._conditional.clear()
+            self._conditional[weight] = self._prices(weight, self._peel_condition(weight))
+        return self._conditional[weight]
+
+    def lower(self, gain: Vector, weight: Vector | None = None) -> Lower:
+        """The supremum of the mu for which ``gain - mu * weight`` is in the cone."""
+        lower = self.prices(weight).lower(gain)
+        assert isinstance(lower, Lower)
+        return lower
+
+    @cached_property
+    def sure_loss(self) -> Combination | Layers:
+        """Bets that lose at every outcome, or else one measure that respects them all."""
+        point = self.credal.program.feasible_point()
+        if isinstance(point, Infeasible):
+            return Combination(self.credal.stakes(point.multipliers))
+        return Layers([point])
+
+    @cached_property
+    def nonpositivity(self) -> Combination | Layers:
+        """Bets that put zero in the cone, or else layers that rule out every bet."""
+        if self.unconditional:
+            return self.sure_loss
+        peeling = self.peel([], closed_too=True)
+        return Combination(peeling.stakes) if peeling.left else Layers(peeling.layers)
+
+    @cached_property
+    def partial_loss(self) -> Combination | Layers:
+        """Bets that never gain and may lose, or else layers that rule them all out or end positive."""
+        if isinstance(self.nonpositivity, Layers):
+            return self.nonpositivity
+        peeling = self.peel([])
+        if not all(self.bets[index].closed for index in peeling.left):
+            return Combination(peeling.stakes)
+        payoffs = [self.payoff(index) for index in peeling.left]
+        rows = [Row(payoff.numerators, -sum(payoff.numerators)) for payoff in payoffs]
+        above_one = self.program(self.size, rows).feasible_point()
+        if isinstance(above_one, Infeasible):
+            found = above_one.multipliers.items()
+            return Combination({peeling.left[row]: y * payoffs[row].denominator for row, y in found})
+        positive = {outcome: above_one.get(outcome, Fraction(0)) + 1 for outcome in range(self.size)}
+        return Layers([*peeling.layers, positive])
+
+    def _lower_over(self, peeling: Peeling, vector: Vector) -> Lower:
+        lower = self._prices(self.ones, peeling._replace(stakes={})).lower(vector)
+        assert isinstance(lower, Lower)
+        return lower
+
+    def membership(self, vector: Vector) -> Combination | Layers:
+        """Why the vector is in the cone, or why not. Zero needs no layers of its own."""
+        if not any(vector.numerators):
+            return Layers([])
+        lower = self.lower(vector)
+        if lower.value != 0:
+            return Combination(lower.below.stakes) if lower.value > 0 else lower.above
+        peeling = self.peel([vector])
+        lower = self._lower_over(peeling, vector)
+        if lower.value < 0:
+            return lower.above
+        return Combination(added(lower.below.stakes, peeling.stakes, 1 + peeling.factors[0]))
+
+    def limit(self, vector: Vector, margin: Vector) -> Limit | Shortfall:
+        """Whether ``vector + eps * margin`` is in the cone for every ``eps > 0``. The margin is in it."""
+        peeling = self.peel([vector, margin])
+        lower = self._lower_over(peeling, vector)
+        if lower.value < 0:
+            gained = margin.weigh(lower.optimum.point)
+            return Shortfall(-lower.value / gained / 2 if gained > 0 else Fraction(1), lower.above)
+        support = self.membership(margin) if min(margin.numerators) < 0 else Combination({})
+        assert isinstance(support, Combination)
+        direction = added(peeling.stakes, support.stakes)
+        return Limit(lower.below.stakes, direction, peeling.factors[0], peeling.factors[1] + 1)
+
+    def meets(self, bet: Bet) -> Combination | Limit | Shortfall:
+        """Whether the cone holds all that a bet declares desirable."""
+        if bet.closed:
+            found = self.membership(bet.gain)
+            return Shortfall(Fraction(0), found) if isinstance(found, Layers) else found
+        if bet.weight is not None and not set(bet.gain.support()) <= set(bet.weight.support()):
+            return self.limit(bet.gain.plus(-bet.price, bet.weight), bet.weight)
+        lower = self.lower(bet.gain, bet.weight)
+        return lower.below if lower.value >= bet.price else Shortfall((bet.price - lower.value) / 2, lower.above)
+
+
+def _padded(entries: Sequence[Any], tail: list[int]) -> Sequence[Any]:
+    if isinstance(entries, array) and max(tail) < 2**63:
+        return entries + array("q", tail)
+    return (*entries, *tail)

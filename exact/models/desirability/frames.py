@@ -1,0 +1,123 @@
+"""How the gambles that a user writes become the vectors that a cone is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from exact.core.certificates import Json
+from exact.core.gambles import Event, Gamble, require_nonempty
+from exact.core.spaces import Space
+from exact.errors import InputError
+from exact.models.desirability.assessments import Assessment, Sum, flattened
+from exact.models.desirability.cone import Bet
+from exact.numbers.rationals import rational
+from exact.numbers.vectors import Vector
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Gambles on ``space`` itself, called off outside ``observed``."""
+
+    space: Space
+    observed: Event | None = None
+
+    def gamble(self, values: Any) -> Gamble:
+        return self.space.gamble(values)
+
+    def event(self, outcomes: Any) -> Event:
+        return self.space.event(outcomes)
+
+    def total(self, terms: Sum) -> Gamble:
+        first, *others = (self.gamble(gamble) * factor for factor, gamble in terms.terms)
+        total: Gamble = sum(others, first)
+        return total
+
+    def updated(self, observed: Any) -> Self:
+        """The frame after observing an event."""
+        event = self.condition(observed)
+        if event is None:
+            raise InputError("name the event that was observed")
+        return replace(self, observed=self._within(event))
+
+    def weight(self, given: Event | None = None) -> Vector | None:
+        """The image of a condition, together with what was observed. None stands for the constant 1."""
+        condition = self._within(given)
+        return None if condition is None else condition.vector
+
+    def gains(self, gambles: Sequence[Gamble], given: Event | None = None) -> list[Vector]:
+        """The images of gambles that are called off outside a condition, and outside what was observed."""
+        weight = self.weight(given)
+        return [gamble.vector if weight is None else gamble.vector.times(weight) for gamble in gambles]
+
+    def state(self, gamble: Gamble) -> Any:
+        """A gamble or an event as certificates state it."""
+        return gamble.to_json()
+
+    def to_json(self) -> Json:
+        observed = {} if self.observed is None else {"observed": self.state(self.observed)}
+        return {"type": "plain", "space": self.space.to_json(), **observed}
+
+    def describe(self) -> str:
+        """What a model in this frame is about."""
+        return f"on {self.space.names()}" + ("" if self.observed is None else f", given {self.observed}")
+
+    def note(self) -> str:
+        """What a reader of a proof must know to see where its vectors come from."""
+        return "" if self.observed is None else f"Every gamble asked about is called off outside {self.observed}."
+
+    def condition(self, given: Any) -> Event | None:
+        """A nonempty event, or None for no condition."""
+        if given is None:
+            return None
+        event = self.event(given)
+        require_nonempty(event)
+        return event
+
+    def resolved(self, assessment: Assessment) -> Assessment:
+        """The assessment with a true gamble and event in place of lists, functions and sums."""
+        raw = assessment.gamble
+        gamble = self.total(raw) if isinstance(raw, Sum) else self.gamble(raw)
+        given = self.condition(assessment.given)
+        if gamble is raw and given is assessment.given:
+            return assessment
+        return Assessment(assessment.kind, gamble, given, assessment.bound, assessment.name)
+
+    def read(self, assessments: Iterable[Any]) -> tuple[Assessment, ...]:
+        """The resolved assessments in nested lists. Their bounds must be numbers."""
+        found = tuple(map(self.resolved, flattened(assessments)))
+        for assessment in found:
+            rational(assessment.bound)
+        return found
+
+    def _within(self, given: Event | None) -> Event | None:
+        if given is None or self.observed is None:
+            return self.observed if given is None else given
+        both = given & self.observed
+        if both.is_empty:
+            raise InputError(f"the condition is empty: {given} has no outcome in the observed {self.observed}")
+        return both
+
+
+def bet_of(frame: Frame, assessment: Assessment, bound: Any) -> Bet:
+    """What a resolved assessment adds to the cone, given its bound as a number of the cone's field."""
+    [gain], weight = frame.gains([assessment.gamble], assessment.given), frame.weight(assessment.given)
+    if assessment.kind == "upper":
+        return Bet(-gain, weight, -bound)
+    return Bet(gain, weight, bound, closed=assessment.kind == "desirable")
+
+
+class MappedFrame(Frame):
+    """A frame with another linear map between the user's gambles and the vectors on ``space``."""
+
+    def image(self, gamble: Gamble) -> Vector:
+        raise NotImplementedError
+
+    def weight(self, given: Event | None = None) -> Vector | None:
+        condition = self._within(given)
+        return None if condition is None else self.image(condition)
+
+    def gains(self, gambles: Sequence[Gamble], given: Event | None = None) -> list[Vector]:
+        condition = self._within(given)
+        return [self.image(gamble if condition is None else condition * gamble) for gamble in gambles]

@@ -1,0 +1,273 @@
+"""A set of gambles as a finite union of cones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from exact.core.answers import Evidence, Verdict
+from exact.core.certificates import Certificate, Json
+from exact.core.gambles import Gamble
+from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
+from exact.core.tables import Table, Tabular
+from exact.errors import InputError, LimitError
+from exact.models.desirability.sets import algebra, axioms
+from exact.models.desirability.sets.pieces import (
+    Generated,
+    Inequality,
+    Piece,
+    Pieces,
+    intersection,
+    membership_json,
+    place_of,
+    require_few,
+)
+from exact.models.desirability.sets.rules import Rule
+
+if TYPE_CHECKING:
+    from exact.models.desirability.model import Model
+    from exact.models.desirability.sets.unknown import Unknown
+
+MAX_SET_OUTCOMES = 1000
+
+
+@dataclass(frozen=True, repr=False)
+class GambleSet(Tabular):
+    """A set of gambles as written, not extended: a finite union of pieces, by inequalities or generators.
+
+    Compare values of ``GambleSet.unknown(space)`` to make one, and combine with ``&`` and ``union``.
+    ``R + S`` has all sums of members, ``-R`` their negatives, and ``~R`` all other gambles. Such a set is
+    ``derived``: a certificate takes its inequalities as given.
+    A refuted axiom has the attributes ``axiom``, ``gambles`` and ``result``.
+
+    >>> from exact import GambleSet, Space
+    >>> f = GambleSet.unknown(Space("ab"))
+    >>> total = f["a"] + f["b"]
+    >>> bool((total > 0).union((total == 0) & (f["a"] > 0)).is_coherent())
+    True
+    >>> (total >= 0).is_coherent()
+    refuted: D1 fails: [0, 0] is the zero gamble, and is in the set
+    """
+
+    space: Space
+    pieces: Pieces = ()
+    derived: bool = False
+
+    def __post_init__(self) -> None:
+        require_few(len(self.pieces))
+        if self.space.size > MAX_SET_OUTCOMES:
+            raise LimitError(f"a set of gambles may be about at most {MAX_SET_OUTCOMES:,} outcomes")
+
+    @staticmethod
+    def unknown(space: Space) -> Unknown:
+        """A gamble ``f`` to write conditions about, as in ``f["a"] + 2 * f["b"] > 0``."""
+        from exact.models.desirability.sets.unknown import Unknown
+
+        return Unknown.on(GambleSet(space).space)
+
+    @staticmethod
+    def of(space: Space, gambles: Iterable[GambleLike]) -> GambleSet:
+        """Just these gambles."""
+        return GambleSet(space, tuple(piece for gamble in gambles for piece in axioms.just(space.gamble(gamble))))
+
+    @staticmethod
+    def desirable_in(model: Model) -> GambleSet:
+        """The natural extension of a plain, consistent model. After an update, it is on the observed outcomes."""
+        from exact.models.desirability.sets.updating import natural_extension
+
+        return natural_extension(model)
+
+    @staticmethod
+    def generated(space: Space, *, open: Iterable[GambleLike] = (), closed: Iterable[GambleLike] = ()) -> GambleSet:
+        """The positive combinations of all the ``open`` gambles and any ``closed`` ones, but not of none at all."""
+        cone = Generated(tuple(map(space.gamble, open)), tuple(map(space.gamble, closed)))
+        return GambleSet(space, ((cone,),) if cone.open or cone.closed else ())
+
+    @staticmethod
+    def positive(space: Space) -> GambleSet:
+        """The nonzero gambles that never lose: the smallest coherent set."""
+        return GambleSet(space, axioms.orthant(space, 1, zero=False))
+
+    @staticmethod
+    def lexicographic(space: Space, measures: Iterable[MeasureLike]) -> GambleSet:
+        """The gambles whose first nonzero expectation, under these measures in turn, is positive."""
+        layers = [Gamble(space, space.measure(measure).vector) for measure in measures]
+        ties = tuple(Inequality(layer, "=") for layer in layers)
+        return GambleSet(space, tuple((*ties[:k], Inequality(layer, ">")) for k, layer in enumerate(layers)))
+
+    def union(self, *others: GambleSet) -> GambleSet:
+        """The gambles in this set or in any of the others."""
+        pieces = self.pieces + tuple(piece for other in others for piece in self._of(other))
+        return GambleSet(self.space, pieces, any(each.derived for each in (self, *others)))
+
+    def __and__(self, other: GambleSet) -> GambleSet:
+        return GambleSet(self.space, intersection(self.pieces, self._of(other)), self.derived or other.derived)
+
+    @cached_property
+    def _parts(self) -> list[algebra.Convex]:
+        return algebra.convex_parts(self.space.size, self.pieces)
+
+    @staticmethod
+    def _from(space: Space, parts: Iterable[algebra.Convex]) -> GambleSet:
+        tidied = algebra.tidy(parts)
+        found = GambleSet(space, tuple(part.piece(space) for part in tidied), derived=True)
+        vars(found)["_parts"] = tidied
+        return found
+
+    def __add__(self, other: GambleSet) -> GambleSet:
+        self._of(other)
+        return self._from(self.space, (first + second for first, second in product(self._parts, other._parts)))
+
+    def __neg__(self) -> GambleSet:
+        return self.preimage(lambda f: -f)
+
+    def __invert__(self) -> GambleSet:
+        return self._from(self.space, algebra.complement(self.space.size, self._parts))
+
+    def __sub__(self, other: object) -> NoReturn:
+        raise InputError("R - S could mean two things. Write R + -S for differences, or R & ~S to leave members out")
+
+    def conical_hull(self) -> GambleSet:
+        """The combinations of one or more members, with positive coefficients."""
+        return self._from(self.space, algebra.conical_hull(self._parts))
+
+    def weakly_desirable_gambles(self) -> GambleSet:
+        """The gambles whose sum with each member is a member."""
+        return ~(~self + -self)
+
+    def image(self, function: Callable[[Any], Any]) -> GambleSet:
+        """The values of an affine map, such as ``muhy``, on the members. It is called with an unknown gamble."""
+        result = self.unknown(self.space).through(function)
+        return self._from(result.space, (part.mapped(result.at) for part in self._parts))
+
+    def preimage(self, function: Callable[[Any], Any], space: Space | None = None) -> GambleSet:
+        """The gambles on ``space``, by default this set's own, that an affine map takes into this set."""
+        return self.unknown(space or self.space).through(function).within(self)
+
+    def restricted(self, event: EventLike) -> GambleSet:
+        """The update on an event: the gambles on its outcomes that are members when they pay 0 elsewhere."""
+        from exact.models.desirability.sets.updating import restricted
+
+        return restricted(self, self.space.event(event))
+
+    def observe(
+        self, sample: Iterable[Outcome] | None = None, *, counts: Mapping[Outcome, int] | None = None
+    ) -> GambleSet:
+        """The update on the first variables, or on their counts, as a set of gambles on the other variables."""
+        from exact.models.desirability.sets.updating import observed
+
+        return observed(self, sample, counts)
+
+    def __or__(self, other: object) -> NoReturn:
+        raise InputError("R | S could mean a union or an update. Write R.union(S), or R & (f[x] == 0)")
+
+    def __bool__(self) -> NoReturn:
+        raise InputError("a set of gambles is neither true nor false. Write (a < x) & (x < b), and union for or")
+
+    def _of(self, other: object) -> Pieces:
+        if not isinstance(other, GambleSet):
+            raise InputError(f"a set of gambles is needed here, not a {type(other).__name__}")
+        self.space.require_same(other.space, "other set")
+        return other.pieces
+
+    def __contains__(self, gamble: GambleLike) -> bool:
+        return bool(self.contains(gamble))
+
+    def contains(self, gamble: GambleLike) -> Verdict:
+        """Is the gamble in the set?"""
+        asked = self.space.gamble(gamble)
+        place = place_of(self.pieces, asked)
+
+        def certify() -> Certificate:
+            problem = {"kind": "axioms.contains", "gamble": asked.to_json(), **_marked(self)}
+            proof = {} if place is None else membership_json(self.pieces, asked)
+            return axioms.certificate(self.space, problem, {"set": self.pieces}, place is not None, proof)
+
+        where = "no piece of the set" if place is None else f"piece {place + 1}, {_shown(self.pieces[place])}"
+        return Verdict(place is not None, Evidence(certify, f"{asked} is in {where}"))
+
+    def satisfies(self, *names: str, relative_to: GambleSet | Iterable[GambleLike] | None = None) -> Verdict:
+        """Do the axioms hold? They are ``"D1"`` to ``"D5"`` and ``"WD1"`` to ``"WD4"``.
+
+        ``relative_to`` is a linear subspace that must hold the set, given by equalities or by gambles that span it.
+        """
+        if not names:
+            raise InputError('name an axiom, such as "D4"')
+        chosen, others, rules = list(map(axioms.axiom_name, names)), {}, []
+        subspace = axioms.EVERYTHING
+        if relative_to is not None:
+            others["subspace"] = subspace = self._subspace(relative_to)
+            rules.append(Rule("inclusion in the subspace", (self.pieces,), subspace, "{f} is outside it"))
+        rules += [rule for name in chosen for rule in axioms.axiom(name, self.space, self.pieces, subspace)]
+        problem = {"kind": "axioms.satisfies", "axioms": chosen, **_marked(relative_to)}
+        return self._judged(problem, others, rules, ", ".join(chosen))
+
+    def is_coherent(self, relative_to: GambleSet | Iterable[GambleLike] | None = None) -> Verdict:
+        """Do D1 to D4 hold, for all gambles or for those in a linear subspace?"""
+        return self.satisfies(*axioms.COHERENCE, relative_to=relative_to)
+
+    def is_exchangeable(self) -> Verdict:
+        """Is the set coherent, and closed under adding any gamble less a permutation of it?"""
+        rules = list(axioms.swaps(self.space, self.pieces, "exchangeability"))
+        rules[:0] = [r for n in axioms.COHERENCE for r in axioms.axiom(n, self.space, self.pieces, axioms.EVERYTHING)]
+        return self._judged({"kind": "axioms.exchangeable"}, {}, rules, "D1 to D4 and exchangeability")
+
+    def is_permutable(self) -> Verdict:
+        """Does the set hold every permutation of each of its gambles?"""
+        rules = list(axioms.swaps(self.space, self.pieces, "permutability"))
+        return self._judged({"kind": "axioms.permutable"}, {}, rules, "permutability")
+
+    def is_weakly_desirable(self, gamble: GambleLike) -> Verdict:
+        """Is the sum of the gamble and each member of the set a member too?"""
+        asked = self.space.gamble(gamble)
+        failure = "{f} is in the set, and its sum {result} with {g} is not"
+        rule = Rule("weak desirability", (self.pieces, axioms.just(asked)), self.pieces, failure, lambda w: [w, w])
+        return self._judged({"kind": "axioms.weakly_desirable", "gamble": asked.to_json()}, {}, [rule], rule.name)
+
+    def includes(self, other: GambleSet) -> Verdict:
+        """Is every gamble of the other set in this one?"""
+        problem = {"kind": "axioms.includes", **_marked(other)}
+        return self._judged(problem, {"other": self._of(other)}, self._both(other, "inclusion")[:1], "inclusion")
+
+    def equals(self, other: GambleSet) -> Verdict:
+        """Do both hold the same gambles? ``==`` compares only the pieces as written."""
+        problem = {"kind": "axioms.equals", **_marked(other)}
+        return self._judged(problem, {"other": self._of(other)}, self._both(other, "equality"), "equality")
+
+    def _both(self, other: GambleSet, name: str) -> list[Rule]:
+        return [
+            Rule(name, (other.pieces,), self.pieces, "{f} is in the second set, and not in the first"),
+            Rule(name, (self.pieces,), other.pieces, "{f} is in the first set, and not in the second"),
+        ]
+
+    def _judged(self, problem: Json, others: dict[str, Pieces], rules: list[Rule], what: str) -> Verdict:
+        yes = f"no gambles break {what}"
+        return axioms.judged(self.space, problem | _marked(self), {"set": self.pieces, **others}, rules, yes)
+
+    def _subspace(self, given: GambleSet | Iterable[GambleLike]) -> Pieces:
+        if not isinstance(given, GambleSet):
+            span = [self.space.gamble(gamble) for gamble in given] or [self.space.everything * 0]
+            return GambleSet.generated(self.space, closed=[*span, *(-gamble for gamble in span)]).pieces
+        pieces = self._of(given)
+        if len(pieces) != 1 or not all(
+            isinstance(c, Inequality) and c.relation == "=" and not c.bound for c in pieces[0]
+        ):
+            raise InputError("give a linear subspace by equalities with 0, or as a list of gambles that span it")
+        return pieces
+
+    def _table(self) -> Table:
+        conditions = (enumerate(piece or ["every gamble"]) for piece in self.pieces)
+        rows = [["and" if place else "•", each] for piece in conditions for place, each in piece]
+        title = f"Set of gambles f on {self.space.names()}" + (", the union of" if self.pieces else ", empty")
+        return Table.abridged(title, (), rows, len(rows))
+
+
+def _marked(gambles: object) -> dict[str, bool]:
+    return {"derived": True} if getattr(gambles, "derived", False) else {}
+
+
+def _shown(piece: Piece) -> str:
+    return " and ".join(map(str, piece)) or "every gamble"

@@ -1,0 +1,70 @@
+"""The few kinds of proof that every answer about a cone is made of.
+
+Stakes are keyed by the position of a bet, and masses by the position of an outcome.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from exact.core.certificates import Json
+from exact.numbers.vectors import Scalar, Sparse, sparse_json
+
+
+@dataclass(frozen=True)
+class Combination:
+    """Bets at these stakes pay at most the gamble, and less wherever an open one is in force."""
+
+    stakes: Sparse
+
+    def to_json(self) -> Json:
+        return {"stakes": sparse_json(self.stakes)}
+
+
+@dataclass(frozen=True)
+class Layers:
+    """Mass functions that show a gamble is not desirable.
+
+    None gives the gamble a positive expectation. Each respects the bets that the earlier ones leave,
+    and rules out the open bets whose condition it reaches and the closed ones on which it gains.
+    """
+
+    masses: list[Sparse]
+
+    def to_json(self) -> Json:
+        return {"layers": [sparse_json(mass) for mass in self.masses]}
+
+
+@dataclass(frozen=True)
+class Limit:
+    """``f + eps g`` is desirable for every ``eps > 0``, where ``g`` is desirable.
+
+    Bets at ``stakes`` pay at most ``f``, and bets at ``direction`` at most ``gamble f + margin g``.
+    Wherever an open bet of either is in force, one of the two is strict.
+    """
+
+    stakes: Sparse
+    direction: Sparse = field(default_factory=dict)
+    gamble: Scalar = 0
+    margin: Scalar = 1
+
+    def to_json(self) -> Json:
+        written: Json = Combination(self.stakes).to_json()
+        if self.direction or self.gamble:
+            written["direction"] = sparse_json(self.direction)
+            written["factors"] = sparse_json({0: self.gamble, 1: self.margin})
+        return written
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """``f + epsilon g`` is not desirable."""
+
+    epsilon: Fraction
+    layers: Layers
+
+
+def added(first: Sparse, second: Sparse, scale: Scalar = 1) -> Sparse:
+    """The sum of two sets of stakes, divided by ``scale``."""
+    return {key: (first.get(key, Fraction(0)) + second.get(key, 0)) / scale for key in first | second}

@@ -1,0 +1,126 @@
+"""Numbered variables, and gambles on some of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from numbers import Rational
+from typing import Any
+
+from exact.core.gambles import Gamble
+from exact.core.spaces import Outcome, ProductSpace, Space
+from exact.core.tables import Table, Tabular, label
+from exact.errors import InputError
+from exact.models.exchangeability.counts import CountSpace
+from exact.models.exchangeability.marginals import Layout, Part, joined, placed
+from exact.numbers.rationals import shorten, text, whole
+
+
+class _Events(dict[Outcome, Any]):
+    """The event that a variable takes each value."""
+
+    def compare(self, relation: str, other: Any) -> Any:
+        """The event that the variable is ``==`` or ``!=`` a value, or another variable."""
+        if relation not in ("==", "!="):
+            raise InputError(f"values that are not numbers compare by '==' and '!=', not by {shorten(repr(relation))}")
+        if isinstance(other, _Events):
+            first, *others = (event * other.get(value, 0) for value, event in self.items())
+            same = sum(others, first).as_event()
+        else:
+            same = list(self.values())[Space(self).index(other)]
+        return same if relation == "==" else ~same
+
+
+@dataclass(frozen=True, repr=False)
+class Variables(Tabular):
+    """Variables ``X[1]`` to ``X[length]``, each with a value in ``space``. With no length they never end.
+
+    Gambles made here depend only on the variables that they name, and combine with each other freely.
+
+    >>> from exact import Exchangeable, Space, Variables
+    >>> coin = Space("ht")
+    >>> X = Variables(coin, 1000)
+    >>> last = X.at(coin.event(["h"]), 1000)
+    >>> print(Exchangeable(coin, 1000).lower(last, given=X.count("h").compare(">=", 600)))
+    3/5
+    """
+
+    space: Space
+    length: int | None = None
+    name: str = "X"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.space, Space):
+            raise InputError("variables need the Space of one of them first, such as Space(['h', 't'])")
+        if not isinstance(self.name, str):
+            raise InputError("the name of the variables must be a string")
+        if self.length is not None:
+            object.__setattr__(self, "length", whole(self.length, "the number of variables", least=1))
+
+    def position(self, number: Any) -> int:
+        """The number of a variable, which must exist."""
+        position = whole(number, "the number of a variable", least=1)
+        if self.length is not None and position > self.length:
+            raise InputError(f"there is no {label(self.name)}[{shorten(text(position))}] in {self}")
+        return position
+
+    def __getitem__(self, number: int) -> Any:
+        """One variable: a gamble if its values are numbers, and otherwise a dict from its values to their events."""
+        if all(isinstance(value, Rational) for value in self.space):
+            return self.at(list(self.space), number)
+        return _Events({value: self.at(self.space.event([value]), number) for value in self.space})
+
+    __iter__ = None  # Python would count from 0
+
+    def at(self, gamble: Any, *positions: int) -> Any:
+        """A gamble on ``space``, ``space**r`` or ``CountSpace(space, r)``, about these variables. Events stay so."""
+        if not isinstance(gamble, Gamble):
+            gamble = (self.space if len(positions) == 1 else self.space ** len(positions)).gamble(gamble)
+        numbers = list(map(self.position, positions))
+        size, counted = self.arity(gamble)
+        if not numbers or len(set(numbers)) != size or len(numbers) != size:
+            raise InputError(f"the gamble is about {size} variables, so name {size} different ones")
+        spans = [(number, number) for number in numbers]
+        groups = [joined(spans)] if counted else [(span,) for span in spans]
+        return placed(gamble, [Part(self.name, group, self.space) for group in groups])
+
+    def count(self, *outcomes: Outcome, start: int = 1, stop: int | None = None) -> Gamble:
+        """How many of the variables from ``start`` to ``stop``, both included, take one of the outcomes."""
+        if stop is None and self.length is None:
+            raise InputError(f"{self} never ends, so say where the count stops")
+        first, last = self.position(start), self.position(self.length if stop is None else stop)
+        if first > last:
+            raise InputError(f"the count starts at {shorten(text(first))}, after its stop at {shorten(text(last))}")
+        return self.starting(CountSpace(self.space, last - first + 1).count(*outcomes), first)
+
+    def arity(self, gamble: Gamble) -> tuple[int, bool]:
+        """How many variables the gamble's space is about, and whether through their counts."""
+        space = gamble.space
+        if space == self.space:
+            return 1, False
+        if isinstance(space, CountSpace) and space.base == self.space:
+            return space.total, True
+        if type(space) is ProductSpace and all(factor == self.space for factor in space.factors):
+            return len(space.factors), False
+        raise InputError(
+            f"the gamble is on {space.names()}, but it must be on {self.space.names()}, "
+            "on a power of that space or on its CountSpace"
+        )
+
+    def starting(self, gamble: Gamble, start: int = 1) -> Gamble:
+        """The gamble about consecutive variables from ``start`` on, unless it names its own."""
+        if isinstance(gamble.space, Layout):
+            return gamble
+        size, counted = self.arity(gamble)
+        if not size:
+            raise InputError("a gamble must be about at least one variable")
+        stop = start + size - 1
+        if self.length is not None and stop > self.length:
+            raise InputError(f"the gamble is about {size} variables, but there are {self.length - start + 1}")
+        spans = [(start, stop)] if counted else [(number, number) for number in range(start, stop + 1)]
+        return placed(gamble, [Part(self.name, (span,), self.space) for span in spans])
+
+    def __str__(self) -> str:
+        return f"{label(self.name)}[1..{shorten(text(self.length)) if self.length else ''}]"
+
+    def _table(self) -> Table:
+        return Table(f"Variables {self} in {self.space.names()}")

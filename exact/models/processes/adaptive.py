@@ -1,0 +1,83 @@
+"""Backward recursion: the least expectation when each measure is chosen knowing the past."""
+
+from __future__ import annotations
+
+from array import array
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+from operator import add, mul, sub
+
+from exact.core.measures import Measure
+from exact.core.progress import track
+from exact.core.spaces import Outcome
+from exact.core.tables import Table, Tabular
+from exact.errors import InputError
+from exact.models.processes.diagrams import Diagram, mix
+from exact.models.processes.limits import require_work
+from exact.models.processes.linear import Masses, bits_of
+
+
+def least_values(diagram: Diagram, rows: Sequence[Masses]) -> Iterator[Sequence[int]]:
+    """The least expected payoff from each state, from the last time to the first. The rows have one sum."""
+    require_work(diagram.states() * diagram.outcomes * len(rows), bits_of([rows[0]] * diagram.length))
+    values, total = diagram.leaves, sum(rows[0])
+    low, high = min(rows)[0], max(rows)[0]
+    yield values
+    for time in track(reversed(range(diagram.length)), "steps", diagram.length):
+        branches = diagram.branches(time, values)
+        if diagram.outcomes == 2:
+            values = [total * y + (x - y) * (low if x > y else high) for x, y in zip(*branches)]
+        elif len(rows) == 1:
+            values = list(mix(rows[0], branches))
+        else:
+            last = list(branches.pop())
+            gains = [list(map(sub, column, last)) for column in branches]
+            values = list(map(add, map(mul, repeat(total), last), map(min, *(mix(row, gains) for row in rows))))
+        yield values
+
+
+def least_value(diagram: Diagram, rows: Sequence[Masses]) -> int:
+    """The least expected payoff, times the denominator of a product of the rows."""
+    return deque(least_values(diagram, rows), maxlen=1)[0][0]
+
+
+def _picks(diagram: Diagram, rows: Sequence[Masses]) -> Iterator[list[int]]:
+    """The best row in each state, from the last time to the first."""
+    for time, later in zip(reversed(range(diagram.length)), least_values(diagram, rows)):
+        columns = list(map(list, diagram.branches(time, later)))
+        yield [means.index(min(means)) for means in zip(*(mix(row, columns) for row in rows))]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Policy(Tabular):
+    """The choice that attains a value in the adaptive model. Call it with the outcomes so far.
+
+    >>> from exact import Adaptive, Space
+    >>> coin = Space("ht")
+    >>> model = Adaptive([coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])])
+    >>> policy = model.lower((coin**2).event([("h", "h"), ("t", "t")])).choice
+    >>> print(policy(["h"]), policy(["t"]))
+    (h: 1/3, t: 2/3) (h: 2/3, t: 1/3)
+    """
+
+    _measures: Sequence[Measure]
+    _rows: Sequence[Masses]
+    _diagram: Diagram
+
+    @cached_property
+    def _best(self) -> Sequence[Sequence[int]]:
+        return [array("i", picks) for picks in _picks(self._diagram, self._rows)][::-1]
+
+    def __call__(self, past: Iterable[Outcome]) -> Measure:
+        outcomes, state = list(map(self._measures[0].space.index, past)), 0
+        if len(outcomes) >= self._diagram.length:
+            raise InputError(f"this policy chooses the first {self._diagram.length} measures only")
+        for time, outcome in enumerate(outcomes):
+            state = self._diagram.following(time, state, outcome)
+        return self._measures[self._best[len(outcomes)][state]]
+
+    def _table(self) -> Table:
+        return Table(f"Policy for {self._diagram.length} steps. Call it with the outcomes so far")

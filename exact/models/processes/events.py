@@ -1,0 +1,260 @@
+"""Ready-made events, from Fröhlich and Williamson, Data Models With Two Manifestations of Imprecision."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+from math import ceil, floor
+from typing import Any
+
+from exact.core.arguments import positive, require_one_of
+from exact.core.certificates import Json
+from exact.core.gambles import Event, Gamble
+from exact.core.measures import Measure
+from exact.core.spaces import Space
+from exact.core.tables import listed
+from exact.errors import InputError, LimitError
+from exact.models.exchangeability.counts import CountSpace
+from exact.models.processes.diagrams import Diagram, Move, explore
+from exact.models.processes.limits import horizon, require_work
+from exact.models.processes.measures import MeasureSet
+from exact.models.processes.paths import PathGamble, ShiftedGamble, as_path, base_of, count_diagram, intersection
+from exact.models.processes.windows import Window, window_start
+from exact.numbers.rationals import Number, rational, text
+
+_MAX_OUTCOMES_FOR_ALL_EVENTS = 12
+
+
+def one_step(gamble: object) -> Gamble:
+    """A gamble that was made on the space of one step."""
+    if not isinstance(gamble, Gamble):
+        raise InputError("give a gamble or an event on one step, made with space.gamble or space.event")
+    return gamble
+
+
+def _subsets(space: Space) -> list[tuple[int, ...]]:
+    """One of each nontrivial event and its complement."""
+    if len(space) > _MAX_OUTCOMES_FOR_ALL_EVENTS:
+        raise LimitError(f"an event about all events needs at most {_MAX_OUTCOMES_FOR_ALL_EVENTS} outcomes")
+    return [subset for size in range(1, len(space)) for subset in combinations(range(len(space) - 1), size)]
+
+
+@dataclass(frozen=True, repr=False)
+class Rectangle(PathGamble):
+    sides: tuple[Event, ...]
+
+    def _build(self) -> Diagram:
+        def move_at(step: int) -> Move:
+            return lambda inside, outcome: inside and self.sides[step - 1].vector.numerators[outcome]
+
+        return explore(len(self.space), self.length, 1, move_at, int)
+
+    def to_json(self) -> Json:
+        return {"type": "rectangle", "sides": [side.to_json() for side in self.sides]}
+
+    def __str__(self) -> str:
+        return f"the rectangle {listed(map(str, self.sides), self.length)}"
+
+
+def rectangle(sides: Iterable[Event]) -> PathGamble:
+    """The event that the first outcome is in the first side, the second in the second, and so on.
+
+    >>> from exact import LocallyImprecise, Space, rectangle
+    >>> coin = Space("ht")
+    >>> model = LocallyImprecise([coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])])
+    >>> print(model.lower(rectangle([coin.event(["h"]), coin.event(["t"])] * 2)))
+    1/81
+    """
+    given = list(sides) if isinstance(sides, Iterable) else [sides]
+    length = horizon(len(given), "the number of sides of a rectangle")
+    space = one_step(given[0]).space
+    return Rectangle(space, length, tuple(space.event(one_step(side)) for side in given))
+
+
+def shift(gamble: PathGamble | Gamble, steps: int, space: Space | None = None) -> PathGamble:
+    """The same gamble about the outcomes that follow the first ``steps``.
+
+    Name the ``space`` of one step if that is itself a power of a space.
+
+    >>> from exact import LocallyPrecise, Space, shift
+    >>> coin = Space("ht")
+    >>> model = LocallyPrecise([coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])])
+    >>> print(model.lower(coin.event(["h"])), model.lower(shift(coin.event(["h"]), 1)))
+    1/3 2/3
+    """
+    inner = gamble if isinstance(gamble, PathGamble) else as_path(space or base_of(one_step(gamble).space), gamble)
+    later = horizon(steps, "a shift", least=0)
+    return ShiftedGamble.of([inner], later=later) if later else inner
+
+
+@dataclass(frozen=True, repr=False)
+class WeakLaw(PathGamble):
+    measures: tuple[Measure, ...]
+    within: Fraction
+
+    def _build(self) -> Diagram:
+        counts, subsets = CountSpace(self.space, self.length), _subsets(self.space)
+        require_work(4 * len(counts) * len(subsets), 0)
+        allowed = []
+        for subset in subsets:
+            masses = [sum(measure.vector[x] for x in subset) for measure in self.measures]
+            low, high = self.length * (min(masses) - self.within), self.length * (max(masses) + self.within)
+            allowed.append((subset, range(floor(low) + 1, ceil(high))))
+        inside = (all(sum(map(c.__getitem__, subset)) in span for subset, span in allowed) for c in counts)
+        return count_diagram(self.space, self.length, map(int, inside))
+
+    def to_json(self) -> Json:
+        measures = [measure.to_json() for measure in self.measures]
+        return {"type": "weak_law", "length": self.length, "measures": measures, "within": text(self.within)}
+
+    def __str__(self) -> str:
+        return f"every relative frequency is within {text(self.within)} of its lower and upper probability"
+
+
+def weak_law(measures: Any, n: int, within: Number) -> PathGamble:
+    """The event that ``lower(A) - within < r_n(A) < upper(A) + within`` for every event ``A``.
+
+    ``r_n`` is the relative frequency after ``n`` steps, and the bounds are those of the measures or credal set.
+
+    >>> from exact import LocallyImprecise, Space, weak_law
+    >>> coins = [Space("ht").measure(["1/3", "2/3"]), Space("ht").measure(["2/3", "1/3"])]
+    >>> print(LocallyImprecise(coins).lower(weak_law(coins, 3, "1/10")))
+    2/3
+    """
+    given = MeasureSet.of(measures)
+    return WeakLaw(given.space, horizon(n), given.members, positive(within))
+
+
+@dataclass(frozen=True, repr=False)
+class Averaging(PathGamble):
+    """An event about the averages of a gamble from step ``start`` on."""
+
+    gamble: Gamble
+    start: int
+    within: Fraction
+
+    def to_json(self) -> Json:
+        return {
+            "length": self.length,
+            "gamble": self.gamble.to_json(),
+            "start": self.start,
+            "within": text(self.within),
+        }
+
+
+class Convergence(Averaging):
+    def _build(self) -> Diagram:
+        """A state is the sum so far, and the least and greatest final sums that would agree with the past."""
+        gains, n = self.gamble.vector.numerators, self.length
+        top, bottom = (self.within * self.gamble.vector.denominator).as_integer_ratio()
+
+        def move_at(step: int) -> Move:
+            least, most = min(gains) * (n - step), max(gains) * (n - step)
+
+            def move(state: Any, outcome: int) -> Any:
+                if state is None:
+                    return None
+                total = state[0] + gains[outcome]
+                low, high = max(state[1], total + least), min(state[2], total + most)
+                if step >= self.start:
+                    low = max(low, n * (total * bottom - step * top) // (step * bottom) + 1)
+                    high = min(high, (n * (total * bottom + step * top) - 1) // (step * bottom))
+                return (total, low, high) if low <= high else None
+
+            return move
+
+        return explore(len(gains), n, (0, min(gains) * n, max(gains) * n), move_at, lambda s: int(s is not None))
+
+    def to_json(self) -> Json:
+        return {"type": "convergence", **super().to_json()}
+
+    def __str__(self) -> str:
+        return f"the averages of {self.gamble} from step {self.start} are within {text(self.within)} of the last"
+
+
+def _start(start: int, length: int) -> int:
+    first = horizon(start, "the first step of the window")
+    if first > length:
+        raise InputError(f"the window starts at step {first}, after its end at step {length}")
+    return first
+
+
+def apparent_convergence(of: Gamble | Space, n: int, start: int, within: Number) -> PathGamble:
+    """The event that the averages at steps ``start`` to ``n`` all differ from the last by less than ``within``.
+
+    They are averages of one event or gamble. Given a space, they are the relative frequencies of all its events.
+
+    >>> from exact import Space, apparent_convergence
+    >>> settled = apparent_convergence(Space("ht"), 4, start=2, within="1/4")
+    >>> print(settled("htht"), settled("hhtt"))
+    1 0
+    """
+    length = horizon(n)
+    if isinstance(of, Space):
+        gambles = [of.event(map(of.outcome, subset)) for subset in _subsets(of) or [()]]
+        return intersection(apparent_convergence(gamble, n, start, within) for gamble in gambles)
+    return Convergence(one_step(of).space, length, of, _start(start, length), positive(within))
+
+
+def apparent_divergence(of: Gamble | Space, n: int, start: int, within: Number) -> PathGamble:
+    """The complement of ``apparent_convergence``.
+
+    >>> from exact import Space, apparent_divergence
+    >>> print(apparent_divergence(Space("ht"), 4, start=2, within="1/4")("hhtt"))
+    1
+    """
+    return ~apparent_convergence(of, n, start, within)
+
+
+@dataclass(frozen=True, repr=False)
+class EstimateWithin(Averaging):
+    target: Fraction
+    side: str
+
+    def _build(self) -> Diagram:
+        """A state is the sum so far, and whether an average has come close enough. One that overshoots ends it."""
+        sign = 1 if self.side == "lower" else -1
+        gains, scale = [sign * gain for gain in self.gamble.vector.numerators], self.gamble.vector.denominator
+
+        def move_at(step: int) -> Move:
+            if step < self.start:
+                return lambda state, outcome: (state[0] + gains[outcome], False)
+            beyond = floor((sign * self.target - self.within) * scale * step)
+            short = ceil((sign * self.target + self.within) * scale * step)
+
+            def move(state: Any, outcome: int) -> Any:
+                if state is None or (total := state[0] + gains[outcome]) <= beyond:
+                    return None
+                return total, state[1] or total < short
+
+            return move
+
+        return explore(len(gains), self.length, (0, False), move_at, lambda s: int(s is not None and s[1]))
+
+    def to_json(self) -> Json:
+        return {"type": "estimate", **super().to_json(), "target": text(self.target), "side": self.side}
+
+    def __str__(self) -> str:
+        return (
+            f"the {self.side} Walley-Fine estimate of {self.gamble}, with a window from step {self.start}, "
+            f"is within {text(self.within)} of {text(self.target)}"
+        )
+
+
+def estimate_within(
+    gamble: Gamble, n: int, target: Number, within: Number, *, window: Window = None, side: str = "lower"
+) -> PathGamble:
+    """The event that the lower, or upper, Walley-Fine estimate at step ``n`` is less than ``within`` from ``target``.
+
+    >>> from exact import LocallyImprecise, Space, estimate_within
+    >>> coin = Space("ht")
+    >>> model = LocallyImprecise([coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])])
+    >>> print(model.lower(estimate_within(coin.event(["h"]), 3, "1/3", "1/6", window=3)))
+    2/9
+    """
+    require_one_of(("lower", "upper"), side, "the side")
+    length = horizon(n)
+    start = window_start(window, length)
+    return EstimateWithin(one_step(gamble).space, length, gamble, start, positive(within), rational(target), side)

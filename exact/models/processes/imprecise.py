@@ -1,0 +1,153 @@
+"""Data models that choose their measures from a set."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import repeat
+from typing import Any
+
+from exact.core.answers import Value
+from exact.core.certificates import Json
+from exact.core.measures import Measure
+from exact.core.spaces import Outcome
+from exact.errors import InputError
+from exact.models.processes import optima
+from exact.models.processes.measures import MeasureSet
+from exact.models.processes.models import DataModel, in_turn
+from exact.models.processes.paths import PathGamble
+from exact.sequences.targets import as_target
+
+
+class _FromSet(DataModel):
+    _type: str
+    _name: str
+
+    def __init__(self, measures: Any) -> None:
+        self._set = MeasureSet.of(measures)
+        self.space = self._set.space
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        """The members of a finite set, or the vertices of a credal set."""
+        return self._set.members
+
+    @property
+    def convex(self) -> bool:
+        """Whether mixtures of the measures may be chosen."""
+        return self._set.convex
+
+    def to_json(self, length: int) -> Json:
+        return {"space": self.space.to_json(), "model": {"type": self._type, **self._set.to_json()}}
+
+    def premises(self) -> Json:
+        return self._set.premises()
+
+    def _chosen(self, choice: Any, past: list[Outcome]) -> Iterator[Any]:
+        return in_turn(choice)
+
+    def _allows(self, measure: Measure) -> bool:
+        return measure in self._set
+
+    def _key(self) -> Hashable:
+        return self._set
+
+    def __str__(self) -> str:
+        return f"the {self._name} over {self._set}"
+
+
+class IIDEnvelope(_FromSet):
+    """One measure is chosen for all steps, from a list or from a credal set, which is convex. The two differ.
+
+    >>> from exact import CredalSet, IIDEnvelope, Space
+    >>> coin = Space("ht")
+    >>> coins = [coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])]
+    >>> same = (coin**2).event(lambda x: x[0] == x[1])
+    >>> print(IIDEnvelope(coins).lower(same), IIDEnvelope(CredalSet(coin, coins)).lower(same))
+    5/9 1/2
+    """
+
+    _type, _name = "iid_envelope", "iid envelope"
+
+    def optimiser(self, length: int) -> optima.Optimiser:
+        return (optima.OnceFromHull if self.convex else optima.Once)(self._set)
+
+    def _chosen(self, choice: Any, past: list[Outcome]) -> Iterator[Any]:
+        if not isinstance(choice, Measure):
+            raise InputError("in the iid envelope, the choice is one measure for all steps")
+        return repeat(choice)
+
+
+class LocallyImprecise(_FromSet):
+    """A measure is chosen for each step in advance, from a list or a credal set.
+
+    This is the stationary, locally imprecise model of Fröhlich and Williamson, Definition 4.1. With a
+    ``cluster``, a ``Target``, a credal set or a measure, the averages of the chosen measures must cluster on exactly
+    that set (Definition 4.4). Any finite choice can be continued in that way, so no answer changes (Corollary 4.7).
+
+    >>> from exact import LocallyImprecise, Space
+    >>> coin = Space("ht")
+    >>> model = LocallyImprecise([coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])])
+    >>> value = model.lower((coin**2).event([("h", "t")]))
+    >>> print(value, *value.choice)
+    1/9 (h: 1/3, t: 2/3) (h: 2/3, t: 1/3)
+    """
+
+    _type, _name = "locally_imprecise", "locally imprecise model"
+
+    def __init__(self, measures: Any, *, cluster: Any = None) -> None:
+        super().__init__(measures)
+        self.cluster = None if cluster is None else as_target(cluster, self.space)
+        self._attainable = None if self.cluster is None else self.cluster.is_attainable(list(self.measures))
+        if self._attainable is not None and not self._attainable:
+            raise InputError(f"no sequence of these measures has that cluster set: {self._attainable.reason}")
+
+    def optimiser(self, length: int) -> optima.Optimiser:
+        return optima.InAdvance(self._set)
+
+    def to_json(self, length: int) -> Json:
+        stated = super().to_json(length)
+        stated["model"] |= {} if self.cluster is None else {"cluster": self.cluster.to_json()}
+        return stated
+
+    def premises(self) -> Json:
+        return super().premises() | ({"cluster": self._attainable.certificate.proof} if self._attainable else {})
+
+    def _key(self) -> Hashable:
+        return self._set, self.cluster
+
+    def __str__(self) -> str:
+        return super().__str__() + ("" if self.cluster is None else f", clustering on {self.cluster}")
+
+
+class Adaptive(_FromSet):
+    """Each measure is chosen knowing the outcomes so far, as in the model of Fierens and Fine.
+
+    >>> from exact import Adaptive, CountSpace, Space
+    >>> coin = Space("ht")
+    >>> model = Adaptive([coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])])
+    >>> print(model.upper(CountSpace(coin, 4).event([(2, 2)])))
+    16/27
+    """
+
+    _type, _name = "adaptive", "adaptive model"
+
+    def optimiser(self, length: int) -> optima.Optimiser:
+        return optima.Knowing(self._set)
+
+    def _chosen(self, choice: Any, past: list[Outcome]) -> Iterator[Any]:
+        return map(choice, repeat(past)) if callable(choice) and not isinstance(choice, Iterable) else in_turn(choice)
+
+
+def extreme_value(side: str, gamble: PathGamble) -> Value:
+    """The ``lower`` or ``upper`` end of a gamble's values, proved as a prevision where every outcome may be chosen."""
+    space = gamble.space
+    value: Value = getattr(Adaptive([space.measure([int(x == y) for y in space]) for x in space]), side)(gamble)
+    return value
+
+
+def extreme_path(gamble: PathGamble, extreme: Value) -> list[Outcome]:
+    """Outcomes on which the gamble pays what ``extreme_value`` found."""
+    past: list[Outcome] = []
+    for _ in range(gamble.length):
+        past.append(max(gamble.space, key=extreme.choice(past).__getitem__))
+    return past

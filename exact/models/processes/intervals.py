@@ -1,0 +1,166 @@
+"""Cattaneo's two estimators of an interval of chances."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from exact.core.answers import Bounds, Evidence, Listing, Value
+from exact.core.certificates import Certificate, Json
+from exact.core.spaces import Outcome, Space
+from exact.core.tables import Table, Tabular, label
+from exact.errors import InputError, LimitError
+from exact.models.processes.diagrams import Diagram
+from exact.models.processes.estimability import family_json, read_family, read_interval, sorting_key
+from exact.models.processes.limits import horizon
+from exact.models.processes.models import DataModel
+from exact.models.processes.obstacles import Interval, show_interval
+from exact.models.processes.paths import PathGamble, count_diagram
+from exact.numbers.closed_forms import MAX_ROOT, Root, as_root, closed, compare, raised, spelled, times
+from exact.numbers.enclosures import enclose
+from exact.numbers.rationals import Number, rational, shorten, text, whole
+
+Estimate = tuple[Fraction | None, Fraction | None]
+
+
+class Margin(NamedTuple):
+    """The number ``radicand^(1/degree)``."""
+
+    radicand: Fraction
+    degree: int
+
+    def to_json(self) -> Any:
+        return [text(self.radicand), self.degree]
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class IntervalEstimator(Tabular):
+    """The estimators of the lower and the upper end, for a finite family, with the margin ``c_n = margin / n^decay``.
+
+    With the mean ``x`` of the outcomes, the lower one is the least ``low`` with ``x < high + c_n``, or 1 if ``x`` is 1.
+    The upper one is the greatest ``high`` with ``x > low - c_n``, or 0 if ``x`` is 0. They are consistent for an
+    estimable family if ``c_n`` tends to 0 and ``sqrt(n) c_n`` to infinity. By default ``c_n = n^(-1/3)``.
+    ``margin`` is a number, or a function of ``n`` that may return a sympy number such as ``log(n) / sqrt(n)``.
+
+    >>> from exact import IntervalEstimator
+    >>> estimator = IntervalEstimator([(0, "1/4"), ("1/2", 1)])
+    >>> print(*estimator.estimate(ones=300, n=1000), "|", *estimator.estimate(ones=3, n=10))
+    0 1/4 | 0 1
+    """
+
+    intervals: tuple[Interval, ...]
+    margin: Any
+    decay: Fraction
+
+    def __init__(self, intervals: Iterable[Any], margin: Any = None, *, decay: Number | None = None) -> None:
+        exponent = rational(decay) if decay is not None else Fraction(margin is None, 3)
+        if not 0 <= exponent <= 1 or exponent.denominator > MAX_ROOT:
+            raise InputError(f"the decay must be from 0 to 1, with a denominator of at most {MAX_ROOT:,}")
+        vars(self).update(
+            intervals=tuple(read_family(intervals)), margin=1 if margin is None else margin, decay=exponent
+        )
+
+    @cached_property
+    def _records(self) -> list[list[Interval]]:
+        """The intervals that reach further up than all that start earlier, and the same for their mirror images."""
+        sides: list[list[Interval]] = [[], []]
+        for records, family in zip(sides, (self.intervals, [(1 - high, 1 - low) for low, high in self.intervals])):
+            for interval in sorted(family, key=sorting_key):
+                if not records or interval[1] > records[-1][1]:
+                    records.append(interval)
+        return sides
+
+    def _margins(self, n: int) -> list[Margin]:
+        """``c_n`` if it is a root of a rational, or else rationals just below and above it."""
+        given = closed(self.margin(n) if callable(self.margin) else self.margin)
+        if compare(given, 0) <= 0:
+            raise InputError(
+                f"the margin must be positive, but at n = {shorten(text(n))} it is {shorten(spelled(given))}"
+            )
+        margin = times(given, raised(Fraction(n), -self.decay))
+        if isinstance(margin, Fraction | Root):
+            return [Margin(*as_root(margin))]
+        return [Margin(end, 1) for end in enclose(margin.ball, 100 + len(text(n)))]
+
+    def _estimate(self, mean: Fraction, margins: list[Margin]) -> Estimate:
+        def lower(records: list[Interval], mean: Fraction) -> Fraction | None:
+            def reaches(interval: Interval) -> bool:
+                gap = mean - interval[1]
+                found = {gap <= 0 or gap**margin.degree < margin.radicand for margin in margins}
+                if len(found) > 1:
+                    raise LimitError(f"the margin is too close to {shorten(text(gap))} to compare. Simplify it")
+                return found.pop()
+
+            place = bisect_left(records, True, key=reaches)
+            return mean if mean == 1 else records[place][0] if place < len(records) else None
+
+        mirrored = lower(self._records[1], 1 - mean)
+        return lower(self._records[0], mean), None if mirrored is None else 1 - mirrored
+
+    def estimate(self, ones: int, n: int) -> Listing[Fraction | None]:
+        """The lower and upper estimate from ``n`` outcomes, of which some are ones.
+
+        An estimate over no interval is None, and the lower may be above the upper. Neither is repaired.
+        """
+        total, count = whole(n, "the number of outcomes", least=1), whole(ones, "the number of ones")
+        if count > total:
+            raise InputError(f"there cannot be {text(count)} ones among {text(total)} outcomes")
+        margins = self._margins(total)
+        low, high = found = self._estimate(Fraction(count, total), margins)
+
+        def certify() -> Certificate:
+            stated = {"intervals": family_json(self.intervals), "margin": margins[-1].to_json()}
+            problem = {"kind": "estimation.interval", **stated, "ones": text(count), "length": text(total)}
+            return Certificate(problem, [None if end is None else text(end) for end in found], {})
+
+        if low is None or high is None:
+            reason = "no interval comes within the margin of the mean from one side, so that estimate is undefined"
+        elif low > high:
+            reason = "the mean lies in a gap between intervals, so the lower estimate is above the upper one"
+        else:
+            reason = f"the intervals within the margin of the mean {shorten(text(Fraction(count, total)))}"
+        return Listing(found, Evidence(certify, reason), "Lower and upper estimate")
+
+    def is_right(self, interval: Any, n: int, space: Space, one: Outcome = 1) -> PathGamble:
+        """The event that the estimates after ``n`` steps are the ends of the interval. They count ``one``."""
+        if not isinstance(space, Space) or len(space) != 2:
+            raise InputError("the estimators are for a space of two outcomes")
+        length = horizon(n)
+        return RightEstimate(
+            space, length, self, tuple(self._margins(length)), space.index(one), read_interval(interval)
+        )
+
+    def probability_right(self, interval: Any, n: int, model: DataModel, one: Outcome = 1) -> Value | Bounds:
+        """The probability of ``is_right`` in a precise data model, or its lower probability in an imprecise one."""
+        if not isinstance(model, DataModel):
+            raise InputError("give a data model for the outcomes, such as IID(measure)")
+        return model.lower(self.is_right(interval, n, model.space, one))
+
+    def _table(self) -> Table:
+        rows = ([show_interval(interval)] for interval in self.intervals)
+        return Table.abridged("Estimator for the intervals", (), rows, len(self.intervals))
+
+
+@dataclass(frozen=True, repr=False)
+class RightEstimate(PathGamble):
+    estimator: IntervalEstimator
+    margins: tuple[Margin, ...]
+    one: int
+    target: Interval
+
+    def _build(self) -> Diagram:
+        n, margins = self.length, list(self.margins)
+        right = [int(self.estimator._estimate(Fraction(ones, n), margins) == self.target) for ones in range(n + 1)]
+        return count_diagram(self.space, n, right[::-1] if self.one else right)
+
+    def to_json(self) -> Json:
+        stated = {"intervals": family_json(self.estimator.intervals), "margin": self.margins[-1].to_json()}
+        target = list(map(text, self.target))
+        return {"type": "interval_estimate", "length": self.length, **stated, "one": self.one, "target": target}
+
+    def __str__(self) -> str:
+        return f"the estimate for {label(self.space.outcome(self.one))} is {show_interval(self.target)}"

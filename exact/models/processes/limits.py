@@ -1,0 +1,37 @@
+"""The stated limits on questions about data models."""
+
+from exact.errors import LimitError
+from exact.numbers.rationals import whole
+
+MAX_HORIZON = 100_000
+MAX_CATEGORIES = 200
+MAX_PATH_NESTING = 60
+MAX_PATH_PARTS = 10_000
+MAX_STATES = 5_000_000
+MAX_WORK = 300_000_000
+DEFAULT_BUDGET = 30_000_000
+
+
+def horizon(length: object, what: str = "the number of steps", least: int = 1) -> int:
+    """A number of steps, within the limit."""
+    steps = whole(length, what, least)
+    if steps > MAX_HORIZON:
+        raise LimitError(f"a question about a data model may look at most {MAX_HORIZON:,} steps ahead")
+    return steps
+
+
+def require_states(states: int) -> None:
+    """Refuse to store that many states."""
+    if states > MAX_STATES:
+        raise LimitError(f"this gamble tells more than {MAX_STATES:,} kinds of past apart. Try fewer steps")
+
+
+def work(operations: int, bits: int) -> int:
+    """The cost of that many operations on integers of that size, counted in operations on short ones."""
+    return operations * (1 + bits // 2000)
+
+
+def require_work(operations: int, bits: int) -> None:
+    """Refuse a recursion that would take minutes."""
+    if work(operations, bits) > MAX_WORK:
+        raise LimitError(f"this recursion needs more than {MAX_WORK:,} operations. Try fewer steps")

@@ -1,0 +1,212 @@
+"""What every data model answers, and the precise ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Set
+from itertools import count, islice, repeat
+from typing import Any
+
+from exact.core.answers import Bounds, Value
+from exact.core.arguments import positive, require_rule
+from exact.core.certificates import Json
+from exact.core.measures import Measure
+from exact.core.spaces import EventLike, Outcome, Space
+from exact.core.tables import Table, Tabular
+from exact.errors import InputError
+from exact.models.processes import optima, typicality
+from exact.models.processes.limits import DEFAULT_BUDGET
+from exact.models.processes.measures import checked_measure
+from exact.models.processes.paths import PathGamble, PathLike, as_path, as_path_event
+from exact.models.processes.previsions import Question, prevision
+from exact.models.processes.sampling import draw
+from exact.numbers.rationals import Number, whole
+
+
+class DataModel(Tabular):
+    """What all data models answer, for gambles on ``space``, ``space**n`` or ``CountSpace(space, n)`` and on paths.
+
+    >>> from exact import Adaptive, IIDEnvelope, LocallyImprecise, Space
+    >>> coin = Space("ht")
+    >>> coins = [coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])]
+    >>> same = (coin**2).event(lambda x: x[0] == x[1])
+    >>> print(*(kind(coins).lower(same) for kind in (IIDEnvelope, LocallyImprecise, Adaptive)))
+    5/9 4/9 1/3
+    """
+
+    space: Space
+    chooses = True  # whether there is more than one law for the process
+
+    def __new__(cls, *arguments: Any, parameters: Any = None, **options: Any) -> Any:
+        """Measures that hold parameters make a model whose answers are formulas."""
+        given = arguments[0] if arguments else options.pop("measures", options.pop("measure", None))
+        members = given if isinstance(given, list | tuple) else [given]
+        if parameters is None and not any(hasattr(member, "entries") for member in members):
+            return super().__new__(cls)
+        from exact.theorems.processes import ParametricProcess
+
+        return ParametricProcess(cls, given, parameters, **options)
+
+    def optimiser(self, length: int) -> optima.Optimiser:
+        """What solves problems about that many steps."""
+        raise NotImplementedError
+
+    def to_json(self, length: int) -> Json:
+        """The space and the model as a certificate about that many steps states them."""
+        raise NotImplementedError
+
+    def premises(self) -> Json:
+        """The part of a proof that is about the model alone."""
+        return {}
+
+    def _chosen(self, choice: Any, past: list[Outcome]) -> Iterator[Any]:
+        """The measures of the steps in turn. ``past`` grows as outcomes are drawn."""
+        raise NotImplementedError
+
+    def _allows(self, measure: Measure) -> bool:
+        return True
+
+    def _key(self) -> Hashable:
+        raise NotImplementedError
+
+    def lower(
+        self,
+        gamble: PathLike,
+        given: PathGamble | EventLike | None = None,
+        *,
+        rule: str = "natural",
+        width: Number = "1e-12",
+        budget: int = DEFAULT_BUDGET,
+    ) -> Value | Bounds:
+        """The least expectation over the model's choices of measures. The answer's ``choice`` attains it.
+
+        If the condition can have probability zero, this is the least value of the gamble on it, unless
+        ``rule="regular"``, which passes over such choices. Where the value is not found exactly, the answer is
+        ``Bounds`` at most ``width`` apart, or undecided ones if the search spends its ``budget`` of operations first.
+        """
+        return self._prevision("lower", gamble, given, rule, width, budget)
+
+    def upper(
+        self,
+        gamble: PathLike,
+        given: PathGamble | EventLike | None = None,
+        *,
+        rule: str = "natural",
+        width: Number = "1e-12",
+        budget: int = DEFAULT_BUDGET,
+    ) -> Value | Bounds:
+        """Minus the lower prevision of minus the gamble."""
+        return self._prevision("upper", gamble, given, rule, width, budget)
+
+    def _prevision(self, side: str, gamble: Any, given: Any, rule: str, width: Number, budget: int) -> Value | Bounds:
+        require_rule(rule)
+        condition = None if given is None else as_path_event(self.space, given)
+        path = as_path(self.space, gamble)
+        return prevision(Question(self, side, path, condition, rule, positive(width), whole(budget, "the budget")))
+
+    def favourability(self, event: PathLike, **search: Any) -> Value | Bounds:
+        """``lower(not A) / lower(A)``. Events are asymptotically favoured if this tends to 0."""
+        return typicality.favourability(self, as_path(self.space, event).as_event(), search)
+
+    def typicality_distance(self, first: PathLike, second: PathLike, **search: Any) -> Value | Bounds:
+        """The upper probability that exactly one of two events happens."""
+        return self.upper(as_path(self.space, first) ^ second, **search)
+
+    def typicality(self, event: PathLike, given: PathLike | None = None, **search: Any) -> Value | Bounds:
+        """Galvan's measure ``upper(not A)``, or relative to ``B``, ``upper(B and not A) / upper(B)``. 0 is typical."""
+        path = as_path(self.space, event).as_event()
+        if given is None:
+            return self.upper(~path, **search)
+        return typicality.relative(self, path, as_path_event(self.space, given), search)
+
+    def sample(self, n: int, seed: int, choice: Any = None) -> Any:
+        """A sequence of ``n`` outcomes, drawn with exactly the chosen probabilities. A seed fixes it for good.
+
+        ``choice`` is one measure for all steps, a list or sequence of them, or an answer's ``choice``. It may be a
+        function of the step, from 1, or in the adaptive model of the list of outcomes so far.
+        """
+        if self.chooses == (choice is None):
+            raise InputError("name the choice of measures" if self.chooses else "a precise model leaves no choice")
+        past: list[Outcome] = []
+        return self.space.sequence(draw(self.space, self._chosen(choice, past), self._allows, past, n, seed))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _table(self) -> Table:
+        return Table(f"Data model: {self}")
+
+
+def in_turn(measures: Any) -> Iterator[Any]:
+    """The measures of the steps, from one for all, a list, a sequence or a function of the step."""
+    if isinstance(measures, Measure):
+        return repeat(measures)
+    if isinstance(measures, Iterable) and not isinstance(measures, Set):
+        return iter(measures)
+    if callable(measures):
+        return map(measures, count(1))
+    raise InputError("give the measures in their order: as a list, a sequence, or a function of the step")
+
+
+class LocallyPrecise(DataModel):
+    """Independent steps with given measures: a list, a sequence, or a function of the step, from 1.
+
+    This is the non-stationary, locally precise model of Fröhlich and Williamson, Definition 3.6.
+
+    >>> from exact import CountSpace, LocallyPrecise, Space
+    >>> coin = Space("ht")
+    >>> model = LocallyPrecise(lambda i: coin.measure([f"1/{i}", f"{i - 1}/{i}"]))
+    >>> print(model.lower(CountSpace(coin, 3).count("h")))
+    11/6
+    """
+
+    chooses = False
+
+    def __init__(self, measures: Iterable[Measure] | Callable[[int], Measure]) -> None:
+        if isinstance(measures, Iterator):
+            raise InputError("an iterator can be read only once. Give a list, a sequence, or a function of the step")
+        self.measures: Any = tuple(measures) if isinstance(measures, list) else measures
+        self.space = checked_measure(next(in_turn(self.measures), None)).space
+
+    def steps(self, length: int) -> tuple[Measure, ...]:
+        """The measures of the first steps."""
+        steps = tuple(checked_measure(measure, self.space) for measure in islice(in_turn(self.measures), length))
+        if len(steps) < length:
+            raise InputError(f"the question is about {length:,} steps, but the model has only {len(steps):,} measures")
+        return steps
+
+    def optimiser(self, length: int) -> optima.Optimiser:
+        return optima.Fixed(self.steps(length))
+
+    def to_json(self, length: int) -> Json:
+        places: dict[Measure, int] = {}
+        steps = [places.setdefault(measure, len(places)) for measure in self.steps(length)]
+        model = {"type": "locally_precise", "measures": [measure.to_json() for measure in places], "steps": steps}
+        return {"space": self.space.to_json(), "model": model}
+
+    def _chosen(self, choice: Any, past: list[Outcome]) -> Iterator[Any]:
+        return in_turn(self.measures)
+
+    def _key(self) -> Hashable:
+        return (self.measures,)
+
+    def __str__(self) -> str:
+        return "the locally precise model"
+
+
+class IID(LocallyPrecise):
+    """Independent steps with one measure.
+
+    >>> from exact import IID, CountSpace, Space
+    >>> coin = Space("ht")
+    >>> print(IID(coin.measure(["1/3", "2/3"])).lower(CountSpace(coin, 3).event([(1, 2)])))
+    4/9
+    """
+
+    def __init__(self, measure: Measure) -> None:
+        super().__init__(checked_measure(measure))  # type: ignore[arg-type]
+
+    def __str__(self) -> str:
+        return f"the iid model of {self.measures}"

@@ -1,0 +1,176 @@
+"""Why two intervals that meet cannot be told apart: Cattaneo, On the estimability of interval probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeAlias
+
+from exact.core.answers import Bounds, Evidence, Value
+from exact.core.certificates import Certificate
+from exact.core.measures import Measure
+from exact.core.spaces import Space
+from exact.core.tables import Table, Tabular
+from exact.errors import InputError
+from exact.models.processes.limits import horizon
+from exact.models.processes.models import IID, LocallyPrecise
+from exact.models.processes.variation import total_variation
+from exact.numbers.enclosures import ball, enclose
+from exact.numbers.rationals import Number, rational, text
+
+Interval: TypeAlias = tuple[Fraction, Fraction]
+
+BERNOULLI = Space([0, 1])
+_PLACES = 18
+
+
+def show_interval(interval: Interval) -> str:
+    return f"[{text(interval[0])}, {text(interval[1])}]"
+
+
+def _coin(chance: Fraction) -> Measure:
+    return BERNOULLI.measure([1 - chance, chance])
+
+
+@dataclass(frozen=True, repr=False)
+class Overlap(Tabular):
+    """Two intervals whose ends can be mixed to the same mean, so that the outcomes have the same law.
+
+    >>> from exact import estimable
+    >>> overlap = estimable([(0, "1/2"), ("1/4", 1)]).obstacle
+    >>> print(overlap.mean, *overlap.mixtures)
+    3/8 (0: 1/4, 1/2: 3/4) (1/4: 5/6, 1: 1/6)
+    """
+
+    first: Interval
+    second: Interval
+
+    @property
+    def mean(self) -> Fraction:
+        """The chance of a 1 that both mixtures give."""
+        return (max(self.first[0], self.second[0]) + min(self.first[1], self.second[1])) / 2
+
+    @property
+    def mixtures(self) -> tuple[Measure, ...]:
+        """For each interval, a law on its ends from which each step's chance is drawn anew. Both ends recur."""
+
+        def mixture(low: Fraction, high: Fraction) -> Measure:
+            if low == high:
+                return Space([low]).measure([1])
+            return Space([low, high]).measure([(high - self.mean) / (high - low), (self.mean - low) / (high - low)])
+
+        return mixture(*self.first), mixture(*self.second)
+
+    @property
+    def model(self) -> IID:
+        """The law of the outcomes under either mixture."""
+        return IID(_coin(self.mean))
+
+    def __str__(self) -> str:
+        first, second = self.mixtures
+        return (
+            f"{show_interval(self.first)} and {show_interval(self.second)} overlap: drawing each chance from {first} "
+            f"or from {second} gives the same iid outcomes, with chance {text(self.mean)}"
+        )
+
+    def _table(self) -> Table:
+        return Table(str(self))
+
+
+@dataclass(frozen=True)
+class _Approach:
+    point: Fraction
+    offset: Fraction
+
+    def __call__(self, step: int) -> Measure:
+        return _coin(self.point + self.offset / step)
+
+
+@dataclass(frozen=True, repr=False)
+class Touch(Tabular):
+    """Two intervals with only an end in common. Step ``i`` takes the far end of either with chance ``alpha / i``.
+
+    Both ends then recur, so a consistent estimator would put the two laws at total variation distance 1.
+
+    >>> from exact import estimable
+    >>> touch = estimable([(0, "1/2"), ("1/2", 1)]).obstacle
+    >>> print(touch.distance("1/2", 2), touch.bound("1/2").upper < 1)
+    1/2 True
+    """
+
+    below: Interval
+    above: Interval
+
+    @property
+    def point(self) -> Fraction:
+        """The common end."""
+        return self.above[0]
+
+    def _offsets(self, alpha: Number) -> list[Fraction]:
+        share = rational(alpha)
+        if not 0 < share < 1:
+            raise InputError(f"alpha must be between 0 and 1, not {text(share)}")
+        return [share * (end - self.point) for end in (self.below[0], self.above[1])]
+
+    def sequences(self, alpha: Number) -> tuple[LocallyPrecise, ...]:
+        """The two laws: step ``i`` has the chance ``point + alpha (far end - point) / i``, below and above."""
+        return tuple(LocallyPrecise(_Approach(self.point, offset)) for offset in self._offsets(alpha))
+
+    def distance(self, alpha: Number, n: int) -> Value:
+        """Their exact total variation distance on the first ``n`` steps."""
+        below, above = self.sequences(alpha)
+        return total_variation(below, above, n)
+
+    def _divergence(self, offset: Fraction, n: int | None) -> Any:
+        def term(mass: Fraction, shift: Fraction) -> Any:
+            start = ball(1 + shift / mass)
+            if n is None:
+                return ball(mass) * start.lgamma()
+            return ball(mass) * (start.lgamma() + ball(n + 1).lgamma() - (start + n).lgamma())
+
+        return term(self.point, offset) + term(1 - self.point, -offset) if offset else ball(0)
+
+    def _enclosed(self, kind: str, stated: dict[str, Any], compute: Callable[[], Any], reason: str) -> Bounds:
+        low, high = enclose(compute, _PLACES)
+        low = max(low, Fraction(0))
+        problem = {"kind": f"estimation.{kind}", "point": text(self.point), **stated}
+        return Bounds(low, high, Evidence(lambda: Certificate(problem, [text(low), text(high)], {}), reason))
+
+    def divergences(self, alpha: Number, n: int | None = None) -> tuple[Bounds, ...]:
+        """The Kullback-Leibler divergence from the iid law at the point to each law, on ``n`` steps or on all."""
+        steps = None if n is None else horizon(n)
+        return tuple(
+            self._enclosed(
+                "divergence",
+                {"offset": text(offset), "steps": steps},
+                partial(self._divergence, offset, steps),
+                "an enclosure of a sum of logarithms of the Gamma function",
+            )
+            for offset in self._offsets(alpha)
+        )
+
+    def bound(self, alpha: Number) -> Bounds:
+        """The sum of ``sqrt(divergence / 2)`` over both laws. By Pinsker's inequality it bounds every ``distance``."""
+        offsets = self._offsets(alpha)
+        return self._enclosed(
+            "pinsker",
+            {"offsets": list(map(text, offsets))},
+            lambda: sum((self._divergence(offset, None) / 2).nonnegative_part().sqrt() for offset in offsets),
+            "Pinsker's inequality, from each law to the iid law at the common end",
+        )
+
+    def __str__(self) -> str:
+        return (
+            f"{show_interval(self.below)} and {show_interval(self.above)} touch: chances that approach "
+            f"{text(self.point)} from either side give laws as close in total variation as one likes"
+        )
+
+    def _table(self) -> Table:
+        return Table(str(self))
+
+
+def obstacle(first: Interval, second: Interval) -> Overlap | Touch:
+    """For two intervals that meet, in ascending order."""
+    return Touch(first, second) if first[1] == second[0] else Overlap(first, second)

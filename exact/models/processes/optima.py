@@ -1,0 +1,207 @@
+"""For each way of choosing measures, the least expectation of a diagram, with what proves it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain, repeat
+from math import ceil, comb, floor
+from typing import Any, NamedTuple
+
+from exact.core.measures import Measure
+from exact.models.processes import branching, subdivision
+from exact.models.processes.adaptive import Policy, least_value
+from exact.models.processes.diagrams import CountDiagram, Diagram
+from exact.models.processes.limits import MAX_WORK, work
+from exact.models.processes.linear import bits_of, expectation, multiset_expectations, multisets, scale_of
+from exact.models.processes.measures import MeasureSet
+from exact.models.processes.segments import Ratio
+from exact.numbers.algebraic import evaluate, real_json
+from exact.numbers.rationals import text
+from exact.numbers.vectors import combine
+
+_CHECKED_MULTISET_WORK = 50_000_000
+_MULTISET_BITS = 10**9
+_MULTISET_ROWS = 100
+_CHECKED_DEGREE = 60
+
+
+class Optimum(NamedTuple):
+    """Bounds on a least value. The ``choice`` attains ``high``, and certificates state it as ``witness``."""
+
+    low: Fraction
+    high: Fraction
+    choice: Any
+    witness: Any
+    proof: Any
+    method: str
+    ratio: Ratio | None = None
+
+
+class Optimiser:
+    """Linear problems, and through them the least ratio of two expectations."""
+
+    def least(self, diagram: Diagram, budget: int) -> Optimum:
+        raise NotImplementedError
+
+    def least_with_chance(self, gain: Diagram, event: Diagram, budget: int) -> tuple[Optimum, Fraction]:
+        """``least``, and the probability under its choice of an event on the same graph."""
+        found = self.least(gain, budget)
+        return found, _mean(event, found.choice if isinstance(found.choice, tuple) else [found.choice] * gain.length)
+
+    def least_probability(self, event: Diagram, budget: int) -> Optimum:
+        """Enough of ``least`` to tell whether the lower probability is zero."""
+        rough = self.least(event, 0)
+        return self.least(event, budget) if rough.low == 0 < rough.high else rough
+
+    def relaxed_ratio(self, top: Diagram, bottom: Diagram, stuck: Optimum) -> Optimum:
+        """The ratio, with a bound from below that needs no search."""
+        raise NotImplementedError
+
+    def least_ratio(self, top: Diagram, bottom: Diagram, width: Fraction, budget: int) -> Optimum | None:
+        """Dinkelbach's iteration, over the choices with a positive denominator. None if there is no such choice."""
+        if set(bottom.leaves) == {1}:
+            return self.least(top, budget)
+        ratio, best = Fraction(max(top.leaves) + 1), None
+        while True:
+            gain = top.paying(u * ratio.denominator - w * ratio.numerator for u, w in zip(top.leaves, bottom.leaves))
+            found, chance = self.least_with_chance(gain, bottom, budget)
+            if found.high < 0:
+                ratio += found.high / ratio.denominator / chance
+                best = found._replace(low=ratio, high=ratio)
+            elif best is None:
+                return None
+            else:
+                return best._replace(proof=found.proof) if found.low >= 0 else self.relaxed_ratio(top, bottom, best)
+
+
+def _mean(diagram: Diagram, measures: Sequence[Measure]) -> Fraction:
+    masses = {id(measure): tuple(measure.vector.numerators) for measure in measures}
+    steps = [masses[id(measure)] for measure in measures]
+    return Fraction(expectation(diagram, steps), scale_of(steps))
+
+
+def _method(diagram: Diagram) -> str:
+    return "count vectors" if isinstance(diagram, CountDiagram) else f"{diagram.states():,} kinds of past"
+
+
+def _rounded(low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
+    """Short decimals around an enclosure, which widen it by a fifth at most."""
+    if low == high:
+        return low, high
+    scale = 10 ** len(text(ceil(10 / (high - low))))
+    return Fraction(floor(low * scale), scale), Fraction(ceil(high * scale), scale)
+
+
+@dataclass
+class Fixed(Optimiser):
+    """Nothing is chosen."""
+
+    steps: tuple[Measure, ...]
+
+    def least(self, diagram: Diagram, budget: int) -> Optimum:
+        value = _mean(diagram, self.steps)
+        return Optimum(value, value, self.steps, None, None, f"a sum over {_method(diagram)}")
+
+
+@dataclass
+class Once(Optimiser):
+    """One member of a finite set is chosen for all steps."""
+
+    measures: MeasureSet
+
+    def least(self, diagram: Diagram, budget: int) -> Optimum:
+        members = self.measures.members
+        value, index = min((_mean(diagram, [member] * diagram.length), i) for i, member in enumerate(members))
+        return Optimum(value, value, members[index], index, None, "trying each measure")
+
+
+class OnceFromHull(Once):
+    """One point of a polytope is chosen for all steps. Only vertices need be tried for a probability of zero."""
+
+    def least_probability(self, event: Diagram, budget: int) -> Optimum:
+        found = Once(MeasureSet(self.measures.corners, convex=False)).least(event, budget)
+        return found._replace(witness=[str(int(corner == found.choice)) for corner in self.measures.corners])
+
+    def least_ratio(self, top: Diagram, bottom: Diagram, width: Fraction, budget: int) -> Optimum | None:
+        found = subdivision.enclose(top, bottom, self.measures.rows, width * 4 / 5, budget)
+        if found is None:
+            return None
+        if (
+            found.ratio
+            and top.length <= _CHECKED_DEGREE
+            and (rare := found.ratio.rational_least(found.low, found.high))
+        ):
+            value, point, roots = rare
+            first, second = self.measures.corners
+            masses = {x: evaluate([second[x], first[x] - second[x]], point) for x in self.measures.space}
+            proof = {"roots": list(map(real_json, roots))}
+            return Optimum(value, value, masses, point.to_json(), proof, "isolating the roots of a polynomial")
+        vector = combine([(weight, corner.vector) for weight, corner in zip(found.point, self.measures.corners)])
+        method = f"bounding the polynomial on {found.cuts.count(None):,} pieces of the set"
+        choice = Measure(self.measures.space, vector)
+        return Optimum(
+            *_rounded(found.low, found.high), choice, list(map(text, found.point)), found.cuts, method, found.ratio
+        )
+
+
+@dataclass
+class Knowing(Optimiser):
+    """Each measure is chosen knowing the past."""
+
+    measures: MeasureSet
+
+    def _scale(self, diagram: Diagram) -> int:
+        return int(sum(self.measures.rows[0]) ** diagram.length)
+
+    def least(self, diagram: Diagram, budget: int) -> Optimum:
+        value = Fraction(least_value(diagram, self.measures.rows), self._scale(diagram))
+        policy = Policy(self.measures.corners, self.measures.rows, diagram)
+        return Optimum(value, value, policy, None, None, f"backward recursion over {_method(diagram)}")
+
+    def least_with_chance(self, gain: Diagram, event: Diagram, budget: int) -> tuple[Optimum, Fraction]:
+        """One recursion gives both, with the gain in the high bits and the probability in the low ones."""
+        scale = self._scale(gain)
+        shift = scale.bit_length()
+        found = self.least(gain.paying((g << shift) + inside for g, inside in zip(gain.leaves, event.leaves)), budget)
+        total, chance = divmod(int(found.low * scale), 1 << shift)
+        return found._replace(low=Fraction(total, scale), high=Fraction(total, scale)), Fraction(chance, scale)
+
+
+@dataclass
+class InAdvance(Optimiser):
+    """A measure is chosen for each step before any outcome is seen."""
+
+    measures: MeasureSet
+
+    def least(self, diagram: Diagram, budget: int) -> Optimum:
+        rows, length = self.measures.rows, diagram.length
+        bits, scale = bits_of([rows[0]] * length), sum(rows[0]) ** length
+        checking = comb(length + len(rows) + diagram.outcomes - 2, length) * diagram.outcomes
+        if (
+            isinstance(diagram, CountDiagram)
+            and 1 < len(rows) <= _MULTISET_ROWS
+            and (
+                length * bits < _MULTISET_BITS
+                if len(rows) == diagram.outcomes == 2
+                else work(checking, bits) < MAX_WORK
+            )
+        ):
+            values = multiset_expectations(diagram, rows)
+            low = high = min(values)
+            counts = multisets(len(rows), length).outcome(values.index(low))
+            steps = list(chain.from_iterable(map(repeat, range(len(rows)), counts)))
+            proof: Any = "multisets" if work(checking, bits) < _CHECKED_MULTISET_WORK else "uncovered"
+            method = f"trying the {len(values):,} multisets of extreme measures"
+        else:
+            low, high, steps, opened = branching.search(diagram, rows, budget)
+            proof = list(map(list, opened))
+            method = f"branch and bound, with {len(opened) + 1:,} nodes bounded by the adaptive model"
+        choice = tuple(map(self.measures.corners.__getitem__, steps))
+        return Optimum(Fraction(low, scale), Fraction(high, scale), choice, steps, proof, method)
+
+    def relaxed_ratio(self, top: Diagram, bottom: Diagram, stuck: Optimum) -> Optimum:
+        relaxed = Knowing(self.measures).least_ratio(top, bottom, Fraction(0), 0)
+        assert relaxed is not None
+        return stuck._replace(low=relaxed.low, proof=[], method="a search, bounded by the adaptive model")

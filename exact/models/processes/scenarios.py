@@ -1,0 +1,77 @@
+"""Data models that Fröhlich and Williamson use as examples."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import floor
+
+from exact.core.arguments import proportion
+from exact.core.measures import Measure
+from exact.core.spaces import MeasureLike, Space
+from exact.errors import InputError
+from exact.models.credal import CredalSet
+from exact.models.processes.imprecise import IIDEnvelope, LocallyImprecise
+from exact.models.processes.measures import checked_measure
+from exact.models.processes.models import LocallyPrecise
+from exact.numbers.rationals import Number
+from exact.numbers.vectors import Vector, combine
+
+
+@dataclass(frozen=True)
+class _Outliers:
+    clean: Measure
+    outlier: Measure
+    rate: Fraction
+
+    def __call__(self, step: int) -> Measure:
+        return self.outlier if floor(step * self.rate) > floor((step - 1) * self.rate) else self.clean
+
+
+def frequentist_contamination(clean: Measure, outlier: MeasureLike, epsilon: Number) -> LocallyPrecise:
+    """The locally precise model that uses the outlier measure at ``floor(epsilon n)`` of the first ``n`` steps.
+
+    >>> from exact import CountSpace, Space, frequentist_contamination
+    >>> coin = Space("ht")
+    >>> model = frequentist_contamination(coin.measure(["1/2", "1/2"]), [1, 0], "1/10")
+    >>> print(model.lower(CountSpace(coin, 20).count("h")))
+    11
+    """
+    space = checked_measure(clean).space
+    return LocallyPrecise(_Outliers(clean, checked_measure(outlier, space), proportion(epsilon, "epsilon")))
+
+
+def subjective_contamination(clean: Measure, epsilon: Number) -> LocallyImprecise:
+    """The locally imprecise model over all measures ``(1 - epsilon) clean + epsilon P``.
+
+    >>> from exact import CountSpace, Space, subjective_contamination
+    >>> coin = Space("ht")
+    >>> model = subjective_contamination(coin.measure(["1/2", "1/2"]), "1/10")
+    >>> print(model.lower(CountSpace(coin, 20).count("h")))
+    9
+    """
+    space, share = checked_measure(clean).space, proportion(epsilon, "epsilon")
+    corners = (
+        combine([(1 - share, clean.vector), (share, Vector.indicator([x], len(space)))]) for x in range(len(space))
+    )
+    return LocallyImprecise(CredalSet.from_points(space, [Measure(space, corner) for corner in corners]))
+
+
+def ellsberg(
+    low: Number = "3/10", high: Number = "2/5", space: Space | None = None
+) -> tuple[IIDEnvelope, LocallyImprecise]:
+    """Draws from one urn of unknown composition, and from a new such urn each time.
+
+    The share of the first of two outcomes, black and red unless a space is given, is from ``low`` to ``high``.
+
+    >>> from exact import CountSpace, ellsberg
+    >>> one_urn, many_urns = ellsberg()
+    >>> one_of_each = CountSpace(one_urn.space, 2).event([(1, 1)])
+    >>> print(one_urn.upper(one_of_each), one_urn.lower(one_of_each), many_urns.lower(one_of_each))
+    12/25 21/50 21/50
+    """
+    urn, ends = space or Space(["black", "red"]), [proportion(end, "a share") for end in (low, high)]
+    if len(urn) != 2 or ends[0] > ends[1]:
+        raise InputError("an urn has two colours, and its low share comes before its high one")
+    shares = CredalSet.from_points(urn, [[end, 1 - end] for end in ends])
+    return IIDEnvelope(shares), LocallyImprecise(shares)

@@ -1,0 +1,159 @@
+"""The least ratio of two iid expectations over a polytope, by cutting simplices in two.
+
+On a simplex each expectation is a weighted average of its Bernstein coefficients, so their least ratio is a bound.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+from heapq import heappop, heappush
+from itertools import combinations, count, pairwise
+from math import comb
+from operator import add
+from typing import Any, NamedTuple, TypeAlias
+
+from exact.models.exchangeability.counts import count_vectors
+from exact.models.processes.diagrams import CountDiagram, Diagram
+from exact.models.processes.limits import require_states, require_work, work
+from exact.models.processes.linear import Masses, bits_of, multiset_expectations, multisets
+from exact.models.processes.segments import Ratio
+from exact.numbers.rationals import text
+
+Point: TypeAlias = tuple[Fraction, ...]  # weights of the vertices of the polytope
+
+_CUT_COST = 2000  # what a cut costs whatever the degree
+_PATIENCE = 100  # cuts that may still be spent on exactness once the bounds are close enough
+_FACTORED_DEGREE = 300
+
+
+@dataclass
+class Cell:
+    """A simplex, with the coefficients of the numerator and the denominator until it is cut."""
+
+    corners: list[Point]
+    top: list[int]
+    bottom: list[int]
+    cut: list[Any] | None = None
+    halves: list[Cell] = field(default_factory=list)
+
+    def floor(self) -> Fraction | None:
+        """The least ratio of coefficients, or None if the denominator vanishes throughout."""
+        least, per = 1, 0
+        for top, bottom in zip(self.top, self.bottom):
+            if bottom and (top < least if bottom == per else not per or top * per < least * bottom):
+                least, per = top, bottom
+        return Fraction(least, per) if per else None
+
+
+class Enclosure(NamedTuple):
+    """Bounds on the least ratio, the point that attains ``high``, and the cuts that prove ``low``, in preorder."""
+
+    low: Fraction
+    high: Fraction
+    point: Point
+    cuts: list[Any]
+    ratio: Ratio | None  # on a segment
+
+
+def _halved(coefficients: list[int], lines: Sequence[Sequence[int]], share: Fraction, degree: int) -> list[list[int]]:
+    """De Casteljau's rule along an edge. The new corner replaces its second end, and then its first."""
+    kept, moved, whole = share.denominator - share.numerator, share.numerator, share.denominator
+    if len(set(coefficients)) == 1:
+        return [[coefficients[0] * whole**degree] * len(coefficients)] * 2
+    powers = [whole**exponent for exponent in range(degree, -1, -1)]
+    near, far = coefficients.copy(), coefficients.copy()
+    for line in lines:
+        row = [coefficients[place] for place in line]
+        for level in range(len(line)):
+            near[line[level]], far[line[-1 - level]] = row[0] * powers[level], row[-1] * powers[level]
+            row = list(map(add, row, row[1:])) if whole == 2 else [kept * x + moved * y for x, y in pairwise(row)]
+    return [near, far]
+
+
+def _preorder(cells: list[Cell]) -> Iterator[Any]:
+    pending = cells[::-1]
+    while pending:
+        cell = pending.pop()
+        yield cell.cut
+        pending += cell.halves[::-1]
+
+
+def covering_cells(top: Diagram, bottom: Diagram, rows: Sequence[Masses]) -> list[Cell]:
+    """Simplices that cover the polytope: the first vertex with each choice of enough others."""
+    size, degree = min(len(rows), top.outcomes), top.length
+    cells, terms = comb(len(rows) - 1, size - 1), count_vectors(degree, size)
+    require_states(cells * terms)
+    states = comb(degree + top.outcomes - 2, degree) if isinstance(top, CountDiagram) else top.states()
+    require_work(cells * terms * max(states, degree) * top.outcomes, bits_of([rows[0]] * degree))
+    found = []
+    for others in combinations(range(1, len(rows)), size - 1):
+        corners = [tuple(Fraction(i == vertex) for i in range(len(rows))) for vertex in (0, *others)]
+        chosen = [rows[vertex] for vertex in (0, *others)]
+        found.append(Cell(corners, multiset_expectations(top, chosen), multiset_expectations(bottom, chosen)))
+    return found
+
+
+def enclose(top: Diagram, bottom: Diagram, rows: Sequence[Masses], width: Fraction, budget: int) -> Enclosure | None:
+    """Cut the simplex of least bound until the bounds meet. None if the denominator is always zero."""
+    roots = covering_cells(top, bottom, rows)
+    size, degree = len(roots[0].corners), top.length
+    terms = multisets(size, degree)
+    pure = [terms.index(tuple(degree * (i == corner) for i in range(size))) for corner in range(size)]
+    ratios = [Fraction(u, w) for u, w in set(zip(top.leaves, bottom.leaves)) if w]
+    least, greatest = min(ratios), max(ratios)
+    waiting: list[tuple[Fraction, int, Cell]] = []
+    attained: list[tuple[Fraction, Point]] = []  # the best so far, once there is one
+    order = count()
+
+    @cache
+    def lines(first: int, second: int) -> list[list[int]]:
+        grouped = defaultdict(list)
+        for place, counts in enumerate(terms):
+            grouped[tuple(c for i, c in enumerate(counts) if i not in (first, second))].append(place)
+        return [line[::-1] for line in grouped.values()]
+
+    def admit(cell: Cell) -> None:
+        at_corners = [(Fraction(cell.top[i], cell.bottom[i]), p) for i, p in zip(pure, cell.corners) if cell.bottom[i]]
+        attained[:] = sorted(attained + at_corners, key=lambda pair: pair[0])[:1]
+        floor = cell.floor()
+        if floor is not None and (not attained or floor < attained[0][0]):
+            heappush(waiting, (floor, next(order), cell))
+        else:
+            cell.top = cell.bottom = []
+
+    def squared_length(cell: Cell, edge: tuple[int, int]) -> Fraction:
+        step = [(x - y, row) for x, y, row in zip(cell.corners[edge[0]], cell.corners[edge[1]], rows) if x != y]
+        return Fraction(sum(sum(d * row[x] for d, row in step) ** 2 for x in range(top.outcomes)))
+
+    on_segment = size == len(rows) == 2 and degree <= _FACTORED_DEGREE
+    ratio = Ratio(roots[0].top, roots[0].bottom) if on_segment else None
+    turning = ratio.rational_turning_points() if ratio else []
+    for root in roots:
+        admit(root)
+    patience = _PATIENCE
+    while waiting:
+        if attained:
+            gap, best = attained[0][0] - waiting[0][0], attained[0][0]
+            patience -= gap <= width
+            if budget <= 0 or patience < 0 or gap <= width * min(Fraction(1), best - least, greatest - best):
+                break
+        cell = heappop(waiting)[2]
+        first, second = max(combinations(range(size), 2), key=lambda edge: squared_length(cell, edge))
+        start, end = cell.corners[first], cell.corners[second]
+        inside = ((start[0] - point) / (start[0] - end[0]) for point in turning if end[0] < point < start[0])
+        share = next(inside, Fraction(1, 2))
+        middle = tuple(x + share * (y - x) for x, y in zip(start, end))
+        budget -= _CUT_COST + work(len(cell.top) * degree // size, max(cell.bottom).bit_length()) // 4
+        halves = (_halved(part, lines(first, second), share, degree) for part in (cell.top, cell.bottom))
+        for replaced, upper, lower in zip((second, first), *halves):
+            cell.halves.append(Cell([middle if i == replaced else p for i, p in enumerate(cell.corners)], upper, lower))
+            admit(cell.halves[-1])
+        cell.cut, cell.top, cell.bottom = [first, second, text(share)], [], []
+    if not attained:
+        return None
+    high, point = attained[0]
+    return Enclosure(min(high, waiting[0][0]) if waiting else high, high, point, list(_preorder(roots)), ratio)

@@ -1,0 +1,62 @@
+"""Quotients of two probabilities: favourability and relative typicality."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from exact.core.answers import Bounds, Evidence, Value, ends
+from exact.core.certificates import Certificate, Json
+from exact.errors import ExactError, InputError
+from exact.models.processes.paths import Complement, Intersection, PathGamble
+from exact.numbers.rationals import text, with_decimal
+
+if TYPE_CHECKING:
+    from exact.models.processes.models import DataModel
+
+
+def _complement(event: PathGamble) -> PathGamble:
+    """Not simplified, since the checker states the two parts of a quotient for itself."""
+    return Complement.of([event.as_event()])
+
+
+def favourability(model: DataModel, event: PathGamble, search: dict[str, Any]) -> Value | Bounds:
+    """The lower probability of the complement over that of the event."""
+    parts = model.lower(_complement(event), **search), model.lower(event, **search)
+    stated = {"of": "favourability", "event": event}
+    return _quotient(model, event.length, stated, parts, ("lower(not A)", "lower(A)"))
+
+
+def relative(model: DataModel, event: PathGamble, given: PathGamble, search: dict[str, Any]) -> Value | Bounds:
+    """The least distance from a part of ``event`` to a superset of ``given`` is that of what only ``given`` has."""
+    outside = Intersection.of([given, _complement(event)])
+    parts = model.upper(outside, **search), model.upper(given, **search)
+    stated = {"of": "typicality", "event": event, "given": given}
+    return _quotient(model, outside.length, stated, parts, ("upper(B and not A)", "upper(B)"))
+
+
+def _quotient(
+    model: DataModel, length: int, stated: Json, parts: tuple[Value | Bounds, ...], names: tuple[str, str]
+) -> Value | Bounds:
+    top, bottom = map(ends, parts)
+    if bottom[1] == 0:
+        raise InputError(f"the quotient {names[0]} / {names[1]} is undefined: in {model}, {names[1]} is 0")
+    if bottom[0] == 0:
+        raise ExactError(f"the budget ended before {names[1]} was shown to be positive. Raise it with budget=")
+    low, high = top[0] / bottom[1], top[1] / bottom[0]
+
+    def certify() -> Certificate:
+        written = {key: part.to_json() if isinstance(part, PathGamble) else part for key, part in stated.items()}
+        kind = "datamodels.quotient" if low == high else "datamodels.quotient_bounds"
+        proof = [{"bounds": list(map(text, ends(part))), "proof": part.certificate.proof} for part in parts]
+        answer = text(low) if low == high else [text(low), text(high)]
+        return Certificate({"kind": kind, **model.to_json(length), **written}, answer, proof)
+
+    def reason() -> str:
+        shown = (
+            with_decimal(a) if a == b else f"from {with_decimal(a)} to {with_decimal(b)}" for a, b in (top, bottom)
+        )
+        return f"in {model}, " + " and ".join(f"{name} is {value}" for name, value in zip(names, shown))
+
+    evidence = Evidence(certify, reason, lambda: "\n".join(p.explain() for p in parts), model=str(model), parts=parts)
+    reached = all(isinstance(part, Value) or part.status == "holds" for part in parts)
+    return Value(low, evidence) if low == high else Bounds(low, high, evidence, reached=reached)

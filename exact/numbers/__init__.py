@@ -1,0 +1,1 @@
+"""Exact numbers: rationals, algebraic numbers, closed forms and vectors."""

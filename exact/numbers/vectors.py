@@ -1,0 +1,193 @@
+"""Rational vectors, stored as integers over one denominator."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import compress
+from math import gcd, lcm
+from operator import itemgetter, mul
+from typing import Any, TypeAlias
+
+from exact.numbers.rationals import text
+
+Scalar: TypeAlias = int | Fraction
+Sparse: TypeAlias = dict[int, Fraction]
+
+LONG = 1000  # from this length on, numpy pays for its import
+
+
+def cleared(values: Collection[Scalar]) -> tuple[list[int], int]:
+    """Rationals times their least common denominator, and that."""
+    denominator = lcm(*{value.denominator for value in values})
+    return [value.numerator * (denominator // value.denominator) for value in values], denominator
+
+
+def primitive(entries: Iterable[int]) -> tuple[int, ...]:
+    """Integers without their common factor."""
+    found = tuple(entries)
+    common = gcd(*found) or 1
+    return tuple(entry // common for entry in found)
+
+
+def dot(left: Iterable[int], right: Iterable[int]) -> int:
+    total: int = sum(map(mul, left, right))
+    return total
+
+
+def _pack(integers: Sequence[int]) -> Sequence[int]:
+    if isinstance(integers, array):
+        return integers
+    try:
+        return array("q", integers)
+    except OverflowError:
+        return tuple(integers)
+
+
+class Vector:
+    """An immutable vector in lowest terms.
+
+    ``numerators`` is an ``array('q')`` when every entry fits, so that numpy reads it without a copy,
+    and otherwise a tuple.
+    """
+
+    __slots__ = ("denominator", "numerators")
+
+    def __init__(self, numerators: Sequence[int], denominator: int = 1) -> None:
+        common = 1 if denominator == 1 else gcd(denominator, *numerators)
+        if common > 1:
+            numerators = [entry // common for entry in numerators]
+        self.numerators = _pack(numerators)
+        self.denominator = denominator // common
+
+    @staticmethod
+    def of(values: Sequence[Scalar]) -> Vector:
+        return Vector(*cleared(values))
+
+    @staticmethod
+    def constant(value: Scalar, size: int) -> Vector:
+        entry: Any = _pack([value.numerator])
+        return Vector(entry * size, value.denominator)
+
+    @staticmethod
+    def indicator(indices: Iterable[int], size: int) -> Vector:
+        entries = array("q", [0]) * size
+        for index in indices:
+            entries[index] = 1
+        return Vector(entries)
+
+    @staticmethod
+    def from_sparse(entries: Mapping[int, Scalar], size: int) -> Vector:
+        nonzero, denominator = cleared(entries.values())
+        numerators = [0] * size
+        for index, numerator in zip(entries, nonzero):
+            numerators[index] = numerator
+        return Vector(numerators, denominator)
+
+    @staticmethod
+    def from_numpy(numerators: Any, denominator: int = 1) -> Vector:
+        """From a numpy array of int64, or of Python integers."""
+        import numpy as np
+
+        if numerators.dtype != np.int64:
+            return Vector(numerators.tolist(), denominator)
+        common = 1 if denominator == 1 else gcd(denominator, int(np.gcd.reduce(numerators)))
+        if common >> 63:
+            return Vector(numerators.tolist(), denominator)
+        vector = Vector(array("q", (numerators // common if common > 1 else numerators).tobytes()))
+        vector.denominator = denominator // common
+        return vector
+
+    def to_numpy(self) -> tuple[Any, int] | None:
+        """A read-only int64 view and its largest magnitude, if the vector is long and fits."""
+        if len(self) < LONG or not isinstance(self.numerators, array):
+            return None
+        import numpy as np
+
+        view = np.frombuffer(memoryview(self.numerators).toreadonly(), np.int64)
+        return view, max(int(view.max()), -int(view.min()), 1)
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def __getitem__(self, index: int) -> Fraction:
+        return Fraction(self.numerators[index], self.denominator)
+
+    def __iter__(self) -> Iterator[Fraction]:
+        return (Fraction(entry, self.denominator) for entry in self.numerators)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Vector) and self.denominator == other.denominator and self.numerators == other.numerators
+        )
+
+    def __hash__(self) -> int:
+        entries = self.numerators
+        return hash((entries.tobytes() if isinstance(entries, array) else entries, self.denominator))
+
+    def __neg__(self) -> Vector:
+        return combine([(-1, self)])
+
+    def plus(self, factor: Scalar, other: Vector) -> Vector:
+        """``self + factor * other``."""
+        return combine([(1, self), (factor, other)]) if factor else self
+
+    def times(self, other: Vector) -> Vector:
+        """The pointwise product."""
+        denominator = self.denominator * other.denominator
+        left, right = self.to_numpy(), other.to_numpy()
+        if left and right and left[1] * right[1] < 2**63:
+            return Vector.from_numpy(left[0] * right[0], denominator)
+        return Vector(list(map(mul, self.numerators, other.numerators)), denominator)
+
+    def dot(self, other: Vector) -> Fraction:
+        return Fraction(dot(self.numerators, other.numerators), self.denominator * other.denominator)
+
+    def weigh(self, mass: Mapping[int, Fraction]) -> Fraction:
+        """The product with a sparse vector."""
+        shares, denominator = cleared(mass.values())
+        total = dot(map(self.numerators.__getitem__, mass), shares)
+        return Fraction(total, denominator * self.denominator)
+
+    @staticmethod
+    def orthogonal(vectors: Mapping[int, Vector], mass: Mapping[int, Fraction]) -> list[int]:
+        """The keys of the vectors whose product with a nonzero sparse vector is zero."""
+        shares, _ = cleared(mass.values())
+        pick = itemgetter(*mass, 0)  # the spare index keeps the result a tuple
+        return [key for key, vector in vectors.items() if not sum(map(mul, pick(vector.numerators), shares))]
+
+    def support(self) -> list[int]:
+        return list(compress(range(len(self)), self.numerators))
+
+    def take(self, indices: Iterable[int]) -> Vector:
+        return Vector(list(map(self.numerators.__getitem__, indices)), self.denominator)
+
+    def to_json(self) -> list[str]:
+        written = {entry: text(Fraction(entry, self.denominator)) for entry in set(self.numerators)}
+        return list(map(written.__getitem__, self.numerators))
+
+
+def combine(terms: Sequence[tuple[Scalar, Vector]]) -> Vector:
+    """The linear combination of one or more vectors, given as (factor, vector) pairs."""
+    denominator = lcm(*(factor.denominator * vector.denominator for factor, vector in terms))
+    factors = [c.numerator * (denominator // (c.denominator * vector.denominator)) for c, vector in terms]
+    views = [view for _, vector in terms if (view := vector.to_numpy())]
+    if len(views) == len(terms) and sum(abs(c) * height for c, (_, height) in zip(factors, views)) < 2**63:
+        return Vector.from_numpy(sum(c * view for c, (view, _) in zip(factors, views)), denominator)
+    first = factors[0]
+    total = [first * entry for entry in terms[0][1].numerators]
+    for factor, (_, vector) in zip(factors[1:], terms[1:]):
+        total = [so_far + factor * entry for so_far, entry in zip(total, vector.numerators)]
+    return Vector(total, denominator)
+
+
+def integer_rows(vectors: Sequence[Vector]) -> list[list[int]]:
+    """The numerators of some vectors over one common denominator."""
+    common = lcm(*(vector.denominator for vector in vectors))
+    return [list(map((common // vector.denominator).__mul__, vector.numerators)) for vector in vectors]
+
+
+def sparse_json(entries: Mapping[int, Scalar]) -> dict[str, str]:
+    """A sparse vector as certificates hold it."""
+    return {str(index): text(value) for index, value in sorted(entries.items()) if value}

@@ -1,0 +1,194 @@
+"""Claims about every coherent model."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+from exact.checker.reading import Rejected
+from exact.core.answers import Evidence, Verdict
+from exact.core.certificates import Certificate, Json
+from exact.core.gambles import Event, Gamble
+from exact.core.spaces import EventLike, Space
+from exact.core.tables import Table, Tabular
+from exact.errors import InputError
+from exact.models.desirability.assessments import Assessment, Sum, flattened
+from exact.models.desirability.frames import Frame
+from exact.models.desirability.model import Model
+from exact.theorems.arbitrary import EXTREMES, Arbitrary, TruthValues
+from exact.theorems.formulas import Formula, Leaf, Statement, formula, statement
+from exact.theorems.gambles import formulas_in
+from exact.theorems.ranges import declared
+
+
+class Term(Leaf):
+    """A lower or upper prevision, an infimum or a supremum, of ``known`` plus multiples of arbitrary gambles."""
+
+    is_solvable = False
+
+    def __init__(self, side: str, known: Gamble, factors: dict[str, Any], given: Event | None, words: str) -> None:
+        self.side, self.known, self.given, self.text = side, known, given, words
+        self.factors = {name: formula(factor).code for name, factor in sorted(factors.items())}
+        self.names = frozenset(name for each in formulas_in(known, *factors.values()) for name in each.names)
+        self.key = json.dumps([self.to_json(list(self.factors)), list(self.factors)])
+
+    def to_json(self, arbitrary: list[str]) -> Json:
+        factors = [self.factors.get(name, "0") for name in arbitrary]
+        given = {} if self.given is None else {"given": self.given.to_json()}
+        return {"side": self.side, "gamble": self.known.to_json(), "factors": factors, **given}
+
+
+class EveryModel(Tabular):
+    """Stands for each coherent lower prevision on a space that meets some assessments, not only the least one.
+
+    ``lower`` and ``upper`` give formulas, and ``always`` decides a statement made of them. With no space, the
+    gambles are ``arbitrary_gambles`` and numbers.
+
+    >>> from exact import EveryModel, arbitrary_events
+    >>> A, B = arbitrary_events("A B")
+    >>> every = EveryModel(A.space)
+    >>> every.always(every.upper(A.union(B)) <= every.upper(A) + every.upper(B)).status
+    'holds'
+    >>> every.always(every.lower(A.union(B)) <= every.lower(A) + every.lower(B)).status
+    'refuted'
+    """
+
+    def __init__(self, space: Space | None = None, assessments: Iterable[Any] = (), *, parameters: Any = None) -> None:
+        self.space, self.parameters = space or Space(["any"]), declared({} if parameters is None else parameters)
+        known, self._assumed = [], []
+        for each in flattened(assessments):
+            gamble = each.gamble
+            if isinstance(gamble, Sum) and any(isinstance(part, Arbitrary) for _, part in gamble.terms):
+                gamble = sum(self._arbitrary(part) * factor for factor, part in gamble.terms)
+            if isinstance(gamble, Arbitrary):
+                self._assumed.append(self._met(replace(each, gamble=gamble)))
+            else:
+                known.append(each)
+        self._model: Any = Model(self.space, known, parameters=self.parameters)
+
+    def _met(self, assessment: Assessment) -> Any:
+        if assessment.kind == "desirable" or assessment.given is not None:
+            raise InputError("of an arbitrary gamble, only bounds on unconditional previsions can be assumed")
+        if assessment.kind == "upper":
+            return self.upper(assessment.gamble) <= assessment.bound
+        return self.lower(assessment.gamble) >= assessment.bound
+
+    def _arbitrary(self, gamble: Any) -> Arbitrary:
+        if isinstance(gamble, Arbitrary):
+            return gamble
+        is_listed = isinstance(gamble, Gamble | list | tuple | dict) or (
+            callable(gamble) and not hasattr(gamble, "args")
+        )
+        return Arbitrary({}) + (self.space.gamble(gamble) if is_listed else gamble)
+
+    def term(self, side: str, gamble: Any, given: EventLike | None = None, words: str = "") -> Formula:
+        """``lower``, ``upper``, ``infimum`` or ``supremum``, under the name by which reports call it."""
+        parts = self._arbitrary(gamble)
+        known = self.space.gamble(parts.known if isinstance(parts.known, Gamble) else [parts.known] * len(self.space))
+        condition = Frame(self.space).condition(given)
+        if side in EXTREMES:
+            if isinstance(self.space, TruthValues) and not parts.factors and len(set(known.to_json())) > 1:
+                raise InputError(f"the {side} depends on which truth values of the arbitrary events are possible")
+            if not parts.factors:
+                return formula(known.min() if side == "infimum" else known.max())
+            if len(set(known.to_json())) > 1:
+                raise InputError(f"the {side} is known for a given gamble or an arbitrary one, but not for their sum")
+        if not words:
+            spelled = getattr(self.space, "spelled", str)
+            shown = spelled(known) if isinstance(parts.known, Gamble) else parts.known
+            words = f"{parts if parts.factors else shown}{'' if condition is None else f' | {spelled(condition)}'}"
+            words = f"{EXTREMES.get(side, side)}({words})"
+        condition = None if condition == self.space.everything else condition
+        return Formula([Term(side, known, parts.factors, condition, words)], self.parameters)
+
+    def lower(self, gamble: Any, given: EventLike | None = None) -> Formula:
+        """The lower prevision that the model gives a gamble, an arbitrary gamble or a constant."""
+        return self.term("lower", gamble, given)
+
+    def upper(self, gamble: Any, given: EventLike | None = None) -> Formula:
+        """Minus the lower prevision of minus the gamble."""
+        return self.term("upper", gamble, given)
+
+    def infimum(self, gamble: Any) -> Formula:
+        """The greatest number that the gamble never falls below."""
+        return self.term("infimum", gamble)
+
+    def supremum(self, gamble: Any) -> Formula:
+        """The least number that the gamble never exceeds."""
+        return self.term("supremum", gamble)
+
+    def _question(self, claim: Statement) -> Any:
+        from exact.theorems.cones import subject_at
+        from exact.theorems.envelopes import Search
+        from exact.theorems.questions import Question
+
+        terms, stated = claim.leaves, self._model.stated
+        if not all(isinstance(term, Term) and term.known.space == self.space for term in terms):
+            raise InputError("a claim about every model cannot use the previsions of another model")
+        arbitrary = sorted({name for term in terms for name in term.factors})
+        problem = {"kind": "always.claim", "model": stated.statement, "arbitrary": arbitrary, "claim": claim.code}
+        problem["terms"] = [term.to_json(arbitrary) for term in terms]
+        names = claim.names | self._model.names
+        return Question(
+            f"always {claim.text}", problem, names, lambda at: Search(at, subject_at(at, stated), problem).solve()
+        )
+
+    def _decided(self, claim: Statement, *, every: bool) -> Verdict:
+        """Whether the claim always holds. With parameters and not ``every``, whether some model breaks it."""
+        from exact.theorems import counterexamples
+        from exact.theorems.points import Undecidable, Workspace
+        from exact.theorems.problems import refusal
+        from exact.theorems.verdicts import quantified
+
+        question = self._question(claim)
+        if question.names:
+            asked = Statement([question], self.parameters)
+            found = quantified(asked, claim.parameters, every=every, negated=not every)
+            return counterexamples.added(found, claim, question.problem, self.space)
+        self._model.lower_many([])  # raises if the assessments are inconsistent
+        try:
+            holds, proof = question.solve(Workspace([]))
+        except Undecidable as obstacle:
+            return Verdict(None, Evidence(None, f"no proof and no counterexample was found: {obstacle}"))
+        except Rejected as failure:
+            raise refusal(failure, "") from None
+        return Verdict(holds, counterexamples.evidence(Certificate(question.problem, holds, proof), claim, self.space))
+
+    def always(self, claim: Any, assuming: Iterable[Any] = ()) -> Verdict:
+        """Is the statement true of every such model for which those in ``assuming`` are, and of every parameter?
+
+        It is decided if it is linear in unconditional previsions. A no has a ``counterexample``, which is the
+        text of a claim file. If no model meets the assumptions, the answer is no as well.
+        """
+        return verdict_on(self, claim, assuming, every=True)
+
+    def _unless_vacuous(self, verdict: Verdict, assumed: Statement) -> Verdict:
+        question = self._question(~assumed)
+        never = Statement([question], self.parameters).for_some(assumed.parameters) if question.names else None
+        never = self._decided(~assumed, every=True) if never is None else never
+        if never.status == "refuted":
+            return verdict
+        if never.status == "undecided":
+            return Verdict(None, Evidence(None, "no model was found that meets the assumptions"))
+        where = f" where {never.place}" if question.names else ""
+        reason = f"no coherent model meets the assumptions{where}"
+        return Verdict(False, Evidence(lambda: never.certificate, reason, never.explain, vacuous=True))
+
+    def _table(self) -> Table:
+        rows = [[each] for each in self._model.assessments] + [[each.text] for each in self._assumed]
+        return Table.abridged(f"Every coherent model on {self.space.names()}", (), rows, len(rows))
+
+
+def verdict_on(models: EveryModel, claim: Any, assuming: Iterable[Any], *, every: bool) -> Verdict:
+    """As ``always``. With parameters and not ``every``, whether some model breaks the claim."""
+    hypotheses = [*models._assumed, *map(statement, assuming if isinstance(assuming, Iterable) else [assuming])]
+    if not hypotheses:
+        return models._decided(statement(claim), every=every)
+    assumed = reduce(Statement.__and__, hypotheses)
+    verdict = models._decided(assumed.implies(claim), every=every)
+    if verdict.status != "holds" or (not every and hasattr(verdict, "scope")):
+        return verdict
+    return models._unless_vacuous(verdict, assumed)

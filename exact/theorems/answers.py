@@ -1,0 +1,151 @@
+"""The value of a formula or a statement over the whole range."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from exact.core.answers import Answer, Evidence
+from exact.core.certificates import Certificate
+from exact.core.tables import Table
+from exact.errors import ExactError, InputError
+from exact.numbers.algebraic import Algebraic
+from exact.numbers.rationals import rational, text
+from exact.theorems.as_sympy import Expressible
+from exact.theorems.formulas import Symbolic, parameter_name
+from exact.theorems.ranges import Parameters
+
+_MOST_PIECES = 12
+
+
+class NotDecided(ExactError):
+    """No formula is known for a part of the range."""
+
+
+def set_text(parts: Sequence[Any], names: list[str]) -> str:
+    """A union of intervals or polyhedra."""
+    texts = [where.text(names) for where in parts[:_MOST_PIECES]]
+    texts = [f"({each})" if len(parts) > 1 and " and " in each else each for each in texts]
+    return " or ".join(texts) + f" or {len(parts) - _MOST_PIECES} more pieces" * (len(parts) > _MOST_PIECES)
+
+
+def pieces_text(pieces: Sequence[tuple[Any, Any]], names: list[str]) -> str:
+    """Values with their sets, on one line. The set is left out if there is only one value."""
+    from exact.theorems.values import written
+
+    sets: dict[str, list[Any]] = {}
+    for where, value in sorted(pieces, key=lambda piece: piece[1] is not True):
+        sets.setdefault(written(value), []).append(where)
+    if len(sets) == 1:
+        return next(iter(sets))
+    parts = [f"{value} for {set_text(where, names)}" for value, where in list(sets.items())[:_MOST_PIECES]]
+    return "; ".join(parts) + f"; and {len(sets) - _MOST_PIECES} more pieces" * (len(sets) > _MOST_PIECES)
+
+
+class Piecewise(Expressible, Answer):
+    """A value for every value of the parameters: a rational function or a truth value on each piece of their range.
+
+    ``pieces`` pairs each set with its value, which is ``"inconsistent"`` where the assessments are.
+
+    >>> from exact import Parameters, maximum
+    >>> e = Parameters({"e": "[0, 1]"})["e"]
+    >>> value = maximum(e**2, "1/2").solved()
+    >>> value
+    1/2 for e in [0, sqrt(2)/2); e^2 for e in [sqrt(2)/2, 1]
+    >>> print(value.at(e="3/4"), *value.breakpoints)
+    9/16 sqrt(2)/2
+    """
+
+    def __init__(self, parameters: Parameters, pieces: Sequence[tuple[Any, Any]], evidence: Evidence) -> None:
+        self.parameters, self.pieces, self.evidence = parameters, tuple(pieces), evidence
+
+    @property
+    def breakpoints(self) -> tuple[Any, ...]:
+        """The values of the only parameter at which one piece meets the next."""
+        if len(self.parameters.symbols) != 1:
+            raise InputError("there are breakpoints only with one parameter")
+        return tuple(dict.fromkeys(where.high for where, _ in self.pieces[:-1]))
+
+    def at(self, point: Mapping[Any, Any] | None = None, /, **values: Any) -> Any:
+        """The value where the parameters have these values, given as a dict or by name."""
+        from exact.theorems.problems import OUTSIDE, Problem
+        from exact.theorems.values import value_at
+
+        named = {parameter_name(symbol): value for symbol, value in {**(point or {}), **values}.items()}
+        if missing := [name for name in self.parameters.symbols if name not in named]:
+            raise InputError(f"give a value of {', '.join(missing)}")
+        found = [x if isinstance(x, Algebraic) else rational(x) for x in map(named.get, self.parameters.symbols)]
+        anything = Symbolic([*self.parameters.symbols, *["+"] * (len(found) - 1)] or ["0"])
+        if Problem(anything, self.parameters).solved_at(found).outcome is OUTSIDE:
+            raise InputError(f"the point is outside the range, which is {self.parameters}")
+        value = next(value for where, value in self.pieces if where.holds(found))
+        if isinstance(value, str):
+            raise InputError("the assessments are inconsistent at this point")
+        return value_at(value, found)
+
+    @property
+    def expression(self) -> Any:
+        """As a sympy expression, which is ``nan`` where the assessments are inconsistent.
+
+        For a statement it is the condition under which that is true. Outside the range it means nothing.
+        """
+        import sympy
+
+        symbols = [sympy.Symbol(s) if isinstance(s, str) else s for s in self.parameters.symbols.values()]
+        if any(isinstance(value, bool) for _, value in self.pieces):
+            return sympy.Or(*(where.relation(symbols) for where, value in self.pieces if value is True))
+
+        def converted(value: Any) -> Any:
+            if isinstance(value, str):
+                return sympy.nan
+            return value.expression(symbols) if hasattr(value, "expression") else sympy.sympify(value)
+
+        cases = [(converted(value), where.relation(symbols)) for where, value in self.pieces[:-1]]
+        return sympy.Piecewise(*cases, (converted(self.pieces[-1][1]), True))
+
+    def _sympy_(self) -> Any:
+        return self.expression
+
+    def line(self) -> str:
+        """The values with their sets, on one line."""
+        return pieces_text(self.pieces, list(self.parameters.symbols))
+
+    def listing(self) -> str:
+        """Every piece, on a line of its own if there are more than a few."""
+        from exact.theorems.values import written
+
+        if len(line := self.line()) <= 100:
+            return line
+        names = list(self.parameters.symbols)
+        return "\n".join(f"{written(value)} for {where.text(names)}" for where, value in self.pieces)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Piecewise):
+            raise InputError("compare the formula itself, as in (model.lower(f) == e/2).for_all()")
+        return (self.parameters, self.pieces) == (other.parameters, other.pieces)
+
+    def __hash__(self) -> int:
+        return hash(self.parameters)
+
+    def _table(self) -> Table:
+        return Table(self.line())
+
+
+def piecewise(asked: Symbolic, parameters: Any) -> Piecewise:
+    from exact.theorems.explanations import by_piece
+    from exact.theorems.problems import Problem
+
+    problem = Problem(asked, parameters)
+    cover = problem.cover()
+    if cover.obstacle:
+        raise NotDecided(f"no formula is known for {asked.text}: {cover.obstacle}")
+
+    def certify() -> Certificate:
+        outcomes = (piece.finding.outcome for piece in cover.pieces)
+        values = [outcome if isinstance(outcome, bool | str) else text(outcome) for outcome in outcomes]
+        proof = {"pieces": [piece.finding.proof for piece in cover.pieces]}
+        stated = {"kind": "parameters.piecewise", **problem.stated}
+        return Certificate(stated, {"cover": cover.to_json(), "values": values}, proof)
+
+    evidence = Evidence(certify, f"for every {problem.parameters}", lambda: by_piece(cover))
+    return Piecewise(problem.parameters, cover.merged(lambda finding: finding.outcome), evidence)

@@ -1,0 +1,162 @@
+"""Parameters, and the values over which they range."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from exact.checker.kernel.formulas import MAX_PARAMETERS
+from exact.core.tables import Table, Tabular
+from exact.errors import InputError, LimitError, suggestion
+from exact.numbers.rationals import excerpt, rational
+from exact.theorems.formulas import Formula, Statement, formula, parameter_name, statement
+
+_INTERVAL = re.compile(r"\s*([\[(])([^,]+),([^,]+)([\])])\s*")
+_INFINITE = ("inf", "+inf", "oo", "∞")
+
+
+class Range(NamedTuple):
+    """The numbers between two ends. An end is a number, a formula in other parameters, or None if it is infinite."""
+
+    low: Any
+    high: Any
+    low_closed: bool = True
+    high_closed: bool = True
+
+
+def _range(written: Any) -> Range:
+    if isinstance(written, Range):
+        return written
+    if isinstance(written, str) and (match := _INTERVAL.fullmatch(written)):
+        low, high = match[2].strip(), match[3].strip()
+        ends = None if low[:1] == "-" and low[1:] in _INFINITE else low, None if high in _INFINITE else high
+        return Range(*ends, match[1] == "[", match[4] == "]")
+    if getattr(written, "is_Interval", False):
+        low, high = (None if end.is_infinite else end for end in (written.start, written.end))
+        return Range(low, high, not written.left_open, not written.right_open)
+    raise InputError(
+        f'{excerpt(written)} does not say which ends it holds. Write "[0, 1]", "(0, inf)" or a sympy Interval'
+    )
+
+
+def _number(end: Any) -> Fraction | None:
+    """An end of a range, if it is a plain number."""
+    found = None if end is None else formula(end)
+    return None if found is None or found.names or found.leaves or found.tokens[1:] else rational(found.code)
+
+
+class Parameters(Tabular):
+    """Named parameters with their ranges. ``where`` lists further conditions on them.
+
+    A key is a sympy symbol or a name. A range is a string such as ``"(0, 1]"`` or a sympy ``Interval``, whose ends
+    may hold other parameters. ``parameters[name]`` is the parameter as a ``Formula``, which needs no sympy.
+
+    >>> import sympy
+    >>> from exact import Parameters
+    >>> x, y = sympy.symbols("x y")
+    >>> Parameters({x: "[0, 1]", y: "(0, inf)"}, where=[x + y <= 2])
+    x in [0, 1], y in (0, inf) where x + y <= 2
+    """
+
+    def __init__(self, ranges: Mapping[Any, Any], where: Iterable[Any] = ()) -> None:
+        if not isinstance(ranges, Mapping):
+            raise InputError('give the parameters as a dict from each symbol to its range, as in {e: "[0, 1]"}')
+        self.symbols = {parameter_name(symbol): symbol for symbol in ranges}
+        if len(self.symbols) < len(ranges):
+            raise InputError("two parameters have the same name")
+        if len(ranges) > MAX_PARAMETERS:
+            raise LimitError(f"there may be at most {MAX_PARAMETERS} parameters")
+        self._ranges = {name: _range(ranges[symbol]) for name, symbol in self.symbols.items()}
+        self._where = tuple(map(statement, where if isinstance(where, Iterable) else [where]))
+        self._texts: dict[str, str] = {}
+        self.conditions: list[Statement] = []
+        for name, span in self._ranges.items():
+            self._declare(name, span)
+        self.conditions += self._where
+        for condition in self.conditions:
+            if condition.leaves:
+                raise InputError("the range of a parameter cannot depend on a model")
+            self.require(condition.names)
+
+    def _declare(self, name: str, span: Range) -> None:
+        low, high = (None if end is None else formula(end) for end in span[:2])
+        closed = span.low_closed and low is not None, span.high_closed and high is not None
+        ends = "-inf" if low is None else low.text, "inf" if high is None else high.text
+        self._texts[name] = f"{name} in {'[' if closed[0] else '('}{', '.join(ends)}{']' if closed[1] else ')'}"
+        least, most = _number(low), _number(high)
+        if least is not None and most is not None and (least > most or (least == most and not all(closed))):
+            raise InputError(f"the range of {self._texts[name]} is empty")
+        for end, value, is_closed, side in ((low, least, closed[0], 1), (high, most, closed[1], -1)):
+            words = ("nonnegative", "positive") if side > 0 else ("nonpositive", "negative")
+            passes = end is None or (value is not None and side * value < 0)
+            for word, is_broken in zip(words, (passes, value == 0 and is_closed)):
+                if is_broken and getattr(self.symbols[name], f"is_{word}", False):
+                    raise InputError(f"sympy takes {name} to be {word}, but its range is {self._texts[name]}")
+        for end, relation in ((low, ">=" if closed[0] else ">"), (high, "<=" if closed[1] else "<")):
+            if end is not None:
+                self.conditions.append(Statement([name, *end.tokens, relation]))
+
+    def middle(self, name: str) -> Fraction:
+        """The middle of a parameter's range if both ends are numbers, and otherwise 0."""
+        low, high = map(_number, self._ranges[name][:2])
+        return Fraction(0) if low is None or high is None else (low + high) / 2
+
+    @cached_property
+    def tied(self) -> list[Parameters]:
+        """The groups of parameters that have more conditions than numbers as ends, so may have no values at all."""
+        ends = [end for span in self._ranges.values() for end in span[:2] if end is not None and _number(end) is None]
+        held = [*(condition.names for condition in self._where), *(formula(end).names for end in ends)]
+        return list(dict.fromkeys(self.around(names) for names in held if names))
+
+    def require(self, names: Iterable[str]) -> None:
+        """Raise unless each of these is a parameter."""
+        for name in sorted(set(names) - set(self.symbols)):
+            raise InputError(f"the parameter {name} has no range{suggestion(name, self.symbols)}")
+
+    def __getitem__(self, symbol: Any) -> Formula:
+        self.require([name := parameter_name(symbol)])
+        return Formula([name], self)
+
+    def joined(self, other: Parameters) -> Parameters:
+        """These and the other parameters, under the conditions of both."""
+        if other is self:
+            return self
+        for name in self._texts.keys() & other._texts:
+            if self._texts[name] != other._texts[name]:
+                raise InputError(f"a parameter has two ranges: {self._texts[name]} and {other._texts[name]}")
+        where = {condition.code: condition for condition in self._where + other._where}
+        for whole in (self, other):
+            if self._texts.keys() | other._texts == whole._texts.keys() and len(where) == len(whole._where):
+                return whole
+        symbols, ranges = self.symbols | other.symbols, self._ranges | other._ranges
+        return Parameters({symbol: ranges[name] for name, symbol in symbols.items()}, where.values())
+
+    def narrowed(self, condition: Statement) -> Parameters:
+        """The same parameters under one more condition."""
+        return Parameters({self.symbols[name]: span for name, span in self._ranges.items()}, [*self._where, condition])
+
+    def around(self, names: Iterable[str]) -> Parameters:
+        """These parameters, and those to which a condition ties them."""
+        self.require(kept := set(names))
+        for _ in self.symbols:
+            kept.update(*[condition.names for condition in self.conditions if condition.names & kept])
+        ranges = {symbol: self._ranges[name] for name, symbol in self.symbols.items() if name in kept}
+        return Parameters(ranges, [condition for condition in self._where if condition.names <= kept])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Parameters) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def _table(self) -> Table:
+        where = " and ".join(condition.text for condition in self._where)
+        return Table(", ".join(self._texts.values()) + f" where {where}" * bool(where))
+
+
+def declared(parameters: Any) -> Parameters:
+    """Parameters from themselves, or from a dict of ranges."""
+    return parameters if isinstance(parameters, Parameters) else Parameters(parameters)
