@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from .dispatch import NotACertificate, judge, read
-from .reading import printable
+from .printing import printable
 
 
 def check_file(path: Path, effort: float) -> int:

@@ -5,7 +5,8 @@ from importlib import import_module
 from typing import NamedTuple, NoReturn
 
 from .allowance import TooCostly, allowance, released
-from .reading import Json, Rejected, Verified, printable, require
+from .printing import printable
+from .reading import Json, Rejected, Verified, require
 
 FORMAT = "exact-certificate/1"
 

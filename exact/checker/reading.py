@@ -1,25 +1,22 @@
-"""Reading the numbers, vectors and spaces in a certificate, and writing them for a person."""
+"""Reading the numbers, vectors and spaces in a certificate."""
 
-import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import islice
 from math import comb, lcm, prod
 from typing import Any, NamedTuple, TypeAlias
 
-from .allowance import bits_of, room, spend
+from .allowance import room, spend
+from .printing import listed, named, show
 
 Json: TypeAlias = Any
 
 MAX_OUTCOMES = 10_000_000
 _RATIONAL = re.compile(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*))?")
 _WHOLE = re.compile("0|-?[1-9][0-9]*")
-_WORDS = r"-?\w[\w./'+-]*(?: \w[\w./'+-]*)*"
-_NAME, _TUPLE = re.compile(_WORDS), re.compile(rf"\({_WORDS}(?:, {_WORDS})*\)")
 
 
 class Rejected(Exception):
@@ -192,39 +189,3 @@ class Space:
 
     def __str__(self) -> str:
         return f"{{{listed(map(self.label, range(self.size)), self.size)}}}"
-
-
-def show(number: Any) -> str:
-    """A number of any length."""
-    if not isinstance(number, int | Fraction):
-        return str(number)
-    spend(20, bits_of(number), bits_of(number) // 10)
-    top, bottom = str(Decimal(number.numerator)), str(Decimal(number.denominator))
-    return top if bottom == "1" else f"{top}/{bottom}"
-
-
-def listed(items: Iterable[str], count: int, most: int = 12, separator: str = ", ") -> str:
-    """The first few of ``count`` items."""
-    return separator.join([*islice(items, most), *([f"... {show(count - most)} more"] if count > most else [])])
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal or start a line of its own."""
-    spend(4 * len(text))
-    return text if text.isprintable() else "".join(x if x.isprintable() else ascii(x)[1:-1] for x in text)
-
-
-def quoted(text: str) -> str:
-    return printable(json.dumps(text, ensure_ascii=False))
-
-
-def named(name: str) -> str:
-    """A user's name for something. Unless it is words or a tuple of words, it is quoted, to pass for nothing else."""
-    spend(20 + 10 * len(name))
-    is_plain = _NAME.fullmatch(name) or _TUPLE.fullmatch(name)
-    return name if is_plain else quoted(name)
-
-
-def show_numbers(numbers: Sequence[Any]) -> str:
-    """A measure, or some other numbers in order."""
-    return f"({listed(map(show, numbers), len(numbers))})"

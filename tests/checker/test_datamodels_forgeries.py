@@ -23,7 +23,8 @@ from exact import (
     verify,
     weak_law,
 )
-from exact.checker import datamodels_bounds, datamodels_graphs, datamodels_paths, reading
+from exact.checker import reading
+from exact.checker.topics.processes import bounds, graphs, paths
 from tests.certificates import document, forged, rejected, skips_nothing
 
 coin = Space("ht")
@@ -168,35 +169,35 @@ def test_the_estimators_are_well_formed():
     ],
 )
 def test_limits_on_work(monkeypatch, limit, value, answer):
-    monkeypatch.setattr(datamodels_graphs, limit, value)
+    monkeypatch.setattr(graphs, limit, value)
     assert rejected(document(answer), LARGE)
 
 
-graph, rows = datamodels_graphs.Graph(2, 1, [0, 0], [[[0], [1]]]), [(1, 2), (2, 1)]
+graph, rows = graphs.Graph(2, 1, [0, 0], [[[0], [1]]]), [(1, 2), (2, 1)]
 
 
 def weak_law_on(size):
     written = {"type": "weak_law", "length": 1, "measures": [["1"] + ["0"] * (size - 1)], "within": "1"}
-    return datamodels_paths.read_path(written, reading.Space({"outcomes": list(range(size))}))
+    return paths.read_path(written, reading.Space({"outcomes": list(range(size))}))
 
 
 @pytest.mark.parametrize(
     ("limit", "value", "step"),
     [
-        ("MAX_STATES", 1, lambda: datamodels_graphs.machine(5, 1, 0, lambda *_: 0, int)),
-        ("MAX_WORK", 3, lambda: datamodels_graphs.on_counts(graph)),
-        ("MAX_WORK", 10, lambda: datamodels_bounds.check_branching(graph, rows, [[0, 0]] * 11)),
-        ("MAX_WORK", 99, lambda: datamodels_bounds.check_subdivision(graph, rows, [[0, 1, f"1/{2**500}"], None, None])),
+        ("MAX_STATES", 1, lambda: graphs.machine(5, 1, 0, lambda *_: 0, int)),
+        ("MAX_WORK", 3, lambda: graphs.on_counts(graph)),
+        ("MAX_WORK", 10, lambda: bounds.check_branching(graph, rows, [[0, 0]] * 11)),
+        ("MAX_WORK", 99, lambda: bounds.check_subdivision(graph, rows, [[0, 1, f"1/{2**500}"], None, None])),
         ("MAX_WORK", 10, lambda: weak_law_on(2)),
         ("MAX_WORK", 10**9, lambda: weak_law_on(13)),
     ],
 )
 def test_each_costly_step_has_its_own_limit(monkeypatch, limit, value, step):
-    monkeypatch.setattr(datamodels_graphs, limit, value)
+    monkeypatch.setattr(graphs, limit, value)
     with pytest.raises(reading.Rejected, match=LARGE):
         step()
 
 
 def test_the_limit_on_steps(monkeypatch):
-    monkeypatch.setattr(datamodels_paths, "MAX_STEPS", 3)
+    monkeypatch.setattr(paths, "MAX_STEPS", 3)
     assert rejected(document(IID(p).lower(shift(same, 2))), LARGE)

@@ -18,7 +18,7 @@ from exact import (
     verify,
     walley_fine_trajectory,
 )
-from exact.checker import estimation
+from exact.checker.topics.processes import estimation
 from tests.certificates import document, forged, rejected, skips_nothing
 
 coin = Space("ht")

@@ -115,12 +115,12 @@ FORGERIES = [
 
 # With each limit lowered, a small honest certificate is past it.
 LIMITS = [
-    ("exchangeability_urns.MAX_OUTCOMES", 3, "lower", "too many count vectors"),
-    ("exchangeability_urns.MAX_COUNTS", 7, "lower", "too many count vectors"),
-    ("exchangeability_urns.MAX_OUTCOMES", 5, "vacuous", "depend on too much"),
-    ("exchangeability_urns.MAX_STEPS", 1, "lower", "too long"),
-    ("exchangeability_urns.MAX_STEPS", 3, "lower", "MuHy takes too many steps"),
-    ("exchangeability.MAX_STEPS", 1, "endless", "polynomials take too many steps"),
+    ("urns.MAX_OUTCOMES", 3, "lower", "too many count vectors"),
+    ("urns.MAX_COUNTS", 7, "lower", "too many count vectors"),
+    ("urns.MAX_OUTCOMES", 5, "vacuous", "depend on too much"),
+    ("urns.MAX_STEPS", 1, "lower", "too long"),
+    ("urns.MAX_STEPS", 3, "lower", "MuHy takes too many steps"),
+    ("lengths.MAX_STEPS", 1, "endless", "polynomials take too many steps"),
 ]
 
 
@@ -141,5 +141,5 @@ def test_honest_certificates_are_read_whole(name):
 
 @pytest.mark.parametrize(("limit", "value", "name", "because"), LIMITS)
 def test_limits(monkeypatch, limit, value, name, because):
-    monkeypatch.setattr(f"exact.checker.{limit}", value)
+    monkeypatch.setattr(f"exact.checker.topics.exchangeability.{limit}", value)
     assert rejected(document(answer(name)), because)

@@ -6,7 +6,8 @@ from math import prod
 from typing import Any, NamedTuple
 
 from ..allowance import bits_of, keep, spend
-from ..reading import Json, array, boolean, fields, integer, rational, require, show
+from ..printing import show
+from ..reading import Json, array, boolean, fields, integer, rational, require
 from .formulas import Field, infix
 from .polynomials import Point, Polynomial, sign, sign_between
 from .rational_functions import MASK, Cell, Key, Ratio, key_of

@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from ..allowance import bits_of, spend
-from ..reading import Json, array, integer, printable, rational, require
+from ..printing import printable
+from ..reading import Json, array, integer, rational, require
 from ..topics.desirability.stated import Model
 from .polynomials import MAX_DEGREE
 from .rational_functions import Order, Ratio, Terms, Undefined

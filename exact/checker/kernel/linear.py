@@ -13,7 +13,8 @@ from operator import mul
 from typing import Any, NamedTuple
 
 from ..allowance import bits_of, keep, room, spend
-from ..reading import Json, Space, array, common_denominator, rational, require, show, sparse, weights
+from ..printing import show
+from ..reading import Json, Space, array, common_denominator, rational, require, sparse, weights
 
 
 class Vector(NamedTuple):

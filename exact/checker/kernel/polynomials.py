@@ -9,7 +9,8 @@ from itertools import pairwise
 from math import gcd, lcm
 
 from ..allowance import bits_of, room, spend
-from ..reading import Json, array, common_denominator, fields, rational, require, show
+from ..printing import show
+from ..reading import Json, array, common_denominator, fields, rational, require
 
 Polynomial = list[int]
 

@@ -10,7 +10,8 @@ from math import gcd, lcm
 from typing import Any, TypeAlias
 
 from ..allowance import bits_of, room, spend
-from ..reading import Rejected, require, show
+from ..printing import show
+from ..reading import Rejected, require
 from .polynomials import MAX_DEGREE
 
 # A polynomial maps monomials to whole numbers other than 0. A monomial is one integer: its lowest 16 bits

@@ -5,7 +5,8 @@ from fractions import Fraction
 from math import prod
 
 from ..allowance import bits_of, spend
-from ..reading import Json, Verified, fields, integer, rational, require, show, vector
+from ..printing import show
+from ..reading import Json, Verified, fields, integer, rational, require, vector
 from ..topics.processes.previsions import show_range
 
 _DIGITS = 70

@@ -11,7 +11,8 @@ from typing import Any
 
 from ..allowance import spend
 from ..dispatch import check
-from ..reading import Json, Verified, array, boolean, fields, integer, listed, printable, rational, require, show
+from ..printing import listed, printable, show
+from ..reading import Json, Verified, array, boolean, fields, integer, rational, require
 from .desirability.stated import Model
 
 _ORDERS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}

@@ -7,20 +7,8 @@ from operator import mul
 
 from ...allowance import keep, spend
 from ...kernel.linear import Vector, cleared, combine
-from ...reading import (
-    Json,
-    Verified,
-    array,
-    common_denominator,
-    fields,
-    integer,
-    listed,
-    named,
-    rational,
-    require,
-    show,
-    weights,
-)
+from ...printing import listed, named, show
+from ...reading import Json, Verified, array, common_denominator, fields, integer, rational, require, weights
 from .stated import read_gamble, read_subject
 
 

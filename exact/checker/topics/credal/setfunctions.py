@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from ...allowance import bits_of, spend
 from ...kernel.linear import Vector, cleared, combine
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, listed, rational, require, show, vector
+from ...printing import listed, show
+from ...reading import Json, Space, Verified, array, boolean, fields, integer, rational, require, vector
 from .stated import read_subject, require_same_outcomes
 
 MAX_OUTCOMES = 22

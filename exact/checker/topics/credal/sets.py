@@ -7,7 +7,8 @@ from statistics import mode
 
 from ...allowance import keep, spend
 from ...kernel.linear import Vector, combine
-from ...reading import Json, Verified, array, boolean, fields, listed, rational, require, show, weights
+from ...printing import listed, show
+from ...reading import Json, Verified, array, boolean, fields, rational, require, weights
 from .stated import (
     UNLISTED,
     Set,

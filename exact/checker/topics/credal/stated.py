@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...allowance import bits_of, keep, room, spend
 from ...kernel.linear import Cone, Vector, cleared, combine
+from ...printing import listed, show
 from ...reading import (
     MAX_OUTCOMES,
     Json,
@@ -18,11 +19,9 @@ from ...reading import (
     array,
     fields,
     integer,
-    listed,
     mass_function,
     rational,
     require,
-    show,
     vector,
     weights,
 )

@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from ...allowance import keep, spend
-from ...reading import Json, Space, array, boolean, fields, integer, listed, rational, require, show, vector
+from ...printing import listed, show
+from ...reading import Json, Space, array, boolean, fields, integer, rational, require, vector
 
 Values: TypeAlias = list[Any]
 

@@ -5,7 +5,8 @@ from itertools import chain
 
 from ...allowance import keep, spend
 from ...kernel.linear import Bet, Cone, Vector, combine
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, listed, rational, require
+from ...printing import listed
+from ...reading import Json, Space, Verified, array, boolean, fields, integer, rational, require
 from .stated import Model, Reader, consistent_model
 
 UNLISTED = ("that the listed generators span the whole updated model",)

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from ...kernel.linear import Vector, combine
-from ...reading import Json, Verified, array, boolean, fields, integer, listed, rational, require, show
+from ...printing import listed, show
+from ...reading import Json, Verified, array, boolean, fields, integer, rational, require
 from . import inclusion
 from .stated import Model, Reader, consistent_model
 

@@ -6,19 +6,8 @@ from typing import Any
 
 from ...allowance import keep, spend
 from ...kernel.linear import Bet, Cone, Vector, cleared, combine, packed
-from ...reading import (
-    Json,
-    Space,
-    array,
-    fields,
-    listed,
-    named,
-    printable,
-    rational,
-    require,
-    show,
-    vector,
-)
+from ...printing import listed, named, printable, show
+from ...reading import Json, Space, array, fields, rational, require, vector
 
 Reader = Callable[[Json], Any]
 

@@ -5,7 +5,8 @@ from math import prod
 
 from ...allowance import keep, spend
 from ...kernel.linear import Vector, cleared, combine
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, listed, rational, require, vector
+from ...printing import listed
+from ...reading import Json, Space, Verified, array, boolean, fields, integer, rational, require, vector
 from ..desirability import inclusion
 from ..desirability.stated import Model, consistent_model
 from .symmetries import orbits, read_maps, show_maps

@@ -9,20 +9,8 @@ from typing import Any
 
 from ...allowance import spend
 from ...kernel.linear import Cone, Vector, cleared, combine
-from ...reading import (
-    Json,
-    Space,
-    Verified,
-    array,
-    boolean,
-    fields,
-    integer,
-    listed,
-    mass_function,
-    rational,
-    require,
-    show,
-)
+from ...printing import listed, show
+from ...reading import Json, Space, Verified, array, boolean, fields, integer, mass_function, rational, require
 from ..desirability.stated import Frame, Model
 from .invariance import invariant
 from .symmetries import CountFrame

@@ -6,7 +6,8 @@ from typing import Any
 
 from ...allowance import room, spend
 from ...kernel.linear import Vector, cleared
-from ...reading import Json, Space, array, fields, integer, listed, named, require, vector
+from ...printing import listed, named
+from ...reading import Json, Space, array, fields, integer, require, vector
 from ..desirability.stated import Frame, Reader
 from .urns import Group, Joint, Part, number_of, read_parts
 

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ...allowance import bits_of, keep, room, spend
 from ...kernel.linear import Vector
-from ...reading import MAX_OUTCOMES, Json, Space, array, fields, integer, named, require
+from ...printing import named
+from ...reading import MAX_OUTCOMES, Json, Space, array, fields, integer, require
 
 Counts: TypeAlias = tuple[int, ...]
 Terms: TypeAlias = dict[tuple[Counts, ...], Any]

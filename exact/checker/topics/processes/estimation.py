@@ -8,21 +8,8 @@ from math import gcd, prod
 
 from ...allowance import room, spend
 from ...kernel.reals import check_decay, check_divergence, check_pinsker
-from ...reading import (
-    Json,
-    Space,
-    Verified,
-    array,
-    boolean,
-    fields,
-    integer,
-    listed,
-    mass_function,
-    rational,
-    require,
-    show,
-    vector,
-)
+from ...printing import listed, show
+from ...reading import Json, Space, Verified, array, boolean, fields, integer, mass_function, rational, require, vector
 from ..sequences import averages as sequences
 from ..sequences.words import Stated
 from .graphs import integers

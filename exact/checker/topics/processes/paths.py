@@ -9,20 +9,8 @@ from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 from ...allowance import bits_of, keep, spend
-from ...reading import (
-    Json,
-    Space,
-    array,
-    fields,
-    integer,
-    listed,
-    mass_function,
-    rational,
-    require,
-    show,
-    show_numbers,
-    vector,
-)
+from ...printing import listed, show, show_numbers
+from ...reading import Json, Space, array, fields, integer, mass_function, rational, require, vector
 from .graphs import MAX_STEPS, Graph, afford, combined, count_vectors, integers, machine, numbered
 
 Path = tuple[Graph, str]  # a gamble, and its description

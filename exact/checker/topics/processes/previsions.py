@@ -10,22 +10,8 @@ from typing import NamedTuple
 
 from ...allowance import bits_of, room, spend
 from ...dispatch import check
-from ...reading import (
-    Json,
-    Space,
-    Verified,
-    array,
-    boolean,
-    fields,
-    integer,
-    listed,
-    mass_function,
-    rational,
-    require,
-    show,
-    show_numbers,
-    vector,
-)
+from ...printing import listed, show, show_numbers
+from ...reading import Json, Space, Verified, array, boolean, fields, integer, mass_function, rational, require, vector
 from ..credal.stated import read_set, require_same_outcomes
 from .bounds import BEATEN, attained_at_root, check_branching, check_roots, check_subdivision
 from .graphs import Graph, Row, expectation, integers, least_values, multiset_values, paired

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from ...kernel.linear import cleared
-from ...reading import Json, Verified, array, boolean, fields, integer, listed, rational, require, show, vector
+from ...printing import listed, show
+from ...reading import Json, Verified, array, boolean, fields, integer, rational, require, vector
 from . import targets, tubes
 from .words import Rule, Stated, read_letter, show_letter, weigh, with_limits
 

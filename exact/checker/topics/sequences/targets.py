@@ -8,6 +8,7 @@ from typing import Any
 
 from ...allowance import bits_of, keep, spend
 from ...kernel.linear import Vector, cleared, combine
+from ...printing import listed, show
 from ...reading import (
     Json,
     Space,
@@ -16,11 +17,9 @@ from ...reading import (
     boolean,
     fields,
     integer,
-    listed,
     mass_function,
     rational,
     require,
-    show,
     vector,
     weights,
 )

@@ -7,19 +7,8 @@ from itertools import chain, islice
 
 from ...allowance import keep, room, spend
 from ...kernel.linear import Vector, combine
-from ...reading import (
-    Json,
-    Verified,
-    array,
-    boolean,
-    common_denominator,
-    fields,
-    integer,
-    rational,
-    require,
-    show,
-    vector,
-)
+from ...printing import show
+from ...reading import Json, Verified, array, boolean, common_denominator, fields, integer, rational, require, vector
 from .targets import Part, dot, minus, mixture, read_target, same, show_letters, show_target, squared_distance
 from .words import Stated, read_letter, weigh
 

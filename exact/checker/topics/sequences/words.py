@@ -10,7 +10,8 @@ from math import ceil
 from typing import Any
 
 from ...allowance import bits_of, keep, spend
-from ...reading import Json, Space, array, fields, integer, listed, mass_function, rational, require, show
+from ...printing import listed, show
+from ...reading import Json, Space, array, fields, integer, mass_function, rational, require
 
 MAX_BITS = 340_000
 MAX_DEPTH = 250

@@ -9,7 +9,8 @@ from typing import Any
 from ...allowance import bits_of, spend
 from ...kernel.formulas import infix, shown_model
 from ...kernel.rational_functions import Undefined
-from ...reading import Json, Space, Verified, array, integer, listed, named, require, vector
+from ...printing import listed, named
+from ...reading import Json, Space, Verified, array, integer, require, vector
 from ..desirability.stated import Model, Reader
 from ..processes.graphs import Graph, count_vectors, paired
 from ..processes.paths import read_event, read_path

@@ -11,7 +11,8 @@ from ...allowance import released
 from ...kernel.cells import cells, spot
 from ...kernel.formulas import Field, infix, shown_model
 from ...kernel.rational_functions import Cell
-from ...reading import Json, Rejected, Verified, array, boolean, fields, integer, listed, named, printable, require
+from ...printing import listed, named, printable
+from ...reading import Json, Rejected, Verified, array, boolean, fields, integer, require
 from ..desirability import model
 from ..desirability.stated import Model, Reader
 from . import always, forms
