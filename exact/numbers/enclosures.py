@@ -7,11 +7,8 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from exact.core.answers import Bounds, Evidence
-from exact.core.certificates import Certificate
 from exact.limits import require_digits
 from exact.numbers.algebraic import to_flint
-from exact.numbers.rationals import shorten, text
 
 
 def ball(number: int | Fraction) -> Any:
@@ -35,13 +32,3 @@ def enclose(compute: Callable[[], Any], places: int) -> tuple[Fraction, Fraction
                 low, high = (int(mantissa) * Fraction(2) ** int(exponent) / unit for mantissa, exponent in ends)
                 return (floor(low) - 1) * unit, (ceil(high) + 1) * unit
         bits *= 2
-
-
-def decay(factor: int, rate: Fraction, digits: int = 20) -> Bounds:
-    """``factor * exp(-rate)`` to that many significant digits, for a positive rate."""
-    places = digits + ceil(rate * Fraction(435, 1000))
-    require_digits(places)
-    low, high = enclose(lambda: factor * (-ball(rate)).exp(), places)
-    problem = {"kind": "estimation.decay", "factor": text(factor), "rate": text(rate)}
-    certificate = Certificate(problem, [text(low), text(high)], {})
-    return Bounds(low, high, Evidence(lambda: certificate, f"an enclosure of {factor} exp(-{shorten(text(rate))})"))

@@ -67,7 +67,7 @@ class Interval(Generic[End]):
 
     def __contains__(self, number: Any) -> bool:
         refuse_float(number)
-        x = rational(number) if isinstance(number, str) else number
+        x: Any = rational(number) if isinstance(number, str) else number
         above = self.low is None or self.low < x or (self.low_closed and self.low == x)
         below = self.high is None or x < self.high or (self.high_closed and self.high == x)
         return bool(above and below)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 from exact.checker.kernel.rational_functions import MASK, Key, times
 from exact.numbers.rationals import text
 from exact.solver import Infeasible, LinearProgram, Optimal, Row
-from exact.theorems.intervals import Interval
+from exact.theorems.intervals import Cell
 from exact.theorems.points import Workspace
 
 MAX_PRODUCTS = 3000
@@ -103,7 +103,7 @@ class Polyhedra:
         basis = fmpz_mat(level).nullspace()[0].tolist()
         return [sum(int(entry) * share for entry, share in zip(line, shares)) for line in basis]
 
-    def chosen(self, conditions: Sequence[Condition], choose: Callable[[Interval], Any]) -> tuple[Fraction, ...]:
+    def chosen(self, conditions: Sequence[Condition], choose: Callable[[Cell], Any]) -> tuple[Fraction, ...]:
         """A point of a region that is not empty: each value in turn, from the interval that is left to it."""
         system, point = list(conditions), []
         for place, monomial in enumerate(self.monomials):
@@ -113,7 +113,7 @@ class Polyhedra:
                 found = program.minimise(cost)
                 ends.append(side * found.value if isinstance(found, Optimal) else None)
             closed = (end is not None and not self.contradiction(system + _fixed(monomial, end)) for end in ends)
-            point.append(value := choose(Interval(ends[0], ends[1], *closed)))
+            point.append(value := choose(Cell(ends[0], ends[1], *closed)))
             system += _fixed(monomial, value)
         return tuple(point)
 

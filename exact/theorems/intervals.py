@@ -9,26 +9,17 @@ from typing import Any, NamedTuple
 from exact.checker.kernel.cells import dense
 from exact.core.progress import track
 from exact.numbers.algebraic import Real, polynomial, real_json, real_roots, real_text, sign_at, simplest_between
+from exact.numbers.intervals import Interval
 from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
 from exact.theorems.values import Reduced, height, reduced, same
 
 
-class Interval(NamedTuple):
-    """The numbers between two ends, which may coincide. None is infinite."""
-
-    low: Real | None
-    high: Real | None
-    low_closed: bool
-    high_closed: bool
-
-    @property
-    def is_point(self) -> bool:
-        return self.low is not None and self.low == self.high
+class Cell(Interval[Real]):
+    """An interval or a point, as a region in the space of one parameter."""
 
     def holds(self, point: tuple[Any, ...]) -> bool:
         [x] = point
-        above = self.low is None or self.low < x or (self.low_closed and self.low == x)
-        return bool(above and (self.high is None or x < self.high or (self.high_closed and self.high == x)))
+        return x in self
 
     def simplest(self) -> tuple[Real]:
         ends = [end for end, closed in ((self.low, self.low_closed), (self.high, self.high_closed)) if closed]
@@ -36,9 +27,7 @@ class Interval(NamedTuple):
         return min(((x,) for x in (*ends, *inner) if x is not None), key=height)
 
     def text(self, names: list[str]) -> str:
-        low, high = (far if end is None else real_text(end) for end, far in ((self.low, "-inf"), (self.high, "inf")))
-        opening, closing = "[" if self.low_closed else "(", "]" if self.high_closed else ")"
-        return f"{names[0]} = {low}" if self.is_point else f"{names[0]} in {opening}{low}, {high}{closing}"
+        return f"{names[0]} = {real_text(self.ends[0])}" if self.is_point else f"{names[0]} in {self}"
 
     def relation(self, symbols: list[Any]) -> Any:
         """As a sympy condition."""
@@ -56,11 +45,11 @@ class Piece(NamedTuple):
     finding: Finding
 
 
-def _reach(finding: Finding, sample: Fraction, gap: Interval) -> Interval:
+def _reach(finding: Finding, sample: Fraction, gap: Cell) -> Cell:
     """The part of the gap around the sample on which the needed signs stay."""
     needed = [(polynomial(dense(key)), allowed) for key, allowed in finding.probe.needed.items()]
     if any(finding.probe.sign(key) == 0 for key in finding.probe.needed):
-        return Interval(sample, sample, True, True)
+        return Cell(sample, sample, True, True)
     low, high = gap.low, gap.high
     for p, _ in sorted(needed, key=lambda each: each[0].degree()):
         for root in real_roots(p, low, high):
@@ -72,7 +61,7 @@ def _reach(finding: Finding, sample: Fraction, gap: Interval) -> Interval:
     def is_held(end: Real | None, limit: Real | None, is_wanted: bool) -> bool:
         return end is not None and (is_wanted or end != limit) and all(sign_at(p, end) in ok for p, ok in needed)
 
-    return Interval(low, high, is_held(low, gap.low, gap.low_closed), is_held(high, gap.high, gap.high_closed))
+    return Cell(low, high, is_held(low, gap.low, gap.low_closed), is_held(high, gap.high, gap.high_closed))
 
 
 class Line:
@@ -88,27 +77,27 @@ class Line:
 
     def _sweep(self) -> Iterator[Any]:
         """The pieces from left to right. A breakpoint that neither neighbour holds has no finding yet."""
-        waiting: list[Any] = [Interval(None, None, False, False)]
+        waiting: list[Any] = [Cell(None, None, False, False)]
         while waiting:
             gap = waiting.pop()
             if isinstance(gap, Piece):
                 yield gap
             elif gap.is_point:
-                yield from [Piece(gap, None)] * (gap.low_closed and gap.high_closed)  # type: ignore[arg-type]
-            else:
+                yield Piece(gap, None)  # type: ignore[arg-type]
+            elif not gap.is_empty:
                 sample = simplest_between(gap.low, gap.high)
                 finding = self.problem.solved_at([sample])
                 part = self._undecided(gap, sample) if finding.outcome is UNDECIDED else _reach(finding, sample, gap)
                 if part.high is not None:
-                    waiting.append(Interval(part.high, gap.high, not part.high_closed, gap.high_closed))
+                    waiting.append(Cell(part.high, gap.high, not part.high_closed, gap.high_closed))
                 waiting.append(Piece(part, finding))
                 if part.low is not None:
-                    waiting.append(Interval(gap.low, part.low, gap.low_closed, not part.low_closed))
+                    waiting.append(Cell(gap.low, part.low, gap.low_closed, not part.low_closed))
 
     @staticmethod
-    def _undecided(gap: Interval, sample: Fraction) -> Interval:
+    def _undecided(gap: Cell, sample: Fraction) -> Cell:
         """What is given up: the sample alone while it is a very simple number, and then all that is open."""
-        return Interval(sample, sample, True, True) if max(abs(sample.numerator), sample.denominator) < 3 else gap
+        return Cell(sample, sample, True, True) if max(abs(sample.numerator), sample.denominator) < 3 else gap
 
     def _at_breakpoint(self, point: Real, place: int) -> Finding:
         for neighbour in (self.pieces[place - 1], self.pieces[place + 1]):
@@ -123,14 +112,14 @@ class Line:
         """The simplest point of each piece that has a wanted outcome."""
         return [where.simplest() for where, finding in self.pieces if is_wanted(finding.outcome)]
 
-    def merged(self, value_of: Callable[[Finding], Any]) -> list[tuple[Interval, Any]]:
+    def merged(self, value_of: Callable[[Finding], Any]) -> list[tuple[Cell, Any]]:
         """The pieces in the range with their values, and with neighbours joined where one formula serves both."""
-        found: list[tuple[Interval, Any]] = []
+        found: list[tuple[Cell, Any]] = []
         for where, finding in self.pieces:
             value = reduced(self.problem.field, value_of(finding))
             if found:
                 before, earlier = found[-1]
-                both = Interval(before.low, where.high, before.low_closed, where.high_closed)
+                both = Cell(before.low, where.high, before.low_closed, where.high_closed)
                 if same(earlier, value, [where.low] if where.is_point else None):
                     found[-1] = both, earlier
                     continue
@@ -144,5 +133,5 @@ class Line:
             if value is not OUTSIDE
         ]
 
-    def text(self, where: Interval) -> str:
+    def text(self, where: Cell) -> str:
         return where.text(self.names)

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from exact.checker.kernel.formulas import MAX_PARAMETERS
 from exact.core.tables import Table, Tabular
 from exact.errors import InputError, LimitError, suggestion
+from exact.numbers.intervals import Interval
 from exact.numbers.rationals import excerpt, rational
 from exact.theorems.formulas import Formula, Statement, formula, parameter_name, statement
 
@@ -18,25 +19,16 @@ _INTERVAL = re.compile(r"\s*([\[(])([^,]+),([^,]+)([\])])\s*")
 _INFINITE = ("inf", "+inf", "oo", "∞")
 
 
-class Range(NamedTuple):
-    """The numbers between two ends. An end is a number, a formula in other parameters, or None if it is infinite."""
-
-    low: Any
-    high: Any
-    low_closed: bool = True
-    high_closed: bool = True
-
-
-def _range(written: Any) -> Range:
-    if isinstance(written, Range):
+def _range(written: Any) -> Interval[Any]:
+    if isinstance(written, Interval):
         return written
     if isinstance(written, str) and (match := _INTERVAL.fullmatch(written)):
         low, high = match[2].strip(), match[3].strip()
         ends = None if low[:1] == "-" and low[1:] in _INFINITE else low, None if high in _INFINITE else high
-        return Range(*ends, match[1] == "[", match[4] == "]")
+        return Interval(*ends, match[1] == "[", match[4] == "]")
     if getattr(written, "is_Interval", False):
         low, high = (None if end.is_infinite else end for end in (written.start, written.end))
-        return Range(low, high, not written.left_open, not written.right_open)
+        return Interval(low, high, not written.left_open, not written.right_open)
     raise InputError(
         f'{excerpt(written)} does not say which ends it holds. Write "[0, 1]", "(0, inf)" or a sympy Interval'
     )
@@ -81,13 +73,13 @@ class Parameters(Tabular):
                 raise InputError("the range of a parameter cannot depend on a model")
             self.require(condition.names)
 
-    def _declare(self, name: str, span: Range) -> None:
-        low, high = (None if end is None else formula(end) for end in span[:2])
-        closed = span.low_closed and low is not None, span.high_closed and high is not None
-        ends = "-inf" if low is None else low.text, "inf" if high is None else high.text
-        self._texts[name] = f"{name} in {'[' if closed[0] else '('}{', '.join(ends)}{']' if closed[1] else ')'}"
+    def _declare(self, name: str, span: Interval[Any]) -> None:
+        low, high = (None if end is None else formula(end) for end in (span.low, span.high))
+        closed = span.low_closed, span.high_closed
+        low_text, high_text = (None if end is None else end.text for end in (low, high))
+        self._texts[name] = f"{name} in {Interval(low_text, high_text, *closed)}"
         least, most = _number(low), _number(high)
-        if least is not None and most is not None and (least > most or (least == most and not all(closed))):
+        if Interval(least, most, *closed).is_empty:
             raise InputError(f"the range of {self._texts[name]} is empty")
         for end, value, is_closed, side in ((low, least, closed[0], 1), (high, most, closed[1], -1)):
             words = ("nonnegative", "positive") if side > 0 else ("nonpositive", "negative")
@@ -101,13 +93,15 @@ class Parameters(Tabular):
 
     def middle(self, name: str) -> Fraction:
         """The middle of a parameter's range if both ends are numbers, and otherwise 0."""
-        low, high = map(_number, self._ranges[name][:2])
+        span = self._ranges[name]
+        low, high = _number(span.low), _number(span.high)
         return Fraction(0) if low is None or high is None else (low + high) / 2
 
     @cached_property
     def tied(self) -> list[Parameters]:
         """The groups of parameters that have more conditions than numbers as ends, so may have no values at all."""
-        ends = [end for span in self._ranges.values() for end in span[:2] if end is not None and _number(end) is None]
+        every = (end for span in self._ranges.values() for end in (span.low, span.high))
+        ends = [end for end in every if end is not None and _number(end) is None]
         held = [*(condition.names for condition in self._where), *(formula(end).names for end in ends)]
         return list(dict.fromkeys(self.around(names) for names in held if names))
 

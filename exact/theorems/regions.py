@@ -16,7 +16,7 @@ from exact.core.progress import track
 from exact.numbers.algebraic import simplest_between, sum_text
 from exact.numbers.rationals import text
 from exact.theorems.inequalities import Condition, Lemma, Polyhedra, from_products, opposite
-from exact.theorems.intervals import Interval, Piece
+from exact.theorems.intervals import Cell, Piece
 from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
 from exact.theorems.squares import completed_squares, from_middles
 from exact.theorems.values import agree_where, reduced
@@ -169,7 +169,7 @@ class Regions:
             point = next((each for each in tries if is_wanted(self.problem.solved_at(each).outcome)), point)
         return tuple(point)
 
-    def _some_value(self, left: Interval, depth: int) -> Any:
+    def _some_value(self, left: Cell, depth: int) -> Any:
         """An end of the interval, or the simplest number in a random part of it."""
         random = self.polyhedra.random
         ends = [end for end, closed in ((left.low, left.low_closed), (left.high, left.high_closed)) if closed]
@@ -177,7 +177,7 @@ class Regions:
             return random.choice(ends)
         for _ in range(0 if left.is_point else random.randint(0, depth)):
             middle = simplest_between(left.low, left.high)
-            below, above = left._replace(high=middle, high_closed=False), left._replace(low=middle, low_closed=False)
+            below, above = replace(left, high=middle, high_closed=False), replace(left, low=middle, low_closed=False)
             left = random.choice([below, above])
         return left.simplest()[0]
 

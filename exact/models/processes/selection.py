@@ -16,15 +16,26 @@ from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
 from exact.core.tables import Table, Tabular
 from exact.errors import InputError
+from exact.limits import require_digits
 from exact.models.processes.diagrams import Diagram, Move, explore
 from exact.models.processes.limits import horizon
 from exact.models.processes.models import LocallyPrecise
 from exact.models.processes.paths import Complement, Intersection, PathGamble
-from exact.numbers.enclosures import decay
-from exact.numbers.rationals import Number, rounded, text, whole
+from exact.numbers.enclosures import ball, enclose
+from exact.numbers.rationals import Number, rounded, shorten, text, whole
 from exact.sequences import FiniteSequence, Sequence, select, selection_rule
 from exact.sequences.base import read_index
 from exact.sequences.selection import BITS, require_sequence
+
+
+def _exponential_bound(factor: int, rate: Fraction, digits: int = 20) -> Bounds:
+    """``factor * exp(-rate)`` to that many significant digits, for a positive rate."""
+    places = digits + ceil(rate * Fraction(435, 1000))
+    require_digits(places)
+    low, high = enclose(lambda: factor * (-ball(rate)).exp(), places)
+    problem = {"kind": "estimation.decay", "factor": text(factor), "rate": text(rate)}
+    certificate = Certificate(problem, [text(low), text(high)], {})
+    return Bounds(low, high, Evidence(lambda: certificate, f"an enclosure of {factor} exp(-{shorten(text(rate))})"))
 
 
 def _listed(rules: Any) -> list[Any]:
@@ -164,7 +175,7 @@ class SelectionBound(Tabular):
 
     def _decay(self, hoeffding: bool, digits: int = 20) -> Bounds:
         rate = self.within**2 * self.least * (2 if hoeffding else Fraction(self.least, 2 * self.n))
-        return decay(2 * len(self.model.space) * len(self.rules), rate, digits)
+        return _exponential_bound(2 * len(self.model.space) * len(self.rules), rate, digits)
 
     @property
     def bound(self) -> Bounds:

@@ -52,8 +52,9 @@ def as_statement(value: Any) -> Any:
 
 @words.statement("parameter parameters")
 def _parameter(scope: Scope, line: Line) -> None:
+    from exact.numbers.intervals import Interval
     from exact.theorems.formulas import Formula
-    from exact.theorems.ranges import Parameters, Range
+    from exact.theorems.ranges import Parameters
 
     if asked := scope.file.first_question:
         raise InputError(f"this parameter comes after line {asked}, which asks about a model. Move it up")
@@ -71,7 +72,7 @@ def _parameter(scope: Scope, line: Line) -> None:
         if not all(end is None or _is_formula(end) for end in (span.low, span.high)):
             raise InputError("the ends of a range are numbers, or formulas in earlier parameters")
         scope.declare(target.value, Formula([target.value]))
-        ranges[target.value] = Range(span.low, span.high, span.low_closed, span.high_closed)
+        ranges[target.value] = Interval(span.low, span.high, span.low_closed, span.high_closed)
     where += [as_statement(scope.statement(node)) for node in conditions]
     scope.file.model_options["parameters"] = Parameters(ranges, where)
     scope.file.decide = decide
