@@ -1,0 +1,127 @@
+"""A term as a claim file would write it."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from exact.core.terms import Apply, Binder, Binding, Constant, Named, Sort, Symbol, Term, fold
+from exact.numbers.rationals import text
+
+MAX_LENGTH = 100_000  # shared parts can make the full text exponentially long
+
+_LOOP, _RELATION, _RANGE, _LOGIC, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
+_LEVELS = {
+    **dict.fromkeys(["=", "!=", "<", "<=", ">", ">=", "in", "implies"], _RELATION),
+    **dict.fromkeys(["and", "or"], _LOGIC),
+    **dict.fromkeys("+-", _SUM),
+    **dict.fromkeys("*/", _PRODUCT),
+    "^": _POWER,
+}
+_BRACKETS = {"list": "[]", "tuple": "()", "set": "{}"}
+
+
+class _Text(NamedTuple):
+    words: str
+    level: int = _ATOM  # how tightly its outermost operator binds
+
+    def within(self, level: int) -> str:
+        return self.words if self.level >= level else f"({self.words})"
+
+
+def spelled(term: Term, *, names: bool = True) -> str:
+    """The text of a term, in the user's ``names`` or with each one replaced by what it stands for.
+
+    >>> from exact.core.terms import Role, number
+    >>> e = Symbol("e", Sort.NUMBER, Role.PARAMETER)
+    >>> rest = Named("rest", Apply("-", [number(1), e], Sort.NUMBER))
+    >>> square = Apply("^", [rest, number(2)], Sort.NUMBER)
+    >>> spelled(square), spelled(square, names=False)
+    ('rest^2', '(1 - e)^2')
+    """
+
+    def combine(node: Term, parts: list[_Text]) -> _Text:
+        found = _Text(node.name) if names and isinstance(node, Named) else _node(node, parts)
+        return found if len(found.words) <= MAX_LENGTH else _Text(found.words[:MAX_LENGTH] + "…", found.level)
+
+    return fold(term, combine).words
+
+
+def _node(node: Term, parts: list[_Text]) -> _Text:
+    if isinstance(node, Constant):
+        return _constant(node.value)
+    if isinstance(node, Symbol):
+        return _Text(node.name)
+    if isinstance(node, Binder):
+        return _binder(node, parts)
+    return _application(node, parts) if isinstance(node, Apply) else parts[0]
+
+
+def _constant(value: object) -> _Text:
+    if isinstance(value, bool):
+        return _Text(str(value).lower())
+    if isinstance(value, int | Fraction):
+        level = _PRODUCT if value.denominator > 1 else _SIGN if value < 0 else _ATOM
+        return _Text(text(Fraction(value)), level)
+    if isinstance(value, str):
+        return _Text(value if value.isidentifier() else f'"{value}"')
+    return _Text(str(value).partition("\n")[0])
+
+
+def _binder(node: Binder, parts: list[_Text]) -> _Text:
+    body, names = parts[0].within(_RELATION), ", ".join(symbol.name for symbol in node.symbols)
+    if node.binding is Binding.FUNCTION:
+        return _Text(f"{names if len(node.symbols) == 1 else f'({names})'} -> {body}", _LOOP)
+    if node.binding is Binding.SET:
+        return _Text(f"{{{names} : {body}}}")
+    if node.binding is Binding.ALWAYS:
+        return _Text(f"always {parts[0].words}", _LOOP)
+    loop = f"{body} for {names}" + "".join(f" in {domain.within(_RANGE)}" for domain in parts[1:])
+    return _Text(f"[{loop}]" if node.binding is Binding.LIST else f"{node.binding.value}({loop})")
+
+
+def _application(node: Apply, parts: list[_Text]) -> _Text:
+    operator, words = node.operator, [part.within(_RELATION) for part in parts]
+    if operator in _LEVELS and parts:
+        return _infix(operator, parts)
+    if operator == "neg":
+        return _Text(f"-{parts[0].within(_POWER)}", _SIGN)
+    if operator == "not":
+        return _Text(f"not {parts[0].within(_POWER)}", _LOGIC)
+    if operator in _BRACKETS:
+        return _Text(", ".join(words).join(_BRACKETS[operator]))
+    if operator == "table":
+        return _Text(", ".join(f"{key}: {value}" for key, value in zip(words[::2], words[1::2])).join("{}"))
+    if operator == "..":
+        return _Text(f"{parts[0].within(_SUM)}..{''.join(end.within(_SUM) for end in parts[1:])}", _RANGE)
+    if operator == "interval":
+        return _Text(f"{'[' if words[2] == 'true' else '('}{words[0]}, {words[1]}{']' if words[3] == 'true' else ')'}")
+    if operator in ("[]", "()"):
+        return _Text(parts[0].within(_ATOM) + ", ".join(words[1:]).join(operator))
+    if operator in ("gamble", "event") and len(parts) == 1:
+        return parts[0]
+    return _word(node, parts)
+
+
+def _infix(operator: str, parts: list[_Text]) -> _Text:
+    level = _LEVELS[operator]
+    if len(parts) == 1:
+        return parts[0]
+    if level in (_RELATION, _LOGIC):  # a file must set these apart from each other, and logic from arithmetic
+        least = _POWER if level == _LOGIC or operator == "implies" else _RANGE if operator == "in" else _SUM
+        return _Text(f" {operator} ".join(part.within(least) for part in parts), level)
+    first = parts[0].within(_ATOM if operator == "^" else level)
+    rest = [part.within(_POWER if level > _SUM else _PRODUCT) for part in parts[1:]]
+    return _Text((f" {operator} " if level == _SUM else operator).join([first, *rest]), level)
+
+
+def _word(node: Apply, parts: list[_Text]) -> _Text:
+    count = len(node.arguments)
+    is_question = count > 0 and node.arguments[0].sort in (Sort.MODEL, Sort.SEQUENCE)
+    head = f"{parts[0].within(_ATOM)}.{node.operator}" if is_question else node.operator
+    entries = [part.within(_RELATION) for part in parts[is_question:count]]
+    keys = {key: part.within(_RELATION) for key, part in zip(node.keys, parts[count:])}
+    if entries and "given" in keys:
+        entries[-1] += f" | {keys.pop('given')}"
+    entries += [f"{key}: {value}" for key, value in keys.items()]
+    return _Text(f"{head}({', '.join(entries)})" if entries else head)
