@@ -177,7 +177,8 @@ class Regions:
             return random.choice(ends)
         for _ in range(0 if left.is_point else random.randint(0, depth)):
             middle = simplest_between(left.low, left.high)
-            below, above = replace(left, high=middle, high_closed=False), replace(left, low=middle, low_closed=False)
+            below = Cell(left.low, middle, left.low_closed, high_closed=False)
+            above = Cell(middle, left.high, False, left.high_closed)
             left = random.choice([below, above])
         return left.simplest()[0]
 
