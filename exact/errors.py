@@ -36,6 +36,16 @@ class ParameterError(InputError):
     """A formula in parameters stands where only a number can."""
 
 
+class NotApplicableError(InputError):
+    """The question has no meaning for this kind of model. The message says why.
+
+    >>> from exact import Model, Space
+    >>> Model(Space("ab")).observe(["a"])
+    Traceback (most recent call last):
+    exact.errors.NotApplicableError: 'observe' does not apply to this model: it is about no exchangeable ...
+    """
+
+
 class LimitError(InputError):
     """The input is past a stated limit.
 

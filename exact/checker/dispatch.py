@@ -13,6 +13,7 @@ FORMAT = "exact-certificate/1"
 # The kind "topic.name" is checked by KINDS["name"](problem, answer, proof) in the module of that topic.
 TOPICS = {
     "model": "desirability.model",
+    "previsions": "previsions",
     "axioms": "desirability.axioms",
     "credal": "credal.sets",
     "setfunctions": "credal.setfunctions",

@@ -3,9 +3,10 @@
 from exact.core.answers import Bounds, Listing, Value, Verdict
 from exact.core.certificates import Certificate, verify
 from exact.core.gambles import Event, Gamble
+from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import ProductSpace, Space
-from exact.errors import ExactError, InconsistentError, InputError, LimitError
+from exact.errors import ExactError, InconsistentError, InputError, LimitError, NotApplicableError
 from exact.numbers.rationals import rational
 
 __all__ = [
@@ -19,8 +20,10 @@ __all__ = [
     "LimitError",
     "Listing",
     "Measure",
+    "NotApplicableError",
     "ProductSpace",
     "Space",
+    "UncertaintyModel",
     "Value",
     "Verdict",
     "rational",

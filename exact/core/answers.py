@@ -46,6 +46,16 @@ class Evidence:
     def reason(self) -> str:
         return self._reason() if callable(self._reason) else self._reason
 
+    @property
+    def is_unproved(self) -> bool:
+        """Whether there is no certificate to build."""
+        return self._certify is None
+
+    @property
+    def witnesses(self) -> dict[str, Any]:
+        """The details by name. Some may be ``Later``."""
+        return self._details
+
     def explain(self) -> str:
         return (self._proof() if callable(self._proof) else self._proof) or self.reason
 

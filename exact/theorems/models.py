@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Any, NoReturn, Self
 
-from exact.core.arguments import require_rule
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
+from exact.core.interface import AnyModel, Query
 from exact.core.spaces import GambleLike
 from exact.core.tables import Table
 from exact.errors import InputError, ParameterError
@@ -91,11 +91,11 @@ class Parametric(Model):
     def _solved(self, solve: Callable[[Subject], Solution], workspace: Workspace) -> Solution:
         return solve(subject_at(workspace, self.stated))
 
-    def _previsions(self, side: str, gambles: Iterable[GambleLike], given: Any, rule: str) -> list[Any]:
+    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Any]:
+        side, given, rule = query.side, query.given, query.rule
         found, condition = list(map(self.subject.frame.gamble, gambles)), self.subject.frame.condition(given)
         if not (self.names or formulas_in(*found)):
-            return super()._previsions(side, found, condition, rule)
-        require_rule(rule)
+            return super()._previsions(found, query)
         self.subject.frame.weight(condition)  # refuses a condition that the update makes empty
         return [self._prevision(side, gamble, condition, rule) for gamble in found]
 
@@ -151,7 +151,7 @@ class Parametric(Model):
         lower = self.lower(gamble)
         return lower >= 0 if isinstance(lower, Formula) else super().is_almost_desirable(gamble)
 
-    def _compared(self, kind: str, other: Model) -> Any:
+    def _compared(self, kind: str, other: AnyModel) -> Any:
         names = self.names | getattr(other, "names", frozenset())
         if not names or not isinstance(other, Model) or self.subject.frame != other.subject.frame:
             return getattr(super(), kind)(other)
@@ -161,10 +161,10 @@ class Parametric(Model):
         question = Question(f"the first model {kind} the second", problem, names, solve)
         return Statement([question], self.parameters.joined(getattr(other, "parameters", self.parameters)))
 
-    def implies(self, other: Model) -> Any:
+    def implies(self, other: AnyModel) -> Any:
         return self._compared("implies", other)
 
-    def equals(self, other: Model) -> Any:
+    def equals(self, other: AnyModel) -> Any:
         return self._compared("equals", other)
 
     def corrected(self) -> Self:

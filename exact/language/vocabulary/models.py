@@ -12,6 +12,7 @@ from exact.language.syntax import Node
 from exact.language.values import describe
 from exact.language.vocabulary.assumptions import bare_gamble
 from exact.language.words import Words
+from exact.models.desirability.model import Model
 from exact.numbers.rationals import with_decimal
 
 words = Words()
@@ -81,7 +82,7 @@ def _prior(scope: Scope) -> Any:
 
 @words.operator("given", "Model")
 def _given(scope: Scope, sign: str, model: Any, event: Any) -> Any:
-    return model.given(scope.condition(event)) if hasattr(model, "implies") else NotImplemented
+    return model.given(scope.condition(event)) if isinstance(model, Model) else NotImplemented
 
 
 @words.operator("given", "Gamble Variable list Members")
@@ -93,7 +94,7 @@ def _not_a_model(scope: Scope, sign: str, left: Any, right: Any) -> Any:
 
 @words.operator("= != implies", "Model")
 def _compare(scope: Scope, sign: str, left: Any, right: Any) -> Any:
-    if not hasattr(left, "implies") or not hasattr(right, "implies"):
+    if not isinstance(left, Model) or not isinstance(right, Model):
         return NotImplemented
     if sign == "!=":
         return scope.operate("not", scope.operate("=", left, right))

@@ -49,7 +49,9 @@ def of_model(subject: Subject) -> Stated:
 
     left = Cone(cone.size, [cone.bets[index] for index in peeling.left])
     names = [subject.assessments[index] for index in peeling.left]
-    return Stated(space, Region(left, names, (cone.size, range(cone.size), weight)), write, derive)
+    return Stated(
+        space, Region(left, names, (cone.size, range(cone.size), weight)), write, derive, ruled_out=_outside(weight)
+    )
 
 
 def marginal(whole: Stated, space: Space, targets: Sequence[int]) -> Stated:
@@ -60,6 +62,7 @@ def marginal(whole: Stated, space: Space, targets: Sequence[int]) -> Stated:
         whole.shape.mapped(len(space), targets, whole.space.everything.vector),
         lambda: {"type": "marginal", "of": whole.statement, "space": space.to_json(), "map": list(targets)},
         lambda: {"of": whole.derivation},
+        ruled_out=frozenset(range(len(space))).difference(targets[x] for x in whole.possible.support()),
     )
 
 
@@ -71,7 +74,9 @@ def conditioned(prior: Stated, event: Event, rule: str) -> Stated:
     size, inside = prior.shape.size, event.vector
     probability, proof = prior.shape.minimum(inside if rule == "natural" else -inside)
     shape: Shape
+    ruled_out = _outside(inside)
     if probability:
+        ruled_out |= prior.ruled_out
         shape = prior.shape.mapped(size, range(size), inside)
     else:
         shape = Hull([Vector.indicator([outcome], size) for outcome in inside.support()])
@@ -80,4 +85,9 @@ def conditioned(prior: Stated, event: Event, rule: str) -> Stated:
         shape,
         lambda: {"type": "given", "of": prior.statement, "event": event.to_json(), "rule": rule},
         lambda: {"of": prior.derivation, **proof.to_json()},
+        ruled_out=ruled_out,
     )
+
+
+def _outside(weight: Vector) -> frozenset[int]:
+    return frozenset(outcome for outcome, entry in enumerate(weight.numerators) if not entry)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import product
 from math import prod
 from operator import mul
 from typing import Any, TypeAlias
@@ -71,7 +72,12 @@ def _strong(*factors: CredalSet) -> Stated:
     def derive() -> Json:
         return {"factors": [{"set": part.derivation} | spanning() for part, (_, spanning) in zip(parts, found)]}
 
-    return Stated(space, Hull(products), lambda: {"type": "strong", "factors": [p.statement for p in parts]}, derive)
+    def write() -> Json:
+        return {"type": "strong", "factors": [part.statement for part in parts]}
+
+    possible = map(all, product(*(part.possible.numerators for part in parts)))
+    ruled_out = frozenset(outcome for outcome, is_possible in enumerate(possible) if not is_possible)
+    return Stated(space, Hull(products), write, derive, ruled_out=ruled_out)
 
 
 def local_model(local: Local) -> Model:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from exact.core.answers import Listing, Value, Verdict
+from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, require_model
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
-from exact.core.tables import Table, Tabular
+from exact.core.tables import Table
 from exact.errors import InputError
 from exact.models.credal import derived, inclusion
 from exact.models.credal.envelopes import envelopes
@@ -19,11 +21,12 @@ from exact.models.credal.stated import Stated
 from exact.models.credal.vertices import vertices
 from exact.models.desirability.assessments import Assessment
 from exact.models.desirability.frames import Frame
+from exact.models.desirability.losses import avoids
 from exact.models.desirability.model import Model
 from exact.numbers.rationals import whole
 
 
-class CredalSet(Tabular):
+class CredalSet(UncertaintyModel[Value]):
     """A polytope of measures: the convex hull of some points, or all that satisfy some constraints.
 
     Constraints are written as for a ``Model``. That masses are nonnegative and sum to 1 goes without saying.
@@ -36,6 +39,7 @@ class CredalSet(Tabular):
     3/5 3 True
     """
 
+    _kind = "a credal set"
     stated: Stated  # what the other modules build on
     _recipe: tuple[Hashable, ...]  # a function that gives ``stated``, and its arguments
 
@@ -60,7 +64,7 @@ class CredalSet(Tabular):
     def from_constraints(space: Space, constraints: Iterable[Any]) -> CredalSet:
         """The measures that respect some assessments, facets or equalities. There may be none."""
         items = _items(space, constraints)
-        return credal_set_of(Model(space, [c.assessments if isinstance(c, Constraint) else c for c in items]))
+        return credal_set_of_model(Model(space, [c.assessments if isinstance(c, Constraint) else c for c in items]))
 
     @property
     def space(self) -> Space:
@@ -75,31 +79,21 @@ class CredalSet(Tabular):
             return tuple(Measure(self.space, point) for point in shape.measures)
         return tuple(self.vertices())
 
-    def lower(self, gamble: GambleLike, given: EventLike | None = None, *, rule: str = "natural") -> Value:
-        """The least expectation over the set, or over ``self.given(given, rule=rule)``, with its ``measure``."""
-        return self.lower_many([gamble], given, rule=rule)[0]
+    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value]:
+        asked = self if query.given is None else self.given(query.given, rule=query.rule)
+        return envelopes(asked.stated, query.side, list(map(self.space.gamble, gambles)))
 
-    def upper(self, gamble: GambleLike, given: EventLike | None = None, *, rule: str = "natural") -> Value:
-        """The greatest expectation."""
-        return self.upper_many([gamble], given, rule=rule)[0]
+    def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
+        payoffs = [payoff for payoff, possible in zip(self.space.gamble(gamble), self.stated.possible) if possible]
+        return min(payoffs), max(payoffs)
 
-    def lower_many(
-        self, gambles: Iterable[GambleLike], given: EventLike | None = None, *, rule: str = "natural"
-    ) -> list[Value]:
-        """The least expectation of each gamble. Faster than asking one at a time."""
-        return self._envelopes("lower", gambles, given, rule)
+    def _avoids(self, loss: Loss) -> Verdict:
+        if self.stated.subject and self.stated.sure_loss is not None:
+            return avoids(self.stated.subject, loss)
+        return super()._avoids(loss)
 
-    def upper_many(
-        self, gambles: Iterable[GambleLike], given: EventLike | None = None, *, rule: str = "natural"
-    ) -> list[Value]:
-        """The greatest expectation of each gamble. Faster than asking one at a time."""
-        return self._envelopes("upper", gambles, given, rule)
-
-    def _envelopes(self, side: str, gambles: Iterable[GambleLike], given: EventLike | None, rule: str) -> list[Value]:
-        if given is None and rule in ("natural", "regular"):
-            return envelopes(self.stated, side, list(map(self.space.gamble, gambles)))
-        updated = self.given(self.space.everything if given is None else given, rule=rule)
-        return updated._envelopes(side, gambles, None, rule)
+    def credal_set(self) -> CredalSet:
+        return self
 
     def vertices(self) -> Listing[Measure]:
         """The extreme points. Their certificate says whether it also shows that the list is complete."""
@@ -136,7 +130,11 @@ class CredalSet(Tabular):
         """Is every member of ``other`` in this set? A no has a ``measure`` that is not."""
         return inclusion.includes(self.stated, _stated(other))
 
-    def equals(self, other: CredalSet) -> Verdict:
+    def implies(self, other: AnyModel) -> Verdict:
+        """Are its lower previsions at least those of ``other``? That is ``other.includes(self)``."""
+        return inclusion.includes(_stated(other), self.stated)
+
+    def equals(self, other: AnyModel) -> Verdict:
         """Do both have the same members? ``==`` compares only the descriptions as written."""
         return inclusion.equals(self.stated, _stated(other))
 
@@ -218,15 +216,12 @@ def built(describe: Callable[..., Stated], *arguments: Hashable) -> CredalSet:
     return made
 
 
-def credal_set_of(model: Model | CredalSet) -> CredalSet:
-    """The measures that respect every assessment of a model. A credal set is returned as it is.
+def credal_set_of(model: object) -> CredalSet:
+    """The credal set of any kind of model."""
+    return require_model(model, "this").credal_set()
 
-    For an updated model they are the measures whose expectations are at least its lower previsions.
-    """
-    if isinstance(model, CredalSet):
-        return model
-    if not isinstance(model, Model):
-        raise InputError(f"a Model or a CredalSet is needed here, not a {type(model).__name__}")
+
+def credal_set_of_model(model: Model) -> CredalSet:
     return built(_of_model, model)
 
 

@@ -29,6 +29,7 @@ class Stated:
     """``write`` gives the set as certificates state it, and ``derive`` the proof that ``shape`` is that set.
 
     ``subject`` is the model whose assessments cut the set out, if it is described that way.
+    Payoffs do not count on the outcomes that an update has ``ruled_out``, as they do on those of probability zero.
     """
 
     space: Space
@@ -36,6 +37,12 @@ class Stated:
     write: Callable[[], Json]
     derive: Callable[[], Json] = dict
     subject: Subject | None = None
+    ruled_out: frozenset[int] = frozenset()
+
+    @cached_property
+    def possible(self) -> Vector:
+        """The indicator of the outcomes that are not ruled out."""
+        return Vector([int(outcome not in self.ruled_out) for outcome in range(self.shape.size)])
 
     @cached_property
     def statement(self) -> Json:

@@ -34,7 +34,7 @@ class Beliefs:
     def payoffs(self, gamble: Gamble) -> Vector:
         """The values of a gamble on the outcomes of the credal set, and 0 on those that were ruled out."""
         if self.subject is None:
-            return gamble.vector
+            return gamble.vector.times(self.stated.possible) if self.stated.ruled_out else gamble.vector
         [gain], weight = self.subject.frame.gains([gamble]), self.subject.frame.weight()
         return gain if weight is None else Vector.of([g / w if w else w for g, w in zip(gain, weight)])
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from exact.core.answers import Listing, Value, Verdict
+from exact.core.arguments import require_rule
+from exact.core.gambles import Gamble
+from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel
 from exact.core.spaces import EventLike, GambleLike, Space
-from exact.core.tables import Table, Tabular
+from exact.core.tables import Table
 from exact.errors import InputError
 from exact.models.desirability import coherence, inclusion, losses, membership
 from exact.models.desirability.assessments import Assessment
@@ -18,8 +21,11 @@ from exact.models.desirability.generators import Generator, generators
 from exact.models.desirability.previsions import previsions
 from exact.models.desirability.subject import Subject
 
+if TYPE_CHECKING:
+    from exact.models.credal.sets import CredalSet
 
-class Model(Tabular):
+
+class Model(UncertaintyModel[Value]):
     """Assessments on a space, and their natural extension: the least committal coherent model they allow.
 
     Every answer carries a certificate. If the assessments fail to avoid non-positivity, a question
@@ -34,6 +40,7 @@ class Model(Tabular):
     13/20 2/17
     """
 
+    _kind = "this model"
     subject: Subject  # what the other packages build on
 
     def __new__(cls, *arguments: Any, parameters: Any = None, **options: Any) -> Any:
@@ -75,98 +82,55 @@ class Model(Tabular):
         """The assessments, with each two-sided one split in two."""
         return self.subject.assessments
 
-    def given(self, event: EventLike) -> Self:
+    def given(self, event: EventLike, *, rule: str = "natural") -> Self:
         """The updated model, in which ``f`` is desirable when ``I_event f`` is desirable here.
 
         Any nonempty event will do, also one of lower or upper probability zero.
         """
+        require_rule(rule)
+        if rule == "regular":
+            self._refuse("given", "regular extension updates measures, not desirable gambles. Ask its credal set")
         return self._viewed(self.subject.frame.updated(event))
 
-    def lower(self, gamble: GambleLike, given: EventLike | None = None, *, rule: str = "natural") -> Value:
-        """The supremum of the prices ``mu`` at which ``I_given (gamble - mu)`` is desirable.
-
-        ``rule="regular"`` takes the least conditional expectation over the measures in the credal set
-        that give the condition positive probability, or the natural extension if there are none.
-        The answer has the ``measure`` that attains it and the ``stakes`` that support it.
-        """
-        return self._previsions("lower", [gamble], given, rule)[0]
-
-    def upper(self, gamble: GambleLike, given: EventLike | None = None, *, rule: str = "natural") -> Value:
-        """Minus the lower prevision of minus the gamble."""
-        return self._previsions("upper", [gamble], given, rule)[0]
-
-    def lower_many(
-        self, gambles: Iterable[GambleLike], given: EventLike | None = None, *, rule: str = "natural"
-    ) -> list[Value]:
-        """The lower prevision of each gamble. Faster than asking one at a time."""
-        return self._previsions("lower", gambles, given, rule)
-
-    def upper_many(
-        self, gambles: Iterable[GambleLike], given: EventLike | None = None, *, rule: str = "natural"
-    ) -> list[Value]:
-        """The upper prevision of each gamble. Faster than asking one at a time."""
-        return self._previsions("upper", gambles, given, rule)
-
-    def _previsions(self, side: str, gambles: Iterable[GambleLike], given: Any, rule: str) -> list[Value]:
+    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value]:
         frame = self.subject.frame
-        return previsions(self.subject, side, list(map(frame.gamble, gambles)), frame.condition(given), rule)
+        read = list(map(frame.gamble, gambles))
+        return previsions(self.subject, query.side, read, frame.condition(query.given), query.rule)
 
-    def avoids_sure_loss(self) -> Verdict:
-        """Does some ``measure`` respect every assessment? A no has the ``stakes`` of a sure loss."""
-        return losses.avoids(self.subject, "sure_loss")
+    def _next_gamble(self, gamble: GambleLike) -> Gamble:
+        return self.subject.frame.gamble(gamble)
 
-    def avoids_partial_loss(self) -> Verdict:
-        """Is no nonzero gamble ``<= 0`` desirable? A no has the ``stakes`` of the loss."""
-        return losses.avoids(self.subject, "partial_loss")
+    def _avoids(self, loss: Loss) -> Verdict:
+        return losses.avoids(self.subject, loss)
 
-    def avoids_nonpositivity(self) -> Verdict:
-        """Is the model consistent, so that the zero gamble is not desirable? A no has its ``stakes``."""
-        return losses.avoids(self.subject, "nonpositivity")
+    def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
+        read = self.subject.frame.gamble(gamble)
+        if quality == "desirable":
+            return membership.is_desirable(self.subject, read)
+        if quality == "weakly_desirable":
+            return membership.is_weakly_desirable(self.subject, read)
+        return membership.by_lower_prevision(self.subject, read, quality.removesuffix("_desirable"))
 
     def is_coherent(self) -> Verdict:
-        """Is the model consistent, with every assessed bound tight?
-
-        ``raised`` maps each assessment that is not to its natural extension.
-        """
         return coherence.is_coherent(self.subject)
 
     def corrected(self) -> Self:
-        """The coherent model with the same natural extension: each bound is made tight."""
         return self._built(self.subject.prior, coherence.corrected(self.subject), self.subject.frame)
 
-    def is_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is the gamble in the natural extension? A yes has ``stakes``, and a no has ``layers`` of measures."""
-        return membership.is_desirable(self.subject, self.subject.frame.gamble(gamble))
-
-    def is_weakly_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is its sum with every desirable gamble desirable? A no has such an ``addend`` that fails."""
-        return membership.is_weakly_desirable(self.subject, self.subject.frame.gamble(gamble))
-
-    def is_marginally_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is its ``lower`` prevision 0?"""
-        return membership.by_lower_prevision(self.subject, self.subject.frame.gamble(gamble), "marginally")
-
-    def is_almost_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is its ``lower`` prevision at least 0?"""
-        return membership.by_lower_prevision(self.subject, self.subject.frame.gamble(gamble), "almost")
-
-    def implies(self, other: Model) -> Verdict:
-        """Is every gamble that is desirable in ``other`` desirable here? A no has a ``gamble`` that is not."""
+    def implies(self, other: AnyModel) -> Verdict:
         return inclusion.implies(self.subject, _subject(other))
 
-    def equals(self, other: Model) -> Verdict:
-        """Do both have the same natural extension? ``==`` compares only the assessments as written."""
+    def equals(self, other: AnyModel) -> Verdict:
         return inclusion.equals(self.subject, _subject(other))
 
     def generators(self) -> Listing[Generator]:
-        """Open and closed gambles that generate the natural extension, with none to spare."""
         return generators(self.subject)
 
-    def credal_set(self) -> Any:
-        """The measures that respect every assessment, as a ``CredalSet``."""
-        from exact.models.credal.sets import credal_set_of
+    def credal_set(self) -> CredalSet:
+        """The measures that respect every assessment. After an update, those above the lower previsions."""
+        from exact.models.credal.sets import credal_set_of_model
 
-        return credal_set_of(self)
+        return credal_set_of_model(self)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import add
@@ -10,9 +10,11 @@ from operator import add
 from exact.core.answers import Evidence, Value
 from exact.core.arguments import positive
 from exact.core.certificates import Certificate
+from exact.core.interface import Query, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
-from exact.core.tables import Table, Tabular, label
+from exact.core.tables import Table, label
+from exact.models.credal.sets import CredalSet
 from exact.models.desirability.frames import Frame
 from exact.models.exchangeability.counts import Counts, CountsLike, observation, read_counts
 from exact.models.exchangeability.variables import Variables
@@ -20,7 +22,7 @@ from exact.numbers.rationals import Number, text
 
 
 @dataclass(frozen=True, repr=False, init=False)
-class ImpreciseDirichlet(Tabular):
+class ImpreciseDirichlet(UncertaintyModel[Value]):
     """The envelope of all Dirichlet priors of total ``strength`` s, as a prediction of the next variable.
 
     After ``n`` observations with counts ``m``, the lower prevision of ``f`` is
@@ -33,6 +35,7 @@ class ImpreciseDirichlet(Tabular):
     1/8 3/8
     """
 
+    _kind = "the imprecise Dirichlet model"
     space: Space
     strength: Fraction
     counts: Counts
@@ -49,13 +52,23 @@ class ImpreciseDirichlet(Tabular):
         seen = observation(self.space, sample, counts)
         return ImpreciseDirichlet(self.space, self.strength, list(map(add, self.counts, seen)))
 
-    def lower(self, gamble: GambleLike, given: EventLike | None = None) -> Value:
-        """The lower prevision of a gamble on the next variable. The answer has the ``measure`` that attains it."""
-        return self._prevision("lower", gamble, given)
+    def credal_set(self) -> CredalSet:
+        """The predictions of the next variable: the hull of the frequencies with the strength added to one count."""
+        counts = dict(enumerate(map(Fraction, self.counts)))
+        corners = (counts | {place: count + self.strength} for place, count in counts.items())
+        return CredalSet.from_points(self.space, [Measure.proportional(self.space, corner) for corner in corners])
 
-    def upper(self, gamble: GambleLike, given: EventLike | None = None) -> Value:
-        """The upper prevision of a gamble on the next variable."""
-        return self._prevision("upper", gamble, given)
+    def given(self, event: EventLike, *, rule: str = "natural") -> CredalSet:
+        """The credal set of the next variable, given an event about it. To learn from a sample, use ``observe``."""
+        return self.credal_set().given(event, rule=rule)
+
+    def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
+        payoffs = self.space.gamble(gamble)
+        return payoffs.min(), payoffs.max()
+
+    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value]:
+        """The rules agree: if a prior gives the condition probability zero, its counts are 0 and both are vacuous."""
+        return [self._prevision(query.side, gamble, query.given) for gamble in gambles]
 
     def _prevision(self, side: str, values: GambleLike, given: EventLike | None) -> Value:
         gamble, condition = self.space.gamble(values), Frame(self.space).condition(given)

@@ -2,35 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, NoReturn, Self
 
 from exact.core.answers import Bounds, Evidence, Value, Verdict
+from exact.core.arguments import require_rule
 from exact.core.certificates import Certificate
 from exact.core.gambles import Event, Gamble
+from exact.core.interface import Loss, Query, Side, UncertaintyModel
 from exact.core.progress import track
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
-from exact.core.tables import Table, Tabular
-from exact.errors import InconsistentError, InputError
+from exact.core.tables import Table
+from exact.errors import InconsistentError
 from exact.models.desirability import explanations as say
 from exact.models.desirability.assessments import Assessment
 from exact.models.desirability.model import Model
 from exact.models.exchangeability.counts import CountsLike
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable, layers_of
+from exact.models.exchangeability.frames import CountFrame
 from exact.models.exchangeability.invariance import from_below
 from exact.models.exchangeability.mixtures import mixture_proof
 from exact.models.exchangeability.variables import Variables
-from exact.numbers.rationals import Number, rational, text, with_decimal
+from exact.numbers.rationals import text, with_decimal
+
+_WIDTH = Fraction(1, 100)
+_LIMITS = "a tight bound is a limit over all lengths, known only between bounds. Ask a model of one length"
 
 
 @dataclass(frozen=True, repr=False, init=False)
-class InfinitelyExchangeable(Tabular):
+class InfinitelyExchangeable(UncertaintyModel[Bounds]):
     """Assessments on an endless exchangeable sequence. A gamble is desirable if it is so at some finite length.
 
     A prevision is a limit over all lengths, so the answer is ``Bounds``. The outer bound is the value at one
     length, and the inner one comes from a mixture of independent draws that respects the assessments.
+    The bounds have that ``length`` and that ``mixture``. By default they are 1/100 apart at most, unless
+    that takes more than a ``budget`` of 200,000 count vectors.
 
     >>> from exact import InfinitelyExchangeable, P, Space
     >>> coin = Space("ht")
@@ -39,10 +47,16 @@ class InfinitelyExchangeable(Tabular):
     31/63 1/2
     """
 
+    _kind = "an infinitely exchangeable model"
     family: Family
 
     def __init__(self, space: Space, assessments: Iterable[Any] = (), *, name: str = "X") -> None:
         object.__setattr__(self, "family", Family.of(Variables(space, None, name), assessments))
+
+    @property
+    def space(self) -> Space:
+        """The outcomes of one variable."""
+        return self.family.group.base
 
     @property
     def variables(self) -> Variables:
@@ -54,7 +68,7 @@ class InfinitelyExchangeable(Tabular):
         """The assessments, with each two-sided one split in two."""
         return self.family.assessments
 
-    def _viewed(self, frame: Any) -> Self:
+    def _viewed(self, frame: CountFrame) -> Self:
         view = object.__new__(type(self))
         object.__setattr__(view, "family", replace(self.family, frame=frame))
         return view
@@ -63,57 +77,74 @@ class InfinitelyExchangeable(Tabular):
         """The model of the remaining variables, after the next ones showed this sample or these counts."""
         return self._viewed(self.family.frame.after(sample, counts))
 
-    def given(self, event: EventLike) -> Self:
+    def given(self, event: EventLike, *, rule: str = "natural") -> Self:
         """The model updated on an event about finitely many variables."""
+        self._require_natural(rule)
         return self._viewed(self.family.frame.updated(event))
+
+    def _require_natural(self, rule: str) -> None:
+        require_rule(rule)
+        if rule == "regular":
+            self._refuse("regular", "the model is defined by the desirable gambles of each length, not by measures")
 
     def avoids_nonpositivity(self, *, budget: int = BUDGET) -> Verdict:
         """Is it consistent at every length? A no has the ``length`` that fails first, and the ``stakes`` there."""
         return is_extendable(self.family.prior, None, budget)
 
-    def lower(
-        self, gamble: GambleLike, given: EventLike | None = None, *, width: Number = "1/100", budget: int = BUDGET
-    ) -> Bounds:
-        """Bounds on the lower prevision, at most ``width`` apart.
+    def _avoids(self, loss: Loss) -> Verdict:
+        """A consistent model avoids every loss, and a loss at one length is a loss at all greater ones."""
+        consistent = self.avoids_nonpositivity()
+        if consistent.status != "refuted":
+            return consistent
+        avoided = self.family.prior.finite(consistent.length)._avoids(loss)
+        if not avoided:
+            return avoided
+        reason = f"the assessments are inconsistent for {consistent.length} variables, but that loss may take more"
+        return Verdict(None, Evidence(None, reason))
 
-        Their ``status`` is ``"undecided"`` if that takes more than ``budget`` count vectors. They have the
-        ``length`` behind the outer bound, and the ``mixture`` behind the inner one.
-        """
-        return _bounds(self.family, "lower", gamble, given, rational(width), budget)
+    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Bounds]:
+        if query.given is not None:
+            self._require_natural(query.rule)
+        width = _WIDTH if query.width is None else query.width
+        budget = BUDGET if query.budget is None else query.budget
+        return [_bounds(self.family, query.side, gamble, query.given, width, budget) for gamble in gambles]
 
-    def upper(
-        self, gamble: GambleLike, given: EventLike | None = None, *, width: Number = "1/100", budget: int = BUDGET
-    ) -> Bounds:
-        """Bounds on the upper prevision, as for ``lower``."""
-        return _bounds(self.family, "upper", gamble, given, rational(width), budget)
+    def is_coherent(self) -> NoReturn:
+        self._refuse("is_coherent", _LIMITS)
+
+    def corrected(self) -> NoReturn:
+        self._refuse("corrected", _LIMITS)
+
+    def generators(self) -> NoReturn:
+        self._refuse("generators", "each further variable adds some, so there is no finite list")
 
     def _table(self) -> Table:
         rows = ([assessment] for assessment in self.assessments)
         return Table.abridged(f"Model {self.family.frame.describe()}", (), rows, len(self.assessments))
 
 
-class _Side(NamedTuple):
+class _Solved(NamedTuple):
     """A prevision in one of the family's models."""
 
     model: Model
     value: Value
 
 
-def _bounds(family: Family, side: str, values: Any, condition: Any, width: Fraction, budget: int) -> Bounds:
-    if width < 0:
-        raise InputError(f"the width must not be negative, but it is {text(width)}")
+def _bounds(
+    family: Family, side: Side, values: GambleLike, condition: EventLike | None, width: Fraction, budget: int
+) -> Bounds:
     gamble, given = family.frame.gamble(values), family.frame.condition(condition)
     sign, inner = 1 if side == "lower" else -1, None
     for length in track(family.lengths(family.least(gamble, given), None, budget), "Tightening the bounds"):
         model = family.finite(length)
         try:
-            outer = _Side(model, getattr(model, side)(gamble, given))
+            outer = _Solved(model, *model._previsions([gamble], Query(side, given)))
         except InconsistentError:
             raise InconsistentError(is_extendable(family.prior, length, max(budget, model.space.size))) from None
         hints = layers_of(outer.value) + layers_of(model.avoids_nonpositivity())
         mixed = family.mixed(length, hints, gamble, given)
         try:
-            found = _Side(mixed, getattr(mixed, side)(gamble, given))
+            found = _Solved(mixed, *mixed._previsions([gamble], Query(side, given)))
         except InconsistentError:  # these few mixtures are not enough
             pass
         else:
@@ -129,7 +160,7 @@ def _bounds(family: Family, side: str, values: Any, condition: Any, width: Fract
 
 
 def _evidence(
-    family: Family, side: str, gamble: Gamble, given: Event | None, length: int, outer: _Side, inner: _Side
+    family: Family, side: Side, gamble: Gamble, given: Event | None, length: int, outer: _Solved, inner: _Solved
 ) -> Evidence:
     def certify() -> Certificate:
         problem = family.problem(side, outer.model) | outer.model.subject.query(gamble, given)

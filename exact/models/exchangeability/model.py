@@ -161,7 +161,7 @@ class PartiallyExchangeable(Model):
             raise InputError("give one or more groups of Variables, each with a name of its own")
         self._assess(CountFrame.of(*found), assessments)
 
-    def observe(
+    def observe(  # type: ignore[override]
         self, group: Variables, sample: Iterable[Outcome] | None = None, *, counts: CountsLike | None = None
     ) -> Self:
         """The model after the next variables of one group showed this sample or these counts.

@@ -11,6 +11,7 @@ from exact.core.certificates import Json
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome
 from exact.errors import InputError
+from exact.models.credal.sets import CredalSet
 from exact.models.processes import optima
 from exact.models.processes.measures import MeasureSet
 from exact.models.processes.models import DataModel, in_turn
@@ -35,6 +36,10 @@ class _FromSet(DataModel):
     def convex(self) -> bool:
         """Whether mixtures of the measures may be chosen."""
         return self._set.convex
+
+    def credal_set(self) -> CredalSet:
+        """The measures of the next observation: the convex hull of those that may be chosen."""
+        return CredalSet.from_points(self.space, self.measures)
 
     def to_json(self, length: int) -> Json:
         return {"space": self.space.to_json(), "model": {"type": self._type, **self._set.to_json()}}

@@ -2,28 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
+from fractions import Fraction
 from itertools import count, islice, repeat
 from typing import Any
 
 from exact.core.answers import Bounds, Value
-from exact.core.arguments import positive, require_rule
+from exact.core.arguments import positive
 from exact.core.certificates import Json
+from exact.core.interface import Query, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.spaces import EventLike, Outcome, Space
-from exact.core.tables import Table, Tabular
+from exact.core.spaces import EventLike, GambleLike, Outcome, Space
+from exact.core.tables import Table
 from exact.errors import InputError
+from exact.models.credal.sets import CredalSet
 from exact.models.processes import optima, typicality
 from exact.models.processes.limits import DEFAULT_BUDGET
 from exact.models.processes.measures import checked_measure
-from exact.models.processes.paths import PathGamble, PathLike, as_path, as_path_event
+from exact.models.processes.paths import PathLike, as_path, as_path_event
 from exact.models.processes.previsions import Question, prevision
 from exact.models.processes.sampling import draw
-from exact.numbers.rationals import Number, whole
+
+_WIDTH = Fraction(1, 10**12)
 
 
-class DataModel(Tabular):
+class DataModel(UncertaintyModel[Value | Bounds]):
     """What all data models answer, for gambles on ``space``, ``space**n`` or ``CountSpace(space, n)`` and on paths.
+
+    A lower prevision is the least expectation over the model's choices of measures, and its ``choice`` attains it.
+    If the condition can have probability zero, it is the least value of the gamble there, unless ``rule="regular"``.
+    Where it is not found exactly, it is ``Bounds``: by default 1e-12 apart at most, within 30,000,000 operations.
 
     >>> from exact import Adaptive, IIDEnvelope, LocallyImprecise, Space
     >>> coin = Space("ht")
@@ -33,6 +41,7 @@ class DataModel(Tabular):
     5/9 4/9 1/3
     """
 
+    _kind = "a data model"
     space: Space
     chooses = True  # whether there is more than one law for the process
 
@@ -68,40 +77,21 @@ class DataModel(Tabular):
     def _key(self) -> Hashable:
         raise NotImplementedError
 
-    def lower(
-        self,
-        gamble: PathLike,
-        given: PathGamble | EventLike | None = None,
-        *,
-        rule: str = "natural",
-        width: Number = "1e-12",
-        budget: int = DEFAULT_BUDGET,
+    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value | Bounds]:
+        width = _WIDTH if query.width is None else positive(query.width)
+        budget = DEFAULT_BUDGET if query.budget is None else query.budget
+        return [self._prevision(query.side, gamble, query.given, query.rule, width, budget) for gamble in gambles]
+
+    def _prevision(
+        self, side: str, gamble: GambleLike, given: EventLike | None, rule: str, width: Fraction, budget: int
     ) -> Value | Bounds:
-        """The least expectation over the model's choices of measures. The answer's ``choice`` attains it.
-
-        If the condition can have probability zero, this is the least value of the gamble on it, unless
-        ``rule="regular"``, which passes over such choices. Where the value is not found exactly, the answer is
-        ``Bounds`` at most ``width`` apart, or undecided ones if the search spends its ``budget`` of operations first.
-        """
-        return self._prevision("lower", gamble, given, rule, width, budget)
-
-    def upper(
-        self,
-        gamble: PathLike,
-        given: PathGamble | EventLike | None = None,
-        *,
-        rule: str = "natural",
-        width: Number = "1e-12",
-        budget: int = DEFAULT_BUDGET,
-    ) -> Value | Bounds:
-        """Minus the lower prevision of minus the gamble."""
-        return self._prevision("upper", gamble, given, rule, width, budget)
-
-    def _prevision(self, side: str, gamble: Any, given: Any, rule: str, width: Number, budget: int) -> Value | Bounds:
-        require_rule(rule)
         condition = None if given is None else as_path_event(self.space, given)
+        return prevision(Question(self, side, as_path(self.space, gamble), condition, rule, width, budget))
+
+    def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
         path = as_path(self.space, gamble)
-        return prevision(Question(self, side, path, condition, rule, positive(width), whole(budget, "the budget")))
+        payoffs = path.diagram.leaves
+        return Fraction(min(payoffs), path.denominator), Fraction(max(payoffs), path.denominator)
 
     def favourability(self, event: PathLike, **search: Any) -> Value | Bounds:
         """``lower(not A) / lower(A)``. Events are asymptotically favoured if this tends to 0."""
@@ -176,6 +166,10 @@ class LocallyPrecise(DataModel):
         if len(steps) < length:
             raise InputError(f"the question is about {length:,} steps, but the model has only {len(steps):,} measures")
         return steps
+
+    def credal_set(self) -> CredalSet:
+        """The one measure of the first step."""
+        return CredalSet.from_points(self.space, self.steps(1))
 
     def optimiser(self, length: int) -> optima.Optimiser:
         return optima.Fixed(self.steps(length))

@@ -30,7 +30,7 @@ class Decision:
     def _payoffs(self, option: Json) -> Vector:
         fields(option, "name gamble")
         if self.model is None:
-            return read_gamble(option["gamble"], self.set.space)
+            return self.set.called_off(read_gamble(option["gamble"], self.set.space))
         gain, weight = self.model.frame.embed(option)
         spend(30 * len(gain.entries), gain.bits, gain.bits)
         keep(len(gain.entries), gain.bits)

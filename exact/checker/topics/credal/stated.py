@@ -6,6 +6,7 @@ Its members are the weighted sums of the columns that are not zero, scaled to to
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 from math import gcd, prod
 from typing import NamedTuple
 
@@ -98,6 +99,12 @@ class Set(NamedTuple):
     text: str
     hull: bool = False
     uncovered: tuple[str, ...] = ()
+    ruled_out: frozenset[int] = frozenset()  # by an update
+
+    def called_off(self, gamble: Vector) -> Vector:
+        """The gamble with 0 on the outcomes that are ruled out, where its payoffs do not count."""
+        spend(3 * len(gamble.entries))
+        return Vector([0 if x in self.ruled_out else entry for x, entry in enumerate(gamble.entries)], gamble.scale)
 
     @property
     def ones(self) -> Vector:
@@ -166,6 +173,11 @@ class Set(NamedTuple):
         return True
 
 
+def _outside(event: Vector) -> frozenset[int]:
+    keep(8 * len(event.entries))
+    return frozenset(x for x, entry in enumerate(event.entries) if not entry)
+
+
 def unit(outcome: int, space: Space) -> Vector:
     spend(2 * space.size)
     return Vector([int(x == outcome) for x in range(space.size)])
@@ -196,7 +208,7 @@ def of_model(model: Model, proof: Json) -> Set:
     cone.require_room([*direction, *(j for j, bet in enumerate(cone.bets) if bet.name in names)], room)
     keep(45 * cone.space.size)
     columns = [Column({x: weight} if weight else {}, observed.scale) for x, weight in enumerate(observed.entries)]
-    return Set(cone.space, Cone(cone.space, left), columns, text)
+    return Set(cone.space, Cone(cone.space, left), columns, text, ruled_out=_outside(observed))
 
 
 def _model(written: Json, proof: Json) -> Set:
@@ -216,7 +228,8 @@ def _marginal(written: Json, proof: Json) -> Set:
             masses[targets[outcome]] = masses.get(targets[outcome], 0) + mass
         columns.append(Column(masses, each.scale))
     text = f"the image in {space}, under the map {listed(map(space.label, targets), len(targets))}, of {whole.text}"
-    return whole._replace(space=space, columns=columns, text=text)
+    reached = {target for x, target in enumerate(targets) if x not in whole.ruled_out}
+    return whole._replace(space=space, columns=columns, text=text, ruled_out=frozenset(range(space.size)) - reached)
 
 
 def _given(written: Json, proof: Json) -> Set:
@@ -226,9 +239,11 @@ def _given(written: Json, proof: Json) -> Set:
     require(set(written["event"]) <= {"0", "1"}, "the condition is not an event")
     text = f"the {written['rule']} extension, given {show_vector(event, prior.space)}, of {prior.text}"
     if not prior.least({"natural": event, "regular": -event}[written["rule"]], proof):
-        return hull(prior.space, _units(list(column(event).masses)), text, prior.uncovered)
+        return hull(prior.space, _units(list(column(event).masses)), text, prior.uncovered)._replace(
+            ruled_out=_outside(event)
+        )
     columns = [Column({x: m for x, m in c.masses.items() if event.entries[x]}, c.scale) for c in prior.every_column()]
-    return prior._replace(columns=columns, text=text)
+    return prior._replace(columns=columns, text=text, ruled_out=prior.ruled_out | _outside(event))
 
 
 def _strong(written: Json, proof: Json) -> Set:
@@ -248,7 +263,9 @@ def _strong(written: Json, proof: Json) -> Set:
         ]
     complete = all(spanned and not factor.uncovered for (_, spanned), factor in zip(found, factors))
     text = f"the strong product of {len(factors)} sets:" + "".join(f"\n{factor.text}" for factor in factors)
-    return hull(space, list(map(column, products)), text, () if complete else UNLISTED_FACTOR)
+    possible = Vector([int(all(each)) for each in product(*(f.called_off(f.ones).entries for f in factors))])
+    joint = hull(space, list(map(column, products)), text, () if complete else UNLISTED_FACTOR)
+    return joint._replace(ruled_out=_outside(possible))
 
 
 def read_set(written: Json, proof: Json) -> Set:

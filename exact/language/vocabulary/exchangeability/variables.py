@@ -17,6 +17,7 @@ from exact.language.values import Family, Members, Span, Variable, describe, is_
 from exact.language.vocabulary.collections import same_values
 from exact.language.words import Words
 from exact.language.world import World
+from exact.models.exchangeability.infinite import InfinitelyExchangeable
 from exact.numbers.rationals import shorten
 
 words = Words()
@@ -175,7 +176,7 @@ def _endless(side: str, scope: Scope, model: Any, gamble: Any, *, given: Any = N
 
 @words.operator("given", "InfinitelyExchangeable")
 def _given(scope: Scope, sign: str, model: Any, event: Any) -> Any:
-    return model.given(scope.condition(event)) if hasattr(model, "observe") else NotImplemented
+    return model.given(scope.condition(event)) if isinstance(model, InfinitelyExchangeable) else NotImplemented
 
 
 @words.function("dirichlet")

@@ -1,0 +1,300 @@
+"""The questions that every kind of model answers, each with one name, one signature and one default."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NoReturn, Self, TypeAlias, TypeVar
+
+from exact.core.answers import Bounds, Evidence, Listing, Value, Verdict, ends
+from exact.core.arguments import require_rule
+from exact.core.certificates import Certificate
+from exact.core.gambles import Gamble
+from exact.core.spaces import EventLike, GambleLike, Outcome, Space
+from exact.core.tables import Tabular
+from exact.errors import InputError, NotApplicableError
+from exact.numbers.rationals import Number, rational, text, whole, with_decimal
+
+if TYPE_CHECKING:
+    from exact.models.credal.sets import CredalSet
+    from exact.models.desirability.generators import Generator
+    from exact.models.exchangeability.counts import CountsLike
+
+Side: TypeAlias = Literal["lower", "upper"]
+Loss: TypeAlias = Literal["sure_loss", "partial_loss", "nonpositivity"]
+Desirability: TypeAlias = Literal["desirable", "weakly_desirable", "almost_desirable", "marginally_desirable"]
+Prevision_co = TypeVar("Prevision_co", bound=Value | Bounds, covariant=True)
+
+
+@dataclass(frozen=True)
+class Query:
+    """What is asked about some gambles. ``width`` and ``budget`` are None where the model's own defaults apply."""
+
+    side: Side
+    given: EventLike | None = None
+    rule: str = "natural"
+    width: Fraction | None = None
+    budget: int | None = None
+
+    @staticmethod
+    def read(side: Side, given: EventLike | None, rule: str, width: Number | None, budget: int | None) -> Query:
+        """The query with a user's arguments checked."""
+        require_rule(rule)
+        tolerance = None if width is None else rational(width)
+        if tolerance is not None and tolerance < 0:
+            raise InputError(f"the width must not be negative, but it is {text(tolerance)}")
+        return Query(side, given, rule, tolerance, None if budget is None else whole(budget, "the budget"))
+
+
+class UncertaintyModel(Tabular, Generic[Prevision_co]):
+    """The base of every kind of model: assessments, credal sets, exchangeable, Dirichlet and data models.
+
+    All answer the same questions under the same names and signatures. A question that has no meaning for
+    a kind raises ``NotApplicableError``, which says why. The type parameter is what ``lower`` returns.
+    In a model of a sequence, a gamble on the outcomes of one step is about the next observation.
+
+    >>> from exact import CredalSet, IIDEnvelope, ImpreciseDirichlet, Model, P, Space
+    >>> coin = Space("ht")
+    >>> coins = CredalSet(coin, [["1/3", "2/3"], ["2/3", "1/3"]])
+    >>> models = [Model(coin, [P([1, 0]).between("1/3", "2/3")]), coins, IIDEnvelope(coins)]
+    >>> models.append(ImpreciseDirichlet(coin, 1, [1, 1]))
+    >>> [(str(model.lower([3, -1])), model.is_desirable([3, -1]).status) for model in models]
+    [('1/3', 'holds'), ('1/3', 'holds'), ('1/3', 'holds'), ('1/3', 'holds')]
+    """
+
+    # A new kind of model sets ``space`` and ``_kind``, and writes ``_previsions`` and ``_table``.
+    # With ``_extremes`` it also decides desirability. It overrides the other questions that it can answer.
+    _kind: ClassVar[str]  # as in "a credal set", for messages
+
+    if TYPE_CHECKING:
+
+        @property
+        def space(self) -> Space:
+            """The outcomes that the model's measures are on."""
+
+    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Prevision_co]:
+        """The prevision of each gamble, as the user wrote it."""
+        raise NotImplementedError
+
+    def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction] | None:
+        """The least and the greatest payoff on the outcomes that are still possible.
+
+        They decide desirability at a lower prevision of 0, if the model is a lower envelope of measures.
+        A model that may say more there returns None.
+        """
+        return None
+
+    def _next_gamble(self, gamble: GambleLike) -> Gamble:
+        """The gamble on the outcomes of ``credal_set()`` that the user means."""
+        return self.space.gamble(gamble)
+
+    def _refuse(self, question: str, why: str) -> NoReturn:
+        raise NotApplicableError(f"'{question}' does not apply to {self._kind}: {why}")
+
+    def lower(
+        self,
+        gamble: GambleLike,
+        given: EventLike | None = None,
+        *,
+        rule: str = "natural",
+        width: Number | None = None,
+        budget: int | None = None,
+    ) -> Prevision_co:
+        """The lower prevision: the supremum of the prices ``mu`` at which ``I_given (gamble - mu)`` is desirable.
+
+        ``given`` is any nonempty event. Where it can have probability zero, ``rule="natural"`` uses only what
+        the model says about that case, and ``rule="regular"`` passes over the measures that give it probability
+        zero, unless all do. A model that cannot find the value exactly returns ``Bounds`` at most ``width``
+        apart, or undecided ones if it spends its ``budget`` first. An exact model needs neither.
+
+        The witness ``measure`` is a prior: the value is its expectation after conditioning on ``given``.
+        ``stakes`` are the bets that support the value. A data model has a ``choice`` of measures instead.
+
+        >>> from exact import Model, P, Space
+        >>> value = Model(Space("abc"), [P([1, 0, 0]) >= "1/4", P([0, 0, 1]) >= "1/2"]).lower([1, 0, 0], ["a", "b"])
+        >>> print(value, value.measure)
+        1/2 (a: 1/4, b: 1/4, c: 1/2)
+        """
+        return self._previsions([gamble], Query.read("lower", given, rule, width, budget))[0]
+
+    def upper(
+        self,
+        gamble: GambleLike,
+        given: EventLike | None = None,
+        *,
+        rule: str = "natural",
+        width: Number | None = None,
+        budget: int | None = None,
+    ) -> Prevision_co:
+        """The upper prevision: minus the lower prevision of minus the gamble. The parameters are those of ``lower``."""
+        return self._previsions([gamble], Query.read("upper", given, rule, width, budget))[0]
+
+    def lower_many(
+        self,
+        gambles: Iterable[GambleLike],
+        given: EventLike | None = None,
+        *,
+        rule: str = "natural",
+        width: Number | None = None,
+        budget: int | None = None,
+    ) -> list[Prevision_co]:
+        """The lower prevision of each gamble. Where a linear program is solved, this is faster than one at a time."""
+        return self._previsions(_listed(gambles), Query.read("lower", given, rule, width, budget))
+
+    def upper_many(
+        self,
+        gambles: Iterable[GambleLike],
+        given: EventLike | None = None,
+        *,
+        rule: str = "natural",
+        width: Number | None = None,
+        budget: int | None = None,
+    ) -> list[Prevision_co]:
+        """The upper prevision of each gamble, as for ``lower_many``."""
+        return self._previsions(_listed(gambles), Query.read("upper", given, rule, width, budget))
+
+    def is_desirable(self, gamble: GambleLike) -> Verdict:
+        """Is the gamble preferred to nothing?
+
+        For assessments, it must be in their natural extension: a yes has ``stakes``, and a no ``layers`` of measures.
+        For a model made of measures, it must have a positive ``lower`` prevision, or never lose and maybe gain.
+
+        >>> from exact import CredalSet, Space
+        >>> fair = CredalSet(Space("ht"), [["1/2", "1/2"]])
+        >>> bool(fair.is_desirable([2, -1])), bool(fair.is_desirable([1, -1]))
+        (True, False)
+        """
+        return self._desirability("desirable", gamble)
+
+    def is_weakly_desirable(self, gamble: GambleLike) -> Verdict:
+        """Is its sum with every desirable gamble desirable? For assessments, a no has such an ``addend`` that fails."""
+        return self._desirability("weakly_desirable", gamble)
+
+    def is_almost_desirable(self, gamble: GambleLike) -> Verdict:
+        """Is its ``lower`` prevision at least 0?"""
+        return self._desirability("almost_desirable", gamble)
+
+    def is_marginally_desirable(self, gamble: GambleLike) -> Verdict:
+        """Is its ``lower`` prevision 0?"""
+        return self._desirability("marginally_desirable", gamble)
+
+    def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
+        """By the sign of the lower prevision, and at 0 by the payoffs."""
+        lower = self.lower(gamble)
+        low, high = ends(lower)
+        shown = with_decimal(low) if low == high else f"between {with_decimal(low)} and {with_decimal(high)}"
+        reason = f"its lower prevision is {shown}"
+        holds = _by_sign(quality, low, high)
+        if holds is None and (extremes := self._extremes(gamble)):
+            reason += f", and it pays from {text(extremes[0])} to {text(extremes[1])}"
+            holds = _by_payoffs(quality, high, *extremes)
+        if holds is None or lower.evidence.is_unproved:
+            return Verdict(None, Evidence(None, f"{reason}, which does not settle it", lower=lower))
+        return _from_prevision(quality, holds, lower, reason)
+
+    def avoids_sure_loss(self) -> Verdict:
+        """Is no gamble that loses at every outcome desirable? A yes has a ``measure``, and a no has ``stakes``."""
+        return self._avoids("sure_loss")
+
+    def avoids_partial_loss(self) -> Verdict:
+        """Is no nonzero gamble ``<= 0`` desirable? A no has the ``stakes`` of the loss."""
+        return self._avoids("partial_loss")
+
+    def avoids_nonpositivity(self) -> Verdict:
+        """Is the model consistent, so that the zero gamble is not desirable? A no has its ``stakes``."""
+        return self._avoids("nonpositivity")
+
+    def _avoids(self, loss: Loss) -> Verdict:
+        """A model made of measures avoids every loss once it has one, as any prevision shows."""
+        lower = self.lower(self.space.everything)
+        return _from_prevision(f"avoids_{loss}", True, lower, "it is the lower envelope of one or more measures")
+
+    def is_coherent(self) -> Verdict:
+        """Is the model consistent, with every assessed bound tight?
+
+        ``raised`` maps each assessment that is not tight to its natural extension.
+        """
+        self._refuse("is_coherent", _NO_ASSESSMENTS)
+
+    def corrected(self) -> Self:
+        """The coherent model with the same natural extension: each assessed bound is made tight."""
+        self._refuse("corrected", _NO_ASSESSMENTS)
+
+    def generators(self) -> Listing[Generator]:
+        """Open and closed gambles that generate the desirable ones, with none to spare."""
+        self._refuse("generators", "it is made of measures, not of gambles. Ask its credal set for its facets")
+
+    def implies(self, other: AnyModel) -> Verdict:
+        """Is every gamble that is desirable in ``other`` desirable here? A no has a ``gamble`` or ``measure``."""
+        self._refuse("implies", _ENDLESS)
+
+    def equals(self, other: AnyModel) -> Verdict:
+        """Do both make the same gambles desirable? ``==`` compares only the descriptions as written."""
+        self._refuse("equals", _ENDLESS)
+
+    def given(self, event: EventLike, *, rule: str = "natural") -> AnyModel:
+        """The updated model, whose previsions are those given a nonempty event, by the ``rule`` of ``lower``."""
+        self._refuse("given", "the updated model is of no kind that can be stated. Give each question the condition")
+
+    def observe(self, sample: Iterable[Outcome] | None = None, *, counts: CountsLike | None = None) -> Self:
+        """The model of the remaining variables, after the next ones showed this ``sample`` or these ``counts``."""
+        self._refuse("observe", "it is about no exchangeable sequence. Condition on what was seen instead")
+
+    def credal_set(self) -> CredalSet:
+        """The measures on ``space`` whose expectations are at least the lower previsions."""
+        self._refuse("credal_set", "its measures are no polytope")
+
+
+AnyModel: TypeAlias = UncertaintyModel[Value | Bounds]
+
+_NO_ASSESSMENTS = "it has no assessed bounds that could be loose, and a lower envelope of measures is always coherent"
+_ENDLESS = "that is about sequences of every length. Compare previsions, or the credal sets of the next observation"
+
+
+def require_model(model: object, what: str) -> AnyModel:
+    """The model, if it is one. ``what`` names that which needs it."""
+    if not isinstance(model, UncertaintyModel):
+        raise InputError(f"{what} needs a model, such as a Model or a CredalSet, not a {type(model).__name__}")
+    return model
+
+
+def _listed(gambles: Iterable[GambleLike]) -> list[GambleLike]:
+    if isinstance(gambles, Gamble | str) or not isinstance(gambles, Iterable):
+        raise InputError("give the gambles as a list")
+    return list(gambles)
+
+
+def _by_sign(quality: Desirability, low: Fraction, high: Fraction) -> bool | None:
+    """What follows in any model from a lower prevision between ``low`` and ``high``."""
+    if high < 0:
+        return False
+    if low > 0:
+        return quality != "marginally_desirable"
+    if quality == "almost_desirable" and low == 0:
+        return True
+    if quality == "marginally_desirable" and low == high:
+        return True
+    return None
+
+
+def _by_payoffs(quality: Desirability, high: Fraction, least: Fraction, greatest: Fraction) -> bool | None:
+    """What follows in a lower envelope, where the lower prevision is at most ``high`` and may be 0."""
+    if quality == "weakly_desirable" and least >= 0:
+        return True
+    if quality == "desirable" and least >= 0 and greatest > 0:
+        return True
+    if quality == "desirable" and high == 0:
+        return False
+    return None
+
+
+def _from_prevision(question: str, holds: bool, lower: Value | Bounds, reason: str) -> Verdict:
+    """The verdict that a lower prevision settles."""
+
+    def certify() -> Certificate:
+        part = lower.certificate
+        problem = {"kind": f"previsions.{question}", "lower": part.problem}
+        return Certificate(problem, holds, {"answer": part.answer, "proof": part.proof})
+
+    return Verdict(holds, Evidence(certify, reason, lower.explain, lower=lower, **lower.evidence.witnesses))
