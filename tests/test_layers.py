@@ -1,72 +1,181 @@
-"""Imports run one way, and third-party packages load only when they are needed."""
+"""Imports run one way, also inside functions, and third-party packages load only when they are needed.
+
+An import under ``if TYPE_CHECKING`` never runs, so it does not count.
+"""
 
 import ast
 import subprocess
 import sys
+from importlib.util import resolve_name
 from pathlib import Path
+from typing import NamedTuple
 
+import networkx as nx
 import pytest
 
 import exact
 
 SOURCE = Path(exact.__file__).parent
 LAYERS = [
+    "errors",
+    "limits",
     "checker",
+    "numbers",
     "core",
     "solver",
-    "models/desirability",
-    "models/credal",
-    "models/exchangeability",
+    "models.desirability",
+    "models.credal",
+    "models.exchangeability",
     "sequences",
-    "models/processes",
+    "models.processes",
+    "models.networks",
     "theorems",
-    "formats/files",
-    "formats/display",
+    "formats",
     "language",
     "fixtures",
     "cli",
+    "__main__",
 ]
-# Convenience methods that only delegate.
-DELEGATIONS = {
-    ("core/gambles.py", "theorems"),
-    ("core/spaces.py", "sequences"),
-    ("core/spaces.py", "theorems"),
-    ("core/tables.py", "formats/display"),
-    ("models/processes/models.py", "theorems"),
-    ("models/desirability/model.py", "models/credal"),
-    ("models/desirability/model.py", "theorems"),
-    ("sequences/patterns.py", "theorems"),
+# Methods that the manual shows, and whose whole body hands the work to a later module.
+LEAVES = {
+    ("core.spaces", "sequence"),
+    ("core.tables", "_repr_mimebundle_"),
+    ("models.desirability.model", "credal_set"),
 }
+# Still to mend.
+UPWARD = {
+    ("core.gambles", "theorems.gambles"),
+    ("core.spaces", "theorems.gambles"),
+    ("models.desirability.model", "theorems.models"),
+    ("models.processes.models", "theorems.processes"),
+    ("sequences.patterns", "theorems.clusters"),
+}
+CYCLIC = {
+    "checker.topics.desirability.stated",
+    "core.terms",
+    "language.vocabulary.datamodels.steps",
+    "models.desirability.sets.gamble_set",
+    "models.processes.estimability",
+    "models.processes.paths",
+    "sequences.base",
+    "theorems.formulas",
+}
+SHARING = {"theorems"}
 
 
-def imports(package):
-    """Each file of a package with each module that it imports by its full name."""
-    for path in (SOURCE / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []
-            if isinstance(node, ast.ImportFrom):
-                names = [] if node.level else [f"{node.module}.{name}" for name in names]
-            yield from ((path.relative_to(SOURCE).as_posix(), name.split(".")) for name in names)
+class Import(NamedTuple):
+    source: str
+    target: str
+    leaf: str | None  # the function that does nothing but import this and return
 
 
-def test_imports_run_one_way():
-    upward = {
-        (file, higher)
-        for rank, package in enumerate(LAYERS)
-        for file, name in imports(package)
-        for higher in LAYERS[rank + 1 :]
-        if "/".join([*name, ""]).startswith(f"exact/{higher}/")
-    }
-    assert upward == DELEGATIONS
+def module_name(path):
+    return ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__")
 
 
-def test_the_checker_imports_only_the_standard_library():
-    assert {name[0] for _, name in imports("checker")} <= sys.stdlib_module_names
+FILES = {module_name(path): path for path in SOURCE.rglob("*.py")}
+
+
+def is_leaf(function):
+    body = function.body[1:] if ast.get_docstring(function) else function.body
+    return [type(statement) for statement in body] == [ast.ImportFrom, ast.Return]
+
+
+def executed(node, leaf=None):
+    """Each node that can run, with the leaf that holds it."""
+    if isinstance(node, ast.FunctionDef):
+        leaf = node.name if is_leaf(node) else None
+    yield node, leaf
+    for_types = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+    for child in node.orelse if for_types else ast.iter_child_nodes(node):
+        yield from executed(child, leaf)
+
+
+def targets(node, package):
+    """The modules that a statement imports, or a call of ``import_module`` with a fixed name."""
+    match node:
+        case ast.Import(names=names):
+            return [alias.name for alias in names]
+        case ast.ImportFrom(module=module, names=names, level=level):
+            base = resolve_name("." * level + (module or ""), package)
+            return [f"{base}.{alias.name}" if f"{base}.{alias.name}" in FILES else base for alias in names]
+        case ast.Call(func=ast.Name(id="import_module"), args=[ast.Constant(value=name), *_]):
+            return [resolve_name(name, package)]
+    return []
+
+
+def imports_of(source, text):
+    package = source if source in FILES and FILES[source].stem == "__init__" else source.rpartition(".")[0]
+    nodes = executed(ast.parse(text))
+    return [Import(source, target, leaf) for node, leaf in nodes for target in targets(node, package)]
+
+
+def short(module):
+    return module.removeprefix("exact.")
+
+
+def within(module, package):
+    return f"{module}.".startswith(f"exact.{package}.")
+
+
+def rank(module):
+    [place] = [place for place, layer in enumerate(LAYERS) if within(module, layer)]
+    return place
+
+
+IMPORTS = [each for name, path in FILES.items() for each in imports_of(name, path.read_text(encoding="utf-8"))]
+# The top of the package loads each name on first use, so it is in no layer.
+INTERNAL = [each for each in IMPORTS if each.target in FILES and each.source != "exact"]
+BINDING = [each for each in INTERNAL if (short(each.source), each.leaf) not in LEAVES]
+
+
+def test_imports_are_found_wherever_they_can_run():
+    text = """
+if TYPE_CHECKING:
+    import exact.cli
+def leaf():
+    from . import spaces
+    return spaces
+def other():
+    return import_module("exact.solver")
+"""
+    found = [(each.target, each.leaf) for each in imports_of("exact.core.answers", text)]
+    assert found == [("exact.core.spaces", "leaf"), ("exact.solver", None)]
+
+
+def test_each_listed_leaf_is_one():
+    assert {(short(each.source), each.leaf) for each in INTERNAL} >= LEAVES
+
+
+def test_a_package_imports_only_from_earlier_layers():
+    def is_upward(source, target):
+        return not within(source, "cli") if target == "exact" else rank(target) > rank(source)
+
+    upward = {(short(source), short(target)) for source, target, _ in BINDING if is_upward(source, target)}
+    assert upward <= UPWARD
+
+
+def test_no_files_import_each_other_in_a_cycle():
+    edges = {(short(source), short(target)) for source, target, _ in BINDING}
+    tangles = nx.strongly_connected_components(nx.DiGraph(edges - UPWARD))
+    assert [sorted(files) for files in tangles if len(files) > 1 and not files & CYCLIC] == []
+
+
+def test_the_search_imports_only_the_entry_point_of_the_checker():
+    inside = (each for each in INTERNAL if within(each.target, "checker") and not within(each.source, "checker"))
+    entries = {"exact.checker", "exact.checker.__main__"}
+    assert {short(source).split(".")[0] for source, target, _ in inside if target not in entries} <= SHARING
+
+
+def test_the_checker_imports_only_itself_and_the_standard_library():
+    imported = {each.target for each in IMPORTS if within(each.source, "checker")}
+    assert {name.split(".")[0] for name in imported if not within(name, "checker")} <= sys.stdlib_module_names
 
 
 @pytest.mark.parametrize("library", ["highspy", "ppl", "cdd"])
 def test_only_the_solver_reaches_the_solvers(library):
-    assert not [file for p in LAYERS if p != "solver" for file, name in imports(p) if name[0] == library]
+    importers = {each.source for each in IMPORTS if each.target.split(".")[0] == library}
+    assert all(within(source, "solver") for source in importers)
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def _names(literals: ExactLiterals) -> dict[str, Any]:
         literals.enabled = on
         print(_state(literals))
 
-    public = {name: getattr(exact, name) for name in exact.__all__}
+    public = {name: getattr(exact, name) for names in exact.topics().values() for name in names}
     return public | {"exact": exact, "Fraction": Fraction, "exact_literals": exact_literals}
 
 
