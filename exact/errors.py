@@ -56,6 +56,29 @@ class LimitError(InputError):
     """
 
 
+class InternalError(ExactError):
+    """A fault in ``exact`` itself: a crash, or a verdict that the checker rejects. It says nothing about the claim.
+
+    >>> from exact import InternalError
+    >>> print(InternalError.of(KeyError("x"), "coin.claims:3"))
+    coin.claims:3: internal error: KeyError: 'x'
+    """
+
+    def __init__(self, cause: str, place: str = "") -> None:
+        super().__init__(cause, place)
+        self.cause, self.place = cause, place
+
+    @classmethod
+    def of(cls, error: BaseException, place: str = "") -> InternalError:
+        """The internal error that an unexpected exception amounts to."""
+        if isinstance(error, InternalError):
+            return cls(error.cause, error.place or place)
+        return cls(f"{type(error).__name__}: {error}", place)
+
+    def __str__(self) -> str:
+        return f"{self.place}: " * bool(self.place) + f"internal error: {self.cause}"
+
+
 class InconsistentError(ExactError):
     """A model that fails to avoid non-positivity was asked for a value or for desirability.
 

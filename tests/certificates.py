@@ -5,10 +5,21 @@ import json
 from exact import verify
 
 
+def faultless(certificate):
+    """The checker's verdict, once it has accepted the certificate, in whole or in part."""
+    verdict = verify(certificate)
+    assert verdict.status == "holds" or verdict.uncovered, verdict.reason
+    return verdict
+
+
+def wholly_accepted(answer):
+    assert not verify(accepted(answer).certificate).uncovered
+    return answer
+
+
 def accepted(answer):
-    """The answer itself, once the checker has accepted its certificate and its explanation has been written."""
-    verdict = verify(answer.certificate.to_json())
-    assert verdict, verdict.reason
+    """The answer itself, once the checker has found no fault in its certificate and its explanation is written."""
+    faultless(answer.certificate.to_json())
     assert answer.reason
     assert answer.explain()
     return answer
@@ -21,7 +32,7 @@ def document(answer):
 
 def rejected(certificate, because=""):
     verdict = verify(json.dumps(certificate))
-    return not verdict and because in verdict.reason
+    return verdict.status == "refuted" and because in verdict.reason
 
 
 def forged(answer, changes):

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from exact import check_file, check_text, verify
+from exact import check_file, check_text
+from tests.certificates import faultless
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -24,8 +25,7 @@ def blocks():
 def require_certified(report):
     for claim in report.claims:
         if claim.status != "undecided":
-            verdict = verify(claim.certificate)
-            assert verdict, f"line {claim.line}: {verdict.reason}"
+            faultless(claim.certificate)
     assert all(result.reason for result in report.results)
 
 

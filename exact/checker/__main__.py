@@ -1,23 +1,44 @@
-"""``python -m checker FILE...``: exit status 0 if all are accepted, 1 if one is rejected, 2 for bad input."""
+"""``python -m checker FILE...``
+
+The exit status is 0 if every certificate is a whole proof, 1 if one is rejected, 2 for bad input, 3 if one is
+accepted only in part or is not checked, and 4 if the checker itself fails.
+"""
 
 import io
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from .dispatch import NotACertificate, judge, read
 from .printing import printable
+from .reading import Json
+
+_EXIT_STATUSES = {"accepted": 0, "rejected": 1, "partial": 3, "unchecked": 3}
 
 
-def check_file(path: Path, effort: float) -> int:
-    """Print the result for one file, and return its exit status."""
+def worst(statuses: Iterable[int]) -> int:
+    """The exit status that outranks the others."""
+    return max(statuses, key=[0, 3, 1, 2, 4].index)
+
+
+def files(names: Iterable[str]) -> Iterator[Path]:
+    """The named files, and the ``.json`` files below the named folders. A folder with none stands for itself."""
+    for path in map(Path, names):
+        yield from (path.is_dir() and sorted(path.rglob("*.json"))) or [path]
+
+
+def check_file(path: Path, effort: float) -> tuple[int, Json]:
+    """Print the result for one file. Returns its exit status, and the certificate if it is one."""
     try:
-        result = judge(read(path.read_bytes()), effort)
+        document = read(path.read_bytes())
     except (OSError, NotACertificate) as error:
-        print(printable(f"{path}: {getattr(error, 'strerror', None) or error}"), file=sys.stderr)
-        return 2
+        cause = "there is no .json file in this folder" if path.is_dir() else getattr(error, "strerror", None)
+        print(printable(f"{path}: {cause or error}"), file=sys.stderr)
+        return 2, None
+    result = judge(document, effort)
     print(f"{printable(str(path))}: {result.text()}")
-    return 0 if result.accepted else 1
+    return _EXIT_STATUSES[result.status], document
 
 
 def factor(written: str) -> int:
@@ -33,14 +54,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    """Check the named files, and the ``.json`` files below the named folders."""
+    return worst(check_file(path, arguments.effort)[0] for path in files(arguments.paths))
+
+
+def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    found = ((path.is_dir() and sorted(path.rglob("*.json"))) or [path] for path in map(Path, arguments.paths))
-    return max(check_file(path, arguments.effort) for paths in found for path in paths)
+    command = ArgumentParser(prog="python -m checker")
+    add_arguments(command)
+    try:
+        return run(command.parse_args())
+    except Exception as error:  # Python would exit with 1, which says that a proof is forged
+        print(printable(f"internal error: {type(error).__name__}: {error}"), file=sys.stderr)
+        return 4
 
 
 if __name__ == "__main__":
-    command = ArgumentParser(prog="python -m checker")
-    add_arguments(command)
-    sys.exit(run(command.parse_args()))
+    sys.exit(main())

@@ -2,7 +2,7 @@
 
 import json
 from importlib import import_module
-from typing import NamedTuple, NoReturn
+from typing import Literal, NamedTuple, NoReturn
 
 from .allowance import TooCostly, allowance, released
 from .printing import printable
@@ -32,17 +32,27 @@ class NotACertificate(Exception):
     """The text is not a certificate at all, so there is nothing to accept or reject."""
 
 
-class Result(NamedTuple):
-    """Whether a certificate is accepted, with what was verified or the step that failed."""
+_HEADINGS = {"accepted": "accepted", "partial": "accepted in part", "unchecked": "not checked", "rejected": "REJECTED"}
 
-    accepted: bool
+
+class Result(NamedTuple):
+    """What the checker found, with what was verified or the step that failed.
+
+    Only ``accepted`` is a whole proof. A ``partial`` one has no fault, but leaves something ``uncovered``.
+    An ``unchecked`` one asks for more work or memory than is allowed.
+    """
+
+    status: Literal["accepted", "partial", "unchecked", "rejected"]
     message: str
     uncovered: tuple[str, ...] = ()
 
+    @property
+    def accepted(self) -> bool:
+        return self.status == "accepted"
+
     def text(self) -> str:
-        status = "REJECTED" if not self.accepted else "accepted in part" if self.uncovered else "accepted"
         lines = [
-            *f"{status}: {self.message}".split("\n"),
+            *f"{_HEADINGS[self.status]}: {self.message}".split("\n"),
             *(f"not covered: {part}" for part in self.uncovered),
         ]
         return "\n  ".join(map(printable, lines))
@@ -86,11 +96,13 @@ def judge(document: Json, effort: float = 1) -> Result:
     """Accept or reject a certificate that ``read`` returned. ``effort`` multiplies the work and memory allowed."""
     try:
         with allowance(len(json.dumps(document, separators=(",", ":"))), effort):
-            return Result(True, *check(document["problem"], document["answer"], document["proof"]))
+            statement, uncovered = check(document["problem"], document["answer"], document["proof"])
     except Rejected as failure:
-        return Result(False, printable(str(failure)))
+        return Result("rejected", printable(str(failure)))
     except TooCostly as lack:
-        return Result(False, f"not checked, since it takes more {lack} than is allowed. A greater effort allows more")
+        return Result("unchecked", f"it takes more {lack} than is allowed. A greater effort allows more")
+    except MemoryError:
+        return Result("unchecked", "it takes more memory than there is")
     except (
         LookupError,
         TypeError,
@@ -98,6 +110,8 @@ def judge(document: Json, effort: float = 1) -> Result:
         AttributeError,
         ArithmeticError,
         RecursionError,
-        MemoryError,
     ) as error:
-        return Result(False, printable(f"the certificate is malformed ({type(error).__name__}: {str(error)[:80]})"))
+        return Result(
+            "rejected", printable(f"the certificate is malformed ({type(error).__name__}: {str(error)[:80]})")
+        )
+    return Result("partial" if uncovered else "accepted", statement, uncovered)

@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from exact.cli import report, workers
+from exact.cli.folders import Folder, variants
 from exact.cli.shares import Record, Share, checked
 from exact.core.progress import track
 from exact.core.tables import label
 from exact.errors import InputError
-from exact.formats.files.text import read_text, replacing
+from exact.formats.files.text import read_text
 from exact.language.results import overall
 
 
@@ -42,22 +43,26 @@ def _seconds(written: str) -> float:
 
 
 def run(arguments: Namespace) -> int:
-    for folder in filter(None, (arguments.certificates, arguments.plots)):
-        _make(folder)
+    certificates = Folder(arguments.certificates, ".json") if arguments.certificates else None
+    plots = Folder(arguments.plots, ".png") if arguments.plots else None
     results: list[Record] = []
     errors: list[Record] = []
     with workers.executor(arguments.jobs, arguments.scheduler) as pool, _progress():
         for path, stem, text, records in _checked_files(arguments, pool):
             if failures := [record for record in records if "cause" in record]:
-                errors.append({key: failures[0][key] for key in ("file", "line", "cause")})
+                errors.append({key: failures[0][key] for key in ("file", "line", "cause", "internal")})
                 place = ":".join(str(failures[0][key]) for key in ("file", "line") if failures[0][key])
                 print(label(f"{place}: {failures[0]['cause']}"), file=sys.stderr)
+                if certificates:
+                    certificates.set_aside(path, stem)
                 continue
-            _write_files(arguments, stem, records)
+            _write_files(certificates, plots, path, stem, records)
             if not arguments.json:
                 print("\n".join(report.file_report(str(path), text, records)), flush=True)
             results += records
     status = "error" if errors else overall(record["status"] for record in results)
+    if any(error["internal"] for error in errors):
+        status = "internal error"
     claims = [record for record in results if record["keyword"] in ("claim", "refute")]
     shown = [record for record in results if record["keyword"] not in ("claim", "refute")]
     if arguments.json:
@@ -65,9 +70,10 @@ def run(arguments: Namespace) -> int:
             del record["step"]
         print(json.dumps({"status": status, "claims": claims, "shown": shown, "errors": errors}, indent=2))
     elif results:
+        unchecked = sum(bool(record["uncovered"]) for record in claims)
         unshown = sum(record["status"] != "shown" for record in shown)
-        print(report.summary((record["status"] for record in claims), unshown, len(errors)))
-    return {"holds": 0, "refuted": 1, "error": 2, "undecided": 3}[status]
+        print(report.summary((record["status"] for record in claims), unchecked, unshown, len(errors)))
+    return {"holds": 0, "refuted": 1, "error": 2, "undecided": 3, "internal error": 4}[status]
 
 
 def _progress() -> Any:
@@ -80,7 +86,7 @@ def _progress() -> Any:
 
 def _files(paths: list[str]) -> Iterator[tuple[Path, Path]]:
     """Each file once, with a name for its certificates that no other has. An empty folder stands for itself."""
-    seen, taken = set(), Counter[str]()
+    seen, taken = set(), set()
     for given in map(Path, paths):
         below = sorted(given.rglob("*.[cC][lL][aA][iI][mM][sS]")) if given.is_dir() else []
         named = [(path, path.relative_to(given)) for path in below if not path.is_dir()]
@@ -88,9 +94,9 @@ def _files(paths: list[str]) -> Iterator[tuple[Path, Path]]:
         for path, name in visible or [(given, Path(given.name or "claims"))]:
             if path.absolute() not in seen:
                 seen.add(path.absolute())
-                stem = name.parent / name.stem
-                taken[key := str(stem).casefold()] += 1
-                yield path, stem.with_name(f"{stem.name}~{taken[key]}") if taken[key] > 1 else stem
+                stem = next(each for each in variants(name.parent / name.stem) if str(each).casefold() not in taken)
+                taken.add(str(stem).casefold())
+                yield path, stem
 
 
 def _checked_files(arguments: Namespace, pool: workers.Workers) -> Iterator[tuple[Path, Path, str, list[Record]]]:
@@ -129,32 +135,23 @@ def _text(path: Path) -> str | Record:
     except InputError as error:
         line, _, cause = str(error).removeprefix(label(path) + ":").partition(": ")
         number, cause = (int(line), cause) if line.isdigit() else (None, f"{line}: {cause}".strip(": "))
-        return {"file": str(path), "line": number, "cause": cause, "step": 0}
+        return {"file": str(path), "line": number, "cause": cause, "internal": False, "step": 0}
 
 
-def _make(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{label(folder)}: cannot make this folder: {error.strerror}") from None
-
-
-def _write_files(arguments: Namespace, stem: Path, records: list[Record]) -> None:
+def _write_files(
+    certificates: Folder | None, plots: Folder | None, path: Path, stem: Path, records: list[Record]
+) -> None:
     """Write each certificate and picture as STEM-LINE, or STEM-LINE.TURN in a loop, and put its path in its place."""
-    for folder, key in ((arguments.certificates, "certificate"), (arguments.plots, "plot")):
-        if any(record.get(key) for record in records):
-            _make(folder / stem.parent)
     turns = Counter[int]()
+    named = {}
     for record in records:
         turns[record["line"]] += 1
-        name = f"{stem}-{record['line']}" + f".{turns[record['line']]}" * bool(record["where"])
-        if record.get("certificate"):
-            record["certificate"] = _write(arguments.certificates / f"{name}.json", record["certificate"].encode())
-        if record.get("plot"):
-            record["plot"] = record["reason"] = _write(arguments.plots / f"{name}.png", b64decode(record["plot"]))
-
-
-def _write(path: Path, content: bytes) -> str:
-    with replacing(path, binary=True) as file:
-        file.write(content)
-    return str(path)
+        named[f"{record['line']}" + f".{turns[record['line']]}" * bool(record["where"])] = record
+    if certificates:
+        texts = {name: record["certificate"].encode() for name, record in named.items() if record["certificate"]}
+        for name, written in certificates.replace(path, stem, texts).items():
+            named[name]["certificate"] = str(written)
+    if plots:
+        images = {name: b64decode(record["plot"]) for name, record in named.items() if record.get("plot")}
+        for name, written in plots.replace(path, stem, images).items():
+            named[name]["plot"] = named[name]["reason"] = str(written)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from exact import __version__
+from exact.checker.printing import printable
 
 _COMMANDS = {
     "check": "Prove or refute the claims in files, or in folders of .claims files",
@@ -17,7 +18,7 @@ _COMMANDS = {
     "fixtures": "Write test cases with exact answers",
     "repl": "Open a Python prompt with the names loaded and exact literals",
 }
-_STATUSES = "exit status: 0 all is well, 1 refuted or rejected, 2 bad input or usage, 3 undecided"
+_STATUSES = "exit status: 0 all is well, 1 refuted or rejected, 2 bad input or usage, 3 undecided, 4 internal error"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,7 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     exact ...
     0
     """
-    from exact.errors import ExactError
+    from exact.errors import ExactError, InternalError
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -38,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except ExactError as error:
         print(f"exact: {error}", file=sys.stderr)
-        return 2
+        return 4 if isinstance(error, InternalError) else 2
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -47,6 +48,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         print(f"exact: {error}", file=sys.stderr)
         return 2
+    except Exception as error:  # Python would exit with 1, which says "refuted"
+        print(f"exact: {printable(str(InternalError.of(error)))}", file=sys.stderr)
+        return 4
     return status
 
 

@@ -25,6 +25,7 @@ def details(record: dict[str, Any]) -> list[str]:
     cited = [f"  line {number}: {shorten(text, 200)}" for number, text in record.get("cited", {}).items()]
     parts = [record.get("reason", ""), *cited[: None if "explanation" in record else 12]]
     parts += [f"Note: {note}" for note in record["notes"]]
+    parts += [f"Not covered by the checker: {shorten(gap, 200)}" for gap in record["uncovered"][:3]]
     if record.get("explanation"):
         parts += ["", record["explanation"], ""]
     return [label(line) for line in "\n".join(parts).lstrip("\n").split("\n")] if any(parts) else []
@@ -57,12 +58,13 @@ def file_report(name: str, text: str, records: list[dict[str, Any]]) -> Iterator
     yield ""
 
 
-def summary(statuses: Iterable[str], unshown: int, bad_files: int) -> str:
+def summary(statuses: Iterable[str], unchecked: int, unshown: int, bad_files: int) -> str:
     """Such as "3 claims: 2 hold, 1 refuted"."""
     counts = Counter(statuses)
     words = {"holds": "holds" if counts["holds"] == 1 else "hold", "refuted": "refuted", "undecided": "undecided"}
     parts = [_painted(status, f"{counts[status]:,} {word}") for status, word in words.items() if counts[status]]
     total = f"{counts.total():,} claim{'s' * (counts.total() != 1)}"
+    partial = f". {unchecked:,} {'is' if unchecked == 1 else 'are'} not wholly checked" * bool(unchecked)
     unanswered = f". {unshown:,} line{'s' * (unshown != 1)} could not be shown" * bool(unshown)
     unread = f". {bad_files:,} file{'s' * (bad_files != 1)} could not be checked" * bool(bad_files)
-    return f"{total}{': ' * bool(parts)}{', '.join(parts)}{unanswered}{unread}."
+    return f"{total}{': ' * bool(parts)}{', '.join(parts)}{partial}{unanswered}{unread}."

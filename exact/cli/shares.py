@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from exact.core.progress import track
-from exact.errors import ExactError
+from exact.errors import InternalError
 from exact.language.errors import ClaimFileError, placed
 from exact.language.results import ClaimResult
 from exact.language.session import Session
@@ -75,10 +75,11 @@ def _rare_collections() -> Iterator[None]:
 def _records(share: Share, progress: _Progress) -> Iterator[Record]:
     """The results. With a time limit, each step first says that it has ``started``, and how long it may take."""
     number = asked = 0
+    line = None
     try:
         session = Session(share.text, share.name, Path(share.folder), lazily=share.parts > 1)
         for number, step in enumerate(session.steps()):
-            asked += step.reports
+            asked, line = asked + step.reports, step.line.number
             abandoned, is_done = progress.abandoned.get(str(number), ""), step.reports and number < progress.resume
             if abandoned and (number == progress.stuck or not step.computes):
                 raise ClaimFileError(share.name, step.line.number, f"this line {abandoned}, and later ones need it")
@@ -91,7 +92,10 @@ def _records(share: Share, progress: _Progress) -> Iterator[Record]:
             if not is_skipped and (result := step.run(abandoned)):
                 yield _record(share, session, result) | {"step": number}
     except ClaimFileError as error:
-        yield {"file": error.file, "line": error.line, "cause": error.cause, "step": number}
+        yield {"file": error.file, "line": error.line, "cause": error.cause, "internal": False, "step": number}
+    except Exception as error:
+        cause = f"internal error: {InternalError.of(error).cause}"
+        yield {"file": share.name, "line": line, "cause": cause, "internal": True, "step": number}
 
 
 def _record(share: Share, session: Session, result: ClaimResult) -> Record:
@@ -127,15 +131,17 @@ def _supervised(share: Share) -> list[Record]:
         if not child.returncode:
             return records
         step = found[-1].get("started") if found else None
-        if step is None:
-            raise ExactError(f"the process that checks {share.name} has ended with status {child.returncode}")
         is_late = b"Timeout (" in child.stderr
+        if step is None or not (is_late or child.returncode in _OUT_OF_MEMORY):
+            cause = f"internal error: the process that checks this file has ended with status {child.returncode}"
+            return [{"file": share.name, "line": None, "cause": cause, "internal": True, "step": step or 0}]
         progress.stuck = step if str(step) in progress.abandoned else None
         progress.abandoned[str(step)] = f"took more than {found[-1]['seconds']:g} s" if is_late else _DIED
         progress.resume = max(progress.resume, step)
 
 
 _DIED = "ended its process, perhaps for lack of memory"
+_OUT_OF_MEMORY = (-9, -6)  # the system kills a process that takes too much, and GMP and FLINT abort when refused
 
 
 def _child() -> None:

@@ -12,7 +12,7 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from exact.core.tables import label
-from exact.errors import ExactError, InputError
+from exact.errors import ExactError, InputError, InternalError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -87,7 +87,7 @@ class _Processes(_Spread):
         try:
             result = self._submit(function, item).result()  # alone, so that a second death is its own
         except BrokenExecutor:
-            raise ExactError("a worker process died twice on the same task, perhaps for lack of memory") from None
+            raise InternalError("a worker process died twice on the same task, perhaps for lack of memory") from None
         for _ in range(len(sent)):
             item, future = sent.popleft()
             sent.append((item, self._submit(function, item) if future.exception() else future))
@@ -155,7 +155,7 @@ class _Cluster(_Spread):
                 else:
                     return future.result()
         except KilledWorker:
-            raise ExactError("several workers died on the same task, perhaps for lack of memory") from None
+            raise InternalError("several workers died on the same task, perhaps for lack of memory") from None
         except (CancelledError, OSError) as error:
             raise ExactError(f"the cluster has dropped the work: {label(error)}") from None
         except ImportError as error:

@@ -6,7 +6,7 @@ from exact.core.gambles import Event, Gamble
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import ProductSpace, Space
-from exact.errors import ExactError, InconsistentError, InputError, LimitError, NotApplicableError
+from exact.errors import ExactError, InconsistentError, InputError, InternalError, LimitError, NotApplicableError
 from exact.numbers.rationals import rational
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Gamble",
     "InconsistentError",
     "InputError",
+    "InternalError",
     "LimitError",
     "Listing",
     "Measure",

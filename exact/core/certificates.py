@@ -49,9 +49,10 @@ class Certificate(Tabular):
 def verify(certificate: Certificate | str | bytes, *, effort: float = 1) -> Verdict:
     """Run the checker: does the proof prove that answer to that problem?
 
-    The verdict's ``reason`` says what was verified, or which step failed. Its ``uncovered`` lists any
-    part of the answer that has no short proof and was not checked. Text that is no certificate raises.
-    The checker gives up on a certificate that asks for too much work or memory, and ``effort`` multiplies both.
+    The verdict holds only for a whole proof, and is refuted if a step fails. Its ``reason`` says what was verified, or
+    which step failed. It is undecided if the certificate is accepted in part, and then ``uncovered`` lists what was not
+    checked. It is also undecided if the check asks for too much work or memory: ``effort`` multiplies both.
+    Text that is no certificate raises.
 
     >>> from exact import Model, Space, verify
     >>> text = Model(Space("ab"), []).lower([1, 2]).certificate.to_json()
@@ -70,4 +71,5 @@ def verify(certificate: Certificate | str | bytes, *, effort: float = 1) -> Verd
         raise InputError(str(error)) from None
     result = checker.judge(document, effort)
     given = Certificate(document["problem"], document["answer"], document["proof"])
-    return Verdict(result.accepted, Evidence(lambda: given, result.text(), uncovered=result.uncovered))
+    holds = {"accepted": True, "rejected": False}.get(result.status)
+    return Verdict(holds, Evidence(lambda: given, result.text(), uncovered=result.uncovered))

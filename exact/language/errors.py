@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from exact.core.tables import label
-from exact.errors import ExactError, InputError, LimitError
+from exact.errors import ExactError, InputError, InternalError, LimitError
 
 
 class ClaimFileError(InputError):
@@ -31,7 +31,7 @@ class _ClaimFileLimitError(ClaimFileError, LimitError):
     """A line that is past a stated limit."""
 
 
-def placed(error: Exception, file: str, line: int, hint: str = "") -> ClaimFileError:
+def placed(error: Exception, file: str, line: int, hint: str = "") -> ClaimFileError | InternalError:
     """The error, as one about that line."""
     if isinstance(error, ClaimFileError):
         return error
@@ -39,8 +39,8 @@ def placed(error: Exception, file: str, line: int, hint: str = "") -> ClaimFileE
         error = LimitError("this line nests too deeply")
     elif isinstance(error, MemoryError):
         error = LimitError("there is not enough memory for this line")
-    elif not isinstance(error, ExactError):
-        error = InputError(f"this line cannot be evaluated ({type(error).__name__}: {error})")
+    elif isinstance(error, InternalError) or not isinstance(error, ExactError):
+        return InternalError.of(error, f"{label(file)}:{line}")
     kind = _ClaimFileLimitError if isinstance(error, LimitError) else ClaimFileError
     return kind(file, line, f"{error}{hint}")
 

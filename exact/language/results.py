@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from exact import checker
 from exact.core.answers import Value
 from exact.core.certificates import Certificate, Json
 from exact.core.tables import Table, Tabular
+from exact.errors import InternalError, LimitError
 from exact.language.errors import Undecided
 from exact.language.reasons import failure_reasons, reasons
 from exact.language.truths import Trail, Truth
@@ -25,6 +27,8 @@ class ClaimResult(Tabular):
     Such a line has ``failed`` if there is nothing to show, because the assumptions do not stand.
     ``where`` has the values of the loops around the line, and ``answers`` each answer that it used, with its source.
     ``plot`` is the picture that a ``plot`` line asks for, and otherwise None.
+    Each verdict has been through the checker. It is ``checked`` if the proof is whole, and otherwise ``uncovered``
+    says what rests on the search alone. A verdict that the checker rejects raises ``InternalError``.
 
     >>> from exact import check_text
     >>> [result] = check_text("outcomes a, b\\nassume P(a) >= 1/3\\nclaim upper(b) = 1/2").claims
@@ -50,6 +54,25 @@ class ClaimResult(Tabular):
         else:
             is_right = isinstance(finding, Truth) and finding.holds == (line.keyword == "claim")
             self.status = "holds" if is_right else "refuted"
+        self.uncovered = self._checked() if self.status in ("holds", "refuted") else ()
+
+    def _checked(self) -> tuple[str, ...]:
+        """Put the verdict to the checker. Returns what that leaves uncovered."""
+        try:
+            certificate = self.certificate
+        except LimitError as limit:
+            return (f"the whole line, since its certificate is past a limit: {limit}",)
+        if certificate is None:
+            return ("the whole line, which has no certificate",)
+        result = checker.judge(checker.read(certificate.to_json()))
+        if result.status == "rejected":
+            raise InternalError(f"the checker rejects the verdict that the search found: {result.message}")
+        return (f"the whole line, since {result.message}",) if result.status == "unchecked" else result.uncovered
+
+    @property
+    def checked(self) -> bool:
+        """Whether the line has a verdict, and the checker has accepted a whole proof of it."""
+        return self.status in ("holds", "refuted") and not self.uncovered
 
     @cached_property
     def reason(self) -> str:
@@ -82,10 +105,11 @@ class ClaimResult(Tabular):
         fields = ("file", "line", "keyword", "label", "text", "where", "status", "about", *["reason"] * with_reason)
         values = [{"text": source, "value": text(x)} for source, x in self.answers[:100] if isinstance(x, Value)]
         lists = {"notes": list(self.notes), "values": values, "variables": list(self._variables)}
-        return {name: getattr(self, name) for name in fields} | lists
+        coverage = {"checked": self.checked, "uncovered": list(self.uncovered)}
+        return {name: getattr(self, name) for name in fields} | coverage | lists
 
     def _table(self) -> Table:
-        return Table(f"{self.status}: line {self.line}: {self.text}")
+        return Table(f"{self.status}{', not wholly checked' * bool(self.uncovered)}: line {self.line}: {self.text}")
 
 
 def overall(statuses: Iterable[str]) -> str:

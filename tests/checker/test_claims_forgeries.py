@@ -8,7 +8,7 @@ import pytest
 from exact import Bounds, check_text, verify
 from exact.core.answers import Evidence
 from exact.language.session import Session
-from tests.certificates import document, rejected
+from tests.certificates import document, faultless, rejected
 from tests.language.support import ABC, checked
 
 MODEL = ABC + "assume P(a) >= 1/3\n"
@@ -150,7 +150,7 @@ def test_bounds_decide_only_what_holds_all_through_them(statement, status):
     session.scope.declare("x", Bounds(1, 2, Evidence(None, "given")))
     [result] = [step.run() for step in session.steps()]
     assert result.status == status
-    assert verify(result.certificate) if status != "undecided" else result.certificate is None
+    assert faultless(result.certificate).reason if status != "undecided" else result.certificate is None
 
 
 def test_a_report_is_true_only_if_every_claim_holds():

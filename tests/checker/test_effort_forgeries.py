@@ -14,8 +14,8 @@ from tests.checker.costly import COSTLY, consistent, plain, repeated
 
 @pytest.mark.parametrize("name", COSTLY)
 def test_a_costly_certificate_is_given_up(name):
-    message = judge(json.loads(json.dumps(written(*COSTLY[name]))), effort=1 / 200).message
-    assert message.startswith(("not checked", "the space is too large"))
+    message = judge(json.loads(json.dumps(written(*COSTLY[name]))), effort=1 / 200).text()
+    assert message.startswith(("not checked", "REJECTED: the space is too large"))
 
 
 def test_the_allowance_is_for_all_parts_together():
@@ -41,7 +41,7 @@ def test_a_greater_effort_checks_an_honest_certificate(tmp_path, monkeypatch, ca
     assert "not checked" in verify(certificate).reason
     assert verify(certificate, effort=1000)
     (path := tmp_path / "proof.json").write_text(certificate.to_json())
-    assert [main(["verify", str(path), *more]) for more in ([], ["--effort", "1000"])] == [1, 0]
+    assert [main(["verify", str(path), *more]) for more in ([], ["--effort", "1000"])] == [3, 0]
 
 
 @pytest.mark.parametrize("bad", [0, -1, "2", float("nan"), 10**400])

@@ -15,11 +15,10 @@ from exact import (
     selection_estimate,
     selection_rule,
     total_variation,
-    verify,
     walley_fine_trajectory,
 )
 from exact.checker.topics.processes import estimation
-from tests.certificates import document, forged, rejected, skips_nothing
+from tests.certificates import document, faultless, forged, rejected, skips_nothing
 
 coin = Space("ht")
 p, q = coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])
@@ -45,7 +44,8 @@ ANSWERS = {
 
 @pytest.mark.parametrize("name", ANSWERS)
 def test_no_part_of_a_problem_is_skipped(name):
-    assert verify(ANSWERS[name].certificate) and skips_nothing(ANSWERS[name])
+    faultless(ANSWERS[name].certificate)
+    assert skips_nothing(ANSWERS[name])
 
 
 @pytest.mark.parametrize(

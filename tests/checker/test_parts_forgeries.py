@@ -70,7 +70,7 @@ def oscillating(*windows):
 )
 def test_a_forgery_is_rejected(forgery, because):
     result = checker.judge(written(*forgery))
-    assert not result.accepted
+    assert result.status == "rejected"
     assert because in result.message
 
 
@@ -86,4 +86,4 @@ def test_a_forgery_is_rejected(forgery, because):
     ids=range(5),
 )
 def test_its_honest_twin_is_accepted(honest):
-    assert checker.judge(written(*honest)).accepted
+    assert checker.judge(written(*honest)).status in ("accepted", "partial")

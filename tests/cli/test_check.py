@@ -5,25 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from exact.cli import main
-
 ROOT = Path(__file__).parents[2]
 MODEL = "outcomes a, b\nassume P(a) >= 1/3\n"
 SLOW = f"({' + '.join(['sum(1/k for k in 1..200000)'] * 100)})"  # minutes, so past each timeout on any machine
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Writes files, runs a command among them, and returns its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(command, files=None):
-        for name, text in (files or {}).items():
-            Path(name).parent.mkdir(exist_ok=True)
-            Path(name).write_text(text, encoding="utf-8")
-        return main(command.split()), *capsys.readouterr()
-
-    return run
 
 
 def test_the_report(run):

@@ -131,10 +131,10 @@ def outcome(text, folder):
     try:
         for result in check_text(text, "fuzzed", folder).results:
             str(result.reason), result.explain()
-            if result.certificate is not None and not (verdict := verify(result.certificate)):
+            if result.certificate is not None and (verdict := verify(result.certificate)).status == "refuted":
                 return f"fault: line {result.line} has a rejected certificate: {verdict.reason}"
     except ClaimFileError as error:
-        if "cannot be evaluated" in error.cause or not 1 <= error.line <= text.count("\n") + 1:
+        if not 1 <= error.line <= text.count("\n") + 1:
             return f"fault: {error}\n{traceback.format_tb((error.__cause__ or error).__traceback__)[-1]}"
         return f"late: {error}" if isinstance(error, LimitError) and process_time() - start > 2 else "refused"
     except Exception:

@@ -4,7 +4,8 @@ from textwrap import dedent
 
 import pytest
 
-from exact import ClaimFileError, check_text, verify
+from exact import ClaimFileError, check_text
+from tests.certificates import faultless
 
 ABC = "outcomes a, b, c\n"
 DOORS = "variable car in {1, 2, 3}\nvariable opened in {2, 3}\n"
@@ -15,8 +16,7 @@ def checked(text):
     """The claims, once the checker has accepted the certificate of each."""
     claims = check_text(dedent(text)).claims
     for claim in claims:
-        verdict = verify(claim.certificate)
-        assert verdict, verdict.reason
+        faultless(claim.certificate)
         assert claim.certificate.answer == (claim.status == "holds")
         assert claim.reason
     return claims
@@ -29,5 +29,4 @@ def statuses(text):
 def refusal(text):
     with pytest.raises(ClaimFileError) as caught:
         check_text(dedent(text), "f.claims")
-    assert "cannot be evaluated" not in caught.value.cause
     return caught.value

@@ -11,6 +11,7 @@ def stored_certificates():
     for folder in VERSIONS:
         for path in sorted(folder.glob("certificates/*.json")):
             texts[f"{folder.name}/{path.stem}"] = path.read_text(encoding="utf-8")
-        lines = (folder / "more-certificates.jsonl").read_text(encoding="utf-8").splitlines()
-        texts |= {f"{folder.name}/line {number}": line for number, line in enumerate(lines, 1)}
+        for path in folder.glob("more-certificates.jsonl"):
+            lines = path.read_text(encoding="utf-8").splitlines()
+            texts |= {f"{folder.name}/line {number}": line for number, line in enumerate(lines, 1)}
     return texts

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from exact import ClaimFileError, check_text, verify
+from exact import ClaimFileError, check_text
+from tests.certificates import faultless
 
 HALVES = "outcomes a, b, c\nparameter e in [0, 1]\nassume P(a) = P(b), P(c) <= 1 - e\n"
 CLASH = "outcomes a, b\nparameter e in [0, 1]\nassume P(a) >= e, P(b) >= e\n"
@@ -66,7 +67,7 @@ def test_verdicts(text, status, reason):
     [result] = check_text(text).claims
     assert result.status == status
     assert reason in result.reason
-    assert status == "undecided" or verify(result.certificate)
+    assert status == "undecided" or faultless(result.certificate).reason
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..allowance import spend
 from ..dispatch import check
-from ..printing import listed, printable, show
+from ..printing import listed, printable, quoted, show
 from ..reading import Json, Verified, array, boolean, fields, integer, rational, require
 from .desirability.stated import Model
 
@@ -107,7 +107,7 @@ class _Statement:
             value = _value(answer)
         elif "computed" in step:
             fields(step, "computed text")
-            value, reading = _value(step["computed"]), f"<{step['text']}>"
+            value, reading = _value(step["computed"]), f"<unproved {quoted(step['text'])}>"
             self.uncovered.append(printable(f"that {step['text'] or 'a comparison'} is {json.dumps(step['computed'])}"))
         else:
             fields(step, "number")
@@ -183,29 +183,31 @@ def _parts(problem: Json, proof: Json) -> tuple[str, list[str]]:
     ]
 
 
-def _heading(problem: Json, holds: bool) -> str:
-    return f"{'holds' if holds else 'refuted'}, for the line titled: {printable(problem['text'])}"
+def _title(problem: Json) -> str:
+    return f"\ncomment, not checked: {quoted(problem['text'])}"
 
 
 def claim(problem: Json, answer: Json, proof: Json) -> Verified:
-    fields(problem, "kind keyword text steps parts")
+    fields(problem, "kind keyword text steps parts", "origin")
     shown, uncovered = _parts(problem, proof)
     answers = [given["answer"] for given in proof]
     kinds = [part["kind"] for part in problem["parts"]]
     statement = _Statement(kinds, answers, 2_000_000 + 200 * len(json.dumps([problem["steps"], answers])))
     for step in array(problem["steps"]):
         statement.add(step)
+    used = {integer(place) for step in problem["steps"] for place in step.get("to", ())}
+    require(len(used) == len(problem["steps"]) - 1, "a step has no bearing on the last one")
     is_true = boolean(answer) == {"claim": True, "refute": False}[problem["keyword"]]
     reading = f"{printable(statement.readings[-1])} is {'true' if is_true else 'false'}"
     require(statement.values[-1] is is_true, f"the parts do not show that {reading}")
     gaps = list(dict.fromkeys(uncovered + statement.uncovered))
     more = [f"{len(gaps) - 12} more steps"] * (len(gaps) > 12)
-    return Verified(f"{_heading(problem, answer)}\n{reading}{', where' * bool(shown)}{shown}", (*gaps[:12], *more))
+    return Verified(f"{reading}{', where' * bool(shown)}{shown}{_title(problem)}", (*gaps[:12], *more))
 
 
 def unfounded(problem: Json, answer: Json, proof: Json) -> Verified:
     """The line fails because its assumptions are inconsistent, or because a bound said to be tight is not."""
-    fields(problem, "kind keyword text parts", "tight")
+    fields(problem, "kind keyword text parts", "tight origin")
     require(not boolean(answer), "a line whose assumptions do not stand cannot hold")
     shown, uncovered = _parts(problem, proof)
     [part], [given] = problem["parts"], proof
@@ -222,7 +224,7 @@ def unfounded(problem: Json, answer: Json, proof: Json) -> Verified:
     else:
         cause = "the assumptions do not stand"
         uncovered.append("that [1] voids the assumptions")
-    return Verified(f"{_heading(problem, False)}\n{cause}:{shown}", tuple(uncovered))
+    return Verified(f"{cause}:{shown}{_title(problem)}", tuple(uncovered))
 
 
 KINDS = {"claim": claim, "unfounded": unfounded}

@@ -1,6 +1,7 @@
 import pytest
 
-from exact import ExactError, check_text, verify
+from exact import ExactError, check_text
+from tests.certificates import faultless
 
 TOSSES = """exchangeable X[1..4] in {h, t}
 assume desirable((X[1] = X[2]) - 3/4)
@@ -67,7 +68,7 @@ def test_claims_hold_with_certificates(text):
     assert claims
     for claim in claims:
         assert claim.status == "holds", claim.reason
-        assert verify(claim.certificate)
+        faultless(claim.certificate)
 
 
 def test_endless_assumptions_that_may_be_inconsistent_decide_nothing():

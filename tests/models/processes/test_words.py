@@ -3,6 +3,7 @@
 import pytest
 
 from exact import ExactError, check_text, verify
+from tests.certificates import faultless
 
 COINS = """outcomes h, t
 measure p = [1/3, 2/3]
@@ -14,7 +15,7 @@ DICE = "outcomes 1..3\ndata dice = iid([1/2, 1/3, 1/6])\n"
 
 def checked(text):
     [claim] = check_text(text).claims
-    assert verify(claim.certificate)
+    faultless(claim.certificate)
     return claim
 
 
