@@ -17,9 +17,9 @@ from exact.errors import InputError, NotApplicableError
 from exact.numbers.rationals import Number, rational, text, whole, with_decimal
 
 if TYPE_CHECKING:
+    from exact.core.variables.counts import CountsLike
     from exact.models.credal.sets import CredalSet
     from exact.models.desirability.generators import Generator
-    from exact.models.exchangeability.counts import CountsLike
 
 Side: TypeAlias = Literal["lower", "upper"]
 Loss: TypeAlias = Literal["sure_loss", "partial_loss", "nonpositivity"]

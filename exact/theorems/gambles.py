@@ -123,7 +123,7 @@ def pointwise(operation: Callable[[Any, Any], Any], gamble: Gamble, other: Any) 
     if isinstance(other, Opaque):
         return NotImplemented  # type: ignore[no-any-return]
     if isinstance(other, Gamble) and other.space != gamble.space and hasattr(gamble.space, "parts"):
-        from exact.models.exchangeability.marginals import aligned
+        from exact.core.variables.layouts import aligned
 
         gamble, other = aligned(gamble, other)
     space = gamble.space

@@ -14,9 +14,9 @@ from exact.core.arguments import require_rule
 from exact.core.certificates import Json
 from exact.core.measures import Measure
 from exact.core.tables import listed
+from exact.core.variables.counts import count_vectors
+from exact.core.variables.diagrams import CountDiagram, Diagram, called_off, fold
 from exact.errors import InputError, LimitError, ParameterError
-from exact.models.exchangeability.counts import count_vectors
-from exact.models.processes.diagrams import CountDiagram, Diagram, called_off, fold
 from exact.models.processes.linear import iid_expectation
 from exact.models.processes.measures import checked_measure
 from exact.models.processes.models import DataModel

@@ -15,7 +15,7 @@ from exact.theorems.gambles import entry, formulas_in
 
 
 def _counts(space: Space, counts: Any) -> list[Formula]:
-    from exact.models.exchangeability.counts import listed_counts
+    from exact.core.variables.counts import listed_counts
 
     return [formula(entry(count)) for count in listed_counts(space, counts)]
 
@@ -72,7 +72,7 @@ def likelihood_formula(space: Space, observed: Any, counts: Any, parameters: Any
     >>> likelihood_formula(Space("ht"), {"h": 1}, [m, n], {m: "[1, inf)", n: "[0, inf)"})
     m/(m + n)
     """
-    from exact.models.exchangeability.counts import CountSpace, read_counts
+    from exact.core.variables.counts import CountSpace, read_counts
 
     seen = read_counts(space, observed)
     return muhy_formula(CountSpace(space, sum(seen)).event([seen]), counts, parameters)

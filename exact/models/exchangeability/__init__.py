@@ -1,7 +1,8 @@
 """Exchangeability: count vectors, MuHy, likelihood, and other symmetries."""
 
+from exact.core.variables.counts import CountSpace, atom, atom_size, count_vector
+from exact.core.variables.numbered import Variables
 from exact.models.exchangeability.bernstein import Bernstein
-from exact.models.exchangeability.counts import CountSpace, atom, atom_size, count_vector
 from exact.models.exchangeability.dirichlet import ImpreciseDirichlet
 from exact.models.exchangeability.infinite import InfinitelyExchangeable
 from exact.models.exchangeability.model import Exchangeable, PartiallyExchangeable
@@ -13,7 +14,6 @@ from exact.models.exchangeability.symmetry import (
     is_invariant,
     is_permutable,
 )
-from exact.models.exchangeability.variables import Variables
 
 __all__ = [
     "Bernstein",

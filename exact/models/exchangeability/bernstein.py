@@ -10,9 +10,9 @@ from math import lcm, prod
 from exact.core.gambles import Gamble
 from exact.core.spaces import MeasureLike
 from exact.core.tables import Table, Tabular, label
+from exact.core.variables.counts import CountSpace, multinomial
+from exact.core.variables.layouts import Part, layout_of, placed
 from exact.limits import require_digits
-from exact.models.exchangeability.counts import CountSpace, multinomial
-from exact.models.exchangeability.marginals import Part, layout_of, placed
 from exact.models.exchangeability.operators import muhy, variables_of
 from exact.numbers.rationals import text, whole
 from exact.numbers.vectors import Vector

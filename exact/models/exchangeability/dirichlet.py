@@ -14,10 +14,10 @@ from exact.core.interface import Query, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table, label
+from exact.core.variables.counts import Counts, CountsLike, observation, read_counts
+from exact.core.variables.numbered import Variables
 from exact.models.credal.sets import CredalSet
 from exact.models.desirability.frames import Frame
-from exact.models.exchangeability.counts import Counts, CountsLike, observation, read_counts
-from exact.models.exchangeability.variables import Variables
 from exact.numbers.rationals import Number, text
 
 

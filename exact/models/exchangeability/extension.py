@@ -12,14 +12,14 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.progress import track
+from exact.core.variables.counts import count_vectors
+from exact.core.variables.layouts import layout_of
+from exact.core.variables.numbered import Variables
 from exact.models.desirability import explanations as say
 from exact.models.desirability.assessments import Assessment
 from exact.models.desirability.model import Model, rebuilt
-from exact.models.exchangeability.counts import count_vectors
 from exact.models.exchangeability.frames import ENDLESS, CountFrame, Group
-from exact.models.exchangeability.marginals import layout_of
 from exact.models.exchangeability.mixtures import MixtureFrame, candidates, mixture_proof
-from exact.models.exchangeability.variables import Variables
 from exact.numbers.rationals import whole
 
 BUDGET = 200_000  # count vectors

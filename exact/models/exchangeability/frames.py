@@ -11,12 +11,12 @@ from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import label
+from exact.core.variables.counts import Counts, CountsLike, CountSpace, count_vector, observation
+from exact.core.variables.layouts import SURE, Layout, Part, layout_of, placed, refinement
+from exact.core.variables.numbered import Variables
 from exact.errors import InputError
 from exact.limits import require_enumerable
 from exact.models.desirability.frames import MappedFrame
-from exact.models.exchangeability.counts import Counts, CountsLike, CountSpace, count_vector, observation
-from exact.models.exchangeability.marginals import SURE, Layout, Part, layout_of, placed, refinement
-from exact.models.exchangeability.variables import Variables
 from exact.numbers.vectors import Vector
 
 ENDLESS = 0  # the length of a group that never ends

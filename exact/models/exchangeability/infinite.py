@@ -15,16 +15,16 @@ from exact.core.interface import Loss, Query, Side, UncertaintyModel
 from exact.core.progress import track
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table
+from exact.core.variables.counts import CountsLike
+from exact.core.variables.numbered import Variables
 from exact.errors import InconsistentError
 from exact.models.desirability import explanations as say
 from exact.models.desirability.assessments import Assessment
 from exact.models.desirability.model import Model
-from exact.models.exchangeability.counts import CountsLike
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable, layers_of
 from exact.models.exchangeability.frames import CountFrame
 from exact.models.exchangeability.invariance import from_below
 from exact.models.exchangeability.mixtures import mixture_proof
-from exact.models.exchangeability.variables import Variables
 from exact.numbers.rationals import text, with_decimal
 
 _WIDTH = Fraction(1, 100)

@@ -12,8 +12,8 @@ from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.spaces import Space
+from exact.core.variables.counts import CountSpace, count_vectors
 from exact.models.exchangeability.bernstein import Bernstein
-from exact.models.exchangeability.counts import CountSpace, count_vectors
 from exact.models.exchangeability.frames import CountFrame
 from exact.numbers.rationals import power, text
 from exact.numbers.vectors import Vector

@@ -11,14 +11,14 @@ from exact.core.answers import Evidence, Value, Verdict
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
+from exact.core.variables.counts import Counts, CountsLike, CountSpace
+from exact.core.variables.numbered import Variables
 from exact.errors import ExactError, InputError
 from exact.models.desirability.assessments import Assessment, desirable
 from exact.models.desirability.model import Model
-from exact.models.exchangeability.counts import Counts, CountsLike, CountSpace
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable
 from exact.models.exchangeability.frames import CountFrame, Group
 from exact.models.exchangeability.operators import variables_of
-from exact.models.exchangeability.variables import Variables
 from exact.numbers.rationals import whole
 from exact.numbers.vectors import Vector
 

@@ -8,11 +8,11 @@ from typing import Any, TypeVar, cast
 
 from exact.core.gambles import Gamble
 from exact.core.spaces import ProductSpace, Space, is_power
+from exact.core.variables.counts import CountsLike, CountSpace, count_positions, read_counts
+from exact.core.variables.layouts import Layout
+from exact.core.variables.numbered import Variables
 from exact.errors import InputError
-from exact.models.exchangeability.counts import CountsLike, CountSpace, count_positions, read_counts
 from exact.models.exchangeability.frames import CountFrame, Group
-from exact.models.exchangeability.marginals import Layout
-from exact.models.exchangeability.variables import Variables
 from exact.numbers.rationals import whole
 
 Linear = TypeVar("Linear", bound=Callable[..., Gamble])

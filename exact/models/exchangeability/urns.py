@@ -9,59 +9,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 from math import comb, gcd, prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
+from exact.core.variables.count_arrays import Array, axis, columns
+from exact.core.variables.counts import Counts, count_vectors
 from exact.errors import LimitError
 from exact.limits import multinomial_digits, require_digits, require_enumerable
-from exact.models.exchangeability.counts import Counts, count_vectors
 from exact.numbers.vectors import Vector
 
-Array: TypeAlias = Any
-
-MAX_COUNTS = 10**8  # count vectors times categories
 MAX_BITS = 4 * 10**9  # in one gamble on count vectors
 MAX_STEPS = 2 * 10**9  # products of machine words, for one gamble
-
-
-@lru_cache(maxsize=16)
-def columns(categories: int, total: int) -> Array:
-    """The count vectors in ascending order, with one row for each category."""
-    size = count_vectors(total, categories)
-    require_enumerable(size)
-    if size * categories > MAX_COUNTS:
-        raise LimitError(f"the count vectors may hold at most {MAX_COUNTS:,} counts together")
-    steps: list[tuple[Array, Array]] = []
-    left = np.array([total], np.int32)
-    for _ in range(categories - 1):  # each start of a count vector goes on with each count that is left
-        parent = np.repeat(np.arange(len(left), dtype=np.int32), left + 1)
-        count = (np.arange(len(parent)) - (np.cumsum(left + 1) - left - 1)[parent]).astype(np.int32)
-        steps.append((parent, count))
-        left = left[parent] - count
-    rows, place = np.empty((categories, size), np.int32), np.arange(size)
-    rows[-1] = left
-    for row, (parent, count) in zip(rows[-2::-1], reversed(steps)):
-        row[:], place = count[place], parent[place]
-    return rows
-
-
-def axis(categories: int, size: int) -> Array:
-    """The counts along the axis of ``size`` variables in a table. That of one variable follows its space."""
-    return columns(categories, size)[:, :: -1 if size == 1 else 1]
-
-
-def positions(counts: Array, total: int) -> Array:
-    """Where count vectors, given as one array for each category, stand along their ``axis``."""
-    if total == 1:
-        return counts.argmax(axis=0)
-    position, left = np.zeros(counts.shape[1:], np.int64), counts[-1]
-    number = np.ones(total + 1, np.int64)
-    for count in counts[-2::-1]:
-        number = np.cumsum(number)
-        position += number[left + count] - number[left]
-        left = left + count
-    return position
 
 
 @lru_cache(maxsize=32)

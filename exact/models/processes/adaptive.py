@@ -14,8 +14,8 @@ from exact.core.measures import Measure
 from exact.core.progress import track
 from exact.core.spaces import Outcome
 from exact.core.tables import Table, Tabular
+from exact.core.variables.diagrams import Diagram, mix
 from exact.errors import InputError
-from exact.models.processes.diagrams import Diagram, mix
 from exact.models.processes.limits import require_work
 from exact.models.processes.linear import Masses, bits_of
 

@@ -14,8 +14,8 @@ from exact.core.arguments import require_one_of
 from exact.core.certificates import Json
 from exact.core.gambles import RELATIONS, Gamble
 from exact.core.tables import listed
+from exact.core.variables.diagrams import Diagram, joined, joined_all
 from exact.errors import InputError
-from exact.models.processes.diagrams import Diagram, joined, joined_all
 from exact.models.processes.paths import Composite, PathGamble, as_path
 from exact.numbers.rationals import Number, rational, text
 

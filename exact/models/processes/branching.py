@@ -10,8 +10,8 @@ from heapq import heappop, heappush
 from operator import mul
 from typing import NamedTuple
 
+from exact.core.variables.diagrams import Diagram, fold, mix
 from exact.models.processes.adaptive import least_values
-from exact.models.processes.diagrams import Diagram, fold, mix
 from exact.models.processes.limits import work
 from exact.models.processes.linear import Masses, bits_of
 

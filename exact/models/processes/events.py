@@ -15,9 +15,9 @@ from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
 from exact.core.spaces import Space
 from exact.core.tables import listed
+from exact.core.variables.counts import CountSpace
+from exact.core.variables.diagrams import Diagram, Move, explore
 from exact.errors import InputError, LimitError
-from exact.models.exchangeability.counts import CountSpace
-from exact.models.processes.diagrams import Diagram, Move, explore
 from exact.models.processes.limits import horizon, require_work
 from exact.models.processes.measures import MeasureSet
 from exact.models.processes.paths import PathGamble, ShiftedGamble, as_path, base_of, count_diagram, intersection

@@ -13,8 +13,8 @@ from exact.core.answers import Bounds, Evidence, Listing, Value
 from exact.core.certificates import Certificate, Json
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import Table, Tabular, label
+from exact.core.variables.diagrams import Diagram
 from exact.errors import InputError, LimitError
-from exact.models.processes.diagrams import Diagram
 from exact.models.processes.estimability import family_json, read_family, read_interval, sorting_key
 from exact.models.processes.limits import horizon
 from exact.models.processes.models import DataModel

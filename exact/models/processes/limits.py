@@ -7,7 +7,6 @@ MAX_HORIZON = 100_000
 MAX_CATEGORIES = 200
 MAX_PATH_NESTING = 60
 MAX_PATH_PARTS = 10_000
-MAX_STATES = 5_000_000
 MAX_WORK = 300_000_000
 DEFAULT_BUDGET = 30_000_000
 
@@ -18,12 +17,6 @@ def horizon(length: object, what: str = "the number of steps", least: int = 1) -
     if steps > MAX_HORIZON:
         raise LimitError(f"a question about a data model may look at most {MAX_HORIZON:,} steps ahead")
     return steps
-
-
-def require_states(states: int) -> None:
-    """Refuse to store that many states."""
-    if states > MAX_STATES:
-        raise LimitError(f"this gamble tells more than {MAX_STATES:,} kinds of past apart. Try fewer steps")
 
 
 def work(operations: int, bits: int) -> int:

@@ -11,9 +11,9 @@ from operator import mul
 from typing import Any, TypeAlias
 
 from exact.core.spaces import Space
+from exact.core.variables.counts import CountSpace, count_vectors
+from exact.core.variables.diagrams import CountDiagram, Diagram, fold
 from exact.limits import require_digits
-from exact.models.exchangeability.counts import CountSpace, count_vectors
-from exact.models.processes.diagrams import CountDiagram, Diagram, fold
 from exact.models.processes.limits import require_work
 
 Masses: TypeAlias = tuple[int, ...]

@@ -10,9 +10,9 @@ from math import ceil, comb, floor
 from typing import Any, NamedTuple
 
 from exact.core.measures import Measure
+from exact.core.variables.diagrams import CountDiagram, Diagram
 from exact.models.processes import branching, subdivision
 from exact.models.processes.adaptive import Policy, least_value
-from exact.models.processes.diagrams import CountDiagram, Diagram
 from exact.models.processes.limits import MAX_WORK, work
 from exact.models.processes.linear import bits_of, expectation, multiset_expectations, multisets, scale_of
 from exact.models.processes.measures import MeasureSet

@@ -14,9 +14,9 @@ from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.spaces import GambleLike, Outcome, Space, is_power
 from exact.core.tables import Table, Tabular
+from exact.core.variables.counts import CountSpace
+from exact.core.variables.diagrams import CountDiagram, Diagram, joined_all, tabulated
 from exact.errors import InputError, LimitError
-from exact.models.exchangeability.counts import CountSpace
-from exact.models.processes.diagrams import CountDiagram, Diagram, joined_all, tabulated
 from exact.models.processes.limits import MAX_CATEGORIES, MAX_PATH_NESTING, MAX_PATH_PARTS, horizon
 from exact.numbers.rationals import Number, rational, shorten
 from exact.sequences.letters import plain_gamble

@@ -11,8 +11,8 @@ from exact.core.answers import Bounds, Evidence, Later, Value
 from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
 from exact.core.tables import label, listed
+from exact.core.variables.diagrams import Diagram, called_off
 from exact.errors import InputError
-from exact.models.processes.diagrams import Diagram, called_off
 from exact.models.processes.optima import Optimum
 from exact.models.processes.paths import PathGamble
 from exact.numbers.rationals import shorten, text, with_decimal

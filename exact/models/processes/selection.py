@@ -15,9 +15,9 @@ from exact.core.arguments import positive
 from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
 from exact.core.tables import Table, Tabular
+from exact.core.variables.diagrams import Diagram, Move, explore
 from exact.errors import InputError
 from exact.limits import require_digits
-from exact.models.processes.diagrams import Diagram, Move, explore
 from exact.models.processes.limits import horizon
 from exact.models.processes.models import LocallyPrecise
 from exact.models.processes.paths import Complement, Intersection, PathGamble

@@ -16,9 +16,9 @@ from math import comb
 from operator import add
 from typing import Any, NamedTuple, TypeAlias
 
-from exact.models.exchangeability.counts import count_vectors
-from exact.models.processes.diagrams import CountDiagram, Diagram
-from exact.models.processes.limits import require_states, require_work, work
+from exact.core.variables.counts import count_vectors
+from exact.core.variables.diagrams import CountDiagram, Diagram, require_states
+from exact.models.processes.limits import require_work, work
 from exact.models.processes.linear import Masses, bits_of, multiset_expectations, multisets
 from exact.models.processes.segments import Ratio
 from exact.numbers.rationals import text

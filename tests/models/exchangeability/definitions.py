@@ -4,8 +4,8 @@ from fractions import Fraction
 from itertools import product
 
 from exact import Gamble, Space
+from exact.core.variables.layouts import Layout
 from exact.models.desirability.cone import Bet, Cone
-from exact.models.exchangeability.marginals import Layout
 from exact.numbers.vectors import Vector
 from exact.solver import Infeasible, LinearProgram, Row
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space, is_power
+from exact.core.variables.counts import read_counts as read_count_vector
 from exact.errors import InputError
 from exact.language.scope import Scope
 from exact.language.vocabulary.exchangeability.variables import read_counts
@@ -68,7 +69,7 @@ def _muhy(scope: Scope, gamble: Any, length: Any = None, *, given: Any = None) -
     variables, found = only_run(scope), _nonconstant(scope, gamble)
     if given is None:
         return _averages(found, variables.length if length is None else scope.whole(length))
-    urn = maps.counts.read_counts(variables.space, read_counts(given))
+    urn = read_count_vector(variables.space, read_counts(given))
     average = maps.muhy(found, sum(urn) if length is None else scope.whole(length))[urn]
     return average if isinstance(found, Unknown) else urn_value(found, urn, average)
 
@@ -108,7 +109,7 @@ def _permuted(scope: Scope, gamble: Any, order: Any) -> Any:
 @words.function("atom")
 def _atom(scope: Scope, written: Any) -> Any:
     base = only_run(scope).space
-    urn = maps.counts.read_counts(base, read_counts(written))
+    urn = read_count_vector(base, read_counts(written))
     return _of_all(scope, maps.CountSpace(base, sum(urn)).event([urn]))
 
 
@@ -129,7 +130,7 @@ def _likelihood(scope: Scope, observed: Any, remaining: Any = None, *, given: An
     if given is not None:
         return NotImplemented
     base = only_run(scope).space
-    seen = maps.counts.read_counts(base, read_counts(observed))
+    seen = read_count_vector(base, read_counts(observed))
     chances = maps.likelihood(base, seen, scope.whole(remaining))
     if not any(seen) or chances.space.size > MAX_CERTIFIED:
         return list(chances)

@@ -10,6 +10,7 @@ from typing import Any
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
 from exact.core.tables import label
+from exact.core.variables.layouts import SURE, Layout
 from exact.errors import InputError
 from exact.language.values import Members, Variable
 from exact.language.world import World
@@ -20,7 +21,6 @@ from exact.models.exchangeability import (
     PartiallyExchangeable,
     Variables,
 )
-from exact.models.exchangeability.marginals import SURE, Layout
 
 
 @dataclass(frozen=True)

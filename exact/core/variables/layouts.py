@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeAlias
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label, listed
+from exact.core.variables.counts import CountSpace
 from exact.errors import InputError
 from exact.limits import require_enumerable
-from exact.models.exchangeability.counts import CountSpace
 from exact.numbers.rationals import shorten
 from exact.numbers.vectors import Vector
 
@@ -114,7 +114,7 @@ def refined(gamble: Gamble, finer: Layout) -> Gamble:
         return gamble
     import numpy as np
 
-    from exact.models.exchangeability import urns
+    from exact.core.variables.count_arrays import axis, positions
 
     require_enumerable(finer.size)
     cells = [(place, cell) for place, cell in enumerate(finer.parts) if cell.base.size > 1]
@@ -122,12 +122,12 @@ def refined(gamble: Gamble, finer: Layout) -> Gamble:
     index = np.zeros([1] * len(shape), np.int64)
     for part, factor in zip(coarse.parts, coarse.factors):
         counts = [
-            urns.axis(len(cell.base), cell.size).reshape(-1, *(n if a == along else 1 for a, n in enumerate(shape)))
+            axis(len(cell.base), cell.size).reshape(-1, *(n if a == along else 1 for a, n in enumerate(shape)))
             for along, (_, cell) in enumerate(cells)
             if part.holds(cell.name, cell.spans[0][0])
         ]
         if counts:
-            index = index * factor.size + urns.positions(sum(counts[1:], counts[0]), part.size)
+            index = index * factor.size + positions(sum(counts[1:], counts[0]), part.size)
     return _marginal(gamble.pulled_back(finer, np.broadcast_to(index, shape).ravel().tolist()))
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from exact.core.gambles import Gamble
 from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import Table, Tabular, label
+from exact.core.variables.counts import CountSpace
+from exact.core.variables.layouts import Layout, Part, joined, placed
 from exact.errors import InputError
-from exact.models.exchangeability.counts import CountSpace
-from exact.models.exchangeability.marginals import Layout, Part, joined, placed
 from exact.numbers.rationals import shorten, text, whole
 
 

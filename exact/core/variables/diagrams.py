@@ -12,11 +12,19 @@ from operator import add, mul
 from typing import Any, Self, TypeAlias
 
 from exact.core.progress import track
-from exact.models.exchangeability.counts import count_vectors
-from exact.models.processes.limits import require_states
+from exact.core.variables.counts import count_vectors
+from exact.errors import LimitError
 
 Layer: TypeAlias = Sequence[Sequence[int]]  # layer[outcome][state] is the next state
 Move: TypeAlias = Callable[[Any, int], Hashable]
+
+MAX_STATES = 5_000_000
+
+
+def require_states(states: int) -> None:
+    """Refuse to store that many states."""
+    if states > MAX_STATES:
+        raise LimitError(f"this gamble tells more than {MAX_STATES:,} kinds of past apart. Try fewer steps")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Gambles over variables."""
