@@ -1,4 +1,4 @@
-"""Rational vectors, stored as integers over one denominator."""
+"""Vectors over an ordered field. Rational ones are stored as integers over one denominator."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import compress
 from math import gcd, lcm
+from numbers import Rational
 from operator import itemgetter, mul
 from typing import Any, TypeAlias
 
@@ -36,6 +37,10 @@ def dot(left: Iterable[int], right: Iterable[int]) -> int:
     return total
 
 
+def _are_rational(values: Iterable[object]) -> bool:
+    return all(issubclass(kind, Rational) for kind in set(map(type, values)))
+
+
 def _pack(integers: Sequence[int]) -> Sequence[int]:
     if isinstance(integers, array):
         return integers
@@ -49,10 +54,11 @@ class Vector:
     """An immutable vector in lowest terms.
 
     ``numerators`` is an ``array('q')`` when every entry fits, so that numpy reads it without a copy,
-    and otherwise a tuple.
+    and otherwise a tuple. ``Vector.of`` also takes numbers of a larger ordered field, such as rational
+    functions. Then ``is_rational`` is false, and the ``numerators`` are the entries themselves, over 1.
     """
 
-    __slots__ = ("denominator", "numerators")
+    __slots__ = ("denominator", "is_rational", "numerators")
 
     def __init__(self, numerators: Sequence[int], denominator: int = 1) -> None:
         common = 1 if denominator == 1 else gcd(denominator, *numerators)
@@ -60,10 +66,16 @@ class Vector:
             numerators = [entry // common for entry in numerators]
         self.numerators = _pack(numerators)
         self.denominator = denominator // common
+        self.is_rational = True
 
     @staticmethod
-    def of(values: Sequence[Scalar]) -> Vector:
-        return Vector(*cleared(values))
+    def of(values: Sequence[Any]) -> Vector:
+        """The vector with these entries."""
+        if _are_rational(values):
+            return Vector(*cleared(values))
+        vector = Vector(())
+        vector.numerators, vector.is_rational = tuple(values), False
+        return vector
 
     @staticmethod
     def constant(value: Scalar, size: int) -> Vector:
@@ -112,18 +124,25 @@ class Vector:
         return len(self.numerators)
 
     def __getitem__(self, index: int) -> Fraction:
-        return Fraction(self.numerators[index], self.denominator)
+        entry: Any = self.numerators[index]
+        return Fraction(entry, self.denominator) if self.is_rational else entry
 
     def __iter__(self) -> Iterator[Fraction]:
+        if not self.is_rational:
+            return map(self.__getitem__, range(len(self)))
         return (Fraction(entry, self.denominator) for entry in self.numerators)
 
+    def _identity(self) -> Sequence[object]:
+        """Entries of a larger field count as they are written, since comparing them may depend on a point."""
+        return self.numerators if self.is_rational else tuple(self.to_json())
+
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Vector) and self.denominator == other.denominator and self.numerators == other.numerators
-        )
+        if not isinstance(other, Vector):
+            return False
+        return self.denominator == other.denominator and self._identity() == other._identity()
 
     def __hash__(self) -> int:
-        entries = self.numerators
+        entries = self._identity()
         return hash((entries.tobytes() if isinstance(entries, array) else entries, self.denominator))
 
     def __neg__(self) -> Vector:
@@ -139,13 +158,19 @@ class Vector:
         left, right = self.to_numpy(), other.to_numpy()
         if left and right and left[1] * right[1] < 2**63:
             return Vector.from_numpy(left[0] * right[0], denominator)
+        if not (self.is_rational and other.is_rational):
+            return Vector.of([x * y for x, y in zip(self, other)])
         return Vector(list(map(mul, self.numerators, other.numerators)), denominator)
 
     def dot(self, other: Vector) -> Fraction:
+        if not (self.is_rational and other.is_rational):
+            return self.weigh(dict(enumerate(other)))
         return Fraction(dot(self.numerators, other.numerators), self.denominator * other.denominator)
 
     def weigh(self, mass: Mapping[int, Fraction]) -> Fraction:
         """The product with a sparse vector."""
+        if not (self.is_rational and _are_rational(mass.values())):
+            return sum((self[index] * share for index, share in mass.items()), Fraction(0))
         shares, denominator = cleared(mass.values())
         total = dot(map(self.numerators.__getitem__, mass), shares)
         return Fraction(total, denominator * self.denominator)
@@ -153,7 +178,7 @@ class Vector:
     @staticmethod
     def orthogonal(vectors: Mapping[int, Vector], mass: Mapping[int, Fraction]) -> list[int]:
         """The keys of the vectors whose product with a nonzero sparse vector is zero."""
-        shares, _ = cleared(mass.values())
+        shares = cleared(mass.values())[0] if _are_rational(mass.values()) else list(mass.values())
         pick = itemgetter(*mass, 0)  # the spare index keeps the result a tuple
         return [key for key, vector in vectors.items() if not sum(map(mul, pick(vector.numerators), shares))]
 
@@ -161,15 +186,21 @@ class Vector:
         return list(compress(range(len(self)), self.numerators))
 
     def take(self, indices: Iterable[int]) -> Vector:
-        return Vector(list(map(self.numerators.__getitem__, indices)), self.denominator)
+        taken = list(map(self.numerators.__getitem__, indices))
+        return Vector(taken, self.denominator) if self.is_rational else Vector.of(taken)
 
     def to_json(self) -> list[str]:
+        if not self.is_rational:
+            return list(map(text, self))
         written = {entry: text(Fraction(entry, self.denominator)) for entry in set(self.numerators)}
         return list(map(written.__getitem__, self.numerators))
 
 
 def combine(terms: Sequence[tuple[Scalar, Vector]]) -> Vector:
     """The linear combination of one or more vectors, given as (factor, vector) pairs."""
+    if not all(vector.is_rational and isinstance(factor, int | Fraction) for factor, vector in terms):
+        scaled = ([factor * entry for entry in vector] for factor, vector in terms)
+        return Vector.of([sum(column) for column in zip(*scaled)])
     denominator = lcm(*(factor.denominator * vector.denominator for factor, vector in terms))
     factors = [c.numerator * (denominator // (c.denominator * vector.denominator)) for c, vector in terms]
     views = [view for _, vector in terms if (view := vector.to_numpy())]

@@ -22,7 +22,7 @@ from exact.core.progress import track
 from exact.errors import LimitError
 from exact.models.desirability.subject import Subject
 from exact.numbers.rationals import text
-from exact.numbers.vectors import sparse_json
+from exact.numbers.vectors import Vector, sparse_json
 from exact.solver import Optimal, Row
 from exact.theorems.points import Undecidable, Workspace
 from exact.theorems.programs import LiftedProgram
@@ -81,7 +81,7 @@ class Search:
         attained: list[int | None] = [*low, *[None] * (not any(self.is_prevision[i] for i in low))]
         terms, span = len(self.signs), self.size + 2 * self.arbitrary
         width = len(attained) * span + 2 * terms + 1
-        bets = [self.subject.cone.payoff(index).numerators for index in self.subject.cone.every_bet]
+        bets = [list(self.subject.cone.payoff(index)) for index in self.subject.cone.every_bet]
         if width * len(attained) * (len(used) + len(bets) + 2) > MAX_ENTRIES:
             raise LimitError(
                 f"the linear program of a claim about every model may have at most {MAX_ENTRIES:,} entries"
@@ -175,7 +175,7 @@ class Search:
         """Small models with simple numbers first."""
         random, cone = Random(0), self.subject.cone
         costs = ([random.randint(0, 9) for _ in range(self.size)] for _ in range(20 if cone.bets else 0))
-        corners = [cone.lower(cone.vectors(cost)).optimum.point for cost in costs]
+        corners = [cone.lower(Vector(cost)).optimum.point for cost in costs]
         for trial in range(TRIALS):
             copies = []
             for _ in range(random.randint(1, 3)):

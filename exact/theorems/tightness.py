@@ -34,7 +34,7 @@ class _Bounds:
 
     @cached_property
     def _payoffs(self) -> list[list[Any]]:
-        return [list(map(self.field.cell.value, self.cone.payoff(bet).numerators)) for bet in self.cone.every_bet]
+        return [list(map(self.field.cell.value, list(self.cone.payoff(bet)))) for bet in self.cone.every_bet]
 
     def _attains(self, place: int, measure: Json) -> bool:
         """Whether the measure reaches the bound's condition, gains nothing from its bet and loses on no other."""

@@ -33,7 +33,7 @@ def _drawn(frame: Any, gamble: Gamble, counts: list[str], length: int, field: An
     if any(count < 0 for count in held) or sum(held) < length:
         raise Undefined("a count is negative, or the urn holds too few for the draws")
     [averages] = FieldFrame(frame, field, field.images).gains([gamble])
-    terms = (average * prod(map(_chosen, held, drawn)) for drawn, average in zip(frame.space, averages.numerators))
+    terms = (average * prod(map(_chosen, held, drawn)) for drawn, average in zip(frame.space, averages))
     return sum(terms) / _chosen(sum(held), length)
 
 

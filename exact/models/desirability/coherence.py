@@ -20,7 +20,7 @@ from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Layers
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Sparse, Vector
-from exact.solver import Infeasible
+from exact.solver import Infeasible, LinearProgram
 
 _MANY = 100  # bounds, from which a sieve pays for importing numpy
 
@@ -52,7 +52,7 @@ def _solved(cone: Cone, weight: Vector | None, open_questions: dict[int, None]) 
     for index in track(list(open_questions), "Checking each bound", len(open_questions)):
         if index not in open_questions:
             continue
-        if index not in solved and (len(solved) < 4 or cone.vectors is not Vector):
+        if index not in solved and (len(solved) < 4 or cone.program is not LinearProgram):
             solved[index] = cone.lower(cone.bets[index].gain, weight)
         elif index not in solved:
             gains = {j: cone.bets[j].gain for j in islice(open_questions, len(solved) // 2)}
@@ -65,7 +65,7 @@ def _solved(cone: Cone, weight: Vector | None, open_questions: dict[int, None]) 
 
 def _suspects(cone: Cone, indices: list[int]) -> Callable[[Sparse], list[int]]:
     """A quick sieve that keeps every bet whose expected payoff is zero: it is then zero modulo 2^64 too."""
-    if cone.vectors is not Vector or len(indices) < max(_MANY, cone.size):
+    if cone.program is not LinearProgram or len(indices) < max(_MANY, cone.size):
         return lambda point: indices
     import numpy as np
 

@@ -4,7 +4,7 @@ A vector t is in the cone when t = sum of stake * payoff + s, with the stakes an
 not all zero, and s > 0 wherever an open bet with a positive stake is in force.
 
 Only the order of the field is used. To work over another one, subclass Cone with another
-``program`` and ``vectors``.
+``program``.
 """
 
 from __future__ import annotations
@@ -97,11 +97,10 @@ class Cone:
     """
 
     program: Any = LinearProgram
-    vectors: Any = Vector
 
     def __init__(self, size: int, bets: Sequence[Bet]) -> None:
         self.size, self.bets = size, bets
-        self.ones: Vector = self.vectors.constant(1, size)
+        self.ones = Vector.constant(1, size)
         self.every_bet = tuple(range(len(bets)))
         self.unconditional = all(bet.weight is None and not bet.closed for bet in bets)
         self._payoffs: dict[int, Vector] = {}
@@ -117,8 +116,7 @@ class Cone:
         return self._payoffs[index]
 
     def unit(self, outcome: int) -> Vector:
-        unit: Vector = self.vectors.indicator([outcome], self.size)
-        return unit
+        return Vector.indicator([outcome], self.size)
 
     def witness_of(self, index: int) -> Vector:
         """The vector whose positive expectation under a layer rules out this bet."""
@@ -126,7 +124,7 @@ class Cone:
 
     def without_gain(self, indices: Sequence[int], mass: Sparse) -> list[int]:
         """Those of the bets whose expected payoff under the mass function is zero."""
-        return self.vectors.orthogonal({index: self.payoff(index) for index in indices}, mass)  # type: ignore[no-any-return]
+        return Vector.orthogonal({index: self.payoff(index) for index in indices}, mass)
 
     def peel(self, targets: Sequence[Vector], *, closed_too: bool = False) -> Peeling:
         """Rule out the bets that no combination at most a sum of the targets can use.
@@ -157,7 +155,7 @@ class Cone:
         return Peeling(layers, left, {}, [0] * len(targets))
 
     def _spared(self, indices: Sequence[int], mass: Sparse) -> tuple[int, ...]:
-        return tuple(self.vectors.orthogonal({index: self.witness_of(index) for index in indices}, mass))
+        return tuple(Vector.orthogonal({index: self.witness_of(index) for index in indices}, mass))
 
     def _peel_condition(self, weight: Vector) -> Peeling:
         """As ``peel([weight])``. The lower probability of the condition settles the first round, and often all."""
