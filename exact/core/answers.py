@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVar
 
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError, InputError
@@ -13,15 +13,25 @@ from exact.numbers.rationals import rational, refuse_float, text, with_decimal
 
 if TYPE_CHECKING:
     from exact.core.certificates import Certificate
+    from exact.core.gambles import Event, Gamble
+    from exact.core.measures import Measure
+    from exact.models.credal.decisions import Rejection
+    from exact.models.desirability.assessments import Assessment
+    from exact.models.processes.adaptive import Policy
+    from exact.models.processes.intervals import IntervalEstimator
+    from exact.models.processes.obstacles import Overlap, Touch
+    from exact.numbers.algebraic import Real
+    from exact.sequences.targets import Target
 
 Item = TypeVar("Item")
+Status: TypeAlias = Literal["holds", "refuted", "undecided"]
 Words: TypeAlias = str | Callable[[], str]
 
 
 class Later:
-    """A detail of an answer that is computed when it is first read."""
+    """A witness of an answer that is computed when it is first read."""
 
-    def __init__(self, compute: Callable[[], Any]) -> None:
+    def __init__(self, compute: Callable[[], object]) -> None:
         self.compute = compute
 
 
@@ -30,13 +40,13 @@ class Evidence:
 
     ``certify`` builds the certificate, and is None only for an undecided answer that proves nothing.
     ``reason`` is a line or two for a report. ``proof`` is the whole argument, for a person to follow.
-    Each of the ``details``, such as a witness, becomes an attribute of the answer.
+    Each of the ``witnesses`` becomes an attribute of the answer, whose class declares its type.
     """
 
     def __init__(
-        self, certify: Callable[[], Certificate] | None, reason: Words, proof: Words = "", **details: Any
+        self, certify: Callable[[], Certificate] | None, reason: Words, proof: Words = "", **witnesses: object
     ) -> None:
-        self._certify, self._reason, self._proof, self._details = certify, reason, proof, details
+        self._certify, self._reason, self._proof, self.witnesses = certify, reason, proof, witnesses
 
     @cached_property
     def certificate(self) -> Certificate | None:
@@ -46,39 +56,38 @@ class Evidence:
     def reason(self) -> str:
         return self._reason() if callable(self._reason) else self._reason
 
-    @property
+    @cached_property
     def is_unproved(self) -> bool:
         """Whether there is no certificate to build."""
         return self._certify is None
 
-    @property
-    def witnesses(self) -> dict[str, Any]:
-        """The details by name. Some may be ``Later``."""
-        return self._details
-
     def explain(self) -> str:
         return (self._proof() if callable(self._proof) else self._proof) or self.reason
 
-    def detail(self, name: str) -> Any:
-        if name not in self._details:
-            raise AttributeError(f"this answer has no {name!r}")
-        if isinstance(self._details[name], Later):
-            self._details[name] = self._details[name].compute()
-        return self._details[name]
+    def witness(self, name: str) -> object:
+        if name not in self.witnesses:
+            others = f". It has {', '.join(self.witnesses)}" if self.witnesses else ""
+            raise AttributeError(f"this answer has no {name!r}{others}")
+        if isinstance(found := self.witnesses[name], Later):
+            found = self.witnesses[name] = found.compute()
+        return found
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         """Closures do not pickle, so everything is built first."""
-        details = {name: self.detail(name) for name in self._details}
         return {
             "certificate": self.certificate,
             "reason": self.reason,
+            "is_unproved": self.is_unproved,
             "_proof": self.explain(),
-            "_details": details,
+            "witnesses": {name: self.witness(name) for name in self.witnesses},
         }
 
 
 class Answer(Tabular):
-    """The part that all answers share."""
+    """The part that all answers share.
+
+    ``dir()`` lists the witnesses that one has, and its class declares their types.
+    """
 
     __slots__ = ()
     evidence: Evidence
@@ -99,16 +108,42 @@ class Answer(Tabular):
         """The proof, written out for a person to check by hand."""
         return self.evidence.explain()
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name == "evidence":
-            raise AttributeError(name)
-        return self.evidence.detail(name)
+    if not TYPE_CHECKING:  # a type checker that saw this would accept any name
+
+        def __getattr__(self, name):
+            if name.startswith("_") or name == "evidence":
+                raise AttributeError(name)
+            return self.evidence.witness(name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.evidence.witnesses]
 
     def __copy__(self) -> Self:
         return self
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+
+class Prevision(Answer):
+    """The witnesses that a number may have, whether it is known exactly or between bounds."""
+
+    __slots__ = ()
+
+    measure: Measure
+    """A measure that attains it. For a conditional prevision this is the prior, before conditioning."""
+    layers: tuple[Measure, ...]
+    """Measures that give the condition probability zero, followed by ``measure``."""
+    stakes: dict[Assessment, Fraction]
+    """The bets that support it, by assessment."""
+    model: str
+    """The data model that it is about, in words."""
+    choice: Measure | tuple[Measure, ...] | Policy
+    """In a data model, the measure for all steps, the measure of each step, or the policy that attains it."""
+    algebraic: Real | None
+    """In a data model, the exact number, if it is known."""
+    parts: tuple[Value | Bounds, ...]
+    """The numerator and the denominator of a quotient of previsions."""
 
 
 class Verdict(Answer):
@@ -121,6 +156,76 @@ class Verdict(Answer):
     >>> verdict.status, bool(verdict), str(verdict.measure)
     ('refuted', False, '(b: 1)')
     """
+
+    status: Status
+    measure: Measure
+    """A measure that respects the assessments, or that refutes the claim."""
+    layers: tuple[Measure, ...]
+    """Measures of which each respects the assessments that the earlier ones leave. The last is ``measure``."""
+    stakes: dict[Assessment, Fraction]
+    """The bets that support a gamble, or that lose, by assessment."""
+    raised: dict[Assessment, Fraction]
+    """The natural extension of each assessed bound that is not tight."""
+    lower: Value | Bounds
+    """The lower prevision that settles desirability."""
+    gamble: Gamble
+    """A gamble that separates two models, or a measure from a set."""
+    addend: Gamble
+    """A desirable gamble whose sum with the one in question is not desirable."""
+    permutation: list[int] | dict[Hashable, Hashable]
+    """The permutation under which a symmetry fails."""
+    axiom: str
+    """The name of the axiom that fails."""
+    gambles: tuple[Gamble, ...]
+    """Gambles that meet the premises of the axiom."""
+    factor: Fraction
+    """The factor at which those gambles miss its conclusion."""
+    result: Gamble
+    """The gamble that the axiom demands, and that is missing."""
+    event: Event
+    """An event at which a set function fails."""
+    events: tuple[Event, ...]
+    """The events at which a table breaks the axiom."""
+    family: tuple[Event, ...]
+    """The events that break n-monotonicity."""
+    length: int
+    """The least number of exchangeable variables for which the assessments are inconsistent."""
+    longest: int | None
+    """The greatest number for which they are consistent, if there is one."""
+    reached: int | None
+    """The greatest number that was tried, if the verdict is undecided."""
+    index: int | None
+    """The first index of a sequence at which the claim fails."""
+    indices: Sequence[int]
+    """The indices of a sequence at which it has its ``estimates``."""
+    estimates: tuple[tuple[Value, Value], ...]
+    """The Walley-Fine estimates there."""
+    average: Fraction | Measure
+    """The average at ``index``."""
+    halves: tuple[Target, ...]
+    """The parts of a target on either side of a gap."""
+    point: Measure | dict[Hashable, Real]
+    """A measure that lies outside a set, or the values of the parameters at which the claim is settled."""
+    place: str
+    """Those values, in words."""
+    scope: str
+    """The values of the parameters that the claim is about, in words."""
+    counterexample: str
+    """A claim file in which the claim fails."""
+    vacuous: bool
+    """Whether no model meets the assumptions."""
+    probability: Value | Bounds
+    """The probability that is compared with a ``bound``."""
+    bound: Bounds
+    """The bound that a theorem gives on that probability."""
+    estimator: IntervalEstimator
+    """A consistent estimator for a family of intervals."""
+    pair: tuple[tuple[Fraction, Fraction], ...]
+    """Two intervals of the family that meet."""
+    obstacle: Overlap | Touch
+    """Why that pair cannot be told apart."""
+    uncovered: tuple[str, ...]
+    """What the checker was given no proof of."""
 
     def __init__(self, holds: bool | None, evidence: Evidence) -> None:
         self.status = "undecided" if holds is None else "holds" if holds else "refuted"
@@ -156,7 +261,7 @@ def _exact_comparison(name: str) -> Callable[[Fraction, Any], bool]:
     return comparison
 
 
-class Value(Answer, Fraction):
+class Value(Prevision, Fraction):
     """A ``Fraction`` with its proof. Comparing it with a float raises.
 
     >>> from exact import Model, P, Space
@@ -164,6 +269,17 @@ class Value(Answer, Fraction):
     >>> print(value, value.measure, value == "2/3")
     2/3 (a: 1/3, b: 2/3) True
     """
+
+    index: int
+    """The index of a sequence at which it is attained."""
+    average: Fraction
+    """The average of the sequence there."""
+    crossing: Value
+    """The first index at which a running average reaches it."""
+    bought: int
+    """The number of rounds in which a skeptic buys."""
+    sold: int
+    """The number of rounds in which a skeptic sells."""
 
     def __new__(cls, value: int | Fraction, evidence: Evidence) -> Self:
         answer = Fraction.__new__(cls, value)
@@ -193,7 +309,7 @@ def _unpickled_value(numerator: int, denominator: int, evidence: Evidence) -> Va
     return Value(Fraction(numerator, denominator), evidence)
 
 
-class Bounds(Answer):
+class Bounds(Prevision):
     """Certified bounds ``lower <= x <= upper`` on a number that is not known exactly.
 
     ``status`` is ``"holds"`` if they are as close as was asked, and ``"undecided"`` if the budget ended first.
@@ -205,6 +321,12 @@ class Bounds(Answer):
     1 2
     """
 
+    status: Status
+    length: int
+    """The number of exchangeable variables behind the outer bound."""
+    mixture: Measure
+    """The mixture of independent draws behind the inner bound."""
+
     def __init__(self, lower: int | Fraction, upper: int | Fraction, evidence: Evidence, *, reached: bool = True):
         self.lower, self.upper, self.evidence = rational(lower), rational(upper), evidence
         self.status = "holds" if reached else "undecided"
@@ -214,7 +336,7 @@ class Bounds(Answer):
         """The distance between the bounds."""
         return self.upper - self.lower
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[Fraction]:
         return iter((self.lower, self.upper))
 
     def __contains__(self, number: object) -> bool:
@@ -238,7 +360,7 @@ class Bounds(Answer):
         return Table(title, (), [("at least", with_decimal(self.lower)), ("at most", with_decimal(self.upper))])
 
 
-def ends(number: Any) -> tuple[Any, Any]:
+def ends(number: Fraction | Bounds) -> tuple[Fraction, Fraction]:
     """The least and the greatest that a number, or the one between some ``Bounds``, can be."""
     return (number.lower, number.upper) if isinstance(number, Bounds) else (number, number)
 
@@ -252,6 +374,14 @@ class Listing(Answer, tuple[Item, ...], Generic[Item]):
     """
 
     title: str
+    rejected: dict[Item, Rejection]
+    """In a decision, why each other option is not chosen."""
+    values: dict[Item, Fraction]
+    """In a decision by a score, the score of each option."""
+    measures: dict[Item, Measure]
+    """For each E-admissible option, a measure under which it is best."""
+    rules: tuple[int, ...]
+    """The positions of the selection rules that select often enough to count."""
 
     def __new__(cls, items: Iterable[Item], evidence: Evidence, title: str = "") -> Self:
         answer = tuple.__new__(cls, items)

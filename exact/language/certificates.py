@@ -74,7 +74,7 @@ class _Writer:
         found, items = truth.operands
         source = truth.text or f"the comparison with {self.sources.get(id(found), 'a set')}"
         if isinstance(found, Answer) and (part := self.part(found)) is not None:
-            stated, actual = self.parts[part].answer, list(map(_item, found))
+            stated, actual = self.parts[part].answer, list(map(_item, truth.operands[0]))
             if stated == actual and None not in (claimed := list(map(_item, items))):
                 return {"part": part, "members": claimed, "text": self.sources.get(id(found), "")}
         return {"computed": truth.holds, "text": source}

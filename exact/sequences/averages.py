@@ -159,6 +159,8 @@ def first_crossing(
     if verdict:
         return None
     index, value = verdict.index, verdict.average
+    assert index is not None
+    assert isinstance(value, Fraction)
     certify = certifier("crossing", sequence, index, index, gamble=gamble, relation=relation, bound=bound, start=start)
 
     def reason() -> str:

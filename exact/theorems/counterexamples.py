@@ -177,9 +177,10 @@ def added(verdict: Verdict, claim: Statement, problem: Json, space: Space) -> Ve
         or not all(isinstance(x, str) for x in proof["point"])
     ):
         return verdict
+    assert isinstance(verdict.point, dict)
     point = dict(zip(verdict.certificate.problem["parameters"], verdict.point.values()))
     found = Counterexample(claim, problem, proof["pieces"][0]["proofs"][0]["copies"], space, point)
-    details = {"point": verdict.point, "scope": verdict.scope, "counterexample": Later(found.claim_file)}
+    details: dict[str, Any] = {**verdict.evidence.witnesses, "counterexample": Later(found.claim_file)}
     return Verdict(
         bool(verdict), Evidence(lambda: verdict.certificate, lambda: f"{verdict.reason}\n{found.reason()}", **details)
     )

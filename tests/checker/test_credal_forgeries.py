@@ -48,7 +48,7 @@ ANSWERS = {
 A, B, C, ZERO = ["1", "0", "0"], ["0", "1", "0"], ["0", "0", "1"], ["0", "0", "0"]
 MIDDLE = ["1/2", "1/2", "0"]
 AT = [{str(x): "1"} for x in range(3)]
-TOSS = toss.stated.statement
+TOSS = toss.polytope.statement
 UNSPANNED = {"proof.coordinates": ...}
 
 FORGERIES = [

@@ -8,7 +8,7 @@ from functools import partial
 from math import sqrt
 from typing import Any
 
-from exact.core.answers import Answer
+from exact.core.answers import Answer, Prevision, Verdict
 from exact.core.gambles import Event
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, Space
@@ -155,12 +155,14 @@ def _marks(space: Space, mark: Any) -> dict[str, Measure]:
         return {}
     if isinstance(mark, Mapping) and not all(name in space for name in mark):
         return {name: _measure(space, value) for name, value in mark.items()}
-    if getattr(mark, "status", None) == "refuted":
+    if isinstance(mark, Verdict) and mark.status == "refuted":
         return {"refuting measure": _measure(space, mark)}
     return {f"{caption(mark)} is attained at" if isinstance(mark, Fraction) else "measure": _measure(space, mark)}
 
 
 def _measure(space: Space, mark: Any) -> Measure:
-    if isinstance(mark, Answer) and not hasattr(mark, "measure"):
+    if not isinstance(mark, Answer) or isinstance(mark, Measure):
+        return space.measure(mark)
+    if not isinstance(mark, Prevision | Verdict) or "measure" not in mark.evidence.witnesses:
         raise InputError(f"this answer has no measure to mark: {mark.reason}")
-    return space.measure(mark.measure if isinstance(mark, Answer) else mark)
+    return space.measure(mark.measure)

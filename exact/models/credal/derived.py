@@ -10,8 +10,8 @@ from exact.core.gambles import Event, require_nonempty
 from exact.core.measures import Measure
 from exact.core.spaces import Space
 from exact.errors import InputError
+from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, Region, Shape
-from exact.models.credal.stated import Stated
 from exact.models.desirability.cone import Cone
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.subject import Subject
@@ -20,18 +20,18 @@ from exact.numbers.rationals import text
 from exact.numbers.vectors import Vector, sparse_json
 
 
-def of_points(space: Space, points: Sequence[Measure]) -> Stated:
+def of_points(space: Space, points: Sequence[Measure]) -> Polytope:
     """The convex hull of one or more measures."""
     if not points:
         raise InputError("a credal set given by points needs at least one")
-    return Stated(
+    return Polytope(
         space,
         Hull([point.vector for point in points]),
         lambda: {"type": "points", "space": space.to_json(), "points": [point.to_json() for point in points]},
     )
 
 
-def of_model(subject: Subject) -> Stated:
+def of_model(subject: Subject) -> Polytope:
     """The measures that respect the assessments, or for an updated model those above its lower previsions."""
     cone, space, weight = subject.cone, subject.frame.space, subject.frame.weight()
 
@@ -39,7 +39,7 @@ def of_model(subject: Subject) -> Stated:
         return {"type": "model", "model": subject.statement}
 
     if weight is None:
-        return Stated(space, Region(cone, subject.assessments), write, subject=subject)
+        return Polytope(space, Region(cone, subject.assessments), write, subject=subject)
     require_consistent(subject)
     peeling = cone.prices(weight).peeling
 
@@ -49,15 +49,15 @@ def of_model(subject: Subject) -> Stated:
 
     left = Cone(cone.size, [cone.bets[index] for index in peeling.left])
     names = [subject.assessments[index] for index in peeling.left]
-    return Stated(
+    return Polytope(
         space, Region(left, names, (cone.size, range(cone.size), weight)), write, derive, ruled_out=_outside(weight)
     )
 
 
-def marginal(whole: Stated, space: Space, targets: Sequence[int]) -> Stated:
+def marginal(whole: Polytope, space: Space, targets: Sequence[int]) -> Polytope:
     """The distributions of the variable that takes outcome ``x`` to position ``targets[x]`` of ``space``."""
     whole.require_members()
-    return Stated(
+    return Polytope(
         space,
         whole.shape.mapped(len(space), targets, whole.space.everything.vector),
         lambda: {"type": "marginal", "of": whole.statement, "space": space.to_json(), "map": list(targets)},
@@ -66,7 +66,7 @@ def marginal(whole: Stated, space: Space, targets: Sequence[int]) -> Stated:
     )
 
 
-def conditioned(prior: Stated, event: Event, rule: str) -> Stated:
+def conditioned(prior: Polytope, event: Event, rule: str) -> Polytope:
     """Bayes' rule on each member, or every measure on the event if its lower (natural) or upper probability is 0."""
     require_rule(rule)
     require_nonempty(event)
@@ -80,7 +80,7 @@ def conditioned(prior: Stated, event: Event, rule: str) -> Stated:
         shape = prior.shape.mapped(size, range(size), inside)
     else:
         shape = Hull([Vector.indicator([outcome], size) for outcome in inside.support()])
-    return Stated(
+    return Polytope(
         prior.space,
         shape,
         lambda: {"type": "given", "of": prior.statement, "event": event.to_json(), "rule": rule},

@@ -144,7 +144,7 @@ class _Contest:
         for f, ties in self.ties.items():
             for member in self.pool.cover(f, rivals):
                 worse = _named(decision, (g for g in self.ties if self.pool.below[member][f] >> g & 1))
-                rows.append([decision.name(f), worse, str(decision.stated.measure(self.pool.weights[member]))])
+                rows.append([decision.name(f), worse, str(decision.polytope.measure(self.pool.weights[member]))])
             if tied := [g for g in ties if g in self.ties and not self.pool.outranked[f] >> g & 1]:
                 rows.append([decision.name(f), _named(decision, tied), "none: a tie, which the rival does not win"])
         title = "No chosen option is better than another, and then no rejected one is:"
@@ -220,7 +220,7 @@ def e_admissible(beliefs: Model | CredalSet, options: Options) -> Listing[Any]:
         return {"members": members, "rejected": [proofs[f] for f in sorted(proofs)]}
 
     def measures() -> dict[Any, Any]:
-        return {decision.names[f]: decision.stated.measure(pool.weights[pool.best[f]]) for f in alive}
+        return {decision.names[f]: decision.polytope.measure(pool.weights[pool.best[f]]) for f in alive}
 
     def explain() -> str:
         return paragraphs(

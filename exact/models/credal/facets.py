@@ -15,8 +15,8 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.progress import track
 from exact.core.tables import Table, Tabular
+from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, is_plain
-from exact.models.credal.stated import Stated
 from exact.models.credal.vertices import extreme_points, weights_of
 from exact.models.desirability.assessments import Assessment, P
 from exact.numbers.rationals import text
@@ -58,7 +58,7 @@ class Constraint(Tabular):
         return Table(str(self))
 
 
-def _constraint(stated: Stated, payoff: Vector, support: Collection[int] | None = None) -> Constraint:
+def _constraint(polytope: Polytope, payoff: Vector, support: Collection[int] | None = None) -> Constraint:
     """The plainest way to write an equality, or an inequality for measures with that ``support``.
 
     Adding a constant or scaling changes nothing, so the gamble gets small whole values and as many zeros as it can.
@@ -69,7 +69,7 @@ def _constraint(stated: Stated, payoff: Vector, support: Collection[int] | None 
     step = gcd(*(entry - shift for entry in counts)) * (-1 if shift == max(counts) else 1)
     values = Vector.from_sparse({x: (entry - shift) // step for x, entry in entries.items()}, len(payoff))
     relation = "=" if support is None else ">=" if step > 0 else "<="
-    return Constraint(stated.gamble(values), relation, Fraction(-shift, step))  # type: ignore[arg-type]
+    return Constraint(polytope.gamble(values), relation, Fraction(-shift, step))  # type: ignore[arg-type]
 
 
 def _strict_member(size: int, zero: Sequence[Vector], positive: Sequence[Vector]) -> Sparse | None:
@@ -83,14 +83,14 @@ def _strict_member(size: int, zero: Sequence[Vector], positive: Sequence[Vector]
 class Description:
     """The facets and equalities of a set that is not empty. One cut out by assessments lists no vertex for them."""
 
-    def __init__(self, stated: Stated) -> None:
-        stated.require_members()
-        self.stated, self.shape, self.size = stated, stated.shape, stated.shape.size
+    def __init__(self, polytope: Polytope) -> None:
+        polytope.require_members()
+        self.polytope, self.shape, self.size = polytope, polytope.shape, polytope.shape.size
         sides, flat = self._from_bets() if is_plain(self.shape) else self._from_points()
         highest = self.shape.minima([-Vector.indicator([x], self.size) for x in range(self.size)]).values
         support = {outcome for outcome, mass in enumerate(highest) if mass}
-        self.facets = [_constraint(stated, side, support) for side in sides]
-        self.equalities = [_constraint(stated, side) for side in flat]
+        self.facets = [_constraint(polytope, side, support) for side in sides]
+        self.equalities = [_constraint(polytope, side) for side in flat]
 
     @cached_property
     def _given(self) -> list[Vector]:
@@ -141,7 +141,7 @@ class Description:
             members = [weights_of(self.shape, point) for point in self._points]
         proof["members"] = list(map(sparse_json, members))
         answer = {"facets": [side.to_json() for side in sides], "equalities": [side.to_json() for side in flat]}
-        return self.stated.certificate("credal.facets", {}, answer, proof)
+        return self.polytope.certificate("credal.facets", {}, answer, proof)
 
     def listing(self, constraints: list[Constraint], title: str) -> Listing[Constraint]:
         reason = "every member satisfies the facets and equalities, and none of them can be spared"

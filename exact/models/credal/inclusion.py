@@ -10,48 +10,50 @@ from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
 from exact.core.progress import track
 from exact.core.tables import listed
+from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, Separation, is_plain
-from exact.models.credal.stated import Stated
 from exact.models.credal.vertices import INCOMPLETE, generators, weights_of
 from exact.models.desirability.explanations import paragraphs
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Sparse, sparse_json
 
 
-def _outside(stated: Stated, measure: Measure, found: Separation) -> str:
-    if is_plain(stated.shape):
-        return f"{measure} breaks {listed(map(str, stated.stakes(found.stakes)), len(found.stakes))}"
+def _outside(polytope: Polytope, measure: Measure, found: Separation) -> str:
+    if is_plain(polytope.shape):
+        return f"{measure} breaks {listed(map(str, polytope.stakes(found.stakes)), len(found.stakes))}"
     loss = text(found.gamble.dot(measure.vector))
-    return f"{measure} gives {stated.gamble(found.gamble)} the expectation {loss}, and no member expects a loss from it"
+    return (
+        f"{measure} gives {polytope.gamble(found.gamble)} the expectation {loss}, and no member expects a loss from it"
+    )
 
 
-def contains(stated: Stated, measure: Measure) -> Verdict:
+def contains(polytope: Polytope, measure: Measure) -> Verdict:
     """Whether the measure is a member."""
-    found = stated.shape.locate(measure.vector)
+    found = polytope.shape.locate(measure.vector)
 
     def certify() -> Certificate:
         proof = found.to_json() if isinstance(found, Separation) else {"weights": sparse_json(found)}
         query = {"measure": measure.to_json()}
-        return stated.certificate("credal.contains", query, not isinstance(found, Separation), proof)
+        return polytope.certificate("credal.contains", query, not isinstance(found, Separation), proof)
 
     if isinstance(found, Separation):
         separation = found
         evidence = Evidence(
             certify,
-            lambda: _outside(stated, measure, separation),
-            lambda: paragraphs(evidence.reason + ".", stated.why_no_loss(*separation)),
-            gamble=stated.gamble(found.gamble),
+            lambda: _outside(polytope, measure, separation),
+            lambda: paragraphs(evidence.reason + ".", polytope.why_no_loss(*separation)),
+            gamble=polytope.gamble(found.gamble),
         )
         return Verdict(False, evidence)
-    return Verdict(True, Evidence(certify, lambda: _inside(stated, measure, found)))
+    return Verdict(True, Evidence(certify, lambda: _inside(polytope, measure, found)))
 
 
-def _inside(stated: Stated, measure: Measure, weights: Sparse) -> str:
-    shape = stated.shape
+def _inside(polytope: Polytope, measure: Measure, weights: Sparse) -> str:
+    shape = polytope.shape
     if not isinstance(shape, Hull):
         return f"{measure} {'' if is_plain(shape) else 'comes from a measure that '}respects every assessment"
     shares = {j: weight * shape.total(j) for j, weight in weights.items()}
-    parts = (f"{text(share / sum(shares.values()))} × {stated.measure({j: share})}" for j, share in shares.items())
+    parts = (f"{text(share / sum(shares.values()))} × {polytope.measure({j: share})}" for j, share in shares.items())
     return f"{measure} is the mixture of {listed(parts, len(shares))}"
 
 
@@ -63,12 +65,12 @@ class _Found(NamedTuple):
     stray: Measure | None = None
 
 
-def _stray(outer: Stated, inner: Stated, weights: Sparse, found: Separation) -> _Found:
+def _stray(outer: Polytope, inner: Polytope, weights: Sparse, found: Separation) -> _Found:
     measure = inner.measure(weights)
     return _Found(lambda: {"weights": sparse_json(weights)} | found.to_json(), _outside(outer, measure, found), measure)
 
 
-def _by_bets(outer: Stated, inner: Stated) -> _Found:
+def _by_bets(outer: Polytope, inner: Polytope) -> _Found:
     values, proof = inner.shape.minima(outer.shape.payoffs)
     for place, value in enumerate(values):
         if value < 0:
@@ -81,7 +83,7 @@ def _by_bets(outer: Stated, inner: Stated) -> _Found:
     )
 
 
-def _by_points(outer: Stated, inner: Stated) -> _Found:
+def _by_points(outer: Polytope, inner: Polytope) -> _Found:
     (points, spanning), members = generators(inner.shape), []
     for point, found in track(zip(points, outer.shape.locate_many(points)), "Locating each point", len(points)):
         if isinstance(found, Separation):
@@ -92,14 +94,14 @@ def _by_points(outer: Stated, inner: Stated) -> _Found:
     return _Found(lambda: {"within": list(map(sparse_json, members))} | spanning(), reason)
 
 
-def _includes(outer: Stated, inner: Stated) -> _Found:
+def _includes(outer: Polytope, inner: Polytope) -> _Found:
     outer.space.require_same(inner.space, "other credal set")
     if (loss := inner.sure_loss) is not None:
         return _Found(lambda: {"stakes": sparse_json(loss)}, "the smaller set is empty")
     return _by_bets(outer, inner) if is_plain(outer.shape) else _by_points(outer, inner)
 
 
-def _verdict(kind: str, first: Stated, second: Stated, ways: dict[str, _Found], reason: str) -> Verdict:
+def _verdict(kind: str, first: Polytope, second: Polytope, ways: dict[str, _Found], reason: str) -> Verdict:
     strays = [found.stray for found in ways.values() if found.stray]
 
     def certify() -> Certificate:
@@ -109,14 +111,14 @@ def _verdict(kind: str, first: Stated, second: Stated, ways: dict[str, _Found], 
     return Verdict(not strays, Evidence(certify, reason, "", **({"measure": strays[0]} if strays else {})))
 
 
-def includes(outer: Stated, inner: Stated) -> Verdict:
+def includes(outer: Polytope, inner: Polytope) -> Verdict:
     """Whether every member of ``inner`` is in ``outer``."""
     found = _includes(outer, inner)
     reason = f"a member of the other set is not in this one: {found.reason}" if found.stray else found.reason
     return _verdict("credal.includes", outer, inner, {"forward": found}, reason)
 
 
-def equals(first: Stated, second: Stated) -> Verdict:
+def equals(first: Polytope, second: Polytope) -> Verdict:
     """Whether each includes the other."""
     ways = {}
     for way, which, outer, inner in (("forward", "second", first, second), ("backward", "first", second, first)):

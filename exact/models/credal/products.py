@@ -17,9 +17,9 @@ from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError, LimitError
 from exact.limits import MAX_OUTCOMES
+from exact.models.credal.polytope import Polytope
 from exact.models.credal.sets import CredalSet, built, credal_set_of
 from exact.models.credal.shapes import Hull
-from exact.models.credal.stated import Stated
 from exact.models.credal.vertices import generators
 from exact.models.desirability.assessments import Assessment, P, flattened, pulled_back
 from exact.models.desirability.frames import Frame
@@ -55,8 +55,8 @@ def strong_product(*factors: Local) -> CredalSet:
     return built(_strong, *(CredalSet(f.space, [f]) if isinstance(f, Measure) else credal_set_of(f) for f in factors))
 
 
-def _strong(*factors: CredalSet) -> Stated:
-    space, parts = _joint([factor.space for factor in factors]), [factor.stated for factor in factors]
+def _strong(*factors: CredalSet) -> Polytope:
+    space, parts = _joint([factor.space for factor in factors]), [factor.polytope for factor in factors]
     for part in parts:
         part.require_members()
     found = [generators(part.shape) for part in parts]
@@ -77,7 +77,7 @@ def _strong(*factors: CredalSet) -> Stated:
 
     possible = map(all, product(*(part.possible.numerators for part in parts)))
     ruled_out = frozenset(outcome for outcome, is_possible in enumerate(possible) if not is_possible)
-    return Stated(space, Hull(products), write, derive, ruled_out=ruled_out)
+    return Polytope(space, Hull(products), write, derive, ruled_out=ruled_out)
 
 
 def local_model(local: Local) -> Model:

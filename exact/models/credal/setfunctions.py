@@ -256,7 +256,7 @@ def lower_probabilities(beliefs: Model | CredalSet) -> SetFunction:
     0 0 0 1/2 0 0 0 1
     """
     subject = Beliefs(beliefs)
-    space = subject.stated.space
+    space = subject.polytope.space
     if space.size > MAX_MODEL_OUTCOMES:
         raise LimitError(f"the lower probability of every event is computed for at most {MAX_MODEL_OUTCOMES} outcomes")
     masks = range(1 << space.size)

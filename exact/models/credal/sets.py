@@ -16,8 +16,8 @@ from exact.errors import InputError
 from exact.models.credal import derived, inclusion
 from exact.models.credal.envelopes import envelopes
 from exact.models.credal.facets import Constraint, Description
+from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
-from exact.models.credal.stated import Stated
 from exact.models.credal.vertices import vertices
 from exact.models.desirability.assessments import Assessment
 from exact.models.desirability.frames import Frame
@@ -40,8 +40,8 @@ class CredalSet(UncertaintyModel[Value]):
     """
 
     _kind = "a credal set"
-    stated: Stated  # what the other modules build on
-    _recipe: tuple[Hashable, ...]  # a function that gives ``stated``, and its arguments
+    polytope: Polytope  # what the other modules build on
+    _recipe: tuple[Hashable, ...]  # a function that gives ``polytope``, and its arguments
 
     def __init__(self, space: Space, members: Iterable[Any]) -> None:
         items = _items(space, members)
@@ -52,7 +52,7 @@ class CredalSet(UncertaintyModel[Value]):
                 "For the set of all measures, write CredalSet.from_constraints(space, [])"
             )
         made = (CredalSet.from_constraints if kinds.pop() else CredalSet.from_points)(space, items)
-        self.stated, self._recipe = made.stated, made._recipe
+        self.polytope, self._recipe = made.polytope, made._recipe
 
     @staticmethod
     def from_points(space: Space, points: Iterable[MeasureLike]) -> CredalSet:
@@ -69,27 +69,27 @@ class CredalSet(UncertaintyModel[Value]):
     @property
     def space(self) -> Space:
         """The outcomes."""
-        return self.stated.space
+        return self.polytope.space
 
     @property
     def points(self) -> tuple[Measure, ...]:
         """Measures whose hull is the set: the distinct points that it was given by, or else its vertices."""
-        shape = self.stated.shape
+        shape = self.polytope.shape
         if isinstance(shape, Hull):
             return tuple(Measure(self.space, point) for point in shape.measures)
         return tuple(self.vertices())
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value]:
         asked = self if query.given is None else self.given(query.given, rule=query.rule)
-        return envelopes(asked.stated, query.side, list(map(self.space.gamble, gambles)))
+        return envelopes(asked.polytope, query.side, list(map(self.space.gamble, gambles)))
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
-        payoffs = [payoff for payoff, possible in zip(self.space.gamble(gamble), self.stated.possible) if possible]
+        payoffs = [payoff for payoff, possible in zip(self.space.gamble(gamble), self.polytope.possible) if possible]
         return min(payoffs), max(payoffs)
 
     def _avoids(self, loss: Loss) -> Verdict:
-        if self.stated.subject and self.stated.sure_loss is not None:
-            return avoids(self.stated.subject, loss)
+        if self.polytope.subject and self.polytope.sure_loss is not None:
+            return avoids(self.polytope.subject, loss)
         return super()._avoids(loss)
 
     def credal_set(self) -> CredalSet:
@@ -101,7 +101,7 @@ class CredalSet(UncertaintyModel[Value]):
 
     @cached_property
     def _vertices(self) -> Listing[Measure]:
-        return vertices(self.stated)
+        return vertices(self.polytope)
 
     def facets(self) -> Listing[Constraint]:
         """Inequalities that cut out the set together with its ``equalities()``, with none to spare."""
@@ -113,30 +113,30 @@ class CredalSet(UncertaintyModel[Value]):
 
     @cached_property
     def _description(self) -> Description:
-        return Description(self.stated)
+        return Description(self.polytope)
 
     def is_empty(self) -> Verdict:
         """Does no measure satisfy the constraints? A yes has the ``stakes`` of a sure loss, and a no a ``measure``."""
-        return self.stated.is_empty()
+        return self.polytope.is_empty()
 
     def contains(self, measure: MeasureLike) -> Verdict:
         """Is the measure a member? A no has a ``gamble`` from which it expects a loss, and no member does."""
-        return inclusion.contains(self.stated, self.space.measure(measure))
+        return inclusion.contains(self.polytope, self.space.measure(measure))
 
     def __contains__(self, measure: MeasureLike) -> bool:
         return bool(self.contains(measure))
 
     def includes(self, other: CredalSet) -> Verdict:
         """Is every member of ``other`` in this set? A no has a ``measure`` that is not."""
-        return inclusion.includes(self.stated, _stated(other))
+        return inclusion.includes(self.polytope, _polytope(other))
 
     def implies(self, other: AnyModel) -> Verdict:
         """Are its lower previsions at least those of ``other``? That is ``other.includes(self)``."""
-        return inclusion.includes(_stated(other), self.stated)
+        return inclusion.includes(_polytope(other), self.polytope)
 
     def equals(self, other: AnyModel) -> Verdict:
         """Do both have the same members? ``==`` compares only the descriptions as written."""
-        return inclusion.equals(self.stated, _stated(other))
+        return inclusion.equals(self.polytope, _polytope(other))
 
     def given(self, event: EventLike, *, rule: str = "natural") -> CredalSet:
         """The set after Bayes' rule is applied to each member.
@@ -165,15 +165,15 @@ class CredalSet(UncertaintyModel[Value]):
 
     def constraints(self) -> tuple[Assessment, ...]:
         """Assessments that cut out the set: those that it was given by, or else its facets and equalities."""
-        subject = self.stated.subject
+        subject = self.polytope.subject
         if subject is None:
             return tuple(half for each in (*self.facets(), *self.equalities()) for half in each.assessments)
         is_plain = subject.frame == Frame(self.space)
         return tuple(
             bet
             if is_plain and bet.kind != "desirable" and bet.given is None
-            else Assessment("comparison", self.stated.gamble(payoff), name=bet.name)
-            for bet, payoff in zip(subject.assessments, self.stated.shape.payoffs)
+            else Assessment("comparison", self.polytope.gamble(payoff), name=bet.name)
+            for bet, payoff in zip(subject.assessments, self.polytope.shape.payoffs)
         )
 
     def model(self) -> Model:
@@ -193,13 +193,13 @@ class CredalSet(UncertaintyModel[Value]):
         return built, self._recipe
 
     def _table(self) -> Table:
-        shape, title = self.stated.shape, f"Credal set on {self.space.names()}"
+        shape, title = self.polytope.shape, f"Credal set on {self.space.names()}"
         if isinstance(shape, Hull):
             rows = (list(point) for point in shape.measures)
             if self.space.size > _SHOWN_OUTCOMES:
                 return Table(f"{title}, the hull of {len(shape.measures)} points")
             return Table.abridged(f"{title}, the hull of", list(self.space), rows, len(shape.measures))
-        how = "cut out by" if self.stated.subject else "a marginal or update of the set cut out by"
+        how = "cut out by" if self.polytope.subject else "a marginal or update of the set cut out by"
         how = how if shape.names else "with no constraints"
         named = any(each.name for each in shape.names)
         bounds = ([each.named(""), each.name] if named else [each] for each in shape.names)
@@ -209,10 +209,10 @@ class CredalSet(UncertaintyModel[Value]):
 _SHOWN_OUTCOMES = 16
 
 
-def built(describe: Callable[..., Stated], *arguments: Hashable) -> CredalSet:
+def built(describe: Callable[..., Polytope], *arguments: Hashable) -> CredalSet:
     """The set that a function describes. It compares and pickles as that function and its arguments."""
     made = object.__new__(CredalSet)
-    made.stated, made._recipe = describe(*arguments), (describe, *arguments)
+    made.polytope, made._recipe = describe(*arguments), (describe, *arguments)
     return made
 
 
@@ -225,22 +225,22 @@ def credal_set_of_model(model: Model) -> CredalSet:
     return built(_of_model, model)
 
 
-def _of_model(model: Model) -> Stated:
+def _of_model(model: Model) -> Polytope:
     return derived.of_model(model.subject)
 
 
-def _conditioned(prior: CredalSet, *arguments: Any) -> Stated:
-    return derived.conditioned(prior.stated, *arguments)
+def _conditioned(prior: CredalSet, *arguments: Any) -> Polytope:
+    return derived.conditioned(prior.polytope, *arguments)
 
 
-def _marginal(joint: CredalSet, *arguments: Any) -> Stated:
-    return derived.marginal(joint.stated, *arguments)
+def _marginal(joint: CredalSet, *arguments: Any) -> Polytope:
+    return derived.marginal(joint.polytope, *arguments)
 
 
-def _stated(other: object) -> Stated:
+def _polytope(other: object) -> Polytope:
     if not isinstance(other, CredalSet):
         raise InputError(f"a credal set can be compared only with a CredalSet, not with a {type(other).__name__}")
-    return other.stated
+    return other.polytope
 
 
 def _items(space: object, members: object) -> list[Any]:

@@ -19,13 +19,13 @@ class Beliefs:
         self.subject = beliefs.subject if isinstance(beliefs, Model) else None
         if self.subject:
             require_consistent(self.subject)
-        self.stated = credal_set_of(beliefs).stated
-        self.stated.require_members()
-        self.shape = self.stated.shape
+        self.polytope = credal_set_of(beliefs).polytope
+        self.polytope.require_members()
+        self.shape = self.polytope.shape
 
     def gamble(self, values: Any) -> Gamble:
         """A gamble as the user may write it."""
-        return self.subject.frame.gamble(values) if self.subject else self.stated.space.gamble(values)
+        return self.subject.frame.gamble(values) if self.subject else self.polytope.space.gamble(values)
 
     def state(self, gamble: Gamble) -> Any:
         """A gamble as certificates state it."""
@@ -34,15 +34,15 @@ class Beliefs:
     def payoffs(self, gamble: Gamble) -> Vector:
         """The values of a gamble on the outcomes of the credal set, and 0 on those that were ruled out."""
         if self.subject is None:
-            return gamble.vector.times(self.stated.possible) if self.stated.ruled_out else gamble.vector
+            return gamble.vector.times(self.polytope.possible) if self.polytope.ruled_out else gamble.vector
         [gain], weight = self.subject.frame.gains([gamble]), self.subject.frame.weight()
         return gain if weight is None else Vector.of([g / w if w else w for g, w in zip(gain, weight)])
 
     def stated_with_proof(self) -> tuple[Json, Json]:
         """The keys of a problem that state the beliefs, and those of the proof that go with them."""
         if self.subject is None:
-            return {"set": self.stated.statement}, {"set": self.stated.derivation}
+            return {"set": self.polytope.statement}, {"set": self.polytope.derivation}
         return {"model": self.subject.statement}, {
             "consistency": self.subject.consistency,
-            "set": self.stated.derivation,
+            "set": self.polytope.derivation,
         }

@@ -10,8 +10,8 @@ from exact.core.answers import Evidence, Listing
 from exact.core.certificates import Json
 from exact.core.measures import Measure
 from exact.models.credal.enumeration import rays_of
+from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, Region, Separation, Shape, is_plain, normalised
-from exact.models.credal.stated import Stated
 from exact.numbers.vectors import Sparse, Vector, combine, sparse_json
 from exact.solver.echelon import echelon
 from exact.solver.polyhedra import extreme_rays
@@ -123,10 +123,10 @@ def members_proof(shape: Shape, points: list[Vector]) -> list[Json]:
     return [sparse_json(found) for found in shape.locate_many(points) if not isinstance(found, Separation)]
 
 
-def _proof(stated: Stated, points: list[Vector]) -> Json:
-    shape = stated.shape
-    if stated.sure_loss is not None:
-        return {"stakes": sparse_json(stated.sure_loss)}
+def _proof(polytope: Polytope, points: list[Vector]) -> Json:
+    shape = polytope.shape
+    if polytope.sure_loss is not None:
+        return {"stakes": sparse_json(polytope.sure_loss)}
     if is_plain(shape):
         return simplex_proof(shape, points)
     exposing = [_exposing(points, place).to_json() for place in range(len(points))]
@@ -136,19 +136,20 @@ def _proof(stated: Stated, points: list[Vector]) -> Json:
     return proof | simplex_proof(shape, points)
 
 
-def vertices(stated: Stated) -> Listing[Measure]:
+def vertices(polytope: Polytope) -> Listing[Measure]:
     """The extreme points, with a certificate that says whether it covers the completeness of the list."""
-    points, space = extreme_points(stated.shape), stated.space
+    points, space = extreme_points(polytope.shape), polytope.space
     if not points:
         reason = "the assessments incur sure loss, so no measure respects them"
-    elif isinstance(stated.shape, Hull):
+    elif isinstance(polytope.shape, Hull):
         reason = "no vertex is a mixture of the others, and each point of the set is a mixture of them"
-    elif is_plain(stated.shape):
+    elif is_plain(polytope.shape):
         reason = f"each is the only measure that meets its tight constraints. {INCOMPLETE}"
     else:
         reason = f"each is in the set, and none is a mixture of the others. {INCOMPLETE}"
     evidence = Evidence(
-        lambda: stated.certificate("credal.vertices", {}, [p.to_json() for p in points], _proof(stated, points)), reason
+        lambda: polytope.certificate("credal.vertices", {}, [p.to_json() for p in points], _proof(polytope, points)),
+        reason,
     )
     return Listing([Measure(space, point) for point in points], evidence, "Vertices")
 

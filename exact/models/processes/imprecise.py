@@ -153,6 +153,7 @@ def extreme_value(side: str, gamble: PathGamble) -> Value:
 def extreme_path(gamble: PathGamble, extreme: Value) -> list[Outcome]:
     """Outcomes on which the gamble pays what ``extreme_value`` found."""
     past: list[Outcome] = []
+    assert callable(extreme.choice)
     for _ in range(gamble.length):
         past.append(max(gamble.space, key=extreme.choice(past).__getitem__))
     return past

@@ -25,7 +25,7 @@ from exact.numbers.vectors import Sparse, Vector, sparse_json
 
 
 @dataclass(frozen=True, eq=False)
-class Stated:
+class Polytope:
     """``write`` gives the set as certificates state it, and ``derive`` the proof that ``shape`` is that set.
 
     ``subject`` is the model whose assessments cut the set out, if it is described that way.
