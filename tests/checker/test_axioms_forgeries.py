@@ -22,9 +22,21 @@ ANSWERS = {
     "inside": lambda: cone.contains([2, 2]),
     "outside": lambda: cone.contains([-1, 0]),
     "derived": lambda: (~(a > 0)).contains([0, 0]),
+    "plus": lambda: (rays + (a >= 1)).contains([1, 0]),
+    "hull": lambda: GambleSet.of(two, [[1, 0], [0, 1]]).conical_hull().contains([1, 1]),
+    "no hull": lambda: GambleSet(two).conical_hull().contains([1, 1]),
+    "image": lambda: (a > 0).image(lambda g: 2 * g + 1).contains([2, 0]),
+    "preimage": lambda: (-rays).contains([-1, 0]),
+    "joined": lambda: (~(a > 0) & (b > 0)).union(a > 1).contains([2, 0]),
+    "smaller": lambda: (a > 0).restricted(["a"]).is_coherent(),
     "ray": lambda: rays.contains([1, 0]),
 }
 NO = {"answer": False}
+
+
+def above(weights, bound=0, relation=">="):
+    return {"weights": list(map(str, weights)), "relation": relation, "bound": str(bound)}
+
 
 FORGERIES = [
     ("D1", {"problem.set.0.0.relation": ">="}, "no strict"),
@@ -42,6 +54,26 @@ FORGERIES = [
     ("inside", NO, "meets a piece"),
     ("inside", NO | {"proof.facets": [[{"weights": ["1", "-2"], "strict": False}]]}, "breaks a facet"),
     ("ray", NO | {"proof.facets": [[{"weights": ["0", "1"], "strict": True}]]}, "strict facet"),
+    ("equals", {"proof.facets.0.2.strict": False}, "facet of a cone is missing"),
+    ("preimage", {"proof.facets": [[]]}, "facet of a cone is missing"),
+    ("plus", {"proof.facets": [[]]}, "facet of a cone is missing"),
+    ("plus", {"proof.definitions.2.pieces": [[above([1, 0], 1, ">")]]}, "leave out"),
+    ("plus", {"proof.definitions.2.pieces": [[above([1, 0], 0, ">")]]}, "let in"),
+    ("derived", {"proof.definitions.1.pieces": [[]]}, "in a set and in its complement"),
+    ("derived", {"proof.definitions.1.pieces": [[above([-1, 0], 0, ">")]]}, "neither in a set"),
+    ("hull", {"proof.definitions.1.pieces": [[above([1, 0]), above([0, 1])]]}, "let in"),
+    ("hull", {"proof.definitions.1.pieces": [[above([1, 0], 0, ">"), above([0, 1])]]}, "leave out"),
+    ("hull", {"proof.definitions.1.parts.0": [above([1, 0], 1, "="), above([0, 1], 0)]}, "let in"),
+    ("hull", {"proof.definitions.1.stages.0": [[]]}, "let in"),
+    ("hull", {"proof.definitions.1.stages": []}, "0 entries instead of 1"),
+    ("no hull", {"proof.definitions.1.pieces": [[]]}, "hull of no gambles"),
+    ("image", {"problem.definitions.1.offset": ["0", "1"]}, "leave out"),
+    ("image", {"problem.definitions.1.columns.1": ["0", "0"]}, "let in"),
+    ("preimage", {"problem.definitions.1.offset": ["-2", "0"]}, "breaks an inequality"),
+    ("joined", {"problem.definitions.5.operation": "intersection"}, "malformed"),
+    ("joined", {"problem.definitions.5.of": [3, 5]}, "malformed"),
+    ("joined", {"problem.definitions.0.space.outcomes": ["b", "a"]}, "same outcomes"),
+    ("smaller", {"problem.space.outcomes": ["b"]}, "same outcomes"),
     ("D1", {"problem.space.outcomes": ["x"] * 1001}, "too large"),
 ]
 

@@ -11,7 +11,7 @@ from exact.core.spaces import GambleLike
 from exact.errors import InputError
 from exact.formats.display.figures import BLUE, GREEN, GREY, RED, Plot, caption, coordinate, legend
 from exact.models.desirability import GambleSet, Model
-from exact.models.desirability.sets.pieces import Inequality
+from exact.models.desirability.sets.pieces import Comparison
 
 
 def plot_cone(cone: Model | GambleSet, gambles: Mapping[str, GambleLike] | None = None) -> Plot:
@@ -62,7 +62,7 @@ def _edges(cone: Model | GambleSet) -> list[Gamble]:
         return [first - cone.lower(first), first - cone.upper(first)]
     edges = []
     for condition in (condition for piece in cone.pieces for condition in piece):
-        if not isinstance(condition, Inequality):
+        if not isinstance(condition, Comparison):
             edges += [*condition.open, *condition.closed]
         elif condition.bound:
             raise InputError(f"only cones are drawn, and {condition} does not compare with 0")

@@ -117,12 +117,13 @@ def test_the_maps_of_exchangeability_take_an_unknown():
     assert accepted(((two**2).event([("a", "b")]) * g >= 0).equals(g["a", "b"] >= 0))
 
 
-def test_the_checker_names_a_derived_set_as_not_covered():
+def test_the_checker_covers_a_derived_set_and_states_its_definition():
     plain, derived = a > 0, ~(a <= 0)
-    assert not verify(plain.equals(plain).certificate).uncovered
     answers = [plain.equals(derived), plain.includes(derived), derived.contains([1, 0])]
     for answer in [*answers, (plain & derived).satisfies("D1"), plain.union(derived).satisfies("D1")]:
-        assert "derived set" in verify(answer.certificate).uncovered[0]
+        verdict = verify(answer.certificate)
+        assert not verdict.uncovered
+        assert "is the complement of S" in verdict.reason
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ from itertools import product
 from typing import TypeAlias
 
 from exact.core.spaces import Space
-from exact.models.desirability.sets.pieces import Inequality, Piece, Pieces, Sign, require_few, signs_of
+from exact.models.desirability.sets.pieces import Comparison, Piece, Pieces, inequalities_of, require_few
 from exact.numbers.vectors import Vector, dot, primitive
+from exact.solver.inequalities import Inequality
 
 Ray: TypeAlias = tuple[int, ...]  # a gamble times t, followed by t. With t = 0 it is a direction
 
@@ -20,25 +21,28 @@ def _both_ways(lines: Iterable[Ray]) -> list[Ray]:
 
 
 @dataclass(frozen=True)
-class Convex:
-    """The combinations of ``points`` and ``limits`` that use at least one point. The limits alone span the closure."""
+class Polyhedron:
+    """A polyhedron that need not be closed, by its generators (Bagnara, Hill and Zaffanella, 2005).
+
+    It has the combinations of ``points`` and ``limits`` that use at least one point. The limits span its closure.
+    """
 
     points: frozenset[Ray]
     limits: frozenset[Ray]
 
     @staticmethod
-    def solving(size: int, signs: Iterable[Sign]) -> Convex:
-        """Each strict sign must be at least a further variable, which is positive at a point."""
+    def solving(size: int, system: Iterable[Inequality]) -> Polyhedron:
+        """Each strict form must be at least a further variable, which is positive at a point."""
         from exact.solver.polyhedra import extreme_rays
 
-        rows = [[*[0] * size, 0, 1], [*[0] * size, 1, -1], *([*form.numerators, -strict] for form, strict in signs)]
+        rows = [[*[0] * size, 0, 1], [*[0] * size, 1, -1], *([*form.numerators, -strict] for form, strict in system)]
         rays, lines = extreme_rays(size + 2, rows)
-        return Convex(
+        return Polyhedron(
             frozenset(primitive(ray[:-1]) for ray in rays if ray[-1]),
             frozenset(ray[:-1] for ray in rays + _both_ways(lines) if not ray[-1]),
         )
 
-    def reduced(self) -> Convex:
+    def reduced(self) -> Polyhedron:
         """The same piece from its extreme rays, and a point inside each least face that it meets."""
         from exact.solver.polyhedra import extreme_rays
 
@@ -49,7 +53,7 @@ class Convex:
         least = (face for face in faces if not any(face < other for other in faces))
         spans = ([ray for ray in rays if not any(dot(facet, ray) for facet in face)] for face in least)
         points = frozenset(primitive(map(sum, zip(*span))) for span in spans)
-        return Convex(points, frozenset(rays + _both_ways(lines)))
+        return Polyhedron(points, frozenset(rays + _both_ways(lines)))
 
     @cached_property
     def _description(self) -> tuple[list[tuple[Ray, bool]], list[Ray]]:
@@ -64,64 +68,66 @@ class Convex:
             faces[frozenset(limit for limit in limits if not dot(form, limit))] = primitive(form), slack < 0
         faces.pop(self.limits, None)
         excluded = [face for face, (_, strict) in faces.items() if strict]
-        needed = [sign for face, sign in faces.items() if not any(face < other for other in excluded)]
-        return [sign for sign in needed if any(sign[0][:-1])], [line[:-1] for line in lines]
+        needed = [each for face, each in faces.items() if not any(face < other for other in excluded)]
+        return [each for each in needed if any(each[0][:-1])], [line[:-1] for line in lines]
 
     @cached_property
-    def signs(self) -> list[Sign]:
+    def inequalities(self) -> list[Inequality]:
         inequalities, equalities = self._description
-        return [Sign(Vector(form), strict) for form, strict in inequalities] + [
-            Sign(Vector(side), False) for side in _both_ways(equalities)
+        return [Inequality(Vector(form), strict) for form, strict in inequalities] + [
+            Inequality(Vector(side), False) for side in _both_ways(equalities)
         ]
 
     def piece(self, space: Space) -> Piece:
         inequalities, equalities = self._description
         related = [(form, ">" if strict else ">=") for form, strict in inequalities] + [(e, "=") for e in equalities]
-        return tuple(Inequality(space.gamble(form[:-1]), sign, -Vector(form)[space.size]) for form, sign in related)
+        return tuple(
+            Comparison(space.gamble(form[:-1]), relation, -Vector(form)[space.size]) for form, relation in related
+        )
 
-    def includes(self, other: Convex) -> bool:
+    def includes(self, other: Polyhedron) -> bool:
         return all(
             all(dot(form.numerators, limit) >= 0 for limit in other.limits)
             and (not strict or all(dot(form.numerators, point) for point in other.points))
-            for form, strict in self.signs
+            for form, strict in self.inequalities
         )
 
-    def __add__(self, other: Convex) -> Convex:
+    def __add__(self, other: Polyhedron) -> Polyhedron:
         def sums(first: Iterable[Ray], second: Iterable[Ray]) -> Iterator[Ray]:
             for (*f, s), (*g, t) in product(first, second):
                 if s and t:
                     yield primitive([*(x * t + y * s for x, y in zip(f, g)), s * t])
 
         directions = (limit for limit in self.limits | other.limits if not limit[-1])
-        return Convex(
+        return Polyhedron(
             frozenset(sums(self.points, other.points)), frozenset([*sums(self.limits, other.limits), *directions])
         )
 
-    def scaled(self) -> Convex:
+    def scaled(self) -> Polyhedron:
         """All positive multiples of the members."""
         zero = (0,) * (len(next(iter(self.points))) - 1)
-        return Convex(self.points, frozenset([(*zero, 1), *(primitive([*limit[:-1], 0]) for limit in self.limits)]))
+        return Polyhedron(self.points, frozenset([(*zero, 1), *(primitive([*limit[:-1], 0]) for limit in self.limits)]))
 
-    def mapped(self, function: Callable[[Ray], Vector]) -> Convex:
-        return Convex(
+    def mapped(self, function: Callable[[Ray], Vector]) -> Polyhedron:
+        return Polyhedron(
             *(frozenset(primitive(function(ray).numerators) for ray in rays) for rays in (self.points, self.limits))
         )
 
-    def absorbing(self, other: Convex) -> Convex | None:
+    def absorbing(self, other: Polyhedron) -> Polyhedron | None:
         """The union with a piece of this one's closure, if the union is one piece."""
-        hull = Convex(self.points | other.points, self.limits | other.limits)
-        for form, strict in self.signs:
+        hull = Polyhedron(self.points | other.points, self.limits | other.limits)
+        for form, strict in self.inequalities:
             values = {limit: dot(form.numerators, limit) for limit in hull.limits}
             face = frozenset(limit for limit, value in values.items() if not value)
             added = frozenset(point for point in hull.points if strict and not dot(form.numerators, point))
-            if min(values.values()) < 0 or (added and not other.includes(Convex(added, face))):
+            if min(values.values()) < 0 or (added and not other.includes(Polyhedron(added, face))):
                 return None
         return hull
 
 
-def tidy(parts: Iterable[Convex]) -> list[Convex]:
+def tidy(parts: Iterable[Polyhedron]) -> list[Polyhedron]:
     """The same union, with no empty piece, none inside another, and no generator to spare."""
-    kept: list[Convex] = []
+    kept: list[Polyhedron] = []
     for part in parts:
         if not part.points or any(old.includes(part) for old in kept):
             continue
@@ -131,27 +137,30 @@ def tidy(parts: Iterable[Convex]) -> list[Convex]:
     return kept
 
 
-def convex_parts(size: int, pieces: Pieces) -> list[Convex]:
-    return tidy(Convex.solving(size, signs_of(piece)) for piece in pieces)
+def convex_parts(size: int, pieces: Pieces) -> list[Polyhedron]:
+    return tidy(Polyhedron.solving(size, inequalities_of(piece)) for piece in pieces)
 
 
-def conical_hull(parts: Iterable[Convex]) -> list[Convex]:
-    """A combination takes a multiple of one member from each of some pieces."""
-    hull: list[Convex] = []
-    for cone in map(Convex.scaled, parts):
+def conical_hulls(parts: Iterable[Polyhedron]) -> Iterator[list[Polyhedron]]:
+    """The hull of the first piece, of the first two, and so on."""
+    hull: list[Polyhedron] = []
+    for cone in map(Polyhedron.scaled, parts):
         grown = []
         for old in hull:
             both = (old + cone).reduced()
             whole = both.absorbing(old)
-            grown += [whole.absorbing(cone) or whole] if whole else [both.absorbing(cone) or both, old]
+            if whole:
+                grown.append(whole.absorbing(cone) or whole)
+            else:
+                grown += [both.absorbing(cone) or both, old]
         hull = tidy([*grown, cone])
-    return hull
+        yield hull
 
 
-def complement(size: int, parts: Iterable[Convex]) -> list[Convex]:
-    """A gamble is outside when it breaks a sign of each piece."""
-    outside = [Convex.solving(size, [])]
+def complement(size: int, parts: Iterable[Polyhedron]) -> list[Polyhedron]:
+    """A gamble is outside when it breaks an inequality of each piece."""
+    outside = [Polyhedron.solving(size, [])]
     for part in parts:
-        cases = product(outside, part.signs)
-        outside = tidy(Convex.solving(size, [*old.signs, sign.negated()]) for old, sign in cases)
+        cases = product(outside, part.inequalities)
+        outside = tidy(Polyhedron.solving(size, [*old.inequalities, each.negated()]) for old, each in cases)
     return outside

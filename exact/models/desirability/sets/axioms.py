@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
@@ -10,7 +10,8 @@ from exact.core.gambles import Gamble
 from exact.core.spaces import Space, is_power
 from exact.core.tables import label
 from exact.errors import InputError, suggestion
-from exact.models.desirability.sets.pieces import Inequality, Pieces, facets_json, intersection, membership_json
+from exact.models.desirability.sets.definitions import PieceUnion, certificate
+from exact.models.desirability.sets.pieces import Comparison, Pieces, intersection, membership_json
 from exact.models.desirability.sets.rules import Breach, Rule, Weights, decide
 from exact.numbers.rationals import text
 
@@ -21,12 +22,12 @@ NAMES = (*COHERENCE, "D5", "WD1", "WD2", "WD3", "WD4")
 
 def orthant(space: Space, sign: int, *, zero: bool) -> Pieces:
     """The gambles that are at least 0, or at most 0 for the sign -1, with or without the zero gamble."""
-    weak = tuple(Inequality(space.event([outcome]) * sign, ">=") for outcome in space)
-    return (weak if zero else (*weak, Inequality(space.everything * sign, ">")),)
+    weak = tuple(Comparison(space.event([outcome]) * sign, ">=") for outcome in space)
+    return (weak if zero else (*weak, Comparison(space.everything * sign, ">")),)
 
 
-def just(gamble: Gamble) -> Pieces:
-    return (tuple(Inequality(gamble.space.event([outcome]), "=", value) for outcome, value in gamble.items()),)
+def singleton(gamble: Gamble) -> Pieces:
+    return (tuple(Comparison(gamble.space.event([outcome]), "=", value) for outcome, value in gamble.items()),)
 
 
 def axiom_name(written: object) -> str:
@@ -43,7 +44,7 @@ def axiom(name: str, space: Space, pieces: Pieces, subspace: Pieces) -> Iterator
         return Rule(name, (intersection(pieces, others),), (), f"{{f}} {what}, and is in the set")
 
     if name == "D1":
-        yield excludes(just(space.everything * 0), "is the zero gamble")
+        yield excludes(singleton(space.everything * 0), "is the zero gamble")
     elif name in ("D5", "WD1"):
         yield excludes(orthant(space, -1, zero=name == "D5"), "never gains")
     elif name in ("D2", "WD2"):
@@ -80,19 +81,13 @@ def swaps(space: Space, pieces: Pieces, name: str) -> Iterator[Rule]:
             yield Rule(name, (pieces, EVERYTHING), pieces, failure, exchanged)
 
 
-def certificate(space: Space, problem: Json, sets: dict[str, Pieces], holds: bool, proof: Json) -> Certificate:
-    stated = {key: [[each.to_json() for each in piece] for piece in pieces] for key, pieces in sets.items()}
-    facets = facets_json(*sets.values())
-    return Certificate({**problem, "space": space.to_json(), **stated}, holds, {"facets": facets, **proof})
-
-
-def judged(space: Space, problem: Json, sets: dict[str, Pieces], rules: Sequence[Rule], yes: str) -> Verdict:
+def judged(problem: Json, sets: Mapping[str, PieceUnion], rules: Sequence[Rule], yes: str) -> Verdict:
     """Whether all the rules hold. A no has the ``axiom`` that fails, and the ``gambles`` that break it."""
     proofs = []
     for place, rule in enumerate(rules):
-        found = decide(space, rule)
+        found = decide(sets["set"].space, rule)
         if isinstance(found, Breach):
-            return _refuted(space, problem, sets, place, rule, found)
+            return _refuted(problem, sets, place, rule, found)
         proofs.append(found)
 
     def explain() -> str:
@@ -103,21 +98,21 @@ def judged(space: Space, problem: Json, sets: dict[str, Pieces], rules: Sequence
         closing = "For each system the certificate has multipliers that add its inequalities up to 0 > 0."
         return "\n".join([f"{yes[0].upper()}{yes[1:]}.", *lines, closing])
 
-    return Verdict(True, Evidence(lambda: certificate(space, problem, sets, True, {"trees": proofs}), yes, explain))
+    return Verdict(True, Evidence(lambda: certificate(problem, sets, True, {"trees": proofs}), yes, explain))
 
 
 def _leaves(tree: Json) -> int:
     return sum(map(_leaves, tree["cases"])) if "cases" in tree else 1
 
 
-def _refuted(space: Space, problem: Json, sets: dict[str, Pieces], place: int, rule: Rule, breach: Breach) -> Verdict:
+def _refuted(problem: Json, sets: Mapping[str, PieceUnion], place: int, rule: Rule, breach: Breach) -> Verdict:
     def certify() -> Certificate:
         members = [
             {"gamble": gamble.to_json(), **membership_json(pieces, gamble)}
             for pieces, gamble in zip(rule.premises, breach.gambles)
         ]
         proof = {"rule": place, "members": members, "factor": text(breach.factor)}
-        return certificate(space, problem, sets, False, proof)
+        return certificate(problem, sets, False, proof)
 
     words = rule.failure.format(**dict(zip("fg", breach.gambles)), factor=text(breach.factor), result=breach.result)
     return Verdict(False, Evidence(certify, f"{rule.name} fails: {words}", axiom=rule.name, **breach._asdict()))

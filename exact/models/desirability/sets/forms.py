@@ -9,7 +9,7 @@ from typing import Self
 from exact.core.gambles import Gamble
 from exact.errors import InputError
 from exact.models.desirability.sets.gamble_set import GambleSet
-from exact.models.desirability.sets.pieces import Inequality
+from exact.models.desirability.sets.pieces import Comparison
 from exact.numbers.rationals import rational, text
 
 
@@ -78,7 +78,7 @@ class Form(Affine):
         return Form(self.weights / rational(known(divisor)), self.constant / rational(known(divisor)))
 
     def _where(self, relation: str) -> GambleSet:
-        return GambleSet(self.weights.space, ((Inequality(self.weights, relation, -self.constant),),))
+        return GambleSet(self.weights.space, ((Comparison(self.weights, relation, -self.constant),),))
 
     def __gt__(self, other: object) -> GambleSet:
         return (self - other)._where(">")

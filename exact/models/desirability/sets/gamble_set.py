@@ -14,10 +14,15 @@ from exact.core.gambles import Gamble
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import Table, Tabular
 from exact.errors import InputError, LimitError
-from exact.models.desirability.sets import algebra, axioms
+from exact.models.desirability.frames import Frame
+from exact.models.desirability.inclusion import payoff_and_margin
+from exact.models.desirability.losses import require_consistent
+from exact.models.desirability.model import Model
+from exact.models.desirability.sets import algebra, axioms, updating
+from exact.models.desirability.sets.definitions import Definition, PieceUnion, certificate
 from exact.models.desirability.sets.pieces import (
+    Comparison,
     Generated,
-    Inequality,
     Piece,
     Pieces,
     intersection,
@@ -28,19 +33,17 @@ from exact.models.desirability.sets.pieces import (
 from exact.models.desirability.sets.rules import Rule
 
 if TYPE_CHECKING:
-    from exact.models.desirability.model import Model
     from exact.models.desirability.sets.unknown import Unknown
 
 MAX_SET_OUTCOMES = 1000
 
 
 @dataclass(frozen=True, repr=False)
-class GambleSet(Tabular):
+class GambleSet(PieceUnion, Tabular):
     """A set of gambles as written, not extended: a finite union of pieces, by inequalities or generators.
 
     Compare values of ``GambleSet.unknown(space)`` to make one, and combine with ``&`` and ``union``.
-    ``R + S`` has all sums of members, ``-R`` their negatives, and ``~R`` all other gambles. Such a set is
-    ``derived``: a certificate takes its inequalities as given.
+    ``R + S`` has all sums of members, ``-R`` their negatives, and ``~R`` all other gambles.
     A refuted axiom has the attributes ``axiom``, ``gambles`` and ``result``.
 
     >>> from exact import GambleSet, Space
@@ -52,10 +55,6 @@ class GambleSet(Tabular):
     refuted: D1 fails: [0, 0] is the zero gamble, and is in the set
     """
 
-    space: Space
-    pieces: Pieces = ()
-    derived: bool = False
-
     def __post_init__(self) -> None:
         require_few(len(self.pieces))
         if self.space.size > MAX_SET_OUTCOMES:
@@ -64,21 +63,27 @@ class GambleSet(Tabular):
     @staticmethod
     def unknown(space: Space) -> Unknown:
         """A gamble ``f`` to write conditions about, as in ``f["a"] + 2 * f["b"] > 0``."""
-        from exact.models.desirability.sets.unknown import Unknown
+        from exact.models.desirability.sets.unknown import unknown_on
 
-        return Unknown.on(GambleSet(space).space)
+        return unknown_on(space)
 
     @staticmethod
     def of(space: Space, gambles: Iterable[GambleLike]) -> GambleSet:
         """Just these gambles."""
-        return GambleSet(space, tuple(piece for gamble in gambles for piece in axioms.just(space.gamble(gamble))))
+        return GambleSet(space, tuple(piece for gamble in gambles for piece in axioms.singleton(space.gamble(gamble))))
 
     @staticmethod
     def desirable_in(model: Model) -> GambleSet:
         """The natural extension of a plain, consistent model. After an update, it is on the observed outcomes."""
-        from exact.models.desirability.sets.updating import natural_extension
-
-        return natural_extension(model)
+        if not isinstance(model, Model) or type(model.subject.frame) is not Frame:
+            raise InputError("a plain Model is needed here. For an exchangeable one, take its count_model")
+        require_consistent(model.subject)
+        space, cone, event = model.space, model.subject.cone, model.subject.frame.observed
+        bets = [(bet, [Gamble(space, vector) for vector in payoff_and_margin(cone, bet)]) for bet in cone.bets]
+        closed = [payoff for bet, (payoff, _) in bets if bet.closed] + [space.event([outcome]) for outcome in space]
+        opened = (GambleSet.generated(space, open=pair) for bet, pair in bets if not bet.closed)
+        extension = GambleSet.generated(space, closed=closed).union(*opened).conical_hull()
+        return extension if event is None else extension.restricted(event)
 
     @staticmethod
     def generated(space: Space, *, open: Iterable[GambleLike] = (), closed: Iterable[GambleLike] = ()) -> GambleSet:
@@ -95,44 +100,52 @@ class GambleSet(Tabular):
     def lexicographic(space: Space, measures: Iterable[MeasureLike]) -> GambleSet:
         """The gambles whose first nonzero expectation, under these measures in turn, is positive."""
         layers = [Gamble(space, space.measure(measure).vector) for measure in measures]
-        ties = tuple(Inequality(layer, "=") for layer in layers)
-        return GambleSet(space, tuple((*ties[:k], Inequality(layer, ">")) for k, layer in enumerate(layers)))
+        ties = tuple(Comparison(layer, "=") for layer in layers)
+        return GambleSet(space, tuple((*ties[:k], Comparison(layer, ">")) for k, layer in enumerate(layers)))
 
     def union(self, *others: GambleSet) -> GambleSet:
         """The gambles in this set or in any of the others."""
         pieces = self.pieces + tuple(piece for other in others for piece in self._of(other))
-        return GambleSet(self.space, pieces, any(each.derived for each in (self, *others)))
+        return self._joined("union", (self, *others), pieces)
 
     def __and__(self, other: GambleSet) -> GambleSet:
-        return GambleSet(self.space, intersection(self.pieces, self._of(other)), self.derived or other.derived)
+        return self._joined("intersection", (self, other), intersection(self.pieces, self._of(other)))
+
+    def _joined(self, operation: str, operands: tuple[GambleSet, ...], pieces: Pieces) -> GambleSet:
+        """Sets that are written out join to one that is written out."""
+        is_defined = any(each.definition for each in operands)
+        return GambleSet(self.space, pieces, Definition(operation, operands) if is_defined else None)
 
     @cached_property
-    def _parts(self) -> list[algebra.Convex]:
+    def _parts(self) -> list[algebra.Polyhedron]:
         return algebra.convex_parts(self.space.size, self.pieces)
 
     @staticmethod
-    def _from(space: Space, parts: Iterable[algebra.Convex]) -> GambleSet:
+    def _from(space: Space, parts: Iterable[algebra.Polyhedron], definition: Definition) -> GambleSet:
         tidied = algebra.tidy(parts)
-        found = GambleSet(space, tuple(part.piece(space) for part in tidied), derived=True)
+        found = GambleSet(space, tuple(part.piece(space) for part in tidied), definition)
         vars(found)["_parts"] = tidied
         return found
 
     def __add__(self, other: GambleSet) -> GambleSet:
         self._of(other)
-        return self._from(self.space, (first + second for first, second in product(self._parts, other._parts)))
+        sums = (first + second for first, second in product(self._parts, other._parts))
+        return self._from(self.space, sums, Definition("sum", (self, other)))
 
     def __neg__(self) -> GambleSet:
         return self.preimage(lambda f: -f)
 
     def __invert__(self) -> GambleSet:
-        return self._from(self.space, algebra.complement(self.space.size, self._parts))
+        outside = algebra.complement(self.space.size, self._parts)
+        return self._from(self.space, outside, Definition("complement", (self,)))
 
     def __sub__(self, other: object) -> NoReturn:
         raise InputError("R - S could mean two things. Write R + -S for differences, or R & ~S to leave members out")
 
     def conical_hull(self) -> GambleSet:
         """The combinations of one or more members, with positive coefficients."""
-        return self._from(self.space, algebra.conical_hull(self._parts))
+        *stages, hull = list(algebra.conical_hulls(self._parts)) or [[]]
+        return self._from(self.space, hull, Definition("conical_hull", (self,), parts=self._parts, stages=stages))
 
     def weakly_desirable_gambles(self) -> GambleSet:
         """The gambles whose sum with each member is a member."""
@@ -141,7 +154,8 @@ class GambleSet(Tabular):
     def image(self, function: Callable[[Any], Any]) -> GambleSet:
         """The values of an affine map, such as ``muhy``, on the members. It is called with an unknown gamble."""
         result = self.unknown(self.space).through(function)
-        return self._from(result.space, (part.mapped(result.at) for part in self._parts))
+        definition = Definition("image", (self,), (*result.columns, result.offset))
+        return self._from(result.space, (part.mapped(result.at) for part in self._parts), definition)
 
     def preimage(self, function: Callable[[Any], Any], space: Space | None = None) -> GambleSet:
         """The gambles on ``space``, by default this set's own, that an affine map takes into this set."""
@@ -149,17 +163,16 @@ class GambleSet(Tabular):
 
     def restricted(self, event: EventLike) -> GambleSet:
         """The update on an event: the gambles on its outcomes that are members when they pay 0 elsewhere."""
-        from exact.models.desirability.sets.updating import restricted
-
-        return restricted(self, self.space.event(event))
+        return self._updated(updating.on_event(self.space.event(event)))
 
     def observe(
         self, sample: Iterable[Outcome] | None = None, *, counts: Mapping[Outcome, int] | None = None
     ) -> GambleSet:
         """The update on the first variables, or on their counts, as a set of gambles on the other variables."""
-        from exact.models.desirability.sets.updating import observed
+        return self._updated(updating.on_sample(self.space, sample, counts))
 
-        return observed(self, sample, counts)
+    def _updated(self, update: updating.Update) -> GambleSet:
+        return self.unknown(update.space).linearly(update.called_off).within(self)
 
     def __or__(self, other: object) -> NoReturn:
         raise InputError("R | S could mean a union or an update. Write R.union(S), or R & (f[x] == 0)")
@@ -182,9 +195,9 @@ class GambleSet(Tabular):
         place = place_of(self.pieces, asked)
 
         def certify() -> Certificate:
-            problem = {"kind": "axioms.contains", "gamble": asked.to_json(), **_marked(self)}
+            problem = {"kind": "axioms.contains", "gamble": asked.to_json()}
             proof = {} if place is None else membership_json(self.pieces, asked)
-            return axioms.certificate(self.space, problem, {"set": self.pieces}, place is not None, proof)
+            return certificate(problem, {"set": self}, place is not None, proof)
 
         where = "no piece of the set" if place is None else f"piece {place + 1}, {_shown(self.pieces[place])}"
         return Verdict(place is not None, Evidence(certify, f"{asked} is in {where}"))
@@ -199,10 +212,11 @@ class GambleSet(Tabular):
         chosen, others, rules = list(map(axioms.axiom_name, names)), {}, []
         subspace = axioms.EVERYTHING
         if relative_to is not None:
-            others["subspace"] = subspace = self._subspace(relative_to)
+            others["subspace"] = self._subspace(relative_to)
+            subspace = others["subspace"].pieces
             rules.append(Rule("inclusion in the subspace", (self.pieces,), subspace, "{f} is outside it"))
         rules += [rule for name in chosen for rule in axioms.axiom(name, self.space, self.pieces, subspace)]
-        problem = {"kind": "axioms.satisfies", "axioms": chosen, **_marked(relative_to)}
+        problem = {"kind": "axioms.satisfies", "axioms": chosen}
         return self._judged(problem, others, rules, ", ".join(chosen))
 
     def is_coherent(self, relative_to: GambleSet | Iterable[GambleLike] | None = None) -> Verdict:
@@ -224,39 +238,37 @@ class GambleSet(Tabular):
         """Is the sum of the gamble and each member of the set a member too?"""
         asked = self.space.gamble(gamble)
         failure = "{f} is in the set, and its sum {result} with {g} is not"
-        rule = Rule("weak desirability", (self.pieces, axioms.just(asked)), self.pieces, failure, lambda w: [w, w])
+        rule = Rule("weak desirability", (self.pieces, axioms.singleton(asked)), self.pieces, failure, lambda w: [w, w])
         return self._judged({"kind": "axioms.weakly_desirable", "gamble": asked.to_json()}, {}, [rule], rule.name)
 
     def includes(self, other: GambleSet) -> Verdict:
         """Is every gamble of the other set in this one?"""
-        problem = {"kind": "axioms.includes", **_marked(other)}
-        return self._judged(problem, {"other": self._of(other)}, self._both(other, "inclusion")[:1], "inclusion")
+        rules = self._inclusions(other, "inclusion")[:1]
+        return self._judged({"kind": "axioms.includes"}, {"other": other}, rules, "inclusion")
 
     def equals(self, other: GambleSet) -> Verdict:
         """Do both hold the same gambles? ``==`` compares only the pieces as written."""
-        problem = {"kind": "axioms.equals", **_marked(other)}
-        return self._judged(problem, {"other": self._of(other)}, self._both(other, "equality"), "equality")
+        rules = self._inclusions(other, "equality")
+        return self._judged({"kind": "axioms.equals"}, {"other": other}, rules, "equality")
 
-    def _both(self, other: GambleSet, name: str) -> list[Rule]:
+    def _inclusions(self, other: GambleSet, name: str) -> list[Rule]:
         return [
-            Rule(name, (other.pieces,), self.pieces, "{f} is in the second set, and not in the first"),
+            Rule(name, (self._of(other),), self.pieces, "{f} is in the second set, and not in the first"),
             Rule(name, (self.pieces,), other.pieces, "{f} is in the first set, and not in the second"),
         ]
 
-    def _judged(self, problem: Json, others: dict[str, Pieces], rules: list[Rule], what: str) -> Verdict:
+    def _judged(self, problem: Json, others: dict[str, GambleSet], rules: list[Rule], what: str) -> Verdict:
         yes = f"no gambles break {what}"
-        return axioms.judged(self.space, problem | _marked(self), {"set": self.pieces, **others}, rules, yes)
+        return axioms.judged(problem, {"set": self, **others}, rules, yes)
 
-    def _subspace(self, given: GambleSet | Iterable[GambleLike]) -> Pieces:
+    def _subspace(self, given: GambleSet | Iterable[GambleLike]) -> GambleSet:
         if not isinstance(given, GambleSet):
             span = [self.space.gamble(gamble) for gamble in given] or [self.space.everything * 0]
-            return GambleSet.generated(self.space, closed=[*span, *(-gamble for gamble in span)]).pieces
+            return GambleSet.generated(self.space, closed=[*span, *(-gamble for gamble in span)])
         pieces = self._of(given)
-        if len(pieces) != 1 or not all(
-            isinstance(c, Inequality) and c.relation == "=" and not c.bound for c in pieces[0]
-        ):
+        if len(pieces) != 1 or not all(map(_is_hyperplane, pieces[0])):
             raise InputError("give a linear subspace by equalities with 0, or as a list of gambles that span it")
-        return pieces
+        return given
 
     def _table(self) -> Table:
         conditions = (enumerate(piece or ["every gamble"]) for piece in self.pieces)
@@ -265,8 +277,8 @@ class GambleSet(Tabular):
         return Table.abridged(title, (), rows, len(rows))
 
 
-def _marked(gambles: object) -> dict[str, bool]:
-    return {"derived": True} if getattr(gambles, "derived", False) else {}
+def _is_hyperplane(condition: Comparison | Generated) -> bool:
+    return isinstance(condition, Comparison) and condition.relation == "=" and not condition.bound
 
 
 def _shown(piece: Piece) -> str:

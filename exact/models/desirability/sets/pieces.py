@@ -2,49 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.tables import label, listed
 from exact.errors import LimitError
 from exact.numbers.rationals import text
-from exact.numbers.vectors import Sparse, Vector, combine
-from exact.solver import Infeasible, LinearProgram, Row
+from exact.numbers.vectors import Vector, combine
+from exact.solver.inequalities import Inequality, equation, solve
 
 MAX_PIECES = 1000
 
 
-class Sign(NamedTuple):
-    """``form . x > 0``, or ``>= 0`` if not strict. In a piece, ``x`` is a gamble followed by 1."""
-
-    form: Vector
-    strict: bool
-
-    def holds_at(self, point: Vector) -> bool:
-        value = self.form.dot(point)
-        return value > 0 if self.strict else value >= 0
-
-    def negated(self) -> Sign:
-        return Sign(-self.form, not self.strict)
-
-
-def solution(signs: Sequence[Sign]) -> Vector | Sparse:
-    """A point with these signs, or Motzkin's multipliers: they add the forms up to 0 and use a strict one."""
-    size = len(signs[0].form)
-    rows = [Row([*form.numerators, *(-entry for entry in form.numerators)], int(strict)) for form, strict in signs]
-    found = LinearProgram(2 * size, rows).feasible_point()
-    if isinstance(found, Infeasible):
-        return {row: y * signs[row].form.denominator for row, y in found.multipliers.items()}
-    return Vector.of([found.get(x, 0) - found.get(size + x, 0) for x in range(size)])
-
-
 @dataclass(frozen=True)
-class Inequality:
+class Comparison:
     """The gambles ``f`` whose weighted sum stands in the ``relation``, ``>``, ``>=`` or ``=``, to the bound."""
 
     weights: Gamble
@@ -52,9 +27,9 @@ class Inequality:
     bound: Fraction = Fraction(0)
 
     @cached_property
-    def signs(self) -> list[Sign]:
+    def inequalities(self) -> list[Inequality]:
         form = Vector.of([*self.weights, -self.bound])
-        return [Sign(form, self.relation == ">"), *([Sign(-form, False)] if self.relation == "=" else [])]
+        return equation(form) if self.relation == "=" else [Inequality(form, self.relation == ">")]
 
     def to_json(self) -> Json:
         return {"weights": self.weights.to_json(), "relation": self.relation, "bound": text(self.bound)}
@@ -76,27 +51,29 @@ class Generated:
     closed: tuple[Gamble, ...]
 
     @cached_property
-    def signs(self) -> list[Sign]:
+    def inequalities(self) -> list[Inequality]:
         """The facets. One is strict if the open gambles lie off it, and their sum shuts out the empty combination."""
         from exact.solver.polyhedra import extreme_rays
 
         vectors = [gamble.vector for gamble in self.open + self.closed]
         rays, lines = extreme_rays(len(vectors[0]), [vector.numerators for vector in vectors])
         facets = [Vector(ray) for ray in sorted(rays)]
-        found = [Sign(facet, any(facet.dot(gamble.vector) for gamble in self.open)) for facet in facets]
-        found += [Sign(side, False) for line in lines for side in (Vector(line), -Vector(line))]
-        if facets and not self.open and all(map((inward := combine([(1, f) for f in facets])).dot, vectors)):
-            found.append(Sign(inward, True))
-        return [Sign(Vector([*form.numerators, 0]), strict) for form, strict in found]
+        found = [Inequality(facet, any(facet.dot(gamble.vector) for gamble in self.open)) for facet in facets]
+        found += [side for line in lines for side in equation(Vector(line))]
+        if facets and not self.open:
+            inward = combine([(1, facet) for facet in facets])
+            if all(map(inward.dot, vectors)):
+                found.append(Inequality(inward, True))
+        return [Inequality(Vector([*form.numerators, 0]), strict) for form, strict in found]
 
     def coefficients(self, member: Gamble) -> list[Fraction]:
         """How a member is combined from the generators."""
         columns = [*self.open, *self.closed, -member]
         units = [Vector.indicator([place], len(columns)) for place in range(len(columns))]
-        signs = [Sign(unit, place < len(self.open) or unit is units[-1]) for place, unit in enumerate(units)]
-        signs.append(Sign(Vector.indicator(range(len(columns) - 1), len(columns)), True))
+        system = [Inequality(unit, place < len(self.open) or unit is units[-1]) for place, unit in enumerate(units)]
+        system.append(Inequality(Vector.indicator(range(len(columns) - 1), len(columns)), True))
         balances = [Vector.of(values) for values in zip(*columns)]
-        point = solution(signs + [Sign(side, False) for balance in balances for side in (balance, -balance)])
+        point = solve(system + [side for balance in balances for side in equation(balance)])
         assert isinstance(point, Vector)
         *coefficients, scale = point
         return [coefficient / scale for coefficient in coefficients]
@@ -109,12 +86,12 @@ class Generated:
         return "generated by " + "; ".join(f"{k} {listed(map(str, gs), len(gs))}" for k, gs in kinds if gs)
 
 
-Piece: TypeAlias = tuple[Inequality | Generated, ...]
+Piece: TypeAlias = tuple[Comparison | Generated, ...]
 Pieces: TypeAlias = tuple[Piece, ...]
 
 
-def signs_of(piece: Piece) -> list[Sign]:
-    return [sign for condition in piece for sign in condition.signs]
+def inequalities_of(piece: Piece) -> list[Inequality]:
+    return [each for condition in piece for each in condition.inequalities]
 
 
 def require_few(count: int) -> None:
@@ -130,7 +107,7 @@ def intersection(first: Pieces, second: Pieces) -> Pieces:
 def place_of(pieces: Pieces, gamble: Gamble) -> int | None:
     """The first piece that holds the gamble."""
     point = Vector.of([*gamble, 1])
-    return next((k for k, piece in enumerate(pieces) if all(s.holds_at(point) for s in signs_of(piece))), None)
+    return next((k for k, piece in enumerate(pieces) if all(s.holds_at(point) for s in inequalities_of(piece))), None)
 
 
 def membership_json(pieces: Pieces, member: Gamble) -> Json:
@@ -144,4 +121,4 @@ def membership_json(pieces: Pieces, member: Gamble) -> Json:
 def facets_json(*sets: Pieces) -> list[list[Json]]:
     """The inequalities of each generated condition, in the order in which a problem states them."""
     generated = (each for pieces in sets for piece in pieces for each in piece if isinstance(each, Generated))
-    return [[{"weights": s.form.to_json()[:-1], "strict": s.strict} for s in each.signs] for each in generated]
+    return [[{"weights": s.form.to_json()[:-1], "strict": s.strict} for s in each.inequalities] for each in generated]

@@ -13,8 +13,9 @@ from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.progress import track
 from exact.core.spaces import Space
-from exact.models.desirability.sets.pieces import Pieces, Sign, signs_of, solution
+from exact.models.desirability.sets.pieces import Pieces, inequalities_of
 from exact.numbers.vectors import Vector, sparse_json
+from exact.solver.inequalities import Inequality, solve
 
 Weights = Sequence[Fraction]
 
@@ -52,22 +53,22 @@ def decide(space: Space, rule: Rule) -> list[Json] | Breach:
     size, count = space.size, len(rule.premises)
     zero, width = [0] * size, size * count + 2
 
-    def premise(place: int, sign: Sign) -> Sign:
-        *weights, constant = sign.form
-        return Sign(Vector.of([*zero * place, *weights, *zero * (count - place - 1), constant, 0]), sign.strict)
+    def premise(place: int, each: Inequality) -> Inequality:
+        *weights, constant = each.form
+        return Inequality(Vector.of([*zero * place, *weights, *zero * (count - place - 1), constant, 0]), each.strict)
 
     def pulled(weights: Weights, constant: Fraction | int) -> Vector:
         entries = [entry for block in rule.pull(weights) for entry in block]
         return Vector.of([*entries, *([0, constant] if rule.scaled else [constant, 0])])
 
     targets = [
-        [Sign(pulled(list(form)[:-1], form[size]), strict) for form, strict in signs_of(piece)]
+        [Inequality(pulled(list(form)[:-1], form[size]), strict) for form, strict in inequalities_of(piece)]
         for piece in rule.conclusion
     ]
-    positive = [Sign(Vector.indicator([place], width), True) for place in (width - 2, width - 1)]
+    positive = [Inequality(Vector.indicator([place], width), True) for place in (width - 2, width - 1)]
     trees = []
     for choice in track(product(*rule.premises), f"Checking {rule.name}", prod(map(len, rule.premises))):
-        assumed = [premise(place, sign) for place, piece in enumerate(choice) for sign in signs_of(piece)]
+        assumed = [premise(place, each) for place, piece in enumerate(choice) for each in inequalities_of(piece)]
         found = _cover(positive + assumed, targets)
         if isinstance(found, Vector):
             *values, t, u = found
@@ -79,17 +80,17 @@ def decide(space: Space, rule: Rule) -> list[Json] | Breach:
     return trees
 
 
-def _cover(region: list[Sign], targets: list[list[Sign]]) -> Json | Vector:
+def _cover(region: list[Inequality], targets: list[list[Inequality]]) -> Json | Vector:
     """The proof that the targets cover a region, or a point of it that none holds."""
-    point = solution(region)
+    point = solve(region)
     if not isinstance(point, Vector):
         return {"multipliers": sparse_json(point)}
-    place = next((k for k, signs in enumerate(targets) if all(sign.holds_at(point) for sign in signs)), None)
+    place = next((k for k, system in enumerate(targets) if all(each.holds_at(point) for each in system)), None)
     if place is None:
         return point
     cases = []
-    for count, sign in enumerate(targets[place]):
-        found = _cover([*region, *targets[place][:count], sign.negated()], targets)
+    for count, each in enumerate(targets[place]):
+        found = _cover([*region, *targets[place][:count], each.negated()], targets)
         if isinstance(found, Vector):
             return found
         cases.append(found)

@@ -10,9 +10,10 @@ from typing import Any, NoReturn
 from exact.core.gambles import Gamble
 from exact.core.spaces import MeasureLike, Outcome, Space
 from exact.errors import InputError
+from exact.models.desirability.sets.definitions import Definition
 from exact.models.desirability.sets.forms import Affine, Form, known
 from exact.models.desirability.sets.gamble_set import GambleSet
-from exact.models.desirability.sets.pieces import Inequality, signs_of
+from exact.models.desirability.sets.pieces import Comparison, inequalities_of
 from exact.numbers.vectors import Vector, combine
 
 
@@ -24,10 +25,6 @@ class Unknown(Affine):
     columns: Sequence[Gamble]
     offset: Gamble
     identity: object  # tells this unknown from another on the same space
-
-    @staticmethod
-    def on(space: Space) -> Unknown:
-        return Unknown(space, [space.event([outcome]) for outcome in space], space.everything * 0, object())
 
     @property
     def space(self) -> Space:
@@ -67,13 +64,13 @@ class Unknown(Affine):
         """The set of the unknown gambles for which this one is a member of that set."""
         gambles.space.require_same(self.space, "gamble")
 
-        def pulled(form: Vector, strict: bool) -> Inequality:
+        def pulled(form: Vector, strict: bool) -> Comparison:
             *weights, constant = form
             found = self._weighed(Vector.of(weights))
-            return Inequality(found.weights, ">" if strict else ">=", -found.constant - constant)
+            return Comparison(found.weights, ">" if strict else ">=", -found.constant - constant)
 
-        pieces = tuple(tuple(pulled(*sign) for sign in signs_of(piece)) for piece in gambles.pieces)
-        return GambleSet(self.origin, pieces, derived=True)
+        pieces = tuple(tuple(pulled(*each) for each in inequalities_of(piece)) for piece in gambles.pieces)
+        return GambleSet(self.origin, pieces, Definition("preimage", (gambles,), (*self.columns, self.offset)))
 
     def __add__(self, other: object) -> Unknown:
         if not isinstance(other, Unknown):
@@ -91,7 +88,7 @@ class Unknown(Affine):
 
     def _where(self, relation: str) -> GambleSet:
         forms = map(self.__getitem__, self.space)
-        return GambleSet(self.origin, (tuple(Inequality(form.weights, relation, -form.constant) for form in forms),))
+        return GambleSet(self.origin, (tuple(Comparison(form.weights, relation, -form.constant) for form in forms),))
 
     def __ne__(self, other: object) -> GambleSet:  # type: ignore[override]
         return ~(self == other)
@@ -106,3 +103,8 @@ class Unknown(Affine):
 
     def __repr__(self) -> str:
         return f"an unknown gamble on {self.space.names()}"
+
+
+def unknown_on(space: Space) -> Unknown:
+    GambleSet(space)  # refuses a space that is too large, before a column is built for each outcome
+    return Unknown(space, [space.event([outcome]) for outcome in space], space.everything * 0, object())

@@ -1,0 +1,225 @@
+"""Polyhedral cones: from inequalities to generators and back, and the rules that rest on that.
+
+One theorem is trusted, that of the double description method (Motzkin, Raiffa, Thompson and Thrall, 1953):
+when a cone is cut by a half-space, its extreme rays are the old ones that stay, and one on each two-dimensional
+face that crosses the boundary. Two extreme rays span such a face when no third one is on all their hyperplanes.
+
+All vectors are whole numbers. A set of positions is a bit mask.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from math import gcd
+from operator import mul
+from typing import NamedTuple, TypeAlias
+
+from ..allowance import room, spend
+from ..reading import require
+
+Row: TypeAlias = tuple[int, ...]
+
+
+def primitive(entries: Iterable[int]) -> Row:
+    """The same direction, with no common factor."""
+    row = tuple(entries)
+    common = gcd(*row)
+    return row if common < 2 else tuple(entry // common for entry in row)
+
+
+def opposite(row: Row) -> Row:
+    return tuple(-entry for entry in row)
+
+
+def _length(row: Row) -> int:
+    return max(map(abs, row)).bit_length()
+
+
+def products(form: Row, rows: Sequence[Row]) -> list[int]:
+    """The value of a linear form at each row."""
+    spend((len(rows) + 2) * (5 + len(form)), _length(form), _length(rows[-1]) if rows else 0)
+    return [sum(map(mul, form, row)) for row in rows]
+
+
+def _between(first: Row, first_value: int, second: Row, second_value: int) -> Row:
+    """The combination of two rows at which a form with these values is zero. The first value is positive."""
+    spend(20 + 4 * len(first), 2 * _length(first), 2 * _length(second))
+    return primitive([first_value * y - second_value * x for x, y in zip(first, second)])
+
+
+def positions(mask: int) -> Iterator[int]:
+    while mask:
+        yield (place := mask.bit_length() - 1)
+        mask ^= 1 << place
+
+
+class Cone(NamedTuple):
+    """The solutions of ``cuts`` weak inequalities: a basis of its ``lines``, and its extreme ``rays`` modulo those.
+
+    ``tight`` has, for each ray, the inequalities that it meets with equality.
+    """
+
+    width: int
+    lines: list[Row]
+    rays: list[Row]
+    tight: list[int]
+    cuts: int
+
+    @staticmethod
+    def whole(width: int) -> "Cone":
+        spend(2 * width * width)
+        room(3 * width * width)
+        return Cone(width, [tuple(int(x == y) for y in range(width)) for x in range(width)], [], [], 0)
+
+    @property
+    def generators(self) -> list[Row]:
+        """The cone is their nonnegative combinations."""
+        return [*self.rays, *self.lines, *map(opposite, self.lines)]
+
+    def cut(self, forms: Iterable[Row]) -> "Cone":
+        """The part on which each form is nonnegative."""
+        cone = self
+        for form in forms:
+            on_lines, on_rays = products(form, cone.lines), products(form, cone.rays)
+            cone = cone._cut_line(on_lines, on_rays) if any(on_lines) else cone._cut_rays(on_rays)
+        return cone
+
+    def _cut_line(self, on_lines: list[int], on_rays: list[int]) -> "Cone":
+        """A line crosses the boundary. Half of it becomes a ray, and all else slides along it to the boundary."""
+        place = next(place for place, value in enumerate(on_lines) if value)
+        pivot = self.lines[place] if on_lines[place] > 0 else opposite(self.lines[place])
+
+        def slid(rows: list[Row], values: list[int]) -> list[Row]:
+            return [_between(pivot, abs(on_lines[place]), row, v) if v else row for row, v in zip(rows, values)]
+
+        lines, bit = slid(self.lines, on_lines), 1 << self.cuts
+        del lines[place]
+        tight = [*(mask | bit for mask in self.tight), bit - 1]
+        return Cone(self.width, lines, [*slid(self.rays, on_rays), pivot], tight, self.cuts + 1)
+
+    def _cut_rays(self, values: list[int]) -> "Cone":
+        bit = 1 << self.cuts
+        rays = [ray for ray, value in zip(self.rays, values) if value >= 0]
+        tight = [mask if value else mask | bit for mask, value in zip(self.tight, values) if value >= 0]
+        for i, j in self._crossing_faces(values):
+            rays.append(_between(self.rays[i], values[i], self.rays[j], values[j]))
+            tight.append(self.tight[i] & self.tight[j] | bit)
+            room(3 * len(rays) * self.width)
+        return Cone(self.width, self.lines, rays, tight, self.cuts + 1)
+
+    def _crossing_faces(self, values: list[int]) -> Iterator[tuple[int, int]]:
+        """The pairs of adjacent rays whose values are positive and negative."""
+        above = [(i, self.tight[i]) for i, value in enumerate(values) if value > 0]
+        below = [(j, self.tight[j]) for j, value in enumerate(values) if value < 0]
+        spend(2 * len(above) * len(below), self.cuts)
+        codimension = self.width - len(self.lines) - 2
+
+        @cache
+        def rays_on(hyperplane: int) -> int:
+            spend(3 * len(values), len(values) // 8)
+            return sum(1 << k for k, mask in enumerate(self.tight) if mask >> hyperplane & 1)
+
+        for i, first in above:
+            for j in [j for j, second in below if (first & second).bit_count() >= codimension]:
+                shared, face = first & self.tight[j], (1 << len(values)) - 1
+                spend(6 * shared.bit_count(), len(values) // 8)
+                for hyperplane in positions(shared):
+                    face &= rays_on(hyperplane)
+                if face.bit_count() == 2:
+                    yield i, j
+
+
+def facets_of(width: int, generators: Iterable[Row]) -> list[Row]:
+    """Forms that are all nonnegative exactly on the nonnegative combinations of the generators (Farkas)."""
+    return Cone.whole(width).cut(sorted(set(generators))).generators
+
+
+def require_all_rays(rows: Sequence[Row], listed: Sequence[int], width: int, lineality: int, item: str) -> None:
+    """Some members of the cone ``rows . x >= 0`` are exactly its extreme rays, one on each.
+
+    Each member is given by the rows that are zero at it, and there is at least one. The lines of the cone have the
+    dimension ``lineality``. The graph of a polytope is connected, so a list of its vertices is complete if it has
+    both ends of each edge that it meets. An edge is known by the rows that are zero on it.
+    """
+    require(len(set(listed)) == len(listed), f"a {item} is listed twice")
+    everywhere = listed[0]
+    for mask in listed:
+        everywhere &= mask
+
+    @cache
+    def span() -> Cone:
+        return Cone.whole(width).cut(rows[place] for place in positions(everywhere))
+
+    # Between the listed members only these rows are zero, so a ray here would lead to members beyond them.
+    require(not everywhere or not span().rays, f"a {item} is missing")
+    degree = (len(span().lines) if everywhere else width) - lineality - 1
+    loose_ends: set[int] = set()
+    for mask in listed:
+        places = list(positions(mask ^ everywhere))
+        spend(10 + 12 * len(places), len(rows))
+        if len(places) == degree:
+            # Leaving one row is an edge. Its other end shows that this row is independent of the rest.
+            edges = [mask ^ (1 << place) for place in places]
+        else:
+            tangent = span()._replace(cuts=0).cut(rows[place] for place in places)
+            require(len(tangent.lines) == lineality + 1, f"a listed {item} is none")
+            edges = [everywhere | sum(1 << places[k] for k in positions(tight)) for tight in tangent.tight]
+        loose_ends.symmetric_difference_update(edges)
+        room(2 * len(loose_ends), len(rows))
+    require(not loose_ends, f"a {item} is missing, or a listed one is none")
+
+
+class Inequality(NamedTuple):
+    """``form . x > 0``, or ``>= 0`` if not strict."""
+
+    form: Row
+    strict: bool
+
+    def negated(self) -> "Inequality":
+        return Inequality(opposite(self.form), not self.strict)
+
+
+System: TypeAlias = list[Inequality]
+
+
+def satisfies(point: Row, system: System) -> bool:
+    values = products(point, [form for form, _ in system])
+    return all(value > 0 if strict else value >= 0 for value, (_, strict) in zip(values, system))
+
+
+def image(width: int, system: System, function: Callable[[Row], Row]) -> System:
+    """Inequalities for the image of the solutions of a system under a linear map.
+
+    ``x`` is a solution when for some ``e > 0`` each strict form is at least ``e``. Those pairs ``(x, e)`` close up
+    to a cone, whose generators are mapped. In the image ``e`` can always be lowered, so a facet that bounds ``e``
+    from above is a strict inequality, and any other is a weak one.
+    """
+    lifted = [(*[0] * width, 1), *((*form, -strict) for form, strict in system)]
+    generators = [primitive((*function(row[:-1]), row[-1])) for row in Cone.whole(width + 1).cut(lifted).generators]
+    facets = facets_of(len(function((0,) * width)) + 1, generators)
+    return [Inequality(facet[:-1], facet[-1] < 0) for facet in facets]
+
+
+def is_covered(width: int, system: System, targets: Sequence[System]) -> bool:
+    """Whether each solution of the system solves one of the targets."""
+    waiting = [(Cone.whole(width).cut(form for form, _ in system), system)]
+    while waiting:
+        closure, region = waiting.pop()
+        # The sum of the rays is in the relative interior: if it is no solution, there is none.
+        spend(30 + len(region) + width * len(closure.rays))
+        centre = tuple(map(sum, zip((0,) * width, *closure.rays)))
+        if not satisfies(centre, [each for each in region if each.strict]):
+            continue
+        target = next((target for target in targets if satisfies(centre, target)), None)
+        if target is None:
+            return False
+        for each in target:  # what is left of the region, by the first inequality of the target that fails
+            if not each.strict and _is_nonnegative(each.form, closure):
+                continue
+            waiting.append((closure.cut([opposite(each.form)]), [*region, each.negated()]))
+            room(len(waiting) * (len(region) + 3 * len(closure.rays) + len(closure.lines) * width))
+            closure, region = closure.cut([each.form]), [*region, each]
+    return True
+
+
+def _is_nonnegative(form: Row, cone: Cone) -> bool:
+    return not any(products(form, cone.lines)) and min(products(form, cone.rays), default=0) >= 0
