@@ -39,6 +39,7 @@ LAYERS = [
 # Methods that the manual shows, and whose whole body hands the work to a later module.
 LEAVES = {
     ("core.spaces", "sequence"),
+    ("models.desirability.sets.gamble_set", "unknown"),
     ("core.tables", "_repr_mimebundle_"),
     ("models.desirability.model", "credal_set"),
 }
@@ -54,7 +55,6 @@ CYCLIC = {
     "checker.topics.desirability.stated",
     "core.terms",
     "language.vocabulary.datamodels.steps",
-    "models.desirability.sets.gamble_set",
     "models.processes.estimability",
     "models.processes.paths",
     "sequences.base",

@@ -96,9 +96,9 @@ def test_a_boundary_gamble_need_not_be_weakly_desirable():
     assert not accepted((a + b > 0).union((a + b == 0) & (a > 0)).is_weakly_desirable([-1, 1]))
 
 
-def test_only_universal_claims_about_generators_are_covered_in_part():
+def test_claims_about_generators_are_covered_whole():
     cone = GambleSet.generated(two, closed=[[1, -1], [0, 1]])
-    assert verify(cone.is_coherent().certificate).uncovered
+    assert not verify(cone.is_coherent().certificate).uncovered
     assert not verify(cone.contains([1, 0]).certificate).uncovered
     assert not verify((a + b >= 0).includes(cone).certificate).uncovered
 
