@@ -14,6 +14,7 @@ FORMAT = "exact-certificate/1"
 TOPICS = {
     "model": "desirability.model",
     "previsions": "previsions",
+    "choices": "choices",
     "axioms": "desirability.axioms",
     "credal": "credal.sets",
     "setfunctions": "credal.setfunctions",

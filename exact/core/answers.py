@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from exact.core.certificates import Certificate
     from exact.core.gambles import Event, Gamble
     from exact.core.measures import Measure
-    from exact.models.credal.decisions import Rejection
+    from exact.models.credal.options import Rejection
     from exact.models.desirability.assessments import Assessment
     from exact.models.processes.adaptive import Policy
     from exact.models.processes.intervals import IntervalEstimator
@@ -377,7 +377,7 @@ class Listing(Answer, tuple[Item, ...], Generic[Item]):
     rejected: dict[Item, Rejection]
     """In a decision, why each other option is not chosen."""
     values: dict[Item, Fraction]
-    """In a decision by a score, the score of each option."""
+    """In a decision by a score, the score of each option, where it is known exactly."""
     measures: dict[Item, Measure]
     """For each E-admissible option, a measure under which it is best."""
     rules: tuple[int, ...]

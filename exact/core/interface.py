@@ -85,9 +85,13 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """
         return None
 
-    def _next_gamble(self, gamble: GambleLike) -> Gamble:
-        """The gamble on the outcomes of ``credal_set()`` that the user means."""
-        return self.space.gamble(gamble)
+    def _gamble(self, values: GambleLike) -> Gamble:
+        """The gamble that the user means, such that two of them can be subtracted."""
+        return self.space.gamble(values)
+
+    def _credal_gamble(self, values: GambleLike) -> Gamble | None:
+        """The gamble, if ``credal_set()`` gives its previsions. A decision among such gambles is one program."""
+        return None
 
     def _refuse(self, question: str, why: str) -> NoReturn:
         raise NotApplicableError(f"'{question}' does not apply to {self._kind}: {why}")
@@ -181,12 +185,13 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
 
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
         """By the sign of the lower prevision, and at 0 by the payoffs."""
-        lower = self.lower(gamble)
+        read = self._gamble(gamble)
+        lower = self.lower(read)
         low, high = ends(lower)
         shown = with_decimal(low) if low == high else f"between {with_decimal(low)} and {with_decimal(high)}"
         reason = f"its lower prevision is {shown}"
         holds = _by_sign(quality, low, high)
-        if holds is None and (extremes := self._extremes(gamble)):
+        if holds is None and (extremes := self._extremes(read)):
             reason += f", and it pays from {text(extremes[0])} to {text(extremes[1])}"
             holds = _by_payoffs(quality, high, *extremes)
         if holds is None or lower.evidence.is_unproved:

@@ -1,7 +1,7 @@
 """HTML, LaTeX, plots and progress bars. Each is loaded on first use, since a plot needs the package that it draws."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from exact.formats.display.averages import plot_averages
@@ -28,11 +28,21 @@ __all__ = [
     "to_latex",
 ]
 
-_MODULES = ("figures", "html", "latex", "progress", "cones", "simplex", "dominance", "averages", "paths", "formulas")
+if not TYPE_CHECKING:  # a type checker that saw this would accept any name
+    _MODULES = {
+        "Plot": "figures",
+        "plot_averages": "averages",
+        "plot_cone": "cones",
+        "plot_credal_set": "simplex",
+        "plot_dominance": "dominance",
+        "plot_formula": "formulas",
+        "plot_path": "paths",
+        "showing_progress": "progress",
+        "to_html": "html",
+        "to_latex": "latex",
+    }
 
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'exact.formats.display' has no attribute {name!r}")
-    modules = (import_module(f"exact.formats.display.{module}") for module in _MODULES)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module 'exact.formats.display' has no attribute {name!r}")
+        return getattr(import_module(f"exact.formats.display.{_MODULES[name]}"), name)

@@ -7,14 +7,15 @@ from math import atan2, degrees
 from typing import Any
 
 from exact.core.gambles import Gamble
+from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.spaces import GambleLike
-from exact.errors import InputError
+from exact.errors import InputError, NotApplicableError
 from exact.formats.display.figures import BLUE, GREEN, GREY, RED, Plot, caption, coordinate, legend
-from exact.models.desirability import GambleSet, Model
+from exact.models.desirability import GambleSet
 from exact.models.desirability.sets.pieces import Comparison
 
 
-def plot_cone(cone: Model | GambleSet, gambles: Mapping[str, GambleLike] | None = None) -> Plot:
+def plot_cone(cone: AnyModel | GambleSet, gambles: Mapping[str, GambleLike] | None = None) -> Plot:
     """The desirable gambles of a model on two outcomes, or a ``GambleSet`` there that is a union of cones.
 
     A border that is not itself in the set is dashed. Each of the named ``gambles`` is marked as in it or not.
@@ -23,22 +24,22 @@ def plot_cone(cone: Model | GambleSet, gambles: Mapping[str, GambleLike] | None 
     >>> model = Model(Space("ht"), [desirable([2, -1]), P([1, 0]) <= "2/3"])
     >>> plot_cone(model, {"f": [1, -1]}).save("cone.png")
     """
-    if not isinstance(cone, Model | GambleSet) or cone.space.size != 2:
+    if not isinstance(cone, UncertaintyModel | GambleSet) or cone.space.size != 2:
         raise InputError("a cone is drawn for a model or a set of gambles on two outcomes. Try the credal set")
     rays = _around([*_edges(cone), *map(cone.space.gamble, ([1, 0], [0, 1]))])
     marks = {name: cone.space.gamble(gamble) for name, gamble in (gambles or {}).items()}
     reach = 1.3 * (max((coordinate(abs(gamble).max()) for gamble in marks.values()), default=0) or 2)
 
     return Plot(
-        "Desirable gambles" if isinstance(cone, Model) else "Set of gambles",
+        "Desirable gambles" if isinstance(cone, UncertaintyModel) else "Set of gambles",
         partial(_draw, cone, rays, marks, reach),
         (4.4, 4.7),
     )
 
 
-def _draw(cone: Model | GambleSet, rays: list[Gamble], marks: dict[str, Gamble], reach: float, figure: Any) -> None:
-    holds = cone.is_desirable if isinstance(cone, Model) else cone.contains
-    quality = "desirable" if isinstance(cone, Model) else "in the set"
+def _draw(cone: AnyModel | GambleSet, rays: list[Gamble], marks: dict[str, Gamble], reach: float, figure: Any) -> None:
+    holds = cone.is_desirable if isinstance(cone, UncertaintyModel) else cone.contains
+    quality = "desirable" if isinstance(cone, UncertaintyModel) else "in the set"
     axes = figure.add_subplot(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
     axes.set_xlabel(f"payoff at {caption(cone.space.outcome(0))}")
     axes.set_ylabel(f"payoff at {caption(cone.space.outcome(1))}")
@@ -55,11 +56,14 @@ def _draw(cone: Model | GambleSet, rays: list[Gamble], marks: dict[str, Gamble],
     legend(figure, key[:6] + [(mark, words) for words, mark in kinds.items()], columns=2)
 
 
-def _edges(cone: Model | GambleSet) -> list[Gamble]:
+def _edges(cone: AnyModel | GambleSet) -> list[Gamble]:
     """Gambles along every line on which membership can change."""
-    if isinstance(cone, Model):
+    if isinstance(cone, UncertaintyModel):
         first = cone.space.gamble([1, 0])
-        return [first - cone.lower(first), first - cone.upper(first)]
+        borders = cone.lower(first), cone.upper(first)
+        if not all(isinstance(border, Fraction) for border in borders):
+            raise NotApplicableError("a cone is drawn from exact previsions, and this model gives only bounds")
+        return [first - border for border in borders]
     edges = []
     for condition in (condition for piece in cone.pieces for condition in piece):
         if not isinstance(condition, Comparison):

@@ -6,26 +6,38 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from math import sqrt
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.core.answers import Answer, Prevision, Verdict
 from exact.core.gambles import Event
+from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.spaces import EventLike, Space
+from exact.core.spaces import EventLike, MeasureLike, Space
 from exact.errors import InputError
 from exact.formats.display.figures import COLOURS, GREY, INK, RED, Plot, caption, legend
 from exact.models.credal import CredalSet
-from exact.models.desirability import Model
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.patches import Polygon
 
 Point = tuple[float, float]
 Masses = tuple[Fraction, ...]
+Mark: TypeAlias = MeasureLike | Answer
 
 _HEIGHT = sqrt(3) / 2
 _LABELLED_VERTICES = 6
 
 
-def plot_credal_set(sets: Any, mark: Any = None, *, events: Sequence[EventLike] | None = None) -> Plot:
-    """The credal set of a ``Model`` or ``CredalSet``, or of each in a dict, in the probability triangle.
+def plot_credal_set(
+    sets: AnyModel | Mapping[str, AnyModel],
+    mark: Mark | Mapping[str, Mark] | None = None,
+    *,
+    events: Sequence[EventLike] | None = None,
+) -> Plot:
+    """The credal set of any model, or of each in a dict, in the probability triangle.
 
     ``mark`` is a measure, an answer whose measure attains or refutes something, or a dict of those.
     With more than three outcomes, ``events`` names three that split the space.
@@ -34,10 +46,10 @@ def plot_credal_set(sets: Any, mark: Any = None, *, events: Sequence[EventLike] 
     >>> model = Model(Space("abc"), [P([1, 0, 0]) >= "1/4", P([0, 1, -1]) >= 0])
     >>> plot_credal_set(model, mark=model.is_desirable([-1, 2, 0])).save("credal.png")
     """
-    named = dict(sets) if isinstance(sets, Mapping) else {"credal set": sets}
-    named = {name: value.credal_set() if isinstance(value, Model) else value for name, value in named.items()}
-    if not named or not all(isinstance(value, CredalSet) for value in named.values()):
-        raise InputError("a credal set is drawn for a Model, a CredalSet, or a dict of them by name")
+    models = dict(sets) if isinstance(sets, Mapping) else {"credal set": sets}
+    if not models or not all(isinstance(model, UncertaintyModel) for model in models.values()):
+        raise InputError("a credal set is drawn for a Model, a CredalSet or any other model, or a dict of them by name")
+    named = {name: model.credal_set() for name, model in models.items()}
     space = next(iter(named.values())).space
     for value in named.values():
         space.require_same(value.space, "credal set")
@@ -50,8 +62,9 @@ def plot_credal_set(sets: Any, mark: Any = None, *, events: Sequence[EventLike] 
     )
 
 
-def _draw(named: dict[str, CredalSet], triangle: Triangle, marks: dict[str, Measure], figure: Any) -> None:
-    axes, key = triangle.axes(figure), []
+def _draw(named: dict[str, CredalSet], triangle: Triangle, marks: dict[str, Measure], figure: Figure) -> None:
+    axes = triangle.axes(figure)
+    key: list[tuple[Artist, str]] = []
     for place, (name, credal) in enumerate(named.items()):
         corners = hull(map(triangle.masses, credal.vertices()))
         shape = polygon(axes, corners, COLOURS[place % len(COLOURS)])
@@ -78,7 +91,7 @@ class Triangle:
     def masses(self, measure: Measure) -> Masses:
         return tuple(map(measure.expectation, self.events))
 
-    def axes(self, figure: Any) -> Any:
+    def axes(self, figure: Figure) -> Axes:
         corners = [(0, 0), (1, 0), (0.5, _HEIGHT)][: len(self.events)]
         axes = figure.add_subplot(aspect="equal", xlim=(-0.12, 1.12), ylim=(-0.09, corners[-1][1] + 0.07))
         axes.set_axis_off()
@@ -117,7 +130,7 @@ def _turn(a: Masses, b: Masses, c: Masses) -> Fraction:
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
 
-def polygon(axes: Any, corners: Sequence[Masses], colour: str) -> Any:
+def polygon(axes: Axes, corners: Sequence[Masses], colour: str) -> Polygon:
     """Draw a polygon, which may be a segment, a point or empty."""
     xs, ys = ([point(corner)[axis] for corner in corners] for axis in (0, 1))
     [shape] = axes.fill(xs, ys, facecolor=(colour, 0.22), edgecolor=colour, linewidth=1.8)
@@ -125,7 +138,7 @@ def polygon(axes: Any, corners: Sequence[Masses], colour: str) -> Any:
     return shape
 
 
-def _label_vertices(axes: Any, corners: Sequence[Masses]) -> None:
+def _label_vertices(axes: Axes, corners: Sequence[Masses]) -> None:
     """Write the masses beside each vertex, on the side away from the middle, where there is room."""
     places = list(map(point, corners))
     middle_x, middle_y = (sum(values) / len(places) for values in zip(*places))

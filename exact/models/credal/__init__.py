@@ -1,9 +1,10 @@
 """Polytopes of measures, ready-made models, products, set functions and decisions."""
 
-from exact.models.credal.decisions import Rejection, gamma_maximax, gamma_maximin, hurwicz, interval_dominance
+from exact.models.credal.decisions import gamma_maximax, gamma_maximin, hurwicz, interval_dominance
 from exact.models.credal.dominance import e_admissible, maximal
 from exact.models.credal.facets import Constraint
 from exact.models.credal.families import belief_function, contaminated, p_box, probability_intervals
+from exact.models.credal.options import Rejection
 from exact.models.credal.products import (
     independent_natural_extension,
     irrelevant,

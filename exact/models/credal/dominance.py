@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from itertools import chain, groupby
 from operator import mul
-from typing import Any
 
-from exact.core.answers import Later, Listing
+from exact.core.answers import Later, ends
 from exact.core.arguments import require_one_of
 from exact.core.certificates import Json
+from exact.core.interface import AnyModel
+from exact.core.measures import Measure
 from exact.core.progress import track
 from exact.core.tables import Table, listed
-from exact.models.credal.decisions import Decision, Options, Rejection
-from exact.models.credal.sets import CredalSet
+from exact.errors import NotApplicableError
+from exact.models.credal.options import Choice, CredalDecision, Options, PrevisionDecision, Rejection, read_decision
 from exact.models.credal.shapes import Minima
 from exact.models.desirability.explanations import paragraphs
-from exact.models.desirability.model import Model
 from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Combination, Layers
 from exact.numbers.rationals import text
@@ -28,7 +28,7 @@ from exact.solver import Infeasible, LinearProgram, Row
 class _Pool:
     """Members of the credal set. ``below[i][f]`` has a bit for each option that member ``i`` ranks below ``f``."""
 
-    def __init__(self, decision: Decision) -> None:
+    def __init__(self, decision: CredalDecision) -> None:
         self.shape, self.payoffs = decision.shape, integer_rows(decision.vectors)
         self.places: dict[Vector, int] = {}
         self.weights: list[Sparse] = []
@@ -78,7 +78,7 @@ def _in_force_everywhere(subject: Subject) -> bool:
 class _Contest:
     """Rounds in which each option meets the most promising rival that no known member ranks below it."""
 
-    def __init__(self, decision: Decision, *, positive: bool) -> None:
+    def __init__(self, decision: CredalDecision, *, positive: bool) -> None:
         self.decision, self.positive, self.pool = decision, positive, _Pool(decision)
         self._ties_go_by_outcome = decision.subject is None or _in_force_everywhere(decision.subject)
         self.rejected: dict[int, Rejection] = {}
@@ -151,15 +151,15 @@ class _Contest:
         return Table.abridged(title, ["option", "is expected to beat", "under"], rows, len(rows)).text() if rows else ""
 
 
-def _named(decision: Decision, places: Iterable[int]) -> str:
+def _named(decision: CredalDecision, places: Iterable[int]) -> str:
     names = list(map(decision.name, places))
     return listed(names, len(names), most=6)
 
 
-def maximal(beliefs: Model | CredalSet, options: Options, *, dominance: str = "desirable") -> Listing[Any]:
+def maximal(beliefs: AnyModel, options: Options, *, dominance: str = "desirable") -> Choice:
     """The options ``f`` for which no option ``g`` has ``g - f`` desirable.
 
-    For a credal set, desirable means a positive lower expectation, or no loss and some gain.
+    For a model made of measures, desirable means a positive lower expectation, or no loss and some gain.
     With ``dominance="positive"``, only a positive lower prevision of ``g - f`` rejects ``f``.
 
     >>> from exact import Model, Space, desirable, maximal
@@ -168,13 +168,42 @@ def maximal(beliefs: Model | CredalSet, options: Options, *, dominance: str = "d
     (['on a'], ['on a', 'on b'])
     """
     require_one_of(("desirable", "positive"), dominance, "dominance")
-    contest = _Contest(Decision(beliefs, options), positive=dominance == "positive")
-    query = {"dominance": dominance}
-    return contest.decision.choice("maximal", contest.rejected, contest.proof, contest.explain, query)
+    decision, positive, query = read_decision(beliefs, options), dominance == "positive", {"dominance": dominance}
+    if isinstance(decision, PrevisionDecision):
+        rejected = _dominated(decision, positive=positive)
+        return decision.choice("maximal", rejected, lambda: "No chosen option is better than another.", query=query)
+    contest = _Contest(decision, positive=positive)
+    return decision.choice("maximal", contest.rejected, contest.explain, contest.proof, query)
+
+
+def _dominated(decision: PrevisionDecision, *, positive: bool) -> dict[int, Rejection]:
+    """Pair by pair, the most promising rivals first. What a rejected option beats, a chosen one beats too."""
+    lowers = decision.previsions("lower")
+    ranking = sorted(range(len(lowers)), key=lowers.__getitem__, reverse=True)
+    rejected: dict[int, Rejection] = {}
+    unsettled = []
+    for f in track(ranking[::-1], "Comparing the options", len(ranking)):
+        for g in (g for g in ranking if g != f and g not in rejected):
+            verdict = decision.model.is_desirable(decision.gambles[g] - decision.gambles[f])
+            low, high = ends(verdict.lower)
+            beats = low > 0 if positive else verdict.status == "holds"
+            settled = beats or (high <= 0 if positive else verdict.status == "refuted")
+            if not settled or verdict.lower.evidence.is_unproved:
+                unsettled.append((f, g))
+                continue
+            decision.differences[g, f] = verdict.lower
+            if beats:
+                reason = f"{decision.name(g)} is better: the difference is desirable, since {verdict.reason}"
+                rejected[f] = decision.beaten(g, max(low, Fraction(0)), reason)
+                break
+    for f, g in unsettled:
+        if f not in rejected and g not in rejected:
+            decision.undecided(f, g)
+    return rejected
 
 
 def _mixture_against(
-    decision: Decision, pool: _Pool, f: int, rivals: list[int]
+    decision: CredalDecision, pool: _Pool, f: int, rivals: list[int]
 ) -> tuple[Sparse, Fraction, Sparse] | None:
     """Shares of rivals that beat an option, their margin and its stakes, unless a member makes the option best."""
     shape, vectors = decision.shape, decision.vectors
@@ -192,7 +221,7 @@ def _mixture_against(
     return shares, factors[len(sides)] / scale, stakes
 
 
-def e_admissible(beliefs: Model | CredalSet, options: Options) -> Listing[Any]:
+def e_admissible(beliefs: AnyModel, options: Options) -> Choice:
     """The options that have the greatest expectation under some measure of the credal set, a vertex or not.
 
     The answer's ``measures`` has one for each. Any other option is beaten by a mixture of options.
@@ -202,7 +231,12 @@ def e_admissible(beliefs: Model | CredalSet, options: Options) -> Listing[Any]:
     >>> list(choice), list(choice.rejected["cash"].by)
     (['heads', 'tails'], ['heads', 'tails'])
     """
-    decision = Decision(beliefs, options)
+    decision = read_decision(beliefs, options)
+    if isinstance(decision, PrevisionDecision):
+        raise NotApplicableError(
+            f"E-admissibility needs a polytope of measures, and {beliefs._kind} has none for these options. "
+            "The other criteria need only previsions"
+        )
     contest = _Contest(decision, positive=True)
     pool, rejected, alive = contest.pool, contest.rejected, list(contest.ties)
     proofs = {f: {"shares": {str(proof.pop("by")): "1"}, **proof} for f, proof in contest.proofs.items()}
@@ -219,7 +253,7 @@ def e_admissible(beliefs: Model | CredalSet, options: Options) -> Listing[Any]:
         members = [sparse_json(pool.weights[pool.best[f]]) for f in alive]
         return {"members": members, "rejected": [proofs[f] for f in sorted(proofs)]}
 
-    def measures() -> dict[Any, Any]:
+    def measures() -> dict[Hashable, Measure]:
         return {decision.names[f]: decision.polytope.measure(pool.weights[pool.best[f]]) for f in alive}
 
     def explain() -> str:
@@ -227,4 +261,4 @@ def e_admissible(beliefs: Model | CredalSet, options: Options) -> Listing[Any]:
             *(f"No option beats {decision.name(f)} under {p}." for f, p in zip(alive, measures().values()))
         )
 
-    return decision.choice("e_admissible", rejected, proof, explain, measures=Later(measures))
+    return decision.choice("e_admissible", rejected, explain, proof, measures=Later(measures))

@@ -12,10 +12,11 @@ from typing import Any, TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
+from exact.core.interface import AnyModel
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
-from exact.errors import InputError, LimitError
+from exact.errors import InputError, LimitError, NotApplicableError
 from exact.limits import MAX_OUTCOMES
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.sets import CredalSet, built, credal_set_of
@@ -28,7 +29,7 @@ from exact.models.desirability.model import Model
 from exact.numbers.rationals import whole
 from exact.numbers.vectors import Vector
 
-Local: TypeAlias = Model | CredalSet | Measure
+Local: TypeAlias = AnyModel | Measure
 
 MAX_ENTRIES = MAX_OUTCOMES
 
@@ -87,7 +88,10 @@ def local_model(local: Local) -> Model:
     if isinstance(local, Model) and local.subject.frame == Frame(local.space):
         return local
     if isinstance(local, Model):
-        raise InputError("an updated or symmetric model cannot be a factor as it is. Pass its .credal_set()")
+        raise NotApplicableError(
+            "an updated or symmetric model cannot be a factor as it is, since its assessments are not about "
+            "its own outcomes. Pass its .credal_set()"
+        )
     return credal_set_of(local).model()
 
 

@@ -11,15 +11,14 @@ from typing import Any
 from exact.core.answers import Answer, Evidence, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
+from exact.core.interface import AnyModel
 from exact.core.progress import track
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Table, Tabular, listed
 from exact.errors import InputError, LimitError
 from exact.models.credal import lattice
+from exact.models.credal.beliefs import Beliefs
 from exact.models.credal.masks import by_event, event_of, mask_of
-from exact.models.credal.sets import CredalSet
-from exact.models.credal.subjects import Beliefs
-from exact.models.desirability.model import Model
 from exact.numbers.rationals import Number, rational, text, whole
 from exact.numbers.vectors import Vector
 
@@ -248,7 +247,7 @@ def _entries(space: Space, values: Any) -> list[Any]:
     return entries
 
 
-def lower_probabilities(beliefs: Model | CredalSet) -> SetFunction:
+def lower_probabilities(beliefs: AnyModel) -> SetFunction:
     """The lower probability of every event, with one certificate for them all.
 
     >>> from exact import Model, P, Space, lower_probabilities
@@ -275,7 +274,7 @@ def lower_probabilities(beliefs: Model | CredalSet) -> SetFunction:
     return _Proved(space, vector, state, "each value is attained by a measure, and no member is below it")
 
 
-def upper_probabilities(beliefs: Model | CredalSet) -> SetFunction:
+def upper_probabilities(beliefs: AnyModel) -> SetFunction:
     """The upper probability of every event, with one certificate for them all.
 
     >>> from exact import Model, P, Space, upper_probabilities

@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import Any
 
 from exact.core.answers import Listing, Value, Verdict
+from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, require_model
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table
 from exact.errors import InputError
 from exact.models.credal import derived, inclusion
-from exact.models.credal.envelopes import envelopes
+from exact.models.credal.envelopes import Conditioning, envelopes
 from exact.models.credal.facets import Constraint, Description
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
@@ -80,8 +81,15 @@ class CredalSet(UncertaintyModel[Value]):
         return tuple(self.vertices())
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value]:
-        asked = self if query.given is None else self.given(query.given, rule=query.rule)
-        return envelopes(asked.polytope, query.side, list(map(self.space.gamble, gambles)))
+        read = list(map(self.space.gamble, gambles))
+        if query.given is None:
+            return envelopes(self.polytope, query.side, read)
+        event = self.space.event(query.given)
+        updated = self.given(event, rule=query.rule).polytope
+        return envelopes(updated, query.side, read, Conditioning(self.polytope, event, query.rule))
+
+    def _credal_gamble(self, values: GambleLike) -> Gamble:
+        return self.space.gamble(values)
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
         payoffs = [payoff for payoff, possible in zip(self.space.gamble(gamble), self.polytope.possible) if possible]

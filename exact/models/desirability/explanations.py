@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from exact.core.gambles import Gamble
+from exact.core.measures import Measure
 from exact.core.tables import Table, listed
 from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Layers, Limit
@@ -102,3 +105,12 @@ _RULED_OUT = (
     "A bet is ruled out when the measure expects a strict gain from it at any better price, "
     "since no sum with expectation at most 0 can then use it."
 )
+
+
+def attained_by(layers: Sequence[Measure], condition: str | None) -> str:
+    """The witness of a prevision. It is a prior, so the words name the condition that is still to be applied."""
+    *earlier, last = layers
+    attained = f"attained by the measure {last}"
+    if earlier:
+        return f"{attained}, behind {earlier[0]}, under which the condition has probability zero"
+    return attained if condition is None else f"{attained}, conditioned on {condition}"

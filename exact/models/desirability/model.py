@@ -97,8 +97,8 @@ class Model(UncertaintyModel[Value]):
         read = list(map(frame.gamble, gambles))
         return previsions(self.subject, query.side, read, frame.condition(query.given), query.rule)
 
-    def _next_gamble(self, gamble: GambleLike) -> Gamble:
-        return self.subject.frame.gamble(gamble)
+    def _credal_gamble(self, values: GambleLike) -> Gamble:
+        return self.subject.frame.gamble(values)
 
     def _avoids(self, loss: Loss) -> Verdict:
         return losses.avoids(self.subject, loss)

@@ -49,9 +49,9 @@ class _Queries:
             return subject.certificate(self.side, query, text(value), proof)
 
         def reason() -> str:
-            *earlier, last = map(subject.measure, above.masses)
-            after = f", behind {earlier[0]}, under which the condition has probability zero" if earlier else ""
-            return f"attained by the measure {last}{after}"
+            condition = " and ".join(str(event) for event in (self.given, subject.frame.observed) if event is not None)
+            layers = list(map(subject.measure, above.masses))
+            return say.attained_by(layers, None if self.weight is None else condition or "the observed counts")
 
         def proof() -> str:
             name = f"f - {text(value)}" if self.side == "lower" else f"{text(value)} - f"

@@ -9,14 +9,18 @@ from operator import add
 
 from exact.core.answers import Evidence, Value
 from exact.core.arguments import positive
-from exact.core.certificates import Certificate
+from exact.core.certificates import Certificate, Json
+from exact.core.gambles import Gamble
 from exact.core.interface import Query, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table, label
 from exact.core.variables.counts import Counts, CountsLike, observation, read_counts
 from exact.core.variables.numbered import Variables
-from exact.models.credal.sets import CredalSet
+from exact.limits import require_enumerable
+from exact.models.credal.polytope import Polytope
+from exact.models.credal.sets import CredalSet, built
+from exact.models.credal.shapes import Hull
 from exact.models.desirability.frames import Frame
 from exact.numbers.rationals import Number, text
 
@@ -54,13 +58,14 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
 
     def credal_set(self) -> CredalSet:
         """The predictions of the next variable: the hull of the frequencies with the strength added to one count."""
-        counts = dict(enumerate(map(Fraction, self.counts)))
-        corners = (counts | {place: count + self.strength} for place, count in counts.items())
-        return CredalSet.from_points(self.space, [Measure.proportional(self.space, corner) for corner in corners])
+        return built(_predictions, self)
 
     def given(self, event: EventLike, *, rule: str = "natural") -> CredalSet:
         """The credal set of the next variable, given an event about it. To learn from a sample, use ``observe``."""
         return self.credal_set().given(event, rule=rule)
+
+    def _credal_gamble(self, values: GambleLike) -> Gamble:
+        return self.space.gamble(values)
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
         payoffs = self.space.gamble(gamble)
@@ -74,22 +79,35 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
         gamble, condition = self.space.gamble(values), Frame(self.space).condition(given)
         inside = range(len(self.space)) if condition is None else condition.vector.support()
         extreme = (min if side == "lower" else max)(inside, key=gamble.vector.numerators.__getitem__)
-        weights = {place: Fraction(self.counts[place]) for place in inside}
-        weights[extreme] += self.strength
-        measure = Measure.proportional(self.space, weights)
-        value = measure.expectation(gamble)
+        prior = self._corner(extreme)
+        value = (prior if condition is None else prior.given(condition)).expectation(gamble)
 
         def certify() -> Certificate:
-            problem = {"kind": f"exchangeability.dirichlet_{side}", "space": self.space.to_json()}
-            model = {"strength": text(self.strength), "counts": list(map(text, self.counts))}
+            problem = {"kind": f"exchangeability.dirichlet_{side}", **self._to_json()}
             query = {"gamble": gamble.to_json()} | ({} if condition is None else {"given": condition.to_json()})
-            return Certificate(problem | model | query, text(value), {})
+            return Certificate(problem | query, text(value), {})
 
         def reason() -> str:
-            return f"adding {text(self.strength)} to the count of {label(self.space.outcome(extreme))} gives {measure}"
+            added = f"adding {text(self.strength)} to the count of {label(self.space.outcome(extreme))} gives {prior}"
+            return added if condition is None else f"{added}, conditioned on {condition}"
 
-        return Value(value, Evidence(certify, reason, measure=measure))
+        return Value(value, Evidence(certify, reason, measure=prior))
+
+    def _corner(self, place: int) -> Measure:
+        """The prediction if the whole strength goes to one outcome."""
+        weights = dict(enumerate(map(Fraction, self.counts)))
+        weights[place] += self.strength
+        return Measure.proportional(self.space, weights)
+
+    def _to_json(self) -> Json:
+        return {"space": self.space.to_json(), "strength": text(self.strength), "counts": list(map(text, self.counts))}
 
     def _table(self) -> Table:
         title = f"Imprecise Dirichlet model of strength {text(self.strength)}"
         return Table.abridged(title, ["outcome", "count"], zip(self.space, self.counts), self.space.size)
+
+
+def _predictions(model: ImpreciseDirichlet) -> Polytope:
+    require_enumerable(len(model.space) ** 2)
+    corners = [model._corner(place).vector for place in range(len(model.space))]
+    return Polytope(model.space, Hull(corners), lambda: {"type": "dirichlet", **model._to_json()})

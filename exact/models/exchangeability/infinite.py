@@ -102,6 +102,9 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
         reason = f"the assessments are inconsistent for {consistent.length} variables, but that loss may take more"
         return Verdict(None, Evidence(None, reason))
 
+    def _gamble(self, values: GambleLike) -> Gamble:
+        return self.family.frame.gamble(values)
+
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Bounds]:
         if query.given is not None:
             self._require_natural(query.rule)

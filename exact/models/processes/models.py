@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from fractions import Fraction
 from itertools import count, islice, repeat
-from typing import Any
+from typing import Any, cast
 
 from exact.core.answers import Bounds, Value
 from exact.core.arguments import positive
 from exact.core.certificates import Json
+from exact.core.gambles import Gamble
 from exact.core.interface import Query, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
@@ -19,7 +20,7 @@ from exact.models.credal.sets import CredalSet
 from exact.models.processes import optima, typicality
 from exact.models.processes.limits import DEFAULT_BUDGET
 from exact.models.processes.measures import checked_measure
-from exact.models.processes.paths import PathLike, as_path, as_path_event
+from exact.models.processes.paths import PathGamble, PathLike, as_path, as_path_event
 from exact.models.processes.previsions import Question, prevision
 from exact.models.processes.sampling import draw
 
@@ -87,6 +88,14 @@ class DataModel(UncertaintyModel[Value | Bounds]):
     ) -> Value | Bounds:
         condition = None if given is None else as_path_event(self.space, given)
         return prevision(Question(self, side, as_path(self.space, gamble), condition, rule, width, budget))
+
+    def _gamble(self, values: GambleLike) -> Gamble:
+        return cast(Gamble, as_path(self.space, values))
+
+    def _credal_gamble(self, values: GambleLike) -> Gamble | None:
+        if isinstance(values, PathGamble) or (isinstance(values, Gamble) and values.space != self.space):
+            return None
+        return self.space.gamble(values)
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
         path = as_path(self.space, gamble)

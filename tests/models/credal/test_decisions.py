@@ -102,7 +102,7 @@ def test_an_inconsistent_model_chooses_nothing():
     [
         (lambda m: maximal(m, {}), "at least one option"),
         (lambda m: maximal(m, {"short": [1, 2]}), "option short: the gamble has 2 values"),
-        (lambda m: maximal(m, {1: [0] * 4, "1": [1] * 4}), "print alike"),
+        (lambda m: maximal(m, {(0, 0, 0, 0), (1, 1, 1, 1)}), "as a list"),
         (lambda m: maximal(m, [[0] * 4], dominance="strict"), "dominance must be"),
         (lambda m: hurwicz(m, [[0] * 4], optimism=2), "between 0 and 1"),
         (lambda m: e_admissible([m], [[0] * 4]), "a Model or a CredalSet"),

@@ -196,6 +196,20 @@ def _points(written: Json, proof: Json) -> Set:
     return hull(space, list(map(column, points)), f"the convex hull of {shown} on outcomes {space}")
 
 
+def _dirichlet(written: Json, proof: Json) -> Set:
+    """The predictions of the imprecise Dirichlet model: its whole strength may be added to any one count."""
+    fields(written, "type space strength counts")
+    space, strength = Space(written["space"]), rational(written["strength"])
+    require(strength > 0, "the strength is not positive")
+    counts = list(map(integer, array(written["counts"], space.size)))
+    corners = []
+    for favoured in range(space.size):
+        weights = cleared([count + strength * (x == favoured) for x, count in enumerate(counts)])
+        corners.append(column(normalised(weights.entries)))
+    text = f"the imprecise Dirichlet model of strength {show(strength)} for the next variable in {space}"
+    return hull(space, corners, f"{text}, after the counts [{listed(map(show, counts), len(counts))}]")
+
+
 def of_model(model: Model, proof: Json) -> Set:
     """The credal set of a model. That of an updated one is cut out by the bets that bear on what was observed."""
     cone, text = model.cone, f"the credal set of the model {model}"
@@ -270,7 +284,14 @@ def _strong(written: Json, proof: Json) -> Set:
 
 def read_set(written: Json, proof: Json) -> Set:
     """A set from its statement, once the proof has shown which weights, bets and columns it stands for."""
-    readers = {"points": _points, "model": _model, "marginal": _marginal, "given": _given, "strong": _strong}
+    readers = {
+        "points": _points,
+        "model": _model,
+        "marginal": _marginal,
+        "given": _given,
+        "strong": _strong,
+        "dirichlet": _dirichlet,
+    }
     return readers[written["type"]](written, proof)
 
 

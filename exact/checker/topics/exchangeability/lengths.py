@@ -17,7 +17,7 @@ from .symmetries import CountFrame
 from .urns import MAX_STEPS, Joint
 
 
-def _with_length(stated: Json, length: int) -> Json:
+def with_length(stated: Json, length: int) -> Json:
     """The model, which states one group of variables and no length, on that many of them."""
     [group] = stated["frame"]["groups"]
     require("length" not in group, "the model states a length")
@@ -50,7 +50,7 @@ class Mixtures(Model):
 
     def __init__(self, stated: Json, proof: Json) -> None:
         fields(stated, "frame assessments")
-        self.frame = MixtureFrame(_with_length(stated, integer(proof["length"]))["frame"], proof["points"])
+        self.frame = MixtureFrame(with_length(stated, integer(proof["length"]))["frame"], proof["points"])
         self.number, self.assessments = rational, array(stated["assessments"])
         self.cone = Cone(self.frame.space, [self._bet(place, each) for place, each in enumerate(self.assessments, 1)])
         self.cone.consistent(proof["consistency"])
@@ -61,17 +61,17 @@ def extendable(problem: Json, answer: Json, proof: Json) -> Verified:
     stated, asked = problem["model"], integer(problem["length"]) if "length" in problem else None
     if not boolean(answer):
         failing = integer(proof["length"], below=None if asked is None else asked + 1)
-        model = Model(_with_length(stated, failing))
+        model = Model(with_length(stated, failing))
         model.cone.desirable(model.cone.zero, proof)
         found = f"inconsistent for {failing} or more exchangeable variables"
         if "consistency" in proof:
-            Model(_with_length(stated, failing - 1)).cone.consistent(proof["consistency"])
+            Model(with_length(stated, failing - 1)).cone.consistent(proof["consistency"])
             found += f", and consistent for {failing - 1}"
     elif "points" in proof:
         model, found = Mixtures(stated, proof), "consistent for any number of exchangeable variables that holds them"
         require(asked is None or integer(proof["length"]) <= asked, "the length asked about is too short")
     else:
-        model, found = Model(_with_length(stated, integer(problem["length"]))), f"consistent for {asked} variables"
+        model, found = Model(with_length(stated, integer(problem["length"]))), f"consistent for {asked} variables"
         model.cone.consistent(proof)
     return Verified(f"the assessments are {found}\n{model}")
 
@@ -81,7 +81,7 @@ def endless(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
     fields(answer, "lower upper")
     sign, ends = 1 if side == "lower" else -1, [rational(answer["lower"]), rational(answer["upper"])]
     outer, inner = ends[::sign]
-    finite, mixed = Model(_with_length(problem["model"], integer(proof["length"]))), Mixtures(problem["model"], proof)
+    finite, mixed = Model(with_length(problem["model"], integer(proof["length"]))), Mixtures(problem["model"], proof)
     gain, weight = finite.frame.embed(problem)
     finite.cone.limit(combine([(sign, gain), (-sign * outer, weight)]), weight, proof["outer"])
     gain, weight = mixed.frame.embed(problem)

@@ -1,33 +1,28 @@
-"""A model or a credal set, as the subject of a decision or a table."""
+"""The credal set of any model, as a decision or a table needs it."""
 
 from __future__ import annotations
 
-from typing import Any
-
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
-from exact.models.credal.sets import CredalSet, credal_set_of
+from exact.core.interface import AnyModel
+from exact.models.credal.sets import credal_set_of
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
 from exact.numbers.vectors import Vector
 
 
 class Beliefs:
-    """The credal set of a consistent model, whose ``subject`` is kept, or a credal set that is not empty."""
+    """The credal set of a consistent model. Assessments keep their ``subject``, which may say more at the border."""
 
-    def __init__(self, beliefs: Model | CredalSet) -> None:
-        self.subject = beliefs.subject if isinstance(beliefs, Model) else None
+    def __init__(self, model: AnyModel) -> None:
+        self.subject = model.subject if isinstance(model, Model) else None
         if self.subject:
             require_consistent(self.subject)
-        self.polytope = credal_set_of(beliefs).polytope
+        self.polytope = credal_set_of(model).polytope
         self.polytope.require_members()
         self.shape = self.polytope.shape
 
-    def gamble(self, values: Any) -> Gamble:
-        """A gamble as the user may write it."""
-        return self.subject.frame.gamble(values) if self.subject else self.polytope.space.gamble(values)
-
-    def state(self, gamble: Gamble) -> Any:
+    def state(self, gamble: Gamble) -> object:
         """A gamble as certificates state it."""
         return self.subject.frame.state(gamble) if self.subject else gamble.to_json()
 

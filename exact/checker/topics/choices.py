@@ -1,0 +1,151 @@
+"""The kind ``choices.by_previsions``: a decision that previsions settle, in a model with no polytope of measures.
+
+The problem states the model once, in ``of``. Each part of the proof adds a ``question`` to it.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from ..allowance import spend
+from ..kernel.linear import combine
+from ..printing import listed, named, show
+from ..reading import Json, Space, Verified, array, fields, integer, rational, require
+from .desirability.stated import Model
+from .exchangeability.lengths import with_length
+from .previsions import Prevision, checked_prevision, desirable
+from .processes.graphs import paired
+from .processes.paths import read_path
+
+Enclosure = tuple[Fraction, Fraction]
+
+
+class Choice:
+    """The options, those that the answer keeps and rejects, and the previsions checked so far."""
+
+    def __init__(self, problem: Json, answer: Json, proof: Json) -> None:
+        self.model, self.proof = problem["of"], proof
+        fields(self.model, "model", "space")
+        self.options = array(problem["options"])
+        for option in self.options:
+            fields(option, "name gamble")
+        places = {option["name"]: place for place, option in enumerate(self.options)}
+        require(len(places) == len(self.options), "two options have the same name")
+        self.kept = [places[name] for name in array(answer)]
+        require(bool(self.kept) and self.kept == sorted(set(self.kept)), "the chosen options are not in order")
+        self.rejected = sorted(set(places.values()).difference(self.kept))
+        spend(10 * len(places) * len(self.kept))
+        self.parts: list[Verified] = []
+        self.shown: list[str] = []
+
+    def _prevision(self, side: str, part: Json) -> Prevision:
+        fields(part["question"], "kind gamble", "side")
+        found = checked_prevision(side, self.model | part["question"], part["answer"], part["proof"])
+        self.parts.append(found.verified)
+        return found
+
+    def previsions(self, side: str) -> list[Enclosure]:
+        """The lower or upper prevision of each option."""
+        enclosures = []
+        for option, part in zip(self.options, array(self.proof[side], len(self.options))):
+            require(part["question"]["gamble"] == option["gamble"], "a prevision is not about its option")
+            found = self._prevision(side, part)
+            self.shown.append(f"for {named(option['name'])}: {found.verified.statement}")
+            enclosures.append((found.low, found.high))
+        return enclosures
+
+    def differences(self) -> dict[tuple[int, int], Prevision]:
+        """For some pairs, the lower prevision of the first option less the second."""
+        found = {}
+        for part in array(self.proof["differences"]):
+            g, f = (integer(place, below=len(self.options)) for place in array(part["pair"], 2))
+            found[g, f] = self._prevision("lower", part)
+            gambles = self.options[g]["gamble"], self.options[f]["gamble"], part["question"]["gamble"]
+            require(self._is_difference(gambles, part["proof"]), "a gamble is not the difference of its options")
+        return found
+
+    def _is_difference(self, gambles: tuple[Json, Json, Json], proof: Json) -> bool:
+        """Whether the first less the second is the third, as far as the model can tell them apart."""
+        if "space" in self.model:
+            first, second, third = (read_path(gamble, Space(self.model["space"]))[0] for gamble in gambles)
+            return all(g - f == gain for (g, f), gain in paired(paired(first, second), third).payoffs)
+        # Equal averages over the atoms of one length stay equal at every greater one.
+        frame = Model(with_length(self.model["model"], integer(proof["length"]))).frame
+        terms = [(sign, frame.embed({"gamble": gamble})[0]) for sign, gamble in zip((1, -1, -1), gambles)]
+        return not any(combine(terms).entries)
+
+    def require_unbeaten_kept(self, defence: list[Enclosure], attack: list[Enclosure]) -> None:
+        """An option is rejected exactly when its defence is below the attack of another."""
+        floor = max(low for low, _ in attack)
+        require(all(defence[f][1] < floor for f in self.rejected), "a rejected option may be unbeaten")
+        for f in self.kept:
+            rivals = (high for g, (_, high) in enumerate(attack) if g != f)
+            require(all(high <= defence[f][0] for high in rivals), "a chosen option may be beaten")
+
+
+def _by_score(choice: Choice, optimism: Fraction) -> None:
+    require(0 <= optimism <= 1, "the optimism is not between 0 and 1")
+    scores = [(Fraction(0), Fraction(0))] * len(choice.options)
+    for side, share in (("lower", 1 - optimism), ("upper", optimism)):
+        if share:
+            terms = zip(scores, choice.previsions(side))
+            scores = [(least + share * low, most + share * high) for (least, most), (low, high) in terms]
+    choice.require_unbeaten_kept(scores, scores)
+
+
+def _gamma_maximin(choice: Choice, problem: Json) -> str:
+    _by_score(choice, Fraction(0))
+    return "Gamma-maximin"
+
+
+def _gamma_maximax(choice: Choice, problem: Json) -> str:
+    _by_score(choice, Fraction(1))
+    return "Gamma-maximax"
+
+
+def _hurwicz(choice: Choice, problem: Json) -> str:
+    _by_score(choice, optimism := rational(problem["optimism"]))
+    return f"Hurwicz with optimism {show(optimism)}"
+
+
+def _interval_dominance(choice: Choice, problem: Json) -> str:
+    choice.require_unbeaten_kept(choice.previsions("upper"), choice.previsions("lower"))
+    return "interval dominance"
+
+
+def _maximal(choice: Choice, problem: Json) -> str:
+    """Dominance is a strict partial order, so an option that no kept one beats is beaten by none."""
+    positive = {"desirable": False, "positive": True}[problem["dominance"]]
+    choice.previsions("lower")  # this reads and states each option
+    beaten, unbeaten = set(), set()
+    for (g, f), gain in choice.differences().items():
+        if gain.low > 0 or (not positive and desirable(gain, True)):
+            beaten.add(f)
+        elif gain.high <= 0 and (positive or desirable(gain, False)):
+            unbeaten.add((g, f))
+    require(beaten.issuperset(choice.rejected), "a rejected option may be unbeaten")
+    pairs = ((g, f) for g in choice.kept for f in choice.kept if g != f)
+    require(unbeaten.issuperset(pairs), "a chosen option may be beaten")
+    return "maximality by positive lower previsions" if positive else "maximality"
+
+
+# Each criterion, with the further keys of its problem.
+_CRITERIA: dict[str, tuple[Callable[[Choice, Json], str], str]] = {
+    "gamma_maximin": (_gamma_maximin, ""),
+    "gamma_maximax": (_gamma_maximax, ""),
+    "hurwicz": (_hurwicz, "optimism"),
+    "interval_dominance": (_interval_dominance, ""),
+    "maximal": (_maximal, "dominance"),
+}
+
+
+def by_previsions(problem: Json, answer: Json, proof: Json) -> Verified:
+    require_chosen, keys = _CRITERIA[problem["criterion"]]
+    fields(problem, f"kind criterion of options {keys}")
+    choice = Choice(problem, answer, proof)
+    criterion = require_chosen(choice, problem)
+    chosen = listed((named(choice.options[f]["name"]) for f in choice.kept), len(choice.kept))
+    uncovered = dict.fromkeys(gap for part in choice.parts for gap in part.uncovered)
+    return Verified("\n".join([f"{criterion} chooses {{{chosen}}}, where", *choice.shown]), tuple(uncovered))
+
+
+KINDS = {"by_previsions": by_previsions}

@@ -1,0 +1,201 @@
+"""Options before a model, and the answer that names the chosen ones.
+
+Options that are gambles on a credal set are solved together, as one program. Others, such as gambles on several
+steps of a data model, are compared through the previsions that the model gives.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import neg
+from typing import Any, NoReturn, TypeAlias, TypeVar
+
+from exact.core.answers import Bounds, Evidence, Listing, Value, ends
+from exact.core.certificates import Certificate, Json
+from exact.core.gambles import Gamble
+from exact.core.interface import AnyModel, Query, Side, require_model
+from exact.core.spaces import GambleLike
+from exact.core.tables import Table, Tabular, label
+from exact.errors import InputError, LimitError
+from exact.models.credal.beliefs import Beliefs
+from exact.models.credal.shapes import Minima
+from exact.models.desirability.explanations import paragraphs
+
+Options: TypeAlias = Mapping[Any, GambleLike] | Iterable[GambleLike]
+Choice: TypeAlias = Listing[Any]  # of the names that the user gave
+Enclosure: TypeAlias = tuple[Fraction, Fraction]
+Read = TypeVar("Read")
+
+_SHOWN = 4
+_QUESTION = ("kind", "side", "gamble")  # the keys of a prevision's problem that do not state the model
+
+
+@dataclass(frozen=True, repr=False)
+class Rejection(Tabular):
+    """Why an option is not chosen: those in ``by``, mixed in these shares, beat it by at least ``margin``.
+
+    >>> from exact import Model, Space, maximal
+    >>> rejection = maximal(Model(Space("ab"), []), {"low": [0, 1], "high": [2, 2]}).rejected["low"]
+    >>> print(*rejection.by, rejection.margin, "|", rejection)
+    high 1 | high is better: the lower prevision of the difference is 1
+    """
+
+    shares: tuple[tuple[Hashable, Fraction], ...]
+    margin: Fraction
+    reason: str
+
+    @property
+    def by(self) -> dict[Hashable, Fraction]:
+        """The names of the better options, with their shares."""
+        return dict(self.shares)
+
+    def _table(self) -> Table:
+        return Table(self.reason)
+
+
+class Decision:
+    """Named options. Each is known by its place in the order given, never by how it prints."""
+
+    def __init__(self, model: AnyModel, names: list[Hashable], gambles: list[Gamble]) -> None:
+        self.model, self.names, self.gambles = model, names, gambles
+        self.labels = list(map(label, names))
+        if max(Counter(self.labels).values()) > 1:
+            self.labels = [f"{written} (option {place})" for place, written in enumerate(self.labels)]
+
+    def previsions(self, side: Side) -> list[Enclosure]:
+        """The lower or upper prevision of each option. The certificate will hold their proofs."""
+        raise NotImplementedError
+
+    def _certificate(self, criterion: str, query: Json, answer: list[str], proof: Json) -> Certificate:
+        raise NotImplementedError
+
+    def name(self, place: int) -> str:
+        """The option, as a sentence names it."""
+        return f"option {self.names[place]}" if type(self.names[place]) is int else self.labels[place]
+
+    def beaten(self, by: int, margin: Fraction, reason: str) -> Rejection:
+        return Rejection(((self.names[by], Fraction(1)),), margin, reason)
+
+    def undecided(self, first: int, second: int) -> NoReturn:
+        raise LimitError(
+            f"undecided: the previsions are known only between bounds, which do not rank {self.name(first)} "
+            f"and {self.name(second)}"
+        )
+
+    def choice(
+        self,
+        criterion: str,
+        rejected: dict[int, Rejection],
+        explain: Callable[[], str],
+        proof: Callable[[], Json] = dict,
+        query: Json | None = None,
+        **witnesses: object,
+    ) -> Choice:
+        """The names of the options that are not rejected, in the order given."""
+        kept = [place for place in range(len(self.names)) if place not in rejected]
+        rejected = dict(sorted(rejected.items()))
+
+        def certify() -> Certificate:
+            return self._certificate(criterion, query or {}, [self.labels[place] for place in kept], proof())
+
+        def lines() -> list[str]:
+            return [f"not {self.name(place)}, since {why}" for place, why in rejected.items()]
+
+        def reason() -> str:
+            more = [f"{len(rejected) - _SHOWN} more are rejected"] * (len(rejected) > _SHOWN)
+            return "; ".join(lines()[:_SHOWN] + more) or "no option is rejected"
+
+        def argument() -> str:
+            chosen = f"Chosen: {', '.join(map(self.name, kept))}."
+            return paragraphs(chosen, *(f"N{line[1:]}." for line in lines()), explain())
+
+        why_not = {self.names[place]: why for place, why in rejected.items()}
+        evidence = Evidence(certify, reason, argument, rejected=why_not, **witnesses)
+        return Listing([self.names[place] for place in kept], evidence, "Chosen options")
+
+
+class CredalDecision(Decision):
+    """Options with their payoffs ``vectors`` on the outcomes of a credal set."""
+
+    def __init__(self, model: AnyModel, names: list[Hashable], gambles: list[Gamble]) -> None:
+        super().__init__(model, names, gambles)
+        self.beliefs = Beliefs(model)
+        self.subject, self.polytope, self.shape = self.beliefs.subject, self.beliefs.polytope, self.beliefs.shape
+        self.vectors = list(map(self.beliefs.payoffs, gambles))
+        self._minima: dict[Side, Minima] = {}
+
+    def previsions(self, side: Side) -> list[Enclosure]:
+        gains = self.vectors if side == "lower" else [-vector for vector in self.vectors]
+        self._minima[side] = self.shape.minima(gains)
+        values = self._minima[side].values
+        return [(value, value) for value in (values if side == "lower" else map(neg, values))]
+
+    def _certificate(self, criterion: str, query: Json, answer: list[str], proof: Json) -> Certificate:
+        options = [{"name": name, "gamble": self.beliefs.state(g)} for name, g in zip(self.labels, self.gambles)]
+        statement, derivation = self.beliefs.stated_with_proof()
+        for side, minima in self._minima.items():
+            derivation[side] = [minima.proof(place).to_json() for place in range(len(options))]
+        problem = {"kind": f"decisions.{criterion}", **statement, "options": options, **query}
+        return Certificate(problem, answer, derivation | proof)
+
+
+class PrevisionDecision(Decision):
+    """Options of which only previsions can be asked."""
+
+    def __init__(self, model: AnyModel, names: list[Hashable], gambles: list[Gamble]) -> None:
+        super().__init__(model, names, gambles)
+        self._previsions: dict[Side, list[Value | Bounds]] = {}
+        self.differences: dict[tuple[int, int], Value | Bounds] = {}  # the lower prevision of the first less the second
+
+    def previsions(self, side: Side) -> list[Enclosure]:
+        found = self._previsions[side] = self.model._previsions(self.gambles, Query(side))
+        for prevision in found:
+            if prevision.evidence.is_unproved:
+                raise LimitError(f"undecided: {prevision.reason}")
+        return list(map(ends, found))
+
+    def _certificate(self, criterion: str, query: Json, answer: list[str], proof: Json) -> Certificate:
+        problems = [prevision.certificate.problem for prevision in next(iter(self._previsions.values()))]
+        models = [{key: part for key, part in problem.items() if key not in _QUESTION} for problem in problems]
+        model = max(models, key=lambda stated: len(str(stated)))  # a process is stated only as far as it is asked
+        options = [{"name": name, "gamble": problem["gamble"]} for name, problem in zip(self.labels, problems)]
+        problem = {"kind": "choices.by_previsions", "criterion": criterion, "of": model, "options": options, **query}
+        parts: Json = {side: list(map(_part, found)) for side, found in self._previsions.items()}
+        parts["differences"] = [{"pair": list(pair), **_part(lower)} for pair, lower in self.differences.items()]
+        return Certificate(problem, answer, parts)
+
+
+def _part(prevision: Value | Bounds) -> Json:
+    certificate = prevision.certificate
+    question = {key: part for key, part in certificate.problem.items() if key in _QUESTION}
+    return {"question": question, "answer": certificate.answer, "proof": certificate.proof}
+
+
+def read_decision(beliefs: AnyModel, options: Options) -> CredalDecision | PrevisionDecision:
+    """The options as the model reads them."""
+    model = require_model(beliefs, "a decision")
+    if isinstance(options, Gamble | str | Set) or not isinstance(options, Iterable):
+        raise InputError("give the options as a dict from names to gambles, or as a list of gambles")
+    named: dict[Hashable, GambleLike] = dict(options if isinstance(options, Mapping) else enumerate(options))
+    if not named:
+        raise InputError("a decision needs at least one option")
+    on_credal_set = _each(named, model._credal_gamble)
+    gambles = [gamble for gamble in on_credal_set if gamble is not None]
+    if len(gambles) == len(named):
+        return CredalDecision(model, list(named), gambles)
+    # What was read once stays read, since an iterator cannot be read again.
+    named |= {name: gamble for name, gamble in zip(named, on_credal_set) if gamble is not None}
+    return PrevisionDecision(model, list(named), _each(named, model._gamble))
+
+
+def _each(options: Mapping[Hashable, GambleLike], read: Callable[[GambleLike], Read]) -> list[Read]:
+    gambles = []
+    for name, values in options.items():
+        try:
+            gambles.append(read(values))
+        except InputError as error:
+            raise type(error)(f"option {label(name)}: {error}") from None
+    return gambles

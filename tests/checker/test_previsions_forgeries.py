@@ -1,0 +1,84 @@
+"""Verdicts and decisions that rest on previsions: each false one is rejected."""
+
+import pytest
+
+from exact import (
+    Adaptive,
+    CredalSet,
+    ImpreciseDirichlet,
+    InfinitelyExchangeable,
+    P,
+    Space,
+    gamma_maximin,
+    hurwicz,
+    interval_dominance,
+    maximal,
+)
+from tests.certificates import document, forged, rejected, skips_nothing, written
+
+COIN = Space("ht")
+SAME = (COIN**2).event(lambda x: x[0] == x[1])
+COINS = [COIN.measure(["1/3", "2/3"]), COIN.measure(["2/3", "1/3"])]
+SET, PROCESS = CredalSet(COIN, COINS), Adaptive(COINS)
+DIRICHLET, ENDLESS = ImpreciseDirichlet(COIN, 1, [1, 1]), InfinitelyExchangeable(COIN, [P([1, 0]) >= "1/3"])
+OPTIONS = {"same": SAME, "cash": ["1/2", "1/2"], "nothing": [0, 0]}
+QUALITIES = ["desirable", "weakly_desirable", "almost_desirable", "marginally_desirable"]
+
+
+def resting_on(prevision, question, answer):
+    part = document(prevision)
+    problem = {"kind": f"previsions.{question}", "lower": part["problem"]}
+    return written(problem, answer, {"answer": part["answer"], "proof": part["proof"]})
+
+
+@pytest.mark.parametrize("model", [SET, DIRICHLET, PROCESS, ENDLESS])
+@pytest.mark.parametrize("quality", QUALITIES)
+def test_a_verdict_cannot_be_turned_round(model, quality):
+    for gamble in ([3, -1], [2, -1], [1, -1], [0, 0], [1, 0]):
+        verdict = getattr(model, f"is_{quality}")(gamble)
+        false = [True, False] if verdict.status == "undecided" else [not verdict]
+        assert all(rejected(resting_on(verdict.lower, quality, answer), "does not settle") for answer in false)
+
+
+@pytest.mark.parametrize("model", [SET, DIRICHLET, PROCESS, ENDLESS])
+def test_the_part_is_an_unconditional_lower_prevision_that_is_proved(model):
+    assert rejected(resting_on(model.upper([1, -1]), "desirable", True), "no lower prevision")
+    assert rejected(resting_on(model.lower([1, 1]), "avoids_sure_loss", False), "does not settle")
+    assert rejected(forged(model.is_desirable([3, -1]), {"problem.lower": model.lower([1, -1]).certificate.problem}))
+    if model is not SET:  # which states its condition as another set
+        assert rejected(resting_on(model.lower([1, -1], ["h"]), "desirable", True), "conditional")
+
+
+def test_a_payoff_that_is_ruled_out_is_no_gain():
+    updated = SET.given(["h"])
+    assert rejected(resting_on(updated.lower([0, 1]), "desirable", True), "does not settle")
+    changes = {"answer": ["1"], "proof.rejected": [{"by": 1}], "proof.kept": [{"members": [], "layers": {}}]}
+    assert rejected(forged(maximal(updated, [[1, 0], [1, 5]]), changes), "not dominated")
+
+
+def test_the_dirichlet_set_is_the_one_stated():
+    choice = gamma_maximin(DIRICHLET, {"bet": [1, 0], "cash": ["2/5", "2/5"]})
+    assert skips_nothing(choice)
+    assert rejected(forged(choice, {"problem.set.counts": ["9", "1"]}))
+    assert rejected(forged(choice, {"problem.set.strength": "0"}), "strength")
+
+
+@pytest.mark.parametrize(
+    "choose", [gamma_maximin, interval_dominance, maximal, lambda *given: hurwicz(*given, optimism="3/4")]
+)
+def test_no_other_options_can_be_chosen(choose):
+    choice = choose(PROCESS, OPTIONS)
+    assert skips_nothing(choice)
+    for mask in range(8):
+        names = [name for place, name in enumerate(OPTIONS) if mask >> place & 1]
+        assert rejected(forged(choice, {"answer": names})) == (choice != names)
+
+
+@pytest.mark.parametrize("model", [PROCESS, ENDLESS])
+def test_each_prevision_is_about_its_options(model):
+    choice = maximal(model, {"bet": 2 * SAME + 1, "cash": ["1/2", "1/2"]})
+    parts = document(choice)["proof"]
+    assert rejected(forged(choice, {"proof.lower": parts["lower"][::-1]}), "not about its option")
+    swapped = [part | {"pair": part["pair"][::-1]} for part in parts["differences"]]
+    assert rejected(forged(choice, {"answer": ["cash"], "proof.differences": swapped}), "not the difference")
+    assert rejected(forged(choice, {"proof.differences": []}), "may be unbeaten")
