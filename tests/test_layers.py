@@ -56,7 +56,6 @@ CYCLIC = {
     "core.terms",
     "language.vocabulary.datamodels.steps",
     "models.processes.estimability",
-    "models.processes.paths",
     "sequences.base",
     "theorems.formulas",
 }

@@ -10,6 +10,7 @@ from typing import Any
 from exact.core.gambles import RELATIONS, Event, Gamble
 from exact.core.spaces import ProductSpace, Space
 from exact.core.tables import label, listed
+from exact.core.variables import VariableGamble
 from exact.errors import InputError, suggestion
 from exact.language.errors import WrongCount
 from exact.language.values import Members, Span, Variable, describe, is_number
@@ -61,6 +62,8 @@ class World:
 
     def is_gamble(self, value: object) -> bool:
         """Whether operators should treat the value as a gamble or an event."""
+        if isinstance(value, VariableGamble):  # where the outcomes are listed, it is about the steps of a process
+            return self.listed is None
         return isinstance(value, Gamble | Variable | Members) or type(value) is list
 
     def gamble(self, value: Any) -> Any:

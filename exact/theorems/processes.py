@@ -20,7 +20,7 @@ from exact.errors import InputError, LimitError, ParameterError
 from exact.models.processes.linear import iid_expectation
 from exact.models.processes.measures import checked_measure
 from exact.models.processes.models import DataModel
-from exact.models.processes.paths import PathGamble, as_path, as_path_event
+from exact.models.processes.paths import PathGamble, as_path, as_path_event, path_json
 from exact.theorems.gambles import formulas_in
 from exact.theorems.points import Workspace
 from exact.theorems.questions import closed_form
@@ -93,7 +93,7 @@ class ParametricProcess(DataModel):
         )
 
     def _quotient(self, side: str, path: PathGamble, given: PathGamble | None, rule: str, field: Workspace) -> Any:
-        return self._value(field, side, path, given, rule) / path.denominator
+        return self._value(field, side, path, given, rule) / path.diagram.denominator
 
     def _prevision(self, side: str, gamble: Any, given: Any, rule: str, width: Any, budget: int) -> Any:
         require_rule(rule)
@@ -106,8 +106,8 @@ class ParametricProcess(DataModel):
         if self._type == "locally_precise" and length > len(self.measures):
             raise InputError(f"the question is about {length:,} steps, but there are {len(self.measures):,} measures")
         problem: Json = {"kind": "form.process", "space": self.space.to_json(), "type": self._type, "side": side}
-        problem |= {"measures": [each.to_json() for each in self.measures], "gamble": path.to_json(), "rule": rule}
-        problem |= {} if condition is None else {"given": condition.to_json()}
+        problem |= {"measures": [each.to_json() for each in self.measures], "gamble": path_json(path), "rule": rule}
+        problem |= {} if condition is None else {"given": path_json(condition)}
         return closed_form(
             f"{side}({path}{'' if condition is None else f' | {condition}'})",
             problem,

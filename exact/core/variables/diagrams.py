@@ -1,15 +1,18 @@
-"""A gamble on the first steps of a process, as a layered graph of what must be remembered of the past."""
+"""A gamble on variables that are read in turn, as a layered graph of what must be remembered of the past.
+
+Outcomes that act alike in a layer share one column object, so that many outcomes cost little more than few.
+"""
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import compress, repeat
 from math import comb
 from operator import add, mul
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from exact.core.progress import track
 from exact.core.variables.counts import count_vectors
@@ -19,6 +22,7 @@ Layer: TypeAlias = Sequence[Sequence[int]]  # layer[outcome][state] is the next 
 Move: TypeAlias = Callable[[Any, int], Hashable]
 
 MAX_STATES = 5_000_000
+MAX_CATEGORIES = 200
 
 
 def require_states(states: int) -> None:
@@ -29,12 +33,16 @@ def require_states(states: int) -> None:
 
 @dataclass(frozen=True)
 class Diagram:
-    """States are numbered from 0 at each time. State 0 starts, and the last states pay the ``leaves``."""
+    """States are numbered from 0 at each time. State 0 starts, and the last states pay the ``leaves``.
+
+    The gamble's values are the leaves divided by the ``denominator``.
+    """
 
     outcomes: int
     length: int
     leaves: Sequence[Any]
     layers: Sequence[Layer] = ()
+    denominator: int = 1
 
     def width(self, time: int) -> int:
         """The number of states after that many steps."""
@@ -61,24 +69,41 @@ class Diagram:
         return replace(self, leaves=list(leaves))
 
     def reduced(self) -> Diagram:
-        """The smallest diagram of the same gamble: states with the same future are one."""
+        """The smallest diagram of the same gamble: states with the same future are one, but for those at the start."""
         require_states(self.states())
         classes, leaves = _numbered(self.leaves)
         layers = []
         for time in reversed(range(self.length)):
-            classes, futures = _numbered(zip(*self.branches(time, classes)))
-            layers.append([array("i", column) for column in zip(*futures)])
-        return Diagram(self.outcomes, self.length, leaves, layers[::-1])
+            layer = self.layer(time)
+            distinct = {id(column): column for column in layer}
+            futures = list(zip(*(map(classes.__getitem__, column) for column in distinct.values())))
+            if time:
+                classes, futures = _numbered(futures)
+            merged = dict(zip(distinct, (array("i", column) for column in zip(*futures))))
+            layers.append([merged[id(column)] for column in layer])
+        return Diagram(self.outcomes, self.length, leaves, layers[::-1], self.denominator)
 
     def shifted(self, steps: int) -> Diagram:
         """The diagram that first lets some steps pass."""
+        if not steps:
+            return self
         whole = self.reduced()
-        layers = [*[[[0]] * self.outcomes] * steps, *whole.layers]
-        return Diagram(self.outcomes, self.length + steps, whole.leaves, layers)
+        return replace(whole, length=self.length + steps, layers=[*[_ignored(self.outcomes, 1)] * steps, *whole.layers])
+
+
+def _ignored(outcomes: int, width: int) -> Layer:
+    """The layer in which each state stays, whatever the outcome."""
+    return [range(width)] * outcomes
 
 
 class CountDiagram(Diagram):
     """The states are the count vectors, in the order of ``CountSpace``. No layer is stored."""
+
+    @staticmethod
+    def of(outcomes: int, length: int, leaves: Iterable[int], denominator: int = 1) -> CountDiagram:
+        if outcomes > MAX_CATEGORIES:
+            raise LimitError(f"a gamble on steps counts at most {MAX_CATEGORIES} different outcomes")
+        return CountDiagram(outcomes, length, list(leaves), (), denominator)
 
     def width(self, time: int) -> int:
         return count_vectors(time, self.outcomes)
@@ -133,38 +158,75 @@ def tabulated(outcomes: int, length: int, values: Sequence[Any]) -> Diagram:
     layers = []
     for _ in range(length):
         classes, futures = _numbered(zip(*[iter(classes)] * outcomes))
-        layers.append(list(zip(*futures)))
+        shared: dict[Sequence[int], Sequence[int]] = {}
+        layers.append([shared.setdefault(column, column) for column in zip(*futures)])
     return Diagram(outcomes, length, leaves, layers[::-1])
 
 
-def joined(first: Diagram, second: Diagram, payoff: Callable[[Any, Any], Any]) -> Diagram:
-    """The diagram that pays a function of what two others pay."""
-    if isinstance(first, CountDiagram) and isinstance(second, CountDiagram) and first.length == second.length:
-        return first.paying(map(payoff, first.leaves, second.leaves))
-    first, second = first.reduced(), second.reduced()
+class Stretch(NamedTuple):
+    """A diagram that reads the variables after the first ``start``."""
 
-    def move_at(step: int) -> Move:
+    start: int
+    diagram: Diagram
+
+
+def _paired(first: Diagram, second: Diagram, payoff: Callable[[Any, Any], Any]) -> Diagram:
+    """The diagram that pays a function of what two others pay. It keeps the starting states of the first."""
+    states, layers, stored = [(state, 0) for state in range(first.width(0))], [], 0
+    length = max(first.length, second.length)
+    for time in track(range(length), "states", length):
+        stored += len(states)
+        require_states(stored)
         left, right = (
-            part.layer(step - 1) if step <= part.length else [range(len(part.leaves))] * part.outcomes
+            part.layer(time) if time < part.length else _ignored(part.outcomes, len(part.leaves))
             for part in (first, second)
         )
-        return lambda state, outcome: (left[outcome][state[0]], right[outcome][state[1]])
+        numbers: dict[tuple[int, int], int] = {}
+        columns: dict[tuple[int, int], Sequence[int]] = {}
+        layer = []
+        for one, other in zip(left, right):
+            if (key := (id(one), id(other))) not in columns:
+                columns[key] = array("i", [numbers.setdefault((one[s], other[t]), len(numbers)) for s, t in states])
+            layer.append(columns[key])
+        layers.append(layer)
+        states = list(numbers)
+    leaves = [payoff(first.leaves[s], second.leaves[t]) for s, t in states]
+    return Diagram(first.outcomes, length, leaves, layers).reduced()
 
-    length = max(first.length, second.length)
-    return explore(first.outcomes, length, (0, 0), move_at, lambda s: payoff(first.leaves[s[0]], second.leaves[s[1]]))
+
+def _on_same_counts(stretches: Sequence[Stretch]) -> bool:
+    places = {(start, diagram.length) for start, diagram in stretches}
+    return len(places) == 1 and all(isinstance(diagram, CountDiagram) for _, diagram in stretches)
 
 
-def joined_all(diagrams: Sequence[Diagram], operation: Callable[[Any, Any], Any]) -> Diagram:
-    """The same for an associative operation on one or more. Halving keeps the number of large joins small."""
-    middle = len(diagrams) // 2
-    if not middle:
-        return diagrams[0]
-    return joined(joined_all(diagrams[:middle], operation), joined_all(diagrams[middle:], operation), operation)
+def joined(stretches: Sequence[Stretch], operation: Callable[[Any, Any], Any]) -> Stretch:
+    """What an associative and commutative operation makes of the leaves of one or more diagrams.
+
+    Each one is joined to the layers that it overlaps, and no others. So a long sum or conjunction of local
+    gambles needs only a running value, and takes time in proportion to its states.
+    """
+    (start, first), *others = sorted(stretches, key=lambda stretch: (stretch.start, stretch.diagram.length))
+    if not others or _on_same_counts(stretches):
+        together = zip(*(diagram.leaves for _, diagram in stretches))
+        return Stretch(start, first.paying(reduce(operation, leaves) for leaves in together))
+    first = first.reduced()
+    outcomes, leaves, layers, settled = first.outcomes, first.leaves, list(first.layers), 0
+    done = 0  # the layers that no later stretch reaches, which have ``settled`` states
+    for later, diagram in others:
+        layers += [_ignored(outcomes, len(leaves))] * (later - start - len(layers))
+        settled += sum(len(layer[0]) for layer in layers[done : later - start])
+        require_states(settled)
+        done = later - start
+        tail = _paired(Diagram(outcomes, len(layers) - done, leaves, layers[done:]), diagram.reduced(), operation)
+        layers[done:], leaves = tail.layers, tail.leaves
+    return Stretch(start, Diagram(outcomes, len(layers), leaves, layers).reduced())
 
 
 def called_off(gamble: Diagram, event: Diagram) -> tuple[Diagram, Diagram]:
     """A gamble that pays 0 outside an event, and that event, on one graph."""
-    both = joined(gamble, event, lambda value, inside: (value * inside, inside))
+    if _on_same_counts([Stretch(0, gamble), Stretch(0, event)]):
+        return gamble.paying(map(mul, gamble.leaves, event.leaves)), event
+    both = _paired(gamble.reduced(), event.reduced(), lambda value, inside: (value * inside, inside))
     return both.paying(value for value, _ in both.leaves), both.paying(inside for _, inside in both.leaves)
 
 

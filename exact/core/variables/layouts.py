@@ -1,23 +1,40 @@
-"""Gambles on a few variables of a long sequence, or on the counts of some of them."""
+"""What a gamble over variables depends on: the values of some variables, and the counts of others."""
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias
 
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
-from exact.core.tables import Table, label, listed
+from exact.core.tables import label, listed
 from exact.core.variables.counts import CountSpace
 from exact.errors import InputError
 from exact.limits import require_enumerable
 from exact.numbers.rationals import shorten
-from exact.numbers.vectors import Vector
 
 Spans: TypeAlias = tuple[tuple[int, int], ...]
+
+UNNUMBERED = -1  # the number of a variable that has only a name
+
+
+class Variable(NamedTuple):
+    """One variable with its values in ``space``: ``X[3]`` has a ``number``, and ``ill`` has none."""
+
+    name: str
+    space: Space
+    number: int = UNNUMBERED
+
+    @property
+    def part(self) -> Part:
+        return Part(self.name, ((self.number, self.number),), self.space)
+
+    def __str__(self) -> str:
+        return label(self.name) if self.number == UNNUMBERED else f"{label(self.name)}[{label(self.number)}]"
 
 
 class Part(NamedTuple):
@@ -34,10 +51,18 @@ class Part(NamedTuple):
     def holds(self, name: str, position: int) -> bool:
         return name == self.name and any(start <= position <= stop for start, stop in self.spans)
 
+    def variables(self) -> Iterator[Variable]:
+        for start, stop in self.spans:
+            yield from (Variable(self.name, self.base, number) for number in range(start, stop + 1))
+
+    def shifted(self, steps: int) -> Part:
+        return self._replace(spans=tuple((start + steps, stop + steps) for start, stop in self.spans))
+
     def __str__(self) -> str:
+        if self.size == 1:
+            return str(next(self.variables()))
         spans = (label(start) if start == stop else f"{label(start)}..{label(stop)}" for start, stop in self.spans)
-        variables = f"{label(self.name)}[{listed(spans, len(self.spans))}]"
-        return variables if self.size == 1 else f"the counts of {variables}"
+        return f"the counts of {label(self.name)}[{listed(spans, len(self.spans))}]"
 
 
 def joined(spans: Iterable[tuple[int, int]]) -> Spans:
@@ -51,6 +76,9 @@ def joined(spans: Iterable[tuple[int, int]]) -> Spans:
 class Layout(ProductSpace):
     """What a gamble depends on: the value of each single variable, and the counts of each larger part."""
 
+    # Makes a table into a gamble that can meet others on other variables. The module of those gambles sets it.
+    lifted: ClassVar[Callable[[Gamble], Gamble]]
+
     def __init__(self, parts: Iterable[Part]) -> None:
         self.parts = tuple(parts)
         self.factors = tuple(part.base if part.size == 1 else CountSpace(part.base, part.size) for part in self.parts)
@@ -63,25 +91,19 @@ class Layout(ProductSpace):
         return shorten(listed(map(str, self.parts), len(self.parts)), 200) or "no variable"
 
     def gamble(self, values: GambleLike) -> Gamble:
-        return _marginal(super().gamble(values))
+        return Layout.lifted(super().gamble(values))
 
     def event(self, outcomes: EventLike) -> Event:
-        return MarginalEvent(self, super().event(outcomes).vector)
-
-
-def _marginal(gamble: Gamble) -> Gamble:
-    """The gamble, able to meet others on other variables. One that holds parameters stays as it is."""
-    kind = {Gamble: Marginal, Event: MarginalEvent}.get(type(gamble))
-    return kind(gamble.space, gamble.vector) if kind else gamble
+        return Layout.lifted(super().event(outcomes)).as_event()
 
 
 def placed(gamble: Gamble, parts: Sequence[Part]) -> Gamble:
     """The gamble whose values, in the same order, are about these parts."""
     layout = Layout(parts)
     if isinstance(gamble.space, CountSpace) and gamble.space.total == 1 and gamble.space != parts[0].base:
-        return _marginal(gamble.pulled_back(layout, range(layout.size - 1, -1, -1)))
+        return Layout.lifted(gamble.pulled_back(layout, range(layout.size - 1, -1, -1)))
     if type(gamble) in (Gamble, Event):
-        return _marginal(type(gamble)(layout, gamble.vector))
+        return Layout.lifted(type(gamble)(layout, gamble.vector))
     return gamble.pulled_back(layout, range(layout.size))
 
 
@@ -91,111 +113,63 @@ def layout_of(gamble: Gamble) -> Layout:
     return gamble.space
 
 
-def refinement(layouts: Sequence[Layout]) -> Layout:
+def refinement(layouts: Iterable[Layout]) -> Layout:
     """The fewest parts of which every given part is a union."""
-    parts = list(dict.fromkeys(part for layout in layouts for part in layout.parts))
-    cells: list[Part] = []
-    for name, base in {part.name: part.base for part in parts}.items():
-        own = [part for part in parts if part.name == name]
-        for part in own:
-            base.require_same(part.base, f"variable {label(name)}")
-        cuts = sorted({cut for part in own for start, stop in part.spans for cut in (start, stop + 1)})
-        alike = defaultdict(list)
-        for start, end in pairwise(cuts):
-            alike[tuple(part.holds(name, start) for part in own)].append((start, end - 1))
-        cells += [Part(name, joined(spans), base) for within, spans in alike.items() if any(within)]
+    by_name: dict[str, list[Part]] = defaultdict(list)
+    for part in dict.fromkeys(part for layout in layouts for part in layout.parts):
+        by_name[part.name].append(part)
+    cells = [cell for parts in by_name.values() for cell in _cells(parts)]
     return Layout(sorted(cells, key=lambda cell: (cell.name, cell.spans)))
 
 
-def refined(gamble: Gamble, finer: Layout) -> Gamble:
-    """The same gamble on a layout that tells more apart."""
-    coarse = layout_of(gamble)
-    if coarse == finer:
-        return gamble
+def _cells(parts: Sequence[Part]) -> list[Part]:
+    """Variables of one name share a cell if they are in the same parts."""
+    name, _, base = parts[0]
+    cuts = sorted({cut for part in parts for start, stop in part.spans for cut in (start, stop + 1)})
+    owners: list[list[int]] = [[] for _ in cuts]  # the parts that hold the variables from each cut to the next
+    for owner, part in enumerate(parts):
+        base.require_same(part.base, f"variable {label(name)}")
+        for start, stop in part.spans:
+            for place in range(bisect_left(cuts, start), bisect_left(cuts, stop + 1)):
+                owners[place].append(owner)
+    alike = defaultdict(list)
+    for (start, end), own in zip(pairwise(cuts), owners):
+        alike[tuple(own)].append((start, end - 1))
+    return [Part(name, joined(spans), base) for own, spans in alike.items() if own]
+
+
+def positions_in(coarse: Layout, finer: Layout) -> list[int]:
+    """For each outcome of a layout that tells more apart, the position of its outcome in the coarse one."""
+    require_enumerable(finer.size)
+    if not coarse.parts:
+        return [0] * finer.size
     import numpy as np
 
     from exact.core.variables.count_arrays import axis, positions
 
-    require_enumerable(finer.size)
     cells = [(place, cell) for place, cell in enumerate(finer.parts) if cell.base.size > 1]
     shape = [finer.factors[place].size for place, _ in cells]
     index = np.zeros([1] * len(shape), np.int64)
     for part, factor in zip(coarse.parts, coarse.factors):
-        counts = [
-            axis(len(cell.base), cell.size).reshape(-1, *(n if a == along else 1 for a, n in enumerate(shape)))
+        held = [
+            (cell, [size if other == along else 1 for other, size in enumerate(shape)])
             for along, (_, cell) in enumerate(cells)
             if part.holds(cell.name, cell.spans[0][0])
         ]
-        if counts:
+        if part.size == 1 and held:  # the counts of one variable among many values would be a large array
+            index = index * factor.size + np.arange(factor.size).reshape(held[0][1])
+        elif held:
+            counts = [axis(len(cell.base), cell.size).reshape(-1, *own_shape) for cell, own_shape in held]
             index = index * factor.size + positions(sum(counts[1:], counts[0]), part.size)
-    return _marginal(gamble.pulled_back(finer, np.broadcast_to(index, shape).ravel().tolist()))
+    found: list[int] = np.broadcast_to(index, shape).ravel().tolist()
+    return found
 
 
 def aligned(*gambles: Gamble) -> list[Gamble]:
-    """Gambles on variables, all on one layout."""
+    """Gambles on variables, all as tables on one layout."""
     layouts = list(dict.fromkeys(map(layout_of, gambles)))
     common = layouts[0] if len(layouts) == 1 else refinement(layouts)
-    return [refined(gamble, common) for gamble in gambles]
-
-
-class Marginal(Gamble):
-    """A gamble on some variables. It combines with gambles on any others."""
-
-    __slots__ = ()
-
-    def _pointwise(
-        self, other: object, on_vectors: Callable[[Vector, Vector], Vector], on_values: Callable[[Any, Any], Any]
-    ) -> Gamble:
-        first, second = aligned(self, other) if isinstance(other, Gamble) else (self, other)
-        return _marginal(Gamble._pointwise(first, second, on_vectors, on_values))
-
-    def compare(self, relation: str, other: object) -> Event:
-        first, second = aligned(self, other) if isinstance(other, Gamble) else (self, other)
-        return first.space.event(Gamble.compare(first, relation, second))
-
-    def as_event(self) -> Event:
-        return MarginalEvent(self.space, super().as_event().vector)
-
-    def __str__(self) -> str:
-        return f"{super().__str__()} on {self.space.names()}"
-
-    def _table(self) -> Table:
-        rows = ((values[0] if len(values) == 1 else values, payoff) for values, payoff in self.items())
-        return Table.abridged(f"Gamble on {self.space.names()}", (), rows, self.space.size)
-
-
-class MarginalEvent(Marginal, Event):
-    """An event about some variables."""
-
-    __slots__ = ()
-
-    def _other(self, other: EventLike) -> Event:
-        return other.as_event() if isinstance(other, Gamble) else self.space.event(other)
-
-    def __and__(self, other: EventLike) -> Event:
-        both = self * self._other(other)
-        return MarginalEvent(both.space, both.vector)
-
-    def __invert__(self) -> Event:
-        return MarginalEvent(self.space, super().__invert__().vector)
-
-    def union(self, *others: EventLike) -> Event:
-        neither = ~self
-        for other in others:
-            neither &= ~self._other(other)
-        return ~neither
-
-    def __str__(self) -> str:
-        parts, members = layout_of(self).parts, self.vector.support()
-        if len(members) == 1 and parts:
-            values: Any = self.space.outcome(members[0])
-            return f"{{{listed((f'{part} = {label(value)}' for part, value in zip(parts, values)), len(parts))}}}"
-        if len(parts) == 1:
-            alone = Event(layout_of(self).factors[0], self.vector)
-            return f"{{{parts[0]} in {alone}}}"
-        return super().__str__()
-
-    _table = Event._table
-
-
-SURE: Event = MarginalEvent(Layout(()), Vector([1]))  # about no variable
+    return [
+        gamble if gamble.space == common else gamble.pulled_back(common, positions_in(layout_of(gamble), common))
+        for gamble in gambles
+    ]

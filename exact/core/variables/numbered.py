@@ -10,7 +10,7 @@ from exact.core.gambles import Gamble
 from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import Table, Tabular, label
 from exact.core.variables.counts import CountSpace
-from exact.core.variables.layouts import Layout, Part, joined, placed
+from exact.core.variables.layouts import Layout, Part, Variable, joined, placed
 from exact.errors import InputError
 from exact.numbers.rationals import shorten, text, whole
 
@@ -62,6 +62,10 @@ class Variables(Tabular):
         if self.length is not None and position > self.length:
             raise InputError(f"there is no {label(self.name)}[{shorten(text(position))}] in {self}")
         return position
+
+    def variable(self, number: int) -> Variable:
+        """One of them, as gambles list it among their ``variables``."""
+        return Variable(self.name, self.space, self.position(number))
 
     def __getitem__(self, number: int) -> Any:
         """One variable: a gamble if its values are numbers, and otherwise a dict from its values to their events."""

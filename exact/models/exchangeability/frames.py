@@ -12,7 +12,8 @@ from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import label
 from exact.core.variables.counts import Counts, CountsLike, CountSpace, count_vector, observation
-from exact.core.variables.layouts import SURE, Layout, Part, layout_of, placed, refinement
+from exact.core.variables.gambles import SURE
+from exact.core.variables.layouts import Layout, Part, layout_of, placed, refinement
 from exact.core.variables.numbered import Variables
 from exact.errors import InputError
 from exact.limits import require_enumerable
@@ -160,7 +161,8 @@ class CountFrame(MappedFrame):
             seen = tuple(map(sum, zip(found, group.seen))) if group.seen else found
             return replace(self, groups=(*self.groups[:place], group._replace(seen=seen), *self.groups[place + 1 :]))
         # An earlier condition is about these variables, so their observation joins it.
-        new, event = Part(group.name, ((passed + 1, stop),), group.base), SURE
+        new = Part(group.name, ((passed + 1, stop),), group.base)
+        event: Event = SURE
         if sample is None:
             event = _has_counts(new, found)
         else:

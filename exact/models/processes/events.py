@@ -15,12 +15,14 @@ from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
 from exact.core.spaces import Space
 from exact.core.tables import listed
+from exact.core.variables import VariableEvent, VariableGamble, intersection
 from exact.core.variables.counts import CountSpace
-from exact.core.variables.diagrams import Diagram, Move, explore
+from exact.core.variables.diagrams import CountDiagram, Diagram, Move, explore
+from exact.core.variables.leaves import PathEvent
 from exact.errors import InputError, LimitError
 from exact.models.processes.limits import horizon, require_work
 from exact.models.processes.measures import MeasureSet
-from exact.models.processes.paths import PathGamble, ShiftedGamble, as_path, base_of, count_diagram, intersection
+from exact.models.processes.paths import as_path, base_of
 from exact.models.processes.windows import Window, window_start
 from exact.numbers.rationals import Number, rational, text
 
@@ -29,7 +31,7 @@ _MAX_OUTCOMES_FOR_ALL_EVENTS = 12
 
 def one_step(gamble: object) -> Gamble:
     """A gamble that was made on the space of one step."""
-    if not isinstance(gamble, Gamble):
+    if not isinstance(gamble, Gamble) or isinstance(gamble, VariableGamble):
         raise InputError("give a gamble or an event on one step, made with space.gamble or space.event")
     return gamble
 
@@ -42,10 +44,10 @@ def _subsets(space: Space) -> list[tuple[int, ...]]:
 
 
 @dataclass(frozen=True, repr=False)
-class Rectangle(PathGamble):
+class Rectangle(PathEvent):
     sides: tuple[Event, ...]
 
-    def _build(self) -> Diagram:
+    def build(self) -> Diagram:
         def move_at(step: int) -> Move:
             return lambda inside, outcome: inside and self.sides[step - 1].vector.numerators[outcome]
 
@@ -54,11 +56,11 @@ class Rectangle(PathGamble):
     def to_json(self) -> Json:
         return {"type": "rectangle", "sides": [side.to_json() for side in self.sides]}
 
-    def __str__(self) -> str:
+    def describe(self) -> str:
         return f"the rectangle {listed(map(str, self.sides), self.length)}"
 
 
-def rectangle(sides: Iterable[Event]) -> PathGamble:
+def rectangle(sides: Iterable[Event]) -> VariableEvent:
     """The event that the first outcome is in the first side, the second in the second, and so on.
 
     >>> from exact import LocallyImprecise, Space, rectangle
@@ -70,10 +72,10 @@ def rectangle(sides: Iterable[Event]) -> PathGamble:
     given = list(sides) if isinstance(sides, Iterable) else [sides]
     length = horizon(len(given), "the number of sides of a rectangle")
     space = one_step(given[0]).space
-    return Rectangle(space, length, tuple(space.event(one_step(side)) for side in given))
+    return VariableEvent.of(Rectangle(space, length, tuple(space.event(one_step(side)) for side in given)))
 
 
-def shift(gamble: PathGamble | Gamble, steps: int, space: Space | None = None) -> PathGamble:
+def shift(gamble: Gamble, steps: int, space: Space | None = None) -> VariableGamble:
     """The same gamble about the outcomes that follow the first ``steps``.
 
     Name the ``space`` of one step if that is itself a power of a space.
@@ -84,17 +86,19 @@ def shift(gamble: PathGamble | Gamble, steps: int, space: Space | None = None) -
     >>> print(model.lower(coin.event(["h"])), model.lower(shift(coin.event(["h"]), 1)))
     1/3 2/3
     """
-    inner = gamble if isinstance(gamble, PathGamble) else as_path(space or base_of(one_step(gamble).space), gamble)
+    if not isinstance(gamble, VariableGamble):
+        gamble = as_path(space or base_of(one_step(gamble).space), gamble)
     later = horizon(steps, "a shift", least=0)
-    return ShiftedGamble.of([inner], later=later) if later else inner
+    horizon(gamble.length + later)
+    return gamble.shifted(later)
 
 
 @dataclass(frozen=True, repr=False)
-class WeakLaw(PathGamble):
+class WeakLaw(PathEvent):
     measures: tuple[Measure, ...]
     within: Fraction
 
-    def _build(self) -> Diagram:
+    def build(self) -> Diagram:
         counts, subsets = CountSpace(self.space, self.length), _subsets(self.space)
         require_work(4 * len(counts) * len(subsets), 0)
         allowed = []
@@ -103,17 +107,17 @@ class WeakLaw(PathGamble):
             low, high = self.length * (min(masses) - self.within), self.length * (max(masses) + self.within)
             allowed.append((subset, range(floor(low) + 1, ceil(high))))
         inside = (all(sum(map(c.__getitem__, subset)) in span for subset, span in allowed) for c in counts)
-        return count_diagram(self.space, self.length, map(int, inside))
+        return CountDiagram.of(len(self.space), self.length, map(int, inside))
 
     def to_json(self) -> Json:
         measures = [measure.to_json() for measure in self.measures]
         return {"type": "weak_law", "length": self.length, "measures": measures, "within": text(self.within)}
 
-    def __str__(self) -> str:
+    def describe(self) -> str:
         return f"every relative frequency is within {text(self.within)} of its lower and upper probability"
 
 
-def weak_law(measures: Any, n: int, within: Number) -> PathGamble:
+def weak_law(measures: Any, n: int, within: Number) -> VariableEvent:
     """The event that ``lower(A) - within < r_n(A) < upper(A) + within`` for every event ``A``.
 
     ``r_n`` is the relative frequency after ``n`` steps, and the bounds are those of the measures or credal set.
@@ -124,11 +128,11 @@ def weak_law(measures: Any, n: int, within: Number) -> PathGamble:
     2/3
     """
     given = MeasureSet.of(measures)
-    return WeakLaw(given.space, horizon(n), given.members, positive(within))
+    return VariableEvent.of(WeakLaw(given.space, horizon(n), given.members, positive(within)))
 
 
 @dataclass(frozen=True, repr=False)
-class Averaging(PathGamble):
+class Averaging(PathEvent):
     """An event about the averages of a gamble from step ``start`` on."""
 
     gamble: Gamble
@@ -145,7 +149,7 @@ class Averaging(PathGamble):
 
 
 class Convergence(Averaging):
-    def _build(self) -> Diagram:
+    def build(self) -> Diagram:
         """A state is the sum so far, and the least and greatest final sums that would agree with the past."""
         gains, n = self.gamble.vector.numerators, self.length
         top, bottom = (self.within * self.gamble.vector.denominator).as_integer_ratio()
@@ -170,7 +174,7 @@ class Convergence(Averaging):
     def to_json(self) -> Json:
         return {"type": "convergence", **super().to_json()}
 
-    def __str__(self) -> str:
+    def describe(self) -> str:
         return f"the averages of {self.gamble} from step {self.start} are within {text(self.within)} of the last"
 
 
@@ -181,7 +185,7 @@ def _start(start: int, length: int) -> int:
     return first
 
 
-def apparent_convergence(of: Gamble | Space, n: int, start: int, within: Number) -> PathGamble:
+def apparent_convergence(of: Gamble | Space, n: int, start: int, within: Number) -> VariableEvent:
     """The event that the averages at steps ``start`` to ``n`` all differ from the last by less than ``within``.
 
     They are averages of one event or gamble. Given a space, they are the relative frequencies of all its events.
@@ -195,10 +199,10 @@ def apparent_convergence(of: Gamble | Space, n: int, start: int, within: Number)
     if isinstance(of, Space):
         gambles = [of.event(map(of.outcome, subset)) for subset in _subsets(of) or [()]]
         return intersection(apparent_convergence(gamble, n, start, within) for gamble in gambles)
-    return Convergence(one_step(of).space, length, of, _start(start, length), positive(within))
+    return VariableEvent.of(Convergence(one_step(of).space, length, of, _start(start, length), positive(within)))
 
 
-def apparent_divergence(of: Gamble | Space, n: int, start: int, within: Number) -> PathGamble:
+def apparent_divergence(of: Gamble | Space, n: int, start: int, within: Number) -> VariableEvent:
     """The complement of ``apparent_convergence``.
 
     >>> from exact import Space, apparent_divergence
@@ -213,7 +217,7 @@ class EstimateWithin(Averaging):
     target: Fraction
     side: str
 
-    def _build(self) -> Diagram:
+    def build(self) -> Diagram:
         """A state is the sum so far, and whether an average has come close enough. One that overshoots ends it."""
         sign = 1 if self.side == "lower" else -1
         gains, scale = [sign * gain for gain in self.gamble.vector.numerators], self.gamble.vector.denominator
@@ -236,7 +240,7 @@ class EstimateWithin(Averaging):
     def to_json(self) -> Json:
         return {"type": "estimate", **super().to_json(), "target": text(self.target), "side": self.side}
 
-    def __str__(self) -> str:
+    def describe(self) -> str:
         return (
             f"the {self.side} Walley-Fine estimate of {self.gamble}, with a window from step {self.start}, "
             f"is within {text(self.within)} of {text(self.target)}"
@@ -245,7 +249,7 @@ class EstimateWithin(Averaging):
 
 def estimate_within(
     gamble: Gamble, n: int, target: Number, within: Number, *, window: Window = None, side: str = "lower"
-) -> PathGamble:
+) -> VariableEvent:
     """The event that the lower, or upper, Walley-Fine estimate at step ``n`` is less than ``within`` from ``target``.
 
     >>> from exact import LocallyImprecise, Space, estimate_within
@@ -257,4 +261,6 @@ def estimate_within(
     require_one_of(("lower", "upper"), side, "the side")
     length = horizon(n)
     start = window_start(window, length)
-    return EstimateWithin(one_step(gamble).space, length, gamble, start, positive(within), rational(target), side)
+    return VariableEvent.of(
+        EstimateWithin(one_step(gamble).space, length, gamble, start, positive(within), rational(target), side)
+    )

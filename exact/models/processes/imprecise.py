@@ -10,12 +10,12 @@ from exact.core.answers import Value
 from exact.core.certificates import Json
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome
+from exact.core.variables import VariableGamble
 from exact.errors import InputError
 from exact.models.credal.sets import CredalSet
 from exact.models.processes import optima
 from exact.models.processes.measures import MeasureSet
 from exact.models.processes.models import DataModel, in_turn
-from exact.models.processes.paths import PathGamble
 from exact.sequences.targets import as_target
 
 
@@ -143,17 +143,17 @@ class Adaptive(_FromSet):
         return map(choice, repeat(past)) if callable(choice) and not isinstance(choice, Iterable) else in_turn(choice)
 
 
-def extreme_value(side: str, gamble: PathGamble) -> Value:
+def extreme_value(side: str, gamble: VariableGamble) -> Value:
     """The ``lower`` or ``upper`` end of a gamble's values, proved as a prevision where every outcome may be chosen."""
-    space = gamble.space
+    space = gamble.step_space
     value: Value = getattr(Adaptive([space.measure([int(x == y) for y in space]) for x in space]), side)(gamble)
     return value
 
 
-def extreme_path(gamble: PathGamble, extreme: Value) -> list[Outcome]:
+def extreme_path(gamble: VariableGamble, extreme: Value) -> list[Outcome]:
     """Outcomes on which the gamble pays what ``extreme_value`` found."""
     past: list[Outcome] = []
     assert callable(extreme.choice)
     for _ in range(gamble.length):
-        past.append(max(gamble.space, key=extreme.choice(past).__getitem__))
+        past.append(max(gamble.step_space, key=extreme.choice(past).__getitem__))
     return past

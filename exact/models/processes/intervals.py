@@ -13,13 +13,14 @@ from exact.core.answers import Bounds, Evidence, Listing, Value
 from exact.core.certificates import Certificate, Json
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import Table, Tabular, label
-from exact.core.variables.diagrams import Diagram
+from exact.core.variables import VariableEvent
+from exact.core.variables.diagrams import CountDiagram, Diagram
+from exact.core.variables.leaves import PathEvent
 from exact.errors import InputError, LimitError
 from exact.models.processes.estimability import family_json, read_family, read_interval, sorting_key
 from exact.models.processes.limits import horizon
 from exact.models.processes.models import DataModel
 from exact.models.processes.obstacles import Interval, show_interval
-from exact.models.processes.paths import PathGamble, count_diagram
 from exact.numbers.closed_forms import MAX_ROOT, Root, as_root, closed, compare, raised, spelled, times
 from exact.numbers.enclosures import enclose
 from exact.numbers.rationals import Number, rational, shorten, text, whole
@@ -125,14 +126,13 @@ class IntervalEstimator(Tabular):
             reason = f"the intervals within the margin of the mean {shorten(text(Fraction(count, total)))}"
         return Listing(found, Evidence(certify, reason), "Lower and upper estimate")
 
-    def is_right(self, interval: Any, n: int, space: Space, one: Outcome = 1) -> PathGamble:
+    def is_right(self, interval: Any, n: int, space: Space, one: Outcome = 1) -> VariableEvent:
         """The event that the estimates after ``n`` steps are the ends of the interval. They count ``one``."""
         if not isinstance(space, Space) or len(space) != 2:
             raise InputError("the estimators are for a space of two outcomes")
         length = horizon(n)
-        return RightEstimate(
-            space, length, self, tuple(self._margins(length)), space.index(one), read_interval(interval)
-        )
+        margins, target = tuple(self._margins(length)), read_interval(interval)
+        return VariableEvent.of(RightEstimate(space, length, self, margins, space.index(one), target))
 
     def probability_right(self, interval: Any, n: int, model: DataModel, one: Outcome = 1) -> Value | Bounds:
         """The probability of ``is_right`` in a precise data model, or its lower probability in an imprecise one."""
@@ -146,21 +146,21 @@ class IntervalEstimator(Tabular):
 
 
 @dataclass(frozen=True, repr=False)
-class RightEstimate(PathGamble):
+class RightEstimate(PathEvent):
     estimator: IntervalEstimator
     margins: tuple[Margin, ...]
     one: int
     target: Interval
 
-    def _build(self) -> Diagram:
+    def build(self) -> Diagram:
         n, margins = self.length, list(self.margins)
         right = [int(self.estimator._estimate(Fraction(ones, n), margins) == self.target) for ones in range(n + 1)]
-        return count_diagram(self.space, n, right[::-1] if self.one else right)
+        return CountDiagram.of(2, n, right[::-1] if self.one else right)
 
     def to_json(self) -> Json:
         stated = {"intervals": family_json(self.estimator.intervals), "margin": self.margins[-1].to_json()}
         target = list(map(text, self.target))
         return {"type": "interval_estimate", "length": self.length, **stated, "one": self.one, "target": target}
 
-    def __str__(self) -> str:
+    def describe(self) -> str:
         return f"the estimate for {label(self.space.outcome(self.one))} is {show_interval(self.target)}"

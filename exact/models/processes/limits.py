@@ -4,9 +4,6 @@ from exact.errors import LimitError
 from exact.numbers.rationals import whole
 
 MAX_HORIZON = 100_000
-MAX_CATEGORIES = 200
-MAX_PATH_NESTING = 60
-MAX_PATH_PARTS = 10_000
 MAX_WORK = 300_000_000
 DEFAULT_BUDGET = 30_000_000
 

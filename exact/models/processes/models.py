@@ -20,7 +20,7 @@ from exact.models.credal.sets import CredalSet
 from exact.models.processes import optima, typicality
 from exact.models.processes.limits import DEFAULT_BUDGET
 from exact.models.processes.measures import checked_measure
-from exact.models.processes.paths import PathGamble, PathLike, as_path, as_path_event
+from exact.models.processes.paths import as_path, as_path_event
 from exact.models.processes.previsions import Question, prevision
 from exact.models.processes.sampling import draw
 
@@ -93,24 +93,23 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         return cast(Gamble, as_path(self.space, values))
 
     def _credal_gamble(self, values: GambleLike) -> Gamble | None:
-        if isinstance(values, PathGamble) or (isinstance(values, Gamble) and values.space != self.space):
+        if isinstance(values, Gamble) and values.space != self.space:
             return None
         return self.space.gamble(values)
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
         path = as_path(self.space, gamble)
-        payoffs = path.diagram.leaves
-        return Fraction(min(payoffs), path.denominator), Fraction(max(payoffs), path.denominator)
+        return path.min(), path.max()
 
-    def favourability(self, event: PathLike, **search: Any) -> Value | Bounds:
+    def favourability(self, event: GambleLike, **search: Any) -> Value | Bounds:
         """``lower(not A) / lower(A)``. Events are asymptotically favoured if this tends to 0."""
         return typicality.favourability(self, as_path(self.space, event).as_event(), search)
 
-    def typicality_distance(self, first: PathLike, second: PathLike, **search: Any) -> Value | Bounds:
+    def typicality_distance(self, first: GambleLike, second: GambleLike, **search: Any) -> Value | Bounds:
         """The upper probability that exactly one of two events happens."""
         return self.upper(as_path(self.space, first) ^ second, **search)
 
-    def typicality(self, event: PathLike, given: PathLike | None = None, **search: Any) -> Value | Bounds:
+    def typicality(self, event: GambleLike, given: GambleLike | None = None, **search: Any) -> Value | Bounds:
         """Galvan's measure ``upper(not A)``, or relative to ``B``, ``upper(B and not A) / upper(B)``. 0 is typical."""
         path = as_path(self.space, event).as_event()
         if given is None:

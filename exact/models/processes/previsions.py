@@ -11,10 +11,11 @@ from exact.core.answers import Bounds, Evidence, Later, Value
 from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
 from exact.core.tables import label, listed
+from exact.core.variables import VariableGamble
 from exact.core.variables.diagrams import Diagram, called_off
 from exact.errors import InputError
 from exact.models.processes.optima import Optimum
-from exact.models.processes.paths import PathGamble
+from exact.models.processes.paths import path_json
 from exact.numbers.rationals import shorten, text, with_decimal
 
 if TYPE_CHECKING:
@@ -29,8 +30,8 @@ class Question:
 
     model: DataModel
     side: str
-    gamble: PathGamble
-    given: PathGamble | None
+    gamble: VariableGamble
+    given: VariableGamble | None
     rule: str
     width: Fraction
     budget: int
@@ -51,8 +52,8 @@ class Question:
         return called_off(diagram, self.given.diagram)
 
     def to_json(self) -> Json:
-        stated = {**self.model.to_json(self.length), "side": self.side, "gamble": self.gamble.to_json()}
-        return stated if self.given is None else {**stated, "given": self.given.to_json(), "rule": self.rule}
+        stated = {**self.model.to_json(self.length), "side": self.side, "gamble": path_json(self.gamble)}
+        return stated if self.given is None else {**stated, "given": path_json(self.given), "rule": self.rule}
 
 
 def prevision(question: Question) -> Value | Bounds:
@@ -68,7 +69,7 @@ def prevision(question: Question) -> Value | Bounds:
         if chance.high == 0:
             null = chance._replace(low=vacuous, high=vacuous, method="the condition can have probability zero")
             return _answer(question, null, {"null": chance.witness})
-    found = optimiser.least_ratio(top, bottom, question.width * question.gamble.denominator, question.budget)
+    found = optimiser.least_ratio(top, bottom, question.width * question.gamble.diagram.denominator, question.budget)
     if found is None:
         null = Optimum(vacuous, vacuous, None, None, None, "the condition always has probability zero")
         return _answer(question, null, {"null": None})
@@ -93,7 +94,7 @@ def _describe(choice: Any) -> str:
 
 
 def _answer(question: Question, found: Optimum, proof: Json) -> Value | Bounds:
-    unit = Fraction(question.sign, question.gamble.denominator)
+    unit = Fraction(question.sign, question.gamble.diagram.denominator)
     low, high = sorted([found.low * unit, found.high * unit])
     model, exact = question.model, low == high
 

@@ -15,12 +15,13 @@ from exact.core.arguments import positive
 from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
 from exact.core.tables import Table, Tabular
+from exact.core.variables import VariableEvent, intersection
 from exact.core.variables.diagrams import Diagram, Move, explore
+from exact.core.variables.leaves import PathEvent
 from exact.errors import InputError
 from exact.limits import require_digits
 from exact.models.processes.limits import horizon
 from exact.models.processes.models import LocallyPrecise
-from exact.models.processes.paths import Complement, Intersection, PathGamble
 from exact.numbers.enclosures import ball, enclose
 from exact.numbers.rationals import Number, rounded, shorten, text, whole
 from exact.sequences import FiniteSequence, Sequence, select, selection_rule
@@ -94,14 +95,14 @@ _WALKED = 10_000_000  # up to here, the checker makes the selection itself
 
 
 @dataclass(frozen=True, repr=False)
-class CloseAlong(PathGamble):
+class CloseAlong(PathEvent):
     """The event that every relative frequency at some steps is less than ``within`` from its mean."""
 
     steps: tuple[int, ...]
     mean: Measure
     within: Fraction
 
-    def _build(self) -> Diagram:
+    def build(self) -> Diagram:
         size, chosen = len(self.steps), set(self.steps)
         spans = [range(floor(size * (m - self.within)) + 1, ceil(size * (m + self.within))) for m in self.mean]
 
@@ -122,7 +123,7 @@ class CloseAlong(PathGamble):
         stated = {"steps": list(self.steps), "mean": self.mean.to_json(), "within": text(self.within)}
         return {"type": "selected", "length": self.length, **stated}
 
-    def __str__(self) -> str:
+    def describe(self) -> str:
         return f"the frequencies at {len(self.steps)} selected steps are within {text(self.within)} of {self.mean}"
 
 
@@ -160,11 +161,11 @@ class SelectionBound(Tabular):
         return selection_estimate(self.model.space.sequence(self.model.steps(self.n)), rules, self.n, self.least)
 
     @cached_property
-    def event(self) -> PathGamble:
+    def event(self) -> VariableEvent:
         """The event itself."""
         space, counted = self.model.space, zip(self.means.rules, self.means)
         close = tuple(CloseAlong(space, self.n, self.rules[place], mean, self.within) for place, mean in counted)
-        return Complement.of([Intersection.of(close)])
+        return ~intersection(map(VariableEvent.of, close))
 
     @cached_property
     def probability(self) -> Value:

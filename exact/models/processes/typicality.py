@@ -6,29 +6,25 @@ from typing import TYPE_CHECKING, Any
 
 from exact.core.answers import Bounds, Evidence, Value, ends
 from exact.core.certificates import Certificate, Json
+from exact.core.variables import VariableEvent
 from exact.errors import ExactError, InputError
-from exact.models.processes.paths import Complement, Intersection, PathGamble
+from exact.models.processes.paths import path_json
 from exact.numbers.rationals import text, with_decimal
 
 if TYPE_CHECKING:
     from exact.models.processes.models import DataModel
 
 
-def _complement(event: PathGamble) -> PathGamble:
-    """Not simplified, since the checker states the two parts of a quotient for itself."""
-    return Complement.of([event.as_event()])
-
-
-def favourability(model: DataModel, event: PathGamble, search: dict[str, Any]) -> Value | Bounds:
+def favourability(model: DataModel, event: VariableEvent, search: dict[str, Any]) -> Value | Bounds:
     """The lower probability of the complement over that of the event."""
-    parts = model.lower(_complement(event), **search), model.lower(event, **search)
+    parts = model.lower(~event, **search), model.lower(event, **search)
     stated = {"of": "favourability", "event": event}
     return _quotient(model, event.length, stated, parts, ("lower(not A)", "lower(A)"))
 
 
-def relative(model: DataModel, event: PathGamble, given: PathGamble, search: dict[str, Any]) -> Value | Bounds:
+def relative(model: DataModel, event: VariableEvent, given: VariableEvent, search: dict[str, Any]) -> Value | Bounds:
     """The least distance from a part of ``event`` to a superset of ``given`` is that of what only ``given`` has."""
-    outside = Intersection.of([given, _complement(event)])
+    outside = given & ~event
     parts = model.upper(outside, **search), model.upper(given, **search)
     stated = {"of": "typicality", "event": event, "given": given}
     return _quotient(model, outside.length, stated, parts, ("upper(B and not A)", "upper(B)"))
@@ -45,7 +41,7 @@ def _quotient(
     low, high = top[0] / bottom[1], top[1] / bottom[0]
 
     def certify() -> Certificate:
-        written = {key: part.to_json() if isinstance(part, PathGamble) else part for key, part in stated.items()}
+        written = {key: path_json(part) if isinstance(part, VariableEvent) else part for key, part in stated.items()}
         kind = "datamodels.quotient" if low == high else "datamodels.quotient_bounds"
         proof = [{"bounds": list(map(text, ends(part))), "proof": part.certificate.proof} for part in parts]
         answer = text(low) if low == high else [text(low), text(high)]

@@ -141,7 +141,7 @@ X4, MODEL = Variables(COIN, 4), Exchangeable(COIN, 4)
         (lambda: MODEL.lower(HEADS, given=X4.at(HEADS, 1) & ~X4.at(HEADS, 1)), "condition is empty"),
         (lambda: X4.at(SAME, 1, 1), "2 different ones"),
         (lambda: X4.at(HEADS, 0), "at least 1"),
-        (lambda: X4.at(HEADS, 1) + HEADS, "say which variables"),
+        (lambda: Variables(COIN, 4, "Y").at(HEADS, 1) + HEADS, "say which variables"),
         (lambda: X4.count("h", start=3, stop=2), "after its stop"),
         (lambda: Exchangeable(COIN, 0), "at least 1"),
         (lambda: PartiallyExchangeable([X4, X4]), "a name of its own"),

@@ -11,6 +11,7 @@ from exact import (
     CountSpace,
     LocallyPrecise,
     Space,
+    Variables,
     apparent_convergence,
     apparent_divergence,
     estimate_within,
@@ -28,7 +29,7 @@ windows = st.integers(1, 5).flatmap(lambda n: st.tuples(st.just(n), st.integers(
 
 def agrees(path, definition):
     """The checker's own version is tested through its probability under a law that gives no two sets one mass."""
-    space = path.space
+    space = path.step_space
     assert all(path(x) == definition(x) for x in product(space, repeat=path.length))
     weights = [[(7 + 4 * step) ** place for place in range(len(space))] for step in range(path.length)]
     steps = [space.measure([Q(weight, sum(row)) for weight in row]) for row in weights]
@@ -97,6 +98,13 @@ def test_arithmetic_and_logic(pair, counts):
     A, B = f.compare("<", g), g.compare(">=", "1/2")
     assert agrees(A ^ B, lambda x: next((a < b) != (b >= Q(1, 2)) for a, b in [values(x)]))
     assert agrees(A.union(~B), lambda x: next(a < b or b < Q(1, 2) for a, b in [values(x)]))
+
+
+@given(brute.gambles_on(brute.coin**2), brute.gambles_on(CountSpace(brute.coin, 2)))
+def test_gambles_on_variables_that_are_apart(pair, counts):
+    X = Variables(brute.coin)
+    assert agrees(X.at(pair, 4, 2), lambda x: pair[x[3], x[1]])
+    assert agrees(X.at(counts, 1, 4), lambda x: counts[(x[0], x[3]).count("h"), (x[0], x[3]).count("t")])
 
 
 def test_events_are_values():

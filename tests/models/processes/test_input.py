@@ -49,7 +49,7 @@ touch = estimable([(0, "1/2"), ("1/2", 1)]).obstacle
         (lambda: LocallyPrecise(coin.sequence("ht")), "needs measures"),
         (lambda: LocallyPrecise([p]).lower(same), "about 2 steps"),
         (lambda: coins.lower((Space("ab") ** 2).everything), "sequences or counts of"),
-        (lambda: coins.lower(Variables(coin, 4, "X").at(same, 2, 4)), "sequences or counts of"),
+        (lambda: coins.lower(Variables(coin, 4, "Y")[1]["h"] & Variables(coin)[1]["h"]), "of one name"),
         (lambda: coins.lower(same, given=same & ~same), "the condition is empty"),
         (lambda: coins.lower(same, given=first * 2), "an event is needed"),
         (lambda: coins.lower(same, rule="bayes"), "'natural' or 'regular'"),
@@ -71,7 +71,7 @@ touch = estimable([(0, "1/2"), ("1/2", 1)]).obstacle
         (lambda: SlowSequence(coin.sequence("ht"), coin.sequence("th"), heads), "same average"),
         (lambda: shift(heads, 10**9), "100,000 steps"),
         (lambda: Adaptive([p, q]).lower(CountSpace(coin, 50_000).count("h")), "operations"),
-        (lambda: reduce(lambda f, _: f * f, range(100), first), "10,000 parts"),
+        (lambda: reduce(lambda f, _: f * f, range(100), sum(shift(first, i) for i in range(30))), "10,000 parts"),
         (lambda: IID(p).sample(10**9, 0), "10,000,000"),
     ],
 )

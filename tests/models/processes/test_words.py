@@ -64,7 +64,7 @@ def test_an_event_that_is_not_sure_has_a_proof_and_a_counterexample():
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("X[1] = h", r"Write everywhere\(A\)"),
+        ("X[1] = h", r"Write everywhere\("),
         ("everywhere(heads(2))", "values other than 0 and 1"),
         ("coins.lower(1 / heads(1)) = 1", "divides by zero"),
         ("coins.lower(X[1..2] = [h]) = 1", "one side has 2"),

@@ -48,6 +48,19 @@ def _table(written: Json, space: Space) -> Path:
     return Graph(space.size, length, payoffs, layers[::-1]), sequences.show_gamble(values)
 
 
+def _at(written: Json, space: Space) -> Path:
+    """A table on some steps, which ignores those in between."""
+    fields(written, "type steps values")
+    steps = [integer(step, 1, MAX_STEPS + 1) for step in array(written["steps"])]
+    require(steps == sorted(set(steps)), "the steps are not in ascending order")
+    table, name = _table({"type": "table", "length": len(steps), "values": written["values"]}, space)
+    layers: list[Any] = []
+    for step, layer in zip(steps, table.layers or []):
+        layers += [[range(len(layer[0]))] * space.size] * (step - 1 - len(layers)) + [layer]
+    shown = listed(map(str, steps), len(steps))
+    return table._replace(length=len(layers), layers=layers), f"({name}) at the steps {shown}"
+
+
 def _counts(written: Json, space: Space) -> Path:
     length = _length(written, "values")
     counts = Space({"counts": space.written, "total": length})
@@ -258,6 +271,7 @@ def _interval_estimate(written: Json, space: Space) -> Path:
 
 _TYPES: dict[str, Callable[[Json, Space], Path]] = {
     "table": _table,
+    "at": _at,
     "counts": _counts,
     "rectangle": _rectangle,
     "shift": _shift,

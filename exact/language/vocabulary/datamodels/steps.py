@@ -9,6 +9,7 @@ from math import ceil, floor
 from typing import Any
 
 from exact.core.spaces import Space
+from exact.core.variables import VariableGamble, intersection
 from exact.errors import InputError
 from exact.language.operators import ARITHMETIC, RELATIONS
 from exact.language.scope import Scope
@@ -69,7 +70,7 @@ class StepRange(tuple[Step, ...]):
 
 
 def is_path(value: Any) -> bool:
-    return any(kind.__name__ == "PathGamble" for kind in type(value).__mro__)  # so that min(1, 2) imports nothing
+    return isinstance(value, VariableGamble)
 
 
 def on_paths(scope: Scope, value: Any) -> Any:
@@ -133,8 +134,10 @@ def operand(value: Any) -> Any:
     return value
 
 
-@words.operator("+ - * / ^ neg <abs> <floor> <ceil> and or not = != < <= > >=", "Step PathGamble")
+@words.operator("+ - * / ^ neg <abs> <floor> <ceil> and or not = != < <= > >=", "Step VariableGamble")
 def _operate(scope: Scope, sign: str, *values: Any) -> Any:
+    if scope.world.listed is None:
+        return NotImplemented
     if sign in RELATIONS:
         return _compare(scope, sign, *values)
     first, *others = map(operand, values)
@@ -149,13 +152,17 @@ def _operate(scope: Scope, sign: str, *values: Any) -> Any:
     return first.map(_OF_ONE[sign]) if sign in _OF_ONE else ARITHMETIC[sign](first, *others)
 
 
-@words.operator("implies", "PathGamble")
+@words.operator("implies", "VariableGamble")
 def _implies(scope: Scope, sign: str, left: Any, right: Any) -> Any:
+    if scope.world.listed is None:
+        return NotImplemented
     return _operate(scope, "or", _operate(scope, "not", left), right)
 
 
-@words.operator("<min> <max>", "Step PathGamble")
+@words.operator("<min> <max>", "Step VariableGamble")
 def _extreme(scope: Scope, name: str, *values: Any) -> Any:
+    if scope.world.listed is None:
+        return NotImplemented
     middle = len(values) // 2
     if not middle:
         return operand(values[0])
@@ -191,8 +198,6 @@ def _compare(scope: Scope, sign: str, left: Any, right: Any) -> Any:
 
 @words.operator("= !=", "StepRange")
 def _same_steps(scope: Scope, sign: str, left: Any, right: Any) -> Any:
-    from exact.models.processes.paths import intersection
-
     if any(isinstance(side, Members) or not isinstance(side, list | tuple) for side in (left, right)):
         raise InputError("compare steps with a list of outcomes, as in X[1..2] = [h, t], or with other steps")
     if len(left) != len(right):
@@ -201,13 +206,13 @@ def _same_steps(scope: Scope, sign: str, left: Any, right: Any) -> Any:
     return same if sign == "=" else ~same
 
 
-@words.operator("in", "Step PathGamble StepRange")
+@words.operator("in", "Step VariableGamble StepRange")
 def _within(scope: Scope, sign: str, item: Any, collection: Any) -> Any:
-    if isinstance(item, StepRange):
+    if isinstance(item, StepRange) or scope.world.listed is None:
         return NotImplemented
     if isinstance(collection, Span):
         numbers = operand(item)
-        if numbers.denominator != 1:
+        if numbers.diagram.denominator != 1:
             raise InputError(f"{collection} has whole numbers only. For all numbers between its ends, write [a, b]")
         return numbers.compare(">=", collection.first) & numbers.compare("<=", collection.last)
     if isinstance(collection, StepRange):

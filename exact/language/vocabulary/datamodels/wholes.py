@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any
 
 from exact.core.tables import label
-from exact.errors import InputError
+from exact.core.variables import VariableGamble
 from exact.language.evaluation import recorded
 from exact.language.scope import Scope
 from exact.language.syntax import Node
@@ -19,7 +19,7 @@ _SHOWN_STEPS = 40
 
 
 def _of_one_gamble(side: str, scope: Scope, *values: Any, **keys: Any) -> Any:
-    if keys or len(values) != 1 or not (isinstance(values[0], Step) or is_path(values[0])):
+    if scope.world.listed is None or keys or len(values) != 1 or not isinstance(values[0], Step | VariableGamble):
         return NotImplemented
     from exact.models.processes.imprecise import extreme_value
 
@@ -57,11 +57,3 @@ def _cases(scope: Scope, condition: Node, yes: Node, no: Node) -> Any:
     if (event := _path_event(scope, condition)) is None:
         return NotImplemented
     return event * operand(scope.evaluate(yes)) + ~event * operand(scope.evaluate(no))
-
-
-@words.truth("PathGamble")
-def _no_statement(scope: Scope, gamble: Any) -> NoReturn:
-    raise InputError(
-        "an event about steps is neither true nor false. Write everywhere(A) to say that every sequence is in it, "
-        "or compare NAME.lower(A) with a number"
-    )

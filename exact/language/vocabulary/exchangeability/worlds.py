@@ -10,7 +10,8 @@ from typing import Any
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
 from exact.core.tables import label
-from exact.core.variables.layouts import SURE, Layout
+from exact.core.variables.gambles import SURE
+from exact.core.variables.layouts import Layout
 from exact.errors import InputError
 from exact.language.values import Members, Variable
 from exact.language.world import World
