@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from typing import Any
 
 from exact.numbers.rationals import shorten, text
 
@@ -83,7 +82,7 @@ class Tabular:
     def __repr__(self) -> str:
         return str(self._table())
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         from exact.formats.display.notebook import mime_bundle
 
         return mime_bundle(self)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 from math import floor, log10
-from typing import Any
+from typing import TYPE_CHECKING
 
 from exact.core.gambles import Gamble
 from exact.core.progress import track
@@ -16,6 +16,10 @@ from exact.errors import InputError
 from exact.formats.display.figures import BLUE, GREY, Plot, caption, coordinate
 from exact.numbers.rationals import Number, rational, whole
 from exact.sequences import Sequence
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _COLUMNS = 300
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -44,7 +48,7 @@ def plot_averages(
     return Plot("Running average", partial(_draw, sequence.prefix(last), averaged, first, last, lines), (6.4, 3.4))
 
 
-def _draw(sequence: Sequence, averaged: Gamble, first: int, last: int, lines: list[Fraction], figure: Any) -> None:
+def _draw(sequence: Sequence, averaged: Gamble, first: int, last: int, lines: list[Fraction], figure: Figure) -> None:
     axes = logarithmic_axes(figure, first, last)
     points = [(log10(index), coordinate(value)) for index, value in outline(sequence, averaged, first, last)]
     axes.plot(*zip(*points), color=BLUE, linewidth=1.4)
@@ -54,7 +58,7 @@ def _draw(sequence: Sequence, averaged: Gamble, first: int, last: int, lines: li
         axes.text(1.01, coordinate(level), caption(level), transform=axes.get_yaxis_transform(), va="center")
 
 
-def logarithmic_axes(figure: Any, start: int, stop: int) -> Any:
+def logarithmic_axes(figure: Figure, start: int, stop: int) -> Axes:
     """Axes on which an index is drawn at its logarithm, which is a small float however long the sequence is."""
     from matplotlib.ticker import MaxNLocator
 
@@ -64,7 +68,7 @@ def logarithmic_axes(figure: Any, start: int, stop: int) -> Any:
     return axes
 
 
-def outline(sequence: Any, gamble: Any, start: int, stop: int) -> list[tuple[int, Fraction]]:
+def outline(sequence: Sequence, gamble: Gamble, start: int, stop: int) -> list[tuple[int, Fraction]]:
     """Indices with their averages: the ends, the lowest and the highest of each column of the picture."""
     columns = list(pairwise(logarithmic(start, stop)))
     points = {start: Fraction(sequence.average(gamble, start))}

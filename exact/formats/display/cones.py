@@ -1,10 +1,12 @@
 """Cones of gambles on two outcomes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
 from math import atan2, degrees
-from typing import Any
+from typing import TYPE_CHECKING
 
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
@@ -13,6 +15,13 @@ from exact.errors import InputError, NotApplicableError
 from exact.formats.display.figures import BLUE, GREEN, GREY, RED, Plot, caption, coordinate, legend
 from exact.models.desirability import GambleSet
 from exact.models.desirability.sets.pieces import Comparison
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from exact.core.answers import Verdict
 
 
 def plot_cone(cone: AnyModel | GambleSet, gambles: Mapping[str, GambleLike] | None = None) -> Plot:
@@ -37,7 +46,9 @@ def plot_cone(cone: AnyModel | GambleSet, gambles: Mapping[str, GambleLike] | No
     )
 
 
-def _draw(cone: AnyModel | GambleSet, rays: list[Gamble], marks: dict[str, Gamble], reach: float, figure: Any) -> None:
+def _draw(
+    cone: AnyModel | GambleSet, rays: list[Gamble], marks: dict[str, Gamble], reach: float, figure: Figure
+) -> None:
     holds = cone.is_desirable if isinstance(cone, UncertaintyModel) else cone.contains
     quality = "desirable" if isinstance(cone, UncertaintyModel) else "in the set"
     axes = figure.add_subplot(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
@@ -86,13 +97,15 @@ def _around(edges: Iterable[Gamble]) -> list[Gamble]:
     return sorted({sign * edge / abs(edge).max() for edge in edges if any(edge) for sign in (1, -1)}, key=turn)
 
 
-def _draw_sectors(axes: Any, rays: list[Gamble], holds: Callable[[Gamble], Any], radius: float) -> list[Any]:
+def _draw_sectors(
+    axes: Axes, rays: list[Gamble], holds: Callable[[Gamble], Verdict], radius: float
+) -> list[tuple[Artist, str]]:
     """Shade each sector that is in the set, and draw each ray that differs from a sector beside it."""
     from matplotlib.patches import Wedge
 
     following = rays[1:] + rays[:1]
     shaded = [bool(holds(ray + after)) for ray, after in zip(rays, following)]
-    key = []
+    key: list[tuple[Artist, str]] = []
     for place, (ray, after) in enumerate(zip(rays, following)):
         start, stop = (degrees(atan2(y, x)) for x, y in (ray, after))
         if shaded[place] and start != stop:

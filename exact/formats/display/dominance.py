@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import permutations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exact.core.answers import ends
 from exact.core.gambles import Gamble
@@ -16,6 +16,9 @@ from exact.errors import InputError, LimitError
 from exact.formats.display.figures import BLUE, GREY, INK, Plot, caption, coordinate, legend
 from exact.models.credal import maximal
 from exact.models.credal.options import read_decision
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MAX_OPTIONS = 40
 
@@ -48,7 +51,7 @@ def _draw(
     gambles: list[Gamble],
     lowers: list[Fraction],
     uppers: list[Fraction],
-    figure: Any,
+    figure: Figure,
 ) -> None:
     from matplotlib.patches import FancyArrowPatch
 

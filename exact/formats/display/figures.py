@@ -7,12 +7,16 @@ from collections.abc import Callable
 from fractions import Fraction
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exact.core.tables import Table, Tabular, label
 from exact.errors import ExactError, InputError
 from exact.formats.files.text import PathLike, replacing
 from exact.numbers.rationals import shorten, text, with_decimal
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.figure import Figure
 
 BLUE, ORANGE, GREEN, RED, GREY, INK = "#0072b2", "#e69f00", "#009e73", "#c8371e", "#8a8f98", "#22262b"
 COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9")
@@ -41,14 +45,14 @@ class Plot(Tabular):
     >>> picture.save("cone.svg")
     """
 
-    def __init__(self, title: str, draw: Callable[[Any], None], inches: tuple[float, float]) -> None:
+    def __init__(self, title: str, draw: Callable[[Figure], None], inches: tuple[float, float]) -> None:
         self.title, self._draw, self._inches = title, draw, inches
 
     def titled(self, title: str) -> Plot:
         """The same picture under another title."""
         return Plot(title, self._draw, self._inches)
 
-    def figure(self) -> Any:
+    def figure(self) -> Figure:
         """A new matplotlib figure of the picture, free to be changed."""
         _require_matplotlib()
         from matplotlib.figure import Figure
@@ -79,7 +83,7 @@ class Plot(Tabular):
         self._drawn(pyplot.figure(figsize=self._inches, layout="constrained"))
         pyplot.show()
 
-    def _drawn(self, figure: Any) -> Any:
+    def _drawn(self, figure: Figure) -> Figure:
         from matplotlib import rc_context
 
         with rc_context(_STYLE):
@@ -90,7 +94,7 @@ class Plot(Tabular):
     def _table(self) -> Table:
         return Table(f'Plot: {label(self.title)}. Use .save("name.png") or .show()')
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": repr(self)}
 
     def _repr_png_(self) -> bytes:
@@ -118,7 +122,7 @@ def coordinate(number: Fraction | int) -> float:
     return float(number)
 
 
-def legend(figure: Any, entries: list[tuple[Any, str]], columns: int = 3) -> None:
+def legend(figure: Figure, entries: list[tuple[Artist, str]], columns: int = 3) -> None:
     """A key below the picture."""
     if entries:
         handles, names = zip(*entries)

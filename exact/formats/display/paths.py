@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from math import hypot, log10, sqrt
-from typing import Any
+from typing import TYPE_CHECKING
 
 from exact.core.progress import track
 from exact.errors import InputError
@@ -13,6 +13,10 @@ from exact.formats.display.averages import logarithmic, logarithmic_axes, outlin
 from exact.formats.display.figures import BLUE, INK, ORANGE, Plot, caption, legend
 from exact.formats.display.simplex import Masses, Triangle, hull, point
 from exact.sequences import Construction, Stage
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from matplotlib.patches import Patch
 
 _SAMPLES = 4000
 
@@ -34,7 +38,7 @@ def plot_path(construction: Construction) -> Plot:
     return Plot(title, partial(_in_triangle, built=construction), (5.0, 4.9))
 
 
-def _against_index(figure: Any, built: Construction) -> None:
+def _against_index(figure: Figure, built: Construction) -> None:
     space, start, stop = built.target.space, built.stages[0].start, built.sequence.length
     first = space.gamble([1, 0])
     axes = logarithmic_axes(figure, start, max(stop, start + 1))
@@ -50,7 +54,7 @@ def _against_index(figure: Any, built: Construction) -> None:
     legend(figure, [(path, "average"), (target, "target"), (tube, "tube of each stage")])
 
 
-def _in_triangle(figure: Any, built: Construction) -> None:
+def _in_triangle(figure: Figure, built: Construction) -> None:
     from matplotlib.patches import Patch, Polygon
 
     triangle = Triangle(built.target.space)
@@ -73,12 +77,12 @@ def _in_triangle(figure: Any, built: Construction) -> None:
     legend(figure, [(path, "average"), (target, "target"), (Patch(color=_shade(1)), f"tube, radius {radii}")])
 
 
-def _tube(part: Sequence[Masses], stage: Stage) -> list[Any]:
+def _tube(part: Sequence[Masses], stage: Stage) -> list[Patch]:
     """Shapes whose union is the points within the stage's radius of a convex part."""
     from matplotlib.patches import Circle, Polygon
 
     corners, radius = list(map(point, part)), float(stage.radius) / sqrt(2)  # a side of the triangle is drawn as 1
-    shapes: list[Any] = [Polygon(corners), *(Circle(corner, radius) for corner in corners)]
+    shapes: list[Patch] = [Polygon(corners), *(Circle(corner, radius) for corner in corners)]
     for (x, y), (u, v) in zip(corners, corners[1:] + corners[:1]):
         if length := hypot(u - x, v - y):
             dx, dy = (y - v) * radius / length, (u - x) * radius / length

@@ -41,14 +41,14 @@ def of_model(subject: Subject) -> Polytope:
     if weight is None:
         return Polytope(space, Region(cone, subject.assessments), write, subject=subject)
     require_consistent(subject)
-    peeling = cone.prices(weight).peeling
+    reduction = cone.prices(weight).reduction
 
     def derive() -> Json:
-        direction = {"direction": sparse_json(peeling.stakes), "factor": text(sum(peeling.factors))}
-        return {"consistency": subject.consistency, **Layers(peeling.layers).to_json(), **direction}
+        direction = {"direction": sparse_json(reduction.stakes), "factor": text(sum(reduction.factors))}
+        return {"consistency": subject.consistency, **Layers(reduction.layers).to_json(), **direction}
 
-    left = Cone(cone.size, [cone.bets[index] for index in peeling.left])
-    names = [subject.assessments[index] for index in peeling.left]
+    left = Cone(cone.size, [cone.bets[index] for index in reduction.left])
+    names = [subject.assessments[index] for index in reduction.left]
     return Polytope(
         space, Region(left, names, (cone.size, range(cone.size), weight)), write, derive, ruled_out=_outside(weight)
     )

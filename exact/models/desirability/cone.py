@@ -35,8 +35,8 @@ class Bet(NamedTuple):
     closed: bool = False
 
 
-class Peeling(NamedTuple):
-    """What is left of the bets once layers have ruled out all they can.
+class FacialReduction(NamedTuple):
+    """What is left of the bets once layers have ruled out all they can. Each layer exposes a face of the last cone.
 
     The bets at ``stakes`` pay at most the targets times ``factors``, and less wherever an open bet
     that is left is in force.
@@ -54,10 +54,10 @@ class Prices:
 
     program: LinearProgram
     scales: list[int]
-    peeling: Peeling
+    reduction: FacialReduction
 
     def stakes(self, multipliers: Sparse, denominator: int = 1) -> Sparse:
-        left = self.peeling.left
+        left = self.reduction.left
         return {left[row - 1]: y * self.scales[row - 1] / denominator for row, y in multipliers.items() if row}
 
     def lower(self, gain: Vector) -> Lower | Combination:
@@ -82,12 +82,12 @@ class Lower(NamedTuple):
 
     @property
     def below(self) -> Limit:
-        stakes, peeling = self.prices.stakes(self.optimum.multipliers, self.denominator), self.prices.peeling
-        return Limit(stakes, peeling.stakes, 0, peeling.factors[0]) if peeling.stakes else Limit(stakes)
+        stakes, reduction = self.prices.stakes(self.optimum.multipliers, self.denominator), self.prices.reduction
+        return Limit(stakes, reduction.stakes, 0, reduction.factors[0]) if reduction.stakes else Limit(stakes)
 
     @property
     def above(self) -> Layers:
-        return Layers([*self.prices.peeling.layers, self.optimum.point])
+        return Layers([*self.prices.reduction.layers, self.optimum.point])
 
 
 class Cone:
@@ -126,17 +126,17 @@ class Cone:
         """Those of the bets whose expected payoff under the mass function is zero."""
         return Vector.orthogonal({index: self.payoff(index) for index in indices}, mass)
 
-    def peel(self, targets: Sequence[Vector], *, closed_too: bool = False) -> Peeling:
+    def expose_faces(self, targets: Sequence[Vector], *, closed_too: bool = False) -> FacialReduction:
         """Rule out the bets that no combination at most a sum of the targets can use.
 
         Each round finds one mass function that reaches as many conditions as any can. Closed bets
         need not be ruled out, unless ``closed_too``.
         """
-        return self._peel(targets, [], self.every_bet, closed_too)
+        return self._expose_faces(targets, [], self.every_bet, closed_too)
 
-    def _peel(
+    def _expose_faces(
         self, targets: Sequence[Vector], layers: list[Sparse], left: tuple[int, ...], closed_too: bool
-    ) -> Peeling:
+    ) -> FacialReduction:
         limits = [-target for target in targets]
         while wanted := [index for index in left if closed_too or not self.bets[index].closed]:
             closed = {index: Fraction(1) for index in wanted if self.bets[index].closed}
@@ -148,24 +148,24 @@ class Cone:
                 rows = range(len(constraints))
                 found = [best.multipliers.get(row, 0) * constraints[row].denominator for row in rows]
                 stakes = {index: Fraction(1) * stake for index, stake in zip(left, found) if stake}
-                return Peeling(layers, left, added(stakes, closed), found[len(left) :])
+                return FacialReduction(layers, left, added(stakes, closed), found[len(left) :])
             mass = {outcome: share for outcome, share in best.point.items() if outcome < self.size}
             layers.append(mass)
             left = self._spared(left, mass)
-        return Peeling(layers, left, {}, [0] * len(targets))
+        return FacialReduction(layers, left, {}, [0] * len(targets))
 
     def _spared(self, indices: Sequence[int], mass: Sparse) -> tuple[int, ...]:
         return tuple(Vector.orthogonal({index: self.witness_of(index) for index in indices}, mass))
 
-    def _peel_condition(self, weight: Vector) -> Peeling:
-        """As ``peel([weight])``. The lower probability of the condition settles the first round, and often all."""
+    def _expose_for_condition(self, weight: Vector) -> FacialReduction:
+        """As ``expose_faces([weight])``. The lower probability of the condition settles the first round, and often all."""
         if all(bet.closed for bet in self.bets):
-            return self.peel([weight])
+            return self.expose_faces([weight])
         chance = self.lower(weight)
         if chance.value > 0:
-            return Peeling([], self.every_bet, chance.below.stakes, [1])
+            return FacialReduction([], self.every_bet, chance.below.stakes, [1])
         mass = chance.optimum.point
-        return self._peel([weight], [mass], self._spared(self.every_bet, mass), closed_too=False)
+        return self._expose_faces([weight], [mass], self._spared(self.every_bet, mass), closed_too=False)
 
     def _reach(self, constraints: list[Vector], tests: list[Vector]) -> Optimal:
         """Minimise the total by which the tests fall short of 1. Each one ends 0 or 1 short."""
@@ -178,16 +178,16 @@ class Cone:
         best: Optimal = self.program(len(cost), rows).minimise(cost)
         return best
 
-    def _prices(self, weight: Vector, peeling: Peeling) -> Prices:
+    def _prices(self, weight: Vector, reduction: FacialReduction) -> Prices:
         rows, scales = [Row(weight.numerators, weight.denominator, equal=True)], []
-        for index in peeling.left:
+        for index in reduction.left:
             bet = self.bets[index]
             sparse = bet.weight is None and weight is self.ones
             vector = bet.gain if sparse else self.payoff(index)
             scale = vector.denominator
             rows.append(Row(vector.numerators, (bet.price * scale if scale > 1 else bet.price) if sparse else 0))
             scales.append(scale)
-        return Prices(self.program(self.size, rows), scales, peeling)
+        return Prices(self.program(self.size, rows), scales, reduction)
 
     @cached_property
     def credal(self) -> Prices:
@@ -196,7 +196,7 @@ class Cone:
 
     def regular_prices(self, weight: Vector) -> Prices:
         """The program over the measures in the credal set that reach the condition."""
-        return self._prices(weight, Peeling([], self.every_bet, {}, []))
+        return self._prices(weight, FacialReduction([], self.every_bet, {}, []))
 
     def prices(self, weight: Vector | None) -> Prices:
         """The program for natural extension under a condition."""
@@ -205,7 +205,7 @@ class Cone:
         if weight not in self._conditional:
             if len(self._conditional) >= _CACHED_PROGRAMS:
                 self._conditional.clear()
-            self._conditional[weight] = self._prices(weight, self._peel_condition(weight))
+            self._conditional[weight] = self._prices(weight, self._expose_for_condition(weight))
         return self._conditional[weight]
 
     def lower(self, gain: Vector, weight: Vector | None = None) -> Lower:
@@ -227,28 +227,28 @@ class Cone:
         """Bets that put zero in the cone, or else layers that rule out every bet."""
         if self.unconditional:
             return self.sure_loss
-        peeling = self.peel([], closed_too=True)
-        return Combination(peeling.stakes) if peeling.left else Layers(peeling.layers)
+        reduction = self.expose_faces([], closed_too=True)
+        return Combination(reduction.stakes) if reduction.left else Layers(reduction.layers)
 
     @cached_property
     def partial_loss(self) -> Combination | Layers:
         """Bets that never gain and may lose, or else layers that rule them all out or end positive."""
         if isinstance(self.nonpositivity, Layers):
             return self.nonpositivity
-        peeling = self.peel([])
-        if not all(self.bets[index].closed for index in peeling.left):
-            return Combination(peeling.stakes)
-        payoffs = [self.payoff(index) for index in peeling.left]
+        reduction = self.expose_faces([])
+        if not all(self.bets[index].closed for index in reduction.left):
+            return Combination(reduction.stakes)
+        payoffs = [self.payoff(index) for index in reduction.left]
         rows = [Row(payoff.numerators, -sum(payoff.numerators)) for payoff in payoffs]
         above_one = self.program(self.size, rows).feasible_point()
         if isinstance(above_one, Infeasible):
             found = above_one.multipliers.items()
-            return Combination({peeling.left[row]: y * payoffs[row].denominator for row, y in found})
+            return Combination({reduction.left[row]: y * payoffs[row].denominator for row, y in found})
         positive = {outcome: above_one.get(outcome, Fraction(0)) + 1 for outcome in range(self.size)}
-        return Layers([*peeling.layers, positive])
+        return Layers([*reduction.layers, positive])
 
-    def _lower_over(self, peeling: Peeling, vector: Vector) -> Lower:
-        lower = self._prices(self.ones, peeling._replace(stakes={})).lower(vector)
+    def _lower_over(self, reduction: FacialReduction, vector: Vector) -> Lower:
+        lower = self._prices(self.ones, reduction._replace(stakes={})).lower(vector)
         assert isinstance(lower, Lower)
         return lower
 
@@ -259,23 +259,23 @@ class Cone:
         lower = self.lower(vector)
         if lower.value != 0:
             return Combination(lower.below.stakes) if lower.value > 0 else lower.above
-        peeling = self.peel([vector])
-        lower = self._lower_over(peeling, vector)
+        reduction = self.expose_faces([vector])
+        lower = self._lower_over(reduction, vector)
         if lower.value < 0:
             return lower.above
-        return Combination(added(lower.below.stakes, peeling.stakes, 1 + peeling.factors[0]))
+        return Combination(added(lower.below.stakes, reduction.stakes, 1 + reduction.factors[0]))
 
     def limit(self, vector: Vector, margin: Vector) -> Limit | Shortfall:
         """Whether ``vector + eps * margin`` is in the cone for every ``eps > 0``. The margin is in it."""
-        peeling = self.peel([vector, margin])
-        lower = self._lower_over(peeling, vector)
+        reduction = self.expose_faces([vector, margin])
+        lower = self._lower_over(reduction, vector)
         if lower.value < 0:
             gained = margin.weigh(lower.optimum.point)
             return Shortfall(-lower.value / gained / 2 if gained > 0 else Fraction(1), lower.above)
         support = self.membership(margin) if min(margin.numerators) < 0 else Combination({})
         assert isinstance(support, Combination)
-        direction = added(peeling.stakes, support.stakes)
-        return Limit(lower.below.stakes, direction, peeling.factors[0], peeling.factors[1] + 1)
+        direction = added(reduction.stakes, support.stakes)
+        return Limit(lower.below.stakes, direction, reduction.factors[0], reduction.factors[1] + 1)
 
     def meets(self, bet: Bet) -> Combination | Limit | Shortfall:
         """Whether the cone holds all that a bet declares desirable."""

@@ -58,8 +58,8 @@ def generators(subject: Subject) -> Listing[Generator]:
     if any(isinstance(spanned.meets(bet), Shortfall) for bet in doubtful):
         raise ExactError(f"undecided: {UNLISTED}")
     outcomes = range(cone.size) if weight is None else weight.support()
-    peelings = {outcome: spanned.peel([cone.unit(outcome)], closed_too=True) for outcome in outcomes}
-    units = [outcome for outcome, peeling in peelings.items() if not peeling.left]
+    reductions = {outcome: spanned.expose_faces([cone.unit(outcome)], closed_too=True) for outcome in outcomes}
+    units = [outcome for outcome, reduction in reductions.items() if not reduction.left]
 
     def needed(index: int) -> Json:
         shortfall = _without(cone.size, kept, index).meets(kept[index])
@@ -75,7 +75,7 @@ def generators(subject: Subject) -> Listing[Generator]:
             "held": proofs(cone, kept),
             "spanned": proofs(spanned, candidates if weight is None else []),
             "needed": [needed(index) for index in range(len(kept))],
-            "units": [(Combination(p.stakes) if p.left else Layers(p.layers)).to_json() for p in peelings.values()],
+            "units": [(Combination(p.stakes) if p.left else Layers(p.layers)).to_json() for p in reductions.values()],
         }
         return subject.certificate("generators", {}, answer, proof)
 

@@ -26,12 +26,12 @@ def restriction(cone: Cone, weight: Vector) -> Restriction:
     inside = set(weight.support())
     outside = [outcome for outcome in range(cone.size) if outcome not in inside]
     indicator = Vector.indicator(inside, cone.size)
-    left = cone.prices(weight).peeling.left
+    left = cone.prices(weight).reduction.left
     if not left:
         return Restriction([], [])
     in_force = {j: set() if cone.bets[j].closed else set(cone.weight(j).support()) for j in left}
     narrow = [j for j in left if not inside <= in_force[j]]
-    self_sufficient = {narrow[k] for k in Cone(cone.size, [cone.bets[j] for j in narrow]).peel([weight]).left}
+    self_sufficient = {narrow[k] for k in Cone(cone.size, [cone.bets[j] for j in narrow]).expose_faces([weight]).left}
 
     payoffs = [Vector(cone.payoff(j).numerators) for j in left]
     nonnegative = [[int(j == k) for j in left] for k in left]

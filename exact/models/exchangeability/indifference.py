@@ -16,11 +16,13 @@ class Indifference:
     def __init__(self, cone: Cone) -> None:
         payoffs = [cone.payoff(index) for index in cone.every_bet]
         closed = [Bet(vector, closed=True) for vector in (*payoffs, *map(cone.unit, range(cone.size)))]
-        peeling = Cone(cone.size, closed).peel([], closed_too=True)
-        self._fair = {index: payoffs[index] for index in peeling.left if index < len(payoffs)}
-        self._null = {index - len(payoffs): peeling.stakes[index] for index in peeling.left if index >= len(payoffs)}
+        reduction = Cone(cone.size, closed).expose_faces([], closed_too=True)
+        self._fair = {index: payoffs[index] for index in reduction.left if index < len(payoffs)}
+        self._null = {
+            index - len(payoffs): reduction.stakes[index] for index in reduction.left if index >= len(payoffs)
+        }
         self._live = [outcome for outcome in range(cone.size) if outcome not in self._null]
-        self._cycle = peeling.stakes  # at these stakes the fair bets lose at least that much at each null outcome
+        self._cycle = reduction.stakes  # at these stakes the fair bets lose at least that much at each null outcome
 
     def combinations(self, vectors: Sequence[Vector]) -> list[Sparse | None]:
         """For each vector in the subspace, stakes of any sign that match it off the null outcomes. Otherwise None."""

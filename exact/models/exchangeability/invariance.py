@@ -30,7 +30,7 @@ _BATCH = 512
 
 
 @dataclass(frozen=True)
-class Question:
+class InvarianceTest:
     """A model and the generators of a group. ``stated`` is how certificates name them, and ``shown`` how users do."""
 
     model: Model

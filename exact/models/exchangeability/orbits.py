@@ -43,18 +43,11 @@ def read_generators(space: Space, generators: Iterable[Symmetry]) -> tuple[Image
 
 def orbits(size: int, maps: Sequence[Images]) -> list[list[int]]:
     """The positions that the maps connect, in ascending order."""
-    found, unseen = [], [True] * size
-    for first in range(size):
-        orbit = [first] if unseen[first] else []
-        unseen[first] = False
-        for place in orbit:
-            for images in maps:
-                if unseen[images[place]]:
-                    unseen[images[place]] = False
-                    orbit.append(images[place])
-        if orbit:
-            found.append(sorted(orbit))
-    return found
+    import networkx as nx
+
+    graph = nx.empty_graph(size)
+    graph.add_edges_from(move for images in maps for move in enumerate(images) if move[0] != move[1])
+    return sorted(map(sorted, nx.connected_components(graph)))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,7 +12,7 @@ from exact.errors import InputError
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
-from exact.models.exchangeability.invariance import Question
+from exact.models.exchangeability.invariance import InvarianceTest
 from exact.models.exchangeability.model import Exchangeable
 from exact.models.exchangeability.orbits import Symmetry, read_generators
 from exact.numbers.rationals import whole
@@ -80,7 +80,7 @@ def is_invariant(model: Model, generators: Iterable[Symmetry], sense: str = "str
     def shown(number: int) -> dict[object, object]:
         return {space.outcome(x): space.outcome(image) for x, image in enumerate(maps[number]) if image != x}
 
-    return Question(model, maps, {"generators": list(map(list, maps))}, shown, sense).answer()
+    return InvarianceTest(model, maps, {"generators": list(map(list, maps))}, shown, sense).answer()
 
 
 def _plain(model: Model) -> Model:
@@ -109,4 +109,4 @@ def _under_permutations(model: Model, among: Iterable[int] | None, sense: str) -
     orders = [tuple(move.get(number, number) for number in everyone) for move in moves]
     places = Gamble(space, Vector(range(len(space))))
     maps = [tuple(space.lift(places, *(number - 1 for number in order)).vector.numerators) for order in orders]
-    return Question(model, maps, {"variables": numbers}, orders.__getitem__, sense).answer()
+    return InvarianceTest(model, maps, {"variables": numbers}, orders.__getitem__, sense).answer()
