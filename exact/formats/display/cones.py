@@ -60,7 +60,7 @@ def _draw(
     axes.plot(0, 0, "o", color=BLUE, markerfacecolor=BLUE if holds([0, 0]) else "white", markeredgewidth=1.5)
     kinds = {}
     for name, gamble in marks.items():
-        inside, place = bool(holds(gamble)), tuple(map(float, gamble))
+        inside, place = bool(holds(gamble)), (float(gamble.vector[0]), float(gamble.vector[1]))
         [mark] = axes.plot(*place, "o" if inside else "X", color=GREEN if inside else RED, markersize=8)
         kinds[quality if inside else f"not {quality}"] = mark
         axes.annotate(caption(name), place, xytext=(7, 5), textcoords="offset points")

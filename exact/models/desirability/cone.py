@@ -158,7 +158,7 @@ class Cone:
         return tuple(Vector.orthogonal({index: self.witness_of(index) for index in indices}, mass))
 
     def _expose_for_condition(self, weight: Vector) -> FacialReduction:
-        """As ``expose_faces([weight])``. The lower probability of the condition settles the first round, and often all."""
+        """As ``expose_faces([weight])``. The condition's lower probability settles the first round, and often all."""
         if all(bet.closed for bet in self.bets):
             return self.expose_faces([weight])
         chance = self.lower(weight)
