@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from exact.core.answers import Bounds, Evidence, Listing, Value
 from exact.core.certificates import Certificate, Json
+from exact.core.closed_forms import MAX_ROOT, as_root, closed, compare, raised, spelled, times
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import Table, Tabular, label
 from exact.core.variables import VariableEvent
@@ -21,7 +22,6 @@ from exact.models.processes.estimability import family_json, read_family, read_i
 from exact.models.processes.limits import horizon
 from exact.models.processes.models import DataModel
 from exact.models.processes.obstacles import Interval, show_interval
-from exact.numbers.closed_forms import MAX_ROOT, Root, as_root, closed, compare, raised, spelled, times
 from exact.numbers.enclosures import enclose
 from exact.numbers.rationals import Number, rational, shorten, text, whole
 
@@ -83,8 +83,8 @@ class IntervalEstimator(Tabular):
                 f"the margin must be positive, but at n = {shorten(text(n))} it is {shorten(spelled(given))}"
             )
         margin = times(given, raised(Fraction(n), -self.decay))
-        if isinstance(margin, Fraction | Root):
-            return [Margin(*as_root(margin))]
+        if root := as_root(margin):
+            return [Margin(*root)]
         return [Margin(end, 1) for end in enclose(margin.ball, 100 + len(text(n)))]
 
     def _estimate(self, mean: Fraction, margins: list[Margin]) -> Estimate:

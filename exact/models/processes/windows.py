@@ -4,8 +4,8 @@ from collections.abc import Callable
 from math import ceil, isqrt
 from typing import Any, TypeAlias
 
+from exact.core.closed_forms import closed, spelled
 from exact.errors import InputError
-from exact.numbers.closed_forms import closed, spelled
 from exact.numbers.rationals import Number, shorten, text
 
 Window: TypeAlias = Callable[[int], Any] | Number | None

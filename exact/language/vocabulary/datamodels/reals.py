@@ -21,13 +21,13 @@ words = Words()
 
 
 def _is_real(value: Any) -> bool:
-    from exact.numbers.closed_forms import ClosedForm
+    from exact.core.closed_forms import ClosedForm
 
     return is_number(value) or isinstance(value, ClosedForm)
 
 
 def _apply(name: str, scope: Scope, *values: Any) -> Any:
-    from exact.numbers import closed_forms as forms
+    from exact.core import closed_forms as forms
 
     operations: dict[str, Callable[..., Any]] = {
         "+": forms.plus,
@@ -69,7 +69,7 @@ def _operate(scope: Scope, sign: str, *values: Any) -> Any:
 
 @words.operator("= != < <= > >=", "ClosedForm")
 def _compare(scope: Scope, sign: str, left: Any, right: Any) -> Any:
-    from exact.numbers.closed_forms import TooClose, compare
+    from exact.core.closed_forms import TooClose, compare
 
     if not all(_is_real(side) or isinstance(side, Bounds) for side in (left, right)):
         return NotImplemented
@@ -104,6 +104,8 @@ def _by_bounds(scope: Scope, sign: str, *sides: Any) -> Any:
 def _shown(scope: Scope, number: Any) -> str:
     from flint import ctx
 
-    with ctx.workprec(256 + number.extent[1]):
+    from exact.core.closed_forms import bits_of
+
+    with ctx.workprec(256 + bits_of(number)):
         found = number.ball()
         return f"{number} ≈ {found.str(6, radius=False)}" if found.rel_accuracy_bits() > 30 else str(number)

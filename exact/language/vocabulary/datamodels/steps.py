@@ -177,7 +177,7 @@ def _power(scope: Scope, base: Any, exponent: Any) -> Any:
 
 
 def _compare(scope: Scope, sign: str, left: Any, right: Any) -> Any:
-    from exact.numbers.closed_forms import ClosedForm, compare
+    from exact.core.closed_forms import ClosedForm, compare
 
     relation = "==" if sign == "=" else sign
     if sign in ("=", "!="):

@@ -5,13 +5,14 @@ from __future__ import annotations
 import operator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import reduce
 from math import ceil, lcm
 from typing import Any, TypeAlias
 
+from exact.core.terms import Apply, Constant, Sort, Term, fold, number, walk
 from exact.errors import InputError, LimitError
 from exact.numbers.enclosures import ball, enclose
-from exact.numbers.rationals import power, rational, shorten, text
+from exact.numbers.rationals import power, rational, shorten
 
 MAX_ROOT = 1000
 MAX_PARTS = 200
@@ -22,6 +23,8 @@ _ON_BALLS: dict[str, Any] = {
     "+": operator.add,
     "*": operator.mul,
     "/": operator.truediv,
+    "neg": operator.neg,
+    "sqrt": lambda x: x.sqrt(),
     "exp": lambda x: x.exp(),
     "log": lambda x: x.log(),
     "pi": lambda: ball(1).pi(),
@@ -34,24 +37,17 @@ class TooClose(LimitError):
 
 @dataclass(frozen=True, repr=False)
 class ClosedForm:
-    """An operation on rationals and other closed forms."""
+    """A real number, as a ``term`` of rationals, ``pi``, ``+ * /``, ``exp``, ``log`` and roots of rationals."""
 
-    operation: str
-    parts: tuple[Any, ...]
+    term: Term
 
     def __post_init__(self) -> None:
-        if self.extent[0] > MAX_PARTS:
+        if fold(self.term, lambda _, sizes: 1 + sum(sizes)) > MAX_PARTS:
             raise LimitError(f"a number with roots, exp or log may have {MAX_PARTS} parts")
-
-    @cached_property
-    def extent(self) -> tuple[int, int]:
-        """How many parts there are in all, and how many bits the rationals have."""
-        extents = list(map(_extent, self.parts))
-        return 1 + sum(parts for parts, _ in extents), sum(bits for _, bits in extents)
 
     def ball(self) -> Any:
         """An enclosure at the working precision."""
-        return _ON_BALLS[self.operation](*map(_ball, self.parts))
+        return fold(self.term, _ball_of)
 
     def __ceil__(self) -> int:
         above = ceil(enclose(self.ball, 1)[0])
@@ -61,29 +57,68 @@ class ClosedForm:
         return ceil(self) - 1  # ``ceil`` has shown that it is no whole number
 
     def __repr__(self) -> str:
-        if self.operation.isalpha():
-            return self.operation + "".join(f"({spelled(part)})" for part in self.parts)
-        return f" {self.operation} ".join(map(_grouped, self.parts))
+        return repr(self.term)
 
 
+@dataclass(frozen=True, repr=False)
 class Root(ClosedForm):
-    """The parts ``r, d`` stand for ``|r|^(1/d)`` with the sign of ``r``. No lower power of it is rational."""
+    """``|radicand|^(1/degree)``, with the sign of the radicand. No lower power of it is rational."""
 
-    def ball(self) -> Any:
-        radicand, degree = self.parts
-        return ball(abs(radicand)).root(degree) * (1 if radicand > 0 else -1)
+    radicand: Fraction
+    degree: int
 
-    def __repr__(self) -> str:
-        radicand, degree = self.parts
-        size = f"sqrt({text(abs(radicand))})" if degree == 2 else f"{_grouped(abs(radicand))}^(1/{degree})"
-        return size if radicand > 0 else f"-{size}"
+    @staticmethod
+    def of(radicand: Fraction, degree: int) -> Root:
+        size = _applied("sqrt", abs(radicand)) if degree == 2 else _applied("^", abs(radicand), Fraction(1, degree))
+        return Root((size if radicand > 0 else _applied("neg", size)).term, radicand, degree)
 
 
 Closed: TypeAlias = Fraction | ClosedForm
 
 
-def _extent(x: Closed) -> tuple[int, int]:
-    return x.extent if isinstance(x, ClosedForm) else (1, x.numerator.bit_length() + x.denominator.bit_length())
+def term_of(x: Closed) -> Term:
+    return x.term if isinstance(x, ClosedForm) else number(x)
+
+
+def _applied(operator: str, *operands: Closed) -> ClosedForm:
+    return ClosedForm(Apply(operator, map(term_of, operands), Sort.NUMBER))
+
+
+def _rational_of(term: Term) -> Fraction | None:
+    return rational(term.value) if isinstance(term, Constant) else None
+
+
+def _ball_of(term: Term, parts: list[Any]) -> Any:
+    if not isinstance(term, Apply):
+        return ball(_rational_of(term) or 0)
+    if term.operator == "^" and (share := _rational_of(term.parts[1])):
+        return parts[0].root(share.denominator)
+    return _ON_BALLS[term.operator](*parts)
+
+
+def _argument(x: Closed, operator: str) -> Closed | None:
+    """The number of which this is the ``exp`` or the ``log``, if it is written so."""
+    if not (isinstance(x, ClosedForm) and isinstance(x.term, Apply) and x.term.operator == operator):
+        return None
+    return _from_term(x.term.parts[0])
+
+
+def _from_term(term: Term) -> Closed:
+    """The number whose term this is. A root is known as one again."""
+    if not isinstance(term, Apply):
+        return _rational_of(term) or Fraction(0)
+    if term.operator == "neg":
+        return times(Fraction(-1), _from_term(term.parts[0]))
+    if term.operator in ("sqrt", "^"):
+        radicand, share = [*map(_from_term, term.parts), Fraction(1, 2)][:2]
+        return raised(radicand, share)
+    return ClosedForm(term)
+
+
+def bits_of(x: Closed) -> int:
+    """How many bits its rationals have."""
+    rationals = filter(None, map(_rational_of, walk(term_of(x))))
+    return sum(value.numerator.bit_length() + value.denominator.bit_length() for value in rationals)
 
 
 def _ball(x: Closed) -> Any:
@@ -91,17 +126,14 @@ def _ball(x: Closed) -> Any:
 
 
 def spelled(x: Closed) -> str:
-    return str(x) if isinstance(x, ClosedForm) else text(x)
+    return repr(term_of(x))
 
 
-def _grouped(x: Closed) -> str:
-    is_bare = x.operation.isalpha() if isinstance(x, ClosedForm) else x.denominator == 1
-    return spelled(x) if is_bare else f"({spelled(x)})"
-
-
-def as_root(x: Closed) -> Any:
+def as_root(x: Closed) -> tuple[Fraction, int] | None:
     """The radicand and the degree, if this is a rational or a root of one."""
-    return x.parts if isinstance(x, Root) else None if isinstance(x, ClosedForm) else (x, 1)
+    if isinstance(x, Root):
+        return x.radicand, x.degree
+    return None if isinstance(x, ClosedForm) else (x, 1)
 
 
 def _root(radicand: Fraction, degree: int) -> Closed:
@@ -115,7 +147,7 @@ def _root(radicand: Fraction, degree: int) -> Closed:
                 break
             size, degree = Fraction(top, bottom), degree // factor
     signed = size if radicand > 0 else -size
-    return signed if degree == 1 else Root("root", (signed, degree))
+    return signed if degree == 1 else Root.of(signed, degree)
 
 
 def compare(x: Closed, y: Closed | int) -> int:
@@ -130,7 +162,7 @@ def compare(x: Closed, y: Closed | int) -> int:
             gap = _ball(x) - _ball(other)
             if gap > 0 or gap < 0:
                 return 1 if gap > 0 else -1
-        if bits > _SPARE_BITS + 2 * (_extent(x)[1] + _extent(other)[1]):
+        if bits > _SPARE_BITS + 2 * (bits_of(x) + bits_of(other)):
             raise TooClose(f"{shorten(spelled(x))} is too close to {shorten(spelled(other))} to compare. Simplify it")
         bits *= 4
     return 0
@@ -143,7 +175,7 @@ def times(x: Closed, y: Closed) -> Closed:
     if first and second and (degree := lcm(first[1], second[1])) <= MAX_ROOT:
         size = power(abs(first[0]), degree // first[1]) * power(abs(second[0]), degree // second[1])
         return _root(size if (first[0] > 0) == (second[0] > 0) else -size, degree)
-    return y if x == 1 else x if y == 1 else ClosedForm("*", (x, y))
+    return y if x == 1 else x if y == 1 else _applied("*", x, y)
 
 
 def over(x: Closed, y: Closed) -> Closed:
@@ -151,13 +183,13 @@ def over(x: Closed, y: Closed) -> Closed:
         raise InputError("division by zero")
     if root := as_root(y):
         return times(x, _root(1 / root[0], root[1]))
-    return Fraction(x == y) if x in (0, y) else ClosedForm("/", (x, y))
+    return Fraction(x == y) if x in (0, y) else _applied("/", x, y)
 
 
 def plus(x: Closed, y: Closed) -> Closed:
     if not isinstance(x, ClosedForm) and not isinstance(y, ClosedForm):
         return x + y
-    return y if x == 0 else x if y == 0 else ClosedForm("+", (x, y))
+    return y if x == 0 else x if y == 0 else _applied("+", x, y)
 
 
 def minus(x: Closed, y: Closed) -> Closed:
@@ -167,17 +199,17 @@ def minus(x: Closed, y: Closed) -> Closed:
 def exp(x: Closed) -> Closed:
     if compare(x, MAX_EXPONENT) > 0 or compare(x, -MAX_EXPONENT) < 0:
         raise LimitError(f"exp takes numbers from -{MAX_EXPONENT:,} to {MAX_EXPONENT:,}, and powers are no larger")
-    if isinstance(x, ClosedForm) and x.operation == "log":
-        return x.parts[0]  # type: ignore[no-any-return]
-    return Fraction(1) if x == 0 else ClosedForm("exp", (x,))
+    if (inverse := _argument(x, "log")) is not None:
+        return inverse
+    return Fraction(1) if x == 0 else _applied("exp", x)
 
 
 def log(x: Closed) -> Closed:
     if compare(x, 0) <= 0:
         raise InputError(f"the logarithm needs a positive number, not {shorten(spelled(x))}")
-    if isinstance(x, ClosedForm) and x.operation == "exp":
-        return x.parts[0]  # type: ignore[no-any-return]
-    return Fraction(0) if x == 1 else ClosedForm("log", (x,))
+    if (inverse := _argument(x, "exp")) is not None:
+        return inverse
+    return Fraction(0) if x == 1 else _applied("log", x)
 
 
 def raised(x: Closed, y: Closed) -> Closed:
@@ -193,12 +225,12 @@ def raised(x: Closed, y: Closed) -> Closed:
     return exp(times(y, log(x)))
 
 
-def closed(number: Any) -> Closed:
+def closed(value: Any) -> Closed:
     """An exact number, or a sympy number made of rationals, ``pi``, sums, products, powers, ``exp`` and ``log``."""
-    if isinstance(number, ClosedForm):
-        return number
-    if not getattr(number, "is_number", False) or number.is_Number:
-        return rational(number)
+    if isinstance(value, ClosedForm):
+        return value
+    if not getattr(value, "is_number", False) or value.is_Number:
+        return rational(value)
     operations: dict[str, Any] = {
         "Add": lambda *parts: reduce(plus, parts),
         "Mul": lambda *parts: reduce(times, parts),
@@ -206,8 +238,8 @@ def closed(number: Any) -> Closed:
         "exp": exp,
         "log": log,
         "Exp1": lambda: exp(Fraction(1)),
-        "Pi": lambda: ClosedForm("pi", ()),
+        "Pi": lambda: _applied("pi"),
     }
-    if type(number).__name__ not in operations:
-        raise InputError(f"{shorten(str(number))} is not made of rationals, pi, + - * /, powers, exp and log")
-    return operations[type(number).__name__](*map(closed, number.args))  # type: ignore[no-any-return]
+    if type(value).__name__ not in operations:
+        raise InputError(f"{shorten(str(value))} is not made of rationals, pi, + - * /, powers, exp and log")
+    return operations[type(value).__name__](*map(closed, value.args))  # type: ignore[no-any-return]
