@@ -106,6 +106,14 @@ class InconsistentError(ExactError):
         return f"the assessments are inconsistent: {self.verdict.reason}"
 
 
+IN_PYTHON = ". In Python, "  # starts the last part of a message, which a claim file leaves out
+
+
+def without_python_advice(error: Exception) -> str:
+    """The message of an error, for someone who is not writing Python."""
+    return str(error).partition(IN_PYTHON)[0]
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A hint at the known word nearest to a mistyped one, to end a message with. May be empty."""
     from difflib import get_close_matches

@@ -8,12 +8,21 @@ from exact.errors import LimitError
 MAX_DIGITS = 100_000
 MAX_NESTING = 200
 MAX_OUTCOMES = 10_000_000
+MAX_TABLE_DIGITS = 500_000_000  # about 200 MB
 
 
 def require_digits(digits: float) -> None:
     """Refuse a number of that many digits, before it is computed."""
     if digits > MAX_DIGITS:
         raise LimitError(f"a number may have at most {MAX_DIGITS:,} digits")
+
+
+def require_table_digits(digits: float) -> None:
+    """Refuse a gamble or a measure whose values need that many digits in all, before they are computed."""
+    if digits > MAX_TABLE_DIGITS:
+        raise LimitError(
+            f"the values of a gamble may have at most {MAX_TABLE_DIGITS:,} digits in all, over their common denominator"
+        )
 
 
 def multinomial_digits(counts: Sequence[int]) -> float:

@@ -2,6 +2,7 @@
 
 from exact.core.answers import Bounds, Listing, Value, Verdict
 from exact.core.certificates import Certificate, verify
+from exact.core.floats import from_floats
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
@@ -27,6 +28,7 @@ __all__ = [
     "UncertaintyModel",
     "Value",
     "Verdict",
+    "from_floats",
     "rational",
     "verify",
 ]

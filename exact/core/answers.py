@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from numbers import Rational
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVar
 
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError, InputError
-from exact.numbers.rationals import rational, refuse_float, text, with_decimal
+from exact.numbers.rationals import Exact, rational, refuse_float, text, with_decimal
 
 if TYPE_CHECKING:
     from exact.core.certificates import Certificate
@@ -248,20 +250,7 @@ class Verdict(Answer):
         return Table(f"{self.status}: {self.reason}")
 
 
-def _exact_comparison(name: str) -> Callable[[Fraction, Any], bool]:
-    compare: Callable[[Fraction, Any], bool] = getattr(Fraction, name)
-
-    def comparison(self: Fraction, other: Any) -> bool:
-        if type(other) is not int and not isinstance(other, Fraction):
-            refuse_float(other)
-            if isinstance(other, str):
-                other = rational(other)
-        return compare(self, other)
-
-    return comparison
-
-
-class Value(Prevision, Fraction):
+class Value(Prevision, Exact):
     """A ``Fraction`` with its proof. Comparing it with a float raises.
 
     >>> from exact import Model, P, Space
@@ -285,13 +274,6 @@ class Value(Prevision, Fraction):
         answer = Fraction.__new__(cls, value)
         answer.evidence = evidence
         return answer
-
-    __eq__ = _exact_comparison("__eq__")
-    __lt__ = _exact_comparison("__lt__")
-    __le__ = _exact_comparison("__le__")
-    __gt__ = _exact_comparison("__gt__")
-    __ge__ = _exact_comparison("__ge__")
-    __hash__ = Fraction.__hash__
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled_value, (self.numerator, self.denominator, self.evidence)
@@ -328,7 +310,7 @@ class Bounds(Prevision):
     """The mixture of independent draws behind the inner bound."""
 
     def __init__(self, lower: int | Fraction, upper: int | Fraction, evidence: Evidence, *, reached: bool = True):
-        self.lower, self.upper, self.evidence = rational(lower), rational(upper), evidence
+        self.lower, self.upper, self.evidence = Exact(rational(lower)), Exact(rational(upper)), evidence
         self.status = "holds" if reached else "undecided"
 
     @property
@@ -346,10 +328,11 @@ class Bounds(Prevision):
         if isinstance(other, Bounds):
             return tuple(self) == tuple(other)
         refuse_float(other)
-        if not isinstance(other, int | Fraction):
+        if not isinstance(other, Rational | Decimal | str):
             return NotImplemented
         if other in self and self.width:
-            raise InputError(f"these bounds do not decide whether the value is {text(other)}. Read .lower and .upper")
+            value = text(rational(other))
+            raise InputError(f"these bounds do not decide whether the value is {value}. Read .lower and .upper")
         return other in self
 
     def __hash__(self) -> int:

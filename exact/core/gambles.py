@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
+from decimal import Decimal
 from fractions import Fraction
+from math import log10
+from numbers import Rational
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from exact.core.arguments import require_one_of
+from exact.core.labelled import is_bool
 from exact.core.tables import Table, label, listed
-from exact.core.valued import Valued
+from exact.core.valued import Valued, is_table
 from exact.errors import InputError, ParameterError
-from exact.numbers.rationals import power, rational, shorten, whole
-from exact.numbers.vectors import Vector, combine
+from exact.limits import MAX_TABLE_DIGITS, require_table_digits
+from exact.numbers.rationals import Exact, power, rational, refuse_float, shorten, whole
+from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
     from exact.core.spaces import EventLike, Outcome, Space
@@ -43,16 +48,16 @@ class Gamble(Valued):
 
     def min(self) -> Fraction:
         """The least value."""
-        return Fraction(min(self.vector.numerators), self.vector.denominator)
+        return Exact(min(self.vector.numerators), self.vector.denominator)
 
     def max(self) -> Fraction:
         """The greatest value."""
-        return Fraction(max(self.vector.numerators), self.vector.denominator)
+        return Exact(max(self.vector.numerators), self.vector.denominator)
 
     def map(self, function: Callable[[Fraction], Any]) -> Gamble:
         """The gamble whose values are ``function`` of these."""
         entries, denominator = self.vector.numerators, self.vector.denominator
-        images = {entry: function(Fraction(entry, denominator)) for entry in set(entries)}
+        images = {entry: function(Exact(entry, denominator)) for entry in set(entries)}
         return self.space.gamble([images[entry] for entry in entries])
 
     def compare(self, relation: str, other: object) -> Event:
@@ -74,9 +79,9 @@ class Gamble(Valued):
         return type(self)(space, self.vector.take(indices))
 
     def _operand(self, other: object) -> Vector:
-        if isinstance(other, Gamble | list | tuple | dict):
+        if isinstance(other, Gamble) or is_table(other):
             return self.space.gamble(other).vector
-        if isinstance(other, bool):
+        if is_bool(other):
             raise InputError("a bool is not a gamble. For an event, write f.compare('==', g)")
         return Vector.constant(rational(other), len(self.vector))
 
@@ -121,9 +126,7 @@ class Gamble(Valued):
         if 0 in bottom.numerators:
             where = self.space.outcome(bottom.numerators.index(0))
             raise InputError(f"division by zero at the outcome {label(where)}")
-        if len(set(bottom.numerators)) == 1:
-            return combine([(1 / bottom[0], top)])
-        return Vector.of([x / y for x, y in zip(top, bottom)])
+        return top.over(bottom)
 
     def __neg__(self) -> Gamble:
         return self * -1
@@ -136,12 +139,42 @@ class Gamble(Valued):
 
     def __pow__(self, exponent: int) -> Gamble:
         times = whole(exponent, "the power of a gamble")
+        digits_of_values = sum(log10(abs(entry)) for entry in self.vector.numerators if entry)
+        require_table_digits(digits_of_values * min(times, MAX_TABLE_DIGITS))
         return self.map(lambda value: power(value, times))
 
+    def powers_of(self, base: object) -> Gamble:
+        """``base ** self``, for whole values. Before Python 3.13, ``**`` turns a ``Fraction`` base into a float."""
+        number, exponents = rational(base), self.vector.numerators
+        if self.vector.denominator != 1:
+            raise InputError(f"an exponent must be a whole number, but {self} has other values")
+        lowest, highest = min(0, min(exponents)), max(0, max(exponents))
+        for extreme in (lowest, highest):
+            power(number, extreme)  # refuses one value that is too long, before any other is computed
+        if number not in (-1, 0, 1):
+            # Over the common denominator, the value at k is top^(k - lowest) * bottom^(highest - k).
+            total, size = sum(exponents), len(exponents)
+            in_tops = (total - size * lowest) * log10(abs(number.numerator))
+            require_table_digits(in_tops + (size * highest - total) * log10(number.denominator))
+        return self.map(lambda exponent: power(number, exponent.numerator))
+
+    __rpow__ = powers_of
+
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Gamble):
-            return NotImplemented
-        return self.space == other.space and self.vector == other.vector
+        """Whether the values agree at every outcome. The other may be written as anything that arithmetic takes."""
+        if isinstance(other, Gamble):
+            return self.space == other.space and self.vector == other.vector
+        refuse_float(other)
+        if isinstance(other, Set):
+            return self == self.space.event(other)
+        if is_table(other):
+            return self._equals_table(other)
+        if isinstance(other, Rational | Decimal | str):
+            return self.vector == Vector.constant(rational(other), len(self.vector))
+        return NotImplemented
+
+    def _equals_table(self, table: Any) -> bool:
+        return self == self.space.gamble(table)
 
     def __hash__(self) -> int:
         return hash(self.vector)
@@ -206,6 +239,20 @@ class Event(Gamble):
 
     def as_event(self) -> Event:
         return self
+
+    def _equals_table(self, table: Any) -> bool:
+        """A list may hold the outcomes of an event, or its values."""
+        answers, failures = set(), []
+        for read in (self.space.event, self.space.gamble):
+            try:
+                answers.add(self == read(table))
+            except InputError as failure:
+                failures.append(failure)
+        if len(answers) > 1:
+            raise InputError("this list could hold outcomes or values. Write space.event([...]) or space.gamble([...])")
+        if not answers:
+            raise failures[0]
+        return answers.pop()
 
     def __str__(self) -> str:
         members = self.vector.support()

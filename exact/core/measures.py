@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exact.core.tables import Table, label, listed
-from exact.core.valued import Valued
-from exact.errors import InputError
-from exact.numbers.rationals import text
+from exact.core.valued import Valued, is_table
+from exact.errors import IN_PYTHON, InputError
+from exact.numbers.rationals import for_users, refuse_float, shorten, text
 from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
-    from exact.core.spaces import EventLike, GambleLike, Space
+    from exact.core.spaces import EventLike, GambleLike, MeasureLike, Space
 
 
 class Measure(Valued):
@@ -33,18 +33,29 @@ class Measure(Valued):
             where = masses.index(min(masses))
             raise InputError(f"the mass of {label(space.outcome(where))} is negative: {text(vector[where])}")
         if sum(masses) != vector.denominator:
-            raise InputError(f"the masses sum to {text(Fraction(sum(masses), vector.denominator))}, not to 1")
+            total = shorten(text(Fraction(sum(masses), vector.denominator)))
+            raise InputError(f"the masses sum to {total}, not to 1{IN_PYTHON}normalize=True scales them")
         super().__init__(space, vector)
 
     @staticmethod
-    def proportional(space: Space, weights: Mapping[int, Fraction]) -> Measure:
+    def proportional(space: Space, weights: MeasureLike) -> Measure:
+        """The measure in proportion to weights or counts, as ``space.measure(weights, normalize=True)`` makes it.
+
+        >>> from exact import Measure, Space
+        >>> print(Measure.proportional(Space("ab"), [1, 3]))
+        (a: 1/4, b: 3/4)
+        """
+        return space.measure(weights, normalize=True)
+
+    @staticmethod
+    def from_sparse(space: Space, weights: Mapping[int, Fraction]) -> Measure:
         """The measure in proportion to weights that are given by position, and are not all zero."""
         numerators = Vector.from_sparse(weights, len(space)).numerators
         return Measure(space, Vector(numerators, sum(numerators)))
 
     def expectation(self, gamble: GambleLike) -> Fraction:
         """The expectation of a gamble, which for an event is its probability."""
-        return self.vector.dot(self.space.gamble(gamble).vector)
+        return for_users(self.vector.dot(self.space.gamble(gamble).vector))
 
     def given(self, event: EventLike) -> Measure:
         """The measure conditioned on an event of positive probability, by Bayes' rule."""
@@ -55,9 +66,13 @@ class Measure(Valued):
         return Measure(self.space, Vector(kept, sum(kept)))
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Measure):
-            return NotImplemented
-        return self.space == other.space and self.vector == other.vector
+        """Whether the masses agree. The other may be written as a list, an array, a dict or a Series."""
+        if isinstance(other, Measure):
+            return self.space == other.space and self.vector == other.vector
+        refuse_float(other)
+        if isinstance(other, str):
+            raise InputError("a measure cannot be compared with a string. Give a list or a dict of its masses")
+        return self.vector == self.space.gamble(other).vector if is_table(other) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self.vector)

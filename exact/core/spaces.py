@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView, Mapping, Set
+from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice, product
 from math import prod
-from numbers import Rational
+from numbers import Rational, Real
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from exact.core.gambles import Event, Gamble
+from exact.core.labelled import Labelled, by_label, is_bool
 from exact.core.measures import Measure
 from exact.core.tables import Table, Tabular, label, listed
+from exact.core.valued import Valued
 from exact.errors import InputError, ParameterError, suggestion
 from exact.limits import MAX_DIGITS, MAX_OUTCOMES, require_digits, require_enumerable
-from exact.numbers.rationals import excerpt, rational, shorten, whole
+from exact.numbers.rationals import excerpt, is_numpy, rational, shorten, whole
 from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
@@ -43,9 +46,11 @@ class Space(Tabular):
     size: int
 
     def __init__(self, outcomes: Iterable[Outcome]) -> None:
-        if isinstance(outcomes, Set) or not isinstance(outcomes, Iterable):
+        if not (isinstance(outcomes, str | KeysView | Mapping) or _is_list(outcomes)):
             raise InputError("give the outcomes as a list, since their order fixes what a gamble means")
         self._outcomes = tuple(islice(outcomes, MAX_OUTCOMES + 1))
+        if not set(map(type, self._outcomes)) <= {int, str}:
+            self._outcomes = tuple(map(_plain_outcome, self._outcomes))
         self.size = len(self._outcomes)
         require_enumerable(self.size)
         if not self.size:
@@ -89,6 +94,15 @@ class Space(Tabular):
             )
         return position
 
+    def by_position(self, values: Mapping[Outcome, Any]) -> dict[int, Any]:
+        """A dict from outcomes as one from their positions."""
+        try:
+            return {self.index(outcome): value for outcome, value in values.items()}
+        except InputError as error:
+            if not isinstance(values, Labelled):
+                raise
+            raise InputError(f"{error} (pandas is read by its labels. To go by position, write .to_numpy())") from None
+
     def __len__(self) -> int:
         require_enumerable(self.size)
         return self.size
@@ -130,7 +144,7 @@ class Space(Tabular):
             raise InputError(f"the {what} is on {other.names()}, but {self.names()} is needed here")
 
     def gamble(self, values: GambleLike) -> Gamble:
-        """A gamble from a list in the order of the space, a dict of every outcome, or a function."""
+        """A gamble from a list in the order of the space, a dict or Series of every outcome, or a function."""
         if isinstance(values, Gamble):
             self.require_same(values.space, "gamble")
             return values
@@ -142,12 +156,21 @@ class Space(Tabular):
 
             return parametric_gamble(self, entries)
 
-    def measure(self, masses: MeasureLike) -> Measure:
-        """A probability mass function, given like a gamble. It must sum to 1, and is never rescaled."""
+    def measure(self, masses: MeasureLike, *, normalize: bool = False) -> Measure:
+        """A probability mass function, given like a gamble. It must sum to 1.
+
+        With ``normalize=True``, weights or counts are divided by their sum, and an outcome that a dict omits weighs 0.
+
+        >>> from exact import Space
+        >>> print(Space("abc").measure({"c": 6, "a": 2}, normalize=True))
+        (a: 1/4, c: 3/4)
+        """
         if isinstance(masses, Measure):
             self.require_same(masses.space, "measure")
             return masses
-        entries = self._entries(masses, "measure")
+        entries = self._entries(masses, "measure", default=0 if normalize else None)
+        if normalize:
+            entries = self._shares(entries)
         try:
             return Measure(self, _vector(entries))
         except ParameterError:
@@ -155,25 +178,63 @@ class Space(Tabular):
 
             return parametric_measure(self, entries)
 
+    def _shares(self, entries: list[Any]) -> list[Any]:
+        """Weights, each divided by their sum."""
+        weights = list(self.gamble(entries))
+        for outcome, weight in zip(self, weights):
+            if isinstance(weight, Fraction) and weight < 0:
+                raise InputError(f"the weight of {label(outcome)} is negative: {shorten(label(weight))}")
+        total = sum(weights)
+        if isinstance(total, Fraction) and total == 0:
+            raise InputError("the weights are all zero, so they cannot be scaled to sum to 1")
+        return [weight / total for weight in weights]
+
     def event(self, outcomes: EventLike) -> Event:
-        """An event from its outcomes, a predicate, or a gamble with values 0 and 1."""
+        """An event from its outcomes, a predicate, a bool for each outcome, or a gamble with values 0 and 1."""
         if isinstance(outcomes, Gamble):
             self.require_same(outcomes.space, "event")
             return outcomes.as_event()
         if callable(outcomes):
             return Event(self, Vector([1 if outcomes(outcome) else 0 for outcome in self]))
-        if isinstance(outcomes, bool):
+        if is_bool(outcomes):
             raise InputError(_BOOL.format("an event"))
-        if isinstance(outcomes, str | Mapping) or not isinstance(outcomes, Iterable):
+        outcomes = by_label(outcomes)
+        if isinstance(outcomes, Mapping):
+            if not all(map(is_bool, outcomes.values())):
+                raise InputError("give an event as a list of outcomes, or give True or False for each label")
+            return self.gamble(outcomes).as_event()
+        if isinstance(outcomes, Valued) or not (isinstance(outcomes, Set) or _is_list(outcomes)):
             raise InputError(f"give an event as a list of outcomes, such as [{excerpt(outcomes)}]")
-        rest = iter(outcomes)
+        is_bools = getattr(outcomes, "dtype", None) == "bool"
+        rest = iter(self._flattened(outcomes) if is_bools else outcomes)
         members = list(islice(rest, len(self) + 1))
+        if self._is_mask(members, is_ordered=not isinstance(outcomes, Set)):
+            return self.gamble(members).as_event()
         if _is_indicator(members, self.size):
             raise InputError(
                 f"{excerpt(members)} looks like an indicator, but an event is given by its outcomes. "
                 "List each once, or write space.gamble([...])"
             )
         return Event(self, Vector.indicator(map(self.index, chain(members, rest)), len(self)))
+
+    def _is_mask(self, members: list[Any], *, is_ordered: bool) -> bool:
+        """Whether a list holds a bool for each outcome. Python takes True for 1, so bools could pass for outcomes."""
+        bools = [member for member in members if is_bool(member)]
+        if not bools:
+            return False
+        is_whole = is_ordered and len(bools) == len(members) == self.size
+        positions = map(self._find, set(bools))
+        if all(position is not None and is_bool(self.outcome(position)) for position in positions):
+            if is_whole and is_numpy(bools[0], "bool_"):
+                raise InputError("this array could be a mask or a list of outcomes. Give a list or a predicate")
+            return False
+        if not is_whole:
+            raise InputError(f"a mask needs True or False for each of the {self.size} outcomes, in their order")
+        return True
+
+    def _flattened(self, values: Any) -> Any:
+        """An array with an axis for each factor of a product, in the order of the outcomes."""
+        return values
 
     @cached_property
     def everything(self) -> Event:
@@ -186,29 +247,52 @@ class Space(Tabular):
 
         return sequence(self, letters)
 
-    def _entries(self, values: object, what: str) -> list[Any]:
+    def _entries(self, values: Any, what: str, default: int | None = None) -> list[Any]:
+        if isinstance(values, Valued):
+            self.require_same(values.space, what)
+        values = by_label(values)
         if isinstance(values, Mapping):
-            named = {self.index(outcome): value for outcome, value in values.items()}
-            if len(named) < len(self):
+            named = self.by_position(values)
+            if default is None and len(named) < len(self):
                 missing = (label(outcome) for index, outcome in enumerate(self) if index not in named)
                 raise InputError(f"the {what} gives no value for {listed(missing, len(self) - len(named))}")
-            return [named[index] for index in range(len(self))]
+            return [named.get(index, default) for index in range(len(self))]
         if callable(values) and not isinstance(values, Iterable):
             return [values(outcome) for outcome in self]
-        if isinstance(values, bool):
+        if is_bool(values):
             raise InputError(_BOOL.format(f"a {what}"))
-        if isinstance(values, str | bytes | Set) or not isinstance(values, Iterable):
+        if not _is_list(values):
             raise InputError(
                 f"give a {what} as a list of values, a dict or a function, not {excerpt(values)}. "
                 "For an event, write space.event([...])"
             )
-        entries = list(islice(values, MAX_OUTCOMES + 1))
+        entries = list(islice(self._flattened(values), MAX_OUTCOMES + 1))
         if len(entries) != len(self):
             raise InputError(f"the {what} has {len(entries)} values, but the space has {len(self)} outcomes")
         return entries
 
 
 _BOOL = "a bool is not {}. For the event that two gambles agree, write f.compare('==', g)"
+
+
+def _is_list(thing: object) -> bool:
+    """Whether this holds items in an order, and is no text."""
+    if isinstance(thing, list | tuple):
+        return True
+    is_scalar_array = is_numpy(thing, "ndarray") and getattr(thing, "ndim", None) == 0
+    is_text = isinstance(thing, str | bytes | bytearray | memoryview)
+    return isinstance(thing, Iterable) and not (isinstance(thing, Set) or is_text or is_scalar_array)
+
+
+def _plain_outcome(outcome: Outcome) -> Outcome:
+    """An outcome without numpy integers, which would wrap around in a function of the outcome."""
+    if type(outcome) is tuple:
+        return tuple(map(_plain_outcome, outcome))
+    if is_numpy(outcome, "generic") and outcome.dtype.kind in "biuU":
+        return outcome.item()
+    if isinstance(outcome, Real) and outcome != outcome:
+        raise InputError("NaN cannot be an outcome, since it does not equal itself")
+    return rational(outcome) if isinstance(outcome, Fraction) else outcome
 
 
 def _is_indicator(members: list[Any], size: int) -> bool:
@@ -271,6 +355,11 @@ class ProductSpace(Space):
 
     def to_json(self) -> Json:
         return {"product": [factor.to_json() for factor in self.factors]}
+
+    def _flattened(self, values: Any) -> Any:
+        if not is_numpy(values, "ndarray") or values.shape != tuple(factor.size for factor in self.factors):
+            return values
+        return values.flat
 
     def lift(self, gamble: Gamble, *positions: int) -> Gamble:
         """A gamble on some of the factors, counted from 0, as a gamble on the product. An event stays one."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from exact.core.tables import label
-from exact.errors import ExactError, InputError, InternalError, LimitError
+from exact.errors import ExactError, InputError, InternalError, LimitError, without_python_advice
 
 
 class ClaimFileError(InputError):
@@ -42,7 +42,7 @@ def placed(error: Exception, file: str, line: int, hint: str = "") -> ClaimFileE
     elif isinstance(error, InternalError) or not isinstance(error, ExactError):
         return InternalError.of(error, f"{label(file)}:{line}")
     kind = _ClaimFileLimitError if isinstance(error, LimitError) else ClaimFileError
-    return kind(file, line, f"{error}{hint}")
+    return kind(file, line, f"{without_python_advice(error)}{hint}")
 
 
 class WrongCount(InputError):

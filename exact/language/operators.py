@@ -160,7 +160,7 @@ def _on_gambles(scope: Scope, sign: str, values: list[Any]) -> Any:
 def _power_of(scope: Scope, base: Any, exponent: Any) -> Any:
     if scope.world.is_gamble(base):
         raise InputError(f"a gamble has powers by numbers only, not by {describe(exponent)}. For A^c, write not A")
-    return scope.gamble(exponent).map(lambda value: power(scope.number(base), scope.whole(value)))
+    return scope.gamble(exponent).powers_of(scope.number(base))
 
 
 def _otherwise(scope: Scope, sign: str, values: list[Any]) -> Any:

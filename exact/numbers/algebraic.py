@@ -13,7 +13,7 @@ from math import floor, isqrt
 from typing import Any, TypeAlias
 
 from exact.errors import InputError
-from exact.numbers.rationals import refuse_float, rounded, text
+from exact.numbers.rationals import Number, rational, refuse_float, rounded, text
 
 
 def to_flint(number: int | Fraction) -> Any:
@@ -109,13 +109,15 @@ class Algebraic:
 
     def __eq__(self, other: object) -> bool:
         refuse_float(other)
+        if isinstance(other, str):
+            rational(other)  # refuses a spelling such as "sqrt(2)", which would be silently unequal
         return isinstance(other, Algebraic) and self.coefficients == other.coefficients and not self._compare(other)
 
-    def __lt__(self, other: Real | int) -> bool:
+    def __lt__(self, other: Real | Number) -> bool:
         refuse_float(other)
-        if not isinstance(other, Algebraic | Fraction | int):
+        if not isinstance(other, Algebraic | Number):
             return NotImplemented
-        return self._compare(other if isinstance(other, Algebraic) else Fraction(other)) < 0
+        return self._compare(other if isinstance(other, Algebraic) else rational(other)) < 0
 
     def __hash__(self) -> int:
         return hash(self.coefficients)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+import sys
+from collections.abc import Callable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
-from math import isfinite, log10
+from functools import wraps
+from math import inf, isfinite, log10
 from numbers import Rational, Real
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_DIGITS, require_digits
@@ -28,20 +31,27 @@ def rational(number: object) -> Fraction:
     >>> print(rational("0.25"), rational("1e-3"), rational("-2/6"))
     1/4 1/1000 -1/3
     """
-    if type(number) is Fraction:
-        return number
+    if type(number) is Fraction and type(number.numerator) is int and type(number.denominator) is int:
+        return number  # a Fraction may also hold numpy integers, which wrap around
     if type(number) is int:
         return Fraction(number)
-    if isinstance(number, Rational):
+    if isinstance(number, Rational) and not is_numpy(number, "timedelta64"):
         return Fraction(int(number.numerator), int(number.denominator))
     if isinstance(number, str):
         return _parse(number)
     if isinstance(number, Decimal):
         return _from_decimal(number)
+    if is_numpy(number, "bool_"):
+        return Fraction(bool(number))
     if getattr(number, "free_symbols", None):
         raise ParameterError(f"a number is needed here, but {number} holds a parameter")
     refuse_float(number)
     raise InputError(f"{excerpt(number)} is not an exact number")
+
+
+def is_numpy(thing: object, kind: str) -> bool:
+    """Whether this is of the numpy class of that name. It does not load numpy."""
+    return isinstance(thing, getattr(sys.modules.get("numpy"), kind, ()))
 
 
 def whole(number: object, what: str, least: int = 0) -> int:
@@ -54,14 +64,79 @@ def whole(number: object, what: str, least: int = 0) -> int:
 
 def refuse_float(number: object) -> None:
     """Raise, with the spelling to use, if the number is a float of any kind."""
-    if not isinstance(number, Real) or isinstance(number, Rational):
+    is_inexact = isinstance(number, Real) and not isinstance(number, Rational)
+    if not (is_inexact or getattr(type(number), "is_Float", None) is True):  # sympy's Float is no numbers.Real
         return
-    value = float(number)
+    value = float(str(number)) if is_numpy(number, "floating") else float(number)  # type: ignore[arg-type]
     if not isfinite(value):
         raise InputError(f"{value} is not a finite number")
     simple = Fraction(value).limit_denominator(1000)
     spelling = simple if float(simple) == value else value
-    raise InputError(f'the float {value} may already be rounded. Write "{spelling}" or a Fraction')
+    raise InputError(f'the float {value} may already be rounded. Write "{spelling}" or a Fraction, or use from_floats')
+
+
+def _comparison(name: str) -> Callable[[Fraction, Any], Any]:
+    compare = getattr(Fraction, name)
+
+    def comparison(self: Fraction, other: Any) -> Any:
+        if type(other) is int or (isinstance(other, float) and abs(other) == inf):
+            return compare(self, other)
+        if isinstance(other, str | Fraction):
+            return compare(self, rational(other))
+        refuse_float(other)
+        return compare(self, other)
+
+    return comparison
+
+
+def _arithmetic(name: str) -> Callable[..., Any]:
+    operate = getattr(Fraction, name)
+
+    @wraps(operate)
+    def operation(self: Fraction, *others: Any, **options: Any) -> Any:
+        operands = [rational(other) if isinstance(other, str | Fraction) else other for other in others]
+        result = operate(self, *operands, **options)
+        return Exact(rational(result)) if type(result) is Fraction else result
+
+    return operation
+
+
+class Exact(Fraction):
+    """A ``Fraction`` as users get it. A string stands for the number that it spells, and comparing with a float raises.
+
+    A plain ``Fraction`` is silently unequal to both ``"1/5"`` and ``0.2``. Arithmetic on an ``Exact`` gives another.
+
+    >>> fifth = 1 - Exact(4, 5)
+    >>> fifth == "1/5", fifth < "0.21"
+    (True, True)
+    """
+
+    __slots__ = ()
+    __hash__ = Fraction.__hash__
+
+    if not TYPE_CHECKING:  # the types are those of Fraction
+        __eq__ = _comparison("__eq__")
+        __lt__, __le__ = _comparison("__lt__"), _comparison("__le__")
+        __gt__, __ge__ = _comparison("__gt__"), _comparison("__ge__")
+        __add__, __radd__ = _arithmetic("__add__"), _arithmetic("__radd__")
+        __sub__, __rsub__ = _arithmetic("__sub__"), _arithmetic("__rsub__")
+        __mul__, __rmul__ = _arithmetic("__mul__"), _arithmetic("__rmul__")
+        __truediv__, __rtruediv__ = _arithmetic("__truediv__"), _arithmetic("__rtruediv__")
+        __mod__, __rmod__ = _arithmetic("__mod__"), _arithmetic("__rmod__")
+        __pos__, __neg__ = _arithmetic("__pos__"), _arithmetic("__neg__")
+        __abs__, __pow__ = _arithmetic("__abs__"), _arithmetic("__pow__")
+        __round__, limit_denominator = _arithmetic("__round__"), _arithmetic("limit_denominator")
+
+    def __str__(self) -> str:
+        return text(self)
+
+    def __repr__(self) -> str:
+        return f"Fraction({_digits(self.numerator)}, {_digits(self.denominator)})"
+
+
+def for_users(number: Any) -> Fraction:
+    """A ``Fraction`` as an ``Exact``. A number of another kind stays as it is."""
+    return Exact(number) if type(number) is Fraction else number
 
 
 def power(base: Fraction, exponent: int) -> Fraction:
@@ -105,7 +180,7 @@ def text(number: int | Fraction) -> str:
 
 
 def _digits(number: int) -> str:
-    return str(number) if number.bit_length() < _SHORT_BITS else str(Decimal(number))
+    return str(number) if int(number).bit_length() < _SHORT_BITS else str(Decimal(number))
 
 
 def rounded(number: int | Fraction, digits: int = 6) -> Decimal:

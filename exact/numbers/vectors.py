@@ -8,21 +8,45 @@ from fractions import Fraction
 from itertools import compress
 from math import gcd, lcm
 from numbers import Rational
-from operator import itemgetter, mul
+from operator import floordiv, itemgetter, mul
 from typing import Any, TypeAlias
 
+from exact.limits import require_table_digits
 from exact.numbers.rationals import text
 
 Scalar: TypeAlias = int | Fraction
 Sparse: TypeAlias = dict[int, Fraction]
 
 LONG = 1000  # from this length on, numpy pays for its import
+_DIGITS_PER_BIT = 0.30103
 
 
 def cleared(values: Collection[Scalar]) -> tuple[list[int], int]:
     """Rationals times their least common denominator, and that."""
+    if len(values) >= LONG:
+        return _over_one_denominator([value.numerator for value in values], [value.denominator for value in values])
     denominator = lcm(*{value.denominator for value in values})
     return [value.numerator * (denominator // value.denominator) for value in values], denominator
+
+
+def _over_one_denominator(tops: Sequence[int], bottoms: Sequence[int]) -> tuple[list[int], int]:
+    """As ``cleared``. It stops as soon as the denominator shows that the result is past the limit."""
+    nonzero, denominator = len(tops) - tops.count(0), 1
+    for bottom in set(bottoms):
+        denominator = lcm(denominator, bottom)
+        require_table_digits(nonzero * denominator.bit_length() * _DIGITS_PER_BIT)
+    return [top * (denominator // bottom) for top, bottom in zip(tops, bottoms)], denominator
+
+
+def _require_room(vectors: Iterable[Vector], factor: int) -> None:
+    """Refuse a sum or a product of long vectors, each scaled by at most ``factor``, that would be past the limit."""
+    bits = 0
+    for vector in vectors:
+        if len(vector) >= LONG:
+            entries = vector.numerators
+            bits += (len(entries) - entries.count(0)) * factor.bit_length()
+            bits += 0 if isinstance(entries, array) else sum(entry.bit_length() for entry in entries)
+    require_table_digits(bits * _DIGITS_PER_BIT)
 
 
 def primitive(entries: Iterable[int]) -> tuple[int, ...]:
@@ -160,7 +184,19 @@ class Vector:
             return Vector.from_numpy(left[0] * right[0], denominator)
         if not (self.is_rational and other.is_rational):
             return Vector.of([x * y for x, y in zip(self, other)])
+        _require_room([self, other], 0)
         return Vector(list(map(mul, self.numerators, other.numerators)), denominator)
+
+    def over(self, other: Vector) -> Vector:
+        """The pointwise quotient, by a vector with no zero."""
+        if not (self.is_rational and other.is_rational):
+            return Vector.of([x / y for x, y in zip(self, other)])
+        if len(set(other.numerators)) == 1:
+            return combine([(1 / other[0], self)])
+        common = list(map(gcd, self.numerators, other.numerators))
+        tops, bottoms = (list(map(floordiv, vector.numerators, common)) for vector in (self, other))
+        quotients = Vector(*_over_one_denominator(tops, bottoms))
+        return combine([(Fraction(other.denominator, self.denominator), quotients)])
 
     def dot(self, other: Vector) -> Fraction:
         if not (self.is_rational and other.is_rational):
@@ -206,6 +242,7 @@ def combine(terms: Sequence[tuple[Scalar, Vector]]) -> Vector:
     views = [view for _, vector in terms if (view := vector.to_numpy())]
     if len(views) == len(terms) and sum(abs(c) * height for c, (_, height) in zip(factors, views)) < 2**63:
         return Vector.from_numpy(sum(c * view for c, (view, _) in zip(factors, views)), denominator)
+    _require_room((vector for _, vector in terms), max(map(abs, factors)))
     first = factors[0]
     total = [first * entry for entry in terms[0][1].numerators]
     for factor, (_, vector) in zip(factors[1:], terms[1:]):

@@ -53,7 +53,7 @@ def written(space: Space, letter: Letter) -> str:
 
 def as_measure(space: Space, letter: Letter) -> Measure:
     """A measure, or the point mass on an outcome."""
-    return Measure.proportional(space, {letter: Fraction(1)}) if isinstance(letter, int) else letter
+    return Measure.from_sparse(space, {letter: Fraction(1)}) if isinstance(letter, int) else letter
 
 
 def simplest(letter: Letter) -> Letter:

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
+from exact.core.labelled import by_label, is_frame
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import label
@@ -101,8 +102,9 @@ def read_counts(space: Space, counts: CountsLike) -> Counts:
 
 def listed_counts(space: Space, counts: CountsLike) -> list[Any]:
     """The same entries as they were given, which may be formulas."""
+    counts = by_label(counts)
     if isinstance(counts, Mapping):
-        named = {space.index(outcome): count for outcome, count in counts.items()}
+        named = space.by_position(counts)
         counts = [named.get(index, 0) for index in range(len(space))]
     entries = _listed(counts, "counts as a dict, or as a list in the order of the space")
     if len(entries) != len(space):
@@ -113,7 +115,7 @@ def listed_counts(space: Space, counts: CountsLike) -> list[Any]:
 def _listed(items: object, what: str) -> list[Any]:
     if isinstance(items, Gamble | Measure):  # its values could pass for outcomes or counts
         raise InputError(f"give {what}, not {shorten(str(items))}. To condition on an event B, write given(B)")
-    if isinstance(items, Set | Mapping) or not isinstance(items, Iterable):
+    if isinstance(items, Set | Mapping | bytes) or is_frame(items) or not isinstance(items, Iterable):
         raise InputError(f"give {what}, not {excerpt(items)}")
     return list(items)
 

@@ -22,6 +22,7 @@ class _Fractions(Vector):
 
     def __init__(self, values: Sequence[Any]) -> None:
         self.numerators, self.denominator = tuple(values), 1
+        self.is_rational = True
 
 
 def packed(values: Sequence[Scalar]) -> Vector:

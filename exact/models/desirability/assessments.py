@@ -8,10 +8,12 @@ from fractions import Fraction
 from typing import Any, Literal, NoReturn
 
 from exact.core.gambles import Event, Gamble
+from exact.core.labelled import by_label, is_bool, is_frame, is_series
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table, Tabular, label
+from exact.core.valued import Valued
 from exact.errors import InputError, ParameterError
-from exact.numbers.rationals import rational, shorten
+from exact.numbers.rationals import is_numpy, rational, shorten
 from exact.numbers.vectors import Sparse
 
 Kind = Literal["lower", "upper", "comparison", "desirable"]
@@ -233,13 +235,21 @@ def _scalar(number: Any) -> Fraction | Any:
 
 def _snapshot(values: Any, what: str) -> Any:
     """The input, safe from later changes to it."""
-    if isinstance(values, bool):
+    if is_bool(values):
         raise InputError(f"a bool is not {what}. For the event that f equals g, write f.compare('==', g)")
+    if is_series(values) or is_frame(values):
+        return by_label(values)
     if isinstance(values, Mapping):
         return dict(values)
+    if is_numpy(values, "ndarray") and values.ndim != 1:
+        return values.copy()
     if isinstance(values, Set):
         return frozenset(values)
-    if isinstance(values, Gamble | str) or callable(values) or not isinstance(values, Iterable):
+    if (
+        isinstance(values, Valued | str | bytes | bytearray | memoryview)
+        or callable(values)
+        or not isinstance(values, Iterable)
+    ):
         return values
     return tuple(values)
 
@@ -251,5 +261,7 @@ def _same_condition(first: Any, second: Any) -> bool:
         if isinstance(event, Event) and not isinstance(other, Gamble):
             return event == event.space.event(other)
     if isinstance(first, tuple | frozenset) and isinstance(second, tuple | frozenset):
+        if any(map(is_bool, (*first, *second))):  # in a mask the order counts, and True is not the outcome 1
+            return first == second and all(map(is_bool, (*first, *second)))
         return set(first) == set(second)
     return bool(first == second)

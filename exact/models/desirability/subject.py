@@ -59,7 +59,7 @@ class Subject:
         return Certificate(problem, answer, {"consistency": self.consistency, **proof})
 
     def measure(self, mass: Sparse) -> Measure:
-        return Measure.proportional(self.frame.space, mass)
+        return Measure.from_sparse(self.frame.space, mass)
 
     def evidence(self, certify: Any, reason: Words, proof: Words, *witnesses: Any, **details: Any) -> Evidence:
         """Evidence whose ``stakes``, ``measure`` and ``layers`` come from the witnesses."""

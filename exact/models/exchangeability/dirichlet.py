@@ -97,7 +97,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
         """The prediction if the whole strength goes to one outcome."""
         weights = dict(enumerate(map(Fraction, self.counts)))
         weights[place] += self.strength
-        return Measure.proportional(self.space, weights)
+        return Measure.from_sparse(self.space, weights)
 
     def _to_json(self) -> Json:
         return {"space": self.space.to_json(), "strength": text(self.strength), "counts": list(map(text, self.counts))}
