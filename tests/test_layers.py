@@ -55,7 +55,6 @@ CYCLIC = {
     "checker.topics.desirability.stated",
     "core.terms",
     "language.vocabulary.datamodels.steps",
-    "models.processes.estimability",
     "sequences.base",
     "theorems.formulas",
 }

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from exact.models.credal.options import Rejection
     from exact.models.desirability.assessments import Assessment
     from exact.models.processes.adaptive import Policy
+    from exact.models.processes.indistinguishable import Overlap, Touch
     from exact.models.processes.intervals import IntervalEstimator
-    from exact.models.processes.obstacles import Overlap, Touch
     from exact.numbers.algebraic import Real
     from exact.sequences.targets import Target
 

@@ -52,13 +52,13 @@ class Group(NamedTuple):
 @lru_cache(maxsize=2)  # the two sides of an interval share their gamble
 def image(groups: tuple[Group, ...], gamble: Gamble) -> Vector:
     """MuHy in each group of a gamble on variables, times the likelihood of what was seen."""
-    from exact.models.exchangeability.urns import Table
+    from exact.models.exchangeability.urns import GambleArray
 
     layout = layout_of(gamble)
     axes = [(part, factor.size) for part, factor in zip(layout.parts, layout.factors) if part.base.size > 1]
     places = [[place for place, (part, _) in enumerate(axes) if part.name == group.name] for group in groups]
-    entries, denominator = Table.of(gamble.vector, [size for _, size in axes])
-    table = Table(entries.transpose([place for own in places for place in own]), denominator)
+    entries, denominator = GambleArray.of(gamble.vector, [size for _, size in axes])
+    table = GambleArray(entries.transpose([place for own in places for place in own]), denominator)
     for group, own in zip(groups, places):
         table = table.counted(len(group.base), [axes[place][0].size for place in own], group.remaining)
         if group.seen:

@@ -49,21 +49,21 @@ def ways(total: int, drawn: Sequence[int]) -> Array:
     return prod(factors[1:], start=factors[0]) if factors else np.ones(urns.shape[1], kind)
 
 
-class Table(NamedTuple):
+class GambleArray(NamedTuple):
     """A gamble with one axis for each set of variables: integers over a denominator."""
 
     entries: Array
     denominator: int
 
     @staticmethod
-    def of(vector: Vector, shape: Sequence[int]) -> Table:
+    def of(vector: Vector, shape: Sequence[int]) -> GambleArray:
         kind = object if isinstance(vector.numerators, tuple) else np.int64
-        return Table(np.asarray(vector.numerators, kind).reshape(shape), vector.denominator)
+        return GambleArray(np.asarray(vector.numerators, kind).reshape(shape), vector.denominator)
 
     def vector(self) -> Vector:
         return Vector.from_numpy(self.entries.ravel(), self.denominator)
 
-    def _prepared(self, total: int, drawn: int, size: int, terms: int) -> Table:
+    def _prepared(self, total: int, drawn: int, size: int, terms: int) -> GambleArray:
         """The entries in lowest terms and wide enough, with the denominator after drawing from ``size`` urns."""
         require_enumerable(size)
         digits = multinomial_digits([drawn, total - drawn])
@@ -72,13 +72,13 @@ class Table(NamedTuple):
             raise LimitError(f"a gamble on {drawn:,} of {total:,} variables takes too much work here. Use fewer")
         entries, draws = self.entries, comb(total, drawn)
         height = max(int(entries.max()), -int(entries.min()), 1)
-        return Table(entries.astype(np.int64 if height * draws < 2**63 else object), self.denominator * draws)
+        return GambleArray(entries.astype(np.int64 if height * draws < 2**63 else object), self.denominator * draws)
 
-    def pooled(self, categories: int, first: int, second: int) -> Table:
+    def pooled(self, categories: int, first: int, second: int) -> GambleArray:
         """Average over the ways to deal pooled variables to the last two axes, which have these many."""
         total, table = first + second, self
         if first > second:
-            table, first = Table(self.entries.swapaxes(-1, -2), self.denominator), second
+            table, first = GambleArray(self.entries.swapaxes(-1, -2), self.denominator), second
         entries, counts = table.entries, axis(categories, first)
         shape = (*entries.shape[:-2], count_vectors(total, categories))
         used = np.flatnonzero((entries != 0).any(axis=-1).reshape(-1, counts.shape[1]).any(axis=0))
@@ -93,39 +93,39 @@ class Table(NamedTuple):
             else:  # adding fixed counts keeps the order of count vectors
                 reached = np.flatnonzero(weights)
                 pooled[..., reached] += weights[reached] * row
-        return Table(pooled, denominator)
+        return GambleArray(pooled, denominator)
 
-    def extended(self, categories: int, size: int, total: int) -> Table:
+    def extended(self, categories: int, size: int, total: int) -> GambleArray:
         """MuHy along the last axis, from ``size`` variables to ``total``."""
         if size == total:
-            return Table(self.entries[..., ::-1], self.denominator) if total == 1 else self
+            return GambleArray(self.entries[..., ::-1], self.denominator) if total == 1 else self
         entries = self.entries[..., None]
         if size > total - size:
             wide = np.broadcast_to(entries, (*self.entries.shape, count_vectors(total - size, categories)))
-            return Table(wide, self.denominator).pooled(categories, size, total - size)
+            return GambleArray(wide, self.denominator).pooled(categories, size, total - size)
         common = gcd(*entries.ravel().tolist()) or 1  # taken out, so that machine integers last longer
-        small = Table(entries.astype(object) // common, 1).pooled(categories, size, total - size)
+        small = GambleArray(entries.astype(object) // common, 1).pooled(categories, size, total - size)
         shared = gcd(common, denominator := self.denominator * small.denominator)
-        return Table(_times(small.entries, common // shared), denominator // shared)
+        return GambleArray(_times(small.entries, common // shared), denominator // shared)
 
-    def behind(self, observed: Counts, total: int) -> Table:
+    def behind(self, observed: Counts, total: int) -> GambleArray:
         """Along the last axis, multiply by the likelihood of observed counts and shift by them."""
         shape = (*self.entries.shape[:-1], count_vectors(total, len(observed)))
         entries, denominator = self._prepared(total, sum(observed), prod(shape), 1)
         weights, shifted = ways(total, observed), np.zeros(shape, entries.dtype)
         reached = np.flatnonzero(weights)
         shifted[..., reached] = weights[reached] * entries
-        return Table(shifted, denominator)
+        return GambleArray(shifted, denominator)
 
-    def counted(self, categories: int, sizes: Sequence[int], total: int) -> Table:
+    def counted(self, categories: int, sizes: Sequence[int], total: int) -> GambleArray:
         """MuHy along the first axes, of ``sizes`` variables out of ``total``. Its axis comes last."""
         order = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
         others = range(len(sizes), self.entries.ndim)
-        table = Table(self.entries.transpose([*others, *order]), self.denominator)
+        table = GambleArray(self.entries.transpose([*others, *order]), self.denominator)
         if not sizes:
             shape = (*table.entries.shape, count_vectors(total, categories))
             require_enumerable(prod(shape))
-            return Table(np.broadcast_to(table.entries[..., None], shape), self.denominator)
+            return GambleArray(np.broadcast_to(table.entries[..., None], shape), self.denominator)
         so_far, *following = sorted(sizes)
         for size in following:
             table, so_far = table.pooled(categories, size, so_far), size + so_far

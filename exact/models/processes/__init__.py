@@ -11,9 +11,9 @@ from exact.models.processes.events import (
     weak_law,
 )
 from exact.models.processes.imprecise import Adaptive, IIDEnvelope, LocallyImprecise
+from exact.models.processes.indistinguishable import Overlap, Touch
 from exact.models.processes.intervals import IntervalEstimator
 from exact.models.processes.models import IID, DataModel, LocallyPrecise
-from exact.models.processes.obstacles import Overlap, Touch
 from exact.models.processes.paths import PathGamble
 from exact.models.processes.scenarios import ellsberg, frequentist_contamination, subjective_contamination
 from exact.models.processes.selection import SelectionBound, selection_estimate

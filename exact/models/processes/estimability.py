@@ -2,54 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 from exact.core.answers import Evidence, Later, Verdict
 from exact.core.arguments import proportion
 from exact.core.certificates import Certificate, Json
 from exact.errors import InputError
-from exact.models.processes.obstacles import Interval, obstacle, show_interval
-from exact.numbers.rationals import Number, excerpt, rational, text
+from exact.models.processes.indistinguishable import Interval, Overlap, Touch
+from exact.models.processes.intervals import IntervalEstimator, family_json, read_family, sorting_key
+from exact.numbers.rationals import Number, text
 
 
-def read_interval(given: Any) -> Interval:
-    """A pair of numbers ``0 <= low <= high <= 1``."""
-    ends = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str | Set | Mapping) else ()
-    if len(ends) != 2:
-        raise InputError(f"give an interval as a pair (low, high), not {excerpt(given)}")
-    low, high = interval = rational(ends[0]), rational(ends[1])
-    if low.numerator < 0 or high.numerator > high.denominator or low > high:
-        raise InputError(f"an interval needs 0 <= low <= high <= 1, but this is {show_interval(interval)}")
-    return interval
-
-
-def read_family(intervals: Any) -> list[Interval]:
-    """Intervals. An error names the one at fault."""
-    if not isinstance(intervals, Iterable) or isinstance(intervals, str):
-        raise InputError("give a finite family as a list of pairs (low, high). For all of one length, write length=")
-    family: list[Interval] = []
-    try:
-        for given in intervals:
-            family.append(read_interval(given))
-    except InputError as error:
-        raise type(error)(f"interval {len(family) + 1}: {error}") from None
-    return family
-
-
-def sorting_key(interval: Interval) -> tuple[float, Fraction, Fraction]:
-    """Rounding keeps the order of the lower ends, and ties go to the exact ones."""
-    return interval[0].numerator / interval[0].denominator, *interval
-
-
-def family_json(family: Iterable[Interval]) -> list[list[str]]:
-    return [[text(low), text(high)] for low, high in family]
-
-
-def estimable(intervals: Iterable[Any] | None = None, *, length: Number | None = None) -> Verdict:
+def estimable(intervals: Iterable[Iterable[Number]] | None = None, *, length: Number | None = None) -> Verdict:
     """Can it be learned which interval is ``[liminf p_n, limsup p_n]``, from independent outcomes with chances in it?
 
     Give a finite family of pairs, or the ``length`` of the family of all intervals that long. The answer is yes
@@ -75,18 +42,13 @@ def estimable(intervals: Iterable[Any] | None = None, *, length: Number | None =
         if family[i][1] >= family[j][0] and family[i] != family[j]:
             return _refuted(family[i], family[j], partial(certificate, False, {"pair": [i, j]}))
     reason = "apart from [0, 0] and [1, 1], the intervals are pairwise disjoint"
-    estimator = Later(lambda: _estimator(family))
+    estimator = Later(lambda: IntervalEstimator(family))
     return Verdict(True, Evidence(lambda: certificate(True, {"order": order}), reason, estimator=estimator))
 
 
-def _estimator(family: list[Interval]) -> Any:
-    from exact.models.processes.intervals import IntervalEstimator
-
-    return IntervalEstimator(family)
-
-
-def _refuted(first: Interval, second: Interval, certify: Any) -> Verdict:
-    found = obstacle(first, second)
+def _refuted(first: Interval, second: Interval, certify: Callable[[], Certificate]) -> Verdict:
+    """For two intervals that meet, in ascending order."""
+    found = Touch(first, second) if first[1] == second[0] else Overlap(first, second)
     return Verdict(False, Evidence(certify, lambda: str(found), pair=(first, second), obstacle=found))
 
 

@@ -21,7 +21,7 @@ from exact.core.variables.diagrams import CountDiagram, Diagram, Move, explore
 from exact.core.variables.leaves import PathEvent
 from exact.errors import InputError, LimitError
 from exact.models.processes.limits import horizon, require_work
-from exact.models.processes.measures import MeasureSet
+from exact.models.processes.measures import Measures, listed_measures
 from exact.models.processes.paths import as_path, base_of
 from exact.models.processes.windows import Window, window_start
 from exact.numbers.rationals import Number, rational, text
@@ -117,7 +117,7 @@ class WeakLaw(PathEvent):
         return f"every relative frequency is within {text(self.within)} of its lower and upper probability"
 
 
-def weak_law(measures: Any, n: int, within: Number) -> VariableEvent:
+def weak_law(measures: Measures, n: int, within: Number) -> VariableEvent:
     """The event that ``lower(A) - within < r_n(A) < upper(A) + within`` for every event ``A``.
 
     ``r_n`` is the relative frequency after ``n`` steps, and the bounds are those of the measures or credal set.
@@ -127,8 +127,8 @@ def weak_law(measures: Any, n: int, within: Number) -> VariableEvent:
     >>> print(LocallyImprecise(coins).lower(weak_law(coins, 3, "1/10")))
     2/3
     """
-    given = MeasureSet.of(measures)
-    return VariableEvent.of(WeakLaw(given.space, horizon(n), given.members, positive(within)))
+    members = listed_measures(measures)
+    return VariableEvent.of(WeakLaw(members[0].space, horizon(n), members, positive(within)))
 
 
 @dataclass(frozen=True, repr=False)

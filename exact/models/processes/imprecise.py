@@ -4,60 +4,65 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import repeat
-from typing import Any
 
 from exact.core.answers import Value
 from exact.core.certificates import Json
+from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.spaces import Outcome
+from exact.core.spaces import MeasureLike, Outcome
+from exact.core.tables import listed
 from exact.core.variables import VariableGamble
 from exact.errors import InputError
 from exact.models.credal.sets import CredalSet
 from exact.models.processes import optima
-from exact.models.processes.measures import MeasureSet
-from exact.models.processes.models import DataModel, in_turn
-from exact.sequences.targets import as_target
+from exact.models.processes.measures import Measures, listed_measures
+from exact.models.processes.models import DataModel, Steps, in_turn
+from exact.sequences.targets import TargetLike, as_target
 
 
 class _FromSet(DataModel):
     _type: str
     _name: str
 
-    def __init__(self, measures: Any) -> None:
-        self._set = MeasureSet.of(measures)
-        self.space = self._set.space
+    measures: tuple[Measure, ...]
+    """The members of a finite set, or the vertices of a credal set."""
+    convex: bool
+    """Whether mixtures of the measures may be chosen."""
 
-    @property
-    def measures(self) -> tuple[Measure, ...]:
-        """The members of a finite set, or the vertices of a credal set."""
-        return self._set.members
-
-    @property
-    def convex(self) -> bool:
-        """Whether mixtures of the measures may be chosen."""
-        return self._set.convex
+    def __init__(self, measures: Measures) -> None:
+        self._given = measures.credal_set() if isinstance(measures, UncertaintyModel) else None
+        self.measures = listed_measures(measures if self._given is None else self._given)
+        self.convex, self.space = self._given is not None, self.measures[0].space
 
     def credal_set(self) -> CredalSet:
         """The measures of the next observation: the convex hull of those that may be chosen."""
         return CredalSet.from_points(self.space, self.measures)
 
     def to_json(self, length: int) -> Json:
-        return {"space": self.space.to_json(), "model": {"type": self._type, **self._set.to_json()}}
+        model = {"type": self._type, "measures": [each.to_json() for each in self.measures], "convex": self.convex}
+        if self._given is not None:
+            model["set"] = self._given.polytope.statement
+        return {"space": self.space.to_json(), "model": model}
 
     def premises(self) -> Json:
-        return self._set.premises()
+        """The proof that the measures are the vertices of the credal set."""
+        if self._given is None:
+            return {}
+        vertices = self._given.vertices().certificate
+        return {"set": {"answer": vertices.answer, "proof": vertices.proof}}
 
-    def _chosen(self, choice: Any, past: list[Outcome]) -> Iterator[Any]:
+    def _chosen(self, choice: Steps, past: list[Outcome]) -> Iterator[MeasureLike]:
         return in_turn(choice)
 
     def _allows(self, measure: Measure) -> bool:
-        return measure in self._set
+        return measure in self.measures or (self.convex and measure in self.credal_set())
 
     def _key(self) -> Hashable:
-        return self._set
+        return self.measures, self.convex
 
     def __str__(self) -> str:
-        return f"the {self._name} over {self._set}"
+        members = listed(map(str, self.measures), len(self.measures), 4)
+        return f"the {self._name} over the {'convex hull of' if self.convex else 'finite set'} {{{members}}}"
 
 
 class IIDEnvelope(_FromSet):
@@ -74,9 +79,9 @@ class IIDEnvelope(_FromSet):
     _type, _name = "iid_envelope", "iid envelope"
 
     def optimiser(self, length: int) -> optima.Optimiser:
-        return (optima.OnceFromHull if self.convex else optima.Once)(self._set)
+        return (optima.IIDOverPolytope if self.convex else optima.IIDOverFiniteSet)(self.measures)
 
-    def _chosen(self, choice: Any, past: list[Outcome]) -> Iterator[Any]:
+    def _chosen(self, choice: Steps, past: list[Outcome]) -> Iterator[MeasureLike]:
         if not isinstance(choice, Measure):
             raise InputError("in the iid envelope, the choice is one measure for all steps")
         return repeat(choice)
@@ -99,7 +104,7 @@ class LocallyImprecise(_FromSet):
 
     _type, _name = "locally_imprecise", "locally imprecise model"
 
-    def __init__(self, measures: Any, *, cluster: Any = None) -> None:
+    def __init__(self, measures: Measures, *, cluster: TargetLike | None = None) -> None:
         super().__init__(measures)
         self.cluster = None if cluster is None else as_target(cluster, self.space)
         self._attainable = None if self.cluster is None else self.cluster.is_attainable(list(self.measures))
@@ -107,7 +112,7 @@ class LocallyImprecise(_FromSet):
             raise InputError(f"no sequence of these measures has that cluster set: {self._attainable.reason}")
 
     def optimiser(self, length: int) -> optima.Optimiser:
-        return optima.InAdvance(self._set)
+        return optima.IndependentSteps(self.measures)
 
     def to_json(self, length: int) -> Json:
         stated = super().to_json(length)
@@ -118,7 +123,7 @@ class LocallyImprecise(_FromSet):
         return super().premises() | ({"cluster": self._attainable.certificate.proof} if self._attainable else {})
 
     def _key(self) -> Hashable:
-        return self._set, self.cluster
+        return super()._key(), self.cluster
 
     def __str__(self) -> str:
         return super().__str__() + ("" if self.cluster is None else f", clustering on {self.cluster}")
@@ -137,16 +142,18 @@ class Adaptive(_FromSet):
     _type, _name = "adaptive", "adaptive model"
 
     def optimiser(self, length: int) -> optima.Optimiser:
-        return optima.Knowing(self._set)
+        return optima.BackwardInduction(self.measures)
 
-    def _chosen(self, choice: Any, past: list[Outcome]) -> Iterator[Any]:
+    def _chosen(self, choice: Steps, past: list[Outcome]) -> Iterator[MeasureLike]:
         return map(choice, repeat(past)) if callable(choice) and not isinstance(choice, Iterable) else in_turn(choice)
 
 
 def extreme_value(side: str, gamble: VariableGamble) -> Value:
     """The ``lower`` or ``upper`` end of a gamble's values, proved as a prevision where every outcome may be chosen."""
     space = gamble.step_space
-    value: Value = getattr(Adaptive([space.measure([int(x == y) for y in space]) for x in space]), side)(gamble)
+    vacuous = Adaptive([space.measure([int(x == y) for y in space]) for x in space])
+    value = vacuous.lower(gamble) if side == "lower" else vacuous.upper(gamble)
+    assert isinstance(value, Value)
     return value
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -18,14 +18,46 @@ from exact.core.variables import VariableEvent
 from exact.core.variables.diagrams import CountDiagram, Diagram
 from exact.core.variables.leaves import PathEvent
 from exact.errors import InputError, LimitError
-from exact.models.processes.estimability import family_json, read_family, read_interval, sorting_key
+from exact.models.processes.indistinguishable import Interval, show_interval
 from exact.models.processes.limits import horizon
 from exact.models.processes.models import DataModel
-from exact.models.processes.obstacles import Interval, show_interval
 from exact.numbers.enclosures import enclose
-from exact.numbers.rationals import Number, rational, shorten, text, whole
+from exact.numbers.rationals import Number, excerpt, rational, shorten, text, whole
 
 Estimate = tuple[Fraction | None, Fraction | None]
+
+
+def read_interval(given: object) -> Interval:
+    """A pair of numbers ``0 <= low <= high <= 1``."""
+    ends = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str | Set | Mapping) else ()
+    if len(ends) != 2:
+        raise InputError(f"give an interval as a pair (low, high), not {excerpt(given)}")
+    low, high = interval = rational(ends[0]), rational(ends[1])
+    if low.numerator < 0 or high.numerator > high.denominator or low > high:
+        raise InputError(f"an interval needs 0 <= low <= high <= 1, but this is {show_interval(interval)}")
+    return interval
+
+
+def read_family(intervals: object) -> list[Interval]:
+    """Intervals. An error names the one at fault."""
+    if not isinstance(intervals, Iterable) or isinstance(intervals, str):
+        raise InputError("give a finite family as a list of pairs (low, high). For all of one length, write length=")
+    family: list[Interval] = []
+    try:
+        for given in intervals:
+            family.append(read_interval(given))
+    except InputError as error:
+        raise type(error)(f"interval {len(family) + 1}: {error}") from None
+    return family
+
+
+def sorting_key(interval: Interval) -> tuple[float, Fraction, Fraction]:
+    """Rounding keeps the order of the lower ends, and ties go to the exact ones."""
+    return interval[0].numerator / interval[0].denominator, *interval
+
+
+def family_json(family: Iterable[Interval]) -> list[list[str]]:
+    return [[text(low), text(high)] for low, high in family]
 
 
 class Margin(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from fractions import Fraction
 from itertools import count, islice, repeat
-from typing import Any, cast
+from typing import Any, TypeAlias, Unpack, cast
 
 from exact.core.answers import Bounds, Value
 from exact.core.arguments import positive
@@ -13,7 +13,7 @@ from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.interface import Query, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.spaces import EventLike, GambleLike, Outcome, Space
+from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import Table
 from exact.errors import InputError
 from exact.models.credal.sets import CredalSet
@@ -21,8 +21,12 @@ from exact.models.processes import optima, typicality
 from exact.models.processes.limits import DEFAULT_BUDGET
 from exact.models.processes.measures import checked_measure
 from exact.models.processes.paths import as_path, as_path_event
-from exact.models.processes.previsions import Question, prevision
+from exact.models.processes.previsions import PathQuery, prevision
 from exact.models.processes.sampling import draw
+from exact.models.processes.typicality import Search
+from exact.sequences.finite import FiniteSequence, sequence
+
+Steps: TypeAlias = Measure | Iterable[MeasureLike] | Callable[..., MeasureLike] | None
 
 _WIDTH = Fraction(1, 10**12)
 
@@ -68,7 +72,7 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         """The part of a proof that is about the model alone."""
         return {}
 
-    def _chosen(self, choice: Any, past: list[Outcome]) -> Iterator[Any]:
+    def _chosen(self, choice: Steps, past: list[Outcome]) -> Iterator[MeasureLike]:
         """The measures of the steps in turn. ``past`` grows as outcomes are drawn."""
         raise NotImplementedError
 
@@ -87,10 +91,10 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         self, side: str, gamble: GambleLike, given: EventLike | None, rule: str, width: Fraction, budget: int
     ) -> Value | Bounds:
         condition = None if given is None else as_path_event(self.space, given)
-        return prevision(Question(self, side, as_path(self.space, gamble), condition, rule, width, budget))
+        return prevision(PathQuery(self, side, as_path(self.space, gamble), condition, rule, width, budget))
 
     def _gamble(self, values: GambleLike) -> Gamble:
-        return cast(Gamble, as_path(self.space, values))
+        return as_path(self.space, values)
 
     def _credal_gamble(self, values: GambleLike) -> Gamble | None:
         if isinstance(values, Gamble) and values.space != self.space:
@@ -101,22 +105,24 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         path = as_path(self.space, gamble)
         return path.min(), path.max()
 
-    def favourability(self, event: GambleLike, **search: Any) -> Value | Bounds:
+    def favourability(self, event: GambleLike, **search: Unpack[Search]) -> Value | Bounds:
         """``lower(not A) / lower(A)``. Events are asymptotically favoured if this tends to 0."""
         return typicality.favourability(self, as_path(self.space, event).as_event(), search)
 
-    def typicality_distance(self, first: GambleLike, second: GambleLike, **search: Any) -> Value | Bounds:
+    def typicality_distance(self, first: GambleLike, second: GambleLike, **search: Unpack[Search]) -> Value | Bounds:
         """The upper probability that exactly one of two events happens."""
         return self.upper(as_path(self.space, first) ^ second, **search)
 
-    def typicality(self, event: GambleLike, given: GambleLike | None = None, **search: Any) -> Value | Bounds:
+    def typicality(
+        self, event: GambleLike, given: GambleLike | None = None, **search: Unpack[Search]
+    ) -> Value | Bounds:
         """Galvan's measure ``upper(not A)``, or relative to ``B``, ``upper(B and not A) / upper(B)``. 0 is typical."""
         path = as_path(self.space, event).as_event()
         if given is None:
             return self.upper(~path, **search)
         return typicality.relative(self, path, as_path_event(self.space, given), search)
 
-    def sample(self, n: int, seed: int, choice: Any = None) -> Any:
+    def sample(self, n: int, seed: int, choice: Steps = None) -> FiniteSequence:
         """A sequence of ``n`` outcomes, drawn with exactly the chosen probabilities. A seed fixes it for good.
 
         ``choice`` is one measure for all steps, a list or sequence of them, or an answer's ``choice``. It may be a
@@ -125,7 +131,7 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         if self.chooses == (choice is None):
             raise InputError("name the choice of measures" if self.chooses else "a precise model leaves no choice")
         past: list[Outcome] = []
-        return self.space.sequence(draw(self.space, self._chosen(choice, past), self._allows, past, n, seed))
+        return sequence(self.space, draw(self.space, self._chosen(choice, past), self._allows, past, n, seed))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self._key() == other._key()
@@ -137,7 +143,7 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         return Table(f"Data model: {self}")
 
 
-def in_turn(measures: Any) -> Iterator[Any]:
+def in_turn(measures: Steps) -> Iterator[MeasureLike]:
     """The measures of the steps, from one for all, a list, a sequence or a function of the step."""
     if isinstance(measures, Measure):
         return repeat(measures)
@@ -165,7 +171,7 @@ class LocallyPrecise(DataModel):
     def __init__(self, measures: Iterable[Measure] | Callable[[int], Measure]) -> None:
         if isinstance(measures, Iterator):
             raise InputError("an iterator can be read only once. Give a list, a sequence, or a function of the step")
-        self.measures: Any = tuple(measures) if isinstance(measures, list) else measures
+        self.measures: Steps = tuple(measures) if isinstance(measures, list) else measures
         self.space = checked_measure(next(in_turn(self.measures), None)).space
 
     def steps(self, length: int) -> tuple[Measure, ...]:
@@ -180,7 +186,7 @@ class LocallyPrecise(DataModel):
         return CredalSet.from_points(self.space, self.steps(1))
 
     def optimiser(self, length: int) -> optima.Optimiser:
-        return optima.Fixed(self.steps(length))
+        return optima.PreciseSteps(self.steps(length))
 
     def to_json(self, length: int) -> Json:
         places: dict[Measure, int] = {}
@@ -188,11 +194,11 @@ class LocallyPrecise(DataModel):
         model = {"type": "locally_precise", "measures": [measure.to_json() for measure in places], "steps": steps}
         return {"space": self.space.to_json(), "model": model}
 
-    def _chosen(self, choice: Any, past: list[Outcome]) -> Iterator[Any]:
+    def _chosen(self, choice: Steps, past: list[Outcome]) -> Iterator[MeasureLike]:
         return in_turn(self.measures)
 
     def _key(self) -> Hashable:
-        return (self.measures,)
+        return cast(Hashable, (self.measures,))
 
     def __str__(self) -> str:
         return "the locally precise model"

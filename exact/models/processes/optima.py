@@ -14,12 +14,11 @@ from exact.core.variables.diagrams import CountDiagram, Diagram
 from exact.models.processes import branching, subdivision
 from exact.models.processes.adaptive import Policy, least_value
 from exact.models.processes.limits import MAX_WORK, work
-from exact.models.processes.linear import bits_of, expectation, multiset_expectations, multisets, scale_of
-from exact.models.processes.measures import MeasureSet
+from exact.models.processes.linear import Masses, bits_of, expectation, multiset_expectations, multisets, scale_of
 from exact.models.processes.segments import Ratio
 from exact.numbers.algebraic import evaluate, real_json
 from exact.numbers.rationals import text
-from exact.numbers.vectors import combine
+from exact.numbers.vectors import combine, integer_rows
 
 _CHECKED_MULTISET_WORK = 50_000_000
 _MULTISET_BITS = 10**9
@@ -95,7 +94,7 @@ def _rounded(low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
 
 
 @dataclass
-class Fixed(Optimiser):
+class PreciseSteps(Optimiser):
     """Nothing is chosen."""
 
     steps: tuple[Measure, ...]
@@ -105,27 +104,34 @@ class Fixed(Optimiser):
         return Optimum(value, value, self.steps, None, None, f"a sum over {_method(diagram)}")
 
 
-@dataclass
-class Once(Optimiser):
+class OverMeasures(Optimiser):
+    """The choice is among some measures, which are in ascending order."""
+
+    def __init__(self, members: tuple[Measure, ...]) -> None:
+        self.members, self.space = members, members[0].space
+        # The corners have the same hull. Of many coins, the two outermost are enough.
+        self.corners = members[:: max(1, len(members) - 1)] if len(self.space) == 2 else members
+        self.rows: list[Masses] = list(map(tuple, integer_rows([corner.vector for corner in self.corners])))
+
+
+class IIDOverFiniteSet(OverMeasures):
     """One member of a finite set is chosen for all steps."""
 
-    measures: MeasureSet
-
     def least(self, diagram: Diagram, budget: int) -> Optimum:
-        members = self.measures.members
+        members = self.members
         value, index = min((_mean(diagram, [member] * diagram.length), i) for i, member in enumerate(members))
         return Optimum(value, value, members[index], index, None, "trying each measure")
 
 
-class OnceFromHull(Once):
+class IIDOverPolytope(IIDOverFiniteSet):
     """One point of a polytope is chosen for all steps. Only vertices need be tried for a probability of zero."""
 
     def least_probability(self, event: Diagram, budget: int) -> Optimum:
-        found = Once(MeasureSet(self.measures.corners, convex=False)).least(event, budget)
-        return found._replace(witness=[str(int(corner == found.choice)) for corner in self.measures.corners])
+        found = IIDOverFiniteSet(self.corners).least(event, budget)
+        return found._replace(witness=[str(int(corner == found.choice)) for corner in self.corners])
 
     def least_ratio(self, top: Diagram, bottom: Diagram, width: Fraction, budget: int) -> Optimum | None:
-        found = subdivision.enclose(top, bottom, self.measures.rows, width * 4 / 5, budget)
+        found = subdivision.enclose(top, bottom, self.rows, width * 4 / 5, budget)
         if found is None:
             return None
         if (
@@ -134,30 +140,27 @@ class OnceFromHull(Once):
             and (rare := found.ratio.rational_least(found.low, found.high))
         ):
             value, point, roots = rare
-            first, second = self.measures.corners
-            masses = {x: evaluate([second[x], first[x] - second[x]], point) for x in self.measures.space}
+            first, second = self.corners
+            masses = {x: evaluate([second[x], first[x] - second[x]], point) for x in self.space}
             proof = {"roots": list(map(real_json, roots))}
             return Optimum(value, value, masses, point.to_json(), proof, "isolating the roots of a polynomial")
-        vector = combine([(weight, corner.vector) for weight, corner in zip(found.point, self.measures.corners)])
+        vector = combine([(weight, corner.vector) for weight, corner in zip(found.point, self.corners)])
         method = f"bounding the polynomial on {found.cuts.count(None):,} pieces of the set"
-        choice = Measure(self.measures.space, vector)
+        choice = Measure(self.space, vector)
         return Optimum(
             *_rounded(found.low, found.high), choice, list(map(text, found.point)), found.cuts, method, found.ratio
         )
 
 
-@dataclass
-class Knowing(Optimiser):
+class BackwardInduction(OverMeasures):
     """Each measure is chosen knowing the past."""
 
-    measures: MeasureSet
-
     def _scale(self, diagram: Diagram) -> int:
-        return int(sum(self.measures.rows[0]) ** diagram.length)
+        return int(sum(self.rows[0]) ** diagram.length)
 
     def least(self, diagram: Diagram, budget: int) -> Optimum:
-        value = Fraction(least_value(diagram, self.measures.rows), self._scale(diagram))
-        policy = Policy(self.measures.corners, self.measures.rows, diagram)
+        value = Fraction(least_value(diagram, self.rows), self._scale(diagram))
+        policy = Policy(self.corners, self.rows, diagram)
         return Optimum(value, value, policy, None, None, f"backward recursion over {_method(diagram)}")
 
     def least_with_chance(self, gain: Diagram, event: Diagram, budget: int) -> tuple[Optimum, Fraction]:
@@ -169,14 +172,11 @@ class Knowing(Optimiser):
         return found._replace(low=Fraction(total, scale), high=Fraction(total, scale)), Fraction(chance, scale)
 
 
-@dataclass
-class InAdvance(Optimiser):
+class IndependentSteps(OverMeasures):
     """A measure is chosen for each step before any outcome is seen."""
 
-    measures: MeasureSet
-
     def least(self, diagram: Diagram, budget: int) -> Optimum:
-        rows, length = self.measures.rows, diagram.length
+        rows, length = self.rows, diagram.length
         bits, scale = bits_of([rows[0]] * length), sum(rows[0]) ** length
         checking = comb(length + len(rows) + diagram.outcomes - 2, length) * diagram.outcomes
         if (
@@ -198,10 +198,10 @@ class InAdvance(Optimiser):
             low, high, steps, opened = branching.search(diagram, rows, budget)
             proof = list(map(list, opened))
             method = f"branch and bound, with {len(opened) + 1:,} nodes bounded by the adaptive model"
-        choice = tuple(map(self.measures.corners.__getitem__, steps))
+        choice = tuple(map(self.corners.__getitem__, steps))
         return Optimum(Fraction(low, scale), Fraction(high, scale), choice, steps, proof, method)
 
     def relaxed_ratio(self, top: Diagram, bottom: Diagram, stuck: Optimum) -> Optimum:
-        relaxed = Knowing(self.measures).least_ratio(top, bottom, Fraction(0), 0)
+        relaxed = BackwardInduction(self.members).least_ratio(top, bottom, Fraction(0), 0)
         assert relaxed is not None
         return stuck._replace(low=relaxed.low, proof=[], method="a search, bounded by the adaptive model")

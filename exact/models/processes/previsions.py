@@ -25,7 +25,7 @@ _ALGEBRAIC_DEGREE = 24
 
 
 @dataclass(frozen=True)
-class Question:
+class PathQuery:
     """A question to a data model, with its arguments read."""
 
     model: DataModel
@@ -56,7 +56,7 @@ class Question:
         return stated if self.given is None else {**stated, "given": path_json(self.given), "rule": self.rule}
 
 
-def prevision(question: Question) -> Value | Bounds:
+def prevision(question: PathQuery) -> Value | Bounds:
     """The least conditional expectation over the model's choices, or the least value on a null condition."""
     top, bottom = question.diagrams()
     if not any(bottom.leaves):
@@ -93,7 +93,7 @@ def _describe(choice: Any) -> str:
     return listed((f"{measure}" if times == 1 else f"{times} times {measure}" for measure, times in runs), len(runs), 6)
 
 
-def _answer(question: Question, found: Optimum, proof: Json) -> Value | Bounds:
+def _answer(question: PathQuery, found: Optimum, proof: Json) -> Value | Bounds:
     unit = Fraction(question.sign, question.gamble.diagram.denominator)
     low, high = sorted([found.low * unit, found.high * unit])
     model, exact = question.model, low == high

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from exact.core.answers import Bounds, Evidence, Value, ends
 from exact.core.certificates import Certificate, Json
 from exact.core.variables import VariableEvent
 from exact.errors import ExactError, InputError
 from exact.models.processes.paths import path_json
-from exact.numbers.rationals import text, with_decimal
+from exact.numbers.rationals import Number, text, with_decimal
 
 if TYPE_CHECKING:
     from exact.models.processes.models import DataModel
 
 
-def favourability(model: DataModel, event: VariableEvent, search: dict[str, Any]) -> Value | Bounds:
+class Search(TypedDict, total=False):
+    """How closely the previsions are to be found, as for ``lower``."""
+
+    width: Number | None
+    budget: int | None
+
+
+def favourability(model: DataModel, event: VariableEvent, search: Search) -> Value | Bounds:
     """The lower probability of the complement over that of the event."""
     parts = model.lower(~event, **search), model.lower(event, **search)
     stated = {"of": "favourability", "event": event}
     return _quotient(model, event.length, stated, parts, ("lower(not A)", "lower(A)"))
 
 
-def relative(model: DataModel, event: VariableEvent, given: VariableEvent, search: dict[str, Any]) -> Value | Bounds:
+def relative(model: DataModel, event: VariableEvent, given: VariableEvent, search: Search) -> Value | Bounds:
     """The least distance from a part of ``event`` to a superset of ``given`` is that of what only ``given`` has."""
     outside = given & ~event
     parts = model.upper(outside, **search), model.upper(given, **search)

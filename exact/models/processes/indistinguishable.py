@@ -169,8 +169,3 @@ class Touch(Tabular):
 
     def _table(self) -> Table:
         return Table(str(self))
-
-
-def obstacle(first: Interval, second: Interval) -> Overlap | Touch:
-    """For two intervals that meet, in ascending order."""
-    return Touch(first, second) if first[1] == second[0] else Overlap(first, second)
