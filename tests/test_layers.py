@@ -52,7 +52,6 @@ UPWARD = {
     ("sequences.patterns", "theorems.clusters"),
 }
 CYCLIC = {
-    "checker.topics.desirability.stated",
     "core.terms",
     "language.vocabulary.datamodels.steps",
     "sequences.base",

@@ -1,15 +1,14 @@
 """One allowance of work and of memory for a whole certificate, so that a short one cannot ask for hours.
 
 Work is counted in steps, each about one operation on short numbers, and before it is done. The count is rough,
-and can only reject. Outside ``allowance`` nothing is counted.
+and can only stop a check. Outside ``allowance`` nothing is counted.
 """
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 STEPS, STEPS_PER_CHARACTER = 300_000_000, 500
 BYTES, BYTES_PER_CHARACTER = 600_000_000, 100
@@ -19,45 +18,56 @@ class TooCostly(Exception):
     """The check would take more than is allowed. That says nothing about the answer."""
 
 
-@dataclass(slots=True)
-class _Left:
-    steps: float
-    memory: float
+class _Account:
+    """What is used, and what is allowed. The length of the certificate is measured only if the rest runs out."""
+
+    def __init__(self, document: object, effort: float) -> None:
+        self._document, self._effort, self._is_measured = document, effort, False
+        self.steps, self.most_steps = 0.0, effort * STEPS
+        self.bytes, self.most_bytes = 0, effort * BYTES
+
+    def require_within(self, more_bytes: int = 0) -> None:
+        if not self._is_measured:
+            characters = len(json.dumps(self._document, separators=(",", ":")))
+            self.most_steps += self._effort * STEPS_PER_CHARACTER * characters
+            self.most_bytes += self._effort * BYTES_PER_CHARACTER * characters
+            self._is_measured = True
+        if self.steps > self.most_steps:
+            raise TooCostly("work")
+        if self.bytes + more_bytes > self.most_bytes:
+            raise TooCostly("memory")
 
 
-_left: ContextVar[_Left | None] = ContextVar("left", default=None)
+_account: ContextVar[_Account | None] = ContextVar("account", default=None)
 
 
 @contextmanager
-def _within(left: _Left | None) -> Iterator[None]:
-    token = _left.set(left)
+def allowance(document: object, effort: float) -> Iterator[None]:
+    """A context in which this certificate is checked."""
+    token = _account.set(_Account(document, effort))
     try:
         yield
     finally:
-        _left.reset(token)
-
-
-def allowance(characters: int, effort: float) -> Any:
-    """A context in which a certificate of this length is checked."""
-    steps, memory = STEPS + STEPS_PER_CHARACTER * characters, BYTES + BYTES_PER_CHARACTER * characters
-    return _within(_Left(effort * steps, effort * memory))
+        _account.reset(token)
 
 
 @contextmanager
 def released() -> Iterator[None]:
     """A context at whose end all that was kept in it is free again."""
-    left = _left.get() or _Left(0, 0)
-    memory = left.memory
+    account = _account.get() or _Account(None, 0)
+    before = account.bytes
     yield
-    left.memory = memory
+    account.bytes = before
 
 
 def spend(count: float, bits: int = 0, other: int = 0) -> None:
     """Count operations on numbers of so many bits. A product or a quotient also has the bits of the other number."""
-    if left := _left.get():
-        left.steps -= min(count * (1 + (bits + other >> 9) + (bits * other >> 15)), 1e300)
-        if left.steps < 0:
-            raise TooCostly("work")
+    if account := _account.get():
+        if bits or other:
+            count *= 1 + (bits + other) // 512 + bits * other // 32768
+        account.steps += count if count < 1e300 else 1e300
+        if account.steps > account.most_steps:
+            account.require_within()
 
 
 def _bytes(count: int, bits: int) -> int:
@@ -66,19 +76,22 @@ def _bytes(count: int, bits: int) -> int:
 
 def room(count: int, bits: int = 0) -> None:
     """Make sure that so many numbers fit for a moment. With no bits, they are references or machine words."""
-    if (left := _left.get()) and _bytes(count, bits) > left.memory:
-        raise TooCostly("memory")
+    account = _account.get()
+    if account and account.bytes + _bytes(count, bits) > account.most_bytes:
+        account.require_within(_bytes(count, bits))
 
 
 def keep(count: int, bits: int = 0) -> None:
     """Count numbers that stay in memory."""
     room(count, bits)
-    if left := _left.get():
-        left.memory -= _bytes(count, bits)
+    if account := _account.get():
+        account.bytes += _bytes(count, bits)
 
 
-def bits_of(number: Any) -> int:
+def bits_of(number: object) -> int:
     """The length of a rational number. Numbers of other fields count their own work."""
     if type(number) is int:
         return number.bit_length()
-    return number.numerator.bit_length() + number.denominator.bit_length() if type(number) is Fraction else 0
+    if type(number) is Fraction:
+        return number.numerator.bit_length() + number.denominator.bit_length()
+    return 0

@@ -96,7 +96,7 @@ def check(problem: Json, answer: Json, proof: Json) -> Verified:
 def judge(document: Json, effort: float = 1) -> Result:
     """Accept or reject a certificate that ``read`` returned. ``effort`` multiplies the work and memory allowed."""
     try:
-        with allowance(len(json.dumps(document, separators=(",", ":"))), effort):
+        with allowance(document, effort):
             statement, uncovered = check(document["problem"], document["answer"], document["proof"])
     except Rejected as failure:
         return Result("rejected", printable(str(failure)))

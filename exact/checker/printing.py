@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
-from typing import Any
 
 from .allowance import bits_of, spend
 
@@ -14,11 +13,14 @@ _WORDS = r"-?\w[\w./'+-]*(?: \w[\w./'+-]*)*"
 _NAME, _TUPLE = re.compile(_WORDS), re.compile(rf"\({_WORDS}(?:, {_WORDS})*\)")
 
 
-def show(number: Any) -> str:
+def show(number: object) -> str:
     """A number of any length."""
     if not isinstance(number, int | Fraction):
         return str(number)
-    spend(20, bits_of(number), bits_of(number) // 10)
+    bits = bits_of(number)
+    spend(20, bits, bits // 10)
+    if bits < 2000:
+        return str(number + 0)  # True counts as 1
     top, bottom = str(Decimal(number.numerator)), str(Decimal(number.denominator))
     return top if bottom == "1" else f"{top}/{bottom}"
 
@@ -45,6 +47,6 @@ def named(name: str) -> str:
     return name if is_plain else quoted(name)
 
 
-def show_numbers(numbers: Sequence[Any]) -> str:
+def show_numbers(numbers: Sequence[object]) -> str:
     """A measure, or some other numbers in order."""
     return f"({listed(map(show, numbers), len(numbers))})"

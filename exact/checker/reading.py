@@ -2,19 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import comb, lcm, prod
+from itertools import compress, repeat
+from math import lcm, prod
+from operator import lt
 from typing import Any, NamedTuple, TypeAlias
 
 from .allowance import room, spend
+from .kernel.counts import count_vector_at, number_of_count_vectors
 from .printing import listed, named, show
 
 Json: TypeAlias = Any
+Number: TypeAlias = Any  # of an ordered field: an int, a Fraction, or a rational function of parameters
+Reader: TypeAlias = Callable[[Json], Number]
 
 MAX_OUTCOMES = 10_000_000
+_LONG = 2**1000  # work on shorter numbers is paid for by the characters that they take
 _RATIONAL = re.compile(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*))?")
 _WHOLE = re.compile("0|-?[1-9][0-9]*")
 
@@ -42,14 +48,14 @@ def rational(written: Json) -> Fraction:
 
 
 def _parsed(written: Json) -> Fraction:
-    """Decimal has no limit on digits, which ``int`` has."""
     match = _RATIONAL.fullmatch(written) if isinstance(written, str) else None
     if match is None:
         raise Rejected(f"{str(written)[:40]!r} is not a rational number in a string")
-    if len(written) >= 600:
-        spend(20, 4 * len(written), len(written) // 5)
-    top, bottom = (int(part) if len(part) < 600 else int(Decimal(part)) for part in match.groups("1"))
-    return Fraction(top, bottom)
+    top, bottom = match.groups("1")
+    if len(written) < 600:
+        return Fraction(int(top), int(bottom))
+    spend(20, 4 * len(written), len(written) // 5)
+    return Fraction(int(Decimal(top)), int(Decimal(bottom)))  # int alone has a limit on digits
 
 
 _recalled = lru_cache(4096)(_parsed)
@@ -57,11 +63,15 @@ _recalled = lru_cache(4096)(_parsed)
 
 def integer(written: Json, least: int = 0, below: int | None = None) -> int:
     """A whole number in a range, written as a JSON integer or, at any length, as a string in its shortest form."""
-    value = written if type(written) is int else rational(written)
-    is_whole = type(written) is int or _WHOLE.fullmatch(written) is not None
-    in_range = least <= value.numerator and (below is None or value.numerator < below)
-    require(is_whole and in_range, lambda: f"{str(written)[:40]} is not a whole number in the range allowed here")
-    return value.numerator
+    value = written if type(written) is int else _whole(written)
+    if value is None or value < least or (below is not None and value >= below):
+        raise Rejected(f"{str(written)[:40]} is not a whole number in the range allowed here")
+    return value
+
+
+def _whole(written: Json) -> int | None:
+    value = rational(written)
+    return value.numerator if _WHOLE.fullmatch(written) else None
 
 
 def boolean(written: Json) -> bool:
@@ -72,8 +82,10 @@ def boolean(written: Json) -> bool:
 
 def array(written: Json, length: int | None = None) -> list[Json]:
     """A JSON array, of the given length if there is one."""
-    require(type(written) is list, "a list was expected")
-    require(length in (None, len(written)), lambda: f"a list has {len(written)} entries instead of {length}")
+    if type(written) is not list:
+        raise Rejected("a list was expected")
+    if length not in (None, len(written)):
+        raise Rejected(f"a list has {len(written)} entries instead of {length}")
     spend(20 + 4 * len(written))
     return list(written)
 
@@ -81,45 +93,137 @@ def array(written: Json, length: int | None = None) -> list[Json]:
 def fields(written: Json, required: str, optional: str = "") -> None:
     """Require an object with these keys and no others, so that no part of a problem is skipped."""
     require(type(written) is dict, "an object was expected")
-    odd = (set(written) - set(optional.split())) ^ set(required.split())
-    require(not odd, lambda: f"missing or unknown keys: {', '.join(sorted(odd))}")
+    needed, allowed = _keys(required, optional)
+    if not needed <= written.keys() <= allowed:
+        odd = (needed - written.keys()) | (written.keys() - allowed)
+        raise Rejected(f"missing or unknown keys: {', '.join(sorted(odd))}")
 
 
-def vector(written: Json, size: int, number: Callable[[Json], Any] = rational) -> list[Any]:
-    """A list of ``size`` numbers."""
+@lru_cache(1024)
+def _keys(required: str, optional: str) -> tuple[set[str], set[str]]:
+    return set(required.split()), set(f"{required} {optional}".split())
+
+
+class SparseEntries(Sequence[Number]):
+    """A long list of which only the entries that are not zero are stored."""
+
+    def __init__(self, size: int, nonzero: dict[int, Number]) -> None:
+        self.size, self.nonzero = size, nonzero
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, position: Any) -> Number:
+        return self.nonzero.get(range(self.size)[position], 0)
+
+    def __iter__(self) -> Iterator[Number]:
+        spend(self.size + 2 * len(self.nonzero))
+        room(self.size)
+        entries = [0] * self.size
+        for position, entry in self.nonzero.items():
+            entries[position] = entry
+        return iter(entries)
+
+
+def support(entries: Sequence[Number]) -> list[int]:
+    """The positions of the entries that are not zero."""
+    if type(entries) is SparseEntries:
+        return list(entries.nonzero)
+    spend(len(entries))
+    return list(compress(range(len(entries)), entries))
+
+
+def vector(written: Json, size: int, number: Reader = rational) -> list[Number]:
+    """A list of ``size`` numbers, written out or in the compact form."""
+    if type(written) is dict:
+        numerators, denominator = _compact(written, size)
+        values = {top: Fraction(top, denominator) for top in set(numerators)}
+        spend(30 * len(values) + size, denominator.bit_length(), denominator.bit_length())
+        return [values[top] for top in numerators]
     entries = array(written, size)
     values = {entry: number(entry) for entry in set(entries)}
     spend(30 * len(values))
     return [values[entry] for entry in entries]
 
 
-def common_denominator(numbers: Sequence[Any]) -> int:
+def _compact(written: Json, size: int) -> tuple[Sequence[int], int]:
+    """JSON integers over one denominator. With ``at`` they stand at those positions, and the others are 0."""
+    fields(written, "numerators denominator", "at")
+    denominator = integer(written["denominator"], 1)
+    if "at" not in written:
+        return _integers(written["numerators"], size), denominator
+    positions = _integers(written["at"])
+    numerators = _integers(written["numerators"], len(positions))
+    require(all(map(lt, [-1, *positions], [*positions, size])), "the positions do not ascend within the space")
+    require(all(numerators), "a sparse gamble lists a zero")
+    return SparseEntries(size, dict(zip(positions, numerators))), denominator
+
+
+def _integers(written: Json, length: int | None = None) -> list[int]:
+    entries = array(written, length)
+    require(set(map(type, entries)) <= {int}, "a list of JSON integers was expected")
+    return entries
+
+
+def scaled_vector(written: Json, size: int, number: Reader = rational) -> tuple[Sequence[Number], int]:
+    """The same numbers as ``vector`` reads, as numerators over one positive denominator."""
+    if type(written) is dict:
+        return _compact(written, size)
+    entries = array(written, size)
+    distinct = list(set(entries))
+    spend(30 * len(distinct))
+    numerators, denominator = over_common_denominator(list(map(number, distinct)))
+    return list(map(dict(zip(distinct, numerators)).__getitem__, entries)), denominator
+
+
+def event(written: Json, size: int) -> list[int]:
+    """The positions of the outcomes in an event."""
+    entries, denominator = scaled_vector(written, size)
+    members = support(entries)
+    require(all(entries[member] == denominator for member in members), "a condition is not an event")
+    return members
+
+
+def over_common_denominator(numbers: Sequence[Number]) -> tuple[Sequence[Number], int]:
+    """Rationals as whole numerators and their least denominator. Numbers of other fields stay as they are, over 1."""
+    if not all(map(isinstance, numbers, repeat((int, Fraction)))):
+        return numbers, 1
+    scale = common_denominator(numbers)
+    return [number.numerator * (scale // number.denominator) for number in numbers], scale
+
+
+def common_denominator(numbers: Sequence[int | Fraction]) -> int:
     """The least one. Unrelated denominators make it, and each number written over it, as long as they all are."""
-    scale = 1
-    for denominator in {number.denominator for number in numbers}:
-        spend(2, scale.bit_length(), denominator.bit_length())
-        scale = lcm(scale, denominator)
+    scale = least_multiple({number.denominator for number in numbers})
     spend(8 * len(numbers), scale.bit_length())
     room(len(numbers), scale.bit_length())
     return scale
 
 
+def least_multiple(factors: Iterable[int]) -> int:
+    multiple = 1
+    for factor in factors:
+        if multiple > _LONG:
+            spend(2, multiple.bit_length(), factor.bit_length())
+        multiple = lcm(multiple, factor)
+    return multiple
+
+
 def mass_function(written: Json, size: int) -> list[Fraction]:
     """A list of ``size`` nonnegative numbers that sum to 1."""
     masses = vector(written, size)
-    scale = common_denominator(masses)
-    whole = [mass.numerator * (scale // mass.denominator) for mass in masses]
+    whole, scale = over_common_denominator(masses)
     require(min(whole) >= 0 and sum(whole) == scale, "a measure is negative somewhere or does not sum to 1")
     return masses
 
 
-def sparse(written: Json, size: int, number: Callable[[Json], Any] = rational) -> dict[int, Any]:
+def sparse(written: Json, size: int, number: Reader = rational) -> dict[int, Number]:
     """An object from positions below ``size`` to numbers."""
     spend(60 * len(written))
     return {integer(index, below=size): number(value) for index, value in written.items()}
 
 
-def weights(written: Json, size: int, number: Callable[[Json], Any] = rational) -> dict[int, Any]:
+def weights(written: Json, size: int, number: Reader = rational) -> dict[int, Number]:
     """A sparse vector of positive numbers."""
     entries = sparse(written, size, number)
     require(all(value > 0 for value in entries.values()), "a stake or a mass is not positive")
@@ -137,12 +241,10 @@ class Space:
             self.size: int = prod(factor.size for factor in self.factors)
         elif "counts" in written:
             fields(written, "counts total")
-            self.categories, self.total = (
-                Space(written["counts"]),
-                integer(written["total"], below=MAX_OUTCOMES),
-            )
+            self.categories = Space(written["counts"])
+            self.total = integer(written["total"], below=MAX_OUTCOMES)
             require(min(self.total, self.categories.size - 1) < 1000, "there are too many count vectors")
-            self.size = comb(self.total + self.categories.size - 1, self.total)
+            self.size = number_of_count_vectors(self.total, self.categories.size)
         else:
             fields(written, "outcomes")
             self.size = len(array(written["outcomes"]))
@@ -163,16 +265,8 @@ class Space:
                 parts.append(factor.label(digit))
             return f"({', '.join(reversed(parts))})"
         if "counts" in self.written:
-            left = self.total
-            spend(40 * self.categories.size)
-            for others in range(self.categories.size - 1, 0, -1):
-                count = 0
-                while index >= (block := comb(left - count + others - 1, others - 1)):
-                    index, count = index - block, count + 1
-                    spend(10)
-                parts.append(str(count))
-                left -= count
-            return f"({', '.join([*parts, str(left)])})"
+            counts = count_vector_at(index, self.total, self.categories.size)
+            return f"({', '.join(map(str, counts))})"
         text = str(self.written["outcomes"][index])
         return named(text) + f"#{index}" * (self._uses[text] > 1)
 
@@ -180,12 +274,23 @@ class Space:
         """A set of outcomes."""
         return f"{{{listed(map(self.label, members), len(members))}}}"
 
-    def show_gamble(self, values: Sequence[Any]) -> str:
+    def show_gamble(self, values: Sequence[Number]) -> str:
         """A gamble, as an event if it is one."""
         spend(20 * len(values))
         if all(isinstance(value, int | Fraction) and value in (0, 1) for value in values):
             return self.show_event([index for index, value in enumerate(values) if value == 1])
         return f"[{listed(map(show, values), len(values))}]"
+
+    def show_written(self, written: Json, number: Reader = rational) -> str:
+        """A gamble as a certificate has it. Of a compact one, only the values that are shown are worked out."""
+        if type(written) is not dict:
+            return self.show_gamble(vector(written, self.size, number))
+        numerators, denominator = _compact(written, self.size)
+        stored = numerators.nonzero.values() if type(numerators) is SparseEntries else numerators
+        if {0, denominator}.issuperset(stored):
+            return self.show_event(support(numerators))
+        values = (show(Fraction(numerators[outcome], denominator)) for outcome in range(self.size))
+        return f"[{listed(values, self.size)}]"
 
     def __str__(self) -> str:
         return f"{{{listed(map(self.label, range(self.size)), self.size)}}}"

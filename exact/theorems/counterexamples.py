@@ -16,6 +16,7 @@ from exact.core.answers import Evidence, Later, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.spaces import Space
 from exact.core.tables import label, listed
+from exact.models.desirability.witnesses import written_out
 from exact.numbers.algebraic import sum_text
 from exact.numbers.rationals import text
 from exact.theorems.arbitrary import EXTREMES, TruthValues
@@ -73,7 +74,8 @@ class Counterexample:
             prefix += "_"
         return {world: f"{prefix}{place}" for place, world in enumerate(sorted(worlds), 1)}
 
-    def _gamble(self, codes: list[str], factors: list[str] | None = None) -> str:
+    def _gamble(self, stated: list[str] | Json, factors: list[str] | None = None) -> str:
+        codes = written_out(stated, len(self.space))
         scales = list(map(self.number, factors or ()))
         values = [self.number(codes[x]) + sum(map(Fraction.__mul__, scales, rest)) for x, *rest in self.worlds]
         if set(values) <= {0, 1} and 1 in values:

@@ -25,7 +25,7 @@ def test_the_allowance_is_for_all_parts_together():
 
 
 def test_memory_is_counted_until_its_part_ends():
-    with effort.allowance(0, 1000 / effort.BYTES):
+    with effort.allowance("", 1000 / effort.BYTES):
         with effort.released():
             effort.keep(100)
         effort.keep(100)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from exact import Model, P, Space, desirable
+from exact import Model, P, Space, desirable, joint_certificate
 from exact.checker.reading import Rejected, mass_function
 from tests.certificates import accepted, forged, rejected, skips_nothing
 
@@ -15,8 +15,18 @@ loose = Model(space, [P(a) >= "1/3", P(a) >= "1/4"])
 conditional = Model(space, [P(a) >= "1/3", P(a, given=~c) >= "1/2"])
 partial = Model(space, [desirable(-b)])
 fair = Model(space, [P(a) == "1/2", P(c) <= 0, desirable(a - b)])
+forty = Space(range(40))
+wide = Model(forty, [P(forty.event([7, 9])) >= "1/3", P(forty.event([9]), given=forty.event([7, 9])) >= "1/2"])
 ZERO, EVEN = {"stakes": {}}, {"0": "1", "1": "1", "2": "1"}
 AT_A, AT_B, AT_C = ({str(x): "1"} for x in range(3))
+
+
+class Joint:
+    """Several answers as one."""
+
+    def __init__(self, *answers):
+        self.certificate, self.reason, self.explain = joint_certificate(answers), answers[0].reason, answers[0].explain
+
 
 ANSWERS = {
     "lower": lambda: third.lower(a),
@@ -30,6 +40,10 @@ ANSWERS = {
     "zero": Model(space, [desirable([0, 0, 0])]).avoids_partial_loss,
     "consistent": conditional.avoids_nonpositivity,
     "coherent": conditional.is_coherent,
+    "nested": Model(space, [P(a) >= 1, P(b, given=~a) >= "1/2"]).is_coherent,
+    "closed": strict.is_coherent,
+    "joint": lambda: Joint(third.lower(a), third.lower(b), third.is_desirable(a - b)),
+    "compact": lambda: wide.lower([f"{x}/2" for x in range(40)]),
     "loose": loose.is_coherent,
     "inconsistent": partial.is_coherent,
     "desirable": lambda: strict.is_desirable(a - b),
@@ -85,7 +99,27 @@ FORGERIES = [
         {"answer": True, "proof.raised": {}, "proof.tight": [{"layers": [EVEN], "assessments": [0, 1]}]},
         "expects a gain",
     ),
-    ("coherent", {"proof.tight": [{"layers": [EVEN], "assessments": [0, 1]}]}, "conditions in a group differ"),
+    ("nested", {"proof.tight": [{"layers": [AT_A], "assessments": [0, 1]}]}, "probability zero"),
+    ("nested", {"proof.tight": [{"layers": [AT_A, AT_B], "assessments": [0, 1]}]}, "measure 2 expects a gain"),
+    ("nested", {"proof.tight": [{"layers": [AT_A, AT_C], "assessments": [0, 1]}]}, "measure 2 does not respect"),
+    ("closed", {"proof.tight": [{"layers": [AT_A], "assessments": [0]}]}, "no price to attain"),
+    ("joint", {"answer.1": "1/2"}, "should pay at most"),
+    ("joint", {"answer": ["1/3"]}, "entries instead of"),
+    ("joint", {"proof.proofs.2": ...}, "entries instead of"),
+    ("joint", {"proof.consistency.layers": []}, "rules out"),
+    ("joint", {"proof.proofs.1.consistency": {"layers": []}}, "rules out"),
+    ("joint", {"problem.questions.0.kind": "credal.lower"}, "not about the one model"),
+    ("joint", {"problem.questions.0.model": {}}, "not about the one model"),
+    ("compact", {"problem.gamble.denominator": 0}, "whole number"),
+    ("compact", {"problem.gamble.denominator": "4"}, "should pay at most"),
+    ("compact", {"problem.gamble.numerators.0": True}, "JSON integers"),
+    ("compact", {"problem.gamble.numerators.0": ...}, "entries instead of"),
+    ("compact", {"problem.model.assessments.0.gamble.at": [7, 7]}, "do not ascend"),
+    ("compact", {"problem.model.assessments.0.gamble.at": [-1, 7]}, "do not ascend"),
+    ("compact", {"problem.model.assessments.0.gamble.at": [7, 40]}, "do not ascend"),
+    ("compact", {"problem.model.assessments.0.gamble.at": [7]}, "entries instead of"),
+    ("compact", {"problem.model.assessments.0.gamble.numerators": [0, 1]}, "lists a zero"),
+    ("compact", {"problem.model.assessments.1.given.denominator": 2}, "not an event"),
     ("undesirable", {"answer": True, "proof.stakes": AT_A}, "no slack"),
     ("desirable", {"answer": False, "proof.layers": [EVEN]}, "expects no loss"),
     ("desirable", {"answer": False, "proof.layers": [AT_B]}, "does not respect"),

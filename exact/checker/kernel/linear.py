@@ -1,26 +1,51 @@
-"""The linear kernel: proofs that a vector is, or is not, in the natural extension of some bets.
+"""The linear rules: proofs that a vector is, or is not, in the natural extension of some bets.
 
 A vector t is in it when t = sum of stake * payoff + s, with the stakes and s nonnegative and not all
-zero, and s > 0 wherever an open bet with a positive stake is in force.
+zero, and s > 0 wherever an open bet with a positive stake is in force. There are two rules, and every method
+of ``Cone`` is made of them:
+
+- Combine inequalities (``slack``), and track their strictness (``require_room``). This shows that t is in the cone.
+- Evaluate a witness (``rule_out``): layers of masses, under which the bets expect no loss and t expects no gain.
+  This shows which bets a combination that pays at most t cannot use.
 
 Only sums, products and signs are used, so the numbers may come from any ordered field.
 """
 
-from array import array as words
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from operator import mul
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import compress, count, repeat
+from operator import itemgetter, lt, mul, not_
+from typing import NamedTuple, TypeAlias
 
 from ..allowance import bits_of, keep, room, spend
 from ..printing import show
-from ..reading import Json, Space, array, common_denominator, rational, require, sparse, weights
+from ..reading import (
+    Json,
+    Number,
+    Reader,
+    Rejected,
+    Space,
+    SparseEntries,
+    array,
+    least_multiple,
+    over_common_denominator,
+    rational,
+    require,
+    sparse,
+    weights,
+)
+
+Masses: TypeAlias = dict[int, Number]  # by the position of the outcome
+Stakes: TypeAlias = dict[int, Number]  # by the position of the bet
+Term: TypeAlias = tuple[Number, int, Sequence[Number]]  # (top, bottom, entries) stands for top / bottom * entries
 
 
 class Vector(NamedTuple):
     """``entries / scale``, with a positive scale. Rational entries are kept whole, for speed."""
 
-    entries: Sequence[Any]
+    entries: Sequence[Number]
     scale: int = 1
 
     def __neg__(self) -> "Vector":
@@ -31,90 +56,178 @@ class Vector(NamedTuple):
         """About the length of an entry."""
         return max(self.scale.bit_length(), bits_of(self.entries[len(self.entries) // 2]))
 
-    def at(self, outcome: int) -> Any:
+    def at(self, outcome: int) -> Number:
         return self.entries[outcome] * Fraction(1, self.scale)
 
-    def signed(self, mass: dict[int, Any]) -> Any:
+    def signed(self, masses: Masses) -> Number:
         """A number with the sign of the expectation."""
-        return sum(map(mul, map(self.entries.__getitem__, mass), mass.values()))
+        return Layer(masses).weigh(self.entries)
 
 
-def cleared(numbers: Sequence[Any]) -> Vector:
+def cleared(numbers: Sequence[Number]) -> Vector:
     """The numbers over a common denominator, if they are rational."""
-    if not all(isinstance(number, int | Fraction) for number in numbers):
-        return Vector(numbers)
-    scale = common_denominator(numbers)
-    return Vector([number.numerator * (scale // number.denominator) for number in numbers], scale)
+    return Vector(*over_common_denominator(numbers))
 
 
-def combine(terms: Sequence[tuple[Any, Vector]]) -> Vector:
+def _term(factor: Number, vector: Vector) -> Term:
+    if isinstance(factor, (int, Fraction)):
+        return factor.numerator, factor.denominator * vector.scale, vector.entries
+    return factor, vector.scale, vector.entries
+
+
+def combine(terms: Sequence[tuple[Number, Vector]]) -> Vector:
     """The sum of factor * vector over one or more terms."""
-    factors = cleared([factor * Fraction(1, vector.scale) for factor, vector in terms])
-    size, lengths = len(terms[0][1].entries), [(bits_of(f), v.bits) for f, (_, v) in zip(factors.entries, terms)]
-    room(2 * size, max(map(sum, lengths)))
-    for own, other in lengths:
-        spend(100 + 2 * size, own, other)
-    first, total = factors.entries[0], terms[0][1].entries
-    total = total if type(first) is int and first == 1 else [first * entry for entry in total]
-    for factor, (_, vector) in zip(factors.entries[1:], terms[1:]):
-        total = [so_far + factor * entry for so_far, entry in zip(total, vector.entries, strict=True)]
-    return Vector(total, factors.scale)
+    return _total([_term(factor, vector) for factor, vector in terms], max(vector.bits for _, vector in terms))
 
 
-def packed(vector: Vector) -> Vector:
-    """The same vector, to be kept: in machine words, which take less memory, if its entries fit."""
-    try:
-        small = Vector(words("q", vector.entries), vector.scale)
-    except (OverflowError, TypeError):
-        keep(len(vector.entries), vector.bits)
-        return vector
-    keep(len(small.entries))
-    return small
+def _total(terms: Sequence[Term], entry_bits: int) -> Vector:
+    """The sum of one or more terms, whose entries have about so many bits."""
+    scale = least_multiple({bottom for _, bottom, _ in terms})
+    spend(30 * len(terms), scale.bit_length())
+    factors: dict[int, Number] = defaultdict(int)
+    lists = {}
+    for top, bottom, entries in terms:  # bets share their weights, and each is added only once
+        factors[id(entries)] += top * (scale // bottom)
+        lists[id(entries)] = entries
+    size = len(entries)
+    bits = max(map(bits_of, factors.values()))
+    room(2 * size, bits + entry_bits)
+    spend(size)
+    total: list[Number] = [0] * size
+    for factor, entries in zip(factors.values(), lists.values()):
+        if type(entries) is SparseEntries:
+            spend(4 * len(entries.nonzero), bits, entry_bits)
+            for outcome, entry in entries.nonzero.items():
+                total[outcome] += factor * entry
+        elif type(factor) is not int or factor:
+            spend(2 * size, bits, entry_bits)
+            total = [so_far + factor * entry for so_far, entry in zip(total, entries, strict=True)]
+    return Vector(total, scale)
 
 
-class Bet(NamedTuple):
-    """A closed bet has no weight. An open one is in force where its weight is positive."""
+class Bet:
+    """The payoff ``sign * (gain - price * weight)``.
 
-    payoff: Vector
-    weight: Vector | None
-    name: str
+    A closed bet has no weight. An open one is in force where its weight is positive. The payoff is written out
+    only on request, since a sparse gain less a price is not sparse.
+    """
+
+    def __init__(self, gain: Vector, weight: Vector | None, name: str, price: Number = 0, sign: int = 1) -> None:
+        self.weight, self.name = weight, name
+        self.gain_term = _term(sign, gain)
+        self.price_term = _term(-sign * price, weight or gain)
+        self.bits = gain.bits + bits_of(price)
+
+    @cached_property
+    def payoff(self) -> Vector:
+        payoff = _total([self.gain_term, self.price_term], self.bits)
+        keep(len(payoff.entries), self.bits)
+        return payoff
+
+
+class Layer:
+    """Nonnegative masses, which need not sum to 1. It must not outlive the vectors that it weighs."""
+
+    def __init__(self, masses: Masses) -> None:
+        self._masses = masses
+        self._pick = itemgetter(*masses, 0, 0)  # the spare positions keep the result a tuple
+        self._weighed: dict[int, Number] = {}
+
+    def weigh(self, entries: Sequence[Number]) -> Number:
+        """The sum of mass * entry."""
+        key = id(entries)
+        if key not in self._weighed:
+            if type(entries) is SparseEntries:
+                shared = self._masses.keys() & entries.nonzero.keys()
+                self._weighed[key] = sum([self._masses[outcome] * entries.nonzero[outcome] for outcome in shared])
+            else:
+                self._weighed[key] = sum(map(mul, self._pick(entries), self._masses.values()))
+        return self._weighed[key]
+
+    def expects(self, bet: Bet) -> Number:
+        """A number with the sign of the bet's expected payoff."""
+        sign, gain_bottom, gain = bet.gain_term
+        price_top, price_bottom, weight = bet.price_term
+        return sign * price_bottom * self.weigh(gain) + price_top * gain_bottom * self.weigh(weight)
+
+    def reaches(self, bet: Bet) -> bool:
+        """Whether it has mass where an open bet is in force, or expects a gain or loss from a closed one."""
+        return bool((self.expects(bet) if bet.weight is None else self.weigh(bet.weight.entries)) != 0)
 
 
 class Cone:
     """The natural extension of some bets. Each method returns only if the proof holds."""
 
-    def __init__(self, space: Space, bets: Sequence[Bet], number: Callable[[Json], Any] = rational) -> None:
+    def __init__(self, space: Space, bets: Sequence[Bet], number: Reader = rational) -> None:
         self.space, self.bets, self.number = space, bets, number
-        spend(space.size + 4 * len(bets))
-        self.zero, self._bits = Vector([0] * space.size), max((bet.payoff.bits for bet in bets), default=0)
+        spend(space.size + 8 * len(bets))
+        self.zero = Vector([0] * space.size)
+        self._bits = max((bet.bits for bet in bets), default=0)
+        gains = [bet.gain_term[2] for bet in bets]
+        self._stored = sum(len(gain.nonzero if type(gain) is SparseEntries else gain) for gain in gains)
+        self._weights = len({id(bet.weight) for bet in bets})
 
-    def stakes(self, written: Json) -> dict[int, Any]:
+    def stakes(self, written: Json) -> Stakes:
         return weights(written, len(self.bets), self.number)
 
-    def slack(self, target: Vector, stakes: dict[int, Any]) -> Vector:
+    def slack(self, target: Vector, stakes: Stakes) -> Vector:
         """The target less what the bets pay, which must not be negative."""
-        slack = combine([(1, target), *((-stake, self.bets[j].payoff) for j, stake in stakes.items())])
-        over = next((x for x, entry in enumerate(slack.entries) if entry < 0), None)
-        require(
-            over is None,
-            lambda: (
-                f"at {self.space.label(over or 0)} the bets should pay at most {show(target.at(over or 0))}, "
-                f"but they pay {show(target.at(over or 0) - slack.at(over or 0))}"
-            ),
-        )
+        terms = [_term(1, target)]
+        for index, stake in stakes.items():
+            bet = self.bets[index]
+            stake_top, stake_bottom, _ = _term(stake, self.zero)
+            for top, bottom, entries in (bet.gain_term, bet.price_term):
+                terms.append((-stake_top * top, stake_bottom * bottom, entries))
+        slack = _total(terms, max(self._bits, target.bits)) if stakes else target
+        spend(len(slack.entries))
+        for outcome in compress(count(), map(lt, slack.entries, repeat(0))):
+            most, paid = target.at(outcome), target.at(outcome) - slack.at(outcome)
+            label = self.space.label(outcome)
+            raise Rejected(f"at {label} the bets should pay at most {show(most)}, but they pay {show(paid)}")
         return slack
 
-    def require_room(self, used: Iterable[int], *slacks: Vector) -> None:
+    def require_room(self, used: Iterable[int], first: Vector, *others: Vector) -> None:
         """Some slack is positive wherever one of the open bets is in force."""
         spend(4 * self.space.size)
-        tight = [x for x, entries in enumerate(zip(*(s.entries for s in slacks))) if not any(entries)]
-        for index in used:
-            weight = self.bets[index].weight
+        tight = list(compress(count(), map(not_, first.entries)))
+        for slack in others:
+            tight = [outcome for outcome in tight if not slack.entries[outcome]]
+        for bet in map(self.bets.__getitem__, used if tight else ()):
             spend(len(tight))
-            require(
-                weight is None or not any(weight.entries[x] for x in tight),
-                f"{self.bets[index].name} is used with no slack somewhere in its condition",
-            )
+            in_force = bet.weight is not None and any(map(bet.weight.entries.__getitem__, tight))
+            require(not in_force, f"{bet.name} is used with no slack somewhere in its condition")
+
+    def masses(self, proof: Json) -> list[Masses]:
+        """The layers of a proof. Only their signs matter, so each is scaled to whole numbers."""
+        layers = []
+        for written in array(proof["layers"]):
+            masses = sparse(written, self.space.size, self.number)
+            whole, _ = over_common_denominator(list(masses.values()))
+            require(all(mass >= 0 for mass in whole), "a mass is negative")
+            layers.append(dict(zip(masses, whole)))
+        return layers
+
+    def rule_out(self, layers: list[Masses], *targets: Vector) -> list[Bet]:
+        """The bets that a combination at most a sum of the targets can still use.
+
+        A layer expects no gain from such a combination, and no loss from any part of it. So each part has
+        expectation zero, which rules out the bets that the layer reaches.
+        """
+        left = list(self.bets)
+        for place, masses in enumerate(layers, 1):
+            self._count_weighing(masses, len(left), len(targets))
+            layer = Layer(masses)
+            no_gain = all(layer.weigh(target.entries) <= 0 for target in targets)
+            require(no_gain, f"measure {place} expects a gain from the gamble")
+            for bet in left:
+                if layer.expects(bet) < 0:
+                    raise Rejected(f"measure {place} does not respect {bet.name}")
+            left = [bet for bet in left if not layer.reaches(bet)]
+        return left
+
+    def _count_weighing(self, masses: Masses, bets: int, targets: int) -> None:
+        products = min(bets * len(masses), self._stored) + (min(bets, self._weights) + targets) * len(masses)
+        spend(20 * (bets + targets) + 2 * products, max(map(bits_of, masses.values()), default=0), self._bits)
 
     def desirable_or_zero(self, target: Vector, proof: Json) -> Vector:
         """The target is a combination, perhaps the empty one. Returns the slack."""
@@ -130,31 +243,19 @@ class Cone:
 
     def limit(self, target: Vector, margin: Vector, proof: Json) -> None:
         """``target + eps * margin`` is in the cone for all small ``eps > 0``. The margin is not zero."""
-        stakes, direction = self.stakes(proof["stakes"]), self.stakes(proof.get("direction", {}))
-        factors = weights(proof["factors"], 2, self.number) if "factors" in proof else {1: 1}
-        first = self.slack(target, stakes)
-        second = self.slack(combine([(factors.get(0, 0), target), (factors[1], margin)]), direction)
-        self.require_room([*stakes, *direction], first, second)
+        stakes = self.stakes(proof["stakes"])
+        direction = self.stakes(proof.get("direction", {}))
+        if "factors" in proof:
+            factors = weights(proof["factors"], 2, self.number)
+            margin = combine([(factors.get(0, 0), target), (factors[1], margin)])
+        self.require_room([*stakes, *direction], self.slack(target, stakes), self.slack(margin, direction))
 
-    def masses(self, proof: Json) -> list[dict[int, Any]]:
-        """The layers of a proof. Only their signs matter, so each is scaled to whole numbers."""
-        layers = [sparse(layer, self.space.size, self.number) for layer in array(proof["layers"])]
-        require(all(mass >= 0 for layer in layers for mass in layer.values()), "a mass is negative")
-        return [dict(zip(layer, cleared(list(layer.values())).entries)) for layer in layers]
-
-    def rule_out(self, masses: list[dict[int, Any]], *targets: Vector) -> list[Bet]:
-        """The bets that a combination at most a sum of the targets can still use."""
-        left = list(self.bets)
-        for number, mass in enumerate(masses, 1):
-            longest = max(map(bits_of, mass.values()), default=0)
-            spend((len(left) + len(targets)) * (20 + 2 * len(mass)), longest, self._bits)
-            require(all(t.signed(mass) <= 0 for t in targets), f"measure {number} expects a gain from the gamble")
-            broken = next((bet.name for bet in left if bet.payoff.signed(mass) < 0), None)
-            require(broken is None, f"measure {number} does not respect {broken}")
-            tests = {id(test := bet.weight or bet.payoff): test for bet in left}  # bets share their weights
-            missed = {key for key, test in tests.items() if test.signed(mass) == 0}
-            left = [bet for bet in left if id(bet.weight or bet.payoff) in missed]
-        return left
+    def holds(self, bet: Bet, proof: Json) -> None:
+        """The cone holds all that the bet declares desirable."""
+        if bet.weight is None:
+            self.desirable(bet.payoff, proof)
+        else:
+            self.limit(bet.payoff, bet.weight, proof)
 
     def consistent(self, proof: Json, *targets: Vector) -> None:
         """No bet can take part in a combination at most a sum of the targets. With none: 0 is not in the cone."""
@@ -164,19 +265,24 @@ class Cone:
     def undesirable(self, target: Vector, proof: Json) -> None:
         """The target is not in the cone, which is known to be consistent."""
         if any(target.entries):
-            masses = self.masses(proof)
-            self.rule_out(masses, target)
-            require(target.signed(masses[-1]) < 0, "the last measure expects no loss from the gamble")
+            layers = self.masses(proof)
+            self.rule_out(layers, target)
+            require(target.signed(layers[-1]) < 0, "the last measure expects no loss from the gamble")
 
     def attained(self, targets: Sequence[Vector], weight: Vector, proof: Json) -> None:
         """No ``target - eps * weight`` is in the cone for any ``eps > 0``."""
-        masses = self.masses(proof)
-        self.rule_out(masses, *targets)
-        require(weight.signed(masses[-1]) > 0, "the last measure gives the condition probability zero")
+        layers = self.masses(proof)
+        self.rule_out(layers, *targets)
+        require(weight.signed(layers[-1]) > 0, "the last measure gives the condition probability zero")
 
-    def holds(self, bet: Bet, proof: Json) -> None:
-        """The cone holds all that the bet declares desirable."""
-        if bet.weight is None:
-            self.desirable(bet.payoff, proof)
-        else:
-            self.limit(bet.payoff, bet.weight, proof)
+    def tight(self, bets: Sequence[Bet], proof: Json) -> None:
+        """Each of these open bets is attained at its own weight, by the layers up to the first that reaches it."""
+        require(all(bet.weight for bet in bets), "a closed bet has no price to attain")
+        layers = self.masses(proof)
+        self.rule_out(layers)
+        for place, masses in enumerate(layers, 1):
+            self._count_weighing(masses, len(bets), 0)
+            layer = Layer(masses)
+            require(all(layer.expects(bet) <= 0 for bet in bets), f"measure {place} expects a gain from the gamble")
+            bets = [bet for bet in bets if not layer.reaches(bet)]
+        require(not bets, "the last measure gives the condition probability zero")

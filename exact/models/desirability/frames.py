@@ -12,6 +12,7 @@ from exact.core.spaces import Space
 from exact.errors import InputError
 from exact.models.desirability.assessments import Assessment, Sum, flattened
 from exact.models.desirability.cone import Bet
+from exact.models.desirability.witnesses import compact_json
 from exact.numbers.rationals import rational
 from exact.numbers.vectors import Vector
 
@@ -53,7 +54,8 @@ class Frame:
 
     def state(self, gamble: Gamble) -> Any:
         """A gamble or an event as certificates state it."""
-        return gamble.to_json()
+        is_table = type(gamble) in (Gamble, Event)
+        return (is_table and compact_json(gamble.vector)) or gamble.to_json()
 
     def to_json(self) -> Json:
         observed = {} if self.observed is None else {"observed": self.state(self.observed)}

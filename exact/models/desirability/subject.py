@@ -48,7 +48,7 @@ class Subject:
         """The keys of a problem that state a gamble and its condition."""
         return _query(self.frame, gamble, given)
 
-    @property
+    @cached_property
     def consistency(self) -> Json:
         """The proof that the model avoids non-positivity, which it must."""
         return self.cone.nonpositivity.to_json()

@@ -5,11 +5,17 @@ Stakes are keyed by the position of a bet, and masses by the position of an outc
 
 from __future__ import annotations
 
+from array import array
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 
 from exact.core.certificates import Json
-from exact.numbers.vectors import Scalar, Sparse, sparse_json
+from exact.numbers.rationals import text
+from exact.numbers.vectors import Scalar, Sparse, Vector, sparse_json
+
+_LISTED = 16  # up to so many values, a gamble is written out, for people to read
+_JSON_BITS = 2000  # Python may refuse to read a longer JSON integer
 
 
 @dataclass(frozen=True)
@@ -68,3 +74,28 @@ class Shortfall:
 def added(first: Sparse, second: Sparse, scale: Scalar = 1) -> Sparse:
     """The sum of two sets of stakes, divided by ``scale``."""
     return {key: (first.get(key, Fraction(0)) + second.get(key, 0)) / scale for key in first | second}
+
+
+def compact_json(vector: Vector) -> Json | None:
+    """A long rational vector as JSON integers over one denominator, and without its zeros if most entries are."""
+    if len(vector) <= _LISTED or not vector.is_rational:
+        return None
+    numerators = vector.numerators
+    if not isinstance(numerators, array) and max(map(abs, numerators)).bit_length() > _JSON_BITS:
+        return None
+    listed = numerators.tolist() if isinstance(numerators, array) else list(numerators)
+    denominator = text(vector.denominator)
+    if 4 * listed.count(0) < 3 * len(listed):
+        return {"numerators": listed, "denominator": denominator}
+    return {"at": vector.support(), "numerators": list(filter(None, listed)), "denominator": denominator}
+
+
+def written_out(stated: list[str] | Json, size: int) -> list[str]:
+    """A gamble of a certificate as a list of its values, whichever form it has."""
+    if isinstance(stated, list):
+        return stated
+    values = ["0"] * size
+    denominator = int(Decimal(stated["denominator"]))
+    for outcome, numerator in zip(stated.get("at", range(size)), stated["numerators"]):
+        values[outcome] = text(Fraction(numerator, denominator))
+    return values

@@ -1,26 +1,47 @@
 """Proofs about whole cones: one includes another, or has these generators."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
-from ...allowance import keep, spend
 from ...kernel.linear import Bet, Cone, Vector, combine
 from ...printing import listed
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, rational, require
-from .stated import Model, Reader, consistent_model
+from ...reading import (
+    Json,
+    Reader,
+    Space,
+    SparseEntries,
+    Verified,
+    array,
+    boolean,
+    fields,
+    integer,
+    rational,
+    require,
+    support,
+)
+from .stated import Model, consistent_model
 
 UNLISTED = ("that the listed generators span the whole updated model",)
 
 
-def inside(model: Model) -> list[int]:
-    """The outcomes that agree with what was observed."""
-    return [outcome for outcome, weight in enumerate(model.frame.embed({})[1].entries) if weight]
-
-
 def unit(model: Model, outcome: int) -> Vector:
-    spend(2 * model.frame.space.size)
-    keep(model.frame.space.size)
-    return Vector([int(x == outcome) for x in range(model.frame.space.size)])
+    """The indicator of one outcome."""
+    return Vector(SparseEntries(model.frame.space.size, {outcome: 1}))
+
+
+def closed_generators(model: Model) -> list[Vector] | None:
+    """The closed generators of the cone, other than the indicators of outcomes.
+
+    An update has none if every bet is open and in force at an observed outcome. Otherwise they are not known.
+    """
+    bets = model.cone.bets
+    if not model.frame.is_updated:
+        return [bet.payoff for bet in bets if bet.weight is None]
+    observed = support(model.observed.entries)
+    if all(bet.weight and any(bet.weight.entries[x] for x in observed) for bet in bets):
+        return []
+    return None
 
 
 def _generator(model: Model, written: Json) -> Bet:
@@ -30,13 +51,13 @@ def _generator(model: Model, written: Json) -> Bet:
     return Bet(model.vector(written["gamble"]), margin, "a generator")
 
 
-def _holds_all(cone: Cone, bets: list[Bet], proofs: Json) -> None:
+def _holds_all(cone: Cone, bets: Sequence[Bet], proofs: Json) -> None:
     for bet, proof in zip(bets, array(proofs, len(bets))):
         cone.holds(bet, proof)
 
 
 def _includes(stated: Json, other: Json, holds: bool, proof: Json, number: Reader) -> Verified:
-    """The statement describes the two models."""
+    """The first cone includes the second, or does not. The statement only describes the two models."""
     require(stated["frame"] == other["frame"], "the models are not about the same outcomes")
     first = consistent_model(stated, proof["consistency"], number)
     second = consistent_model(other, proof["other_consistency"], number)
@@ -49,14 +70,15 @@ def _includes(stated: Json, other: Json, holds: bool, proof: Json, number: Reade
         _holds_all(first.cone, [_generator(first, each) for each in array(proof["generators"])], proof["proofs"])
         return Verified(both, UNLISTED)
     else:
-        _holds_all(first.cone, list(second.cone.bets), proof["proofs"])
+        _holds_all(first.cone, second.cone.bets, proof["proofs"])
     return Verified(both)
 
 
 def implies(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
     fields(problem, "kind model other")
-    both, uncovered = _includes(problem["model"], problem["other"], boolean(answer), proof, number)
-    return Verified(f"the first model {'implies' if answer else 'does not imply'} the second{both}", uncovered)
+    found = _includes(problem["model"], problem["other"], boolean(answer), proof, number)
+    verb = "implies" if answer else "does not imply"
+    return Verified(f"the first model {verb} the second{found.statement}", found.uncovered)
 
 
 def equals(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
@@ -71,37 +93,55 @@ def equals(problem: Json, answer: Json, proof: Json, number: Reader = rational) 
     return Verified(f"two models {'are equal' if answer else 'differ'}{found[0].statement}", uncovered)
 
 
-def _shown(space: Space, bet: Bet) -> str:
-    payoff, *margin = (space.show_gamble(list(map(v.at, range(space.size)))) for v in (bet.payoff, bet.weight) if v)
-    return f"open {payoff} with the margin {margin[0]}" if margin else f"closed {payoff}"
+def _show_vector(space: Space, vector: Vector) -> str:
+    return space.show_gamble([vector.at(outcome) for outcome in range(space.size)])
+
+
+def _show_generator(space: Space, bet: Bet) -> str:
+    if bet.weight is None:
+        return f"closed {_show_vector(space, bet.payoff)}"
+    return f"open {_show_vector(space, bet.payoff)} with the margin {_show_vector(space, bet.weight)}"
+
+
+def _require_irredundant(spanned: Cone, proofs: Json) -> None:
+    """Each generator declares a gamble desirable that the others do not."""
+    bets = list(spanned.bets)
+    for index, (bet, proof) in enumerate(zip(bets, array(proofs, len(bets)))):
+        epsilon = spanned.number(proof["epsilon"])
+        require(bet.weight is None or epsilon > 0, "an open generator needs a positive margin")
+        gamble = combine([(1, bet.payoff), (epsilon, bet.weight or spanned.zero)])
+        others = Cone(spanned.space, bets[:index] + bets[index + 1 :], spanned.number)
+        others.undesirable(gamble, proof)
+
+
+def _is_needed(spanned: Cone, indicator: Vector, outcome: int, proof: Json) -> bool:
+    """Whether the indicator of an outcome is a generator too, since no combination of the others gives it."""
+    if "layers" in proof:
+        spanned.consistent(proof, indicator)
+        return True
+    stakes = spanned.stakes(proof["stakes"])
+    require(bool(stakes), "the combination is empty")
+    paid = combine([(stake, spanned.bets[index].payoff) for index, stake in stakes.items()]).at(outcome)
+    spanned.desirable(combine([(paid + 1, indicator)]), proof)
+    return False
 
 
 def generators(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+    """These gambles and indicators generate the natural extension, and none can be left out."""
     fields(problem, "kind model")
     fields(answer, "generators units")
     model = consistent_model(problem["model"], proof["consistency"], number)
-    space, outcomes = model.frame.space, inside(model)
+    space = model.frame.space
     bets = [_generator(model, each) for each in array(answer["generators"])]
     spanned = Cone(space, bets, number)
     _holds_all(model.cone, bets, proof["held"])
     if not model.frame.is_updated:
-        _holds_all(spanned, list(model.cone.bets), proof["spanned"])
-    for index, (bet, needed) in enumerate(zip(bets, array(proof["needed"], len(bets)))):
-        epsilon = number(needed["epsilon"])
-        require(bet.weight is None or epsilon > 0, "an open generator needs a positive margin")
-        gamble = combine([(1, bet.payoff), (epsilon, bet.weight or spanned.zero)])
-        Cone(space, bets[:index] + bets[index + 1 :], number).undesirable(gamble, needed)
-    units = []
-    for outcome, found in zip(outcomes, array(proof["units"], len(outcomes))):
-        if "layers" in found:
-            spanned.consistent(found, unit(model, outcome))
-            units.append(outcome)
-        else:
-            stakes = spanned.stakes(found["stakes"])
-            require(bool(stakes), "the combination is empty")
-            paid = combine([(stake, bets[index].payoff) for index, stake in stakes.items()]).at(outcome)
-            spanned.desirable(combine([(paid + 1, unit(model, outcome))]), found)
+        _holds_all(spanned, model.cone.bets, proof["spanned"])
+    _require_irredundant(spanned, proof["needed"])
+    outcomes = support(model.observed.entries)
+    proofs = array(proof["units"], len(outcomes))
+    units = [x for x, found in zip(outcomes, proofs) if _is_needed(spanned, unit(model, x), x, found)]
     require([integer(each) for each in array(answer["units"])] == units, "the unit gambles are not those shown")
-    shown = chain(map(partial(_shown, space), bets), (f"closed {space.show_event([outcome])}" for outcome in units))
+    shown = chain(map(partial(_show_generator, space), bets), (f"closed {space.show_event([x])}" for x in units))
     statement = f"the irredundant generators are {listed(shown, len(bets) + len(units))}\n{model}"
     return Verified(statement, UNLISTED if model.frame.is_updated else ())

@@ -2,146 +2,189 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from ...kernel.linear import Vector, combine
+from ...kernel.linear import Cone, Vector, combine
 from ...printing import listed, show
-from ...reading import Json, Verified, array, boolean, fields, integer, rational, require
+from ...reading import Json, Number, Reader, Verified, array, boolean, fields, integer, rational, require, support
+from ...sharing import remembering
 from . import inclusion
-from .stated import Model, Reader, consistent_model
+from .stated import SIGNS, Model, consistent_model, read_model
 
 
-def check_value(model: Model, query: Json, sign: int, value: Any, proof: Json) -> None:
-    """The natural extension of the query is the value: the lower prevision for sign 1, the upper for -1."""
+def at_price(model: Model, query: Json, sign: int, price: Number) -> tuple[Vector, Vector]:
+    """The payoff of buying the query's gamble at the price, or for sign -1 of selling it, and the query's weight."""
     gain, weight = model.frame.embed(query)
-    target = combine([(sign, gain), (-sign * value, weight)])
+    return combine([(sign, gain), (-sign * price, weight)]), weight
+
+
+def check_value(model: Model, query: Json, sign: int, value: Number, proof: Json) -> None:
+    """The natural extension of the query is the value: the lower prevision for sign 1, the upper for -1."""
+    target, weight = at_price(model, query, sign, value)
     model.cone.limit(target, weight, proof)
     model.cone.attained([target], weight, proof)
 
 
-def prevision(side: str, problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
-    fields(problem, "kind model gamble rule", "given")
-    model, value, sign = (
-        consistent_model(problem["model"], proof["consistency"], number),
-        number(answer),
-        1 if side == "lower" else -1,
-    )
-    cone, (gain, weight) = model.cone, model.frame.embed(problem)
-    regular = {"natural": False, "regular": True}[problem["rule"]]
-    if regular and "null" not in proof:
-        target = combine([(sign, gain), (-sign * value, weight)])
+def _check_regular_value(model: Model, query: Json, sign: int, value: Number, proof: Json) -> None:
+    """The value is extreme among the measures that reach the condition, or by natural extension if none does."""
+    cone = model.cone
+    target, weight = at_price(model, query, sign, value)
+    if "null" in proof:
+        loss = cone.slack(cone.zero, cone.stakes(proof["null"]["stakes"]))
+        require(
+            all(lost or not inside for lost, inside in zip(loss.entries, weight.entries)),
+            "the condition may be possible",
+        )
+        check_value(model, query, sign, value, proof)
+    else:
         cone.slack(target, cone.stakes(proof["stakes"]))
         require(len(proof["layers"]) == 1, "regular extension takes one measure from the credal set")
         cone.attained([target], weight, proof)
-    else:
-        if regular:
-            loss = cone.slack(cone.zero, cone.stakes(proof["null"]["stakes"])).entries
-            require(all(s or not w for s, w in zip(loss, weight.entries)), "the condition may be possible")
-        check_value(model, problem, sign, value, proof)
+
+
+def prevision(side: str, problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+    fields(problem, "kind model gamble rule", "given")
+    model = consistent_model(problem["model"], proof["consistency"], number)
+    value = number(answer)
+    check = {"natural": check_value, "regular": _check_regular_value}[problem["rule"]]
+    check(model, problem, SIGNS[side], value, proof)
     return Verified(f"{side}({model.show_query(problem)}) = {show(value)} by {problem['rule']} extension\n{model}")
 
 
-def _said(holds: bool, yes: str, no: str, model: Model) -> Verified:
-    return Verified(f"{yes if holds else no}\n{model}")
+def _check_avoided(cone: Cone, loss: str, proof: Json) -> None:
+    if loss == "non-positivity":
+        cone.consistent(proof)
+        return
+    layers = cone.masses(proof)
+    left = cone.rule_out(layers)
+    if loss == "sure loss":
+        require(sum(layers[0].values()) > 0, "the measure is zero")
+    elif left:
+        reached = sum(mass > 0 for mass in layers[-1].values())
+        require(reached == cone.space.size, "the last measure misses an outcome")
+
+
+def _check_incurred(cone: Cone, loss: str, proof: Json) -> None:
+    if loss == "non-positivity":
+        cone.desirable(cone.zero, proof)
+        return
+    lost = cone.desirable_or_zero(cone.zero, proof).entries
+    require(all(lost) if loss == "sure loss" else any(lost), f"the bets do not incur {loss}")
 
 
 def avoids(loss: str, problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
     fields(problem, "kind model")
-    model, holds = Model(problem["model"], number), boolean(answer)
-    cone = model.cone
+    model = read_model(problem["model"], number)
+    holds = boolean(answer)
+    # The bets are those from before the update, and all that an update inherits is their consistency.
     require(not model.frame.is_updated or (holds and loss == "non-positivity"), "the model is an updated one")
-    if holds and loss == "non-positivity":
-        cone.consistent(proof)
-    elif holds:
-        masses = cone.masses(proof)
-        left = cone.rule_out(masses)
-        if loss == "sure loss":
-            require(sum(masses[0].values()) > 0, "the measure is zero")
-        else:
-            reached = sum(mass > 0 for mass in masses[-1].values()) if left else cone.space.size
-            require(reached == cone.space.size, "the last measure misses an outcome")
-    elif loss == "non-positivity":
-        cone.desirable(cone.zero, proof)
-    else:
-        lost = cone.desirable_or_zero(cone.zero, proof).entries
-        require(all(lost) if loss == "sure loss" else any(lost), f"the bets do not incur {loss}")
-    return _said(holds, f"the model avoids {loss}", f"the model does not avoid {loss}", model)
+    if holds:
+        _check_avoided(model.cone, loss, proof)
+        return Verified(f"the model avoids {loss}\n{model}")
+    _check_incurred(model.cone, loss, proof)
+    return Verified(f"the model does not avoid {loss}\n{model}")
 
 
 def coherent(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+    """The model is consistent, and natural extension raises no assessed bound."""
     fields(problem, "kind model")
     if "consistency" not in proof:
         require(not boolean(answer), "coherence needs a proof of consistency")
         return Verified(f"not coherent: {avoids('non-positivity', problem, False, proof, number).statement}")
     model = consistent_model(problem["model"], proof["consistency"], number)
     require(not model.frame.is_updated, "the model is an updated one")
-    bets, stated = model.cone.bets, model.assessments
-    unsettled = {index for index, each in enumerate(stated) if each["type"] in ("lower", "upper")}
-    changes = []
+    bets = model.cone.bets
+    unsettled = {index for index, stated in enumerate(model.assessments) if stated["type"] in ("lower", "upper")}
+    raised = []
     for key, found in proof["raised"].items():
-        each, value = stated[index := integer(key)], number(found["value"])
-        sign = {"lower": 1, "upper": -1}[each["type"]]
-        check_value(model, each, sign, value, found)
-        require(value != number(each["bound"]), f"{bets[index].name} is not raised")
-        changes.append(f"{model.show_assessment(each)} tightens to {show(value)}")
+        index = integer(key)
         unsettled.remove(index)
+        stated, value = model.assessments[index], number(found["value"])
+        check_value(model, stated, SIGNS[stated["type"]], value, found)
+        require(value != number(stated["bound"]), f"{bets[index].name} is not raised")
+        raised.append((stated, value))
     for group in array(proof["tight"]):
         members = [integer(index) for index in array(group["assessments"])]
-        weight = bets[members[0]].weight or model.cone.zero
-        require(all(bets[index].weight == weight for index in members), "the conditions in a group differ")
-        model.cone.attained([bets[index].payoff for index in members], weight, group)
+        model.cone.tight([bets[index] for index in members], group)
         unsettled.difference_update(members)
     require(not unsettled, "an assessed bound is not accounted for")
-    require(boolean(answer) == (not changes), "the answer is not the one that the proof shows")
-    no = f"the model is consistent but not coherent: {listed(changes, len(changes), separator='; ')}"
-    return _said(answer, "the model is coherent", no, model)
+    require(boolean(answer) == (not raised), "the answer is not the one that the proof shows")
+    if not raised:
+        return Verified(f"the model is coherent\n{model}")
+    changes = (f"{model.show_assessment(stated)} tightens to {show(value)}" for stated, value in raised)
+    shown = listed(changes, len(raised), separator="; ")
+    return Verified(f"the model is consistent but not coherent: {shown}\n{model}")
 
 
-def _asked(problem: Json, proof: Json, number: Reader) -> tuple[Model, Vector]:
+def _model_and_gamble(problem: Json, proof: Json, number: Reader) -> tuple[Model, Vector]:
     fields(problem, "kind model gamble")
     model = consistent_model(problem["model"], proof["consistency"], number)
-    return model, model.frame.embed(problem)[0]
+    gamble, _ = model.frame.embed(problem)
+    return model, gamble
 
 
-def _is(holds: bool, quality: str, problem: Json, model: Model) -> Verified:
-    gamble = model.show_query(problem)
-    return _said(holds, f"{gamble} is {quality}", f"{gamble} is not {quality}", model)
+def _statement(holds: bool, quality: str, problem: Json, model: Model) -> str:
+    return f"{model.show_query(problem)} {'is' if holds else 'is not'} {quality}\n{model}"
 
 
 def desirable(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
-    model, target = _asked(problem, proof, number)
-    (model.cone.desirable if boolean(answer) else model.cone.undesirable)(target, proof)
-    return _is(answer, "desirable", problem, model)
+    model, gamble = _model_and_gamble(problem, proof, number)
+    if boolean(answer):
+        model.cone.desirable(gamble, proof)
+    else:
+        model.cone.undesirable(gamble, proof)
+    return Verified(_statement(answer, "desirable", problem, model))
 
 
-def by_value(quality: str, problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
-    model, value = _asked(problem, proof, number)[0], number(proof["value"])
+def by_lower_prevision(quality: str, problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+    """A gamble is marginally desirable if its lower prevision is 0, and almost desirable if it is at least 0."""
+    model, _ = _model_and_gamble(problem, proof, number)
+    value = number(proof["value"])
     check_value(model, problem, 1, value, proof)
     holds = value == 0 if quality == "marginally" else value >= 0
     require(boolean(answer) == holds, f"the lower prevision is {show(value)}")
-    return _is(answer, f"{quality} desirable", problem, model)
+    return Verified(_statement(answer, f"{quality} desirable", problem, model))
 
 
 def weakly_desirable(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
-    model, target = _asked(problem, proof, number)
+    """The sum of the gamble and any desirable one is desirable."""
+    model, gamble = _model_and_gamble(problem, proof, number)
     cone, uncovered = model.cone, tuple[str, ...]()
     if not boolean(answer):
         addend = model.vector(proof["addend"])
         cone.desirable(addend, proof)
-        cone.undesirable(combine([(1, target), (1, addend)]), proof)
+        cone.undesirable(combine([(1, gamble), (1, addend)]), proof)
     elif "limits" not in proof:
-        cone.desirable_or_zero(target, proof)
+        cone.desirable_or_zero(gamble, proof)
     else:
-        inside, limits = inclusion.inside(model), array(proof["limits"])
-        addends = [inclusion.unit(model, outcome) for outcome in inside]
-        if not model.frame.is_updated:
-            addends += [bet.payoff for bet in cone.bets if bet.weight is None]
-        elif not all(bet.weight and any(bet.weight.entries[x] for x in inside) for bet in cone.bets):
-            addends += [model.vector(limit["addend"]) for limit in limits[len(inside) :]]
+        limits = array(proof["limits"])
+        addends = [inclusion.unit(model, outcome) for outcome in support(model.observed.entries)]
+        closed = inclusion.closed_generators(model)
+        if closed is None:
+            closed = [model.vector(limit["addend"]) for limit in limits[len(addends) :]]
             uncovered = inclusion.UNLISTED
+        addends += closed
         for addend, limit in zip(addends, array(limits, len(addends))):
-            cone.limit(target, addend, limit)
-    return Verified(_is(answer, "weakly desirable", problem, model).statement, uncovered)
+            cone.limit(gamble, addend, limit)
+    return Verified(_statement(answer, "weakly desirable", problem, model), uncovered)
+
+
+def answers(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+    """Several questions about one model, which is stated once, as is the proof that it is consistent."""
+    fields(problem, "kind model questions")
+    questions = array(problem["questions"])
+    proofs = array(proof["proofs"], len(questions))
+    shared = {"consistency": proof["consistency"]} if "consistency" in proof else {}
+    facts, uncovered = [], set[str]()
+    with remembering():
+        model = read_model(problem["model"], number)
+        for question, given, own in zip(questions, array(answer, len(questions)), proofs):
+            topic, _, name = question["kind"].partition(".")
+            require(topic == "model" and "model" not in question, "a question is not about the one model")
+            found = KINDS[name](question | {"model": problem["model"]}, given, shared | own, number)
+            facts.append(found.statement.removesuffix(f"\n{model}"))
+            uncovered.update(found.uncovered)
+    shown = listed(facts, len(facts), separator="\n")
+    return Verified(f"{shown}\n{model}", tuple(sorted(uncovered)))
 
 
 KINDS: dict[str, Callable[..., Verified]] = {
@@ -152,10 +195,11 @@ KINDS: dict[str, Callable[..., Verified]] = {
     "avoids_nonpositivity": partial(avoids, "non-positivity"),
     "coherent": coherent,
     "desirable": desirable,
-    "marginally_desirable": partial(by_value, "marginally"),
-    "almost_desirable": partial(by_value, "almost"),
+    "marginally_desirable": partial(by_lower_prevision, "marginally"),
+    "almost_desirable": partial(by_lower_prevision, "almost"),
     "weakly_desirable": weakly_desirable,
     "implies": inclusion.implies,
     "equals": inclusion.equals,
     "generators": inclusion.generators,
+    "answers": answers,
 }

@@ -1,12 +1,27 @@
 """Whether a plain model is invariant under a group, such as the permutations of its variables."""
 
+from collections.abc import Sequence
 from itertools import product
 from math import prod
 
 from ...allowance import keep, spend
 from ...kernel.linear import Vector, cleared, combine
-from ...printing import listed
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, rational, require, vector
+from ...printing import listed, show
+from ...reading import (
+    Json,
+    Number,
+    Space,
+    SparseEntries,
+    Verified,
+    array,
+    boolean,
+    event,
+    fields,
+    integer,
+    rational,
+    require,
+    vector,
+)
 from ..desirability import inclusion
 from ..desirability.stated import Model, consistent_model
 from .symmetries import orbits, read_maps, show_maps
@@ -22,40 +37,56 @@ def _permutations(space: Space, written: Json) -> list[list[int]]:
     """A swap and a rotation of the variables, as maps of the outcomes. They generate every permutation."""
     chosen = sorted({integer(number, 1) - 1 for number in array(written)})
     require(all(space.factors[k].written == space.factors[chosen[0]].written for k in chosen), "the variables differ")
-    sizes, maps = [factor.size for factor in space.factors], []
+    sizes = [factor.size for factor in space.factors]
     keep(10 * space.size)
     spend(len(sizes) * (len(sizes) + 4 * space.size))
-    for cycle in [chosen[:2], chosen][: len(chosen) - 1]:
-        target = dict(zip(cycle[1:] + cycle[:1], cycle))
-        strides = [prod(sizes[target.get(k, k) + 1 :]) if size > 1 else 1 for k, size in enumerate(sizes)]
-        maps.append(list(map(sum, product(*(range(0, n * step, step) for n, step in zip(sizes, strides))))))
+    swap, rotation = chosen[:2], chosen
+    maps = []
+    for cycle in [swap, rotation][: len(chosen) - 1]:  # two variables need only the swap, and one needs neither
+        moved_to = dict(zip(cycle[1:] + cycle[:1], cycle))
+        strides = [prod(sizes[moved_to.get(k, k) + 1 :]) if size > 1 else 1 for k, size in enumerate(sizes)]
+        offsets = [range(0, size * stride, stride) for size, stride in zip(sizes, strides)]
+        maps.append(list(map(sum, product(*offsets))))
     return maps
 
 
-def _called_off(model: Model, entries: list[int], scale: int = 1) -> Vector:
-    return Vector([entry * inside for entry, inside in zip(entries, model.frame.embed({})[1].entries)], scale)
+def _called_off(model: Model, entries: Sequence[Number], scale: int) -> Vector:
+    return Vector([entry * inside for entry, inside in zip(entries, model.observed.entries)], scale)
 
 
 def _refute(model: Model, images: list[int], sense: str, proof: Json) -> None:
+    """The proof has a desirable gamble, and an undesirable one that invariance would make desirable with it."""
     entries, scale = cleared(vector(proof["gamble"], len(images)))
-    gamble, moved = _called_off(model, list(entries), scale), _called_off(model, [entries[x] for x in images], scale)
+    gamble = _called_off(model, entries, scale)
+    moved = _called_off(model, [entries[x] for x in images], scale)
     if sense == "weak":
         good, bad = gamble, moved
     else:
-        constant = sense == "prevision" or "epsilon" in proof
-        weight = model.frame.embed({})[1]
-        good = combine([(rational(proof["epsilon"]), weight)]) if constant else model.vector(proof["addend"])
+        if sense == "prevision" or "epsilon" in proof:
+            good = combine([(rational(proof["epsilon"]), model.observed)])
+        else:
+            good = model.vector(proof["addend"])
         bad = combine([(1, gamble), (-1, moved), (1, good)])
     model.cone.desirable(good, proof)
     model.cone.undesirable(bad, proof)
 
 
-def _includes_image(stated: Json, images: list[int], proof: Json) -> tuple[str, ...]:
-    def moved(part: Json, *keys: str) -> Json:
-        return part | {key: [part[key][x] for x in images] for key in keys if key in part}
+def _written_out(gamble: Json, size: int) -> list[Json]:
+    return gamble if type(gamble) is list else list(map(show, vector(gamble, size)))
 
+
+def _includes_image(stated: Json, images: list[int], proof: Json) -> tuple[str, ...]:
+    """The model implies the one whose gambles and events are all moved by the map."""
+
+    def moved(part: Json, *keys: str) -> Json:
+        lists = {key: _written_out(part[key], len(images)) for key in keys if key in part}
+        return part | {key: [entries[x] for x in images] for key, entries in lists.items()}
+
+    if "observed" in stated["frame"]:
+        observed = set(event(stated["frame"]["observed"], len(images)))
+        require(observed == {images[x] for x in observed}, "the map moves what was observed")
     other = {
-        "frame": moved(stated["frame"], "observed"),
+        "frame": stated["frame"],
         "assessments": [moved(each, "gamble", "given") for each in stated["assessments"]],
     }
     return inclusion.implies({"kind": "model.implies", "model": stated, "other": other}, True, proof).uncovered
@@ -63,27 +94,27 @@ def _includes_image(stated: Json, images: list[int], proof: Json) -> tuple[str, 
 
 def _indifferent(model: Model, maps: list[list[int]], strong: bool, proof: Json) -> tuple[str, ...]:
     """The differences of an outcome and its image generate, as a cone, all differences of a gamble and its image."""
-    cone, weight = model.cone, model.frame.embed({})[1]
+    cone, weight = model.cone, model.observed
     spend(5 * len(maps) * cone.space.size)
     keep(8 * len(maps) * cone.space.size)
     moves = [(image, x) for images in maps for x, image in enumerate(images) if image != x]
 
     def limits(margin: Vector, proofs: Json) -> None:
         for (image, x), each in zip(moves, array(proofs, len(moves))):
-            difference = [0] * cone.space.size
-            difference[image], difference[x] = weight.entries[image], -weight.entries[x]
-            cone.limit(Vector(difference), margin, each)
+            difference = {image: weight.entries[image], x: -weight.entries[x]}
+            nonzero = {outcome: entry for outcome, entry in difference.items() if entry}
+            cone.limit(Vector(SparseEntries(cone.space.size, nonzero)), margin, each)
 
     limits(weight, proof["differences"])
     if not strong:
         return ()
     inside = ([x for x in orbit if weight.entries[x]] for orbit in orbits(cone.space.size, maps))
-    addends, uncovered = [inclusion.unit(model, min(orbit)) for orbit in inside if orbit], tuple[str, ...]()
-    if not model.frame.is_updated:
-        addends += [bet.payoff for bet in cone.bets if bet.weight is None]
-    elif not all(bet.weight and any(map(min, bet.weight.entries, weight.entries)) for bet in cone.bets):
-        addends += map(model.vector, array(proof["closed"]))
+    addends = [inclusion.unit(model, min(orbit)) for orbit in inside if orbit]
+    closed, uncovered = inclusion.closed_generators(model), tuple[str, ...]()
+    if closed is None:
+        closed = [model.vector(written) for written in array(proof["closed"])]
         uncovered = inclusion.UNLISTED
+    addends += closed
     for addend, each in zip(addends, array(proof["addends"], len(addends))):
         if "floor" in each:  # the addend is worth more than some constant, and a constant is enough
             require(rational(each["floor"]) > 0, "a floor is not positive")

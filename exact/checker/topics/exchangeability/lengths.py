@@ -5,13 +5,27 @@ from fractions import Fraction
 from functools import partial
 from itertools import accumulate
 from math import comb, prod
-from typing import Any
 
 from ...allowance import spend
-from ...kernel.linear import Cone, Vector, cleared, combine
+from ...kernel.linear import Vector, cleared
 from ...printing import listed, show
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, mass_function, rational, require
-from ..desirability.stated import Frame, Model
+from ...reading import (
+    Json,
+    Number,
+    Space,
+    Verified,
+    array,
+    boolean,
+    fields,
+    integer,
+    mass_function,
+    rational,
+    require,
+    support,
+)
+from ..desirability.frames import Frame
+from ..desirability.model import at_price
+from ..desirability.stated import SIGNS, Model
 from .invariance import invariant
 from .symmetries import CountFrame
 from .urns import MAX_STEPS, Joint
@@ -31,29 +45,32 @@ class MixtureFrame(CountFrame):
         super().__init__(written, rational)
         require(written["type"] == "exchangeable", "the variables are not exchangeable")
         self.points = [cleared(mass_function(point, self.groups[0].categories)) for point in array(points)]
-        self.space, self.ones = Space({"outcomes": points}), Vector([1] * len(points))
+        self.space = Space({"outcomes": points})
 
-    def average(self, joint: Joint, values: Sequence[Any], scale: int) -> Vector:
-        terms, [degree] = joint.terms(values), joint.drawn
+    def average(self, joint: Joint, values: Sequence[Number], scale: int) -> Vector:
+        terms = joint.terms(values)
+        [degree] = joint.drawn
         work = sum(len(point.entries) + (degree * point.scale.bit_length() // 64) ** 2 for point in self.points)
         require(len(terms) * work * 20 <= MAX_STEPS, "the polynomials take too many steps")
         spend(len(terms) * work * 20)
-        sums = [
-            sum(term * prod(map(comb, accumulate(m), m)) * prod(map(pow, chances, m)) for [m], term in terms.items())
-            for chances, _ in self.points
-        ]
-        return cleared([Fraction(s, scale * joint.scale * p.scale**degree) for s, p in zip(sums, self.points)])
+        expectations = []
+        for chances, denominator in self.points:
+            total = sum(term * _orders(counts) * prod(map(pow, chances, counts)) for [counts], term in terms.items())
+            expectations.append(total * Fraction(1, scale * joint.scale * denominator**degree))
+        return cleared(expectations)
 
 
-class Mixtures(Model):
-    """A model on mixtures of independent draws. Such a mixture is a measure on the count vectors of any length."""
+def _orders(counts: Sequence[int]) -> int:
+    """The number of sequences with these counts."""
+    return prod(map(comb, accumulate(counts), counts))
 
-    def __init__(self, stated: Json, proof: Json) -> None:
-        fields(stated, "frame assessments")
-        self.frame = MixtureFrame(with_length(stated, integer(proof["length"]))["frame"], proof["points"])
-        self.number, self.assessments = rational, array(stated["assessments"])
-        self.cone = Cone(self.frame.space, [self._bet(place, each) for place, each in enumerate(self.assessments, 1)])
-        self.cone.consistent(proof["consistency"])
+
+def _on_mixtures(stated: Json, proof: Json) -> Model:
+    """The consistent model on mixtures of independent draws. Each is a measure on the count vectors of any length."""
+    frame = MixtureFrame(with_length(stated, integer(proof["length"]))["frame"], proof["points"])
+    model = Model(stated, frame=frame)
+    model.require_consistent(proof["consistency"])
+    return model
 
 
 def extendable(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -68,38 +85,42 @@ def extendable(problem: Json, answer: Json, proof: Json) -> Verified:
             Model(with_length(stated, failing - 1)).cone.consistent(proof["consistency"])
             found += f", and consistent for {failing - 1}"
     elif "points" in proof:
-        model, found = Mixtures(stated, proof), "consistent for any number of exchangeable variables that holds them"
+        model = _on_mixtures(stated, proof)
+        found = "consistent for any number of exchangeable variables that holds them"
         require(asked is None or integer(proof["length"]) <= asked, "the length asked about is too short")
     else:
-        model, found = Model(with_length(stated, integer(problem["length"]))), f"consistent for {asked} variables"
+        model = Model(with_length(stated, integer(problem["length"])))
+        found = f"consistent for {asked} variables"
         model.cone.consistent(proof)
     return Verified(f"the assessments are {found}\n{model}")
 
 
-def endless(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
+def at_every_length(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
+    """One length bounds a prevision from the outside, and some mixtures bound it from the inside."""
     fields(problem, "kind model gamble", "given")
     fields(answer, "lower upper")
-    sign, ends = 1 if side == "lower" else -1, [rational(answer["lower"]), rational(answer["upper"])]
-    outer, inner = ends[::sign]
-    finite, mixed = Model(with_length(problem["model"], integer(proof["length"]))), Mixtures(problem["model"], proof)
-    gain, weight = finite.frame.embed(problem)
-    finite.cone.limit(combine([(sign, gain), (-sign * outer, weight)]), weight, proof["outer"])
-    gain, weight = mixed.frame.embed(problem)
-    mixed.cone.attained([combine([(sign, gain), (-sign * inner, weight)])], weight, proof["inner"])
-    found = f"{show(ends[0])} <= {side}({finite.show_query(problem)}) <= {show(ends[1])}"
+    sign, low, high = SIGNS[side], rational(answer["lower"]), rational(answer["upper"])
+    outer, inner = (low, high) if side == "lower" else (high, low)
+    finite = Model(with_length(problem["model"], integer(proof["length"])))
+    mixed = _on_mixtures(problem["model"], proof)
+    finite.cone.limit(*at_price(finite, problem, sign, outer), proof["outer"])
+    target, weight = at_price(mixed, problem, sign, inner)
+    mixed.cone.attained([target], weight, proof["inner"])
+    found = f"{show(low)} <= {side}({finite.show_query(problem)}) <= {show(high)}"
     return Verified(f"{found} at this length and every greater one\n{finite}")
 
 
 def dirichlet(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind space strength counts gamble", "given")
-    frame, strength = Frame({"type": "plain", "space": problem["space"]}, rational), rational(problem["strength"])
+    frame = Frame({"type": "plain", "space": problem["space"]}, rational)
+    strength = rational(problem["strength"])
     require(strength > 0, "the strength is not positive")
-    counts, (gain, weight) = list(map(integer, array(problem["counts"], frame.space.size))), frame.embed(problem)
-    inside = [outcome for outcome, member in enumerate(weight.entries) if member]
+    counts = [integer(count) for count in array(problem["counts"], frame.space.size)]
+    gain, weight = frame.embed(problem)
+    inside = support(weight.entries)
     extreme = (min if side == "lower" else max)(map(gain.at, inside))
-    value = (sum(counts[z] * gain.at(z) for z in inside) + strength * extreme) / (
-        sum(counts[z] for z in inside) + strength
-    )
+    total = sum(counts[z] * gain.at(z) for z in inside) + strength * extreme
+    value = total / (sum(counts[z] for z in inside) + strength)
     require(rational(answer) == value, lambda: f"the value is {show(value)}")
     query = " | ".join(frame.show(problem[key]) for key in ("gamble", "given") if key in problem)
     return Verified(
@@ -111,8 +132,8 @@ def dirichlet(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
 KINDS: dict[str, Callable[..., Verified]] = {
     "invariant": invariant,
     "extendable": extendable,
-    "lower": partial(endless, "lower"),
-    "upper": partial(endless, "upper"),
+    "lower": partial(at_every_length, "lower"),
+    "upper": partial(at_every_length, "upper"),
     "dirichlet_lower": partial(dirichlet, "lower"),
     "dirichlet_upper": partial(dirichlet, "upper"),
 }

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from math import lcm, prod
-from typing import Any
 
 from ...allowance import room, spend
 from ...kernel.linear import Vector, cleared
 from ...printing import listed, named
-from ...reading import Json, Space, array, fields, integer, require, vector
-from ..desirability.stated import Frame, Reader
-from .urns import Group, Joint, Part, number_of, read_parts
+from ...reading import Json, Number, Reader, Space, array, fields, integer, require, vector
+from ..desirability.frames import Frame
+from .urns import Group, Joint, Part, listable, read_parts
 
 
 class CountFrame(Frame):
@@ -23,32 +22,32 @@ class CountFrame(Frame):
         self.space = Space({"product": spaces} if spaces[1:] else spaces[0])
         self.observed = [written["given"]] if "given" in written else []
         self.is_updated = bool(self.observed) or any(any(group.observed) for group in self.groups)
-        spend(self.space.size)
-        self.ones = Vector([1] * self.space.size)
 
-    def _read(self, gamble: Json, seen: bool) -> tuple[list[Part], list[Any]]:
+    def _read(self, gamble: Json, seen: bool) -> tuple[list[Part], list[Number]]:
         fields(gamble, "on values")
         parts = read_parts(gamble["on"], self.groups, seen)
-        size = prod(number_of(part.group.categories, part.size) for part in parts)
+        size = prod(listable(part.size, part.group.categories) for part in parts)
         return parts, vector(gamble["values"], size, self.number)
 
-    def average(self, joint: Joint, values: Sequence[Any], scale: int) -> Vector:
+    def average(self, joint: Joint, values: Sequence[Number], scale: int) -> Vector:
         return joint.muhy(values, scale)
 
     def embed(self, query: Json, *, assessed: bool = False) -> tuple[Vector, Vector]:
-        stated = ([query["given"]] if "given" in query else []) + ([] if assessed else self.observed)
-        require(all(set(event["values"]) <= {"0", "1"} for event in stated), "a condition is not an event")
-        events = [(self._read(event, not assessed)[0], list(map(int, event["values"]))) for event in stated]
-        parts, values = self._read(query["gamble"], not assessed) if "gamble" in query else ([], [1])
-        joint = Joint(self.groups, parts + [part for own, _ in events for part in own], not assessed)
+        seen = not assessed
+        conditions = [self._read(written, seen) for written in self.conditions(query, assessed)]
+        require(all(value in (0, 1) for _, values in conditions for value in values), "a condition is not an event")
+        parts, values = self._read(query["gamble"], seen) if "gamble" in query else ([], [1])
+        joint = Joint(self.groups, parts + [part for own, _ in conditions for part in own], seen)
         inside = [1] * joint.size
-        for event in events:
-            inside = list(map(min, inside, joint.values(*event)))
+        for own, members in conditions:
+            inside = list(map(min, inside, joint.values(own, [int(member == 1) for member in members])))
         require(any(inside), "a condition is empty")
         entries, scale = cleared(values)
-        gain = [value if member else 0 for value, member in zip(joint.values(parts, entries), inside)]
-        plain = not events and (assessed or not self.is_updated)
-        return self.average(joint, gain, scale), self.ones if plain else self.average(joint, inside, 1)
+        called_off = [value if member else 0 for value, member in zip(joint.values(parts, entries), inside)]
+        gain = self.average(joint, called_off, scale)
+        if conditions or (seen and self.is_updated):
+            return gain, self.average(joint, inside, 1)
+        return gain, self.ones
 
     def show(self, gamble: Json) -> str:
         parts, values = self._read(gamble, False)
@@ -80,7 +79,8 @@ def orbits(size: int, maps: list[list[int]]) -> list[list[int]]:
     found, unseen = [], set(range(size))
     for first in filter(unseen.__contains__, range(size)):
         unseen.remove(first)
-        found.append(orbit := [first])
+        orbit = [first]
+        found.append(orbit)
         for outcome in orbit:
             reached = {images[outcome] for images in maps} & unseen
             unseen -= reached
@@ -106,12 +106,13 @@ class OrbitFrame(Frame):
     def _average(self, values: Vector) -> Vector:
         scale = lcm(*{len(orbit) for orbit in self.orbits})
         spend(10 * len(values.entries), values.bits, scale.bit_length())
-        sums = [sum(values.entries[x] for x in orbit) * (scale // len(orbit)) for orbit in self.orbits]
+        entries = list(values.entries)
+        sums = [sum(entries[x] for x in orbit) * (scale // len(orbit)) for orbit in self.orbits]
         return Vector(sums, values.scale * scale)
 
     def embed(self, query: Json, *, assessed: bool = False) -> tuple[Vector, Vector]:
         gain, weight = self.plain.embed(query, assessed=assessed)
-        return self._average(gain), self._average(weight)
+        return self._average(gain), self.ones if weight is self.plain.ones else self._average(weight)
 
     def show(self, gamble: Json) -> str:
         return self.plain.show(gamble)
@@ -120,4 +121,4 @@ class OrbitFrame(Frame):
         return f"{self.plain}, invariant under {show_maps(self.plain.space, self.maps)}"
 
 
-FRAMES = {"exchangeable": CountFrame, "invariant": OrbitFrame}
+FRAMES: dict[str, type[Frame]] = {"exchangeable": CountFrame, "invariant": OrbitFrame}

@@ -3,51 +3,54 @@
 Of the comb(N, n) ways to take n balls from an urn with counts M, prod comb(M_z, m_z) give the counts m.
 """
 
+from array import array as machine_words
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement, pairwise, product, repeat
+from itertools import chain, pairwise, product, repeat
 from math import comb, lgamma, prod
 from operator import add, mul, sub
 from typing import Any, NamedTuple, TypeAlias
 
 from ...allowance import bits_of, keep, room, spend
+from ...kernel.counts import Counts, count_vector_at, count_vectors, number_of_count_vectors
 from ...kernel.linear import Vector
 from ...printing import named
-from ...reading import MAX_OUTCOMES, Json, Space, array, fields, integer, require
+from ...reading import MAX_OUTCOMES, Json, Number, Space, array, fields, integer, require
 
-Counts: TypeAlias = tuple[int, ...]
-Terms: TypeAlias = dict[tuple[Counts, ...], Any]
+Terms: TypeAlias = dict[tuple[Counts, ...], Number]  # a coefficient for some counts drawn from each group
 
 MAX_COUNTS = 10**8
 MAX_STEPS = 4 * 10**9
 
 
-def number_of(categories: int, total: int) -> int:
+def listable(total: int, categories: int) -> int:
     """How many count vectors there are. They must be few enough to list."""
     require(min(total, categories - 1) < 30, "there are far too many count vectors")
-    number = comb(total + categories - 1, total)
+    number = number_of_count_vectors(total, categories)
     require(number <= MAX_OUTCOMES and number * categories <= MAX_COUNTS, "there are too many count vectors")
     return number
 
 
-def count_vectors(categories: int, total: int) -> list[Counts]:
-    """In ascending order."""
-    number = comb(total + categories - 1, total)
+def _listed(total: int, categories: int) -> list[Counts]:
+    number = number_of_count_vectors(total, categories)
     room(number * (categories + 16) + 5 * total)
     spend(number * (categories + 15) + total)
-    sums = combinations_with_replacement(range(total + 1), categories - 1)
-    return [tuple(map(sub, (*cuts, total), (0, *cuts))) for cuts in sums]
+    return list(count_vectors(total, categories))
 
 
-def _axis(categories: int, size: int) -> list[Counts]:
-    """The counts of the outcomes of a part. Those of one variable follow its space."""
-    return count_vectors(categories, size)[:: -1 if size == 1 else 1]
+def _outcomes(part: "Part") -> list[Counts]:
+    """The counts that the outcomes of a part stand for. Those of one variable follow its space."""
+    ascending = _listed(part.size, part.group.categories)
+    return ascending[::-1] if part.size == 1 else ascending
 
 
 @lru_cache(maxsize=8)
 def _binomials(total: int, drawn: int) -> list[int]:
-    spend(total, bits := _bits(total, drawn), bits)
+    """``comb(count, drawn)`` for each count up to the total."""
+    bits = _bits(total, drawn)
+    spend(total, bits, bits)
     room(8 * total, bits)
     return [comb(count, drawn) for count in range(total + 1)]
 
@@ -59,38 +62,62 @@ class Group:
         fields(written, "name space length", "observed")
         self.name, self.space = written["name"], Space(written["space"])
         self.categories, self.length = self.space.size, integer(written["length"], 1)
-        self.size = number_of(self.categories, self.length)
+        self.size = listable(self.length, self.categories)
         spend(20 * self.categories)
         self.observed = tuple(map(integer, array(written.get("observed", [0] * self.categories), self.categories)))
         require(sum(self.observed) < self.length, "no variable is left to predict")
 
     @cached_property
-    def urns(self) -> list[Counts]:
-        keep(self.size * (self.categories + 10))
-        return count_vectors(self.categories, self.length)
+    def _places(self) -> dict[Counts, int]:
+        keep(self.size * (self.categories + 20))
+        return {urn: place for place, urn in enumerate(_listed(self.length, self.categories))}
 
     @cached_property
-    def _columns(self) -> tuple[list[Counts], list[int], list[Counts]]:
-        """The first two counts of each urn, the place of its other counts among the distinct ones, and those."""
-        places: dict[Counts, int] = {}
-        tails = [places.setdefault(urn[2:], len(places)) for urn in self.urns]
-        return list(zip(*(urn[:2] for urn in self.urns))), tails, list(zip(*places))
+    def _columns(self) -> tuple[list[Sequence[int]], Sequence[int], list[Counts]]:
+        """The first two counts of each urn, the place of its other counts among the distinct ones, and those.
 
-    def _ways(self, columns: list[Counts], drawn: Counts, factors: Iterable[Any]) -> Iterable[Any]:
+        An urn with its first two categories merged is a shorter count vector. The urns whose first count is ``n``
+        are, in order, the merged ones that start with ``n`` or more.
+        """
+        spend(8 * self.size)
+        if self.categories <= 2:
+            return [range(self.length + 1)[-self.size :], range(self.size)[::-1]], bytes(self.size), []
+        keep(2 * self.size)
+        sums, *others = zip(*_listed(self.length, self.categories - 1))
+        firsts, seconds, places = machine_words("i"), machine_words("i"), machine_words("i")
+        for first in range(self.length + 1):
+            start = bisect_left(sums, first)
+            firsts.extend(repeat(first, len(sums) - start))
+            seconds.extend(map(sub, sums[start:], repeat(first)))
+            places.extend(range(start, len(sums)))
+        return [firsts, seconds], places, others
+
+    def _times_ways(
+        self, factors: Iterable[Number], columns: Sequence[Sequence[int]], drawn: Counts
+    ) -> Iterable[Number]:
+        """Each factor, times the number of ways to draw these counts from the counts beside it in the columns."""
         for column, count in zip(columns, drawn):
             if count:
                 factors = map(mul, factors, map(_binomials(self.length, count).__getitem__, column))
         return factors
 
-    def weighted(self, terms: dict[Counts, Any]) -> list[Any]:
+    def weighted(self, terms: dict[Counts, Number]) -> list[Number]:
         """For each urn, the sum of the terms, each times the number of ways to draw its counts from that urn."""
-        heads, tails, others = self._columns
-        partial: dict[Counts, list[Any]] = defaultdict(lambda: [0] * (len(others[0]) if others else 1))
-        for drawn, term in terms.items():
-            partial[drawn[:2]] = list(map(add, partial[drawn[:2]], self._ways(others, drawn[2:], repeat(term))))
         total = [0] * self.size
-        for drawn, sums in partial.items():
-            total = list(map(add, total, self._ways(heads, drawn, map(sums.__getitem__, tails))))
+        remaining = self.length - sum(next(iter(terms)))
+        if listable(remaining, self.categories) < len(terms):  # most urns cannot yield given counts
+            undrawn = _listed(remaining, self.categories)
+            for drawn, term in terms.items():
+                for urn, ways in _pooled([(drawn, 1)], undrawn):
+                    total[self._places[urn]] += ways * term
+            return total
+        first_two, places, others = self._columns
+        by_first_two: dict[Counts, list[Number]] = defaultdict(lambda: [0] * (len(others[0]) if others else 1))
+        for drawn, term in terms.items():
+            ways_of_others = self._times_ways(repeat(term), others, drawn[2:])
+            by_first_two[drawn[:2]] = list(map(add, by_first_two[drawn[:2]], ways_of_others))
+        for drawn, sums in by_first_two.items():
+            total = list(map(add, total, self._times_ways(map(sums.__getitem__, places), first_two, drawn)))
         return total
 
     def __str__(self) -> str:
@@ -114,11 +141,12 @@ class Part(NamedTuple):
 
 def read_parts(written: Json, groups: Sequence[Group], seen: bool) -> list[Part]:
     """Disjoint sets of variables that exist and, if the observations count as ``seen``, were not observed."""
-    named, parts = {group.name: group for group in groups}, []
+    by_name = {group.name: group for group in groups}
+    parts = []
     for each in array(written):
         fields(each, "name spans")
         spans = [(integer(start), integer(stop)) for start, stop in array(each["spans"])]
-        parts.append(Part(named[each["name"]], spans))
+        parts.append(Part(by_name[each["name"]], spans))
     require(sum(len(part.spans) for part in parts) <= 1000, "a gamble is about too many spans of variables")
     spend(len(groups) * (20 + len(parts)))
     for group in groups:
@@ -141,11 +169,11 @@ def _cells(group: Group, parts: list[Part]) -> list[Part]:
 
 def _pooled(states: list[tuple[Counts, int]], added: list[Counts]) -> list[tuple[Counts, int]]:
     """Each state is the counts so far, and the number of ways to deal such balls to the cells so far."""
-    return [
-        (total := tuple(map(add, counts, more)), ways * prod(map(comb, total, more)))
-        for counts, ways in states
-        for more in added
-    ]
+    pooled = []
+    for (counts, ways), more in product(states, added):
+        total = tuple(map(add, counts, more))
+        pooled.append((total, ways * prod(map(comb, total, more))))
+    return pooled
 
 
 def _words(total: int, drawn: int) -> float:
@@ -162,11 +190,11 @@ class Joint:
 
     def __init__(self, groups: Sequence[Group], parts: list[Part], seen: bool) -> None:
         self.groups, self.cells = groups, [cell for group in groups for cell in _cells(group, parts)]
-        self.size = prod(number_of(cell.group.categories, cell.size) for cell in self.cells)
+        self.size = prod(listable(cell.size, cell.group.categories) for cell in self.cells)
         require(self.size <= MAX_OUTCOMES, "a gamble and its condition depend on too much")
         spend(10 * self.size * sum(cell.group.categories for cell in self.cells))
         room(self.size * (20 + max(group.categories for group in groups)))
-        self.axes = [_axis(cell.group.categories, cell.size) for cell in self.cells]
+        self.axes = [_outcomes(cell) for cell in self.cells]
         self.states, self.drawn, self.scale = [], [], 1
         for group in groups:
             states = [(group.observed if seen else (0,) * group.categories, 1)]
@@ -182,7 +210,7 @@ class Joint:
             self.states.append(states)
             self.drawn.append(drawn)
 
-    def values(self, parts: list[Part], entries: Sequence[Any]) -> list[Any]:
+    def values(self, parts: list[Part], entries: Sequence[Number]) -> list[Number]:
         """A gamble on these parts, at each joint outcome."""
         spend(20 * self.size * (len(parts) + 1))
         indices = [0] * self.size
@@ -193,13 +221,14 @@ class Joint:
                     sums = [tuple(map(add, counts, more)) for counts in sums for more in axis]
                 else:
                     sums = [counts for counts in sums for _ in axis]
-            places = {counts: place for place, counts in enumerate(_axis(part.group.categories, part.size))}
+            places = {counts: place for place, counts in enumerate(_outcomes(part))}
             indices = [index * len(places) + places[counts] for index, counts in zip(indices, sums)]
         return [entries[index] for index in indices]
 
-    def terms(self, values: Sequence[Any]) -> Terms:
+    def terms(self, values: Sequence[Number]) -> Terms:
         """``scale`` times the gamble's average, for each choice of counts of the variables that were drawn."""
-        spend(20 * self.size, longest := max(map(bits_of, values)), self.scale.bit_length())
+        longest = max(map(bits_of, values))
+        spend(20 * self.size, longest, self.scale.bit_length())
         room(self.size, longest + self.scale.bit_length())
         terms: Terms = defaultdict(int)
         for states, value in zip(product(*self.states), values):
@@ -208,39 +237,76 @@ class Joint:
                 terms[counts] += value * prod(ways)
         return terms
 
-    def muhy(self, values: Sequence[Any], scale: int) -> Vector:
+    def muhy(self, values: Sequence[Number], scale: int) -> Vector:
         """The average of ``values / scale`` for each urn, or each choice of one urn for every group."""
-        terms, steps = self.terms(values), float(prod(group.size for group in self.groups))
-        for place, (group, drawn) in enumerate(zip(self.groups, self.drawn)):
-            rest = number_of(group.categories, group.length - drawn)
-            steps *= min(rest, len({counts[place] for counts in terms})) * _words(group.length, drawn)
-        require(steps <= MAX_STEPS, "MuHy takes too many steps")
-        size, longest = prod(group.size for group in self.groups), max(map(bits_of, terms.values()), default=0)
-        bits = sum(_bits(group.length, drawn) for group, drawn in zip(self.groups, self.drawn))
-        room(3 * size, longest + bits)
-        spend(steps / 2 + 3 * size, longest)
-        spend(1, bits, bits)
+        entries = UrnSums(self.groups, self.drawn, self.terms(values))
         draws = prod(comb(group.length, drawn) for group, drawn in zip(self.groups, self.drawn))
-        return Vector(_spread(terms, self.groups), scale * self.scale * draws)
+        return Vector(entries, scale * self.scale * draws)
 
 
-def _spread(terms: Terms, groups: Sequence[Group]) -> list[Any]:
-    """For each choice of urns, the sum of the terms, each times the ways to draw its counts."""
+class UrnSums(Sequence[Number]):
+    """For each choice of urns, the sum of some terms, each times the number of ways to draw its counts.
+
+    A measure asks for few of the sums, so the table is made only when many are needed.
+    """
+
+    def __init__(self, groups: Sequence[Group], drawn: list[int], terms: Terms) -> None:
+        self._groups, self._terms = groups, terms
+        self._size = prod(group.size for group in groups)
+        self._steps = float(self._size)
+        for place, (group, count) in enumerate(zip(groups, drawn)):
+            distinct = len({counts[place] for counts in terms})
+            self._steps *= min(distinct, listable(group.length - count, group.categories)) * _words(group.length, count)
+        require(self._steps <= MAX_STEPS, "MuHy takes too many steps")
+        self._term_bits = max(map(bits_of, terms.values()), default=0)
+        self._way_bits = sum(_bits(group.length, count) for group, count in zip(groups, drawn))
+        spend(1, self._way_bits, self._way_bits)
+        self._single_steps = (len(terms) + 20) * sum(10 + group.categories for group in groups)
+        self._singles_left = self._steps // self._single_steps  # after these, the table would have been cheaper
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[Number]:
+        return iter(self._table)
+
+    def __getitem__(self, position: Any) -> Number:
+        if self._singles_left <= 0:
+            return self._table[position]
+        self._singles_left -= 1
+        spend(self._single_steps, self._way_bits, self._way_bits + self._term_bits)
+        urns: Counts = ()
+        for group in reversed(self._groups):
+            position, place = divmod(position, group.size)
+            urns = count_vector_at(place, group.length, group.categories) + urns
+        return sum(term * prod(map(comb, urns, chain(*drawn))) for drawn, term in self._terms.items())
+
+    @cached_property
+    def _table(self) -> Sequence[Number]:
+        room(3 * self._size, self._term_bits + self._way_bits)
+        spend(self._steps + 3 * self._size, self._term_bits)
+        self._singles_left = 0
+        table = _tabulated(self._terms, self._groups)
+        try:
+            packed = machine_words("q", table)
+        except (OverflowError, TypeError):
+            keep(self._size, self._term_bits + self._way_bits)
+            return table
+        keep(self._size)
+        return packed
+
+
+def _tabulated(terms: Terms, groups: Sequence[Group]) -> list[Number]:
+    """All the sums of ``UrnSums``, with the urn of the last group varying fastest."""
     if not groups or not terms:
         return [sum(terms.values())] * prod(group.size for group in groups)
-    group, split = groups[0], defaultdict[Counts, Terms](dict)
-    for counts, value in terms.items():
-        split[counts[0]][counts[1:]] = value
-    width, rest = prod(other.size for other in groups[1:]), group.length - sum(next(iter(split)))
-    total: list[Any] = [0] * (group.size * width)
-    inner = {drawn: _spread(later, groups[1:]) for drawn, later in split.items()}
-    if number_of(group.categories, rest) < len(split):  # most urns cannot yield given counts, so visit those that can
-        places, others = {urn: place for place, urn in enumerate(group.urns)}, count_vectors(group.categories, rest)
-        for drawn, row in inner.items():
-            for urn, ways in _pooled([(drawn, 1)], others):
-                for place, value in enumerate(row, places[urn] * width):
-                    total[place] += ways * value
-    else:
-        for offset in range(width):
-            total[offset::width] = group.weighted({drawn: row[offset] for drawn, row in inner.items()})
-    return total
+    first, *later = groups
+    by_first = defaultdict[Counts, Terms](dict)
+    for counts, term in terms.items():
+        by_first[counts[0]][counts[1:]] = term
+    rows = {drawn: _tabulated(rest, later) for drawn, rest in by_first.items()}
+    width = prod(group.size for group in later)
+    table: list[Number] = [0] * (first.size * width)
+    for offset in range(width):
+        table[offset::width] = first.weighted({drawn: row[offset] for drawn, row in rows.items()})
+    return table
