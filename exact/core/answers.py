@@ -127,7 +127,7 @@ class Answer(Tabular):
         return self
 
 
-class Prevision(Answer):
+class NumericAnswer(Answer):
     """The witnesses that a number may have, whether it is known exactly or between bounds."""
 
     __slots__ = ()
@@ -250,7 +250,7 @@ class Verdict(Answer):
         return Table(f"{self.status}: {self.reason}")
 
 
-class Value(Prevision, Exact):
+class Value(NumericAnswer, Exact):
     """A ``Fraction`` with its proof. Comparing it with a float raises.
 
     >>> from exact import Model, P, Space
@@ -291,7 +291,7 @@ def _unpickled_value(numerator: int, denominator: int, evidence: Evidence) -> Va
     return Value(Fraction(numerator, denominator), evidence)
 
 
-class Bounds(Prevision):
+class Bounds(NumericAnswer):
     """Certified bounds ``lower <= x <= upper`` on a number that is not known exactly.
 
     ``status`` is ``"holds"`` if they are as close as was asked, and ``"undecided"`` if the budget ended first.

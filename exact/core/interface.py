@@ -131,7 +131,15 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         width: Number | None = None,
         budget: int | None = None,
     ) -> Prevision_co:
-        """The upper prevision: minus the lower prevision of minus the gamble. The parameters are those of ``lower``."""
+        """The upper prevision: minus the lower prevision of minus the gamble.
+
+        The parameters and the witnesses are those of ``lower``.
+
+        >>> from exact import Model, P, Space
+        >>> value = Model(Space("ab"), [P([1, 0]) >= "1/4"]).upper([0, 4])
+        >>> print(value, value.measure)
+        3 (a: 1/4, b: 3/4)
+        """
         return self._previsions([gamble], Query.read("upper", given, rule, width, budget))[0]
 
     def lower_many(
@@ -143,7 +151,12 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         width: Number | None = None,
         budget: int | None = None,
     ) -> list[Prevision_co]:
-        """The lower prevision of each gamble. Where a linear program is solved, this is faster than one at a time."""
+        """The ``lower`` prevision of each gamble. Where a linear program is solved, this beats one at a time.
+
+        >>> from exact import ImpreciseDirichlet, Space
+        >>> print(*ImpreciseDirichlet(Space("ab"), 2, [1, 5]).lower_many([[1, 0], [0, 1]]))
+        1/8 5/8
+        """
         return self._previsions(_listed(gambles), Query.read("lower", given, rule, width, budget))
 
     def upper_many(
@@ -155,7 +168,12 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         width: Number | None = None,
         budget: int | None = None,
     ) -> list[Prevision_co]:
-        """The upper prevision of each gamble, as for ``lower_many``."""
+        """The ``upper`` prevision of each gamble, as for ``lower_many``.
+
+        >>> from exact import ImpreciseDirichlet, Space
+        >>> print(*ImpreciseDirichlet(Space("ab"), 2, [1, 5]).upper_many([[1, 0], [0, 1]]))
+        3/8 7/8
+        """
         return self._previsions(_listed(gambles), Query.read("upper", given, rule, width, budget))
 
     def is_desirable(self, gamble: GambleLike) -> Verdict:
@@ -172,15 +190,32 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         return self._desirability("desirable", gamble)
 
     def is_weakly_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is its sum with every desirable gamble desirable? For assessments, a no has such an ``addend`` that fails."""
+        """Is its sum with every desirable gamble desirable? For assessments, a no has such an ``addend`` that fails.
+
+        >>> from exact import Model, P, Space
+        >>> fair = Model(Space("ht"), [P([1, 0]) == "1/2"])
+        >>> bool(fair.is_weakly_desirable([1, -1])), bool(fair.is_desirable([1, -1]))
+        (True, False)
+        """
         return self._desirability("weakly_desirable", gamble)
 
     def is_almost_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is its ``lower`` prevision at least 0?"""
+        """Is its lower prevision at least 0? The verdict has that prevision as ``lower``.
+
+        >>> from exact import Model, Space
+        >>> verdict = Model(Space("ht")).is_almost_desirable([2, -1])
+        >>> print(verdict.status, verdict.lower)
+        refuted -1
+        """
         return self._desirability("almost_desirable", gamble)
 
     def is_marginally_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is its ``lower`` prevision 0?"""
+        """Is its lower prevision 0? The verdict has that prevision as ``lower``.
+
+        >>> from exact import Model, Space
+        >>> bool(Model(Space("ht")).is_marginally_desirable([2, 0]))
+        True
+        """
         return self._desirability("marginally_desirable", gamble)
 
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
@@ -199,15 +234,33 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         return _from_prevision(quality, holds, lower, reason)
 
     def avoids_sure_loss(self) -> Verdict:
-        """Is no gamble that loses at every outcome desirable? A yes has a ``measure``, and a no has ``stakes``."""
+        """Is no gamble that loses at every outcome desirable? A yes has a ``measure``, and a no has ``stakes``.
+
+        >>> from exact import Model, P, Space
+        >>> verdict = Model(Space("ht"), [P([1, 0]) >= "2/3", P([0, 1]) >= "2/3"]).avoids_sure_loss()
+        >>> print(verdict.status, *verdict.stakes, sep="; ")
+        refuted; P([1, 0]) >= 2/3; P([0, 1]) >= 2/3
+        """
         return self._avoids("sure_loss")
 
     def avoids_partial_loss(self) -> Verdict:
-        """Is no nonzero gamble ``<= 0`` desirable? A no has the ``stakes`` of the loss."""
+        """Is no nonzero gamble ``<= 0`` desirable? A no has the ``stakes`` of the loss.
+
+        >>> from exact import Model, Space, desirable
+        >>> model = Model(Space("ht"), [desirable([0, -1])])
+        >>> bool(model.avoids_sure_loss()), bool(model.avoids_partial_loss())
+        (True, False)
+        """
         return self._avoids("partial_loss")
 
     def avoids_nonpositivity(self) -> Verdict:
-        """Is the model consistent, so that the zero gamble is not desirable? A no has its ``stakes``."""
+        """Is the model consistent, so that the zero gamble is not desirable? A no has its ``stakes``.
+
+        >>> from exact import Model, Space, desirable
+        >>> model = Model(Space("ht"), [desirable([1, -1]), desirable([-1, 1])])
+        >>> bool(model.avoids_partial_loss()), bool(model.avoids_nonpositivity())
+        (True, False)
+        """
         return self._avoids("nonpositivity")
 
     def _avoids(self, loss: Loss) -> Verdict:
@@ -219,35 +272,77 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """Is the model consistent, with every assessed bound tight?
 
         ``raised`` maps each assessment that is not tight to its natural extension.
+
+        >>> from exact import Model, P, Space
+        >>> verdict = Model(Space("ht"), [P([1, 0]) >= "1/4", P([0, 1]) <= "1/2"]).is_coherent()
+        >>> print(verdict.status, *verdict.raised.values())
+        refuted 1/2
         """
         self._refuse("is_coherent", _NO_ASSESSMENTS)
 
     def corrected(self) -> Self:
-        """The coherent model with the same natural extension: each assessed bound is made tight."""
+        """The coherent model with the same natural extension: each assessed bound is made tight.
+
+        >>> from exact import Model, P, Space
+        >>> print(Model(Space("ht"), [P([1, 0]) >= "1/4", P([0, 1]) <= "1/2"]).corrected().assessments[0].bound)
+        1/2
+        """
         self._refuse("corrected", _NO_ASSESSMENTS)
 
     def generators(self) -> Listing[Generator]:
-        """Open and closed gambles that generate the desirable ones, with none to spare."""
+        """Open and closed gambles that generate the desirable ones, with none to spare.
+
+        >>> from exact import Model, Space
+        >>> print(*(generator.gamble for generator in Model(Space("ht")).generators()))
+        [1, 0] [0, 1]
+        """
         self._refuse("generators", "it is made of measures, not of gambles. Ask its credal set for its facets")
 
     def implies(self, other: AnyModel) -> Verdict:
-        """Is every gamble that is desirable in ``other`` desirable here? A no has a ``gamble`` or ``measure``."""
+        """Is every gamble that is desirable in ``other`` desirable here? A no has a ``gamble`` or ``measure``.
+
+        >>> from exact import Model, P, Space
+        >>> bold, timid = (Model(Space("ht"), [P([1, 0]) >= bound]) for bound in ("1/2", "1/4"))
+        >>> bool(bold.implies(timid)), bool(timid.implies(bold))
+        (True, False)
+        """
         self._refuse("implies", _ENDLESS)
 
     def equals(self, other: AnyModel) -> Verdict:
-        """Do both make the same gambles desirable? ``==`` compares only the descriptions as written."""
+        """Do both make the same gambles desirable? ``==`` compares only the descriptions as written.
+
+        >>> from exact import Model, P, Space
+        >>> first, second = Model(Space("ht"), [P([1, 0]) >= "1/4"]), Model(Space("ht"), [P([0, 1]) <= "3/4"])
+        >>> bool(first.equals(second)), first == second
+        (True, False)
+        """
         self._refuse("equals", _ENDLESS)
 
     def given(self, event: EventLike, *, rule: str = "natural") -> AnyModel:
-        """The updated model, whose previsions are those given a nonempty event, by the ``rule`` of ``lower``."""
+        """The updated model, whose previsions are those given a nonempty event, by the ``rule`` of ``lower``.
+
+        >>> from exact import CredalSet, Space
+        >>> print(CredalSet(Space("abc"), [["1/6", "1/3", "1/2"]]).given(["a", "b"]).lower([1, 0, 0]))
+        1/3
+        """
         self._refuse("given", "the updated model is of no kind that can be stated. Give each question the condition")
 
     def observe(self, sample: Iterable[Outcome] | None = None, *, counts: CountsLike | None = None) -> Self:
-        """The model of the remaining variables, after the next ones showed this ``sample`` or these ``counts``."""
+        """The model of the remaining variables, after the next ones showed this ``sample`` or these ``counts``.
+
+        >>> from exact import ImpreciseDirichlet, Space
+        >>> print(ImpreciseDirichlet(Space("ht"), 1).observe(["h", "h", "t"]).lower([1, 0]))
+        1/2
+        """
         self._refuse("observe", "it is about no exchangeable sequence. Condition on what was seen instead")
 
     def credal_set(self) -> CredalSet:
-        """The measures on ``space`` whose expectations are at least the lower previsions."""
+        """The measures on ``space`` whose expectations are at least the lower previsions.
+
+        >>> from exact import ImpreciseDirichlet, Space
+        >>> print(*ImpreciseDirichlet(Space("ht"), 1, [1, 1]).credal_set().points)
+        (h: 2/3, t: 1/3) (h: 1/3, t: 2/3)
+        """
         self._refuse("credal_set", "its measures are no polytope")
 
 

@@ -8,6 +8,7 @@ from math import lcm
 from typing import Any, TypeAlias
 
 from exact.core.gambles import Event, Gamble
+from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import Space
 from exact.core.tables import label
@@ -90,11 +91,16 @@ def mean(counts: Counts, size: int) -> Point:
     return Point(tuple(entries), sum(entries))
 
 
+def points_of(given: object) -> object:
+    """Measures whose hull is the credal set of a model. Anything else is returned as it is."""
+    return given.credal_set().points if isinstance(given, UncertaintyModel) else given
+
+
 def read_measures(space: Space, given: Any) -> tuple[Letter, ...]:
     """The distinct letters that a construction may use: those listed, a credal set's points, or all outcomes."""
     if given is None:
         return tuple(range(len(space)))
-    items = getattr(given, "points", given)
+    items = points_of(given)
     if isinstance(items, Measure | Set | Mapping) or not isinstance(items, Iterable):
         raise InputError("give the measures as a list or a CredalSet")
     letters = tuple(dict.fromkeys(read_letter(space, item) for item in items))

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.arguments import positive
 from exact.core.certificates import Certificate
+from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import MeasureLike, Space
 from exact.core.tables import Table, Tabular, listed
@@ -19,12 +20,9 @@ from exact.numbers.vectors import sparse_json
 from exact.sequences import attainability, tours
 from exact.sequences.descriptions import plain
 from exact.sequences.geometry import Point, mixture, nearest, squared_distance
-from exact.sequences.letters import plain_measure, read_measures
+from exact.sequences.letters import plain_measure, points_of, read_measures
 
-if TYPE_CHECKING:
-    from exact.models.credal import CredalSet
-
-TargetLike: TypeAlias = "Target | Measure | CredalSet"
+TargetLike: TypeAlias = "Target | Measure | AnyModel"
 MAX_VERTICES = 5_000
 
 
@@ -154,13 +152,14 @@ def _vertices(part: tuple[Measure, ...]) -> str:
 
 
 def _part(space: Space, given: Any) -> tuple[Measure, ...]:
-    points = getattr(given, "points", given)
-    nested = isinstance(points, list | tuple) and all(isinstance(x, Measure | list | tuple | dict) for x in points)
-    return tuple(dict.fromkeys(plain_measure(space, point) for point in (points if nested else [points])))
+    points = points_of(given)
+    if isinstance(points, list | tuple) and all(isinstance(x, Measure | list | tuple | dict) for x in points):
+        return tuple(dict.fromkeys(plain_measure(space, point) for point in points))
+    return (plain_measure(space, points),)
 
 
 def as_target(given: TargetLike, space: Space | None = None) -> Target:
-    if not isinstance(given, Target | Measure) and not hasattr(given, "points"):
+    if not isinstance(given, Target | Measure | UncertaintyModel):
         raise InputError(
             f"a Target, a Measure or a CredalSet is needed here, not {shorten(str(given))}. "
             "For a list of points, write Target.hull or Target.path"

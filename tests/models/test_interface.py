@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+import random
 from fractions import Fraction as Q
 
 import pytest
@@ -260,3 +261,30 @@ def test_the_witness_of_a_conditional_prevision_is_a_prior(kind):
 def test_a_vacuous_answer_names_the_member_that_gives_the_condition_probability_zero():
     value = CredalSet(ABC, [[0, 0, 1], ["1/2", "1/2", 0]]).lower([1, 0, 0], given=["a", "b"])
     assert (value, value.layers) == (0, (ABC.measure([0, 0, 1]), ABC.measure([0, 1, 0])))
+
+
+def test_options_may_be_the_rows_of_a_table():
+    pd = pytest.importorskip("pandas")
+    table = pd.DataFrame({"t": [0, 1], "h": [4, 1]}, index=["bet", "cash"])
+    assert gamma_maximin(CredalSet(COIN, [["1/3", "2/3"]]), table).values == {"bet": Q(4, 3), "cash": 1}
+
+
+def random_measure(rng):
+    weights = [rng.randrange(3) for _ in ABC]
+    weights[rng.randrange(3)] += 1
+    return ABC.measure([Q(weight, sum(weights)) for weight in weights])
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_decisions_agree_whichever_way_the_beliefs_arrive(seed):
+    """One program on the credal set, previsions of a process, and the cone of a model are three separate methods."""
+    rng = random.Random(seed)
+    points = [random_measure(rng) for _ in range(rng.randint(1, 3))]
+    options = [ABC.gamble([rng.randrange(3) for _ in ABC]) for _ in range(5)]
+    credal, later = CredalSet(ABC, points), [exact.shift(option, 1) for option in options]
+    for choose in (maximal, gamma_maximin, gamma_maximax, interval_dominance):
+        assert wholly_accepted(choose(Adaptive(points), later)) == choose(credal, options)
+        seen = rng.sample(list(ABC), 2)
+        assert wholly_accepted(choose(credal.given(seen), options)) == choose(credal.model().given(seen), options)
+    for gain in (options[0] - options[1], options[2]):
+        assert credal.is_desirable(gain) == credal.model().is_desirable(gain)

@@ -8,7 +8,7 @@ from functools import partial
 from math import sqrt
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from exact.core.answers import Answer, Prevision, Verdict
+from exact.core.answers import Answer, NumericAnswer, Verdict
 from exact.core.gambles import Event
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
@@ -176,6 +176,6 @@ def _marks(space: Space, mark: Any) -> dict[str, Measure]:
 def _measure(space: Space, mark: Any) -> Measure:
     if not isinstance(mark, Answer) or isinstance(mark, Measure):
         return space.measure(mark)
-    if not isinstance(mark, Prevision | Verdict) or "measure" not in mark.evidence.witnesses:
+    if not isinstance(mark, NumericAnswer | Verdict) or "measure" not in mark.evidence.witnesses:
         raise InputError(f"this answer has no measure to mark: {mark.reason}")
     return space.measure(mark.measure)

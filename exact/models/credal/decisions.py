@@ -75,7 +75,7 @@ def gamma_maximin(beliefs: AnyModel, options: Options) -> Choice:
 
 
 def gamma_maximax(beliefs: AnyModel, options: Options) -> Choice:
-    """The options with the greatest upper prevision.
+    """The options with the greatest upper prevision. The parameters and witnesses are those of ``gamma_maximin``.
 
     >>> from exact import Model, Space, gamma_maximax
     >>> list(gamma_maximax(Model(Space("ab"), []), {"bet": [3, 0], "cash": [1, 1]}))
@@ -87,6 +87,8 @@ def gamma_maximax(beliefs: AnyModel, options: Options) -> Choice:
 def hurwicz(beliefs: AnyModel, options: Options, *, optimism: Number) -> Choice:
     """The options with the greatest ``optimism * upper + (1 - optimism) * lower`` prevision.
 
+    ``optimism`` is from 0 to 1. The other parameters and the witnesses are those of ``gamma_maximin``.
+
     >>> from exact import Model, Space, hurwicz
     >>> list(hurwicz(Model(Space("ab"), []), {"bet": [3, 0], "cash": [1, 1]}, optimism="1/3"))
     ['bet', 'cash']
@@ -97,6 +99,8 @@ def hurwicz(beliefs: AnyModel, options: Options, *, optimism: Number) -> Choice:
 
 def interval_dominance(beliefs: AnyModel, options: Options) -> Choice:
     """The options whose upper prevision is not below the lower prevision of another.
+
+    The parameters are those of ``gamma_maximin``. The answer's ``rejected`` has a ``Rejection`` for each other option.
 
     >>> from exact import Model, Space, interval_dominance
     >>> list(interval_dominance(Model(Space("ab"), []), [[3, 2], [2, 0], [1, 0]]))

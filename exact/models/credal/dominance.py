@@ -161,6 +161,7 @@ def maximal(beliefs: AnyModel, options: Options, *, dominance: str = "desirable"
 
     For a model made of measures, desirable means a positive lower expectation, or no loss and some gain.
     With ``dominance="positive"``, only a positive lower prevision of ``g - f`` rejects ``f``.
+    The other parameters are those of ``gamma_maximin``. The answer's ``rejected`` names a better option for each other.
 
     >>> from exact import Model, Space, desirable, maximal
     >>> model, options = Model(Space("ab"), [desirable([1, -1])]), {"on a": [1, 0], "on b": [0, 1]}

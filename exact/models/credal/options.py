@@ -17,6 +17,7 @@ from exact.core.answers import Bounds, Evidence, Listing, Value, ends
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Query, Side, require_model
+from exact.core.labelled import by_name
 from exact.core.spaces import GambleLike
 from exact.core.tables import Table, Tabular, label
 from exact.errors import InputError, LimitError
@@ -177,6 +178,7 @@ def _part(prevision: Value | Bounds) -> Json:
 def read_decision(beliefs: AnyModel, options: Options) -> CredalDecision | PrevisionDecision:
     """The options as the model reads them."""
     model = require_model(beliefs, "a decision")
+    options = by_name(options)
     if isinstance(options, Gamble | str | Set) or not isinstance(options, Iterable):
         raise InputError("give the options as a dict from names to gambles, or as a list of gambles")
     named: dict[Hashable, GambleLike] = dict(options if isinstance(options, Mapping) else enumerate(options))

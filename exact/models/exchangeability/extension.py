@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from exact.core.answers import Evidence, Later, Verdict
+from exact.core.answers import Evidence, Later, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
@@ -84,9 +84,9 @@ class Family:
         return {"kind": f"exchangeability.{kind}", "model": model.subject.statement | {"frame": self.frame.to_json()}}
 
 
-def layers_of(answer: Any) -> tuple[Measure, ...]:
+def layers_of(answer: Value | Verdict) -> tuple[Measure, ...]:
     """The measures behind an answer. Consistency with no assessments may need none."""
-    return tuple(getattr(answer, "layers", ()))
+    return answer.layers if "layers" in answer.evidence.witnesses else ()
 
 
 def is_extendable(family: Family, length: int | None, budget: int) -> Verdict:

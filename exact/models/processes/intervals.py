@@ -117,6 +117,7 @@ class IntervalEstimator(Tabular):
         margin = times(given, raised(Fraction(n), -self.decay))
         if root := as_root(margin):
             return [Margin(*root)]
+        assert not isinstance(margin, Fraction)  # which is its own first root
         return [Margin(end, 1) for end in enclose(margin.ball, 100 + len(text(n)))]
 
     def _estimate(self, mean: Fraction, margins: list[Margin]) -> Estimate:
