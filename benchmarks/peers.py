@@ -9,7 +9,7 @@ import resource
 import shutil
 import signal
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
@@ -86,8 +86,13 @@ def cddlib(workload: Workload, limit: float) -> Timing:
     return values, seconds
 
 
-def soplex(workload: Workload, limit: float) -> Timing:
-    """With and without presolving. A run with no time to solve shows how long reading takes."""
+def soplex(workload: Workload, limit: float, *, warm: bool = False) -> Timing:
+    """With and without presolving. A run with no time to solve shows how long reading takes.
+
+    A ``warm`` run starts each query but the first from the optimal basis of the one before.
+    """
+    if warm and len(workload[1]) == 1:
+        return [], inf
     command = ["soplex", "--readmode=1", "--solvemode=2", "--int:timer=2", "-f0", "-o0"]
 
     def result(query: Gamble, path: Path, output: str, measured: float) -> tuple[float, Fraction]:
@@ -96,8 +101,11 @@ def soplex(workload: Workload, limit: float) -> Timing:
         point = re.findall(r"^x(\d+)\t(\S+)$", output, re.MULTILINE)
         return min(max(measured, own - 0.005), own + 0.005), sum(query[int(j)] * Fraction(x) for j, x in point)
 
-    settings = [[*command, "-X"], [*command, "-X", "-s0"]]
-    return _from_files(workload, limit, lambda path: [*command, "-t0", path], settings, result)
+    solving = [*command, "-X", *["--writebas=query.bas"] * warm]
+    later = ["--readbas=query.bas"] * warm
+    return _from_files(
+        workload, limit, lambda path: [*command, "-t0", path], [solving, [*solving, "-s0"]], result, later
+    )
 
 
 def qsopt(workload: Workload, limit: float) -> Timing:
@@ -116,10 +124,11 @@ def qsopt(workload: Workload, limit: float) -> Timing:
 
 
 def installed() -> dict[str, Peer | None]:
-    """Every peer by name, or None where it is not installed."""
+    """Every peer by name, or None where it is not installed. SoPlex+b starts from the last basis."""
     return {
         "QSopt_ex": shutil.which("esolver") and qsopt,
         "SoPlex": shutil.which("soplex") and soplex,
+        "SoPlex+b": shutil.which("soplex") and partial(soplex, warm=True),
         "PPL": find_spec("ppl") and ppl,
         "cddlib": find_spec("cdd") and cddlib,
     }
@@ -155,9 +164,17 @@ def _ended_after(seconds: float) -> Iterator[None]:
 
 
 def _from_files(
-    workload: Workload, limit: float, reading: Callable, settings: list[list[str]], result: Callable
+    workload: Workload,
+    limit: float,
+    reading: Callable,
+    settings: list[list[str]],
+    result: Callable,
+    later: Sequence[str] = (),
 ) -> Timing:
-    """Run a program on each query, with the setting that is fastest on the first. Starting and reading are free."""
+    """Run a program on each query, with the setting that is fastest on the first. Starting and reading are free.
+
+    The options in ``later`` are added from the second query on.
+    """
     values, seconds, overhead = [], 0.0, None
     with TemporaryDirectory() as folder:
         path = Path(folder, "query.mps")
@@ -166,7 +183,7 @@ def _from_files(
                 overhead = min(_run(reading(path), folder, limit + 60)[1] for _ in range(2))
             runs = []
             for setting in settings:
-                output, spent = _run([*setting, path], folder, limit - seconds + overhead)
+                output, spent = _run([*setting, *(later if values else ()), path], folder, limit - seconds + overhead)
                 if spent < inf:
                     runs.append((*result(query, path, output, max(0, spent - overhead)), setting))
             if not runs:
