@@ -1,78 +1,234 @@
-"""Bounds on exponentials and on the Gamma function. Decimal rounds ``exp``, ``ln`` and ``sqrt`` correctly."""
+"""Real numbers that are made from rationals by arithmetic, powers, ``exp`` and ``log``.
 
-from decimal import Context, Decimal, localcontext
+Two such numbers are ordered by enclosing each between decimals, with more digits until the enclosures are apart.
+``Decimal`` rounds arithmetic in the direction asked, and ``exp`` and ``ln`` to the nearest number, so one step
+outwards is a bound. Enclosures never show equality. That needs the same normal form, in which a root of a
+rational has the least degree that it can have.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
-from math import prod
+from functools import cmp_to_key, reduce
+from itertools import product
+from math import floor, lcm
+from typing import TypeAlias
 
-from ..allowance import bits_of, spend
-from ..printing import show
-from ..reading import Json, Verified, fields, integer, rational, require, vector
-from ..topics.processes.previsions import show_range
+from ..allowance import bits_of, room, spend
+from ..reading import require
 
-_DIGITS = 70
-_SHIFT = 1000
-_STIRLING = ((1, 12), (-1, 360), (1, 1260), (-1, 1680), (1, 1188), (-691, 360360))
-_ERROR = Fraction(1, 10**40)  # from 1000 on, the next term of Stirling's series is below 1e-41
+MAX_DEGREE = 1000
 
-
-def _decimal(number: Fraction) -> Decimal:
-    spend(20, bits_of(number), bits_of(number))
-    return Decimal(number.numerator) / Decimal(number.denominator)
+_ZERO, _ONE = Fraction(0), Fraction(1)
 
 
-def check_decay(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Verified:
-    fields(problem, "kind factor rate")
-    factor, rate = integer(problem["factor"], 1), rational(problem["rate"])
-    require(0 <= rate <= 500_000 and low < high, "the rate or the bounds are out of range")
-    digits = 20 + int(high / (high - low)).bit_length() // 3
-    require(digits <= 3000, "the bounds are too close to check")
-    spend(digits**2)
-    spend(4, 2 * int(rate), 2 * int(rate) // 20)
-    with localcontext(Context(prec=digits + 10)):
-        value = factor * Fraction((-_decimal(rate)).exp())
-    name = f"{show(factor)} exp(-{show(rate)})"
-    require(low <= value - value / 10**digits and value + value / 10**digits <= high, f"{name} is out of the bounds")
-    return Verified(f"{name} is {show_range(low, high)}")
+@dataclass(frozen=True)
+class Root:
+    """``|radicand| ^ (1 / degree)``, with the sign of the radicand. No lower power of it is rational."""
+
+    radicand: Fraction
+    degree: int
 
 
-def _log_gamma(x: Fraction) -> Decimal:
-    """Less the constant of Stirling's series, which is taken at ``x + 1000``."""
-    spend(20 * _SHIFT)
-    start = _decimal(x)
-    far = start + _SHIFT
-    series = sum(Decimal(top) / bottom / far ** (2 * k + 1) for k, (top, bottom) in enumerate(_STIRLING))
-    return (far - Decimal("0.5")) * far.ln() - far + series - Decimal(prod(start + i for i in range(_SHIFT))).ln()
+@dataclass(frozen=True)
+class Applied:
+    """One of ``+``, ``*``, ``/``, ``exp`` and ``log``, on operands at which it is defined."""
+
+    operation: str
+    operands: tuple["Real", ...]
 
 
-def _divergence(point: Fraction, offset: Fraction, steps: int | None) -> Fraction:
-    """From chances ``point`` to ``point + offset / i``, within _ERROR. A product of ``1 + x / i`` is a Gamma ratio."""
-    require(0 < point < 1 and 0 < point + offset < 1, "a chance is not between 0 and 1")
-    total = Decimal(0)
-    with localcontext(Context(prec=_DIGITS, Emax=10**9, Emin=-(10**9))):
-        for mass, shift in ((point, offset), (1 - point, -offset)):
-            for sign, start in [(1, 1)] if steps is None else [(1, 1), (-1, steps + 1)]:
-                total += sign * _decimal(mass) * (_log_gamma(start + shift / mass) - _log_gamma(Fraction(start)))
-    return Fraction(total)
+Real: TypeAlias = Fraction | Root | Applied
 
 
-def check_divergence(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Verified:
-    fields(problem, "kind point offset steps")
-    point, offset = rational(problem["point"]), rational(problem["offset"])
-    steps = None if problem["steps"] is None else integer(problem["steps"], below=10**9)
-    value = _divergence(point, offset, steps)
-    require(low <= max(value - _ERROR, Fraction(0)) and value + _ERROR <= high, "the divergence is out of the bounds")
-    count = "all" if steps is None else steps
-    name = f"from chances {show(point)} to {show(point)} + ({show(offset)})/i, on {count} steps"
-    return Verified(f"the Kullback-Leibler divergence {name}, is {show_range(low, high)}")
+class _Imprecise(Exception):
+    """At this precision a divisor, or the argument of a logarithm, may be zero."""
 
 
-def check_pinsker(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Verified:
-    fields(problem, "kind point offsets")
-    point, offsets = rational(problem["point"]), vector(problem["offsets"], 2)
-    values = [_divergence(point, offset, None) for offset in offsets]
-    with localcontext(Context(prec=_DIGITS)):
-        total = Fraction(sum(_decimal(abs(value) / 2).sqrt() for value in values))
-    error = Fraction(2, 10**20)  # a square root is off by at most the root of _ERROR
-    require(low <= max(total - error, Fraction(0)) and total + error <= high, "Pinsker's bound is out of the bounds")
-    laws = " and ".join(f"{show(point)} + ({show(offset)})/i" for offset in offsets)
-    return Verified(f"Pinsker's bound on the distance between the chances {laws} is {show_range(low, high)}")
+def _interval(x: Real, down: Context, up: Context) -> tuple[Decimal, Decimal]:
+    spend(60 + down.prec // 4)
+    if isinstance(x, Fraction):
+        spend(20, bits_of(x), bits_of(x) // 10)
+        top, bottom = Decimal(x.numerator), Decimal(x.denominator)
+        return down.divide(top, bottom), up.divide(top, bottom)
+    if isinstance(x, Root):
+        exponent = Applied("/", (Applied("log", (abs(x.radicand),)), Fraction(x.degree)))
+        low, high = _interval(Applied("exp", (exponent,)), down, up)
+        return (low, high) if x.radicand > 0 else (high.copy_negate(), low.copy_negate())
+    intervals = [_interval(operand, down, up) for operand in x.operands]
+    low, high = intervals[-1]
+    if x.operation in ("/", "log") and low <= 0 <= high:
+        raise _Imprecise
+    if x.operation in ("exp", "log"):
+        spend(4 * down.prec**2 + down.prec**3 // 300)
+        if x.operation == "exp":
+            return down.next_minus(down.exp(low)), up.next_plus(up.exp(high))
+        low, high = down.ln(low), up.ln(high)
+        return low and down.next_minus(low), high and up.next_plus(high)  # a logarithm of 0 is exact
+    method = {"+": Context.add, "*": Context.multiply, "/": Context.divide}[x.operation]
+    corners = list(product(*intervals))
+    return min(method(down, a, b) for a, b in corners), max(method(up, a, b) for a, b in corners)
+
+
+def _decimals(x: Real, digits: int) -> tuple[Decimal, Decimal]:
+    down, up = (Context(digits, rounding, MIN_EMIN, MAX_EMAX) for rounding in (ROUND_FLOOR, ROUND_CEILING))
+    try:
+        return _interval(x, down, up)
+    except _Imprecise:
+        return _decimals(x, 2 * digits)
+
+
+def enclose(x: Real, digits: int) -> tuple[Fraction, Fraction]:
+    """Rationals on either side of a number, from arithmetic with that many significant digits."""
+    if isinstance(x, Fraction):
+        return x, x
+    low, high = _decimals(x, digits)
+    bits = 4 * (digits + max(abs(low.adjusted()), abs(high.adjusted())))
+    room(4, bits)
+    spend(4, bits, bits // 20)
+    return Fraction(low), Fraction(high)
+
+
+def compare(x: Real, y: Real) -> int:
+    """The sign of ``x - y``. Equal numbers with different normal forms use up the allowance."""
+    if isinstance(x, Fraction) and isinstance(y, Fraction):
+        return (x > y) - (x < y)
+    digits = 20
+    while x != y:
+        (x_low, x_high), (y_low, y_high) = _decimals(x, digits), _decimals(y, digits)
+        if x_low > y_high:
+            return 1
+        if x_high < y_low:
+            return -1
+        digits *= 2
+    return 0
+
+
+def _whole_root(number: int, degree: int) -> int:
+    """The greatest whole number whose power is at most a positive one, by Newton's method from above."""
+    root = 1 << -(-number.bit_length() // degree)
+    while True:
+        spend(4, number.bit_length(), number.bit_length())
+        better = ((degree - 1) * root + number // root ** (degree - 1)) // degree
+        if better >= root:
+            return root
+        root = int(better)
+
+
+def _root(radicand: Fraction, degree: int) -> Real:
+    """The normal form of the root of a rational that is not zero, with its sign."""
+    size = abs(radicand)
+    for factor in range(2, degree + 1):
+        while degree % factor == 0:
+            root = Fraction(_whole_root(size.numerator, factor), _whole_root(size.denominator, factor))
+            if root**factor != size:
+                break
+            size, degree = root, degree // factor
+    signed = size if radicand > 0 else -size
+    return signed if degree == 1 else Root(signed, degree)
+
+
+def _as_root(x: Fraction | Root) -> Root:
+    return x if isinstance(x, Root) else Root(x, 1)
+
+
+def _whole_power(base: Fraction, exponent: int) -> Fraction:
+    bits = bits_of(base) * abs(exponent) if abs(base) != 1 else 0
+    room(2, bits)
+    spend(2, bits, bits // 8)
+    return base**exponent
+
+
+def add(x: Real, y: Real) -> Real:
+    if isinstance(x, Fraction) and isinstance(y, Fraction):
+        return x + y
+    if _ZERO in (x, y):
+        return x if y == 0 else y
+    return Applied("+", (x, y))
+
+
+def subtract(x: Real, y: Real) -> Real:
+    return _ZERO if x == y else add(x, multiply(-_ONE, y))
+
+
+def multiply(x: Real, y: Real) -> Real:
+    if _ZERO in (x, y):
+        return _ZERO
+    if not isinstance(x, Applied) and not isinstance(y, Applied):
+        first, second = _as_root(x), _as_root(y)
+        if (degree := lcm(first.degree, second.degree)) <= MAX_DEGREE:
+            size = _whole_power(abs(first.radicand), degree // first.degree)
+            size *= _whole_power(abs(second.radicand), degree // second.degree)
+            return _root(size if first.radicand * second.radicand > 0 else -size, degree)
+    if _ONE in (x, y):
+        return x if y == 1 else y
+    return Applied("*", (x, y))
+
+
+def divide(x: Real, y: Real) -> Real:
+    require(compare(y, _ZERO) != 0, "a divisor is zero")
+    if not isinstance(y, Applied):
+        divisor = _as_root(y)
+        return multiply(x, _root(1 / divisor.radicand, divisor.degree))
+    if x in (_ZERO, y):
+        return _ONE if x == y else _ZERO
+    return Applied("/", (x, y))
+
+
+def exp(x: Real) -> Real:
+    if isinstance(x, Applied) and x.operation == "log":
+        return x.operands[0]
+    return _ONE if x == 0 else Applied("exp", (x,))
+
+
+def log(x: Real) -> Real:
+    require(compare(x, _ZERO) > 0, "the argument of a logarithm is not positive")
+    if isinstance(x, Applied) and x.operation == "exp":
+        return x.operands[0]
+    return _ZERO if x == 1 else Applied("log", (x,))
+
+
+def power(x: Real, y: Real) -> Real:
+    """``x ^ y``, where a negative number has only whole powers and ``0 ^ 0`` is 1."""
+    sign = compare(x, _ZERO)
+    if sign < 0:
+        require(isinstance(y, Fraction) and y.denominator == 1, "a negative number has only whole powers")
+        size = power(multiply(-_ONE, x), y)
+        return multiply(-_ONE, size) if isinstance(y, Fraction) and y % 2 else size
+    if sign == 0:
+        require(compare(y, _ZERO) >= 0, "a divisor is zero")
+        return _ONE if compare(y, _ZERO) == 0 else _ZERO
+    if not isinstance(x, Applied) and isinstance(y, Fraction):
+        base = _as_root(x)
+        share = y / base.degree
+        if share.denominator <= MAX_DEGREE:
+            return _root(_whole_power(base.radicand, share.numerator), share.denominator)
+    return exp(multiply(y, log(x)))
+
+
+def rounded_down(x: Real) -> Fraction:
+    digits = 20
+    low, high = enclose(x, digits)
+    while floor(low) != floor(high):
+        digits *= 2
+        low, high = enclose(x, digits)
+    return Fraction(floor(low))
+
+
+OPERATIONS: dict[str, Callable[..., Real]] = {
+    "+": lambda *terms: reduce(add, terms),
+    "-": subtract,
+    "*": lambda *factors: reduce(multiply, factors),
+    "/": divide,
+    "^": power,
+    "neg": lambda x: subtract(_ZERO, x),
+    "abs": lambda x: multiply(Fraction(compare(x, _ZERO)), x),
+    "min": lambda *numbers: min(numbers, key=cmp_to_key(compare)),
+    "max": lambda *numbers: max(numbers, key=cmp_to_key(compare)),
+    "floor": rounded_down,
+    "ceil": lambda x: -rounded_down(subtract(_ZERO, x)),
+    "sqrt": lambda x: power(x, Fraction(1, 2)),
+    "exp": exp,
+    "log": log,
+}

@@ -7,11 +7,11 @@ from itertools import accumulate, compress, pairwise
 from math import gcd, prod
 
 from ...allowance import room, spend
-from ...kernel.reals import check_decay, check_divergence, check_pinsker
 from ...printing import listed, show
 from ...reading import Json, Space, Verified, array, boolean, fields, integer, mass_function, rational, require, vector
 from ..sequences import averages as sequences
 from ..sequences.words import Stated
+from .divergences import check_decay, check_divergence, check_pinsker
 from .graphs import integers
 from .paths import Estimator, read_intervals, show_intervals, show_measures
 from .previsions import DataModel, between, check_prevision
