@@ -89,8 +89,11 @@ class Sequence(Tabular):
         """The letters from ``start`` to ``stop``, as a sequence of their own."""
         from exact.sequences.finite import FiniteSequence
 
+        return FiniteSequence(self.space, self._cut(start, stop))
+
+    def _cut(self, start: Number, stop: Number | None) -> Node:
         first, last = self._range(start, stop)
-        return FiniteSequence(self.space, cut(self._reaching(last), first - 1, last))
+        return cut(self._reaching(last), first - 1, last)
 
     def prefix(self, length: Number) -> FiniteSequence:
         """The first ``length`` letters."""

@@ -42,18 +42,21 @@ def _outscored(
     return rejected
 
 
+def _mixed(lower: Enclosure, upper: Enclosure, optimism: Fraction) -> Enclosure:
+    return lower[0] + optimism * (upper[0] - lower[0]), lower[1] + optimism * (upper[1] - lower[1])
+
+
 def _best(criterion: str, decision: Decision, optimism: Fraction, what: str, query: Json | None = None) -> Choice:
     """The options with the greatest mixture of their lower and upper previsions."""
     shares: dict[Side, Fraction] = {"lower": 1 - optimism, "upper": optimism}
     previsions = {side: decision.previsions(side) for side, share in shares.items() if share}
 
-    def score(place: int, end: int) -> Fraction:
-        return sum((shares[side] * found[place][end] for side, found in previsions.items()), Fraction(0))
-
     def why(place: int, best: int) -> str:
         return f"its {what} is {_shown(scores[place])}, and {decision.name(best)} has {_shown(scores[best])}"
 
-    scores = [(score(place, 0), score(place, 1)) for place in range(len(decision.names))]
+    scores, *others = previsions.values()
+    if others:
+        scores = [_mixed(lower, upper, optimism) for lower, upper in zip(scores, *others)]
     values = {name: low for name, (low, high) in zip(decision.names, scores) if low == high}
     rejected = _outscored(decision, scores, scores, why)
     return decision.choice(criterion, rejected, lambda: _table(decision, previsions), query=query, values=values)

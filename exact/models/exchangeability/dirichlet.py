@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from operator import add
 
-from exact.core.answers import Evidence, Value
+from exact.core.answers import Evidence, Later, Value
 from exact.core.arguments import positive
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
-from exact.core.interface import Query, UncertaintyModel
+from exact.core.interface import Query, Side, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table, label
@@ -75,12 +75,14 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
         """The rules agree: if a prior gives the condition probability zero, its counts are 0 and both are vacuous."""
         return [self._prevision(query.side, gamble, query.given) for gamble in gambles]
 
-    def _prevision(self, side: str, values: GambleLike, given: EventLike | None) -> Value:
+    def _prevision(self, side: Side, values: GambleLike, given: EventLike | None) -> Value:
         gamble, condition = self.space.gamble(values), Frame(self.space).condition(given)
         inside = range(len(self.space)) if condition is None else condition.vector.support()
-        extreme = (min if side == "lower" else max)(inside, key=gamble.vector.numerators.__getitem__)
-        prior = self._corner(extreme)
-        value = (prior if condition is None else prior.given(condition)).expectation(gamble)
+        payoffs = gamble.vector.numerators
+        extreme = (min if side == "lower" else max)(inside, key=payoffs.__getitem__)
+        gain = sum(self.counts[place] * payoffs[place] for place in inside) + self.strength * payoffs[extreme]
+        weight = sum(self.counts[place] for place in inside) + self.strength
+        value = gain / weight / gamble.vector.denominator
 
         def certify() -> Certificate:
             problem = {"kind": f"exchangeability.dirichlet_{side}", **self._to_json()}
@@ -88,10 +90,11 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
             return Certificate(problem | query, text(value), {})
 
         def reason() -> str:
+            prior = self._corner(extreme)
             added = f"adding {text(self.strength)} to the count of {label(self.space.outcome(extreme))} gives {prior}"
             return added if condition is None else f"{added}, conditioned on {condition}"
 
-        return Value(value, Evidence(certify, reason, measure=prior))
+        return Value(value, Evidence(certify, reason, measure=Later(lambda: self._corner(extreme))))
 
     def _corner(self, place: int) -> Measure:
         """The prediction if the whole strength goes to one outcome."""
