@@ -4,5 +4,6 @@ This folder works on its own: copy it anywhere and run ``python -S -m checker FI
 """
 
 from .dispatch import NotACertificate, Result, judge, read
+from .sharing import remembering
 
-__all__ = ["NotACertificate", "Result", "judge", "read"]
+__all__ = ["NotACertificate", "Result", "judge", "read", "remembering"]

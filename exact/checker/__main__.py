@@ -13,6 +13,7 @@ from pathlib import Path
 from .dispatch import NotACertificate, judge, read
 from .printing import printable
 from .reading import Json
+from .sharing import remembering
 
 _EXIT_STATUSES = {"accepted": 0, "rejected": 1, "partial": 3, "unchecked": 3}
 
@@ -54,7 +55,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    return worst(check_file(path, arguments.effort)[0] for path in files(arguments.paths))
+    with remembering():
+        return worst(check_file(path, arguments.effort)[0] for path in files(arguments.paths))
 
 
 def main() -> int:

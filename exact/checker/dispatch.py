@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple, NoReturn
 from .allowance import TooCostly, allowance, released
 from .printing import printable
 from .reading import Json, Rejected, Verified, require
+from .sharing import remembering
 
-FORMAT = "exact-certificate/1"
+FORMATS = ("exact-certificate/1", "exact-certificate/2")
 
 # The kind "topic.name" is checked by KINDS["name"](problem, answer, proof) in the module of that topic.
 TOPICS = {
@@ -78,8 +79,9 @@ def read(text: str | bytes) -> Json:
         raise NotACertificate(f"not a certificate: {error}") from None
     if not isinstance(document, dict) or set(document) != {"format", "problem", "answer", "proof"}:
         raise NotACertificate("not a certificate: it needs the keys format, problem, answer and proof, and no others")
-    if document["format"] != FORMAT:
-        raise NotACertificate(f"the format is {str(document['format'])[:40]!r}, but this checker reads {FORMAT}")
+    if document["format"] not in FORMATS:
+        found = str(document["format"])[:40]
+        raise NotACertificate(f"the format is {found!r}, but this checker reads {' and '.join(FORMATS)}")
     return document
 
 
@@ -96,7 +98,7 @@ def check(problem: Json, answer: Json, proof: Json) -> Verified:
 def judge(document: Json, effort: float = 1) -> Result:
     """Accept or reject a certificate that ``read`` returned. ``effort`` multiplies the work and memory allowed."""
     try:
-        with allowance(document, effort):
+        with allowance(document, effort), remembering():
             statement, uncovered = check(document["problem"], document["answer"], document["proof"])
     except Rejected as failure:
         return Result("rejected", printable(str(failure)))
@@ -112,7 +114,6 @@ def judge(document: Json, effort: float = 1) -> Result:
         ArithmeticError,
         RecursionError,
     ) as error:
-        return Result(
-            "rejected", printable(f"the certificate is malformed ({type(error).__name__}: {str(error)[:80]})")
-        )
+        cause = printable(f"{type(error).__name__}: {str(error)[:80]}")
+        return Result("rejected", f"the certificate is malformed ({cause})")
     return Result("partial" if uncovered else "accepted", statement, uncovered)

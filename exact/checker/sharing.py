@@ -1,8 +1,9 @@
 """Reading once what many claims share, such as their model.
 
-A part of a certificate is known by its identity, so none may be changed inside ``remembering``.
+A part of a certificate is known by its identity, or else by its text. None may be changed inside ``remembering``.
 """
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,7 +14,7 @@ Reading = TypeVar("Reading")
 # The allowance counts the memory of one problem at a time, and a problem is about two models at most.
 MOST_REMEMBERED = 2
 
-_latest: ContextVar[dict[int, tuple[object, object]] | None] = ContextVar("latest", default=None)
+_latest: ContextVar[dict[str, list[tuple[tuple[object, ...], object]]] | None] = ContextVar("latest", default=None)
 
 
 @contextmanager
@@ -37,14 +38,21 @@ def not_remembering() -> Iterator[None]:
         _latest.reset(token)
 
 
-def read_once(written: object, read: Callable[[], Reading]) -> Reading:
-    """What ``read`` makes of a part of a certificate, or lately made of that very object."""
+def _is_same(one: object, other: object) -> bool:
+    return one is other or (one == other and json.dumps(one) == json.dumps(other))  # in Python, true equals 1
+
+
+def read_once(written: object, read: Callable[[], Reading], *others: object, shelf: str = "models") -> Reading:
+    """What ``read`` makes of a part of a certificate and any ``others``, or lately made of the same parts.
+
+    Each way of reading has a ``shelf`` of its own.
+    """
     latest = _latest.get()
     if latest is None:
         return read()
-    # The part is held beside its reading, so that no other object can get its id.
-    entry = latest.pop(id(written), None) or (written, read())
-    latest[id(written)] = entry
-    if len(latest) > MOST_REMEMBERED:
-        del latest[next(iter(latest))]
-    return cast(Reading, entry[1])
+    parts, entries = (written, *others), latest.setdefault(shelf, [])
+    place = next((place for place, (held, _) in enumerate(entries) if all(map(_is_same, held, parts))), None)
+    reading = read() if place is None else entries.pop(place)[1]
+    entries.append((parts, reading))
+    del entries[:-MOST_REMEMBERED]
+    return cast(Reading, reading)

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from exact import __version__
-from exact.checker.printing import printable
 
 _COMMANDS = {
     "check": "Prove or refute the claims in files, or in folders of .claims files",
@@ -29,6 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     exact ...
     0
     """
+    from exact.core.tables import label
     from exact.errors import ExactError, InternalError
 
     for stream in (sys.stdout, sys.stderr):
@@ -49,7 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"exact: {error}", file=sys.stderr)
         return 2
     except Exception as error:  # Python would exit with 1, which says "refuted"
-        print(f"exact: {printable(str(InternalError.of(error)))}", file=sys.stderr)
+        print(f"exact: {label(str(InternalError.of(error)))}", file=sys.stderr)
         return 4
     return status
 

@@ -17,6 +17,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from exact.checker import remembering
 from exact.core.progress import track
 from exact.errors import InternalError
 from exact.language.errors import ClaimFileError, placed
@@ -57,7 +58,7 @@ def checked(share: Share) -> list[Record]:
     """The results as plain data, each with the number of its ``step``. An error is the last, and has a ``cause``."""
     if share.timeout is not None:
         return _supervised(share)
-    with _rare_collections():
+    with _rare_collections(), remembering():
         return list(track(_records(share, _Progress()), f"Checking {share.name}"))
 
 
@@ -149,9 +150,10 @@ def _child() -> None:
 
     stated, progress = json.load(sys.stdin)
     share, channel, sys.stdout = Share(**stated), sys.stdout, sys.stderr
-    for record in _records(share, _Progress(**progress)):
-        faulthandler.cancel_dump_traceback_later()
-        print(json.dumps(record), file=channel, flush=True)
-        if record.get("started") is not None:
-            faulthandler.dump_traceback_later(record["seconds"], exit=True)
+    with remembering():
+        for record in _records(share, _Progress(**progress)):
+            faulthandler.cancel_dump_traceback_later()
+            print(json.dumps(record), file=channel, flush=True)
+            if record.get("started") is not None:
+                faulthandler.dump_traceback_later(record["seconds"], exit=True)
     faulthandler.cancel_dump_traceback_later()

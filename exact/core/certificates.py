@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 Json: TypeAlias = dict[str, Any]
 
-FORMAT = "exact-certificate/1"
+FORMAT = "exact-certificate/2"
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,10 +30,11 @@ class Certificate(Tabular):
     problem: Json
     answer: Any
     proof: Any
+    format: str = FORMAT
 
     def to_dict(self) -> Json:
         """The certificate as JSON data."""
-        return {"format": FORMAT, "problem": self.problem, "answer": self.answer, "proof": self.proof}
+        return {"format": self.format, "problem": self.problem, "answer": self.answer, "proof": self.proof}
 
     def to_json(self) -> str:
         """The certificate as JSON text, which ``verify`` and ``exact verify`` read."""
@@ -70,6 +71,6 @@ def verify(certificate: Certificate | str | bytes, *, effort: float = 1) -> Verd
     except checker.NotACertificate as error:
         raise InputError(str(error)) from None
     result = checker.judge(document, effort)
-    given = Certificate(document["problem"], document["answer"], document["proof"])
+    given = Certificate(document["problem"], document["answer"], document["proof"], document["format"])
     holds = {"accepted": True, "rejected": False}.get(result.status)
     return Verdict(holds, Evidence(lambda: given, result.text(), uncovered=result.uncovered))

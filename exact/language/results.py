@@ -64,7 +64,7 @@ class ClaimResult(Tabular):
             return (f"the whole line, since its certificate is past a limit: {limit}",)
         if certificate is None:
             return ("the whole line, which has no certificate",)
-        result = checker.judge(checker.read(certificate.to_json()))
+        result = checker.judge(certificate.to_dict())
         if result.status == "rejected":
             raise InternalError(f"the checker rejects the verdict that the search found: {result.message}")
         return (f"the whole line, since {result.message}",) if result.status == "unchecked" else result.uncovered

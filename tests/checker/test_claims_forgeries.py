@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from exact import Bounds, check_text, verify
+from exact import Bounds, check_text, checker, verify
 from exact.core.answers import Evidence
 from exact.language.session import Session
 from tests.certificates import document, faultless, rejected
@@ -106,29 +106,39 @@ def test_an_updated_value_says_nothing_of_a_bound():
     ("steps", "because"),
     [
         (["1"], "do not show"),
-        (["1", ("not", 0)], "wrong operand"),
-        (["0", given(True), ("and", 0, 1)], "wrong operand"),
-        ([given(True), ("=", 0, 0)], "wrong operand"),
+        (["1", ("not", 0)], "truth value"),
+        (["0", given(True), ("and", 0, 1)], "truth value"),
+        ([given(True), ("=", 0, 0)], "exact number"),
         ([given(["1", "0"]), ("=", 0, 0)], "wrong order"),
         ([given(["0", "1"]), ("=", 0, 0)], "do not show"),
         ([given(["0", "1"]), ("-", 0, 0), ("=", 1, 1)], "do not show"),
         ([given(["-1", "1"]), ("abs", 0), "1", ("=", 1, 2)], "do not show"),
-        ([given(["-1", "1"]), "2", ("^", 0, 1), "1", ("=", 2, 3)], "not bounds"),
-        ([given(["0", "1"]), ("+", *[0] * 99), (">=", 1, 1)], "not bounds"),
+        ([given(["-1", "1"]), "2", ("^", 0, 1), "1", ("=", 2, 3)], "do not show"),
+        ([given(["0", "1"]), ("factorial", 0), ("=", 1, 1)], "not bounds"),
+        ([given(["0", "1"]), ("+", *[0] * 99), (">=", 1, 1)], "do not show"),
         ([given(["-1", "1"]), "1", ("/", 1, 0), ("<=", 2, 1)], "may be zero"),
         ([given(None), ("not", 0), ("or", 0, 1)], "do not show"),
         ([given(True) | {"unless": 1}], "unknown keys"),
         (["1/2", ("^", 0, 0), ("=", 1, 1)], "whole number"),
-        (["9" * 9, ("^", 0, 0)], "too large"),
-        (["9" * 9, ("factorial", 0)], "too large"),
-        (["9" * 9, "9" * 8, ("binomial", 0, 1)], "too large"),
-        (["3", *(("*", k, k) for k in range(60))], "too large"),
-        ([given(["2", "4"]), *(("*", k, k) for k in range(20))], "too large"),
     ],
 )
 def test_steps_that_show_nothing(steps, because):
     assert rejected(stated(*steps), because)
     assert not verify(json.dumps(stated(*steps, answer=False)))
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["9" * 9, ("^", 0, 0)],
+        ["9" * 9, ("factorial", 0)],
+        ["9" * 9, "9" * 8, ("binomial", 0, 1)],
+        ["3", *(("*", k, k) for k in range(60))],
+        [given(["2", "4"]), *(("*", k, k) for k in range(60))],
+    ],
+)
+def test_numbers_that_grow_too_large_are_not_worked_out(steps):
+    assert checker.judge(stated(*steps), effort=1 / 100).status == "unchecked"
 
 
 @pytest.mark.parametrize(

@@ -1,91 +1,41 @@
-"""The kinds ``claims.*``: a line of a claim file, as a statement about answers that have their own proofs."""
+"""The kinds ``claims.claim`` and ``claims.unfounded`` of ``exact-certificate/1``: steps over numbered parts."""
 
 import json
-import operator
 import re
-from collections.abc import Callable
-from fractions import Fraction
-from itertools import product
-from math import ceil, comb, factorial, floor, prod
-from typing import Any
 
-from ..allowance import spend
-from ..dispatch import check
-from ..printing import listed, printable, quoted, show
-from ..reading import Json, Verified, array, boolean, fields, integer, rational, require
-from .desirability.stated import Model
+from ...dispatch import check
+from ...printing import listed, printable, quoted, show
+from ...reading import Json, Verified, array, boolean, fields, integer, rational, require
+from ..desirability.stated import Model
+from .numbers import ENCLOSURES, RELATIONS, calculate, compare, connect, read_bounds, read_number
 
-_ORDERS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
-# The kinds whose answer is two bounds on one number. Other pairs of numbers are no interval.
-_ENCLOSURES = (
-    "datamodels.bounds",
-    "datamodels.quotient_bounds",
-    "estimation.decay",
-    "estimation.divergence",
-    "estimation.pinsker",
-    "exchangeability.lower",
-    "exchangeability.upper",
-)
 _QUERY = ("kind", "gamble", "given", "rule")
-_ARITHMETIC: dict[str, Callable[..., Any]] = {
-    "+": lambda *terms: sum(terms),
-    "*": lambda *factors: prod(factors),
-    "-": operator.sub,
-    "/": operator.truediv,
-    "^": lambda base, exponent: base ** _whole(exponent),
-    "neg": operator.neg,
-    "abs": abs,
-    "floor": floor,
-    "ceil": ceil,
-    "min": lambda *numbers: min(numbers),
-    "max": lambda *numbers: max(numbers),
-    "factorial": lambda n: factorial(_whole(n)),
-    "binomial": lambda n, k: comb(_whole(n), _whole(k)) if _whole(k) >= 0 else 0,
-}
 
 
-def _whole(number: Fraction) -> int:
-    require(number.denominator == 1, "a whole number was expected")
-    return number.numerator
+def _value(written: Json) -> object:
+    """True, False, None for undecided, a number or bounds on one."""
+    return written if written is None or type(written) is bool else read_bounds(written)
 
 
-def _value(written: Json) -> Any:
-    """True, False, None for undecided, or the two ends between which a number lies."""
-    if written is None or type(written) is bool:
-        return written
-    if type(written) is dict:
-        written = [written["lower"], written["upper"]]
-    low, high = map(rational, array(written, 2) if type(written) is list else [written, written])
-    require(low <= high, "the bounds are in the wrong order")
-    return low, high
-
-
-def _item(written: Json, kind: str) -> Any:
+def _item(written: Json, kind: str) -> object:
     """A member of a listed answer: an option's name, or else numbers, however they are spelled."""
     if kind.startswith("decisions."):
         return str(written)
     return tuple(map(rational, written)) if type(written) is list else None if written is None else rational(written)
 
 
-def _bits(number: Fraction) -> int:
-    return number.numerator.bit_length() + number.denominator.bit_length()
-
-
-def _cost(operation: str, numbers: list[Any]) -> Any:
-    """About how many bits the result can have."""
-    if operation == "binomial":
-        return _bits(numbers[0]) * max(1, min(numbers[1], numbers[0] - numbers[1]))
-    if operation in ("^", "factorial"):
-        return _bits(numbers[0]) * max(1, abs(numbers[-1]))
-    return sum(map(_bits, numbers))
+def _applied(operation: str, operands: list[object]) -> object:
+    if operation in ("and", "or", "not"):
+        return connect(operation, operands)
+    return compare(operation, *operands) if operation in RELATIONS else calculate(operation, operands)
 
 
 class _Statement:
     """The value of each step, and how it reads."""
 
-    def __init__(self, kinds: list[str], answers: list[Json], budget: int) -> None:
-        self.kinds, self.answers, self.budget = kinds, answers, budget
-        self.values: list[Any] = []
+    def __init__(self, kinds: list[str], answers: list[Json]) -> None:
+        self.kinds, self.answers = kinds, answers
+        self.values: list[object] = []
         self.readings: list[str] = []
         self.uncovered: list[str] = []
 
@@ -93,7 +43,7 @@ class _Statement:
         if "apply" in step:
             fields(step, "apply to")
             places = [integer(place, below=len(self.values)) for place in array(step["to"])]
-            value = self._applied(step["apply"], [self.values[place] for place in places])
+            value = _applied(step["apply"], [self.values[place] for place in places])
             reading = _reading(step["apply"], [self.readings[place] for place in places])
         elif "part" in step:
             fields(step, "part text", "members")
@@ -103,7 +53,7 @@ class _Statement:
                 actual, claimed = ({_item(item, kind) for item in array(side)} for side in (answer, step["members"]))
                 shown = listed(map(json.dumps, step["members"]), len(step["members"]))
                 answer, reading = actual == claimed, f"(items({reading}) = {{{shown}}})"
-            require(type(answer) in (bool, str) or kind in _ENCLOSURES, "an answer is no truth value, number or bounds")
+            require(type(answer) in (bool, str) or kind in ENCLOSURES, "an answer is no truth value, number or bounds")
             value = _value(answer)
         elif "computed" in step:
             fields(step, "computed text")
@@ -111,44 +61,9 @@ class _Statement:
             self.uncovered.append(printable(f"that {step['text'] or 'a comparison'} is {json.dumps(step['computed'])}"))
         else:
             fields(step, "number")
-            value, reading = (rational(step["number"]),) * 2, step["number"]
+            value, reading = read_number(step["number"]), step["number"]
         self.values.append(value)
         self.readings.append(reading if len(reading) < 300 else f"{reading[:200]} ...")
-
-    def _applied(self, operation: str, operands: list[Any]) -> Any:
-        is_logic = operation in ("and", "or", "not")
-        require(all((type(each) is not tuple) == is_logic for each in operands), f"'{operation}' has a wrong operand")
-        if operation == "not":
-            [truth] = operands
-            return None if truth is None else not truth
-        if is_logic:
-            deciding = operation == "or"
-            return deciding if deciding in operands else None if None in operands else not deciding
-        self._spend(sum(_bits(end) for each in operands for end in each))
-        if operation in _ORDERS:
-            (a, b), (c, d) = operands
-            possible = set(range((a > d) - (a < d), (b > c) - (b < c) + 1))
-            return True if possible <= _ORDERS[operation] else None if possible & _ORDERS[operation] else False
-        if any(low < high for low, high in operands):
-            return _enclosure(operation, operands)
-        numbers = [low for low, _ in operands]
-        self._spend(_cost(operation, numbers))
-        return (Fraction(_ARITHMETIC[operation](*numbers)),) * 2
-
-    def _spend(self, bits: Any) -> None:
-        self.budget -= bits
-        require(self.budget >= 0, "the numbers in the statement grow too large")
-        spend(1, int(bits), int(bits) // 8)
-
-
-def _enclosure(operation: str, operands: list[Any]) -> tuple[Fraction, Fraction]:
-    """Arithmetic on bounds. Each of these operations is extreme at the ends, or for ``abs`` at zero."""
-    is_known = operation in ("+", "-", "*", "/", "neg", "abs") and len(operands) <= 2
-    require(is_known, f"'{operation}' needs exact numbers here, not bounds")
-    allows_zero = operands[-1][0] <= 0 <= operands[-1][1]
-    require(operation != "/" or not allows_zero, "a divisor may be zero")
-    results = [_ARITHMETIC[operation](*corner) for corner in product(*operands)]
-    return Fraction(0) if operation == "abs" and allows_zero else min(results), max(results)
 
 
 def _reading(operation: str, operands: list[str]) -> str:
@@ -192,7 +107,7 @@ def claim(problem: Json, answer: Json, proof: Json) -> Verified:
     shown, uncovered = _parts(problem, proof)
     answers = [given["answer"] for given in proof]
     kinds = [part["kind"] for part in problem["parts"]]
-    statement = _Statement(kinds, answers, 2_000_000 + 200 * len(json.dumps([problem["steps"], answers])))
+    statement = _Statement(kinds, answers)
     for step in array(problem["steps"]):
         statement.add(step)
     used = {integer(place) for step in problem["steps"] for place in step.get("to", ())}
@@ -225,6 +140,3 @@ def unfounded(problem: Json, answer: Json, proof: Json) -> Verified:
         cause = "the assumptions do not stand"
         uncovered.append("that [1] voids the assumptions")
     return Verified(f"{cause}:{shown}{_title(problem)}", tuple(uncovered))
-
-
-KINDS = {"claim": claim, "unfounded": unfounded}

@@ -1,0 +1,281 @@
+"""The outcomes of a statement, and the gambles and events on them.
+
+A gamble stays an expression until its table is needed. A table lists only the variables that the gamble mentions,
+or only the outcomes at which it differs from a constant. An entry is None where an operation has no value, which is
+an error only at an outcome that is possible.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from itertools import chain, pairwise
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+from ...allowance import keep, room, spend
+from ...printing import show
+from ...reading import MAX_OUTCOMES, Json, Rejected, array, fields, integer, over_common_denominator, require
+from .numbers import ASSOCIATIVE, RELATIONS, Number, Undefined, calculate, compare, exact, in_halves, read_number, whole
+
+Entry: TypeAlias = Number | str | None  # a variable may take labels
+
+
+def read_entry(written: Json) -> Number | str:
+    """A number, or ``{"label": text}``."""
+    if type(written) is not dict:
+        return read_number(written)
+    fields(written, "label")
+    require(type(written["label"]) is str, "a label is text")
+    return str(written["label"])
+
+
+class Outcomes:
+    """All combinations of the values of some variables, the last varying fastest, of which some are ``possible``."""
+
+    def __init__(self, written: Json) -> None:
+        fields(written, "variables", "possible")
+        self.names: list[str] = []
+        self.values: list[list[Number | str]] = []
+        for variable in array(written["variables"]):
+            fields(variable, "name values")
+            self.names.append(variable["name"])
+            self.values.append([read_entry(value) for value in array(variable["values"])])
+        self._places = [{value: place for place, value in enumerate(values)} for values in self.values]
+        self.sizes = [len(values) for values in self.values]
+        require(all(self.sizes), "a variable has no value")
+        require(self.sizes == list(map(len, self._places)), "a variable has a value twice")
+        self.size = whole(calculate("*", self.sizes))
+        self.possible: list[int] | None = None
+        if "possible" in written:
+            self.possible = [integer(place, below=self.size) for place in array(written["possible"])]
+            require(bool(self.possible), "no outcome is possible")
+            require(all(left < right for left, right in pairwise(self.possible)), "the outcomes are not in order")
+
+    def position(self, outcome: object) -> int:
+        """Of a value of the one variable, a list with a value for each, or an event with one outcome."""
+        if isinstance(outcome, Gamble):
+            table = outcome.table
+            if outcome.operation == "outcome" and isinstance(table, Sparse):
+                return next(iter(table.entries))
+            [place] = [place for place, value in enumerate(outcome.indicator) if value]
+            return place if self.possible is None else self.possible[place]
+        position = 0
+        for places, value in zip(self._places, outcome if type(outcome) is list else [outcome], strict=True):
+            position = position * len(places) + places[value if isinstance(value, str) else exact(value)]
+        return position
+
+    def outcome(self, position: int) -> list[Number | str]:
+        """The value of each variable."""
+        found = []
+        spend(10 * len(self.values))
+        for values in reversed(self.values):
+            position, place = divmod(position, len(values))
+            found.append(values[place])
+        return found[::-1]
+
+    @cached_property
+    def space(self) -> Json:
+        """The possible outcomes, as a problem states them."""
+        if self.possible is not None:
+            labels = (", ".join(map(show, self.outcome(place))) for place in self.possible)
+            return {"outcomes": [f"({label})" if len(self.values) > 1 else label for label in labels]}
+        factors = [{"outcomes": list(map(show, values))} for values in self.values]
+        return factors[0] if len(factors) == 1 else {"product": factors}
+
+
+class Sparse(NamedTuple):
+    """The value is ``default``, except at the positions in ``entries``."""
+
+    default: Entry
+    entries: dict[int, Entry]
+
+
+class Dense(NamedTuple):
+    """A value for each combination of the values of some ``variables``, which are in ascending order."""
+
+    variables: tuple[int, ...]
+    entries: list[Entry]
+
+
+Table: TypeAlias = Sparse | Dense
+
+
+def _variables(table: Table, outcomes: Outcomes) -> Sequence[int]:
+    if isinstance(table, Dense):
+        return table.variables
+    return range(len(outcomes.sizes) if table.entries else 0)
+
+
+def _spread(table: Table, variables: Sequence[int], outcomes: Outcomes) -> list[Entry]:
+    """The entries for each combination of these variables, which include the table's own."""
+    size = prod(outcomes.sizes[variable] for variable in variables)
+    spend(size + 10 * len(variables))
+    room(size)
+    if isinstance(table, Sparse):
+        entries = [table.default] * size
+        for position, value in table.entries.items():
+            entries[position] = value
+        return entries
+    entries, block = table.entries, 1  # block is the number of combinations of the later variables
+    for variable in reversed(variables):
+        count = outcomes.sizes[variable]
+        if variable not in table.variables and count > 1:
+            blocks = (entries[start : start + block] * count for start in range(0, len(entries), block))
+            entries = list(chain.from_iterable(blocks))
+        block *= count
+    return entries
+
+
+def _at_one_outcome(operation: str, entries: Sequence[Entry]) -> Entry:
+    if None in entries:
+        return None
+    if operation in ("=", "!="):
+        left, right = entries
+        return int((left == right) == (operation == "="))
+    if operation in RELATIONS:
+        return int(bool(compare(operation, *entries)))
+    try:
+        if operation not in ("and", "or", "not"):
+            return exact(calculate(operation, entries))
+    except Undefined:
+        return None
+    if not all(entry in (0, 1) for entry in entries):
+        return None
+    if operation == "not":
+        [entry] = entries
+        return int(not entry)
+    return int(all(entries) if operation == "and" else any(entries))
+
+
+def _pointwise(operation: str, outcomes: Outcomes, *tables: Table) -> Table:
+    sparse = [table for table in tables if isinstance(table, Sparse)]
+    if len(sparse) == len(tables):
+        positions = set().union(*(table.entries for table in sparse))
+        spend(20 * len(positions))
+        room(12 * len(positions))
+        columns = [[table.entries.get(position, table.default) for position in positions] for table in sparse]
+        default = _at_one_outcome(operation, [table.default for table in sparse])
+        return Sparse(default, dict(zip(positions, _applied(operation, columns))))
+    variables = tuple(sorted({variable for table in tables for variable in _variables(table, outcomes)}))
+    return Dense(variables, _applied(operation, [_spread(table, variables, outcomes) for table in tables]))
+
+
+def _applied(operation: str, columns: list[list[Entry]]) -> list[Entry]:
+    """The operation on each row, worked out once for rows that are alike."""
+    spend(6 * len(columns) * len(columns[0]))
+    results = {row: _at_one_outcome(operation, row) for row in set(zip(*columns))}
+    return list(map(results.__getitem__, zip(*columns)))
+
+
+def _sum(tables: list[Sparse]) -> Sparse:
+    """Of tables whose default is 0, in the time that their entries take."""
+    entries: dict[int, Entry] = {}
+    for table in tables:
+        spend(10 * len(table.entries))
+        for position, value in table.entries.items():
+            entries[position] = _at_one_outcome("+", (entries.get(position, 0), value))
+    return Sparse(0, entries)
+
+
+class Gamble:
+    """An ``operation`` that acts outcome by outcome on other gambles, or else a table. An event has 0 and 1."""
+
+    def __init__(
+        self, outcomes: Outcomes, operation: str, operands: Sequence[Gamble] = (), table: Table | None = None
+    ) -> None:
+        require(bool(outcomes.sizes), "a gamble needs outcomes")
+        self.outcomes, self.operation, self.operands, self._table = outcomes, operation, operands, table
+
+    @classmethod
+    def of(cls, outcomes: Outcomes, value: object) -> Gamble:
+        """A gamble itself, or the constant one with that number or label."""
+        if isinstance(value, Gamble):
+            return value
+        return cls(outcomes, "constant", table=Sparse(value if isinstance(value, str) else exact(value), {}))
+
+    @classmethod
+    def variable(cls, outcomes: Outcomes, place: int) -> Gamble:
+        return cls(outcomes, "variable", table=Dense((place,), list(outcomes.values[place])))
+
+    @classmethod
+    def outcome(cls, outcomes: Outcomes, position: int) -> Gamble:
+        return cls(outcomes, "outcome", table=Sparse(0, {position: 1}))
+
+    @classmethod
+    def listing(cls, outcomes: Outcomes, values: Sequence[object]) -> Gamble:
+        """From a value for each outcome, or for each that is possible."""
+        numbers: list[Entry] = [exact(value) for value in values]
+        if len(numbers) == outcomes.size:
+            return cls(outcomes, "table", table=Dense(tuple(range(len(outcomes.sizes))), numbers))
+        require(len(numbers) == len(outcomes.possible or ()) > 0, "a gamble does not have one value for each outcome")
+        return cls(outcomes, "table", table=Sparse(None, dict(zip(outcomes.possible or (), numbers))))
+
+    @property
+    def table(self) -> Table:
+        waiting = [self]
+        while self._table is None:  # with no recursion, since an expression may be deep
+            gamble = waiting[-1]
+            if gamble._table is None and (missing := [each for each in gamble.operands if each._table is None]):
+                waiting += missing
+            elif waiting.pop()._table is None:
+                gamble._table = gamble._combined([operand.table for operand in gamble.operands])
+                keep(len(gamble._table.entries) * (1 if isinstance(gamble._table, Dense) else 8))
+        return self._table
+
+    def _combined(self, tables: list[Table]) -> Table:
+        apply = partial(_pointwise, self.operation, self.outcomes)
+        sparse = [table for table in tables if isinstance(table, Sparse) and table.default == 0]
+        if self.operation == "+" and len(sparse) == len(tables):
+            return _sum(sparse)
+        return in_halves(apply, tables) if self.operation in ASSOCIATIVE and len(tables) > 1 else apply(*tables)
+
+    def entries(self) -> list[Entry]:
+        """At each possible outcome."""
+        outcomes = self.outcomes
+        require(outcomes.size <= MAX_OUTCOMES, "the space is too large")
+        entries = _spread(self.table, range(len(outcomes.sizes)), outcomes)
+        return entries if outcomes.possible is None else [entries[position] for position in outcomes.possible]
+
+    @cached_property
+    def range(self) -> set[Number]:
+        """The values that it takes at the possible outcomes, which must be numbers."""
+        table = self.table
+        spend(10 * len(table.entries))
+        if self.outcomes.possible is not None:
+            entries = set(self.entries())
+        elif isinstance(table, Dense):
+            entries = set(table.entries)
+        else:
+            entries = {*table.entries.values(), *[table.default] * (len(table.entries) < self.outcomes.size)}
+        if None in entries:
+            raise Rejected("a gamble has no value at some outcome")
+        return {exact(entry) for entry in entries}
+
+    @property
+    def values(self) -> list[Number]:
+        numbers: dict[Entry, Number] = {number: number for number in self.range}
+        return [numbers[entry] for entry in self.entries()]
+
+    @property
+    def indicator(self) -> list[Number]:
+        require(self.range <= {0, 1}, "a gamble stands where an event is needed")
+        return self.values
+
+    @cached_property
+    def written(self) -> Json:
+        """As a problem states it."""
+        texts: dict[Entry, str] = {number: show(number) for number in self.range}
+        entries = self.entries()
+        keep(len(entries))
+        return list(map(texts.__getitem__, entries))
+
+    @cached_property
+    def compact(self) -> Json:
+        """As a model may state it: with no zeros, if the table leaves them out."""
+        table = self.table
+        if isinstance(table, Dense) or table.default != 0 or self.outcomes.possible is not None:
+            return self.written
+        positions = sorted(position for position, entry in table.entries.items() if entry != 0)
+        numerators, denominator = over_common_denominator([exact(table.entries[place]) for place in positions])
+        return {"at": positions, "numerators": list(numerators), "denominator": show(denominator)}

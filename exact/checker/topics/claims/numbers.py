@@ -1,0 +1,204 @@
+"""Arithmetic and logic on what is known: exact numbers, bounds on a number, and truth values that may be undecided."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from math import ceil, comb, factorial, floor
+from typing import TypeAlias, TypeVar
+
+from ...allowance import bits_of, keep, spend
+from ...reading import Json, Rejected, array, rational, require
+
+Item = TypeVar("Item")
+Number: TypeAlias = int | Fraction
+Truth: TypeAlias = bool | None  # None is undecided
+
+# The signs of left - right at which each relation holds.
+RELATIONS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
+
+# The kinds whose answer is two bounds on one number. Other pairs of numbers are no interval.
+ENCLOSURES = (
+    "datamodels.bounds",
+    "datamodels.quotient_bounds",
+    "estimation.decay",
+    "estimation.divergence",
+    "estimation.pinsker",
+    "exchangeability.lower",
+    "exchangeability.upper",
+)
+
+
+class Undefined(Rejected):
+    """An operation has no value at these numbers."""
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """A number of which only ``low <= x <= high`` is known."""
+
+    low: Number
+    high: Number
+
+
+def read_number(written: Json) -> Number:
+    return _plain(rational(written))
+
+
+def read_bounds(written: Json) -> Number | Bounds:
+    """A number, ``[low, high]`` or ``{"lower": low, "upper": high}``."""
+    if type(written) is dict:
+        written = [written["lower"], written["upper"]]
+    low, high = map(read_number, array(written, 2) if type(written) is list else [written, written])
+    return between(low, high)
+
+
+def between(low: Number, high: Number) -> Number | Bounds:
+    require(low <= high, "the bounds are in the wrong order")
+    return low if low == high else Bounds(low, high)
+
+
+def exact(value: object) -> Number:
+    if isinstance(value, bool) or not isinstance(value, int | Fraction):
+        raise Rejected("an exact number is needed" + ", not bounds" * isinstance(value, Bounds))
+    return value
+
+
+def whole(value: object) -> int:
+    if exact(value).denominator != 1:
+        raise Undefined("a whole number was expected")
+    return exact(value).numerator
+
+
+def ends(value: object) -> tuple[Number, Number]:
+    return (value.low, value.high) if isinstance(value, Bounds) else (exact(value), exact(value))
+
+
+def truth(value: object) -> Truth:
+    if value is None or isinstance(value, bool):
+        return value
+    raise Rejected("a truth value is needed")
+
+
+def _plain(number: Number) -> Number:
+    """Whole numbers are kept as ints, which are quicker."""
+    return number.numerator if number.denominator == 1 else number
+
+
+def _natural(number: Number) -> int:
+    if number < 0:
+        raise Undefined("a number of at least 0 was expected")
+    return whole(number)
+
+
+def _quotient(top: Number, bottom: Number) -> Fraction:
+    if bottom == 0:
+        raise Undefined("a divisor is zero")
+    return Fraction(top) / bottom
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    power: Number = base ** abs(whole(exponent))
+    return power if exponent >= 0 else _quotient(1, power)
+
+
+OPERATIONS: dict[str, Callable[..., Number]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _quotient,
+    "^": _power,
+    "neg": operator.neg,
+    "abs": abs,
+    "floor": floor,
+    "ceil": ceil,
+    "min": min,
+    "max": max,
+    "factorial": lambda n: factorial(_natural(n)),
+    "binomial": lambda n, k: comb(_natural(n), whole(k)) if whole(k) >= 0 else 0,
+}
+ASSOCIATIVE = ("+", "*", "min", "max", "and", "or")
+
+
+def in_halves(join: Callable[[Item, Item], Item], items: Sequence[Item]) -> Item:
+    """An associative operation on one or more items. Long results meet only at the end, which is far quicker."""
+    if len(items) < 2:
+        return items[0]
+    middle = len(items) // 2
+    return join(in_halves(join, items[:middle]), in_halves(join, items[middle:]))
+
+
+def _result_bits(operation: str, numbers: Sequence[Number]) -> int:
+    """About how many bits the result can have."""
+    if operation == "binomial":
+        return bits_of(numbers[0]) * max(1, floor(min(numbers[1], numbers[0] - numbers[1])))
+    if operation in ("^", "factorial") and numbers[0] not in (-1, 0, 1):
+        return bits_of(numbers[0]) * max(1, abs(int(numbers[-1])))
+    return sum(map(bits_of, numbers))
+
+
+def _on_numbers(operation: str, numbers: Sequence[Number]) -> Number:
+    bits = min(_result_bits(operation, numbers), 2**100)
+    spend(20, bits // 4, bits // 16)
+    if bits > 1000:
+        keep(1, bits)
+    return _plain(OPERATIONS[operation](*numbers))
+
+
+def _on_bounds(operation: str, operands: Sequence[object]) -> Number | Bounds:
+    """Each of these operations is extreme at the ends of its operands, or for ``abs`` and ``^`` at zero."""
+    require(operation not in ("factorial", "binomial"), f"'{operation}' needs exact numbers here, not bounds")
+    ranges: list[tuple[Number, ...]] = [ends(operand) for operand in operands]
+    if operation == "^":
+        whole(operands[1])
+    if operation == "/":
+        require(not ranges[1][0] <= 0 <= ranges[1][1], "a divisor may be zero")
+    if operation in ("abs", "^") and ranges[0][0] < 0 < ranges[0][1]:
+        ranges[0] += (0,)
+    results = [_on_numbers(operation, corner) for corner in product(*ranges)]
+    return between(min(results), max(results))
+
+
+def calculate(operation: str, operands: Sequence[object]) -> Number | Bounds:
+    """One of the ``OPERATIONS``. On bounds, it gives bounds on every possible result."""
+    if not operands:
+        return {"+": 0, "*": 1}[operation]
+    if operation in ASSOCIATIVE and len(operands) != 2:
+        numbers = [between(*ends(operand)) for operand in operands]
+        return in_halves(lambda left, right: calculate(operation, (left, right)), numbers)
+    require(len(operands) <= 2, f"'{operation}' has too many operands")
+    if any(isinstance(operand, Bounds) for operand in operands):
+        return _on_bounds(operation, operands)
+    return _on_numbers(operation, [exact(operand) for operand in operands])
+
+
+def compare(relation: str, left: object, right: object) -> Truth:
+    """True if the relation holds for all numbers that the two sides may be, and false if it holds for none."""
+    (left_low, left_high), (right_low, right_high) = ends(left), ends(right)
+    spend(20, bits_of(left_low) + bits_of(left_high), (bits_of(right_low) + bits_of(right_high)) // 16)
+    possible = set()
+    if left_low < right_high:
+        possible.add(-1)
+    if left_high > right_low:
+        possible.add(1)
+    if left_low <= right_high and right_low <= left_high:
+        possible.add(0)
+    if possible <= RELATIONS[relation]:
+        return True
+    return None if possible & RELATIONS[relation] else False
+
+
+def connect(connective: str, operands: Sequence[object]) -> Truth:
+    """``not``, ``and``, ``or`` or ``implies``. An undecided operand counts only if it matters."""
+    truths = [truth(operand) for operand in operands]
+    if connective == "not":
+        [only] = truths
+        return None if only is None else not only
+    if connective == "implies":
+        premise, conclusion = truths
+        return connect("or", [connect("not", [premise]), conclusion])
+    deciding = {"or": True, "and": False}[connective]
+    if deciding in truths:
+        return deciding
+    return None if None in truths else not deciding

@@ -1,0 +1,245 @@
+"""What each operator of a statement means, given the values of its operands."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import TypeVar
+
+from ...allowance import keep, spend
+from ...kernel import reals
+from ...reading import Json, Rejected, require
+from . import models
+from .gambles import Gamble, Outcomes, Sparse
+from .models import Assessment, Assumed, LinearForm, Model, Prevision
+from .numbers import OPERATIONS, RELATIONS, Bounds, Number, Truth, calculate, compare, connect, exact, whole
+
+Kind = TypeVar("Kind")
+
+_DIGITS = (20, 160, 1280)  # irrational numbers are enclosed to these many digits in turn
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Part of a problem or an answer, in the form that its topic defines."""
+
+    written: Json
+
+
+@dataclass(frozen=True, eq=False)
+class Set:
+    """Members that differ in value, each under its ``key``."""
+
+    members: dict[Hashable, object]
+
+
+class Measure(Gamble):
+    """The mass of each outcome."""
+
+
+def _as(kind: type[Kind], value: object) -> Kind:
+    if not isinstance(value, kind):
+        raise Rejected(f"an operand is no {kind.__name__.lower()}")
+    return value
+
+
+def _has(operands: Sequence[object], *kinds: type) -> bool:
+    return any(isinstance(operand, kinds) for operand in operands)
+
+
+def key(value: object) -> Hashable:
+    """The same for two values exactly when they are equal. A gamble equals the list of its values."""
+    spend(20)
+    if isinstance(value, Gamble):
+        return tuple(value.values)
+    if isinstance(value, Set):
+        return frozenset(value.members)
+    if isinstance(value, list):
+        return tuple(map(key, value))
+    if isinstance(value, bool):
+        return "true" if value else "false", None  # in Python, True equals 1
+    return value if isinstance(value, str) else exact(value)
+
+
+def _set(items: Sequence[object]) -> Set:
+    return Set({key(item): item for item in items})
+
+
+def _items(collection: object) -> list[object]:
+    items = list(collection.members.values()) if isinstance(collection, Set) else _as(list, collection)
+    spend(len(items))
+    return items
+
+
+def _arithmetic(operation: str, outcomes: Outcomes, operands: Sequence[object]) -> object:
+    if _has(operands, LinearForm):
+        return models.linear(operation, operands)
+    if _has(operands, Gamble):
+        return _pointwise(operation, outcomes, operands)
+    is_root = operation == "^" and isinstance(operands[-1], Fraction)
+    if is_root or operation not in OPERATIONS or _has(operands, reals.Root, reals.Applied):
+        found = reals.OPERATIONS[operation](*map(_real, operands))
+        return calculate("+", [found]) if isinstance(found, Fraction) else found
+    return calculate(operation, operands)
+
+
+def _real(value: object) -> reals.Real:
+    return value if isinstance(value, reals.Root | reals.Applied) else Fraction(exact(value))
+
+
+def _pointwise(operation: str, outcomes: Outcomes, operands: Sequence[object]) -> Gamble:
+    require(operation not in ("sqrt", "exp", "log", "implies"), f"'{operation}' does not apply to a gamble")
+    return Gamble(outcomes, operation, [Gamble.of(outcomes, operand) for operand in operands])
+
+
+def _relation(relation: str, outcomes: Outcomes, operands: Sequence[object]) -> object:
+    left, right = operands
+    if _has(operands, LinearForm):
+        return models.assumed(relation, left, right)
+    if _has(operands, Gamble):
+        return _pointwise(relation, outcomes, operands)
+    if _has(operands, reals.Root, reals.Applied):
+        return _compare_reals(relation, left, right)
+    return compare(relation, left, right)
+
+
+def _compare_reals(relation: str, *sides: object) -> Truth:
+    if not _has(sides, Bounds) and _real(sides[0]) == _real(sides[1]):
+        return 0 in RELATIONS[relation]
+    for digits in _DIGITS:
+        enclosed = (side if isinstance(side, Bounds) else Bounds(*reals.enclose(_real(side), digits)) for side in sides)
+        if (found := compare(relation, *enclosed)) is not None:
+            return found
+    return None
+
+
+def _logic(connective: str, outcomes: Outcomes, operands: Sequence[object]) -> object:
+    if connective == "and" and _has(operands, Assumed):
+        return models.joined(operands)
+    return _pointwise(connective, outcomes, operands) if _has(operands, Gamble) else connect(connective, operands)
+
+
+def _equal(outcomes: Outcomes, left: object, right: object) -> bool:
+    """Lists are equal place by place. A set equals a set or a list that has the same members."""
+    if _has((left, right), Set):
+        left, right = _set(_items(left)), _set(_items(right))
+    return key(left) == key(right)
+
+
+def _item(outcomes: Outcomes, items: object, place: object) -> object:
+    require(whole(place) >= 1, "the places of a list count from 1")
+    return _as(list, items)[whole(place) - 1]
+
+
+def _size(outcomes: Outcomes, value: object) -> int:
+    return value.indicator.count(1) if isinstance(value, Gamble) else len(_items(value))
+
+
+def _gamble(outcomes: Outcomes, value: object) -> Gamble:
+    if isinstance(value, list):
+        spend(5 * len(value))
+        keep(len(value))
+        return Gamble.listing(outcomes, value)
+    return Gamble.of(outcomes, value)
+
+
+def _table(outcomes: Outcomes, *pairs: object) -> Gamble:
+    """An outcome, its value, the next outcome, and so on. Each possible outcome must have a value."""
+    entries = {outcomes.position(outcome): exact(value) for outcome, value in zip(pairs[::2], pairs[1::2], strict=True)}
+    require(2 * len(entries) == len(pairs), "a table has an outcome twice")
+    return Gamble(outcomes, "table", table=Sparse(None, {**entries}))
+
+
+def _event(outcomes: Outcomes, *members: object) -> Gamble:
+    """The union of some events and outcomes."""
+    positions = [outcomes.position(member) for member in members if not isinstance(member, Gamble)]
+    listed = Gamble(outcomes, "table", table=Sparse(0, dict.fromkeys(positions, 1)))
+    events = [member for member in members if isinstance(member, Gamble)]
+    return Gamble(outcomes, "or", [listed, *events]) if events else listed
+
+
+def _everywhere(outcomes: Outcomes, event: object) -> bool:
+    values = _as(Gamble, event).range
+    require(values <= {0, 1}, "a gamble stands where an event is needed")
+    return values == {1}
+
+
+def _value_at(outcomes: Outcomes, gamble: object, outcome: object) -> object:
+    position = outcomes.position(outcome)
+    return _as(Gamble, gamble).values[position if outcomes.possible is None else outcomes.possible.index(position)]
+
+
+def _measure(outcomes: Outcomes, masses: object) -> Measure:
+    gamble = _gamble(outcomes, masses)
+    require(min(gamble.range) >= 0 and calculate("+", gamble.values) == 1, "the masses are no measure")
+    return Measure(outcomes, "table", table=gamble.table)
+
+
+def _expectation(outcomes: Outcomes, measure: object, gamble: object) -> object:
+    return calculate("+", _pointwise("*", outcomes, [_as(Measure, measure), gamble]).values)
+
+
+def _prevision(side: str) -> Callable[..., LinearForm]:
+    def prevision(outcomes: Outcomes, gamble: object, given: object = ...) -> LinearForm:
+        return LinearForm((Prevision(1, side, _as(Gamble, gamble), None if given is ... else _as(Gamble, given)),))
+
+    return prevision
+
+
+def _provided(outcomes: Outcomes, value: object, *premises: object) -> object:
+    require(all(premise is True for premise in premises), "a premise of the statement is not shown")
+    return value
+
+
+def _is_member(outcomes: Outcomes, item: object, collection: object) -> bool:
+    return key(item) in _set(_items(collection)).members
+
+
+def _extreme(pick: Callable[[set[Number]], Number], outcomes: Outcomes, gamble: object) -> Number:
+    return pick(_as(Gamble, gamble).range)
+
+
+def _desirable(outcomes: Outcomes, gamble: object) -> Assumed:
+    return Assumed((Assessment("desirable", _as(Gamble, gamble)),))
+
+
+def _updated(outcomes: Outcomes, model: object, event: object) -> Model:
+    return _as(Model, model).given(_as(Gamble, event))
+
+
+_WORDS: dict[str, Callable[..., object]] = {
+    "list": lambda outcomes, *items: list(items),
+    "set": lambda outcomes, *items: _set(items),
+    "equal": _equal,
+    "in": _is_member,
+    "item": _item,
+    "size": _size,
+    "gamble": _gamble,
+    "table": _table,
+    "event": _event,
+    "everywhere": _everywhere,
+    "infimum": partial(_extreme, min),
+    "supremum": partial(_extreme, max),
+    "at": _value_at,
+    "measure": _measure,
+    "expectation": _expectation,
+    "P": _prevision("P"),
+    "lower": _prevision("lower"),
+    "upper": _prevision("upper"),
+    "desirable": _desirable,
+    "natural_extension": lambda outcomes, *assumptions: Model(outcomes, models.joined(assumptions)),
+    "given": _updated,
+    "provided": _provided,
+    "omitted": lambda outcomes, *nothing: None,
+}
+
+
+def apply(operator: str, outcomes: Outcomes, operands: Sequence[object]) -> object:
+    if operator in OPERATIONS or operator in ("sqrt", "exp", "log"):
+        return _arithmetic(operator, outcomes, operands)
+    if operator in RELATIONS:
+        return _relation(operator, outcomes, operands)
+    if operator in ("not", "and", "or", "implies"):
+        return _logic(operator, outcomes, operands)
+    require(operator in _WORDS, lambda: f"the operator {operator[:40]!r} is unknown")
+    return _WORDS[operator](outcomes, *operands)
