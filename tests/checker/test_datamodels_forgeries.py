@@ -24,7 +24,8 @@ from exact import (
     weak_law,
 )
 from exact.checker import reading
-from exact.checker.topics.processes import bounds, graphs, paths
+from exact.checker.kernel import recurrences
+from exact.checker.topics.processes import bounds, expectations, graphs, paths
 from tests.certificates import document, forged, rejected, skips_nothing
 
 coin = Space("ht")
@@ -169,11 +170,11 @@ def test_the_estimators_are_well_formed():
     ],
 )
 def test_limits_on_work(monkeypatch, limit, value, answer):
-    monkeypatch.setattr(graphs, limit, value)
+    monkeypatch.setattr(recurrences, limit, value)
     assert rejected(document(answer), LARGE)
 
 
-graph, rows = graphs.Graph(2, 1, [0, 0], [[[0], [1]]]), [(1, 2), (2, 1)]
+graph, rows = recurrences.Graph(2, 1, [0, 0], [[[0], [1]]]), [(1, 2), (2, 1)]
 
 
 def weak_law_on(size):
@@ -185,15 +186,15 @@ def weak_law_on(size):
     ("limit", "value", "step"),
     [
         ("MAX_STATES", 1, lambda: graphs.machine(5, 1, 0, lambda *_: 0, int)),
-        ("MAX_WORK", 3, lambda: graphs.on_counts(graph)),
-        ("MAX_WORK", 10, lambda: bounds.check_branching(graph, rows, [[0, 0]] * 11)),
+        ("MAX_WORK", 3, lambda: expectations.on_counts(graph)),
+        ("MAX_WORK", 10, lambda: recurrences.check_branching(graph, rows, [[0, 0]] * 11)),
         ("MAX_WORK", 99, lambda: bounds.check_subdivision(graph, rows, [[0, 1, f"1/{2**500}"], None, None])),
         ("MAX_WORK", 10, lambda: weak_law_on(2)),
         ("MAX_WORK", 10**9, lambda: weak_law_on(13)),
     ],
 )
 def test_each_costly_step_has_its_own_limit(monkeypatch, limit, value, step):
-    monkeypatch.setattr(graphs, limit, value)
+    monkeypatch.setattr(recurrences, limit, value)
     with pytest.raises(reading.Rejected, match=LARGE):
         step()
 

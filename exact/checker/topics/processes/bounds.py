@@ -1,50 +1,26 @@
-"""Proofs that no choice of measures gives a graph a negative expectation, where there are too many to try."""
+"""Proofs that no measure in a convex hull, used at every step, gives a graph a negative expectation.
+
+That expectation is a polynomial in the weights of the hull's vertices. Its sign is shown from its Bernstein
+coefficients on ever smaller simplices, or on a segment from its roots.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations, pairwise
 from math import comb
-from operator import add, mul
+from operator import add
 
-from ...allowance import keep, spend
+from ...kernel.counts import count_vectors
 from ...kernel.polynomials import Point, Polynomial, primitive, sign_between
+from ...kernel.recurrences import BEATEN, Graph, Row, afford, mix
 from ...reading import Json, array, integer, rational, require
-from .graphs import Graph, Row, afford, count_vectors, least_values, mix, multiset_values, on_counts
-
-BEATEN = "some choice of measures may do better than the bound"
-
-
-def check_branching(graph: Graph, rows: Sequence[Row], opened: Json) -> None:
-    """Each child of a listed node is listed too, up to its law, or cannot go negative even if chosen adaptively."""
-    graph = graph.merged()
-    keep(graph.states(), graph.length * sum(rows[0]).bit_length() // 2 + 1)
-    floors = list(least_values(graph, rows))[::-1]
-
-    def child(node: tuple[int, Row], row: Row) -> tuple[int, Row]:
-        time, law = node
-        moved = [0] * len(floors[time + 1])
-        spend(20 + 3 * len(row) * len(law) + len(moved), time * sum(row).bit_length())
-        for mass, column in zip(row, (graph.layers or [])[time]):
-            for state, weight in zip(column, law):
-                moved[state] += mass * weight
-        return time + 1, tuple(moved)
-
-    nodes: list[tuple[int, Row]] = [(0, (1,))]
-    steps = array(opened)
-    afford(len(steps) * graph.states() // graph.length)
-    for parent, row in steps:
-        nodes.append(child(nodes[integer(parent)], rows[integer(row)]))
-    listed, bits = set(nodes), sum(rows[0]).bit_length()
-    for time, law in listed:
-        spend(len(rows) * graph.outcomes * 10)
-        spend(len(law) * graph.outcomes * 2, time * bits, (graph.length - time) * bits)
-        means = [[sum(map(mul, law, column))] for column in graph.branches(time, floors[time + 1])]
-        require(all(mix(row, means)[0] >= 0 or child((time, law), row) in listed for row in rows), BEATEN)
+from .expectations import multiset_values, on_counts
 
 
 def check_subdivision(graph: Graph, rows: Sequence[Row], cuts: Json) -> None:
     """The simplices of the first row with enough others cover the hull. Each piece has nonnegative coefficients."""
-    size, degree, steps = min(len(rows), graph.outcomes), graph.length, iter(array(cuts))
+    size, degree = min(len(rows), graph.outcomes), graph.length
+    steps = iter(array(cuts))
     require(comb(len(rows) - 1, size - 1) <= len(cuts), "a simplex is left out")
     counted = on_counts(graph)
     for others in combinations(rows[1:], size - 1):
@@ -59,18 +35,22 @@ def check_subdivision(graph: Graph, rows: Sequence[Row], cuts: Json) -> None:
 
 def _halves(coefficients: list[int], size: int, degree: int, cut: Json) -> tuple[list[int], list[int]]:
     """De Casteljau's rule: the coefficients when a point of an edge replaces its second end, and its first."""
-    second, share = integer(cut[1], below=size), rational(cut[2])
-    first, (moved, whole) = integer(cut[0], below=second), share.as_integer_ratio()
+    second = integer(cut[1], below=size)
+    first = integer(cut[0], below=second)
+    share = rational(cut[2])
+    moved, whole = share.as_integer_ratio()
     require(0 < share < 1, "a cut is not inside its edge")
     afford(len(coefficients) * degree, max(map(abs, coefficients)).bit_length() + degree * whole.bit_length())
     lines = defaultdict(list)
     for place, counts in enumerate(count_vectors(degree, size)):
         lines[counts[:first] + counts[first + 1 : second] + counts[second + 1 :]].append(place)
-    near, far, scales = coefficients.copy(), coefficients.copy(), [whole**power for power in range(degree, -1, -1)]
+    near, far = coefficients.copy(), coefficients.copy()
+    scales = [whole**power for power in range(degree, -1, -1)]
     for line in lines.values():  # from the second end to the first
         row = [coefficients[place] for place in line]
         for level in range(len(line)):
-            far[line[level]], near[line[-1 - level]] = row[0] * scales[level], row[-1] * scales[level]
+            far[line[level]] = row[0] * scales[level]
+            near[line[-1 - level]] = row[-1] * scales[level]
             row = list(map(add, row, row[1:])) if whole == 2 else mix((moved, whole - moved), [row, row[1:]])
     return near, far
 
@@ -78,7 +58,8 @@ def _halves(coefficients: list[int], size: int, degree: int, cut: Json) -> tuple
 def on_segment(graph: Graph, rows: Sequence[Row]) -> Polynomial:
     """A positive multiple of the iid expectation, as a polynomial in the weight of the first of two rows."""
     require(len(rows) == 2 and graph.length <= 100, "roots serve only on a segment, up to 100 steps")
-    differences, coefficients = multiset_values(on_counts(graph), rows), []
+    differences = multiset_values(on_counts(graph), rows)
+    coefficients = []
     for power in range(graph.length + 1):
         coefficients.append(comb(graph.length, power) * differences[0])
         differences = [y - x for x, y in pairwise(differences)]
@@ -87,7 +68,8 @@ def on_segment(graph: Graph, rows: Sequence[Row]) -> Polynomial:
 
 def check_roots(graph: Graph, rows: Sequence[Row], roots: Json) -> None:
     """The expectation is positive between each listed point and the next."""
-    polynomial, points = on_segment(graph, rows), list(map(Point, ["0", *array(roots), "1"]))
+    polynomial = on_segment(graph, rows)
+    points = [Point(written) for written in ["0", *array(roots), "1"]]
     require(all(a.compare(b) == -1 and sign_between(polynomial, a, b) == 1 for a, b in pairwise(points)), BEATEN)
 
 

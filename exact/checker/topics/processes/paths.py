@@ -1,7 +1,7 @@
 """Reading a gamble on the first steps of a process. Each ready-made event is built here from its definition."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations
 from math import ceil, comb, floor, prod
@@ -9,16 +9,20 @@ from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 from ...allowance import bits_of, keep, spend
+from ...kernel.counts import count_vectors
+from ...kernel.recurrences import TOO_LARGE, Graph, afford, numbered
 from ...printing import listed, show, show_numbers
 from ...reading import Json, Space, array, fields, integer, mass_function, rational, require, vector
-from .graphs import MAX_STEPS, Graph, afford, combined, count_vectors, integers, machine, numbered
+from .graphs import combined, integers, machine
+
+MAX_STEPS = 100_000
 
 Path = tuple[Graph, str]  # a gamble, and its description
 
 
 def read_path(written: Json, space: Space) -> Path:
     graph, name = _TYPES[written["type"]](written, space)
-    require(graph.length <= MAX_STEPS, "the problem is too large to check")
+    require(graph.length <= MAX_STEPS, TOO_LARGE)
     spend(3 * len(graph.layers or []) + 3 * len(graph.payoffs))
     keep(len(graph.payoffs) + (graph.states() * graph.outcomes if graph.layers else 0))
     return graph, name
@@ -40,7 +44,7 @@ def _table(written: Json, space: Space) -> Path:
     values = vector(written["values"], space.size ** min(length, 64))
     spend(40 * length)
     classes, payoffs = numbered(values)
-    layers = []
+    layers: list[Sequence[Sequence[int]]] = []
     for _ in range(length):
         classes, futures = numbered(zip(*(classes[x :: space.size] for x in range(space.size))))
         layers.append(list(zip(*futures)))
@@ -78,9 +82,11 @@ def _rectangle(written: Json, space: Space) -> Path:
 
 def _shift(written: Json, space: Space) -> Path:
     fields(written, "type steps gamble")
-    steps, (graph, name) = integer(written["steps"], below=MAX_STEPS), read_path(written["gamble"], space)
+    steps = integer(written["steps"], below=MAX_STEPS)
+    graph, name = read_path(written["gamble"], space)
     graph = graph.merged()
-    layers = [[[0]] * space.size] * steps + (graph.layers or [])
+    waiting: list[Sequence[Sequence[int]]] = [[[0]] * space.size] * steps
+    layers = waiting + (graph.layers or [])
     return graph._replace(length=len(layers), layers=layers), f"({name}) from step {steps + 1} on"
 
 
@@ -114,7 +120,8 @@ def _product(written: Json, space: Space) -> Path:
 
 def _compare(written: Json, space: Space) -> Path:
     fields(written, "type gamble relation bound")
-    (graph, name), bound = read_path(written["gamble"], space), rational(written["bound"])
+    graph, name = read_path(written["gamble"], space)
+    bound = rational(written["bound"])
     holds = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}[written["relation"]]
     event = graph.paying(int(holds(payoff, bound)) for payoff in graph.payoffs)
     return event, f"({name}) {written['relation']} {show(bound)}"
@@ -122,7 +129,8 @@ def _compare(written: Json, space: Space) -> Path:
 
 def _map(written: Json, space: Space) -> Path:
     fields(written, "type gamble images")
-    (graph, name), images = read_path(written["gamble"], space), [vector(pair, 2) for pair in array(written["images"])]
+    graph, name = read_path(written["gamble"], space)
+    images = [vector(pair, 2) for pair in array(written["images"])]
     require([value for value, _ in images] == sorted(set(graph.payoffs)), "these are not the gamble's values")
     shown = listed((f"{show(value)} as {show(image)}" for value, image in images), len(images), 6)
     return graph.paying(map(dict(images).__getitem__, graph.payoffs)), f"({name}) with {shown}"
@@ -131,7 +139,7 @@ def _map(written: Json, space: Space) -> Path:
 def _weak_law(written: Json, space: Space) -> Path:
     n, within = _length(written, "measures within"), rational(written["within"])
     measures = [mass_function(measure, space.size) for measure in array(written["measures"])]
-    require(space.size <= 12, "the problem is too large to check")
+    require(space.size <= 12, TOO_LARGE)
     afford((comb(n + space.size - 1, n) + 10 * len(measures)) * 2**space.size)
     spans = []
     for size in range(1, space.size):  # a complement sets the same condition, so the last outcome is left out
@@ -149,56 +157,68 @@ def show_measures(measures: list[list[Fraction]]) -> str:
     return listed(map(show_numbers, measures), len(measures), 6)
 
 
-def _averages(written: Json, space: Space, keys: str = "") -> tuple[int, int, list[int], int, Fraction, str]:
-    n, values = _length(written, f"gamble start within {keys}"), vector(written["gamble"], space.size)
-    start = integer(written["start"], 1, n + 1)
-    name = f"the averages of {space.show_gamble(values)} at steps {start} to {n}"
-    return n, start, *integers(values), rational(written["within"]), name
+class _Averages:
+    """The running averages of a gamble from step ``start`` to step ``length``. Its values are ``gains / scale``."""
+
+    def __init__(self, written: Json, space: Space, keys: str = "") -> None:
+        self.length = _length(written, f"gamble start within {keys}")
+        self.start = integer(written["start"], 1, self.length + 1)
+        self.within = rational(written["within"])
+        values = vector(written["gamble"], space.size)
+        self.gains, self.scale = integers(values)
+        self.name = f"the averages of {space.show_gamble(values)} at steps {self.start} to {self.length}"
 
 
 def _convergence(written: Json, space: Space) -> Path:
     """A state is the sum so far, and the range of final sums that are within reach and agree with the past."""
-    n, start, gains, scale, within, name = _averages(written, space)
-    least, most, (top, bottom) = min(gains), max(gains), (within * scale).as_integer_ratio()
+    averages = _Averages(written, space)
+    n, gains = averages.length, averages.gains
+    least, most = min(gains), max(gains)
+    top, bottom = (averages.within * averages.scale).as_integer_ratio()
 
-    def move(step: int, state: Any, x: int) -> Any:
+    def move(step: int, state: tuple[int, int, int] | None, outcome: int) -> tuple[int, int, int] | None:
         if state is None:
             return None
-        total = state[0] + gains[x]
-        low, high = max(state[1], total + least * (n - step)), min(state[2], total + most * (n - step))
-        if step >= start:
+        total, low, high = state
+        total += gains[outcome]
+        low = max(low, total + least * (n - step))
+        high = min(high, total + most * (n - step))
+        if step >= averages.start:
             low = max(low, n * (total * bottom - step * top) // (step * bottom) + 1)
             high = min(high, (n * (total * bottom + step * top) - 1) // (step * bottom))
         return (total, low, high) if low <= high else None
 
     graph = machine(space.size, n, (0, least * n, most * n), move, lambda state: int(state is not None))
-    return graph, f"{name} are within {show(within)} of the last"
+    return graph, f"{averages.name} are within {show(averages.within)} of the last"
 
 
 def _estimate(written: Json, space: Space) -> Path:
-    """The least average is close when none is too low, and some is low enough."""
-    n, start, gains, scale, within, name = _averages(written, space, "target side")
-    sign, target = {"lower": 1, "upper": -1}[written["side"]], rational(written["target"])
-    (low, high), per = integers([(sign * target - within) * scale, (sign * target + within) * scale])
+    """The least average is close when none is too low, and some is low enough. A state says whether one was."""
+    averages = _Averages(written, space, "target side")
+    sign, extreme = {"lower": (1, "least"), "upper": (-1, "greatest")}[written["side"]]
+    target, within = rational(written["target"]), averages.within
+    (low, high), per = integers([(sign * target - within) * averages.scale, (sign * target + within) * averages.scale])
 
-    def move(step: int, state: Any, x: int) -> Any:
+    def move(step: int, state: tuple[int, bool] | None, outcome: int) -> tuple[int, bool] | None:
         if state is None:
             return None
-        total, counted = state[0] + sign * gains[x], step >= start
-        return (
-            None
-            if counted and total * per <= low * step
-            else (total, state[1] or (counted and total * per < high * step))
-        )
+        total, was_low_enough = state
+        total += sign * averages.gains[outcome]
+        if step < averages.start:
+            return total, was_low_enough
+        if total * per <= low * step:
+            return None
+        return total, was_low_enough or total * per < high * step
 
-    graph = machine(space.size, n, (0, False), move, lambda state: int(state is not None and state[1]))
-    return graph, f"the {'least' if sign > 0 else 'greatest'} of {name} is within {show(within)} of {show(target)}"
+    graph = machine(space.size, averages.length, (0, False), move, lambda state: int(state is not None and state[1]))
+    return graph, f"the {extreme} of {averages.name} is within {show(within)} of {show(target)}"
 
 
 def _selected(written: Json, space: Space) -> Path:
     """A state is the count of each outcome at the selected steps."""
     n, within = _length(written, "steps mean within"), rational(written["within"])
-    steps, mean = {integer(step, 1, n + 1) for step in array(written["steps"])}, vector(written["mean"], space.size)
+    steps = {integer(step, 1, n + 1) for step in array(written["steps"])}
+    mean = vector(written["mean"], space.size)
 
     def move(step: int, counts: tuple[int, ...], x: int) -> tuple[int, ...]:
         spend(len(counts) // 4)
@@ -239,18 +259,22 @@ class Estimator:
         """In order, the intervals that reach further than all that start before them."""
         records: list[tuple[Fraction, Fraction]] = []
         for interval in sorted(family):
-            records += [interval] if not records or interval[1] > records[-1][1] else []
+            if not records or interval[1] > records[-1][1]:
+                records.append(interval)
         return records
 
     def _lower(self, records: list[tuple[Fraction, Fraction]], mean: Fraction) -> Fraction | None:
         def reaches(interval: tuple[Fraction, Fraction]) -> bool:
             gap = max(mean - interval[1], Fraction(0))
             spend(100)
-            spend(1, bits := bits_of(gap) * self.degree, bits // 8 + bits_of(self.radicand))
+            bits = bits_of(gap) * self.degree
+            spend(1, bits, bits // 8 + bits_of(self.radicand))
             return gap**self.degree < self.radicand
 
+        if mean == 1:
+            return mean
         place = bisect_right(records, False, key=reaches)
-        return mean if mean == 1 else records[place][0] if place < len(records) else None
+        return records[place][0] if place < len(records) else None
 
     def __str__(self) -> str:
         return f"{show_intervals(self.family)} and the margin ({show(self.radicand)})^(1/{self.degree})"

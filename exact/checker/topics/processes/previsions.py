@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from ...allowance import bits_of, room, spend
 from ...dispatch import check
+from ...kernel.recurrences import BEATEN, Graph, Row, check_branching, least_values
 from ...printing import listed, show, show_numbers
 from ...reading import Json, Space, Verified, array, boolean, fields, integer, mass_function, rational, require, vector
 from ..credal.stated import read_set, require_same_outcomes
-from .bounds import BEATEN, attained_at_root, check_branching, check_roots, check_subdivision
-from .graphs import Graph, Row, expectation, integers, least_values, multiset_values, paired
+from .bounds import attained_at_root, check_roots, check_subdivision
+from .expectations import expectation, multiset_values
+from .graphs import integers, paired
 from .paths import read_event, read_path, show_measures
 
 _NAMES = {"iid_envelope": "iid envelope", "locally_imprecise": "locally imprecise model", "adaptive": "adaptive model"}
@@ -38,19 +40,28 @@ class DataModel:
     """A data model as stated. ``rows`` are the measures that proofs name by their position."""
 
     def __init__(self, problem: Json, proof: Json) -> None:
-        self.space, written = Space(problem["space"]), problem["model"]
-        self.type, size = written["type"], self.space.size
-        self.measures = [mass_function(measure, size) for measure in array(written["measures"])]
+        written = problem["model"]
+        self.space, self.type = Space(problem["space"]), written["type"]
+        self.measures = [mass_function(measure, self.space.size) for measure in array(written["measures"])]
         self.uncovered: set[str] = set()
-        self._means: dict[Json, Fraction] = {}  # all graphs of one question have the same layers
+        self._means: dict[tuple[tuple[int, ...], str], Fraction] = {}  # all graphs of one question share their layers
         if self.type == "locally_precise":
-            fields(written, "type measures steps")
-            self.steps = [integer(step, below=len(self.measures)) for step in array(written["steps"])]
-            self.rows = [tuple(integers(measure)[0]) for measure in self.measures]
-            used = (show_numbers(self.measures[step]) for step in self.steps)
-            self.name = f"the locally precise model whose steps have the measures {listed(used, len(self.steps), 6)}"
-            return
-        fields(written, "type measures convex", "set" + " cluster" * (self.type == "locally_imprecise"))
+            self._read_steps(written)
+        else:
+            self._read_set(problem, proof)
+
+    def _read_steps(self, written: Json) -> None:
+        """One measure for each step."""
+        fields(written, "type measures steps")
+        self.steps = [integer(step, below=len(self.measures)) for step in array(written["steps"])]
+        self.rows = [tuple(integers(measure)[0]) for measure in self.measures]
+        used = (show_numbers(self.measures[step]) for step in self.steps)
+        self.name = f"the locally precise model whose steps have the measures {listed(used, len(self.steps), 6)}"
+
+    def _read_set(self, problem: Json, proof: Json) -> None:
+        """A set of measures to choose from. Its rows all have the same sum."""
+        written, size = problem["model"], self.space.size
+        fields(written, "type measures convex", "set cluster" if self.type == "locally_imprecise" else "set")
         convex = boolean(written["convex"])
         if "set" in written:
             stated = {"kind": "credal.vertices", "set": written["set"]}
@@ -61,10 +72,11 @@ class DataModel:
         if "cluster" in written:
             stated = {"space": problem["space"], "measures": written["measures"], "target": written["cluster"]}
             check({"kind": "sequences.attainable", **stated}, True, proof["cluster"])
-        self.name = f"the {_NAMES[self.type]} over the {'convex hull of' if convex else 'finite set'} "
-        self.name += show_measures(self.measures)
-        self.type = "iid_hull" if convex and self.type == "iid_envelope" else self.type
-        masses = integers([mass for measure in self.measures for mass in measure])[0]
+        chosen_from = "convex hull of" if convex else "finite set"
+        self.name = f"the {_NAMES[self.type]} over the {chosen_from} {show_measures(self.measures)}"
+        if convex and self.type == "iid_envelope":
+            self.type = "iid_hull"
+        masses, _ = integers([mass for measure in self.measures for mass in measure])
         self.rows = sorted({tuple(masses[start : start + size]) for start in range(0, len(masses), size)})
         if size == 2 and self.type != "iid_envelope":  # only the hull matters
             self.rows = sorted({self.rows[0], self.rows[-1]})
@@ -101,10 +113,8 @@ class DataModel:
         if self.type != "adaptive":
             return self._mean(gain.graph, witness) <= gain.price and not self.annuls(condition, witness)
         weight = sum(self.rows[0]) ** condition.length + 1  # so that the condition only breaks ties
-        return (
-            self._mean(condition.paying(g * weight - c for g, c in zip(gain.graph.payoffs, condition.payoffs)), None)
-            < 0
-        )
+        ranked = condition.paying(paid * weight - met for paid, met in zip(gain.graph.payoffs, condition.payoffs))
+        return self._mean(ranked, None) < 0
 
     def annuls(self, condition: Graph, witness: Json) -> bool:
         """Whether a choice gives the condition probability zero."""

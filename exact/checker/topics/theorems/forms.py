@@ -7,12 +7,14 @@ from math import comb, factorial, prod
 from typing import Any
 
 from ...allowance import bits_of, spend
+from ...kernel.counts import count_vectors
 from ...kernel.formulas import infix, shown_model
 from ...kernel.rational_functions import Undefined
+from ...kernel.recurrences import Graph
 from ...printing import listed, named
 from ...reading import Json, Space, Verified, array, integer, require, vector
 from ..desirability.stated import Model, Reader
-from ..processes.graphs import Graph, count_vectors, paired
+from ..processes.graphs import paired
 from ..processes.paths import read_event, read_path
 from ..sequences.words import Stated
 
