@@ -21,7 +21,10 @@ def test_a_costly_certificate_is_given_up(name):
 def test_the_allowance_is_for_all_parts_together():
     part = consistent(plain({"counts": {"outcomes": ["h", "t"]}, "total": 99_999}))
     assert judge(written(*part), effort=1 / 1000).accepted
-    assert "more work" in judge(written(*repeated(part, 9)), effort=1 / 1000).message
+    problem, answer, proof = repeated(part, 9)
+    totals = range(99_991, 100_000)  # the same model would be read only once
+    problem["parts"] = [consistent(plain({"counts": {"outcomes": ["h", "t"]}, "total": n}))[0] for n in totals]
+    assert "more work" in judge(written(problem, answer, proof), effort=1 / 1000).message
 
 
 def test_memory_is_counted_until_its_part_ends():
