@@ -80,7 +80,7 @@ def test_no_part_of_a_problem_is_skipped(name):
         ("decay", {"answer": ["3", "3"]}, "out of range"),
         ("decay", {"problem.rate": "-1"}, "out of range"),
         ("decay", {"problem.rate": "500001"}, "out of range"),
-        ("decay", {"answer": ["3", f"3{'0' * 2999}1/1{'0' * 3000}"]}, "too close"),
+        ("decay", {"answer": ["3", f"3{'0' * 2999}1/1{'0' * 3000}"]}, "out of the bounds"),
         ("variation", {"answer": "1/2"}, "the distance is"),
         ("divergence", {"answer.0": "1/5"}, "out of the bounds"),
         ("divergence", {"answer.1": "1/10"}, "out of the bounds"),

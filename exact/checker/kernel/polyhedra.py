@@ -26,6 +26,11 @@ def primitive(entries: Iterable[int]) -> Row:
     return row if common < 2 else tuple(entry // common for entry in row)
 
 
+def unit(place: int, width: int) -> Row:
+    spend(2 * width)
+    return tuple(int(x == place) for x in range(width))
+
+
 def opposite(row: Row) -> Row:
     return tuple(-entry for entry in row)
 
@@ -66,9 +71,8 @@ class Cone(NamedTuple):
 
     @staticmethod
     def whole(width: int) -> "Cone":
-        spend(2 * width * width)
         room(3 * width * width)
-        return Cone(width, [tuple(int(x == y) for y in range(width)) for x in range(width)], [], [], 0)
+        return Cone(width, [unit(x, width) for x in range(width)], [], [], 0)
 
     @property
     def generators(self) -> list[Row]:
@@ -160,12 +164,13 @@ def require_all_rays(rows: Sequence[Row], listed: Sequence[int], width: int, lin
             # Leaving one row is an edge. Its other end shows that this row is independent of the rest.
             edges = [mask ^ (1 << place) for place in places]
         else:
-            tangent = span()._replace(cuts=0).cut(rows[place] for place in places)
-            require(len(tangent.lines) == lineality + 1, f"a listed {item} is none")
-            edges = [everywhere | sum(1 << places[k] for k in positions(tight)) for tight in tangent.tight]
+            tangent = span().cut(rows[place] for place in places)
+            require(len(tangent.lines) == lineality + 1, f"a listed one is no {item}")
+            spend(5 * len(tangent.tight) * len(places), len(rows))
+            edges = [everywhere | sum(1 << places[k] for k in positions(each >> span().cuts)) for each in tangent.tight]
         loose_ends.symmetric_difference_update(edges)
         room(2 * len(loose_ends), len(rows))
-    require(not loose_ends, f"a {item} is missing, or a listed one is none")
+    require(not loose_ends, f"a {item} is missing, or a listed one is no {item}")
 
 
 class Inequality(NamedTuple):

@@ -144,7 +144,5 @@ class Description:
         return self.polytope.certificate("credal.facets", {}, answer, proof)
 
     def listing(self, constraints: list[Constraint], title: str) -> Listing[Constraint]:
-        reason = "every member satisfies the facets and equalities, and none of them can be spared"
-        if not is_plain(self.shape):
-            reason += ". The enumeration is exact, but the certificate does not show that the facets are all listed"
+        reason = "the facets and equalities cut out the set, and none of them can be spared"
         return Listing(constraints, Evidence(lambda: self.certificate, reason), title)

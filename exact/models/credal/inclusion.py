@@ -12,7 +12,7 @@ from exact.core.progress import track
 from exact.core.tables import listed
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, Separation, is_plain
-from exact.models.credal.vertices import INCOMPLETE, generators, weights_of
+from exact.models.credal.vertices import generators, weights_of
 from exact.models.desirability.explanations import paragraphs
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Sparse, sparse_json
@@ -90,7 +90,6 @@ def _by_points(outer: Polytope, inner: Polytope) -> _Found:
             return _stray(outer, inner, weights_of(inner.shape, point), found)
         members.append(found)
     reason = "each point that spans the smaller set is in the larger"
-    reason += "" if isinstance(inner.shape, Hull) else f". {INCOMPLETE}"
     return _Found(lambda: {"within": list(map(sparse_json, members))} | spanning(), reason)
 
 

@@ -9,18 +9,16 @@ from operator import mul
 from exact.core.answers import Evidence, Listing
 from exact.core.certificates import Json
 from exact.core.measures import Measure
-from exact.models.credal.enumeration import rays_of
+from exact.models.credal.enumeration import Rows, rays_of
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, Region, Separation, Shape, is_plain, normalised
-from exact.numbers.vectors import Sparse, Vector, combine, sparse_json
-from exact.solver.echelon import echelon
+from exact.numbers.vectors import Sparse, Vector, sparse_json
 from exact.solver.polyhedra import extreme_rays
 
 _BATCH = 4
-_LARGEST_SIMPLEX = 60
 
 
-def _in_order(rays: list[tuple[int, ...]]) -> list[Vector]:
+def _in_order(rays: Rows) -> list[Vector]:
     """By falling mass of the first outcome, so that the order is the same on every machine."""
     return list(map(normalised, sorted(rays, key=lambda ray: (ray[0] / sum(ray), ray), reverse=True)))
 
@@ -49,13 +47,18 @@ def _of_hull(points: Sequence[Vector]) -> list[Vector]:
     return [point for point in points if point in known]
 
 
+def _inequalities(rays: Rows, lines: Rows) -> list[Vector]:
+    """Each facet of a hull, and each of its equalities both ways."""
+    return [*map(Vector, rays), *map(Vector, lines), *(-Vector(line) for line in lines)]
+
+
 def _of_image(region: Region) -> list[Vector]:
     """Grow a hull from inside until each of its facets holds on the whole set. Hidden vertices are never listed."""
     points = {region.push(region.minimum(Vector.constant(0, region.size))[1].weights): None}
     valid: set[Vector] = set()
     while True:
         rays, lines = extreme_rays(region.size, [point.numerators for point in points])
-        sides = [*map(Vector, rays), *map(Vector, lines), *(-Vector(line) for line in lines)]
+        sides = _inequalities(rays, lines)
         doubtful = [side for side in sides if side not in valid]
         values, proof = region.minima(doubtful)
         valid.update(side for side, value in zip(doubtful, values) if value >= 0)
@@ -90,25 +93,14 @@ def _exposing(points: list[Vector], place: int) -> Vector:
     return found.gamble
 
 
-def simplex_proof(shape: Shape, points: list[Vector]) -> Json:
-    """If the vertices are independent: gambles whose expectations write each member as a mixture of them."""
-    if not 0 < len(points) <= shape.size <= _LARGEST_SIMPLEX:
+def _completeness(shape: Shape, points: list[Vector]) -> Json:
+    """For an image of a polytope: the facets of the hull of its vertices, and the stakes by which each holds on it."""
+    if is_plain(shape) or not points:
         return {}
-    size, count = shape.size, len(points)
-    scaled = [[*p.numerators, *(p.denominator * (j == k) for j in range(count))] for k, p in enumerate(points)]
-    rows, denominator = echelon(zip(*scaled))
-    if max(rows) >= size:
-        return {}
-    solved = ({x: Fraction(int(row[size + k]), denominator) for x, row in rows.items()} for k in range(count - 1))
-    shares = [Vector.from_sparse(share, size) for share in solved]
-    shares.append(combine([(1, Vector.constant(1, size)), *((-1, share) for share in shares)]))
-    remainders = [
-        combine([(1, Vector.indicator([x], size)), *((-point[x], share) for point, share in zip(points, shares))])
-        for x in range(size)
-    ]
-    least = shape.minima([*shares, *remainders]).proof
-    stakes = [sparse_json(least(place).stakes) for place in range(count + size)]
-    return {"coordinates": [g.to_json() for g in shares], "nonnegative": stakes[:count], "remainders": stakes[count:]}
+    facets = _inequalities(*extreme_rays(shape.size, [point.numerators for point in points]))
+    least = shape.minima(facets).proof
+    valid = [sparse_json(least(place).stakes) for place in range(len(facets))]
+    return {"facets": [facet.to_json() for facet in facets], "valid": valid}
 
 
 def generators(shape: Shape) -> tuple[list[Vector], Callable[[], Json]]:
@@ -116,7 +108,7 @@ def generators(shape: Shape) -> tuple[list[Vector], Callable[[], Json]]:
     if isinstance(shape, Hull):
         return [normalised(point.numerators) for point in shape.points if any(point.numerators)], dict
     points = extreme_points(shape)
-    return points, lambda: {"members": members_proof(shape, points)} | simplex_proof(shape, points)
+    return points, lambda: {"members": members_proof(shape, points)} | _completeness(shape, points)
 
 
 def members_proof(shape: Shape, points: list[Vector]) -> list[Json]:
@@ -128,30 +120,27 @@ def _proof(polytope: Polytope, points: list[Vector]) -> Json:
     if polytope.sure_loss is not None:
         return {"stakes": sparse_json(polytope.sure_loss)}
     if is_plain(shape):
-        return simplex_proof(shape, points)
+        return {}  # the checker follows the edges by itself
+    proof: Json = {"members": members_proof(shape, points)}
+    if not isinstance(shape, Hull):
+        return proof | _completeness(shape, points)
     exposing = [_exposing(points, place).to_json() for place in range(len(points))]
-    proof = {"members": members_proof(shape, points), "exposing": exposing}
-    if isinstance(shape, Hull):
-        return proof | {"mixtures": members_proof(Hull(points), generators(shape)[0])}
-    return proof | simplex_proof(shape, points)
+    return proof | {"exposing": exposing, "mixtures": members_proof(Hull(points), generators(shape)[0])}
 
 
 def vertices(polytope: Polytope) -> Listing[Measure]:
-    """The extreme points, with a certificate that says whether it covers the completeness of the list."""
+    """The extreme points, with a certificate that none is missing."""
     points, space = extreme_points(polytope.shape), polytope.space
     if not points:
         reason = "the assessments incur sure loss, so no measure respects them"
     elif isinstance(polytope.shape, Hull):
         reason = "no vertex is a mixture of the others, and each point of the set is a mixture of them"
     elif is_plain(polytope.shape):
-        reason = f"each is the only measure that meets its tight constraints. {INCOMPLETE}"
+        reason = "each is the only measure that meets its tight constraints, and every edge from one leads to another"
     else:
-        reason = f"each is in the set, and none is a mixture of the others. {INCOMPLETE}"
+        reason = "each is in the set, none is a mixture of the others, and each facet of their hull holds on the set"
     evidence = Evidence(
         lambda: polytope.certificate("credal.vertices", {}, [p.to_json() for p in points], _proof(polytope, points)),
         reason,
     )
     return Listing([Measure(space, point) for point in points], evidence, "Vertices")
-
-
-INCOMPLETE = "The enumeration is exact, but only for a simplex can the certificate show that no vertex is missing"

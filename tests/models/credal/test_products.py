@@ -71,11 +71,11 @@ def test_irrelevance_holds_also_given_a_value_of_probability_zero():
     assert not Model(COIN**2, irrelevant(first, [desirable([0] * 4)])).avoids_nonpositivity()
 
 
-def test_a_strong_product_says_when_it_rests_on_a_vertex_list():
+def test_a_strong_product_shows_that_it_has_all_vertices_of_its_factors():
     square = cut_out([[1, 1, -1, -1], [-1, -1, 1, 1]])
     value = accepted(strong_product(square, COIN.measure(["1/3", "2/3"])).upper(lambda x: x == ("a", "t")))
     assert value == Q(1, 3)
-    assert "factor" in verify(value.certificate).uncovered[0]
+    assert not verify(value.certificate).uncovered
 
 
 @given(measures, st.sampled_from([0, Q(1, 5), 1]), gambles)

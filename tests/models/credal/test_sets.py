@@ -120,9 +120,9 @@ def test_too_many_vertices_are_refused(monkeypatch):
         probability_intervals(Space(range(40)), [0] * 40, ["1/20"] * 40).credal_set().vertices()
 
 
-def test_a_certificate_says_whether_a_vertex_list_is_complete():
+def test_a_certificate_shows_that_a_vertex_list_is_complete():
     square = cut_out([[1, 1, -1, -1], [-1, -1, 1, 1]])
-    assert verify(square.vertices().certificate).uncovered == ("that the list of vertices is complete",)
+    assert not verify(square.vertices().certificate).uncovered
     assert not verify(CredalSet(SPACE, square.vertices()).vertices().certificate).uncovered
     assert not verify(cut_out([]).vertices().certificate).uncovered
 

@@ -70,7 +70,7 @@ class Decision:
         options = (f"{name} = {shown(option['gamble'])}" for name, option in zip(names, self.written))
         chosen = listed((names[place] for place in self.kept), len(self.kept))
         statement = f"{criterion} chooses {{{chosen}}}\nfrom {listed(options, len(names))}\nin {self.set.text}"
-        return Verified(statement, self.set.uncovered)
+        return Verified(statement)
 
 
 def _require_chosen(decision: Decision, scores: list[Fraction], floor: Fraction) -> None:

@@ -31,7 +31,6 @@ class Function(NamedTuple):
     space: Space
     table: Vector
     source: str = ""
-    uncovered: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         masks = [mask for mask, entry in enumerate(self.table.entries) if entry]
@@ -39,7 +38,7 @@ class Function(NamedTuple):
         return f"({listed(values, len(masks))})"
 
     def verified(self, statement: str) -> Verified:
-        return Verified(f"{statement}\nfor the set function {self}{self.source}", self.uncovered)
+        return Verified(f"{statement}\nfor the set function {self}{self.source}")
 
 
 def _packed(numbers: list[Fraction]) -> Vector:
@@ -89,7 +88,7 @@ def _read(written: Json, proof: Json, steps: int = MAX_STEPS) -> Function:
         found = read_subject(written, proof)[0]
         proofs, outcomes = array(proof["events"], _count(found.space)), range(found.space.size)
         lower = [found.least(Vector([mask >> x & 1 for x in outcomes]), each) for mask, each in enumerate(proofs)]
-        return Function(found.space, _packed(lower), f", the lower probabilities\nin {found.text}", found.uncovered)
+        return Function(found.space, _packed(lower), f", the lower probabilities\nin {found.text}")
     fields(written, "type of")
     require(steps > 0, "there are too many transforms in a row")
     (name, derive), before = _DERIVED[written["type"]], _read(written["of"], proof, steps - 1)
@@ -121,8 +120,7 @@ def equals(problem: Json, answer: Json, proof: Json) -> Verified:
     first, second = _function(problem, proof, "other"), _read(problem["other"], proof["other"])
     require_same_outcomes(first.space, second.space)
     require(boolean(answer) == _agree(first.table, second.table), "the values show the opposite")
-    both = first._replace(uncovered=first.uncovered + second.uncovered)
-    return both.verified(f"{'every' if answer else 'not every'} value is that of {second}{second.source}")
+    return first.verified(f"{'every' if answer else 'not every'} value is that of {second}{second.source}")
 
 
 def choquet(problem: Json, answer: Json, proof: Json) -> Verified:

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from math import gcd
-from statistics import mode
 
-from ...allowance import keep, spend
+from ...allowance import spend
 from ...kernel.linear import Vector, combine
+from ...kernel.polyhedra import require_all_rays
 from ...printing import listed, show
 from ...reading import Json, Verified, array, boolean, fields, rational, require, weights
 from .stated import (
-    UNLISTED,
     Set,
     column,
     expectation,
@@ -30,8 +29,8 @@ def _set(problem: Json, proof: Json, keys: str = "") -> Set:
     return read_set(problem["set"], proof["set"])
 
 
-def _about(statement: str, found: Set, uncovered: tuple[str, ...] = ()) -> Verified:
-    return Verified(f"{statement}\nin {found.text}", found.uncovered + uncovered)
+def _about(statement: str, found: Set) -> Verified:
+    return Verified(f"{statement}\nin {found.text}")
 
 
 def _rank(rows: Iterable[dict[int, int]]) -> int:
@@ -42,7 +41,8 @@ def _rank(rows: Iterable[dict[int, int]]) -> int:
             spend(20 + 8 * (len(row) + len(pivot)), row[place].bit_length(), pivot[place].bit_length())
             common = gcd(*row.values())
             own, other = row[place] // common, pivot[place]
-            entries = ((x, row.get(x, 0) // common * other - own * pivot.get(x, 0)) for x in row.keys() | pivot.keys())
+            places = row.keys() | pivot.keys()
+            entries = ((x, row.get(x, 0) // common * other - own * pivot.get(x, 0)) for x in places)
             row = {x: entry for x, entry in entries if entry}
     return len(pivots)
 
@@ -89,7 +89,7 @@ def contains(problem: Json, answer: Json, proof: Json) -> Verified:
     return _about(f"the measure {show_measure(measure)} is {'' if answer else 'not '}a member", found)
 
 
-def _includes(outer: Set, inner: Set, holds: bool, proof: Json) -> tuple[str, ...]:
+def _includes(outer: Set, inner: Set, holds: bool, proof: Json) -> None:
     if not holds:
         _excludes(outer, inner.member(proof["weights"]), proof)
     elif "stakes" in proof:
@@ -98,10 +98,7 @@ def _includes(outer: Set, inner: Set, holds: bool, proof: Json) -> tuple[str, ..
         for bet, stakes in zip(outer.cone.bets, array(proof["bets"], len(outer.cone.bets))):
             inner.accepts(bet.payoff, stakes)
     else:
-        points, complete = inner.generators(proof)
-        _holds_all(outer, points, proof["within"])
-        return () if complete else ("that the vertices listed for the smaller set are all that it has",)
-    return ()
+        _holds_all(outer, inner.generators(proof), proof["within"])
 
 
 def compared(relation: str, problem: Json, answer: Json, proof: Json) -> Verified:
@@ -109,31 +106,11 @@ def compared(relation: str, problem: Json, answer: Json, proof: Json) -> Verifie
     require_same_outcomes(first.space, second.space)
     pairs = {"forward": (first, second)} | ({"backward": (second, first)} if relation == "equal" else {})
     ways = list(pairs) if boolean(answer) else ["forward" if "forward" in proof else "backward"]
-    gaps = {gap for way in ways for gap in _includes(*pairs[way], answer, proof[way])}
+    for way in ways:
+        _includes(*pairs[way], answer, proof[way])
     verb = f"{relation}s" if answer else f"does not {relation}"
     statement = f"the first set {verb} the second\nthe first is {first.text}\nthe second is {second.text}"
-    return Verified(statement, tuple(sorted(gaps.union(first.uncovered, second.uncovered))))
-
-
-def _require_vertices(found: Set, points: list[Vector]) -> None:
-    """With total mass 1, the bets that are tight at a point leave no other measure on its support.
-
-    Each payoff is split into its commonest value and the rest, which is often sparse.
-    """
-    spend(8 * len(found.cone.bets) * found.space.size)
-    keep(8 * len(found.cone.bets) * found.space.size)
-    shifts = [mode(bet.payoff.entries) for bet in found.cone.bets]
-    rests = [column(Vector([e - c for e in bet.payoff.entries])).masses for bet, c in zip(found.cone.bets, shifts)]
-    for point in points:
-        masses, tight = point.entries, []
-        spend(sum(map(len, rests)) * 2 + 15 * len(rests), point.bits)
-        for bet, shift, rest in zip(found.cone.bets, shifts, rests):
-            slack = shift * point.scale + sum(entry * masses[x] for x, entry in rest.items())
-            require(slack >= 0, f"a vertex does not respect {bet.name}")
-            if not slack:
-                tight.append({x: entry for x, entry in rest.items() if masses[x]})
-        total = dict.fromkeys(column(point).masses, 1)
-        require(_rank([*tight, total]) == len(total), "a listed measure is no vertex")
+    return Verified(statement)
 
 
 def vertices(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -142,22 +119,17 @@ def vertices(problem: Json, answer: Json, proof: Json) -> Verified:
     if not points:
         found.require_empty(proof["stakes"])
         return _about("there is no vertex", found)
-    if found.columns is None:
-        require(len(set(points)) == len(points), "a vertex is listed twice")
-        _require_vertices(found, points)
-    else:
+    if found.columns is not None:
         _holds_all(found, points, proof["members"])
+    if found.hull:
         for place, written in enumerate(array(proof["exposing"], len(points))):
             gamble = read_gamble(written, found.space)
             losers = [other for other, point in enumerate(points) if expectation(gamble, point) < 0]
             require(losers == [place], "a vertex is not set apart from the others")
-    gaps: tuple[str, ...] = ()
-    if found.hull:
-        _holds_all(hull(found.space, list(map(column, points)), ""), found.generators({})[0], proof["mixtures"])
-    elif not found.is_spanned(points, proof):
-        gaps = UNLISTED + (() if found.columns is None else ("that no vertex is a mixture of members not listed",))
-    shown = listed(map(show_measure, points), len(points))
-    return _about(f"{'some' if gaps else 'the'} vertices are {shown}", found, gaps)
+        _holds_all(hull(found.space, list(map(column, points)), ""), found.generators({}), proof["mixtures"])
+    else:
+        found.require_vertices(points, proof)
+    return _about(f"the vertices are {listed(map(show_measure, points), len(points))}", found)
 
 
 def _require_spanned(found: Set, terms: list[Vector], written: Json) -> None:
@@ -169,6 +141,16 @@ def _require_spanned(found: Set, terms: list[Vector], written: Json) -> None:
         require(not any(rest.entries), "a constraint does not follow from the facets and equalities")
 
 
+def _require_all_facets(members: list[Vector], faces: list[int], equalities: int, size: int) -> None:
+    """Inequalities that are tight at these masks of the members are the facets of their hull, which is so the set."""
+    require(_dimension(members) == size - equalities, "an equality may be missing")
+    if len(members) == 1:
+        require(not faces, "a single point has no facet")
+    else:
+        require(bool(faces), "a facet is missing")
+        require_all_rays([tuple(member.entries) for member in members], faces, size, equalities, "facet")
+
+
 def facets(problem: Json, answer: Json, proof: Json) -> Verified:
     found = _set(problem, proof)
     fields(answer, "facets equalities")
@@ -178,21 +160,18 @@ def facets(problem: Json, answer: Json, proof: Json) -> Verified:
         found.accepts(side, stakes)
     require(_dimension(flat) == len(flat), "the equalities are not independent")
     members = [found.member(each) for each in array(proof["members"])]
-    faces = [tuple(j for j, member in enumerate(members) if not expectation(side, member)) for side in sides]
+    if found.columns is not None:
+        members = list(dict.fromkeys(members))
+    faces = [sum(1 << j for j, member in enumerate(members) if not expectation(side, member)) for side in sides]
     if found.columns is None:
-        alone = faces == [(place,) for place in range(len(sides))]
+        alone = faces == [1 << place for place in range(len(sides))]
         require(alone and len(members) > len(sides), "each facet needs a member on it alone, and one is on none")
         _require_spanned(found, [*valid, found.ones], proof["spanning"])
     else:
-        full = found.space.size - len(flat)
-        require(_dimension(members) == full, "an equality may be missing")
-        require(len(set(faces)) == len(faces), "a facet is listed twice")
-        ranks = (_dimension(members[j] for j in face) for face in faces)
-        require(all(0 < each == full - 1 for each in ranks), "an inequality is no facet")
+        _require_all_facets(members, faces, len(flat), found.space.size)
     shown = [f"P({show_vector(side, found.space)}) >= 0" for side in sides]
     shown += [f"P({show_vector(side, found.space)}) = 0" for side in flat]
-    gaps = () if found.columns is None else ("that the list of facets is complete",)
-    return _about(f"the facets and equalities {'include' if gaps else 'are'} {listed(shown, len(shown))}", found, gaps)
+    return _about(f"the facets and equalities are {listed(shown, len(shown))}", found)
 
 
 KINDS: dict[str, Callable[..., Verified]] = {

@@ -11,6 +11,7 @@ from math import gcd, prod
 from typing import NamedTuple
 
 from ...allowance import bits_of, keep, room, spend
+from ...kernel import polyhedra
 from ...kernel.linear import Cone, Vector, cleared, combine
 from ...printing import listed, show
 from ...reading import (
@@ -27,9 +28,7 @@ from ...reading import (
     weights,
 )
 from ..desirability.stated import Model
-
-UNLISTED = ("that the list of vertices is complete",)
-UNLISTED_FACTOR = ("that the vertices listed for a factor of the strong product are all that it has",)
+from .vertices import require_vertices
 
 
 class Column(NamedTuple):
@@ -98,7 +97,6 @@ class Set(NamedTuple):
     columns: list[Column] | None
     text: str
     hull: bool = False
-    uncovered: tuple[str, ...] = ()
     ruled_out: frozenset[int] = frozenset()  # by an update
 
     def called_off(self, gamble: Vector) -> Vector:
@@ -152,25 +150,49 @@ class Set(NamedTuple):
     def require_empty(self, stakes: Json) -> None:
         require(all(self.cone.slack(self.cone.zero, self.cone.stakes(stakes)).entries), "the bets do not lose surely")
 
-    def generators(self, proof: Json) -> tuple[list[Vector], bool]:
-        """Some members, and whether every member is shown to be a mixture of them."""
+    def generators(self, proof: Json) -> list[Vector]:
+        """Members of which every member is a mixture."""
         if self.hull:
-            return [self.push({j: Fraction(1)}) for j, each in enumerate(self.every_column()) if each.masses], True
+            return [self.push({j: Fraction(1)}) for j, each in enumerate(self.every_column()) if each.masses]
         points = [self.member(each) for each in array(proof["members"])]
-        return points, self.is_spanned(points, proof)
+        self.require_vertices(points, proof)
+        return points
 
-    def is_spanned(self, points: list[Vector], proof: Json) -> bool:
-        """Whether the proof has gambles whose expectations write each member as a mixture of the points."""
-        if "coordinates" not in proof:
-            return False
-        shares = [read_gamble(each, self.space) for each in array(proof["coordinates"], len(points))]
-        require(not any(combine([(-1, self.ones), *((1, g) for g in shares)]).entries), "the shares do not sum to 1")
-        for share, stakes in zip(shares, array(proof["nonnegative"], len(points))):
-            self.accepts(share, stakes)
-        for outcome, stakes in enumerate(array(proof["remainders"], self.space.size)):
-            mixture = [(-point.at(outcome), share) for point, share in zip(points, shares)]
-            self.accepts(combine([(1, unit(outcome, self.space)), *mixture]), stakes)
-        return True
+    def require_vertices(self, points: list[Vector], proof: Json) -> None:
+        """Some members are exactly the vertices, since they are those of a polytope that holds the whole set."""
+        if not points:
+            require(not self._spanning(), "a vertex is missing")
+        elif self.columns is None:
+            require_vertices(self.space.size, (bet.payoff for bet in self.cone.bets), points)
+        else:
+            require_vertices(self.space.size, self._valid_inequalities(points, proof), points)
+
+    def _valid_inequalities(self, points: list[Vector], proof: Json) -> list[Vector]:
+        """Gambles from which no member expects a loss, and which should cut out the hull of the points."""
+        if "facets" in proof:
+            gambles, stakes = [read_gamble(each, self.space) for each in array(proof["facets"])], proof["valid"]
+        elif "coordinates" in proof:  # of a simplex: each member's share of each point, and what those leave over
+            shares = [read_gamble(each, self.space) for each in array(proof["coordinates"], len(points))]
+            gambles, stakes = list(shares), proof["nonnegative"] + proof["remainders"]
+            for outcome in range(self.space.size):
+                mixture = [(-point.at(outcome), share) for point, share in zip(points, shares)]
+                gambles.append(combine([(1, unit(outcome, self.space)), *mixture]))
+        else:
+            gambles = list(map(Vector, polyhedra.facets_of(self.space.size, (tuple(p.entries) for p in points))))
+            pairs = product(self._spanning(), gambles)
+            require(all(expectation(gamble, member) >= 0 for member, gamble in pairs), "a vertex is missing")
+            return gambles
+        for gamble, each in zip(gambles, array(stakes, len(gambles))):
+            self.accepts(gamble, each)
+        return gambles
+
+    def _spanning(self) -> list[Vector]:
+        """The members that the extreme rays of the weights give. There can be far more of them than of vertices."""
+        width, columns = self.cone.space.size, self.every_column()
+        cone = polyhedra.Cone.whole(width).cut(polyhedra.unit(j, width) for j in range(width))
+        rays = cone.cut(tuple(bet.payoff.entries) for bet in self.cone.bets).rays
+        shares = ({j: Fraction(share) for j, share in enumerate(ray) if share and columns[j].masses} for ray in rays)
+        return [self.push(each) for each in shares if each]
 
 
 def _outside(event: Vector) -> frozenset[int]:
@@ -179,13 +201,12 @@ def _outside(event: Vector) -> frozenset[int]:
 
 
 def unit(outcome: int, space: Space) -> Vector:
-    spend(2 * space.size)
-    return Vector([int(x == outcome) for x in range(space.size)])
+    return Vector(polyhedra.unit(outcome, space.size))
 
 
-def hull(space: Space, columns: list[Column], text: str, uncovered: tuple[str, ...] = ()) -> Set:
+def hull(space: Space, columns: list[Column], text: str) -> Set:
     names = Space({"outcomes": [f"point {place + 1}" for place in range(len(columns))]})
-    return Set(space, Cone(names, []), columns, text, True, uncovered)
+    return Set(space, Cone(names, []), columns, text, True)
 
 
 def _points(written: Json, proof: Json) -> Set:
@@ -253,9 +274,7 @@ def _given(written: Json, proof: Json) -> Set:
     require(set(written["event"]) <= {"0", "1"}, "the condition is not an event")
     text = f"the {written['rule']} extension, given {show_vector(event, prior.space)}, of {prior.text}"
     if not prior.least({"natural": event, "regular": -event}[written["rule"]], proof):
-        return hull(prior.space, _units(list(column(event).masses)), text, prior.uncovered)._replace(
-            ruled_out=_outside(event)
-        )
+        return hull(prior.space, _units(list(column(event).masses)), text)._replace(ruled_out=_outside(event))
     columns = [Column({x: m for x, m in c.masses.items() if event.entries[x]}, c.scale) for c in prior.every_column()]
     return prior._replace(columns=columns, text=text, ruled_out=prior.ruled_out | _outside(event))
 
@@ -266,19 +285,18 @@ def _strong(written: Json, proof: Json) -> Set:
     factors = [read_set(factor, each["set"]) for factor, each in zip(written["factors"], proofs)]
     found = [factor.generators(each) for factor, each in zip(factors, proofs)]
     space = Space({"product": [factor.space.written for factor in factors]})
-    require(space.size * prod(len(points) for points, _ in found) <= MAX_OUTCOMES, "the product is too large")
-    bits = sum(max((point.bits for point in points), default=0) for points, _ in found)
-    room(3 * (entries := space.size * prod(len(points) for points, _ in found)), bits)
+    require(space.size * prod(len(points) for points in found) <= MAX_OUTCOMES, "the product is too large")
+    bits = sum(max((point.bits for point in points), default=0) for points in found)
+    room(3 * (entries := space.size * prod(len(points) for points in found)), bits)
     spend(4 * entries * len(found), bits)
     products = [Vector([1])]
-    for points, _ in found:
+    for points in found:
         products = [
             Vector([a * b for a in p.entries for b in q.entries], p.scale * q.scale) for p in products for q in points
         ]
-    complete = all(spanned and not factor.uncovered for (_, spanned), factor in zip(found, factors))
     text = f"the strong product of {len(factors)} sets:" + "".join(f"\n{factor.text}" for factor in factors)
     possible = Vector([int(all(each)) for each in product(*(f.called_off(f.ones).entries for f in factors))])
-    joint = hull(space, list(map(column, products)), text, () if complete else UNLISTED_FACTOR)
+    joint = hull(space, list(map(column, products)), text)
     return joint._replace(ruled_out=_outside(possible))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from ...allowance import keep, spend
 from ...kernel.linear import cleared
-from ...kernel.polyhedra import Inequality, Row, System, image, is_covered, primitive, products
+from ...kernel.polyhedra import Inequality, System, image, is_covered, primitive, products, unit
 from ...printing import listed, show
 from ...reading import Json, Space, array, boolean, fields, integer, rational, require, vector
 
@@ -30,11 +30,6 @@ def dot(first: Iterable[Fraction | int], second: Iterable[Fraction | int]) -> Fr
 def holds(constraints: list[Constraint], point: Values) -> bool:
     spend(30 * len(constraints) * len(point))
     return all(dot(form, point) > 0 if strict else dot(form, point) >= 0 for form, strict in constraints)
-
-
-def unit(place: int, width: int) -> Row:
-    spend(2 * width)
-    return tuple(int(x == place) for x in range(width))
 
 
 def homogeneous(constraints: list[Constraint], size: int) -> System:

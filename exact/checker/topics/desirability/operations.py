@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...allowance import keep, spend
 from ...kernel.linear import cleared
-from ...kernel.polyhedra import Inequality, System, image, is_covered, products
+from ...kernel.polyhedra import Inequality, System, image, is_covered, products, unit
 from ...printing import listed
 from ...reading import Json, Space, array, fields, integer, require, vector
 from .gamble_sets import (
@@ -27,7 +27,6 @@ from .gamble_sets import (
     read_pieces,
     read_space,
     show_pieces,
-    unit,
 )
 
 
