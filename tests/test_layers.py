@@ -39,6 +39,7 @@ LAYERS = [
 # Methods that users call, and whose whole body hands the work to a later module.
 LEAVES = {
     ("core.spaces", "sequence"),
+    ("models.desirability.assessments", "assessments_in"),
     ("models.desirability.sets.gamble_set", "unknown"),
     ("core.tables", "_repr_mimebundle_"),
     ("core.terms", "__repr__"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NoReturn, Self, TypeAlias, TypeVar
@@ -11,6 +11,7 @@ from exact.core.answers import Bounds, Evidence, Listing, Value, Verdict, ends
 from exact.core.arguments import require_rule
 from exact.core.certificates import Certificate
 from exact.core.gambles import Gamble
+from exact.core.labelled import in_rows
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Tabular
 from exact.errors import InputError, NotApplicableError
@@ -360,9 +361,9 @@ def require_model(model: object, what: str) -> AnyModel:
 
 
 def _listed(gambles: Iterable[GambleLike]) -> list[GambleLike]:
-    if isinstance(gambles, Gamble | str) or not isinstance(gambles, Iterable):
+    if isinstance(gambles, Gamble | str | Mapping | Set) or not isinstance(gambles, Iterable):
         raise InputError("give the gambles as a list")
-    return list(gambles)
+    return list(in_rows(gambles))
 
 
 def _by_sign(quality: Desirability, low: Fraction, high: Fraction) -> bool | None:

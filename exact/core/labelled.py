@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeGuard
 
 from exact.core.tables import label
 from exact.errors import InputError
@@ -19,7 +19,7 @@ def is_series(thing: object) -> bool:
     return isinstance(thing, getattr(sys.modules.get("pandas"), "Series", ()))
 
 
-def is_frame(thing: object) -> bool:
+def is_frame(thing: object) -> TypeGuard[Any]:
     """Whether this is a pandas DataFrame."""
     return isinstance(thing, getattr(sys.modules.get("pandas"), "DataFrame", ()))
 

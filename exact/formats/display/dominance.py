@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from exact.core.answers import ends
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
+from exact.core.labelled import by_name
 from exact.core.spaces import GambleLike
 from exact.errors import InputError, LimitError
 from exact.formats.display.figures import BLUE, GREY, INK, Plot, caption, coordinate, legend
@@ -32,6 +33,7 @@ def plot_dominance(model: AnyModel, options: Mapping[str, GambleLike]) -> Plot:
     >>> model = Model(Space("ht"), [P([1, 0]).between("1/3", "2/3")])
     >>> plot_dominance(model, {"heads": [1, 0], "tails": [0, 1], "cash": ["1/4", "1/4"]}).save("options.png")
     """
+    options = by_name(options)
     if not isinstance(model, UncertaintyModel) or not isinstance(options, Mapping) or not options:
         raise InputError("dominance is drawn for a Model or any other model, and a dict of options by name")
     if len(options) > MAX_OPTIONS:

@@ -1,4 +1,4 @@
-"""Reading and writing CSV and the cdd and lrs formats."""
+"""Reading and writing spreadsheets and the cdd and lrs formats."""
 
 from exact.formats.files.observed import read_sequence, write_sequence
 from exact.formats.files.polyhedra import read_credal_set, write_credal_set

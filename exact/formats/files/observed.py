@@ -8,15 +8,17 @@ from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import chain, dropwhile, islice
 from typing import Any
 
+from exact.core.labelled import is_frame
 from exact.core.progress import track
 from exact.core.spaces import Space
 from exact.core.tables import label
 from exact.errors import InputError, LimitError, suggestion
 from exact.formats.files.headings import lines_above
-from exact.formats.files.spreadsheet import Labels, Sheet, folded
+from exact.formats.files.spreadsheet import Labels, Sheet, TextSheet, folded, open_sheet
 from exact.formats.files.text import PathLike, replacing
 from exact.numbers.rationals import Number, shorten, text, whole
 from exact.sequences import FiniteSequence, Sequence, nodes
@@ -35,9 +37,9 @@ Rows = Iterator[tuple[int, list[str]]]
 class _Outcomes(dict[str, int]):
     """The position of the outcome in a cell, by its label or by its value as a number."""
 
-    def __init__(self, sheet: Sheet, space: Space) -> None:
+    def __init__(self, sheet: Sheet, labels: Labels) -> None:
         super().__init__({"\n": _BLANK})
-        self.sheet, self.labels = sheet, Labels(space)
+        self.sheet, self.labels = sheet, labels
 
     def __missing__(self, cell: str) -> int:
         found = self.labels.find(cell.strip())
@@ -57,11 +59,14 @@ class _Outcomes(dict[str, int]):
         raise self.sheet.error(line, self.labels.unknown(cell) + advice, column)
 
 
-def read_sequence(path: PathLike, space: Space, column: str | int | None = None) -> FiniteSequence:
-    """The outcomes in a file: one on each line, all on one line, or those in a column.
+def read_sequence(
+    path: PathLike, space: Space, column: str | int | None = None, *, sheet: str | None = None
+) -> FiniteSequence:
+    """The outcomes in a text, CSV or ``.xlsx`` file: one on each line, all on one line, or those in a column.
 
     A title or a heading above them is passed over, unless it could be a mistyped outcome.
     One of several columns is named by its heading or, without headings, by its number from 1.
+    ``sheet`` is the title of a workbook's sheet.
 
     >>> from pathlib import Path
     >>> from exact import Space, read_sequence
@@ -69,23 +74,42 @@ def read_sequence(path: PathLike, space: Space, column: str | int | None = None)
     >>> print(*read_sequence("tosses.csv", Space("ht"), column="toss"))
     h t h
     """
-    sheet = Sheet(path)
-    outcomes = _Outcomes(sheet, space)
+    if is_frame(path):
+        raise InputError("for a column of a DataFrame, write space.sequence(frame[column])")
+    labels = Labels(space)
+    wanted = column if column is None or isinstance(column, str) else whole(column, "the column", least=1) - 1
+    cells = open_sheet(path, partial(_fit, labels, wanted), sheet)
+    return FiniteSequence(space, nodes.word(_positions(cells, labels, wanted)))
+
+
+def _fit(labels: Labels, column: str | int | None, rows: list[list[str]]) -> int:
+    """Whether the rows have the heading, or else how many have an outcome in the column, which counts from 0."""
+    if isinstance(column, str):
+        return any(folded(cell) == folded(column) for row in rows for cell in row)
+    if column is None:
+        return any(labels.find(cell) is not None for row in rows for cell in row)
+    return sum(column < len(row) and labels.find(row[column]) is not None for row in rows)
+
+
+def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[int]:
+    outcomes = _Outcomes(sheet, labels)
     if column is None:
         skipped = lines_above(sheet, outcomes.labels)
         rows: Rows = dropwhile(lambda row: row[0] <= skipped, sheet.rows())
         positions = _one_on_each_line(sheet, outcomes, skipped) or array("i", _without_column(sheet, outcomes, rows))
     else:
         rows = sheet.rows()
-        place = _below(sheet, rows, column) if isinstance(column, str) else whole(column, "the column", least=1) - 1
+        place = _below(sheet, rows, column) if isinstance(column, str) else column
         positions = array("i", _column(sheet, rows, outcomes, place))
     if not positions:
         raise InputError(f"{sheet.name}: no outcomes were found")
-    return FiniteSequence(space, nodes.word(positions))
+    return positions
 
 
 def _one_on_each_line(sheet: Sheet, outcomes: _Outcomes, skipped: int) -> array[int] | None:
     """The commonest kind of file, read without splitting its lines into cells."""
+    if not isinstance(sheet, TextSheet):
+        return None
     lines = islice(io.StringIO(sheet.text), skipped, None)
     with suppress(KeyError):
         return array("i", filter(_BLANK.__ne__, map(outcomes.__getitem__, lines)))

@@ -17,7 +17,7 @@ from exact.errors import InputError
 from exact.formats.files.text import PathLike, read_text, replacing
 from exact.limits import MAX_OUTCOMES
 from exact.models.desirability.assessments import P
-from exact.numbers.rationals import rational, shorten, text
+from exact.numbers.rationals import excerpt, rational, shorten, text
 
 if TYPE_CHECKING:
     from exact.models.credal.sets import CredalSet
@@ -28,6 +28,14 @@ _COUNT = re.compile(r"[0-9]{1,18}")
 _TYPES = ("integer", "rational", "real")
 _EQUALITIES = ("linearity", "equality", "partial_enum", "partial_enumeration")
 _UNSUPPORTED = ("project", "eliminate", "extract", "preprojection", "strict_inequality", "voronoi")
+_COBASIS = re.compile(r"\s*[vf]#[0-9].*")
+
+# What lrs writes in its output. It repeats each option there, as a comment.
+_FROM_LRS = re.compile(r"\*(\*{2,}\s+[0-9]+\s+rational|lrs:|mplrs:|totals:)")
+_CUTTING_OPTION = re.compile(r"\*(countonly|maxcobases|maxdepth|mindepth|restart|truncate)\b")
+_CUT_SHORT = re.compile(r"\*(tree truncated|(lower|upper) bound on objective|complete enumeration may not)")
+_MOST_ROWS = re.compile(r"\*(?:maxoutput|maximum number of output lines =)\s+([0-9]{1,18})\b")
+_TOTAL = re.compile(r"\*totals:\s+(?:vertices|facets)=([0-9]{1,18})\b")
 
 
 class _Word(NamedTuple):
@@ -56,11 +64,13 @@ class Polyhedron:
 class _Reader:
     def __init__(self, path: PathLike) -> None:
         self.name, self.read = label(path), Polyhedron()
-        lines = enumerate(read_text(path).lower().split("\n"), 1)
+        lines = list(enumerate(map(str.strip, read_text(path).lower().split("\n")), 1))
+        self.comments = [_Word(line, number, True) for number, line in lines if line.startswith("*")]
         self.words = [
             _Word(word, number, not place)
             for number, line in lines
-            for place, word in enumerate(_COMMENT.sub("", line.strip()).split())
+            if not _COBASIS.fullmatch(line)
+            for place, word in enumerate(_COMMENT.sub("", line).split())
         ]
         self.representations: set[bool] = set()
         self.linear: dict[int, _Word] = {}
@@ -82,10 +92,24 @@ class _Reader:
         for at in (*range(begin), *range(end + 1, len(words))):
             self._option(at, before=at < begin)
         self.read.rows = tuple(self._rows(words[begin + 1], words[begin + 2], words[begin + 4 : end]))
+        self._require_complete()
         for index, word in self.linear.items():
             if not 1 <= index <= len(self.read.rows):
                 raise self.error(word, f"there is no row {index}")
         return self.read
+
+    def _require_complete(self) -> None:
+        """Refuse the output of an lrs run that may have stopped early, since its rows describe another set."""
+        count, is_output = len(self.read.rows), any(_FROM_LRS.match(comment.text) for comment in self.comments)
+        for comment in self.comments:
+            most, total = _MOST_ROWS.match(comment.text), _TOTAL.match(comment.text)
+            is_limited = _CUTTING_OPTION.match(comment.text) or (most and count >= int(most[1]))
+            if _CUT_SHORT.match(comment.text) or (is_output and is_limited):
+                said = shorten(label(" ".join(comment.text[1:].split())))
+                cause = f"lrs may have stopped early ({said!r}), so rows may be missing. Run it without that option"
+                raise self.error(comment, cause)
+            if total and count < int(total[1]):
+                raise self.error(comment, f"lrs counted {total[1]} rows, but only {count} are in the file")
 
     def _option(self, at: int, *, before: bool) -> None:
         """Free text is skipped. An option that changes the set is obeyed or refused.
@@ -148,6 +172,8 @@ def read_credal_set(path: PathLike, space: Space) -> CredalSet:
     """
     from exact.models.credal.sets import CredalSet
 
+    if not isinstance(space, Space):
+        raise InputError(f"a Space is needed after the file, not {excerpt(space)}")
     name, read = label(path), read_polyhedron(path)
     if read.dimension != space.size:
         raise InputError(f"{name}: the file has {read.dimension} coordinates, and the space {space.size} outcomes")

@@ -4,22 +4,29 @@ from __future__ import annotations
 
 import csv
 import io
+import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
+from typing import Any, TypeAlias
 
+from exact.core.labelled import is_frame
 from exact.core.spaces import Space
-from exact.core.tables import label
-from exact.errors import InputError, suggestion
+from exact.core.tables import label, listed
+from exact.errors import IN_PYTHON, InputError, suggestion
+from exact.formats.files.cells import Numeral, Row, Unusable, column_letters, filled, frame_cells, workbook_cells
 from exact.formats.files.text import PathLike, read_text
-from exact.numbers.rationals import rational, shorten
+from exact.numbers.rationals import excerpt, rational, shorten
 
 _SEPARATORS = "\t;,"  # a comma comes last, since it may be a decimal mark
 _SAMPLED_LINES = 200
+_SAMPLED_LENGTH = 1_000_000
 _QUOTED = re.compile(r'"[^"]*"')
 _DECLARED = re.compile(r'"?sep=(.)"?[\t;,]*\n', re.IGNORECASE)
 _DECIMAL = re.compile(r"[+-]?([0-9]*)([.,])([0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -32,39 +39,67 @@ def folded(word: str) -> str:
     return " ".join(unicodedata.normalize("NFC", word).casefold().split())
 
 
+Fit: TypeAlias = Callable[[list[list[str]]], int]
+
+
+def open_sheet(source: Any, fit: Fit, title: str | None = None) -> Sheet:
+    """The cells of a CSV file, an ``.xlsx`` file or a DataFrame.
+
+    ``fit`` scores the first rows for what the caller expects, and is 0 if they lack it. It chooses the separator of a
+    CSV file, and the sheet of a workbook unless its ``title`` is given.
+    """
+    if not is_frame(source) and not isinstance(source, str | os.PathLike):
+        raise InputError(f"give the path of a CSV or .xlsx file, or a DataFrame, not {excerpt(source)}")
+    suffix = "" if is_frame(source) else Path(source).suffix.lower()
+    if suffix in (".xlsx", ".xlsm"):
+        return _chosen_sheet(label(source), workbook_cells(source), fit, title)
+    if suffix in (".xls", ".xlsb", ".ods", ".numbers"):
+        raise InputError(f"{label(source)}: save this file as .xlsx or as CSV")
+    if title is not None:
+        raise InputError("only an .xlsx file has sheets to choose from")
+    return FrameSheet(source) if is_frame(source) else TextSheet(source, fit)
+
+
+def _chosen_sheet(name: str, sheets: dict[str, list[Row]], fit: Fit, title: str | None) -> Sheet:
+    if title is not None:
+        titles = [each for each in sheets if folded(each) == folded(str(title))]
+        if not titles:
+            raise InputError(f"{name}: there is no sheet {excerpt(title)}{suggestion(str(title), sheets)}")
+    else:
+        fitting = [each for each, rows in sheets.items() if fit([cells for _, cells in rows[:_SAMPLED_LINES]])]
+        titles = fitting or [each for each, rows in sheets.items() if rows][:1]
+        if len(titles) > 1:
+            names = listed(map(excerpt, titles), len(titles))
+            raise InputError(f"{name}: the sheets {names} could each be meant. Keep one{IN_PYTHON}sheet= chooses one")
+        if not titles:
+            raise InputError(f"{name}: the workbook is empty")
+    return Sheet(name if len(sheets) == 1 else f"{name}[{label(titles[0])}]", sheets[titles[0]])
+
+
 class Sheet:
-    """The cells of a file that is separated by commas, semicolons or tabs."""
+    """Rows of cells, with the name by which errors call them."""
 
-    def __init__(self, path: PathLike) -> None:
-        self.name, self.text = label(path), read_text(path)
-        declared = _DECLARED.match(self.text)
-        if declared:
-            self.text = self.text[declared.end() - 1 :]
-        self.separator = declared[1] if declared else _separator(self.text)
+    separator = ""
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
+    def __init__(self, name: str, rows: Sequence[Row]) -> None:
+        self.name, self._rows = name, rows
+
+    def rows(self) -> Iterator[Row]:
         """Each row that is not empty, with its line number. Cells are stripped, and empty ones at the end dropped."""
-        reader = csv.reader(io.StringIO(self.text), delimiter=self.separator, skipinitialspace=True)
-        line = 1
-        try:
-            for row in reader:
-                cells = [cell.strip() for cell in row]
-                while cells and not cells[-1]:
-                    cells.pop()
-                if cells:
-                    yield line, cells
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise self.error(line, str(error)) from None
+        return iter(self._rows)
 
     def error(self, line: int, cause: str, column: int | None = None) -> InputError:
         """An error that names the place. Columns count from 0, and are shown by their letters."""
-        cell = "" if column is None else f" cell {_letters(column)}{line}:"
+        cell = "" if column is None else f" cell {column_letters(column)}{line}:"
         return InputError(f"{self.name}:{line}:{cell} {cause}")
 
     def number(self, cell: str, line: int, column: int) -> Fraction:
         """The exact value of a cell, which may be a percentage or have a decimal comma."""
         try:
+            if isinstance(cell, Unusable):
+                raise InputError(cell.cause)
+            if isinstance(cell, Numeral):
+                return rational(cell)
             digits = _without_sign_of_percent(cell)
             return rational(self._with_point(digits)) / (100 if cell.endswith("%") else 1)
         except InputError as error:
@@ -88,15 +123,54 @@ class Sheet:
     @cached_property
     def _decimal_marks(self) -> set[str]:
         """The marks of the cells that leave no doubt, or else the one that goes with the separator."""
-        cells = (_without_sign_of_percent(cell) for _, row in self.rows() for cell in row)
+        cells = (_without_sign_of_percent(cell) for _, row in self.rows() for cell in row if type(cell) is str)
         marks = {found[2] for cell in cells if (found := _DECIMAL.fullmatch(cell)) and not _in_doubt(cell)}
         return marks or {";": {","}, ",": {"."}}.get(self.separator, set())
+
+
+class TextSheet(Sheet):
+    """The cells of a file that is separated by commas, semicolons or tabs."""
+
+    def __init__(self, path: PathLike, fit: Fit) -> None:
+        self.name, self.text = label(path), read_text(path)
+        declared = _DECLARED.match(self.text)
+        if declared:
+            self.text = self.text[declared.end() - 1 :]
+        self.separator = declared[1] if declared else _separator(self.text[:_SAMPLED_LENGTH], fit)
+
+    def rows(self) -> Iterator[Row]:
+        return filled(self._lines())
+
+    def _lines(self) -> Iterator[Row]:
+        reader = csv.reader(io.StringIO(self.text), delimiter=self.separator, skipinitialspace=True)
+        line = 1
+        try:
+            for row in reader:
+                yield line, [cell.strip() for cell in row]
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise self.error(line, str(error)) from None
+
+
+class FrameSheet(Sheet):
+    """The cells of a DataFrame, whose errors name labels in place of lines and letters."""
+
+    def __init__(self, frame: Any) -> None:
+        super().__init__("the DataFrame", frame_cells(frame))
+        self._frame = frame
+
+    def error(self, line: int, cause: str, column: int | None = None) -> InputError:
+        row = f", row {shorten(label(self._frame.index[line - 1]))}" if line else ""
+        heading = f", column {shorten(label(self._frame.columns[column - 1]))}" if column else ""
+        return InputError(f"{self.name}{row}{heading}: {cause}")
 
 
 class Labels:
     """Finds an outcome of a space by its label. Case and spacing count only where they tell outcomes apart."""
 
     def __init__(self, space: Space) -> None:
+        if not isinstance(space, Space):
+            raise InputError(f"a Space is needed after the file, not {excerpt(space)}")
         self.space, self.labels = space, [label(outcome) for outcome in space]
         self._exact, self._folded = _unique(self.labels), _unique(list(map(folded, self.labels)))
 
@@ -114,12 +188,23 @@ def _unique(words: list[str]) -> dict[str, int]:
     return {word: position for position, word in enumerate(words) if counts[word] == 1}
 
 
-def _separator(text: str) -> str:
-    """The first separator that most lines hold outside quotes, so that a title has no say."""
-    lines = [_QUOTED.sub("", line).strip(" \n") for line in islice(io.StringIO(text[:1_000_000]), _SAMPLED_LINES)]
-    lines = [line for line in lines if line.strip(_SEPARATORS)]
-    counts = {mark: sum(mark in line.strip() for line in lines) for mark in _SEPARATORS}
-    return next((mark for mark, count in counts.items() if 2 * count > max(counts.values())), ",")
+def _separator(text: str, fit: Fit) -> str:
+    """The separator under which the rows fit best, so that a title or a note has no say.
+
+    Among equals, it is the first one that most lines hold outside quotes.
+    """
+    sample = list(islice(io.StringIO(text), _SAMPLED_LINES))
+    lines = [_QUOTED.sub("", line).strip() for line in sample]
+    counts = {mark: sum(mark in line for line in lines if line.strip(_SEPARATORS)) for mark in _SEPARATORS}
+
+    def merit(mark: str) -> tuple[int, bool]:
+        rows = []
+        with suppress(csv.Error):  # reading the whole file reports it, with its line
+            for row in csv.reader(sample, delimiter=mark, skipinitialspace=True):
+                rows.append([cell.strip() for cell in row])
+        return fit(rows), 2 * counts[mark] > max(counts.values())
+
+    return max((mark for mark in _SEPARATORS if counts[mark]), key=merit, default=",")
 
 
 def _without_sign_of_percent(cell: str) -> str:
@@ -129,7 +214,3 @@ def _without_sign_of_percent(cell: str) -> str:
 def _in_doubt(digits: str) -> bool:
     """Whether the one mark could group thousands as well as start the decimals, as in 1,250."""
     return bool(_DECIMAL.fullmatch(digits) and _GROUPED.fullmatch(digits))
-
-
-def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

@@ -5,14 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space
 from exact.core.tables import label, listed
 from exact.errors import InputError
-from exact.formats.files.spreadsheet import Labels, Sheet, folded
+from exact.formats.files.spreadsheet import Labels, Sheet, folded, open_sheet
 from exact.formats.files.text import PathLike
 from exact.models.desirability.assessments import Assessment, P, desirable
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _NAME_HEADINGS = ("", "name", "gamble", "option", "label")
 _IGNORED_HEADINGS = ("comment", "description", "note", "remark", "source")
@@ -21,8 +25,10 @@ _BETWEEN_OUTCOMES = re.compile(r"\s*[,;]\s*|\s+or\s+", re.IGNORECASE)
 _YES, _NO = ("yes", "true", "x", "1"), ("", "no", "false", "0")
 
 
-def read_gambles(path: PathLike, space: Space) -> dict[str, Gamble]:
-    """The gambles in a CSV file, by name. Each row has a name, and a value under the heading of each outcome.
+def read_gambles(path: PathLike | DataFrame, space: Space, *, sheet: str | None = None) -> dict[str, Gamble]:
+    """The gambles in a CSV file, an ``.xlsx`` file or a DataFrame, by name.
+
+    Each row has a name, and a value under the heading of each outcome. ``sheet`` is the title of a workbook's sheet.
 
     >>> from pathlib import Path
     >>> from exact import Space, read_gambles
@@ -31,16 +37,16 @@ def read_gambles(path: PathLike, space: Space) -> dict[str, Gamble]:
     [5/2, -1]
     """
     gambles: dict[str, Gamble] = {}
-    for row in _rows(path, space, ()):
-        name = row.cell("name")
+    for row in _rows(path, sheet, space, ()):
+        name = str(row.cell("name"))
         if not name or name in gambles:
             raise row.error(f"the name {name!r} is used twice" if name else "the gamble has no name")
         gambles[name] = row.gamble()
     return gambles
 
 
-def read_assessments(path: PathLike, space: Space) -> list[Assessment]:
-    """The assessments in a CSV file.
+def read_assessments(path: PathLike | DataFrame, space: Space, *, sheet: str | None = None) -> list[Assessment]:
+    """The assessments in a CSV file, an ``.xlsx`` file or a DataFrame. ``sheet`` is the title of a workbook's sheet.
 
     A row states a gamble, by a value under each outcome or by the outcomes under ``event``. It has a
     bound under ``lower`` or ``upper``, perhaps with outcomes under ``given``, or a yes under ``desirable``.
@@ -52,7 +58,8 @@ def read_assessments(path: PathLike, space: Space) -> list[Assessment]:
     >>> print(Model(weather, read_assessments("forecast.csv", weather)).upper(weather.event(["fog"])))
     7/20
     """
-    return [assessment for row in _rows(path, space, _ASSESSMENT_HEADINGS) for assessment in _assessments(row)]
+    rows = _rows(path, sheet, space, _ASSESSMENT_HEADINGS)
+    return [assessment for row in rows for assessment in _assessments(row)]
 
 
 def _assessments(row: _Row) -> list[Assessment]:
@@ -116,9 +123,8 @@ class _Row:
         return self.event("event")
 
 
-def _rows(path: PathLike, space: Space, headings: tuple[str, ...]) -> Iterator[_Row]:
-    sheet, labels = Sheet(path), Labels(space)
-    rows = list(sheet.rows())
+def _rows(source: object, title: str | None, space: Space, headings: tuple[str, ...]) -> Iterator[_Row]:
+    labels, enough = Labels(space), min(2, space.size)
 
     def key(cell: str) -> str | int | None:
         position = labels.find(cell)
@@ -127,11 +133,14 @@ def _rows(path: PathLike, space: Space, headings: tuple[str, ...]) -> Iterator[_
         word = folded(cell)
         return word if word in headings or word.removesuffix("s") in _IGNORED_HEADINGS else None
 
-    def known(place: int) -> int:
-        return len({key(cell) for cell in rows[place][1]} - {None})
+    def known(cells: list[str]) -> int:
+        """How many headings a row has, if it has enough to be the header."""
+        count = len(set(map(key, cells)) - {None})
+        return count if count >= enough else 0
 
-    enough = min(2, space.size)
-    start = next((place for place in range(len(rows)) if known(place) >= enough), None)
+    sheet = open_sheet(source, lambda top: max(map(known, top), default=0), title)
+    rows = list(sheet.rows())
+    start = next((place for place, (_, cells) in enumerate(rows) if known(cells)), None)
     if start is None:
         wanted = f"the outcomes {space.names()}" + (" or the word event, and lower or upper" if headings else "")
         raise InputError(f"{sheet.name}: no row has the headings that are needed: {wanted}")
@@ -168,6 +177,9 @@ def _columns(
         elif header[column] and column != columns.get("name"):
             raise sheet.error(line, labels.unknown(header[column]), column)
     missing = [label(outcome) for position, outcome in enumerate(labels.space) if position not in columns]
+    is_about_outcomes = len(missing) == labels.space.size and ("lower" in columns or "upper" in columns)
+    if is_about_outcomes and "event" not in columns and "name" in columns:
+        columns["event"] = columns.pop("name")
     if missing and ("event" not in columns or len(missing) < labels.space.size):
         raise sheet.error(line, f"there is no column for {listed(missing, len(missing))}")
     return columns

@@ -15,6 +15,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 def read_text(path: PathLike) -> str:
     """The text of a UTF-8 file, without its byte order mark and with its line ends made ``\\n``."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"give the path of a file, not a {type(path).__name__}")
     try:
         return Path(path).read_text(encoding="utf-8-sig")
     except OSError as error:

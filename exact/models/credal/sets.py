@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from exact.core.answers import Listing, Value, Verdict
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, require_model
+from exact.core.labelled import in_rows, is_frame
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table
@@ -20,7 +21,7 @@ from exact.models.credal.facets import Constraint, Description
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import vertices
-from exact.models.desirability.assessments import Assessment
+from exact.models.desirability.assessments import Assessment, assessments_in
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import avoids
 from exact.models.desirability.model import Model
@@ -44,7 +45,7 @@ class CredalSet(UncertaintyModel[Value]):
     polytope: Polytope  # what the other modules build on
     _recipe: tuple[Hashable, ...]  # a function that gives ``polytope``, and its arguments
 
-    def __init__(self, space: Space, members: Iterable[Any]) -> None:
+    def __init__(self, space: Space, members: Iterable[Any], *, normalize: bool = False) -> None:
         items = _items(space, members)
         kinds = {_is_constraint(item) for item in items}
         if len(kinds) != 1:
@@ -52,14 +53,19 @@ class CredalSet(UncertaintyModel[Value]):
                 "give a credal set either points or constraints, and at least one. "
                 "For the set of all measures, write CredalSet.from_constraints(space, [])"
             )
-        made = (CredalSet.from_constraints if kinds.pop() else CredalSet.from_points)(space, items)
+        if not kinds.pop():
+            made = CredalSet.from_points(space, items, normalize=normalize)
+        elif normalize:
+            raise InputError("normalize=True scales points, but these are constraints")
+        else:
+            made = CredalSet.from_constraints(space, items)
         self.polytope, self._recipe = made.polytope, made._recipe
 
     @staticmethod
-    def from_points(space: Space, points: Iterable[MeasureLike]) -> CredalSet:
-        """The convex hull of one or more measures."""
+    def from_points(space: Space, points: Iterable[MeasureLike], *, normalize: bool = False) -> CredalSet:
+        """The convex hull of one or more measures. With ``normalize=True``, each is given by weights or counts."""
         items = _items(space, points)
-        return built(derived.of_points, space, tuple(map(space.measure, items)))
+        return built(derived.of_points, space, tuple(space.measure(item, normalize=normalize) for item in items))
 
     @staticmethod
     def from_constraints(space: Space, constraints: Iterable[Any]) -> CredalSet:
@@ -251,10 +257,18 @@ def _polytope(other: object) -> Polytope:
     return other.polytope
 
 
-def _items(space: object, members: object) -> list[Any]:
-    if not isinstance(space, Space) or not isinstance(members, Iterable) or isinstance(members, Measure | str):
+def _items(space: object, members: Any) -> list[Any]:
+    if (
+        not isinstance(space, Space)
+        or not isinstance(members, Iterable)
+        or isinstance(members, Measure | str | Mapping)
+    ):
         raise InputError("a credal set needs a Space and a list, as in CredalSet(Space('ab'), [[1, 0], [0, 1]])")
-    return list(members)
+    if is_frame(members):
+        others = {str(column).casefold() for column in members.columns if column not in space}
+        if others & {"lower", "upper", "desirable"}:
+            return assessments_in(members, space)
+    return list(in_rows(members))
 
 
 def _is_constraint(item: object) -> bool:

@@ -194,6 +194,8 @@ def desirable(gamble: GambleLike) -> Assessment:
 
 def flattened(assessments: Iterable[Any]) -> Iterator[Assessment]:
     """The single assessments in nested lists of them."""
+    if is_frame(assessments):
+        raise InputError("this table needs its space: write read_assessments(table, space)")
     for item in assessments if isinstance(assessments, Iterable) else [assessments]:
         if isinstance(item, Assessment):
             yield item
@@ -201,6 +203,13 @@ def flattened(assessments: Iterable[Any]) -> Iterator[Assessment]:
             yield from flattened(item)
         else:
             raise InputError(f"{shorten(label(item))} is no assessment. Write P(f) >= c or desirable(f)")
+
+
+def assessments_in(table: Any, space: Space) -> list[Assessment]:
+    """The assessments in a DataFrame, which is laid out as a spreadsheet is."""
+    from exact.formats.files.tables import read_assessments
+
+    return read_assessments(table, space)
 
 
 def pulled_back(assessments: Iterable[Assessment], space: Space, indices: Sequence[int]) -> list[Assessment]:

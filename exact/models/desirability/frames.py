@@ -8,9 +8,10 @@ from typing import Any, Self
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble, require_nonempty
+from exact.core.labelled import is_frame
 from exact.core.spaces import Space
 from exact.errors import InputError
-from exact.models.desirability.assessments import Assessment, Sum, flattened
+from exact.models.desirability.assessments import Assessment, Sum, assessments_in, flattened
 from exact.models.desirability.cone import Bet
 from exact.models.desirability.witnesses import compact_json
 from exact.numbers.rationals import rational
@@ -88,7 +89,8 @@ class Frame:
 
     def read(self, assessments: Iterable[Any]) -> tuple[Assessment, ...]:
         """The resolved assessments in nested lists. Their bounds must be numbers."""
-        found = tuple(map(self.resolved, flattened(assessments)))
+        listed = assessments_in(assessments, self.space) if is_frame(assessments) else assessments
+        found = tuple(map(self.resolved, flattened(listed)))
         for assessment in found:
             rational(assessment.bound)
         return found

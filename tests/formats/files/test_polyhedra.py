@@ -4,10 +4,9 @@ from fractions import Fraction
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from exact import CredalSet, ExactError, InputError, Model, P, Space, read_credal_set, write_credal_set
+from exact import CredalSet, InputError, Model, P, Space, read_credal_set, write_credal_set
+from tests.formats.files.fuzzing import fuzz
 from tests.models.desirability.campaign import random_assessments
 
 space = Space("abc")
@@ -79,15 +78,56 @@ def test_what_is_written_reads_back(tmp_path, name):
     assert read_credal_set(tmp_path / name, space).is_empty()
 
 
-@given(st.lists(st.tuples(st.integers(0, 17), st.sampled_from([*CLEAN.split(), "", "*", "*****", "9" * 30, "\n"]))))
-def test_damaged_files_give_a_set_or_a_clear_error(tmp_path_factory, edits):
-    words = CLEAN.replace("\n", "\n ").split(" ")
-    for place, word in edits[:3]:
-        words[place] = word
-    try:
-        assert read(tmp_path_factory.mktemp("fuzz"), " ".join(words)).space == space
-    except ExactError as error:
-        assert "set.ine" in str(error)
+def test_valid_files_read_back_and_damaged_ones_give_a_set_or_a_clear_error():
+    results = fuzz(300)
+    assert results["read"] > 30 and results["refused"] > 30
+
+
+OUTPUT = "*lrs:lrslib\n{}\n" + POINTS.replace("2 4", "***** 4") + "{}\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("*maxoutput  2", "*Maximum number of output lines = 2\n*Totals: vertices=2 rays=0 bases=2"),
+        ("*maxoutput  2", ""),
+        ("", "*Maximum number of output lines = 2"),
+        ("", "*Tree truncated at depth 1"),
+        ("", "*Tree truncated at each new vertex"),
+        ("*countonly", ""),
+        ("*mindepth  2", ""),
+        ("", "*maxcobases = 2"),
+        ("*Lower bound on objective function: 2", ""),
+        ("", "*Totals: vertices=3 rays=0 bases=3"),
+    ],
+)
+def test_output_that_lrs_cut_short_is_refused(tmp_path, before, after):
+    with pytest.raises(InputError, match=r"set.ine:\d+: lrs (may have stopped early|counted 3 rows)"):
+        read(tmp_path, OUTPUT.format(before, after))
+
+
+def test_a_limit_that_was_not_reached_or_only_asked_for_does_no_harm(tmp_path):
+    assert corners(read(tmp_path, OUTPUT.format("*maxoutput  3", "*Totals: vertices=2 rays=0"))) == SEGMENT
+    assert corners(read(tmp_path, CLEAN + "maxoutput 1\ncountonly\n*maxdepth 1\n")) == SEGMENT
+
+
+@pytest.mark.skipif(not shutil.which("lrs"), reason="lrs is not installed")
+@pytest.mark.parametrize("source", ["set.ine", "set.ext"])
+@pytest.mark.parametrize(
+    "option", ["maxoutput 2", "maxdepth 1", "mindepth 2", "maxcobases 2", "countonly", "incidence"]
+)
+def test_what_the_real_lrs_writes_is_whole_or_refused(tmp_path, source, option):
+    four = Space("abcd")
+    box = Model(four, [P(four.event([x])).between("1/10", "9/20") for x in four]).credal_set()
+    write_credal_set(tmp_path / source, box)
+    with (tmp_path / source).open("a") as file:
+        file.write(f"{option}\n")
+    subprocess.run(["lrs", source, "output"], cwd=tmp_path, capture_output=True, check=True, timeout=60)
+    if option == "incidence":
+        assert corners(read_credal_set(tmp_path / "output", four)) == corners(box)
+    else:
+        with pytest.raises(InputError, match="stopped early"):
+            read_credal_set(tmp_path / "output", four)
 
 
 @pytest.mark.parametrize("program", ["lrs", "scdd_gmp"])

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from exact import InputError, Model, P, Space, desirable, read_assessments, read_gambles
+from exact import InputError, Model, P, Space, desirable, read_assessments, read_gambles, read_sequence
 
 space = Space(["sun", "fog", "rain"])
 sun, fog, rain = (space.event([outcome]) for outcome in space)
@@ -88,3 +88,22 @@ def test_every_kind_of_assessment(tmp_path):
 def test_bad_assessments(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read_assessments(saved(tmp_path, content), space)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "event,lower,source\nsun,0.4,Smith 2020; Jones 2021\nfog,0.1,Smith 2020; Lee 2019\n",
+        "event,lower,source\nsun,0.4,Smith\t2020\nfog,0.1,Lee\t2019\n",
+        "Forecast, Monday\nBy Smith, Jones, Lee\nevent;lower;note\nsun;0,4;wet, then dry\nfog;0,1;a, b\n",
+        "a; b\nc; d\ne; f\ng; h\ni; j\nk; l\nm; n\nevent,lower\nsun,0.4\nfog,0.1\n",
+    ],
+)
+def test_a_separator_in_a_note_or_a_title_is_text(tmp_path, content):
+    assert Model(space, read_assessments(saved(tmp_path, content), space)).lower_many([sun, fog]) == ["2/5", "1/10"]
+
+
+@pytest.mark.parametrize("column", ["sky", 1])
+def test_a_separator_in_a_note_beside_observations_is_text(tmp_path, column):
+    content = "sky,note\n" * (column == "sky") + "sun,dry; warm\nfog,damp; cold\n"
+    assert list(read_sequence(saved(tmp_path, content), space, column)) == ["sun", "fog"]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from exact.core.gambles import Event, Gamble, require_nonempty
+from exact.core.labelled import by_label
 from exact.core.spaces import Outcome, Space, is_power
 from exact.errors import InputError
 from exact.numbers.rationals import whole
@@ -33,6 +34,7 @@ def on_event(event: Event) -> Update:
 def on_sample(space: Space, sample: Iterable[Outcome] | None, counts: Mapping[Outcome, int] | None) -> Update:
     if not is_power(space):
         raise InputError("observe is about gambles on a power of one space, such as coin**2")
+    counts = by_label(counts)
     base, length = space.factors[0], len(space.factors)
     if isinstance(sample, Iterable) and not isinstance(sample, Mapping) and counts is None:
         seen = tuple(base.outcome(base.index(outcome)) for outcome in sample)
