@@ -1,7 +1,8 @@
 """Weaken each condition of a checker module in turn, and list those that no test misses.
 
 ``python -m tests.checker.mutation`` takes every module, each with its own forgeries, and ``python -m
-tests.checker.mutation linear model`` takes some. It forks, so it needs Linux or macOS.
+tests.checker.mutation kernel/linear topics/credal`` takes those whose paths start so.
+It forks, so it needs Linux or macOS.
 """
 
 import ast
@@ -21,26 +22,38 @@ import pytest
 
 WEAKER = {ast.Gt: ast.GtE, ast.Lt: ast.LtE}
 COLLECTING = {"add", "append", "extend", "insert", "print", "reverse", "setdefault", "sort", "update"}
-METERING = {"spend", "keep", "room", "visit", "_visit"}  # these decide nothing, and test_effort_forgeries.py tries them
+METERING = {
+    "spend",
+    "keep",
+    "room",
+    "visit",
+    "_count_weighing",
+}  # these decide nothing, and test_effort_forgeries.py tries them
 SECONDS = 10  # of processor time, after which a mutant counts as caught
 
 ROOT = Path(__file__).resolve().parents[2]
-# The topics whose forgeries test a module, by the start of its name. The first that fits counts.
+CHECKER = ROOT / "exact" / "checker"
+# The test files of this folder that guard a module, by the start of its path. The first that fits counts.
 FORGERIES = {
-    ("reading", "linear", "stated", "model", "inclusion", "dispatch", "effort"): "model statements cells effort",
-    ("axioms", "gamble_sets"): "axioms",
-    ("credal",): "credal decisions",
-    ("setfunctions",): "setfunctions",
-    ("decisions",): "decisions parts",
-    ("exchangeability", "symmetries"): "exchangeability",
-    ("sequences_t",): "sequences_targets",
-    ("sequences",): "sequences",
-    ("datamodels",): "datamodels parts estimation",
-    ("estimation",): "estimation parts",
-    ("parameters",): "parameters cells",
-    ("formulas", "ratios", "polynomials"): "formulas parameters",
-    ("always",): "always cells",
-    ("claims",): "claims parts",
+    "kernel/recurrences": "datamodels parts estimation",
+    "kernel/polyhedra": "axioms credal",
+    "kernel/reals": "reals estimation",
+    "kernel/cases": "always cells",
+    ("kernel/cells", "topics/theorems/parameters", "topics/theorems/forms"): "parameters cells",
+    ("kernel/formulas", "kernel/rational_functions", "kernel/polynomials"): "formulas parameters",
+    "topics/theorems": "always cells",
+    ("topics/desirability/axioms", "topics/desirability/gamble_sets", "topics/desirability/operations"): "axioms",
+    "topics/credal/setfunctions": "setfunctions",
+    "topics/credal/decisions": "decisions parts",
+    "topics/credal": "credal decisions",
+    ("topics/previsions", "topics/choices"): "previsions",
+    "topics/exchangeability": "exchangeability",
+    "topics/sequences/t": "sequences_targets",
+    "topics/sequences": "sequences",
+    ("topics/processes/estimation", "topics/processes/divergences"): "estimation parts",
+    "topics/processes": "datamodels parts estimation",
+    "topics/claims": "claims parts statement_terms",
+    "": "model statements cells effort",
 }
 
 
@@ -71,7 +84,7 @@ def weaker_forms(condition):
 
 
 def mutations(tree):
-    """A checking call is left out, or the condition of a ``require`` is weakened."""
+    """A checking call or a rejection is left out, or the condition of a ``require`` is weakened."""
     for node in ast.walk(tree):
         if (
             isinstance(node, ast.Expr)
@@ -81,6 +94,8 @@ def mutations(tree):
             yield node.value, ast.BoolOp(ast.And(), [ast.Constant(False), node.value])
             if called(node.value) == "require":
                 yield from weaker_forms(node.value.args[0])
+        elif isinstance(node, ast.Raise) and called(node.exc) == "Rejected":
+            yield node, ast.Pass()
 
 
 def mutated(tree, old, new):
@@ -110,14 +125,19 @@ def survives(functions, mutant, tests):
     os._exit(not passes(tests))
 
 
+def test_file(topic):
+    forgeries = Path(__file__).with_name(f"test_{topic}_forgeries.py")
+    return forgeries if forgeries.exists() else forgeries.with_name(f"test_{topic}.py")
+
+
 def tried(name):
     """The number of mutants of a module, and a line for each that no forgery catches."""
-    path = ROOT / "exact" / "checker" / f"{name}.py"
+    path = CHECKER / f"{name}.py"
     topics = next(topics for starts, topics in FORGERIES.items() if name.startswith(starts))
-    tests = [str(ROOT / "tests" / "checker" / f"test_{topic}_forgeries.py") for topic in topics.split()]
+    tests = [str(test_file(topic)) for topic in topics.split()]
     tree = ast.parse(path.read_text(encoding="utf-8"))
     changes = list(mutations(tree))
-    import_module(f"exact.checker.{name}")
+    import_module(f"exact.checker.{name.replace('/', '.')}")
     functions = [each for each in gc.get_objects() if type(each) is FunctionType]
     functions = [f for f in functions if f.__code__.co_filename == str(path) and f.__code__.co_name.isidentifier()]
     if not (passes(tests) and survives(functions, compile(tree, path, "exec"), tests)):
@@ -129,8 +149,9 @@ def tried(name):
     ]
 
 
-def main(names):
-    names = names or sorted(path.stem for path in (ROOT / "exact" / "checker").glob("[a-z]*.py"))
+def main(starts):
+    modules = sorted(path.relative_to(CHECKER).with_suffix("").as_posix() for path in CHECKER.rglob("[a-z]*.py"))
+    names = [module for module in modules if module.startswith(tuple(starts) or "")]
     mutants = survivors = 0
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     with ProcessPoolExecutor() as pool:

@@ -145,9 +145,15 @@ def test_no_part_of_a_problem_is_skipped(answer):
 
 
 def test_a_map_has_each_value_once():
-    answer = IID(p).lower(abs(second - 2))
+    answer = IID(p).lower(second)
+    shifted = {"type": "sum", "terms": [["1", answer.certificate.problem["gamble"]]], "constant": "-2"}
+
+    def mapped(images):
+        return forged(answer, {"problem.gamble": {"type": "map", "gamble": shifted, "images": images}})
+
+    assert verify(json.dumps(mapped([["-2", "0"], ["-1", "1"]])))
     for images in ([["-2", "2"]], [["-2", "5"], ["-2", "2"], ["-1", "1"]]):
-        assert rejected(forged(answer, {"problem.gamble.images": images}), "not the gamble's values")
+        assert rejected(mapped(images), "not the gamble's values")
 
 
 def test_the_estimators_are_well_formed():

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import combinations
 from math import ceil, comb, floor, prod
 from operator import eq, ge, gt, le, lt, ne
-from typing import Any
+from typing import cast
 
 from ...allowance import bits_of, keep, spend
 from ...kernel.counts import count_vectors
@@ -58,9 +58,11 @@ def _at(written: Json, space: Space) -> Path:
     steps = [integer(step, 1, MAX_STEPS + 1) for step in array(written["steps"])]
     require(steps == sorted(set(steps)), "the steps are not in ascending order")
     table, name = _table({"type": "table", "length": len(steps), "values": written["values"]}, space)
-    layers: list[Any] = []
+    layers: list[Sequence[Sequence[int]]] = []
     for step, layer in zip(steps, table.layers or []):
-        layers += [[range(len(layer[0]))] * space.size] * (step - 1 - len(layers)) + [layer]
+        staying = [range(len(layer[0]))] * space.size
+        layers += [staying] * (step - 1 - len(layers))
+        layers.append(layer)
     shown = listed(map(str, steps), len(steps))
     return table._replace(length=len(layers), layers=layers), f"({name}) at the steps {shown}"
 
@@ -188,7 +190,8 @@ def _convergence(written: Json, space: Space) -> Path:
             high = min(high, (n * (total * bottom + step * top) - 1) // (step * bottom))
         return (total, low, high) if low <= high else None
 
-    graph = machine(space.size, n, (0, least * n, most * n), move, lambda state: int(state is not None))
+    start = cast(tuple[int, int, int] | None, (0, least * n, most * n))
+    graph = machine(space.size, n, start, move, lambda state: int(state is not None))
     return graph, f"{averages.name} are within {show(averages.within)} of the last"
 
 
@@ -210,7 +213,8 @@ def _estimate(written: Json, space: Space) -> Path:
             return None
         return total, was_low_enough or total * per < high * step
 
-    graph = machine(space.size, averages.length, (0, False), move, lambda state: int(state is not None and state[1]))
+    start = cast(tuple[int, bool] | None, (0, False))
+    graph = machine(space.size, averages.length, start, move, lambda state: int(state is not None and state[1]))
     return graph, f"the {extreme} of {averages.name} is within {show(within)} of {show(target)}"
 
 
