@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Status: TypeAlias = Literal["holds", "refuted", "undecided"]
+Ends: TypeAlias = tuple[Fraction, Fraction]  # of a closed interval
 Words: TypeAlias = str | Callable[[], str]
 
 
@@ -222,7 +223,7 @@ class Verdict(Answer):
     """The bound that a theorem gives on that probability."""
     estimator: IntervalEstimator
     """A consistent estimator for a family of intervals."""
-    pair: tuple[tuple[Fraction, Fraction], ...]
+    pair: tuple[Ends, Ends]
     """Two intervals of the family that meet."""
     obstacle: Overlap | Touch
     """Why that pair cannot be told apart."""
@@ -343,7 +344,7 @@ class Bounds(NumericAnswer):
         return Table(title, (), [("at least", with_decimal(self.lower)), ("at most", with_decimal(self.upper))])
 
 
-def ends(number: Fraction | Bounds) -> tuple[Fraction, Fraction]:
+def ends(number: Fraction | Bounds) -> Ends:
     """The least and the greatest that a number, or the one between some ``Bounds``, can be."""
     return (number.lower, number.upper) if isinstance(number, Bounds) else (number, number)
 

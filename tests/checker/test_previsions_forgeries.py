@@ -56,6 +56,17 @@ def test_a_payoff_that_is_ruled_out_is_no_gain():
     assert rejected(forged(maximal(updated, [[1, 0], [1, 5]]), changes), "not dominated")
 
 
+def test_weak_desirability_at_the_border_needs_every_possible_outcome():
+    edge = CredalSet(Space("abc"), [["1/2", "1/2", 0]])
+    no, yes = edge.is_weakly_desirable([1, -1, 0]), edge.given(["a", "b"]).is_weakly_desirable([1, -1, 0])
+    gains, null = document(yes)["proof"]["units"], document(no)["proof"]["units"]
+    assert rejected(forged(no, {"answer": True, "proof.units": gains}), "does not settle")
+    assert rejected(forged(no, {"answer": True, "proof.units": gains + null}), "does not settle")
+    assert rejected(forged(yes, {"answer": False, "proof.units": gains + null}), "does not settle")
+    assert rejected(forged(edge.is_weakly_desirable([1, 1, 0]), {"answer": False, "proof.units": null}), "border")
+    assert rejected(forged(edge.is_weakly_desirable([0, 0, 0]), {"answer": False, "proof.units": null}), "border")
+
+
 def test_the_dirichlet_set_is_the_one_stated():
     choice = gamma_maximin(DIRICHLET, {"bet": [1, 0], "cash": ["2/5", "2/5"]})
     assert skips_nothing(choice)

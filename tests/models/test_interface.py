@@ -116,7 +116,7 @@ def test_a_gain_is_desirable_even_where_it_is_not_expected(model):
 
 def test_what_a_lower_prevision_does_not_settle_is_undecided():
     assert ENDLESS.is_desirable([2, -1]).status == "undecided"
-    assert ENVELOPES["points"].is_weakly_desirable([2, -1]).status == "undecided"
+    assert ENVELOPES["adaptive"].is_weakly_desirable([2, -1]).status == "undecided"
 
 
 @each(EVERY)
@@ -288,3 +288,15 @@ def test_decisions_agree_whichever_way_the_beliefs_arrive(seed):
         assert wholly_accepted(choose(credal.given(seen), options)) == choose(credal.model().given(seen), options)
     for gain in (options[0] - options[1], options[2]):
         assert credal.is_desirable(gain) == credal.model().is_desirable(gain)
+        marginal = gain - credal.lower(gain)
+        assert wholly_accepted(credal.is_weakly_desirable(marginal)) == credal.model().is_weakly_desirable(marginal)
+
+
+def test_a_marginal_gamble_is_weakly_desirable_if_every_measure_that_attains_it_is_positive():
+    assert wholly_accepted(ENVELOPES["dirichlet"].is_weakly_desirable([2, -1]))
+    edge = CredalSet(ABC, [["1/2", "1/2", 0]])
+    verdict = wholly_accepted(edge.is_weakly_desirable([1, -1, 0]))
+    assert not verdict
+    assert edge.is_desirable(verdict.addend)
+    assert not edge.is_desirable(verdict.addend + ABC.gamble([1, -1, 0]))
+    assert wholly_accepted(edge.given(["a", "b"]).is_weakly_desirable([1, -1, 0]))

@@ -10,8 +10,9 @@ from functools import partial
 from typing import NamedTuple
 
 from ..dispatch import check
-from ..reading import Json, Space, Verified, array, boolean, fields, rational, require
-from .credal.stated import read_gamble, read_set
+from ..kernel.linear import combine
+from ..reading import Json, Space, Verified, array, boolean, fields, integer, rational, require
+from .credal.stated import read_gamble, read_set, unit
 from .processes.paths import read_path
 
 
@@ -86,9 +87,33 @@ def settled(
     return Verified(f"{conclusion}, since\n{lower.verified.statement}", lower.verified.uncovered)
 
 
-KINDS = {
+def _by_unit_gains(problem: Json, proof: Json, lower: Prevision, holds: bool) -> bool:
+    """In a credal set, for a gamble ``f`` that may lose and has the lower prevision 0.
+
+    Only addends ``eps * I_x`` can fail. The lower prevision of ``f + eps * I_x`` is concave and never falls as
+    ``eps`` grows, so it is positive for every ``eps > 0`` exactly when it is for 1.
+    """
+    require(problem["kind"] == "credal.lower", "the part is not about a credal set")
+    require(lower.low == 0 and min(lower.payoffs or [0]) < 0, "the gamble is not at the border")
+    stated = read_set(problem["set"], proof["proof"]["set"])
+    gamble, raised = read_gamble(problem["gamble"], stated.space), {}
+    for minimum in array(proof["units"]):
+        outcome = integer(minimum["outcome"], below=stated.space.size)
+        raised[outcome] = stated.least(combine([(1, gamble), (1, unit(outcome, stated.space))]), minimum)
+    possible = [outcome for outcome in range(stated.space.size) if outcome not in stated.ruled_out]
+    if holds:
+        return all(raised.get(outcome, 0) > 0 for outcome in possible)
+    return any(raised.get(outcome) == 0 for outcome in possible)
+
+
+def weakly_desirable(problem: Json, answer: Json, proof: Json) -> Verified:
+    follows = partial(_by_unit_gains, problem["lower"], proof) if "units" in proof else _weakly_desirable
+    return settled("the gamble is {}weakly desirable", follows, problem, answer, proof)
+
+
+KINDS: dict[str, Callable[..., Verified]] = {
     "desirable": partial(settled, "the gamble is {}desirable", desirable),
-    "weakly_desirable": partial(settled, "the gamble is {}weakly desirable", _weakly_desirable),
+    "weakly_desirable": weakly_desirable,
     "almost_desirable": partial(settled, "the gamble is {}almost desirable", _almost_desirable),
     "marginally_desirable": partial(settled, "the gamble is {}marginally desirable", _marginally_desirable),
     "avoids_sure_loss": partial(settled, "the model avoids sure loss", _has_a_measure),

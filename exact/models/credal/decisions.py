@@ -5,27 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
+from exact.core.answers import Ends
 from exact.core.arguments import proportion
 from exact.core.certificates import Json
 from exact.core.interface import AnyModel, Side
 from exact.core.tables import Table
-from exact.models.credal.options import Choice, Decision, Enclosure, Options, Rejection, read_decision
+from exact.models.credal.options import Choice, Decision, Options, Rejection, read_decision
 from exact.numbers.rationals import Number, text
 
 
-def _shown(enclosure: Enclosure) -> str:
-    low, high = enclosure
+def _shown(ends: Ends) -> str:
+    low, high = ends
     return text(low) if low == high else f"from {text(low)} to {text(high)}"
 
 
-def _table(decision: Decision, previsions: dict[Side, list[Enclosure]]) -> str:
+def _table(decision: Decision, previsions: dict[Side, list[Ends]]) -> str:
     cells = ([low if low == high else _shown((low, high)) for low, high in row] for row in zip(*previsions.values()))
     rows = [[decision.name(place), *row] for place, row in enumerate(cells)]
     return Table("The previsions of the options:", ["option", *previsions], rows).text()
 
 
 def _outscored(
-    decision: Decision, defence: list[Enclosure], attack: list[Enclosure], why: Callable[[int, int], str]
+    decision: Decision, defence: list[Ends], attack: list[Ends], why: Callable[[int, int], str]
 ) -> dict[int, Rejection]:
     """The options whose ``defence`` is below the ``attack`` of another. ``why`` words that for a pair."""
     places = range(len(attack))
@@ -42,7 +43,7 @@ def _outscored(
     return rejected
 
 
-def _mixed(lower: Enclosure, upper: Enclosure, optimism: Fraction) -> Enclosure:
+def _mixed(lower: Ends, upper: Ends, optimism: Fraction) -> Ends:
     return lower[0] + optimism * (upper[0] - lower[0]), lower[1] + optimism * (upper[1] - lower[1])
 
 

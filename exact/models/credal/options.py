@@ -13,7 +13,7 @@ from fractions import Fraction
 from operator import neg
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
-from exact.core.answers import Bounds, Evidence, Listing, Value, ends
+from exact.core.answers import Bounds, Ends, Evidence, Listing, Value, ends
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Query, Side, require_model
@@ -27,7 +27,6 @@ from exact.models.desirability.explanations import paragraphs
 
 Options: TypeAlias = Mapping[Any, GambleLike] | Iterable[GambleLike]
 Choice: TypeAlias = Listing[Any]  # of the names that the user gave
-Enclosure: TypeAlias = tuple[Fraction, Fraction]
 Read = TypeVar("Read")
 
 _SHOWN = 4
@@ -66,7 +65,7 @@ class Decision:
         if max(Counter(self.labels).values()) > 1:
             self.labels = [f"{written} (option {place})" for place, written in enumerate(self.labels)]
 
-    def previsions(self, side: Side) -> list[Enclosure]:
+    def previsions(self, side: Side) -> list[Ends]:
         """The lower or upper prevision of each option. The certificate will hold their proofs."""
         raise NotImplementedError
 
@@ -128,7 +127,7 @@ class CredalDecision(Decision):
         self.vectors = list(map(self.beliefs.payoffs, gambles))
         self._minima: dict[Side, Minima] = {}
 
-    def previsions(self, side: Side) -> list[Enclosure]:
+    def previsions(self, side: Side) -> list[Ends]:
         gains = self.vectors if side == "lower" else [-vector for vector in self.vectors]
         self._minima[side] = self.shape.minima(gains)
         values = self._minima[side].values
@@ -151,7 +150,7 @@ class PrevisionDecision(Decision):
         self._previsions: dict[Side, list[Value | Bounds]] = {}
         self.differences: dict[tuple[int, int], Value | Bounds] = {}  # the lower prevision of the first less the second
 
-    def previsions(self, side: Side) -> list[Enclosure]:
+    def previsions(self, side: Side) -> list[Ends]:
         found = self._previsions[side] = self.model._previsions(self.gambles, Query(side))
         for prevision in found:
             if prevision.evidence.is_unproved:

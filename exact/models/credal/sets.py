@@ -9,7 +9,7 @@ from typing import Any
 
 from exact.core.answers import Listing, Value, Verdict
 from exact.core.gambles import Gamble
-from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, require_model
+from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel, require_model
 from exact.core.labelled import in_rows, is_frame
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
@@ -21,6 +21,7 @@ from exact.models.credal.facets import Constraint, Description
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import vertices
+from exact.models.credal.weak_desirability import at_the_border
 from exact.models.desirability.assessments import Assessment, assessments_in
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import avoids
@@ -100,6 +101,11 @@ class CredalSet(UncertaintyModel[Value]):
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
         payoffs = [payoff for payoff, possible in zip(self.space.gamble(gamble), self.polytope.possible) if possible]
         return min(payoffs), max(payoffs)
+
+    def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
+        read = self.space.gamble(gamble)
+        verdict = super()._desirability(quality, read)
+        return at_the_border(self.polytope, read) if verdict.status == "undecided" else verdict
 
     def _avoids(self, loss: Loss) -> Verdict:
         if self.polytope.subject and self.polytope.sure_loss is not None:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from operator import add
 
-from exact.core.answers import Evidence, Later, Value
+from exact.core.answers import Evidence, Later, Value, Verdict
 from exact.core.arguments import positive
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
-from exact.core.interface import Query, Side, UncertaintyModel
+from exact.core.interface import Desirability, Query, Side, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table, label
@@ -66,6 +66,11 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
 
     def _credal_gamble(self, values: GambleLike) -> Gamble:
         return self.space.gamble(values)
+
+    def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
+        read = self.space.gamble(gamble)
+        verdict = super()._desirability(quality, read)
+        return self.credal_set()._desirability(quality, read) if verdict.status == "undecided" else verdict
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
         payoffs = self.space.gamble(gamble)

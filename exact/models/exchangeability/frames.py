@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
-from exact.core.spaces import Outcome, ProductSpace, Space
+from exact.core.spaces import EventLike, GambleLike, Outcome, ProductSpace, Space
 from exact.core.tables import label
 from exact.core.variables.counts import Counts, CountsLike, CountSpace, count_vector, observation
 from exact.core.variables.gambles import SURE
@@ -97,7 +97,7 @@ class CountFrame(MappedFrame):
         spaces = [CountSpace(group.base, group.length) for group in groups]
         return CountFrame(spaces[0] if len(spaces) == 1 else ProductSpace(spaces), None, groups)
 
-    def gamble(self, values: Any) -> Gamble:
+    def gamble(self, values: GambleLike) -> Gamble:
         gamble = values if isinstance(values, Gamble) else self._next(values).gamble(values)
         if not isinstance(gamble.space, Layout):
             gamble = self._placed(gamble)
@@ -105,11 +105,11 @@ class CountFrame(MappedFrame):
             self._require_open(part)
         return gamble
 
-    def event(self, outcomes: Any) -> Event:
+    def event(self, outcomes: EventLike) -> Event:
         event = outcomes if isinstance(outcomes, Gamble) else self._next(outcomes).event(outcomes)
         return self.gamble(event).as_event()
 
-    def _next(self, values: Any) -> Space:
+    def _next(self, values: object) -> Space:
         """The space of the next variable, which a bare list or dict is about."""
         if callable(values) or len(self.groups) > 1:
             raise InputError(
@@ -182,7 +182,7 @@ class CountFrame(MappedFrame):
         weight = super().weight(given)
         return self.image(SURE) if weight is None and self.has_seen else weight
 
-    def state(self, gamble: Gamble) -> Any:
+    def state(self, gamble: Gamble) -> Json:
         return state(gamble)
 
     def to_json(self) -> Json:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
-from exact.core.spaces import Outcome, Space
+from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError
 from exact.models.desirability.frames import Frame, MappedFrame
@@ -58,13 +58,13 @@ class OrbitFrame(MappedFrame):
     maps: tuple[Images, ...]
     members: list[list[int]] = field(compare=False)
 
-    def gamble(self, values: Any) -> Gamble:
+    def gamble(self, values: GambleLike) -> Gamble:
         if isinstance(values, Gamble) and values.space == self.space:
             numbers = {place: number for number, orbit in enumerate(self.members) for place in orbit}
             return values.pulled_back(self.base, [numbers[place] for place in range(len(numbers))])
         return self.base.gamble(values)
 
-    def event(self, outcomes: Any) -> Event:
+    def event(self, outcomes: EventLike) -> Event:
         return self.base.event(self.gamble(outcomes) if isinstance(outcomes, Gamble) else outcomes)
 
     def image(self, gamble: Gamble) -> Vector:

@@ -7,11 +7,11 @@ from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 
-from exact.core.answers import Evidence, Later, Verdict
+from exact.core.answers import Ends, Evidence, Later, Verdict
 from exact.core.arguments import proportion
 from exact.core.certificates import Certificate, Json
 from exact.errors import InputError
-from exact.models.processes.indistinguishable import Interval, Overlap, Touch
+from exact.models.processes.indistinguishable import Overlap, Touch
 from exact.models.processes.intervals import IntervalEstimator, family_json, read_family, sorting_key
 from exact.numbers.rationals import Number, text
 
@@ -46,7 +46,7 @@ def estimable(intervals: Iterable[Iterable[Number]] | None = None, *, length: Nu
     return Verdict(True, Evidence(lambda: certificate(True, {"order": order}), reason, estimator=estimator))
 
 
-def _refuted(first: Interval, second: Interval, certify: Callable[[], Certificate]) -> Verdict:
+def _refuted(first: Ends, second: Ends, certify: Callable[[], Certificate]) -> Verdict:
     """For two intervals that meet, in ascending order."""
     found = Touch(first, second) if first[1] == second[0] else Overlap(first, second)
     return Verdict(False, Evidence(certify, lambda: str(found), pair=(first, second), obstacle=found))

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
-from exact.core.answers import Bounds, Evidence, Value
+from exact.core.answers import Bounds, Ends, Evidence, Value
 from exact.core.certificates import Certificate
 from exact.core.measures import Measure
 from exact.core.spaces import Space
@@ -20,13 +20,11 @@ from exact.models.processes.variation import total_variation
 from exact.numbers.enclosures import ball, enclose
 from exact.numbers.rationals import Number, rational, text
 
-Interval: TypeAlias = tuple[Fraction, Fraction]
-
 BERNOULLI = Space([0, 1])
 _PLACES = 18
 
 
-def show_interval(interval: Interval) -> str:
+def show_interval(interval: Ends) -> str:
     return f"[{text(interval[0])}, {text(interval[1])}]"
 
 
@@ -44,8 +42,8 @@ class Overlap(Tabular):
     3/8 (0: 1/4, 1/2: 3/4) (1/4: 5/6, 1: 1/6)
     """
 
-    first: Interval
-    second: Interval
+    first: Ends
+    second: Ends
 
     @property
     def mean(self) -> Fraction:
@@ -100,8 +98,8 @@ class Touch(Tabular):
     1/2 True
     """
 
-    below: Interval
-    above: Interval
+    below: Ends
+    above: Ends
 
     @property
     def point(self) -> Fraction:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from exact.core.answers import Bounds, Evidence, Listing, Value
+from exact.core.answers import Bounds, Ends, Evidence, Listing, Value
 from exact.core.certificates import Certificate, Json
 from exact.core.closed_forms import MAX_ROOT, as_root, closed, compare, raised, spelled, times
 from exact.core.spaces import Outcome, Space
@@ -18,7 +18,7 @@ from exact.core.variables import VariableEvent
 from exact.core.variables.diagrams import CountDiagram, Diagram
 from exact.core.variables.leaves import PathEvent
 from exact.errors import InputError, LimitError
-from exact.models.processes.indistinguishable import Interval, show_interval
+from exact.models.processes.indistinguishable import show_interval
 from exact.models.processes.limits import horizon
 from exact.models.processes.models import DataModel
 from exact.numbers.enclosures import enclose
@@ -27,7 +27,7 @@ from exact.numbers.rationals import Number, excerpt, rational, shorten, text, wh
 Estimate = tuple[Fraction | None, Fraction | None]
 
 
-def read_interval(given: object) -> Interval:
+def read_interval(given: object) -> Ends:
     """A pair of numbers ``0 <= low <= high <= 1``."""
     ends = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str | Set | Mapping) else ()
     if len(ends) != 2:
@@ -38,11 +38,11 @@ def read_interval(given: object) -> Interval:
     return interval
 
 
-def read_family(intervals: object) -> list[Interval]:
+def read_family(intervals: object) -> list[Ends]:
     """Intervals. An error names the one at fault."""
     if not isinstance(intervals, Iterable) or isinstance(intervals, str):
         raise InputError("give a finite family as a list of pairs (low, high). For all of one length, write length=")
-    family: list[Interval] = []
+    family: list[Ends] = []
     try:
         for given in intervals:
             family.append(read_interval(given))
@@ -51,12 +51,12 @@ def read_family(intervals: object) -> list[Interval]:
     return family
 
 
-def sorting_key(interval: Interval) -> tuple[float, Fraction, Fraction]:
+def sorting_key(interval: Ends) -> tuple[float, Fraction, Fraction]:
     """Rounding keeps the order of the lower ends, and ties go to the exact ones."""
     return interval[0].numerator / interval[0].denominator, *interval
 
 
-def family_json(family: Iterable[Interval]) -> list[list[str]]:
+def family_json(family: Iterable[Ends]) -> list[list[str]]:
     return [[text(low), text(high)] for low, high in family]
 
 
@@ -66,7 +66,7 @@ class Margin(NamedTuple):
     radicand: Fraction
     degree: int
 
-    def to_json(self) -> Any:
+    def to_json(self) -> list[str | int]:
         return [text(self.radicand), self.degree]
 
 
@@ -85,11 +85,13 @@ class IntervalEstimator(Tabular):
     0 1/4 | 0 1
     """
 
-    intervals: tuple[Interval, ...]
+    intervals: tuple[Ends, ...]
     margin: Any
     decay: Fraction
 
-    def __init__(self, intervals: Iterable[Any], margin: Any = None, *, decay: Number | None = None) -> None:
+    def __init__(
+        self, intervals: Iterable[Iterable[Number]], margin: Any = None, *, decay: Number | None = None
+    ) -> None:
         exponent = rational(decay) if decay is not None else Fraction(margin is None, 3)
         if not 0 <= exponent <= 1 or exponent.denominator > MAX_ROOT:
             raise InputError(f"the decay must be from 0 to 1, with a denominator of at most {MAX_ROOT:,}")
@@ -98,9 +100,9 @@ class IntervalEstimator(Tabular):
         )
 
     @cached_property
-    def _records(self) -> list[list[Interval]]:
+    def _records(self) -> list[list[Ends]]:
         """The intervals that reach further up than all that start earlier, and the same for their mirror images."""
-        sides: list[list[Interval]] = [[], []]
+        sides: list[list[Ends]] = [[], []]
         for records, family in zip(sides, (self.intervals, [(1 - high, 1 - low) for low, high in self.intervals])):
             for interval in sorted(family, key=sorting_key):
                 if not records or interval[1] > records[-1][1]:
@@ -121,8 +123,8 @@ class IntervalEstimator(Tabular):
         return [Margin(end, 1) for end in enclose(margin.ball, 100 + len(text(n)))]
 
     def _estimate(self, mean: Fraction, margins: list[Margin]) -> Estimate:
-        def lower(records: list[Interval], mean: Fraction) -> Fraction | None:
-            def reaches(interval: Interval) -> bool:
+        def lower(records: list[Ends], mean: Fraction) -> Fraction | None:
+            def reaches(interval: Ends) -> bool:
                 gap = mean - interval[1]
                 found = {gap <= 0 or gap**margin.degree < margin.radicand for margin in margins}
                 if len(found) > 1:
@@ -159,7 +161,7 @@ class IntervalEstimator(Tabular):
             reason = f"the intervals within the margin of the mean {shorten(text(Fraction(count, total)))}"
         return Listing(found, Evidence(certify, reason), "Lower and upper estimate")
 
-    def is_right(self, interval: Any, n: int, space: Space, one: Outcome = 1) -> VariableEvent:
+    def is_right(self, interval: Iterable[Number], n: int, space: Space, one: Outcome = 1) -> VariableEvent:
         """The event that the estimates after ``n`` steps are the ends of the interval. They count ``one``."""
         if not isinstance(space, Space) or len(space) != 2:
             raise InputError("the estimators are for a space of two outcomes")
@@ -167,7 +169,9 @@ class IntervalEstimator(Tabular):
         margins, target = tuple(self._margins(length)), read_interval(interval)
         return VariableEvent.of(RightEstimate(space, length, self, margins, space.index(one), target))
 
-    def probability_right(self, interval: Any, n: int, model: DataModel, one: Outcome = 1) -> Value | Bounds:
+    def probability_right(
+        self, interval: Iterable[Number], n: int, model: DataModel, one: Outcome = 1
+    ) -> Value | Bounds:
         """The probability of ``is_right`` in a precise data model, or its lower probability in an imprecise one."""
         if not isinstance(model, DataModel):
             raise InputError("give a data model for the outcomes, such as IID(measure)")
@@ -183,7 +187,7 @@ class RightEstimate(PathEvent):
     estimator: IntervalEstimator
     margins: tuple[Margin, ...]
     one: int
-    target: Interval
+    target: Ends
 
     def build(self) -> Diagram:
         n, margins = self.length, list(self.margins)

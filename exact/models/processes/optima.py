@@ -15,7 +15,7 @@ from exact.models.processes import branching, subdivision
 from exact.models.processes.adaptive import Policy, least_value
 from exact.models.processes.limits import MAX_WORK, work
 from exact.models.processes.linear import Masses, bits_of, expectation, multiset_expectations, multisets, scale_of
-from exact.models.processes.segments import Ratio
+from exact.models.processes.segments import SegmentRatio
 from exact.numbers.algebraic import evaluate, real_json
 from exact.numbers.rationals import text
 from exact.numbers.vectors import combine, integer_rows
@@ -35,7 +35,7 @@ class Optimum(NamedTuple):
     witness: Any
     proof: Any
     method: str
-    ratio: Ratio | None = None
+    ratio: SegmentRatio | None = None
 
 
 class Optimiser:

@@ -23,7 +23,7 @@ from exact.numbers.algebraic import (
 _ENDS = Fraction(0), Fraction(1)
 
 
-class Ratio:
+class SegmentRatio:
     """A ratio of two polynomials in the weight of the segment's first end, from their Bernstein coefficients."""
 
     def __init__(self, top: Sequence[int], bottom: Sequence[int]) -> None:

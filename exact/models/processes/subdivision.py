@@ -20,7 +20,7 @@ from exact.core.variables.counts import count_vectors
 from exact.core.variables.diagrams import CountDiagram, Diagram, require_states
 from exact.models.processes.limits import require_work, work
 from exact.models.processes.linear import Masses, bits_of, multiset_expectations, multisets
-from exact.models.processes.segments import Ratio
+from exact.models.processes.segments import SegmentRatio
 from exact.numbers.rationals import text
 
 Point: TypeAlias = tuple[Fraction, ...]  # weights of the vertices of the polytope
@@ -56,7 +56,7 @@ class Enclosure(NamedTuple):
     high: Fraction
     point: Point
     cuts: list[Any]
-    ratio: Ratio | None  # on a segment
+    ratio: SegmentRatio | None  # on a segment
 
 
 def _halved(coefficients: list[int], lines: Sequence[Sequence[int]], share: Fraction, degree: int) -> list[list[int]]:
@@ -130,7 +130,7 @@ def enclose(top: Diagram, bottom: Diagram, rows: Sequence[Masses], width: Fracti
         return Fraction(sum(sum(d * row[x] for d, row in step) ** 2 for x in range(top.outcomes)))
 
     on_segment = size == len(rows) == 2 and degree <= _FACTORED_DEGREE
-    ratio = Ratio(roots[0].top, roots[0].bottom) if on_segment else None
+    ratio = SegmentRatio(roots[0].top, roots[0].bottom) if on_segment else None
     turning = ratio.rational_turning_points() if ratio else []
     for root in roots:
         admit(root)
