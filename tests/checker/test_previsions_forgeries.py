@@ -9,6 +9,7 @@ from exact import (
     InfinitelyExchangeable,
     P,
     Space,
+    desirable,
     gamma_maximin,
     hurwicz,
     interval_dominance,
@@ -47,6 +48,13 @@ def test_the_part_is_an_unconditional_lower_prevision_that_is_proved(model):
     assert rejected(forged(model.is_desirable([3, -1]), {"problem.lower": model.lower([1, -1]).certificate.problem}))
     if model is not SET:  # which states its condition as another set
         assert rejected(resting_on(model.lower([1, -1], ["h"]), "desirable", True), "conditional")
+
+
+def test_desirability_at_one_length_is_checked_for_the_stated_model():
+    strict = InfinitelyExchangeable(COIN, [desirable([2, -1])])
+    forgery = resting_on(ENDLESS.lower([2, -1]), "desirable", True)
+    forgery["proof"]["finite"] = document(strict.is_desirable([2, -1]))["proof"]["finite"]
+    assert rejected(forgery)
 
 
 def test_a_payoff_that_is_ruled_out_is_no_gain():

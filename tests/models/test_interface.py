@@ -114,6 +114,12 @@ def test_a_gain_is_desirable_even_where_it_is_not_expected(model):
     assert wholly_accepted(model.is_weakly_desirable([0, 0]))
 
 
+def test_what_is_desirable_at_one_length_is_so_in_an_endless_sequence():
+    model = InfinitelyExchangeable(COIN, [exact.desirable([2, -1])])
+    assert wholly_accepted(model.is_desirable([2, -1]))
+    assert wholly_accepted(maximal(model, {"bet": [2, 0], "other": [0, 1]})) == ["bet"]
+
+
 def test_what_a_lower_prevision_does_not_settle_is_undecided():
     assert ENDLESS.is_desirable([2, -1]).status == "undecided"
     assert ENVELOPES["adaptive"].is_weakly_desirable([2, -1]).status == "undecided"

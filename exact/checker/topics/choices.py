@@ -39,7 +39,7 @@ class Choice:
 
     def _prevision(self, side: str, part: Json) -> Prevision:
         fields(part["question"], "kind gamble", "side")
-        found = checked_prevision(side, self.model | part["question"], part["answer"], part["proof"])
+        found = checked_prevision(side, self.model | part["question"], part)
         self.parts.append(found.verified)
         return found
 

@@ -13,6 +13,7 @@ from ..dispatch import check
 from ..kernel.linear import combine
 from ..reading import Json, Space, Verified, array, boolean, fields, integer, rational, require
 from .credal.stated import read_gamble, read_set, unit
+from .exchangeability.lengths import with_length
 from .processes.paths import read_path
 
 
@@ -23,14 +24,16 @@ class Prevision(NamedTuple):
     high: Fraction
     payoffs: Sequence[int | Fraction] | None
     verified: Verified
+    is_desirable_at_a_length: bool = False  # which defines desirability for an endless exchangeable sequence
 
     @property
     def is_gain(self) -> bool:
         return bool(self.payoffs and min(self.payoffs) >= 0 and max(self.payoffs) > 0)
 
 
-def checked_prevision(side: str, problem: Json, answer: Json, proof: Json) -> Prevision:
+def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
     """The unconditional lower or upper prevision that a part proves."""
+    answer, proof = part["answer"], part["proof"]
     require("given" not in problem, "the prevision is conditional")
     kind = problem["kind"]
     in_process = kind in ("datamodels.value", "datamodels.bounds") and problem["side"] == side
@@ -38,7 +41,10 @@ def checked_prevision(side: str, problem: Json, answer: Json, proof: Json) -> Pr
     require(in_process or kind in others, f"the part is no {side} prevision")
     verified = check(problem, answer, proof)
     if kind == f"exchangeability.{side}":
-        return Prevision(rational(answer["lower"]), rational(answer["upper"]), None, verified)
+        if "finite" in part:
+            model = with_length(problem["model"], integer(proof["length"]))
+            check({"kind": "model.desirable", "model": model, "gamble": problem["gamble"]}, True, part["finite"])
+        return Prevision(rational(answer["lower"]), rational(answer["upper"]), None, verified, "finite" in part)
     if in_process:
         payoffs = read_path(problem["gamble"], Space(problem["space"]))[0].payoffs
     elif kind == f"credal.{side}":
@@ -52,7 +58,7 @@ def checked_prevision(side: str, problem: Json, answer: Json, proof: Json) -> Pr
 
 def desirable(lower: Prevision, holds: bool) -> bool:
     if holds:
-        return lower.low > 0 or lower.is_gain
+        return lower.low > 0 or lower.is_gain or lower.is_desirable_at_a_length
     if lower.high == 0:
         return lower.payoffs is not None and not lower.is_gain
     return lower.high < 0
@@ -81,7 +87,7 @@ def settled(
     words: str, follows: Callable[[Prevision, bool], bool], problem: Json, answer: Json, proof: Json
 ) -> Verified:
     fields(problem, "kind lower")
-    lower = checked_prevision("lower", problem["lower"], proof["answer"], proof["proof"])
+    lower = checked_prevision("lower", problem["lower"], proof)
     require(follows(lower, boolean(answer)), "the lower prevision does not settle that")
     conclusion = words.format("" if answer else "not ")
     return Verified(f"{conclusion}, since\n{lower.verified.statement}", lower.verified.uncovered)

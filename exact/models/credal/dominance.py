@@ -192,7 +192,7 @@ def _dominated(decision: PrevisionDecision, *, positive: bool) -> dict[int, Reje
             if not settled or verdict.lower.evidence.is_unproved:
                 unsettled.append((f, g))
                 continue
-            decision.differences[g, f] = verdict.lower
+            decision.differences[g, f] = verdict
             if beats:
                 reason = f"{decision.name(g)} is better: the difference is desirable, since {verdict.reason}"
                 rejected[f] = decision.beaten(g, max(low, Fraction(0)), reason)

@@ -13,7 +13,7 @@ from fractions import Fraction
 from operator import neg
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
-from exact.core.answers import Bounds, Ends, Evidence, Listing, Value, ends
+from exact.core.answers import Bounds, Ends, Evidence, Listing, Value, Verdict, ends
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Query, Side, require_model
@@ -148,7 +148,7 @@ class PrevisionDecision(Decision):
     def __init__(self, model: AnyModel, names: list[Hashable], gambles: list[Gamble]) -> None:
         super().__init__(model, names, gambles)
         self._previsions: dict[Side, list[Value | Bounds]] = {}
-        self.differences: dict[tuple[int, int], Value | Bounds] = {}  # the lower prevision of the first less the second
+        self.differences: dict[tuple[int, int], Verdict] = {}  # whether the first less the second is desirable
 
     def previsions(self, side: Side) -> list[Ends]:
         found = self._previsions[side] = self.model._previsions(self.gambles, Query(side))
@@ -164,7 +164,10 @@ class PrevisionDecision(Decision):
         options = [{"name": name, "gamble": problem["gamble"]} for name, problem in zip(self.labels, problems)]
         problem = {"kind": "choices.by_previsions", "criterion": criterion, "of": model, "options": options, **query}
         parts: Json = {side: list(map(_part, found)) for side, found in self._previsions.items()}
-        parts["differences"] = [{"pair": list(pair), **_part(lower)} for pair, lower in self.differences.items()]
+        parts["differences"] = []
+        for pair, verdict in self.differences.items():
+            desirability = {} if verdict.status == "undecided" else verdict.certificate.proof
+            parts["differences"].append({"pair": list(pair), **_part(verdict.lower), **desirability})
         return Certificate(problem, answer, parts)
 
 

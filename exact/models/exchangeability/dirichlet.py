@@ -17,12 +17,14 @@ from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table, label
 from exact.core.variables.counts import Counts, CountsLike, observation, read_counts
 from exact.core.variables.numbered import Variables
-from exact.limits import require_enumerable
+from exact.errors import LimitError
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.sets import CredalSet, built
 from exact.models.credal.shapes import Hull
 from exact.models.desirability.frames import Frame
 from exact.numbers.rationals import Number, text
+
+_MAX_LISTED = 3000  # outcomes, each of which has a corner with a mass for all
 
 
 @dataclass(frozen=True, repr=False, init=False)
@@ -116,6 +118,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
 
 
 def _predictions(model: ImpreciseDirichlet) -> Polytope:
-    require_enumerable(len(model.space) ** 2)
+    if len(model.space) > _MAX_LISTED:
+        raise LimitError(f"the credal set of a Dirichlet model is listed for at most {_MAX_LISTED:,} outcomes")
     corners = [model._corner(place).vector for place in range(len(model.space))]
     return Polytope(model.space, Hull(corners), lambda: {"type": "dirichlet", **model._to_json()})

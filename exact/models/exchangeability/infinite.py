@@ -11,7 +11,7 @@ from exact.core.answers import Bounds, Evidence, Value, Verdict
 from exact.core.arguments import require_rule
 from exact.core.certificates import Certificate
 from exact.core.gambles import Event, Gamble
-from exact.core.interface import Loss, Query, Side, UncertaintyModel
+from exact.core.interface import Desirability, Loss, Query, Side, UncertaintyModel
 from exact.core.progress import track
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table
@@ -101,6 +101,26 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
             return avoided
         reason = f"the assessments are inconsistent for {consistent.length} variables, but that loss may take more"
         return Verdict(None, Evidence(None, reason))
+
+    def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
+        """Where the bounds leave it open, the gamble may yet be desirable at the length behind them."""
+        read = self._gamble(gamble)
+        verdict = super()._desirability(quality, read)
+        bounds = verdict.lower
+        if verdict.status != "undecided" or quality != "desirable" or bounds.evidence.is_unproved:
+            return verdict
+        assert isinstance(bounds, Bounds)
+        finite = self.family.finite(bounds.length).is_desirable(read)
+        if not finite:
+            return verdict
+
+        def certify() -> Certificate:
+            part = bounds.certificate
+            proof = {"answer": part.answer, "proof": part.proof, "finite": finite.certificate.proof}
+            return Certificate({"kind": "previsions.desirable", "lower": part.problem}, True, proof)
+
+        reason = f"for {bounds.length} variables, {finite.reason}"
+        return Verdict(True, Evidence(certify, reason, finite.explain, lower=bounds, stakes=finite.stakes))
 
     def _gamble(self, values: GambleLike) -> Gamble:
         return self.family.frame.gamble(values)
