@@ -181,7 +181,6 @@ def read_decision(beliefs: AnyModel, options: Options) -> CredalDecision | Previ
     """The options as the model reads them."""
     model = require_model(beliefs, "a decision")
     options = by_name(options)
-    options = by_name(options)
     if isinstance(options, Gamble | str | Set) or not isinstance(options, Iterable):
         raise InputError("give the options as a dict from names to gambles, or as a list of gambles")
     named: dict[Hashable, GambleLike] = dict(options if isinstance(options, Mapping) else enumerate(options))
