@@ -38,6 +38,7 @@ LAYERS = [
 ]
 # Methods that users call, and whose whole body hands the work to a later module.
 LEAVES = {
+    *(("core.parameters.formulas", name) for name in ("_piecewise", "for_all", "for_some", "_constant_truth")),
     ("core.spaces", "sequence"),
     ("models.desirability.assessments", "assessments_in"),
     ("models.desirability.sets.gamble_set", "unknown"),
@@ -47,18 +48,9 @@ LEAVES = {
     ("sequences.base", "slice"),
 }
 # Still to mend.
-UPWARD = {
-    ("core.gambles", "theorems.gambles"),
-    ("core.spaces", "theorems.gambles"),
-    ("models.desirability.model", "theorems.models"),
-    ("models.processes.models", "theorems.processes"),
-    ("sequences.patterns", "theorems.clusters"),
-}
 CYCLIC = {
     "language.vocabulary.datamodels.steps",
-    "theorems.formulas",
 }
-SHARING = {"theorems"}
 
 
 class Import(NamedTuple):
@@ -150,19 +142,19 @@ def test_a_package_imports_only_from_earlier_layers():
         return not within(source, "cli") if target == "exact" else rank(target) > rank(source)
 
     upward = {(short(source), short(target)) for source, target, _ in BINDING if is_upward(source, target)}
-    assert upward <= UPWARD
+    assert upward == set()
 
 
 def test_no_files_import_each_other_in_a_cycle():
     edges = {(short(source), short(target)) for source, target, _ in BINDING}
-    tangles = nx.strongly_connected_components(nx.DiGraph(edges - UPWARD))
+    tangles = nx.strongly_connected_components(nx.DiGraph(edges))
     assert [sorted(files) for files in tangles if len(files) > 1 and not files & CYCLIC] == []
 
 
 def test_the_search_imports_only_the_entry_point_of_the_checker():
     inside = (each for each in INTERNAL if within(each.target, "checker") and not within(each.source, "checker"))
     entries = {"exact.checker", "exact.checker.__main__"}
-    assert {short(source).split(".")[0] for source, target, _ in inside if target not in entries} <= SHARING
+    assert {short(source).split(".")[0] for source, target, _ in inside if target not in entries} == set()
 
 
 def test_the_checker_imports_only_itself_and_the_standard_library():

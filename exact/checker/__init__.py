@@ -3,7 +3,20 @@
 This folder works on its own: copy it anywhere and run ``python -S -m checker FILE...``.
 """
 
+from typing import TYPE_CHECKING
+
 from .dispatch import NotACertificate, Result, judge, read
+from .reading import Json
 from .sharing import remembering
 
-__all__ = ["NotACertificate", "Result", "judge", "read", "remembering"]
+if TYPE_CHECKING:
+    from .topics.theorems.obligations import Examiner
+
+__all__ = ["NotACertificate", "Result", "judge", "obligations", "read", "remembering"]
+
+
+def obligations(problem: Json) -> "Examiner":
+    """What tells a search which signs the check of a problem with parameters will ask for."""
+    from .topics.theorems.obligations import Examiner
+
+    return Examiner(problem)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -25,6 +26,9 @@ _RATIONAL = re.compile(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*))?")
 _WHOLE = re.compile("0|-?[1-9][0-9]*")
 
 
+formula_reader: ContextVar[Reader | None] = ContextVar("formula_reader", default=None)
+
+
 class Rejected(Exception):
     """A step of the proof fails."""
 
@@ -43,7 +47,13 @@ def require(condition: bool, failure: str | Callable[[], str]) -> None:
 
 
 def rational(written: Json) -> Fraction:
-    """A string such as ``"-7/3"``."""
+    """A string such as ``"-7/3"``. While a cell of parameters is open, it may be a formula, and so may the result."""
+    read = formula_reader.get()
+    return literal(written) if read is None else read(written)
+
+
+def literal(written: Json) -> Fraction:
+    """A rational that is never a formula."""
     return (_recalled if isinstance(written, str) and len(written) < 40 else _parsed)(written)
 
 
@@ -70,7 +80,7 @@ def integer(written: Json, least: int = 0, below: int | None = None) -> int:
 
 
 def _whole(written: Json) -> int | None:
-    value = rational(written)
+    value = literal(written)
     return value.numerator if _WHOLE.fullmatch(written) else None
 
 

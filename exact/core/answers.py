@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVa
 
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError, InputError
+from exact.numbers.rational_functions import RationalFunction
 from exact.numbers.rationals import Exact, rational, refuse_float, text, with_decimal
 
 if TYPE_CHECKING:
@@ -272,6 +273,8 @@ class Value(NumericAnswer, Exact):
     """The number of rounds in which a skeptic sells."""
 
     def __new__(cls, value: int | Fraction, evidence: Evidence) -> Self:
+        if isinstance(value, RationalFunction):
+            return FunctionValue(value, evidence)
         answer = Fraction.__new__(cls, value)
         answer.evidence = evidence
         return answer
@@ -286,6 +289,16 @@ class Value(NumericAnswer, Exact):
 
     def _table(self) -> Table:
         return Table(with_decimal(self))
+
+
+class FunctionValue(NumericAnswer, RationalFunction):
+    """What a ``Value`` is while a question with parameters is solved at a point."""
+
+    def __init__(self, value: RationalFunction, evidence: Evidence) -> None:
+        super().__init__(value.top, value.bottom)
+        self.evidence = evidence
+
+    __str__ = RationalFunction.__str__
 
 
 def _unpickled_value(numerator: int, denominator: int, evidence: Evidence) -> Value:

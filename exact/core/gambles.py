@@ -45,6 +45,7 @@ class Gamble(Valued):
 
     __slots__ = ()
     __array_ufunc__ = None  # so that numpy integers defer to the methods below
+    takes_formulas = True  # and so do formulas
 
     def min(self) -> Fraction:
         """The least value."""
@@ -97,9 +98,19 @@ class Gamble(Valued):
         try:
             return Gamble(self.space, on_vectors(self.vector, self._operand(other)))
         except ParameterError:
-            from exact.theorems.gambles import pointwise
+            return self._by_values(on_values, other)
 
-            return pointwise(on_values, self, other)
+    def _by_values(self, operation: Callable[[Any, Any], Any], other: object) -> Gamble:
+        if isinstance(other, Gamble) or is_table(other):
+            gamble, others = self.space.aligned(self, other)
+        elif getattr(other, "takes_formulas", False):  # an arbitrary gamble
+            return NotImplemented  # type: ignore[no-any-return]
+        else:
+            gamble, others = self, self.space.gamble([other] * len(self.space))
+        try:
+            return gamble.space.gamble(list(map(operation, gamble, others)))
+        except ZeroDivisionError:
+            raise InputError("division by zero") from None
 
     def __add__(self, other: object) -> Gamble:
         return self._pointwise(other, lambda f, g: f.plus(1, g), operator.add)

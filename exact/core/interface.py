@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NoReturn, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NoReturn, Self, TypeAlias, TypeVar
 
 from exact.core.answers import Bounds, Evidence, Listing, Value, Verdict, ends
 from exact.core.arguments import require_rule
 from exact.core.certificates import Certificate
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble, require_nonempty
 from exact.core.labelled import in_rows
+from exact.core.parameters.formulas import Symbolic
+from exact.core.parameters.questions import lifted, read_argument
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Tabular
-from exact.errors import InputError, NotApplicableError
+from exact.core.terms import Sort
+from exact.errors import InputError, NotApplicableError, ParameterError
 from exact.numbers.rationals import Number, rational, text, whole, with_decimal
 
 if TYPE_CHECKING:
@@ -67,6 +70,8 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
     # A new kind of model sets ``space`` and ``_kind``, and writes ``_previsions`` and ``_table``.
     # With ``_extremes`` it also decides desirability. It overrides the other questions that it can answer.
     _kind: ClassVar[str]  # as in "a credal set", for messages
+    _takes_parameters: ClassVar[bool] = False  # whether its code suits any ordered field
+    formulas: Symbolic | None = None  # those in it, and the ranges of their parameters
 
     if TYPE_CHECKING:
 
@@ -90,6 +95,24 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """The gamble that the user means, such that two of them can be subtracted."""
         return self.space.gamble(values)
 
+    def _condition(self, given: EventLike) -> Event | None:
+        """The nonempty event that the user means."""
+        require_nonempty(event := self.space.event(given))
+        return event
+
+    def _argument(self, name: str, value: Any) -> object:
+        """An argument of a question that is put off until its parameters have values."""
+        if not self._takes_parameters:
+            raise ParameterError(f"{self._kind} takes only numbers, but this holds a parameter")
+        return self._condition(value) if name == "given" else read_argument(name, value, self._gamble)
+
+    def _many(self, gambles: Sequence[GambleLike], query: Query) -> list[Prevision_co]:
+        try:
+            return self._previsions(gambles, query)
+        except ParameterError:
+            ask = self.lower if query.side == "lower" else self.upper
+            return [ask(f, query.given, rule=query.rule, width=query.width, budget=query.budget) for f in gambles]
+
     def _credal_gamble(self, values: GambleLike) -> Gamble | None:
         """The gamble, if ``credal_set()`` gives its previsions. A decision among such gambles is one program."""
         return None
@@ -97,6 +120,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
     def _refuse(self, question: str, why: str) -> NoReturn:
         raise NotApplicableError(f"'{question}' does not apply to {self._kind}: {why}")
 
+    @lifted(Sort.NUMBER)
     def lower(
         self,
         gamble: GambleLike,
@@ -123,6 +147,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """
         return self._previsions([gamble], Query.read("lower", given, rule, width, budget))[0]
 
+    @lifted(Sort.NUMBER)
     def upper(
         self,
         gamble: GambleLike,
@@ -158,7 +183,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         >>> print(*ImpreciseDirichlet(Space("ab"), 2, [1, 5]).lower_many([[1, 0], [0, 1]]))
         1/8 5/8
         """
-        return self._previsions(_listed(gambles), Query.read("lower", given, rule, width, budget))
+        return self._many(_listed(gambles), Query.read("lower", given, rule, width, budget))
 
     def upper_many(
         self,
@@ -175,8 +200,9 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         >>> print(*ImpreciseDirichlet(Space("ab"), 2, [1, 5]).upper_many([[1, 0], [0, 1]]))
         3/8 7/8
         """
-        return self._previsions(_listed(gambles), Query.read("upper", given, rule, width, budget))
+        return self._many(_listed(gambles), Query.read("upper", given, rule, width, budget))
 
+    @lifted(Sort.TRUTH)
     def is_desirable(self, gamble: GambleLike) -> Verdict:
         """Is the gamble preferred to nothing?
 
@@ -190,6 +216,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """
         return self._desirability("desirable", gamble)
 
+    @lifted(Sort.TRUTH)
     def is_weakly_desirable(self, gamble: GambleLike) -> Verdict:
         """Is its sum with every desirable gamble desirable? For assessments, a no has such an ``addend`` that fails.
 
@@ -200,6 +227,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """
         return self._desirability("weakly_desirable", gamble)
 
+    @lifted(Sort.TRUTH)
     def is_almost_desirable(self, gamble: GambleLike) -> Verdict:
         """Is its lower prevision at least 0? The verdict has that prevision as ``lower``.
 
@@ -210,6 +238,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """
         return self._desirability("almost_desirable", gamble)
 
+    @lifted(Sort.TRUTH)
     def is_marginally_desirable(self, gamble: GambleLike) -> Verdict:
         """Is its lower prevision 0? The verdict has that prevision as ``lower``.
 
@@ -234,6 +263,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
             return Verdict(None, Evidence(None, f"{reason}, which does not settle it", lower=lower))
         return _from_prevision(quality, holds, lower, reason)
 
+    @lifted(Sort.TRUTH)
     def avoids_sure_loss(self) -> Verdict:
         """Is no gamble that loses at every outcome desirable? A yes has a ``measure``, and a no has ``stakes``.
 
@@ -244,6 +274,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """
         return self._avoids("sure_loss")
 
+    @lifted(Sort.TRUTH)
     def avoids_partial_loss(self) -> Verdict:
         """Is no nonzero gamble ``<= 0`` desirable? A no has the ``stakes`` of the loss.
 
@@ -254,6 +285,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """
         return self._avoids("partial_loss")
 
+    @lifted(Sort.TRUTH)
     def avoids_nonpositivity(self) -> Verdict:
         """Is the model consistent, so that the zero gamble is not desirable? A no has its ``stakes``.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice, product
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 from exact.core.gambles import Event, Gamble
 from exact.core.labelled import Labelled, by_label, is_bool
 from exact.core.measures import Measure
+from exact.core.parameters.gambles import parametric_gamble, parametric_measure
 from exact.core.tables import Table, Tabular, label, listed
 from exact.core.valued import Valued
 from exact.errors import InputError, ParameterError, suggestion
@@ -152,9 +153,11 @@ class Space(Tabular):
         try:
             return Gamble(self, _vector(entries))
         except ParameterError:
-            from exact.theorems.gambles import parametric_gamble
-
             return parametric_gamble(self, entries)
+
+    def aligned(self, own: Gamble, other: GambleLike) -> Sequence[Gamble]:
+        """A gamble on this space and another, on one space."""
+        return own, self.gamble(other)
 
     def measure(self, masses: MeasureLike, *, normalize: bool = False) -> Measure:
         """A probability mass function, given like a gamble. It must sum to 1.
@@ -174,8 +177,6 @@ class Space(Tabular):
         try:
             return Measure(self, _vector(entries))
         except ParameterError:
-            from exact.theorems.gambles import parametric_measure
-
             return parametric_measure(self, entries)
 
     def _shares(self, entries: list[Any]) -> list[Any]:

@@ -43,6 +43,8 @@ def rational(number: object) -> Fraction:
         return _from_decimal(number)
     if is_numpy(number, "bool_"):
         return Fraction(bool(number))
+    if hasattr(type(number), "as_number"):  # a formula, which is a number while a question about it is solved
+        return number.as_number()  # type: ignore[attr-defined,no-any-return]
     if getattr(number, "free_symbols", None):
         raise ParameterError(f"a number is needed here, but {number} holds a parameter")
     refuse_float(number)
@@ -173,8 +175,8 @@ def _from_decimal(number: Decimal) -> Fraction:
 
 def text(number: int | Fraction) -> str:
     """A rational of any length as ``-7/3``. Unlike ``str``, this has no limit of 4300 digits."""
-    if not hasattr(number, "denominator"):  # a number of another ordered field writes itself
-        return str(number)
+    if not isinstance(number, int | Fraction | Rational):  # a formula or a number of another field writes itself
+        return getattr(number, "code", None) or str(number)
     top, bottom = number.numerator, number.denominator
     return _digits(top) if bottom == 1 else f"{_digits(top)}/{_digits(bottom)}"
 

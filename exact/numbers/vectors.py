@@ -12,6 +12,7 @@ from operator import floordiv, itemgetter, mul
 from typing import Any, TypeAlias
 
 from exact.limits import require_table_digits
+from exact.numbers.rational_functions import RationalFunction, current_point
 from exact.numbers.rationals import text
 
 Scalar: TypeAlias = int | Fraction
@@ -61,6 +62,12 @@ def dot(left: Iterable[int], right: Iterable[int]) -> int:
     return total
 
 
+def quotient(top: Any, bottom: Any) -> Fraction:
+    """Exact division, of integers or in any field."""
+    exact: Fraction = Fraction(top, bottom) if isinstance(top, int) and isinstance(bottom, int) else top / bottom
+    return exact
+
+
 def _are_rational(values: Iterable[object]) -> bool:
     return all(issubclass(kind, Rational) for kind in set(map(type, values)))
 
@@ -83,8 +90,15 @@ class Vector:
     """
 
     __slots__ = ("denominator", "is_rational", "numerators")
+    numerators: Sequence[int]
+    denominator: int
+    is_rational: bool
 
     def __init__(self, numerators: Sequence[int], denominator: int = 1) -> None:
+        if current_point() and not set(map(type, [denominator, *numerators])) <= {int, bool}:
+            other = Vector.of([quotient(entry, denominator) for entry in numerators])
+            self.numerators, self.denominator, self.is_rational = other.numerators, other.denominator, other.is_rational
+            return
         common = 1 if denominator == 1 else gcd(denominator, *numerators)
         if common > 1:
             numerators = [entry // common for entry in numerators]
@@ -103,6 +117,8 @@ class Vector:
 
     @staticmethod
     def constant(value: Scalar, size: int) -> Vector:
+        if isinstance(value, RationalFunction):
+            return Vector.of([value] * size)
         entry: Any = _pack([value.numerator])
         return Vector(entry * size, value.denominator)
 
@@ -174,7 +190,7 @@ class Vector:
 
     def plus(self, factor: Scalar, other: Vector) -> Vector:
         """``self + factor * other``."""
-        return combine([(1, self), (factor, other)]) if factor else self
+        return combine([(1, self), (factor, other)]) if isinstance(factor, RationalFunction) or factor else self
 
     def times(self, other: Vector) -> Vector:
         """The pointwise product."""
@@ -256,6 +272,11 @@ def integer_rows(vectors: Sequence[Vector]) -> list[list[int]]:
     return [list(map((common // vector.denominator).__mul__, vector.numerators)) for vector in vectors]
 
 
+def is_negligible(value: Scalar | RationalFunction) -> bool:
+    """Whether an entry is zero, where it would do no harm to keep one that is."""
+    return value.vanishes() if isinstance(value, RationalFunction) else not value
+
+
 def sparse_json(entries: Mapping[int, Scalar]) -> dict[str, str]:
     """A sparse vector as certificates hold it."""
-    return {str(index): text(value) for index, value in sorted(entries.items()) if value}
+    return {str(index): text(value) for index, value in sorted(entries.items()) if not is_negligible(value)}

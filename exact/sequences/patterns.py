@@ -7,12 +7,14 @@ from fractions import Fraction
 from itertools import count
 from typing import Any
 
+from exact.core.parameters.formulas import formula
 from exact.core.spaces import Space
 from exact.errors import InputError, LimitError
 from exact.numbers.rationals import Number, rational, whole
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import brief
 from exact.sequences.finite import FiniteSequence, node_of
+from exact.sequences.growth import ParametricSequence
 from exact.sequences.infinite import GeometricSequence, InfiniteSequence
 
 
@@ -39,9 +41,7 @@ def geometric(phases: Iterable[FiniteSequence], ratio: Any, *, parameters: Any =
     1/3 2/3
     """
     if getattr(ratio, "free_symbols", None):
-        from exact.theorems.clusters import ParametricSequence
-
-        return ParametricSequence(phases, ratio, parameters)
+        return ParametricSequence(geometric(phases, 2), formula(ratio), parameters)
     growth = rational(ratio)
     if growth <= 1:
         raise InputError(f"the ratio must be above 1, not {brief(growth)}. For no growth, use periodic")

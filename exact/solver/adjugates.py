@@ -4,7 +4,8 @@ from math import lcm
 
 import numpy as np
 
-from exact.solver.problem import Batch, Optimal, Sparse, quotient
+from exact.numbers.vectors import quotient
+from exact.solver.problem import Batch, Optimal, Sparse
 from exact.solver.system import Array, Matrix, System
 
 # Floats have the digits to find a determinant and an adjugate below this.

@@ -5,6 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from exact.numbers.vectors import quotient
+
 
 class Row(NamedTuple):
     """The constraint ``coefficients . x >= bound``, or ``==`` if ``equal``.
@@ -41,13 +43,6 @@ class Basis(NamedTuple):
     def of(cls, columns: Any, rows: Any) -> "Basis":
         """The basis with these two masks."""
         return cls(tuple(columns.nonzero()[0].tolist()), tuple(rows.nonzero()[0].tolist()))
-
-
-def quotient(numerator: Any, denominator: Any) -> Any:
-    """Exact division, of integers or in a field."""
-    if type(numerator) is int and type(denominator) is int:
-        return Fraction(numerator, denominator)
-    return numerator / denominator
 
 
 class Optimal:

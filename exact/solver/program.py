@@ -1,15 +1,18 @@
 """Linear programs over the rationals, and the choice of a method for each."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from fractions import Fraction
+from functools import cached_property
 from math import comb
 from operator import index
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
 from exact.errors import InputError
+from exact.numbers.rational_functions import current_point
+from exact.solver.lifted import LiftedProgram, are_whole
 from exact.solver.problem import Batch, Infeasible, Result, Row
 from exact.solver.simplex import Tableau, integer_tableau
 
@@ -21,6 +24,9 @@ if TYPE_CHECKING:
 ONE_COST, ALL_COSTS = 3000, 5000
 # A batch is tried on all the bases of a program if it has at most so many, feasible or not.
 FEW_BASES = 500
+# Up to this much work, a program with parameters pivots from the origin.
+# That ends on small bases, which hold on large pieces.
+FROM_ORIGIN = 60_000
 # Of the programs with more entries than this, only the latest keeps its arrays.
 LARGE = 2_000_000
 
@@ -49,6 +55,8 @@ def plain_pivoting() -> Iterator[None]:
 class LinearProgram:
     """The points ``x >= 0`` with ``width`` entries that satisfy ``rows``. Coefficients and costs are integers.
 
+    While a question with parameters is solved at a point, any of the numbers may be a rational function.
+
     >>> program = LinearProgram(2, [Row((1, 1), 1, equal=True), Row((3, 0), 1)])
     >>> program.minimise((5, 2)).value
     Fraction(3, 1)
@@ -60,15 +68,20 @@ class LinearProgram:
         self._require_width(row.coefficients for row in self.rows)
         self._latest: Tableau | None = None
         self._solver: Guided | None = None
+        self._lifted: LiftedProgram | None = None
 
     def minimise(self, cost: Sequence[int]) -> Result:
         """The least ``cost . x``, with its proof."""
         self._require_width([cost])
+        if lifted := self._over_functions([cost]):
+            return lifted.minimise(cost)
         return self._pivot(cost) if self._pivots(1) else self._guided().minimise(cost)
 
     def minimise_many(self, costs: Sequence[Sequence[int]]) -> Batch | Infeasible:
         """The minimum of each cost. All of them must be bounded."""
         self._require_width(costs)
+        if lifted := self._over_functions(costs):
+            return Batch.collect(map(lifted.minimise, costs))
         if self._pivots(len(costs)):
             return Batch.collect(map(self._pivot, costs))
         if self._has_few_bases():
@@ -82,8 +95,22 @@ class LinearProgram:
 
     def feasible_point(self) -> dict[int, Fraction] | Infeasible:
         """The nonzero entries of some feasible point, or the proof that there is none."""
+        if lifted := self._over_functions([]):
+            return lifted.feasible_point()
         result = self.minimise([0] * self.width)
         return result if isinstance(result, Infeasible) else result.point
+
+    def _over_functions(self, costs: Sequence[Sequence[int]]) -> LiftedProgram | None:
+        """The program over rational functions, if one is being solved and it has more than whole numbers."""
+        if (point := current_point()) is None or (self._is_whole and all(map(are_whole, costs))):
+            return None
+        if self._lifted is None or self._lifted.point is not point:
+            self._lifted = LiftedProgram(point, self.width, self.rows, _at_one_point)
+        return self._lifted
+
+    @cached_property
+    def _is_whole(self) -> bool:
+        return all(are_whole(row.coefficients) and isinstance(row.bound, int | Fraction) for row in self.rows)
 
     def _require_width(self, vectors: Iterable[Sequence[int]]) -> None:
         if set(map(len, vectors)) - {self.width}:
@@ -123,3 +150,9 @@ class LinearProgram:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LinearProgram, (self.width, self.rows)
+
+
+def _at_one_point(width: int, rows: Sequence[Row]) -> Callable[[Sequence[int]], Result]:
+    program = LinearProgram(width, rows)
+    is_small = width * len(rows) * min(width, len(rows)) <= FROM_ORIGIN
+    return plain_pivoting()(program.minimise) if is_small else program.minimise

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from operator import index
 from typing import Any
 
-from exact.numbers.vectors import cleared
-from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded, quotient
+from exact.numbers.vectors import cleared, quotient
+from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded
 
 
 class Tableau:

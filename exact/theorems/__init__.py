@@ -1,10 +1,10 @@
 """Claims for all values of some parameters, and for all coherent models."""
 
+from exact.core.parameters.formulas import Formula, Statement, maximum, minimum
+from exact.core.parameters.ranges import Parameters
 from exact.theorems.always import EveryModel
 from exact.theorems.answers import Piecewise
 from exact.theorems.arbitrary import arbitrary_events, arbitrary_gambles
-from exact.theorems.formulas import Formula, Statement, maximum, minimum
-from exact.theorems.ranges import Parameters
 from exact.theorems.urns import likelihood_formula, muhy_formula
 
 __all__ = [

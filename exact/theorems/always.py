@@ -2,43 +2,31 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import reduce
+from functools import partial
 from typing import Any
 
-from exact.checker.reading import Rejected
 from exact.core.answers import Evidence, Verdict
-from exact.core.certificates import Certificate, Json
-from exact.core.gambles import Event, Gamble
+from exact.core.certificates import Certificate
+from exact.core.gambles import Gamble
+from exact.core.parameters.expressions import Workspace, parameter
+from exact.core.parameters.formulas import Formula, Statement, conjunction, formula, joint_range, statement
+from exact.core.parameters.questions import Undecidable, deferred, varies
+from exact.core.parameters.ranges import ParametersLike, declared
 from exact.core.spaces import EventLike, Space
 from exact.core.tables import Table, Tabular
+from exact.core.terms import Constant, Sort
 from exact.errors import InputError
 from exact.models.desirability.assessments import Assessment, Sum, flattened
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.model import Model
+from exact.numbers.rational_functions import ordered_at
+from exact.theorems import counterexamples
 from exact.theorems.arbitrary import EXTREMES, Arbitrary, TruthValues
-from exact.theorems.formulas import Formula, Leaf, Statement, formula, statement
-from exact.theorems.gambles import formulas_in
-from exact.theorems.ranges import declared
-
-
-class Term(Leaf):
-    """A lower or upper prevision, an infimum or a supremum, of ``known`` plus multiples of arbitrary gambles."""
-
-    is_solvable = False
-
-    def __init__(self, side: str, known: Gamble, factors: dict[str, Any], given: Event | None, words: str) -> None:
-        self.side, self.known, self.given, self.text = side, known, given, words
-        self.factors = {name: formula(factor).code for name, factor in sorted(factors.items())}
-        self.names = frozenset(name for each in formulas_in(known, *factors.values()) for name in each.names)
-        self.key = json.dumps([self.to_json(list(self.factors)), list(self.factors)])
-
-    def to_json(self, arbitrary: list[str]) -> Json:
-        factors = [self.factors.get(name, "0") for name in arbitrary]
-        given = {} if self.given is None else {"given": self.given.to_json()}
-        return {"side": self.side, "gamble": self.known.to_json(), "factors": factors, **given}
+from exact.theorems.envelopes import Search
+from exact.theorems.unknowns import Claim, Unknown
+from exact.theorems.verdicts import quantified
 
 
 class EveryModel(Tabular):
@@ -56,7 +44,9 @@ class EveryModel(Tabular):
     'refuted'
     """
 
-    def __init__(self, space: Space | None = None, assessments: Iterable[Any] = (), *, parameters: Any = None) -> None:
+    def __init__(
+        self, space: Space | None = None, assessments: Iterable[Any] = (), *, parameters: ParametersLike | None = None
+    ) -> None:
         self.space, self.parameters = space or Space(["any"]), declared({} if parameters is None else parameters)
         known, self._assumed = [], []
         for each in flattened(assessments):
@@ -67,7 +57,7 @@ class EveryModel(Tabular):
                 self._assumed.append(self._met(replace(each, gamble=gamble)))
             else:
                 known.append(each)
-        self._model: Any = Model(self.space, known, parameters=self.parameters)
+        self._model = Model(self.space, known, parameters=parameters)
 
     def _met(self, assessment: Assessment) -> Any:
         if assessment.kind == "desirable" or assessment.given is not None:
@@ -102,7 +92,8 @@ class EveryModel(Tabular):
             words = f"{parts if parts.factors else shown}{'' if condition is None else f' | {spelled(condition)}'}"
             words = f"{EXTREMES.get(side, side)}({words})"
         condition = None if condition == self.space.everything else condition
-        return Formula([Term(side, known, parts.factors, condition, words)], self.parameters)
+        unknown = Unknown(side, known, parts.factors, condition, words)
+        return Formula(Constant(unknown, Sort.NUMBER), joint_range([self.parameters, unknown.inputs.parameters]))
 
     def lower(self, gamble: Any, given: EventLike | None = None) -> Formula:
         """The lower prevision that the model gives a gamble, an arbitrary gamble or a constant."""
@@ -120,42 +111,45 @@ class EveryModel(Tabular):
         """The least number that the gamble never exceeds."""
         return self.term("supremum", gamble)
 
-    def _question(self, claim: Statement) -> Any:
-        from exact.theorems.cones import subject_at
-        from exact.theorems.envelopes import Search
-        from exact.theorems.questions import Question
+    def _answer(self, claim: Claim) -> Verdict:
+        """Whether the claim always holds, at the current point."""
+        subject = self._model.subject
+        found = Search(subject, claim).solve()
+        holds = isinstance(found, dict)
 
-        terms, stated = claim.leaves, self._model.stated
-        if not all(isinstance(term, Term) and term.known.space == self.space for term in terms):
-            raise InputError("a claim about every model cannot use the previsions of another model")
-        arbitrary = sorted({name for term in terms for name in term.factors})
-        problem = {"kind": "always.claim", "model": stated.statement, "arbitrary": arbitrary, "claim": claim.code}
-        problem["terms"] = [term.to_json(arbitrary) for term in terms]
-        names = claim.names | self._model.names
-        return Question(
-            f"always {claim.text}", problem, names, lambda at: Search(at, subject_at(at, stated), problem).solve()
-        )
+        def certify() -> Certificate:
+            terms = [unknown.to_json(claim.arbitrary) for unknown in claim.unknowns]
+            problem = {"kind": "always.claim", "model": subject.statement, "arbitrary": claim.arbitrary, "terms": terms}
+            proof = found if isinstance(found, dict) else {"copies": [copy.to_json() for copy in found]}
+            stated = problem | {"claim": str(claim.statement.code)}
+            return Certificate(stated, holds, {"consistency": subject.consistency, **proof})
+
+        return Verdict(holds, counterexamples.evidence(certify, self._model, claim, found))
 
     def _decided(self, claim: Statement, *, every: bool) -> Verdict:
         """Whether the claim always holds. With parameters and not ``every``, whether some model breaks it."""
-        from exact.theorems import counterexamples
-        from exact.theorems.points import Undecidable, Workspace
-        from exact.theorems.problems import refusal
-        from exact.theorems.verdicts import quantified
-
-        question = self._question(claim)
-        if question.names:
-            asked = Statement([question], self.parameters)
-            found = quantified(asked, claim.parameters, every=every, negated=not every)
-            return counterexamples.added(found, claim, question.problem, self.space)
-        self._model.lower_many([])  # raises if the assessments are inconsistent
+        read = self._read(claim)
+        if varies(claim, self._model):
+            found = quantified(self._varying(read), None, every=every, negated=not every)
+            return counterexamples.added(found, self._model, read)
         try:
-            holds, proof = question.solve(Workspace([]))
+            with ordered_at(Workspace([], [])):
+                return self._answer(read)
         except Undecidable as obstacle:
             return Verdict(None, Evidence(None, f"no proof and no counterexample was found: {obstacle}"))
-        except Rejected as failure:
-            raise refusal(failure, "") from None
-        return Verdict(holds, counterexamples.evidence(Certificate(question.problem, holds, proof), claim, self.space))
+
+    def _read(self, claim: Statement) -> Claim:
+        if not all(isinstance(leaf, Unknown) and leaf.known.space == self.space for leaf in claim.leaves):
+            raise InputError("a claim about every model cannot use the previsions of another model")
+        return Claim(claim)
+
+    def _varying(self, claim: Claim) -> Statement:
+        """The statement, in the parameters alone, that the claim always holds."""
+        ranges = joint_range([self.parameters, claim.statement.parameters])
+        held = [Formula(parameter(name)) for name in sorted(claim.statement.names)]
+        words, ask = f"always {claim.statement.text}", partial(self._answer, claim)
+        found: Statement = deferred(Sort.TRUTH, words, ask, [claim, self._model, *held], ranges)
+        return found
 
     def always(self, claim: Any, assuming: Iterable[Any] = ()) -> Verdict:
         """Is the statement true of every such model for which those in ``assuming`` are, and of every parameter?
@@ -166,14 +160,13 @@ class EveryModel(Tabular):
         return verdict_on(self, claim, assuming, every=True)
 
     def _unless_vacuous(self, verdict: Verdict, assumed: Statement) -> Verdict:
-        question = self._question(~assumed)
-        never = Statement([question], self.parameters).for_some(assumed.parameters) if question.names else None
-        never = self._decided(~assumed, every=True) if never is None else never
+        is_varying = varies(assumed, self._model)
+        never = self._varying(self._read(~assumed)).for_some() if is_varying else self._decided(~assumed, every=True)
         if never.status == "refuted":
             return verdict
         if never.status == "undecided":
             return Verdict(None, Evidence(None, "no model was found that meets the assumptions"))
-        where = f" where {never.place}" if question.names else ""
+        where = f" where {never.place}" if is_varying else ""
         reason = f"no coherent model meets the assumptions{where}"
         return Verdict(False, Evidence(lambda: never.certificate, reason, never.explain, vacuous=True))
 
@@ -187,7 +180,7 @@ def verdict_on(models: EveryModel, claim: Any, assuming: Iterable[Any], *, every
     hypotheses = [*models._assumed, *map(statement, assuming if isinstance(assuming, Iterable) else [assuming])]
     if not hypotheses:
         return models._decided(statement(claim), every=every)
-    assumed = reduce(Statement.__and__, hypotheses)
+    assumed = conjunction(hypotheses)
     verdict = models._decided(assumed.implies(claim), every=every)
     if verdict.status != "holds" or (not every and hasattr(verdict, "scope")):
         return verdict

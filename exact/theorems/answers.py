@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 from exact.core.answers import Answer, Evidence
 from exact.core.certificates import Certificate
+from exact.core.parameters.as_sympy import Expressible
+from exact.core.parameters.expressions import parameter_name
+from exact.core.parameters.formulas import Symbolic, total
+from exact.core.parameters.questions import NotDecided as NotDecided
+from exact.core.parameters.ranges import Parameters, ParametersLike
 from exact.core.tables import Table
-from exact.errors import ExactError, InputError
+from exact.errors import InputError
 from exact.numbers.algebraic import Algebraic
-from exact.numbers.rationals import rational, text
-from exact.theorems.as_sympy import Expressible
-from exact.theorems.formulas import Symbolic, parameter_name
-from exact.theorems.ranges import Parameters
+from exact.numbers.rationals import for_users, rational
+from exact.theorems.covers import cover_of
+from exact.theorems.explanations import by_piece
+from exact.theorems.problems import Problem, stated_outcome
+from exact.theorems.values import value_at, written
 
 _MOST_PIECES = 12
-
-
-class NotDecided(ExactError):
-    """No formula is known for a part of the range."""
 
 
 def set_text(parts: Sequence[Any], names: list[str]) -> str:
@@ -31,8 +34,6 @@ def set_text(parts: Sequence[Any], names: list[str]) -> str:
 
 def pieces_text(pieces: Sequence[tuple[Any, Any]], names: list[str]) -> str:
     """Values with their sets, on one line. The set is left out if there is only one value."""
-    from exact.theorems.values import written
-
     sets: dict[str, list[Any]] = {}
     for where, value in sorted(pieces, key=lambda piece: piece[1] is not True):
         sets.setdefault(written(value), []).append(where)
@@ -68,20 +69,18 @@ class Piecewise(Expressible, Answer):
 
     def at(self, point: Mapping[Any, Any] | None = None, /, **values: Any) -> Any:
         """The value where the parameters have these values, given as a dict or by name."""
-        from exact.theorems.problems import OUTSIDE, Problem
-        from exact.theorems.values import value_at
-
         named = {parameter_name(symbol): value for symbol, value in {**(point or {}), **values}.items()}
         if missing := [name for name in self.parameters.symbols if name not in named]:
             raise InputError(f"give a value of {', '.join(missing)}")
         found = [x if isinstance(x, Algebraic) else rational(x) for x in map(named.get, self.parameters.symbols)]
-        anything = Symbolic([*self.parameters.symbols, *["+"] * (len(found) - 1)] or ["0"])
-        if Problem(anything, self.parameters).solved_at(found).outcome is OUTSIDE:
+        anything = Problem(total(self.parameters[name] for name in self.parameters.symbols), None)
+        if not anything.is_inside(anything.workspace(found)):
             raise InputError(f"the point is outside the range, which is {self.parameters}")
         value = next(value for where, value in self.pieces if where.holds(found))
         if isinstance(value, str):
             raise InputError("the assessments are inconsistent at this point")
-        return value_at(value, found)
+        value = value_at(value, found)
+        return for_users(value) if isinstance(value, Fraction) else value
 
     @property
     def expression(self) -> Any:
@@ -112,8 +111,6 @@ class Piecewise(Expressible, Answer):
 
     def listing(self) -> str:
         """Every piece, on a line of its own if there are more than a few."""
-        from exact.theorems.values import written
-
         if len(line := self.line()) <= 100:
             return line
         names = list(self.parameters.symbols)
@@ -131,21 +128,16 @@ class Piecewise(Expressible, Answer):
         return Table(self.line())
 
 
-def piecewise(asked: Symbolic, parameters: Any) -> Piecewise:
-    from exact.theorems.explanations import by_piece
-    from exact.theorems.problems import Problem
-
+def piecewise(asked: Symbolic, parameters: ParametersLike | None) -> Piecewise:
     problem = Problem(asked, parameters)
-    cover = problem.cover()
+    cover = cover_of(problem)
     if cover.obstacle:
         raise NotDecided(f"no formula is known for {asked.text}: {cover.obstacle}")
 
     def certify() -> Certificate:
-        outcomes = (piece.finding.outcome for piece in cover.pieces)
-        values = [outcome if isinstance(outcome, bool | str) else text(outcome) for outcome in outcomes]
-        proof = {"pieces": [piece.finding.proof for piece in cover.pieces]}
-        stated = {"kind": "parameters.piecewise", **problem.stated}
-        return Certificate(stated, {"cover": cover.to_json(), "values": values}, proof)
+        values = [stated_outcome(piece.finding.outcome) for piece in cover.pieces]
+        proof = {"pieces": [problem.piece(piece.finding) for piece in cover.pieces]}
+        return Certificate(problem.stated("piecewise"), {"cover": cover.to_json(), "values": values}, proof)
 
     evidence = Evidence(certify, f"for every {problem.parameters}", lambda: by_piece(cover))
     return Piecewise(problem.parameters, cover.merged(lambda finding: finding.outcome), evidence)

@@ -8,11 +8,10 @@ from itertools import product
 from typing import Any, NoReturn
 
 from exact.core.gambles import Event, Gamble
+from exact.core.parameters.formulas import formula, scalar
 from exact.core.spaces import Space
-from exact.core.tables import Table, label
+from exact.core.tables import Table, Tabular, label
 from exact.errors import InputError, LimitError
-from exact.theorems.formulas import Opaque, formula
-from exact.theorems.gambles import entry
 
 MAX_EVENTS = 14
 EXTREMES = {"infimum": "min", "supremum": "max"}  # with their words in claim files
@@ -63,10 +62,11 @@ def arbitrary_events(names: str | Iterable[str]) -> tuple[Event, ...]:
     return TruthValues(_names(names)).events()
 
 
-class Arbitrary(Opaque):
+class Arbitrary(Tabular):
     """A sum of multiples of arbitrary gambles, and of a ``known`` gamble or number."""
 
     __array_ufunc__ = None  # so that numpy integers defer to the methods below
+    takes_formulas = True
     is_Atom = property(lambda self: not isinstance(self.known, Gamble))
 
     def __init__(self, factors: Mapping[str, Any], known: Any = Fraction(0)) -> None:
@@ -79,7 +79,7 @@ class Arbitrary(Opaque):
 
     def __add__(self, other: Any) -> Arbitrary:
         if not isinstance(other, Arbitrary):
-            other = Arbitrary({}, other if isinstance(other, Gamble) else entry(other))
+            other = Arbitrary({}, other if isinstance(other, Gamble) else scalar(other))
         names = self.factors | other.factors
         factors = {name: self.factors.get(name, 0) + other.factors.get(name, 0) for name in names}
         return Arbitrary(factors, self.known + other.known)
@@ -89,19 +89,19 @@ class Arbitrary(Opaque):
             factor = next(iter(factor))
         if isinstance(factor, Gamble | Arbitrary):
             raise InputError("an arbitrary gamble can be added to gambles and multiplied by numbers, and no more")
-        scale = entry(factor)
+        scale = scalar(factor)
         return Arbitrary({name: scale * old for name, old in self.factors.items()}, self.known * scale)
 
     def __truediv__(self, divisor: Any) -> Any:
         if isinstance(divisor, Gamble | Arbitrary) or formula(divisor).code == "0":
             raise InputError("an arbitrary gamble can be divided only by a number other than 0")
-        return self * (1 / entry(divisor))
+        return self * (1 / scalar(divisor))
 
     def __neg__(self) -> Arbitrary:
         return self * -1
 
     def __sub__(self, other: Any) -> Arbitrary:
-        return self + (-other if isinstance(other, Gamble | Arbitrary) else -entry(other))
+        return self + (-other if isinstance(other, Gamble | Arbitrary) else -scalar(other))
 
     def __rsub__(self, other: Any) -> Any:
         return -self + other

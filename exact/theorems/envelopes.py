@@ -7,26 +7,23 @@ the others lower. So each way in which a linear statement can fail is one linear
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from random import Random
 from typing import Any
 
-from exact.checker.kernel.cases import CONSTANT, Case, NotLinear, failures
-from exact.checker.kernel.rational_functions import Undefined
-from exact.checker.reading import Rejected
-from exact.checker.topics.desirability.stated import Model as StatedModel
-from exact.checker.topics.theorems import always as checker
 from exact.core.certificates import Json
+from exact.core.parameters.expressions import workspace
+from exact.core.parameters.questions import Undecidable
 from exact.core.progress import track
 from exact.errors import LimitError
+from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.subject import Subject
+from exact.numbers.rational_functions import Element
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Vector, sparse_json
-from exact.solver import Optimal, Row
-from exact.theorems.points import Undecidable, Workspace
-from exact.theorems.programs import LiftedProgram
-from exact.theorems.questions import Solution, consistent
+from exact.solver import LinearProgram, Optimal, Row, Unbounded
+from exact.theorems.cases import CONSTANT, Case, NotLinear, failures
+from exact.theorems.unknowns import Claim, Copy, Unknown
 
 MAX_ENTRIES = 60_000_000
 TRIALS = 2000
@@ -36,52 +33,55 @@ def _plain(number: Any) -> Any:
     return number.numerator if type(number) is Fraction and number.denominator == 1 else number
 
 
+def _entries(vector: Vector) -> list[Any]:
+    return list(vector.numerators if vector.denominator == 1 else vector)
+
+
 class Search:
-    """The problem of kind ``always.claim``, at the point of a workspace."""
+    """A claim about every model that meets some assessments, at the current point."""
 
-    def __init__(self, field: Workspace, subject: Subject, problem: Json) -> None:
-        self.field, self.subject, self.problem, self.size = field, consistent(subject), problem, subject.cone.size
-        terms, self.arbitrary = problem["terms"], len(problem["arbitrary"])
-        self.signs = [checker.SIDES[term["side"]] for term in terms]
-        self.is_prevision = [term["side"] in ("lower", "upper") for term in terms]
-        self.unconditional = [place for place, term in enumerate(terms) if "given" not in term]
-        self.blocks = [self._block(term, sign) for term, sign in zip(terms, self.signs)]
+    def __init__(self, subject: Subject, claim: Claim) -> None:
+        require_consistent(subject)
+        self.subject, self.claim, self.size, self.arbitrary = subject, claim, subject.cone.size, len(claim.arbitrary)
+        self.signs = [unknown.sign for unknown in claim.unknowns]
+        self.is_prevision = [unknown.is_prevision for unknown in claim.unknowns]
+        self.unconditional = [place for place, unknown in enumerate(claim.unknowns) if unknown.given is None]
+        self.blocks = list(map(self._block, claim.unknowns))
 
-    def _block(self, term: Json, sign: int) -> list[Any]:
-        """The term's gamble, or its negative, as a row on one measure and its values of the arbitrary gambles."""
-        values = {code: _plain(sign * self.field.number(code)) for code in {*term["gamble"], *term["factors"]}}
-        factors = [values[code] for code in term["factors"]]
-        return [*(values[code] for code in term["gamble"]), *factors, *(-factor for factor in factors)]
+    def _block(self, unknown: Unknown) -> list[Any]:
+        """Its gamble, or the negative, as a row on one measure and its values of the arbitrary gambles."""
+        factors = list(map(_plain, unknown.scales(self.claim.arbitrary)))
+        row = [*_entries(unknown.known.vector), *factors, *(-factor for factor in factors)]
+        return row if unknown.sign > 0 else [-entry for entry in row]
 
-    def solve(self) -> Solution:
-        proof: Json = {"consistency": self.subject.consistency}
+    def solve(self) -> Json | list[Copy]:
+        """The proof of the claim, or else copies of the space whose lower envelope breaks it."""
         try:
             refutations = []
-            for case in track(
-                cases := failures(self.problem["claim"], self.field.number), "Trying each case", len(cases)
-            ):
+            cases = failures(self.claim.statement.term, self.claim.places, workspace())
+            for case in track(cases, "Trying each case", len(cases)):
                 found = self._case(case)
                 if isinstance(found, list) and self._breaks(found):
-                    return False, proof | {"copies": self._fewest(found)}
+                    return self._fewest(found)
                 refutations.append(found)
             if not any(isinstance(found, list) for found in refutations):
-                return True, proof | {"cases": refutations}
+                return {"cases": refutations}
             obstacle = "a conditional prevision is not linear in the model"
         except NotLinear as failure:
             obstacle = str(failure)
         for copies in track(self._trials(), "Searching for a model", TRIALS):
-            if self._breaks(copies):
-                return False, proof | {"copies": self._fewest(copies)}
+            if self._meets_assessments(copies) and self._breaks(copies):
+                return self._fewest(copies)
         raise Undecidable(obstacle)
 
-    def _case(self, case: Case) -> Json | list[Json]:
+    def _case(self, case: Case) -> Json | list[Copy]:
         """The proof that the case is impossible, or else copies of the space on which it happens."""
         used = [i for i in self.unconditional if any(i in form for form, _ in case)]
         low = [i for i in used if any(form.get(i, 0) * self.signs[i] < 0 for form, _ in case)]
         attained: list[int | None] = [*low, *[None] * (not any(self.is_prevision[i] for i in low))]
         terms, span = len(self.signs), self.size + 2 * self.arbitrary
         width = len(attained) * span + 2 * terms + 1
-        bets = [list(self.subject.cone.payoff(index)) for index in self.subject.cone.every_bet]
+        bets = [_entries(self.subject.cone.payoff(index)) for index in self.subject.cone.every_bet]
         if width * len(attained) * (len(used) + len(bets) + 2) > MAX_ENTRIES:
             raise LimitError(
                 f"the linear program of a claim about every model may have at most {MAX_ENTRIES:,} entries"
@@ -108,23 +108,23 @@ class Search:
             if own is not None:
                 add(("scale", copy, 0), [-x for x in self.blocks[own]], {own: self.signs[own]})
             for index, payoff in enumerate(bets if is_measure else ()):
-                add(("stakes", copy, index), list(map(_plain, payoff)), {})
+                add(("stakes", copy, index), payoff, {})
         for place, (form, strict) in enumerate(case):
             unknowns = {term: factor for term, factor in form.items() if term != CONSTANT}
             add(("weights", 0, place), (), unknowns, -form.get(CONSTANT, 0), -int(strict))
         add(("margin", 0, 0), (), {}, -1, -1)
-        found = LiftedProgram(self.field, width, rows).minimise([0] * (width - 1) + [-1])
+        found = LinearProgram(width, rows).minimise([0] * (width - 1) + [-1])
+        assert not isinstance(found, Unbounded)
         if isinstance(found, Optimal) and found.value < 0:
             return [self._copy(found.point, copy * span, own) for copy, own in enumerate(attained)]
         return self._refutation(attained, {roles[row]: y for row, y in found.multipliers.items()})
 
-    def _copy(self, point: dict[int, Any], start: int, own: int | None) -> Json:
+    def _copy(self, point: dict[int, Any], start: int, own: int | None) -> Copy:
         ups, downs = start + self.size, start + self.size + self.arbitrary
-        values = [point.get(ups + k, 0) - point.get(downs + k, 0) for k in range(self.arbitrary)]
-        masses = {"masses": sparse_json({x - start: mass for x, mass in point.items() if start <= x < ups})}
-        return {"gambles": [[text(value)] * self.size for value in values]} | (
-            masses if own is None or self.is_prevision[own] else {}
-        )
+        values = [point.get(ups + k, Fraction(0)) - point.get(downs + k, 0) for k in range(self.arbitrary)]
+        masses = {x - start: mass for x, mass in point.items() if start <= x < ups}
+        is_measure = own is None or self.is_prevision[own]
+        return Copy([[value] * self.size for value in values], masses if is_measure else None)
 
     def _refutation(self, attained: list[int | None], multipliers: dict[tuple[Any, ...], Any]) -> Json:
         def part(name: str, copy: int) -> dict[int, Any]:
@@ -141,37 +141,26 @@ class Search:
         ]
         return {"facts": facts, "weights": sparse_json(part("weights", 0))}
 
-    def _stated(self) -> Any:
-        """The model and the terms, as the checker reads them."""
-        if (key := id(self.problem)) not in self.field.memo:
-            model = StatedModel(self.problem["model"], self.field.number)
-            self.field.memo[key] = model, checker.read_terms(model, self.problem)
-        return self.field.memo[key]
+    def _meets_assessments(self, copies: list[Copy]) -> bool:
+        cone = self.subject.cone
+        measures: list[Any] = [copy.masses for copy in copies]
+        return all(cone.payoff(bet).weigh(masses) >= 0 for masses in measures for bet in cone.every_bet)
 
-    def _breaks(self, copies: list[Json]) -> bool:
-        model, terms = self._stated()
-        try:
-            return checker.truth(model, terms, self.problem["claim"], copies) is False
-        except Rejected:
-            return False
+    def _breaks(self, copies: list[Copy]) -> bool:
+        offers = [offer for offer in map(self.claim.candidates, copies) if offer is not None]
+        return len(offers) == len(copies) and self.claim.is_false_at(self.claim.values(offers))
 
-    def _fewest(self, copies: list[Json]) -> list[Json]:
-        """Those that are needed to break the claim. Each is evaluated once, with a borrowed measure if it has none."""
-        borrowed = {"masses": next(copy["masses"] for copy in copies if "masses" in copy)}
-        model, terms = self._stated()
-        kept = [(copy, checker.values(model, terms, [borrowed | copy])) for copy in copies]
+    def _fewest(self, copies: list[Copy]) -> list[Copy]:
+        """Those that are needed to break the claim."""
+        kept = [(copy, self.claim.candidates(copy) or []) for copy in copies]
         for place in reversed(range(len(kept))):
             fewer = kept[:place] + kept[place + 1 :]
-            if measured := [each for each in fewer if "masses" in each[0]]:
-                values = [
-                    (min if sign > 0 else max)(own[term] for _, own in (measured if self.is_prevision[term] else fewer))
-                    for term, sign in enumerate(self.signs)
-                ]
-                with suppress(Undefined):
-                    kept = kept if self.field.value(self.problem["claim"], values) else fewer
+            has_measure = any(copy.masses is not None for copy, _ in fewer)
+            if has_measure and self.claim.is_false_at(self.claim.values([offer for _, offer in fewer])):
+                kept = fewer
         return [copy for copy, _ in kept]
 
-    def _trials(self) -> Iterator[list[Json]]:
+    def _trials(self) -> Iterator[list[Copy]]:
         """Small models with simple numbers first."""
         random, cone = Random(0), self.subject.cone
         costs = ([random.randint(0, 9) for _ in range(self.size)] for _ in range(20 if cone.bets else 0))
@@ -185,6 +174,8 @@ class Search:
                 for _ in range(draws):
                     for x, mass in (random.choice(corners) if is_mixed else {random.randrange(self.size): 1}).items():
                         masses[x] = masses.get(x, 0) + mass * Fraction(1, draws)
-                gambles = [[text(random.randint(-2, 2)) for _ in range(self.size)] for _ in range(self.arbitrary)]
-                copies.append({"gambles": gambles, "masses": sparse_json(masses)})
+                gambles: list[list[Element]] = [
+                    [Fraction(random.randint(-2, 2)) for _ in range(self.size)] for _ in range(self.arbitrary)
+                ]
+                copies.append(Copy(gambles, masses))
             yield copies

@@ -2,51 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from exact.checker.kernel.formulas import shown_model
 from exact.core.certificates import Json
-from exact.core.tables import listed
+from exact.core.parameters.questions import Question
+from exact.core.tables import label, listed
+from exact.numbers.rational_functions import Code
+from exact.theorems.covers import Cover
 from exact.theorems.problems import INCONSISTENT, OUTSIDE, UNDECIDED, Finding, Problem
-from exact.theorems.values import reduced, written
+from exact.theorems.values import written
 
 _MOST_PIECES = 40
 
 
-def _witnesses(problem: Problem, model: Json, proof: Json) -> Iterator[str]:
-    """The stakes and measures of one proof."""
-    field, space = problem.field, shown_model(model).frame.space
+def _pairs(entries: Json, name: Callable[[int], str]) -> str:
+    shown = (f"{name(int(i))}: {code.source if isinstance(code, Code) else code}" for i, code in entries.items())
+    return listed(shown, len(entries), 40)
 
-    def pairs(entries: Json, name: Any) -> str:
-        shown = (
-            f"{name(int(place))}: {written(reduced(field, field.number(code)))}" for place, code in entries.items()
-        )
-        return listed(shown, len(entries), 40)
 
+def _stakes(model: Json, proof: Json) -> str:
     def assessment(place: int) -> str:
         return str(model["assessments"][place].get("name", f"assessment {place + 1}"))
 
-    if proof.get("stakes"):
-        yield f"stakes ({pairs(proof['stakes'], assessment)})"
+    return f"stakes ({_pairs(proof['stakes'], assessment)})"
+
+
+def _witnesses(question: Question, stated: Json, proof: Json) -> Iterator[str]:
+    """The stakes and measures of a proof about assessments."""
+    if "model" in stated and proof.get("stakes"):
+        yield _stakes(stated["model"], proof)
+    spaces: list[Any] = [getattr(part, "space", None) for part in question.subject]
     for layer in proof.get("layers", ()):
-        yield f"masses ({pairs(layer, space.label)})"
+        space = next(each for each in spaces if each is not None)
+        yield f"masses ({_pairs(layer, lambda place: label(space.outcome(place)))})"  # noqa: B023
 
 
 def found_lines(problem: Problem, finding: Finding) -> Iterator[str]:
     """What holds on one piece, with its witnesses."""
-    problem.field.move_to(finding.probe.point)
-    questions, proof = problem.asked.leaves, finding.proof
+    proof = finding.proof
     if finding.outcome is INCONSISTENT:
-        model = questions[proof[INCONSISTENT]].problem["other" if proof.get("other") else "model"]
-        yield f"the assessments are inconsistent: {'; '.join(_witnesses(problem, model, proof))} never gain"
+        yield f"the assessments are inconsistent: {_stakes(proof['model'], proof)} never gain"
     elif finding.outcome is not UNDECIDED:
-        for question, value, part in zip(questions, finding.parts, proof["proofs"]):
-            why = "; ".join(_witnesses(problem, question.problem["model"], part)) if part else ""
-            yield f"{question.text} is {written(reduced(problem.field, value))}" + f", by {why}" * bool(why)
+        answered = zip(problem.questions, problem.stated_questions, finding.parts, proof["proofs"])
+        for question, stated, value, part in answered:
+            why = "; ".join(_witnesses(question, stated, part))
+            yield f"{question.text} is {written(value)}" + (f", by {why}" if why else "")
 
 
-def by_piece(cover: Any) -> str:
+def by_piece(cover: Cover) -> str:
     problem = cover.problem
     pieces = [piece for piece in cover.pieces if piece.finding.outcome is not OUTSIDE]
     lines = [
@@ -54,7 +58,8 @@ def by_piece(cover: Any) -> str:
         "No stake, slack or mass changes its sign there, so one proof serves the whole piece."
     ]
     for where, finding in pieces[:_MOST_PIECES]:
-        lines.append(f"For {cover.text(where)}: {written(reduced(problem.field, finding.outcome))}.")
+        lines.append(f"For {cover.text(where)}: {written(finding.outcome)}.")
         lines += [f"  {line}" for line in found_lines(problem, finding)]
-    more = len(pieces) - _MOST_PIECES
-    return "\n".join(lines + [f"The certificate has {more} more pieces."] * (more > 0))
+    if len(pieces) > _MOST_PIECES:
+        lines.append(f"The certificate has {len(pieces) - _MOST_PIECES} more pieces.")
+    return "\n".join(lines)

@@ -1,20 +1,23 @@
-"""Systems of strict and weak polynomial inequalities: a point of an affine one, or a proof from its parts."""
+"""Strict and weak polynomial inequalities in parameters: a point of an affine system, or a proof from its parts."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import combinations_with_replacement
-from math import comb
+from math import comb, gcd, lcm, prod
 from random import Random
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from exact.checker.kernel.rational_functions import MASK, Key, times
+from exact.numbers.rational_functions import RationalFunction, ring_of
 from exact.numbers.rationals import text
-from exact.solver import Infeasible, LinearProgram, Optimal, Row
+from exact.numbers.vectors import Sparse, Vector, dot
+from exact.solver import Infeasible, LinearProgram, Row
+from exact.solver.inequalities import Inequality, equation, infimum, relative_interior, solve_affine
 from exact.theorems.intervals import Cell
-from exact.theorems.points import Workspace
+
+if TYPE_CHECKING:
+    from flint import fmpq_mpoly
 
 MAX_PRODUCTS = 3000
 
@@ -22,76 +25,73 @@ Lemma: TypeAlias = list[list[Any]]  # each entry is a weight, then the positions
 
 
 class Condition(NamedTuple):
-    """The polynomial is nonnegative, or positive if the condition is strict."""
+    """The polynomial is nonnegative, or positive if the condition is strict. Its coefficients are coprime integers."""
 
-    key: Key
+    polynomial: RationalFunction
     strict: bool
+
+    @staticmethod
+    def of(polynomial: fmpq_mpoly, strict: bool = False) -> Condition:
+        """From any polynomial that is not constant."""
+        coefficients = polynomial.coeffs()
+        scale = lcm(*(int(c.denominator) for c in coefficients))
+        common = gcd(*(int(c.numerator) for c in coefficients))
+        return Condition(RationalFunction(polynomial * scale / common), strict)
 
     @property
     def degree(self) -> int:
-        return max(monomial & MASK for monomial, _ in self.key)
+        return int(self.polynomial.top.total_degree())
 
     def negated(self) -> Condition:
-        return Condition(opposite(self.key), not self.strict)
+        return Condition(-self.polynomial, not self.strict)
 
+    def weakened(self) -> Condition:
+        return Condition(self.polynomial, False)
 
-def opposite(key: Key) -> Key:
-    return tuple((monomial, -c) for monomial, c in key)
+    def strengthened(self) -> Condition:
+        return Condition(self.polynomial, True)
 
 
 class Polyhedra:
-    """Affine conditions on the parameters of a field."""
+    """Affine conditions on some parameters."""
 
-    def __init__(self, field: Workspace) -> None:
-        self.size = len(field.names)
-        self.monomials = [field.monomial(name, 1) for name in field.names]
-        self.random = Random(0)
+    def __init__(self, names: Sequence[str]) -> None:
+        self.size, self.ring, self.random = len(names), ring_of(tuple(names)), Random(0)
+        self._forms: dict[Condition, Inequality] = {}
 
-    def form(self, condition: Condition) -> tuple[list[int], int]:
-        terms = dict(condition.key)
-        return [terms.get(monomial, 0) for monomial in self.monomials], terms.get(0, 0)
+    def inequality(self, condition: Condition) -> Inequality:
+        """The factors of the parameters, and then the constant."""
+        if condition not in self._forms:
+            entries = [0] * (self.size + 1)
+            for powers, coefficient in condition.polynomial.top.terms():
+                entries[(*powers, 1).index(1)] = int(coefficient)
+            self._forms[condition] = Inequality(Vector(entries), condition.strict)
+        return self._forms[condition]
 
-    def _rows(self, conditions: Sequence[Condition], margins: Sequence[bool]) -> list[Row]:
-        """Over the positive and negative parts of the parameters, and a margin of at most 1."""
-        forms = map(self.form, conditions)
-        rows = [Row([*a, *(-c for c in a), -int(margin)], -b) for (a, b), margin in zip(forms, margins)]
-        return [*rows, Row([0] * (2 * self.size) + [-1], -1)]
-
-    def _point(self, found: Optimal) -> list[Fraction]:
-        return [Fraction(found.point.get(i, 0) - found.point.get(i + self.size, 0)) for i in range(self.size)]
-
-    def _widest(self, conditions: Sequence[Condition], margins: Sequence[bool]) -> Optimal | dict[int, Fraction]:
-        """A point with a margin where one is asked, or else weights under which the conditions leave none."""
-        found = LinearProgram(2 * self.size + 1, self._rows(conditions, margins)).minimise([0] * (2 * self.size) + [-1])
-        if isinstance(found, Optimal) and found.value < 0:
-            return found
-        assert isinstance(found, Optimal | Infeasible)
-        return {row: y for row, y in found.multipliers.items() if row < len(conditions)}
-
-    def contradiction(self, conditions: Sequence[Condition]) -> dict[int, Fraction] | None:
+    def contradiction(self, conditions: Sequence[Condition]) -> Sparse | None:
         """Weights under which the conditions add up to something false, if they have no common point."""
-        found = self._widest(conditions, [condition.strict for condition in conditions])
-        return None if isinstance(found, Optimal) else found
+        found = solve_affine(self.size, list(map(self.inequality, conditions)))
+        return None if isinstance(found, Vector) else found
 
     def implied(self, conditions: Sequence[Condition], goal: Condition) -> Lemma | None:
         """The goal as a sum of the conditions, which have a common point, and a constant."""
         system = [*conditions, goal.negated()]
         if (weights := self.contradiction(system)) is None:
             return None
-        spare = -sum(weight * self.form(system[place])[1] for place, weight in weights.items())
+        spare = -sum(weight * self.inequality(system[place]).form[-1] for place, weight in weights.items())
         lemma: Lemma = [[text(weight), place] for place, weight in weights.items() if place < len(conditions)]
-        return lemma + [[text(spare)]] * (spare > 0)
+        return [*lemma, [text(spare)]] if spare else lemma
 
     def generic(self, conditions: Sequence[Condition]) -> list[Fraction]:
         """An unremarkable point in the relative interior of a region that is not empty."""
-        loose = [True] * len(conditions)
-        while not isinstance(found := self._widest(conditions, loose), Optimal):
-            loose = [is_loose and place not in found for place, is_loose in enumerate(loose)]
-        forms = [self.form(condition)[0] for condition in conditions]
-        direction = self._direction([form for form, is_loose in zip(forms, loose) if not is_loose])
-        slope = max((abs(sum(map(int.__mul__, form, direction))) for form in forms), default=0)
-        step = -found.value / (2 * slope + 1009)
-        return [x + step * d for x, d in zip(self._point(found), direction)]
+        system = list(map(self.inequality, conditions))
+        inner, level = relative_interior(self.size, system)
+        direction = self._direction([list(system[place].form.numerators[:-1]) for place in level])
+        homogeneous, step = Vector.of([*inner, Fraction(1)]), Fraction(1, 1009)
+        for form, _ in system:
+            if (slope := dot(form.numerators, direction)) < 0:
+                step = min(step, form.dot(homogeneous) / (1009 - 2 * slope))
+        return [x + step * d for x, d in zip(inner, direction)]
 
     def _direction(self, level: list[list[int]]) -> list[int]:
         """A random direction along which the forms stay constant."""
@@ -101,26 +101,25 @@ class Polyhedra:
         from flint import fmpz_mat
 
         basis = fmpz_mat(level).nullspace()[0].tolist()
-        return [sum(int(entry) * share for entry, share in zip(line, shares)) for line in basis]
+        return [dot(map(int, line), shares) for line in basis]
 
     def chosen(self, conditions: Sequence[Condition], choose: Callable[[Cell], Any]) -> tuple[Fraction, ...]:
         """A point of a region that is not empty: each value in turn, from the interval that is left to it."""
-        system, point = list(conditions), []
-        for place, monomial in enumerate(self.monomials):
-            program, ends = LinearProgram(2 * self.size + 1, self._rows(system, [False] * len(system))), []
-            for side in (1, -1):
-                cost = [side * ((i == place) - (i == place + self.size)) for i in range(2 * self.size + 1)]
-                found = program.minimise(cost)
-                ends.append(side * found.value if isinstance(found, Optimal) else None)
-            closed = (end is not None and not self.contradiction(system + _fixed(monomial, end)) for end in ends)
+        system, point = list(map(self.inequality, conditions)), []
+        for place in range(self.size):
+            unit = Vector.indicator([place], self.size)
+            low, high = infimum(system, unit), infimum(system, -unit)
+            ends = [low, None if high is None else -high]
+            closed = (end is not None and self._allows(system, place, end) for end in ends)
             point.append(value := choose(Cell(ends[0], ends[1], *closed)))
-            system += _fixed(monomial, value)
+            system += self._fixed(place, value)
         return tuple(point)
 
+    def _fixed(self, place: int, value: Fraction) -> list[Inequality]:
+        return equation(Vector.from_sparse({place: 1, self.size: -value}, self.size + 1))
 
-def _fixed(monomial: int, value: Fraction) -> list[Condition]:
-    key = ((0, -value.numerator), (monomial, value.denominator))
-    return [Condition(key, False), Condition(opposite(key), False)]
+    def _allows(self, system: list[Inequality], place: int, value: Fraction) -> bool:
+        return isinstance(solve_affine(self.size, system + self._fixed(place, value)), Vector)
 
 
 def from_products(conditions: dict[int, Condition], goal: Condition) -> Lemma | None:
@@ -129,16 +128,13 @@ def from_products(conditions: dict[int, Condition], goal: Condition) -> Lemma | 
     if comb(len(conditions) + degree, degree) > MAX_PRODUCTS:
         return None
     choices = [choice for size in range(degree + 1) for choice in combinations_with_replacement(conditions, size)]
-    products = [reduce(times, (dict(conditions[place].key) for place in choice), {0: 1}) for choice in choices]
-    wanted = dict(goal.key)
-    rows = [  # the goal is scaled by 1 plus the last variable
-        Row(
-            [*(product.get(monomial, 0) for product in products), -wanted.get(monomial, 0)],
-            wanted.get(monomial, 0),
-            True,
-        )
-        for monomial in sorted(set(wanted).union(*products))
-    ]
+    one = goal.polynomial.divisor
+    products = [prod((conditions[place].polynomial.top for place in choice), start=one).to_dict() for choice in choices]
+    wanted = goal.polynomial.top.to_dict()
+    rows = []
+    for monomial in sorted(set(wanted).union(*products)):  # the goal is scaled by 1 plus the last variable
+        own = int(wanted.get(monomial, 0))
+        rows.append(Row([*(int(product.get(monomial, 0)) for product in products), -own], own, True))
     if goal.strict:
         rows.append(Row([*(int(all(conditions[place].strict for place in choice)) for choice in choices), 0], 1))
     found = LinearProgram(len(choices) + 1, rows).feasible_point()

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from exact.checker.kernel.cells import dense
 from exact.core.progress import track
-from exact.numbers.algebraic import Real, polynomial, real_json, real_roots, real_text, sign_at, simplest_between
+from exact.numbers.algebraic import Real, real_json, real_roots, real_text, sign_at, simplest_between
 from exact.numbers.intervals import Interval
+from exact.numbers.rational_functions import univariate
 from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
-from exact.theorems.values import Reduced, height, reduced, same
+from exact.theorems.values import height, same, value_at
 
 
 class Cell(Interval[Real]):
@@ -47,9 +47,9 @@ class Piece(NamedTuple):
 
 def _reach(finding: Finding, sample: Fraction, gap: Cell) -> Cell:
     """The part of the gap around the sample on which the needed signs stay."""
-    needed = [(polynomial(dense(key)), allowed) for key, allowed in finding.probe.needed.items()]
-    if any(finding.probe.sign(key) == 0 for key in finding.probe.needed):
-        return Cell(sample, sample, True, True)
+    if any(finding.point.sign(polynomial.top) == 0 for polynomial, _ in finding.needed):
+        return Cell.point(sample)
+    needed = [(univariate(polynomial.top), allowed) for polynomial, allowed in finding.needed]
     low, high = gap.low, gap.high
     for p, _ in sorted(needed, key=lambda each: each[0].degree()):
         for root in real_roots(p, low, high):
@@ -68,7 +68,7 @@ class Line:
     """``pieces`` cover the line in ascending order. ``obstacle`` says why one is undecided, if any is."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.names = problem, list(problem.field.names)
+        self.problem, self.names = problem, problem.names
         self.pieces: list[Piece] = list(track(self._sweep(), "Covering the range"))
         for place, (where, finding) in enumerate(self.pieces):
             if finding is None:
@@ -101,7 +101,7 @@ class Line:
 
     def _at_breakpoint(self, point: Real, place: int) -> Finding:
         for neighbour in (self.pieces[place - 1], self.pieces[place + 1]):
-            if found := self.problem.carried_to([point], neighbour.finding.proof):
+            if found := self.problem.carried_to([point], neighbour.finding):
                 return found
         return self.problem.solved_at([point])
 
@@ -116,19 +116,19 @@ class Line:
         """The pieces in the range with their values, and with neighbours joined where one formula serves both."""
         found: list[tuple[Cell, Any]] = []
         for where, finding in self.pieces:
-            value = reduced(self.problem.field, value_of(finding))
+            value = value_of(finding)
             if found:
                 before, earlier = found[-1]
                 both = Cell(before.low, where.high, before.low_closed, where.high_closed)
-                if same(earlier, value, [where.low] if where.is_point else None):
+                if same(earlier, value, where.ends[:1] if where.is_point else None):
                     found[-1] = both, earlier
                     continue
-                if before.is_point and same(value, earlier, [before.low]):
+                if before.is_point and same(value, earlier, before.ends[:1]):
                     found[-1] = both, value
                     continue
             found.append((where, value))
         return [
-            (where, value.at([where.low]) if where.is_point and isinstance(value, Reduced) else value)
+            (where, value_at(value, where.ends[:1]) if where.is_point else value)
             for where, value in found
             if value is not OUTSIDE
         ]

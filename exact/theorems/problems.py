@@ -1,150 +1,209 @@
-"""A formula with its range: solved at one point, then checked there to see how far the proof reaches."""
+"""A formula with its range, solved at one point together with the signs that say how far that solution reaches.
+
+Those are the signs on which the search rested, and the signs on which the checker's reading of the proof rests.
+Each finds its own, so a piece is too large only if both are wrong.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from exact.checker.kernel.formulas import fold, operate
-from exact.checker.kernel.rational_functions import Undefined
-from exact.checker.reading import Rejected
-from exact.checker.topics.theorems import parameters as checker
+from exact import checker
 from exact.core.certificates import Json
-from exact.errors import InputError, LimitError
-from exact.numbers.algebraic import Real
-from exact.theorems.formulas import Formula, Symbolic, joint_range, total
-from exact.theorems.points import Probe, Undecidable, Workspace
-from exact.theorems.questions import Inconsistent
-from exact.theorems.ranges import Parameters, declared
+from exact.core.parameters.expressions import COMPARISONS, Workspace, code_of
+from exact.core.parameters.formulas import Symbolic, joint_range
+from exact.core.parameters.questions import Chosen, Question, Undecidable
+from exact.core.parameters.ranges import Parameters, ParametersLike, declared
+from exact.core.terms import Apply, Term
+from exact.errors import InconsistentError, InputError, InternalError
+from exact.numbers.algebraic import Real, real_json
+from exact.numbers.rational_functions import (
+    Code,
+    Point,
+    RationalFunction,
+    Signs,
+    from_monomials,
+    ordered_at,
+)
+from exact.numbers.rationals import text
 
-OUTSIDE, INCONSISTENT, UNDECIDED = checker.OUTSIDE, checker.INCONSISTENT, "undecided"
+OUTSIDE, INCONSISTENT, UNDECIDED = "outside", "inconsistent", "undecided"
 
 
 @dataclass(frozen=True)
 class Finding:
-    """The ``outcome`` at the probe's point and wherever the signs that it needed are the same.
+    """The ``outcome`` at a point, and wherever each polynomial in ``needed`` has one of its signs.
 
-    ``parts`` has the answer to each question, and then the two sides if the formula is a comparison.
+    ``searched`` has those that the search itself needed. ``parts`` has the answer to each question, and then the two
+    sides if the formula is a comparison.
     """
 
-    probe: Probe
-    proof: Json
+    point: Point
     outcome: Any
+    proof: Json = field(default_factory=dict)
     parts: Sequence[Any] = ()
+    searched: Sequence[tuple[RationalFunction, Signs]] = ()
+    needed: Sequence[tuple[RationalFunction, Signs]] = ()
     obstacle: str = ""
 
 
-def refusal(failure: Rejected, place: str) -> InputError:
-    """The error for a formula that has no value at some place, or that is past one of the checker's limits."""
-    if isinstance(failure, Undefined):
-        return InputError(f"{failure} at {place}" if place else str(failure))
-    return LimitError(f"this cannot be certified: {failure}")
-
-
-@lru_cache(maxsize=64)
-def _require_values(parameters: Parameters) -> None:
-    """Raise if the range is empty. A claim that does not use these parameters would not notice."""
-    Problem(total(parameters[name] for name in parameters.symbols), None).cover()
+def stated_outcome(outcome: Any) -> Any:
+    """An outcome as certificates state it."""
+    if isinstance(outcome, Chosen):
+        return list(outcome.kept)
+    return outcome if isinstance(outcome, bool | str) else str(text(outcome))
 
 
 class Problem:
-    def __init__(self, asked: Symbolic, parameters: Any) -> None:
-        if any(not leaf.is_solvable for leaf in asked.leaves):
+    """What is ``asked``, over the ``parameters`` that it holds and those that are tied to them."""
+
+    def __init__(self, asked: Symbolic, parameters: ParametersLike | None) -> None:
+        self.questions = [leaf for leaf in asked.leaves if isinstance(leaf, Question)]
+        if len(self.questions) < len(asked.leaves):
             raise InputError("this is about every coherent model, so it has no single value. Ask it with always")
-        ranges = joint_range([asked.parameters, declared(parameters) if parameters else None]) or Parameters({})
-        self.asked, self.parameters = asked, ranges.around(asked.names)
-        for group in ranges.tied if self.parameters.symbols.keys() != ranges.symbols.keys() else ():
-            if group.symbols.keys().isdisjoint(self.parameters.symbols):
-                _require_values(group)
-        self.field = Workspace(list(self.parameters.symbols))
-        self.counts = [code for question in asked.leaves for code in question.problem.get("counts", ())]
-        self.stated: Json = {
-            "parameters": list(self.field.names),
-            "range": [condition.code for condition in self.parameters.conditions],
-            "questions": [question.problem for question in asked.leaves],
-            "formula": asked.code,
+        self.ranges = joint_range([asked.parameters, declared(parameters) if parameters else None]) or Parameters({})
+        self.asked, self.parameters = asked, self.ranges.around(asked.names)
+        self.names = list(self.parameters.symbols)
+        self._places = {leaf: place for place, leaf in enumerate(asked.leaves)}
+        self._lasting: dict[Hashable, Any] = {}
+        self._problems: dict[int, Json] = {}  # of each question that has been answered somewhere
+        self._plain: dict[int, tuple[object, Any]] = {}
+        self._stated: Json = {
+            "parameters": self.names,
+            "range": [str(condition.code) for condition in self.parameters.conditions],
+            "questions": [{"kind": "unanswered", "models": []} for _ in self.questions],
+            "formula": str(asked.code),
         }
-
-    def solved_at(self, point: Sequence[Real]) -> Finding:
-        probe = self.field.move_to(point)
-        try:
-            return self._checked(self._proof())
-        except Undecidable as obstacle:
-            return Finding(probe, {}, UNDECIDED, obstacle=str(obstacle))
-        except Rejected as failure:
-            raise refusal(failure, str(probe)) from None
-
-    def _proof(self) -> Json:
-        if not checker.inside(self.field, self.stated):
-            return {}
-        proof: Json = {"answers": [], "proofs": []}
-        for place, question in enumerate(self.asked.leaves):
-            try:
-                answer, part = question.solve(self.field)
-            except Inconsistent as loss:
-                return {INCONSISTENT: place, **loss.proof}
-            proof["answers"].append(answer)
-            proof["proofs"].append(part)
-        return proof
-
-    def _checked(self, proof: Json) -> Finding:
-        field = self.field
-        field.cell.needed = {}
-        outcome = checker.outcome(field, self.stated, proof)
-        if isinstance(outcome, str):
-            return Finding(field.cell, proof, outcome)
-        answers = [answer if isinstance(answer, bool) else field.number(answer) for answer in proof["answers"]]
-        return Finding(field.cell, proof, outcome, answers + self._sides(answers))
+        self._obligations = checker.obligations(self._stated)
 
     @property
-    def is_comparison(self) -> bool:
-        """Whether the formula is a comparison, or the negation of one."""
-        return self.asked.code.rstrip(" !").rpartition(" ")[2] in ("<", "<=", "=", "!=", ">=", ">")
+    def stated_questions(self) -> list[Json]:
+        questions: list[Json] = self._stated["questions"]
+        return questions
 
-    def _sides(self, answers: list[Any]) -> list[Any]:
-        sides: list[Any] = []
+    def stated(self, kind: str) -> Json:
+        """As certificates state it."""
+        return {"kind": f"parameters.{kind}", **self._stated, "questions": list(self.stated_questions)}
 
-        def apply(token: str, *arguments: Any) -> Any:
-            sides[:] = sides if token == "!" else arguments
-            return operate(token, *arguments)
+    @property
+    def comparison(self) -> Apply | None:
+        """The formula if it is a comparison, or the one that it denies."""
+        term = self.asked.term.bare
+        while isinstance(term, Apply) and term.operator == "not":
+            term = term.parts[0].bare
+        return term if isinstance(term, Apply) and term.operator in COMPARISONS else None
 
-        if self.is_comparison:
-            fold(self.asked.code, lambda token: self.field.value(token, answers), apply)
-        return sides
+    def workspace(self, values: Sequence[Real]) -> Workspace:
+        return Workspace(self.names, values, self._lasting)
 
-    def carried_to(self, point: Sequence[Real], proof: Json) -> Finding | None:
-        """The proof of a neighbouring piece, if it holds at the point once the stakes that vanish there are dropped."""
-        self.field.move_to(point)
+    def is_inside(self, point: Workspace) -> bool:
+        with ordered_at(point):
+            return all(point.evaluate(condition.term) for condition in self.parameters.conditions)
+
+    def searched_at(self, values: Sequence[Real]) -> Finding:
+        """What the search alone finds at a point."""
+        point = self.workspace(values)
         try:
-            return self._checked(self._pruned(proof))
-        except (Rejected, LookupError):
-            return None
+            with ordered_at(point):
+                finding = self._search(point)
+        except Undecidable as obstacle:
+            return Finding(point, UNDECIDED, obstacle=str(obstacle))
+        except InputError as error:
+            raise type(error)(f"{error} at {point}" if self.names else str(error)) from None
+        return replace(finding, searched=point.needed())
 
-    def _pruned(self, part: Any) -> Any:
+    def solved_at(self, values: Sequence[Real]) -> Finding:
+        """What the search finds at a point, with the signs that the checker needs too."""
+        return self._checked(self.searched_at(values))
+
+    def _search(self, point: Workspace) -> Finding:
+        if not self.is_inside(point):
+            return Finding(point, OUTSIDE)
+        proof: Json = {"answers": [], "proofs": []}
+        for place, question in enumerate(self.questions):
+            try:
+                point.answers[question], certificate = question.solve()
+            except InconsistentError as error:
+                loss = error.verdict.certificate
+                proof = proof if question.earlier else {}  # a formula in the model may hold those answers
+                proof |= {INCONSISTENT: place, "model": loss.problem["model"], "stakes": loss.proof["stakes"]}
+                return Finding(point, INCONSISTENT, proof)
+            self._state(place, certificate.problem)
+            proof["answers"].append(certificate.answer)
+            proof["proofs"].append(certificate.proof)
+        outcome = point.evaluate(self.asked.term)
+        sides = map(point.evaluate, self.comparison.parts) if self.comparison else ()
+        return Finding(point, outcome, proof, [*point.answers.values(), *sides])
+
+    def _state(self, place: int, problem: Json) -> None:
+        if place not in self._problems:
+            self._problems[place] = problem
+            self.stated_questions[place] = self.plain(problem)
+        elif problem != self._problems[place]:
+            raise Undecidable(f"{self.questions[place].text} is not stated in one way all over the range")
+
+    def plain(self, part: Any) -> Any:
+        """A part of a problem as JSON, in which each formula names the questions by their positions here."""
+        if isinstance(part, Code):
+            return str(code_of(part.source, self._places) if isinstance(part.source, Term) else part)
         if isinstance(part, list):
-            return list(map(self._pruned, part))
+            return list(map(self.plain, part))
         if not isinstance(part, dict):
             return part
-        return {
-            key: self._pruned(value)
-            for key, value in part.items()
-            if not (key.isdigit() and isinstance(value, str) and self.field.number(value) == 0)
-        }
+        if id(part) not in self._plain:  # what questions share stays one object
+            self._plain[id(part)] = part, {key: self.plain(value) for key, value in part.items()}
+        return self._plain[id(part)][1]
 
-    def cover(self) -> Any:
-        """The range cut into pieces, each with its finding."""
-        from exact.theorems.intervals import Line
-        from exact.theorems.regions import Regions
+    def piece(self, finding: Finding) -> Json:
+        """The proof of a finding, as certificates state it."""
+        piece = {key: self.plain(value) for key, value in finding.proof.items()}
+        if finding.outcome is not INCONSISTENT:
+            return piece
+        question, model = self.stated_questions[piece[INCONSISTENT]], piece.pop("model")
+        if question["kind"] == "unanswered" and model not in question["models"]:
+            question["models"].append(model)
+        return piece | {"at": next(_paths(question, model["assessments"]))}
 
-        cover = (Line if len(self.field.names) == 1 else Regions)(self)
-        if all(piece.finding.outcome is OUTSIDE for piece in cover.pieces) and not cover.obstacle:
-            raise InputError(f"the range is empty: there is no {self.parameters}")
-        return cover
+    def _checked(self, finding: Finding) -> Finding:
+        if finding.outcome is UNDECIDED:
+            return finding
+        point = list(map(real_json, finding.point.values))
+        found = self._obligations.at(point, self.piece(finding), stated_outcome(finding.outcome))
+        if found.failure:
+            return Finding(finding.point, UNDECIDED, obstacle=f"the proof cannot be certified: {found.failure}")
+        if not found.agrees:
+            raise InternalError(f"the search and the checker disagree on {self.asked.text} at {finding.point}")
+        theirs: list[Any] = [(from_monomials(self.names, monomials), signs) for monomials, signs in found.signs]
+        return replace(finding, needed=[*finding.searched, *theirs])
+
+    def carried_to(self, values: Sequence[Real], neighbour: Finding) -> Finding | None:
+        """The finding of a neighbouring piece, if it holds at a point once the stakes that vanish there are dropped."""
+        point = self.workspace(values)
+        if any(point.sign(polynomial.top) not in signs for polynomial, signs in neighbour.searched):
+            return None
+        found = self._checked(replace(neighbour, point=point, proof=_pruned(neighbour.proof, point)))
+        return None if found.outcome is UNDECIDED else found
 
 
-def require_defined(value: Formula, parameters: Parameters) -> None:
-    """Raise, with the value at which it happens, if the formula divides by zero in the range."""
-    if value.names:
-        Problem(value, parameters).cover()
+def _paths(part: Any, assessments: Json) -> Iterator[list[str | int]]:
+    """The ways from a problem to a model in it that has these assessments."""
+    if isinstance(part, dict) and part.get("assessments") == assessments:
+        yield []
+    elif isinstance(part, dict | list):
+        for key, value in part.items() if isinstance(part, dict) else enumerate(part):
+            yield from ([key, *path] for path in _paths(value, assessments))
+
+
+def _pruned(part: Any, point: Point) -> Any:
+    """A proof without the entries of its sparse vectors that are zero at the point."""
+    if isinstance(part, list):
+        return [_pruned(item, point) for item in part]
+    if not isinstance(part, dict) or "assessments" in part:
+        return part
+
+    def vanishes(code: object) -> bool:
+        return isinstance(code, Code) and isinstance(code.source, RationalFunction) and not point.sign(code.source.top)
+
+    return {key: _pruned(value, point) for key, value in part.items() if not (key.isdigit() and vanishes(value))}

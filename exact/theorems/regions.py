@@ -10,16 +10,16 @@ from itertools import islice
 from math import ceil, floor
 from typing import Any, NamedTuple
 
-from exact.checker.kernel.rational_functions import key_of
 from exact.core.certificates import Json
 from exact.core.progress import track
 from exact.numbers.algebraic import simplest_between, sum_text
+from exact.numbers.rational_functions import Point
 from exact.numbers.rationals import text
-from exact.theorems.inequalities import Condition, Lemma, Polyhedra, from_products, opposite
+from exact.theorems.inequalities import Condition, Lemma, Polyhedra, from_products
 from exact.theorems.intervals import Cell, Piece
 from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
 from exact.theorems.squares import completed_squares, from_middles
-from exact.theorems.values import agree_where, reduced
+from exact.theorems.values import agree_where
 
 MAX_CELLS = 20_000
 SAMPLES = 200
@@ -57,8 +57,8 @@ class Regions:
     """``pieces`` cover the space, unless there is an ``obstacle``. Where one is unproved, only its sample is known."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.names, self.obstacle = problem, list(problem.field.names), ""
-        self.polyhedra = Polyhedra(problem.field)
+        self.problem, self.names, self.obstacle = problem, problem.names, ""
+        self.polyhedra = Polyhedra(problem.names)
         self._steps: list[Json] = []
         self._unproved: list[list[Condition]] = []
         self._pending: list[list[Condition]] = [[]]
@@ -74,10 +74,14 @@ class Regions:
                 self._steps.append({"empty": [[text(weight), place] for place, weight in weights.items()]})
                 continue
             finding = self.problem.solved_at(self.polyhedra.generic(region))
-            goals = {} if finding.outcome is UNDECIDED else {goal: self._factors(goal) for goal in _goals(finding)}
+            goals = (
+                {}
+                if finding.outcome is UNDECIDED
+                else {goal: _factors(goal, finding.point) for goal in _goals(finding)}
+            )
             parts = list(dict.fromkeys(part for factors in goals.values() for part in factors))
             cuts = self._irredundant(region, [part for part in parts if part.degree == 1])
-            for more in self._further_cuts(region + cuts, parts):
+            for more in self._further_cuts(region + cuts, parts, finding.point):
                 if (lemmas := self._lemmas(region + cuts + more, parts, goals)) is not None:
                     cuts += more
                     break
@@ -86,36 +90,24 @@ class Regions:
                 self.obstacle = finding.obstacle or "the pieces are not polyhedra, and no short proof was found"
                 self._unproved.append(region + cuts)
                 finding = replace(finding, outcome=UNDECIDED, parts=())
-            written = [[self.problem.field.token(dict(cut.key)), cut.strict] for cut in cuts]
+            written = [[str(cut.polynomial.code), cut.strict] for cut in cuts]
             self._steps.append({"cuts": written, "lemmas": lemmas})
             yield Piece(region + cuts, finding)
 
-    def _further_cuts(self, cell: list[Condition], parts: list[Condition]) -> Iterator[list[Condition]]:
+    def _further_cuts(self, cell: list[Condition], parts: list[Condition], point: Point) -> Iterator[list[Condition]]:
         """None at first, and then those that supply squares for the parts that are not affine."""
         yield []
-        field, curved = self.problem.field, [part.key for part in parts if part.degree > 1]
-        middles = {name: self.problem.parameters.middle(name) for name in self.names}
+        curved = [part.polynomial.top for part in parts if part.degree > 1]
+        middles = list(map(self.problem.parameters.middle, self.names))
         for forms in (completed_squares, partial(from_middles, middles=middles)):
-            keys = dict.fromkeys(key for polynomial in curved for key in forms(field, polynomial))
-            sides = [Condition(key if field.cell.sign(key) >= 0 else opposite(key), False) for key in keys]
+            found = (form for polynomial in curved for form in forms(polynomial))
+            sides = dict.fromkeys(Condition.of(form if point.sign(form) >= 0 else -form) for form in found)
             cuts = [side for side in sides if not self.polyhedra.contradiction([*cell, side.negated()])]
             if 0 < len(cuts) <= _MOST_SQUARES:
                 yield cuts
 
-    def _factors(self, goal: Condition) -> list[Condition]:
-        """Irreducible conditions that hold at the sample, and whose product is the goal."""
-        if goal.degree == 1:
-            return [goal]
-        field = self.problem.field
-        content, factors = field.to_ring(goal.key).factor()
-        keys = [key_of(field.from_ring(factor)) for factor, power in factors for _ in range(power)]
-        flipped = [field.cell.sign(key) < 0 for key in keys]
-        if (content < 0) != sum(flipped) % 2:  # then a factor vanishes at the sample, and may take either sign
-            flipped[[field.cell.sign(key) for key in keys].index(0)] = True
-        return [Condition(opposite(key) if flip else key, goal.strict) for key, flip in zip(keys, flipped)]
-
     def _irredundant(self, region: list[Condition], wanted: list[Condition]) -> list[Condition]:
-        kept = [each for each in wanted if each not in region and Condition(each.key, True) not in region]
+        kept = [each for each in wanted if each not in region and each.strengthened() not in region]
         for each in kept[::-1]:
             others = [other for other in kept if other != each]
             if self.polyhedra.contradiction([*region, *others, each.negated()]):
@@ -126,7 +118,7 @@ class Regions:
         self, known: list[Condition], parts: list[Condition], goals: dict[Condition, Any]
     ) -> list[Lemma] | None:
         """Each factor from the conditions of the cell, and then each goal from its factors."""
-        places = {Condition(each.key, False): place for place, each in enumerate(known)}
+        places = {each.weakened(): place for place, each in enumerate(known)}
         places |= {each: place for place, each in enumerate(known) if each.strict}
         lemmas: list[Lemma] = []
         facets: dict[int, Condition] = {}
@@ -148,14 +140,16 @@ class Regions:
         wanted = [where for where, finding in self.pieces if is_wanted(finding.outcome)]
         if wanted or not self._unproved:
             return [self.polyhedra.chosen(where, lambda left: left.simplest()[0]) for where in wanted[:_MOST_MERGED]]
-        if is_wanted(self.problem.solved_at(middle := tuple(map(self.problem.parameters.middle, self.names))).outcome):
+        if is_wanted(
+            self.problem.searched_at(middle := tuple(map(self.problem.parameters.middle, self.names))).outcome
+        ):
             return [self._rounded(list(middle), is_wanted)]
         for trial in track(range(SAMPLES), "Searching for a value", SAMPLES):
             turn = trial // len(self._unproved)
             depth = min(turn, 2) + turn // 10 * (turn % 2)  # the simplest point first, and simple ones half the time
             region = self._unproved[trial % len(self._unproved)]
             point = self.polyhedra.chosen(region, lambda left: self._some_value(left, depth))  # noqa: B023
-            if is_wanted(self.problem.solved_at(point).outcome):
+            if is_wanted(self.problem.searched_at(point).outcome):
                 return [self._rounded(list(point), is_wanted)]
         return []
 
@@ -166,7 +160,7 @@ class Regions:
                 Fraction(way(value * d), d) for d in range(1, min(point[place].denominator, 9)) for way in (floor, ceil)
             )
             tries = ([*point[:place], other, *point[place + 1 :]] for other in near)
-            point = next((each for each in tries if is_wanted(self.problem.solved_at(each).outcome)), point)
+            point = next((each for each in tries if is_wanted(self.problem.searched_at(each).outcome)), point)
         return tuple(point)
 
     def _some_value(self, left: Cell, depth: int) -> Any:
@@ -185,11 +179,11 @@ class Regions:
     def merged(self, value_of: Callable[[Finding], Any]) -> list[tuple[Polyhedron, Any]]:
         """The pieces in the range with their values. Those with one value are joined if they make up a polyhedron."""
         inside = [piece for piece in self.pieces if piece.finding.outcome is not OUTSIDE]
-        values = [reduced(self.problem.field, value_of(finding)) for _, finding in inside]
+        values = [value_of(finding) for _, finding in inside]
         everywhere = [where for where, _ in inside]
         if len(inside) > _MOST_MERGED:
             return [(self._polyhedron(where), value) for where, value in zip(everywhere, values)]
-        levels = [list(map(self.polyhedra.form, self._level(where, where))) for where in everywhere]
+        levels = [[level.polynomial for level in self._level(where, where)] for where in everywhere]
         solid = list(dict.fromkeys(value for value, level in zip(values, levels) if not level))
         groups: dict[Any, list[list[Condition]]] = {}
         for where, own, level in zip(everywhere, values, levels):
@@ -214,21 +208,33 @@ class Regions:
 
     def _shown(self, outer: list[Condition], where: list[Condition]) -> Polyhedron:
         kept = self._irredundant(outer, list(dict.fromkeys(where)))
-        return self._polyhedron(kept + [Condition(opposite(c.key), False) for c in self._level(kept, where)])
+        return self._polyhedron(kept + [Condition(-c.polynomial, False) for c in self._level(kept, where)])
 
     def _level(self, conditions: list[Condition], where: list[Condition]) -> list[Condition]:
         """The conditions that hold with equality all over a region."""
-        return [
-            c for c in conditions if not c.strict and self.polyhedra.contradiction([*where, Condition(c.key, True)])
-        ]
+        return [c for c in conditions if not c.strict and self.polyhedra.contradiction([*where, c.strengthened()])]
 
     def _polyhedron(self, conditions: list[Condition]) -> Polyhedron:
-        return Polyhedron(tuple((*self.polyhedra.form(c), c.strict) for c in dict.fromkeys(conditions)))
+        system = map(self.polyhedra.inequality, dict.fromkeys(conditions))
+        return Polyhedron(tuple((list(form.numerators[:-1]), form.numerators[-1], strict) for form, strict in system))
 
 
 def _goals(finding: Finding) -> Iterator[Condition]:
     """Conditions that hold at the sample, and give each polynomial a sign that the proof allows."""
-    for key, allowed in finding.probe.needed.items():
-        sign = finding.probe.sign(key)
+    for polynomial, allowed in finding.needed:
+        sign = finding.point.sign(polynomial.top)
         for side in [sign] if sign else [side for side in (1, -1) if -side not in allowed]:
-            yield Condition(key if side > 0 else opposite(key), 0 not in allowed)
+            yield Condition.of(side * polynomial.top, 0 not in allowed)
+
+
+def _factors(goal: Condition, point: Point) -> list[Condition]:
+    """Irreducible conditions that hold at the point, and whose product is the goal."""
+    if goal.degree == 1:
+        return [goal]
+    content, powers = goal.polynomial.top.factor()
+    factors = [factor for factor, power in powers for _ in range(power)]
+    signs = list(map(point.sign, factors))
+    flipped = [sign < 0 for sign in signs]
+    if (content < 0) != sum(flipped) % 2:  # then a factor vanishes at the point, and may take either sign
+        flipped[signs.index(0)] = True
+    return [Condition.of(-factor if flip else factor, goal.strict) for factor, flip in zip(factors, flipped)]

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from math import prod
 from typing import Any
 
-from exact.checker.kernel.rational_functions import Undefined
+from exact.core.answers import Value
 from exact.core.gambles import Gamble
+from exact.core.parameters.formulas import Formula, formula, scalar
+from exact.core.parameters.questions import closed_form, deferred
+from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import Space
-from exact.theorems.formulas import Formula, formula
-from exact.theorems.gambles import entry, formulas_in
-
-
-def _counts(space: Space, counts: Any) -> list[Formula]:
-    from exact.core.variables.counts import listed_counts
-
-    return [formula(entry(count)) for count in listed_counts(space, counts)]
+from exact.core.terms import Sort
+from exact.core.variables.counts import CountSpace, listed_counts, read_counts
+from exact.errors import InputError
+from exact.models.exchangeability.frames import CountFrame, Group
+from exact.models.exchangeability.operators import variables_of
+from exact.numbers.rationals import rational
 
 
 def _chosen(count: Any, drawn: int) -> Any:
@@ -25,19 +26,27 @@ def _chosen(count: Any, drawn: int) -> Any:
     return prod(((count - step) * Fraction(1, step + 1) for step in range(drawn)), start=Fraction(1))
 
 
-def _drawn(frame: Any, gamble: Gamble, counts: list[str], length: int, field: Any) -> Any:
-    """The expectation of a gamble on so many draws from the urn."""
-    from exact.theorems.cones import FieldFrame
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """A gamble on the variables of a frame, which are drawn without replacement from an urn with these counts."""
 
-    held = list(map(field.number, counts))
-    if any(count < 0 for count in held) or sum(held) < length:
-        raise Undefined("a count is negative, or the urn holds too few for the draws")
-    [averages] = FieldFrame(frame, field, field.images).gains([gamble])
-    terms = (average * prod(map(_chosen, held, drawn)) for drawn, average in zip(frame.space, averages))
-    return sum(terms) / _chosen(sum(held), length)
+    frame: CountFrame
+    gamble: Gamble
+    counts: list[Formula]
+
+    def __call__(self) -> Value:
+        """Its expectation, at the current point."""
+        frame, held, length = self.frame, list(map(rational, self.counts)), self.frame.groups[0].length
+        if any(count < 0 for count in held) or sum(held) < length:
+            raise InputError("a count is negative, or the urn holds too few for the draws")
+        [averages], drawn = frame.gains([self.gamble]), list[Any](frame.space)
+        ways = sum(average * prod(map(_chosen, held, counts)) for counts, average in zip(drawn, averages))
+        stated = {"frame": frame.to_json(), "gamble": frame.state(self.gamble)}
+        problem = {"kind": "form.urn", **stated, "counts": [count.code for count in self.counts]}
+        return closed_form(problem, ways / _chosen(sum(held), length))
 
 
-def muhy_formula(gamble: Gamble, counts: Any, parameters: Any = None) -> Formula:
+def muhy_formula(gamble: Gamble, counts: Any, parameters: ParametersLike | None = None) -> Formula:
     """MuHy of a gamble on the first variables, at a count vector whose entries are formulas. They sum to N.
 
     >>> import sympy
@@ -48,22 +57,16 @@ def muhy_formula(gamble: Gamble, counts: Any, parameters: Any = None) -> Formula
     >>> sympy.factor(muhy_formula(both, {"h": m, "t": N - m}, ranges).expression)
     m*(m - 1)/(N*(N - 1))
     """
-    from exact.models.exchangeability.frames import CountFrame, Group
-    from exact.models.exchangeability.operators import variables_of
-    from exact.theorems.questions import closed_form
-
     variables, length = variables_of(gamble)
-    frame, urn = CountFrame.of(Group(variables.name, variables.space, length)), _counts(variables.space, counts)
-    placed = frame.gamble(variables.starting(gamble))
-    codes = [count.code for count in urn]
-    problem = {"kind": "form.urn", "frame": frame.to_json(), "gamble": frame.state(placed), "counts": codes}
+    frame = CountFrame.of(Group(variables.name, variables.space, length))
+    urn = [formula(scalar(count)) for count in listed_counts(variables.space, counts)]
+    draws = Draws(frame, frame.gamble(variables.starting(gamble)), urn)
     words = f"muhy({gamble} | [{', '.join(count.text for count in urn)}])"
-    return closed_form(
-        words, problem, formulas_in(gamble, *urn), parameters, partial(_drawn, frame, placed, codes, length)
-    )
+    found: Formula = deferred(Sort.NUMBER, words, draws, ["muhy", gamble, urn], parameters)
+    return found
 
 
-def likelihood_formula(space: Space, observed: Any, counts: Any, parameters: Any = None) -> Formula:
+def likelihood_formula(space: Space, observed: Any, counts: Any, parameters: ParametersLike | None = None) -> Formula:
     """The chance that the first variables show the ``observed`` counts, given the ``counts`` of all, as formulas.
 
     >>> import sympy
@@ -72,7 +75,5 @@ def likelihood_formula(space: Space, observed: Any, counts: Any, parameters: Any
     >>> likelihood_formula(Space("ht"), {"h": 1}, [m, n], {m: "[1, inf)", n: "[0, inf)"})
     m/(m + n)
     """
-    from exact.core.variables.counts import CountSpace, read_counts
-
     seen = read_counts(space, observed)
     return muhy_formula(CountSpace(space, sum(seen)).event([seen]), counts, parameters)

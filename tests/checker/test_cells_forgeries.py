@@ -37,7 +37,7 @@ def unequal(names, claim="#0 #1 ="):
         (at_two("+1*x^4/2 8 ="), "not a whole number"),  # it would read as x^4/2 = 8
         (at_two("#0 1/2 =", LOSS, [PROCESS | {"model": LOSING}]), "unknown keys"),
         (at_two("#0 0 =", LOSS | {"other": True}, [LOWER | {"other": LOSING}]), "unknown keys"),
-        (at_two("#0 0 =", LOSS, [{"kind": "model.\naccepted", "model": LOSING}]), "malformed"),
+        (at_two("#0 0 =", LOSS, [{"kind": "model.\naccepted", "model": LOSING}]), "takes no parameters"),
     ],
     ids=range(7),
 )

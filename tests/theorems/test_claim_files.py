@@ -17,6 +17,7 @@ EVENTS = "events A, B\ngambles f, g\n"
     ("text", "status", "reason"),
     [
         (HALVES + "claim lower(a) = e/2", "holds", "every e in [0, 1]"),
+        (HALVES + "claim lower(a - lower(a)) = 0", "holds", "every e in [0, 1]"),
         (HALVES + "claim lower(a | a or b) = 1/2", "refuted", "fails at e = 0,"),
         (HALVES + "claim not lower(a) = 1/4", "refuted", "fails at e = 1/2"),
         (HALVES + "refute lower(a | a or b) = 1/2", "holds", "holds exactly for e in (0, 1]"),
@@ -85,7 +86,6 @@ def test_verdicts(text, status, reason):
         (HALVES + "assume P(a) >= 1/(2 - 4*e)\nclaim consistent", "division by zero at e = 1/2"),
         (HALVES + "claim lower(a) = cases(e > 1/2, 1, 0)", "depends on a parameter"),
         (HALVES + "claim lower(a > e) = 0", "holds a parameter"),
-        (HALVES + "claim lower(a - lower(a)) = 0", "cannot be part of a gamble"),
         (HALVES + "claim 2^e >= 1", "whole number"),
         (HALVES + "show floor(e*a)", "holds a parameter"),
         (HALVES + "claim consistent\nparameter t in [0, 1]", "Move it up"),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..allowance import bits_of, keep, spend
 from ..printing import show
-from ..reading import Json, array, boolean, fields, integer, rational, require
+from ..reading import Json, array, boolean, fields, integer, literal, require
 from .formulas import Field, infix
 from .polynomials import Point, Polynomial, sign, sign_between
 from .rational_functions import MASK, Cell, Key, Ratio, key_of
@@ -75,7 +75,7 @@ def spot(field: Field, written: Json) -> Cell:
     values = array(written, len(field.names))
     if len(values) == 1:
         return Span(None, [point := Point(values[0])], f"{field.names[0]} = {point}")
-    return Spot(field, [rational(value) for value in values])
+    return Spot(field, [literal(value) for value in values])
 
 
 class Fact(NamedTuple):
@@ -92,12 +92,12 @@ def _derived(facts: list[Fact], written: Json) -> Fact:
     """A positive combination of products of facts, each written as a weight and then their positions."""
     total, strict = Fraction(0), False
     for weight, *places in array(written):
-        require(rational(weight) > 0, "a weight is not positive")
+        require(literal(weight) > 0, "a weight is not positive")
         used = [facts[integer(place)] for place in places]
         spend(
             60 * len(places) + 60, bits := sum(bits_of(fact.polynomial) for fact in used) + bits_of(total), bits // 60
         )
-        total += prod((fact.polynomial for fact in used), start=rational(weight))
+        total += prod((fact.polynomial for fact in used), start=literal(weight))
         strict |= all(fact.strict for fact in used)
     return Fact(total, strict)
 

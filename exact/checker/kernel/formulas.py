@@ -2,20 +2,19 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from ..allowance import bits_of, spend
 from ..printing import printable
-from ..reading import Json, array, integer, rational, require
-from ..topics.desirability.stated import Model
+from ..reading import Json, array, integer, literal, require
 from .polynomials import MAX_DEGREE
 from .rational_functions import Order, Ratio, Terms, Undefined
 
 MAX_PARAMETERS = 64
 MAX_BITS = 1_000_000
-_RATIONAL = re.compile(r"-?[0-9]+(?:/[0-9]+)?")
+RATIONAL = re.compile(r"-?[0-9]+(?:/[0-9]+)?")
 
 
 def _divide(top: Any, bottom: Any) -> Any:
@@ -40,7 +39,14 @@ def _provided(value: Any, condition: bool) -> Any:
     return value
 
 
-# Each operation, with the types that it takes: n for a number and t for a truth value.
+def _item(truths: list[bool], place: Any) -> bool:
+    require(type(place) is Fraction and place.denominator == 1 and place >= 0, "a position is not a whole number")
+    return truths[int(place)]
+
+
+_TYPES = {bool: "t", list: "l"}
+
+# Each operation, with the types that it takes: n for a number, t for a truth value and l for a list of them.
 OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "+": ("nn", operator.add),
     "-": ("nn", operator.sub),
@@ -51,6 +57,7 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "@max": ("nn", lambda x, y: x if x >= y else y),
     "@abs": ("n", lambda x: x if x >= 0 else -x),
     "@if": ("nt", _provided),
+    "@at": ("ln", _item),
     "<": ("nn", operator.lt),
     "<=": ("nn", operator.le),
     "=": ("nn", operator.eq),
@@ -66,7 +73,7 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
 
 def operate(token: str, *arguments: Any) -> Any:
     types, operation = OPERATIONS[token]
-    found = "".join("t" if type(argument) is bool else "n" for argument in arguments)
+    found = "".join(_TYPES.get(type(argument), "n") for argument in arguments)
     require(found == types, "a formula mixes numbers and truth values")
     spend(60, bits_of(arguments[0]) // 8, bits_of(arguments[-1]) // 8)
     return operation(*arguments)
@@ -93,11 +100,12 @@ class Field(Order):
         super().__init__(array(names))
         distinct = len({name for name in self.names if name.isidentifier()}) == len(self.names)
         require(distinct and len(self.names) <= MAX_PARAMETERS, "the parameters are not a short list of names")
+        self.answers: list[Any] = []  # those that are proved so far on the cell
         self._anywhere: dict[str, Any] = {}  # the values that do not depend on the cell
 
     def _operand(self, token: str) -> Any:
         if token not in self._anywhere:
-            self._anywhere[token] = rational(token) if _RATIONAL.fullmatch(token) else self._polynomial(token)
+            self._anywhere[token] = literal(token) if RATIONAL.fullmatch(token) else self._polynomial(token)
         return self._anywhere[token]
 
     def _polynomial(self, token: str) -> Any:
@@ -113,21 +121,21 @@ class Field(Order):
             terms[monomial] = terms.get(monomial, 0) + (-size if term[0] == "-" else size)
         return self.ratio({monomial: c for monomial, c in terms.items() if c})
 
-    def value(self, code: Json, answers: Sequence[Any] = ()) -> Any:
+    def value(self, code: Json) -> Any:
         """The number or the truth value that a formula has all over the cell."""
-        return fold(code, lambda token: answers[integer(token[1:])] if token[0] == "#" else self._operand(token))
+        return fold(code, lambda token: self.answers[integer(token[1:])] if token[0] == "#" else self._operand(token))
 
     def number(self, code: Json) -> Any:
         if code in self._anywhere:
             return self._anywhere[code]
         before, value = self.asked, self.value(code)
-        require(type(value) is not bool, "a truth value stands where a number is needed")
-        if self.asked == before:
+        require(type(value) not in _TYPES, "a truth value stands where a number is needed")
+        if self.asked == before and "#" not in code:
             self._anywhere[code] = value
         return value
 
-    def truth(self, code: Json, answers: Sequence[Any] = ()) -> bool:
-        value = self.value(code, answers)
+    def truth(self, code: Json) -> bool:
+        value = self.value(code)
         require(type(value) is bool, "a number stands where a truth value is needed")
         return bool(value)
 
@@ -151,6 +159,8 @@ def infix(code: str, names: Mapping[str, str] | None = None) -> str:
         spend(sum(len(text) for text, _ in parts) // 50)
         if token == "@if":
             return parts[0]
+        if token == "@at":
+            return f"{parts[0][0]} keeps the option at position {parts[1][0]}", 4
         if token[0] == "@":
             return f"{token[1:]}({', '.join(text for text, _ in parts)})", 8
         if token == "!":
@@ -165,12 +175,3 @@ def infix(code: str, names: Mapping[str, str] | None = None) -> str:
         return left + _WORDS.get(token, f" {token} ") + right, level
 
     return printable(fold(code, operand, apply)[0])
-
-
-def shown_model(written: Json) -> Model:
-    """A model that is only to be printed, with its formulas as text."""
-    model = Model(
-        written | {"assessments": []}, lambda code: rational(code) if _RATIONAL.fullmatch(code) else infix(code)
-    )
-    model.assessments = written["assessments"]
-    return model

@@ -10,7 +10,7 @@ from math import gcd, lcm
 
 from ..allowance import bits_of, room, spend
 from ..printing import show
-from ..reading import Json, array, common_denominator, fields, rational, require
+from ..reading import Json, array, common_denominator, fields, literal, require
 
 Polynomial = list[int]
 
@@ -108,13 +108,13 @@ class Point:
 
     def __init__(self, written: Json) -> None:
         if isinstance(written, str):
-            self.low = self.high = rational(written)
+            self.low = self.high = literal(written)
             self.polynomial = primitive([-self.low, 1])
             return
         fields(written, "root between")
         require(len(array(written["root"])) <= MAX_DEGREE + 1, "the degree of a polynomial is too high")
-        p = self.polynomial = primitive([rational(c) for c in written["root"]])
-        low, high = self.low, self.high = tuple(map(rational, array(written["between"], 2)))
+        p = self.polynomial = primitive([literal(c) for c in written["root"]])
+        low, high = self.low, self.high = tuple(map(literal, array(written["between"], 2)))
         require(low <= high and sign_at(p, low) * sign_at(p, high) < 0, "a polynomial does not change sign as stated")
         if changes(_descartes(p, low, high)) > 1:
             chain = sturm_chain(p, derivative(p))

@@ -90,6 +90,9 @@ class Layout(ProductSpace):
     def names(self) -> str:
         return shorten(listed(map(str, self.parts), len(self.parts)), 200) or "no variable"
 
+    def aligned(self, own: Gamble, other: GambleLike) -> Sequence[Gamble]:
+        return aligned(own, other if isinstance(other, Gamble) else self.gamble(other))
+
     def gamble(self, values: GambleLike) -> Gamble:
         return Layout.lifted(super().gamble(values))
 

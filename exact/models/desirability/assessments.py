@@ -9,11 +9,12 @@ from typing import Any, Literal, NoReturn
 
 from exact.core.gambles import Event, Gamble
 from exact.core.labelled import by_label, is_bool, is_frame, is_series
+from exact.core.parameters.formulas import may_be_nonzero, scalar
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table, Tabular, label
 from exact.core.valued import Valued
-from exact.errors import InputError, ParameterError
-from exact.numbers.rationals import is_numpy, rational, shorten
+from exact.errors import InputError
+from exact.numbers.rationals import is_numpy, shorten
 from exact.numbers.vectors import Sparse
 
 Kind = Literal["lower", "upper", "comparison", "desirable"]
@@ -100,6 +101,7 @@ class P(Tabular):
 
     __slots__ = ("_constant", "_gamble", "_given")
     __array_ufunc__ = None  # so that numpy integers defer to the methods below
+    takes_formulas = True  # and so do formulas
 
     def __init__(self, gamble: GambleLike, given: EventLike | None = None) -> None:
         self._gamble: Any = gamble if isinstance(gamble, Gamble) else _snapshot(gamble, "a gamble")
@@ -133,7 +135,7 @@ class P(Tabular):
     __lt__ = __ne__ = __gt__
 
     def _bound(self, number: Any) -> Any:
-        return _scalar(number) - self._constant if self._constant else _scalar(number)
+        return _scalar(number) - self._constant if may_be_nonzero(self._constant) else _scalar(number)
 
     def _terms(self) -> tuple[tuple[Any, Any], ...]:
         return self._gamble.terms if isinstance(self._gamble, Sum) else ((1, self._gamble),)
@@ -161,7 +163,7 @@ class P(Tabular):
     def __truediv__(self, divisor: Any) -> P:
         if isinstance(divisor, P):
             raise InputError("a ratio of previsions cannot be assessed. Multiply it out, or use given=")
-        if _scalar(divisor) == 0:
+        if not may_be_nonzero(_scalar(divisor)):
             raise InputError("division by zero")
         return self * (1 / _scalar(divisor))
 
@@ -179,7 +181,9 @@ class P(Tabular):
 
     def _table(self) -> Table:
         given = "" if self._given is None else f" | {self._given}"
-        return Table(f"P({self._gamble}{given})" + (f" + {label(self._constant)}" if self._constant else ""))
+        return Table(
+            f"P({self._gamble}{given})" + (f" + {label(self._constant)}" if may_be_nonzero(self._constant) else "")
+        )
 
 
 def desirable(gamble: GambleLike) -> Assessment:
@@ -236,10 +240,7 @@ def _scalar(number: Any) -> Fraction | Any:
     """An exact number, or a formula in parameters as it is."""
     if isinstance(number, Gamble):
         raise InputError("a prevision goes with a number or another P(...), not with a gamble")
-    try:
-        return rational(number)
-    except ParameterError:
-        return number
+    return scalar(number)
 
 
 def _snapshot(values: Any, what: str) -> Any:

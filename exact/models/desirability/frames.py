@@ -9,13 +9,14 @@ from typing import Any, Self
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble, require_nonempty
 from exact.core.labelled import is_frame
+from exact.core.parameters.gambles import ParametricGamble
 from exact.core.spaces import Space
 from exact.errors import InputError
 from exact.models.desirability.assessments import Assessment, Sum, assessments_in, flattened
 from exact.models.desirability.cone import Bet
 from exact.models.desirability.witnesses import compact_json
 from exact.numbers.rationals import rational
-from exact.numbers.vectors import Vector
+from exact.numbers.vectors import Vector, combine
 
 
 @dataclass(frozen=True)
@@ -88,12 +89,9 @@ class Frame:
         return Assessment(assessment.kind, gamble, given, assessment.bound, assessment.name)
 
     def read(self, assessments: Iterable[Any]) -> tuple[Assessment, ...]:
-        """The resolved assessments in nested lists. Their bounds must be numbers."""
+        """The resolved assessments in nested lists."""
         listed = assessments_in(assessments, self.space) if is_frame(assessments) else assessments
-        found = tuple(map(self.resolved, flattened(listed)))
-        for assessment in found:
-            rational(assessment.bound)
-        return found
+        return tuple(map(self.resolved, flattened(listed)))
 
     def _within(self, given: Event | None) -> Event | None:
         if given is None or self.observed is None:
@@ -124,4 +122,9 @@ class MappedFrame(Frame):
 
     def gains(self, gambles: Sequence[Gamble], given: Event | None = None) -> list[Vector]:
         condition = self._within(given)
-        return [self.image(gamble if condition is None else condition * gamble) for gamble in gambles]
+        return [self._gain(gamble, condition) for gamble in gambles]
+
+    def _gain(self, gamble: Gamble, condition: Event | None) -> Vector:
+        if isinstance(gamble, ParametricGamble):
+            return combine([(rational(factor), self._gain(part, condition)) for factor, part in gamble.linear_parts])
+        return self.image(gamble if condition is None else condition * gamble)

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 from exact.core.answers import Listing, Value, Verdict
 from exact.core.arguments import require_rule
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel
+from exact.core.parameters.formulas import Symbolic, formula
+from exact.core.parameters.questions import lifted, varies
+from exact.core.parameters.ranges import Parameters, ParametersLike
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table
+from exact.core.terms import Sort
 from exact.errors import InputError
-from exact.models.desirability import coherence, inclusion, losses, membership
+from exact.models.desirability import attainment, coherence, inclusion, losses, membership
 from exact.models.desirability.assessments import Assessment
-from exact.models.desirability.cone import Cone
-from exact.models.desirability.frames import Frame, bet_of
+from exact.models.desirability.frames import Frame
 from exact.models.desirability.generators import Generator, generators
 from exact.models.desirability.previsions import previsions
-from exact.models.desirability.subject import Subject
+from exact.models.desirability.subject import Subject, subject_of
 
 if TYPE_CHECKING:
     from exact.models.credal.sets import CredalSet
@@ -40,25 +43,28 @@ class Model(UncertaintyModel[Value]):
     13/20 2/17
     """
 
-    _kind = "this model"
+    _kind, _takes_parameters = "this model", True
     subject: Subject  # what the other packages build on
 
-    def __new__(cls, *arguments: Any, parameters: Any = None, **options: Any) -> Any:
-        if parameters is None:
-            return super().__new__(cls)
-        from exact.theorems.models import parametric_model
-
-        return parametric_model(cls, parameters, *arguments, **options)
-
-    def __init__(self, space: Space, assessments: Iterable[Any] = (), *, parameters: Any = None) -> None:
+    def __init__(
+        self, space: Space, assessments: Iterable[Any] = (), *, parameters: ParametersLike | None = None
+    ) -> None:
         if not isinstance(space, Space):
             raise InputError("a model needs a Space first, as in Model(Space(['a', 'b']), [...])")
-        self._assess(Frame(space), assessments)
+        self._assess(Frame(space), assessments, parameters)
 
-    def _assess(self, frame: Frame, assessments: Iterable[Any]) -> None:
-        resolved = frame.read(assessments)
-        cone = Cone(len(frame.space), [bet_of(frame, each, each.bound) for each in resolved])
-        self.subject = Subject(resolved, cone, frame, frame)
+    def _assess(self, frame: Frame, assessments: Iterable[Any], parameters: ParametersLike | None = None) -> None:
+        self.subject = subject_of(frame, assessments, parameters)
+
+    @property
+    def formulas(self) -> Symbolic | None:  # type: ignore[override]
+        """The formulas in its assessments, as one tuple."""
+        return self.subject.formulas
+
+    @property
+    def parameters(self) -> Parameters | None:
+        """The ranges of its parameters, if it knows any."""
+        return None if self.formulas is None else self.formulas.parameters
 
     def _viewed(self, frame: Frame) -> Self:
         """The same cone, asked through another frame."""
@@ -67,9 +73,11 @@ class Model(UncertaintyModel[Value]):
         return view
 
     @classmethod
-    def _built(cls, prior: Frame, assessments: Iterable[Any], frame: Frame) -> Self:
+    def _built(
+        cls, prior: Frame, assessments: Iterable[Any], frame: Frame, parameters: Parameters | None = None
+    ) -> Self:
         model = object.__new__(cls)
-        model._assess(prior, assessments)
+        model._assess(prior, assessments, parameters)
         return model if frame is prior else model._viewed(frame)
 
     @property
@@ -97,6 +105,13 @@ class Model(UncertaintyModel[Value]):
         read = list(map(frame.gamble, gambles))
         return previsions(self.subject, query.side, read, frame.condition(query.given), query.rule)
 
+    def _gamble(self, values: GambleLike) -> Gamble:
+        return self.subject.frame.gamble(values)
+
+    def _condition(self, given: EventLike) -> Event | None:
+        self.subject.frame.weight(event := self.subject.frame.condition(given))  # the update must not make it empty
+        return event
+
     def _credal_gamble(self, values: GambleLike) -> Gamble:
         return self.subject.frame.gamble(values)
 
@@ -111,15 +126,27 @@ class Model(UncertaintyModel[Value]):
             return membership.is_weakly_desirable(self.subject, read)
         return membership.by_lower_prevision(self.subject, read, quality.removesuffix("_desirable"))
 
+    @lifted(Sort.TRUTH)
     def is_coherent(self) -> Verdict:
+        if varies(self) and not self.subject.is_updated:
+            return attainment.is_coherent(self.subject)
         return coherence.is_coherent(self.subject)
 
     def corrected(self) -> Self:
-        return self._built(self.subject.prior, coherence.corrected(self.subject), self.subject.frame)
+        assessments = self._with_tight_bounds() if varies(self) else coherence.corrected(self.subject)
+        return self._built(self.subject.prior, assessments, self.subject.frame, self.parameters)
 
+    def _with_tight_bounds(self) -> Iterator[Assessment]:
+        prior = self._viewed(self.subject.prior)
+        for each in self.assessments:
+            prevision = {"lower": prior.lower, "upper": prior.upper}.get(each.kind)
+            yield replace(each, bound=prevision(each.gamble, each.given), name="") if prevision else each
+
+    @lifted(Sort.TRUTH)
     def implies(self, other: AnyModel) -> Verdict:
         return inclusion.implies(self.subject, _subject(other))
 
+    @lifted(Sort.TRUTH)
     def equals(self, other: AnyModel) -> Verdict:
         return inclusion.equals(self.subject, _subject(other))
 
@@ -135,18 +162,27 @@ class Model(UncertaintyModel[Value]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):
             return NotImplemented
+        if varies(self, other):
+            return self.parameters == other.parameters and self._as_written() == other._as_written()
         return (self.subject.frame, self.assessments) == (other.subject.frame, other.assessments)
+
+    def _as_written(self) -> object:
+        assessments = [
+            (a.kind, type(a.gamble), a.gamble, a.given, formula(a.bound).term, a.name) for a in self.assessments
+        ]
+        return self.subject.frame, assessments
 
     def __hash__(self) -> int:
         return hash((self.subject.frame, self.assessments))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._built, (self.subject.prior, self.assessments, self.subject.frame)
+        return self._built, (self.subject.prior, self.assessments, self.subject.frame, self.parameters)
 
     def _table(self) -> Table:
         named = any(assessment.name for assessment in self.assessments)
+        title = f"Model {self.subject.frame.describe()}" + (f", for {self.parameters}" if self.parameters else "")
         rows = ([each.named(""), each.name] if named else [each] for each in self.assessments)
-        return Table.abridged(f"Model {self.subject.frame.describe()}", (), rows, len(self.assessments))
+        return Table.abridged(title, (), rows, len(self.assessments))
 
 
 def rebuilt(prior: Frame, assessments: Iterable[Any], frame: Frame) -> Model:

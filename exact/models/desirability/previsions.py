@@ -16,6 +16,7 @@ from exact.models.desirability.cone import Lower
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Combination
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text, with_decimal
 from exact.numbers.vectors import Vector
 from exact.solver import Infeasible
@@ -111,6 +112,9 @@ def previsions(subject: Subject, side: str, gambles: Sequence[Gamble], given: Ev
 
     queries = _Queries(subject, side, rule, given, weight, gambles, gains, solved, null)
     sign, values = -1 if side == "upper" else 1, list[Value]()
+    if current_point():
+        found = [sign * solved(place).value for place in range(len(gains))]
+        return [Value(value, queries.evidence(place, value)) for place, value in enumerate(found)]
     for place, (top, bottom, gain) in enumerate(zip(batch.numerators, batch.denominators, gains)):
         value = Fraction.__new__(_Prevision, sign * top, bottom * gain.denominator)
         value._source = queries, place

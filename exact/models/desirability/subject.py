@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -10,11 +11,15 @@ from exact.core.answers import Evidence, Later, Words
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.expressions import workspace
+from exact.core.parameters.formulas import Symbolic
+from exact.core.parameters.questions import formulas_in, per_point, require_defined, with_ranges, within_ranges
+from exact.core.parameters.ranges import ParametersLike
 from exact.models.desirability.assessments import Assessment, by_assessment
 from exact.models.desirability.cone import Cone
-from exact.models.desirability.frames import Frame
+from exact.models.desirability.frames import Frame, bet_of
 from exact.models.desirability.witnesses import Layers
-from exact.numbers.rationals import text
+from exact.numbers.rationals import rational, text
 from exact.numbers.vectors import Sparse
 
 
@@ -26,6 +31,7 @@ class Subject:
     cone: Cone
     prior: Frame
     frame: Frame
+    formulas: Symbolic | None = None  # those in the assessments, and the ranges of the parameters
 
     @property
     def is_updated(self) -> bool:
@@ -48,7 +54,7 @@ class Subject:
         """The keys of a problem that state a gamble and its condition."""
         return _query(self.frame, gamble, given)
 
-    @cached_property
+    @per_point
     def consistency(self) -> Json:
         """The proof that the model avoids non-positivity, which it must."""
         return self.cone.nonpositivity.to_json()
@@ -70,6 +76,39 @@ class Subject:
                 details["measure"] = Later(partial(self.measure, masses[-1]))
                 details["layers"] = Later(partial(tuple, map(self.measure, masses)))
         return Evidence(certify, reason, proof, **details)
+
+
+class _VaryingCone:
+    """Stands for the cone that some assessments with parameters have at the current point."""
+
+    def __init__(self, frame: Frame, assessments: tuple[Assessment, ...]) -> None:
+        self._build = partial(_cone, frame, assessments)
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__"):  # as when pickle looks for a hook
+            raise AttributeError(name)
+        point = workspace("this needs a model with numbers only, but the assessments hold a parameter")
+        return getattr(point.kept(self, self._build), name)
+
+
+def _cone(frame: Frame, assessments: tuple[Assessment, ...]) -> Cone:
+    return Cone(len(frame.space), [bet_of(frame, each, rational(each.bound)) for each in assessments])
+
+
+def subject_of(frame: Frame, assessments: Iterable[Any], parameters: ParametersLike | None = None) -> Subject:
+    """Nested lists of assessments, made in a frame. A formula among them that knows no range gets ``parameters``."""
+    resolved = frame.read(assessments)
+    held = list(formulas_in([(each.gamble, each.bound) for each in resolved]))
+    if not held and parameters is None:
+        return Subject(resolved, _cone(frame, resolved), frame, frame)
+    formulas = with_ranges(held, parameters)
+    require_defined(held, ranges := formulas.parameters)
+    resolved = tuple(
+        replace(each, gamble=within_ranges(each.gamble, ranges), bound=within_ranges(each.bound, ranges))
+        for each in resolved
+    )
+    cone: Any = _VaryingCone(frame, resolved) if formulas.names else _cone(frame, resolved)
+    return Subject(resolved, cone, frame, frame, formulas)
 
 
 def _query(frame: Frame, gamble: Gamble, given: Event | None) -> Json:

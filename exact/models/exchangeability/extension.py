@@ -20,7 +20,7 @@ from exact.models.desirability.assessments import Assessment
 from exact.models.desirability.model import Model, rebuilt
 from exact.models.exchangeability.frames import ENDLESS, CountFrame, Group
 from exact.models.exchangeability.mixtures import MixtureFrame, candidates, mixture_proof
-from exact.numbers.rationals import whole
+from exact.numbers.rationals import rational, whole
 
 BUDGET = 200_000  # count vectors
 
@@ -38,7 +38,8 @@ class Family:
     @staticmethod
     def of(variables: Variables, assessments: Iterable[Any]) -> Family:
         frame = CountFrame(variables.space, None, (Group(variables.name, variables.space, ENDLESS),))
-        return Family(frame, frame.read(assessments))
+        read = frame.read(assessments)
+        return Family(frame, tuple(replace(each, bound=rational(each.bound)) for each in read))
 
     @property
     def group(self) -> Group:

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.gambles import Event, Gamble
+from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
 from exact.core.variables.counts import Counts, CountsLike, CountSpace
@@ -38,10 +39,16 @@ class Exchangeable(Model):
     """
 
     def __init__(
-        self, space: Space, length: int, assessments: Iterable[Any] = (), *, name: str = "X", parameters: Any = None
+        self,
+        space: Space,
+        length: int,
+        assessments: Iterable[Any] = (),
+        *,
+        name: str = "X",
+        parameters: ParametersLike | None = None,
     ) -> None:
         total = whole(length, "the number of variables", least=1)
-        self._assess(CountFrame.of(Group(name, Variables(space, total, name).space, total)), assessments)
+        self._assess(CountFrame.of(Group(name, Variables(space, total, name).space, total)), assessments, parameters)
 
     @property
     def _frame(self) -> CountFrame:
@@ -151,7 +158,9 @@ class PartiallyExchangeable(Model):
     25
     """
 
-    def __init__(self, groups: Iterable[Variables], assessments: Iterable[Any] = (), *, parameters: Any = None) -> None:
+    def __init__(
+        self, groups: Iterable[Variables], assessments: Iterable[Any] = (), *, parameters: ParametersLike | None = None
+    ) -> None:
         found = []
         for group in groups if isinstance(groups, Iterable) else [None]:
             if not isinstance(group, Variables) or group.length is None:
@@ -159,7 +168,7 @@ class PartiallyExchangeable(Model):
             found.append(Group(group.name, group.space, group.length))
         if not found or len({group.name for group in found}) < len(found):
             raise InputError("give one or more groups of Variables, each with a name of its own")
-        self._assess(CountFrame.of(*found), assessments)
+        self._assess(CountFrame.of(*found), assessments, parameters)
 
     def observe(  # type: ignore[override]
         self, group: Variables, sample: Iterable[Outcome] | None = None, *, counts: CountsLike | None = None

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
+from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError
@@ -99,11 +100,16 @@ class Invariant(Model):
     """
 
     def __init__(
-        self, space: Space, generators: Iterable[Symmetry], assessments: Iterable[Any] = (), *, parameters: Any = None
+        self,
+        space: Space,
+        generators: Iterable[Symmetry],
+        assessments: Iterable[Any] = (),
+        *,
+        parameters: ParametersLike | None = None,
     ) -> None:
         if not isinstance(space, Space):
             raise InputError("a model needs a Space first, as in Invariant(Space('ab'), [{'a': 'b', 'b': 'a'}], [...])")
         maps = read_generators(space, generators)
         members, outcomes = orbits(len(space), maps), list(space)
         named = Space([frozenset(map(outcomes.__getitem__, orbit)) for orbit in members])
-        self._assess(OrbitFrame(named, base=space, maps=maps, members=members), assessments)
+        self._assess(OrbitFrame(named, base=space, maps=maps, members=members), assessments, parameters)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import repeat
 
 from exact.core.answers import Value
 from exact.core.certificates import Json
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import MeasureLike, Outcome
 from exact.core.tables import listed
 from exact.core.variables import VariableGamble
@@ -29,10 +30,14 @@ class _FromSet(DataModel):
     convex: bool
     """Whether mixtures of the measures may be chosen."""
 
-    def __init__(self, measures: Measures) -> None:
+    def __init__(self, measures: Measures, *, parameters: ParametersLike | None = None) -> None:
         self._given = measures.credal_set() if isinstance(measures, UncertaintyModel) else None
         self.measures = listed_measures(measures if self._given is None else self._given)
         self.convex, self.space = self._given is not None, self.measures[0].space
+        self._hold(self.measures, parameters)
+
+    def _listed(self, length: int) -> tuple[str, Sequence[Measure]]:
+        return self._type, self.measures
 
     def credal_set(self) -> CredalSet:
         """The measures of the next observation: the convex hull of those that may be chosen."""
@@ -104,8 +109,12 @@ class LocallyImprecise(_FromSet):
 
     _type, _name = "locally_imprecise", "locally imprecise model"
 
-    def __init__(self, measures: Measures, *, cluster: TargetLike | None = None) -> None:
-        super().__init__(measures)
+    def __init__(
+        self, measures: Measures, *, cluster: TargetLike | None = None, parameters: ParametersLike | None = None
+    ) -> None:
+        super().__init__(measures, parameters=parameters)
+        if cluster is not None and self.formulas:
+            raise InputError("a cluster set can be required only of measures without parameters")
         self.cluster = None if cluster is None else as_target(cluster, self.space)
         self._attainable = None if self.cluster is None else self.cluster.is_attainable(list(self.measures))
         if self._attainable is not None and not self._attainable:

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.questions import varies
 from exact.core.spaces import MeasureLike, Space
 from exact.errors import InputError
 
@@ -30,4 +31,5 @@ def listed_measures(measures: Measures) -> tuple[Measure, ...]:
     if not members:
         raise InputError("a data model needs at least one measure, but this set is empty")
     space = checked_measure(members[0]).space
-    return tuple(sorted({checked_measure(member, space) for member in members}, key=tuple))
+    distinct = dict.fromkeys(checked_measure(member, space) for member in members)
+    return tuple(distinct if varies(*distinct) else sorted(distinct, key=tuple))

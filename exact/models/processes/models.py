@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from fractions import Fraction
 from itertools import count, islice, repeat
-from typing import Any, TypeAlias, Unpack, cast
+from typing import TypeAlias, Unpack, cast
 
 from exact.core.answers import Bounds, Value
 from exact.core.arguments import positive
 from exact.core.certificates import Json
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.interface import Query, UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.questions import formulas_in, with_ranges
+from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import Table
 from exact.errors import InputError
 from exact.models.credal.sets import CredalSet
-from exact.models.processes import optima, typicality
+from exact.models.processes import enumeration, optima, typicality
 from exact.models.processes.limits import DEFAULT_BUDGET
 from exact.models.processes.measures import checked_measure
 from exact.models.processes.paths import as_path, as_path_event
@@ -46,19 +48,18 @@ class DataModel(UncertaintyModel[Value | Bounds]):
     5/9 4/9 1/3
     """
 
-    _kind = "a data model"
+    _kind, _takes_parameters = "a data model", True
     space: Space
     chooses = True  # whether there is more than one law for the process
 
-    def __new__(cls, *arguments: Any, parameters: Any = None, **options: Any) -> Any:
-        """Measures that hold parameters make a model whose answers are formulas."""
-        given = arguments[0] if arguments else options.pop("measures", options.pop("measure", None))
-        members = given if isinstance(given, list | tuple) else [given]
-        if parameters is None and not any(hasattr(member, "entries") for member in members):
-            return super().__new__(cls)
-        from exact.theorems.processes import ParametricProcess
+    def _hold(self, measures: Iterable[Measure], parameters: ParametersLike | None) -> None:
+        """Note the formulas in the measures."""
+        held = list(formulas_in(*measures))
+        self.formulas = with_ranges(held, parameters) if held else None
 
-        return ParametricProcess(cls, given, parameters, **options)
+    def _listed(self, length: int) -> tuple[str, Sequence[Measure]]:
+        """The kind of the model and the finite list of its measures, for that many steps."""
+        raise NotImplementedError
 
     def optimiser(self, length: int) -> optima.Optimiser:
         """What solves problems about that many steps."""
@@ -91,7 +92,11 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         self, side: str, gamble: GambleLike, given: EventLike | None, rule: str, width: Fraction, budget: int
     ) -> Value | Bounds:
         condition = None if given is None else as_path_event(self.space, given)
-        return prevision(PathQuery(self, side, as_path(self.space, gamble), condition, rule, width, budget))
+        query = PathQuery(self, side, as_path(self.space, gamble), condition, rule, width, budget)
+        return enumeration.prevision(*self._listed(query.length), query) if self.formulas else prevision(query)
+
+    def _condition(self, given: EventLike) -> Event:
+        return as_path_event(self.space, given)
 
     def _gamble(self, values: GambleLike) -> Gamble:
         return as_path(self.space, values)
@@ -168,11 +173,21 @@ class LocallyPrecise(DataModel):
 
     chooses = False
 
-    def __init__(self, measures: Iterable[Measure] | Callable[[int], Measure]) -> None:
+    def __init__(
+        self, measures: Iterable[Measure] | Callable[[int], Measure], *, parameters: ParametersLike | None = None
+    ) -> None:
         if isinstance(measures, Iterator):
             raise InputError("an iterator can be read only once. Give a list, a sequence, or a function of the step")
         self.measures: Steps = tuple(measures) if isinstance(measures, list) else measures
         self.space = checked_measure(next(in_turn(self.measures), None)).space
+        self._hold(self.measures if isinstance(self.measures, tuple) else self.steps(1), parameters)
+
+    def _listed(self, length: int) -> tuple[str, Sequence[Measure]]:
+        if isinstance(self.measures, Measure):
+            return "iid_envelope", [self.measures]
+        if not isinstance(self.measures, tuple):
+            raise InputError("with parameters, a data model takes a measure or a list of measures")
+        return "locally_precise", self.steps(max(length, 1))
 
     def steps(self, length: int) -> tuple[Measure, ...]:
         """The measures of the first steps."""
@@ -213,8 +228,8 @@ class IID(LocallyPrecise):
     4/9
     """
 
-    def __init__(self, measure: Measure) -> None:
-        super().__init__(checked_measure(measure))  # type: ignore[arg-type]
+    def __init__(self, measure: Measure, *, parameters: ParametersLike | None = None) -> None:
+        super().__init__(checked_measure(measure), parameters=parameters)  # type: ignore[arg-type]
 
     def __str__(self) -> str:
         return f"the iid model of {self.measures}"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from exact.core.answers import Bounds, Evidence, Value, ends
 from exact.core.certificates import Certificate, Json
+from exact.core.parameters.questions import varies
 from exact.core.variables import VariableEvent
 from exact.errors import ExactError, InputError
 from exact.models.processes.paths import path_json
@@ -40,6 +41,8 @@ def relative(model: DataModel, event: VariableEvent, given: VariableEvent, searc
 def _quotient(
     model: DataModel, length: int, stated: Json, parts: tuple[Value | Bounds, ...], names: tuple[str, str]
 ) -> Value | Bounds:
+    if varies(parts):
+        return parts[0] / parts[1]  # type: ignore[operator,return-value]
     top, bottom = map(ends, parts)
     if bottom[1] == 0:
         raise InputError(f"the quotient {names[0]} / {names[1]} is undefined: in {model}, {names[1]} is 0")

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...allowance import bits_of, spend
 from ...kernel.counts import count_vectors
-from ...kernel.formulas import infix, shown_model
+from ...kernel.formulas import infix
 from ...kernel.rational_functions import Undefined
 from ...kernel.recurrences import Graph
 from ...printing import listed, named
@@ -17,6 +17,7 @@ from ..desirability.stated import Model, Reader
 from ..processes.graphs import paired
 from ..processes.paths import read_event, read_path
 from ..sequences.words import Stated
+from .wording import shown_model
 
 MAX_WORK = 2_000_000
 _SIDES = {"lower": min, "upper": max}

@@ -3,19 +3,25 @@
 On each cell of a cover, the ordinary proofs are checked with formulas in place of numbers.
 """
 
+import json
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import contextmanager
+from functools import partial, reduce
+from operator import getitem
 from typing import Any
 
 from ...allowance import released
+from ...dispatch import check
 from ...kernel.cells import cells, spot
-from ...kernel.formulas import Field, infix, shown_model
+from ...kernel.formulas import Field, infix
 from ...kernel.rational_functions import Cell
 from ...printing import listed, named, printable
-from ...reading import Json, Rejected, Verified, array, boolean, fields, integer, require
+from ...reading import Json, Rejected, Verified, array, boolean, fields, formula_reader, integer, rational, require
+from ...sharing import not_remembering, remembering
 from ..desirability import model
 from ..desirability.stated import Model, Reader
 from . import always, forms
+from .wording import outline, shown_model
 
 OUTSIDE, INCONSISTENT = "outside", "inconsistent"
 
@@ -43,15 +49,7 @@ def _coherent(problem: Json, answer: Json, proof: Json, number: Reader) -> Verif
     return Verified("")
 
 
-QUESTIONS: dict[str, Callable[..., Verified]] = {
-    **{f"model.{name}": check for name, check in model.KINDS.items() if name != "generators"},
-    "model.coherent": _coherent,
-    "always.claim": always.claim,
-    **forms.FORMS,
-}
-
-
-# The keys of each question, beside its kind, and those that it may have. A cell need not answer it, but it is printed.
+# The keys of the kinds that are put in words, beside the kind, and those that they may have.
 _KEYS = {
     **dict.fromkeys(ABOUT_CONSISTENCY, ("model", "")),
     **dict.fromkeys(("model.lower", "model.upper"), ("model gamble rule", "given")),
@@ -62,53 +60,114 @@ _KEYS = {
     "form.cluster": ("sequence gamble which", ""),
     "form.urn": ("frame gamble counts", ""),
 }
+_OWN_CHECKS: dict[str, Callable[..., Verified]] = {"model.coherent": _coherent, **forms.FORMS}
+
+# The questions that an empty credal set answers too.
+_ABOUT_MEMBERS = ("credal.empty", "credal.contains", "credal.includes", "credal.equals")
+# The kinds whose checks use nothing of a number but arithmetic and order.
+_KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
+_KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone")}
+_TOPICS = ("decisions", "previsions")
 
 
-def inside(field: Field, problem: Json) -> bool:
-    return all(field.truth(condition) for condition in array(problem["range"]))
-
-
-def answered(field: Field, question: Json, answer: Json, proof: Json) -> Any:
-    """The answer to a question, once it is proved all over the cell."""
-    verified = QUESTIONS[question["kind"]](question, answer, proof, field.number)
+def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
+    """The answer to a question, once it is proved all over the cell. A choice says whether it keeps each option."""
+    kind = question["kind"]
+    if kind in _OWN_CHECKS:
+        verified = _OWN_CHECKS[kind](question, answer, proof, rational)
+    else:
+        verified = check(question, answer, proof)
     require(not verified.uncovered, "a part of an answer has no proof")
+    if kind.startswith("decisions."):
+        return [option["name"] in answer for option in question["options"]]
     return answer if type(answer) is bool else field.number(answer)
+
+
+def _require_inconsistent(question: Json, proof: Json) -> None:
+    """A model in the question is inconsistent, or a credal set in it is empty, so that it has no answer."""
+    kind, path = question["kind"], array(proof.get("at", ["other" if proof.get("other") else "model"]))
+    require(kind not in ABOUT_CONSISTENCY + _ABOUT_MEMBERS, "the question has an answer without consistency")
+    require(not ("at" in proof and "other" in proof), "the inconsistent model is named twice")
+    stated = Model(reduce(getitem, path, question))
+    stated.cone.desirable(stated.cone.zero, proof)
+    if "set" in path and not stated.frame.is_updated:
+        require("avoids" not in kind, "the question has an answer for an empty set")
+        require(all(stated.cone.desirable_or_zero(stated.cone.zero, proof).entries), "the bets do not lose surely")
+
+
+@contextmanager
+def reading_formulas(field: Field) -> Iterator[None]:
+    """A context in which each topic reads formulas on the field's cell, and remembers nothing from another."""
+    token = formula_reader.set(field.number)
+    try:
+        with not_remembering(), remembering(), released():
+            yield
+    finally:
+        formula_reader.reset(token)
 
 
 def outcome(field: Field, problem: Json, proof: Json) -> Any:
     """The value of the problem's formula all over the cell, or else OUTSIDE or INCONSISTENT."""
-    if not inside(field, problem):
+    field.answers = []
+    if not all(field.truth(condition) for condition in array(problem["range"])):
         return OUTSIDE
     questions = array(problem["questions"])
-    if INCONSISTENT in proof:
-        question = questions[integer(proof[INCONSISTENT])]
-        require(question["kind"] not in ABOUT_CONSISTENCY, "the question has an answer without consistency")
-        cone = Model(question["other" if proof.get("other") else "model"], field.number).cone
-        cone.desirable(cone.zero, proof)
-        return INCONSISTENT
-    found = zip(questions, array(proof["answers"], len(questions)), array(proof["proofs"], len(questions)))
-    return field.value(problem["formula"], [answered(field, *each) for each in found])
+    count = integer(proof[INCONSISTENT]) if INCONSISTENT in proof else len(questions)
+    answers = array(proof.get("answers", []) if INCONSISTENT in proof else proof["answers"])
+    require(len(answers) == count or (INCONSISTENT in proof and not answers), "a question has no answer")
+    with reading_formulas(field):
+        for question, answer, part in zip(questions, answers, array(proof.get("proofs", []), len(answers))):
+            field.answers.append(_answer(field, question, answer, part))
+        if INCONSISTENT in proof:
+            _require_inconsistent(questions[count], proof)
+            return INCONSISTENT
+    return field.value(problem["formula"])
+
+
+def is_stated(field: Field, found: Any, stated: Json) -> bool:
+    """Whether an outcome is the one that is written, all over the cell."""
+    if isinstance(found, bool | str | list):
+        return json.dumps(stated) == json.dumps(found)
+    return bool(field.number(stated) == found)
 
 
 def _outcomes(field: Field, problem: Json, pieces: Iterator[Cell], proofs: Json) -> Iterator[Any]:
+    problem = problem | {"questions": _sharing_models(problem["questions"])}
     for field.cell, proof in zip(pieces, array(proofs), strict=True):
         try:
-            with released():
-                found = outcome(field, problem, proof)
+            found = outcome(field, problem, proof)
         except Rejected as failure:
             raise Rejected(f"where {field.cell}: {failure}") from None
         yield found
 
 
+def _sharing_models(questions: list[Json]) -> list[Json]:
+    """The questions, with one object for the same model in a row, so that it is read once on each cell."""
+    shared: list[Json] = []
+    for question in questions:
+        is_same = (
+            shared and "model" in question and json.dumps(question["model"]) == json.dumps(shared[-1].get("model"))
+        )
+        shared.append(question | {"model": shared[-1]["model"]} if is_same else question)
+    return shared
+
+
 def _field(problem: Json) -> Field:
+    """A cell need not answer a question, but it is printed. So one that is put in words has no further keys."""
     fields(problem, "kind parameters range questions formula")
+    require(formula_reader.get() is None, "parameters are declared inside a cell of others")
     for question in array(problem["questions"]):
-        required, optional = _KEYS[question["kind"]]
-        fields(question, f"kind {required}", optional)
+        kind = question["kind"]
+        require(kind in _KINDS or kind.partition(".")[0] in _TOPICS, "a question of this kind takes no parameters")
+        if kind in _KEYS:
+            required, optional = _KEYS[question["kind"]]
+            fields(question, f"kind {required}", optional)
     return Field(problem["parameters"])
 
 
 def _question(question: Json) -> str:
+    if question["kind"] not in _KEYS:
+        return outline(question)
     kind = question["kind"].partition(".")[2]
     if kind == "claim":
         return f"always {always.described(question)}"
@@ -150,9 +209,8 @@ def piecewise(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(answer, "cover values")
     outcomes = _outcomes(field, problem, cells(field, answer["cover"]), proof["pieces"])
     for found, stated in zip(outcomes, array(answer["values"]), strict=True):
-        plain = isinstance(found, bool | str)
-        same = type(stated) is type(found) and stated == found if plain else field.number(stated) == found
-        require(same, lambda: f"where {field.cell}, the value is not the one stated")
+        plain = isinstance(found, bool | str | list)
+        require(is_stated(field, found, stated), lambda: f"where {field.cell}, the value is not the one stated")
         if found is not OUTSIDE:
             lines.append(f"  {str(stated).lower() if plain else infix(stated)} where {field.cell}")
     values = listed(lines, len(lines), separator="\n")

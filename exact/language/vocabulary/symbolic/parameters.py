@@ -32,14 +32,14 @@ def parameters_of(scope: Scope) -> Any:
 
 
 def _is_formula(value: Any) -> bool:
-    from exact.theorems.formulas import Formula
+    from exact.core.parameters.formulas import Formula
 
     return is_number(value) or isinstance(value, Formula)
 
 
 def as_statement(value: Any) -> Any:
     """A statement that may vary, from one or from a truth value."""
-    from exact.theorems.formulas import Statement, statement
+    from exact.core.parameters.formulas import Statement, statement
 
     if isinstance(value, Verdict) and value.status == "undecided":
         raise Undecided(f"a part of this is undecided: {value.reason}")
@@ -52,9 +52,10 @@ def as_statement(value: Any) -> Any:
 
 @words.statement("parameter parameters")
 def _parameter(scope: Scope, line: Line) -> None:
+    from exact.core.parameters.expressions import parameter
+    from exact.core.parameters.formulas import Formula
+    from exact.core.parameters.ranges import Parameters
     from exact.numbers.intervals import Interval
-    from exact.theorems.formulas import Formula
-    from exact.theorems.ranges import Parameters
 
     if asked := scope.file.first_question:
         raise InputError(f"this parameter comes after line {asked}, which asks about a model. Move it up")
@@ -71,7 +72,7 @@ def _parameter(scope: Scope, line: Line) -> None:
         span = scope.interval(scope.evaluate(written))
         if not all(end is None or _is_formula(end) for end in (span.low, span.high)):
             raise InputError("the ends of a range are numbers, or formulas in earlier parameters")
-        scope.declare(target.value, Formula([target.value]))
+        scope.declare(target.value, Formula(parameter(target.value)))
         ranges[target.value] = Interval(span.low, span.high, span.low_closed, span.high_closed)
     where += [as_statement(scope.statement(node)) for node in conditions]
     scope.file.model_options["parameters"] = Parameters(ranges, where)
@@ -92,7 +93,7 @@ def _calculate(scope: Scope, sign: str, *operands: Any) -> Any:
 
 @words.operator("<min> <max> <abs>", "Formula")
 def _extreme(scope: Scope, name: str, *operands: Any) -> Any:
-    from exact.theorems.formulas import maximum, minimum
+    from exact.core.parameters.formulas import maximum, minimum
 
     if not all(map(_is_formula, operands)):
         return NotImplemented
@@ -127,7 +128,7 @@ def judged(scope: Scope, verdict: Verdict, node: Node, *, negated: bool) -> Trut
 
 def _quantified(every: bool, scope: Scope, line: Line) -> Any:
     """Whether the statement is true for every value, or for some. A refutation is about its negation."""
-    from exact.theorems.formulas import Statement
+    from exact.core.parameters.formulas import Statement
     from exact.theorems.verdicts import quantified
 
     require_always(scope)

@@ -6,15 +6,17 @@ import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
-from exact.checker.kernel.formulas import MAX_PARAMETERS
+from exact.core.parameters.expressions import parameter, parameter_name, rational_of
+from exact.core.parameters.formulas import Formula, Statement, formula, statement
 from exact.core.tables import Table, Tabular
+from exact.core.terms import Apply, Sort
 from exact.errors import InputError, LimitError, suggestion
 from exact.numbers.intervals import Interval
-from exact.numbers.rationals import excerpt, rational
-from exact.theorems.formulas import Formula, Statement, formula, parameter_name, statement
+from exact.numbers.rationals import excerpt
 
+MAX_PARAMETERS = 64
 _INTERVAL = re.compile(r"\s*([\[(])([^,]+),([^,]+)([\])])\s*")
 _INFINITE = ("inf", "+inf", "oo", "∞")
 
@@ -36,8 +38,7 @@ def _range(written: Any) -> Interval[Any]:
 
 def _number(end: Any) -> Fraction | None:
     """An end of a range, if it is a plain number."""
-    found = None if end is None else formula(end)
-    return None if found is None or found.names or found.leaves or found.tokens[1:] else rational(found.code)
+    return None if end is None else rational_of(formula(end).term)
 
 
 class Parameters(Tabular):
@@ -89,7 +90,7 @@ class Parameters(Tabular):
                     raise InputError(f"sympy takes {name} to be {word}, but its range is {self._texts[name]}")
         for end, relation in ((low, ">=" if closed[0] else ">"), (high, "<=" if closed[1] else "<")):
             if end is not None:
-                self.conditions.append(Statement([name, *end.tokens, relation]))
+                self.conditions.append(Statement(Apply(relation, [parameter(name), end.term], Sort.TRUTH)))
 
     def middle(self, name: str) -> Fraction:
         """The middle of a parameter's range if both ends are numbers, and otherwise 0."""
@@ -112,7 +113,7 @@ class Parameters(Tabular):
 
     def __getitem__(self, symbol: Any) -> Formula:
         self.require([name := parameter_name(symbol)])
-        return Formula([name], self)
+        return Formula(parameter(name), self)
 
     def joined(self, other: Parameters) -> Parameters:
         """These and the other parameters, under the conditions of both."""
@@ -135,6 +136,8 @@ class Parameters(Tabular):
     def around(self, names: Iterable[str]) -> Parameters:
         """These parameters, and those to which a condition ties them."""
         self.require(kept := set(names))
+        if len(kept) == len(self.symbols):
+            return self
         for _ in self.symbols:
             kept.update(*[condition.names for condition in self.conditions if condition.names & kept])
         ranges = {symbol: self._ranges[name] for name, symbol in self.symbols.items() if name in kept}
@@ -151,6 +154,9 @@ class Parameters(Tabular):
         return Table(", ".join(self._texts.values()) + f" where {where}" * bool(where))
 
 
-def declared(parameters: Any) -> Parameters:
+ParametersLike: TypeAlias = Parameters | Mapping[Any, Any]
+
+
+def declared(parameters: ParametersLike) -> Parameters:
     """Parameters from themselves, or from a dict of ranges."""
     return parameters if isinstance(parameters, Parameters) else Parameters(parameters)

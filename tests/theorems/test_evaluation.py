@@ -1,4 +1,4 @@
-"""The search uses the checker's evaluator and case split, so both are compared with Python's own arithmetic."""
+"""The evaluators and the case splits of the search and of the checker, against Python's own arithmetic."""
 
 import operator
 from fractions import Fraction
@@ -7,9 +7,11 @@ from random import Random
 
 import pytest
 
-from exact import Parameters, maximum, minimum, verify
+from exact import EveryModel, Parameters, Space, maximum, minimum, verify
 from exact.checker.kernel.cases import CONSTANT, failures
-from exact.theorems.formulas import Formula, formula
+from exact.core.parameters.expressions import Workspace, code_of
+from exact.core.parameters.formulas import formula
+from exact.theorems import cases as search
 
 RELATIONS = [operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt]
 NEAR = [0, Fraction(1, 10**30), Fraction(-1, 10**30)]
@@ -56,8 +58,11 @@ def test_a_statement_has_its_own_truth_at_and_beside_each_breakpoint(seed):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_the_cases_hold_exactly_where_the_statement_is_false(seed):
-    asked, truth = statement(Random(seed), [Formula(["#0"]), Formula(["#1"])], seed % 3, linear=True)
-    cases = failures(asked.code, Fraction)
+    unknowns = [EveryModel(Space("ab")).lower(gamble) for gamble in ([1, 0], [0, 1])]
+    asked, truth = statement(Random(seed), unknowns, seed % 3, linear=True)
+    places = {unknown.leaves[0]: place for place, unknown in enumerate(unknowns)}
+    cases = failures(code_of(asked.term, places), Fraction)
+    assert search.failures(asked.term, places, Workspace([], [])) == cases
 
     def is_met(form, strict, at):
         value = sum(factor * (1 if place == CONSTANT else at[place]) for place, factor in form.items())

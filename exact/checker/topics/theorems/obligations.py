@@ -1,0 +1,57 @@
+"""The signs that the check of one piece's proof will ask for. A search uses them to choose its cells.
+
+Nothing here has to be trusted, since no certificate is accepted through it.
+"""
+
+from typing import NamedTuple
+
+from ...kernel.cells import spot
+from ...kernel.formulas import Field
+from ...kernel.rational_functions import Cell, Key
+from ...reading import Json, Rejected
+from .parameters import is_stated, outcome
+
+
+class Obligations(NamedTuple):
+    """Polynomials, as the powers and coefficient of each term, with the signs under which a proof is accepted.
+
+    The proof has the outcome that was expected if it ``agrees``. It is not accepted at all if there is a ``failure``.
+    """
+
+    signs: list[tuple[list[tuple[tuple[int, ...], int]], frozenset[int]]]
+    agrees: bool
+    failure: str = ""
+
+
+class _Recorder(Cell):
+    """Answers as a point does, and notes the signs that would give the same answers."""
+
+    def __init__(self, point: Cell) -> None:
+        self.point = point
+        self.asked: dict[Key, tuple[set[int], set[int]]] = {}
+
+    def holds(self, key: Key, allowed: set[int]) -> bool:
+        sign, same = self.asked.get(key) or (self.point.signs(key), {-1, 0, 1})
+        holds = sign <= allowed
+        self.asked[key] = sign, same & allowed if holds else same - allowed
+        return holds
+
+
+class Examiner:
+    """Follows proofs of a problem of the kinds ``parameters.*``, one point at a time."""
+
+    def __init__(self, problem: Json) -> None:
+        self.problem, self.field = problem, Field(problem["parameters"])
+
+    def at(self, point: Json, proof: Json, expected: Json) -> Obligations:
+        field = self.field
+        try:
+            field.cell = recorder = _Recorder(spot(field, point))
+            agrees = is_stated(field, outcome(field, self.problem, proof), expected)
+        except Rejected as failure:
+            return Obligations([], False, str(failure))
+        signs = [
+            ([(tuple(field.powers(monomial)), c) for monomial, c in key], frozenset(same))
+            for key, (_, same) in recorder.asked.items()
+        ]
+        return Obligations(signs, agrees)

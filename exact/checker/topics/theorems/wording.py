@@ -1,0 +1,32 @@
+"""Problems whose numbers are formulas, written for a person."""
+
+from ...kernel.formulas import RATIONAL, infix
+from ...printing import listed, named, show
+from ...reading import Json, Space, literal
+from ..desirability.stated import Model
+
+_NUMBERS = ("gamble", "given", "event", "measure", "points", "values", "optimism")
+
+
+def shown_model(written: Json) -> Model:
+    """A model that is only to be printed, with its formulas as text."""
+    model = Model(
+        written | {"assessments": []}, lambda code: literal(code) if RATIONAL.fullmatch(code) else infix(code)
+    )
+    model.assessments = written["assessments"]
+    return model
+
+
+def outline(part: Json, key: str = "") -> str:
+    """Any part of a problem, key by key."""
+    if key == "space":
+        return str(Space(part))
+    if isinstance(part, dict) and "assessments" in part:
+        return f"the model {shown_model(part)}\n"
+    if isinstance(part, dict):
+        return f"({', '.join(f'{named(name)}: {outline(value, name)}' for name, value in part.items())})"
+    if isinstance(part, list):
+        return f"[{listed((outline(item, key) for item in part), len(part))}]"
+    if isinstance(part, str):
+        return infix(part) if key in _NUMBERS else named(part)
+    return show(part)

@@ -1,0 +1,44 @@
+"""What lets an answer be used as its sympy expression."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+
+class Expressible:
+    """Something with a sympy ``expression``. Results are plain sympy objects, which carry no proof."""
+
+    @property
+    def expression(self) -> Any:
+        raise NotImplementedError
+
+    def subs(self, *substitutions: Any, **options: Any) -> Any:
+        """The sympy expression after sympy's ``subs``. Unlike ``at``, this does not check the range.
+
+        A parameter is known by its name, whatever the symbol that stands for it assumes.
+        """
+        import sympy
+
+        given = substitutions[0] if len(substitutions) == 1 else [substitutions]
+        pairs = list(given.items() if isinstance(given, Mapping) else given)
+        own = {symbol.name: symbol for symbol in self.expression.free_symbols}
+
+        def renamed(part: Any) -> Any:
+            if isinstance(part, str):
+                return own.get(part, part)
+            if not isinstance(part, sympy.Basic):
+                return part
+            return part.xreplace({symbol: own.get(symbol.name, symbol) for symbol in part.free_symbols})
+
+        changes = [(renamed(old), new) for old, new in pairs]
+        return self.expression.subs(dict(changes) if isinstance(given, Mapping) else changes, **options)
+
+    def simplify(self, **options: Any) -> Any:
+        """The sympy expression, simplified by sympy."""
+        return self.expression.simplify(**options)
+
+    def _latex(self, printer: Any) -> Any:
+        return printer._print(self.expression)
+
+    _pretty = _latex

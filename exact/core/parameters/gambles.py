@@ -1,0 +1,150 @@
+"""Gambles and measures whose values are formulas. They have a ``vector`` only while a question is being solved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from exact.core.gambles import Gamble
+from exact.core.measures import Measure
+from exact.core.parameters.expressions import workspace
+from exact.core.parameters.formulas import (
+    Formula,
+    Symbolic,
+    conjunction,
+    formula,
+    maximum,
+    minimum,
+    provided,
+    scalar,
+    together,
+    total,
+)
+from exact.core.tables import label, listed
+from exact.core.terms import Term
+from exact.core.valued import is_table
+from exact.numbers.rationals import rational, shorten, text
+from exact.numbers.vectors import Vector
+
+if TYPE_CHECKING:
+    from exact.core.spaces import EventLike, GambleLike, Outcome, Space
+
+
+class Entries:
+    """A number or a formula for each outcome."""
+
+    def __init__(self, space: Space, entries: Iterable[Fraction | Formula]) -> None:
+        self.space, self.entries = space, tuple(entries)
+
+    @cached_property
+    def formulas(self) -> Symbolic:
+        return together(entry for entry in self.entries if isinstance(entry, Formula))
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        return tuple(formula(entry).term for entry in self.entries)
+
+    @property
+    def vector(self) -> Vector:
+        point = workspace(lambda: f"numbers are needed here, but {self._listed()} holds a parameter")
+        return point.kept(self, self._at_point)
+
+    def _at_point(self) -> Vector:
+        return Vector.of(list(map(rational, self.entries)))
+
+    def _listed(self, most: int = 4) -> str:
+        shown = (shorten(entry.text if isinstance(entry, Formula) else text(entry)) for entry in self.entries)
+        return f"[{listed(shown, len(self.entries), most)}]"
+
+    def __getitem__(self, outcome: Outcome) -> Any:
+        return self.entries[self.space.index(outcome)]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.entries)
+
+    def to_json(self) -> list[str]:
+        return [entry.code if isinstance(entry, Formula) else text(entry) for entry in self.entries]
+
+    def __eq__(self, other: object) -> bool:
+        if is_table(other):
+            other = (self.space.gamble if isinstance(self, Gamble) else self.space.measure)(other)
+        return type(other) is type(self) and (self.space, self.terms) == (other.space, other.terms)
+
+    def __hash__(self) -> int:
+        return hash(self.terms)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.space, self.entries)
+
+
+class ParametricGamble(Entries, Gamble):  # type: ignore[override]
+    """A gamble with a formula among its values."""
+
+    def min(self) -> Any:
+        return minimum(*self.entries)
+
+    def max(self) -> Any:
+        return maximum(*self.entries)
+
+    def map(self, function: Callable[[Any], Any]) -> Gamble:
+        return self.space.gamble([function(value) for value in self.entries])
+
+    def __pow__(self, exponent: int) -> Gamble:
+        return self.map(lambda value: formula(value) ** exponent)
+
+    def pulled_back(self, space: Space, indices: Iterable[int]) -> Gamble:
+        return parametric_gamble(space, [self.entries[index] for index in indices])
+
+    @cached_property
+    def linear_parts(self) -> list[tuple[Fraction | Formula, Gamble]]:
+        """Factors and gambles with numbers, whose products sum to it. So a linear map need only take numbers."""
+        varying = {term: entry for term, entry in zip(self.terms, self.entries) if isinstance(entry, Formula)}
+        constant = self.space.gamble([0 if isinstance(entry, Formula) else entry for entry in self.entries])
+        events = (self.space.gamble([int(term == own) for own in self.terms]) for term in varying)
+        return [(Fraction(1), constant), *zip(varying.values(), events)]
+
+    def __str__(self) -> str:
+        return self._listed(12)
+
+
+class ParametricMeasure(Entries, Measure):  # type: ignore[override]
+    """A mass function with a formula among its masses. That it is one is checked wherever it is used."""
+
+    def _at_point(self) -> Vector:
+        rational(self.guarded(0))
+        return super()._at_point()
+
+    def guarded(self, value: object) -> Formula:
+        """The value, defined only where the masses are nonnegative and sum to 1."""
+        signs = (formula(mass) >= 0 for mass in self.entries)
+        return provided(value, conjunction([total(self.entries) == 1, *signs]))
+
+    def __getitem__(self, outcome: Outcome) -> Any:
+        return self.guarded(super().__getitem__(outcome))
+
+    def expectation(self, gamble: GambleLike) -> Any:
+        return self.guarded(total(mass * value for mass, value in zip(self, self.space.gamble(gamble))))
+
+    def given(self, event: EventLike) -> Measure:
+        condition = self.space.event(event)
+        chance = self.expectation(condition)
+        return ParametricMeasure(self.space, [mass * inside / chance for mass, inside in zip(self, condition)])
+
+    def __str__(self) -> str:
+        masses = (f"{label(outcome)}: {formula(mass).text}" for outcome, mass in self.items())
+        return f"({listed(masses, self.space.size)})"
+
+
+def parametric_gamble(space: Space, values: Sequence[object]) -> Gamble:
+    """The gamble with these values, which is an ordinary one if no parameter is left in them."""
+    entries = list(map(scalar, values))
+    is_plain = not any(isinstance(entry, Formula) for entry in entries)
+    return space.gamble(entries) if is_plain else ParametricGamble(space, entries)
+
+
+def parametric_measure(space: Space, masses: Sequence[object]) -> Measure:
+    entries = list(map(scalar, masses))
+    is_plain = not any(isinstance(entry, Formula) for entry in entries)
+    return space.measure(entries) if is_plain else ParametricMeasure(space, entries)

@@ -1,0 +1,280 @@
+"""Questions whose arguments hold parameters.
+
+No question has a second implementation for them. It is put off as a leaf of a formula, and asked again in the
+ordinary way at each point that the driver visits, where each formula stands for a rational function.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial, wraps
+from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
+
+from exact.core.answers import Answer, Bounds, Evidence, Value, Verdict
+from exact.core.certificates import Certificate, Json
+from exact.core.gambles import Gamble
+from exact.core.measures import Measure
+from exact.core.parameters.expressions import Leaf, workspace
+from exact.core.parameters.formulas import Formula, Statement, Symbolic, conjunction, scalar, together, total
+from exact.core.parameters.gambles import Entries
+from exact.core.parameters.ranges import ParametersLike, declared
+from exact.core.tables import label
+from exact.core.terms import Apply, Constant, Sort, number
+from exact.errors import ExactError, InputError, ParameterError
+from exact.numbers.rational_functions import Element, RationalFunction, current_point
+from exact.numbers.rationals import text
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Undecidable(Exception):
+    """No method here settles the question at this point."""
+
+
+class NotDecided(ExactError):
+    """No formula is known for a part of the range."""
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The ``labels`` of some options, and whether a decision keeps each."""
+
+    labels: tuple[str, ...]
+    kept: tuple[bool, ...]
+
+    def __getitem__(self, place: int) -> bool:
+        return self.kept[place]
+
+    def __str__(self) -> str:
+        return f"{{{', '.join(name for name, is_kept in zip(self.labels, self.kept) if is_kept)}}}"
+
+
+class Solution(NamedTuple):
+    """The answer to a question around a point. The numbers in its certificate are formulas."""
+
+    value: Element | bool | Chosen
+    certificate: Certificate
+
+
+class Question(Leaf):
+    """What ``ask`` answers at a point. ``subject`` names it, and lists all else that the answer depends on."""
+
+    def __init__(self, words: str, ask: Callable[[], Answer], subject: Iterable[object], inputs: Symbolic) -> None:
+        self.text, self.ask, self.subject = words, ask, tuple(subject)
+        self.names, self.earlier = inputs.names, tuple(inputs.leaves)
+
+    @property
+    def key(self) -> Hashable:
+        return _identity(self.subject)
+
+    def solve(self) -> Solution:
+        """The answer at the current point."""
+        answer = self.ask()
+        if isinstance(answer, Bounds) or answer.evidence.is_unproved:
+            raise Undecidable(answer.reason)
+        certificate = answer.certificate
+        if isinstance(answer, Verdict):
+            return Solution(bool(answer), certificate)
+        if isinstance(answer, RationalFunction):
+            return Solution(RationalFunction(answer.top, answer.bottom), certificate)
+        if isinstance(answer, Fraction):
+            return Solution(Fraction(answer), certificate)
+        labels = tuple(option["name"] for option in certificate.problem["options"])
+        return Solution(Chosen(labels, tuple(name in certificate.answer for name in labels)), certificate)
+
+
+def _identity(part: object) -> Hashable:
+    """What is equal for two arguments only if they mean the same. A model is known by being the same object."""
+    if isinstance(part, Symbolic):
+        return part.term
+    if isinstance(part, Mapping):
+        return _identity(tuple(part.items()))
+    if isinstance(part, tuple | list):
+        return tuple(map(_identity, part))
+    return (type(part).__name__, part) if isinstance(part, Gamble | Measure | str | int | Fraction) else id(part)
+
+
+def formulas_in(*parts: object) -> Iterator[Symbolic]:
+    """The formulas in some numbers, gambles, measures and models, and in lists and dicts of them."""
+    for part in parts:
+        if isinstance(part, Mapping | tuple | list):
+            yield from formulas_in(*(part.values() if isinstance(part, Mapping) else part))
+        elif isinstance(held := part if isinstance(part, Symbolic) else getattr(part, "formulas", None), Symbolic):
+            yield held
+
+
+def varies(*parts: object) -> bool:
+    """Whether any of these holds a parameter."""
+    return any(held.names for held in formulas_in(*parts))
+
+
+def with_ranges(held: Iterable[Symbolic], parameters: ParametersLike | None = None) -> Symbolic:
+    """Formulas as one tuple. If any range is known, that of each of their parameters must be."""
+    formulas = together(held, None if parameters is None else declared(parameters))
+    if formulas.parameters and formulas.parameters.symbols:
+        formulas.parameters.require(formulas.names)
+    return formulas
+
+
+class per_point(cached_property[Result]):
+    """A cached property. If the ``formulas`` of the object hold parameters, it lasts only while the point stays."""
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Result:  # type: ignore[override]
+        if instance is None or not varies(instance):
+            return cast(Result, super().__get__(instance, owner))
+        values: dict[object, Result] = workspace("this needs numbers only, but it holds a parameter").kept(
+            instance, dict
+        )
+        if self not in values:
+            values[self] = self.func(instance)
+        return values[self]
+
+
+class Selection(Symbolic):
+    """The options that a decision keeps, where that depends on parameters. ``solved()`` lists them on each piece."""
+
+    options: tuple[Hashable, ...]
+
+    def contains(self, option: Hashable) -> Statement:
+        """The statement that the option of this name is kept."""
+        if option not in self.options:
+            raise InputError(f"{label(option)} is not one of the options")
+        return self.keeps(self.options.index(option))
+
+    def keeps(self, place: int) -> Statement:
+        """The statement that the option at this position is kept."""
+        return Statement(Apply("[]", [self.term, number(place)], Sort.TRUTH), self.parameters)
+
+    def equals(self, options: Iterable[Hashable]) -> Statement:
+        """The statement that these options are kept, and no others."""
+        wanted = list(options)
+        others = (~self.contains(option) for option in self.options if option not in wanted)
+        return conjunction([*map(self.contains, wanted), *others])
+
+    def __eq__(self, other: Any) -> Statement:  # type: ignore[override]
+        if isinstance(other, str) or not isinstance(other, list | tuple | set | frozenset):
+            raise InputError("a choice that depends on parameters can be compared with a list of options")
+        return self.equals(other)
+
+    def __ne__(self, other: Any) -> Statement:  # type: ignore[override]
+        return ~self.__eq__(other)
+
+    __hash__ = Symbolic.__hash__
+
+    def __contains__(self, option: Hashable) -> bool:
+        return bool(self.contains(option))
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return (option for option in self.options if option in self)
+
+    def __bool__(self) -> NoReturn:
+        raise InputError("a choice is neither true nor false. Ask what it contains")
+
+
+_WRAPPERS: dict[Sort, type[Symbolic]] = {Sort.NUMBER: Formula, Sort.TRUTH: Statement, Sort.SET: Selection}
+
+
+def deferred(
+    sort: Sort,
+    words: str,
+    ask: Callable[[], Answer],
+    subject: Iterable[object],
+    parameters: ParametersLike | None = None,
+) -> Any:
+    """The formula, statement or selection that is the answer to a question."""
+    parts = tuple(subject)
+    inputs = with_ranges(formulas_in(*parts), parameters)
+    return _WRAPPERS[sort](Constant(Question(words, ask, parts, inputs), sort), inputs.parameters)
+
+
+def closed_form(problem: Json, value: Element) -> Value:
+    """The answer to a question that needs no proof, since the checker works it out again."""
+    return Value(value, Evidence(lambda: Certificate(problem, text(value), {}), ""))  # type: ignore[arg-type]
+
+
+def lifted(sort: Sort) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """Let a question take parameters wherever it takes numbers. ``sort`` is that of its answer.
+
+    Its first argument is what it is asked of. That must read the others in ``_argument(name, value)``, so that
+    no list or function of the user's is read later. The question's code must suit any ordered field.
+    """
+
+    def decorate(question: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        @wraps(question)
+        def ask(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+            try:
+                return question(*arguments, **options)
+            except ParameterError as error:
+                if current_point():
+                    raise
+                lack = error
+            found: Result = _put_off(sort, ask, arguments, options, lack)
+            return found
+
+        return ask
+
+    return decorate
+
+
+def _put_off(
+    sort: Sort, question: Callable[..., Any], arguments: tuple[Any, ...], options: dict[str, Any], lack: ParameterError
+) -> Any:
+    from inspect import signature
+
+    bound = signature(question).bind(*arguments, **options)
+    bound.apply_defaults()
+    (_, subject), *others = bound.arguments.items()
+    if not hasattr(subject, "_argument"):
+        raise lack
+    read: dict[str, Any] = {name: None if value is None else subject._argument(name, value) for name, value in others}
+    if not varies(subject, read):
+        raise lack
+    words = _words(question.__name__, read)
+    found = deferred(sort, words, partial(question, subject, **read), [question, subject, read])
+    if isinstance(found, Selection):
+        found.options = tuple(read["options"])
+    return found
+
+
+def _words(question: str, read: Mapping[str, object]) -> str:
+    """A question as a claim file asks it."""
+    word = "regular_" * (read.get("rule") == "regular") + question.removeprefix("is_")
+    if "other" in read:
+        return f"the first model {word} the second"
+    about = [str(read[name]) for name in ("gamble", "measure", "event", "n", "given") if read.get(name) is not None]
+    return f"{word}({' | '.join(about)})" if about else word
+
+
+def read_argument(name: str, value: Any, gamble: Callable[[Any], Gamble]) -> object:
+    """The arguments that have the same name and meaning in every question, given the way to read a gamble."""
+    if name == "gamble":
+        return gamble(value)
+    if name == "options":
+        if isinstance(value, Iterator):
+            raise InputError("with parameters, give the options as a dict or a list")
+        return {key: gamble(each) for key, each in (value.items() if isinstance(value, Mapping) else enumerate(value))}
+    return scalar(value) if name == "optimism" else value
+
+
+def within_ranges(part: Any, parameters: Any) -> Any:
+    """A number, formula or gamble whose formulas know these ranges."""
+    if isinstance(part, Entries):
+        return type(part)(part.space, (within_ranges(entry, parameters) for entry in part.entries))
+    if isinstance(part, Formula) and part.parameters is not parameters:
+        return Formula(part.term, parameters)
+    return part
+
+
+def require_defined(held: Iterable[Symbolic], parameters: ParametersLike | None) -> None:
+    """Raise, with the value at which it happens, if a formula divides by zero in the range."""
+    parts = (
+        Formula(part) for each in held for part in (each.term.parts if each.term.sort is Sort.TUPLE else [each.term])
+    )
+    doubtful = total({part.term: part for part in parts if part.may_be_undefined and not part.leaves}.values())
+    if doubtful.names and parameters is not None:
+        with suppress(NotDecided):
+            doubtful.solved(parameters)

@@ -1,0 +1,136 @@
+"""The ways in which a statement about some unknown numbers can be false, as systems of linear inequalities.
+
+The order of the cases is part of the certificate's format.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial, reduce
+from itertools import product
+from typing import Any, TypeAlias, TypeVar
+
+from exact.core.parameters.expressions import Leaf, Workspace, operate
+from exact.core.parameters.questions import Undecidable
+from exact.core.terms import Apply, Constant, Term, fold
+from exact.errors import LimitError
+from exact.numbers.rational_functions import Element
+
+MAX_CASES = 10_000
+CONSTANT = -1
+
+Form: TypeAlias = dict[int, Element]  # from the position of an unknown, or CONSTANT, to its factor
+Case: TypeAlias = tuple[tuple[Form, bool], ...]  # each form is nonnegative, or positive if it is marked
+Item = TypeVar("Item")
+
+
+class NotLinear(Undecidable):
+    """Unknowns are multiplied or divided."""
+
+
+def _pairs(first: list[Item], second: list[Item]) -> list[tuple[Item, Item]]:
+    if len(first) * len(second) > MAX_CASES:
+        raise LimitError(f"a claim may split into at most {MAX_CASES:,} cases")
+    return list(product(first, second))
+
+
+def _plus(first: Form, factor: int, second: Form) -> Form:
+    return {place: first.get(place, Fraction(0)) + factor * second.get(place, 0) for place in first | second}
+
+
+@dataclass
+class _Truth:
+    true: list[Case]
+    false: list[Case]
+
+    def __invert__(self) -> _Truth:
+        return _Truth(self.false, self.true)
+
+    def __and__(self, other: _Truth) -> _Truth:
+        return _Truth([x + y for x, y in _pairs(self.true, other.true)], self.false + other.false)
+
+
+@dataclass
+class _Linear:
+    """A number that is each form in its case."""
+
+    branches: list[tuple[Case, Form]]
+
+    def times(self, factor: Element) -> _Linear:
+        return _Linear([(case, {i: factor * x for i, x in form.items()}) for case, form in self.branches])
+
+    def plus(self, sign: int, other: _Linear) -> _Linear:
+        return _Linear([(x + y, _plus(f, sign, g)) for (x, f), (y, g) in _pairs(self.branches, other.branches)])
+
+    def at_least(self, other: _Linear) -> _Truth:
+        gaps = self.plus(-1, other).branches
+        true = [(*case, (gap, False)) for case, gap in gaps]
+        return _Truth(true, [(*case, (_plus({}, -1, gap), True)) for case, gap in gaps])
+
+    def extreme(self, other: _Linear, *, greatest: bool) -> _Linear:
+        branches: list[tuple[Case, Form]] = []
+        for (x, f), (y, g) in _pairs(self.branches, other.branches):
+            for kept, rival in ((f, g), (g, f)):
+                lead = _plus(kept, -1, rival) if greatest else _plus(rival, -1, kept)
+                branches.append(((*x, *y, (lead, False)), kept))
+        return _Linear(branches)
+
+
+_OPERATIONS: dict[str, Any] = {
+    "+": lambda x, y: x.plus(1, y),
+    "-": lambda x, y: x.plus(-1, y),
+    "neg": lambda x: x.times(-1),
+    "min": lambda x, y: x.extreme(y, greatest=False),
+    "max": lambda x, y: x.extreme(y, greatest=True),
+    "abs": lambda x: x.extreme(x.times(-1), greatest=True),
+    ">=": lambda x, y: x.at_least(y),
+    "<=": lambda x, y: y.at_least(x),
+    "<": lambda x, y: ~x.at_least(y),
+    ">": lambda x, y: ~y.at_least(x),
+    "=": lambda x, y: x.at_least(y) & y.at_least(x),
+    "!=": lambda x, y: ~(x.at_least(y) & y.at_least(x)),
+    "and": lambda x, y: x & y,
+    "or": lambda x, y: ~(~x & ~y),
+    "implies": lambda x, y: ~(x & ~y),
+    "not": lambda x: ~x,
+}
+
+
+def _is_known(value: object) -> bool:
+    return not isinstance(value, _Linear | _Truth)
+
+
+def _split(value: Any) -> Any:
+    if isinstance(value, bool):
+        return _Truth([()], []) if value else _Truth([], [()])
+    return _Linear([((), {CONSTANT: value})]) if _is_known(value) else value
+
+
+def _applied(operator: str, *values: Any) -> Any:
+    if all(map(_is_known, values)):
+        return operate(operator, values)
+    if operator == "*" and _is_known(values[0]):
+        return values[1].times(values[0])
+    if operator in ("*", "/") and _is_known(values[1]):
+        return values[0].times(operate(operator, [Fraction(1), values[1]]))
+    if operator not in _OPERATIONS:
+        raise NotLinear("the claim is not linear in the previsions")
+    return _OPERATIONS[operator](*map(_split, values))
+
+
+def failures(claim: Term, unknowns: Mapping[Leaf, int], point: Workspace) -> list[Case]:
+    """Cases, one of which holds exactly when the claim is false. The point must be the current one."""
+
+    def combine(node: Term, parts: list[Any]) -> Any:
+        if isinstance(node, Apply) and node.operator in ("neg", "not", "abs"):
+            return _applied(node.operator, *parts)
+        if isinstance(node, Apply):
+            return reduce(partial(_applied, node.operator), parts)
+        if isinstance(node, Constant) and node.value in unknowns:
+            return _Linear([((), {unknowns[node.value]: Fraction(1)})])  # type: ignore[index]
+        return parts[0] if parts else point.evaluate(node)
+
+    false: list[Case] = _split(fold(claim, combine)).false
+    return false
