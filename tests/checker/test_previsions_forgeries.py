@@ -10,6 +10,7 @@ from exact import (
     P,
     Space,
     desirable,
+    gamma_maximax,
     gamma_maximin,
     hurwicz,
     interval_dominance,
@@ -83,7 +84,8 @@ def test_the_dirichlet_set_is_the_one_stated():
 
 
 @pytest.mark.parametrize(
-    "choose", [gamma_maximin, interval_dominance, maximal, lambda *given: hurwicz(*given, optimism="3/4")]
+    "choose",
+    [gamma_maximin, gamma_maximax, interval_dominance, maximal, lambda *given: hurwicz(*given, optimism="3/4")],
 )
 def test_no_other_options_can_be_chosen(choose):
     choice = choose(PROCESS, OPTIONS)
@@ -101,3 +103,32 @@ def test_each_prevision_is_about_its_options(model):
     swapped = [part | {"pair": part["pair"][::-1]} for part in parts["differences"]]
     assert rejected(forged(choice, {"answer": ["cash"], "proof.differences": swapped}), "not the difference")
     assert rejected(forged(choice, {"proof.differences": []}), "may be unbeaten")
+
+
+@pytest.mark.parametrize(
+    ("changes", "because"),
+    [
+        ({"problem.optimism": "2"}, "optimism"),
+        ({"problem.optimism": "-1"}, "optimism"),
+        ({"problem.options.2.name": "cash"}, "same name"),
+        ({"answer": []}, "not in order"),
+        ({"answer": ["same", "same"]}, "not in order"),
+        ({"problem.of.side": "upper"}, "side"),
+        ({"proof.lower.0.question.space": COIN.to_json()}, "space"),
+    ],
+)
+def test_a_decision_is_stated_once_and_in_range(changes, because):
+    assert rejected(forged(hurwicz(PROCESS, OPTIONS, optimism="3/4"), changes), because)
+
+
+def test_a_verdict_skips_no_part_of_its_problem():
+    assert skips_nothing(SET.is_desirable([3, -1]))
+
+
+def test_unit_gains_settle_only_a_marginal_gamble_in_a_credal_set():
+    losing = resting_on(SET.lower([1, -1]), "weakly_desirable", True)
+    losing["proof"]["units"] = document(SET.is_weakly_desirable([2, -1]))["proof"]["units"]
+    assert rejected(losing, "border")
+    process = resting_on(PROCESS.lower([2, -1]), "weakly_desirable", True)
+    process["proof"]["units"] = []
+    assert rejected(process, "not about a credal set")
