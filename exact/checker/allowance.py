@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
+from functools import cached_property
 
 STEPS, STEPS_PER_CHARACTER = 300_000_000, 500
 BYTES, BYTES_PER_CHARACTER = 600_000_000, 100
+MOST_GRANTED_STEPS, MOST_GRANTED_BYTES = 20_000_000_000, 8_000_000_000
 
 
 class TooCostly(Exception):
@@ -22,16 +24,19 @@ class _Account:
     """What is used, and what is allowed. The length of the certificate is measured only if the rest runs out."""
 
     def __init__(self, document: object, effort: float) -> None:
-        self._document, self._effort, self._is_measured = document, effort, False
+        self._document, self._effort = document, effort
         self.steps, self.most_steps = 0.0, effort * STEPS
         self.bytes, self.most_bytes = 0, effort * BYTES
+        self.granted_steps, self.granted_bytes = 0.0, 0
+
+    @cached_property
+    def _characters(self) -> int:
+        return len(json.dumps(self._document, separators=(",", ":")))
 
     def require_within(self, more_bytes: int = 0) -> None:
-        if not self._is_measured:
-            characters = len(json.dumps(self._document, separators=(",", ":")))
-            self.most_steps += self._effort * STEPS_PER_CHARACTER * characters
-            self.most_bytes += self._effort * BYTES_PER_CHARACTER * characters
-            self._is_measured = True
+        """Look at the rest of the allowance, once the fixed part is used up."""
+        self.most_steps = self._effort * (STEPS + STEPS_PER_CHARACTER * self._characters + self.granted_steps)
+        self.most_bytes = self._effort * (BYTES + BYTES_PER_CHARACTER * self._characters + self.granted_bytes)
         if self.steps > self.most_steps:
             raise TooCostly("work")
         if self.bytes + more_bytes > self.most_bytes:
@@ -72,6 +77,16 @@ def spend(count: float, bits: int = 0, other: int = 0) -> None:
 
 def _bytes(count: int, bits: int) -> int:
     return count * (40 + bits // 7 if bits else 8)
+
+
+def grant(steps: float, count: int = 0, bits: int = 0) -> None:
+    """Allow for the work and the numbers that one large object takes, which is within the product's limits.
+
+    Only the largest grant counts, so that repeating an object earns nothing.
+    """
+    if account := _account.get():
+        account.granted_steps = max(account.granted_steps, min(steps, MOST_GRANTED_STEPS))
+        account.granted_bytes = max(account.granted_bytes, min(_bytes(count, bits), MOST_GRANTED_BYTES))
 
 
 def room(count: int, bits: int = 0) -> None:

@@ -24,7 +24,8 @@ def consistent(model):
 def exchangeable(space, length, values, count=1, stop=1):
     gamble = {"on": [{"name": "X", "spans": [[1, stop]]}], "values": values}
     frame = {"type": "exchangeable", "groups": [{"name": "X", "space": space, "length": length}]}
-    return consistent({"frame": frame, "assessments": [{"type": "desirable", "gamble": gamble}] * count})
+    problem, _, _ = consistent({"frame": frame, "assessments": [{"type": "desirable", "gamble": gamble}] * count})
+    return problem, False, {"stakes": dict.fromkeys(map(str, range(count)), "1")}
 
 
 def repeated(part, count):

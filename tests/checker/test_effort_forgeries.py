@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from exact import Exchangeable, InputError, Space, verify
+from exact import Adaptive, Exchangeable, InputError, P, Space, Variables, verify, weak_law
 from exact.checker import allowance as effort
 from exact.checker import judge
 from exact.cli.commands import main
@@ -36,10 +36,27 @@ def test_memory_is_counted_until_its_part_ends():
             effort.keep(100)
 
 
+def test_the_allowance_grows_with_the_largest_object_alone(monkeypatch):
+    """With hardly any fixed part left, each of these is accepted only because its size earns what it takes."""
+    die, coin = Space(range(4)), Space("ht")
+    x = Variables(die, 40)
+    sixes = [x.at(die.event([3]), number) for number in (1, 2, 3)]
+    urns = Exchangeable(die, 40, [P(sixes[0]) >= "1/8", P(sixes[0] * sixes[1]) <= "1/2"]).observe([0, 1])
+    coins = [coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])]
+    answers = [urns.upper(sixes[2]), Adaptive(coins).lower(weak_law(coins, 300, "1/20"))]
+    for name, value in {"STEPS": 50_000, "STEPS_PER_CHARACTER": 0, "BYTES": 100_000, "BYTES_PER_CHARACTER": 0}.items():
+        monkeypatch.setattr(effort, name, value)
+    for answer in answers:
+        assert verify(answer.certificate)
+        part = [answer.certificate.to_dict()[key] for key in ("problem", "answer", "proof")]
+        assert "more work" in judge(json.loads(json.dumps(written(*repeated(part, 40))))).message
+
+
 def test_a_greater_effort_checks_an_honest_certificate(tmp_path, monkeypatch, capsys):
     coin = Space("ht")
     certificate = Exchangeable(coin, 5000, []).avoids_nonpositivity().certificate
     monkeypatch.setattr(effort, "STEPS", 1000)
+    monkeypatch.setattr(effort, "MOST_GRANTED_STEPS", 0)
     monkeypatch.setattr(effort, "STEPS_PER_CHARACTER", 0)
     assert "not checked" in verify(certificate).reason
     assert verify(certificate, effort=1000)

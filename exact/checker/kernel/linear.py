@@ -19,7 +19,7 @@ from itertools import compress, count, repeat
 from operator import itemgetter, lt, mul, not_
 from typing import NamedTuple, TypeAlias
 
-from ..allowance import bits_of, keep, room, spend
+from ..allowance import bits_of, grant, keep, room, spend
 from ..printing import show
 from ..reading import (
     Json,
@@ -160,6 +160,7 @@ class Cone:
 
     def __init__(self, space: Space, bets: Sequence[Bet], number: Reader = rational) -> None:
         self.space, self.bets, self.number = space, bets, number
+        grant(40 * space.size, 3 * space.size, 64)
         spend(space.size + 8 * len(bets))
         self.zero = Vector([0] * space.size)
         self._bits = max((bet.bits for bet in bets), default=0)

@@ -11,12 +11,13 @@ from itertools import compress, repeat
 from operator import add, mul
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from ..allowance import bits_of, keep, room, spend
+from ..allowance import bits_of, grant, keep, room, spend
 from ..reading import Json, array, integer, require
 from .counts import number_of_count_vectors
 
 MAX_STATES = 10_000_000
 MAX_WORK = 600_000_000
+_PASSES = 6  # a proof may follow one graph for the witness, the bound and the condition, twice for a quotient
 TOO_LARGE = "the problem is too large to check"
 BEATEN = "some choice of measures may do better than the bound"
 
@@ -28,7 +29,9 @@ Key = TypeVar("Key", bound=Hashable)
 
 def afford(operations: int, bits: int = 0) -> None:
     """Reject a recursion that would take many minutes, before it starts."""
-    require(max(operations * (1 + bits // 2000), bits * bits // 2000) <= MAX_WORK, TOO_LARGE)
+    work = max(operations * (1 + bits // 2000), bits * bits // 2000)
+    require(work <= MAX_WORK, TOO_LARGE)
+    grant(_PASSES * work)
     spend(operations, bits // 4)
     spend(1, bits, bits)
 

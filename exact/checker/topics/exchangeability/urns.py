@@ -13,7 +13,7 @@ from math import comb, lgamma, prod
 from operator import add, mul, sub
 from typing import Any, NamedTuple, TypeAlias
 
-from ...allowance import bits_of, keep, room, spend
+from ...allowance import bits_of, grant, keep, room, spend
 from ...kernel.counts import Counts, count_vector_at, count_vectors, number_of_count_vectors
 from ...kernel.linear import Vector
 from ...printing import named
@@ -23,6 +23,7 @@ Terms: TypeAlias = dict[tuple[Counts, ...], Number]  # a coefficient for some co
 
 MAX_COUNTS = 10**8
 MAX_STEPS = 4 * 10**9
+_TABLES = 12  # about how many a proof works out: for its gamble, its condition, the bets that it uses, and their sums
 
 
 def listable(total: int, categories: int) -> int:
@@ -63,6 +64,7 @@ class Group:
         self.name, self.space = written["name"], Space(written["space"])
         self.categories, self.length = self.space.size, integer(written["length"], 1)
         self.size = listable(self.length, self.categories)
+        grant(4 * self.size * (self.categories + 15), 2 * self.size * (self.categories + 20))
         spend(20 * self.categories)
         self.observed = tuple(map(integer, array(written.get("observed", [0] * self.categories), self.categories)))
         require(sum(self.observed) < self.length, "no variable is left to predict")
@@ -261,6 +263,7 @@ class UrnSums(Sequence[Number]):
         self._term_bits = max(map(bits_of, terms.values()), default=0)
         self._way_bits = sum(_bits(group.length, count) for group, count in zip(groups, drawn))
         spend(1, self._way_bits, self._way_bits)
+        grant(_TABLES * (self._steps + 10 * self._size), _TABLES * self._size, self._way_bits + 64)
         self._single_steps = (len(terms) + 20) * sum(10 + group.categories for group in groups)
         self._singles_left = self._steps // self._single_steps  # after these, the table would have been cheaper
 

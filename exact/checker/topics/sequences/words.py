@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 from math import ceil
 from typing import Any
 
-from ...allowance import bits_of, keep, spend
+from ...allowance import bits_of, grant, keep, spend
 from ...printing import listed, show
 from ...reading import Json, Space, array, fields, integer, mass_function, rational, require
 
@@ -123,6 +123,7 @@ class Rule:
 
     def first(self, count: int) -> Iterator[int]:
         """The letters up to an index."""
+        grant(3 * min(count, 10**7) * (3 + self.depth))
         spend(count * (3 + self.depth))
         return islice(self.letters(), count)
 
