@@ -18,6 +18,8 @@ Most work needs only these names:
 >>> from exact import Model, P, Space
 >>> print(Model(Space("ab"), [P([1, 0]) >= "1/3"]).upper([0, 1]))
 2/3
+
+PYTEST_DONT_REWRITE: pytest is to leave this package as it is, although it comes with a plugin.
 """
 
 from __future__ import annotations

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +19,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_JOBS = 1024
+_MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more there
 _AHEAD = 4  # tasks sent out for each worker
 _CONNECTING = 10.0  # seconds to wait for a scheduler
 _PATIENCE = 30  # seconds to wait for a cluster that has no worker
@@ -57,7 +59,7 @@ class _Processes(_Spread):
     """Local processes. If one dies, the work that was lost is done again by new ones."""
 
     def __init__(self, size: int) -> None:
-        self.size = size
+        self.size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         self._start()
 
     def _start(self) -> None:

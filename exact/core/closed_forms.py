@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from exact.core.terms import Apply, Constant, Sort, Term, fold, number, walk
 from exact.errors import InputError, LimitError
-from exact.numbers.enclosures import ball, enclose
+from exact.numbers.enclosures import ball, enclose, working_precision
 from exact.numbers.rationals import power, rational, shorten
 
 MAX_ROOT = 1000
@@ -152,13 +152,11 @@ def _root(radicand: Fraction, degree: int) -> Closed:
 
 def compare(x: Closed, y: Closed | int) -> int:
     """The sign of ``x - y``."""
-    from flint import ctx
-
     other, bits = y if isinstance(y, ClosedForm) else Fraction(y), 64
     if not isinstance(x, ClosedForm) and not isinstance(other, ClosedForm):
         return (x > other) - (x < other)
     while x != other:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             gap = _ball(x) - _ball(other)
             if gap > 0 or gap < 0:
                 return 1 if gap > 0 else -1

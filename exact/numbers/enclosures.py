@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from math import ceil, floor
+from threading import RLock
 from typing import Any
 
 from exact.limits import require_digits
 from exact.numbers.algebraic import to_flint
+
+_precision_in_use = RLock()
+
+
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    """Compute with balls of that many bits. FLINT has one precision for the whole process, so threads take turns."""
+    from flint import ctx
+
+    with _precision_in_use, ctx.workprec(bits):
+        yield
 
 
 def ball(number: int | Fraction) -> Any:
@@ -20,12 +33,10 @@ def ball(number: int | Fraction) -> Any:
 
 def enclose(compute: Callable[[], Any], places: int) -> tuple[Fraction, Fraction]:
     """Decimals with that many places on either side of a number, each at least one unit from it."""
-    from flint import ctx
-
     unit, bits = Fraction(1, 10**places), 128 + 4 * places
     while True:
         require_digits(bits // 16)
-        with ctx.workprec(bits):
+        with working_precision(bits):
             found = compute()
             if found.is_finite() and found.rad() < ball(unit):
                 ends = (found.lower().man_exp(), found.upper().man_exp())

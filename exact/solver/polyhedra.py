@@ -8,12 +8,17 @@ from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
+from math import comb
 from typing import Any
 
+from exact.errors import ExactError
 from exact.numbers.vectors import cleared, primitive
+from exact.solver.apart import in_own_process
 
 Vectors = list[tuple[int, ...]]
 Constraints = Iterable[Sequence[int]]
+
+_FEW_RAYS = 20_000
 
 _importing = threading.Lock()
 
@@ -28,8 +33,19 @@ def extreme_rays(width: int, inequalities: Constraints, equalities: Constraints 
     ([(0, 1), (2, 1)], [])
     """
     generators = _with_cdd if sys.platform == "win32" else _with_ppl
-    rays, lines = generators(width, inequalities, equalities)
+    rows, equations = list(map(tuple, inequalities)), list(map(tuple, equalities))
+    # Both libraries hold the GIL. The main thread of a Dask worker would miss its heartbeats, and be dropped as dead.
+    if threading.current_thread() is not threading.main_thread() and _most_rays(width, len(rows)) > _FEW_RAYS:
+        rays, lines = in_own_process(generators, width, rows, equations)
+    else:
+        rays, lines = generators(width, rows, equations)
     return sorted(rays), sorted(lines)
+
+
+def _most_rays(width: int, count: int) -> int:
+    """A bound on the extreme rays of a cone with that many inequalities, from McMullen's upper bound theorem."""
+    halves = range(min(width, count, 40) // 2 + 1)  # larger ones could only raise a bound that is already far too high
+    return 2 * max(comb(count - half, half) for half in halves)
 
 
 def _with_ppl(width: int, inequalities: Constraints, equalities: Constraints) -> tuple[Vectors, Vectors]:
@@ -48,7 +64,20 @@ def _with_ppl(width: int, inequalities: Constraints, equalities: Constraints) ->
 
 
 def _with_cdd(width: int, inequalities: Constraints, equalities: Constraints) -> tuple[Vectors, Vectors]:
-    cdd, gmp = import_module("cdd"), import_module("cdd.gmp")
+    rows, equations = list(inequalities), list(equalities)
+    try:
+        return _by_cdd(width, rows, equations)
+    except ValueError:  # pycddlib passes long integers as text, which Python limits to 4,300 digits
+        return in_own_process(_by_cdd, width, rows, equations)
+
+
+def _by_cdd(width: int, inequalities: Constraints, equalities: Constraints) -> tuple[Vectors, Vectors]:
+    try:
+        cdd, gmp = import_module("cdd"), import_module("cdd.gmp")
+    except ImportError:
+        raise ExactError(
+            "on Windows, listing vertices or facets needs pycddlib, which comes ready-built up to Python 3.13"
+        ) from None
     equations = [[0, *row] for row in equalities]
     rows = [[0] * (width + 1), *equations, *([0, *row] for row in inequalities)]
     matrix = gmp.matrix_from_array(rows, lin_set=range(1, len(equations) + 1), rep_type=cdd.RepType.INEQUALITY)
@@ -76,7 +105,9 @@ def _import_quietly(name: str) -> Any:
         try:
             return import_module(name)
         finally:
-            del sys.modules["cysignals"]
+            # Its submodules go too. Left here, they would be missing from the package when the host imports it.
+            for loaded in [each for each in list(sys.modules) if each.partition(".")[0] == "cysignals"]:
+                del sys.modules[loaded]
 
 
 @cache

@@ -1,5 +1,6 @@
 import socket
 from itertools import count, islice
+from types import SimpleNamespace
 
 import pytest
 
@@ -67,3 +68,11 @@ def test_an_address_with_no_scheduler_is_named(monkeypatch):
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(ExactError, match=r"no Dask scheduler answers at tcp://127\.0\.0\.1"):
             executor(scheduler=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
+
+
+def test_windows_gets_no_more_processes_than_it_allows(monkeypatch):
+    sizes = []
+    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", lambda size, *_: sizes.append(size))
+    monkeypatch.setattr("exact.cli.workers.sys", SimpleNamespace(platform="win32"))
+    executor(200)
+    assert sizes == [61]

@@ -1,0 +1,25 @@
+"""The entry point through which pytest collects ``.claims`` files.
+
+pytest loads this in every project that it runs. So it stands outside the package, whose name a project may use for a
+module of its own, and it imports the package only once it meets a claim file.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import pytest
+
+if hasattr(pytest, "version_tuple"):  # pytest 7 or later. An earlier one stops at a hook with this signature
+
+    def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        if file_path.suffix.casefold() != ".claims":
+            return None
+        try:
+            from exact.cli import pytest_plugin
+        except ImportError as error:
+            raise pytest.UsageError(
+                f"{file_path} cannot be checked, perhaps since another module is named exact: {error}. "
+                "Rename that module, or skip claim files with -p no:exact"
+            ) from None
+        return pytest_plugin.pytest_collect_file(file_path, parent)
