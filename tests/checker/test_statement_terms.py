@@ -88,10 +88,14 @@ TRUE = [
     (("implies", False, False), AB, "false implies false"),
     (same(("+", ("*", "3", A), B), table("3", "1")), AB, "everywhere(3*a + b = [3, 1])"),
     (same(("table", {"label": "b"}, "5", A, "4"), ("+", B, "4")), AB, "everywhere({b: 5, a: 4} = b + 4)"),
-    (same(("event", {"label": "a"}, B), ("gamble", "1")), AB, "everywhere({a, b} = constant(1))"),
+    (same(("event", {"label": "a"}, B), ("constant", "1")), AB, "everywhere({a, b} = constant(1))"),
     (("=", ("supremum", ("*", X, ("=", Y, HEADS))), "2"), DICE, "supremum(X*(Y = h)) = 2"),
     (same(("*", ("=", Y, HEADS), X), table(*"001020")), DICE, "everywhere((Y = h)*X = [0, 0, 1, 0, 2, 0])"),
-    (("=", ("size", ("or", (">", X, "1"), ("not", ("!=", Y, HEADS)))), "4"), DICE, "size(X > 1 or (not (Y != h))) = 4"),
+    (
+        ("=", ("count_outcomes", ("or", (">", X, "1"), ("not", ("!=", Y, HEADS)))), "4"),
+        DICE,
+        "count_outcomes(X > 1 or (not (Y != h))) = 4",
+    ),
     (("=", ("at", ("^", "2", X), ("list", "2", HEADS)), "4"), DICE, "at(2^X, [2, h]) = 4"),
     (("=", ("infimum", ("/", "1", X)), "1/2"), DICE | {"possible": [2, 5]}, "infimum(1/X) = 1/2"),
     (same(X, table("1", "2")), DICE | {"possible": [2, 5]}, "everywhere(X = [1, 2])"),
@@ -129,6 +133,16 @@ def test_a_true_statement_is_printed_and_its_opposite_rejected(tree, outcomes, t
         ({"computed": True}, AB, "no known form"),
         (("provided", True, False), AB, "premise"),
         (("provided", True, ("omitted",)), AB, "premise"),
+        (("provided", True, True, False), AB, "premise"),
+        (("=", ("size", table("1", "0")), "1"), AB, "no list"),
+        (("=", ("count_outcomes", table("2", "1")), "1"), AB, "event is needed"),
+        (("provided", True, ("sqrt", A)), AB, "does not apply"),
+        (("equal", {"label": 1}, {"label": "1"}), AB, "is text"),
+        (("everywhere", table("1", "1", "1")), DICE | {"possible": [2, 5]}, "one value for each"),
+        (("=", ("count_outcomes", X), "0"), {"variables": [variable("X", "0", "1")] * 30}, "too large"),
+        ({"variable": 0, "except": 1}, AB, "unknown keys"),
+        ({"data": 0, "except": 1}, AB, "unknown keys"),
+        ({"record": {}, "except": 1}, AB, "unknown keys"),
         (("=", ("/", "0", "0"), "1"), AB, "divisor"),
         (("=", ("-", "3", "1", "1"), "2"), AB, "too many"),
         (("=", ("factorial", "-1"), "1"), AB, "at least 0"),
@@ -145,10 +159,10 @@ def test_a_true_statement_is_printed_and_its_opposite_rejected(tree, outcomes, t
         (("everywhere", {"variable": -1}), AB, "range"),
         (("=", ("at", X, ("list", "0", HEADS)), "0"), DICE | {"possible": [2, 5]}, "malformed"),
         (("everywhere", A), AB | {"possible": []}, "no outcome"),
-        (("=", ("size", A), "2"), AB | {"possible": [0, 0]}, "in order"),
+        (("=", ("count_outcomes", A), "2"), AB | {"possible": [0, 0]}, "in order"),
         (("everywhere", ("not", A)), {"variables": [variable("", "a", "a")]}, "twice"),
-        (("everywhere", ("gamble", "0")), {"variables": [variable("")]}, "no value"),
-        (("everywhere", ("gamble", "1")), {"variables": []}, "needs outcomes"),
+        (("everywhere", ("constant", "0")), {"variables": [variable("")]}, "no value"),
+        (("everywhere", ("constant", "1")), {"variables": []}, "needs outcomes"),
         (("=", ("expectation", ("measure", ("list", "2", "-1")), A), "2"), AB, "no measure"),
         (("=", ("expectation", ("measure", ("list", "1", "1")), A), "1"), AB, "no measure"),
         (("=", ("expectation", table("2", "0"), A), "2"), AB, "no measure"),
@@ -167,6 +181,10 @@ def test_a_term_refers_only_to_earlier_ones():
         forged = stated(("not", False))
         forged["problem"]["terms"][0][1] = place
         assert rejected(forged, "range")
+
+
+def test_a_statement_cannot_hide_behind_the_name_of_a_model():
+    assert rejected(stated({"name": "theorem", "shared": 0}, shared=[("=", "1", "1")]), "only a model")
 
 
 def test_a_question_is_printed_from_its_terms():
@@ -215,7 +233,7 @@ def test_each_way_to_assume_a_third(assumption, stake):
         (about((">=", ("upper", A), "1/3")), "from below"),
         (about((">=", ("neg", ("lower", B)), "-2/3")), "from below"),
         (about((">=", ("+", ("lower", A), ("lower", A)), "2/3")), "malformed"),
-        (about((">=", ("+", ("P", A), ("P", ("gamble", "0"), A)), "1/3")), "different conditions"),
+        (about((">=", ("+", ("P", A), ("P", ("constant", "0"), A)), "1/3")), "different conditions"),
         (about((">=", ("*", ("P", A), ("P", A)), "1/3")), "malformed"),
         (about((">=", ("/", ("P", A), ("P", A)), "1/3")), "exact number"),
         (about((">=", ("abs", ("P", A)), "1/3")), "does not apply"),

@@ -208,7 +208,7 @@ class Gamble:
         numbers: list[Entry] = [exact(value) for value in values]
         if len(numbers) == outcomes.size:
             return cls(outcomes, "table", table=Dense(tuple(range(len(outcomes.sizes))), numbers))
-        require(len(numbers) == len(outcomes.possible or ()) > 0, "a gamble does not have one value for each outcome")
+        require(len(numbers) == len(outcomes.possible or ()), "a gamble does not have one value for each outcome")
         return cls(outcomes, "table", table=Sparse(None, dict(zip(outcomes.possible or (), numbers))))
 
     @property

@@ -131,8 +131,16 @@ def _item(outcomes: Outcomes, items: object, place: object) -> object:
     return _as(list, items)[whole(place) - 1]
 
 
-def _size(outcomes: Outcomes, value: object) -> int:
-    return value.indicator.count(1) if isinstance(value, Gamble) else len(_items(value))
+def _size(outcomes: Outcomes, collection: object) -> int:
+    return len(_items(collection))
+
+
+def _count_outcomes(outcomes: Outcomes, event: object) -> int:
+    return _as(Gamble, event).indicator.count(1)
+
+
+def _constant(outcomes: Outcomes, number: object) -> Gamble:
+    return Gamble.of(outcomes, exact(number))
 
 
 def _gamble(outcomes: Outcomes, value: object) -> Gamble:
@@ -140,7 +148,7 @@ def _gamble(outcomes: Outcomes, value: object) -> Gamble:
         spend(5 * len(value))
         keep(len(value))
         return Gamble.listing(outcomes, value)
-    return Gamble.of(outcomes, value)
+    return _as(Gamble, value)
 
 
 def _table(outcomes: Outcomes, *pairs: object) -> Gamble:
@@ -214,6 +222,8 @@ _WORDS: dict[str, Callable[..., object]] = {
     "in": _is_member,
     "item": _item,
     "size": _size,
+    "count_outcomes": _count_outcomes,
+    "constant": _constant,
     "gamble": _gamble,
     "table": _table,
     "event": _event,

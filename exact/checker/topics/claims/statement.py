@@ -86,8 +86,6 @@ class _Evaluation:
         value = apply(operator, self.outcomes, [operand.value for operand in operands])
         if operator == "provided":
             self.notes += [premise.text.words for premise in operands[1:]]
-        if operator == "gamble" and not isinstance(operands[0].value, list | Gamble):
-            operator = "constant"
         return _Term(value, wording.applied(operator, [operand.text for operand in operands]))
 
     def _special(self, written: Json) -> _Term:
