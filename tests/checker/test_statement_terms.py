@@ -269,6 +269,7 @@ def test_what_has_no_proof_is_named_and_leaves_the_verdict_undecided():
         ("1", "`1`"),
         ("model.lower(a)", "`model.lower(a)`"),
         ("x or y", "`x or y`"),
+        ("lower[note 1]", "`lower[note 1]`"),
         ("TRUE", "`TRUE`"),
         ("a", "a@2"),
         ("` = 2 or `", "``` = 2 or ```"),

@@ -1,6 +1,7 @@
 """Only a whole proof passes, a crash is never a verdict, and a folder of certificates loses nothing."""
 
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -125,3 +126,16 @@ def test_a_users_picture_is_never_replaced(run):
         run("check f.claims --plots out", files)
         assert (names(), Path("out/f-2.png").read_text()) == (["f-2.png", "f-2~2.png"], "mine")
     assert imread("out/f-2~2.png").size
+
+
+@pytest.mark.parametrize("ending", ["os._exit(1)", "1/0"])
+def test_a_crash_of_the_process_under_a_timeout_is_no_verdict(run, monkeypatch, ending):
+    start = subprocess.run
+
+    def broken(command, **options):
+        fault = f"; import os, exact; exact.Model.lower = lambda *given, **keys: {ending}; s._child()"
+        return start([*command[:-1], command[-1].replace("; s._child()", fault)], **options)
+
+    monkeypatch.setattr(subprocess, "run", broken)
+    found, out, err = run("check f.claims --timeout 60", {"f.claims": TRUE})
+    assert (found, out, "internal error" in err, "Traceback" in err) == (4, "", True, False)

@@ -23,6 +23,7 @@ from .wording import MOST_ITEMS, Names, Text
 class _Term(NamedTuple):
     value: object
     text: Text
+    proved: str = ""  # what its topic has verified, if the term only asks a question that is stated by value
 
 
 def _written(value: object) -> Json:
@@ -86,7 +87,8 @@ class _Evaluation:
         value = apply(operator, self.outcomes, [operand.value for operand in operands])
         if operator == "provided":
             self.notes += [premise.text.words for premise in operands[1:]]
-        return _Term(value, wording.applied(operator, [operand.text for operand in operands]))
+        text = wording.applied(operator, [operand.text for operand in operands])
+        return _Term(value, text, operands[0].proved if operator == "not" else "")
 
     def _special(self, written: Json) -> _Term:
         """A term that is an object. It is read by the method for the first of these keys that it has."""
@@ -158,7 +160,9 @@ class _Evaluation:
         verified = check(problem, given["answer"], given["proof"])
         self.uncovered += verified.uncovered
         value = _answer(kind, given["answer"])
-        return _Term(value, self._question(kind, arguments, value, verified.statement))
+        text = self._question(kind, arguments, value, verified.statement)
+        is_by_value = all(isinstance(term.value, Data) for term in arguments.values())
+        return _Term(value, text, verified.statement if is_by_value else "")
 
     def _question(self, kind: str, arguments: dict[str, _Term], answer: object, statement: str) -> Text:
         """A question about a plain model reads as in a claim file. For any other, its topic's words are a footnote."""
@@ -174,8 +178,8 @@ class _Evaluation:
         fact, _, context = statement.partition("\n")
         is_repeated = bool(context) and self._footnotes[-1:] == [context] and "..." not in context
         self._footnotes.append(context)
-        mark = f"#{len(self._footnotes)}"
-        self.notes.append(f"{mark}: " + (f"{fact}, likewise" if is_repeated else statement.replace("\n", "\n  ")))
+        mark = f"[note {len(self._footnotes)}]"
+        self.notes.append(f"{mark} " + (f"{fact}, likewise" if is_repeated else statement.replace("\n", "\n  ")))
         return Text(wording.question(word, texts).words + mark)
 
     def _unproved(self, written: Json) -> _Term:
@@ -201,12 +205,12 @@ def statement(problem: Json, answer: Json, proof: Json) -> Verified:
         for terms, proofs in zip(array(problem["shared"]), array(proof["shared"], len(problem["shared"])))
     ]
     evaluation = _Evaluation(names, problem["terms"], proof["questions"], shared)
-    value, text = evaluation.terms[-1]
+    value, text, proved = evaluation.terms[-1]
     is_true = boolean(answer) == {"claim": True, "refute": False}[problem["keyword"]]
     verified = text.words if is_true else wording.applied("not", [text]).words
     require(value is is_true, lambda: f"the proofs do not show that {verified}")
     notes = list(dict.fromkeys(evaluation.notes))
-    lines = [_where(verified, notes)]
+    lines = [proved if proved and len(notes) == 1 else _where(verified, notes)]
     if names.variables:
         lines.append(f"for {names.shown_outcomes}")
     if "comment" in problem:

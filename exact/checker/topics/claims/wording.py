@@ -26,7 +26,7 @@ _LEVELS = {
     "^": _POWER,
 }
 _WITH_NO_OPERANDS = {"+": "sum", "*": "product", "and": "all", "or": "any"}
-_PLAIN = re.compile(r"[^\W\d]\w*'*(\[[\w, /-]+\])?")
+_PLAIN = re.compile(r"[^\W\d]\w*'*(\[[\w/-]+(, [\w/-]+)*\])?")
 _RESERVED = {"and", "or", "not", "implies", "given", "in", "true", "false", "where", "outcome", "more"}
 
 
