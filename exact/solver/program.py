@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
 from exact.errors import InputError
-from exact.numbers.rational_functions import current_point
+from exact.numbers.rational_functions import RationalFunction, current_point
+from exact.numbers.rationals import rational
 from exact.solver.lifted import LiftedProgram, are_whole
 from exact.solver.problem import Batch, Infeasible, Result, Row
 from exact.solver.simplex import Tableau, integer_tableau
@@ -52,6 +53,14 @@ def plain_pivoting() -> Iterator[None]:
         _plain.reset(token)
 
 
+def _with_exact_bound(row: Row) -> Row:
+    """A numpy integer, also one inside a Fraction, would wrap around in the tableau."""
+    if type(row.bound) is int or isinstance(row.bound, RationalFunction):
+        return row
+    bound = rational(row.bound)
+    return row if bound is row.bound else row._replace(bound=bound)
+
+
 class LinearProgram:
     """The points ``x >= 0`` with ``width`` entries that satisfy ``rows``. Coefficients and costs are integers.
 
@@ -64,7 +73,7 @@ class LinearProgram:
 
     def __init__(self, width: int, rows: Sequence[Row]) -> None:
         self.width = width
-        self.rows = tuple(rows)
+        self.rows = tuple(map(_with_exact_bound, rows))
         self._require_width(row.coefficients for row in self.rows)
         self._latest: Tableau | None = None
         self._solver: Guided | None = None

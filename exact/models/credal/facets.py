@@ -19,7 +19,7 @@ from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, is_plain
 from exact.models.credal.vertices import extreme_points, weights_of
 from exact.models.desirability.assessments import Assessment, P
-from exact.numbers.rationals import text
+from exact.numbers.rationals import Exact, text
 from exact.numbers.vectors import Sparse, Vector, sparse_json
 from exact.solver import Infeasible, LinearProgram, Row
 from exact.solver.echelon import independent
@@ -69,7 +69,7 @@ def _constraint(polytope: Polytope, payoff: Vector, support: Collection[int] | N
     step = gcd(*(entry - shift for entry in counts)) * (-1 if shift == max(counts) else 1)
     values = Vector.from_sparse({x: (entry - shift) // step for x, entry in entries.items()}, len(payoff))
     relation = "=" if support is None else ">=" if step > 0 else "<="
-    return Constraint(polytope.gamble(values), relation, Fraction(-shift, step))  # type: ignore[arg-type]
+    return Constraint(polytope.gamble(values), relation, Exact(-shift, step))  # type: ignore[arg-type]
 
 
 def _strict_member(size: int, zero: Sequence[Vector], positive: Sequence[Vector]) -> Sparse | None:

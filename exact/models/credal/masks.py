@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from exact.core.gambles import Event, Gamble
+from exact.core.labelled import by_label, is_bool, is_series
 from exact.core.spaces import Space
 from exact.core.tables import label
 from exact.errors import InputError
@@ -25,7 +26,10 @@ def mask_of(space: Space, event: Any) -> int:
     if isinstance(event, str) or not isinstance(event, Iterable):
         return 1 << space.index(event)
     if event not in space:
-        return sum({1 << space.index(outcome) for outcome in event})
+        members = event if is_series(event) else list(event)
+        if is_series(event) or any(map(is_bool, members)):
+            return mask_of(space, space.event(event if isinstance(event, Collection) else members))
+        return sum({1 << space.index(outcome) for outcome in members})
     if all(outcome in space for outcome in event):
         raise InputError(f"{shorten(label(event))} is both an outcome and a set of them. Write space.event([...])")
     return 1 << space.index(event)
@@ -33,6 +37,7 @@ def mask_of(space: Space, event: Any) -> int:
 
 def by_event(space: Space, values: object, what: str) -> dict[int, Fraction]:
     """The numbers of a dict whose keys are events."""
+    values = by_label(values)
     if not isinstance(space, Space) or not isinstance(values, Mapping):
         raise InputError(f"give a Space, and the {what} as a dict from events or tuples of outcomes to numbers")
     numbers = {}

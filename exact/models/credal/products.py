@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel
+from exact.core.labelled import by_label
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
@@ -178,6 +179,7 @@ Conditionals: TypeAlias = Mapping[Outcome, Local] | Callable[[Outcome], Local]
 
 def _for_each(space: Space, conditionals: Conditionals) -> list[Model]:
     """The model that goes with each outcome. All are on one space."""
+    conditionals = by_label(conditionals)
     if isinstance(conditionals, Mapping):
         named = {space.index(outcome): local for outcome, local in conditionals.items()}
         if missing := [label(outcome) for index, outcome in enumerate(space) if index not in named]:

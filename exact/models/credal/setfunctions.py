@@ -12,14 +12,16 @@ from exact.core.answers import Answer, Evidence, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel
+from exact.core.labelled import by_label
 from exact.core.progress import track
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Table, Tabular, listed
+from exact.core.valued import is_table
 from exact.errors import InputError, LimitError
 from exact.models.credal import lattice
 from exact.models.credal.beliefs import Beliefs
 from exact.models.credal.masks import by_event, event_of, mask_of
-from exact.numbers.rationals import Number, rational, text, whole
+from exact.numbers.rationals import Number, for_users, rational, text, whole
 from exact.numbers.vectors import Vector
 
 MAX_FUNCTION_OUTCOMES = 22
@@ -56,18 +58,19 @@ class SetFunction(Tabular):
             raise InputError("a set function needs a Space first")
         if space.size > MAX_FUNCTION_OUTCOMES:
             raise LimitError(f"a set function may have at most {MAX_FUNCTION_OUTCOMES} outcomes")
+        values = by_label(values)
         entries = _from_dict(space, values, default) if isinstance(values, Mapping) else _entries(space, values)
         self.space, self.vector = space, lattice.packed([e if type(e) is int else rational(e) for e in entries])
 
     def __getitem__(self, event: Any) -> Fraction:
-        return self.vector[mask_of(self.space, event)]
+        return for_users(self.vector[mask_of(self.space, event)])
 
     def __iter__(self) -> Iterator[Fraction]:
-        return iter(self.vector)
+        return map(for_users, self.vector)
 
     def items(self) -> Iterator[tuple[Event, Fraction]]:
         """Each event with its value, in binary order."""
-        return ((event_of(self.space, mask), value) for mask, value in enumerate(self.vector))
+        return ((event_of(self.space, mask), value) for mask, value in enumerate(self))
 
     def nonzero(self) -> dict[tuple[Any, ...], Fraction]:
         """The values that are not 0, by the outcomes of their events. Of a Möbius transform: the focal sets."""
@@ -177,6 +180,8 @@ class SetFunction(Tabular):
         return Value(value, Evidence(certify, reason, Table(title, ["level", "rise", "event", "value"], rows).text))
 
     def __eq__(self, other: object) -> bool:
+        if is_table(other):
+            other = SetFunction(self.space, other)
         return (
             (self.space, self.vector) == (other.space, other.vector)
             if isinstance(other, SetFunction)
