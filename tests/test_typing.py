@@ -1,5 +1,6 @@
 """What a user's editor, type checker and ``help()`` see."""
 
+import inspect
 import os
 import pickle
 import re
@@ -34,6 +35,7 @@ assert_type(max(model.is_coherent().raised.values()), Fraction)
 assert_type(exact.maximal(model, {"bet": [1, 0]}).rejected["bet"], Rejection)
 model.lower([1, 0]).mesure  # attr-defined
 model.lower([1, 0], rules="regular")  # call-arg
+Model(space, [1 / 3])  # list-item
 exact.plot_cones  # attr-defined
 """
 
@@ -48,6 +50,18 @@ def test_mypy_sees_real_types_and_catches_slips(tmp_path):
     lines = enumerate(PROGRAM.split("\n"), 1)
     expected = [(str(number), line.split("# ")[1]) for number, line in lines if "# " in line]
     assert re.findall(r"program.py:(\d+): error: .*\[([a-z-]+)\]$", output, re.MULTILINE) == expected, output
+
+
+@pytest.mark.parametrize(
+    ("kind", "names"),
+    [
+        (Model, "space assessments parameters"),
+        (exact.IID, "measure parameters"),
+        (exact.Adaptive, "measures parameters"),
+    ],
+)
+def test_help_shows_the_real_signature(kind, names):
+    assert list(inspect.signature(kind).parameters) == names.split()
 
 
 def answers():

@@ -251,7 +251,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
         """By the sign of the lower prevision, and at 0 by the payoffs."""
         read = self._gamble(gamble)
-        lower = self.lower(read)
+        [lower] = self._previsions([read], Query("lower"))
         low, high = ends(lower)
         shown = with_decimal(low) if low == high else f"between {with_decimal(low)} and {with_decimal(high)}"
         reason = f"its lower prevision is {shown}"
@@ -298,7 +298,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
 
     def _avoids(self, loss: Loss) -> Verdict:
         """A model made of measures avoids every loss once it has one, as any prevision shows."""
-        lower = self.lower(self.space.everything)
+        [lower] = self._previsions([self.space.everything], Query("lower"))
         return _from_prevision(f"avoids_{loss}", True, lower, "it is the lower envelope of one or more measures")
 
     def is_coherent(self) -> Verdict:

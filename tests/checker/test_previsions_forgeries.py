@@ -1,5 +1,7 @@
 """Verdicts and decisions that rest on previsions: each false one is rejected."""
 
+import json
+
 import pytest
 
 from exact import (
@@ -16,7 +18,7 @@ from exact import (
     interval_dominance,
     maximal,
 )
-from tests.certificates import document, forged, rejected, skips_nothing, written
+from tests.certificates import document, faultless, forged, rejected, skips_nothing, written
 
 COIN = Space("ht")
 SAME = (COIN**2).event(lambda x: x[0] == x[1])
@@ -132,3 +134,15 @@ def test_unit_gains_settle_only_a_marginal_gamble_in_a_credal_set():
     process = resting_on(PROCESS.lower([2, -1]), "weakly_desirable", True)
     process["proof"]["units"] = []
     assert rejected(process, "not about a credal set")
+
+
+def test_a_prevision_in_closed_form_is_checked_and_stated():
+    part = {key: document(PROCESS.lower([3, -1]))["problem"][key] for key in ("space", "side", "gamble")}
+    part |= {"kind": "form.process", "type": "adaptive", "rule": "natural", "measures": [["1/3", "2/3"], ["1", "0"]]}
+
+    def verdict(value, **more):
+        return written({"kind": "previsions.desirable", "lower": part | more}, True, {"answer": value, "proof": {}})
+
+    assert "in the adaptive model of just [1/3, 2/3], [1, 0]" in faultless(json.dumps(verdict("1/3"))).reason
+    assert rejected(verdict("1"), "closed form")
+    assert rejected(verdict("1/3", unless="1"))

@@ -59,7 +59,7 @@ ENVELOPES = {
 ENDLESS = InfinitelyExchangeable(COIN, BOUNDS)
 EXACT = ASSESSED | ENVELOPES
 EVERY = EXACT | {"infinite": ENDLESS}
-QUESTIONS = [name for name in vars(UncertaintyModel) if not name.startswith("_")]
+QUESTIONS = [name for name, member in vars(UncertaintyModel).items() if callable(member) and not name.startswith("_")]
 # Their previsions run over [1/3, 2/3], [1/3, 2/3], 2/5, 1/4 and [7/30, 17/30].
 OPTIONS = {"heads": [1, 0], "tails": [0, 1], "cash": ["2/5", "2/5"], "little": ["1/4", "1/4"], "fee": ["9/10", "-1/10"]}
 
@@ -306,3 +306,11 @@ def test_a_marginal_gamble_is_weakly_desirable_if_every_measure_that_attains_it_
     assert edge.is_desirable(verdict.addend)
     assert not edge.is_desirable(verdict.addend + ABC.gamble([1, -1, 0]))
     assert wholly_accepted(edge.given(["a", "b"]).is_weakly_desirable([1, -1, 0]))
+
+
+def test_a_data_model_with_a_parameter_has_the_default_verdicts():
+    e = exact.Parameters({"e": "[0, 1/2]"})["e"]
+    model = Adaptive([COIN.measure([e, 1 - e]), COINS[1]])  # the lower prevision of [3, -1] is 4 e - 1
+    desirable = model.is_desirable([3, -1])
+    assert wholly_accepted((desirable.implies(e > "1/4") & (e > "1/4").implies(desirable)).for_all())
+    assert wholly_accepted(model.avoids_sure_loss().for_all())

@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 from ..dispatch import check
 from ..kernel.linear import combine
+from ..printing import named
 from ..reading import Json, Space, Verified, array, boolean, fields, integer, rational, require
 from .credal.stated import read_gamble, read_set, unit
 from .exchangeability.lengths import with_length
 from .processes.paths import read_path
+from .theorems.forms import FORMS, described
 
 
 class Prevision(NamedTuple):
@@ -31,15 +33,22 @@ class Prevision(NamedTuple):
         return bool(self.payoffs and min(self.payoffs) >= 0 and max(self.payoffs) > 0)
 
 
+def _in_closed_form(problem: Json, answer: Json, proof: Json) -> Verified:
+    """A prevision in a data model whose measures may hold parameters."""
+    fields(problem, "kind space type measures side gamble rule")
+    FORMS["form.process"](problem, answer, proof, rational)
+    return Verified(f"{described(problem)} is {named(answer)}")
+
+
 def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
     """The unconditional lower or upper prevision that a part proves."""
     answer, proof = part["answer"], part["proof"]
     require("given" not in problem, "the prevision is conditional")
     kind = problem["kind"]
-    in_process = kind in ("datamodels.value", "datamodels.bounds") and problem["side"] == side
+    in_process = kind in ("datamodels.value", "datamodels.bounds", "form.process") and problem["side"] == side
     others = (f"credal.{side}", f"exchangeability.dirichlet_{side}", f"exchangeability.{side}")
     require(in_process or kind in others, f"the part is no {side} prevision")
-    verified = check(problem, answer, proof)
+    verified = _in_closed_form(problem, answer, proof) if kind in FORMS else check(problem, answer, proof)
     if kind == f"exchangeability.{side}":
         if "finite" in part:
             model = with_length(problem["model"], integer(proof["length"]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, TypeAlias
 
 from exact.core.gambles import Event, Gamble
 from exact.core.labelled import by_label, is_bool, is_frame, is_series
@@ -196,7 +196,10 @@ def desirable(gamble: GambleLike) -> Assessment:
     return Assessment("desirable", _snapshot(gamble, "a gamble"))
 
 
-def flattened(assessments: Iterable[Any]) -> Iterator[Assessment]:
+AssessmentsLike: TypeAlias = Iterable["Assessment | AssessmentsLike"]  # nested to any depth
+
+
+def flattened(assessments: AssessmentsLike) -> Iterator[Assessment]:
     """The single assessments in nested lists of them."""
     if is_frame(assessments):
         raise InputError("this table needs its space: write read_assessments(table, space)")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,9 +10,9 @@ from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble, require_nonempty
 from exact.core.labelled import is_frame
 from exact.core.parameters.gambles import ParametricGamble
-from exact.core.spaces import Space
+from exact.core.spaces import EventLike, GambleLike, Space
 from exact.errors import InputError
-from exact.models.desirability.assessments import Assessment, Sum, assessments_in, flattened
+from exact.models.desirability.assessments import Assessment, AssessmentsLike, Sum, assessments_in, flattened
 from exact.models.desirability.cone import Bet
 from exact.models.desirability.witnesses import compact_json
 from exact.numbers.rationals import rational
@@ -26,10 +26,10 @@ class Frame:
     space: Space
     observed: Event | None = None
 
-    def gamble(self, values: Any) -> Gamble:
+    def gamble(self, values: GambleLike) -> Gamble:
         return self.space.gamble(values)
 
-    def event(self, outcomes: Any) -> Event:
+    def event(self, outcomes: EventLike) -> Event:
         return self.space.event(outcomes)
 
     def total(self, terms: Sum) -> Gamble:
@@ -37,7 +37,7 @@ class Frame:
         total: Gamble = sum(others, first)
         return total
 
-    def updated(self, observed: Any) -> Self:
+    def updated(self, observed: EventLike) -> Self:
         """The frame after observing an event."""
         event = self.condition(observed)
         if event is None:
@@ -71,7 +71,7 @@ class Frame:
         """What a reader of a proof must know to see where its vectors come from."""
         return "" if self.observed is None else f"Every gamble asked about is called off outside {self.observed}."
 
-    def condition(self, given: Any) -> Event | None:
+    def condition(self, given: EventLike | None) -> Event | None:
         """A nonempty event, or None for no condition."""
         if given is None:
             return None
@@ -88,7 +88,7 @@ class Frame:
             return assessment
         return Assessment(assessment.kind, gamble, given, assessment.bound, assessment.name)
 
-    def read(self, assessments: Iterable[Any]) -> tuple[Assessment, ...]:
+    def read(self, assessments: AssessmentsLike) -> tuple[Assessment, ...]:
         """The resolved assessments in nested lists."""
         listed = assessments_in(assessments, self.space) if is_frame(assessments) else assessments
         return tuple(map(self.resolved, flattened(listed)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -18,7 +18,7 @@ from exact.core.tables import Table
 from exact.core.terms import Sort
 from exact.errors import InputError
 from exact.models.desirability import attainment, coherence, inclusion, losses, membership
-from exact.models.desirability.assessments import Assessment
+from exact.models.desirability.assessments import Assessment, AssessmentsLike
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.generators import Generator, generators
 from exact.models.desirability.previsions import previsions
@@ -47,13 +47,13 @@ class Model(UncertaintyModel[Value]):
     subject: Subject  # what the other packages build on
 
     def __init__(
-        self, space: Space, assessments: Iterable[Any] = (), *, parameters: ParametersLike | None = None
+        self, space: Space, assessments: AssessmentsLike = (), *, parameters: ParametersLike | None = None
     ) -> None:
         if not isinstance(space, Space):
             raise InputError("a model needs a Space first, as in Model(Space(['a', 'b']), [...])")
         self._assess(Frame(space), assessments, parameters)
 
-    def _assess(self, frame: Frame, assessments: Iterable[Any], parameters: ParametersLike | None = None) -> None:
+    def _assess(self, frame: Frame, assessments: AssessmentsLike, parameters: ParametersLike | None = None) -> None:
         self.subject = subject_of(frame, assessments, parameters)
 
     @property
@@ -74,7 +74,7 @@ class Model(UncertaintyModel[Value]):
 
     @classmethod
     def _built(
-        cls, prior: Frame, assessments: Iterable[Any], frame: Frame, parameters: Parameters | None = None
+        cls, prior: Frame, assessments: AssessmentsLike, frame: Frame, parameters: Parameters | None = None
     ) -> Self:
         model = object.__new__(cls)
         model._assess(prior, assessments, parameters)
@@ -185,7 +185,7 @@ class Model(UncertaintyModel[Value]):
         return Table.abridged(title, (), rows, len(self.assessments))
 
 
-def rebuilt(prior: Frame, assessments: Iterable[Any], frame: Frame) -> Model:
+def rebuilt(prior: Frame, assessments: AssessmentsLike, frame: Frame) -> Model:
     """The model of assessments that are made in one frame, and asked through that one or an update of it."""
     return Model._built(prior, assessments, frame)
 

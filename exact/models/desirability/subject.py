@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -15,7 +14,7 @@ from exact.core.parameters.expressions import workspace
 from exact.core.parameters.formulas import Symbolic
 from exact.core.parameters.questions import formulas_in, per_point, require_defined, with_ranges, within_ranges
 from exact.core.parameters.ranges import ParametersLike
-from exact.models.desirability.assessments import Assessment, by_assessment
+from exact.models.desirability.assessments import Assessment, AssessmentsLike, by_assessment
 from exact.models.desirability.cone import Cone
 from exact.models.desirability.frames import Frame, bet_of
 from exact.models.desirability.witnesses import Layers
@@ -95,7 +94,7 @@ def _cone(frame: Frame, assessments: tuple[Assessment, ...]) -> Cone:
     return Cone(len(frame.space), [bet_of(frame, each, rational(each.bound)) for each in assessments])
 
 
-def subject_of(frame: Frame, assessments: Iterable[Any], parameters: ParametersLike | None = None) -> Subject:
+def subject_of(frame: Frame, assessments: AssessmentsLike, parameters: ParametersLike | None = None) -> Subject:
     """Nested lists of assessments, made in a frame. A formula among them that knows no range gets ``parameters``."""
     resolved = frame.read(assessments)
     held = list(formulas_in([(each.gamble, each.bound) for each in resolved]))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 from exact.core.answers import Evidence, Later, Value, Verdict
 from exact.core.certificates import Certificate, Json
@@ -16,7 +15,7 @@ from exact.core.variables.counts import count_vectors
 from exact.core.variables.layouts import layout_of
 from exact.core.variables.numbered import Variables
 from exact.models.desirability import explanations as say
-from exact.models.desirability.assessments import Assessment
+from exact.models.desirability.assessments import Assessment, AssessmentsLike
 from exact.models.desirability.model import Model, rebuilt
 from exact.models.exchangeability.frames import ENDLESS, CountFrame, Group
 from exact.models.exchangeability.mixtures import MixtureFrame, candidates, mixture_proof
@@ -36,7 +35,7 @@ class Family:
     assessments: tuple[Assessment, ...]
 
     @staticmethod
-    def of(variables: Variables, assessments: Iterable[Any]) -> Family:
+    def of(variables: Variables, assessments: AssessmentsLike) -> Family:
         frame = CountFrame(variables.space, None, (Group(variables.name, variables.space, ENDLESS),))
         read = frame.read(assessments)
         return Family(frame, tuple(replace(each, bound=rational(each.bound)) for each in read))

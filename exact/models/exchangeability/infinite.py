@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn, Self
+from typing import NamedTuple, NoReturn, Self
 
 from exact.core.answers import Bounds, Evidence, Value, Verdict
 from exact.core.arguments import require_rule
@@ -19,7 +19,7 @@ from exact.core.variables.counts import CountsLike
 from exact.core.variables.numbered import Variables
 from exact.errors import InconsistentError
 from exact.models.desirability import explanations as say
-from exact.models.desirability.assessments import Assessment
+from exact.models.desirability.assessments import Assessment, AssessmentsLike
 from exact.models.desirability.model import Model
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable, layers_of
 from exact.models.exchangeability.frames import CountFrame
@@ -50,7 +50,7 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
     _kind = "an infinitely exchangeable model"
     family: Family
 
-    def __init__(self, space: Space, assessments: Iterable[Any] = (), *, name: str = "X") -> None:
+    def __init__(self, space: Space, assessments: AssessmentsLike = (), *, name: str = "X") -> None:
         object.__setattr__(self, "family", Family.of(Variables(space, None, name), assessments))
 
     @property

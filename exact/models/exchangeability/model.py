@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
-from typing import Any, Self
+from typing import Self
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.gambles import Event, Gamble
@@ -15,7 +15,7 @@ from exact.core.tables import label
 from exact.core.variables.counts import Counts, CountsLike, CountSpace
 from exact.core.variables.numbered import Variables
 from exact.errors import ExactError, InputError
-from exact.models.desirability.assessments import Assessment, desirable
+from exact.models.desirability.assessments import Assessment, AssessmentsLike, desirable
 from exact.models.desirability.model import Model
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable
 from exact.models.exchangeability.frames import CountFrame, Group
@@ -42,7 +42,7 @@ class Exchangeable(Model):
         self,
         space: Space,
         length: int,
-        assessments: Iterable[Any] = (),
+        assessments: AssessmentsLike = (),
         *,
         name: str = "X",
         parameters: ParametersLike | None = None,
@@ -159,7 +159,11 @@ class PartiallyExchangeable(Model):
     """
 
     def __init__(
-        self, groups: Iterable[Variables], assessments: Iterable[Any] = (), *, parameters: ParametersLike | None = None
+        self,
+        groups: Iterable[Variables],
+        assessments: AssessmentsLike = (),
+        *,
+        parameters: ParametersLike | None = None,
     ) -> None:
         found = []
         for group in groups if isinstance(groups, Iterable) else [None]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import lcm
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
@@ -13,6 +13,7 @@ from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError
+from exact.models.desirability.assessments import AssessmentsLike
 from exact.models.desirability.frames import Frame, MappedFrame
 from exact.models.desirability.model import Model
 from exact.numbers.vectors import Vector
@@ -103,7 +104,7 @@ class Invariant(Model):
         self,
         space: Space,
         generators: Iterable[Symmetry],
-        assessments: Iterable[Any] = (),
+        assessments: AssessmentsLike = (),
         *,
         parameters: ParametersLike | None = None,
     ) -> None:
