@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +23,8 @@ from exact.sequences.targets import TargetLike, as_target
 if TYPE_CHECKING:
     from exact.sequences.finite import FiniteSequence
 
+_MAX_DERIVATIONS = 8
+
 
 class Sequence(Tabular):
     """A finite or infinite sequence of outcomes or measures, which are its letters.
@@ -38,6 +40,8 @@ class Sequence(Tabular):
 
     space: Space
     length: int | None = None
+    _definition: Callable[[int], Json | None] | None = None
+    _derivations = 0
     __array_ufunc__ = None  # so that numpy integers defer to __rmul__
     __reversed__ = None  # Python would count from 0
 
@@ -57,6 +61,16 @@ class Sequence(Tabular):
     def to_json(self, stop: int | None) -> Json:
         """The sequence as a certificate states it, for a question that looks no further than ``stop``."""
         return rules_json(self.space, [self._described(stop)])[0]
+
+    def _derive(self, definition: Callable[[int], Json | None], *sources: Sequence) -> None:
+        """Note how a new slice or subsequence is defined. A long chain is cut off, so that its start can be freed."""
+        depth = 1 + max(source._derivations for source in sources)
+        if depth <= _MAX_DERIVATIONS:
+            self._definition, self._derivations = definition, depth
+
+    def _defined(self, stop: int) -> Json:
+        """As ``to_json``, but a slice or a subsequence is stated by what it was taken from."""
+        return (self._definition and self._definition(stop)) or self.to_json(stop)
 
     def _breach_ever(self, gamble: Gamble, relation: str, bound: Fraction, start: int) -> tuple[int | None, int | str]:
         """The first breach of a bound if one is found, and the index that settles the question or why none does."""
@@ -87,13 +101,9 @@ class Sequence(Tabular):
 
     def slice(self, start: Number, stop: Number | None = None) -> FiniteSequence:
         """The letters from ``start`` to ``stop``, as a sequence of their own."""
-        from exact.sequences.finite import FiniteSequence
+        from exact.sequences.finite import sliced
 
-        return FiniteSequence(self.space, self._cut(start, stop))
-
-    def _cut(self, start: Number, stop: Number | None) -> Node:
-        first, last = self._range(start, stop)
-        return cut(self._reaching(last), first - 1, last)
+        return sliced(self, start, stop)
 
     def prefix(self, length: Number) -> FiniteSequence:
         """The first ``length`` letters."""

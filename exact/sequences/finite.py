@@ -5,20 +5,20 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import islice
-from operator import eq
 from typing import Any
 
+from exact.core.answers import Verdict
+from exact.core.certificates import Json
 from exact.core.spaces import Space
 from exact.core.tables import Table
 from exact.errors import InputError, LimitError
-from exact.numbers.rationals import Number, shorten, whole
-from exact.sequences import nodes
+from exact.numbers.rationals import Number, shorten, text, whole
+from exact.sequences import equality, nodes
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import brief, outline
 from exact.sequences.letters import Letter, read_letter, simplest
 from exact.sequences.nodes import Node, Repeat
 
-_COMPARED = 10_000_000
 _FEW_LABELS = 16
 
 
@@ -67,34 +67,43 @@ class FiniteSequence(Sequence):
     def __contains__(self, letter: object) -> bool:
         return simplest(read_letter(self.space, letter)) in map(simplest, self._node.counts)
 
-    def _simplified(self) -> FiniteSequence:
-        """The same sequence, with an outcome in place of each point mass."""
-        if all(simplest(letter) is letter for letter in self._node.counts):
-            return self
-        return FiniteSequence(self.space, nodes.mapped(self._node, simplest))
+    def equals(self, other: FiniteSequence | Iterable[object]) -> Verdict:
+        """Whether the other sequence, or list, has the same letters. An outcome is the same as its point mass.
+
+        The certificate states a slice or a subsequence by what it was taken from.
+
+        >>> from exact import Space, periodic
+        >>> periodic(Space("ht").sequence("htt")).slice(3, 5).equals(["t", "h", "h"])
+        refuted: some letter occurs more often in one than in the other
+        """
+        node = node_of(self.space, other)
+        return equality.equals(self, other if isinstance(other, FiniteSequence) else FiniteSequence(self.space, node))
 
     def __eq__(self, other: object) -> bool:
-        """Whether the letters are the same. Past a limit, that is known only of equal descriptions."""
         if not isinstance(other, FiniteSequence):
             return NotImplemented
-        left, right = self._simplified(), other._simplified()
-        if left.space != right.space or left._node.counts != right._node.counts:
-            return False
-        if len(left._node.counts) == 1 or left.to_json(None) == right.to_json(None):
-            return True
-        if not all(islice(map(eq, nodes.walk(left._node), nodes.walk(right._node)), _COMPARED)):
-            return False
-        nodes.require_walkable(self.length, _COMPARED)
-        return True
+        return self.space == other.space and equality.difference(self.space, self._node, other._node) is None
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._simplified()._node.counts.items()))
+        return hash(frozenset(equality.simplified(self._node).counts.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self.space, nodes.in_order([self._node]))  # parts come first, so that pickle stays shallow
 
     def _table(self) -> Table:
         return Table(f"Sequence of {brief(self.length)} letters: {shorten(outline(self.space, self._node), 400)}")
+
+
+def sliced(source: Sequence, start: Number, stop: Number | None) -> FiniteSequence:
+    first, last = source._range(start, stop)
+    found = FiniteSequence(source.space, nodes.cut(source._reaching(last), first - 1, last))
+
+    def definition(_: int) -> Json:
+        return {"slice": source._defined(last), "start": text(first), "stop": text(last)}
+
+    if found.length <= equality.MAX_COMPARED:  # a longer one is compared by its own description
+        found._derive(definition, source)
+    return found
 
 
 def _unpickled(space: Space, ordered: list[Node]) -> FiniteSequence:

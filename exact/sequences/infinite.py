@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import count
-from math import ceil, log10
+from math import ceil, log2, log10
 from threading import RLock
 from typing import Any, NoReturn
 
@@ -30,6 +30,7 @@ from exact.sequences.targets import Target, TargetLike, as_target
 
 MAX_BLOCKS = 200_000
 MAX_GEOMETRIC_BLOCKS = 20_000
+_TRIAL_BLOCKS = 2048
 
 
 class InfiniteSequence(Sequence):
@@ -81,9 +82,24 @@ class InfiniteSequence(Sequence):
                 while missing > 0:
                     blocks.append(self._block(self._joined + len(blocks)))
                     missing -= blocks[-1].length
+                    if missing > 0:
+                        self._require_within_reach(stop, self._joined + len(blocks))
                 self._root = nodes.concatenate(self._root, nodes.join(blocks))
                 self._joined += len(blocks)
             return self._root
+
+    def _require_within_reach(self, stop: int, drawn: int) -> None:
+        """Refuse early if the length has grown steadily, like a power of the number of blocks, and far too slowly."""
+        if drawn < _TRIAL_BLOCKS or drawn.bit_count() > 1:
+            return
+        quarter, half, whole = (1 + sum(block.length for block in self._drawn[: drawn // k]) for k in (4, 2, 1))
+        growth, earlier_growth = log2(whole) - log2(half), log2(half) - log2(quarter)
+        reach = log2(whole) + growth * log2(self._most_blocks / drawn)
+        if growth <= earlier_growth + 0.05 and log2(stop) > reach + 2:
+            raise LimitError(
+                f"at most {self._most_blocks:,} blocks of this infinite sequence are drawn. The first {drawn:,} have "
+                f"{brief(whole - 1)} letters, and at their rate of growth index {brief(stop)} needs more"
+            )
 
     def __radd__(self, head: object) -> InfiniteSequence:
         first = node_of(self.space, head)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from math import lcm
 from typing import Any
 
+from exact.core.certificates import Json
 from exact.core.spaces import Space
 from exact.errors import InputError, LimitError
-from exact.numbers.rationals import shorten
+from exact.numbers.rationals import shorten, text
 from exact.sequences import nodes
 from exact.sequences.base import Sequence
 from exact.sequences.finite import FiniteSequence, node_of
@@ -22,6 +24,7 @@ from exact.sequences.sieve import Sieve
 
 BITS = Space([0, 1])
 MAX_PREDICATE = 10_000_000
+MAX_STATED_SELECTION = 100_000
 
 
 def selection_rule(bits: Iterable[Any]) -> FiniteSequence:
@@ -64,6 +67,39 @@ def select(sequence: Sequence, rule: Sequence | Callable[[FiniteSequence], Any])
         raise InputError("a rule is a predicate or is made with selection_rule, as in periodic(selection_rule([1, 0]))")
     if rule.length is not None and (sequence.length is None or rule.length < sequence.length):
         raise InputError("the rule is shorter than the sequence. Repeat it with periodic, or take a prefix")
+    found = _selected(sequence, rule)
+    found._derive(partial(_definition, sequence, rule), sequence, rule)
+    return found
+
+
+def _definition(sequence: Sequence, rule: Sequence, count: int) -> Json | None:
+    """The subsequence as a certificate states it, as far as ``count`` letters, unless that is too many to list."""
+    if count > MAX_STATED_SELECTION:
+        return None
+    stop = _index_of_one(rule, count) if sequence.length is None else sequence.length
+    if not stop or rule.counts(stop).get(1, 0) > MAX_STATED_SELECTION:
+        return None
+    return {"select": sequence._defined(stop), "rule": rule._defined(stop), "stop": text(stop)}
+
+
+def _index_of_one(rule: Sequence, count: int) -> int:
+    """The index at which a rule keeps its ``count``-th letter."""
+    index = 0
+    for node in rule._blocks():
+        if node.counts.get(1, 0) >= count:
+            break
+        index, count = index + node.length, count - node.counts.get(1, 0)
+    low, high = 0, node.length
+    while high - low > 1:
+        middle = (low + high) // 2
+        if nodes.counts_to(node, middle).get(1, 0) < count:
+            low = middle
+        else:
+            high = middle
+    return index + high
+
+
+def _selected(sequence: Sequence, rule: Sequence) -> Sequence:
     if isinstance(sequence, FiniteSequence):
         return FiniteSequence(sequence.space, _kept(sequence._node, rule, 0))
     if isinstance(rule, GeometricSequence):

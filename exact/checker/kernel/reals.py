@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
-from functools import cmp_to_key, reduce
+from functools import partial, reduce
 from itertools import product
 from math import floor, lcm
 from typing import TypeAlias
@@ -216,16 +216,20 @@ def rounded_down(x: Real) -> Fraction:
     return Fraction(floor(low))
 
 
+def _folded(step: Callable[[Real, Real], Real], *operands: Real) -> Real:
+    return reduce(step, operands)
+
+
 OPERATIONS: dict[str, Callable[..., Real]] = {
-    "+": lambda *terms: reduce(add, terms),
+    "+": partial(_folded, add),
     "-": subtract,
-    "*": lambda *factors: reduce(multiply, factors),
+    "*": partial(_folded, multiply),
     "/": divide,
     "^": power,
     "neg": lambda x: subtract(_ZERO, x),
     "abs": lambda x: multiply(Fraction(compare(x, _ZERO)), x),
-    "min": lambda *numbers: min(numbers, key=cmp_to_key(compare)),
-    "max": lambda *numbers: max(numbers, key=cmp_to_key(compare)),
+    "min": partial(_folded, lambda x, y: x if compare(x, y) <= 0 else y),
+    "max": partial(_folded, lambda x, y: x if compare(x, y) >= 0 else y),
     "floor": rounded_down,
     "ceil": lambda x: -rounded_down(subtract(_ZERO, x)),
     "sqrt": lambda x: power(x, Fraction(1, 2)),

@@ -52,7 +52,7 @@ def _without(size: int, bets: list[Bet], index: int) -> Cone:
 def generators(subject: Subject) -> Listing[Generator]:
     require_consistent(subject)
     cone, space, weight = subject.cone, subject.frame.space, subject.frame.weight()
-    candidates, doubtful = (list(cone.bets), []) if weight is None else restriction(cone, weight)
+    candidates, doubtful, ruling_out = (list(cone.bets), [], {}) if weight is None else restriction(cone, weight)
     kept = _irredundant(cone.size, candidates)
     spanned = Cone(cone.size, kept)
     if any(isinstance(spanned.meets(bet), Shortfall) for bet in doubtful):
@@ -71,12 +71,14 @@ def generators(subject: Subject) -> Listing[Generator]:
 
     def certify() -> Certificate:
         answer = {"generators": [bet_json(cone, bet) for bet in kept], "units": units}
-        proof = {
+        proof: Json = {
             "held": proofs(cone, kept),
-            "spanned": proofs(spanned, candidates if weight is None else []),
+            "spanned": proofs(spanned, candidates + doubtful),
             "needed": [needed(index) for index in range(len(kept))],
             "units": [(Combination(p.stakes) if p.left else Layers(p.layers)).to_json() for p in reductions.values()],
         }
+        if weight is not None:
+            proof |= {"generators": [bet_json(cone, bet) for bet in candidates + doubtful], "restriction": ruling_out}
         return subject.certificate("generators", {}, answer, proof)
 
     def explain() -> str:

@@ -63,7 +63,7 @@ def implies(first: Subject, second: Subject) -> Verdict:
     bets, weight, enumerated = list(second.cone.bets), first.frame.weight(), False
     found = _meet(first.cone, bets)
     if isinstance(found, tuple) and weight is not None:  # the updates may agree where the priors do not
-        sure, doubtful = restriction(second.cone, weight)
+        sure, doubtful, ruling_out = restriction(second.cone, weight)
         bets, enumerated = sure + doubtful, True
         found = _meet(first.cone, bets)
         if isinstance(found, tuple) and found[0] not in sure:
@@ -76,6 +76,7 @@ def implies(first: Subject, second: Subject) -> Verdict:
         proof: Json = {"proofs": [each.to_json() for each in proofs]}
         if enumerated:
             proof["generators"] = [bet_json(first.cone, bet) for bet in bets]
+            proof["restriction"] = ruling_out
         return _certificate("implies", first, second, True, proof)
 
     def explain() -> str:

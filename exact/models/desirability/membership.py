@@ -8,6 +8,7 @@ from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.models.desirability import explanations as say
+from exact.models.desirability.cone import Cone
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.previsions import previsions
 from exact.models.desirability.restriction import restriction
@@ -86,10 +87,22 @@ def addends_of(subject: Subject) -> Iterator[tuple[Vector, bool]]:
     yield from ((cone.unit(outcome), True) for outcome in inside)
     if weight is None:
         yield from ((bet.gain, True) for bet in cone.bets if bet.closed)
-    elif any(bet.closed or cone.weight(index).dot(weight) == 0 for index, bet in enumerate(cone.bets)):
-        sure, doubtful = restriction(cone, weight)
+    elif _may_have_closed_generators(cone, weight):
+        sure, doubtful, _ = restriction(cone, weight)
         yield from ((bet.gain, True) for bet in sure if bet.closed)
         yield from ((bet.gain, False) for bet in doubtful if bet.closed)
+
+
+def _may_have_closed_generators(cone: Cone, weight: Vector) -> bool:
+    return any(bet.closed or cone.weight(index).dot(weight) == 0 for index, bet in enumerate(cone.bets))
+
+
+def addends_proof(subject: Subject) -> Json:
+    """What the checker needs to see that ``addends_of`` leaves none out."""
+    cone, weight = subject.cone, subject.frame.weight()
+    if weight is None or not _may_have_closed_generators(cone, weight):
+        return {}
+    return {"restriction": restriction(cone, weight).proof}
 
 
 def is_weakly_desirable(subject: Subject, gamble: Gamble) -> Verdict:
@@ -125,7 +138,9 @@ def _weakly(subject: Subject, gamble: Gamble, vector: Vector, limits: list[tuple
         proofs: list[Json] = [limit.to_json() for _, limit in limits]
         for proof, (addend, _) in zip(proofs[units:], limits[units:]):
             proof["addend"] = addend.to_json()
-        return subject.certificate("weakly_desirable", subject.query(gamble), True, {"limits": proofs})
+        return subject.certificate(
+            "weakly_desirable", subject.query(gamble), True, {"limits": proofs} | addends_proof(subject)
+        )
 
     def explain() -> str:
         parts = (

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from exact.core.certificates import Json
 from exact.models.desirability.cone import Bet, Cone
+from exact.models.desirability.witnesses import Layers
 from exact.numbers.vectors import Vector, combine
 
 
@@ -17,6 +19,7 @@ class Restriction(NamedTuple):
 
     sure: list[Bet]
     doubtful: list[Bet]
+    proof: Json  # the measures that rule out bets, from which the checker finds the same generators
 
 
 def restriction(cone: Cone, weight: Vector) -> Restriction:
@@ -26,17 +29,19 @@ def restriction(cone: Cone, weight: Vector) -> Restriction:
     inside = set(weight.support())
     outside = [outcome for outcome in range(cone.size) if outcome not in inside]
     indicator = Vector.indicator(inside, cone.size)
-    left = cone.prices(weight).reduction.left
+    reduction = cone.prices(weight).reduction
+    left, proof = reduction.left, Layers(reduction.layers).to_json()
     if not left:
-        return Restriction([], [])
+        return Restriction([], [], proof | {"narrow": {"layers": []}})
     in_force = {j: set() if cone.bets[j].closed else set(cone.weight(j).support()) for j in left}
     narrow = [j for j in left if not inside <= in_force[j]]
-    self_sufficient = {narrow[k] for k in Cone(cone.size, [cone.bets[j] for j in narrow]).expose_faces([weight]).left}
+    alone = Cone(cone.size, [cone.bets[j] for j in narrow]).expose_faces([weight])
+    self_sufficient = {narrow[k] for k in alone.left}
 
     payoffs = [Vector(cone.payoff(j).numerators) for j in left]
     nonnegative = [[int(j == k) for j in left] for k in left]
     losing = [[-payoff.numerators[outcome] for payoff in payoffs] for outcome in outside]
-    found = Restriction([], [])
+    found = Restriction([], [], proof | {"narrow": Layers(alone.layers).to_json()})
     for ray in sorted(extreme_rays(len(left), nonnegative + losing)[0], reverse=True):
         used = {j for j, stake in zip(left, ray) if stake}
         total = combine([(stake, payoff) for stake, payoff in zip(ray, payoffs) if stake])

@@ -16,7 +16,13 @@ from exact.errors import LimitError
 from exact.models.desirability import explanations as say
 from exact.models.desirability.assessments import pulled_back
 from exact.models.desirability.losses import require_consistent
-from exact.models.desirability.membership import UNLISTED, addends_of, membership_proof, membership_reason
+from exact.models.desirability.membership import (
+    UNLISTED,
+    addends_of,
+    addends_proof,
+    membership_proof,
+    membership_reason,
+)
 from exact.models.desirability.model import Model, rebuilt
 from exact.models.desirability.witnesses import Limit, Shortfall
 from exact.models.exchangeability.indifference import Indifference
@@ -111,7 +117,11 @@ class InvarianceTest:
 
         def proof() -> Json:
             listed = [addend.to_json() for addend, _ in closed] if self.model.subject.is_updated else []
-            return {"differences": [each() for each in differences], "addends": proofs, "closed": listed}
+            return {
+                "differences": [each() for each in differences],
+                "addends": proofs,
+                "closed": listed,
+            } | addends_proof(self.model.subject)
 
         return self._holds("each gamble less its permutation is weakly desirable", proof)
 

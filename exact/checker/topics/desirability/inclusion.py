@@ -20,9 +20,8 @@ from ...reading import (
     require,
     support,
 )
+from .restriction import require_generators
 from .stated import Model, consistent_model
-
-UNLISTED = ("that the listed generators span the whole updated model",)
 
 
 def unit(model: Model, outcome: int) -> Vector:
@@ -67,8 +66,9 @@ def _includes(stated: Json, other: Json, holds: bool, proof: Json, number: Reade
         second.cone.desirable(gamble, proof)
         first.cone.undesirable(gamble, proof)
     elif first.frame.is_updated and "generators" in proof:
-        _holds_all(first.cone, [_generator(first, each) for each in array(proof["generators"])], proof["proofs"])
-        return Verified(both, UNLISTED)
+        bets = [_generator(first, each) for each in array(proof["generators"])]
+        _holds_all(first.cone, bets, proof["proofs"])
+        return Verified(both, require_generators(second, bets, proof))
     else:
         _holds_all(first.cone, second.cone.bets, proof["proofs"])
     return Verified(both)
@@ -135,8 +135,11 @@ def generators(problem: Json, answer: Json, proof: Json, number: Reader = ration
     bets = [_generator(model, each) for each in array(answer["generators"])]
     spanned = Cone(space, bets, number)
     _holds_all(model.cone, bets, proof["held"])
-    if not model.frame.is_updated:
-        _holds_all(spanned, model.cone.bets, proof["spanned"])
+    spanning, uncovered = model.cone.bets, tuple[str, ...]()
+    if model.frame.is_updated:
+        spanning = [_generator(model, each) for each in array(proof.get("generators", []))]
+        uncovered = require_generators(model, spanning, proof)
+    _holds_all(spanned, spanning, proof["spanned"])
     _require_irredundant(spanned, proof["needed"])
     outcomes = support(model.observed.entries)
     proofs = array(proof["units"], len(outcomes))
@@ -144,4 +147,4 @@ def generators(problem: Json, answer: Json, proof: Json, number: Reader = ration
     require([integer(each) for each in array(answer["units"])] == units, "the unit gambles are not those shown")
     shown = chain(map(partial(_show_generator, space), bets), (f"closed {space.show_event([x])}" for x in units))
     statement = f"the irredundant generators are {listed(shown, len(bets) + len(units))}\n{model}"
-    return Verified(statement, UNLISTED if model.frame.is_updated else ())
+    return Verified(statement, uncovered)

@@ -8,6 +8,7 @@ from ...printing import listed, show
 from ...reading import Json, Number, Reader, Verified, array, boolean, fields, integer, rational, require, support
 from ...sharing import remembering
 from . import inclusion
+from .restriction import require_closed_generators
 from .stated import SIGNS, Model, consistent_model, read_model
 
 
@@ -161,7 +162,7 @@ def weakly_desirable(problem: Json, answer: Json, proof: Json, number: Reader = 
         closed = inclusion.closed_generators(model)
         if closed is None:
             closed = [model.vector(limit["addend"]) for limit in limits[len(addends) :]]
-            uncovered = inclusion.UNLISTED
+            uncovered = require_closed_generators(model, closed, proof)
         addends += closed
         for addend, limit in zip(addends, array(limits, len(addends))):
             cone.limit(gamble, addend, limit)

@@ -23,6 +23,7 @@ from ...reading import (
     vector,
 )
 from ..desirability import inclusion
+from ..desirability.restriction import require_closed_generators
 from ..desirability.stated import Model, consistent_model
 from .symmetries import orbits, read_maps, show_maps
 
@@ -113,7 +114,7 @@ def _indifferent(model: Model, maps: list[list[int]], strong: bool, proof: Json)
     closed, uncovered = inclusion.closed_generators(model), tuple[str, ...]()
     if closed is None:
         closed = [model.vector(written) for written in array(proof["closed"])]
-        uncovered = inclusion.UNLISTED
+        uncovered = require_closed_generators(model, closed, proof)
     addends += closed
     for addend, each in zip(addends, array(proof["addends"], len(addends))):
         if "floor" in each:  # the addend is worth more than some constant, and a constant is enough

@@ -10,7 +10,7 @@ from ...allowance import room, spend
 from ...printing import listed, show
 from ...reading import Json, Space, Verified, array, boolean, fields, integer, mass_function, rational, require, vector
 from ..sequences import averages as sequences
-from ..sequences.words import Stated
+from ..sequences.words import MAX_WALK, Stated
 from .divergences import check_decay, check_divergence, check_pinsker
 from .graphs import integers
 from .paths import Estimator, read_intervals, show_intervals, show_measures
@@ -104,7 +104,7 @@ def selected(problem: Json, answer: Json, proof: Json) -> Verified:
     rules = [Stated(rule) for rule in array(problem["rules"])]
     bits = [rule.values([Fraction(0), Fraction(1)]) for rule in rules]
     require(all(set(values) <= {0, 1} for values in bits), "a rule is not zeros and ones")
-    if n > sequences.MAX_WALK:
+    if n > MAX_WALK:
         parts = [Stated(part) for part in array(proof)]
         sizes = [sum(b[x] * c for x, c in rule.reaching(n).counts_to(n).items()) for rule, b in zip(rules, bits)]
         lengths = [int(size) for size in sizes if size >= least]
@@ -114,7 +114,7 @@ def selected(problem: Json, answer: Json, proof: Json) -> Verified:
         counts = [Counter(compress(sequence.reaching(n).first(n), keep)) for keep in kept]
         means = [sequence.mean(found) for found in counts if found.total() >= least]
     require([vector(mean, sequence.space.size) for mean in array(answer)] == means, "the frequencies differ")
-    gaps = ("that the rules select the stated subsequences: they are too long to walk",) * (n > sequences.MAX_WALK)
+    gaps = ("that the rules select the stated subsequences: they are too long to walk",) * (n > MAX_WALK)
     return Verified(
         f"up to index {show(n)}, the frequencies of {sequence} are {show_measures(means)}\n"
         f"along those of these rules that select at least {show(least)}: {listed(map(str, rules), len(rules))}",

@@ -8,10 +8,8 @@ from typing import Any
 from ...kernel.linear import cleared
 from ...printing import listed, show
 from ...reading import Json, Verified, array, boolean, fields, integer, rational, require, vector
-from . import targets, tubes
-from .words import Rule, Stated, read_letter, show_letter, weigh, with_limits
-
-MAX_WALK = 10_000_000
+from . import subsequences, targets, tubes
+from .words import MAX_WALK, Rule, Stated, read_letter, show_letter, weigh, with_limits
 
 # For each relation: the signs that make it a lower bound, and the least whole surplus that meets it.
 _BOUNDS = {">=": ((1,), 0), ">": ((1,), 1), "<=": ((-1,), 0), "<": ((-1,), 1), "==": ((1, -1), 0)}
@@ -165,6 +163,7 @@ def capital(problem: Json, answer: Json, proof: Json) -> Verified:
 KINDS = {
     "length": length,
     "letter": letter,
+    "equals": subsequences.equals,
     "average": average,
     "frequencies": frequencies,
     "lowest": partial(extreme, "lowest", ">="),

@@ -14,6 +14,7 @@ from ...printing import listed, show
 from ...reading import Json, Space, array, fields, integer, mass_function, rational, require
 
 MAX_BITS = 340_000
+MAX_WALK = 10_000_000
 MAX_DEPTH = 250
 MAX_GEOMETRIC_BLOCKS = 20_000
 _CHUNK = 1024

@@ -1,0 +1,72 @@
+"""The generators of an updated model, whose gambles are the desirable ones that vanish outside the observed event.
+
+Such a gamble is a combination of bets, plus some slack. Its stakes pay at most 0 outside the event, so they are a
+sum of extreme rays of that cone of stakes. Each ray gives a generator: its payoff on the event, open wherever one
+of its bets is in force. Every gamble of the updated model is then a combination of these generators.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ...allowance import keep, spend
+from ...kernel import polyhedra
+from ...kernel.linear import Bet, Cone, Vector
+from ...kernel.polyhedra import Row, primitive, products
+from ...reading import Json, require, support
+from .stated import Model
+
+
+class _Generator(NamedTuple):
+    """The direction of a payoff, and the outcomes at which it needs some slack."""
+
+    gain: Row
+    margin: frozenset[int]
+
+
+def _in_force(bet: Bet) -> frozenset[int]:
+    return frozenset(support(bet.weight.entries) if bet.weight else ())
+
+
+def _generators(model: Model, proof: Json) -> Iterator[_Generator]:
+    cone, size = model.cone, model.cone.space.size
+    observed = frozenset(support(model.observed.entries))
+    bets = cone.rule_out(cone.masses(proof), model.observed)
+    spend(10 * len(bets) * size)
+    keep(6 * len(bets) * size)
+    in_force = list(map(_in_force, bets))
+    # A combination with any other bet has one that is in force on the whole event, so it has slack on all of it.
+    narrow = Cone(cone.space, [bet for bet, outcomes in zip(bets, in_force) if not observed <= outcomes])
+    alone = set(narrow.rule_out(narrow.masses(proof["narrow"]), model.observed))
+
+    rows = [tuple(bet.payoff.entries[x] for bet in bets) for x in range(size)]
+    stakes = polyhedra.Cone.whole(len(bets)).cut(polyhedra.unit(j, len(bets)) for j in range(len(bets)))
+    for ray in stakes.cut(polyhedra.opposite(rows[x]) for x in range(size) if bets and x not in observed).rays:
+        gain = primitive(total * (x in observed) for x, total in enumerate(products(ray, rows)))
+        used = [j for j, stake in enumerate(ray) if stake]
+        if alone.issuperset(bets[j] for j in used):
+            yield _Generator(gain, observed & frozenset().union(*(in_force[j] for j in used)))
+        else:
+            yield _Generator(gain, observed)
+
+
+def require_generators(
+    model: Model, listed: Iterable[Bet], proof: Json, *, closed_only: bool = False
+) -> tuple[str, ...]:
+    """Each generator of the updated model is listed, with its own margin or a part of it.
+
+    Returns what is not covered, which is all of that if the proof has no ``restriction``.
+    """
+    if "restriction" not in proof:
+        return ("that the listed generators span the whole updated model",)
+    margins: dict[Row, list[frozenset[int]]] = {}
+    for bet in listed:
+        margins.setdefault(primitive(bet.payoff.entries), []).append(_in_force(bet))
+    for gain, margin in _generators(model, proof["restriction"]):
+        if not (closed_only and margin):
+            spend(len(candidates := margins.get(gain, [])) * len(gain))
+            require(any(each <= margin for each in candidates), "a generator of the updated model is missing")
+    return ()
+
+
+def require_closed_generators(model: Model, listed: Iterable[Vector], proof: Json) -> tuple[str, ...]:
+    return require_generators(model, (Bet(each, None, "a generator") for each in listed), proof, closed_only=True)
