@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from exact.errors import InputError
 from exact.formats.display.figures import COLOURS, GREY, Plot, caption, coordinate, legend
@@ -14,10 +14,12 @@ from exact.numbers.rationals import Number, rational
 from exact.theorems import Formula, Piecewise
 from exact.theorems.values import value_at
 
+Drawn: TypeAlias = Formula | Piecewise | Number
+
 _SAMPLES = 400
 
 
-def plot_formula(formulas: Any, *, between: Sequence[Number] | None = None) -> Plot:
+def plot_formula(formulas: Drawn | Mapping[str, Drawn], *, between: Sequence[Number] | None = None) -> Plot:
     """A formula in one parameter, or each in a dict, over the parameter's range or ``between`` two numbers.
 
     A dot is a value that is taken, and a ring one that is only approached. Inconsistent ranges are hatched.
@@ -27,7 +29,8 @@ def plot_formula(formulas: Any, *, between: Sequence[Number] | None = None) -> P
     >>> model = Model(Space("abc"), [P([1, -1, 0]) == 0, P([0, 0, 1]) <= 1 - ranges["e"]], parameters=ranges)
     >>> plot_formula({"lower(a | a or b)": model.lower([1, 0, 0], given=["a", "b"])}).save("formula.png")
     """
-    named = dict(formulas) if isinstance(formulas, Mapping) else {getattr(formulas, "text", "value"): formulas}
+    only = formulas.text if isinstance(formulas, Formula) else "value"
+    named = dict(formulas) if isinstance(formulas, Mapping) else {only: formulas}
     solved = {name: value.solved() if isinstance(value, Formula) else value for name, value in named.items()}
     names = {name for value in solved.values() if isinstance(value, Piecewise) for name in value.parameters.symbols}
     if len(names) != 1:
