@@ -28,6 +28,7 @@ class Measure(Valued):
     __slots__ = ()
 
     def __init__(self, space: Space, vector: Vector) -> None:
+        super().__init__(space, vector)
         masses = vector.numerators
         if min(masses) < 0:
             where = masses.index(min(masses))
@@ -35,7 +36,6 @@ class Measure(Valued):
         if sum(masses) != vector.denominator:
             total = shorten(text(Fraction(sum(masses), vector.denominator)))
             raise InputError(f"the masses sum to {total}, not to 1{IN_PYTHON}normalize=True scales them")
-        super().__init__(space, vector)
 
     @staticmethod
     def proportional(space: Space, weights: MeasureLike) -> Measure:

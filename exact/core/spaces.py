@@ -119,6 +119,8 @@ class Space(Tabular):
         return self._find(outcome) is not None
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, list):
+            return self.size == len(other) and list(self) == other
         return self is other or (type(other) is type(self) and self._key() == other._key())
 
     def __hash__(self) -> int:
@@ -362,11 +364,13 @@ class ProductSpace(Space):
             return values
         return values.flat
 
-    def lift(self, gamble: Gamble, *positions: int) -> Gamble:
+    def lift(self, gamble: GambleLike, *positions: int) -> Gamble:
         """A gamble on some of the factors, counted from 0, as a gamble on the product. An event stays one."""
-        if not positions or not all(0 <= position < len(self.factors) for position in positions):
+        if not positions or not all(position in range(len(self.factors)) for position in positions):
             raise InputError(f"name the factors that the gamble is about, from 0 to {len(self.factors) - 1}")
         chosen = [self.factors[position] for position in positions]
+        if not isinstance(gamble, Gamble):
+            gamble = (ProductSpace(chosen) if chosen[1:] else chosen[0]).gamble(gamble)
         if chosen != [gamble.space]:
             ProductSpace(chosen).require_same(gamble.space, "gamble")
         require_enumerable(self.size)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeGuard
 from exact.core.labelled import is_frame, is_series
 from exact.core.tables import Tabular
 from exact.errors import InputError
-from exact.numbers.rationals import for_users, is_numpy
+from exact.numbers.rationals import excerpt, for_users, is_numpy
 from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
@@ -30,6 +30,9 @@ class Valued(Tabular):
     __pandas_priority__ = 5000  # so that a Series or a DataFrame defers to the operators of a gamble
 
     def __init__(self, space: Space, vector: Vector) -> None:
+        if not isinstance(vector, Vector):
+            kind = type(self).__name__.lower()
+            raise InputError(f"to make this from {excerpt(vector)}, write space.{kind}(...)")
         self.space = space
         self.vector = vector
 

@@ -66,6 +66,8 @@ def whole(number: object, what: str, least: int = 0) -> int:
 
 def refuse_float(number: object) -> None:
     """Raise, with the spelling to use, if the number is a float of any kind."""
+    if isinstance(number, complex):
+        raise InputError(f"{number} is not an exact number")
     is_inexact = isinstance(number, Real) and not isinstance(number, Rational)
     if not (is_inexact or getattr(type(number), "is_Float", None) is True):  # sympy's Float is no numbers.Real
         return

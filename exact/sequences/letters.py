@@ -9,11 +9,12 @@ from typing import Any, TypeAlias
 
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import UncertaintyModel
+from exact.core.labelled import in_rows, is_series
 from exact.core.measures import Measure
 from exact.core.spaces import Space
 from exact.core.tables import label
 from exact.errors import InputError
-from exact.numbers.rationals import rational, refuse_float
+from exact.numbers.rationals import is_numpy, rational, refuse_float
 from exact.numbers.vectors import cleared
 from exact.sequences.geometry import Point
 
@@ -23,7 +24,7 @@ Counts: TypeAlias = Mapping[Letter, int]
 
 def read_letter(space: Space, given: Any) -> Letter:
     """An outcome of the space, or a measure on it, which may be written as a list or a dict."""
-    if isinstance(given, Measure | list | dict):
+    if isinstance(given, Measure | list | dict) or is_series(given) or is_numpy(given, "ndarray"):
         return plain_measure(space, given)
     if isinstance(given, Gamble):
         raise InputError(f"a sequence holds outcomes or measures, but {given} is an event or a gamble")
@@ -103,7 +104,7 @@ def read_measures(space: Space, given: Any) -> tuple[Letter, ...]:
     items = points_of(given)
     if isinstance(items, Measure | Set | Mapping) or not isinstance(items, Iterable):
         raise InputError("give the measures as a list or a CredalSet")
-    letters = tuple(dict.fromkeys(read_letter(space, item) for item in items))
+    letters = tuple(dict.fromkeys(read_letter(space, item) for item in in_rows(items)))
     if not letters:
         raise InputError("at least one measure is needed")
     return letters

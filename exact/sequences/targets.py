@@ -11,6 +11,7 @@ from exact.core.answers import Evidence, Value, Verdict
 from exact.core.arguments import positive
 from exact.core.certificates import Certificate
 from exact.core.interface import AnyModel, UncertaintyModel
+from exact.core.labelled import in_rows
 from exact.core.measures import Measure
 from exact.core.spaces import MeasureLike, Space
 from exact.core.tables import Table, Tabular, listed
@@ -49,7 +50,7 @@ class Target(Tabular):
     @staticmethod
     def hull(space: Space, points: Iterable[MeasureLike]) -> Target:
         """One convex part: a point, the segment between two, or the polytope of more."""
-        return Target(space, [[plain_measure(space, point) for point in points]])
+        return Target(space, [[plain_measure(space, point) for point in in_rows(points)]])
 
     @staticmethod
     def path(space: Space, points: Iterable[MeasureLike], *, closed: bool = False) -> Target:

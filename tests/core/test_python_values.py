@@ -10,7 +10,26 @@ import pandas as pd
 import pytest
 import sympy
 
-from exact import ImpreciseDirichlet, InputError, LimitError, Measure, Model, P, Space, check_text, from_floats, verify
+from exact import (
+    Event,
+    Gamble,
+    GambleSet,
+    ImpreciseDirichlet,
+    InputError,
+    LimitError,
+    Measure,
+    Model,
+    P,
+    SetFunction,
+    Space,
+    Target,
+    belief_function,
+    check_text,
+    from_floats,
+    lower_probabilities,
+    verify,
+)
+from exact.solver import LinearProgram, Row
 
 abc = Space("abc")
 a = abc.event(["a"])
@@ -253,3 +272,46 @@ def test_gambles_with_too_many_digits_are_refused_in_advance():
     f = abc.gamble([-1, 2, 3])
     assert f.powers_of("2/3") == ["3/2", "4/9", "8/27"]
     assert abc.gamble(["1/2", 0, 6]) / (f / 5) == ["-5/2", 0, 10]
+
+
+def test_set_functions_read_masks_labels_and_strings():
+    three = Space(range(3))
+    table = lower_probabilities(Model(three, [P([0, 0, 1]) >= "1/2"]))
+    for last in ([False, False, True], np.arange(3) >= 2, pd.Series({2: True, 1: False, 0: False}), iter([2])):
+        assert table[last] == "1/2"
+    assert table == [0, 0, 0, 0, "1/2", "1/2", "1/2", 1] == list(table)
+    values = pd.Series({frozenset("ab"): 1, frozenset("b"): "1/2", frozenset("a"): 0, frozenset(): 0})
+    assert list(SetFunction(Space("ab"), values)) == [0, 0, "1/2", 1]
+    assert belief_function(abc, pd.Series({"c": "1/4", "a": "3/4"})).lower(a) == "3/4"
+    assert belief_function(three, {(False, False, True): 1}).lower([0, 0, 1]) == 1
+
+
+def test_the_rows_of_a_frame_as_measures_and_gambles():
+    coin = Space("ht")
+    rows = pd.DataFrame({"t": ["3/4", 1], "h": ["1/4", 0]})
+    for letters in ([rows.iloc[0], rows.iloc[1]], [np.array(["1/4", "3/4"]), "t"]):
+        assert coin.sequence(letters).average([1, 0]) == "1/8"
+    assert Target.hull(coin, rows).parts == Target.hull(coin, [["1/4", "3/4"], [0, 1]]).parts
+    cone = GambleSet.generated(coin, closed=rows)
+    assert cone.contains([1, 4]) and not cone.contains([4, 1])
+
+
+def test_counts_are_not_taken_for_a_sample_or_the_other_way_round():
+    prior = ImpreciseDirichlet(four, 2)
+    assert prior.observe(pd.Series([3, 3])).lower(x >= 3) == "1/2"
+    for attempt in (lambda: prior.observe(pd.Series([3, 3]).value_counts()), lambda: prior.observe(counts="0123")):
+        with pytest.raises(InputError, match="counts"):
+            attempt()
+
+
+@pytest.mark.parametrize("bound", [np.int64(2**62), Fraction(np.int64(2**62), np.int64(1))])
+def test_the_solver_takes_numpy_bounds(bound):
+    assert LinearProgram(1, [Row(np.array([1]), bound)]).minimise(np.array([8])).value == 2**65
+
+
+def test_methods_take_what_their_names_suggest_or_say_what_to_write():
+    assert (abc * four).lift([1, 2, 3], 0) == [1] * 4 + [2] * 4 + [3] * 4
+    assert abc == ["a", "b", "c"] and abc != ["b", "a", "c"]
+    for kind in (Gamble, Event, Measure):
+        with pytest.raises(InputError, match=f"write space.{kind.__name__.lower()}"):
+            kind(abc, [1, 0, 0])

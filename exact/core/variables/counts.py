@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
-from exact.core.labelled import by_label, is_frame
+from exact.core.labelled import by_label, is_frame, is_series
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import label
@@ -102,6 +102,8 @@ def read_counts(space: Space, counts: CountsLike) -> Counts:
 
 def listed_counts(space: Space, counts: CountsLike) -> list[Any]:
     """The same entries as they were given, which may be formulas."""
+    if isinstance(counts, str):
+        raise InputError(f"give counts as a dict, or as a list in the order of the space, not {excerpt(counts)}")
     counts = by_label(counts)
     if isinstance(counts, Mapping):
         named = space.by_position(counts)
@@ -129,6 +131,8 @@ def count_vector(space: Space, sample: Iterable[Outcome]) -> Counts:
     """
     if isinstance(sample, str) and len(sample) > 1 and sample in space:
         raise InputError(f"give a sample as a list of outcomes, such as [{excerpt(sample)}]")
+    if is_series(sample) and getattr(sample, "name", None) == "count":  # as value_counts() names its result
+        raise InputError("this Series seems to hold counts. Write counts=, or .tolist() if it is a sample")
     counts = [0] * len(space)
     for outcome in _listed(sample, "a sample as a list of outcomes"):
         counts[space.index(outcome)] += 1

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
+from exact.core.labelled import in_rows
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import Table, Tabular
 from exact.errors import InputError, LimitError
@@ -88,7 +89,7 @@ class GambleSet(PieceUnion, Tabular):
     @staticmethod
     def generated(space: Space, *, open: Iterable[GambleLike] = (), closed: Iterable[GambleLike] = ()) -> GambleSet:
         """The positive combinations of all the ``open`` gambles and any ``closed`` ones, but not of none at all."""
-        cone = Generated(tuple(map(space.gamble, open)), tuple(map(space.gamble, closed)))
+        cone = Generated(tuple(map(space.gamble, in_rows(open))), tuple(map(space.gamble, in_rows(closed))))
         return GambleSet(space, ((cone,),) if cone.open or cone.closed else ())
 
     @staticmethod
@@ -99,7 +100,7 @@ class GambleSet(PieceUnion, Tabular):
     @staticmethod
     def lexicographic(space: Space, measures: Iterable[MeasureLike]) -> GambleSet:
         """The gambles whose first nonzero expectation, under these measures in turn, is positive."""
-        layers = [Gamble(space, space.measure(measure).vector) for measure in measures]
+        layers = [Gamble(space, space.measure(measure).vector) for measure in in_rows(measures)]
         ties = tuple(Comparison(layer, "=") for layer in layers)
         return GambleSet(space, tuple((*ties[:k], Comparison(layer, ">")) for k, layer in enumerate(layers)))
 
