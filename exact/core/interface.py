@@ -104,7 +104,12 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """An argument of a question that is put off until its parameters have values."""
         if not self._takes_parameters:
             raise ParameterError(f"{self._kind} takes only numbers, but this holds a parameter")
-        return self._condition(value) if name == "given" else read_argument(name, value, self._gamble)
+        read = self._option if name == "options" else self._gamble
+        return self._condition(value) if name == "given" else read_argument(name, value, read)
+
+    def _option(self, values: GambleLike) -> Gamble:
+        on_credal_set = self._credal_gamble(values)
+        return self._gamble(values) if on_credal_set is None else on_credal_set
 
     def _many(self, gambles: Sequence[GambleLike], query: Query) -> list[Prevision_co]:
         try:

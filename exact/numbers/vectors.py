@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import compress
+from itertools import compress, repeat
 from math import gcd, lcm
 from numbers import Rational
 from operator import floordiv, itemgetter, mul
@@ -173,12 +173,14 @@ class Vector:
         return (Fraction(entry, self.denominator) for entry in self.numerators)
 
     def _identity(self) -> Sequence[object]:
-        """Entries of a larger field count as they are written, since comparing them may depend on a point."""
+        """Entries of a larger field count as they are written. So a dict may keep apart two that agree at a point."""
         return self.numerators if self.is_rational else tuple(self.to_json())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Vector):
             return False
+        if current_point() and not (self.is_rational and other.is_rational):
+            return list(self) == list(other)
         return self.denominator == other.denominator and self._identity() == other._identity()
 
     def __hash__(self) -> int:
@@ -269,7 +271,7 @@ def combine(terms: Sequence[tuple[Scalar, Vector]]) -> Vector:
 def integer_rows(vectors: Sequence[Vector]) -> list[list[int]]:
     """The numerators of some vectors over one common denominator."""
     common = lcm(*(vector.denominator for vector in vectors))
-    return [list(map((common // vector.denominator).__mul__, vector.numerators)) for vector in vectors]
+    return [list(map(mul, repeat(common // vector.denominator), vector.numerators)) for vector in vectors]
 
 
 def is_negligible(value: Scalar | RationalFunction) -> bool:

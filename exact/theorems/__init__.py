@@ -1,6 +1,7 @@
 """Claims for all values of some parameters, and for all coherent models."""
 
 from exact.core.parameters.formulas import Formula, Statement, maximum, minimum
+from exact.core.parameters.questions import Selection
 from exact.core.parameters.ranges import Parameters
 from exact.theorems.always import EveryModel
 from exact.theorems.answers import Piecewise
@@ -12,6 +13,7 @@ __all__ = [
     "Formula",
     "Parameters",
     "Piecewise",
+    "Selection",
     "Statement",
     "arbitrary_events",
     "arbitrary_gambles",

@@ -4,7 +4,7 @@ One theorem is trusted, that of the double description method (Motzkin, Raiffa, 
 when a cone is cut by a half-space, its extreme rays are the old ones that stay, and one on each two-dimensional
 face that crosses the boundary. Two extreme rays span such a face when no third one is on all their hyperplanes.
 
-All vectors are whole numbers. A set of positions is a bit mask.
+Vectors are whole numbers, but ``Cone`` also takes the formulas of a cell. A set of positions is a bit mask.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from ..allowance import room, spend
-from ..reading import require
+from ..reading import formula_reader, require
 
 Row: TypeAlias = tuple[int, ...]
 
@@ -22,7 +22,7 @@ Row: TypeAlias = tuple[int, ...]
 def primitive(entries: Iterable[int]) -> Row:
     """The same direction, with no common factor."""
     row = tuple(entries)
-    common = gcd(*row)
+    common = gcd(*row) if formula_reader.get() is None else 1
     return row if common < 2 else tuple(entry // common for entry in row)
 
 
@@ -36,7 +36,7 @@ def opposite(row: Row) -> Row:
 
 
 def _length(row: Row) -> int:
-    return max(map(abs, row)).bit_length()
+    return max(map(abs, row)).bit_length() if formula_reader.get() is None else 0
 
 
 def products(form: Row, rows: Sequence[Row]) -> list[int]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property, reduce
 from math import comb
@@ -27,6 +28,9 @@ MAX_MONOMIALS = 200_000
 COMPARISONS = ("<", "<=", "=", "!=", ">=", ">")
 
 Kept = TypeVar("Kept")
+
+# True while a question is first tried with numbers. Then anything that needs a parameter's value raises ParameterError.
+needs_numbers = ContextVar("needs_numbers", default=False)
 
 
 class Leaf:

@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from exact.core.answers import Verdict
 from exact.core.parameters.as_sympy import Expressible
-from exact.core.parameters.expressions import Contents, Leaf, code_of, contents, raised, rational_of, workspace, written
+from exact.core.parameters.expressions import (
+    Contents,
+    Leaf,
+    code_of,
+    contents,
+    needs_numbers,
+    raised,
+    rational_of,
+    workspace,
+    written,
+)
 from exact.core.parameters.from_sympy import from_condition, from_expression
 from exact.core.tables import Table, Tabular
 from exact.core.terms import FALSE, TRUE, Apply, Sort, Term, number, walk
@@ -283,7 +293,9 @@ class Statement(Symbolic):
         return _truth("not", self)
 
     def __bool__(self) -> bool:
-        return bool(workspace().evaluate(self.term)) if current_point() else self._constant_truth()
+        if current_point() or needs_numbers.get():
+            return bool(workspace(lambda: f"{shorten(self.text)} holds a parameter").evaluate(self.term))
+        return self._constant_truth()
 
 
 def formula(value: FormulaLike) -> Formula:
@@ -319,6 +331,19 @@ def scalar(value: FormulaLike) -> Any:
 def may_be_nonzero(value: Fraction | Formula) -> bool:
     """Whether a scalar is a formula, or a number other than 0."""
     return isinstance(value, Formula) or value != 0
+
+
+def require(condition: bool | Statement, failure: str | Callable[[], str]) -> None:
+    """Raise unless a condition on scalars is true, all over the range of their parameters."""
+    place = ""
+    if isinstance(condition, Statement):
+        if condition.parameters is None:
+            raise ParameterError("the range of the parameter is needed here. Take it from Parameters({...})[name]")
+        if (verdict := condition.for_all()).status == "undecided":
+            raise InputError(f"it could not be shown that {shorten(condition.text)}, which this needs")
+        condition, place = bool(verdict), "" if verdict else f", at {verdict.place}"
+    if not condition:
+        raise InputError((failure if isinstance(failure, str) else failure()) + place)
 
 
 def total(values: Iterable[FormulaLike]) -> Formula:

@@ -25,6 +25,7 @@ from exact.core.parameters.formulas import (
 from exact.core.tables import label, listed
 from exact.core.terms import Term
 from exact.core.valued import is_table
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import rational, shorten, text
 from exact.numbers.vectors import Vector
 
@@ -59,10 +60,10 @@ class Entries:
         return f"[{listed(shown, len(self.entries), most)}]"
 
     def __getitem__(self, outcome: Outcome) -> Any:
-        return self.entries[self.space.index(outcome)]
+        return (self.vector if current_point() else self.entries)[self.space.index(outcome)]
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.entries)
+        return iter(self.vector if current_point() else self.entries)
 
     def to_json(self) -> list[str]:
         return [entry.code if isinstance(entry, Formula) else text(entry) for entry in self.entries]
@@ -83,10 +84,10 @@ class ParametricGamble(Entries, Gamble):  # type: ignore[override]
     """A gamble with a formula among its values."""
 
     def min(self) -> Any:
-        return minimum(*self.entries)
+        return min(self.vector) if current_point() else minimum(*self.entries)
 
     def max(self) -> Any:
-        return maximum(*self.entries)
+        return max(self.vector) if current_point() else maximum(*self.entries)
 
     def map(self, function: Callable[[Any], Any]) -> Gamble:
         return self.space.gamble([function(value) for value in self.entries])
@@ -122,7 +123,8 @@ class ParametricMeasure(Entries, Measure):  # type: ignore[override]
         return provided(value, conjunction([total(self.entries) == 1, *signs]))
 
     def __getitem__(self, outcome: Outcome) -> Any:
-        return self.guarded(super().__getitem__(outcome))
+        mass = super().__getitem__(outcome)
+        return mass if current_point() else self.guarded(mass)
 
     def expectation(self, gamble: GambleLike) -> Any:
         return self.guarded(total(mass * value for mass, value in zip(self, self.space.gamble(gamble))))

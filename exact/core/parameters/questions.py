@@ -11,13 +11,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial, wraps
+from itertools import compress
 from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
 
 from exact.core.answers import Answer, Bounds, Evidence, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
+from exact.core.labelled import by_name
 from exact.core.measures import Measure
-from exact.core.parameters.expressions import Leaf, workspace
+from exact.core.parameters.expressions import Leaf, needs_numbers, workspace
 from exact.core.parameters.formulas import Formula, Statement, Symbolic, conjunction, scalar, together, total
 from exact.core.parameters.gambles import Entries
 from exact.core.parameters.ranges import ParametersLike, declared
@@ -135,7 +137,17 @@ class per_point(cached_property[Result]):
 
 
 class Selection(Symbolic):
-    """The options that a decision keeps, where that depends on parameters. ``solved()`` lists them on each piece."""
+    """The options that a decision keeps, where that depends on parameters. ``solved()`` lists them on each piece.
+
+    >>> from exact import Parameters, Space, contaminated, maximal
+    >>> e = Parameters({"e": "[0, 1]"})["e"]
+    >>> model = contaminated(Space("ht").measure(["3/5", "2/5"]), e)
+    >>> choice = maximal(model, {"heads": [1, 0], "cash": ["2/5", "2/5"]})
+    >>> choice
+    {heads} for e in [0, 1/3); {heads, cash} for e in [1/3, 1]
+    >>> "heads" in choice, choice.contains("cash").for_all().point
+    (True, {'e': Fraction(0, 1)})
+    """
 
     options: tuple[Hashable, ...]
 
@@ -164,6 +176,10 @@ class Selection(Symbolic):
         return ~self.__eq__(other)
 
     __hash__ = Symbolic.__hash__
+
+    def at(self, point: Mapping[Any, object] | None = None, /, **values: object) -> list[Hashable]:
+        """The options that are kept where the parameters have these values."""
+        return list(compress(self.options, super().at(point, **values).kept))
 
     def __contains__(self, option: Hashable) -> bool:
         return bool(self.contains(option))
@@ -206,12 +222,15 @@ def lifted(sort: Sort) -> Callable[[Callable[Arguments, Result]], Callable[Argum
     def decorate(question: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         @wraps(question)
         def ask(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+            if needs_numbers.get() or current_point():  # it is a step of another question
+                return question(*arguments, **options)
+            token = needs_numbers.set(True)
             try:
                 return question(*arguments, **options)
             except ParameterError as error:
-                if current_point():
-                    raise
                 lack = error
+            finally:
+                needs_numbers.reset(token)
             found: Result = _put_off(sort, ask, arguments, options, lack)
             return found
 
@@ -244,7 +263,7 @@ def _words(question: str, read: Mapping[str, object]) -> str:
     """A question as a claim file asks it."""
     word = "regular_" * (read.get("rule") == "regular") + question.removeprefix("is_")
     if "other" in read:
-        return f"the first model {word} the second"
+        return f"the first {word} the second"
     about = [str(read[name]) for name in ("gamble", "measure", "event", "n", "given") if read.get(name) is not None]
     return f"{word}({' | '.join(about)})" if about else word
 
@@ -254,7 +273,7 @@ def read_argument(name: str, value: Any, gamble: Callable[[Any], Gamble]) -> obj
     if name == "gamble":
         return gamble(value)
     if name == "options":
-        if isinstance(value, Iterator):
+        if isinstance(value := by_name(value), Iterator):
             raise InputError("with parameters, give the options as a dict or a list")
         return {key: gamble(each) for key, each in (value.items() if isinstance(value, Mapping) else enumerate(value))}
     return scalar(value) if name == "optimism" else value

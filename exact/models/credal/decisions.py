@@ -9,7 +9,9 @@ from exact.core.answers import Ends
 from exact.core.arguments import proportion
 from exact.core.certificates import Json
 from exact.core.interface import AnyModel, Side
+from exact.core.parameters.questions import lifted
 from exact.core.tables import Table
+from exact.core.terms import Sort
 from exact.models.credal.options import Choice, Decision, Options, Rejection, read_decision
 from exact.numbers.rationals import Number, text
 
@@ -63,6 +65,7 @@ def _best(criterion: str, decision: Decision, optimism: Fraction, what: str, que
     return decision.choice(criterion, rejected, lambda: _table(decision, previsions), query=query, values=values)
 
 
+@lifted(Sort.SET)
 def gamma_maximin(beliefs: AnyModel, options: Options) -> Choice:
     """The options with the greatest lower prevision.
 
@@ -78,6 +81,7 @@ def gamma_maximin(beliefs: AnyModel, options: Options) -> Choice:
     return _best("gamma_maximin", read_decision(beliefs, options), Fraction(0), "lower prevision")
 
 
+@lifted(Sort.SET)
 def gamma_maximax(beliefs: AnyModel, options: Options) -> Choice:
     """The options with the greatest upper prevision. The parameters and witnesses are those of ``gamma_maximin``.
 
@@ -88,6 +92,7 @@ def gamma_maximax(beliefs: AnyModel, options: Options) -> Choice:
     return _best("gamma_maximax", read_decision(beliefs, options), Fraction(1), "upper prevision")
 
 
+@lifted(Sort.SET)
 def hurwicz(beliefs: AnyModel, options: Options, *, optimism: Number) -> Choice:
     """The options with the greatest ``optimism * upper + (1 - optimism) * lower`` prevision.
 
@@ -101,6 +106,7 @@ def hurwicz(beliefs: AnyModel, options: Options, *, optimism: Number) -> Choice:
     return _best("hurwicz", read_decision(beliefs, options), share, "Hurwicz value", {"optimism": text(share)})
 
 
+@lifted(Sort.SET)
 def interval_dominance(beliefs: AnyModel, options: Options) -> Choice:
     """The options whose upper prevision is not below the lower prevision of another.
 

@@ -12,8 +12,10 @@ from exact.core.arguments import require_one_of
 from exact.core.certificates import Json
 from exact.core.interface import AnyModel
 from exact.core.measures import Measure
+from exact.core.parameters.questions import lifted
 from exact.core.progress import track
 from exact.core.tables import Table, listed
+from exact.core.terms import Sort
 from exact.errors import NotApplicableError
 from exact.models.credal.options import Choice, CredalDecision, Options, PrevisionDecision, Rejection, read_decision
 from exact.models.credal.shapes import Minima
@@ -156,6 +158,7 @@ def _named(decision: CredalDecision, places: Iterable[int]) -> str:
     return listed(names, len(names), most=6)
 
 
+@lifted(Sort.SET)
 def maximal(beliefs: AnyModel, options: Options, *, dominance: str = "desirable") -> Choice:
     """The options ``f`` for which no option ``g`` has ``g - f`` desirable.
 
@@ -222,6 +225,7 @@ def _mixture_against(
     return shares, factors[len(sides)] / scale, stakes
 
 
+@lifted(Sort.SET)
 def e_admissible(beliefs: AnyModel, options: Options) -> Choice:
     """The options that have the greatest expectation under some measure of the credal set, a vertex or not.
 

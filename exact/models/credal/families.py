@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
+from operator import le
 from typing import Any
 
-from exact.core.arguments import proportion
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import may_be_nonzero, require, scalar
+from exact.core.parameters.questions import varies
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import label
 from exact.errors import InputError, LimitError
 from exact.models.credal.masks import by_event, event_of
 from exact.models.desirability.assessments import Assessment, P
 from exact.models.desirability.model import Model
-from exact.numbers.rationals import Number, text
-from exact.numbers.vectors import Vector
+from exact.numbers.rationals import Number, shorten
+from exact.numbers.vectors import Vector, quotient
 
 MAX_UNIONS = 20_000
 
@@ -30,8 +32,10 @@ def _probabilities(space: Space, values: GambleLike, what: str) -> Gamble:
         raise InputError("a ready-made model needs a Space first")
     bounds = space.gamble(values)
     for outcome, value in bounds.items():
-        if not 0 <= value <= 1:
-            raise InputError(f"the {what} at {label(outcome)} is {text(value)}, which is not between 0 and 1")
+        require(
+            (value >= 0) & (value <= 1),
+            f"the {what} at {label(outcome)} is {label(value)}, which is not between 0 and 1",
+        )
     return bounds
 
 
@@ -48,12 +52,15 @@ def contaminated(measure: Measure, epsilon: Number) -> Model:
     """
     if not isinstance(measure, Measure):
         raise InputError("contamination starts from a measure, as in space.measure(['1/2', '1/2'])")
-    return Model(measure.space, shrunk(measure, 1 - proportion(epsilon, "epsilon")))
+    share = scalar(epsilon)
+    require((share >= 0) & (share <= 1), f"epsilon must be between 0 and 1, not {shorten(label(share))}")
+    return Model(measure.space, shrunk(measure, 1 - share))
 
 
 def shrunk(measure: Measure, share: Any) -> list[Assessment]:
     """Each outcome keeps at least a share of its mass. The share may be a formula in parameters."""
-    return [P(one) >= share * mass for one, mass in zip(_singletons(measure.space), measure) if mass]
+    masses = zip(_singletons(measure.space), map(measure.__getitem__, measure.space) if varies(measure) else measure)
+    return [P(one) >= share * mass for one, mass in masses if may_be_nonzero(mass)]
 
 
 def probability_intervals(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
@@ -79,8 +86,8 @@ def p_box(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
     bounds = _probabilities(space, lower, "lower bound"), _probabilities(space, upper, "upper bound")
     for which, bound in zip(("lower", "upper"), bounds):
         values = list(bound)
-        if values != sorted(values) or values[-1] != 1:
-            raise InputError(f"the {which} distribution function must never fall, and must end at 1")
+        for holds in (values[-1] == 1, *map(le, values, values[1:])):
+            require(holds, f"the {which} distribution function must never fall, and must end at 1")
     size = len(space)
     return Model(space, _between([event_of(space, (1 << count) - 1) for count in range(1, size)], *bounds))
 
@@ -95,17 +102,17 @@ def belief_function(space: Space, masses: Mapping[Any, Number]) -> Model:
     >>> print(model.lower([1, 1, 0]), model.upper([0, 1, 0]))
     3/4 1/2
     """
-    focal = {mask: mass for mask, mass in by_event(space, masses, "masses").items() if mass}
+    focal = {mask: mass for mask, mass in by_event(space, masses, "masses").items() if may_be_nonzero(mass)}
     for mask, mass in focal.items():
-        if mass < 0 or not mask:
-            raise InputError(f"the mass of {event_of(space, mask)} cannot be {text(mass)}")
-    if sum(focal.values()) != 1:
-        raise InputError(f"the masses sum to {text(sum(focal.values(), Fraction(0)))}, not to 1")
+        if varies(mass) or mass < 0 or not mask:
+            require(mass >= 0 if mask else mass == 0, f"the mass of {event_of(space, mask)} cannot be {label(mass)}")
+    total = sum(focal.values(), Fraction(0))
+    require(total == 1, f"the masses sum to {label(total)}, not to 1")
     shares = Vector.of(list(focal.values()))
     assessments = []
     for union in _connected_unions(list(focal)):
         inside = sum(share for mask, share in zip(focal, shares.numerators) if not mask & ~union)
-        assessments.append(P(event_of(space, union)) >= Fraction(inside, shares.denominator))
+        assessments.append(P(event_of(space, union)) >= quotient(inside, shares.denominator))
     return Model(space, assessments)
 
 

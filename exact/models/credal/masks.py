@@ -8,10 +8,11 @@ from typing import Any
 
 from exact.core.gambles import Event, Gamble
 from exact.core.labelled import by_label, is_bool, is_series
+from exact.core.parameters.formulas import scalar
 from exact.core.spaces import Space
 from exact.core.tables import label
 from exact.errors import InputError
-from exact.numbers.rationals import rational, shorten
+from exact.numbers.rationals import shorten
 from exact.numbers.vectors import Vector
 
 
@@ -45,5 +46,5 @@ def by_event(space: Space, values: object, what: str) -> dict[int, Fraction]:
         mask = mask_of(space, event)
         if mask in numbers:
             raise InputError(f"the event {event_of(space, mask)} is listed twice among the {what}")
-        numbers[mask] = rational(value)
+        numbers[mask] = scalar(value)
     return numbers

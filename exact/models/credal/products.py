@@ -15,15 +15,17 @@ from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel
 from exact.core.labelled import by_label
 from exact.core.measures import Measure
+from exact.core.parameters.questions import varies
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
-from exact.errors import InputError, LimitError, NotApplicableError
+from exact.errors import InputError, LimitError, NotApplicableError, ParameterError
 from exact.limits import MAX_OUTCOMES
+from exact.models.credal.families import shrunk
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.sets import CredalSet, built, credal_set_of
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import generators
-from exact.models.desirability.assessments import Assessment, P, flattened, pulled_back
+from exact.models.desirability.assessments import Assessment, flattened, pulled_back
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
@@ -54,7 +56,8 @@ def strong_product(*factors: Local) -> CredalSet:
     >>> print(strong_product(coin, coin).lower(lambda x: x[0] == x[1]))
     4/9
     """
-    return built(_strong, *(CredalSet(f.space, [f]) if isinstance(f, Measure) else credal_set_of(f) for f in factors))
+    sets = [CredalSet(f.space, [f]) if isinstance(f, Measure) else credal_set_of(f) for f in factors]
+    return built(_joint([each.space for each in sets]), _strong, *sets)
 
 
 def _strong(*factors: CredalSet) -> Polytope:
@@ -85,7 +88,7 @@ def _strong(*factors: CredalSet) -> Polytope:
 def local_model(local: Local) -> Model:
     """A model with plain assessments on its own space."""
     if isinstance(local, Measure):
-        return Model(local.space, [P(local.space.event([outcome])) >= mass for outcome, mass in local.items() if mass])
+        return Model(local.space, shrunk(local, 1))
     if isinstance(local, Model) and local.subject.frame == Frame(local.space):
         return local
     if isinstance(local, Model):
@@ -101,6 +104,8 @@ def _within(assessment: Assessment, event: Event) -> Iterator[Assessment]:
     name = assessment.name and f"{assessment.name}, given {event}"
     if assessment.kind == "desirable":
         called_off = assessment.gamble * event
+        if varies(called_off):
+            raise ParameterError("in a product, a desirable gamble must hold numbers only. Bound its prevision instead")
         if any(called_off.vector.numerators):
             yield replace(assessment, gamble=called_off, name=name)
         return
@@ -143,7 +148,7 @@ def irrelevant(variables: Gamble | Iterable[Gamble], assessments: Iterable[Any])
     cells = _cells(space, zip(*(space.gamble(variable).vector.numerators for variable in known)))
     resolved = list(map(Frame(space).resolved, flattened(assessments)))
     for each in resolved:
-        if each.kind == "desirable" and not any(each.gamble.vector.numerators):
+        if each.kind == "desirable" and not varies(each.gamble) and not any(each.gamble.vector.numerators):
             return [each]  # it has no part in any cell, but makes every model inconsistent
     return _in_each(resolved, cells)
 
@@ -170,7 +175,8 @@ def independent_natural_extension(*factors: Local) -> Model:
 
 def _consistent(local: Local) -> Model:
     model = local_model(local)
-    require_consistent(model.subject)
+    if not varies(model):  # where a factor with parameters is inconsistent, so is the joint model
+        require_consistent(model.subject)
     return model
 
 

@@ -13,16 +13,21 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel
 from exact.core.labelled import by_label
+from exact.core.parameters.formulas import Formula, Symbolic, scalar
+from exact.core.parameters.questions import lifted, per_point, read_argument, varies, with_ranges
 from exact.core.progress import track
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Table, Tabular, listed
+from exact.core.terms import Sort
 from exact.core.valued import is_table
 from exact.errors import InputError, LimitError
 from exact.models.credal import lattice
 from exact.models.credal.beliefs import Beliefs
 from exact.models.credal.masks import by_event, event_of, mask_of
+from exact.models.credal.sets import credal_set_of
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import Number, for_users, rational, text, whole
-from exact.numbers.vectors import Vector
+from exact.numbers.vectors import Vector, quotient
 
 MAX_FUNCTION_OUTCOMES = 22
 MAX_MODEL_OUTCOMES = 16
@@ -44,7 +49,7 @@ class SetFunction(Tabular):
     """
 
     space: Space
-    vector: Vector
+    formulas: Symbolic | None = None  # those that it depends on
     _steps = 0  # the transforms that led to it
 
     def __init__(
@@ -60,12 +65,33 @@ class SetFunction(Tabular):
             raise LimitError(f"a set function may have at most {MAX_FUNCTION_OUTCOMES} outcomes")
         values = by_label(values)
         entries = _from_dict(space, values, default) if isinstance(values, Mapping) else _entries(space, values)
-        self.space, self.vector = space, lattice.packed([e if type(e) is int else rational(e) for e in entries])
+        self.space, self._entries = space, [e if type(e) is int else scalar(e) for e in entries]
+        if held := [entry for entry in self._entries if isinstance(entry, Formula)]:
+            self.formulas = with_ranges(held)
+        else:
+            vars(self)["vector"] = lattice.packed(vars(self).pop("_entries"))
+
+    @per_point
+    def vector(self) -> Vector:
+        """The values, in binary order."""
+        return lattice.packed(list(map(rational, self._entries)))
+
+    def _argument(self, name: str, value: Any) -> object:
+        if name == "event":
+            return event_of(self.space, mask_of(self.space, value))
+        return read_argument(name, value, self.space.gamble)
+
+    @property
+    def _is_deferred(self) -> bool:
+        """Whether it holds parameters that have no values yet."""
+        return varies(self) and not current_point()
 
     def __getitem__(self, event: Any) -> Fraction:
-        return for_users(self.vector[mask_of(self.space, event)])
+        return self.value(event) if self._is_deferred else for_users(self.vector[mask_of(self.space, event)])
 
     def __iter__(self) -> Iterator[Fraction]:
+        if self._is_deferred:
+            return (self.value(event_of(self.space, mask)) for mask in range(1 << self.space.size))
         return map(for_users, self.vector)
 
     def items(self) -> Iterator[tuple[Event, Fraction]]:
@@ -79,7 +105,8 @@ class SetFunction(Tabular):
 
     def _stated(self) -> tuple[Json, Json]:
         """The function as certificates state it, and the proof of its values."""
-        return {"type": "table", "space": self.space.to_json(), "values": self.vector.to_json()}, {}
+        values = list(map(text, self._entries)) if self.formulas else self.vector.to_json()
+        return {"type": "table", "space": self.space.to_json(), "values": values}, {}
 
     def _certifier(self, kind: str, answer: Any, proof: Json, **query: Any) -> Callable[[], Certificate]:
         def certify() -> Certificate:
@@ -89,22 +116,26 @@ class SetFunction(Tabular):
 
         return certify
 
-    def _derived(self, kind: str, vector: Vector, reason: str) -> SetFunction:
+    def _derived(self, kind: str, transform: Callable[[Vector], Vector], reason: str) -> SetFunction:
         if self._steps >= MAX_STEPS:
             raise LimitError(f"a set function may come from at most {MAX_STEPS} transforms in a row")
+        if self._is_deferred:
+            return _Deferred(self.space, self, partial(self._derived, kind, transform, reason))
 
         def state() -> tuple[Json, Json]:
             statement, derivation = self._stated()
             return {"type": kind, "of": statement}, derivation
 
-        return _Proved(self.space, vector, state, reason, self._steps + 1)
+        return _Proved(self.space, transform(self.vector), state, reason, self._steps + 1)
 
+    @lifted(Sort.NUMBER)
     def value(self, event: Any) -> Value:
         """The same number as ``self[event]``, with the certificate of how the function was computed."""
         mask = mask_of(self.space, event)
         certify = self._certifier("value", text(self.vector[mask]), {}, event=mask)
         return Value(self.vector[mask], Evidence(certify, f"the value at {event_of(self.space, mask)}"))
 
+    @lifted(Sort.TRUTH)
     def equals(self, other: SetFunction) -> Verdict:
         """Do both agree on every event? A no has an ``event`` on which they differ."""
         if not isinstance(other, SetFunction):
@@ -124,19 +155,18 @@ class SetFunction(Tabular):
     def moebius(self) -> SetFunction:
         """The masses ``m`` whose sum over the subsets of each event is its value. It takes n·2^n steps."""
         reason = "the masses of the subsets of each event sum to its value"
-        return self._derived("moebius", lattice.transformed(self.vector, inverse=False), reason)
+        return self._derived("moebius", partial(lattice.transformed, inverse=False), reason)
 
     def moebius_inverse(self) -> SetFunction:
         """The function whose Möbius transform this is."""
         reason = "each value is the sum of the masses of the event's subsets"
-        return self._derived("moebius_inverse", lattice.transformed(self.vector, inverse=True), reason)
+        return self._derived("moebius_inverse", partial(lattice.transformed, inverse=True), reason)
 
     def conjugate(self) -> SetFunction:
         """One minus the value of the complement: upper probabilities from lower ones, and back."""
-        return self._derived(
-            "conjugate", lattice.conjugate(self.vector), "each value is one minus that of the complement"
-        )
+        return self._derived("conjugate", lattice.conjugate, "each value is one minus that of the complement")
 
+    @lifted(Sort.TRUTH)
     def is_n_monotone(self, n: int) -> Verdict:
         """Is each event's value at least what inclusion and exclusion gives for any ``n`` or fewer subsets of it?
 
@@ -151,7 +181,7 @@ class SetFunction(Tabular):
             return Verdict(True, Evidence(self._certifier("n_monotone", True, {}, n=stated), reason))
         mask, dropped = found
         between = (m for m in masses.support() if m & dropped == dropped and m | mask == mask)
-        bound = self.vector[mask] - Fraction(sum(masses.numerators[m] for m in between), masses.denominator)
+        bound = self.vector[mask] - quotient(sum(masses.numerators[m] for m in between), masses.denominator)
         event = event_of(self.space, mask)
         family = tuple(event_of(self.space, mask ^ 1 << bit) for bit in lattice.bits(dropped))
         shown = listed(map(str, family), len(family))
@@ -164,13 +194,14 @@ class SetFunction(Tabular):
         """Is it n-monotone for every n? That is so exactly when no nonempty event has a negative Möbius mass."""
         return self.is_n_monotone(self.space.size)
 
+    @lifted(Sort.NUMBER)
     def choquet(self, gamble: GambleLike) -> Value:
         """The Choquet integral: each rise of the gamble, from 0 on, times the value of the event that it gets so high.
 
         For a coherent lower probability this is its natural extension only if it is 2-monotone.
         """
         f, rows, reached, value = self.space.gamble(gamble), [], Fraction(0), Fraction(0)
-        for level in sorted(set(f)):
+        for level in sorted(set(f.vector)):
             event = f.compare(">=", level)
             rows.append([level, level - reached, event, self[event]])
             reached, value = level, value + (level - reached) * self[event]
@@ -182,6 +213,8 @@ class SetFunction(Tabular):
     def __eq__(self, other: object) -> bool:
         if is_table(other):
             other = SetFunction(self.space, other)
+        if varies(self, other) and not current_point():
+            return self is other
         return (
             (self.space, self.vector) == (other.space, other.vector)
             if isinstance(other, SetFunction)
@@ -189,12 +222,32 @@ class SetFunction(Tabular):
         )
 
     def __hash__(self) -> int:
-        return hash(self.vector)
+        return id(self) if self._is_deferred else hash(self.vector)
 
     def _table(self) -> Table:
+        if self._is_deferred:
+            return Table(f"Set function on {self.space.names()}, which depends on parameters")
         entries = self.vector.numerators
         rows = ([event_of(self.space, mask), self.vector[mask]] for mask in compress(range(len(entries)), entries))
         return Table.abridged("Set function, 0 where not shown", (), rows, len(entries) - entries.count(0))
+
+
+class _Deferred(SetFunction):
+    """What ``build`` makes, at each point, of a ``source`` that holds parameters."""
+
+    def __init__(self, space: Space, source: SetFunction | AnyModel, build: Callable[[], SetFunction]) -> None:
+        self.space, self.formulas, self._build = space, source.formulas, build
+
+    @per_point
+    def _built(self) -> SetFunction:
+        return self._build()
+
+    @per_point
+    def vector(self) -> Vector:
+        return self._built.vector
+
+    def _stated(self) -> tuple[Json, Json]:
+        return self._built._stated()
 
 
 class _Proved(Answer, SetFunction):
@@ -219,7 +272,7 @@ class _Proved(Answer, SetFunction):
 
 
 def _from_dict(space: Space, values: Mapping[Any, Number], default: Number | None) -> list[Any]:
-    entries: list[Any] = [default if default is None else rational(default)] * (1 << space.size)
+    entries: list[Any] = [default if default is None else scalar(default)] * (1 << space.size)
     entries[0] = 0
     for mask, value in by_event(space, values, "values").items():
         entries[mask] = value
@@ -259,6 +312,8 @@ def lower_probabilities(beliefs: AnyModel) -> SetFunction:
     >>> print(*lower_probabilities(Model(Space("abc"), [P([1, 1, 0]) >= "1/2"])))
     0 0 0 1/2 0 0 0 1
     """
+    if varies(beliefs) and not current_point():
+        return _Deferred(credal_set_of(beliefs).space, beliefs, partial(lower_probabilities, beliefs))
     subject = Beliefs(beliefs)
     space = subject.polytope.space
     if space.size > MAX_MODEL_OUTCOMES:

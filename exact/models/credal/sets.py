@@ -12,8 +12,10 @@ from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel, require_model
 from exact.core.labelled import in_rows, is_frame
 from exact.core.measures import Measure
+from exact.core.parameters.questions import formulas_in, lifted, per_point, varies, with_ranges
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table
+from exact.core.terms import Sort
 from exact.errors import InputError
 from exact.models.credal import derived, inclusion
 from exact.models.credal.envelopes import Conditioning, envelopes
@@ -42,9 +44,9 @@ class CredalSet(UncertaintyModel[Value]):
     3/5 3 True
     """
 
-    _kind = "a credal set"
-    polytope: Polytope  # what the other modules build on
-    _recipe: tuple[Hashable, ...]  # a function that gives ``polytope``, and its arguments
+    _kind, _takes_parameters = "a credal set", True
+    _space: Space
+    _recipe: tuple[Any, ...]  # a function that gives ``polytope``, and its arguments
 
     def __init__(self, space: Space, members: Iterable[Any], *, normalize: bool = False) -> None:
         items = _items(space, members)
@@ -60,13 +62,13 @@ class CredalSet(UncertaintyModel[Value]):
             raise InputError("normalize=True scales points, but these are constraints")
         else:
             made = CredalSet.from_constraints(space, items)
-        self.polytope, self._recipe = made.polytope, made._recipe
+        vars(self).update(vars(made))
 
     @staticmethod
     def from_points(space: Space, points: Iterable[MeasureLike], *, normalize: bool = False) -> CredalSet:
         """The convex hull of one or more measures. With ``normalize=True``, each is given by weights or counts."""
         items = _items(space, points)
-        return built(derived.of_points, space, tuple(space.measure(item, normalize=normalize) for item in items))
+        return built(space, derived.of_points, space, tuple(space.measure(item, normalize=normalize) for item in items))
 
     @staticmethod
     def from_constraints(space: Space, constraints: Iterable[Any]) -> CredalSet:
@@ -77,7 +79,17 @@ class CredalSet(UncertaintyModel[Value]):
     @property
     def space(self) -> Space:
         """The outcomes."""
-        return self.polytope.space
+        return self._space
+
+    @per_point
+    def polytope(self) -> Polytope:
+        """What the other modules build on."""
+        describe, *arguments = self._recipe
+        described: Polytope = describe(*arguments)
+        return described
+
+    def _argument(self, name: str, value: Any) -> object:
+        return self.space.measure(value) if name == "measure" else super()._argument(name, value)
 
     @property
     def points(self) -> tuple[Measure, ...]:
@@ -135,10 +147,12 @@ class CredalSet(UncertaintyModel[Value]):
     def _description(self) -> Description:
         return Description(self.polytope)
 
+    @lifted(Sort.TRUTH)
     def is_empty(self) -> Verdict:
         """Does no measure satisfy the constraints? A yes has the ``stakes`` of a sure loss, and a no a ``measure``."""
         return self.polytope.is_empty()
 
+    @lifted(Sort.TRUTH)
     def contains(self, measure: MeasureLike) -> Verdict:
         """Is the measure a member? A no has a ``gamble`` from which it expects a loss, and no member does."""
         return inclusion.contains(self.polytope, self.space.measure(measure))
@@ -146,14 +160,17 @@ class CredalSet(UncertaintyModel[Value]):
     def __contains__(self, measure: MeasureLike) -> bool:
         return bool(self.contains(measure))
 
+    @lifted(Sort.TRUTH)
     def includes(self, other: CredalSet) -> Verdict:
         """Is every member of ``other`` in this set? A no has a ``measure`` that is not."""
         return inclusion.includes(self.polytope, _polytope(other))
 
+    @lifted(Sort.TRUTH)
     def implies(self, other: AnyModel) -> Verdict:
         """Are its lower previsions at least those of ``other``? That is ``other.includes(self)``."""
         return inclusion.includes(_polytope(other), self.polytope)
 
+    @lifted(Sort.TRUTH)
     def equals(self, other: AnyModel) -> Verdict:
         """Do both have the same members? ``==`` compares only the descriptions as written."""
         return inclusion.equals(self.polytope, _polytope(other))
@@ -164,7 +181,7 @@ class CredalSet(UncertaintyModel[Value]):
         If some member gives the event probability zero, natural extension leaves every measure on the event.
         ``rule="regular"`` drops such members instead, unless all are such.
         """
-        return built(_conditioned, self, self.space.event(event), rule)
+        return built(self.space, _conditioned, self, self.space.event(event), rule)
 
     def marginal(self, *positions: int) -> CredalSet:
         """The distributions of some factors of a product space, which are counted from 0."""
@@ -181,10 +198,12 @@ class CredalSet(UncertaintyModel[Value]):
         """The distributions of a function of the outcome, whose values are in ``space``."""
         if not callable(variable) or not isinstance(space, Space):
             raise InputError("an image needs a function of the outcome, and the Space of its values")
-        return built(_marginal, self, space, tuple(space.index(variable(outcome)) for outcome in self.space))
+        return built(space, _marginal, self, space, tuple(space.index(variable(outcome)) for outcome in self.space))
 
     def constraints(self) -> tuple[Assessment, ...]:
         """Assessments that cut out the set: those that it was given by, or else its facets and equalities."""
+        if varies(self) and self._recipe[0] is _of_model and _has_plain_bounds(self._recipe[1]):
+            return tuple(self._recipe[1].assessments)
         subject = self.polytope.subject
         if subject is None:
             return tuple(half for each in (*self.facets(), *self.equalities()) for half in each.assessments)
@@ -210,10 +229,17 @@ class CredalSet(UncertaintyModel[Value]):
         return hash(self._recipe)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return built, self._recipe
+        return built, (self.space, *self._recipe)
 
     def _table(self) -> Table:
-        shape, title = self.polytope.shape, f"Credal set on {self.space.names()}"
+        title = f"Credal set on {self.space.names()}"
+        if varies(self) and self._recipe[0] is derived.of_points:
+            return Table.abridged(
+                f"{title}, the hull of", list(self.space), map(list, points := self._recipe[-1]), len(points)
+            )
+        if varies(self):
+            return Table(f"{title}, which depends on parameters")
+        shape = self.polytope.shape
         if isinstance(shape, Hull):
             rows = (list(point) for point in shape.measures)
             if self.space.size > _SHOWN_OUTCOMES:
@@ -229,10 +255,14 @@ class CredalSet(UncertaintyModel[Value]):
 _SHOWN_OUTCOMES = 16
 
 
-def built(describe: Callable[..., Polytope], *arguments: Hashable) -> CredalSet:
+def built(space: Space, describe: Callable[..., Polytope], *arguments: Hashable) -> CredalSet:
     """The set that a function describes. It compares and pickles as that function and its arguments."""
     made = object.__new__(CredalSet)
-    made.polytope, made._recipe = describe(*arguments), (describe, *arguments)
+    made._space, made._recipe = space, (describe, *arguments)
+    if held := list(formulas_in(arguments)):
+        made.formulas = with_ranges(held)
+    if not varies(made):
+        vars(made)["polytope"] = describe(*arguments)
     return made
 
 
@@ -242,7 +272,12 @@ def credal_set_of(model: object) -> CredalSet:
 
 
 def credal_set_of_model(model: Model) -> CredalSet:
-    return built(_of_model, model)
+    return built(model.space, _of_model, model)
+
+
+def _has_plain_bounds(model: Model) -> bool:
+    is_plain = model.subject.frame == Frame(model.space)
+    return is_plain and all(each.kind != "desirable" and each.given is None for each in model.assessments)
 
 
 def _of_model(model: Model) -> Polytope:

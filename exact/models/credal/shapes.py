@@ -16,7 +16,7 @@ from typing import NamedTuple
 from exact.core.certificates import Json
 from exact.models.desirability.assessments import Assessment
 from exact.models.desirability.cone import Cone, Lower, Prices
-from exact.numbers.vectors import Sparse, Vector, combine, sparse_json
+from exact.numbers.vectors import Sparse, Vector, combine, quotient, sparse_json
 from exact.solver import Batch, Infeasible, LinearProgram, Row
 
 
@@ -127,7 +127,7 @@ class Hull(Shape):
                 expected = sum(map(mul, masses, payoffs))
                 if expected * bottom < top * total:
                     top, bottom, place = expected, total, index
-            values.append(Fraction(top, bottom * gamble.denominator))
+            values.append(quotient(top, bottom * gamble.denominator))
             places.append(place)
         return Minima(values, lambda i: Minimum({places[i]: Fraction(1)}, {}))
 
@@ -154,7 +154,7 @@ class Hull(Shape):
 
     def total(self, index: int) -> Fraction:
         """The mass of a point."""
-        return Fraction(sum(self.points[index].numerators), self.points[index].denominator)
+        return quotient(sum(self.points[index].numerators), self.points[index].denominator)
 
 
 class Region(Shape):
@@ -199,7 +199,7 @@ class Region(Shape):
             return Minimum(lower.optimum.point, lower.below.stakes)
 
         fractions = zip(batch.numerators, batch.denominators, gains)
-        return Minima([Fraction(top, bottom * gain.denominator) for top, bottom, gain in fractions], proof)
+        return Minima([quotient(top, bottom * gain.denominator) for top, bottom, gain in fractions], proof)
 
     def locate_many(self, measures: Sequence[Vector]) -> Iterator[Sparse | Separation]:
         return map(self._test if self.is_plain else self._preimage, measures)

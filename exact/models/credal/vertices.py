@@ -9,7 +9,7 @@ from operator import mul
 from exact.core.answers import Evidence, Listing
 from exact.core.certificates import Json
 from exact.core.measures import Measure
-from exact.models.credal.enumeration import Rows, rays_of
+from exact.models.credal.enumeration import Rows, rays_in_any_field, rays_of
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, Region, Separation, Shape, is_plain, normalised
 from exact.numbers.vectors import Sparse, Vector, sparse_json
@@ -107,6 +107,11 @@ def generators(shape: Shape) -> tuple[list[Vector], Callable[[], Json]]:
     """Measures whose hull is the set, in the order in which the checker lists them, and the proof of that."""
     if isinstance(shape, Hull):
         return [normalised(point.numerators) for point in shape.points if any(point.numerators)], dict
+    if not all(payoff.is_rational for payoff in shape.payoffs):
+        rays = ({x: ray[x] for x in ray.support()} for ray in rays_in_any_field(shape.width, shape.payoffs))
+        total = shape.pull(Vector.constant(1, shape.size))
+        members = [weights for weights in rays if total.weigh(weights)]
+        return list(map(shape.push, members)), lambda: {"members": list(map(sparse_json, members)), "every_ray": True}
     points = extreme_points(shape)
     return points, lambda: {"members": members_proof(shape, points)} | _completeness(shape, points)
 

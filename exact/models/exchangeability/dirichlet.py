@@ -8,11 +8,12 @@ from fractions import Fraction
 from operator import add
 
 from exact.core.answers import Evidence, Later, Value, Verdict
-from exact.core.arguments import positive
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.interface import Desirability, Query, Side, UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import require, scalar
+from exact.core.parameters.questions import formulas_in
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table, label
 from exact.core.variables.counts import Counts, CountsLike, observation, read_counts
@@ -22,7 +23,7 @@ from exact.models.credal.polytope import Polytope
 from exact.models.credal.sets import CredalSet, built
 from exact.models.credal.shapes import Hull
 from exact.models.desirability.frames import Frame
-from exact.numbers.rationals import Number, text
+from exact.numbers.rationals import Number, rational, shorten, text
 
 _MAX_LISTED = 3000  # outcomes, each of which has a corner with a mass for all
 
@@ -41,14 +42,16 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
     1/8 3/8
     """
 
-    _kind = "the imprecise Dirichlet model"
+    _kind, _takes_parameters = "the imprecise Dirichlet model", True
     space: Space
     strength: Fraction
     counts: Counts
 
     def __init__(self, space: Space, strength: Number, counts: CountsLike | None = None) -> None:
         object.__setattr__(self, "space", Variables(space).space)
-        object.__setattr__(self, "strength", positive(strength, "the strength"))
+        object.__setattr__(self, "strength", scalar(strength))
+        require(self.strength > 0, lambda: f"the strength must be positive, not {shorten(label(self.strength))}")
+        object.__setattr__(self, "formulas", next(formulas_in(self.strength), None))
         object.__setattr__(self, "counts", read_counts(space, {} if counts is None else counts))
 
     def observe(
@@ -60,7 +63,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
 
     def credal_set(self) -> CredalSet:
         """The predictions of the next variable: the hull of the frequencies with the strength added to one count."""
-        return built(_predictions, self)
+        return built(self.space, _predictions, self)
 
     def given(self, event: EventLike, *, rule: str = "natural") -> CredalSet:
         """The credal set of the next variable, given an event about it. To learn from a sample, use ``observe``."""
@@ -85,10 +88,10 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
     def _prevision(self, side: Side, values: GambleLike, given: EventLike | None) -> Value:
         gamble, condition = self.space.gamble(values), Frame(self.space).condition(given)
         inside = range(len(self.space)) if condition is None else condition.vector.support()
-        payoffs = gamble.vector.numerators
+        payoffs, strength = gamble.vector.numerators, rational(self.strength)
         extreme = (min if side == "lower" else max)(inside, key=payoffs.__getitem__)
-        gain = sum(self.counts[place] * payoffs[place] for place in inside) + self.strength * payoffs[extreme]
-        weight = sum(self.counts[place] for place in inside) + self.strength
+        gain = sum(self.counts[place] * payoffs[place] for place in inside) + strength * payoffs[extreme]
+        weight = sum(self.counts[place] for place in inside) + strength
         value = gain / weight / gamble.vector.denominator
 
         def certify() -> Certificate:
@@ -106,14 +109,14 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
     def _corner(self, place: int) -> Measure:
         """The prediction if the whole strength goes to one outcome."""
         weights = dict(enumerate(map(Fraction, self.counts)))
-        weights[place] += self.strength
+        weights[place] += rational(self.strength)
         return Measure.from_sparse(self.space, weights)
 
     def _to_json(self) -> Json:
         return {"space": self.space.to_json(), "strength": text(self.strength), "counts": list(map(text, self.counts))}
 
     def _table(self) -> Table:
-        title = f"Imprecise Dirichlet model of strength {text(self.strength)}"
+        title = f"Imprecise Dirichlet model of strength {label(self.strength)}"
         return Table.abridged(title, ["outcome", "count"], zip(self.space, self.counts), self.space.size)
 
 

@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import partial
 from operator import mul
 
-from ...allowance import keep, spend
+from ...allowance import bits_of, keep, spend
 from ...kernel.linear import Vector, cleared, combine
 from ...printing import listed, named, show
 from ...reading import Json, Verified, array, common_denominator, fields, integer, rational, require, weights
-from .stated import read_gamble, read_subject
+from .stated import are_equal, read_gamble, read_subject
 
 
 class Decision:
@@ -35,13 +35,13 @@ class Decision:
         spend(30 * len(gain.entries), gain.bits, gain.bits)
         keep(len(gain.entries), gain.bits)
         return cleared(
-            [Fraction(g * weight.scale, w * gain.scale) if w else 0 for g, w in zip(gain.entries, weight.entries)]
+            [g * Fraction(weight.scale, w * gain.scale) if w else 0 for g, w in zip(gain.entries, weight.entries)]
         )
 
     def scores(self, member: Json) -> list[int]:
         """The expectations of the options under a member, times one positive number."""
         masses = self.set.member(member).entries
-        spend(len(self.options) * (10 + len(masses)), self.scale.bit_length(), max(masses).bit_length())
+        spend(len(self.options) * (10 + len(masses)), self.scale.bit_length(), bits_of(masses[len(masses) // 2]))
         keep(len(self.options), self.scale.bit_length())
         return [sum(map(mul, option.entries, masses)) * (self.scale // option.scale) for option in self.options]
 
@@ -118,7 +118,7 @@ def maximal(problem: Json, answer: Json, proof: Json) -> Verified:
     require(bool(scores), "the credal set is not shown to have a member")
     for f, found in zip(decision.kept, array(proof["kept"], len(decision.kept))):
         spend(len(decision.kept) * (decision.set.space.size + 3 * len(found["members"])))
-        rivals, tied = [g for g in decision.kept if decision.options[g] != decision.options[f]], set[int]()
+        rivals, tied = [g for g in decision.kept if not are_equal(decision.options[g], decision.options[f])], set[int]()
         for score in (scores[integer(member)] for member in array(found["members"])):
             rivals = [g for g in rivals if score[g] >= score[f]]
             tied.update(g for g in rivals if score[g] == score[f])

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ...allowance import bits_of, spend
 from ...kernel.linear import Vector, cleared, combine
 from ...printing import listed, show
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, rational, require, vector
+from ...reading import Json, Space, Verified, array, boolean, fields, formula_reader, integer, rational, require, vector
 from .stated import read_subject, require_same_outcomes
 
 MAX_OUTCOMES = 22
@@ -43,6 +43,8 @@ class Function(NamedTuple):
 
 def _packed(numbers: list[Fraction]) -> Vector:
     """Over a common denominator, if that is short."""
+    if formula_reader.get() is not None:
+        return cleared(numbers)
     scales = accumulate({number.denominator for number in numbers}, lcm)
     return Vector(numbers) if any(scale.bit_length() > 2048 for scale in scales) else cleared(numbers)
 

@@ -11,6 +11,7 @@ from ...printing import listed, show
 from ...reading import Json, Verified, array, boolean, fields, rational, require, weights
 from .stated import (
     Set,
+    are_equal,
     column,
     expectation,
     hull,
@@ -76,7 +77,7 @@ def _excludes(found: Set, measure: Vector, proof: Json) -> None:
 
 def _holds_all(found: Set, measures: Sequence[Vector], written: Json) -> None:
     for measure, shares in zip(measures, array(written, len(measures))):
-        require(found.member(shares) == measure, "the weights give another measure")
+        require(are_equal(found.member(shares), measure), "the weights give another measure")
 
 
 def contains(problem: Json, answer: Json, proof: Json) -> Verified:

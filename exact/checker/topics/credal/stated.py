@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 from math import gcd, prod
+from operator import mul
 from typing import NamedTuple
 
 from ...allowance import bits_of, keep, room, spend
@@ -17,9 +18,11 @@ from ...printing import listed, show
 from ...reading import (
     MAX_OUTCOMES,
     Json,
+    Number,
     Space,
     array,
     fields,
+    formula_reader,
     integer,
     mass_function,
     rational,
@@ -50,7 +53,10 @@ def _units(outcomes: Sequence[int]) -> list[Column]:
 
 
 def normalised(masses: Sequence[int]) -> Vector:
-    """The measure in proportion to whole numbers, in lowest terms."""
+    """The measure in proportion to whole numbers, in lowest terms, or to numbers of another field."""
+    if formula_reader.get() is not None:
+        require((total := sum(masses)) > 0, "the weights give no mass to any outcome")
+        return cleared([mass * (Fraction(1) / total) for mass in masses])
     spend(4 * len(masses), longest := max(masses).bit_length(), longest)
     keep(len(masses), max(longest - 8, 0))
     common = gcd(*masses)
@@ -58,9 +64,19 @@ def normalised(masses: Sequence[int]) -> Vector:
     return Vector(tuple(mass // common for mass in masses), sum(masses) // common)
 
 
+def are_equal(first: Vector, second: Vector) -> bool:
+    """Rational vectors are in lowest terms. Formulas may be equal on a cell, however they are written."""
+    return first == second if formula_reader.get() is None else not any(combine([(1, first), (-1, second)]).entries)
+
+
+def _over(top: Number, bottom: int) -> Fraction:
+    exact: Fraction = Fraction(top, bottom) if type(top) is int else top * Fraction(1, bottom)
+    return exact
+
+
 def expectation(gamble: Vector, measure: Vector) -> Fraction:
     spend(30 + 2 * len(gamble.entries), gamble.bits, measure.bits)
-    return Fraction(sum(map(int.__mul__, gamble.entries, measure.entries)), gamble.scale * measure.scale)
+    return _over(sum(map(mul, gamble.entries, measure.entries)), gamble.scale * measure.scale)
 
 
 def read_gamble(written: Json, space: Space) -> Vector:
@@ -119,7 +135,7 @@ class Set(NamedTuple):
     def push(self, shares: dict[int, Fraction]) -> Vector:
         """The measure that some weights give."""
         columns = [Column({j: 1}) if self.columns is None else self.columns[j] for j in shares]
-        factors = cleared([Fraction(share, each.scale) for share, each in zip(shares.values(), columns)])
+        factors = cleared([_over(share, each.scale) for share, each in zip(shares.values(), columns)])
         self.visit(columns, max(map(bits_of, factors.entries), default=0))
         masses = [0] * self.space.size
         for factor, each in zip(factors.entries, columns):
@@ -137,7 +153,7 @@ class Set(NamedTuple):
         """No member expects a loss from the gamble."""
         if self.columns is not None:
             self.visit(self.columns, gamble.bits)
-            sums = (Fraction(sum(gamble.entries[x] * m for x, m in c.masses.items()), c.scale) for c in self.columns)
+            sums = (_over(sum(gamble.entries[x] * m for x, m in c.masses.items()), c.scale) for c in self.columns)
             gamble = Vector(list(sums), gamble.scale)
         self.cone.slack(gamble, self.cone.stakes(stakes))
 
@@ -155,7 +171,11 @@ class Set(NamedTuple):
         if self.hull:
             return [self.push({j: Fraction(1)}) for j, each in enumerate(self.every_column()) if each.masses]
         points = [self.member(each) for each in array(proof["members"])]
-        self.require_vertices(points, proof)
+        if proof.get("every_ray") is True:  # the way that needs only an ordered field
+            found = (any(are_equal(member, point) for point in points) for member in self._spanning())
+            require(all(found), "a vertex is missing")
+        else:
+            self.require_vertices(points, proof)
         return points
 
     def require_vertices(self, points: list[Vector], proof: Json) -> None:
@@ -191,7 +211,7 @@ class Set(NamedTuple):
         width, columns = self.cone.space.size, self.every_column()
         cone = polyhedra.Cone.whole(width).cut(polyhedra.unit(j, width) for j in range(width))
         rays = cone.cut(tuple(bet.payoff.entries) for bet in self.cone.bets).rays
-        shares = ({j: Fraction(share) for j, share in enumerate(ray) if share and columns[j].masses} for ray in rays)
+        shares = ({j: _over(share, 1) for j, share in enumerate(ray) if share and columns[j].masses} for ray in rays)
         return [self.push(each) for each in shares if each]
 
 

@@ -67,11 +67,17 @@ _ABOUT_MEMBERS = ("credal.empty", "credal.contains", "credal.includes", "credal.
 # The kinds whose checks use nothing of a number but arithmetic and order.
 _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
 _KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone")}
-_TOPICS = ("decisions", "previsions")
+_KINDS |= {"exchangeability.dirichlet_lower", "exchangeability.dirichlet_upper"}
+
+
+def _require_kind(question: Json) -> None:
+    kind = question["lower"]["kind"] if question["kind"].startswith("previsions.") else question["kind"]
+    require(kind in _KINDS or kind.startswith("decisions."), "a question of this kind takes no parameters")
 
 
 def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
     """The answer to a question, once it is proved all over the cell. A choice says whether it keeps each option."""
+    _require_kind(question)
     kind = question["kind"]
     if kind in _OWN_CHECKS:
         verified = _OWN_CHECKS[kind](question, answer, proof, rational)
@@ -157,9 +163,8 @@ def _field(problem: Json) -> Field:
     fields(problem, "kind parameters range questions formula")
     require(formula_reader.get() is None, "parameters are declared inside a cell of others")
     for question in array(problem["questions"]):
-        kind = question["kind"]
-        require(kind in _KINDS or kind.partition(".")[0] in _TOPICS, "a question of this kind takes no parameters")
-        if kind in _KEYS:
+        _require_kind(question)
+        if question["kind"] in _KEYS:
             required, optional = _KEYS[question["kind"]]
             fields(question, f"kind {required}", optional)
     return Field(problem["parameters"])
