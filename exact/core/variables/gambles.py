@@ -125,6 +125,7 @@ class VariableGamble(Gamble):
 
     @cached_property
     def vector(self) -> Vector:  # type: ignore[override]
+        """The payoff at each outcome of ``space``. Reading it lists them all."""
         require_enumerable(self.space.size)
         return table_of(self.term).on(self.space)
 
