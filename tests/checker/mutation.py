@@ -37,6 +37,8 @@ CHECKER = ROOT / "exact" / "checker"
 FORGERIES = {
     "kernel/recurrences": "datamodels parts estimation",
     "kernel/polyhedra": "axioms credal",
+    "topics/desirability/restriction": "restriction",
+    "topics/sequences/subsequences": "subsequences",
     "kernel/reals": "reals estimation",
     "kernel/cases": "always cells",
     ("kernel/cells", "topics/theorems/parameters", "topics/theorems/forms"): "parameters cells",

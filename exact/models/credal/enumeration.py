@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import permutations
-from math import isqrt
+from math import comb, isqrt
+from random import Random
 
 from exact.errors import LimitError
 from exact.numbers.vectors import Vector, combine, dot, primitive
-from exact.solver import LinearProgram, Optimal, Row
+from exact.solver import Infeasible, LinearProgram, Optimal, Row
+from exact.solver.echelon import independent
 from exact.solver.polyhedra import extreme_rays
 
 MAX_ENTRIES = 50_000_000
+MAX_VERTICES = 200_000
+_MOST_REPEATS = 2
 _FEW_ROWS = 20  # up to here the order of the rows matters less than finding a good one
 
 Rows = list[tuple[int, ...]]
@@ -26,7 +30,43 @@ def rays_of(size: int, payoffs: Sequence[Vector]) -> Rows:
     rows = dict.fromkeys([*units, *(primitive(p.numerators) for p in payoffs if min(p.numerators) < 0)])
     flat = [row for row in rows if tuple(-entry for entry in row) in rows]
     sides = [row for row in rows if tuple(-entry for entry in row) not in rows]
-    return extreme_rays(size, nearest_first(size, sides, flat) if len(sides) > _FEW_ROWS else sides, flat)[0]
+    if len(sides) > _FEW_ROWS:
+        limit = min(MAX_VERTICES, MAX_ENTRIES // size)
+        if _most_vertices(size - 1 - len(independent(flat)), len(sides)) > limit:
+            _require_few_vertices(size, list(rows)[size:], limit)
+        sides = nearest_first(size, sides, flat)
+    return extreme_rays(size, sides, flat)[0]
+
+
+def _most_vertices(dimension: int, facets: int) -> int:
+    """McMullen's upper bound theorem."""
+    if not 0 < dimension < facets:
+        return 1
+    down, up = dimension // 2, (dimension + 1) // 2
+    return comb(facets - up, down) + comb(facets - down - 1, up - 1)
+
+
+def _require_few_vertices(size: int, payoffs: Rows, limit: int) -> None:
+    """Refuse if random gambles almost never have their minima at the same vertex.
+
+    Vertices that are drawn with unequal chances only repeat more often, so this errs towards listing them.
+    """
+    program = LinearProgram(size, [*map(Row, payoffs), Row([1] * size, 1, equal=True)])
+    random, seen, drawn = Random(0), set[tuple[tuple[int, Fraction], ...]](), 0
+    total = isqrt(12 * limit)  # among so many, about 6 pairs coincide if there are just ``limit`` vertices
+    while drawn < total:
+        count = min(max(2 * drawn, 40), total - drawn)
+        found = program.minimise_many([random.choices(range(10_000), k=size) for _ in range(count)])
+        if isinstance(found, Infeasible):
+            return
+        seen.update(tuple(found.optimum(place).point.items()) for place in range(count))
+        drawn += count
+        if drawn - len(seen) > _MOST_REPEATS:
+            return
+    raise LimitError(
+        f"at most about {limit:,} vertices are listed here, and this set has more: {drawn:,} random gambles had their "
+        f"minima at {len(seen):,} different ones. Lower and upper previsions need no list of vertices"
+    )
 
 
 def rays_in_any_field(size: int, payoffs: Sequence[Vector]) -> list[Vector]:

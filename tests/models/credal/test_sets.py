@@ -120,6 +120,19 @@ def test_too_many_vertices_are_refused(monkeypatch):
         probability_intervals(Space(range(40)), [0] * 40, ["1/20"] * 40).credal_set().vertices()
 
 
+def test_a_list_of_vertices_that_would_be_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr("exact.models.credal.enumeration.MAX_VERTICES", 500)
+
+    def pairs(count):
+        """Each pair of outcomes has the same mass, which leaves a cube with 2^count vertices."""
+        space = Space(range(2 * count))
+        return CredalSet(space, [P(space.event([x, x + count])) >= Q(1, count) for x in range(count)])
+
+    with pytest.raises(LimitError, match="about 500 vertices"):
+        pairs(30).vertices()
+    assert len(pairs(7).vertices()) == 2**7
+
+
 def test_a_certificate_shows_that_a_vertex_list_is_complete():
     square = cut_out([[1, 1, -1, -1], [-1, -1, 1, 1]])
     assert not verify(square.vertices().certificate).uncovered
