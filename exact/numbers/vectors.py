@@ -110,9 +110,16 @@ class Vector:
     def of(values: Sequence[Any]) -> Vector:
         """The vector with these entries."""
         if _are_rational(values):
-            return Vector(*cleared(values))
+            return Vector._reduced(*cleared(values))
         vector = Vector(())
         vector.numerators, vector.is_rational = tuple(values), False
+        return vector
+
+    @staticmethod
+    def _reduced(numerators: Sequence[int], denominator: int) -> Vector:
+        """From integers that are known to be in lowest terms. Confirming that is slow when they are long."""
+        vector = Vector(numerators)
+        vector.denominator = denominator
         return vector
 
     @staticmethod
@@ -211,10 +218,10 @@ class Vector:
             return Vector.of([x / y for x, y in zip(self, other)])
         if len(set(other.numerators)) == 1:
             return combine([(1 / other[0], self)])
-        common = list(map(gcd, self.numerators, other.numerators))
-        tops, bottoms = (list(map(floordiv, vector.numerators, common)) for vector in (self, other))
-        quotients = Vector(*_over_one_denominator(tops, bottoms))
-        return combine([(Fraction(other.denominator, self.denominator), quotients)])
+        rows = integer_rows([self, other])
+        common = list(map(gcd, *rows))
+        tops, bottoms = (list(map(floordiv, row, common)) for row in rows)
+        return Vector._reduced(*_over_one_denominator(tops, bottoms))
 
     def dot(self, other: Vector) -> Fraction:
         if not (self.is_rational and other.is_rational):

@@ -9,6 +9,7 @@ from typing import Any
 
 from exact.core.answers import Verdict
 from exact.core.certificates import Json
+from exact.core.labelled import in_rows
 from exact.core.spaces import Space
 from exact.core.tables import Table
 from exact.errors import InputError, LimitError
@@ -80,6 +81,8 @@ class FiniteSequence(Sequence):
         return equality.equals(self, other if isinstance(other, FiniteSequence) else FiniteSequence(self.space, node))
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, list | tuple | str):
+            other = FiniteSequence(self.space, node_of(self.space, other))
         if not isinstance(other, FiniteSequence):
             return NotImplemented
         return self.space == other.space and equality.difference(self.space, self._node, other._node) is None
@@ -129,7 +132,8 @@ def node_of(space: Space, letters: Any) -> Node:
         if not isinstance(letters, FiniteSequence):
             raise InputError("a finite sequence is needed here. Take a prefix of the infinite one")
         return letters._node
-    if isinstance(letters, Set | Mapping) or not isinstance(letters, Iterable) or hasattr(letters, "space"):
+    letters = in_rows(letters)
+    if isinstance(letters, Set | Mapping | bytes) or not isinstance(letters, Iterable) or hasattr(letters, "space"):
         raise InputError(f"give the letters of a sequence as a list, not {shorten(str(letters))}")
     if "numpy" in sys.modules and isinstance(letters, sys.modules["numpy"].ndarray):
         return _from_array(space, letters)

@@ -55,7 +55,7 @@ class Target(Tabular):
     @staticmethod
     def path(space: Space, points: Iterable[MeasureLike], *, closed: bool = False) -> Target:
         """The polygonal line through some points, and if ``closed`` back to the first."""
-        corners = [plain_measure(space, point) for point in points]
+        corners = [plain_measure(space, point) for point in in_rows(points)]
         return Target(space, list(pairwise(corners + corners[:1] * (closed and len(corners) > 2))) or corners)
 
     def union(self, *others: TargetLike) -> Target:

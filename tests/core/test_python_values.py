@@ -174,6 +174,7 @@ FIFTHS = {
     "listed mass": lambda: next(iter(model.lower(a).measure)),
     "expectation": lambda: model.lower(a).measure.expectation(a),
     "maximum": lambda: (a / 5).max(),
+    "bound": lambda: model.assessments[0].bound,
     "pickled": lambda: pickle.loads(pickle.dumps(1 - model.upper(~a))),
 }
 
@@ -289,7 +290,7 @@ def test_set_functions_read_masks_labels_and_strings():
 def test_the_rows_of_a_frame_as_measures_and_gambles():
     coin = Space("ht")
     rows = pd.DataFrame({"t": ["3/4", 1], "h": ["1/4", 0]})
-    for letters in ([rows.iloc[0], rows.iloc[1]], [np.array(["1/4", "3/4"]), "t"]):
+    for letters in (rows, [rows.iloc[0], rows.iloc[1]], [np.array(["1/4", "3/4"]), "t"]):
         assert coin.sequence(letters).average([1, 0]) == "1/8"
     assert Target.hull(coin, rows).parts == Target.hull(coin, [["1/4", "3/4"], [0, 1]]).parts
     cone = GambleSet.generated(coin, closed=rows)
@@ -311,6 +312,7 @@ def test_the_solver_takes_numpy_bounds(bound):
 
 def test_methods_take_what_their_names_suggest_or_say_what_to_write():
     assert (abc * four).lift([1, 2, 3], 0) == [1] * 4 + [2] * 4 + [3] * 4
+    assert abc.sequence("ab") == ["a", "b"] and abc.sequence("ab") == "ab" and abc.sequence("ab") != "ba"
     assert abc == ["a", "b", "c"] and abc != ["b", "a", "c"]
     for kind in (Gamble, Event, Measure):
         with pytest.raises(InputError, match=f"write space.{kind.__name__.lower()}"):

@@ -14,7 +14,7 @@ from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table, Tabular, label
 from exact.core.valued import Valued
 from exact.errors import InputError
-from exact.numbers.rationals import is_numpy, shorten
+from exact.numbers.rationals import for_users, is_numpy, shorten
 from exact.numbers.vectors import Sparse
 
 Kind = Literal["lower", "upper", "comparison", "desirable"]
@@ -235,7 +235,7 @@ def by_assessment(assessments: Sequence[Assessment], stakes: Sparse) -> dict[Ass
     """Stakes by position as stakes by assessment. Those on equal assessments are added."""
     named: dict[Assessment, Fraction] = {}
     for index, stake in sorted(stakes.items()):
-        named[assessments[index]] = named.get(assessments[index], 0) + stake
+        named[assessments[index]] = for_users(named.get(assessments[index], 0) + stake)
     return named
 
 
@@ -243,7 +243,7 @@ def _scalar(number: Any) -> Fraction | Any:
     """An exact number, or a formula in parameters as it is."""
     if isinstance(number, Gamble):
         raise InputError("a prevision goes with a number or another P(...), not with a gamble")
-    return scalar(number)
+    return for_users(scalar(number))
 
 
 def _snapshot(values: Any, what: str) -> Any:
