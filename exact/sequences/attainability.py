@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations, product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.answers import Evidence, Verdict
-from exact.core.certificates import Certificate
+from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.numbers.vectors import Vector, sparse_json
 from exact.sequences.descriptions import brief, letter_json, plain
@@ -16,9 +16,12 @@ from exact.sequences.geometry import Point, Weights, mixture, nearest, shortest
 from exact.sequences.letters import Letter, as_point, worth
 
 if TYPE_CHECKING:
+    from networkx import Graph
+
     from exact.sequences.targets import Target
 
 Parts = Sequence[Sequence[Point]]
+Box = list[tuple[Fraction, Fraction]]  # the least and greatest mass of each outcome
 
 
 class Link(NamedTuple):
@@ -64,20 +67,21 @@ def links(parts: Parts) -> list[Link]:
     return found
 
 
-def _box(part: Sequence[Point]) -> list[tuple[Fraction, Fraction]]:
+def _box(part: Sequence[Point]) -> Box:
     columns = zip(*([Fraction(entry, point.scale) for entry in point.entries] for point in part))
     return [(min(column), max(column)) for column in columns]
 
 
-def _gap_in_one_outcome(first: list[tuple[Fraction, Fraction]], second: list[tuple[Fraction, Fraction]]) -> Any:
+def _gap_in_one_outcome(first: Box, second: Box) -> list[int] | None:
     """A gamble on one outcome that is greater on the first box than on the second, if there is one."""
     for outcome, ((low, high), (other_low, other_high)) in enumerate(zip(first, second)):
-        if sign := (low > other_high) - (high < other_low):
+        if low > other_high or high < other_low:
+            sign = 1 if low > other_high else -1
             return [sign * (place == outcome) for place in range(len(first))]
     return None
 
 
-def graph_of(size: int, found: Sequence[Link]) -> Any:
+def graph_of(size: int, found: Sequence[Link]) -> Graph:
     import networkx as nx
 
     graph = nx.empty_graph(size)
@@ -88,12 +92,12 @@ def graph_of(size: int, found: Sequence[Link]) -> Any:
 def decide(target: Target, letters: Sequence[Letter]) -> Verdict:
     space, parts, hull = target.space, target._points, [as_point(target.space, letter) for letter in letters]
 
-    def verdict(holds: bool, proof: Any, reason: str, **details: Any) -> Verdict:
+    def verdict(holds: bool, proof: Callable[[], Json], reason: str, **details: object) -> Verdict:
         def certify() -> Certificate:
             stated = {"space": space.to_json(), "measures": list(map(letter_json, letters)), "target": target.to_json()}
             return Certificate({"kind": "sequences.attainable", **stated}, holds, plain(proof()))
 
-        return Verdict(holds, Evidence(certify, reason, **details))
+        return Verdict(holds, Evidence(certify, reason, "", **details))
 
     if len(target._links) < len(parts) - 1:
         from networkx import node_connected_component
@@ -121,7 +125,7 @@ def decide(target: Target, letters: Sequence[Letter]) -> Verdict:
     return verdict(True, proof.copy, "the target is connected, and inside the hull of the measures")
 
 
-def _apart(parts: Parts, inside: list[int], outside: list[int]) -> Any:
+def _apart(parts: Parts, inside: list[int], outside: list[int]) -> Json:
     boxes = [_box(part) for part in parts]
     gambles = [
         _gap_in_one_outcome(boxes[i], boxes[j]) or closest(parts[i], parts[j])[2].entries

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.core.answers import Value, Verdict
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
-from exact.core.spaces import GambleLike, Space
+from exact.core.measures import Measure
+from exact.core.spaces import GambleLike, Outcome, Space
 from exact.core.tables import Tabular
 from exact.errors import InputError
 from exact.numbers.rationals import Number, rational, whole
 from exact.sequences import averages, coverage, tubes
 from exact.sequences.descriptions import brief, rules_json
-from exact.sequences.letters import plain_gamble, read_letter, shown
+from exact.sequences.letters import LetterLike, plain_gamble, read_letter, shown
 from exact.sequences.nodes import Node, counts_to, cut, letter_at, walk
 from exact.sequences.pieces import BUDGET
 from exact.sequences.targets import TargetLike, as_target
@@ -86,16 +87,16 @@ class Sequence(Tabular):
         endless = stop is None and self.length is None
         return (read_index(self, start, "the start"), None) if endless else self._range(start, stop)
 
-    def __getitem__(self, index: Number) -> Any:
+    def __getitem__(self, index: Number) -> Outcome:
         if isinstance(index, slice):
             raise InputError("indices count from 1 and a range includes both ends, so write s.slice(start, stop)")
         found = read_index(self, index)
         return shown(self.space, letter_at(self._reaching(found), found))
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[Outcome]:
         return (shown(self.space, letter) for block in self._blocks() for letter in walk(block))
 
-    def has(self, letter: Any, index: Number) -> Verdict:
+    def has(self, letter: LetterLike, index: Number) -> Verdict:
         """Whether the letter at an index is this one. An outcome is the same as the point mass on it."""
         return averages.has(self, read_letter(self.space, letter), read_index(self, index))
 
@@ -109,7 +110,7 @@ class Sequence(Tabular):
         """The first ``length`` letters."""
         return self.slice(1, length) if whole(length, "the length of a prefix") else self.space.sequence([])
 
-    def counts(self, index: Number | None = None) -> dict[Any, int]:
+    def counts(self, index: Number | None = None) -> dict[Outcome | Measure, int]:
         """How often each letter occurs up to an index, or in all. Letters that do not occur are left out."""
         last = read_index(self, index)
         return {shown(self.space, letter): n for letter, n in counts_to(self._reaching(last), last).items()}

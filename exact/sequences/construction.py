@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Json
+from exact.core.measures import Measure
+from exact.core.spaces import Outcome
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError, InputError, LimitError
 from exact.numbers.rationals import text
@@ -15,8 +16,8 @@ from exact.sequences import iteration, shortcut
 from exact.sequences.averages import certifier
 from exact.sequences.descriptions import brief, letter_json
 from exact.sequences.finite import FiniteSequence
-from exact.sequences.letters import Letter, read_measures, shown
-from exact.sequences.stages import Stage, confirm, read_tolerances
+from exact.sequences.letters import Letter, MeasuresLike, read_measures, shown
+from exact.sequences.stages import Stage, TolerancesLike, confirm, read_tolerances
 from exact.sequences.steps import Builder, safe_length
 from exact.sequences.targets import Target, TargetLike, as_target
 
@@ -39,7 +40,7 @@ class Construction(Tabular):
     """
 
     target: Target
-    measures: tuple[Any, ...]
+    measures: tuple[Outcome | Measure, ...]
     sequence: FiniteSequence
     stages: tuple[Stage, ...]
     confirmed: Verdict
@@ -64,7 +65,7 @@ def _table(stages: Sequence[Stage], title: str) -> Table:
     return Table.abridged(title, ("epsilon", "delta", "start", "stop", "tube", "reach"), rows, len(stages))
 
 
-def _read(given: TargetLike, measures: Any) -> tuple[Target, tuple[Letter, ...]]:
+def _read(given: TargetLike, measures: MeasuresLike) -> tuple[Target, tuple[Letter, ...]]:
     target = as_target(given)
     letters = read_measures(target.space, measures)
     if not (allowed := target.is_attainable([shown(target.space, letter) for letter in letters])):
@@ -103,7 +104,9 @@ def _assembled(
     return Construction(target, measures, sequence, stages, verdict, full)
 
 
-def construct(target: TargetLike, tolerances: Any, measures: Any = None, *, recurring: bool = False) -> Construction:
+def construct(
+    target: TargetLike, tolerances: TolerancesLike, measures: MeasuresLike = None, *, recurring: bool = False
+) -> Construction:
     """Run the iteration that proves Fröhlich and Williamson's Theorem 3.4, and confirm every index of it.
 
     There is one stage for each tolerance, which is a number or a pair ``(epsilon, delta)``. The letters are
@@ -127,7 +130,7 @@ def construct(target: TargetLike, tolerances: Any, measures: Any = None, *, recu
 
 
 def short_construction(
-    target: TargetLike, tolerances: Any, measures: Any = None, *, recurring: bool = False
+    target: TargetLike, tolerances: TolerancesLike, measures: MeasuresLike = None, *, recurring: bool = False
 ) -> Construction:
     """One stage with the guarantee that ``construct`` gives at its last tolerance, in far fewer letters.
 

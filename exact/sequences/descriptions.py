@@ -15,7 +15,7 @@ from exact.sequences.letters import Letter, written
 from exact.sequences.nodes import Join, Node, Repeat, Word, in_order, walk
 
 
-def plain(thing: Any) -> Any:
+def plain(thing: object) -> Any:
     """A value as certificates hold it. A function stands for the JSON that it returns."""
     if callable(thing):
         return thing()

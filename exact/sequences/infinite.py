@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import count
 from math import ceil, log2, log10
 from threading import RLock
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from exact.core.answers import Evidence, Listing, Value, Verdict
 from exact.core.certificates import Json
@@ -119,7 +119,7 @@ class InfiniteSequence(Sequence):
     def __bool__(self) -> bool:
         return True
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         raise InputError("a sequence that is drawn block by block cannot be pickled. Take a prefix of it first")
 
     def _corners(self) -> list[Measure]:
@@ -243,7 +243,7 @@ class GeometricSequence(InfiniteSequence):
     def __hash__(self) -> int:
         return hash(self.__reduce__())
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return GeometricSequence, (self.head, self.phases, self.ratio)
 
     def _table(self) -> Table:

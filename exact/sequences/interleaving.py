@@ -15,7 +15,7 @@ from exact.sequences.base import Sequence
 from exact.sequences.descriptions import letter_json
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.infinite import MAX_BLOCKS, InfiniteSequence
-from exact.sequences.letters import Letter
+from exact.sequences.letters import Letter, LetterLike
 from exact.sequences.nodes import EMPTY, Node
 from exact.sequences.selection import require_sequence
 
@@ -49,7 +49,7 @@ def _inserting(base: Sequence, letters: list[Letter], at: str) -> Iterator[Node]
         taken = stop
 
 
-def interleave(sequence: Sequence, letters: Iterable[Any], at: str = "powers") -> Any:
+def interleave(sequence: Sequence, letters: Iterable[LetterLike], at: str = "powers") -> Any:
     """The sequence with some letters inserted in turn at the indices 2, 4, 8, ..., or ``at="squares"``.
 
     These indices have density zero, so each letter recurs and the cluster set stays the same: that is

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from math import lcm
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from exact.core.gambles import Event, Gamble
-from exact.core.interface import UncertaintyModel
+from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.labelled import in_rows, is_series
 from exact.core.measures import Measure
-from exact.core.spaces import Space
+from exact.core.spaces import GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError
 from exact.numbers.rationals import is_numpy, rational, refuse_float
@@ -20,9 +20,11 @@ from exact.sequences.geometry import Point
 
 Letter: TypeAlias = int | Measure
 Counts: TypeAlias = Mapping[Letter, int]
+LetterLike: TypeAlias = Outcome | MeasureLike
+MeasuresLike: TypeAlias = "Iterable[LetterLike] | AnyModel | None"
 
 
-def read_letter(space: Space, given: Any) -> Letter:
+def read_letter(space: Space, given: LetterLike) -> Letter:
     """An outcome of the space, or a measure on it, which may be written as a list or a dict."""
     if isinstance(given, Measure | list | dict) or is_series(given) or is_numpy(given, "ndarray"):
         return plain_measure(space, given)
@@ -32,19 +34,19 @@ def read_letter(space: Space, given: Any) -> Letter:
     return space.index(given)
 
 
-def plain_measure(space: Space, given: Any) -> Measure:
+def plain_measure(space: Space, given: MeasureLike) -> Measure:
     """A measure whose masses are numbers."""
     measure = space.measure(given)
     return measure if type(measure) is Measure else space.measure(list(map(rational, measure)))
 
 
-def plain_gamble(space: Space, given: Any) -> Gamble:
+def plain_gamble(space: Space, given: GambleLike) -> Gamble:
     """A gamble whose values are numbers."""
     gamble = space.gamble(given)
     return gamble if type(gamble) in (Gamble, Event) else space.gamble(list(map(rational, gamble)))
 
 
-def shown(space: Space, letter: Letter) -> Any:
+def shown(space: Space, letter: Letter) -> Outcome | Measure:
     """The letter as the user gave it."""
     return space.outcome(letter) if isinstance(letter, int) else letter
 
@@ -97,7 +99,7 @@ def points_of(given: object) -> object:
     return given.credal_set().points if isinstance(given, UncertaintyModel) else given
 
 
-def read_measures(space: Space, given: Any) -> tuple[Letter, ...]:
+def read_measures(space: Space, given: MeasuresLike) -> tuple[Letter, ...]:
     """The distinct letters that a construction may use: those listed, a credal set's points, or all outcomes."""
     if given is None:
         return tuple(range(len(space)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import count
-from typing import Any
+from typing import Any, TypeAlias
 
 from exact.core.parameters.formulas import formula
 from exact.core.spaces import Space
@@ -16,6 +16,9 @@ from exact.sequences.descriptions import brief
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.growth import ParametricSequence
 from exact.sequences.infinite import GeometricSequence, InfiniteSequence
+from exact.sequences.letters import LetterLike
+
+Block: TypeAlias = FiniteSequence | Iterable[LetterLike]
 
 
 def periodic(period: FiniteSequence) -> GeometricSequence:
@@ -79,7 +82,7 @@ def by_digit(letters: FiniteSequence, place: Number) -> GeometricSequence:
     return GeometricSequence(single[0] * (shortest - 1), phases, Fraction(base))
 
 
-def from_blocks(space: Space, blocks: Iterable[Any] | Callable[[int], Any]) -> InfiniteSequence:
+def from_blocks(space: Space, blocks: Iterable[Block] | Callable[[int], Block]) -> InfiniteSequence:
     """The sequence of the blocks that a generator yields, or that a function gives for 1, 2, 3 and so on.
 
     A block is a finite sequence or a list of letters. Blocks are drawn as they are needed. No limit is claimed.

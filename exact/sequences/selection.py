@@ -17,7 +17,7 @@ from exact.sequences import nodes
 from exact.sequences.base import Sequence
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.infinite import GeometricSequence, InfiniteSequence
-from exact.sequences.letters import Letter, as_measure, read_letter, written
+from exact.sequences.letters import Letter, LetterLike, as_measure, read_letter, written
 from exact.sequences.nodes import EMPTY, Node
 from exact.sequences.patterns import periodic
 from exact.sequences.sieve import Sieve
@@ -27,7 +27,7 @@ MAX_PREDICATE = 10_000_000
 MAX_STATED_SELECTION = 100_000
 
 
-def selection_rule(bits: Iterable[Any]) -> FiniteSequence:
+def selection_rule(bits: Iterable[int]) -> FiniteSequence:
     """A selection rule that keeps the indices at which it is 1. It is a sequence of zeros and ones.
 
     So ``*``, ``+``, ``periodic`` and ``geometric`` build periodic rules, and rules by blocks.
@@ -46,7 +46,7 @@ def _bits(node: Node) -> Node:
     return node
 
 
-def select(sequence: Sequence, rule: Sequence | Callable[[FiniteSequence], Any]) -> Any:
+def select(sequence: Sequence, rule: Sequence | Callable[[FiniteSequence], object]) -> Any:
     """The subsequence that a rule keeps. Neither is expanded.
 
     The rule is a sequence of zeros and ones that is at least as long. For a finite sequence, it may also be
@@ -203,7 +203,7 @@ def _kept(data: Node, rule: Sequence, offset: int) -> Node:
         raise LimitError("the sequence and the rule nest too deeply to be combined") from None
 
 
-def revealing_rule(sequence: Sequence, measure: Any) -> Any:
+def revealing_rule(sequence: Sequence, measure: LetterLike) -> Any:
     """The selection rule that reveals a measure, as in Fröhlich and Williamson's Proposition 3.8.
 
     For a finite, periodic or geometric sequence it keeps each index that holds the measure. For any other,

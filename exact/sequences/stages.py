@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from exact.core.answers import Verdict
 from exact.core.arguments import positive
@@ -14,13 +14,15 @@ from exact.core.certificates import Json
 from exact.core.progress import track
 from exact.core.tables import Table, Tabular
 from exact.errors import InputError
-from exact.numbers.rationals import text
+from exact.numbers.rationals import Number, text
 from exact.sequences import coverage, tubes
 from exact.sequences.descriptions import brief
 from exact.sequences.finite import FiniteSequence
 from exact.sequences.pieces import Exhausted, Path, Piece
 from exact.sequences.targets import Target
 from exact.sequences.tours import Leg
+
+TolerancesLike: TypeAlias = Number | Iterable[Number | tuple[Number, Number]]
 
 
 class Tolerance(NamedTuple):

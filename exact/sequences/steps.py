@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence as Listed
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import ceil, floor, isqrt
-from typing import Any
 
 from exact.core.arguments import positive
 from exact.core.measures import Measure
-from exact.core.spaces import Space
+from exact.core.spaces import MeasureLike, Space
 from exact.errors import InputError
 from exact.numbers.rationals import Number, text, whole
 from exact.numbers.vectors import dot
 from exact.sequences import nodes
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.geometry import Point, Weights, mixture, nearest, squared_distance
-from exact.sequences.letters import Letter, as_point, mean, plain_measure, read_measures
+from exact.sequences.letters import Letter, LetterLike, MeasuresLike, as_point, mean, plain_measure, read_measures
 from exact.sequences.nodes import Node
 
 
@@ -34,7 +33,7 @@ def safe_length(size: int, delta: Fraction) -> int:
 class Builder:
     """A sequence of given letters that grows block by block."""
 
-    def __init__(self, space: Space, letters: Listed[Letter], begun: Node = nodes.EMPTY) -> None:
+    def __init__(self, space: Space, letters: Sequence[Letter], begun: Node = nodes.EMPTY) -> None:
         self.space, self.size, self.letters = space, len(space), letters
         self.hull = [as_point(space, letter) for letter in letters]
         self.single = [nodes.word([letter]) for letter in letters]
@@ -91,14 +90,14 @@ def _offset(average: Point, centre: Point, delta: Fraction, factor: int) -> tupl
     return [entry * factor * delta.denominator for entry in gap], scale * factor * delta.numerator
 
 
-def _continuing(sequence: FiniteSequence, centre: Any, measures: Any) -> tuple[Builder, Point]:
+def _continuing(sequence: FiniteSequence, centre: MeasureLike, measures: MeasuresLike) -> tuple[Builder, Point]:
     if not isinstance(sequence, FiniteSequence) or not sequence:
         raise InputError("a finite sequence with at least one letter is needed here")
     space = sequence.space
     return Builder(space, read_measures(space, measures), sequence._node), Point.of(plain_measure(space, centre))
 
 
-def concatenate(first: FiniteSequence, *others: Any) -> FiniteSequence:
+def concatenate(first: FiniteSequence, *others: FiniteSequence | Iterable[LetterLike]) -> FiniteSequence:
     """Finite sequences in a row, as with ``+``. Their averages mix in proportion to their lengths (Lemma A.8).
 
     >>> from exact import Space, concatenate
@@ -110,7 +109,7 @@ def concatenate(first: FiniteSequence, *others: Any) -> FiniteSequence:
     return FiniteSequence(first.space, nodes.join(node_of(first.space, part) for part in (first, *others)))
 
 
-def approximating_word(point: Measure, length: Number, measures: Any = None) -> FiniteSequence:
+def approximating_word(point: Measure, length: Number, measures: MeasuresLike = None) -> FiniteSequence:
     """A word of ``measures``, or of outcomes, whose average is within ``4 (k + 1) / length`` of a point (Lemma A.10).
 
     >>> from exact import Space, approximating_word
@@ -124,7 +123,9 @@ def approximating_word(point: Measure, length: Number, measures: Any = None) -> 
     return FiniteSequence(point.space, builder.word(centre, whole(length, "the length of a word", least=1)))
 
 
-def approach(sequence: FiniteSequence, centre: Any, delta: Number, measures: Any = None) -> FiniteSequence:
+def approach(
+    sequence: FiniteSequence, centre: MeasureLike, delta: Number, measures: MeasuresLike = None
+) -> FiniteSequence:
     """The pair subroutine: append a centre's word until the average is nearer than ``delta`` to that centre.
 
     >>> from exact import Space, approach
@@ -137,7 +138,7 @@ def approach(sequence: FiniteSequence, centre: Any, delta: Number, measures: Any
 
 
 def stay_and_grow(
-    sequence: FiniteSequence, centre: Any, delta: Number, length: Number, measures: Any = None
+    sequence: FiniteSequence, centre: MeasureLike, delta: Number, length: Number, measures: MeasuresLike = None
 ) -> FiniteSequence:
     """Append a centre's word until there are ``length`` letters, staying within ``2 * delta`` of it (Lemma A.11).
 

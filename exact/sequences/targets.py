@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.arguments import positive
@@ -156,7 +156,7 @@ def _part(space: Space, given: Any) -> tuple[Measure, ...]:
     points = points_of(given)
     if isinstance(points, list | tuple) and all(isinstance(x, Measure | list | tuple | dict) for x in points):
         return tuple(dict.fromkeys(plain_measure(space, point) for point in points))
-    return (plain_measure(space, points),)
+    return (plain_measure(space, cast("MeasureLike", points)),)
 
 
 def as_target(given: TargetLike, space: Space | None = None) -> Target:

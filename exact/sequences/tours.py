@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise
 from math import comb
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact.errors import LimitError
 from exact.sequences.attainability import Parts, graph_of, links
@@ -14,6 +14,8 @@ from exact.sequences.geometry import Point, Weights, between, mixture, steps
 from exact.sequences.triangulation import triangulate
 
 if TYPE_CHECKING:
+    from networkx import Graph
+
     from exact.sequences.targets import Target
 
 MAX_CENTRES = 200_000
@@ -65,7 +67,7 @@ def _legs(parts: Parts, part: int, corners: Sequence[Weights]) -> list[Leg]:
     ]
 
 
-def _skeleton(target: Target) -> Any:
+def _skeleton(target: Target) -> Graph:
     """The graph of the segments, cut where parts meet, and of spokes from each polytope's first vertex to there."""
     import networkx as nx
 

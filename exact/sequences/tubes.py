@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence as Listed
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Json
@@ -28,9 +28,11 @@ class Nearness(NamedTuple):
     start: int
     stop: int
 
-    def verdict(self, kind: str, sequence: Sequence, holds: bool, proof: Json, reason: str, **details: Any) -> Verdict:
+    def verdict(
+        self, kind: str, sequence: Sequence, holds: bool, proof: Json, reason: str, **details: object
+    ) -> Verdict:
         certify = certifier(kind, sequence, self.stop, holds, proof, **self._asdict())
-        return Verdict(holds, Evidence(certify, reason, **details))
+        return Verdict(holds, Evidence(certify, reason, "", **details))
 
     @property
     def distance(self) -> str:

@@ -6,12 +6,25 @@ from functools import partial
 from itertools import accumulate, combinations_with_replacement, starmap
 from math import comb, lcm
 from operator import add, sub
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...allowance import bits_of, spend
 from ...kernel.linear import Vector, cleared, combine
 from ...printing import listed, show
-from ...reading import Json, Space, Verified, array, boolean, fields, formula_reader, integer, rational, require, vector
+from ...reading import (
+    Json,
+    Number,
+    Space,
+    Verified,
+    array,
+    boolean,
+    fields,
+    formula_reader,
+    integer,
+    rational,
+    require,
+    vector,
+)
 from .stated import read_subject, require_same_outcomes
 
 MAX_OUTCOMES = 22
@@ -54,7 +67,7 @@ def _count(space: Space) -> int:
     return 1 << space.size
 
 
-def _visit(entries: Sequence[Any]) -> None:
+def _visit(entries: Sequence[Number]) -> None:
     """Count one pass of sums. Fractions that are kept apart grow longer with each."""
     bits = bits_of(entries[-1])
     spend(len(entries) * (1 if type(entries[-1]) is int else 20), bits, 0 if type(entries[-1]) is int else bits // 20)

@@ -1,13 +1,13 @@
 """Averages, limits and bounds on compressed sequences."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from ...kernel.linear import cleared
 from ...printing import listed, show
-from ...reading import Json, Verified, array, boolean, fields, integer, rational, require, vector
+from ...reading import Json, Number, Verified, array, boolean, fields, integer, rational, require, vector
 from . import subsequences, targets, tubes
 from .words import MAX_WALK, Rule, Stated, read_letter, show_letter, weigh, with_limits
 
@@ -25,7 +25,7 @@ class _Averages:
         self.gamble = vector(problem["gamble"], self.sequence.space.size)
         self.values = self.sequence.values(self.gamble)
 
-    def at(self, index: int) -> Any:
+    def at(self, index: int) -> Number:
         return weigh(self.sequence.reaching(index).counts_to(index), self.values) / index
 
     def stay(self, relation: str, bound: Fraction, root: Rule, start: int, stop: int) -> bool:
@@ -43,11 +43,11 @@ class _Averages:
         return f"average of {self.sequence.space.show_gamble(self.gamble)} in {self.sequence}"
 
 
-def _same(claimed: Any, derived: Any) -> None:
+def _same(claimed: object, derived: object) -> None:
     require(claimed == derived, lambda: f"the answer is {_shown(claimed)}, but the sequence gives {_shown(derived)}")
 
 
-def _shown(thing: Any) -> str:
+def _shown(thing: object) -> str:
     return f"[{listed(map(_shown, thing), len(thing))}]" if isinstance(thing, list) else show(thing)
 
 
@@ -128,7 +128,9 @@ def cluster(problem: Json, answer: Json, proof: Json) -> Verified:
     return Verified(f"the averages of {sequence} cluster on the closed line through {_shown(claimed)}")
 
 
-def limit(name: str, choose: Any, problem: Json, answer: Json, proof: Json) -> Verified:
+def limit(
+    name: str, choose: Callable[[Iterable[Number]], Number], problem: Json, answer: Json, proof: Json
+) -> Verified:
     fields(problem, "kind sequence gamble")
     sequence = with_limits(problem["sequence"])
     gamble = vector(problem["gamble"], sequence.space.size)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 from operator import mul
-from typing import Any
 
 from ...allowance import bits_of, keep, spend
 from ...kernel.linear import Vector, cleared, combine
 from ...printing import listed, show
 from ...reading import (
     Json,
+    Number,
     Space,
     Verified,
     array,
@@ -52,7 +52,7 @@ def as_vector(letter: dict[int, Fraction], space: Space) -> Vector:
     return cleared([letter.get(outcome, 0) for outcome in range(space.size)])
 
 
-def dot(left: Sequence[Any], right: Sequence[Any]) -> Any:
+def dot(left: Sequence[Number], right: Sequence[Number]) -> Number:
     spend(5 + len(left) * (1 if type(right[0]) is int else 30), bits_of(left[0]), bits_of(right[0]))
     return sum(map(mul, left, right))
 
@@ -101,7 +101,8 @@ def _expectations(part: Part, gamble: Sequence[Fraction]) -> list[Fraction]:
 def _connected(parts: list[Part], links: Json) -> None:
     neighbours: list[list[int]] = [[] for _ in parts]
     for link in array(links):
-        (i, j), (here, there) = (integer(place) for place in array(link["parts"])), array(link["weights"])
+        i, j = map(integer, array(link["parts"]))
+        here, there = array(link["weights"])
         require(same(mixture(parts[i], here), mixture(parts[j], there)), "two parts do not meet at the given point")
         neighbours[i].append(j)
         neighbours[j].append(i)
@@ -141,7 +142,9 @@ def attainable(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def _places(a: Vector, b: Vector, points: Part) -> list[Fraction]:
     """Where points are on the line from ``a``, at 0, to another point ``b``, at 1. Empty if one is off that line."""
-    (edge, scale), gaps = minus(b, a), [minus(point, a) for point in points]
+    edge, scale = minus(b, a)
+    gaps = [minus(point, a) for point in points]
+    # Cauchy and Schwarz's inequality is strict exactly for a point off the line.
     if any(dot(gap, edge) ** 2 < dot(gap, gap) * dot(edge, edge) for gap, _ in gaps):
         return []
     spend(30 * len(gaps), 4 * scale.bit_length(), 4 * scale.bit_length())
@@ -156,8 +159,10 @@ def _on_lines(part: Part, others: list[Part]) -> bool:
         return any(_holds(other, a) for other in others)
     own = _places(a, b, part)
     reached = min(own, default=0)
-    for low, high in sorted((min(places), max(places)) for other in others if (places := _places(a, b, other))):
-        reached = max(reached, high) if low <= reached else reached
+    collinear = filter(None, (_places(a, b, other) for other in others))
+    for low, high in sorted((min(places), max(places)) for places in collinear):
+        if low <= reached:
+            reached = max(reached, high)
     return bool(own) and reached >= max(own)
 
 
@@ -169,7 +174,8 @@ def _holds(part: Part, x: Vector) -> bool:
 def clusters_on(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind sequence target")
     sequence = with_limits(problem["sequence"])
-    parts, corners = read_target(problem["target"], sequence.space), list(map(cleared, sequence.corners()))
+    parts = read_target(problem["target"], sequence.space)
+    corners = list(map(cleared, sequence.corners()))
     edges: list[Part] = [[corner, following] for corner, following in zip(corners, corners[1:] + corners[:1])]
     equal = all(_on_lines(part, edges) for part in parts) and all(_on_lines(edge, parts) for edge in edges)
     require(boolean(answer) == equal, f"the cluster set {'is' if equal else 'is not'} the target")

@@ -7,11 +7,10 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, islice
 from math import ceil
-from typing import Any
 
 from ...allowance import bits_of, grant, keep, spend
 from ...printing import listed, show
-from ...reading import Json, Space, array, fields, integer, mass_function, rational, require
+from ...reading import Json, Number, Space, array, fields, integer, mass_function, rational, require
 
 MAX_BITS = 340_000
 MAX_WALK = 10_000_000
@@ -100,7 +99,7 @@ class Rule:
                 for place, c, d in self.spans(a, b):
                     yield from self.parts[place].deciding(c, d, offset + self.offsets[place])
 
-    def lightest(self, weights: Sequence[int], after: int, stop: int, known: dict[Any, int]) -> int:
+    def lightest(self, weights: Sequence[int], after: int, stop: int, known: dict[tuple["Rule", int, int], int]) -> int:
         """The least sum of the letters' weights over a prefix that ends in the range."""
         if (self, after, stop) not in known:
             step, options = weigh(self.running[-1], weights), []
@@ -140,7 +139,7 @@ class Rule:
             yield f"]*{show(self.times)}"
 
 
-def weigh(counts: Mapping[int, Any], weights: Sequence[Any]) -> Any:
+def weigh(counts: Mapping[int, Number], weights: Sequence[Number]) -> Number:
     spend(5 + 4 * len(counts))
     return sum(count * weights[letter] for letter, count in counts.items())
 
@@ -215,11 +214,11 @@ class Stated:
         require(stop <= found.length, "an index is past the end of the sequence")
         return found
 
-    def values(self, gamble: Sequence[Fraction]) -> list[Any]:
+    def values(self, gamble: Sequence[Fraction]) -> list[Number]:
         """The expectation of a gamble under each letter."""
         return [sum(mass * gamble[outcome] for outcome, mass in letter.items()) for letter in self.letters]
 
-    def mean(self, counts: Any) -> list[Fraction]:
+    def mean(self, counts: Mapping[int, Number]) -> list[Fraction]:
         """The average of letters that are counted, or weighted."""
         spend(30 * (self.space.size + sum(len(self.letters[letter]) for letter in counts)))
         keep(3 * self.space.size, 1)
@@ -232,11 +231,12 @@ class Stated:
     def corners(self) -> list[list[Fraction]]:
         """The limits of the averages at the start of each phase, without one that equals the next."""
         require(self.infinite, "a finite prefix proves no limit")
-        counts: Any = sum((phase.counts for phase in self.phases), Counter[int]())
+        counts: dict[int, Number] = dict(sum((phase.counts for phase in self.phases), Counter[int]()))
         found = []
         for phase in self.phases:
             found.append(self.mean(counts))
-            counts.update({letter: (self.ratio - 1) * count for letter, count in phase.counts.items()})
+            for letter, count in phase.counts.items():
+                counts[letter] += (self.ratio - 1) * count
         return [a for a, b in zip(found, found[1:] + found[:1]) if a != b] or found[:1]
 
     def _shown(self, rule: Rule) -> str:

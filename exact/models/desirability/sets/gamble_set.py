@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
@@ -152,13 +152,13 @@ class GambleSet(PieceUnion, Tabular):
         """The gambles whose sum with each member is a member."""
         return ~(~self + -self)
 
-    def image(self, function: Callable[[Any], Any]) -> GambleSet:
+    def image(self, function: Callable[[Unknown], object]) -> GambleSet:
         """The values of an affine map, such as ``muhy``, on the members. It is called with an unknown gamble."""
         result = self.unknown(self.space).through(function)
         definition = Definition("image", (self,), (*result.columns, result.offset))
         return self._from(result.space, (part.mapped(result.at) for part in self._parts), definition)
 
-    def preimage(self, function: Callable[[Any], Any], space: Space | None = None) -> GambleSet:
+    def preimage(self, function: Callable[[Unknown], object], space: Space | None = None) -> GambleSet:
         """The gambles on ``space``, by default this set's own, that an affine map takes into this set."""
         return self.unknown(space or self.space).through(function).within(self)
 

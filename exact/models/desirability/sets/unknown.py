@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from exact.core.gambles import Gamble
 from exact.core.spaces import MeasureLike, Outcome, Space
@@ -34,7 +34,7 @@ class Unknown(Affine):
         """The image under a map that the caller knows to be linear."""
         return replace(self, columns=list(map(function, self.columns)), offset=function(self.offset))
 
-    def through(self, function: Callable[[Any], Any]) -> Unknown:
+    def through(self, function: Callable[[Unknown], object]) -> Unknown:
         """The image under a user's map. Only affine operations apply to an unknown, so the map is affine."""
         try:
             result = function(self)
