@@ -35,6 +35,8 @@ def rational(number: object) -> Fraction:
         return number  # a Fraction may also hold numpy integers, which wrap around
     if type(number) is int:
         return Fraction(number)
+    if isinstance(number, Exact):
+        return rational(Fraction(number))  # a copy, which is not reduced again
     if isinstance(number, Rational) and not is_numpy(number, "timedelta64"):
         return Fraction(int(number.numerator), int(number.denominator))
     if isinstance(number, str):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from exact.numbers.rationals import Exact, rational
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble, require_nonempty
 from exact.core.labelled import is_frame
@@ -105,6 +106,8 @@ class Frame:
 def bet_of(frame: Frame, assessment: Assessment, bound: Any) -> Bet:
     """What a resolved assessment adds to the cone, given its bound as a number of the cone's field."""
     [gain], weight = frame.gains([assessment.gamble], assessment.given), frame.weight(assessment.given)
+    if isinstance(bound, Exact):
+        bound = rational(bound)  # a plain Fraction is quicker in the solver
     if assessment.kind == "upper":
         return Bet(-gain, weight, -bound)
     return Bet(gain, weight, bound, closed=assessment.kind == "desirable")
