@@ -275,6 +275,12 @@ class Space(Tabular):
         return entries
 
 
+def require_space(space: object) -> None:
+    """Raise unless this is a space. A list of outcomes is what people most often give in its place."""
+    if not isinstance(space, Space):
+        raise InputError(f"a Space is needed here, as in Space(['a', 'b']), not {excerpt(space)}")
+
+
 _BOOL = "a bool is not {}. For the event that two gambles agree, write f.compare('==', g)"
 
 

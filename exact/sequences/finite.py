@@ -10,7 +10,7 @@ from typing import Any
 from exact.core.answers import Verdict
 from exact.core.certificates import Json
 from exact.core.labelled import in_rows
-from exact.core.spaces import Space
+from exact.core.spaces import Space, require_space
 from exact.core.tables import Table
 from exact.errors import InputError, LimitError
 from exact.numbers.rationals import Number, shorten, text, whole
@@ -122,6 +122,7 @@ def sequence(space: Space, letters: Iterable[Any]) -> FiniteSequence:
     >>> print(sequence(Space("ht"), ["h", "t", "h"]).frequencies())
     (h: 2/3, t: 1/3)
     """
+    require_space(space)
     return FiniteSequence(space, node_of(space, letters))
 
 

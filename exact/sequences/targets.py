@@ -13,7 +13,7 @@ from exact.core.certificates import Certificate
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.labelled import in_rows
 from exact.core.measures import Measure
-from exact.core.spaces import MeasureLike, Space
+from exact.core.spaces import MeasureLike, Space, require_space
 from exact.core.tables import Table, Tabular, listed
 from exact.errors import InputError, LimitError
 from exact.numbers.rationals import Number, shorten, text
@@ -38,6 +38,7 @@ class Target(Tabular):
     """
 
     def __init__(self, space: Space, parts: Iterable[Any]) -> None:
+        require_space(space)
         if isinstance(parts, Measure | str | Mapping | Set) or not isinstance(parts, Iterable):
             raise InputError("give the parts of a target as a list")
         self.space = space
@@ -50,11 +51,13 @@ class Target(Tabular):
     @staticmethod
     def hull(space: Space, points: Iterable[MeasureLike]) -> Target:
         """One convex part: a point, the segment between two, or the polytope of more."""
+        require_space(space)
         return Target(space, [[plain_measure(space, point) for point in in_rows(points)]])
 
     @staticmethod
     def path(space: Space, points: Iterable[MeasureLike], *, closed: bool = False) -> Target:
         """The polygonal line through some points, and if ``closed`` back to the first."""
+        require_space(space)
         corners = [plain_measure(space, point) for point in in_rows(points)]
         return Target(space, list(pairwise(corners + corners[:1] * (closed and len(corners) > 2))) or corners)
 

@@ -23,10 +23,12 @@ from exact import (
     SetFunction,
     Space,
     Target,
+    atom,
     belief_function,
     check_text,
     from_floats,
     lower_probabilities,
+    sequence,
     verify,
 )
 from exact.solver import LinearProgram, Row
@@ -317,3 +319,6 @@ def test_methods_take_what_their_names_suggest_or_say_what_to_write():
     for kind in (Gamble, Event, Measure):
         with pytest.raises(InputError, match=f"write space.{kind.__name__.lower()}"):
             kind(abc, [1, 0, 0])
+    for make in (Target.hull, Target.path, GambleSet.of, GambleSet.lexicographic, atom, sequence):
+        with pytest.raises(InputError, match="a Space is needed"):
+            make(["a", "b"], [[1, 0]])

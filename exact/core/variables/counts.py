@@ -13,7 +13,7 @@ from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.labelled import by_label, is_frame, is_series
 from exact.core.measures import Measure
-from exact.core.spaces import Outcome, ProductSpace, Space
+from exact.core.spaces import Outcome, ProductSpace, Space, require_space
 from exact.core.tables import label
 from exact.errors import InputError
 from exact.limits import multinomial_digits, require_digits
@@ -195,6 +195,7 @@ def atom(space: Space, counts: CountsLike) -> Event:
     >>> atom(Space("ht"), {"h": 1, "t": 1}).outcomes
     (('h', 't'), ('t', 'h'))
     """
+    require_space(space)
     wanted = read_counts(space, counts)
     sequences: ProductSpace = space ** sum(wanted)
     position = CountSpace(space, sum(wanted)).index(wanted)

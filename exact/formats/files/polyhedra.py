@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.measures import Measure
-from exact.core.spaces import Space
+from exact.core.spaces import Space, require_space
 from exact.core.tables import label
 from exact.errors import InputError
 from exact.formats.files.text import PathLike, read_text, replacing
 from exact.limits import MAX_OUTCOMES
 from exact.models.desirability.assessments import P
-from exact.numbers.rationals import excerpt, rational, shorten, text
+from exact.numbers.rationals import rational, shorten, text
 
 if TYPE_CHECKING:
     from exact.models.credal.sets import CredalSet
@@ -172,8 +172,7 @@ def read_credal_set(path: PathLike, space: Space) -> CredalSet:
     """
     from exact.models.credal.sets import CredalSet
 
-    if not isinstance(space, Space):
-        raise InputError(f"a Space is needed after the file, not {excerpt(space)}")
+    require_space(space)
     name, read = label(path), read_polyhedron(path)
     if read.dimension != space.size:
         raise InputError(f"{name}: the file has {read.dimension} coordinates, and the space {space.size} outcomes")

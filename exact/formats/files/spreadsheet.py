@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from exact.core.labelled import is_frame
-from exact.core.spaces import Space
+from exact.core.spaces import Space, require_space
 from exact.core.tables import label, listed
 from exact.errors import IN_PYTHON, InputError, suggestion
 from exact.formats.files.cells import Numeral, Row, Unusable, column_letters, filled, frame_cells, workbook_cells
@@ -169,8 +169,7 @@ class Labels:
     """Finds an outcome of a space by its label. Case and spacing count only where they tell outcomes apart."""
 
     def __init__(self, space: Space) -> None:
-        if not isinstance(space, Space):
-            raise InputError(f"a Space is needed after the file, not {excerpt(space)}")
+        require_space(space)
         self.space, self.labels = space, [label(outcome) for outcome in space]
         self._exact, self._folded = _unique(self.labels), _unique(list(map(folded, self.labels)))
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from exact.numbers.rationals import Exact, rational
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble, require_nonempty
 from exact.core.labelled import is_frame
@@ -16,7 +15,7 @@ from exact.errors import InputError
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, Sum, assessments_in, flattened
 from exact.models.desirability.cone import Bet
 from exact.models.desirability.witnesses import compact_json
-from exact.numbers.rationals import rational
+from exact.numbers.rationals import Exact, rational
 from exact.numbers.vectors import Vector, combine
 
 

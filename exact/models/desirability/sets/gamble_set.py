@@ -12,7 +12,7 @@ from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.labelled import in_rows
-from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
+from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space, require_space
 from exact.core.tables import Table, Tabular
 from exact.errors import InputError, LimitError
 from exact.models.desirability.frames import Frame
@@ -71,6 +71,7 @@ class GambleSet(PieceUnion, Tabular):
     @staticmethod
     def of(space: Space, gambles: Iterable[GambleLike]) -> GambleSet:
         """Just these gambles."""
+        require_space(space)
         return GambleSet(space, tuple(piece for gamble in gambles for piece in axioms.singleton(space.gamble(gamble))))
 
     @staticmethod
@@ -89,17 +90,20 @@ class GambleSet(PieceUnion, Tabular):
     @staticmethod
     def generated(space: Space, *, open: Iterable[GambleLike] = (), closed: Iterable[GambleLike] = ()) -> GambleSet:
         """The positive combinations of all the ``open`` gambles and any ``closed`` ones, but not of none at all."""
+        require_space(space)
         cone = Generated(tuple(map(space.gamble, in_rows(open))), tuple(map(space.gamble, in_rows(closed))))
         return GambleSet(space, ((cone,),) if cone.open or cone.closed else ())
 
     @staticmethod
     def positive(space: Space) -> GambleSet:
         """The nonzero gambles that never lose: the smallest coherent set."""
+        require_space(space)
         return GambleSet(space, axioms.orthant(space, 1, zero=False))
 
     @staticmethod
     def lexicographic(space: Space, measures: Iterable[MeasureLike]) -> GambleSet:
         """The gambles whose first nonzero expectation, under these measures in turn, is positive."""
+        require_space(space)
         layers = [Gamble(space, space.measure(measure).vector) for measure in in_rows(measures)]
         ties = tuple(Comparison(layer, "=") for layer in layers)
         return GambleSet(space, tuple((*ties[:k], Comparison(layer, ">")) for k, layer in enumerate(layers)))
