@@ -19,7 +19,7 @@ from exact.cli.typed_claims import as_python
 from exact.core.tables import label, listed
 from exact.errors import ExactError, InputError
 from exact.formats.display.progress import showing_progress
-from exact.numbers.rationals import text
+from exact.numbers.rationals import Exact, text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -122,7 +122,13 @@ class _Console(code.InteractiveConsole):
 
     def _display(self, value: object) -> None:
         if value is not None:
-            print(text(value) if type(value) is Fraction else _page(value) if type(value) is str else repr(value))
+            print(
+                text(value)
+                if type(value) is Fraction or type(value) is Exact
+                else _page(value)
+                if type(value) is str
+                else repr(value)
+            )
             self.names["_"] = value
 
     def showtraceback(self) -> None:
@@ -182,8 +188,9 @@ def _install(shell: Any, literals: ExactLiterals) -> ExitStack:
     undo.callback(cell.close)
 
     plain = shell.display_formatter.formatters["text/plain"]
-    plain.for_type(Fraction, lambda number, printer, _: printer.text(text(number)))
-    undo.callback(plain.pop, Fraction)
+    for kind in (Fraction, Exact):
+        plain.for_type(kind, lambda number, printer, _: printer.text(text(number)))
+        undo.callback(plain.pop, kind)
     quoted = plain.for_type(str, lambda s, printer, _: printer.text(_page(s) if len(printer.stack) == 1 else repr(s)))
     undo.callback(plain.for_type, str, quoted)
 

@@ -15,3 +15,10 @@ def square_after_one_death(item):
 
 def die(_):
     os._exit(1)
+
+
+def corners_of_cube(size):
+    from exact.solver.polyhedra import extreme_rays
+
+    rows = [(1, *(sign * (i == j) for j in range(size))) for i in range(size) for sign in (1, -1)]
+    return len(extreme_rays(size + 1, rows)[0])

@@ -7,7 +7,7 @@ import pytest
 from exact import ExactError, rational
 from exact.cli import main
 from exact.cli.workers import executor
-from tests.cli.tasks import die, square_after_one_death
+from tests.cli.tasks import corners_of_cube, die, square_after_one_death
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +42,11 @@ def test_the_work_of_a_dead_worker_is_done_again(workers, tmp_path):
 def test_a_task_that_always_kills_its_worker_is_an_error():
     with executor(2) as workers, pytest.raises(ExactError, match="died twice"):
         list(workers.map(die, [1]))
+
+
+def test_a_cluster_lists_many_vertices(scheduler):
+    with executor(scheduler=scheduler) as workers:
+        assert list(workers.map(corners_of_cube, [12])) == [2**12]
 
 
 def test_a_cluster_gives_the_same_report(scheduler, tmp_path, capsys):

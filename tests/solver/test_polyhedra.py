@@ -83,6 +83,7 @@ def test_the_host_can_still_use_cysignals():
     script = """if True:
         import signal
         from exact.solver.polyhedra import extreme_rays
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts out ignoring it
         extreme_rays(1, [(1,)])
         assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
         import cysignals.pysignals, cysignals.signals
