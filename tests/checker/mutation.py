@@ -36,6 +36,7 @@ CHECKER = ROOT / "exact" / "checker"
 # The test files of this folder that guard a module, by the start of its path. The first that fits counts.
 FORGERIES = {
     "kernel/recurrences": "datamodels parts estimation",
+    "kernel/inequalities": "axioms",
     "kernel/polyhedra": "axioms credal",
     "topics/desirability/restriction": "restriction",
     "topics/sequences/subsequences": "subsequences",

@@ -1,8 +1,10 @@
 """Each forgery passes every condition of the checker but one."""
 
+import json
+
 import pytest
 
-from exact import GambleSet, Space
+from exact import GambleSet, Space, verify
 from tests.certificates import accepted, forged, rejected, skips_nothing
 
 two = Space("ab")
@@ -86,3 +88,11 @@ def test_honest_certificates_are_read_whole(name):
 @pytest.mark.parametrize(("name", "changes", "because"), FORGERIES)
 def test_forgery(name, changes, because):
     assert rejected(forged(ANSWERS[name](), changes), because)
+
+
+def test_a_set_that_doubles_at_each_step_uses_up_the_allowance():
+    space = two.to_json()
+    definitions = [{"operation": "listed", "space": space, "pieces": [[{"open": [["1", "0"]], "closed": []}]]}]
+    definitions += [{"operation": "intersection", "space": space, "of": [k, k]} for k in range(60)]
+    changes = {"problem.definitions": definitions, "proof.definitions": [{}] * 61, "proof.facets": [[]]}
+    assert verify(json.dumps(forged(ANSWERS["derived"](), changes)), effort=0.01).status == "undecided"

@@ -79,3 +79,11 @@ def test_coarse_enclosures_hold_the_number():
             low, high = (arb(fmpq(*end.as_integer_ratio())) for end in enclose(real(tree), 3))
             assert not low > ball
             assert not high < ball
+
+
+def test_a_form_that_doubles_at_each_step_uses_up_the_allowance():
+    def doubled(times):
+        return OPERATIONS["+"](*[doubled(times - 1)] * 2) if times else real(("exp", 1))
+
+    with pytest.raises(TooCostly), allowance(0, 1):
+        compare(doubled(60), doubled(60))

@@ -132,6 +132,11 @@ class Cone(NamedTuple):
                     yield i, j
 
 
+def rank(width: int, rows: Iterable[Row]) -> int:
+    """The number of independent rows: each takes one line from the space on which all are zero."""
+    return width - len(Cone.whole(width).cut(side for row in rows for side in (row, opposite(row))).lines)
+
+
 def facets_of(width: int, generators: Iterable[Row]) -> list[Row]:
     """Forms that are all nonnegative exactly on the nonnegative combinations of the generators (Farkas)."""
     return Cone.whole(width).cut(sorted(set(generators))).generators

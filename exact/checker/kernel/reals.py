@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from itertools import product
 from math import floor, lcm
 from typing import TypeAlias
@@ -37,6 +37,13 @@ class Applied:
 
     operation: str
     operands: tuple["Real", ...]
+
+    def __post_init__(self) -> None:
+        spend(20 * self.size)  # operands may be shared, but a comparison of two forms visits each use
+
+    @cached_property
+    def size(self) -> int:
+        return 1 + sum(operand.size if isinstance(operand, Applied) else 1 for operand in self.operands)
 
 
 Real: TypeAlias = Fraction | Root | Applied
@@ -94,6 +101,7 @@ def compare(x: Real, y: Real) -> int:
     """The sign of ``x - y``. Equal numbers with different normal forms use up the allowance."""
     if isinstance(x, Fraction) and isinstance(y, Fraction):
         return (x > y) - (x < y)
+    spend(sum(20 * side.size for side in (x, y) if isinstance(side, Applied)))
     digits = 20
     while x != y:
         (x_low, x_high), (y_low, y_high) = _decimals(x, digits), _decimals(y, digits)
@@ -142,6 +150,7 @@ def _whole_power(base: Fraction, exponent: int) -> Fraction:
 
 def add(x: Real, y: Real) -> Real:
     if isinstance(x, Fraction) and isinstance(y, Fraction):
+        spend(20, bits_of(x), bits_of(y))
         return x + y
     if _ZERO in (x, y):
         return x if y == 0 else y

@@ -1,12 +1,10 @@
 """The kinds ``credal.*``: questions about one or two credal sets."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from math import gcd
 
-from ...allowance import spend
 from ...kernel.linear import Vector, combine
-from ...kernel.polyhedra import require_all_rays
+from ...kernel.polyhedra import rank, require_all_rays
 from ...printing import listed, show
 from ...reading import Json, Verified, array, boolean, fields, rational, require, weights
 from .stated import (
@@ -34,22 +32,8 @@ def _about(statement: str, found: Set) -> Verified:
     return Verified(f"{statement}\nin {found.text}")
 
 
-def _rank(rows: Iterable[dict[int, int]]) -> int:
-    """The number of independent rows, each of which lists its nonzero entries."""
-    pivots: dict[int, dict[int, int]] = {}
-    for row in rows:
-        while row and (pivot := pivots.setdefault(place := min(row), row)) is not row:
-            spend(20 + 8 * (len(row) + len(pivot)), row[place].bit_length(), pivot[place].bit_length())
-            common = gcd(*row.values())
-            own, other = row[place] // common, pivot[place]
-            places = row.keys() | pivot.keys()
-            entries = ((x, row.get(x, 0) // common * other - own * pivot.get(x, 0)) for x in places)
-            row = {x: entry for x, entry in entries if entry}
-    return len(pivots)
-
-
-def _dimension(vectors: Iterable[Vector]) -> int:
-    return _rank(column(each).masses for each in vectors)
+def _dimension(vectors: Sequence[Vector]) -> int:
+    return rank(len(vectors[0].entries), (tuple(each.entries) for each in vectors)) if vectors else 0
 
 
 def envelope(side: str, problem: Json, answer: Json, proof: Json) -> Verified:

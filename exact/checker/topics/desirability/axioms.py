@@ -6,16 +6,13 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from ...allowance import bits_of, keep, spend
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, rational, require, vector, weights
+from ...allowance import keep, spend
+from ...kernel.inequalities import Constraint, Values, holds, require_covered
+from ...reading import Json, Space, Verified, array, boolean, fields, integer, rational, require, vector
 from .gamble_sets import (
     EVERYTHING,
-    Constraint,
     Pieces,
-    Values,
     constraints_of,
-    dot,
-    holds,
     intersection,
     orthant,
     require_member,
@@ -117,21 +114,6 @@ def _in_variables(rule: Rule, conclusion: list[list[Constraint]]) -> list[list[C
     return [list(map(pulled, piece)) for piece in conclusion]
 
 
-def _covered(region: list[Constraint], targets: list[list[Constraint]], tree: Json) -> None:
-    """Each point of the region is in a target: where a constraint of the chosen one first fails, a case takes over."""
-    if "multipliers" in tree:
-        used = weights(tree["multipliers"], len(region))
-        spend(40 * len(used) * len(region[0].form), max(map(bits_of, used.values()), default=0))
-        totals = (dot(list(used.values()), column) for column in zip(*(region[row].form for row in used)))
-        require(not any(totals), "the multipliers do not cancel the variables")
-        require(any(region[row].strict for row in used), "the multipliers use no strict inequality")
-        return
-    constraints = targets[integer(tree["piece"])]
-    for count, ((form, strict), case) in enumerate(zip(constraints, array(tree["cases"], len(constraints)))):
-        spend(len(region) + count + 15 * len(form))
-        _covered([*region, *constraints[:count], Constraint([-entry for entry in form], not strict)], targets, case)
-
-
 def _obeyed(rule: Rule, size: int, trees: Json) -> None:
     count = len(rule.premises)
     targets = _in_variables(rule, constraints_of(rule.conclusion))
@@ -143,7 +125,7 @@ def _obeyed(rule: Rule, size: int, trees: Json) -> None:
             before, after = [0] * size * place, [0] * size * (count - place - 1)
             for (*coefficients, constant), strict in piece.constraints:
                 assumed.append(Constraint([*before, *coefficients, *after, constant, 0], strict))
-        _covered(positive + assumed, targets, tree)
+        require_covered(positive + assumed, targets, tree)
 
 
 def _broken(rule: Rule, space: Space, proof: Json) -> str:

@@ -10,17 +10,15 @@ from functools import reduce
 from typing import NamedTuple
 
 from ...allowance import keep, spend
+from ...kernel.inequalities import Constraint, Values, dot
 from ...kernel.linear import cleared
 from ...kernel.polyhedra import Inequality, System, image, is_covered, products, unit
 from ...printing import listed
 from ...reading import Json, Space, array, fields, integer, require, vector
 from .gamble_sets import (
-    Constraint,
     Piece,
     Pieces,
-    Values,
     constraints_of,
-    dot,
     homogeneous,
     intersection,
     read_gambles,
