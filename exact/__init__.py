@@ -37,6 +37,7 @@ _TOPICS = {
     "models.exchangeability": "Exchangeability and other symmetries",
     "sequences": "Sequences",
     "models.processes": "Data models and estimation",
+    "models.chains": "Markov chains",
     "theorems": "Parameters and theorems",
     "formats.files": "Files",
     "formats.display": "Plots, HTML and LaTeX",
@@ -67,6 +68,7 @@ if TYPE_CHECKING:
     from exact.formats.display import *  # noqa: F403
     from exact.formats.files import *  # noqa: F403
     from exact.language import *  # noqa: F403
+    from exact.models.chains import *  # noqa: F403
     from exact.models.credal import *  # noqa: F403
     from exact.models.desirability import *  # noqa: F403
     from exact.models.exchangeability import *  # noqa: F403

@@ -28,6 +28,7 @@ LAYERS = [
     "models.exchangeability",
     "sequences",
     "models.processes",
+    "models.chains",
     "models.networks",
     "theorems",
     "formats",

@@ -23,6 +23,7 @@ TOPICS = {
     "exchangeability": "exchangeability.lengths",
     "sequences": "sequences.averages",
     "datamodels": "processes.previsions",
+    "chains": "chains.kinds",
     "estimation": "processes.estimation",
     "parameters": "theorems.parameters",
     "always": "theorems.always",

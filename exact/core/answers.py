@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from exact.core.certificates import Certificate
     from exact.core.gambles import Event, Gamble
     from exact.core.measures import Measure
+    from exact.models.chains.answers import ChainPolicy
     from exact.models.credal.options import Rejection
     from exact.models.desirability.assessments import Assessment
     from exact.models.processes.adaptive import Policy
@@ -142,7 +143,9 @@ class NumericAnswer(Answer):
     """The bets that support it, by assessment."""
     model: str
     """The data model that it is about, in words."""
-    choice: Measure | tuple[Measure, ...] | Policy
+    from_states: dict[Hashable, Fraction | float]
+    """In a Markov chain, the probability of reaching a goal from each state, or the time that takes."""
+    choice: Measure | tuple[Measure, ...] | Policy | ChainPolicy
     """In a data model, the measure for all steps, the measure of each step, or the policy that attains it."""
     algebraic: Real | None
     """In a data model, the exact number, if it is known."""
@@ -289,6 +292,21 @@ class Value(NumericAnswer, Exact):
 
     def _table(self) -> Table:
         return Table(with_decimal(self))
+
+
+class Infinity(NumericAnswer, float):
+    """A prevision that is infinite, with its proof. It equals ``math.inf``, and is greater than every rational."""
+
+    def __new__(cls, evidence: Evidence) -> Self:
+        answer = float.__new__(cls, "inf")
+        answer.evidence = evidence
+        return answer
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Infinity, (self.evidence,)
+
+    def _table(self) -> Table:
+        return Table("inf")
 
 
 class FunctionValue(NumericAnswer, RationalFunction):

@@ -266,7 +266,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
             holds = _by_payoffs(quality, high, *extremes)
         if holds is None or lower.evidence.is_unproved:
             return Verdict(None, Evidence(None, f"{reason}, which does not settle it", lower=lower))
-        return _from_prevision(quality, holds, lower, reason)
+        return from_prevision(quality, holds, lower, reason)
 
     @lifted(Sort.TRUTH)
     def avoids_sure_loss(self) -> Verdict:
@@ -304,7 +304,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
     def _avoids(self, loss: Loss) -> Verdict:
         """A model made of measures avoids every loss once it has one, as any prevision shows."""
         [lower] = self._previsions([self.space.everything], Query("lower"))
-        return _from_prevision(f"avoids_{loss}", True, lower, "it is the lower envelope of one or more measures")
+        return from_prevision(f"avoids_{loss}", True, lower, "it is the lower envelope of one or more measures")
 
     def is_coherent(self) -> Verdict:
         """Is the model consistent, with every assessed bound tight?
@@ -427,7 +427,7 @@ def _by_payoffs(quality: Desirability, high: Fraction, least: Fraction, greatest
     return None
 
 
-def _from_prevision(question: str, holds: bool, lower: Value | Bounds, reason: str) -> Verdict:
+def from_prevision(question: str, holds: bool, lower: Value | Bounds, reason: str) -> Verdict:
     """The verdict that a lower prevision settles."""
 
     def certify() -> Certificate:

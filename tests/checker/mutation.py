@@ -54,6 +54,7 @@ FORGERIES = {
     "topics/sequences/t": "sequences_targets",
     "topics/sequences": "sequences",
     ("topics/processes/estimation", "topics/processes/divergences"): "estimation parts",
+    "topics/chains": "chains",
     "topics/processes": "datamodels parts estimation",
     "topics/claims": "claims parts statement_terms",
     "": "model statements cells effort",

@@ -52,12 +52,20 @@ def numbered(items: Iterable[Key]) -> tuple[list[int], list[Key]]:
 
 
 class Graph(NamedTuple):
-    """``layers[time][outcome][state]`` is the next state. Without layers, the states are the count vectors."""
+    """``layers[time][outcome][state]`` is the next state. Without layers, the states are the count vectors.
+
+    While gambles are combined, a graph may begin after some ``skipped`` steps. Outcomes may share a column.
+    """
 
     outcomes: int
     length: int
     payoffs: Sequence[Payoff]
     layers: list[Sequence[Sequence[int]]] | None = None
+    skipped: int = 0
+
+    @property
+    def end(self) -> int:
+        return self.skipped + self.length
 
     def states(self) -> int:
         """How many there are before the end."""
@@ -76,16 +84,22 @@ class Graph(NamedTuple):
         return self._replace(payoffs=list(payoffs))
 
     def merged(self) -> "Graph":
-        """The same gamble, with one state for each distinct future."""
+        """The same gamble, with one state for each distinct future. Those at the start all stay."""
         require(self.states() <= MAX_STATES, TOO_LARGE)
-        spend((6 * self.states() + 40 * self.length) * self.outcomes + 15 * len(self.payoffs))
-        room((self.states() + 20 * self.length) * self.outcomes * 3)
+        spend(15 * len(self.payoffs) + (40 + self.outcomes) * self.length)
         classes, payoffs = numbered(self.payoffs)
         layers: list[Sequence[Sequence[int]]] = []
         for time in reversed(range(self.length)):
-            classes, futures = numbered(zip(*self.branches(time, classes)))
-            layers.append(list(zip(*futures)))
-        return Graph(self.outcomes, self.length, payoffs, layers[::-1])
+            layer = self.branches(time, range(len(classes))) if self.layers is None else self.layers[time]
+            distinct = {id(column): column for column in layer}
+            spend(6 * len(distinct) * len(layer[0]) + 40 * len(distinct))
+            room(3 * (self.length - time) * (len(distinct) * len(layer[0]) + self.outcomes))
+            futures = list(zip(*(map(classes.__getitem__, column) for column in distinct.values())))
+            if time:
+                classes, futures = numbered(futures)
+            columns = dict(zip(distinct, zip(*futures)))
+            layers.append([columns[id(column)] for column in layer])
+        return self._replace(payoffs=payoffs, layers=layers[::-1])
 
 
 def mix(row: Row, columns: Sequence[Sequence[int]]) -> list[int]:

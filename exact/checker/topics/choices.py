@@ -24,7 +24,7 @@ class Choice:
 
     def __init__(self, problem: Json, answer: Json, proof: Json) -> None:
         self.model, self.proof = problem["of"], proof
-        fields(self.model, "model", "space")
+        fields(self.model, "", "model space chain")
         self.options = array(problem["options"])
         for option in self.options:
             fields(option, "name gamble")
@@ -65,8 +65,8 @@ class Choice:
 
     def _is_difference(self, gambles: tuple[Json, Json, Json], proof: Json) -> bool:
         """Whether the first less the second is the third, as far as the model can tell them apart."""
-        if "space" in self.model:
-            first, second, third = (read_path(gamble, Space(self.model["space"]))[0] for gamble in gambles)
+        if "space" in (process := self.model.get("chain", self.model)):
+            first, second, third = (read_path(gamble, Space(process["space"]))[0] for gamble in gambles)
             return all(g - f == gain for (g, f), gain in paired(paired(first, second), third).payoffs)
         # Equal averages over the atoms of one length stay equal at every greater one.
         frame = Model(with_length(self.model["model"], integer(proof["length"]))).frame

@@ -13,6 +13,7 @@ from ..dispatch import check
 from ..kernel.linear import combine
 from ..printing import named
 from ..reading import Json, Space, Verified, array, boolean, fields, integer, rational, require
+from .chains.kinds import is_desirable
 from .credal.stated import read_gamble, read_set, unit
 from .exchangeability.lengths import with_length
 from .processes.paths import read_path
@@ -27,6 +28,7 @@ class Prevision(NamedTuple):
     payoffs: Sequence[int | Fraction] | None
     verified: Verified
     is_desirable_at_a_length: bool = False  # which defines desirability for an endless exchangeable sequence
+    in_chain: bool | None = None  # in a Markov chain, whether the gamble is desirable at a prevision of 0
 
     @property
     def is_gain(self) -> bool:
@@ -45,6 +47,10 @@ def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
     answer, proof = part["answer"], part["proof"]
     require("given" not in problem, "the prevision is conditional")
     kind = problem["kind"]
+    if kind == "chains.value":
+        require(problem["side"] == side and "rule" not in problem, f"the part is no {side} prevision")
+        verified, value = check(problem, answer, proof), rational(answer)
+        return Prevision(value, value, None, verified, in_chain=bool(value == 0 and is_desirable(problem, proof)))
     in_process = kind in ("datamodels.value", "datamodels.bounds", "form.process") and problem["side"] == side
     others = (f"credal.{side}", f"exchangeability.dirichlet_{side}", f"exchangeability.{side}")
     require(in_process or kind in others, f"the part is no {side} prevision")
@@ -67,9 +73,9 @@ def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
 
 def desirable(lower: Prevision, holds: bool) -> bool:
     if holds:
-        return lower.low > 0 or lower.is_gain or lower.is_desirable_at_a_length
+        return lower.low > 0 or lower.is_gain or lower.is_desirable_at_a_length or bool(lower.in_chain)
     if lower.high == 0:
-        return lower.payoffs is not None and not lower.is_gain
+        return lower.in_chain is False or (lower.payoffs is not None and not lower.is_gain)
     return lower.high < 0
 
 
@@ -88,8 +94,8 @@ def _marginally_desirable(lower: Prevision, holds: bool) -> bool:
 
 
 def _has_a_measure(lower: Prevision, holds: bool) -> bool:
-    """An envelope with a prevision is not empty, and so avoids every kind of loss."""
-    return holds and lower.payoffs is not None
+    """An envelope or a chain with a prevision is not empty, and so avoids every kind of loss."""
+    return holds and (lower.payoffs is not None or lower.in_chain is not None)
 
 
 def settled(

@@ -9,7 +9,6 @@ from exact.models.credal.products import (
     independent_natural_extension,
     irrelevant,
     marginal_extension,
-    markov_chain,
     strong_product,
 )
 from exact.models.credal.setfunctions import SetFunction, lower_probabilities, upper_probabilities
@@ -33,7 +32,6 @@ __all__ = [
     "irrelevant",
     "lower_probabilities",
     "marginal_extension",
-    "markov_chain",
     "maximal",
     "p_box",
     "probability_intervals",

@@ -29,7 +29,6 @@ from exact.models.desirability.assessments import Assessment, flattened, pulled_
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
-from exact.numbers.rationals import whole
 from exact.numbers.vectors import Vector
 
 Local: TypeAlias = AnyModel | Measure
@@ -226,21 +225,10 @@ def marginal_extension(marginal: Local, conditionals: Conditionals) -> Model:
     return _extended(first, _for_each(first.space, conditionals))
 
 
-def markov_chain(initial: Local, transitions: Conditionals, length: int) -> Model:
-    """The imprecise Markov chain on ``space**length`` under epistemic irrelevance.
-
-    Given the present state ``x``, the next one has the model ``transitions[x]`` whatever the earlier states were.
-
-    >>> from exact import Space, contaminated, markov_chain
-    >>> sky = Space(["sun", "rain"])
-    >>> stay = {x: contaminated(sky.measure(lambda y, x=x: int(y == x)), "1/4") for x in sky}
-    >>> print(markov_chain(sky.measure([1, 0]), stay, 3).lower(lambda days: days[2] == "sun"))
-    9/16
-    """
-    chain, steps = _consistent(initial), whole(length, "the length of a chain", least=2) - 1
-    models = _for_each(chain.space, transitions)
-    chain.space.require_same(models[0].space, "transition model")
-    _require_small(max(len(models), 2) ** min(2 * steps + 1, 64), "conditions")
-    for _ in range(steps):
+def enumerated_chain(initial: Local, rows: Sequence[Local], length: int) -> Model:
+    """A Markov chain as assessments on its paths: after every past, those of the row of the last state."""
+    chain = _consistent(initial)
+    models = _for_each(chain.space, dict(zip(chain.space, rows)))
+    for _ in range(length - 1):
         chain = _extended(chain, models * (chain.space.size // len(models)))
     return chain

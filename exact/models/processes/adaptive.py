@@ -1,4 +1,4 @@
-"""Backward recursion: the least expectation when each measure is chosen knowing the past."""
+"""The adaptive data model, which is the Markov chain with one row for the first state and after every state."""
 
 from __future__ import annotations
 
@@ -7,36 +7,22 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
-from operator import add, mul, sub
 
 from exact.core.measures import Measure
-from exact.core.progress import track
 from exact.core.spaces import Outcome
 from exact.core.tables import Table, Tabular
 from exact.core.variables.diagrams import Diagram, mix
 from exact.errors import InputError
-from exact.models.processes.limits import require_work
-from exact.models.processes.linear import Masses, bits_of
+from exact.models.processes.linear import Masses
+from exact.models.processes.recursion import Transitions, lower_values
+from exact.models.processes.rows import PointRow
 
 
 def least_values(diagram: Diagram, rows: Sequence[Masses]) -> Iterator[Sequence[int]]:
     """The least expected payoff from each state, from the last time to the first. The rows have one sum."""
-    require_work(diagram.states() * diagram.outcomes * len(rows), bits_of([rows[0]] * diagram.length))
-    values, total = diagram.leaves, sum(rows[0])
-    low, high = min(rows)[0], max(rows)[0]
-    yield values
-    for time in track(reversed(range(diagram.length)), "steps", diagram.length):
-        branches = diagram.branches(time, values)
-        if diagram.outcomes == 2:
-            values = [total * y + (x - y) * (low if x > y else high) for x, y in zip(*branches)]
-        elif len(rows) == 1:
-            values = list(mix(rows[0], branches))
-        else:
-            last = list(branches.pop())
-            gains = [list(map(sub, column, last)) for column in branches]
-            values = list(map(add, map(mul, repeat(total), last), map(min, *(mix(row, gains) for row in rows))))
-        yield values
+    hull = PointRow(tuple(dict(enumerate(row)) for row in rows))
+    transitions = Transitions(hull, [hull], [0] * diagram.outcomes, sum(rows[0]))
+    return (table[0] for table in lower_values(diagram, transitions))
 
 
 def least_value(diagram: Diagram, rows: Sequence[Masses]) -> int:

@@ -12,7 +12,7 @@ def horizon(length: object, what: str = "the number of steps", least: int = 1) -
     """A number of steps, within the limit."""
     steps = whole(length, what, least)
     if steps > MAX_HORIZON:
-        raise LimitError(f"a question about a data model may look at most {MAX_HORIZON:,} steps ahead")
+        raise LimitError(f"a question about a process may look at most {MAX_HORIZON:,} steps ahead")
     return steps
 
 

@@ -109,7 +109,7 @@ def test_a_p_box_bounds_an_interval_by_its_ends():
         (lambda: strong_product(coin([0, 1])), InputError, "two or more"),
         (lambda: strong_product(*[CredalSet(COIN, [[1, 0], [0, 1]])] * 40), LimitError, "too large"),
         (lambda: independent_natural_extension(*[coin([0, 1])] * 40), LimitError, "too large"),
-        (lambda: markov_chain(coin([0, 1]), lambda x: coin([0, 1]), 10**9), LimitError, "too large"),
+        (lambda: markov_chain(coin([0, 1]), lambda x: coin([0, 1]), 10**9).generators(), LimitError, "too large"),
         (lambda: marginal_extension(coin([0, 1]), {"h": coin([0, 1])}), InputError, "no model given t"),
         (lambda: marginal_extension(coin([0, 1]).given(["h"]), {}), InputError, "credal_set"),
     ],

@@ -38,28 +38,66 @@ def machine(
     return Graph(outcomes, length, list(map(payoff, states)), layers).merged()
 
 
+def ignored(outcomes: int, width: int) -> Sequence[Sequence[int]]:
+    """The layer in which each state stays, whatever the outcome."""
+    spend(10 + outcomes // 8)
+    return [range(width)] * outcomes
+
+
+def from_the_start(graph: Graph) -> Graph:
+    """The same gamble, with a layer for each skipped step."""
+    if not graph.skipped:
+        return graph
+    graph = graph.merged()
+    layers = [ignored(graph.outcomes, 1)] * graph.skipped + (graph.layers or [])
+    return graph._replace(length=len(layers), layers=layers, skipped=0)
+
+
 def paired(first: Graph, second: Graph) -> Graph:
-    """The graph that pays both payoffs."""
+    """The graph that pays both payoffs. The two begin at the same step, where the first may have several states."""
     if first.layers is second.layers is None and first.length == second.length:
         return first.paying(zip(first.payoffs, second.payoffs))
-    first, second = first.merged(), second.merged()
-
-    def advanced(graph: Graph, step: int, state: int, outcome: int) -> int:
-        return graph.layers[step - 1][outcome][state] if graph.layers and step <= graph.length else state
-
-    def move(step: int, states: tuple[int, int], outcome: int) -> tuple[int, int]:
-        return advanced(first, step, states[0], outcome), advanced(second, step, states[1], outcome)
-
-    def payoff(states: tuple[int, int]) -> Payoff:
-        return first.payoffs[states[0]], second.payoffs[states[1]]
-
-    return machine(first.outcomes, max(first.length, second.length), (0, 0), move, payoff)
+    parts = [graph.merged() for graph in (first, second)]
+    states = [(state, 0) for state in range(len(parts[0].layers[0][0]) if parts[0].layers else len(parts[0].payoffs))]
+    layers: list[Sequence[Sequence[int]]] = []
+    stored = 0
+    for time in range(max(first.length, second.length)):
+        left, right = (
+            part.layers[time] if part.layers and time < part.length else ignored(part.outcomes, len(part.payoffs))
+            for part in parts
+        )
+        distinct = {(id(one), id(other)): (one, other) for one, other in zip(left, right)}
+        stored += len(states) * len(distinct)
+        require(stored <= 4 * recurrences.MAX_STATES, TOO_LARGE)
+        spend(10 * len(states) * len(distinct) + 40 + 3 * first.outcomes)
+        room(3 * stored + 30 * len(states) * len(distinct))
+        reached, following = numbered((one[s], other[t]) for s, t in states for one, other in distinct.values())
+        columns = {key: reached[place :: len(distinct)] for place, key in enumerate(distinct)}
+        layers.append([columns[id(one), id(other)] for one, other in zip(left, right)])
+        states = following
+    payoffs = [(parts[0].payoffs[s], parts[1].payoffs[t]) for s, t in states]
+    return Graph(first.outcomes, len(layers), payoffs, layers, first.skipped).merged()
 
 
 def combined(graphs: Sequence[Graph], operation: Callable[[Payoff], Payoff]) -> Graph:
-    """The graph that pays the sum, the product or the least of what some others pay."""
-    middle = len(graphs) // 2
-    if not middle:
-        return graphs[0]
-    both = paired(combined(graphs[:middle], operation), combined(graphs[middle:], operation))
-    return both.paying(map(operation, both.payoffs))
+    """The graph that pays the sum, the product or the least of what some others pay.
+
+    They are taken as they begin. The layers before that of each are ``settled``: it leaves them as they are.
+    """
+    tail, *others = sorted(graphs, key=lambda graph: (graph.skipped, graph.length))
+    skipped, stored = tail.skipped, 0
+    settled: list[Sequence[Sequence[int]]] = []
+    for graph in others:
+        if gap := graph.skipped - tail.skipped:
+            tail = tail.merged()
+            layers = (tail.layers or []) + [ignored(tail.outcomes, len(tail.payoffs))] * (gap - tail.length)
+            settled += layers[:gap]
+            stored += sum(len(layer[0]) for layer in layers[:gap])
+            require(stored <= recurrences.MAX_STATES, TOO_LARGE)
+            tail = Graph(tail.outcomes, len(layers) - gap, tail.payoffs, layers[gap:], graph.skipped)
+        both = paired(tail, graph)
+        tail = both.paying(map(operation, both.payoffs))
+    if not settled:
+        return tail
+    layers = settled + (tail.layers or [])
+    return Graph(tail.outcomes, len(layers), tail.payoffs, layers, skipped)

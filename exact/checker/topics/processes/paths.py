@@ -13,25 +13,42 @@ from ...kernel.counts import count_vectors
 from ...kernel.recurrences import TOO_LARGE, Graph, afford, numbered
 from ...printing import listed, show, show_numbers
 from ...reading import Json, Space, array, fields, integer, mass_function, rational, require, vector
-from .graphs import combined, integers, machine
+from .graphs import combined, from_the_start, ignored, integers, machine
 
 MAX_STEPS = 100_000
 
 Path = tuple[Graph, str]  # a gamble, and its description
 
 
-def read_path(written: Json, space: Space) -> Path:
+def _part(written: Json, space: Space) -> Path:
+    """A gamble whose graph may skip the first steps."""
     graph, name = _TYPES[written["type"]](written, space)
-    require(graph.length <= MAX_STEPS, TOO_LARGE)
+    require(graph.end <= MAX_STEPS, TOO_LARGE)
     spend(3 * len(graph.layers or []) + 3 * len(graph.payoffs))
-    keep(len(graph.payoffs) + (graph.states() * graph.outcomes if graph.layers else 0))
+    columns = {id(column): len(column) for layer in graph.layers or [] for column in layer}
+    keep(len(graph.payoffs) + sum(columns.values()) + len(graph.layers or []) * graph.outcomes)
     return graph, name
+
+
+def _event(written: Json, space: Space) -> Path:
+    graph, name = _part(written, space)
+    require(set(graph.payoffs) <= {0, 1}, "a gamble stands where an event is needed")
+    return graph, name
+
+
+def read_path(written: Json, space: Space) -> Path:
+    graph, name = _part(written, space)
+    return from_the_start(graph), name
 
 
 def read_event(written: Json, space: Space) -> Path:
-    graph, name = read_path(written, space)
-    require(set(graph.payoffs) <= {0, 1}, "a gamble stands where an event is needed")
-    return graph, name
+    graph, name = _event(written, space)
+    return from_the_start(graph), name
+
+
+def _short(number: Fraction) -> int | Fraction:
+    """Whole numbers add and hash far faster as integers."""
+    return number.numerator if type(number) is Fraction and number.denominator == 1 else number
 
 
 def _length(written: Json, keys: str) -> int:
@@ -43,11 +60,12 @@ def _table(written: Json, space: Space) -> Path:
     length = _length(written, "values")
     values = vector(written["values"], space.size ** min(length, 64))
     spend(40 * length)
-    classes, payoffs = numbered(values)
+    classes, payoffs = numbered(map(_short, values))
     layers: list[Sequence[Sequence[int]]] = []
     for _ in range(length):
         classes, futures = numbered(zip(*(classes[x :: space.size] for x in range(space.size))))
-        layers.append(list(zip(*futures)))
+        shared: dict[Sequence[int], Sequence[int]] = {}
+        layers.append([shared.setdefault(column, column) for column in zip(*futures)])
     sequences = Space({"product": [space.written] * length}) if length > 1 else space
     return Graph(space.size, length, payoffs, layers[::-1]), sequences.show_gamble(values)
 
@@ -60,11 +78,10 @@ def _at(written: Json, space: Space) -> Path:
     table, name = _table({"type": "table", "length": len(steps), "values": written["values"]}, space)
     layers: list[Sequence[Sequence[int]]] = []
     for step, layer in zip(steps, table.layers or []):
-        staying = [range(len(layer[0]))] * space.size
-        layers += [staying] * (step - 1 - len(layers))
+        layers += [ignored(space.size, len(layer[0]))] * (step - steps[0] - len(layers))
         layers.append(layer)
     shown = listed(map(str, steps), len(steps))
-    return table._replace(length=len(layers), layers=layers), f"({name}) at the steps {shown}"
+    return table._replace(length=len(layers), layers=layers, skipped=steps[0] - 1), f"({name}) at the steps {shown}"
 
 
 def _counts(written: Json, space: Space) -> Path:
@@ -85,44 +102,48 @@ def _rectangle(written: Json, space: Space) -> Path:
 def _shift(written: Json, space: Space) -> Path:
     fields(written, "type steps gamble")
     steps = integer(written["steps"], below=MAX_STEPS)
-    graph, name = read_path(written["gamble"], space)
-    graph = graph.merged()
-    waiting: list[Sequence[Sequence[int]]] = [[[0]] * space.size] * steps
-    layers = waiting + (graph.layers or [])
-    return graph._replace(length=len(layers), layers=layers), f"({name}) from step {steps + 1} on"
+    graph, name = _part(written["gamble"], space)
+    return graph._replace(skipped=graph.skipped + steps), f"({name}) from step {steps + 1} on"
 
 
 def _not(written: Json, space: Space) -> Path:
     fields(written, "type event")
-    graph, name = read_event(written["event"], space)
+    graph, name = _event(written["event"], space)
     return graph.paying(1 - payoff for payoff in graph.payoffs), f"not ({name})"
 
 
 def _and(written: Json, space: Space) -> Path:
     fields(written, "type events")
-    parts = [read_event(event, space) for event in array(written["events"])]
+    parts = [_event(event, space) for event in array(written["events"])]
     graph = combined([graph for graph, _ in parts], min)
     return graph, listed((f"({name})" for _, name in parts), len(parts), separator=" and ")
 
 
-def _sum(written: Json, space: Space) -> Path:
+def read_summands(written: Json, space: Space) -> tuple[list[Graph], int | Fraction, str]:
+    """The summands of a sum, which may skip the first steps, its constant, and its description."""
     fields(written, "type terms constant")
-    terms = [(rational(factor), *read_path(gamble, space)) for factor, gamble in map(array, array(written["terms"]))]
-    graph = combined([part.paying(factor * payoff for payoff in part.payoffs) for factor, part, _ in terms], sum)
-    constant = rational(written["constant"])
+    terms = [(_short(rational(factor)), *_part(part, space)) for factor, part in map(array, array(written["terms"]))]
+    constant = _short(rational(written["constant"]))
     name = listed((f"{show(factor)} * ({name})" for factor, _, name in terms), len(terms), 6, " + ")
-    return graph.paying(payoff + constant for payoff in graph.payoffs), f"{name} + {show(constant)}"
+    summands = [part.paying(factor * payoff for payoff in part.payoffs) for factor, part, _ in terms]
+    return summands, constant, f"{name} + {show(constant)}"
+
+
+def _sum(written: Json, space: Space) -> Path:
+    summands, constant, name = read_summands(written, space)
+    graph = combined(summands, sum)
+    return graph.paying(payoff + constant for payoff in graph.payoffs), name
 
 
 def _product(written: Json, space: Space) -> Path:
     fields(written, "type gambles")
-    parts = [read_path(gamble, space) for gamble in array(written["gambles"])]
+    parts = [_part(gamble, space) for gamble in array(written["gambles"])]
     return combined([graph for graph, _ in parts], prod), " * ".join(f"({name})" for _, name in parts)
 
 
 def _compare(written: Json, space: Space) -> Path:
     fields(written, "type gamble relation bound")
-    graph, name = read_path(written["gamble"], space)
+    graph, name = _part(written["gamble"], space)
     bound = rational(written["bound"])
     holds = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}[written["relation"]]
     event = graph.paying(int(holds(payoff, bound)) for payoff in graph.payoffs)
@@ -131,7 +152,7 @@ def _compare(written: Json, space: Space) -> Path:
 
 def _map(written: Json, space: Space) -> Path:
     fields(written, "type gamble images")
-    graph, name = read_path(written["gamble"], space)
+    graph, name = _part(written["gamble"], space)
     images = [vector(pair, 2) for pair in array(written["images"])]
     require([value for value, _ in images] == sorted(set(graph.payoffs)), "these are not the gamble's values")
     shown = listed((f"{show(value)} as {show(image)}" for value, image in images), len(images), 6)

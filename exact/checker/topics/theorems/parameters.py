@@ -68,6 +68,7 @@ _ABOUT_MEMBERS = ("credal.empty", "credal.contains", "credal.includes", "credal.
 _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
 _KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone")}
 _KINDS |= {"exchangeability.dirichlet_lower", "exchangeability.dirichlet_upper"}
+_KINDS |= {"chains.value", "chains.eventually", "chains.hitting_time"}
 
 
 def _require_kind(question: Json) -> None:

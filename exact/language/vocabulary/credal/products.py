@@ -167,7 +167,7 @@ def _marginal_extension(scope: Scope, *values: Any) -> Any:
 
 
 def _markov_chain(scope: Scope, *values: Any) -> Any:
-    from exact.models.credal import markov_chain
+    from exact.models.chains import markov_chain
 
     if len(values) != 3:
         raise InputError("write markov_chain(X, initial, {h: after_h, t: after_t})")

@@ -1,0 +1,1 @@
+"""Imprecise Markov chains."""

@@ -1,0 +1,186 @@
+"""A Markov chain as stated: a credal set for the first state, and one for the state after each state."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from ...allowance import bits_of, spend
+from ...dispatch import check
+from ...printing import listed, show
+from ...reading import (
+    Json,
+    Number,
+    Space,
+    array,
+    fields,
+    integer,
+    over_common_denominator,
+    require,
+    sparse,
+    vector,
+)
+from ..credal.stated import read_set, require_same_outcomes
+
+Masses = dict[int, Number]  # by state
+
+
+def mean(masses: Masses, values: Sequence[Number]) -> Number:
+    return sum([mass * values[state] for state, mass in masses.items()])
+
+
+def _masses(written: Json, size: int) -> Masses:
+    """Those that are not zero."""
+    masses = sparse(written, size)
+    require(all(mass >= 0 for mass in masses.values()), "a mass is negative")
+    return {state: mass for state, mass in masses.items() if mass != 0}
+
+
+class Row:
+    """The hull of some ``points``, or else all masses from ``lower`` to ``upper``, which sum to ``total``.
+
+    With no ``upper``, nothing is bounded from above. Otherwise a state that it leaves out has no mass.
+    """
+
+    def __init__(self, points: list[Masses], lower: Masses, upper: Masses | None, total: int = 1) -> None:
+        self.points, self.lower, self.upper, self.total = points, lower, upper, total
+        self.spare = total - sum(lower.values())
+
+    def parts(self) -> list[Masses]:
+        return [*self.points, self.lower, self.upper or {}]
+
+    def is_empty(self) -> bool:
+        if self.points or self.upper is None:
+            return bool(self.spare < 0)
+        is_reversed = any(mass > self.upper.get(state, 0) for state, mass in self.lower.items())
+        return bool(is_reversed or self.spare < 0 or sum(self.upper.values()) < self.total)
+
+    def renumbered(self, numbers: Iterator[Number], total: int) -> "Row":
+        """The row with the next numbers in place of those of its ``parts``."""
+        *points, lower, upper = (dict(zip(part, numbers)) for part in self.parts())
+        return Row(points, lower, None if self.upper is None else upper, total)
+
+    def lowest(self, columns: Sequence[Sequence[Number]], keys: Sequence[Number], least: int) -> Masses:
+        """A member with the least mean of the first column, and among those of the next.
+
+        The ``keys`` order the states in the same way, and ``least`` is the first of them in that order.
+        """
+        if self.points:
+            return min(self.points, key=lambda point: [mean(point, column) for column in columns])
+        masses, left = dict(self.lower), self.spare
+        for state in [least] if self.upper is None else sorted(self.upper, key=keys.__getitem__):
+            floor = masses.get(state, 0)
+            added = left if self.upper is None else min(left, self.upper[state] - floor)
+            masses[state], left = floor + added, left - added
+        return masses
+
+    def least_mean(self, values: Sequence[Number]) -> Number:
+        least = values.index(min(values)) if self.is_open else 0
+        spend(10 * self.size + self.is_open * len(values) // 4)
+        return mean(self.lowest([values], values, least), values)
+
+    def has(self, masses: Masses) -> bool:
+        """Whether these positive masses are one of the points, or lie within the bounds."""
+        if self.points:
+            return masses in self.points
+        is_low = any(masses.get(state, 0) < mass for state, mass in self.lower.items())
+        is_high = self.upper is not None and any(mass > self.upper.get(state, 0) for state, mass in masses.items())
+        return sum(masses.values()) == self.total and not is_low and not is_high
+
+    def within(self, allowed: set[int]) -> "Row | None":
+        """The members that give no mass to other states, if there are any."""
+        spend(self.size + self.is_open * len(allowed))
+        if self.points:
+            kept = [point for point in self.points if point.keys() <= allowed]
+            return Row(kept, {}, None) if kept else None
+        upper = dict.fromkeys(allowed, 1) if self.upper is None else self.upper
+        row = Row([], self.lower, {state: mass for state, mass in upper.items() if state in allowed})
+        return None if row.is_empty() else row
+
+    def successors(self, size: int) -> set[int]:
+        """The states to which some member gives mass."""
+        spend(self.size + self.is_open * size)
+        if self.points or self.spare == 0:
+            return set(self.lower).union(*self.points)
+        return set(range(size) if self.upper is None else self.upper)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(map(len, self.parts()))
+
+    @cached_property
+    def is_open(self) -> bool:
+        return not self.points and self.upper is None
+
+
+class Chain:
+    """After the state ``x`` comes ``rows[after[x]]``. The chain ends after ``length`` steps, unless that is None."""
+
+    def __init__(self, written: Json, proof: Json) -> None:
+        fields(written, "space first rows after", "length observed")
+        self.space = Space(written["space"])
+        self.observed = [written["observed"]] if "observed" in written else []
+        self.length = integer(written["length"], 1) if "length" in written else None
+        self.uncovered: tuple[str, ...] = ()
+        sets = iter(array(proof.get("sets", [])))
+        self.first, *self.rows = [self._row(row, sets) for row in (written["first"], *array(written["rows"]))]
+        self.after = [integer(place, below=len(self.rows)) for place in array(written["after"], self.space.size)]
+        self.size = sum(row.size for row in self.rows) + self.space.size
+        masses = [mass for row in (self.first, *self.rows) for part in row.parts() for mass in part.values()]
+        whole, self.total = over_common_denominator(masses)
+        numbers = iter(whole)
+        first, *rows = [row.renumbered(numbers, self.total) for row in (self.first, *self.rows)]
+        self._whole = [first], rows
+
+    def _row(self, written: Json, sets: Iterator[Json]) -> Row:
+        size = self.space.size
+        if "points" not in written:
+            fields(written, "lower", "upper")
+            upper = _masses(written["upper"], size) if "upper" in written else None
+            row = Row([], _masses(written["lower"], size), upper)
+            require(not row.is_empty(), "no measure lies within the bounds of a row")
+            return row
+        fields(written, "points", "set")
+        points = [_masses(point, size) for point in array(written["points"])]
+        require(bool(points) and all(sum(point.values()) == 1 for point in points), "a row's point is no measure")
+        if "set" in written:
+            part: Json = next(sets, {})
+            stated = {"kind": "credal.vertices", "set": written["set"]}
+            self.uncovered += check(stated, part["answer"], part["proof"]).uncovered
+            require_same_outcomes(read_set(written["set"], part["proof"]["set"]).space, self.space)
+            vertices = [{x: mass for x, mass in enumerate(vector(each, size)) if mass != 0} for each in part["answer"]]
+            require(vertices == points, "the points of a row are not the vertices of its set")
+        return Row(points, {}, None)
+
+    def row_after(self, state: int) -> Row:
+        return self.rows[self.after[state]]
+
+    def means(self, columns: Sequence[Sequence[Number]], is_first: bool = False) -> list[list[Number]]:
+        """For each column and each row, its mean under the row's ``lowest`` member, times ``total``."""
+        rows = self._whole[not is_first]
+        keys = columns[0] if len(columns) == 1 else list(zip(*columns))
+        least = keys.index(min(keys)) if any(row.is_open for row in rows) else 0
+        spend(6 * self.size * len(columns) + 20 * len(rows), max(map(bits_of, columns[0][:: 1 + len(keys) // 8])) // 4)
+        chosen = [row.lowest(columns, keys, least) for row in rows]
+        return [[mean(masses, column) for masses in chosen] for column in columns]
+
+    def step(self, values: Sequence[Number]) -> list[Number]:
+        """The lower expectation after each state, times ``total``."""
+        [by_row] = self.means([values])
+        return [by_row[place] for place in self.after]
+
+    def at_start(self, values: Sequence[Number]) -> Number:
+        """The lower expectation on the first state, times ``total``."""
+        return self.means([values], is_first=True)[0][0]
+
+    def _show_masses(self, masses: Masses) -> str:
+        return f"({listed((f'{self.space.label(x)}: {show(mass)}' for x, mass in masses.items()), len(masses), 6)})"
+
+    def _show(self, row: Row) -> str:
+        if row.points:
+            return listed(map(self._show_masses, row.points), len(row.points), 4, " or ")
+        most = "" if row.upper is None else f" and at most {self._show_masses(row.upper)}"
+        return f"at least {self._show_masses(row.lower)}{most}"
+
+    def __str__(self) -> str:
+        rows = (f"after {self.space.label(x)} {self._show(self.row_after(x))}" for x in range(self.space.size))
+        steps = "endless Markov chain" if self.length is None else f"Markov chain of {show(self.length)} steps"
+        return f"the {steps} with at first {self._show(self.first)}; {listed(rows, self.space.size, 4, '; ')}"

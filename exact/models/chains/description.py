@@ -1,0 +1,280 @@
+"""The rows of a chain, from the forms in which users give them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
+
+from exact.core.answers import Listing
+from exact.core.certificates import Json
+from exact.core.interface import AnyModel, UncertaintyModel
+from exact.core.measures import Measure
+from exact.core.parameters.formulas import scalar
+from exact.core.parameters.questions import Undecidable, varies
+from exact.core.spaces import Outcome, Space
+from exact.core.tables import label
+from exact.errors import InputError, ParameterError
+from exact.models.credal.families import probability_intervals
+from exact.models.credal.products import local_model
+from exact.models.credal.sets import CredalSet
+from exact.models.credal.shapes import Hull
+from exact.models.desirability.losses import require_consistent
+from exact.models.desirability.model import Model
+from exact.models.processes.recursion import Transitions
+from exact.models.processes.rows import Element, IntervalRow, Masses, OpenRow, PointRow, Row
+from exact.numbers.intervals import Interval
+from exact.numbers.rationals import excerpt, rational, text
+
+RowLike: TypeAlias = AnyModel | Measure | Mapping[Any, Any] | Sequence[Any]
+RowsLike: TypeAlias = Mapping[Any, RowLike] | Callable[[Any], RowLike]
+
+
+class Bounded(NamedTuple):
+    """The least and the greatest mass of each state that may have any."""
+
+    bounds: tuple[tuple[int, Element, Element], ...]
+
+
+class Points(NamedTuple):
+    """Measures, each by the states that have mass."""
+
+    points: tuple[tuple[tuple[int, Element], ...], ...]
+
+
+Local: TypeAlias = AnyModel | Measure | Bounded | Points
+
+
+def local_of(states: Space, given: RowLike) -> Local:
+    """A model as it is, and anything else as a value that the user can no longer change."""
+    if isinstance(given, UncertaintyModel | Measure):
+        states.require_same(given.space, "transition model")
+        return given
+    if isinstance(given, Mapping):
+        if not any(isinstance(mass, tuple | list | Interval) for mass in given.values()):
+            return Points((_point(states, given),))
+        return Bounded(tuple((states.index(state), *_ends(mass)) for state, mass in given.items()))
+    if not isinstance(given, list | tuple) or not given:
+        raise InputError(f"a row is a model, a measure, a dict of masses or a list of measures, not {excerpt(given)}")
+    if not isinstance(given[0], Measure | Mapping | list | tuple):
+        return Points((_point(states, given),))
+    return Points(tuple(_point(states, point) for point in given))
+
+
+def _point(states: Space, given: Any) -> tuple[tuple[int, Element], ...]:
+    if isinstance(given, list | tuple):
+        given = dict(zip(states, states.gamble(given)))
+    masses = given.items() if isinstance(given, Mapping) else zip(states, states.measure(given))
+    return tuple((states.index(state), scalar(mass)) for state, mass in masses)
+
+
+def _ends(mass: Any) -> tuple[Element, Element]:
+    if isinstance(mass, Interval):
+        if not (mass.low_closed and mass.high_closed):
+            raise InputError(f"the interval {mass} must include its ends")
+        return scalar(mass.low), scalar(mass.high)
+    low, *others = mass if isinstance(mass, tuple | list) and mass else (mass, mass)
+    if len(others) != 1:
+        raise InputError(f"give the bounds on a mass as a pair, not as {excerpt(mass)}")
+    return scalar(low), scalar(others[0])
+
+
+class Stated(NamedTuple):
+    """A row, and how certificates state it: as the user wrote it, so that it is the same for all parameter values.
+
+    ``vertices`` prove the points of a row that is stated as a set. A row ``is_plain`` if only the gains and the
+    gambles with a positive lower expectation are desirable in it.
+    """
+
+    row: Row
+    written: Callable[[], Json]
+    vertices: Listing[Measure] | None = None
+    is_plain: bool = True
+
+    def to_json(self) -> Json:
+        return self.written() | ({"set": self.vertices.certificate.problem["set"]} if self.vertices else {})
+
+
+def _written(masses: Iterable[tuple[int, Element]]) -> Json:
+    return {str(state): mass for state, mass in masses if mass != "0"}
+
+
+def _stated(states: Space, local: Local) -> Stated:
+    if isinstance(local, Points):
+        row, points = PointRow(tuple(_masses(states, point) for point in local.points)), local.points
+        return Stated(row, lambda: {"points": [_written((x, text(mass)) for x, mass in point) for point in points]})
+    if isinstance(local, Bounded):
+        return _bounded(states, *({bound[0]: bound[end] for bound in local.bounds} for end in (1, 2)))
+    if isinstance(local, Measure):
+        return _hull(states, [local])
+    if isinstance(local, CredalSet) and isinstance(local.polytope.shape, Hull):
+        return _hull(states, local.points)
+    model = local_model(local)
+    if stated := _from_bounds(model):
+        return stated
+    require_consistent(model.subject)
+    if varies(model):
+        raise Undecidable("with parameters, a row is given by measures, or by bounds on the masses of single states")
+    vertices = model.credal_set().vertices()
+    is_plain = all(each.kind != "desirable" and each.given is None for each in model.assessments)
+    return _hull(states, vertices)._replace(vertices=vertices, is_plain=is_plain)
+
+
+def _hull(states: Space, measures: Sequence[Measure]) -> Stated:
+    vectors = (measure.vector for measure in measures)
+    row = PointRow(tuple(_masses(states, ((x, vector[x]) for x in vector.support())) for vector in vectors))
+    return Stated(row, lambda: {"points": [_written(enumerate(measure.to_json())) for measure in measures]})
+
+
+def _bounded(states: Space, low: Masses, high: Masses | None) -> Stated:
+    """With no ``high``, any state may have any mass above its ``low``."""
+    bounds = {"lower": low} | ({} if high is None else {"upper": high})
+    numbers = ({state: rational(mass) for state, mass in masses.items()} for masses in bounds.values())
+    return Stated(
+        _between(states, *numbers),
+        lambda: {key: _written((x, text(mass)) for x, mass in masses.items()) for key, masses in bounds.items()},
+    )
+
+
+def _masses(states: Space, point: Iterable[tuple[int, Element]]) -> Masses:
+    masses = {state: rational(mass) for state, mass in point}
+    for state, mass in masses.items():
+        if mass < 0:
+            raise InputError(f"the mass of {label(states.outcome(state))} is {text(mass)}, which is negative")
+    if (total := sum(masses.values())) != 1:
+        raise InputError(f"the masses sum to {text(total)}, not to 1")
+    return {state: mass for state, mass in masses.items() if mass != 0}
+
+
+def _between(states: Space, low: Masses, high: Masses | None = None) -> Row:
+    for state, most in (high or {}).items():
+        if not 0 <= low.get(state, 0) <= most <= 1:
+            bounds = f"[{text(low.get(state, 0))}, {text(most)}]"
+            raise InputError(f"the mass of {label(states.outcome(state))} is in {bounds}, which is no part of [0, 1]")
+    floor = {state: mass for state, mass in low.items() if mass != 0}
+    spare = 1 - sum(floor.values())
+    if any(mass < 0 for mass in floor.values()):
+        raise InputError("a lower bound is negative")
+    if spare < 0:
+        raise InputError(f"the lower bounds sum to {text(1 - spare)}, which is more than 1")
+    if spare == 0:
+        return PointRow((floor,))
+    if high is None:
+        return OpenRow(floor, spare, len(states))
+    if (most := sum(high.values())) < 1:
+        raise InputError(f"the upper bounds sum to {text(most)}, which is less than 1")
+    room = {state: mass - floor.get(state, 0) for state, mass in high.items()}
+    return IntervalRow(floor, {state: mass for state, mass in room.items() if mass != 0}, spare)
+
+
+def _from_bounds(model: Model) -> Stated | None:
+    """The row of a consistent model that only bounds the masses of single states, each once from either side."""
+    low: dict[int, Element] = {}
+    high: dict[int, Element] = {}
+    for each in model.assessments:
+        members, bounds = each.gamble.vector.support(), high if each.kind == "upper" else low
+        if each.kind == "desirable" or each.given is not None or len(members) != 1:
+            return None
+        if each.gamble.vector[members[0]] != 1 or members[0] in bounds:
+            return None
+        bounds[members[0]] = each.bound
+    try:
+        return _bounded(model.space, low, dict.fromkeys(range(len(model.space)), 1) | high if high else None)
+    except InputError as error:
+        if isinstance(error, ParameterError):
+            raise
+        return None  # the model itself says which assessments are at fault, if any are
+
+
+@dataclass(frozen=True)
+class Description:
+    """The ``first`` state has its own local model. After the state at place ``x`` comes ``locals[after[x]]``."""
+
+    states: Space
+    first: AnyModel | Measure
+    locals: tuple[Local, ...]
+    after: tuple[int, ...]
+
+    @staticmethod
+    def read(initial: AnyModel | Measure, transitions: RowsLike) -> Description:
+        if not isinstance(initial, UncertaintyModel | Measure):
+            raise InputError("a chain starts from a model or a measure on its states, such as space.measure([1, 0])")
+        states = initial.space
+        given, places, read = _for_each(states, transitions), dict[int, int](), list[Local]()
+        for state, row in zip(states, given):
+            if places.setdefault(id(row), len(read)) == len(read):
+                read.append(_in_row(state, lambda row=row: local_of(states, row)))  # type: ignore[misc]
+        return Description(states, initial, tuple(read), tuple(places[id(row)] for row in given))
+
+    def rows(self) -> Rows:
+        """The rows as numbers. With parameters, they are those at the present point."""
+        owners = dict(zip(reversed(self.after), reversed(list(self.states))))
+        rows = [
+            _in_row(owners[place], lambda local=local: _stated(self.states, local))  # type: ignore[misc]
+            for place, local in enumerate(self.locals)
+        ]
+        return Rows(self.states, _stated(self.states, self.first), rows, self.after)
+
+    def models(self) -> list[AnyModel | Measure]:
+        """The local model after each state, with a mass or its bounds for every state."""
+        models = list(map(self._model, self.locals))
+        return [models[place] for place in self.after]
+
+    def _model(self, local: Local) -> AnyModel | Measure:
+        def listed(masses: Iterable[tuple[int, Element]]) -> list[Element]:
+            return list((dict.fromkeys(range(len(self.states)), 0) | dict(masses)).values())
+
+        if isinstance(local, Bounded):
+            low, high = (listed((bound[0], bound[end]) for bound in local.bounds) for end in (1, 2))
+            return probability_intervals(self.states, low, high)
+        return CredalSet(self.states, map(listed, local.points)) if isinstance(local, Points) else local
+
+
+def _for_each(states: Space, transitions: RowsLike) -> list[RowLike]:
+    if not isinstance(transitions, Mapping):
+        if not callable(transitions):
+            raise InputError("give the rows as a dict from each state, or as a function of it")
+        return list(map(transitions, states))
+    named = {states.index(state): row for state, row in transitions.items()}
+    for place, state in enumerate(states):
+        if place not in named:
+            raise InputError(f"there is no model given {label(state)}")
+    return [named[place] for place in range(len(states))]
+
+
+def _in_row(state: Outcome, read: Callable[[], Any]) -> Any:
+    try:
+        return read()
+    except InputError as error:
+        if type(error) is not InputError or isinstance(error, ParameterError):
+            raise
+        raise InputError(f"in the row of {label(state)}, {error}") from None
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The rows of a chain, for recursions and for certificates."""
+
+    states: Space
+    first: Stated
+    rows: Sequence[Stated]
+    after: Sequence[int]
+
+    @cached_property
+    def transitions(self) -> Transitions:
+        return Transitions(self.first.row, [stated.row for stated in self.rows], self.after)
+
+    @property
+    def are_plain(self) -> bool:
+        return all(stated.is_plain for stated in (self.first, *self.rows))
+
+    @cached_property
+    def statement(self) -> Json:
+        rows = [stated.to_json() for stated in self.rows]
+        return {"space": self.states.to_json(), "first": self.first.to_json(), "rows": rows, "after": list(self.after)}
+
+    def premises(self) -> Json:
+        """The proof that the points of each row that is stated as a set are its vertices."""
+        certificates = [stated.vertices.certificate for stated in (self.first, *self.rows) if stated.vertices]
+        return {"sets": [{"answer": each.answer, "proof": each.proof} for each in certificates]} if certificates else {}
