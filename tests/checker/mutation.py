@@ -42,7 +42,7 @@ FORGERIES = {
     "topics/sequences/subsequences": "subsequences",
     "kernel/reals": "reals estimation",
     "kernel/cases": "always cells",
-    ("kernel/cells", "topics/theorems/parameters", "topics/theorems/forms"): "parameters cells",
+    ("kernel/cells", "kernel/products", "topics/theorems/parameters", "topics/theorems/forms"): "parameters cells",
     ("kernel/formulas", "kernel/rational_functions", "kernel/polynomials"): "formulas parameters",
     "topics/theorems": "always cells",
     ("topics/desirability/axioms", "topics/desirability/gamble_sets", "topics/desirability/operations"): "axioms",

@@ -4,7 +4,7 @@ from fractions import Fraction as Q
 
 import pytest
 
-from exact.checker.kernel.cells import Spot
+from exact.checker.kernel.cells import RationalPoint
 from exact.checker.kernel.formulas import Field, infix
 from exact.checker.kernel.polynomials import Point, count_roots, sign_between
 from exact.checker.reading import Rejected
@@ -12,7 +12,7 @@ from exact.checker.reading import Rejected
 
 def value(code, x="2", y="-3"):
     field = Field(["x", "y"])
-    field.cell = Spot(field, [Q(x), Q(y)])
+    field.cell = RationalPoint(field, [Q(x), Q(y)])
     return field.value(code)
 
 
@@ -85,7 +85,7 @@ def test_a_field_refuses_odd_names_large_products_and_truths_as_numbers():
 def test_a_value_that_depends_on_the_cell_is_not_remembered():
     field = Field(["x", "y"])
     for point, sign in ((1, 1), (-1, -1)):
-        field.cell = Spot(field, [Q(point), Q(0)])
+        field.cell = RationalPoint(field, [Q(point), Q(0)])
         assert field.number("x @abs") - sign * field.number("x") == 0
     assert str(field.number("1 x / 2 / 2 ^")) == "+1 4 / -1*x^1 / -1*x^1 /"
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from math import prod
-from typing import Any, NamedTuple
 
 from ..allowance import bits_of, keep, spend
 from ..printing import show
-from ..reading import Json, array, boolean, fields, integer, literal, require
+from ..reading import Json, Reader, array, boolean, fields, literal, require
 from .formulas import Field, infix
 from .polynomials import Point, Polynomial, sign, sign_between
+from .products import Fact, derived, require_contradiction
 from .rational_functions import MASK, Cell, Key, Ratio, key_of
 
 
@@ -55,7 +55,7 @@ def spans(field: Field, cover: Json) -> Iterator[Cell]:
         low, held = high, not closed
 
 
-class Spot(Cell):
+class RationalPoint(Cell):
     """One rational value of each parameter."""
 
     def __init__(self, field: Field, values: list[Fraction]) -> None:
@@ -70,45 +70,21 @@ class Spot(Cell):
         return ", ".join(f"{name} = {show(value)}" for name, value in zip(self.field.names, self.values))
 
 
-def spot(field: Field, written: Json) -> Cell:
+def point_cell(field: Field, written: Json) -> Cell:
     """A point. With one parameter it may be irrational."""
     values = array(written, len(field.names))
     if len(values) == 1:
         return Span(None, [point := Point(values[0])], f"{field.names[0]} = {point}")
-    return Spot(field, [literal(value) for value in values])
-
-
-class Fact(NamedTuple):
-    """A polynomial is nonnegative, or positive if the fact is strict."""
-
-    polynomial: Any
-    strict: bool
-
-    def negated(self) -> "Fact":
-        return Fact(-self.polynomial, not self.strict)
-
-
-def _derived(facts: list[Fact], written: Json) -> Fact:
-    """A positive combination of products of facts, each written as a weight and then their positions."""
-    total, strict = Fraction(0), False
-    for weight, *places in array(written):
-        require(literal(weight) > 0, "a weight is not positive")
-        used = [facts[integer(place)] for place in places]
-        spend(
-            60 * len(places) + 60, bits := sum(bits_of(fact.polynomial) for fact in used) + bits_of(total), bits // 60
-        )
-        total += prod((fact.polynomial for fact in used), start=literal(weight))
-        strict |= all(fact.strict for fact in used)
-    return Fact(total, strict)
+    return RationalPoint(field, [literal(value) for value in values])
 
 
 class Region(Cell):
     """The points at which some conditions hold. It knows the signs that they and the lemmas state."""
 
-    def __init__(self, conditions: list[Fact], lemmas: Json) -> None:
+    def __init__(self, conditions: list[Fact], lemmas: Json, number: Reader) -> None:
         self.conditions, facts = conditions, list(conditions)
         for lemma in array(lemmas):
-            facts.append(_derived(facts, lemma))
+            facts.append(derived(facts, lemma, number))
         self.known: dict[Key, set[int]] = {}
         for polynomial, strict in facts:
             for side in (1, -1) if isinstance(polynomial, Ratio) else ():
@@ -127,18 +103,17 @@ def regions(field: Field, cover: Json) -> Iterator[Cell]:
     pending: list[list[Fact]] = [[]]
     for step in array(cover):
         conditions = pending.pop()
+        field.cell, field.answers = Cell(), []  # so that what is read is a polynomial, and the same one everywhere
         if "empty" in step:
-            total, strict = _derived(conditions, step["empty"])
-            require(type(total) is Fraction and (total < 0 or (total == 0 and strict)), "a region may not be empty")
+            require_contradiction(conditions, step["empty"], field.number)
             continue
-        field.cell = Cell()  # so that a condition is a polynomial, and the same one everywhere
         for code, strict in array(step["cuts"]):
             fact = Fact(field.number(code), boolean(strict))
             keep(len(conditions))
             spend(len(conditions))
             pending.append([*conditions, fact.negated()])
             conditions = [*conditions, fact]
-        yield Region(conditions, step["lemmas"])
+        yield Region(conditions, step["lemmas"], field.number)
     require(not pending, "the pieces do not cover the range")
 
 

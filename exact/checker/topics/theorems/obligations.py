@@ -5,7 +5,7 @@ Nothing here has to be trusted, since no certificate is accepted through it.
 
 from typing import NamedTuple
 
-from ...kernel.cells import spot
+from ...kernel.cells import point_cell
 from ...kernel.formulas import Field
 from ...kernel.rational_functions import Cell, Key
 from ...reading import Json, Rejected
@@ -46,7 +46,7 @@ class Examiner:
     def at(self, point: Json, proof: Json, expected: Json) -> Obligations:
         field = self.field
         try:
-            field.cell = recorder = _Recorder(spot(field, point))
+            field.cell = recorder = _Recorder(point_cell(field, point))
             agrees = is_stated(field, outcome(field, self.problem, proof), expected)
         except Rejected as failure:
             return Obligations([], False, str(failure))

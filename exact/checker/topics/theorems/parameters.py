@@ -12,7 +12,7 @@ from typing import Any
 
 from ...allowance import released
 from ...dispatch import check
-from ...kernel.cells import cells, spot
+from ...kernel.cells import cells, point_cell
 from ...kernel.formulas import Field, infix
 from ...kernel.rational_functions import Cell
 from ...printing import listed, named, printable
@@ -197,7 +197,7 @@ def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verifie
     """The formula is true for every value in the range, or for some. It is not true where a model is inconsistent."""
     field, holds, claim = _field(problem), boolean(answer), infix(problem["formula"])
     whole = holds == every
-    pieces = cells(field, proof["cover"]) if whole else iter([spot(field, proof["point"])])
+    pieces = cells(field, proof["cover"]) if whole else iter([point_cell(field, proof["point"])])
     inconsistent = False
     for found in _outcomes(field, problem, pieces, proof["pieces"]):
         inconsistent |= found is INCONSISTENT

@@ -1,0 +1,49 @@
+"""The rule for polynomial inequalities: a positive combination of products of facts and squares is a fact.
+
+A sum is a list of terms ``[weight, factor, ...]``. A factor is the position of a fact, or ``{"square": formula}``.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+from typing import NamedTuple
+
+from ..allowance import bits_of, spend
+from ..reading import Json, Number, Reader, array, fields, integer, literal, require
+
+
+class Fact(NamedTuple):
+    """A polynomial is nonnegative, or positive if the fact is strict."""
+
+    polynomial: Number
+    strict: bool
+
+    def negated(self) -> "Fact":
+        return Fact(-self.polynomial, not self.strict)
+
+
+def _factor(facts: Sequence[Fact], written: Json, number: Reader) -> Fact:
+    if type(written) is not dict:
+        return facts[integer(written)]
+    fields(written, "square")
+    root = number(written["square"])
+    return Fact(root * root, False)
+
+
+def derived(facts: Sequence[Fact], written: Json, number: Reader) -> Fact:
+    """A sum is strict if some term has only strict factors, or none. ``number`` reads what is squared."""
+    total, strict = Fraction(0), False
+    for weight, *factors in array(written):
+        require(literal(weight) > 0, "a weight is not positive")
+        used = [_factor(facts, factor, number) for factor in factors]
+        bits = sum(bits_of(fact.polynomial) for fact in used) + bits_of(total)
+        spend(60 * len(used) + 60, bits, bits // 60)
+        total += prod((fact.polynomial for fact in used), start=literal(weight))
+        strict |= all(fact.strict for fact in used)
+    return Fact(total, strict)
+
+
+def require_contradiction(facts: Sequence[Fact], written: Json, number: Reader) -> None:
+    """The facts have no common solution, since a sum is a negative constant, or is 0 and strict."""
+    total, strict = derived(facts, written, number)
+    require(type(total) is Fraction and (total < 0 or (total == 0 and strict)), "a region may not be empty")
