@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from itertools import chain, pairwise
 from math import prod
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from ...allowance import keep, room, spend
 from ...printing import show
@@ -19,6 +19,8 @@ from ...reading import MAX_OUTCOMES, Json, Rejected, array, fields, integer, ove
 from .numbers import ASSOCIATIVE, RELATIONS, Number, Undefined, calculate, compare, exact, in_halves, read_number, whole
 
 Entry: TypeAlias = Number | str | None  # a variable may take labels
+
+_JSON_BITS = 2000  # Python may refuse to write a longer integer as JSON
 
 
 def read_entry(written: Json) -> Number | str:
@@ -272,10 +274,15 @@ class Gamble:
 
     @cached_property
     def compact(self) -> Json:
-        """As a model may state it: with no zeros, if the table leaves them out."""
-        table = self.table
-        if isinstance(table, Dense) or table.default != 0 or self.outcomes.possible is not None:
+        """As a plain model may state it: whole numbers over one denominator, and no zeros that the table leaves out."""
+        numbers = list(self.range)
+        numerators, denominator = over_common_denominator(numbers)
+        if max(map(abs, numerators)).bit_length() > _JSON_BITS:
             return self.written
+        numerator = dict(zip(numbers, numerators)).__getitem__
+        table, stated = self.table, {"denominator": show(denominator)}
+        if isinstance(table, Dense) or table.default != 0 or self.outcomes.possible is not None:
+            keep(len(self.outcomes.possible or ()) or self.outcomes.size)
+            return stated | {"numerators": list(map(numerator, cast("list[Number]", self.entries())))}
         positions = sorted(position for position, entry in table.entries.items() if entry != 0)
-        numerators, denominator = over_common_denominator([exact(table.entries[place]) for place in positions])
-        return {"at": positions, "numerators": list(numerators), "denominator": show(denominator)}
+        return stated | {"at": positions, "numerators": [numerator(exact(table.entries[x])) for x in positions]}

@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from ...allowance import grant
 from ...printing import show
 from ...reading import Json, Rejected, require
 from .gambles import Gamble, Outcomes
 from .numbers import Number, calculate, exact
+
+_STEPS_PER_ENTRY, _MOST_ENTRIES = 8, 10**8
 
 
 class Prevision(NamedTuple):
@@ -141,6 +144,8 @@ class Model:
     @cached_property
     def written(self) -> Json:
         """As a problem states it."""
+        entries = self.outcomes.size * len(self.assumed.assessments)
+        grant(_STEPS_PER_ENTRY * min(entries, _MOST_ENTRIES))  # a short expression may stand for long tables
         frame = {"type": "plain", "space": self.outcomes.space}
         if self.observed is not None:
             frame["observed"] = self.observed.compact

@@ -36,6 +36,11 @@ def _written(value: object) -> Json:
     return value if isinstance(value, str | bool) else show(exact(value))
 
 
+def _compact(value: object) -> Json:
+    """The same, in a question about a plain model."""
+    return value.compact if isinstance(value, Gamble) else _written(value)
+
+
 def _answer(kind: str, written: Json) -> object:
     """An answer as a value. The items of a decision are names, however they look."""
     if kind in ENCLOSURES:
@@ -156,7 +161,8 @@ class _Evaluation:
         require(not kind.startswith("claims.") and "kind" not in arguments, "a question is of the wrong kind")
         require(bool(self._proofs), "a question has no proof")
         fields(given := self._proofs.pop(), "answer proof")
-        problem = {"kind": kind} | {key: _written(term.value) for key, term in arguments.items()}
+        write = _compact if kind.startswith("model.") and isinstance(arguments["model"].value, Model) else _written
+        problem = {"kind": kind} | {key: write(term.value) for key, term in arguments.items()}
         verified = check(problem, given["answer"], given["proof"])
         self.uncovered += verified.uncovered
         value = _answer(kind, given["answer"])
