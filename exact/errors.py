@@ -79,6 +79,10 @@ class InternalError(ExactError):
         return f"{self.place}: " * bool(self.place) + f"internal error: {self.cause}"
 
 
+class UndecidedError(ExactError):
+    """A value that is needed cannot be found by the methods at hand. A claim that needs it is undecided."""
+
+
 class InconsistentError(ExactError):
     """A model that fails to avoid non-positivity was asked for a value or for desirability.
 

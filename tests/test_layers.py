@@ -49,9 +49,6 @@ LEAVES = {
     ("sequences.base", "slice"),
 }
 # Still to mend.
-CYCLIC = {
-    "language.vocabulary.datamodels.steps",
-}
 
 
 class Import(NamedTuple):
@@ -149,7 +146,7 @@ def test_a_package_imports_only_from_earlier_layers():
 def test_no_files_import_each_other_in_a_cycle():
     edges = {(short(source), short(target)) for source, target, _ in BINDING}
     tangles = nx.strongly_connected_components(nx.DiGraph(edges))
-    assert [sorted(files) for files in tangles if len(files) > 1 and not files & CYCLIC] == []
+    assert [sorted(files) for files in tangles if len(files) > 1] == []
 
 
 def test_the_search_imports_only_the_entry_point_of_the_checker():

@@ -50,9 +50,10 @@ def run(arguments: Namespace) -> int:
     with workers.executor(arguments.jobs, arguments.scheduler) as pool, _progress():
         for path, stem, text, records in _checked_files(arguments, pool):
             if failures := [record for record in records if "cause" in record]:
-                errors.append({key: failures[0][key] for key in ("file", "line", "cause", "internal")})
-                place = ":".join(str(failures[0][key]) for key in ("file", "line") if failures[0][key])
-                print(label(f"{place}: {failures[0]['cause']}"), file=sys.stderr)
+                for failure in failures:
+                    errors.append({key: failure[key] for key in ("file", "line", "cause", "internal")})
+                    place = ":".join(str(failure[key]) for key in ("file", "line") if failure[key])
+                    print(label(f"{place}: {failure['cause']}"), file=sys.stderr)
                 if certificates:
                     certificates.set_aside(path, stem)
                 continue
@@ -72,7 +73,11 @@ def run(arguments: Namespace) -> int:
     elif results:
         unchecked = sum(bool(record["uncovered"]) for record in claims)
         unshown = sum(record["status"] != "shown" for record in shown)
-        print(report.summary((record["status"] for record in claims), unchecked, unshown, len(errors)))
+        print(
+            report.summary(
+                (record["status"] for record in claims), unchecked, unshown, len({each["file"] for each in errors})
+            )
+        )
     return {"holds": 0, "refuted": 1, "error": 2, "undecided": 3, "internal error": 4}[status]
 
 
@@ -122,7 +127,7 @@ def _checked_files(arguments: Namespace, pool: workers.Workers) -> Iterator[tupl
         text = texts[path]
         records = [record for each in islice(found, parts) for record in each] if isinstance(text, str) else [text]
         if parts > 1 and isinstance(text, str) and any("cause" in record for record in records):
-            [records] = pool.map(checked, [share(path)])  # only one who reads every line knows the first error
+            [records] = pool.map(checked, [share(path)])  # only one who reads every line knows the errors
         yield path, stem, str(text), sorted(records, key=lambda record: record["step"])
 
 

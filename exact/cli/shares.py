@@ -55,7 +55,7 @@ class _Progress:
 
 
 def checked(share: Share) -> list[Record]:
-    """The results as plain data, each with the number of its ``step``. An error is the last, and has a ``cause``."""
+    """The results as plain data, each with the number of its ``step``. Errors come last, and have a ``cause``."""
     if share.timeout is not None:
         return _supervised(share)
     with _rare_collections(), remembering():
@@ -93,7 +93,8 @@ def _records(share: Share, progress: _Progress) -> Iterator[Record]:
             if not is_skipped and (result := step.run(abandoned)):
                 yield _record(share, session, result) | {"step": number}
     except ClaimFileError as error:
-        yield {"file": error.file, "line": error.line, "cause": error.cause, "internal": False, "step": number}
+        for each in (error, *error.later):
+            yield {"file": each.file, "line": each.line, "cause": each.cause, "internal": False, "step": number}
     except Exception as error:
         cause = f"internal error: {InternalError.of(error).cause}"
         yield {"file": share.name, "line": line, "cause": cause, "internal": True, "step": number}

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from numbers import Rational
-from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVar, cast
 
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError, InputError
@@ -375,9 +375,9 @@ class Bounds(NumericAnswer):
         return Table(title, (), [("at least", with_decimal(self.lower)), ("at most", with_decimal(self.upper))])
 
 
-def ends(number: Fraction | Bounds) -> Ends:
+def ends(number: int | Fraction | Bounds) -> Ends:
     """The least and the greatest that a number, or the one between some ``Bounds``, can be."""
-    return (number.lower, number.upper) if isinstance(number, Bounds) else (number, number)
+    return (number.lower, number.upper) if isinstance(number, Bounds) else cast("Ends", (number, number))
 
 
 class Listing(Answer, tuple[Item, ...], Generic[Item]):
@@ -412,7 +412,7 @@ class Listing(Answer, tuple[Item, ...], Generic[Item]):
     __hash__ = tuple.__hash__
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Listing, (tuple(self), self.evidence, self.title)
+        return type(self), (tuple(self), self.evidence, self.title)
 
     def _table(self) -> Table:
         return Table.abridged(f"{self.title} ({len(self)})".strip(), (), ([item] for item in self), len(self))

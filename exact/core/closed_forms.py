@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from math import ceil, lcm
+from math import ceil, floor, lcm
 from typing import Any, TypeAlias
 
 from exact.core.terms import Apply, Constant, Sort, Term, fold, number, walk
@@ -241,3 +242,35 @@ def closed(value: Any) -> Closed:
     if type(value).__name__ not in operations:
         raise InputError(f"{shorten(str(value))} is not made of rationals, pi, + - * /, powers, exp and log")
     return operations[type(value).__name__](*map(closed, value.args))  # type: ignore[no-any-return]
+
+
+_OF_TWO: dict[str, Callable[[Closed, Closed], Closed]] = {
+    "+": plus,
+    "*": times,
+    "-": minus,
+    "/": over,
+    "^": raised,
+    "min": lambda x, y: x if compare(x, y) <= 0 else y,
+    "max": lambda x, y: x if compare(x, y) >= 0 else y,
+}
+_OF_ONE: dict[str, Callable[[Closed], Closed]] = {
+    "neg": lambda x: minus(Fraction(0), x),
+    "abs": lambda x: times(Fraction(compare(x, 0)), x),
+    "floor": lambda x: Fraction(floor(x)),
+    "ceil": lambda x: Fraction(ceil(x)),
+    "sqrt": lambda x: raised(x, Fraction(1, 2)),
+    "exp": exp,
+    "log": log,
+}
+
+
+def calculate(sign: str, operands: Sequence[Closed]) -> Closed:
+    """The result of an operator of terms."""
+    return reduce(_OF_TWO[sign], operands) if sign in _OF_TWO else _OF_ONE[sign](*operands)
+
+
+def with_digits(x: ClosedForm) -> str:
+    """The number, with its first digits if they are known."""
+    with working_precision(256 + bits_of(x)):
+        found = x.ball()
+        return f"{x} ≈ {found.str(6, radius=False)}" if found.rel_accuracy_bits() > 30 else str(x)

@@ -18,7 +18,7 @@ _LEVELS = {
     **dict.fromkeys("*/", _PRODUCT),
     "^": _POWER,
 }
-_BRACKETS = {"list": "[]", "tuple": "()", "set": "{}"}
+_BRACKETS = {"list": "[]", "each": "[]", "tuple": "()", "set": "{}"}
 
 
 class _Text(NamedTuple):
@@ -118,7 +118,8 @@ def _infix(operator: str, parts: list[_Text]) -> _Text:
 def _word(node: Apply, parts: list[_Text]) -> _Text:
     count = len(node.arguments)
     is_question = count > 0 and node.arguments[0].sort in (Sort.MODEL, Sort.SEQUENCE)
-    head = f"{parts[0].within(_ATOM)}.{node.operator}" if is_question else node.operator
+    word = node.operator.strip("<>")  # the brackets mark a word that only the resolver writes
+    head = f"{parts[0].within(_ATOM)}.{word}" if is_question else word
     entries = [part.within(_RELATION) for part in parts[is_question:count]]
     keys = {key: part.within(_RELATION) for key, part in zip(node.keys, parts[count:])}
     if entries and "given" in keys:

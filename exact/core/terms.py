@@ -58,6 +58,7 @@ class Role(Enum):
 
     PARAMETER = "parameter"  # the numbers of a declared range
     ARBITRARY = "arbitrary"  # every gamble or event
+    OUTCOME = "outcome"  # nothing: it is the event that the outcome is this one
     VARIABLE = "variable"  # a part of the outcome, or a family of such parts
     BOUND = "bound"  # whatever its binder gives it
 

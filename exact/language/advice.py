@@ -4,6 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from exact.errors import InputError
+from exact.numbers.rationals import shorten
+
+if TYPE_CHECKING:
+    from exact.language.syntax import Node
 
 _NAMES = {
     **dict.fromkeys(["i", "ind", "indicator"], "An event is its own indicator, as in lower(2*A - 1)"),
@@ -41,3 +48,14 @@ def on_neighbours(left: str, right: str) -> str:
         return f". A label ends in a colon, as in claim {left}: ..."
     advice = _AFTER_AN_OPERAND.get(right.casefold(), "")
     return advice and f". {advice}"
+
+
+def require_plain_gamble(node: Node) -> None:
+    """The argument of ``desirable``, where ``X = 1 - 1/3`` is likelier to be a slip than an event."""
+    if node.kind == "conditional":
+        raise InputError("desirable takes no condition. For a bet that is called off outside B, write B*(f)")
+    if node.kind == "compare" and not node.grouped and any(child.is_arithmetic for child in node.children):
+        raise InputError(
+            f"'{shorten(node.text)}' has two readings. A comparison inside arithmetic needs parentheses: "
+            "write (X = 1) - 1/3 for the gamble, or (X = Y - 1) for the event"
+        )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from exact import checker
 from exact.core.progress import track
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError, InputError
@@ -58,8 +59,9 @@ def check_text(text: str, name: str = "<text>", folder: PathLike = ".") -> Repor
     """
     from exact.language.session import Session
 
-    results = (step.run() for step in track(Session(text, name, Path(folder)).steps(), "Checking claims"))
-    return Report(result for result in results if result is not None)
+    with checker.remembering():
+        results = (step.run() for step in track(Session(text, name, Path(folder)).steps(), "Checking claims"))
+        return Report(result for result in results if result is not None)
 
 
 def check_file(path: PathLike) -> Report:
@@ -97,30 +99,30 @@ def names_of(path: PathLike) -> dict[str, Any]:
     return _python_values(session)
 
 
-def _python_values(session: Session) -> dict[str, Any]:
+def _python_values(session: Session) -> dict[str, object]:
     from contextlib import suppress
 
-    from exact.language.truths import plain
-    from exact.language.values import Family, Variable, is_number
+    from exact.core.arithmetic import is_rational
+    from exact.language.rules import as_stated
+    from exact.language.scope import Binding
+    from exact.language.values import Run, Variable
 
-    scope = session.scope
+    scope, world = session.scope, session.scope.world
 
-    def converted(value: Any) -> Any:
-        if type(value) is Family:
-            members = value.members.items()
-            return {key[0] if len(key) == 1 else key: converted(scope.resolve(found)) for key, found in members}
-        if group := getattr(value, "group", None):  # exchangeable variables
-            return group[value.position] if isinstance(value, Variable) else group if value.stop is None else value
-        if type(value) is Variable and not all(map(is_number, value.values)):
-            return {each: scope.operate("=", value, each) for each in value.values}
-        return scope.gamble(value) if type(value) is Variable else plain(value)
+    def converted(binding: Binding) -> object:
+        if (family := binding.family) is not None:
+            return {key[0] if len(key) == 1 else key: converted(member) for key, member in family.members.items()}
+        value = scope.value(as_stated(scope.lookup(binding)))
+        if isinstance(value, Run):
+            return value.group if value.stop is None else value
+        if isinstance(value, Variable) and not all(map(is_rational, value.space)):
+            return {each: world.compare("==", value, each) for each in value.space}
+        return world.gamble(value) if isinstance(value, Variable) else value
 
-    names = {}
+    names: dict[str, object] = {}
     with suppress(ExactError):
-        names["space"] = scope.space
-    with suppress(ExactError):
-        names["model"] = scope.stated.model(scope, as_stated=True)
-    for name, binding in scope.names.items():
+        names["space"] = world.space
+    for name, binding in {"model": Binding(scope.assumptions), **scope.names}.items():
         with suppress(ExactError):
-            names[name] = converted(scope.resolve(binding, as_stated=True))
+            names[name] = converted(binding)
     return names

@@ -1,261 +1,348 @@
-"""Comparisons: chains, rounding, membership, and the refusal of those that have two readings."""
+"""The typing rules of comparisons: of numbers and gambles, of lists and sets by their values, and of membership."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from decimal import Decimal
-from fractions import Fraction
-from math import floor
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING
 
-from exact.core.answers import Bounds
+from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
-from exact.core.tables import label
-from exact.errors import InputError
-from exact.language.operators import PARENTHESES, is_gamble_like, joined, operate
-from exact.language.syntax import Node
-from exact.language.truths import Truth, derived, negation
-from exact.language.values import Builder, Family, Infinity, Interval, Members, Span, Variable, is_number
-from exact.models.desirability import GambleSet
-from exact.numbers.rationals import power, shorten
+from exact.core.measures import Measure
+from exact.core.terms import FALSE, Apply, Constant, Sort, Term, number
+from exact.errors import InputError, ParameterError
+from exact.language import rules
+from exact.language.evaluation import Source
+from exact.language.operations import does_not_apply, hashable
+from exact.language.rules import COLLECTIONS, ORDERED, READY_MADE, as_gamble, is_gamble_like, items, negation, operate
+from exact.language.signatures import vocabulary
+from exact.language.values import Infinity, Run, Truth
 
 if TYPE_CHECKING:
     from exact.language.scope import Scope
 
-DIRECTIONS = ({"<", "<=", "="}, {">", ">=", "="})
+_OF_A_VARIABLE = (Sort.VARIABLE, Sort.LABEL, Sort.NUMBER)
 
 
-def comparison(scope: Scope, node: Node, *, is_statement: bool = False) -> Any:
-    """A chain of comparisons. Gambles compare to an event, unless the chain stands as a statement."""
-    signs, children = node.value, node.children
-    if len(signs) == 1:
-        return _link(scope, node, scope.traced(children[0]), scope.traced(children[1]), is_statement)
-    if not any(set(signs) <= direction for direction in DIRECTIONS):
-        raise InputError(f"'{shorten(node.text)}' has two readings. Use parentheses, or join comparisons with 'and'")
-    values = [scope.traced(child) for child in children]
-    inner = zip(children[1:-1], values[1:])
-    if ("=" in signs or varies(scope, values[0])) and any(is_arithmetic(c) and varies(scope, v) for c, v in inner):
-        raise InputError(f"'{shorten(node.text)}' has two readings. {PARENTHESES}, as in (X = 1) + (Y = 2)")
-    parts = enumerate(links(node))
-    return joined(scope, "and", [_link(scope, link, values[k], values[k + 1], is_statement) for k, link in parts])
-
-
-def varies(scope: Scope, value: Any) -> bool:
-    """Whether the value depends on the outcome. A topic's own gambles have a method ``compare``."""
-    return not is_number(value) and (is_gamble_like(scope, value) or hasattr(type(value), "compare"))
-
-
-def links(node: Node) -> list[Node]:
-    return [node.with_parts((sign,), node.children[start : start + 2]) for start, sign in enumerate(node.value)]
-
-
-def is_arithmetic(node: Node) -> bool:
-    return node.kind == "chain" and not node.grouped and node.value[0] in "+-*/^"
-
-
-def _link(scope: Scope, node: Node, left: Any, right: Any, is_statement: bool) -> Any:
-    [sign] = node.value
-    if sign == "~":
-        return _rounds_to(scope, node, left)
-    if sign == "in":
-        return _within(scope, node, left, right)
-    if sign == "not in":
-        positive = node.with_parts(("in",), node.children)
-        positive.source = " in ".join(child.text for child in node.children)
-        positive.start_pos, positive.end_pos = 0, len(positive.source)
-        return operate(scope, "not", (_within(scope, positive, left, right),))
-    if sign == "implies":
-        return _implies(scope, node, left, right, is_statement)
-    if node.joined_by == "not" and not node.grouped and _has_complement(left) and _has_complement(right):
-        first, second = (shorten(child.text, 30) for child in node.children)
-        raise InputError(
-            f"'not {first} {sign} {second}' has two readings. "
-            f"Write (not {first}) {sign} {second}, or not ({first} {sign} {second})"
-        )
-    result = operate(scope, sign, (left, right), node)
-    if not isinstance(result, Event):
-        return _with_rounding_hint(result, node, left) if sign == "=" else result
-    if is_statement:
-        return _as_wholes(scope, node, result, (left, right))
-    if sign in ("=", "!=") and not _is_count(node, left, right) and (result if sign == "=" else ~result).is_empty:
-        raise InputError(f"the two sides of '{shorten(node.text)}' are never equal. {PARENTHESES}")
-    return result
-
-
-def _has_complement(value: Any) -> bool:
-    """Whether the value is an event or a set of gambles."""
-    if isinstance(value, Members):
-        return all(isinstance(item, Event) or is_number(item) for item in value)
-    return isinstance(value, Event | Builder | GambleSet)
-
-
-def _with_rounding_hint(result: Any, node: Node, value: Any) -> Any:
-    literal = node.children[1]
-    is_miss = isinstance(result, Truth) and result.holds is False and is_number(value)
-    if is_miss and literal.kind == "number" and "." in literal.text and abs(value - literal.value) <= _half(literal):
-        return replace(result, note=f"it does round to those digits, which is written ~ {shorten(literal.text)}")
-    return result
-
-
-def _is_count(node: Node, left: Any, right: Any) -> bool:
-    """Whether any arithmetic only works out a whole number, as in ``count(h) = n - k``."""
-    sides = zip(node.children, (left, right))
-    return all(is_number(value) and value.denominator == 1 for child, value in sides if is_arithmetic(child))
-
-
-def _as_wholes(scope: Scope, node: Node, agreement: Event, sides: tuple[Any, ...]) -> Truth:
-    """A comparison as a statement: two gambles are the same or differ, or one event includes another."""
-    [sign] = node.value
-    kinds = Gamble | Members | list if sign in ("=", "!=") else Event | Members
-    if sign in ("<", ">") or not all(isinstance(side, kinds) and not has_variables(side) for side in sides):
-        written = shorten(node.text)
-        raise InputError(
-            f"'{written}' compares a gamble, so it has two readings. "
-            f"Write everywhere({written}), or compare its lower(..) or upper(..)"
-        )
-    if all(_is_statement(scope, child) for child in node.children):
-        raise InputError(
-            f"'{shorten(node.text)}' has two readings. Write everywhere(..) around each side to relate two statements, "
-            "or around the whole to relate two events"
-        )
+def compare(scope: Scope, sign: str, left: Term, right: Term, text: str = "") -> Term:
+    """A statement, or for gambles the event at whose outcomes the relation holds."""
+    sorts = {left.sort, right.sort}
+    if sorts == {Sort.NUMBER}:
+        return rules.quoted(scope, Apply(sign, [left, right], Sort.TRUTH), text)
+    if not sorts.isdisjoint(READY_MADE) and (found := rules.overloaded(scope, sign, [left, right], text)):
+        return found
+    if sign == "=" and (found := _same(scope, left, right, text)):
+        return found
     if sign == "!=":
-        return negation(everywhere(scope, ~agreement, " = ".join(child.text for child in node.children)))
-    return everywhere(scope, agreement, node.text)
+        equation = text.replace("!=", "=").replace("≠", "=") if text.count("=") + text.count("≠") == 1 else ""
+        if found := _same(scope, left, right, equation) or rules.overloaded(scope, "=", [left, right], equation):
+            return operate(scope, "not", found)
+    if Sort.VARIABLE in sorts and (sorts.issubset(_OF_A_VARIABLE) or _is_step_and_outcome(scope, left, right)):
+        return Apply(sign, [left, right], Sort.EVENT)
+    if Sort.LABEL in sorts and any(is_gamble_like(scope, side) for side in (left, right)):
+        raise InputError(f"{scope.describe(left)} cannot be compared with {scope.describe(right)}")
+    if all(side.sort is Sort.NUMBER or is_gamble_like(scope, side) for side in (left, right)):
+        return Apply(sign, [x if x.sort is Sort.NUMBER else as_gamble(scope, x) for x in (left, right)], Sort.EVENT)
+    if any(is_run(scope, side) for side in (left, right)):
+        raise InputError("compare one variable, as in X[1] = h, or a value for each, as in X[1..2] = (h, t)")
+    raise does_not_apply(sign, [scope.describe(left), scope.describe(right)])
 
 
-def _is_statement(scope: Scope, node: Node) -> bool:
-    """Whether a comparison that gives an event, as ``(f = g)`` does, could also stand as a statement."""
-    try:
-        with scope.file.fresh_trail():
-            return node.kind == "compare" and isinstance(scope.statement(node), Truth)
-    except InputError:
-        return False
+def _is_step_and_outcome(scope: Scope, left: Term, right: Term) -> bool:
+    """The values of a step are the file's outcomes, and a named one comes as its event."""
+    other = (right if left.sort is Sort.VARIABLE else left).bare
+    is_outcome = other.sort is Sort.TUPLE or (other.sort is Sort.EVENT and type(scope.value(other)) is Event)
+    return bool(scope.file.process) and is_outcome and _is_step(scope, left if left.sort is Sort.VARIABLE else right)
 
 
-def everywhere(scope: Scope, event: Event, text: str = "") -> Truth:
-    """Whether an event is sure."""
-    scope.file.use_outcomes()
-    missed = (~event).vector.support()
-    scope.file.trail.needs_outcomes |= bool(missed)
-    note = f"not at the outcome {label(event.space.outcome(missed[0]))}" if missed else ""
-    return Truth(not missed, text=text, note=note)
+def _is_step(scope: Scope, variable: Term) -> bool:
+    return rules.operator_of(variable) == "[]" and is_run(scope, variable.bare.parts[0])
 
 
-def _implies(scope: Scope, node: Node, left: Any, right: Any, is_statement: bool) -> Any:
-    if hasattr(left, "lower") or hasattr(right, "lower"):  # models
-        return operate(scope, "implies", (left, right), node)
-    if not all(child.grouped for child in node.children):
-        raise InputError("between statements or events, write (S) implies (T), with each side in parentheses")
-    if node.joined_by and not node.grouped:
+def is_run(scope: Scope, term: Term) -> bool:
+    is_opaque = term.sort is Sort.TUPLE and rules.operator_of(term) not in ("tuple", "indexed")
+    return is_opaque and isinstance(scope.value(term), Run)
+
+
+def _same(scope: Scope, left: Term, right: Term, text: str) -> Term | None:
+    """The term of ``left = right``, if the sides are neither numbers nor compared outcome by outcome."""
+    sorts = {left.sort, right.sort}
+    if sorts == {Sort.LABEL}:
+        return rules.quoted(scope, Apply("=", [left, right], Sort.TRUTH), text)
+    if sorts == {Sort.TRUTH}:
+        both, either = (Apply(word, [left, right], Sort.TRUTH) for word in ("and", "or"))
+        return Apply("or", [both, negation(either)], Sort.TRUTH)
+    if Sort.MEASURE in sorts and sorts <= {Sort.MEASURE, Sort.LIST, Sort.TABLE}:
+        if any(rules.overloads(scope, "=", side) for side in (left, right)):
+            return None
+        return rules.quoted(scope, Apply("=", [_as_measure(scope, left), _as_measure(scope, right)], Sort.TRUTH), text)
+    if Sort.INTERVAL in sorts:
+        return _same_interval(scope, *((left, right) if left.sort is Sort.INTERVAL else (right, left)))
+    if Sort.SET in sorts and sorts.issubset(COLLECTIONS):
+        if has_variables(scope, left) or has_variables(scope, right):
+            raise InputError("a set has no order. Compare variables with a list of outcomes, as in X[1..2] = [h, t]")
+        return same_members(scope, *((left, right) if right.sort is Sort.SET else (right, left)), text)
+    return in_order(scope, left, right) if sorts.issubset(ORDERED) else None
+
+
+def _as_measure(scope: Scope, term: Term) -> Term:
+    return term if term.sort is Sort.MEASURE else rules.call(scope, "<measure>", term)
+
+
+def equal(scope: Scope, left: Term, right: Term) -> Term:
+    """The statement that two values are the same, gambles being the same if they agree everywhere."""
+    if has_variables(scope, left) or has_variables(scope, right):
+        raise InputError("a variable has no single value to compare")
+    found = compare(scope, "=", left, right)
+    return rules.everywhere(scope, found) if found.sort is Sort.EVENT else found
+
+
+def has_variables(scope: Scope, term: Term) -> bool:
+    """Whether the term is a variable, a run such as ``X[1..3]``, or a list that holds one."""
+    if term.sort not in ORDERED:
+        return term.sort is Sort.VARIABLE
+    return is_run(scope, term) or any(has_variables(scope, each) for each in items(scope, term))
+
+
+# Lists
+
+
+def in_order(scope: Scope, left: Term, right: Term) -> Term:
+    """Lists agree place by place. With variables among the items, that is an event."""
+    ones, others = items(scope, left), items(scope, right)
+    lengths = f"one side has {len(ones)} items, the other {len(others)}"
+    if has_variables(scope, left) or has_variables(scope, right):
+        if len(ones) != len(others):
+            raise InputError(lengths)
+        return operate(scope, "and", *(compare(scope, "=", *pair) for pair in zip(ones, others)))
+    if len(ones) != len(others):
+        return Constant(Truth(False, lengths), Sort.TRUTH)
+    same = Apply("and", [equal(scope, *pair) for pair in zip(ones, others)], Sort.TRUTH)
+    if not all(fits_the_outcomes(scope, side) for side in (left, right)):
+        return same
+    may_differ_there = has_impossible_values(scope, left) and scope.value(same) is False
+    if may_differ_there and scope.value(as_gamble(scope, left)) == scope.value(as_gamble(scope, right)):
         raise InputError(
-            "'implies' beside 'and', 'or' or 'not' has two readings. Write (S and T) implies (U), "
-            "or S and ((T) implies (U))"
+            "these lists differ only at impossible outcomes, so this has two readings. "
+            "Write 1*f = g for the gambles, or compare the items one by one"
         )
-    if not isinstance(left, Truth) and not is_gamble_like(scope, left):
-        return operate(scope, "implies", (left, right), node)
-    result = operate(scope, "or", (operate(scope, "not", (left,)), right))
-    return _as_wholes(scope, node, result, ()) if is_statement and isinstance(result, Event) else result
+    return scope.file.values.quote(Source(same, "", lists=(left, right)))
 
 
-def _rounds_to(scope: Scope, node: Node, value: Any) -> Any:
-    literal, sign = node.children[1], 1
-    if literal.kind == "prefix" and literal.value != "not":
-        literal, sign = literal.children[0], -1 if literal.value == "-" else 1
-    if literal.kind != "number" or literal.grouped:
-        raise InputError("'~' needs a decimal on its right, as in x ~ 0.33, since its digits say how to round")
-    if scope.assuming:
-        raise InputError("'~' could assess a point or an interval. Write =, or a <= P(f) <= b")
-    half = _half(literal)
-    return _inside(scope, node, value, Interval(sign * literal.value - half, sign * literal.value + half))
-
-
-def _half(literal: Node) -> Fraction:
-    """Half a unit in the last digit of a number."""
-    written = literal.text.strip("() ").replace("−", "-")
-    exponent = int(Decimal(written.rstrip("%")).as_tuple().exponent)
-    return power(Fraction(10), exponent - 2 * written.endswith("%")) / 2
-
-
-def _inside(scope: Scope, node: Node, value: Any, interval: Interval) -> Any:
-    ends = [
-        (">=" if interval.low_closed else ">", interval.low),
-        ("<=" if interval.high_closed else "<", interval.high),
-    ]
-    return joined(scope, "and", [operate(scope, sign, (value, end), node) for sign, end in ends if end is not None])
-
-
-def _within(scope: Scope, node: Node, item: Any, collection: Any) -> Any:
-    is_gamble = is_gamble_like(scope, item) and not isinstance(item, Event | Members | list)
-    if isinstance(collection, Interval) or _is_interval(scope, node, collection):
-        inside = _inside(scope, node, item, scope.interval(collection))
-        if type(collection) is tuple and getattr(inside, "is_empty", False):
-            raise InputError(f"'{shorten(node.text)}' is empty, since (a, b) is an open interval. A set is {{a, b}}")
-        return inside
-    if varies(scope, item) and not is_gamble_like(scope, item):
-        return operate(scope, "in", (item, collection), node)
-    if isinstance(collection, Span):
-        numbers = scope.gamble(item) if is_gamble else item
-        if isinstance(numbers, Gamble) and numbers.vector.denominator != 1:
-            raise InputError(f"{collection} has whole numbers only. For all numbers between its ends, write [a, b]")
-        inside = _inside(scope, node, numbers, Interval(collection.first, collection.last))
-        if is_gamble:
-            return inside
-        return joined(
-            scope,
-            "and",
-            [inside, operate(scope, "=", (derived(floor(scope.number(item)), "floor", (item,)), item), node)],
-        )
-    if isinstance(collection, Event):
-        return Truth(scope.outcome(item) in collection, text=node.text)
-    if type(collection) not in (list, tuple, Members, Family):
-        return operate(scope, "in", (item, collection), node)
-    members, is_joint = scope.items(collection), not is_gamble and has_variables(item)
-    if is_gamble and not members:
-        return scope.world.compare("!=", item, item)
-    if (is_gamble and not any(isinstance(member, Gamble) for member in members)) or (members and is_joint):
-        return joined(scope, "or", [operate(scope, "=", (item, member), node) for member in members])
-    found = joined(scope, "or", [equal(scope, item, member) for member in members])
-    return replace(found, text=node.text) if isinstance(found, Truth) else found
-
-
-def _is_interval(scope: Scope, node: Node, ends: Any) -> bool:
-    """Whether what follows ``in`` is an interval. Two numbers are one only if they are written as one."""
-    if type(ends) not in (list, tuple) or len(ends) != 2 or not any(map(_is_end, ends)):
+def fits_the_outcomes(scope: Scope, term: Term) -> bool:
+    """Whether the term is a list with a number for each outcome."""
+    world = scope.world
+    if term.sort is not Sort.LIST or not (world.listed or world.variables) or not is_gamble_like(scope, term):
         return False
-    written = node.children[1]
-    if written.kind == "name" and (binding := scope.binding(written.value)):
-        written = binding.node or written
-    if written.kind in ("list", "tuple") and all(end.kind not in ("for", "range") for end in written.children):
-        return not any(isinstance(end, str) for end in ends)
+    return len(items(scope, term)) in (world.size, len(world.kept or ()) or world.size)
+
+
+def has_impossible_values(scope: Scope, term: Term) -> bool:
+    """Whether the term is a list that, as a gamble, loses the values of impossible outcomes."""
+    kept = scope.world.kept
+    return kept is not None and fits_the_outcomes(scope, term) and len(items(scope, term)) > len(kept)
+
+
+# Sets. Spelling never decides: {e} = {lower(a)} compares the values.
+
+
+def members(scope: Scope, collection: Term, *, may_repeat: bool = False) -> Sequence[Term]:
+    """The items of a collection, and of a set each member once.
+
+    If it does no harm that they ``may_repeat``, only plain values are told apart, and no question is asked for that.
+    """
+    if collection.sort is not Sort.SET:
+        return items(scope, collection)
+    found = items(scope, collection) if may_repeat else _possible(scope, collection)
+    if may_repeat and not all(isinstance(each.bare, Constant) for each in found):
+        return found
+    if _have_one_spelling(scope, found):
+        distinct = list({hashable(scope.value(each)): each for each in reversed(found)}.values())
+        kept = set(map(id, distinct))
+        if scope.asks(collection):
+            size = Apply("size", [Apply("set", found, Sort.SET)], Sort.NUMBER)
+            scope.file.trail.premises.append(Apply("=", [size, number(len(distinct))], Sort.TRUTH))
+        return list({id(each): each for each in found if id(each) in kept}.values())
+    scope.repeated(0 if may_repeat else len(found) ** 2)
+    distinct = []
+    for each in found:
+        if may_repeat or not any(_are_one(scope, each, earlier) for earlier in distinct):
+            distinct.append(each)
+    return distinct
+
+
+def _are_one(scope: Scope, one: Term, other: Term) -> bool:
+    if one == other:
+        return True
+    if one.sort in (Sort.VARIABLE, Sort.FUNCTION) or other.sort in (Sort.VARIABLE, Sort.FUNCTION):
+        return one.sort is other.sort and scope.value(one) == scope.value(other)
+    try:
+        same = equal(scope, one, other)
+    except InputError:  # things that have no comparison are different members
+        return False
+    return scope.decided(same, "the equality of two members of a set")
+
+
+def _possible(scope: Scope, collection: Term) -> Sequence[Term]:
+    """The items, less those of a set that name an impossible outcome."""
+    found = items(scope, collection)
+    if scope.world.kept is None or collection.sort is not Sort.SET:
+        return found
+    return [each for each in found if not (rules.is_outcome(each) and scope.world.event(scope.value(each)).is_empty)]
+
+
+def form(value: object) -> Hashable:
+    """Values of one form are equal exactly when Python finds them so. Formulas, bounds and models have none."""
+    if isinstance(value, Gamble | Measure):
+        try:
+            return isinstance(value, Gamble), value.space, len(value.vector)
+        except ParameterError:
+            return None
+    if type(value) is list or type(value) is tuple:
+        forms = tuple(map(form, value))
+        return None if None in forms else forms
+    return "plain" if is_rational(value) or isinstance(value, str) else None
+
+
+def _have_one_spelling(scope: Scope, terms: Sequence[Term]) -> bool:
+    if not all(term.sort not in (Sort.MODEL, Sort.OBJECT, Sort.VARIABLE) for term in terms):
+        return False
+    forms = {form(scope.value(term)) for term in terms}
+    return len(forms) < 2 and None not in forms
+
+
+def like(scope: Scope, sort: Sort, term: Term) -> Term:
+    """An item as written, as a measure, an event or a gamble if the items beside it are such."""
+    if sort is Sort.MEASURE:
+        return _as_measure(scope, term) if term.sort in (Sort.LIST, Sort.TABLE) else term
+    if sort is Sort.EVENT and term.sort not in (Sort.GAMBLE, Sort.LIST):
+        return rules.as_event(scope, term)
+    return as_gamble(scope, term) if sort in (Sort.GAMBLE, Sort.EVENT) else term
+
+
+def same_members(scope: Scope, found: Term, written: Term, text: str) -> Term:
+    """The statement that a set or a list has the members of a set."""
+    if found.sort is Sort.LIST and is_gamble_like(scope, found):
+        raise InputError("[..] is a gamble or a list, and {..} an event or a set. Write both sides alike")
+    sides = [_possible(scope, side) for side in (found, written)]
+    sorts = (each.sort for side in sides for each in side if each.sort in (Sort.GAMBLE, Sort.EVENT, Sort.MEASURE))
+    sort = next(sorts, Sort.OBJECT)
+    ones, others = ([like(scope, sort, each) for each in side] for side in sides)
+    if _have_one_spelling(scope, [*ones, *others]):
+        return has_members(scope, Apply("set", ones, Sort.SET), others, written, text)
+    scope.repeated(len(ones) * len(others))
+    rows = [[equal(scope, one, other) for other in others] for one in ones]
+    columns = [[row[place] for row in rows] for place in range(len(others))]
+    return operate(scope, "and", *(operate(scope, "or", *each) for each in (*rows, *columns)))
+
+
+def has_members(scope: Scope, found: Term, claimed: Sequence[Term], written: Term, text: str) -> Term:
+    """The statement that a set or a listing has these members, which are spelled as its own are."""
+    listed = rules.quoted(scope, Apply("set", claimed, Sort.SET), scope.file.values.source(written.bare).text)
+    return rules.quoted(scope, Apply("same_members", [found, listed], Sort.TRUTH), text)
+
+
+# Intervals and membership
+
+
+def interval(scope: Scope, low: Term, high: Term, *, low_closed: bool, high_closed: bool) -> Term:
+    """The term of an interval. An infinite end is open."""
+    first, last = scope.value(low), scope.value(high)
+    is_inside_out = any(isinstance(end, Infinity) and end.sign == sign for end, sign in ((first, 1), (last, -1)))
+    if is_inside_out or (is_rational(first) and is_rational(last) and first > last):
+        raise InputError("the ends of this interval are in the wrong order")
+    closed = low_closed and not _is_infinite(low), high_closed and not _is_infinite(high)
+    return Apply("interval", [low, high, *(Constant(each, Sort.TRUTH) for each in closed)], Sort.INTERVAL)
+
+
+def _is_infinite(end: Term) -> bool:
+    bare = end.bare
+    return isinstance(bare, Constant) and isinstance(bare.value, Infinity)
+
+
+def as_interval(scope: Scope, term: Term) -> Term:
+    """From ``[a, b]``, ``(a, b)``, ``[a, b)`` or ``(a, b]``."""
+    if term.sort is Sort.INTERVAL:
+        return term.bare
+    if term.sort not in ORDERED or len(ends := items(scope, term)) != 2:
+        raise InputError(f"an interval such as [0, 1] or (0, inf) is needed here, not {scope.describe(term)}")
+    return interval(scope, *ends, low_closed=term.sort is Sort.LIST, high_closed=term.sort is Sort.LIST)
+
+
+def bounds_of(ends: Term) -> list[tuple[str, Term]]:
+    """The relations to its finite ends that put a number in an interval."""
+    low, high, low_closed, high_closed = ends.parts
+    sides = (">" if low_closed == FALSE else ">=", low), ("<" if high_closed == FALSE else "<=", high)
+    return [(sign, end) for sign, end in sides if not _is_infinite(end)]
+
+
+def inside(scope: Scope, item: Term, ends: Term, text: str) -> Term:
+    return operate(scope, "and", *(compare(scope, sign, item, end, text) for sign, end in bounds_of(ends)))
+
+
+def _are_numbers(scope: Scope, collection: Term) -> bool:
+    return all(each.sort is Sort.NUMBER for each in items(scope, collection))
+
+
+def _same_interval(scope: Scope, found: Term, claimed: Term) -> Term:
+    """A number stands for the interval that has no other."""
+    if claimed.sort is Sort.NUMBER:
+        claimed = Apply("list", [claimed, claimed], Sort.LIST)
+    if claimed.sort is not Sort.INTERVAL and (claimed.sort not in ORDERED or not _are_numbers(scope, claimed)):
+        raise InputError(f"an interval is compared with a number or with [a, b], not with {scope.describe(claimed)}")
+    pairs = list(zip(found.bare.parts, as_interval(scope, claimed).parts))
+    if any(one != other for one, other in pairs[2:]):
+        return Constant(Truth(False, "one interval has an end that the other leaves out"), Sort.TRUTH)
+    ends = (pair for pair in pairs[:2] if not all(map(_is_infinite, pair)))
+    return operate(scope, "and", *(compare(scope, "=", *pair) for pair in ends))
+
+
+def is_interval(scope: Scope, ends: Term, text: str) -> bool:
+    """Whether what follows ``in`` is an interval. Two numbers are one only if they are written as one."""
+    if ends.sort not in ORDERED or rules.operator_of(ends) == "indexed" or is_run(scope, ends):
+        return ends.sort is Sort.INTERVAL
+    sorts = [each.sort for each in items(scope, ends)]
+    if len(sorts) != 2 or Sort.NUMBER not in sorts:
+        return False
+    if rules.operator_of(ends) in ("list", "tuple"):
+        return Sort.LABEL not in sorts
     raise InputError(
-        f"{shorten(node.children[1].text)} has two items, so 'in' has two readings. For such a list L, "
+        f"{text} has two items, so 'in' has two readings. For such a list L, "
         "write [L[1], L[2]] for the interval, or {x for x in L} for the set"
     )
 
 
-def has_variables(value: Any) -> bool:
-    """Whether the value is a variable, a run such as ``X[1..3]``, or a list that holds one."""
-    if type(value) in (list, tuple):
-        return any(map(has_variables, value))
-    return isinstance(value, Variable) or hasattr(value, "numbered")
+def within(scope: Scope, item: Term, collection: Term, text: str) -> Term:
+    """``item in collection``, where that is no interval."""
+    if collection.sort is Sort.RANGE:
+        return _in_range(scope, item, collection, text)
+    if collection.sort is Sort.EVENT:
+        if item.sort is Sort.VARIABLE:
+            return Apply("()", [collection, item], Sort.EVENT)
+        return rules.quoted(scope, Apply("in", [item, collection], Sort.TRUTH), text)
+    if collection.sort not in COLLECTIONS:
+        if word := vocabulary.find_operator("in", [scope.value(collection)]):
+            return rules.applied(scope, word, "in", [item, collection], {}, text)
+        raise does_not_apply("in", [scope.describe(item), scope.describe(collection)])
+    found = items(scope, collection)
+    sorts = {each.sort for each in found}
+    is_gamble = item.sort is Sort.GAMBLE or (sorts == {Sort.NUMBER} and fits_the_outcomes(scope, item))
+    if not found and item.sort in (Sort.GAMBLE, Sort.VARIABLE):
+        return compare(scope, "!=", item, item)
+    if (is_gamble and sorts.isdisjoint((Sort.GAMBLE, Sort.EVENT, Sort.LIST))) or (found and has_variables(scope, item)):
+        return operate(scope, "or", *(compare(scope, "=", item, each) for each in found))
+    if Sort.VARIABLE in sorts and item.sort is not Sort.VARIABLE:
+        return operate(scope, "or", *(compare(scope, "=", each, item) for each in found))
+    is_member = operate(scope, "or", *(equal(scope, item, each) for each in found))
+    return rules.quoted(scope, is_member, text if found else "")
 
 
-def _is_end(value: Any) -> bool:
-    """Whether the value is a number of any kind: also a formula, bounds, or a closed form, which has a ``ball``."""
-    kind = type(value)
-    if isinstance(value, Gamble):
-        return False
-    return (
-        is_number(value)
-        or isinstance(value, Infinity | Bounds)
-        or hasattr(value, "free_symbols")
-        or hasattr(kind, "ball")
-    )
-
-
-def equal(scope: Scope, left: Any, right: Any) -> Any:
-    """The statement that two values are the same, gambles being the same if they agree everywhere."""
-    if has_variables(left) or has_variables(right):
-        raise InputError("a variable has no single value to compare")
-    result = operate(scope, "=", (left, right))
-    return everywhere(scope, result) if isinstance(result, Event) else result
+def _in_range(scope: Scope, item: Term, span: Term, text: str) -> Term:
+    numbers = item if item.sort is Sort.NUMBER else as_gamble(scope, item)
+    scope.span(span)
+    between = [compare(scope, sign, numbers, end, text) for sign, end in zip((">=", "<="), span.bare.parts)]
+    is_whole = compare(scope, "=", operate(scope, "floor", numbers), numbers, text)
+    if item.sort is Sort.NUMBER:
+        return operate(scope, "and", *between, is_whole)
+    if not scope.world.event(scope.value(negation(is_whole))).is_empty:
+        raise InputError(f"{scope.value(span)} has whole numbers only. For all numbers between its ends, write [a, b]")
+    return operate(scope, "and", *between)

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from exact.core.tables import label
 from exact.errors import ExactError, InputError, InternalError, LimitError, without_python_advice
 
+if TYPE_CHECKING:
+    from exact.core.answers import Answer
+    from exact.models.desirability import Assessment
+
 
 class ClaimFileError(InputError):
     """A claim file that has no meaning, or more than one. It has the ``file``, the ``line`` and the ``cause``.
+
+    If more lines are at fault, ``later`` has an error for each, and the message has them too.
 
     >>> from exact import ClaimFileError, check_text
     >>> try:
@@ -22,9 +29,10 @@ class ClaimFileError(InputError):
     def __init__(self, file: str, line: int, cause: str) -> None:
         super().__init__(file, line, cause)
         self.file, self.line, self.cause = file, line, cause
+        self.later: tuple[ClaimFileError, ...] = ()
 
     def __str__(self) -> str:
-        return f"{label(self.file)}:{self.line}: {label(self.cause)}"
+        return "\n".join(f"{label(each.file)}:{each.line}: {label(each.cause)}" for each in (self, *self.later))
 
 
 class _ClaimFileLimitError(ClaimFileError, LimitError):
@@ -45,6 +53,21 @@ def placed(error: Exception, file: str, line: int, hint: str = "") -> ClaimFileE
     return kind(file, line, f"{without_python_advice(error)}{hint}")
 
 
+def together(errors: Sequence[ClaimFileError]) -> ClaimFileError:
+    """The first of a file's errors, which has them all."""
+    by_line = sorted({error.line: error for error in reversed(errors)}.values(), key=lambda error: error.line)
+    by_line[0].later = tuple(by_line[1:])
+    return by_line[0]
+
+
+class TooLong(LimitError):
+    """A loop, a nesting or a number that is past its limit. That is an error, where a method's limit is not."""
+
+
+class Unbound(InputError):
+    """The value of a symbol was needed where it stands for every value."""
+
+
 class WrongCount(InputError):
     """Too many or too few items, as a decimal comma may cause. For a gamble, it has the ``length`` found."""
 
@@ -57,10 +80,6 @@ class Unfounded(ExactError):
     The ``answer`` proves it: a refuted verdict, or the true value of a ``bound`` that was said to be tight.
     """
 
-    def __init__(self, reason: str, answer: Any = None, bound: Any = None) -> None:
+    def __init__(self, reason: str, answer: Answer | None = None, bound: Assessment | None = None) -> None:
         super().__init__(reason)
         self.answer, self.bound = answer, bound
-
-
-class Undecided(ExactError):
-    """A value that a claim needs is not known, so the claim is undecided."""

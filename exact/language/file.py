@@ -5,49 +5,145 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from exact.core.answers import Answer
+from exact.core.tables import listed
+from exact.core.terms import Apply, Named, Sort, Term
+from exact.errors import InputError
+from exact.language.errors import TooLong
+from exact.language.evaluation import Evaluator
 from exact.language.lines import Line
-from exact.language.stated import Stated
-from exact.language.truths import Trail
 from exact.language.world import World
 
 if TYPE_CHECKING:
-    from exact.language.scope import Scope
+    from exact.language.scope import Binding
+    from exact.theorems import Parameters
+
+MAX_REPEATS = 1_000_000
+
+
+@dataclass(slots=True)
+class Trail:
+    """What one line has met: answers with their source, what they are ``about``, and notes.
+
+    The ``premises`` are true statements that ask a question, and on which the shape of the line's term rests:
+    that an instance passes a filter, or that a range has some end.
+    """
+
+    answers: list[tuple[str, Answer]] = field(default_factory=list)
+    premises: list[Term] = field(default_factory=list)
+    about: dict[str, None] = field(default_factory=dict)
+    notes: list[str | Callable[[], str]] = field(default_factory=list)
+    asks_bare: bool = False  # whether a bare word such as ``lower`` was put to the file's model
+    needs_outcomes: bool = False  # whether a value rests on some outcome being possible, as ``not A <= B`` does
+
+    def include(self, other: Trail) -> None:
+        self.asks_bare |= other.asks_bare
+        self.needs_outcomes |= other.needs_outcomes
+        self.answers += other.answers
+        self.premises += other.premises
+        self.about |= other.about
+        self.notes += other.notes
+
+    def distinct(self) -> Trail:
+        """The same, with each answer, premise and note once."""
+        answers = {id(answer): (text, answer) for text, answer in reversed(self.answers)}
+        premises = list({id(premise): premise for premise in self.premises}.values())
+        notes = list(dict.fromkeys(self.notes))
+        return Trail(list(answers.values())[::-1], premises, self.about, notes, self.asks_bare, self.needs_outcomes)
 
 
 @dataclass
+class Assumptions:
+    """The file's own assumptions, or those of a ``model`` block. Each of the ``terms`` is named after its line."""
+
+    name: str = ""
+    terms: list[Term] = field(default_factory=list)
+    lines: dict[int, None] = field(default_factory=dict)
+    has_tight: bool = False  # whether a bound is written ``lower(f) = c``
+    constraint: str = ""  # the first assumption that is no assessment
+    asked_on: int = 0
+    about: str = ""  # such as "the natural extension of lines 3 to 5", once it is asked for
+    _model: Term | None = None
+
+    def close(self, file: File) -> None:
+        """Note that the current line is about these assumptions, so that no more may follow."""
+        self.asked_on = self.asked_on or file.line.number
+
+    def model(self, file: File) -> Term:
+        """The term of their model."""
+        self.close(file)
+        if self.constraint:
+            raise InputError(f"{self.constraint} is no assessment, so only 'always' claims can use it")
+        if self._model is None:
+            model = Apply("natural_extension", self.terms, Sort.MODEL)
+            self._model = Named(self.name or "model", Apply("tight", [model], Sort.MODEL) if self.has_tight else model)
+            what = f"the {file.world.extension} of {self.spelled_lines() if self.lines else 'no assumptions'}"
+            self.about = f"{self.name}, {what}" if self.name else what
+        file.about(self.about)
+        return self._model
+
+    def is_in(self, trail: Trail) -> bool:
+        """Whether what the trail has met is about the model of these assumptions."""
+        return bool(self.about) and any(self.about in about for about in trail.about)
+
+    def spelled_lines(self) -> str:
+        runs = [[line for _, line in run] for _, run in groupby(enumerate(sorted(self.lines)), lambda x: x[1] - x[0])]
+        parts = [part for run in runs for part in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))]
+        spelled = " and ".join(filter(None, (listed(parts[:-1], len(parts) - 1), parts[-1])))
+        return f"line{'s' * (len(self.lines) > 1)} {spelled}"
+
+
 class File:
-    """The state of one claim file. A topic may replace ``world`` and ``decide``, and keep its own in ``topics``.
+    """The state of one claim file."""
 
-    ``decide(scope, line)`` says whether the statement of a claim with no ``always`` or ``sometimes`` is true.
-    ``model_options`` are passed on to ``world.model``. ``stated`` holds the file's own assumptions, then each block's.
-    """
+    def __init__(self, name: str, folder: Path, *, only_always: bool = False) -> None:
+        self.name, self.folder, self.only_always = name, folder, only_always
+        self.world: World = World()
+        self.assumptions = [Assumptions()]  # the file's own, then each block's
+        self.symbols: dict[str, object] = {}  # the value of each variable, parameter and arbitrary gamble or event
+        self.parameters: Parameters | None = None
+        self.ranges: dict[str, object] = {}  # of each parameter
+        self.conditions: list[Term] = []  # on the parameters
+        self.arbitrary: set[str] = set()  # which of 'events' and 'gambles' are declared
+        self.process = ""  # the name of the steps of a data model
+        self.options: dict[str, Binding] = {}
+        self.first_choice = 0  # the first line that chooses among all options
+        self.first_use = 0  # the first line that relies on the outcomes in a way that cannot be carried over
+        self.named_model = ""  # the first model, table or set that is declared, and is not made from the file's own
 
-    name: str
-    folder: Path
-    only_always: bool = False
-    world: World = field(default_factory=World)
-    decide: Callable[[Scope, Line], Any] = lambda scope, line: scope.truth(line.node)
-    model_options: dict[str, Any] = field(default_factory=dict)
-    topics: dict[str, Any] = field(default_factory=dict)
-    stated: list[Stated] = field(default_factory=lambda: [Stated()])
-    line: Line = field(default_factory=lambda: Line(0, "", ""))
-    trail: Trail = field(default_factory=Trail)
-    first_use: int = 0  # the first line that relies on the outcomes in a way that cannot be carried over
-    named_model: str = ""  # the first model, table or set that is declared, and is not made from the file's own
-    abandoned: str = ""  # why the values on the current line are not to be computed
+        self.line = Line(0, "", "")
+        self.trail = Trail()
+        self.values = Evaluator(self)
+        self.abandoned = ""  # why the values on the current line are not to be computed
 
     @property
     def first_question(self) -> int:
         """The first line that asks about any of the file's models, or 0."""
-        return min((stated.asked_on for stated in self.stated if stated.asked_on), default=0)
+        return min((each.asked_on for each in self.assumptions if each.asked_on), default=0)
+
+    def about(self, words: str) -> None:
+        """Say what the current verdict is about, such as "every e in [0, 1]"."""
+        self.trail.about[words] = None
+
+    def note(self, words: str | Callable[[], str]) -> None:
+        """Add a remark to the report on the current line."""
+        self.trail.notes.append(words)
 
     def use_outcomes(self) -> None:
         """Note that the current line may rely on which outcomes there are, so that they may no longer change."""
-        if self.world.is_declared:
-            self.first_use = self.first_use or self.line.number
+        if not self.first_use and self.world.is_declared:
+            self.first_use = self.line.number
+
+    @staticmethod
+    def repeated(count: int) -> int:
+        """The number of turns of a loop, unless it is past the limit."""
+        if count > MAX_REPEATS:
+            raise TooLong(f"a loop, with the loops around it, may run at most {MAX_REPEATS:,} times")
+        return count
 
     @contextmanager
     def fresh_trail(self) -> Iterator[Trail]:
@@ -58,3 +154,12 @@ class File:
         finally:
             outer.about |= self.trail.about
             self.trail = outer
+
+    @contextmanager
+    def passing_values(self) -> Iterator[None]:
+        """Forget the values that are found inside, unless they are of a model of the file."""
+        outer, self.values = self.values, Evaluator(self, self.values)
+        try:
+            yield
+        finally:
+            self.values = outer

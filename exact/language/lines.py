@@ -6,13 +6,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from lark import Token
 
 from exact.errors import ExactError, InputError, suggestion
 from exact.language.errors import placed
+from exact.language.signatures import vocabulary
 from exact.language.syntax import Node, parse
 from exact.language.tokens import Tokens, decimal_comma, logical_lines, require_nesting
-from exact.language.words import vocabulary
+from exact.language.words import BARE
 from exact.numbers.rationals import shorten
 
 CLAIMS = ("claim", "refute")
@@ -30,6 +33,7 @@ class Line:
     label: str = ""
     mode: str = ""
     block: list[Line] | None = None
+    error: ExactError | None = None
     hint: str = field(default="", repr=False)
     unread: Callable[[], tuple[str, tuple[Node, ...]]] | None = field(default=None, repr=False)
 
@@ -68,32 +72,43 @@ class _Level(NamedTuple):
 
 
 def read_lines(text: str, file: str, *, lazily: bool = False) -> list[Line]:
-    """The statements at the top level. All are parsed, but ``lazily`` a claim waits until it is ``read``."""
+    """The statements at the top level. All are parsed, but ``lazily`` a claim waits until it is ``read``.
+
+    A line that cannot be read has an ``error``.
+    """
     written = list(logical_lines(text, file))
-    has_blocks = any(line.tokens[-1].type == "_COLON" for line in written)
+    has_blocks = any(line.opens_block for line in written)
     indents = [re.sub(r"[^\t]", " ", line.indent) if has_blocks else "" for line in written]
     levels = [_Level(indents[0] if written else "", [])]
     top = levels[0].lines
     for place, (tokens, indent) in enumerate(zip(written, indents)):
+        depth = next((k for k in reversed(range(len(levels))) if levels[k].indent == indent), None)
+        del levels[len(levels) if depth is None else depth + 1 :]
+        inner = indents[place + 1] if place + 1 < len(written) else indent
+        has_block = tokens.opens_block and inner != indent and inner.startswith(indent)
         try:
-            while levels and levels[-1].indent != indent:
-                levels.pop()
-            if not levels:
+            if tokens.error:
+                raise tokens.error
+            if depth is None:
                 raise InputError("the indent matches no open block. Indent a block's lines alike, by tabs or by spaces")
             line = _row(tokens) if levels[-1].has_rows else _statement(tokens)
             if not lazily or line.keyword not in CLAIMS:
                 line.read()
-            levels[-1].lines.append(line)
-            if line.block is not None:
-                inner = indents[place + 1] if place + 1 < len(written) else indent
-                if inner == indent or not inner.startswith(indent):
-                    raise InputError("an indented block must follow this line")
-                has_rows = line.keyword != "for" and vocabulary.statement(line.keyword).block == "rows"
-                levels.append(_Level(inner, line.block, has_rows))
-                require_nesting(len(levels) - 1)
+            if line.block is not None and not has_block:
+                raise InputError("an indented block must follow this line")
+            require_nesting(len(levels) - (line.block is None))
         except ExactError as error:
-            raise placed(error, file, tokens.number) from None
+            line = _unreadable(tokens, placed(error, file, tokens.number), has_block)
+        levels[-1].lines.append(line)
+        if line.block is not None:
+            statement = vocabulary.find_statement(line.keyword)
+            levels.append(_Level(inner, line.block, statement is not None and statement.block == "rows"))
     return top
+
+
+def _unreadable(written: Tokens, error: ExactError, has_block: bool) -> Line:
+    keyword = written.tokens[0].casefold() if written.tokens else ""
+    return Line(written.number, written.source.strip(), keyword, block=[] if has_block else None, error=error)
 
 
 def all_lines(lines: Iterable[Line]) -> Iterator[Line]:
@@ -110,21 +125,22 @@ def _row(written: Tokens) -> Line:
 def _statement(written: Tokens) -> Line:
     first, *rest = written.tokens
     line = Line(written.number, written.source.strip(), first.casefold())
-    if line.keyword != "for" and (first.type != "NAME" or not vocabulary.has_statement(line.keyword)):
-        hint = suggestion(line.keyword, ["for", *vocabulary.keywords()]) or ". Start a comment with #"
+    statement = vocabulary.find_statement(line.keyword) if first.type == "NAME" else None
+    if line.keyword != "for" and statement is None:
+        vocabulary.load_all()
+        hint = suggestion(line.keyword, ["for", *vocabulary.statements]) or ". Start a comment with #"
         if "=" in rest[:1] or (line.keyword in ("gamble", "event", "define") and "=" in rest[1:2]):
             hint = f". Write 'let {shorten(first if rest[0] == '=' else rest[0])} = ...'"
-        elif line.keyword in ("p", "print", *vocabulary.basic_methods):
+        elif line.keyword in ("p", "print", *BARE):
             hint = ". To print a value, write 'show' before it" if line.keyword != "p" else ". Write 'assume' before it"
         raise InputError(f"a line starts with a keyword such as assume, let or claim, not '{shorten(first)}'{hint}")
     if rest and rest[-1].type == "_COLON":
         line.block, rest = [], rest[:-1]
-    if line.keyword == "for":
+    if statement is None:
         if line.block is None:
             raise InputError("a loop is written 'for k in 1..9:', with an indented block on the next lines")
         line.unread = partial(_parsed, written, [first, *rest], "clauses")
         return line
-    statement = vocabulary.statement(line.keyword)
     if line.block is not None and not statement.block:
         raise InputError(f"'{line.keyword}' takes no block, so its line cannot end in a colon")
     if len(rest) > 1 and rest[0].type == "STRING" and rest[1].type == "_COLON":
@@ -139,6 +155,6 @@ def _statement(written: Tokens) -> Line:
     return line
 
 
-def _parsed(written: Tokens, tokens: list[Any], shape: str) -> tuple[str, tuple[Node, ...]]:
+def _parsed(written: Tokens, tokens: list[Token], shape: str) -> tuple[str, tuple[Node, ...]]:
     hint = decimal_comma(written.tokens, listing=written.tokens[0].casefold() == "outcomes")
     return hint, parse(tokens, written.source, shape)

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice
-from typing import Any
 
 from exact.core.answers import Answer, Bounds, Listing, Verdict
+from exact.core.arithmetic import OPERATORS, is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
 from exact.core.tables import Table, label
+from exact.core.terms import Apply, Sort, Term
 from exact.errors import InconsistentError
-from exact.language.truths import Enclosure, Traced, Truth, result_of
-from exact.language.values import is_number
+from exact.language.evaluation import Source
+from exact.language.findings import Finding
+from exact.language.rules import operator_of
+from exact.language.values import Truth, holds, is_settled
 from exact.numbers.rationals import with_decimal
 
+_CONNECTIVES = ("and", "or", "not", "implies", "all")
 _MOST_LINES = 12
 _MOST_VALUES = 8  # for one comparison, which leaves room for its two sides
 
 
-def written(value: Any) -> str:
+def written(value: object) -> str:
     """A value in full."""
-    if is_number(value):
+    if is_rational(value):
         return with_decimal(value)
+    if is_settled(value):
+        return {True: "true", False: "false", None: "undecided"}[holds(value)]
     if isinstance(value, Bounds):
         return f"between {with_decimal(value.lower)} and {with_decimal(value.upper)}"
     if isinstance(value, Listing):
@@ -32,70 +39,91 @@ def written(value: Any) -> str:
     return str(value)
 
 
-def _inline(value: Any) -> str:
+def _inline(value: object) -> str:
     if type(value) is dict:
         return f"{{{', '.join(f'{label(key)}: {_inline(item)}' for key, item in value.items())}}}"
-    if type(value) in (list, tuple) or (type(value) is Gamble and value.space.size <= 1000):
+    if type(value) is list or type(value) is tuple or (type(value) is Gamble and value.space.size <= 1000):
         return ("({})" if type(value) is tuple else "[{}]").format(", ".join(map(_inline, value)))
     if type(value) is Event and value.space.size <= 1000:
         return f"{{{', '.join(map(label, value.outcomes))}}}"
     if type(value) is Measure and value.space.size <= 1000:
         return f"({', '.join(f'{label(outcome)}: {label(mass)}' for outcome, mass in value.items() if mass)})"
-    return label(result_of(value, "") if isinstance(value, Verdict) else value)
+    return label(written(value) if isinstance(value, bool | Truth | Verdict) else value)
 
 
-def reasons(truth: Truth, answers: Sequence[tuple[str, Answer]]) -> list[str]:
+def reasons(finding: Finding) -> list[str]:
     """The facts that settle a statement."""
-    sources = {id(answer): text for text, answer in answers}
-    lines = list(dict.fromkeys(islice(_facts(truth, sources, alone=True), 4 * _MOST_LINES)))
+    lines = list(dict.fromkeys(islice(_facts(finding, finding.term, alone=True), 4 * _MOST_LINES)))
     return lines[:_MOST_LINES] + ["and so on"] * (len(lines) > _MOST_LINES)
 
 
-def _facts(truth: Truth, sources: dict[int, str], *, alone: bool) -> Iterator[str]:
-    if truth.operation in ("and", "or", "not") and truth.answer is None:
-        if truth.text:
-            yield f"{truth.text} is {truth}"
-        deciding = [part for part in truth.operands if truth.operation == "not" or part.holds == truth.holds]
-        for part in deciding:
-            inner = _facts(part, sources, alone=alone and len(truth.operands) == 1)
-            yield from (f"{truth.note}: {fact}" for fact in inner) if truth.note else inner
-        return
-    status = str(truth)
-    if truth.answer is not None:
-        yield truth.answer.reason if alone or not truth.text else f"{truth.text} is {status}: {truth.answer.reason}"
-        return
-    found = dict.fromkeys(fact for operand in truth.operands for fact in islice(_values(operand, sources), 50))
+def _facts(finding: Finding, statement: Term, *, alone: bool) -> Iterator[str]:
+    term, source, value = statement.bare, finding.source(statement), finding.value(statement)
+    status = written(value)
+    if isinstance(value, Verdict):
+        yield value.reason if alone or not source.text else f"{source.text} is {status}: {value.reason}"
+    elif isinstance(term, Apply) and term.operator in _CONNECTIVES:
+        if source.text:
+            yield f"{source.text} is {status}"
+        deciding = _deciding(finding, term)
+        is_single = len(term.parts) == 1 or (term.operator == "all" and value is False)
+        for place in deciding:
+            inner = _facts(finding, term.parts[place], alone=alone and is_single)
+            yield from (f"at {source.turns[place]}: {fact}" for fact in inner) if source.turns else inner
+    else:
+        yield from _compared(finding, term, source, status)
+
+
+def _deciding(finding: Finding, term: Apply) -> list[int]:
+    """The places of the parts that give a connective its value."""
+    wanted = [holds(finding.value(term))] * len(term.parts)
+    if term.operator in ("not", "implies") and wanted[0] is not None:
+        wanted[0] = not wanted[0]
+    places = []
+    for place, part in enumerate(term.parts):
+        if holds(finding.value(part)) is wanted[place]:
+            places.append(place)
+            if term.operator == "all" and wanted[place] is False:
+                break
+    return places
+
+
+def _compared(finding: Finding, term: Term, source: Source, status: str) -> list[str]:
+    found = dict.fromkeys(fact for operand in term.parts for fact in islice(_values(finding, operand), 50))
     facts = list(found) if len(found) <= _MOST_VALUES else [*islice(found, _MOST_VALUES - 1), "and so on"]
-    sides = [operand for operand in truth.operands if is_number(operand)]
-    if not truth.text and not facts and len(sides) == 2:
-        facts.append(f"{with_decimal(sides[0])} is compared with {with_decimal(sides[1])}")
-    elif len(sides) == 2 and (not facts or any(type(side) is Traced and side.operands for side in sides)):
-        facts.append(f"the left side is {with_decimal(sides[0])}, and the right side is {with_decimal(sides[1])}")
-    if truth.note or not facts:
-        facts.append(": ".join(filter(None, (truth.text and f"{truth.text} is {status}", truth.note))) or status)
-    yield from facts
+    value, numbers = finding.value(term), [part for part in term.parts if part.sort is Sort.NUMBER]
+    remark = value.remark if isinstance(value, Truth) else ""
+    if len(sides := [side for side in map(finding.value, numbers) if is_rational(side)]) == 2:
+        left, right = map(with_decimal, sides)
+        if not source.text and not facts:
+            facts.append(f"{left} is compared with {right}")
+        elif not facts or any(operator_of(side) in OPERATORS and any(_values(finding, side)) for side in numbers):
+            facts.append(f"the left side is {left}, and the right side is {right}")
+        if source.rounding and 0 < abs(Fraction(sides[0] - sides[1])) <= source.rounding[0]:
+            remark = source.rounding[1]
+    if remark or not facts:
+        facts.append(": ".join(filter(None, (source.text and f"{source.text} is {status}", remark))) or status)
+    return facts
 
 
-def _values(value: Any, sources: dict[int, str]) -> Iterator[str]:
+def _values(finding: Finding, operand: Term) -> Iterator[str]:
     """Each answer or computed number inside an operand."""
-    waiting, seen = [value], set[int]()
+    waiting, seen = [operand], set[int]()
     while waiting and len(seen) < 10_000:
-        value = waiting.pop()
-        if id(value) in seen:
+        term = waiting.pop().bare
+        if id(term) in seen or term.sort not in (Sort.NUMBER, Sort.OBJECT) or not isinstance(term, Apply):
             continue
-        seen.add(id(value))
-        if type(value) is Traced:
-            waiting += reversed(value.operands)
-            if value.text:
-                why = "" if value.answer is None else f", {value.answer.reason}"
-                yield f"{value.text} is {with_decimal(value)}{why}"
-        elif isinstance(value, Enclosure):
-            waiting += reversed(value.operands)
+        seen.add(id(term))
+        value, text = finding.value(term), finding.text(term)
+        if term.operator in OPERATORS:
+            waiting += reversed(term.parts)
         elif isinstance(value, Listing):
             shown = f"{{{', '.join(map(_inline, value[:20]))}{', …' * (len(value) > 20)}}}"
-            yield f"{sources.get(id(value), 'the listing')} is {shown}: {value.reason}"
+            yield f"{text or 'the listing'} is {shown}: {value.reason}"
         elif isinstance(value, Answer):
-            yield f"{sources.get(id(value), 'the value')} is {written(value)}, {value.reason}"
+            yield f"{text or 'the value'} is {written(value)}, {value.reason}"
+        elif text and is_rational(value):
+            yield f"{text} is {with_decimal(value)}"
 
 
 def failure_reasons(failure: Exception) -> list[str]:

@@ -10,13 +10,12 @@ from exact import checker
 from exact.core.answers import Value
 from exact.core.certificates import Certificate, Json
 from exact.core.tables import Table, Tabular
-from exact.errors import InternalError, LimitError
-from exact.language.errors import Undecided
-from exact.language.reasons import failure_reasons, reasons
-from exact.language.truths import Trail, Truth
+from exact.errors import InternalError, LimitError, UndecidedError
+from exact.language.findings import Finding
 from exact.numbers.rationals import text
 
 if TYPE_CHECKING:
+    from exact.language.file import Trail
     from exact.language.lines import Line
 
 
@@ -47,12 +46,12 @@ class ClaimResult(Tabular):
         self.notes = tuple(str(note) for note in trail.notes if note)
         self.plot = finding if hasattr(finding, "image") else None
         self._finding, self._variables = finding, variables
-        if isinstance(finding, Undecided) or (isinstance(finding, Truth) and finding.holds is None):
+        if isinstance(finding, UndecidedError) or (isinstance(finding, Finding) and finding.holds is None):
             self.status = "undecided"
         elif line.keyword not in ("claim", "refute"):
             self.status = "failed" if isinstance(finding, Exception) else "shown"
         else:
-            is_right = isinstance(finding, Truth) and finding.holds == (line.keyword == "claim")
+            is_right = isinstance(finding, Finding) and finding.holds == (line.keyword == "claim")
             self.status = "holds" if is_right else "refuted"
         self.uncovered = self._checked() if self.status in ("holds", "refuted") else ()
 
@@ -77,10 +76,12 @@ class ClaimResult(Tabular):
     @cached_property
     def reason(self) -> str:
         """The values and witnesses that decide the line, or what it shows."""
+        from exact.language.reasons import failure_reasons, reasons
+
         finding = self._finding
-        if not isinstance(finding, Truth | Exception):
+        if not isinstance(finding, Finding | Exception):
             return str(finding)
-        return "\n".join(reasons(finding, self.answers) if isinstance(finding, Truth) else failure_reasons(finding))
+        return "\n".join(reasons(finding) if isinstance(finding, Finding) else failure_reasons(finding))
 
     def explain(self) -> str:
         """The proof of each answer that the line used, for a person to check by hand."""
@@ -94,11 +95,14 @@ class ClaimResult(Tabular):
     @cached_property
     def certificate(self) -> Certificate | None:
         """The proof of the status of a claim as it is written. None if it is undecided or only shown."""
-        from exact.language.certificates import certify
+        from exact.language.certificates import certify, certify_failure
 
         if self.status not in ("holds", "refuted"):
             return None
-        return certify(self.keyword, self.text, self.where, self._finding, self.answers, self.status == "holds")
+        comment = self.text + f"  (at {self.where})" * bool(self.where)
+        if isinstance(self._finding, Finding):
+            return certify(self.keyword, comment, self._finding)
+        return certify_failure(comment, self._finding)
 
     def to_dict(self, *, with_reason: bool = True) -> Json:
         """The result as ``exact check --json`` lists it."""

@@ -14,7 +14,7 @@ from lark.lexer import Lexer
 from exact.errors import InputError
 from exact.language import advice
 from exact.language.tokens import classified, require_nesting
-from exact.language.words import vocabulary
+from exact.language.words import INFIX
 from exact.numbers.rationals import rational, shorten
 
 _FLAT = ("chain", "compare", "range", "pair", "conditional", "binding", "loop", "filter", "for")
@@ -74,11 +74,17 @@ class Node:
     def mentions(self, name: str) -> bool:
         return any(node.kind == "name" and node.value == name for node in self.walk())
 
-    def with_parts(self, value: Any, children: Sequence[Node]) -> Node:
-        """A node of the same kind, made of some of the parts of this one."""
-        node = Node(self.kind, value, children, children[0], children[-1])
-        node.source = self.source
-        return node
+    @property
+    def is_arithmetic(self) -> bool:
+        """Whether it is a sum, a product or a power with no parentheses around it."""
+        return self.kind == "chain" and not self.grouped and self.value[0] in "+-*/^"
+
+    def links(self) -> list[Node]:
+        """The single comparisons of a chain."""
+        links = [Node(self.kind, (sign,), pair, *pair) for sign, pair in zip(self.value, pairwise(self.children))]
+        for link in links:
+            link.source = self.source
+        return links
 
 
 def parameter_names(nodes: Sequence[Node]) -> tuple[str, ...]:
@@ -200,7 +206,7 @@ def parse(tokens: list[Token], source: str, shape: str) -> tuple[Node, ...]:
     """The nodes of a line after its keyword. ``shape`` is ``entries``, ``bindings`` or ``clauses``."""
     ready = list(classified(tokens, bindings=shape == "bindings"))
     for before, token in pairwise(ready):
-        if token.type == "WORD" and not vocabulary.is_infix(str(token)):
+        if token.type == "WORD" and token not in INFIX:
             raise InputError(_missing_operator(before, source[token.start_pos : token.end_pos], source))
     opening: list[Any] = [] if shape == "clauses" else [Token(f"_{shape.upper()}", "")]
     try:

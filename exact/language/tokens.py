@@ -84,6 +84,11 @@ class Tokens:
     source: str = ""
     tokens: list[Token] = field(default_factory=list)
     depth: int = 0
+    error: ExactError | None = None  # the first that was met
+
+    @property
+    def opens_block(self) -> bool:
+        return bool(self.tokens) and self.tokens[-1].type == "_COLON"
 
     def read(self, written: str) -> None:
         """Add a line of text."""
@@ -95,7 +100,11 @@ class Tokens:
                 return
             value = match[kind]
             if kind == "sign":
-                kind, value = self._sign(value)
+                try:
+                    kind, value = self._sign(value)
+                except ExactError as error:  # the brackets that follow still say where the line ends
+                    self.error = self.error or error
+                    continue
             token = Token(kind, value, offset + match.start(match.lastindex or 0))
             token.end_pos = offset + match.end()  # quicker than a named argument
             self.tokens.append(token)
@@ -109,6 +118,7 @@ class Tokens:
             self.depth += 1 if kind == "OPEN" else -1
             require_nesting(self.depth)
             if self.depth < 0:
+                self.depth = 0
                 raise InputError(f"{value!r} closes no bracket")
         return kind, value
 
@@ -124,17 +134,16 @@ def logical_lines(text: str, file: str) -> Iterator[Tokens]:
     for number, written in enumerate(re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text).lstrip("\ufeff")), 1):
         if line is None:
             line = Tokens(number, written[: len(written) - len(written.lstrip())])
-        try:
-            line.read(written.strip())
-        except ExactError as error:
-            raise placed(error, file, number) from None
+        line.read(written.strip())
+        line.error = line.error and placed(line.error, file, number)
         if not line.depth and not (line.tokens and line.tokens[-1].type == "_COMMA"):
-            if line.tokens:
+            if line.tokens or line.error:
                 yield line
             line = None
     if line is not None:
         cause = "a bracket on this line is never closed" if line.depth else "this line ends in a comma"
-        raise placed(InputError(cause), file, line.number)
+        line.error = line.error or placed(InputError(cause), file, line.number)
+        yield line
 
 
 def classified(tokens: list[Token], *, bindings: bool) -> Iterator[Token]:

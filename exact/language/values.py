@@ -1,55 +1,43 @@
-"""The values that only the claim language has."""
+"""The values that only the claim language has, and the sort of every value."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Self
+from functools import cache
+from typing import Self, TypeAlias
 
-from exact.core.answers import Bounds
+from exact.core.answers import Bounds, Listing, Verdict
+from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
+from exact.core.interface import UncertaintyModel
+from exact.core.measures import Measure
+from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
+from exact.core.terms import Apply, Constant, Sort, Term
+from exact.core.variables.numbered import Variables
 from exact.errors import InputError
-from exact.language.truths import Trail, Truth, plain
+from exact.numbers.intervals import Interval
 from exact.numbers.rationals import shorten, text
 
-if TYPE_CHECKING:
-    from exact.language.scope import Scope
-    from exact.language.syntax import Node
+Index: TypeAlias = tuple[Outcome, ...]
 
 
-@dataclass(slots=True)
-class Binding:
-    """What a name stands for: a value with the ``trail`` of its definition, or the ``failure`` that it met."""
-
-    value: Any
-    line: int = 0
-    trail: Trail | None = None
-    failure: Exception | None = None
-    node: Node | None = None  # how the value was written
+def spelled_member(name: str, index: Index) -> str:
+    return f"{name}[{', '.join(map(label, index))}]" if index else name
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """A named outcome, which becomes an event when it is used."""
-
-    name: str
-
-
-class Members(tuple[Any, ...]):
-    """``{a, b}``: an event, or a set of measures, numbers or options. ``names`` has each item as it was written."""
-
-    names: tuple[str, ...]
-
-    def __new__(cls, items: Iterable[Any], names: Iterable[str] = ()) -> Self:
-        members = super().__new__(cls, items)
-        members.names = tuple(names) or tuple(map(label, members))
-        return members
+class Members(tuple[object, ...]):
+    """``{a, b}``: an event, or a set of measures, numbers or options."""
 
     def __str__(self) -> str:
-        return f"{{{', '.join(self.names)}}}"
+        return f"{{{', '.join(map(label, self))}}}"
+
+
+class Indexed(tuple[object, ...]):
+    """The values that share a name and differ in their index, such as ``f[1]`` to ``f[9]``."""
 
 
 @dataclass(frozen=True)
@@ -71,29 +59,6 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Interval:
-    """The numbers between two ends. An end that is None is infinite."""
-
-    low: Any
-    high: Any
-    low_closed: bool = True
-    high_closed: bool = True
-
-    @staticmethod
-    def between(low: Any, high: Any, low_closed: bool, high_closed: bool) -> Interval:
-        """The interval with these ends, each of which may be an ``Infinity``."""
-        infinite = any(isinstance(end, Infinity) and end.sign == sign for end, sign in ((low, 1), (high, -1)))
-        if infinite or (is_number(low) and is_number(high) and low > high):
-            raise InputError("the ends of this interval are in the wrong order")
-        low, high = (None if isinstance(end, Infinity) else end for end in (low, high))
-        return Interval(low, high, low_closed and low is not None, high_closed and high is not None)
-
-    def __str__(self) -> str:
-        low, high = "-inf" if self.low is None else label(self.low), "inf" if self.high is None else label(self.high)
-        return f"{'[' if self.low_closed else '('}{low}, {high}{']' if self.high_closed else ')'}"
-
-
-@dataclass(frozen=True)
 class Infinity:
     """``inf`` or ``-inf``, as the end of an interval."""
 
@@ -108,11 +73,15 @@ class Infinity:
 
 @dataclass(frozen=True)
 class Variable:
-    """A declared variable, with its place among all of them and the values that it takes."""
+    """A variable with values in ``space``.
+
+    One that a ``variable`` line declares has its ``position`` among them all. One of a ``group`` has its number there.
+    """
 
     name: str
+    space: Space
     position: int
-    values: tuple[Any, ...]
+    group: Variables | None = None
 
     def __hash__(self) -> int:
         return self.position
@@ -121,102 +90,130 @@ class Variable:
         return self.name
 
 
-class Family:
-    """Values that share a name and differ in their index, such as ``X[1]`` to ``X[10]``."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.members: dict[tuple[Any, ...], Binding] = {}
-
-    def __str__(self) -> str:
-        return self.name
-
-    def spelled(self, index: tuple[Any, ...]) -> str:
-        return f"{self.name}[{', '.join(map(label, index))}]"
-
-
-@dataclass(frozen=True, eq=False)
-class Function:
-    """``x -> body``, or ``let f(x) = body``. Python code may call it with plain values."""
-
-    parameters: tuple[str, ...]
-    body: Node
-    scope: Scope
-
-    def __call__(self, *values: Any) -> Any:
-        result = self.applied(self.scope, values)
-        return result.decided() if isinstance(result, Truth) else plain(result)
-
-    def __repr__(self) -> str:
-        return f"({', '.join(self.parameters)}) -> {self.body.text}"
-
-    def asked_from(self, caller: Scope) -> Function:
-        """The same, with bare words about the caller's model, for Python code to call."""
-        return replace(self, scope=replace(self.scope, stated=caller.stated, subject=caller.subject))
-
-    def applied(self, caller: Scope, values: tuple[Any, ...]) -> Any:
-        if len(values) != len(self.parameters):
-            raise InputError(f"this function takes ({', '.join(self.parameters)}), but got {len(values)} arguments")
-        inner, file = self.scope.called_from(caller, dict(zip(self.parameters, values))), caller.file
-        hidden = set(self.parameters).intersection(getattr(file.model_options.get("parameters"), "symbols", ()))
-        if not hidden:
-            return inner.traced(self.body)
-        with file.fresh_trail() as trail:
-            result = inner.traced(self.body)
-        file.trail.include(trail)
-        if trail.about or (hidden & _parameters_in(result)) - _parameters_in(values):
-            raise InputError(
-                f"the argument {min(hidden)} has two readings: it does not set the parameter of that name in models "
-                "and other names. Rename it"
-            )
-        return result
-
-
-@dataclass(frozen=True, eq=False)
-class Builder:
-    """``{name : condition}``, not yet evaluated. Read it with ``scope.bind({name: value}).evaluate(condition)``."""
+@dataclass(frozen=True)
+class Run:
+    """Numbered variables, as ``X`` or ``X[start..stop]``. They may be too many to list, or never end."""
 
     name: str
-    condition: Node
-    scope: Scope
+    group: Variables
+    start: int = 1
+    stop: int | None = None
 
-    def __repr__(self) -> str:
-        return f"{{{self.name} : {self.condition.text}}}"
+    @property
+    def size(self) -> int:
+        last = self.stop or self.group.length
+        if last is None:
+            raise InputError(f"{self.name} never ends, so say which are meant, as in {self.name}[1..10]")
+        return last - self.start + 1
+
+    def variable(self, place: int) -> Variable:
+        """The variable at a place, counted from 1."""
+        if place < 1:
+            raise InputError(f"there is no {self}[{shorten(label(place))}], since the index counts from 1")
+        if self.stop is not None and place > self.size:
+            raise InputError(f"the places of {self} run from 1 to {self.size}, so there is no place {label(place)}")
+        number = self.group.position(self.start + place - 1)
+        return Variable(f"{self.name}[{label(number)}]", self.group.space, number, self.group)
+
+    def part(self, places: Span) -> Self:
+        start, stop = self.variable(places.first).position, self.variable(places.last).position
+        if start > stop:
+            raise InputError(f"{self.name}[{places}] has no variable: its last is before its first")
+        return replace(self, start=start, stop=stop)
+
+    def __str__(self) -> str:
+        return self.name if self.stop is None else f"{self.name}[{Span(self.start, self.stop)}]"
 
 
-def _parameters_in(value: Any) -> set[str]:
-    """The parameters in a formula, or in the formulas of a list, a gamble or a measure."""
-    if isinstance(parts := getattr(value, "entries", value), list | tuple):
-        return set().union(*map(_parameters_in, parts))
-    return set(getattr(value, "names", ()))
+@dataclass(frozen=True)
+class Truth:
+    """True, false or None for undecided, with a ``remark`` for the report.
+
+    If it says that a ``listing`` has some ``members``, it keeps them, in the listing's own form.
+    """
+
+    holds: bool | None
+    remark: str = ""
+    listing: Sequence[object] | None = None
+    members: Sequence[object] = ()
 
 
-def is_number(value: object) -> bool:
-    return type(value) is int or isinstance(value, Fraction)
+def is_settled(value: object) -> bool:
+    """Whether the value of a statement is true, false or undecided, and not one that varies."""
+    return value is None or isinstance(value, bool | Truth | Verdict)
+
+
+def holds(value: object) -> bool | None:
+    """The truth of a value that ``is_settled``."""
+    if isinstance(value, Verdict):
+        return {"holds": True, "refuted": False}.get(value.status)
+    return value.holds if isinstance(value, Truth) else None if value is None else bool(value)
+
+
+_KINDS: dict[type, tuple[Sort, str]] = {}
+
+
+def declare(kind: type, sort: Sort, description: str = "") -> None:
+    """Give the values of a class their sort, and the words by which a message names them."""
+    _KINDS[kind] = sort, description or sort.value
+    _declared.cache_clear()
+
+
+@cache
+def _declared(kind: type) -> tuple[Sort, str]:
+    for base in kind.__mro__:
+        if base in _KINDS:
+            return _KINDS[base]
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind.__name__.strip("_")).lower()
+    return Sort.OBJECT, f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+
+
+def sort_of_class(kind: type) -> Sort:
+    return _declared(kind)[0]
+
+
+def sort_of(value: object) -> Sort:
+    return sort_of_class(type(value))
+
+
+def describe_class(kind: type) -> str:
+    return _declared(kind)[1]
 
 
 def describe(value: object) -> str:
     """A value in a few words, for an error."""
-    kinds: list[tuple[Any, str]] = [
-        (bool | Truth, "a statement"),
-        (Bounds, "a number between bounds"),
-        (Event, "an event"),
-        (Gamble, "a gamble"),
-        (Members, "a set"),
-        (Mapping, "a table"),
-        (list, "a list"),
-        (Span, "a range"),
-        (Family, "an indexed name"),
-        (Builder, "a set given by a condition"),
-    ]
-    if hasattr(type(value), "diagram"):
-        return "a gamble about steps"
-    if hasattr(value, "numbered"):
-        return "a run of variables"
-    if is_number(value):
-        return f"the number {shorten(label(value))}"
-    if isinstance(value, str | Variable):
-        return f"the {'label' if isinstance(value, str) else 'variable'} {shorten(label(value))}"
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(value).__name__.strip("_")).lower()
-    article = "an" if name[0] in "aeiou" else "a"
-    return next((words for kind, words in kinds if isinstance(value, kind)), f"{article} {name}")
+    if is_rational(value) or isinstance(value, str | Variable):
+        return f"the {sort_of(value).name.lower()} {shorten(label(value))}"
+    return describe_class(type(value))
+
+
+def term_of(value: object) -> Term:
+    """The term of a value that is already known."""
+    if type(value) is tuple or type(value) is list:
+        return Apply(type(value).__name__, map(term_of, value), sort_of(value))
+    return Constant(value, sort_of(value))
+
+
+for _sort, _classes in {
+    Sort.NUMBER: (int, Fraction),
+    Sort.TRUTH: (bool, Truth, Verdict),
+    Sort.LABEL: (str,),
+    Sort.VARIABLE: (Variable,),
+    Sort.GAMBLE: (Gamble,),
+    Sort.EVENT: (Event,),
+    Sort.MEASURE: (Measure,),
+    Sort.LIST: (list,),
+    Sort.TUPLE: (tuple,),
+    Sort.SET: (Members,),
+    Sort.TABLE: (dict,),
+    Sort.RANGE: (Span,),
+    Sort.INTERVAL: (Interval,),
+    Sort.MODEL: (UncertaintyModel,),
+}.items():
+    for _class in _classes:
+        declare(_class, _sort)
+declare(Bounds, Sort.NUMBER, "a number between bounds")
+declare(Infinity, Sort.NUMBER, "an infinite number")
+declare(Indexed, Sort.TUPLE, "an indexed name")
+declare(Run, Sort.TUPLE, "a run of variables")
+declare(Listing, Sort.OBJECT, "a listing")

@@ -1,41 +1,52 @@
-"""What the outcomes of a claim file are, and how its values become gambles, events and models."""
+"""What the outcomes of a claim file are, and how its values are read as gambles, events and measures."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING
 
+from exact.core.arithmetic import is_rational
 from exact.core.gambles import RELATIONS, Event, Gamble
-from exact.core.spaces import ProductSpace, Space
+from exact.core.interface import AnyModel
+from exact.core.measures import Measure
+from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import label, listed
-from exact.core.variables import VariableGamble
-from exact.errors import InputError, suggestion
+from exact.core.terms import Sort, Term
+from exact.core.variables import layouts
+from exact.core.variables.gambles import SURE, VariableGamble, on_variables
+from exact.errors import InputError, UndecidedError, suggestion
 from exact.language.errors import WrongCount
-from exact.language.values import Members, Span, Variable, describe, is_number
-from exact.limits import require_enumerable
-from exact.models.desirability import Model
+from exact.language.values import Members, Variable, describe, sort_of
+from exact.limits import MAX_OUTCOMES
+from exact.models.desirability import Assessment, Model
 from exact.numbers.rationals import shorten
+
+if TYPE_CHECKING:
+    from exact.theorems import Parameters
+
+_KEPT_VALUES = 20_000_000  # in all the tables that are kept in case they are needed again
 
 
 class World:
     """Listed outcomes, or all combinations of some variables, less the impossible ones.
 
-    A topic whose gambles or models are of another kind puts a subclass in ``scope.file.world``. Operators then
-    apply ``+ - * / **`` to what ``gamble`` returns, and ``&``, ``.union`` and ``~`` to what ``event`` returns.
+    If the combinations are too many to list, each gamble stays an expression in the variables that it names.
+    A topic whose models are of another kind puts a subclass in ``file.world``.
     """
 
     extension = "natural extension"  # what a model is, of its assumptions
-    names: tuple[str, ...] = ()  # what the parts of an outcome stand for
 
     def __init__(
         self, listed: Space | None = None, variables: Sequence[Variable] = (), kept: Sequence[int] | None = None
     ) -> None:
         self.listed, self.variables, self.kept = listed, tuple(variables), kept
         self.names = tuple(variable.name for variable in variables) if len(variables) > 1 else ()
-        self._events: dict[tuple[Any, ...], Any] = {}
-        require_enumerable(prod(len(variable.values) for variable in self.variables))
+        self.size = listed.size if listed else prod(variable.space.size for variable in variables)
+        self.is_listed = self.size <= MAX_OUTCOMES  # whether each gamble is a table over all outcomes
+        self.room = _KEPT_VALUES // self.size if self.is_listed else _KEPT_VALUES  # how many tables to keep
+        self._events: dict[tuple[object, ...], Gamble] = {}
 
     @property
     def is_declared(self) -> bool:
@@ -48,7 +59,8 @@ class World:
             return self.listed
         if not self.variables:
             raise InputError("declare the outcomes first, as in 'outcomes a, b, c' or 'variable X in {h, t}'")
-        factors = [Space(variable.values) for variable in self.variables]
+        self.require_listed("this")
+        factors = [variable.space for variable in self.variables]
         return ProductSpace(factors) if len(factors) > 1 else factors[0]
 
     @cached_property
@@ -56,160 +68,174 @@ class World:
         """The possible outcomes."""
         return self.declared if self.kept is None else Space(map(self.declared.outcome, self.kept))
 
-    def model(self, assessments: Sequence[Any], **options: Any) -> Any:
-        """The model of some assessments. The options are those in ``scope.file.model_options``."""
-        return Model(self.space, assessments, **options)
+    def model(self, assessments: Sequence[Assessment], parameters: Parameters | None) -> AnyModel:
+        """The model of some assessments."""
+        return Model(self.space, assessments, parameters=parameters)
 
-    def is_gamble(self, value: object) -> bool:
-        """Whether operators should treat the value as a gamble or an event."""
-        if isinstance(value, VariableGamble):  # where the outcomes are listed, it is about the steps of a process
-            return self.listed is None
-        return isinstance(value, Gamble | Variable | Members) or type(value) is list
+    def require_own(self, model: object) -> None:
+        """Refuse to name a model that lacks what all of this world's have."""
 
-    def gamble(self, value: Any) -> Any:
+    def require_one_reading(self, model: object, arguments: Sequence[Term]) -> None:
+        """Refuse a question whose arguments could mean something else to this model than to the file's."""
+
+    def require_listed(self, word: str) -> None:
+        """Stop a word that goes through all outcomes, if they are not listed."""
+        if not self.is_listed:
+            raise UndecidedError(f"a space whose outcomes are listed may have at most {MAX_OUTCOMES:,} of them")
+
+    def gamble(self, value: object) -> Gamble:
         """A gamble from a list, a table, a set of outcomes, a variable with numeric values, or a constant."""
         if isinstance(value, Gamble):
-            return self.space.gamble(value)
+            return value if isinstance(value, VariableGamble) else self.space.gamble(value)
         if isinstance(value, Variable):
-            if not all(map(is_number, value.values)):
-                raise InputError(
-                    f"{value} takes labels, so it is no gamble. Compare it in parentheses, "
-                    f"as in ({value} = {label(value.values[0])})"
-                )
-            return self._remembered((value,), lambda: self._lifted(Space(value.values).gamble(value.values), value))
+            return self._remembered((value,), lambda: self._of_values(value))
         if isinstance(value, Members | str):
             return self.event(value)
-        if isinstance(value, list | Mapping):
+        if isinstance(value, list | dict):
             return self._from_entries(value)
-        if is_number(value) and self._has_numeric_outcomes:
+        if is_rational(value) and self._has_numeric_outcomes:
             number = shorten(label(value))
             raise InputError(
                 f"the outcomes are numbers, so a bare {number} has two readings. "
                 f"Write {{{number}}} for the event, or constant({number}) for the constant gamble"
             )
-        if is_number(value) or hasattr(value, "free_symbols"):
-            return self.constant(value)
+        if sort_of(value) is Sort.NUMBER:
+            return self.everything * value
         raise InputError(f"a gamble is needed here, not {describe(value)}")
 
-    def has_impossible_values(self, value: Any) -> bool:
-        """Whether the value is a list that, as a gamble, loses the values of impossible outcomes."""
-        is_whole = self.kept is not None and type(value) is list and len(value) == self.declared.size > len(self.kept)
-        return is_whole and all(is_number(item) or hasattr(item, "free_symbols") for item in value)
+    @property
+    def everything(self) -> Event:
+        return self.space.everything if self.is_listed else SURE
 
-    def require_listed(self, word: str) -> None:
-        """Refuse a word that goes through all outcomes, if the space does not list them."""
-
-    def constant(self, number: Any) -> Any:
-        return self.space.everything * number
-
-    def event(self, value: Any) -> Any:
+    def event(self, value: object) -> Event:
         """An event from a set of outcomes, or from a gamble with the values 0 and 1."""
         if isinstance(value, Gamble):
-            return self.space.event(value)
+            return self.gamble(value).as_event()
         if isinstance(value, Members):
-            events = [item for item in value if isinstance(item, Gamble)]
-            are_outcomes = len(self.variables) < 2 and all(len(self.event(e).vector.support()) < 2 for e in events)
-            if events and len(value) > 1 and not are_outcomes:
-                raise InputError(
-                    f"{shorten(str(value))} lists events that are not outcomes. Write 'A or B' or 'A and B'"
-                )
+            events = [self.event(item) for item in value if isinstance(item, Gamble)]
+            if len(value) == len(events) == 1:
+                return events[0]
+            if events and (len(self.variables) > 1 or any(len(each.vector.support()) > 1 for each in events)):
+                raise InputError("this set lists events that are not outcomes. Write 'A or B' or 'A and B'")
             named = self.declared.event([self.outcome(item) for item in value if not isinstance(item, Gamble)])
-            return self._restricted(named).union(*events)
+            return self.restricted(named).as_event().union(*events)
         if isinstance(value, str):
             return self.event(Members([value]))
         if isinstance(value, list):
             raise InputError("[..] is a gamble, and an event is needed here. Write {..} with its outcomes")
         if isinstance(value, Variable):
-            raise InputError(f"{value} is a variable, not an event. Write {value} = {label(value.values[-1])}")
-        advice = ". Write {1} for an outcome, or X in {1, 2} for several values" if is_number(value) else ""
+            raise InputError(f"{value} is a variable, not an event. Write {value} = {label(value.space.outcome(0))}")
+        advice = ". Write {1} for an outcome, or X in {1, 2} for several values" if is_rational(value) else ""
         raise InputError(f"an event is needed here, not {describe(value)}{advice}")
 
-    def condition(self, value: Any) -> Any:
+    def named(self, outcome: str) -> Gamble:
+        """The event of a named outcome."""
+        return self._remembered((outcome,), lambda: self.restricted(self.declared.event([outcome])))
+
+    def condition(self, value: object) -> Event:
         """An event that is not empty."""
         event = self.event(value)
-        if getattr(event, "is_empty", False):
+        if event.is_empty:
             raise InputError("the condition is empty: no outcome satisfies it")
         return event
 
-    def outcome(self, value: Any) -> Any:
+    def outcome(self, value: object) -> Outcome:
         """The outcome that a name, a label, a number or a tuple stands for."""
-        if isinstance(value, Event) and len(outcomes := value.outcomes) == 1:
+        if type(value) is Event and len(outcomes := value.outcomes) == 1:
             return outcomes[0]
         if isinstance(value, Event) and value.is_empty and self.kept is not None:
             raise InputError("an outcome is needed here, but this one is impossible. Leave it out")
-        if not isinstance(value, str | tuple) and not is_number(value):
+        if not isinstance(value, str | tuple) and not is_rational(value):
             raise InputError(f"an outcome is needed here, not {describe(value)}")
         if len(self.variables) > 1 and not isinstance(value, tuple):
-            owner = next((variable for variable in self.variables if value in variable.values), self.variables[0])
-            raise InputError(
-                f"{label(value)} is no outcome. Say which variable has it, as in ({owner} = {label(value)})"
-            )
+            owner = next((variable for variable in self.variables if value in variable.space), self.variables[0])
+            shown = label(value)
+            raise InputError(f"{shown} is no outcome. Say which variable has it, as in ({owner} = {shown})")
         return self.declared.outcome(self.declared.index(value))
 
-    def measure(self, value: Any) -> Any:
-        """A measure from a list or a table of masses."""
-        return self.space.measure(value)
+    def measure(self, value: object, space: Space | None = None) -> Measure:
+        """A measure on the outcomes or on another ``space``, from a list or a table of masses."""
+        if not isinstance(value, Measure | list | dict) and type(value) is not tuple:
+            raise InputError(f"a measure such as [1/3, 2/3] is needed here, not {describe(value)}")
+        for mass in () if isinstance(value, Measure) else value.values() if isinstance(value, dict) else value:
+            if sort_of(mass) is not Sort.NUMBER:
+                raise InputError(f"a measure lists numbers, not {describe(mass)}")
+        return (space or self.space).measure(value)
 
-    def compare(self, relation: str, left: Any, right: Any) -> Any:
-        """The event that two gambles, variables or values are ``= != < <= > >=``."""
-        relation = "==" if relation == "=" else relation
-        for variable, other, flipped in ((left, right, False), (right, left, True)):
-            if isinstance(variable, Variable) and (isinstance(other, str | Variable) or is_number(other)):
-                key = (relation, variable, other, flipped)
-                return self._remembered(key, lambda key=key: self._compare_variable(*key))  # type: ignore[misc]
-        if isinstance(left, str) or isinstance(right, str):
-            raise InputError(f"{describe(left)} cannot be compared with {describe(right)}")
-        first = self.gamble(left) if self.is_gamble(left) else self.constant(left)
-        return first.compare(relation, self.gamble(right) if self.is_gamble(right) else right)
+    def compare(self, relation: str, variable: Variable, other: object) -> Event:
+        """The event that a variable is ``== != < <= > >=`` a value, or is ``==`` or ``!=`` another variable."""
+        if isinstance(other, Event | tuple):
+            other = self.outcome(other)
+        key = (relation, variable, other)
+        return self._remembered(key, lambda: self._compared(relation, variable, other)).as_event()
 
-    def _compare_variable(self, relation: str, variable: Variable, other: Any, flipped: bool) -> Any:
-        values = other.values if isinstance(other, Variable) else (other,)
+    def _compared(self, relation: str, variable: Variable, other: object) -> Gamble:
+        values = tuple(other.space) if isinstance(other, Variable) else (other,)
         if relation not in ("==", "!="):
-            if not all(map(is_number, (*variable.values, *values))):
+            if not all(map(is_rational, (*variable.space, *values))):
                 raise InputError(f"labels have no order, so compare {variable} with = or !=, or write 'in {{..}}'")
-        elif set(values).isdisjoint(variable.values):
-            known = [label(value) for value in variable.values[:1000]]
+        elif not any(value in variable.space for value in values):
             if isinstance(other, Variable):
                 raise InputError(f"{variable} and {other} have no value in common")
+            known = [label(value) for value, _ in zip(variable.space, range(1000))]
             hint = suggestion(other, known) if isinstance(other, str) else ""
             raise InputError(
                 f"{variable} never takes the value {shorten(label(other))}: "
-                f"its range is {{{listed(known, len(variable.values))}}}{hint}"
+                f"its range is {{{listed(known, variable.space.size)}}}{hint}"
             )
-        holds, own = RELATIONS[relation], Space(variable.values)
-        if isinstance(other, Variable):
-            return self._lifted((own * Space(values)).event(lambda pair: holds(*pair)), variable, other)
-        return self._lifted(own.event(lambda x: holds(other, x) if flipped else holds(x, other)), variable)
+        if not isinstance(other, Variable):
+            return self.lifted(variable.space.event(lambda x: RELATIONS[relation](x, other)), variable)
+        if relation not in ("==", "!="):
+            return self.gamble(variable).compare(relation, self.gamble(other))
+        codes = {value: code for code, value in enumerate(dict.fromkeys((*variable.space, *values)))}
+        left, right = (self.lifted(each.space.gamble(codes.__getitem__), each) for each in (variable, other))
+        return left.compare(relation, right)
 
-    def _lifted(self, gamble: Gamble, *variables: Variable) -> Any:
+    def _of_values(self, variable: Variable) -> Gamble:
+        if not all(map(is_rational, variable.space)):
+            raise InputError(
+                f"{variable} takes labels, so it is no gamble. Compare it in parentheses, "
+                f"as in ({variable} = {label(variable.space.outcome(0))})"
+            )
+        return self.lifted(variable.space.gamble(list(variable.space)), variable)
+
+    def lifted(self, gamble: Gamble, variable: Variable) -> Gamble:
+        """A gamble on the values of a variable, as one about that variable."""
+        variable.space.require_same(gamble.space, "gamble")
+        if variable.group is not None:
+            about_one: Gamble = variable.group.at(gamble, variable.position)
+            return about_one
+        if not self.is_listed:
+            return on_variables(gamble, [layouts.Variable(variable.name, variable.space)])
         declared = self.declared
-        product = declared if isinstance(declared, ProductSpace) else ProductSpace([declared])
-        lifted = product.lift(gamble, *(variable.position for variable in variables))
-        return self._restricted(type(lifted)(declared, lifted.vector))
+        return self.restricted(
+            declared.lift(gamble, variable.position) if isinstance(declared, ProductSpace) else gamble
+        )
 
-    def _restricted(self, gamble: Any) -> Any:
+    def restricted(self, gamble: Gamble) -> Gamble:
+        """A gamble on all declared outcomes, as one on those that are possible."""
         return gamble if self.kept is None else gamble.pulled_back(self.space, self.kept)
 
-    def _from_entries(self, entries: Any) -> Any:
-        for entry in entries.values() if isinstance(entries, Mapping) else entries:
-            if isinstance(entry, str | Gamble | Variable | Span | list | tuple):
+    def _from_entries(self, entries: list[object] | dict[Outcome, object]) -> Gamble:
+        for entry in entries.values() if isinstance(entries, dict) else entries:
+            if sort_of(entry) is not Sort.NUMBER:
                 raise InputError(f"[..] is a gamble, so it lists numbers, not {describe(entry)}. An event is {{..}}")
         if len(entries) == self.declared.size:
-            return self._restricted(self.declared.gamble(entries))
+            return self.restricted(self.declared.gamble(entries))
         if isinstance(entries, list) and len(entries) != self.space.size:
             error = WrongCount(f"the gamble has {len(entries)} values, but the space has {self.space.size} outcomes")
             error.length = len(entries)
             raise error
         return self.space.gamble(entries)
 
-    def _remembered(self, key: tuple[Any, ...], make: Callable[[], Any]) -> Any:
+    def _remembered(self, key: tuple[object, ...], make: Callable[[], Gamble]) -> Gamble:
         if key not in self._events:
-            if len(self._events) * self.declared.size > 20_000_000:
+            if len(self._events) > self.room:
                 self._events.clear()
             self._events[key] = make()
         return self._events[key]
 
     @cached_property
     def _has_numeric_outcomes(self) -> bool:
-        outcomes = [value for variable in self.variables for value in variable.values] or self.declared
-        return any(map(is_number, outcomes))
+        spaces = [variable.space for variable in self.variables] or [self.declared]
+        return any(is_rational(value) for space in spaces for value in space)

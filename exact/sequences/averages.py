@@ -28,6 +28,9 @@ OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "!=": "=="}
 class Frequencies(Answer, Measure):
     """A running average of outcomes or measures: a ``Measure`` with its proof."""
 
+    sequence: Sequence
+    index: int
+
     def __init__(self, measure: Measure, evidence: Evidence) -> None:
         self.space, self.vector, self.evidence = measure.space, measure.vector, evidence
 

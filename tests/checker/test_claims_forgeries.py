@@ -1,4 +1,4 @@
-"""The checker on claims: each forgery breaks one of its conditions."""
+"""The checker on claims in the first format: each forgery breaks one of its conditions."""
 
 import json
 from pathlib import Path
@@ -8,8 +8,9 @@ import pytest
 from exact import Bounds, check_text, checker, verify
 from exact.core.answers import Evidence
 from exact.language.session import Session
-from tests.certificates import document, faultless, rejected
-from tests.language.support import ABC, checked
+from exact.language.values import term_of
+from tests.certificates import faultless, rejected
+from tests.language.support import ABC
 
 MODEL = ABC + "assume P(a) >= 1/3\n"
 LOOSE = MODEL + "assume lower(a or b) = 1/4\nclaim lower(a) = 1/3"
@@ -17,7 +18,8 @@ LOSING = MODEL + "assume P(b) = 1\nclaim lower(a) = 1/3"
 
 
 def certificate(text):
-    return document(checked(text)[0])
+    """What the first format made of the claim in a text."""
+    return json.loads(Path(__file__).with_name("first_format.json").read_text(encoding="utf-8"))[text]
 
 
 def stated(*steps, answer=True):
@@ -39,14 +41,14 @@ def given(value):
 
 
 def test_the_checker_says_how_it_reads_the_line():
-    verdict = verify(checked(MODEL + "claim lower(a) + upper(b) = 1 and not desirable(-a)")[0].certificate)
+    verdict = verify(json.dumps(certificate(MODEL + "claim lower(a) + upper(b) = 1 and not desirable(-a)")))
     assert "((([1] + [2]) = 1) and not([3])) is true" in verdict.reason
     assert "[2] upper({b}) = 2/3" in verdict.reason
     assert not verdict.uncovered
 
 
 def test_a_step_without_a_proof_is_named():
-    verdict = verify(checked(MODEL + "claim size(a or b) = 2")[0].certificate)
+    verdict = verify(json.dumps(certificate(MODEL + "claim size(a or b) = 2")))
     assert verdict.uncovered == ('that size(a or b) is "2"',)
 
 
@@ -86,6 +88,13 @@ def test_a_forgery(text, path, value, because):
         place = place[key]
     place[last] = value
     assert rejected(forged, because)
+
+
+def test_a_listed_answer_is_compared_with_its_members():
+    forged = certificate(MODEL + "claim vertices = {[1/3, 0, 2/3], [1, 0, 0], [1/3, 2/3, 0]}")
+    assert verify(json.dumps(forged))
+    forged["problem"]["steps"][0]["members"].pop()
+    assert rejected(forged, "do not show")
 
 
 def test_consistency_does_not_void_a_line():
@@ -157,7 +166,7 @@ def test_numbers_that_grow_too_large_are_not_worked_out(steps):
 )
 def test_bounds_decide_only_what_holds_all_through_them(statement, status):
     session = Session(f"claim {statement}", "f", Path())
-    session.scope.declare("x", Bounds(1, 2, Evidence(None, "given")))
+    session.scope.declare("x", term_of(Bounds(1, 2, Evidence(None, "given"))))
     [result] = [step.run() for step in session.steps()]
     assert result.status == status
     assert faultless(result.certificate).reason if status != "undecided" else result.certificate is None

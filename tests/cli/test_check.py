@@ -129,11 +129,12 @@ def test_a_slow_line_that_others_need_ends_the_file(run, line):
 
 
 def test_workers_report_what_one_process_does(run):
-    """The first claim brings the name X, which the second needs. A misspelt line outranks an earlier unknown name."""
+    """The first claim brings the name X, which the second needs. Every line at fault is named."""
     steps = "outcomes h, t\nclaim iid([1/2, 1/2]).lower(X[1] = h) = 1/2\nclaim somewhere(X[2] = h)"
     files = {"f.claims": steps, "g.claims": "claim z = 1\nclaim 1 = 1\nclaim 1 = = 1"}
     status, out, err = run("check f.claims g.claims", files)
-    assert (status, "2 claims: 2 hold" in out, err.startswith("g.claims:3")) == (2, True, True)
+    assert (status, "2 claims: 2 hold. 1 file could not" in out) == (2, True)
+    assert [line[:10] for line in err.splitlines()] == ["g.claims:1", "g.claims:3"]
     assert run("check f.claims g.claims --jobs 2", files) == (status, out, err)
 
 

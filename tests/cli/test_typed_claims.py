@@ -45,7 +45,7 @@ def test_a_mistake_is_named_without_a_line(typed):
 
 def test_the_variables_work_in_python(typed):
     lines = "model.lower(X[2][h], given=X[1][h]), model.upper(X.count(h))\nX[1][h] & X[3][t]"
-    assert typed(lines) == (0, "(1/3, 2)\nEvent {X[1] = h, X[3] = t}\n", "")
+    assert typed(lines) == (0, "(1/3, 2)\nEvent {X[1] = h} and {X[3] = t}\n", "")
 
 
 def test_a_proof_prints_as_a_page_and_steers_no_terminal(typed):

@@ -21,7 +21,7 @@ from time import process_time
 
 from exact import ClaimFileError, LimitError, check_text, verify
 from exact.language.lines import all_lines, read_lines
-from exact.language.words import vocabulary
+from exact.language.signatures import vocabulary
 
 ROOT = Path(__file__).parents[2]
 SECONDS, BYTES = 4, 3 * 2**30
@@ -88,7 +88,9 @@ def mutated(sources, seed):
 
     def word(table):
         used = [node.value for node in nodes if node.kind == "attribute"] if table == "method" else []
-        return random.choice(used if used and random.random() < 0.5 else sorted(vocabulary.names(table)))
+        vocabulary.load_all()
+        known = filter(str.isidentifier, vocabulary.methods if table == "method" else vocabulary.functions)
+        return random.choice(used if used and random.random() < 0.5 else sorted(known))
 
     def expression(old):
         return random.choice(

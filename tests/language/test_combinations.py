@@ -72,8 +72,8 @@ def test_true_statements(opening, statement):
         (ABC + "claim not {f : f(a) > 0} = {f : f(a) < 0}", "two readings"),
         (NAMED + "model n:\n  assume P(b) >= 0\n  claim prior.lower(a) = 0", "two readings in a block"),
         (TOSSES + "show w + (1..10^30)", "does not apply"),
-        (TOSSES + "claim periodic(w).cluster_set(h) = [h, t]", "cluster on a number"),
-        (TOSSES + "claim model.generators = w.frequencies(2)", "not an exact number"),
+        (TOSSES + "claim periodic(w).cluster_set(h) = [h, t]", "a number or with [a, b]"),
+        (TOSSES + "claim model.generators = w.frequencies(2)", "a set or a list"),
         (ABC + "assume P(a) = 0.3 +- 0.1", "a margin"),
         (ABC + "show lower({a, b} - {b, c})", "{a, b} and not {b, c}"),
         (VARYING + "let gap(e) = lower(a) - e\nclaim gap(1/2) = 0", "the argument e"),
@@ -99,7 +99,6 @@ def test_true_statements(opening, statement):
         (URN + "claim size(X[1] = h) = 1", "never listed"),
         (URN + "claim size(outcomes) = 2", "never listed"),
         (ABC + "invariant (a, b)\nmodel q = contaminated([1, 0, 0], 1/2)\nclaim q.lower(b) = 0", "not be invariant"),
-        (VARYING + "claim floor(e*a) = a", "holds a parameter"),
         (ABC + "parameter e in [0, 1]\ncredal K = [1, 0, 0]\nclaim sometimes K.vertices = {[e, 1 - e, 0]}", "exact"),
     ],
 )

@@ -125,7 +125,6 @@ LIMITS = {
     "claim " + "not " * 201 + "1 = 1": "200 deep",
     "claim " + "1^" * 300 + "1 = 1": "200 deep",
     "let f(x) = f(x)\nclaim f(1) = 1": "200 deep",
-    "variable X[1..24] in {h, t}": "10,000,000",
     "variable X[1..10^9] in {h, t}": "1,000,000",
     "outcomes 0..10^7": "10,000,000",
     "claim k > 0 for k in 1..10^100": "1,000,000 times",

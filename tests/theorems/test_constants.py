@@ -15,12 +15,12 @@ def checked(line):
 @pytest.mark.parametrize(
     ("line", "status", "reading"),
     [
-        ("claim v <= 2/3", "holds", "([1] and ((2 * [2]) = 2/3)) is true"),
-        ("refute v < 2/3", "holds", "((2 * [2]) = 2/3)"),
-        ("claim max(m.lower(a) + 1, e) <= e", "refuted", "([1] or not((([2] + 1) = 4/3))) is false"),
-        ("claim m.coherent and e >= 0", "holds", "([1] and [2]) is true"),
-        ("claim (m.upper(a) < 1) or e > 0", "refuted", "([2] < 1)"),
-        ("claim always lower(a) <= m.upper(a)", "holds", "([1] and ([2] = 1)) is true"),
+        ("claim v <= 2/3", "holds", "m.lower(a) = 1/3"),
+        ("refute v < 2/3", "holds", "m.lower(a) = 1/3"),
+        ("claim max(m.lower(a) + 1, e) <= e", "refuted", "m.lower(a) + 1 = 4/3"),
+        ("claim m.coherent and e >= 0", "holds", "m.coherent is true"),
+        ("claim (m.upper(a) < 1) or e > 0", "refuted", "not (m.upper(a) < 1)"),
+        ("claim always lower(a) <= m.upper(a)", "holds", "m.upper(a) = 1"),
     ],
 )
 def test_a_constant_is_tied_to_its_proof(line, status, reading):
@@ -29,5 +29,7 @@ def test_a_constant_is_tied_to_its_proof(line, status, reading):
     assert reading in accepted.reason
 
 
-def test_a_constant_with_no_proof_is_named():
-    assert checked("claim e*max(2*a) <= 2")[1].uncovered == ('that the maximum of a gamble is "2"',)
+def test_a_constant_that_asks_no_question_is_worked_out_by_the_checker():
+    accepted = checked("claim e*max(2*a) <= 2")[1]
+    assert accepted
+    assert "supremum(2*a) = 2" in accepted.reason

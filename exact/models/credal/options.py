@@ -26,7 +26,6 @@ from exact.models.credal.shapes import Minima
 from exact.models.desirability.explanations import paragraphs
 
 Options: TypeAlias = Mapping[Any, GambleLike] | Iterable[GambleLike]
-Choice: TypeAlias = Listing[Any]  # of the names that the user gave
 Read = TypeVar("Read")
 
 _SHOWN = 4
@@ -54,6 +53,10 @@ class Rejection(Tabular):
 
     def _table(self) -> Table:
         return Table(self.reason)
+
+
+class Choice(Listing[Any]):
+    """The names of the chosen options, as the user gave them."""
 
 
 class Decision:
@@ -114,7 +117,7 @@ class Decision:
 
         why_not = {self.names[place]: why for place, why in rejected.items()}
         evidence = Evidence(certify, reason, argument, rejected=why_not, **witnesses)
-        return Listing([self.names[place] for place in kept], evidence, "Chosen options")
+        return Choice([self.names[place] for place in kept], evidence, "Chosen options")
 
 
 class CredalDecision(Decision):

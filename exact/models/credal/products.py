@@ -232,3 +232,29 @@ def enumerated_chain(initial: Local, rows: Sequence[Local], length: int) -> Mode
     for _ in range(length - 1):
         chain = _extended(chain, models * (chain.space.size // len(models)))
     return chain
+
+
+def restriction(gamble: Gamble, space: Space, positions: Sequence[int]) -> Gamble | None:
+    """The gamble on the values of a variable, which at each outcome has the value at one of the ``positions``.
+
+    None if it depends on anything else, or if the variable never takes some value.
+    """
+    sample = {position: index for index, position in enumerate(positions)}
+    if len(sample) < len(space):
+        return None
+    found = gamble.pulled_back(space, map(sample.__getitem__, range(len(space))))
+    return found if found.pulled_back(gamble.space, positions) == gamble else None
+
+
+def marginal_assessments(model: Model, space: Space, positions: Sequence[int]) -> list[Assessment] | None:
+    """The model's assessments as ones about a variable, if they are about nothing else."""
+    if restriction(model.space.everything, space, positions) is None:
+        return None
+    found = []
+    for each in model.assessments:
+        gamble = restriction(each.gamble, space, positions)
+        given = None if each.given is None else restriction(each.given, space, positions)
+        if gamble is None or (given is None and each.given is not None):
+            return None
+        found.append(replace(each, gamble=gamble, given=given))
+    return found

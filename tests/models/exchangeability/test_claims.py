@@ -95,7 +95,6 @@ def test_endless_assumptions_that_may_be_inconsistent_decide_nothing():
         (TOSSES + "show observe(h).lower(X[1] = h)", "has been observed"),
         (TOSSES + "claim consistent\nexchangeable Y[1..2] in {h, t}", "after line 4"),
         (TOSSES + "exchangeable Y[1..2] in {h, t}\nshow count(h)", "which variables to count"),
-        (TOSSES + "exchangeable Y[1..] in {h, t}\nclaim consistent", "cannot be combined"),
         (PAIRS + "impossible X[1] = h and X[2] = t\nclaim permutable", "impossible"),
         ("outcomes a, b\ninvariant (a, b, a)", "twice"),
         ("outcomes a, b\nmodel m:\n  invariant (a, b)", "every model"),

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exact import ExactError, Space, check_text, walley_fine
-from tests.certificates import faultless
 
 HEAD = """outcomes h, t
 data coin = iid([1/3, 2/3])
@@ -55,11 +54,9 @@ def test_a_tie_that_is_not_recognised_is_undecided(statement):
 
 
 @pytest.mark.parametrize(("relation", "status"), [("<", "holds"), (">=", "refuted")])
-def test_the_certificate_proves_the_answer_and_names_the_bound_as_not_covered(relation, status):
+def test_the_certificate_proves_the_answer_and_its_comparison(relation, status):
     claim = checked(f"coin.lower(count(h, X[1..100]) = 100) {relation} exp(-109)")  # 100 log 3 is 109.86
-    verdict = faultless(claim.certificate)
-    assert (claim.status, len(claim.certificate.problem["parts"])) == (status, 1)
-    assert [gap.startswith("that exp(-109) is") for gap in verdict.uncovered] == [True]
+    assert (claim.status, claim.checked, len(claim.certificate.proof["questions"])) == (status, True, 1)
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_an_event_that_is_not_sure_has_a_proof_and_a_counterexample():
     [
         ("X[1] = h", r"Write everywhere\("),
         ("everywhere(heads(2))", "values other than 0 and 1"),
-        ("coins.lower(1 / heads(1)) = 1", "divides by zero"),
+        ("coins.lower(1 / heads(1)) = 1", "division by zero"),
         ("coins.lower(X[1..2] = [h]) = 1", "one side has 2"),
         ("coins.lower(X[1..2] = {h, t}) = 1", "a list of outcomes"),
         ("iid_envelope(segment(p, [1, 0])).lower(h) = 1", "this is a target"),

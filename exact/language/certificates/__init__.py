@@ -1,0 +1,58 @@
+"""The certificate of a claim: its typed term, with a proof for each question in it."""
+
+from __future__ import annotations
+
+from exact.core.answers import Answer, Verdict
+from exact.core.certificates import Certificate
+from exact.errors import InconsistentError
+from exact.language.certificates.nodes import Kind, Listing, Node
+from exact.language.certificates.questions import question
+from exact.language.certificates.translation import Outcomes, Translation, number
+from exact.language.errors import Unfounded
+from exact.language.findings import Finding
+
+_NO_OUTCOMES = {"variables": list[object]()}
+
+
+def certify(keyword: str, comment: str, finding: Finding) -> Certificate:
+    """The certificate of the status of a ``claim`` or ``refute`` line whose statement is true or false."""
+    translation = Translation(finding.world, finding.values)
+    for premise in finding.premises:
+        finding.value(premise)  # it was put together from known parts, and may itself be new
+    statement, *premises = (translation.node(term) for term in (finding.term, *finding.premises))
+    stated = [node for node in (statement, *premises) if node is not None]
+    top = Node(Kind.TRUTH, "provided", stated) if premises else stated[0]
+    listing, outcomes = Listing(top, translation.questions), Outcomes.of(finding.world).written
+    return _certificate(keyword, comment, listing, outcomes, finding.holds == (keyword == "claim"))
+
+
+def certify_failure(comment: str, failure: Exception) -> Certificate | None:
+    """The certificate of a line that fails since its assumptions do not stand. It refutes what they require."""
+    cause = failure.answer if isinstance(failure, Unfounded) else None
+    if isinstance(failure, InconsistentError):
+        cause = failure.verdict
+    if not isinstance(cause, Answer) or cause.evidence.certificate is None:
+        return None
+    if isinstance(cause, Verdict) and isinstance(cause.certificate.answer, bool):
+        cause = Verdict(cause.certificate.answer, cause.evidence)  # it may be refuted by a proof of the opposite
+    required = question(cause, (), {})
+    if isinstance(cause, Verdict) and required.kind is Kind.TRUTH:
+        required = Node(Kind.TRUTH, "not", [required]) if cause else required
+    elif isinstance(failure, Unfounded) and failure.bound is not None and required.kind is not Kind.DATA:
+        required = Node(Kind.TRUTH, "=", [required, number(failure.bound.bound)])
+    else:
+        return None
+    return _certificate("claim", comment, Listing(required, ()), _NO_OUTCOMES, answer=False)
+
+
+def _certificate(keyword: str, comment: str, listing: Listing, outcomes: object, answer: bool) -> Certificate:
+    problem = {
+        "kind": "claims.statement",
+        "keyword": keyword,
+        "comment": comment,
+        "outcomes": outcomes if listing.uses_outcomes else _NO_OUTCOMES,
+        "shared": [block.terms for block in listing.shared],
+        "terms": listing.block.terms,
+    }
+    proof = {"shared": [block.proofs for block in listing.shared], "questions": listing.block.proofs}
+    return Certificate(problem, answer, proof)

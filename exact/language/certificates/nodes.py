@@ -1,0 +1,124 @@
+"""Terms in the checker's vocabulary, and their JSON. ``docs/certificates/claims.md`` specifies each form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TypeVar
+
+from exact.core.certificates import Json
+
+Item = TypeVar("Item")
+
+
+class Kind(Enum):
+    """What the checker takes the value of a term to be."""
+
+    NUMBER = auto()
+    BOUNDS = auto()
+    REAL = auto()  # a number that may be irrational
+    TRUTH = auto()
+    LABEL = auto()
+    VARIABLE = auto()
+    GAMBLE = auto()
+    MEASURE = auto()
+    LIST = auto()
+    SET = auto()
+    TABLE = auto()  # it has no value of its own, and is written only where it is read as a gamble
+    PREVISION = auto()
+    ASSUMPTION = auto()
+    MODEL = auto()
+    DATA = auto()
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Node:
+    """An operator on some ``operands``, or with ``fields`` a term of another form, whose operands go under ``keys``."""
+
+    kind: Kind
+    operator: str
+    operands: Sequence[Node] = ()
+    fields: Mapping[str, object] | None = None
+    keys: Sequence[str] = ()
+    proof: Json | None = None  # of a question
+
+    @property
+    def unnamed(self) -> Node:
+        node = self
+        while node.operator == "name":
+            node = node.operands[0]
+        return node
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A list of terms, and the proofs of its questions."""
+
+    terms: list[object]
+    proofs: list[Json]
+
+
+OMITTED = Node(Kind.TRUTH, "omitted")
+
+
+def literal(kind: Kind, written: str | bool) -> Node:
+    """A number or a truth value, which stands in the place of an operand."""
+    return Node(kind, "literal", fields={"literal": written})
+
+
+def parts_first(roots: Iterable[Item], parts: Callable[[Item], Sequence[Item]]) -> Iterator[Item]:
+    """Each item once, after its parts, with no recursion."""
+    seen: set[int] = set()
+    waiting = [(root, False) for root in roots][::-1]
+    while waiting:
+        item, is_ready = waiting.pop()
+        if is_ready:
+            yield item
+        elif id(item) not in seen:
+            seen.add(id(item))
+            waiting.append((item, True))
+            waiting += [(part, False) for part in reversed(parts(item))]
+
+
+class Listing:
+    """The JSON of a term, and of the ``questions`` that are proved beside it. Terms that are alike are written once."""
+
+    def __init__(self, top: Node, questions: Sequence[Node]) -> None:
+        self.block = Block([], [])
+        self.shared: list[Block] = []
+        self.uses_outcomes = False
+        self._operands: dict[int, object] = {}
+        self._places: dict[object, int] = {}
+        for node in parts_first([top, *questions], lambda node: node.operands):
+            self._operands[id(node)] = self._operand(node)
+        operand = self._operands[id(top)]
+        if top.operator == "literal" or operand != len(self.block.terms) - 1:
+            self.block.terms.append(["provided", operand])  # the last term is the one that counts
+
+    def _operand(self, node: Node) -> object:
+        fields = node.fields or {}
+        if node.operator == "literal":
+            return fields["literal"]
+        self.uses_outcomes |= node.kind in (Kind.GAMBLE, Kind.VARIABLE, Kind.MEASURE, Kind.MODEL)
+        term = self._term(node, [self._operands[id(operand)] for operand in node.operands])
+        is_long = isinstance(fields.get("data"), list | dict)
+        key = id(fields["data"]) if is_long else repr(term)
+        if key not in self._places:
+            self._places[key] = len(self.block.terms)
+            self.block.terms.append(term)
+            if node.proof is not None:
+                self.block.proofs.append(node.proof)
+        return self._places[key]
+
+    def _term(self, node: Node, operands: list[object]) -> object:
+        if node.fields is None:
+            return [node.operator, *operands]
+        term, entries = dict(node.fields), dict(zip(node.keys, operands))
+        if isinstance(block := term.get("shared"), Block):
+            if block not in self.shared:
+                self.shared.append(block)
+            return term | {"shared": self.shared.index(block)}
+        if node.operator in ("ask", "record"):
+            return term | {"with" if node.operator == "ask" else "record": entries}
+        return term | entries

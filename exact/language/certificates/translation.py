@@ -1,0 +1,408 @@
+"""From the typed term of a claim to the terms that the checker evaluates.
+
+Each part is stated in the first of these ways that fits it:
+
+1. By the checker's own operator, if it has one for such operands.
+2. As a question, if its value is an answer with a certificate.
+3. As a value with no proof, which the checker names as not covered.
+4. Not at all, if it is an object of some topic. A question about it then states it by value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from exact.core.answers import Answer
+from exact.core.arithmetic import OPERATORS, is_rational
+from exact.core.certificates import Json
+from exact.core.gambles import Event, Gamble
+from exact.core.measures import Measure
+from exact.core.printing import spelled
+from exact.core.tables import label
+from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term
+from exact.errors import InputError
+from exact.language.certificates.nodes import OMITTED, Block, Kind, Listing, Node, literal, parts_first
+from exact.language.certificates.questions import Argument, question
+from exact.language.evaluation import FAILURES, Evaluator
+from exact.language.rules import operator_of
+from exact.language.values import Members, Variable, holds, is_settled
+from exact.language.world import World
+from exact.models.desirability import Model
+from exact.numbers.rationals import shorten, text
+
+_NUMBERS = {Kind.NUMBER, Kind.BOUNDS, Kind.REAL}
+_POINTWISE = {Kind.NUMBER, Kind.GAMBLE}
+_ITEMS = {Kind.NUMBER, Kind.LABEL, Kind.GAMBLE, Kind.MEASURE, Kind.LIST, Kind.SET}
+_OUTCOMES = {Kind.NUMBER, Kind.LABEL, Kind.GAMBLE, Kind.LIST}
+_NAMED = {*_ITEMS, *_NUMBERS, Kind.MODEL} - {Kind.LABEL}
+_RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+
+
+class Outcomes:
+    """The outcomes of a file as certificates state them, and its models, each of which is written only once."""
+
+    def __init__(self, world: World) -> None:
+        self.models: dict[int, tuple[Term, Block | None]] = {}  # holds each term too, so that its id stays its own
+        ranges = [("", world.listed)] if world.listed else [(each.name, each.space) for each in world.variables]
+        if any(each.group for each in world.variables):
+            ranges = []
+        variables = [{"name": name, "values": list(map(_entry, space))} for name, space in ranges]
+        self.written: Json = {"variables": variables}
+        if variables and world.kept is not None:
+            self.written["possible"] = list(world.kept)
+
+    @classmethod
+    def of(cls, world: World) -> Outcomes:
+        if world not in _OF_WORLDS:
+            _OF_WORLDS[world] = cls(world)
+        return _OF_WORLDS[world]
+
+
+_OF_WORLDS: WeakKeyDictionary[World, Outcomes] = WeakKeyDictionary()
+
+
+def _entry(value: object) -> object:
+    return text(value) if is_rational(value) else {"label": value if isinstance(value, str) else label(value)}
+
+
+def number(value: object) -> Node:
+    assert is_rational(value)
+    return literal(Kind.NUMBER, text(value))
+
+
+def _is_model(term: Term) -> bool:
+    return operator_of(term) in ("natural_extension", "tight")
+
+
+class Translation:
+    """The terms of one statement, or of one model that statements share. ``questions`` are all that were met."""
+
+    def __init__(self, world: World, values: Evaluator, *, shares_models: bool = True) -> None:
+        self._world, self._values, self._shares_models = world, values, shares_models
+        self._outcomes = Outcomes.of(world)
+        self._has_outcomes = bool(self._outcomes.written["variables"])
+        self._nodes: dict[int, Node | None] = {}
+        self._models: dict[int, Node] = {}  # by the id of the JSON that states them
+        self._previsions: dict[int, Term] = {}  # the term of each prevision in an assumption, by the id of its node
+        self.questions: list[Node] = []
+
+    def node(self, root: Term) -> Node | None:
+        for term in parts_first([root], self._needed):
+            if id(term) not in self._nodes:
+                self._nodes[id(term)] = node = self._translated(term)
+                if node is not None and node.kind is Kind.MODEL:
+                    self._note_model(term, node)
+        return self._nodes[id(root)]
+
+    def asked(self, answer: Answer, arguments: Sequence[Argument] = ()) -> Node:
+        self.questions.append(question(answer, arguments, self._models))
+        return self.questions[-1]
+
+    def _needed(self, term: Term) -> Sequence[Term]:
+        """The parts that are stated. Of a loop that fails, only the instance at which it does."""
+        if id(term) in self._nodes or isinstance(term, Binder) or (self._shares_models and _is_model(term)):
+            return ()
+        if term.sort is Sort.TRUTH and not self._values.is_known(term):
+            return ()
+        if isinstance(term, Apply) and term.operator == "all" and self._value(term) is False:
+            return [next(part for part in term.parts if holds(self._value(part)) is False)]
+        return term.parts
+
+    def _value(self, term: Term) -> object:
+        try:
+            return self._values.value(term)
+        except FAILURES:
+            return None
+
+    def _translated(self, term: Term) -> Node | None:
+        if isinstance(term, Constant):
+            return self._by_value(term.value)
+        if term.sort is Sort.TRUTH and not self._values.is_known(term):
+            return OMITTED
+        if self._shares_models and _is_model(term):
+            return self._shared(term)
+        if isinstance(term, Named):
+            return _named(term.name, self._nodes[id(term.term)])
+        if term.sort is Sort.VARIABLE:
+            return self._by_value(self._value(term))
+        if isinstance(term, Symbol):
+            is_outcome = term.role is Role.OUTCOME and self._has_outcomes
+            return _outcome(self._world.declared.index(term.name)) if is_outcome else None
+        if isinstance(term, Apply):
+            parts = self._needed(term)
+            operands = [node for part in parts if (node := self._nodes[id(part)]) is not None]
+            if len(operands) == len(parts) and (node := self._applied(term, operands)):
+                return node
+        return self._answered(term) or self._unproved(term)
+
+    # Values
+
+    def _by_value(self, value: object) -> Node | None:
+        if isinstance(value, Answer) and value.evidence.certificate is not None:
+            asked = self.asked(value)
+            return asked if asked.kind is not Kind.DATA else self._by_value(_plain(value))
+        if is_rational(value):
+            return number(value)
+        if value is not None and is_settled(value):
+            return OMITTED if (truth := holds(value)) is None else literal(Kind.TRUTH, truth)
+        if isinstance(value, str):
+            return Node(Kind.LABEL, "label", fields={"label": value})
+        if isinstance(value, Variable) and value.group is None and self._has_outcomes:
+            return Node(Kind.VARIABLE, "variable", fields={"variable": value.position})
+        if isinstance(value, Gamble | Measure):
+            return self._table(value)
+        if isinstance(value, list | tuple):
+            items = [node for item in value if (node := self._by_value(item)) and node.kind in _ITEMS]
+            kind, operator = (Kind.SET, "set") if isinstance(value, Members) else (Kind.LIST, "list")
+            return Node(kind, operator, items) if len(items) == len(value) else None
+        return None
+
+    def _table(self, value: Gamble | Measure) -> Node | None:
+        is_plain = type(value) in (Gamble, Event, Measure) and self._has_outcomes and self._world.is_listed
+        if not is_plain or value.space != self._world.space or not value.vector.is_rational:
+            return None
+        if isinstance(value, Event):
+            positions = self._world.kept or range(self._world.size)
+            return Node(Kind.GAMBLE, "event", [_outcome(positions[place]) for place in value.vector.support()])
+        listed = Node(Kind.LIST, "list", [literal(Kind.NUMBER, each) for each in value.to_json()])
+        if isinstance(value, Measure):
+            return Node(Kind.MEASURE, "measure", [listed])
+        return Node(Kind.GAMBLE, "gamble", [listed])
+
+    def _answered(self, term: Term) -> Node | None:
+        answer = self._value(term) if term.sort not in (Sort.GAMBLE, Sort.EVENT) else None
+        if not isinstance(answer, Answer) or answer.evidence.certificate is None:
+            return None
+        node = self.asked(answer, [] if isinstance(term, Binder) else self._arguments(term.parts))
+        return None if node.kind is Kind.DATA else node
+
+    def _arguments(self, parts: Sequence[Term]) -> list[Argument]:
+        """Each part that has a term. The members of a set, such as options, count one by one too."""
+        arguments = []
+        for part in parts:
+            members = part.bare.parts if operator_of(part) in ("set", "list", "each", "table") else ()
+            for each in (part, *(member for member in members if member.sort is not Sort.NUMBER)):
+                if node := self._nodes.get(id(each)):
+                    value = self._value(each) if node.kind in (Kind.NUMBER, Kind.MEASURE) else None
+                    arguments.append(Argument(node, value, partial(self._read_as_gamble, each, node)))
+        return arguments
+
+    def _read_as_gamble(self, term: Term, node: Node) -> tuple[Node, Gamble] | None:
+        if node.kind is Kind.NUMBER or not self._has_outcomes or (gamble := self._gamble(node)) is None:
+            return None
+        try:
+            return gamble, self._world.gamble(self._value(term))
+        except InputError:  # it is no gamble
+            return None
+
+    def _unproved(self, term: Term, unless: Node | None = None) -> Node | None:
+        value = self._value(term)
+        if isinstance(value, Answer):  # its certificate does not state this value
+            value = _plain(value)
+        node = self._by_value(value)
+        if term.sort is Sort.TRUTH and (node is None or node is OMITTED):
+            return OMITTED
+        if node is None or _only_asks(node):
+            return node
+        comment = shorten(self._values.source(term).text or spelled(term), 200)
+        operands = {"unproved": node} | ({"unless": unless} if unless else {})
+        return Node(node.kind, "unproved", list(operands.values()), {"comment": comment}, list(operands))
+
+    # Operators
+
+    def _applied(self, term: Apply, operands: list[Node]) -> Node | None:
+        operator, kinds = term.operator, {operand.kind for operand in operands}
+        if Kind.PREVISION in kinds or Kind.ASSUMPTION in kinds or operator in ("p", "natural_extension", "tight"):
+            return self._assumed(term, operands)
+        if operator in ("lower", "upper", "desirable") and kinds == {Kind.GAMBLE}:
+            return self._assumed(term, operands)
+        if term.keys:
+            return None
+        if term.sort in (Sort.GAMBLE, Sort.EVENT):
+            return self._pointwise(operator, operands) if self._has_outcomes else None
+        if operator in (*OPERATORS, "sqrt", "exp", "log", "<root>") and kinds <= _NUMBERS:
+            return self._arithmetic(term, operands)
+        if operator in _RELATIONS and kinds <= _NUMBERS:
+            compared = Node(Kind.TRUTH, operator, operands)
+            return self._unproved(term, unless=compared) if Kind.REAL in kinds else compared
+        if operator in ("and", "or", "not", "implies", "all") and kinds <= {Kind.TRUTH}:
+            omitted = [OMITTED] if len(operands) < len(term.parts) else []
+            return Node(Kind.TRUTH, "and" if operator == "all" else operator, operands + omitted)
+        if operator in ("list", "each", "tuple", "set") and kinds <= _ITEMS:
+            return Node(Kind.SET, "set", operands) if operator == "set" else Node(Kind.LIST, "list", operands)
+        if operator == "table" and kinds <= _OUTCOMES:
+            return Node(Kind.TABLE, "table", operands)
+        return self._word(term, operands)
+
+    def _arithmetic(self, term: Apply, operands: list[Node]) -> Node | None:
+        operator, kinds = term.operator.replace("<root>", "^"), {operand.kind for operand in operands}
+        is_root = operator == "^" and getattr(self._value(term.parts[1]), "denominator", None) != 1
+        if operator in OPERATORS and not is_root and Kind.REAL not in kinds:
+            return Node(Kind.BOUNDS if Kind.BOUNDS in kinds else Kind.NUMBER, operator, operands)
+        if Kind.BOUNDS in kinds or operator in ("factorial", "binomial"):
+            return None
+        is_exact = operator in ("floor", "ceil") or (kinds == {Kind.NUMBER} and is_rational(self._value(term)))
+        return Node(Kind.NUMBER if is_exact else Kind.REAL, operator, operands)
+
+    def _pointwise(self, operator: str, operands: list[Node]) -> Node | None:
+        kinds = {operand.kind for operand in operands}
+        if operator in (*OPERATORS, *_RELATIONS, "and", "or", "not") and Kind.GAMBLE in kinds and kinds <= _POINTWISE:
+            return Node(Kind.GAMBLE, operator, operands)
+        if operator in _RELATIONS and Kind.VARIABLE in kinds and kinds <= {Kind.VARIABLE, Kind.NUMBER, Kind.LABEL}:
+            return Node(Kind.GAMBLE, operator, operands)
+        if operator == "outcome":
+            return Node(Kind.GAMBLE, "variable", fields={"variable": 0})
+        return self._gamble(*operands) if operator in ("gamble", "event", "constant") else None
+
+    def _gamble(self, node: Node) -> Node | None:
+        """A term read as a gamble, in whichever way it is spelled."""
+        inner = node.unnamed
+        if node.kind is Kind.GAMBLE:
+            return node
+        if node.kind in (Kind.NUMBER, Kind.LIST, Kind.VARIABLE):
+            return Node(Kind.GAMBLE, "constant" if node.kind is Kind.NUMBER else "gamble", [node])
+        if node.kind is Kind.LABEL:
+            return Node(Kind.GAMBLE, "event", [node])
+        if inner.operator == "table" and len(inner.operands) >= 2 * len(self._world.space):
+            return Node(Kind.GAMBLE, "table", inner.operands)
+        if inner.operator == "set" and {member.kind for member in inner.operands} <= _OUTCOMES:
+            return Node(Kind.GAMBLE, "event", inner.operands)
+        return None
+
+    def _word(self, term: Apply, operands: list[Node]) -> Node | None:
+        collections = (Kind.LIST, Kind.SET)
+        match term.operator, *(operand.kind for operand in operands):
+            case ("everywhere", Kind.GAMBLE):
+                return Node(Kind.TRUTH, "everywhere", operands)
+            case ("infimum" | "supremum", Kind.GAMBLE) | ("size", Kind.LIST | Kind.SET):
+                return Node(Kind.NUMBER, term.operator, operands)
+            case ("size", Kind.GAMBLE):
+                return Node(Kind.NUMBER, "count_outcomes", operands)
+            case ("=", Kind.LABEL, Kind.LABEL) | ("=", Kind.MEASURE, Kind.MEASURE):
+                return Node(Kind.TRUTH, "equal", operands)
+            case ("same_members", found, Kind.SET) if found in collections:
+                return Node(Kind.TRUTH, "equal", operands)
+            case ("()", Kind.GAMBLE, outcome) if outcome in _OUTCOMES:
+                return Node(Kind.NUMBER, "at", operands)
+            case ("in", outcome, Kind.GAMBLE) if outcome in _OUTCOMES:
+                return Node(Kind.TRUTH, "=", [Node(Kind.NUMBER, "at", operands[::-1]), number(1)])
+            case ("[]", Kind.LIST, Kind.NUMBER):
+                return self._item(term, operands)
+            case ("as_measure" | "<measure>", Kind.MEASURE):
+                return operands[0]
+            case ("as_measure" | "<measure>", Kind.LIST | Kind.TABLE) if self._is_on_the_outcomes(term):
+                masses = operands[0] if operands[0].kind is Kind.LIST else self._gamble(operands[0])
+                return masses and Node(Kind.MEASURE, "measure", [masses])
+            case ("()", Kind.MEASURE, _) if self._is_gamble(term.parts[1]):
+                gamble = self._gamble(operands[1])
+                return gamble and Node(Kind.NUMBER, "expectation", [operands[0], gamble])
+            case ("given", Kind.MODEL, _) if event := self._gamble(operands[1]):
+                return Node(Kind.MODEL, "given", [operands[0], event])
+        return None
+
+    def _is_gamble(self, term: Term) -> bool:
+        return term.sort in (Sort.GAMBLE, Sort.EVENT, Sort.LIST, Sort.SET, Sort.TABLE, Sort.LABEL)
+
+    def _is_on_the_outcomes(self, term: Term) -> bool:
+        value = self._value(term)
+        return isinstance(value, Measure) and self._table(value) is not None
+
+    def _item(self, term: Apply, operands: list[Node]) -> Node | None:
+        """The checker holds a measure or a gamble in an answer as the list of its numbers."""
+        found = self._by_value(_plain(self._value(term)))
+        if found is None or found.kind is Kind.SET:
+            return None
+        if found.kind in (Kind.GAMBLE, Kind.MEASURE):
+            reading = "measure" if found.kind is Kind.MEASURE else "gamble"
+            return Node(found.kind, reading, [Node(Kind.LIST, "item", operands)])
+        return Node(found.kind, "item", operands)
+
+    # Models
+
+    def _assumed(self, term: Apply, operands: list[Node]) -> Node | None:
+        operator, kinds = term.operator, {operand.kind for operand in operands}
+        if operator in ("p", "lower", "upper") and kinds == {Kind.GAMBLE}:
+            node = Node(Kind.PREVISION, "P" if operator == "p" else operator, operands)
+            self._previsions[id(node)] = term
+            return node
+        if operator == "desirable" and kinds == {Kind.GAMBLE}:
+            return Node(Kind.ASSUMPTION, operator, operands)
+        if operator in ("+", "-", "*", "/", "neg") and kinds <= {Kind.PREVISION, Kind.NUMBER}:
+            return Node(Kind.PREVISION, operator, operands)
+        if operator in ("=", "<=", ">=") and kinds <= {Kind.PREVISION, Kind.NUMBER}:
+            return Node(Kind.ASSUMPTION, operator, operands)
+        if operator in ("and", "list", "each", "tuple") and kinds == {Kind.ASSUMPTION}:
+            return Node(Kind.ASSUMPTION, "and", operands)
+        if operator == "natural_extension" and kinds <= {Kind.ASSUMPTION}:
+            is_plain = type(self._value(term)) is Model and self._has_outcomes
+            return Node(Kind.MODEL, operator, operands) if is_plain else None
+        return self._tight(term, operands[0]) if operator == "tight" else None
+
+    def _tight(self, term: Apply, node: Node) -> Node:
+        """The model, provided that each bound that is written ``lower(f) = c`` is its lower prevision of ``f``."""
+        model, parts = self._value(term), parts_first([node], _within_assumptions)
+        assert isinstance(model, Model)
+        equations = [part for part in parts if part.kind is Kind.ASSUMPTION and part.operator == "="]
+        named = Node(Kind.MODEL, "name", [node], {"name": "assessed"}, ["is"])
+        self._note_model(term, named)
+        return Node(Kind.MODEL, "provided", [named, *filter(None, (self._attained(model, x) for x in equations))])
+
+    def _attained(self, model: Model, equation: Node) -> Node | None:
+        """The equation with the model's answer in the place of its ``lower`` or ``upper``, if it has one."""
+        answered: dict[int, Node] = {}
+        for node in parts_first([equation], _within_assumptions):
+            if node.kind is Kind.PREVISION and node.operator in ("lower", "upper"):
+                ask: Callable[..., Answer] = model.lower if node.operator == "lower" else model.upper
+                parts = self._previsions[id(node)].parts
+                answered[id(node)] = self.asked(ask(*map(self._value, parts)), self._arguments(parts))
+            elif any(id(operand) in answered for operand in node.operands):
+                answered[id(node)] = replace(node, operands=[answered.get(id(x), x) for x in node.operands])
+        return answered.get(id(equation))
+
+    def _shared(self, term: Term) -> Node | None:
+        bare, models = term.bare, self._outcomes.models
+        if id(bare) not in models:
+            inner = Translation(self._world, self._values, shares_models=False)
+            node = inner.node(bare)
+            models[id(bare)] = bare, None if node is None else Listing(node, inner.questions).block
+        if (block := models[id(bare)][1]) is None:
+            return None
+        name = term.name if isinstance(term, Named) else "model"
+        return Node(Kind.MODEL, "shared", fields={"name": name, "shared": block})
+
+    def _note_model(self, term: Term, node: Node) -> None:
+        if isinstance(model := self._value(term), Model):
+            self._models[id(model.subject.statement)] = node
+
+
+def _within_assumptions(node: Node) -> Sequence[Node]:
+    """The parts that are assumptions or previsions."""
+    return [operand for operand in node.operands if operand.kind in (Kind.PREVISION, Kind.ASSUMPTION)]
+
+
+def _only_asks(node: Node) -> bool:
+    """Whether a term is a question, or a list of them."""
+    items = node.operands if node.operator == "list" else [node]
+    return bool(items) and all(item.operator == "ask" for item in items)
+
+
+def _plain(value: object) -> object:
+    """A value without the certificate that it may carry."""
+    if not isinstance(value, Answer):
+        return value
+    if is_settled(value):
+        return holds(value)
+    return value + 0 if is_rational(value) else list(value) if isinstance(value, tuple) else None
+
+
+def _outcome(position: int) -> Node:
+    return Node(Kind.GAMBLE, "outcome", fields={"outcome": position})
+
+
+def _named(name: str, node: Node | None) -> Node | None:
+    if node is None or node.kind not in _NAMED:
+        return node
+    return Node(node.kind, "name", [node], {"name": name}, ["is"])

@@ -1,1 +1,0 @@
-"""Words for credal sets, tables and decisions."""

@@ -1,1 +1,0 @@
-"""Words for data models and estimators."""

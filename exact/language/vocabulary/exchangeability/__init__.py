@@ -1,1 +1,0 @@
-"""Words for exchangeability and other symmetries."""

@@ -1,1 +1,0 @@
-"""Words for sequences and their averages."""

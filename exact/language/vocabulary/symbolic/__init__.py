@@ -1,1 +1,0 @@
-"""Words for parameters, and for claims about every model."""

@@ -1,0 +1,136 @@
+"""``assume``, and the previsions that it bounds and compares."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import reduce
+from typing import TYPE_CHECKING, Annotated, cast
+
+from exact.core.gambles import Event, Gamble
+from exact.core.terms import Named, Sort
+from exact.errors import InputError, UndecidedError
+from exact.language import loops
+from exact.language.file import File
+from exact.language.lines import Line
+from exact.language.operations import as_assumed
+from exact.language.scope import Scope
+from exact.language.signatures import vocabulary as words
+from exact.language.values import declare, describe, sort_of
+from exact.models.desirability.assessments import Assessment, Assessments, desirable
+from exact.models.desirability.assumptions import Assumed, Combination, Prevision, related
+
+if TYPE_CHECKING:
+    from exact.models.desirability.assumptions import Scalar
+
+declare(Combination, Sort.NUMBER, "a prevision")
+declare(Assumed, Sort.TRUTH, "an assumption")
+declare(Assessment, Sort.TRUTH, "an assumption")
+
+
+def _any_gamble(file: File, value: object) -> object:
+    return value if sort_of(value) is Sort.GAMBLE and not isinstance(value, Gamble) else file.world.gamble(value)
+
+
+AnyGamble = Annotated[Gamble, _any_gamble]  # an arbitrary one too
+Condition = Annotated[Event, lambda file, value: file.world.condition(value)]
+
+
+@words.statement("assume")
+def _assume(scope: Scope, line: Line) -> None:
+    assumptions, assuming = scope.assumptions, scope.inner({})
+    if assumptions.asked_on:
+        raise InputError(
+            f"this assumption comes after line {assumptions.asked_on}, which asks about the same model, so it could "
+            "apply to that line or not. Move it up, or put it in a 'model NAME:' block"
+        )
+    if not line.entries:
+        raise InputError("write an assumption as 'assume P(f) >= c' or 'assume desirable(f)'")
+    assuming.assuming = True
+    for place, entry in enumerate(line.entries, 1):
+        turns = list(loops.unrolled(assuming, entry))
+        loops.require_turns(scope, len(turns), "nothing would be assumed")
+        for inner, node in turns:
+            term = inner.term(node)
+            if assumptions.asked_on:
+                raise InputError("an assumption cannot ask about the model that it is part of")
+            where = list(filter(None, (line.label, f"item {place}" * (len(line.entries) > 1), inner.where)))
+            _add(scope, Named(f"line {line.number}" + (f" ({', '.join(where)})" if where else ""), term), node.text)
+    assumptions.lines[line.number] = None
+
+
+def _add(scope: Scope, term: Named, text: str) -> None:
+    assumptions = scope.assumptions
+    try:
+        found = as_assumed(scope.value(term), text)
+    except UndecidedError:  # so is each claim that needs the model
+        found = Assumed(())
+    if found.constraints and not scope.file.only_always:
+        raise InputError(
+            "this is no assessment: natural extension has no way to keep a lower prevision low or an upper one "
+            "high. It is allowed only where every claim is an 'always' claim. Write upper(f) <= c or lower(f) >= c"
+        )
+    assumptions.terms.append(term)
+    assumptions.has_tight |= bool(found.tight)
+    if found.constraints:
+        assumptions.constraint = assumptions.constraint or term.name
+
+
+@words.function("p lower upper")
+def _prevision(word: str, gamble: AnyGamble, *, given: Condition | None = None) -> Combination:
+    return Combination((Prevision(1, "P" if word == "p" else word, gamble, given),))
+
+
+@words.function("desirable")
+def _desirable(gamble: AnyGamble) -> Assumed:
+    return Assumed((desirable(gamble),))
+
+
+@words.operator("and", Assumed, Assessment, Assessments)
+def _all(*parts: object) -> Assumed:
+    return Assumed.joined(map(as_assumed, parts))
+
+
+@words.operator("or not implies", Assumed, Assessment, Assessments)
+def _neither(word: str, *parts: object) -> Assumed:
+    raise InputError(f"assumptions can be joined by 'and' only, not by '{word}'")
+
+
+def _combination(file: File, value: object) -> Combination:
+    if isinstance(value, Combination):
+        return value
+    if sort_of(value) is Sort.NUMBER:
+        return Combination((), cast("Scalar", value))
+    advice = ". For an interval, write P(f) in [a, b]" * (type(value) is list)
+    raise InputError(f"a prevision goes with a number or another prevision, not with {describe(value)}{advice}")
+
+
+Side = Annotated[Combination, _combination]
+
+
+@words.operator("+ - * / neg", Combination)
+def _linear(word: str, first: Side, *others: Side) -> Combination:
+    if word in "+*":
+        return reduce(Combination.plus if word == "+" else Combination.times, others, first)
+    if word == "/":
+        if isinstance(divisor := others[0].as_number(), int | Fraction) and not divisor:
+            raise InputError("division by zero")
+        return first.scaled(Fraction(1) / divisor)
+    return first.plus(others[0].scaled(-1)) if others else first.scaled(-1)
+
+
+@words.operator("^ abs floor ceil min max", Combination)
+def _not_linear(word: str, *operands: object) -> Combination:
+    raise InputError(f"'{word}' of a prevision is not linear, so it cannot be assessed")
+
+
+@words.operator("< > !=", Combination)
+def _strict(word: str, left: object, right: object) -> Assumed:
+    raise InputError(
+        f"'{word}' on a prevision is no assessment. Write >= or <=, or desirable(f - c) to accept that very bet. "
+        "To condition as if P(B) > 0, ask for the regular extension, regular_lower(f | B)"
+    )
+
+
+@words.operator("= <= >=", Combination)
+def _relation(word: str, left: Side, right: Side) -> Assumed:
+    return related(left, word, right)

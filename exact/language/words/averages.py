@@ -1,0 +1,154 @@
+"""Questions about the running averages of a sequence, and about their limits."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Annotated
+
+from exact import sequences
+from exact.core.answers import Listing, Value, Verdict
+from exact.core.gambles import Gamble
+from exact.core.measures import Measure
+from exact.core.terms import TRUE, Apply, Sort, Term
+from exact.errors import InputError
+from exact.language import rules
+from exact.language.file import File
+from exact.language.scope import Scope
+from exact.language.signatures import Ends
+from exact.language.signatures import vocabulary as words
+from exact.language.values import Span
+from exact.language.words.sequences import ABOUT, AsSequence, sequence
+from exact.language.words.targets import AsTarget, ClusterSet, target
+from exact.sequences import InfiniteSequence, Sequence
+from exact.sequences.averages import Frequencies, length
+
+
+def _asked(file: File, value: object) -> Sequence:
+    """A sequence of which a question is asked, so that the verdict says what it is about."""
+    file.about(ABOUT)
+    return sequence(file, value)
+
+
+def _endless(file: File, value: object) -> InfiniteSequence:
+    if not isinstance(source := _asked(file, value), InfiniteSequence):
+        raise InputError("a finite sequence has no limit. Ask for its lowest and highest averages, or use periodic")
+    return source
+
+
+Asked = Annotated[Sequence, _asked]
+Endless = Annotated[InfiniteSequence, _endless]
+
+
+def _range(span: Span | None, start: int | None) -> tuple[int, int | None]:
+    """``a..b``, or ``from: a`` for a range that runs to the end."""
+    if span is not None and start is not None:
+        raise InputError("'from:' does not apply here. A range is written 10..99, or from: 10")
+    return (1 if start is None else start, None) if span is None else (span.first, span.last)
+
+
+@words.method("length", Sequence)
+def _length(source: Asked) -> Value:
+    return length(source)
+
+
+@words.method("average", Sequence)
+def _average(source: Asked, gamble: Gamble, index: int | None = None) -> Value:
+    return source.average(gamble, index)
+
+
+@words.method("frequencies", Sequence)
+def _frequencies(source: Asked, index: int | None = None) -> Frequencies:
+    return source.frequencies(index)
+
+
+@words.operator("=", Frequencies)
+def _same_frequencies(file: File, left: object, right: object) -> Verdict:
+    found, claimed = (left, right) if isinstance(left, Frequencies) else (right, left)
+    assert isinstance(found, Frequencies)
+    return found.sequence.stays_within(0, file.world.measure(claimed), found.index, found.index)
+
+
+@words.method("lowest highest", Sequence)
+def _extreme(word: str, source: Asked, gamble: Gamble, span: Span | None = None, *, from_: int | None = None) -> Value:
+    return (source.lowest_average if word == "lowest" else source.highest_average)(gamble, *_range(span, from_))
+
+
+@words.method("stays first", Sequence)
+def _bounded(
+    word: str,
+    source: Asked,
+    gamble: Gamble,
+    span: Span | None = None,
+    *,
+    below: Fraction | None = None,
+    at_most: Fraction | None = None,
+    at_least: Fraction | None = None,
+    above: Fraction | None = None,
+    from_: int | None = None,
+) -> Verdict | Value:
+    bounds = ("<", below), ("<=", at_most), (">=", at_least), (">", above)
+    given = [(sign, bound) for sign, bound in bounds if bound is not None]
+    if len(given) != 1:
+        raise InputError(f"'{word}' takes one of below:, at_most:, at_least: and above:, as in {word}(h, above: 1/2)")
+    ask = source.stays if word == "stays" else source.first_crossing
+    if (found := ask(gamble, *given[0], *_range(span, from_))) is None:
+        raise InputError("no average in this range crosses the bound. To claim that, write it with 'stays'")
+    return found
+
+
+@words.function("<stays>")
+def _at_every_index(source: Asked, gamble: Gamble, sign: str, bound: Fraction, span: Span) -> Verdict:
+    return source.stays(gamble, "==" if sign == "=" else sign, bound, span.first, span.last)
+
+
+@words.method("stays_within comes_within", Sequence)
+def _near(
+    word: str,
+    source: Asked,
+    radius: Fraction,
+    goal: AsTarget,
+    span: Span | None = None,
+    *,
+    from_: int | None = None,
+    budget: int | None = None,
+) -> Verdict:
+    ask = source.stays_within if word == "stays_within" else source.comes_within
+    return ask(radius, goal, *_range(span, from_), **({} if budget is None else {"budget": budget}))
+
+
+@words.method("liminf limsup", Sequence)
+def _limit(word: str, source: Endless, gamble: Gamble) -> Value:
+    return source.liminf(gamble) if word == "liminf" else source.limsup(gamble)
+
+
+@words.method("corners", Sequence)
+def _corners(source: Endless) -> Listing[Measure]:
+    return source.cluster_set()
+
+
+@words.method("cluster_set", Sequence)
+def cluster_set(scope: Scope, source: Term, gamble: Term | None = None) -> Term:
+    """Of the frequencies, or the interval of the averages of one gamble."""
+    if gamble is None:
+        return rules.call(scope, "<cluster_set>", source)
+    ends = (rules.ask(scope, end, source, gamble, text=f"the {end}") for end in ("liminf", "limsup"))
+    return Apply("interval", [*ends, TRUE, TRUE], Sort.INTERVAL)
+
+
+@words.function("<cluster_set>")
+def _of_frequencies(source: Endless) -> ClusterSet:
+    return ClusterSet(source, source.cluster_set())
+
+
+@words.operator("=", ClusterSet)
+def _same_cluster(file: File, left: object, right: object) -> Verdict:
+    found, claimed = (left, right) if isinstance(left, ClusterSet) else (right, left)
+    assert isinstance(found, ClusterSet)
+    return found.source.clusters_on(target(file, claimed))
+
+
+@words.function("capital")
+def _capital(
+    measures: Asked, gamble: Gamble, prices: Ends, index: int | None = None, *, outcomes: AsSequence | None = None
+) -> Value:
+    return sequences.skeptic_capital(measures, gamble, *prices, index, outcomes=outcomes)

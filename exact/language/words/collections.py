@@ -1,0 +1,176 @@
+"""Lists, sets and listings, and statements about all or some of their members."""
+
+from __future__ import annotations
+
+from itertools import combinations, permutations
+from math import comb, perm
+
+from exact.core.answers import Listing
+from exact.core.arithmetic import is_rational
+from exact.core.gambles import Gamble
+from exact.core.measures import Measure
+from exact.core.spaces import Outcome
+from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, number
+from exact.errors import InputError
+from exact.language import comparisons, loops, resolution, rules
+from exact.language.operations import hashable
+from exact.language.rules import as_event, negation, operate
+from exact.language.scope import Scope
+from exact.language.signatures import vocabulary as words
+from exact.language.syntax import Node
+from exact.language.values import Variable, describe, sort_of, term_of
+from exact.language.words.numbers import one_reading
+from exact.language.world import World
+from exact.numbers.rationals import shorten
+
+
+def _listed(scope: Scope, word: str, event: Term | None) -> list[Outcome]:
+    """The outcomes, or those of an event."""
+    world, file = scope.world, scope.file
+    if file.arbitrary == {"gambles"}:
+        raise InputError(f"'{word}' has two readings here, since 'gambles' is about any space. Declare 'events A, B'")
+    world.require_listed(word)
+    file.use_outcomes()
+    file.trail.needs_outcomes = True
+    scope.repeated(world.space.size)
+    return list(world.space if event is None else world.space.event(world.event(scope.value(event))).outcomes)
+
+
+@words.function("outcomes")
+def _outcomes(scope: Scope, of: Term | None = None) -> Term:
+    """All outcomes, those of an event, or the values of a variable. A named outcome comes as its event."""
+    if of is not None and isinstance(variable := scope.value(of), Variable):
+        return Apply("set", map(term_of, variable.space), Sort.SET)
+    are_named = scope.world.listed is not None
+    found = _listed(scope, "outcomes", of)
+    terms = (Symbol(x, Sort.EVENT, Role.OUTCOME) if are_named and isinstance(x, str) else term_of(x) for x in found)
+    return Apply("set", terms, Sort.SET)
+
+
+@words.function("outcome")
+def _outcome(world: World) -> Gamble:
+    """The gamble that pays the outcome itself, where the outcomes are numbers."""
+    if not all(map(is_rational, world.space)):
+        raise InputError("'outcome' is a gamble only where the outcomes are numbers. Did you mean 'outcomes'?")
+    return world.space.gamble(list(world.space))
+
+
+@words.function("everything")
+def _everything(scope: Scope) -> Term:
+    return as_event(scope, Apply("constant", [number(1)], Sort.GAMBLE))
+
+
+@words.function("subsets")
+def _subsets(scope: Scope, of: Term | None = None) -> Term:
+    """Every event, or every one inside an event, the smallest first."""
+    outcomes = _listed(scope, "subsets", of)
+    scope.repeated(2 ** min(len(outcomes), 64))
+    parts = (part for size in range(len(outcomes) + 1) for part in combinations(outcomes, size))
+    return Apply("each", (Constant(scope.world.space.event(part), Sort.EVENT) for part in parts), Sort.LIST)
+
+
+@words.function("combinations")
+def _combinations(scope: Scope, collection: Term, size: Term) -> Term:
+    found = comparisons.members(scope, collection)
+    chosen = min(max(scope.whole(size), 0), len(found) + 1)
+    scope.repeated(comb(len(found), min(chosen, len(found) - chosen, 30)) if chosen <= len(found) else 0)
+    return Apply("each", (Apply("each", each, Sort.TUPLE) for each in combinations(found, chosen)), Sort.LIST)
+
+
+@words.function("permutations")
+def _permutations(scope: Scope, collection: Term) -> Term:
+    found = comparisons.members(scope, collection)
+    scope.repeated(perm(min(len(found), 20)))
+    return Apply("each", (Apply("each", each, Sort.TUPLE) for each in permutations(found)), Sort.LIST)
+
+
+@words.function("size")
+def _size(scope: Scope, text: str, *entries: Node) -> Term:
+    if len(terms := one_reading(scope, entries)) != 1:
+        raise InputError("'size' takes one list, set, range or event")
+    [collection] = terms
+    if collection.sort is Sort.SET or rules.operator_of(collection) in ("list", "each", "tuple", "indexed"):
+        return number(len(comparisons.members(scope, collection)))
+    return rules.quoted(scope, Apply("size", [collection], Sort.NUMBER), text)
+
+
+@words.function("all any")
+def _quantified(scope: Scope, word: str, *entries: Node) -> Term:
+    terms = [term for entry in entries for term in resolution.spliced(scope, entry, may_repeat=True)]
+    loops.require_turns(scope, len(terms), "this says nothing")
+    if len(terms) == 1 and terms[0].sort is Sort.LIST:
+        terms = list(rules.items(scope, terms[0]))
+    return operate(scope, "and" if word == "all" else "or", *terms)
+
+
+@words.function("everywhere")
+def _everywhere(scope: Scope, event: Node) -> Term:
+    return rules.everywhere(scope, scope.term(event), event.text)
+
+
+@words.function("somewhere")
+def _somewhere(scope: Scope, event: Node) -> Term:
+    return negation(rules.everywhere(scope, negation(as_event(scope, scope.term(event))), f"not ({event.text})"))
+
+
+@words.function("cases")
+def _cases(scope: Scope, condition: Node, yes: Node, no: Node) -> Term:
+    """Only the branch that applies is resolved. With an event as the condition, both are gambles."""
+    test = scope.term(condition)
+    if test.sort in (Sort.GAMBLE, Sort.EVENT, Sort.SET):
+        event = as_event(scope, test)
+        branches = (operate(scope, "*", on, scope.term(node)) for on, node in ((event, yes), (negation(event), no)))
+        return operate(scope, "+", *branches)
+    if test.sort is Sort.TRUTH and (pointwise := rules.pointwise_reading(scope, test)) is not None:
+        agreed = pointwise if scope.decided(test, condition.text) else negation(pointwise)
+        if not scope.decided(rules.everywhere(scope, agreed)):
+            raise InputError(
+                f"'{shorten(condition.text)}' has two readings, since these lists are also gambles. "
+                "Write 1*f = g for the event, or everywhere(f = g) for the statement"
+            )
+    return scope.term(yes if scope.decided(test, condition.text) else no)
+
+
+def _as_listed(scope: Scope, listing: Listing[object], written: Term) -> Term:
+    """An item as the listing would have it."""
+    if not listing:
+        return written
+    sort, term = sort_of(listing[0]), written
+    if sort is Sort.LABEL and written.sort is not Sort.LABEL:
+        raise InputError('this lists names, so write the name in quotes, as in "switch"')
+    if isinstance(example := listing[0], Measure) and written.sort is not Sort.MEASURE:
+        if example.space != scope.world.space and comparisons.form(scope.value(written)) is not None:
+            return written  # the masses of the values of some variables
+        term = rules.call(scope, "<measure>", written)
+    item = scope.value(term := comparisons.like(scope, sort, term))
+    if comparisons.form(listing[0]) is not None and comparisons.form(item) is None:
+        raise InputError(f"a listing is compared with exact numbers only, not with {describe(item)} like this one")
+    if sort_of(hashable(listing[0])) is not sort_of(hashable(item)) and sort not in (Sort.GAMBLE, Sort.EVENT):
+        raise InputError(f"{describe(listing[0])} cannot be compared with {describe(item)}")
+    return term
+
+
+@words.operator("=", Listing)
+def _same_listing(scope: Scope, text: str, left: Term, right: Term) -> Term:
+    """A listing agrees with a set that has its members, and with a list place by place."""
+    found, other = (left, right) if rules.is_listing(scope, left) else (right, left)
+    listing = scope.value(found)
+    assert isinstance(listing, Listing)
+    if listing.title in ("Facets", "Equalities"):
+        raise InputError("a constraint can be written in many ways, so compare the credal sets themselves: K = L")
+    if other.sort is Sort.SET or (listing.title == "Vertices" and rules.is_listing(scope, other)):
+        claimed = [_as_listed(scope, listing, each) for each in rules.items(scope, other)]
+        return comparisons.has_members(scope, found, claimed, other, text)
+    if listing.title == "Vertices":
+        raise InputError("vertices have no order, so write them in braces, as in {[1, 0], [0, 1]}")
+    if other.sort not in rules.ORDERED and not rules.is_listing(scope, other):
+        raise InputError(f"a listing is compared with a set or a list, not with {scope.describe(other)}")
+    return comparisons.in_order(scope, left, right)
+
+
+@words.operator("in", Listing)
+def _in_listing(scope: Scope, text: str, item: Term, found: Term) -> Term:
+    listing = scope.value(found)
+    assert isinstance(listing, Listing)
+    claimed = [*map(term_of, listing), _as_listed(scope, listing, item)]
+    return comparisons.has_members(scope, found, claimed, item, text)

@@ -1,0 +1,164 @@
+"""The maps between sequences and count vectors. A gamble on count vectors is a list, in their ascending order."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from fractions import Fraction
+from operator import add
+from typing import Annotated, cast
+
+from exact.core.arithmetic import is_rational
+from exact.core.gambles import Event, Gamble
+from exact.core.measures import Measure
+from exact.core.spaces import Outcome, is_power
+from exact.core.terms import Sort
+from exact.core.variables import Variables
+from exact.core.variables.counts import CountSpace, atom_size, count_vector, read_counts
+from exact.errors import InputError
+from exact.language.file import File
+from exact.language.signatures import items, number
+from exact.language.signatures import vocabulary as words
+from exact.language.values import sort_of
+from exact.language.words.exchangeability import Counts, SequenceWorld
+from exact.language.world import World
+from exact.models import exchangeability as maps
+from exact.models.desirability.sets.unknown import Unknown
+from exact.models.exchangeability.model import urn_value
+
+MAX_CERTIFIED = 200  # items of a list that each get a certificate
+
+
+def only_run(world: World) -> Variables:
+    """The file's variables, which must be one run with the same values."""
+    if isinstance(world, SequenceWorld) and len(world.groups) == 1:
+        return world.groups[0]
+    if not is_power(space := world.space):
+        raise InputError("this needs one run of variables with the same values, such as X[1..3], and no 'impossible'")
+    return Variables(space.factors[0], len(space.factors))
+
+
+def _on_sequences(file: File, value: object) -> object:
+    """A gamble that names a variable, or the unknown one in the condition of a set."""
+    if isinstance(value, Unknown):
+        return value
+    gamble, variables = file.world.gamble(value), only_run(file.world)
+    is_constant = isinstance(file.world, SequenceWorld) and gamble.space.size == 1
+    return gamble * variables.at(variables.space.everything, 1) if is_constant else gamble
+
+
+def _on_counts(file: File, value: object) -> object:
+    """A list as a gamble on the count vectors of as many variables as fit its length."""
+    if isinstance(value, Unknown):
+        return value
+    base, entries = only_run(file.world).space, list(map(number, items(file, value)))
+    total = bisect_left(range(len(entries)), len(entries), key=lambda total: CountSpace(base, total).size)
+    return CountSpace(base, total).gamble(entries)
+
+
+OnSequences = Annotated[Gamble | Unknown, _on_sequences]
+OnCounts = Annotated[Gamble | Unknown, _on_counts]
+
+
+def _linear(gamble: Gamble | Unknown) -> Gamble:
+    """The maps are linear, so they take an unknown as they take a gamble."""
+    return cast("Gamble", gamble)
+
+
+def _listed(gamble: Gamble) -> object:
+    return gamble if isinstance(gamble, Unknown) else list(gamble)
+
+
+def _has_formulas(counts: Counts) -> bool:
+    found = counts if isinstance(counts, list) else counts.values()
+    return any(sort_of(count) is Sort.NUMBER and not is_rational(count) for count in found)
+
+
+@words.function("muhy")
+def _muhy(world: World, gamble: OnSequences, length: int | None = None, *, given: Counts | None = None) -> object:
+    """``muhy(f)``, ``muhy(f, N)``, or the number ``muhy(f | counts)``."""
+    variables, found = only_run(world), _linear(gamble)
+    if given is None:
+        averages = maps.muhy(found, variables.length if length is None else length)
+        if isinstance(gamble, Unknown) or averages.space.size > MAX_CERTIFIED:
+            return _listed(averages)
+        return [urn_value(found, urn, value) for urn, value in averages.items()]
+    if length is None and _has_formulas(given):
+        from exact.theorems.urns import muhy_formula
+
+        return muhy_formula(found, given)
+    urn = read_counts(variables.space, given)
+    average = maps.muhy(found, sum(urn) if length is None else length)[urn]
+    return average if isinstance(gamble, Unknown) else urn_value(found, urn, average)
+
+
+@words.function("on_sequences")
+def _of_all(world: World, values: OnCounts) -> Gamble | Unknown:
+    variables = only_run(world)
+    CountSpace(variables.space, variables.length or 0).require_same(values.space, "gamble")
+    return (variables.starting if isinstance(world, SequenceWorld) else maps.on_sequences)(_linear(values))
+
+
+@words.function("ex")
+def _ex(world: World, gamble: OnSequences) -> Gamble | Unknown:
+    return _of_all(world, maps.muhy(_linear(gamble), only_run(world).length))
+
+
+@words.function("permuted")
+def _permuted(world: World, gamble: OnSequences, order: object) -> Gamble | Unknown:
+    if type(order) is not list and type(order) is not tuple:
+        raise InputError("write the permutation as a list, as in permuted(f, [2, 1, 3])")
+    if isinstance(world, SequenceWorld):
+        raise InputError("permuted needs 'variable X[1..n]'. For exchangeable variables, write the gamble with others")
+    return maps.permuted(_linear(gamble), order)
+
+
+@words.function("atom")
+def _atom(world: World, counts: Counts) -> Event:
+    urn = read_counts(base := only_run(world).space, counts)
+    return _linear(_of_all(world, CountSpace(base, sum(urn)).event([urn]))).as_event()
+
+
+@words.function("atom_size")
+def _atom_size(counts: Counts) -> int:
+    return atom_size(counts if isinstance(counts, list) else counts.values())
+
+
+@words.function("count_vector")
+def _count_vector(world: World, *sample: object) -> list[int]:
+    return list(count_vector(only_run(world).space, sample))
+
+
+@words.function("likelihood")
+def _likelihood(world: World, observed: Counts, remaining: int | None = None, *, given: Counts | None = None) -> object:
+    base = only_run(world).space
+    if given is not None and remaining is None:
+        from exact.theorems.urns import likelihood_formula
+
+        return likelihood_formula(base, observed, given)
+    if given is not None or remaining is None:
+        raise InputError("write likelihood({h: 1}, 3) for 3 more variables, or likelihood({h: 1} | {h: 2, t: 2})")
+    chances = maps.likelihood(base, seen := read_counts(base, observed), remaining)
+    if not any(seen) or chances.space.size > MAX_CERTIFIED:
+        return list(chances)
+    event = CountSpace(base, sum(seen)).event([seen])
+    return [urn_value(event, tuple(map(add, seen, rest)), value) for rest, value in chances.items()]
+
+
+@words.function("shifted")
+def _shifted(values: OnCounts, observed: Counts) -> object:
+    return _listed(maps.shifted(_linear(values), observed))
+
+
+@words.function("bernstein")
+def _bernstein(gamble: OnSequences, degree: int | None = None) -> maps.Bernstein:
+    return maps.Bernstein(_linear(gamble), degree)
+
+
+@words.method("()", maps.Bernstein)
+def _at(polynomial: maps.Bernstein, masses: list[object] | dict[Outcome, object] | Measure) -> Fraction:
+    return polynomial(masses)
+
+
+@words.method("coefficients degree", maps.Bernstein)
+def _part(word: str, polynomial: maps.Bernstein) -> list[Fraction] | int:
+    return polynomial.degree if word == "degree" else list(polynomial.coefficients)

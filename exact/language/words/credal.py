@@ -1,0 +1,238 @@
+"""Credal sets, also on some of the variables only."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import mul
+from typing import Annotated
+
+from exact.core.answers import Bounds, Listing, Value, Verdict
+from exact.core.gambles import Event, Gamble
+from exact.core.interface import AnyModel, UncertaintyModel
+from exact.core.measures import Measure
+from exact.core.spaces import Space
+from exact.core.terms import Sort, Term
+from exact.errors import InputError
+from exact.language import rules
+from exact.language.file import File
+from exact.language.scope import Scope
+from exact.language.signatures import items
+from exact.language.signatures import vocabulary as words
+from exact.language.values import Members, Variable, declare, describe, sort_of
+from exact.language.words.models import PREVISIONS, current_model, prevision
+from exact.language.world import World
+from exact.models.credal import Constraint, CredalSet
+from exact.models.credal.products import local_model, marginal_assessments, restriction
+from exact.models.desirability import Model
+from exact.models.desirability.assessments import pulled_back
+from exact.models.desirability.losses import require_consistent
+
+
+@dataclass(frozen=True, repr=False)
+class MarginalModel:
+    """A model or a credal set whose outcomes are the values of some variables."""
+
+    variables: tuple[Variable, ...]
+    local: AnyModel
+
+    def __repr__(self) -> str:
+        return f"For {', '.join(map(str, self.variables))}: {self.local!r}"
+
+
+declare(MarginalModel, Sort.MODEL, "a model of some variables")
+declare(CredalSet, Sort.MODEL, "a credal set")
+
+Beliefs = AnyModel | MarginalModel
+BELIEFS = (UncertaintyModel, MarginalModel)
+
+
+def _variables(file: File, value: object) -> tuple[Variable, ...]:
+    """One variable, or the different ones in a list."""
+    given = items(file, value) if isinstance(value, list | tuple) else [value]
+    found = tuple(each for each in given if isinstance(each, Variable) and each in file.world.variables)
+    if not found or len(set(found)) < len(given):
+        raise InputError(f"a variable, or a list of different variables, is needed here, not {describe(value)}")
+    return found
+
+
+Variables = Annotated[tuple[Variable, ...], _variables]
+
+
+def space_of(variables: tuple[Variable, ...]) -> Space:
+    return reduce(mul, (variable.space for variable in variables))
+
+
+def positions(world: World, variables: tuple[Variable, ...]) -> list[int]:
+    """For each outcome of the file, the position of the variables' values in their own space."""
+    own, is_single = space_of(variables), len(world.variables) == 1
+    parts = (tuple(x if is_single else x[variable.position] for variable in variables) for x in world.space)
+    return [own.index(part if len(part) > 1 else part[0]) for part in parts]
+
+
+def about(world: World, variables: tuple[Variable, ...], local: AnyModel) -> Beliefs:
+    """A model of these variables, which needs no wrapping if they make up the file's outcomes."""
+    return local if variables == world.variables and local.space == world.space else MarginalModel(variables, local)
+
+
+def unwrapped(beliefs: Beliefs) -> AnyModel:
+    return beliefs.local if isinstance(beliefs, MarginalModel) else beliefs
+
+
+def _like(beliefs: Beliefs, local: AnyModel) -> Beliefs:
+    return replace(beliefs, local=local) if isinstance(beliefs, MarginalModel) else local
+
+
+def own_gamble(world: World, beliefs: Beliefs, value: object) -> Gamble:
+    """A gamble of the file as one on the outcomes of a set or a model."""
+    if not isinstance(beliefs, MarginalModel):
+        return world.gamble(value)
+    space = beliefs.local.space
+    if type(value) is list and len(value) == space.size != world.space.size:
+        return space.gamble(value)
+    if (found := restriction(world.gamble(value), space, positions(world, beliefs.variables))) is None:
+        names = ", ".join(map(str, beliefs.variables))
+        raise InputError(f"this is a model of {names} alone, so a gamble must depend on that only, at all its values")
+    return found
+
+
+def _condition(world: World, beliefs: Beliefs, value: object) -> Event:
+    return own_gamble(world, beliefs, world.condition(value)).as_event()
+
+
+def consistent(model: AnyModel) -> AnyModel:
+    """The model, unless it is inconsistent and still has measures, whose values would pass for its own."""
+    if isinstance(model, Model) and model.avoids_sure_loss():
+        require_consistent(model.subject)
+    return model
+
+
+def _set(beliefs: Beliefs) -> CredalSet:
+    return consistent(unwrapped(beliefs)).credal_set()
+
+
+def hull_on(file: File, space: Space, value: object) -> CredalSet:
+    """The hull of a measure, or of a set or a listing of them."""
+    is_masses = type(value) is list and all(sort_of(mass) is Sort.NUMBER for mass in value)
+    points = [value] if is_masses or isinstance(value, Measure | dict) else items(file, value)
+    return CredalSet.from_points(space, [file.world.measure(point, space) for point in points])
+
+
+@words.definition("credal")
+def _credal(file: File, value: object) -> Beliefs:
+    if isinstance(value, BELIEFS):
+        return _like(value, _set(value))
+    if not isinstance(value, Measure | list | tuple | dict):
+        raise InputError(f"measures in braces or a model are needed here, not {describe(value)}")
+    return hull_on(file, file.world.space, value)
+
+
+@words.function("credal_set")
+def _credal_set(scope: Scope, *values: Term) -> Term:
+    if len(values) > 1:
+        raise InputError("put the measures in braces, as in credal_set({p, q})")
+    if not values and scope.subject is not None:
+        raise InputError("'credal_set' has two readings under 'always'. Write model.credal_set for the file's own")
+    return rules.call(scope, "<credal>", values[0] if values else current_model(scope))
+
+
+@words.method("credal_set", *BELIEFS)
+def _own_set(beliefs: Beliefs) -> Beliefs:
+    return _like(beliefs, _set(beliefs))
+
+
+@words.method("model", CredalSet, MarginalModel)
+def model_of(world: World, beliefs: Beliefs) -> Model:
+    model = local_model(unwrapped(beliefs))
+    if not isinstance(beliefs, MarginalModel):
+        return model
+    return Model(world.space, pulled_back(model.assessments, world.space, positions(world, beliefs.variables)))
+
+
+@words.method(PREVISIONS, MarginalModel)
+def _envelope(file: File, word: str, beliefs: MarginalModel, gamble: object, *, given: object = None) -> Value | Bounds:
+    condition = None if given is None else _condition(file.world, beliefs, given)
+    return prevision(file, word, beliefs.local, own_gamble(file.world, beliefs, gamble), given=condition)
+
+
+@words.method("vertices", *BELIEFS)
+def _vertices(beliefs: Beliefs) -> Listing[Measure]:
+    return unwrapped(beliefs).credal_set().vertices()
+
+
+@words.method("facets equalities", *BELIEFS)
+def _constraints(word: str, beliefs: Beliefs) -> Listing[Constraint]:
+    found = unwrapped(beliefs).credal_set()
+    return found.facets() if word == "facets" else found.equalities()
+
+
+@words.method("empty", CredalSet, MarginalModel)
+def _empty(beliefs: Beliefs) -> Verdict:
+    return unwrapped(beliefs).credal_set().is_empty()
+
+
+@words.method("given", MarginalModel)
+@words.operator("given", MarginalModel)
+def _given(world: World, beliefs: MarginalModel, event: object) -> Beliefs:
+    return _like(beliefs, beliefs.local.given(_condition(world, beliefs, event)))
+
+
+@words.method("regular_given", *BELIEFS)
+def _regular_given(world: World, beliefs: Beliefs, event: object) -> Beliefs:
+    return _like(beliefs, _set(beliefs).given(_condition(world, beliefs, event), rule="regular"))
+
+
+def _compared(world: World, *sides: object) -> list[CredalSet]:
+    """Measures in braces are not convex, and a model says more than its set."""
+    found = []
+    for side in sides:
+        if not isinstance(side, CredalSet | MarginalModel):
+            how = "credal_set({..}) for the convex hull" if isinstance(side, Members) else "NAME.credal_set"
+            raise InputError(f"a credal set cannot be compared with {describe(side)}. Write {how}")
+        found.append(_set(side))
+    first, second = (side.variables if isinstance(side, MarginalModel) else world.variables for side in sides)
+    if first != second and set(first) == set(second):
+        raise InputError("these sets list the same variables in different orders. Use one order for both")
+    return found
+
+
+@words.method("includes", CredalSet, MarginalModel)
+def _includes(world: World, beliefs: Beliefs, other: object) -> Verdict:
+    return CredalSet.includes(*_compared(world, beliefs, other))
+
+
+@words.operator("=", CredalSet, MarginalModel)
+def _equals(world: World, left: object, right: object) -> Verdict:
+    return CredalSet.equals(*_compared(world, left, right))
+
+
+@words.operator("in", CredalSet, MarginalModel)
+def _contains(world: World, measure: object, beliefs: Beliefs) -> Verdict:
+    return _set(beliefs).contains(world.measure(measure, unwrapped(beliefs).space))
+
+
+@words.method("marginal", *BELIEFS)
+def _marginal(file: File, beliefs: Beliefs, *named: object) -> Beliefs:
+    variables, joint, world = _variables(file, named[0] if len(named) == 1 else named), _set(beliefs), file.world
+    if not isinstance(beliefs, MarginalModel):
+        world.space.require_same(joint.space, "model")
+        places, space = positions(world, variables), space_of(variables)
+        return about(world, variables, joint.image(lambda x: space.outcome(places[joint.space.index(x)]), space))
+    if not set(variables) <= set(beliefs.variables):
+        raise InputError(f"this is a model of {', '.join(map(str, beliefs.variables))} alone")
+    if len(beliefs.variables) == 1:
+        return MarginalModel(variables, joint)
+    return MarginalModel(variables, joint.marginal(*map(beliefs.variables.index, variables)))
+
+
+@words.operator("on", *BELIEFS, Measure, list, tuple, dict)
+def _on(file: File, value: object, variables: Variables) -> MarginalModel:
+    """Measures for some variables, or what a model says of them: its own assessments, if they mention no others."""
+    space = space_of(variables)
+    if not isinstance(value, BELIEFS):
+        return MarginalModel(variables, hull_on(file, space, value))
+    if type(value) is Model and not value.subject.is_updated:
+        own = marginal_assessments(value, space, positions(file.world, variables))
+        if own is not None:
+            return MarginalModel(variables, Model(space, own))
+    return MarginalModel(variables, unwrapped(_marginal(file, value, variables)))

@@ -1,0 +1,155 @@
+"""The questions that every kind of model answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+
+from exact.core.answers import Answer, Bounds, Listing, Value, Verdict
+from exact.core.gambles import Gamble
+from exact.core.interface import AnyModel, UncertaintyModel
+from exact.core.measures import Measure
+from exact.core.terms import Term
+from exact.errors import InputError
+from exact.language.file import File
+from exact.language.scope import Scope
+from exact.language.signatures import vocabulary as words
+from exact.language.values import Members, Variable, describe
+from exact.language.words.assumptions import Condition
+from exact.models.desirability import Model
+from exact.models.desirability.generators import Generator
+from exact.numbers.rationals import with_decimal
+
+PREVISIONS = "lower upper regular_lower regular_upper"
+QUALITIES = "desirable weakly_desirable marginally_desirable almost_desirable"
+
+
+@words.method(PREVISIONS, UncertaintyModel)
+def prevision(
+    file: File,
+    word: str,
+    model: AnyModel,
+    gamble: Gamble,
+    *,
+    given: Condition | None = None,
+    width: Fraction | None = None,
+    budget: int | None = None,
+) -> Value | Bounds:
+    side, rule = word.removeprefix("regular_"), "regular" if word.startswith("regular") else "natural"
+    ask = partial(model.lower if side == "lower" else model.upper, gamble, given, width=width, budget=budget)
+    value = ask(rule=rule)
+    has_layers = isinstance(value, Value) and "layers" in value.evidence.witnesses
+    if has_layers and (rule == "regular" or len(value.layers) > 1):  # else a measure that reaches B attains both
+        file.note(partial(_both_rules, side, ask))
+    return value
+
+
+def _both_rules(side: str, ask: Callable[..., Value | Bounds]) -> str:
+    """The two extensions, where they differ."""
+    natural, regular = ask(), ask(rule="regular")
+    if not isinstance(natural, Value) or not isinstance(regular, Value) or natural == regular:
+        return ""
+    return (
+        f"the condition has lower probability 0: {side} is {with_decimal(natural)} by natural extension, "
+        f"and regular_{side} is {with_decimal(regular)}"
+    )
+
+
+@words.method(QUALITIES, UncertaintyModel)
+def quality(word: str, model: AnyModel, gamble: Gamble) -> Verdict:
+    questions = {
+        "desirable": model.is_desirable,
+        "weakly_desirable": model.is_weakly_desirable,
+        "marginally_desirable": model.is_marginally_desirable,
+        "almost_desirable": model.is_almost_desirable,
+    }
+    return questions[word](gamble)
+
+
+@words.method(
+    "coherent consistent avoids_nonpositivity avoids_partial_loss avoids_sure_loss", UncertaintyModel, as_stated=True
+)
+def rationality(word: str, model: AnyModel) -> Verdict:
+    questions = {
+        "coherent": model.is_coherent,
+        "avoids_partial_loss": model.avoids_partial_loss,
+        "avoids_sure_loss": model.avoids_sure_loss,
+    }
+    return questions.get(word, model.avoids_nonpositivity)()
+
+
+@words.method("corrected", UncertaintyModel, as_stated=True)
+def _corrected(model: AnyModel) -> AnyModel:
+    return model.corrected()
+
+
+@words.method("generators", UncertaintyModel)
+def _generators(model: AnyModel) -> Listing[Generator]:
+    return model.generators()
+
+
+@words.method("given", UncertaintyModel)
+@words.operator("given", UncertaintyModel)
+def _given(model: AnyModel, event: Condition) -> AnyModel:
+    return model.given(event)
+
+
+@words.operator("given", Gamble, Variable, list, Members)
+def _not_a_model(left: object, right: object) -> AnyModel:
+    raise InputError(f"'given' updates a model, not {describe(left)}. For a condition, write lower(f | B)")
+
+
+@words.operator("implies", UncertaintyModel)
+def _implies(model: AnyModel, other: AnyModel) -> Verdict:
+    return model.implies(other)
+
+
+@words.operator("=", UncertaintyModel)
+def _equals(model: AnyModel, other: AnyModel) -> Verdict:
+    if isinstance(model, Model) != isinstance(other, Model):
+        raise InputError("a model of assessments says more than its credal set. Write NAME.credal_set on both sides")
+    return model.equals(other)
+
+
+@words.function("model")
+def current_model(scope: Scope) -> Term:
+    """The model of the assumptions themselves, also under ``always``."""
+    return scope.assumptions.model(scope.file)
+
+
+@words.function("prior")
+def _prior(scope: Scope) -> Term:
+    if not scope.assumptions.lines:
+        raise InputError("unknown name 'prior'. It stands for the file's assumptions, and there are none")
+    if scope.assumptions.name and scope.file.assumptions[0].lines:
+        raise InputError(
+            "'prior' has two readings in a block. Write 'model' for the block's, "
+            "or name the file's before the block, as in 'model outer = prior'"
+        )
+    return current_model(scope)
+
+
+@words.method("measure choice algebraic index estimator obstacle", Value, Bounds, Verdict)
+def _witness(word: str, answer: Answer) -> object:
+    """``index`` is where an extreme of the averages is first reached, or where a claim about them fails."""
+    name = "crossing" if word == "index" and "crossing" in answer.evidence.witnesses else word
+    if name not in answer.evidence.witnesses or (found := answer.evidence.witness(name)) is None:
+        raise InputError(_WITHOUT.get(word, f"this answer has no {word!r}"))
+    return found
+
+
+_WITHOUT = {
+    "algebraic": "only the iid envelope over a segment, for up to 24 steps, gives an algebraic number",
+    "obstacle": "only a family that is not estimable has an obstacle",
+}
+
+
+@words.method("lower upper width", Bounds)
+def _end(word: str, bounds: Bounds) -> Fraction:
+    return {"lower": bounds.lower, "upper": bounds.upper, "width": bounds.width}[word]
+
+
+@words.definition("measure")
+def _measure(measure: Measure) -> Measure:
+    return measure

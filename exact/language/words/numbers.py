@@ -1,0 +1,89 @@
+"""Arithmetic beyond the signs, on numbers and, outcome by outcome, on gambles."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from exact.core.gambles import Gamble
+from exact.core.terms import Apply, Constant, Sort, Term, number
+from exact.errors import InputError
+from exact.language import comparisons, resolution, rules
+from exact.language.rules import COLLECTIONS, VARYING, operate
+from exact.language.scope import Scope
+from exact.language.signatures import vocabulary as words
+from exact.language.syntax import Node
+from exact.language.values import Infinity
+from exact.numbers.rationals import shorten
+
+
+@words.function("abs floor ceil factorial")
+def _of_one(scope: Scope, word: str, value: Term) -> Term:
+    return operate(scope, word, value)
+
+
+@words.function("binomial")
+def _binomial(scope: Scope, n: Term, k: Term) -> Term:
+    return operate(scope, "binomial", n, k)
+
+
+@words.function("mod")
+def _mod(scope: Scope, value: Term, modulus: Term) -> Term:
+    whole_times = operate(scope, "floor", operate(scope, "/", value, modulus))
+    return operate(scope, "-", value, operate(scope, "*", modulus, whole_times))
+
+
+def one_reading(scope: Scope, entries: Sequence[Node]) -> list[Term]:
+    """The arguments of a word that goes through a list. One with values for impossible outcomes is refused."""
+    terms, keys = resolution.arguments(scope, entries)
+    if keys:
+        raise InputError("this word takes plain arguments, with no '|' or ':'")
+    if len(terms) == 1 and entries[0].kind != "for" and comparisons.has_impossible_values(scope, terms[0]):
+        f = shorten(entries[0].text, 30)
+        raise InputError(
+            f"{f} has values for impossible outcomes, so this has two readings. Go through {f}(x) for x in outcomes, "
+            f"or through x for x in {f}"
+        )
+    return terms
+
+
+def _collected(scope: Scope, terms: list[Term], *, may_repeat: bool) -> Sequence[Term]:
+    """The arguments, or the members of a single one that is a collection."""
+    if len(terms) != 1 or not (terms[0].sort in (*COLLECTIONS, Sort.RANGE) or rules.is_listing(scope, terms[0])):
+        return terms
+    return comparisons.members(scope, terms[0], may_repeat=may_repeat)
+
+
+@words.function("min max inf sup")
+def _extreme(scope: Scope, word: str, text: str, *entries: Node) -> Term:
+    if word == "inf" and not entries:
+        return Constant(Infinity(), Sort.NUMBER)
+    terms, name = one_reading(scope, entries), "min" if word in ("min", "inf") else "max"
+    if len(terms) == 1 and terms[0].sort in VARYING:
+        return _of_a_gamble(scope, name, text, terms[0])
+    if not (found := _collected(scope, terms, may_repeat=True)):
+        raise InputError(f"'{word}' needs at least one value")
+    return operate(scope, name, *found)
+
+
+@words.method("min max", Gamble)
+def _of_a_gamble(scope: Scope, word: str, text: str, gamble: Term) -> Term:
+    extreme = Apply("infimum" if word == "min" else "supremum", [rules.as_gamble(scope, gamble)], Sort.NUMBER)
+    return rules.quoted(scope, extreme, text)
+
+
+@words.function("sum product")
+def _folded(scope: Scope, word: str, *entries: Node) -> Term:
+    terms, sign = one_reading(scope, entries), "+" if word == "sum" else "*"
+    if len(terms) == 1 and terms[0].sort in VARYING:
+        raise InputError("to go through the values of a gamble, write sum(f(x) for x in outcomes)")
+    if len(terms) == 1 and word == "sum" and comparisons.is_run(scope, terms[0]):
+        return rules.call(scope, "<total>", terms[0])
+    found = _collected(scope, terms, may_repeat=False)
+    return operate(scope, sign, *found) if found else number(int(sign == "*"))
+
+
+@words.function("constant")
+def _constant(scope: Scope, value: Term) -> Term:
+    if value.sort is not Sort.NUMBER:
+        raise InputError(f"a number is needed here, not {scope.describe(value)}")
+    return Apply("constant", [value], Sort.GAMBLE)

@@ -1,0 +1,229 @@
+"""Data models, the questions that they answer, and ready-made events about their steps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Annotated, cast
+
+from exact.core.answers import Bounds, Value
+from exact.core.gambles import Event, Gamble
+from exact.core.interface import UncertaintyModel
+from exact.core.measures import Measure
+from exact.core.tables import label
+from exact.core.terms import Apply, Sort, Term, number
+from exact.core.variables import VariableGamble, Variables
+from exact.errors import InputError
+from exact.language import comparisons, rules
+from exact.language.file import File
+from exact.language.lines import Line
+from exact.language.resolution import Function
+from exact.language.scope import Scope
+from exact.language.signatures import vocabulary as words
+from exact.language.signatures import whole
+from exact.language.values import Indexed, Members, Span, declare, describe, sort_of
+from exact.language.words.credal import consistent
+from exact.language.words.models import PREVISIONS
+from exact.language.words.targets import AsTarget
+from exact.language.words.variables import declare_run
+from exact.language.world import World
+from exact.models import processes
+from exact.models.processes import DataModel
+from exact.models.processes.imprecise import extreme_path
+from exact.models.processes.paths import base_of
+from exact.models.processes.windows import Window as WindowLike
+from exact.numbers.algebraic import Algebraic
+from exact.sequences import Target
+
+declare(DataModel, Sort.MODEL, "a data model")
+declare(Algebraic, Sort.NUMBER, "an algebraic number")
+
+_SHOWN_STEPS = 40
+
+
+def _measure(file: File, value: object) -> Measure:
+    """A measure on the file's outcomes, or on those of one of its variables if they all have the same."""
+    if isinstance(value, Measure):
+        return value
+    space = file.world.space
+    is_of_one = isinstance(value, list | dict) and len(value) == base_of(space).size != space.size
+    return file.world.measure(value, base_of(space) if is_of_one else space)
+
+
+def _measure_set(file: File, value: object) -> object:
+    """Measures in braces are a finite set. A credal set or a model is convex."""
+    if isinstance(value, Measure):
+        return [value]
+    if isinstance(value, Target):
+        raise InputError("a data model chooses from measures in braces or from a credal set, and this is a target")
+    if isinstance(value, UncertaintyModel):
+        return consistent(value)
+    if not isinstance(value, list | tuple):
+        raise InputError(f"measures in braces, a credal set or a model are needed here, not {describe(value)}")
+    return [_measure(file, item) for item in value]
+
+
+def in_turn(file: File, value: object) -> object:
+    """Measures in their order: a sequence, a list, or a function of the step."""
+    if isinstance(value, Members):
+        raise InputError("a set has no order. Give the measures as a list, [p, q], or as a sequence")
+    if isinstance(value, Span | Gamble):
+        raise InputError(f"measures in a list, a sequence or a function are needed here, not {describe(value)}")
+    if type(value) is list and value and all(sort_of(mass) is Sort.NUMBER for mass in value):
+        return _measure(file, value)
+    if isinstance(value, Function):
+        return lambda step: _measure(file, value(step))
+    return [_measure(file, item) for item in value] if isinstance(value, list | Indexed) else value
+
+
+Window = Annotated[WindowLike, lambda file, value: value]
+OfOneStep = Annotated[Measure, _measure]
+MeasureSet = Annotated[list[Measure], _measure_set]
+InTurn = Annotated[list[Measure] | Callable[[int], Measure], in_turn]
+
+
+def _declare_process(scope: Scope, name: str) -> None:
+    declare_run(scope, name, Variables(scope.world.space))
+    scope.file.process = name
+    scope.file.use_outcomes()
+
+
+@words.statement("process")
+def _process(scope: Scope, line: Line) -> None:
+    if len(line.entries) != 1 or line.entries[0].kind != "name" or scope.file.process:
+        raise InputError("name the process once, before any 'data' line, as in 'process Y'")
+    _declare_process(scope, line.entries[0].value)
+
+
+@words.definition("data")
+def _data(model: object) -> DataModel:
+    if not isinstance(model, DataModel):
+        raise InputError(f"'data' names a data model, such as locally_imprecise({{p, q}}), not {describe(model)}")
+    return model
+
+
+@words.function(
+    "iid locally_precise iid_envelope locally_imprecise adaptive frequentist_contamination subjective_contamination "
+    "ellsberg_one_urn ellsberg_many_urns"
+)
+def _data_model(scope: Scope, word: str, *terms: Term, cluster: Term | None = None) -> Term:
+    """The first data model brings the name X for the steps, unless that is taken or another was given."""
+    if not scope.file.process and not scope.binding("X"):
+        _declare_process(scope, "X")
+    keys = {} if cluster is None else {"cluster": cluster}
+    return rules.applied(scope, words.function_named(f"<{word}>"), f"<{word}>", terms, keys)
+
+
+@words.function("<iid>")
+def _iid(measure: OfOneStep) -> DataModel:
+    return processes.IID(measure)
+
+
+@words.function("<locally_precise>")
+def _locally_precise(measures: InTurn) -> DataModel:
+    return processes.LocallyPrecise(measures)
+
+
+@words.function("<iid_envelope> <adaptive>")
+def _from_set(word: str, measures: MeasureSet) -> DataModel:
+    return processes.Adaptive(measures) if word == "<adaptive>" else processes.IIDEnvelope(measures)
+
+
+@words.function("<locally_imprecise>")
+def _locally_imprecise(measures: MeasureSet, *, cluster: AsTarget | None = None) -> DataModel:
+    return processes.LocallyImprecise(measures, cluster=cluster)
+
+
+@words.function("<frequentist_contamination>")
+def _frequentist(clean: OfOneStep, outlier: OfOneStep, share: Fraction) -> DataModel:
+    return processes.frequentist_contamination(clean, outlier, share)
+
+
+@words.function("<subjective_contamination>")
+def _subjective(clean: OfOneStep, share: Fraction) -> DataModel:
+    return processes.subjective_contamination(clean, share)
+
+
+@words.function("<ellsberg_one_urn> <ellsberg_many_urns>")
+def _ellsberg(world: World, word: str, low: Fraction, high: Fraction) -> DataModel:
+    return processes.ellsberg(low, high, world.space)[word == "<ellsberg_many_urns>"]
+
+
+@words.method(f"{PREVISIONS} typicality", DataModel)
+def _prevision(
+    file: File,
+    word: str,
+    model: DataModel,
+    gamble: Gamble,
+    *,
+    given: Gamble | None = None,
+    width: Fraction | None = None,
+    budget: int | None = None,
+) -> Value | Bounds:
+    file.about(str(model))
+    if word == "typicality":
+        return model.typicality(gamble, given, width=width, budget=budget)
+    ask, rule = model.lower if word.endswith("lower") else model.upper, "regular" if "regular" in word else "natural"
+    return ask(gamble, given, rule=rule, width=width, budget=budget)
+
+
+@words.method("favourability typicality_distance", DataModel)
+def _of_events(
+    file: File, word: str, model: DataModel, *events: Gamble, width: Fraction | None = None, budget: int | None = None
+) -> Value | Bounds:
+    if len(events) != 1 + (word == "typicality_distance"):
+        raise InputError(f"'{word}' takes {'one event' if word == 'favourability' else 'two events'}")
+    file.about(str(model))
+    if word == "favourability":
+        return model.favourability(events[0], width=width, budget=budget)
+    return model.typicality_distance(events[0], events[1], width=width, budget=budget)
+
+
+@words.method("sample", DataModel)
+def _sample(file: File, model: DataModel, n: int, *, seed: int, choice: object = None) -> object:
+    """A function is of the step. A policy, which knows the past, comes from an answer's ``choice``."""
+    if isinstance(choice, Function):
+        choice = [choice(step) for step in range(1, file.repeated(n) + 1)]
+    return model.sample(n, seed, cast("InTurn", in_turn(file, choice)))
+
+
+@words.function("<everywhere>")
+def _on_every_path(scope: Scope, text: str, event: Term) -> Term:
+    """That no path is outside the event, by the least value of its indicator, which has a certificate."""
+    least = rules.quoted(scope, Apply("infimum", [event], Sort.NUMBER), f"min({text})")
+    found, value = scope.value(event), scope.value(least)
+    if isinstance(found, VariableGamble) and isinstance(value, Value) and not value and found.length <= _SHOWN_STEPS:
+        scope.file.note(f"{text} is false for the outcomes {', '.join(map(label, extreme_path(found, value)))}")
+    return comparisons.compare(scope, "=", least, number(1))
+
+
+@words.function("rectangle")
+def _rectangle(sides: list[Event]) -> Event:
+    return processes.rectangle(sides).as_event()
+
+
+@words.function("shift")
+def _shift(world: World, gamble: Gamble, steps: int) -> Gamble | Event:
+    return processes.shift(gamble, steps, world.space)
+
+
+@words.function("estimate_within")
+def _estimate_within(
+    gamble: Gamble, n: int, *, target: Fraction, within: Fraction, window: Window = None, side: str = "lower"
+) -> Event:
+    return processes.estimate_within(gamble, n, target, within, window=window, side=side).as_event()
+
+
+@words.function("apparent_convergence apparent_divergence")
+def _apparent(world: World, word: str, *values: object, start: int, within: Fraction) -> Event:
+    if len(values) not in (1, 2):
+        raise InputError(f"write {word}(A, n, start: k, within: e), and leave out A for all events at once")
+    make = processes.apparent_convergence if word == "apparent_convergence" else processes.apparent_divergence
+    return make(
+        world.gamble(values[0]) if len(values) == 2 else world.space, whole(values[-1]), start, within
+    ).as_event()
+
+
+@words.function("weak_law")
+def _weak_law(measures: MeasureSet, n: int, *, within: Fraction) -> Event:
+    return processes.weak_law(measures, n, within).as_event()

@@ -1,0 +1,148 @@
+"""Ready-made models, products and epistemic irrelevance. Each can be assumed, or named as a model."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from exact.core.gambles import Gamble
+from exact.core.interface import AnyModel
+from exact.core.measures import Measure
+from exact.core.spaces import Outcome, Space
+from exact.core.terms import Sort
+from exact.errors import InputError
+from exact.language.file import File
+from exact.language.operations import as_assumed
+from exact.language.resolution import Function
+from exact.language.signatures import Scalar, items
+from exact.language.signatures import vocabulary as words
+from exact.language.values import Variable, describe, sort_of
+from exact.language.words.credal import (
+    BELIEFS,
+    Beliefs,
+    MarginalModel,
+    Variables,
+    about,
+    hull_on,
+    model_of,
+    positions,
+    space_of,
+    unwrapped,
+)
+from exact.language.words.tables import Masses
+from exact.language.world import World
+from exact.models import credal
+from exact.models.chains import markov_chain
+from exact.models.desirability import Assessment
+from exact.models.desirability.assumptions import Assumed
+
+
+@words.method("assessments", *BELIEFS)
+def _assessments(world: World, value: object) -> list[Assessment]:
+    """What a model, or the inside of an ``assume`` line, assesses about the file's outcomes."""
+    if isinstance(value, BELIEFS):
+        return list(model_of(world, value).assessments)
+    if isinstance(value, list | tuple):
+        return [part for item in value for part in _assessments(world, item)]
+    if not isinstance(value, Assumed | Assessment):
+        raise InputError(f"assessments or a model are needed here, not {describe(value)}")
+    if (found := as_assumed(value)).tight or found.constraints:
+        raise InputError("write each bound here with P(..), lower(..) >= c or upper(..) <= c")
+    return found.assessments
+
+
+@words.function("<assumed>")
+def _assumed(world: World, model: Beliefs) -> Assumed:
+    return as_assumed(_assessments(world, model))
+
+
+@words.function("irrelevant")
+def _irrelevant(file: File, known: object, *assessments: object) -> Assumed:
+    world = file.world
+    if not assessments:
+        raise InputError("irrelevance is an assumption, as in 'assume irrelevant(X, P(Y = h) >= 1/3)'")
+    is_several = sort_of(known) in (Sort.LIST, Sort.TUPLE)
+    is_several = is_several and all(isinstance(each, Variable | Gamble) for each in items(file, known))
+    keys = [
+        world.space.gamble(positions(world, (each,))) if isinstance(each, Variable) else world.gamble(each)
+        for each in (items(file, known) if is_several else [known])
+    ]
+    return as_assumed(credal.irrelevant(keys or [world.space.everything], _assessments(world, assessments)))
+
+
+def _on(world: World, variables: tuple[Variable, ...] | None, local: AnyModel) -> Beliefs:
+    return local if variables is None else about(world, variables, local)
+
+
+@words.function("contaminated", assumable=True)
+def _contaminated(world: World, measure: object, epsilon: Scalar, *, on: Variables | None = None) -> Beliefs:
+    return _on(world, on, credal.contaminated(world.measure(measure, space_of(on) if on else None), epsilon))
+
+
+@words.function("probability_intervals p_box", assumable=True)
+def _bounded(world: World, word: str, lower: object, upper: object, *, on: Variables | None = None) -> Beliefs:
+    own = world if on is None else World(space_of(on))
+    make = credal.p_box if word == "p_box" else credal.probability_intervals
+    return _on(world, on, make(own.space, own.gamble(lower), own.gamble(upper)))
+
+
+@words.function("belief_function", assumable=True)
+def _belief_function(world: World, masses: object) -> AnyModel:
+    if isinstance(masses, credal.SetFunction):
+        return credal.belief_function(masses.space, masses.nonzero())
+    if not isinstance(masses, Masses):
+        raise InputError(f"a belief function needs the name of a 'masses' block, not {describe(masses)}")
+    return credal.belief_function(world.space, masses.values)
+
+
+def _factor(file: File, value: object) -> MarginalModel:
+    if not isinstance(value, MarginalModel):
+        raise InputError(f"say which variables {describe(value)} is about, as in 'NAME on X'")
+    return value
+
+
+def _disjoint(factors: list[MarginalModel]) -> tuple[Variable, ...]:
+    variables = tuple(variable for factor in factors for variable in factor.variables)
+    if len(set(variables)) < len(variables):
+        raise InputError("the factors of a product must be about different variables")
+    return variables
+
+
+@words.function("strong_product independent_natural_extension", assumable=True)
+def _product(file: File, word: str, *models: object) -> Beliefs:
+    given = items(file, models[0]) if len(models) == 1 and type(models[0]) is list else models
+    factors = sorted((_factor(file, each) for each in given), key=lambda factor: factor.variables[0].position)
+    make = credal.strong_product if word == "strong_product" else credal.independent_natural_extension
+    return about(file.world, _disjoint(factors), make(*map(unwrapped, factors)))
+
+
+def _each(space: Space, conditionals: object) -> dict[Outcome, object]:
+    if isinstance(conditionals, Function):
+        return {outcome: conditionals(outcome) for outcome in space}
+    if not isinstance(conditionals, dict):
+        raise InputError("give a model for each value, as in {h: first, t: second} or x -> NAME[x]")
+    return conditionals
+
+
+@words.function("marginal_extension", assumable=True)
+def _marginal_extension(file: File, first: Annotated[MarginalModel, _factor], conditionals: object) -> Beliefs:
+    following = {x: _factor(file, each) for x, each in _each(first.local.space, conditionals).items()}
+    if len({each.variables for each in following.values()}) != 1:
+        raise InputError("the conditional models must all be about the same variables")
+    variables = _disjoint([first, next(iter(following.values()))])
+    return about(
+        file.world, variables, credal.marginal_extension(first.local, {x: m.local for x, m in following.items()})
+    )
+
+
+@words.function("markov_chain", assumable=True)
+def _markov_chain(file: File, variables: Variables, initial: object, transitions: object) -> Beliefs:
+    if len({variable.space for variable in variables}) > 1:
+        raise InputError("the variables of a chain must have the same values, in the same order")
+    states = variables[0].space
+
+    def local(value: object) -> AnyModel:
+        is_listed = isinstance(value, Measure | list | tuple | dict)
+        return hull_on(file, states, value) if is_listed else _factor(file, value).local
+
+    rows = {state: local(each) for state, each in _each(states, transitions).items()}
+    return about(file.world, variables, markov_chain(local(initial), rows, len(variables)))

@@ -1,0 +1,70 @@
+"""``sqrt``, ``log``, ``exp`` and powers that are not whole."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Annotated
+
+from exact.core import closed_forms
+from exact.core.answers import Bounds, ends
+from exact.core.arithmetic import holds_for, is_rational
+from exact.core.closed_forms import Closed, ClosedForm, TooClose, closed, compare
+from exact.core.gambles import Gamble
+from exact.core.terms import Sort
+from exact.errors import InputError, LimitError, UndecidedError
+from exact.language.errors import TooLong
+from exact.language.file import File
+from exact.language.operations import MIRRORED
+from exact.language.signatures import vocabulary as words
+from exact.language.values import Truth, declare, describe, sort_of
+
+declare(ClosedForm, Sort.NUMBER, "a number with roots, exp or log")
+
+
+def _real(file: File, value: object) -> Closed:
+    if is_rational(value) or isinstance(value, ClosedForm):
+        return closed(value)
+    if sort_of(value) in (Sort.NUMBER, Sort.GAMBLE, Sort.EVENT):
+        raise UndecidedError(f"roots, exp and log are worked out for plain numbers, and not for {describe(value)}")
+    raise InputError(f"a number is needed here, not {describe(value)}")
+
+
+Real = Annotated[Closed, _real]
+
+
+@words.function("sqrt exp log")
+def _of_one(file: File, word: str, x: object) -> Fraction | ClosedForm:
+    if sort_of(x) is not Sort.NUMBER:
+        raise InputError(f"'{word}' takes a number, not {describe(x)}")
+    return _calculate(word, _real(file, x))
+
+
+@words.operator("+ - * / ^ neg abs floor ceil min max", ClosedForm)
+@words.function("<root>")
+def _calculate(word: str, *operands: Real) -> Fraction | ClosedForm:
+    try:
+        return closed_forms.calculate("^" if word == "<root>" else word, operands)
+    except TooClose:
+        raise
+    except LimitError as limit:  # the number itself is too large
+        raise TooLong(str(limit)) from None
+
+
+@words.operator(" ".join(MIRRORED), ClosedForm)
+def _compare(file: File, word: str, left: object, right: object) -> object:
+    if isinstance(right, Gamble):
+        word, left, right = MIRRORED[word], right, left
+    if isinstance(left, Gamble):
+        orders = left.map(lambda value: compare(value, _real(file, right)))
+        return orders.compare("==" if word == "=" else word, 0)
+    sides = [list(ends(side)) if isinstance(side, Bounds) else [_real(file, side)] for side in (left, right)]
+    try:
+        signs = {compare(x, y) for x in sides[0] for y in sides[1]}
+    except TooClose as error:
+        return Truth(None, str(error))
+    return holds_for(word, min(signs), max(signs))
+
+
+@words.operator("shown", ClosedForm)
+def _shown(number: ClosedForm) -> str:
+    return closed_forms.with_digits(number)

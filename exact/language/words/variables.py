@@ -1,0 +1,62 @@
+"""Runs of numbered variables, whether they are exchangeable or the steps of a process, and their counts."""
+
+from __future__ import annotations
+
+from exact.core.gambles import Event, Gamble
+from exact.core.terms import Apply, Role, Sort, Symbol, Term
+from exact.core.variables import Variables
+from exact.errors import InputError
+from exact.language import comparisons, rules
+from exact.language.scope import Scope
+from exact.language.signatures import number
+from exact.language.signatures import vocabulary as words
+from exact.language.values import Members, Run
+from exact.language.world import World
+
+
+def declare_run(scope: Scope, name: str, group: Variables) -> None:
+    scope.declare(name, Symbol(name, Sort.TUPLE, Role.VARIABLE))
+    scope.file.symbols[name] = Run(name, group)
+
+
+def _all_variables(scope: Scope) -> Term:
+    """The file's only indexed variables."""
+    file = scope.file
+    names = [name for name, value in file.symbols.items() if isinstance(value, Run | dict) and name != file.process]
+    if not names and file.process:
+        raise InputError(f"say which steps are counted, as in count(h, {file.process}[1..10])")
+    if len(names) != 1:
+        raise InputError("say which variables to count, as in count(h, X)")
+    return scope.lookup(scope.scopes()[-1].names[names[0]])
+
+
+@words.function("count")
+def _count(scope: Scope, values: Term, among: Term | None = None) -> Term:
+    """``count(h)``, or ``count({h, t}, X[1..9])``."""
+    among = _all_variables(scope) if among is None else among
+    found = rules.items(scope, values) if values.sort in (Sort.SET, Sort.RANGE) else [values]
+    is_run = comparisons.is_run(scope, among)
+    sorts = (Sort.LABEL, Sort.NUMBER, *((Sort.EVENT, Sort.TUPLE) if is_run and scope.file.process else ()))
+    if not found or any(each.sort not in sorts for each in found):
+        raise InputError(f"count takes values of the variables, as in count(h), and not {scope.describe(values)}")
+    if is_run:
+        return rules.call(scope, "<count>", Apply("set", found, Sort.SET), among)
+    variables = [among] if among.sort is Sort.VARIABLE else rules.items(scope, among)
+    if not variables or any(each.sort is not Sort.VARIABLE for each in variables):
+        raise InputError(f"count goes through variables, as in count(h, X[1..9]), and not {scope.describe(among)}")
+    distinct, counted = ({scope.value(each): each for each in terms}.values() for terms in (variables, found))
+    events = (comparisons.compare(scope, "=", variable, value) for variable in distinct for value in counted)
+    return rules.operate(scope, "+", *events)
+
+
+@words.function("<count>")
+def _count_in_run(world: World, values: Members, run: Run) -> Gamble:
+    outcomes = [x for each in values for x in (each.outcomes if isinstance(each, Event) else [each])]
+    return run.group.count(*dict.fromkeys(outcomes), start=run.start, stop=run.start + run.size - 1)
+
+
+@words.function("<total>")
+def _total(world: World, run: Run) -> Gamble:
+    """The sum of many numeric variables depends only on their counts."""
+    first, *others = (_count_in_run(world, Members([value]), run) * number(value) for value in run.group.space)
+    return sum(others, first)
