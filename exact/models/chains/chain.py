@@ -27,6 +27,7 @@ from exact.models.chains.unbounded import Hitting
 from exact.models.credal.products import MAX_ENTRIES, enumerated_chain
 from exact.models.desirability.model import Model
 from exact.models.desirability.subject import Subject
+from exact.models.processes.events import rectangle
 from exact.models.processes.limits import DEFAULT_BUDGET, horizon
 from exact.models.processes.paths import as_path
 from exact.numbers.rationals import Number, shorten, text, whole
@@ -167,9 +168,7 @@ class MarkovChain(Model):
             raise InputError(f"{gamble} is about the whole path, so it has only a lower and an upper prevision")
         if gamble.word != "eventually":
             raise InputError("a hitting time needs a chain without end, since this one may stop short of the goal")
-        goal = self.states.event(gamble.goal)
-        first, *others = (self._gamble(self.variables.at(goal, step + 1)) for step in range(horizon(self.length)))
-        return first.union(*others)
+        return ~rectangle([~self.states.event(gamble.goal)] * horizon(self.length))
 
     def _argument(self, name: str, value: Any) -> object:
         return value if isinstance(value, Hitting) and name == "gamble" else super()._argument(name, value)

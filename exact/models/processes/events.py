@@ -48,10 +48,16 @@ class Rectangle(PathEvent):
     sides: tuple[Event, ...]
 
     def build(self) -> Diagram:
-        def move_at(step: int) -> Move:
-            return lambda inside, outcome: inside and self.sides[step - 1].vector.numerators[outcome]
+        """The outcomes of a step are of two kinds, in its side or not, and one of each is explored."""
+        bits = [side.vector.numerators for side in self.sides]
 
-        return explore(len(self.space), self.length, 1, move_at, int)
+        def move_at(step: int) -> Move:
+            kinds = int(0 not in bits[step - 1]), int(1 in bits[step - 1])  # an absent kind acts as the other
+            return lambda inside, kind: inside and kinds[kind]
+
+        by_kind = explore(2, self.length, 1, move_at, int)
+        layers = [list(map(layer.__getitem__, own)) for layer, own in zip(by_kind.layers, bits)]
+        return Diagram(len(self.space), self.length, by_kind.leaves, layers)
 
     def to_json(self) -> Json:
         return {"type": "rectangle", "sides": [side.to_json() for side in self.sides]}

@@ -13,13 +13,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import lcm, log2
 from operator import add
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.core.progress import track
 from exact.core.variables.diagrams import Diagram, Layer
 from exact.limits import require_digits
 from exact.models.processes.limits import require_work
 from exact.models.processes.rows import Element, Masses, OpenRow, Row, least_state
+
+if TYPE_CHECKING:
+    from exact.models.processes.batches import Batch
+
+_MANY_ROWS = 16  # from here on, numpy is faster
 
 Table: TypeAlias = Sequence[Sequence[Element]]  # table[row][state of the diagram]
 
@@ -51,14 +56,29 @@ class Transitions:
     def _is_open(self) -> bool:
         return any(isinstance(row, OpenRow) for row in (self.first, *self.rows))
 
+    @cached_property
+    def _batch(self) -> Batch | None:
+        if len(self.rows) < _MANY_ROWS or self.total * len(self.after) >> 62:
+            return None
+        if any(type(mass) is not int for row in self.rows for mass in row.numbers()):
+            return None
+        from exact.models.processes.batches import Batch
+
+        return Batch(self.rows, len(self.after))
+
     def rows_at(self, time: int) -> Sequence[Row]:
         """Those for the step that follows this many."""
         return self.rows if time else [self.first]
 
     def lower(self, values: Sequence[Element], time: int = 1) -> list[Element]:
         """The lower expectation of a gamble on the states, for each of the rows at that time."""
+        rows = self.rows_at(time)
+        if len(rows) > 1 and type(values[0]) is int and values.count(values[0]) == len(values):
+            return [values[0] * self.total] * len(rows)  # as once an event is settled
+        if time and self._batch and set(map(type, values)) == {int}:
+            return self._batch.lower(values)
         least = least_state(values) if self._is_open else 0
-        return [row.lower(values, least) for row in self.rows_at(time)]
+        return [row.lower(values, least) for row in rows]
 
     def lowest(self, values: Sequence[Element], time: int = 1) -> list[Masses]:
         """The measures that attain those."""
@@ -90,18 +110,50 @@ def lower_values(diagram: Diagram, transitions: Transitions, rewards: Sequence[L
     values: Table = [diagram.leaves] * len(transitions.rows)
     yield values
     for time in track(reversed(range(diagram.length)), "steps", diagram.length):
-        columns, rows = transitions.columns(diagram, time, values), transitions.rows_at(time)
-        if rewards and (paid := rewards[time]):
-            scale = transitions.total ** (diagram.length - 1 - time)
-            columns = [map(add, column, map(scale.__mul__, own)) for column, own in zip(columns, paid)]
-        if len(rows) == 1:
-            values = [rows[0].lower_each(columns)]
-        elif diagram.width(time) > len(rows):
-            listed = list(map(list, columns))
-            values = [row.lower_each(listed) for row in rows]
-        else:
-            values = list(zip(*(transitions.lower(gamble) for gamble in zip(*columns))))
+        paid = rewards[time] if rewards else None
+        scale = transitions.total ** (diagram.length - 1 - time) if paid else 1
+        is_wide = len(transitions.rows) < _MANY_ROWS and diagram.width(time) >= len(transitions.rows)
+        values = (_row_by_row if is_wide else _state_by_state)(diagram, transitions, time, values, paid, scale)
         yield values
+
+
+def _row_by_row(
+    diagram: Diagram, transitions: Transitions, time: int, later: Table, paid: Layer | None, scale: int
+) -> Table:
+    """One step for few rows, each of which takes all states of the diagram at once."""
+    columns, rows = transitions.columns(diagram, time, later), transitions.rows_at(time)
+    if paid:
+        columns = [map(add, column, map(scale.__mul__, own)) for column, own in zip(columns, paid)]
+    if len(rows) > 1:
+        columns = list(map(list, columns))
+    return [row.lower_each(columns) for row in rows]
+
+
+def _state_by_state(
+    diagram: Diagram, transitions: Transitions, time: int, later: Table, paid: Layer | None, scale: int
+) -> Table:
+    """One step for many rows, which take each state of the diagram together."""
+    by_state, layer = later.columns if isinstance(later, _Transposed) else list(zip(*later)), diagram.layer(time)
+    found = []
+    for state in range(diagram.width(time)):
+        gamble = [by_state[column[state]][row] for column, row in zip(layer, transitions.after)]
+        if paid:
+            gamble = [value + scale * own[state] for value, own in zip(gamble, paid)]
+        found.append(transitions.lower(gamble, time))
+    return _Transposed(found)
+
+
+@dataclass(frozen=True)
+class _Transposed(Sequence[Sequence[Element]]):
+    """A table that is stored by its columns."""
+
+    columns: Sequence[Sequence[Element]]
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def __getitem__(self, row: Any) -> Any:
+        return [column[row] for column in self.columns]
 
 
 def lower_value(diagram: Diagram, transitions: Transitions, rewards: Sequence[Layer | None] = ()) -> Element:

@@ -1,6 +1,7 @@
 """Small random chains with every kind of row, in which many masses may be zero."""
 
 from fractions import Fraction as Q
+from string import ascii_lowercase
 
 from exact import CredalSet, Model, P, Space, contaminated, markov_chain, probability_intervals
 
@@ -12,7 +13,7 @@ def masses(random, size):
 
 
 def row(random, states):
-    size, kind = len(states), random.randrange(7)
+    size, kind = len(states), random.choice(range(7) if len(states) < 6 else [0, 1, 2, 3, 4, 6])
     points = [masses(random, size) for _ in range(random.randint(1, 3))]
     low, high = (list(map(choose, zip(*points))) for choose in (min, max))
     if kind == 0:
@@ -32,7 +33,7 @@ def row(random, states):
 
 
 def chain(random, size, length=None):
-    states = Space("abcde"[:size])
+    states = Space(ascii_lowercase[:size])
     initial = random.choice([states.measure(masses(random, size)), CredalSet(states, [masses(random, size)] * 2)])
     initial = random.choice([initial, contaminated(states.measure(masses(random, size)), Q(1, 2))])
     return markov_chain(initial, {state: row(random, states) for state in states}, length)

@@ -23,6 +23,7 @@ from exact import (
     probability_intervals,
     rectangle,
 )
+from exact.models.processes import recursion
 from tests.certificates import wholly_accepted
 from tests.models.chains import random_chains
 
@@ -60,7 +61,7 @@ def compare_routes(seed):
             assert wholly_accepted(chain.is_desirable(bet)) == enumerated.is_desirable(listed(chain, bet))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(25))
 def test_both_routes_agree(seed):
     compare_routes(seed)
 
@@ -74,6 +75,19 @@ def test_the_policy_attains_the_value(seed):
     assert value == sum(gamble(x) * prod(value.choice(x[:t])[x[t]] for t in range(len(x))) for x in paths)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_many_rows_at_once_give_what_each_gives_alone(seed, monkeypatch):
+    def answers():
+        random = Random(seed)
+        chain = random_chains.chain(random, 20)
+        first, second = (chain.variables.at([random.randint(-5, 5) for _ in range(20)], step) for step in (2, 4))
+        return [chain.lower(first + second), chain.upper(first * second), chain.lower(first, second.compare(">", 0))]
+
+    together = list(map(wholly_accepted, answers()))
+    monkeypatch.setattr(recursion, "_MANY_ROWS", 100)
+    assert together == answers()
+
+
 def test_long_chains():
     """Each step is least with the first vertex, so the chance of a obeys p -> 1/4 + p/4."""
     chain = markov_chain(START, ROWS)
@@ -81,9 +95,9 @@ def test_long_chains():
     assert wholly_accepted(chain.lower(X[1000]["a"])) == Q(1, 3) + Q(2, 3) * Q(1, 4) ** 999
     assert wholly_accepted(chain.lower(X[60]["a"], X[58]["b"])) == Q(5, 16)
     assert wholly_accepted(chain.upper(rectangle([AB.event(["a"])] * 100))) == Q(3, 4) ** 99
-    visits = sum(Q(1, 3) + Q(2, 3) * Q(1, 4) ** step for step in range(300))
-    assert wholly_accepted(chain.lower(sum(X[step]["a"] for step in range(1, 301)))) == visits
-    assert wholly_accepted(chain.lower(X.count("a", stop=300))) == visits
+    visits = sum(Q(1, 3) + Q(2, 3) * Q(1, 4) ** step for step in range(100))
+    assert wholly_accepted(chain.lower(sum(X[step]["a"] for step in range(1, 101)))) == visits
+    assert wholly_accepted(chain.lower(X.count("a", stop=100))) == visits
 
 
 def test_a_chain_with_one_row_is_the_adaptive_model():

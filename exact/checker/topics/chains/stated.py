@@ -156,6 +156,9 @@ class Chain:
     def means(self, columns: Sequence[Sequence[Number]], is_first: bool = False) -> list[list[Number]]:
         """For each column and each row, its mean under the row's ``lowest`` member, times ``total``."""
         rows = self._whole[not is_first]
+        if all(type(column[0]) is int and column.count(column[0]) == len(column) for column in columns):
+            spend(self.space.size * len(columns))
+            return [[column[0] * self.total] * len(rows) for column in columns]
         keys = columns[0] if len(columns) == 1 else list(zip(*columns))
         least = keys.index(min(keys)) if any(row.is_open for row in rows) else 0
         spend(6 * self.size * len(columns) + 20 * len(rows), max(map(bits_of, columns[0][:: 1 + len(keys) // 8])) // 4)
