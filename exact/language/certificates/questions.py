@@ -38,6 +38,8 @@ def question(answer: Answer, arguments: Sequence[Argument], models: Mapping[int,
     for key, written in certificate.problem.items():
         if key != "kind":
             entries[key] = _restored(key, written, unused, models, _DEPTH) or _data(written)
+    if "rule" in entries and "model" in entries and entries["model"].kind is Kind.MODEL:
+        entries["rule"] = Node(Kind.LABEL, "label", fields={"label": certificate.problem["rule"]})
     proof = {"answer": certificate.answer, "proof": certificate.proof}
     kind = _kind(answer, certificate.answer)
     return Node(kind, "ask", list(entries.values()), {"ask": certificate.problem["kind"]}, list(entries), proof)
@@ -51,8 +53,6 @@ def _restored(key: str, written: object, unused: list[Argument], models: Mapping
     """The term for a part of a problem, or None if no argument stands in it."""
     if id(written) in models:
         return models[id(written)]
-    if key == "rule" and isinstance(written, str):
-        return Node(Kind.LABEL, "label", fields={"label": written})
     for place, argument in enumerate(unused):
         if node := _matched(written, argument):
             del unused[place]
@@ -60,16 +60,12 @@ def _restored(key: str, written: object, unused: list[Argument], models: Mapping
     if depth and isinstance(written, dict):
         found = [_restored(name, part, unused, models, depth - 1) for name, part in written.items()]
         parts = [node or _data(part) for node, part in zip(found, written.values())]
-        return Node(Kind.DATA, "record", parts, {}, list(written)) if any(_is_argument(x) for x in found) else None
+        return Node(Kind.DATA, "record", parts, {}, list(written)) if any(found) else None
     if depth and isinstance(written, list) and key == "options":
         found = [_restored("", part, unused, models, depth - 1) for part in written]
         parts = [node or _data(part) for node, part in zip(found, written)]
         return Node(Kind.LIST, "list", parts) if any(found) else None
     return None
-
-
-def _is_argument(node: Node | None) -> bool:
-    return node is not None and node.kind is not Kind.LABEL
 
 
 def _matched(written: object, argument: Argument) -> Node | None:

@@ -19,6 +19,8 @@ from .numbers import ENCLOSURES, Bounds, exact, read_bounds, read_number, truth
 from .operations import Data, apply
 from .wording import MOST_ITEMS, Names, Text
 
+_BY_VALUE = Text("...")  # only the topic can put it in words
+
 
 class _Term(NamedTuple):
     value: object
@@ -62,6 +64,10 @@ def _shown(value: object) -> Text:
     if isinstance(value, Bounds):
         return Text(f"between {show(value.low)} and {show(value.high)}")
     return Text("...") if isinstance(value, list | Data) else wording.number(exact(value))
+
+
+def _texts(terms: dict[str, _Term]) -> dict[str, Text]:
+    return {key: term.text for key, term in terms.items() if term.text is not _BY_VALUE}
 
 
 class _Evaluation:
@@ -147,13 +153,13 @@ class _Evaluation:
 
     def _data(self, written: Json) -> _Term:
         fields(written, "data")
-        return _Term(Data(written["data"]), Text("..."))
+        return _Term(Data(written["data"]), _BY_VALUE)
 
     def _record(self, written: Json) -> _Term:
         fields(written, "record")
         entries = {key: self._operand(operand) for key, operand in written["record"].items()}
         value = Data({key: _written(term.value) for key, term in entries.items()})
-        return _Term(value, wording.record({key: term.text for key, term in entries.items()}))
+        return _Term(value, wording.record(_texts(entries)))
 
     def _asked(self, written: Json) -> _Term:
         fields(written, "ask with")
@@ -167,14 +173,15 @@ class _Evaluation:
         self.uncovered += verified.uncovered
         value = _answer(kind, given["answer"])
         text = self._question(kind, arguments, value, verified.statement)
-        is_by_value = all(isinstance(term.value, Data) for term in arguments.values())
+        is_by_value = not _texts(arguments)
         return _Term(value, text, verified.statement if is_by_value else "")
 
     def _question(self, kind: str, arguments: dict[str, _Term], answer: object, statement: str) -> Text:
         """A question about a plain model reads as in a claim file. For any other, its topic's words are a footnote."""
         topic, _, word = kind.partition(".")
-        texts = {key: term.text for key, term in arguments.items() if not isinstance(term.value, Data)}
-        if topic == "model" and len(texts) == len(arguments) and not isinstance(answer, list | Data):
+        values = [answer, *(term.value for term in arguments.values())]
+        texts = _texts(arguments)
+        if topic == "model" and not any(isinstance(value, list | Data) for value in values):
             if "rule" in arguments:
                 word = word if arguments["rule"].value == "natural" else f"regular_{word}"
                 del texts["rule"]
