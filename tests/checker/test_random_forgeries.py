@@ -66,7 +66,7 @@ TEXT = VALUE.certificate.to_json()
         TEXT.replace('"2/3"', "0.6667", 1),
         TEXT.replace('"2/3"', "NaN", 1),
         TEXT.replace('"answer"', '"answer":"1","answer"'),
-        TEXT.replace("certificate/1", "certificate/2"),
+        TEXT.replace("certificate/2", "certificate/3"),
     ],
     ids=range(8),
 )
