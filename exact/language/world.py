@@ -14,7 +14,7 @@ from exact.core.measures import Measure
 from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import label, listed
 from exact.core.terms import Sort, Term
-from exact.core.variables import layouts
+from exact.core.variables import Variables, layouts
 from exact.core.variables.gambles import SURE, VariableGamble, on_variables
 from exact.errors import InputError, UndecidedError, suggestion
 from exact.language.errors import WrongCount
@@ -37,6 +37,7 @@ class World:
     """
 
     extension = "natural extension"  # what a model is, of its assumptions
+    groups: Sequence[Variables] = ()  # the runs of exchangeable variables
 
     def __init__(
         self, listed: Space | None = None, variables: Sequence[Variable] = (), kept: Sequence[int] | None = None

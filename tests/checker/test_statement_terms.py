@@ -245,6 +245,40 @@ def test_a_proof_counts_only_for_the_question_that_the_terms_ask(forged, because
     assert rejected(forged, because), reason(forged)
 
 
+def exchangeable(gamble, operator="exchangeable_extension", **changes):
+    """Two exchangeable tosses, of which the first is heads with lower probability 1/3. Then so is the second."""
+    coins = {"variables": [variable(f"X[{k}]", "h", "t") for k in (1, 2)], "exchangeable": [{"name": "X", "length": 2}]}
+    layers = {"layers": [{"0": "2/3", "2": "1/3"}]}
+    proofs = [{"answer": "1/3", "proof": layers | {"consistency": layers, "stakes": {"0": "1"}}}]
+    model = (operator, (">=", ("P", ("=", X, HEADS)), "1/3"))
+    return stated(("=", lower(gamble), "1/3"), coins | changes, shared=[model], proofs=proofs)
+
+
+SECOND = ("=", Y, HEADS)
+
+
+def test_an_exchangeable_model_is_built_from_its_terms():
+    assert reason(exchangeable(SECOND)).startswith("accepted: model.lower(X[2] = h) = 1/3")
+
+
+@pytest.mark.parametrize(
+    ("forged", "because"),
+    [
+        (exchangeable(("!=", Y, HEADS)), ""),
+        (exchangeable(("and", SECOND, ("=", X, HEADS))), ""),
+        (exchangeable(SECOND, "natural_extension"), ""),
+        (exchangeable(SECOND, exchangeable=[]), "are exchangeable"),
+        (exchangeable(SECOND, exchangeable=[{"name": "X", "length": 3}]), "not the variables"),
+        (exchangeable(SECOND, exchangeable=[{"name": "Y", "length": 2}]), "named after"),
+        (exchangeable(SECOND, exchangeable=[{"name": "X", "length": 2, "observed": [1, 0]}]), "unknown keys"),
+        (exchangeable(SECOND, possible=[0, 1, 2]), "impossible"),
+        (exchangeable(SECOND, variables=[variable("X[1]", "h", "t"), variable("X[2]", "t", "h")]), "differ"),
+    ],
+)
+def test_only_a_run_of_like_variables_is_exchangeable(forged, because):
+    assert rejected(forged, because), reason(forged)
+
+
 def test_an_unknown_key_is_refused_in_every_object():
     certificate = about(THIRD, ("=", lower({"name": "f", "is": A}), {"unproved": "1/3", "comment": ""}))
     problem = certificate["problem"]

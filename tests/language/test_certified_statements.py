@@ -9,6 +9,7 @@ from tests.certificates import document, rejected
 from tests.language.support import ABC, COINS, DOORS
 
 MODEL = ABC + "assume P(a) >= 1/3\n"
+SYMMETRIC = "exchangeable X[1..60] in {h, t}\nassume P(X[1] = h) >= 1/3\n"
 
 
 def claim_of(text):
@@ -33,6 +34,8 @@ def claim_of(text):
         (ABC + "claim max(1*{a: 2, b: 1, c: 0}) = size(a)*2", "supremum(1*{a: 2, b: 1, c: 0}) = count_outcomes(a)*2"),
         (COINS + "claim upper(X[1] = h and X[2] != h) = 1", "model.upper(X[1] = h and X[2] != h) = 1"),
         (DOORS + "impossible car = opened\nclaim lower(1/(car - opened)) = -1", "model.lower(1/(car - opened)) = -1"),
+        (SYMMETRIC + "claim lower(count(h, X[2..3])) = 2/3", "model.lower((X[2] = h) + (X[3] = h)) = 2/3"),
+        (SYMMETRIC + "claim lower(count(h)) = 20", "model.lower[note 1] = 20"),
         ("claim 1.41 < sqrt(2) and exp(1) > 2", "141/100 < sqrt(2) and exp(1) > 2"),
     ],
 )

@@ -19,6 +19,8 @@ WORLDS = [
     ("variable X in 1..3", ["(X = 1)", "{2, 3}", "(X in [2, 3))"], ["X"], 3),
     ("variable X in 0..2\nvariable Y in {h, t}", ["(Y = h)", "(X != 1)", "{(1, t)}", "((X, Y) = (2, h))"], ["X"], 6),
     ("variable X[1..3] in 0..1\nimpossible X[1] = X[3]", ["(X[1] = X[2])", "(X[3] > X[2])"], ["count(1)", "X[2]"], 8),
+    ("exchangeable X[1..4] in {h, t}", ["(X[1] = h)", "(X[2] != X[4])", "everything"], ["count(h, X[2..3])"], 2),
+    ("exchangeable X[1..3] in 0..2, Y[1..2] in 0..1", ["(X[3] > Y[1])", "(Y[2] = 1)"], ["X[1]", "count({0, 2}, X)"], 2),
 ]
 FORMS = {
     "N": "(N + N)|(N - N)|(N*N)|(N/N)|abs(N)|floor(N)|ceil(N)|min(N, N)|N^2|max(1*G)|min(1*G)|size(E)|lower(G)|upper(G)"

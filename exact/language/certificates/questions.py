@@ -6,6 +6,7 @@ Nothing here knows a topic. What is not found among the arguments is stated by v
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from exact.core.answers import Answer, Bounds, Verdict
@@ -13,6 +14,7 @@ from exact.core.arithmetic import is_rational
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
+from exact.core.variables.gambles import VariableGamble
 from exact.language.certificates.nodes import Kind, Node
 from exact.models.desirability.witnesses import compact_json
 from exact.numbers.rationals import text
@@ -34,15 +36,23 @@ def question(answer: Answer, arguments: Sequence[Argument], models: Mapping[int,
     Its kind is ``DATA`` if the certificate states the answer in a form that the checker cannot compute with.
     """
     certificate, unused = answer.certificate, list(arguments)
-    entries = {}
+    entries, model = {}, certificate.problem.get("model")
+    if not (certificate.problem["kind"].startswith("model.") and id(model) in models):
+        unused = [each._replace(as_gamble=partial(_listed_only, each)) for each in unused]
     for key, written in certificate.problem.items():
         if key != "kind":
             entries[key] = _restored(key, written, unused, models, _DEPTH) or _data(written)
-    if "rule" in entries and "model" in entries and entries["model"].kind is Kind.MODEL:
+    if [key for key, node in entries.items() if node.kind is Kind.DATA] == ["rule"]:  # so that it reads as written
         entries["rule"] = Node(Kind.LABEL, "label", fields={"label": certificate.problem["rule"]})
     proof = {"answer": certificate.answer, "proof": certificate.proof}
     kind = _kind(answer, certificate.answer)
     return Node(kind, "ask", list(entries.values()), {"ask": certificate.problem["kind"]}, list(entries), proof)
+
+
+def _listed_only(argument: Argument) -> tuple[Node, Gamble] | None:
+    """The checker puts a gamble on variables only in a question about a model that it has built itself."""
+    found = argument.as_gamble()
+    return found if found and type(found[1]) in (Gamble, Event) else None
 
 
 def _data(written: object) -> Node:
@@ -76,7 +86,11 @@ def _matched(written: object, argument: Argument) -> Node | None:
     is_listed = isinstance(written, list) and bool(written) and isinstance(written[0], str)
     if is_listed and argument.node.kind is Kind.MEASURE:
         return argument.node if written == _numbers(argument.value) else None
-    if (is_compact or is_listed) and (found := argument.as_gamble()):
+    if isinstance(written, dict) and "on" in written and (found := argument.as_gamble()):
+        from exact.models.exchangeability.frames import state
+
+        return found[0] if isinstance(found[1], VariableGamble) and written == state(found[1]) else None
+    if (is_compact or is_listed) and (found := _listed_only(argument)):
         node, gamble = found
         return node if written == (compact_json(gamble.vector) if is_compact else gamble.to_json()) else None
     return None

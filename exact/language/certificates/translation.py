@@ -13,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from math import prod
 from weakref import WeakKeyDictionary
 
 from exact.core.answers import Answer
@@ -23,15 +24,19 @@ from exact.core.measures import Measure
 from exact.core.printing import spelled
 from exact.core.tables import label
 from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term
+from exact.core.variables.gambles import VariableGamble
 from exact.errors import InputError
 from exact.language.certificates.nodes import OMITTED, Block, Kind, Listing, Node, literal, parts_first
 from exact.language.certificates.questions import Argument, question
 from exact.language.evaluation import FAILURES, Evaluator
 from exact.language.rules import operator_of
-from exact.language.values import Members, Variable, holds, is_settled
+from exact.language.values import Members, Run, Variable, holds, is_settled
 from exact.language.world import World
 from exact.models.desirability import Model
 from exact.numbers.rationals import shorten, text
+
+# With more exchangeable variables, or more joint values of those that a gamble names, it is stated by its counts.
+MAX_EXCHANGEABLE, MAX_SEQUENCES = 100, 256
 
 _NUMBERS = {Kind.NUMBER, Kind.BOUNDS, Kind.REAL}
 _POINTWISE = {Kind.NUMBER, Kind.GAMBLE}
@@ -46,11 +51,19 @@ class Outcomes:
 
     def __init__(self, world: World) -> None:
         self.models: dict[int, tuple[Term, Block | None]] = {}  # holds each term too, so that its id stays its own
+        self.runs = world.groups if all(run.length for run in world.groups) else ()
+        if sum(run.length or 0 for run in self.runs) > MAX_EXCHANGEABLE:
+            self.runs = ()
+        numbered = [(run, number) for run in self.runs for number in range(1, (run.length or 0) + 1)]
+        self.places = {(run.name, number): place for place, (run, number) in enumerate(numbered)}
         ranges = [("", world.listed)] if world.listed else [(each.name, each.space) for each in world.variables]
         if any(each.group for each in world.variables):
             ranges = []
+        ranges += [(f"{run.name}[{number}]", run.space) for run, number in numbered]
         variables = [{"name": name, "values": list(map(_entry, space))} for name, space in ranges]
         self.written: Json = {"variables": variables}
+        if self.runs:
+            self.written["exchangeable"] = [{"name": run.name, "length": run.length} for run in self.runs]
         if variables and world.kept is not None:
             self.written["possible"] = list(world.kept)
 
@@ -84,6 +97,7 @@ class Translation:
         self._world, self._values, self._shares_models = world, values, shares_models
         self._outcomes = Outcomes.of(world)
         self._has_outcomes = bool(self._outcomes.written["variables"])
+        self._is_listed = self._has_outcomes and not self._outcomes.runs  # whether a gamble is a list on them
         self._nodes: dict[int, Node | None] = {}
         self._models: dict[int, Node] = {}  # by the id of the JSON that states them
         self._previsions: dict[int, Term] = {}  # the term of each prevision in an assumption, by the id of its node
@@ -129,8 +143,13 @@ class Translation:
         if term.sort is Sort.VARIABLE:
             return self._by_value(self._value(term))
         if isinstance(term, Symbol):
-            is_outcome = term.role is Role.OUTCOME and self._has_outcomes
+            is_outcome = term.role is Role.OUTCOME and self._is_listed
             return _outcome(self._world.declared.index(term.name)) if is_outcome else None
+        if self._outcomes.runs and term.sort in (Sort.GAMBLE, Sort.EVENT):
+            if not _has_few_sequences(self._value(term)):
+                return None
+            if operator_of(term) == "<count>":
+                return self._count(*map(self._value, term.parts))
         if isinstance(term, Apply):
             parts = self._needed(term)
             operands = [node for part in parts if (node := self._nodes[id(part)]) is not None]
@@ -150,8 +169,10 @@ class Translation:
             return OMITTED if (truth := holds(value)) is None else literal(Kind.TRUTH, truth)
         if isinstance(value, str):
             return Node(Kind.LABEL, "label", fields={"label": value})
-        if isinstance(value, Variable) and value.group is None and self._has_outcomes:
-            return Node(Kind.VARIABLE, "variable", fields={"variable": value.position})
+        if isinstance(value, Variable) and self._has_outcomes:
+            places, group = self._outcomes.places, value.group
+            place = value.position if group is None else places.get((group.name, value.position))
+            return None if place is None else Node(Kind.VARIABLE, "variable", fields={"variable": place})
         if isinstance(value, Gamble | Measure):
             return self._table(value)
         if isinstance(value, list | tuple):
@@ -161,7 +182,7 @@ class Translation:
         return None
 
     def _table(self, value: Gamble | Measure) -> Node | None:
-        is_plain = type(value) in (Gamble, Event, Measure) and self._has_outcomes and self._world.is_listed
+        is_plain = type(value) in (Gamble, Event, Measure) and self._is_listed and self._world.is_listed
         if not is_plain or value.space != self._world.space or not value.vector.is_rational:
             return None
         if isinstance(value, Event):
@@ -253,17 +274,29 @@ class Translation:
             return Node(Kind.GAMBLE, operator, operands)
         if operator in _RELATIONS and Kind.VARIABLE in kinds and kinds <= {Kind.VARIABLE, Kind.NUMBER, Kind.LABEL}:
             return Node(Kind.GAMBLE, operator, operands)
-        if operator == "outcome":
+        if operator == "outcome" and self._is_listed:
             return Node(Kind.GAMBLE, "variable", fields={"variable": 0})
         return self._gamble(*operands) if operator in ("gamble", "event", "constant") else None
+
+    def _count(self, values: object, run: object) -> Node | None:
+        """How many variables of a run take one of these values."""
+        assert isinstance(values, Members) and isinstance(run, Run)
+        variables = [self._by_value(run.variable(place)) for place in range(1, run.size + 1)]
+        counted = list(map(self._by_value, dict.fromkeys(values)))
+        events = [Node(Kind.GAMBLE, "=", [x, value]) for x in variables for value in counted if x and value]
+        return Node(Kind.GAMBLE, "+", events) if len(events) == len(variables) * len(counted) else None
 
     def _gamble(self, node: Node) -> Node | None:
         """A term read as a gamble, in whichever way it is spelled."""
         inner = node.unnamed
         if node.kind is Kind.GAMBLE:
             return node
-        if node.kind in (Kind.NUMBER, Kind.LIST, Kind.VARIABLE):
+        if node.kind in (Kind.NUMBER, Kind.VARIABLE):
             return Node(Kind.GAMBLE, "constant" if node.kind is Kind.NUMBER else "gamble", [node])
+        if not self._is_listed:
+            return None
+        if node.kind is Kind.LIST:
+            return Node(Kind.GAMBLE, "gamble", [node])
         if node.kind is Kind.LABEL:
             return Node(Kind.GAMBLE, "event", [node])
         if inner.operator == "table" and len(inner.operands) >= 2 * len(self._world.space):
@@ -279,15 +312,15 @@ class Translation:
                 return Node(Kind.TRUTH, "everywhere", operands)
             case ("infimum" | "supremum", Kind.GAMBLE) | ("size", Kind.LIST | Kind.SET):
                 return Node(Kind.NUMBER, term.operator, operands)
-            case ("size", Kind.GAMBLE):
+            case ("size", Kind.GAMBLE) if self._is_listed:
                 return Node(Kind.NUMBER, "count_outcomes", operands)
             case ("=", Kind.LABEL, Kind.LABEL) | ("=", Kind.MEASURE, Kind.MEASURE):
                 return Node(Kind.TRUTH, "equal", operands)
             case ("same_members", found, Kind.SET) if found in collections:
                 return Node(Kind.TRUTH, "equal", operands)
-            case ("()", Kind.GAMBLE, outcome) if outcome in _OUTCOMES:
+            case ("()", Kind.GAMBLE, outcome) if outcome in _OUTCOMES and self._is_listed:
                 return Node(Kind.NUMBER, "at", operands)
-            case ("in", outcome, Kind.GAMBLE) if outcome in _OUTCOMES:
+            case ("in", outcome, Kind.GAMBLE) if outcome in _OUTCOMES and self._is_listed:
                 return Node(Kind.TRUTH, "=", [Node(Kind.NUMBER, "at", operands[::-1]), number(1)])
             case ("[]", Kind.LIST, Kind.NUMBER):
                 return self._item(term, operands)
@@ -299,7 +332,7 @@ class Translation:
             case ("()", Kind.MEASURE, _) if self._is_gamble(term.parts[1]):
                 gamble = self._gamble(operands[1])
                 return gamble and Node(Kind.NUMBER, "expectation", [operands[0], gamble])
-            case ("given", Kind.MODEL, _) if event := self._gamble(operands[1]):
+            case ("given", Kind.MODEL, _) if self._is_listed and (event := self._gamble(operands[1])):
                 return Node(Kind.MODEL, "given", [operands[0], event])
         return None
 
@@ -337,7 +370,9 @@ class Translation:
         if operator in ("and", "list", "each", "tuple") and kinds == {Kind.ASSUMPTION}:
             return Node(Kind.ASSUMPTION, "and", operands)
         if operator == "natural_extension" and kinds <= {Kind.ASSUMPTION}:
-            is_plain = type(self._value(term)) is Model and self._has_outcomes
+            if self._outcomes.runs and isinstance(self._value(term), Model):
+                return Node(Kind.MODEL, "exchangeable_extension", operands)
+            is_plain = type(self._value(term)) is Model and self._is_listed
             return Node(Kind.MODEL, operator, operands) if is_plain else None
         return self._tight(term, operands[0]) if operator == "tight" else None
 
@@ -381,6 +416,10 @@ class Translation:
 def _within_assumptions(node: Node) -> Sequence[Node]:
     """The parts that are assumptions or previsions."""
     return [operand for operand in node.operands if operand.kind in (Kind.PREVISION, Kind.ASSUMPTION)]
+
+
+def _has_few_sequences(gamble: object) -> bool:
+    return isinstance(gamble, VariableGamble) and prod(x.space.size for x in gamble.variables) <= MAX_SEQUENCES
 
 
 def _only_asks(node: Node) -> bool:

@@ -36,7 +36,7 @@ class Outcomes:
     """All combinations of the values of some variables, the last varying fastest, of which some are ``possible``."""
 
     def __init__(self, written: Json) -> None:
-        fields(written, "variables", "possible")
+        fields(written, "variables", "possible exchangeable")
         self.names: list[str] = []
         self.values: list[list[Number | str]] = []
         for variable in array(written["variables"]):
@@ -53,6 +53,27 @@ class Outcomes:
             self.possible = [integer(place, below=self.size) for place in array(written["possible"])]
             require(bool(self.possible), "no outcome is possible")
             require(all(left < right for left, right in pairwise(self.possible)), "the outcomes are not in order")
+        self.runs = [(run["name"], self._length(run)) for run in array(written.get("exchangeable", []))]
+        if self.runs:
+            self._require_runs()
+
+    @staticmethod
+    def _length(run: Json) -> int:
+        fields(run, "name length")
+        return integer(run["length"], 1)
+
+    def _require_runs(self) -> None:
+        """The variables are those of the exchangeable runs, in order, and those of one run have the same values."""
+        require(sum(length for _, length in self.runs) == len(self.names), "the runs are not the variables")
+        require(self.possible is None, "exchangeable variables have no impossible outcomes")
+        for place, (name, number) in enumerate(self.numbered):
+            require(self.names[place] == f"{name}[{number}]", "a variable is not named after its run")
+            require(number == 1 or self.values[place] == self.values[place - 1], "the values in a run differ")
+
+    @cached_property
+    def numbered(self) -> list[tuple[str, int]]:
+        """For each exchangeable variable, the name of its run and its number there."""
+        return [(name, number) for name, length in self.runs for number in range(1, length + 1)]
 
     def position(self, outcome: object) -> int:
         """Of a value of the one variable, a list with a value for each, or an event with one outcome."""
@@ -286,3 +307,12 @@ class Gamble:
             return stated | {"numerators": list(map(numerator, cast("list[Number]", self.entries())))}
         positions = sorted(position for position, entry in table.entries.items() if entry != 0)
         return stated | {"at": positions, "numerators": [numerator(exact(table.entries[x])) for x in positions]}
+
+    @cached_property
+    def on_variables(self) -> Json:
+        """As an exchangeable model states it: its values on the variables that it names."""
+        variables = _variables(self.table, self.outcomes)
+        numbered = (self.outcomes.numbered[variable] for variable in variables)
+        parts = [{"name": name, "spans": [[number, number]]} for name, number in numbered]
+        texts: dict[Entry, str] = {number: show(number) for number in self.range}
+        return {"on": parts, "values": [texts[entry] for entry in _spread(self.table, variables, self.outcomes)]}

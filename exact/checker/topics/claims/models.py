@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -49,10 +49,10 @@ class Assessment(NamedTuple):
     given: Gamble | None = None
     bound: Number = 0
 
-    def written(self) -> Json:
-        stated = {"type": self.type, "gamble": self.gamble.compact}
+    def written(self, state: Callable[[Gamble], Json]) -> Json:
+        stated = {"type": self.type, "gamble": state(self.gamble)}
         if self.given is not None:
-            stated["given"] = self.given.compact
+            stated["given"] = state(self.given)
         return stated if self.type == "desirable" else stated | {"bound": show(self.bound)}
 
 
@@ -141,12 +141,34 @@ class Model:
         both = Gamble(self.outcomes, "and", [event] if self.observed is None else [self.observed, event])
         return replace(self, observed=both)
 
+    def state(self, gamble: Gamble) -> Json:
+        """A gamble as a problem about this model states it."""
+        return gamble.compact
+
+    def _frame(self) -> Json:
+        entries = self.outcomes.size * len(self.assumed.assessments)
+        grant(_STEPS_PER_ENTRY * min(entries, _MOST_ENTRIES))  # a short expression may stand for long tables
+        observed = {} if self.observed is None else {"observed": self.state(self.observed)}
+        return {"type": "plain", "space": self.outcomes.space} | observed
+
     @cached_property
     def written(self) -> Json:
         """As a problem states it."""
-        entries = self.outcomes.size * len(self.assumed.assessments)
-        grant(_STEPS_PER_ENTRY * min(entries, _MOST_ENTRIES))  # a short expression may stand for long tables
-        frame = {"type": "plain", "space": self.outcomes.space}
-        if self.observed is not None:
-            frame["observed"] = self.observed.compact
-        return {"frame": frame, "assessments": [each.written() for each in self.assumed.assessments]}
+        return {"frame": self._frame(), "assessments": [each.written(self.state) for each in self.assumed.assessments]}
+
+
+class ExchangeableModel(Model):
+    """The exchangeable natural extension, for outcomes that are made of runs of variables."""
+
+    def state(self, gamble: Gamble) -> Json:
+        return gamble.on_variables
+
+    def _frame(self) -> Json:
+        groups, start = [], 0
+        for name, length in self.outcomes.runs:
+            space = {"outcomes": list(map(show, self.outcomes.values[start]))}
+            groups.append({"name": name, "space": space, "length": length})
+            start += length
+        require(bool(groups), "no variables are exchangeable")
+        given = {} if self.observed is None else {"given": self.state(self.observed)}
+        return {"type": "exchangeable", "groups": groups} | given

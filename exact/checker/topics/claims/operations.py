@@ -11,7 +11,7 @@ from ...kernel import reals
 from ...reading import Json, Rejected, require
 from . import models
 from .gambles import Gamble, Outcomes, Sparse
-from .models import Assessment, Assumed, LinearForm, Model, Prevision
+from .models import Assessment, Assumed, ExchangeableModel, LinearForm, Model, Prevision
 from .numbers import OPERATIONS, RELATIONS, Bounds, Number, Truth, calculate, compare, connect, exact, whole
 
 Kind = TypeVar("Kind")
@@ -238,6 +238,7 @@ _WORDS: dict[str, Callable[..., object]] = {
     "upper": _prevision("upper"),
     "desirable": _desirable,
     "natural_extension": lambda outcomes, *assumptions: Model(outcomes, models.joined(assumptions)),
+    "exchangeable_extension": lambda outcomes, *parts: ExchangeableModel(outcomes, models.joined(parts)),
     "given": _updated,
     "provided": _provided,
     "omitted": lambda outcomes, *nothing: None,

@@ -38,9 +38,13 @@ def _written(value: object) -> Json:
     return value if isinstance(value, str | bool) else show(exact(value))
 
 
-def _compact(value: object) -> Json:
-    """The same, in a question about a plain model."""
-    return value.compact if isinstance(value, Gamble) else _written(value)
+def _problem(kind: str, arguments: dict[str, object]) -> Json:
+    """A question about a model has its gambles in the form of that model."""
+    model = arguments.get("model") if kind.startswith("model.") else None
+    problem = {"kind": kind}
+    for key, value in arguments.items():
+        problem[key] = model.state(value) if isinstance(model, Model) and isinstance(value, Gamble) else _written(value)
+    return problem
 
 
 def _answer(kind: str, written: Json) -> object:
@@ -167,8 +171,7 @@ class _Evaluation:
         require(not kind.startswith("claims.") and "kind" not in arguments, "a question is of the wrong kind")
         require(bool(self._proofs), "a question has no proof")
         fields(given := self._proofs.pop(), "answer proof")
-        write = _compact if kind.startswith("model.") and isinstance(arguments["model"].value, Model) else _written
-        problem = {"kind": kind} | {key: write(term.value) for key, term in arguments.items()}
+        problem = _problem(kind, {key: term.value for key, term in arguments.items()})
         verified = check(problem, given["answer"], given["proof"])
         self.uncovered += verified.uncovered
         value = _answer(kind, given["answer"])
