@@ -8,6 +8,7 @@ from exact.errors import LimitError
 MAX_DIGITS = 100_000
 MAX_NESTING = 200
 MAX_OUTCOMES = 10_000_000
+MAX_MODEL_ENTRIES = 200_000_000  # assessments times outcomes: about 5 GB while they are solved
 MAX_TABLE_DIGITS = 500_000_000  # about 200 MB
 
 
@@ -34,3 +35,12 @@ def require_enumerable(size: int) -> None:
     """Refuse to list that many outcomes."""
     if size > MAX_OUTCOMES:
         raise LimitError(f"a space whose outcomes are listed may have at most {MAX_OUTCOMES:,} of them")
+
+
+def require_model_entries(entries: float) -> None:
+    """Refuse a model whose assessments have that many values in all, before they are written out."""
+    if entries > MAX_MODEL_ENTRIES:
+        raise LimitError(
+            f"the assessments of a model times its outcomes may be at most {MAX_MODEL_ENTRIES:,}. "
+            "An assessment about a small listed event counts only its members"
+        )

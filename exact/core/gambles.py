@@ -17,6 +17,7 @@ from exact.core.valued import Valued, is_table
 from exact.errors import InputError, ParameterError
 from exact.limits import MAX_TABLE_DIGITS, require_table_digits
 from exact.numbers.rationals import Exact, power, rational, refuse_float, shorten, whole
+from exact.numbers.sparse import distinct
 from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
@@ -49,11 +50,11 @@ class Gamble(Valued):
 
     def min(self) -> Fraction:
         """The least value."""
-        return Exact(min(self.vector.numerators), self.vector.denominator)
+        return Exact(min(distinct(self.vector.numerators)), self.vector.denominator)
 
     def max(self) -> Fraction:
         """The greatest value."""
-        return Exact(max(self.vector.numerators), self.vector.denominator)
+        return Exact(max(distinct(self.vector.numerators)), self.vector.denominator)
 
     def map(self, function: Callable[[Fraction], Any]) -> Gamble:
         """The gamble whose values are ``function`` of these."""
@@ -71,7 +72,7 @@ class Gamble(Valued):
 
     def as_event(self) -> Event:
         """This gamble as an event, if its values are 0 and 1."""
-        if self.vector.denominator != 1 or not set(self.vector.numerators) <= {0, 1}:
+        if self.vector.denominator != 1 or not set(distinct(self.vector.numerators)) <= {0, 1}:
             raise InputError(f"an event is needed here, but {self} has values other than 0 and 1")
         return Event(self.space, self.vector)
 

@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 from exact.limits import require_table_digits
 from exact.numbers.rational_functions import RationalFunction, current_point
 from exact.numbers.rationals import text
+from exact.numbers.sparse import MostlyConstant, combined, dense, distinct, packed, stored
 
 Scalar: TypeAlias = int | Fraction
 Sparse: TypeAlias = dict[int, Fraction]
@@ -72,21 +73,15 @@ def _are_rational(values: Iterable[object]) -> bool:
     return all(issubclass(kind, Rational) for kind in set(map(type, values)))
 
 
-def _pack(integers: Sequence[int]) -> Sequence[int]:
-    if isinstance(integers, array):
-        return integers
-    try:
-        return array("q", integers)
-    except OverflowError:
-        return tuple(integers)
-
-
 class Vector:
     """An immutable vector in lowest terms.
 
     ``numerators`` is an ``array('q')`` when every entry fits, so that numpy reads it without a copy,
-    and otherwise a tuple. ``Vector.of`` also takes numbers of a larger ordered field, such as rational
-    functions. Then ``is_rational`` is false, and the ``numerators`` are the entries themselves, over 1.
+    and otherwise a tuple. Those of a long constant or small event, and of their sums and products, are a
+    ``MostlyConstant`` instead, which takes room only for the exceptions.
+
+    ``Vector.of`` also takes numbers of a larger ordered field, such as rational functions. Then ``is_rational`` is
+    false, and the ``numerators`` are the entries themselves, over 1.
     """
 
     __slots__ = ("denominator", "is_rational", "numerators")
@@ -95,14 +90,16 @@ class Vector:
     is_rational: bool
 
     def __init__(self, numerators: Sequence[int], denominator: int = 1) -> None:
-        if current_point() and not set(map(type, [denominator, *numerators])) <= {int, bool}:
+        if current_point() and not set(map(type, [denominator, *distinct(numerators)])) <= {int, bool}:
             other = Vector.of([quotient(entry, denominator) for entry in numerators])
             self.numerators, self.denominator, self.is_rational = other.numerators, other.denominator, other.is_rational
             return
-        common = 1 if denominator == 1 else gcd(denominator, *numerators)
-        if common > 1:
-            numerators = [entry // common for entry in numerators]
-        self.numerators = _pack(numerators)
+        common = 1 if denominator == 1 else gcd(denominator, *distinct(numerators))
+        if type(numerators) is MostlyConstant:
+            others = {position: entry // common for position, entry in numerators.others.items()}
+            self.numerators = stored(numerators.size, numerators.usual // common, others)
+        else:
+            self.numerators = packed([entry // common for entry in numerators] if common > 1 else numerators)
         self.denominator = denominator // common
         self.is_rational = True
 
@@ -126,15 +123,11 @@ class Vector:
     def constant(value: Scalar, size: int) -> Vector:
         if isinstance(value, RationalFunction):
             return Vector.of([value] * size)
-        entry: Any = _pack([value.numerator])
-        return Vector(entry * size, value.denominator)
+        return Vector(stored(size, value.numerator, {}), value.denominator)
 
     @staticmethod
     def indicator(indices: Iterable[int], size: int) -> Vector:
-        entries = array("q", [0]) * size
-        for index in indices:
-            entries[index] = 1
-        return Vector(entries)
+        return Vector(stored(size, 0, dict.fromkeys(indices, 1)))
 
     @staticmethod
     def from_sparse(entries: Mapping[int, Scalar], size: int) -> Vector:
@@ -160,11 +153,11 @@ class Vector:
 
     def to_numpy(self) -> tuple[Any, int] | None:
         """A read-only int64 view and its largest magnitude, if the vector is long and fits."""
-        if len(self) < LONG or not isinstance(self.numerators, array):
+        if len(self) < LONG or not isinstance(entries := dense(self.numerators), array):
             return None
         import numpy as np
 
-        view = np.frombuffer(memoryview(self.numerators).toreadonly(), np.int64)
+        view = np.frombuffer(memoryview(entries).toreadonly(), np.int64)
         return view, max(int(view.max()), -int(view.min()), 1)
 
     def __len__(self) -> int:
@@ -181,7 +174,7 @@ class Vector:
 
     def _identity(self) -> Sequence[object]:
         """Entries of a larger field count as they are written. So a dict may keep apart two that agree at a point."""
-        return self.numerators if self.is_rational else tuple(self.to_json())
+        return dense(self.numerators) if self.is_rational else tuple(self.to_json())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Vector):
@@ -204,6 +197,11 @@ class Vector:
     def times(self, other: Vector) -> Vector:
         """The pointwise product."""
         denominator = self.denominator * other.denominator
+        if self.is_rational and other.is_rational:
+            for first, second in ((self.numerators, other.numerators), (other.numerators, self.numerators)):
+                if type(first) is MostlyConstant and not first.usual:
+                    products = {position: entry * second[position] for position, entry in first.others.items()}
+                    return Vector(stored(first.size, 0, products), denominator)
         left, right = self.to_numpy(), other.to_numpy()
         if left and right and left[1] * right[1] < 2**63:
             return Vector.from_numpy(left[0] * right[0], denominator)
@@ -241,13 +239,25 @@ class Vector:
         """The keys of the vectors whose product with a nonzero sparse vector is zero."""
         shares = cleared(mass.values())[0] if _are_rational(mass.values()) else list(mass.values())
         pick = itemgetter(*mass, 0)  # the spare index keeps the result a tuple
-        return [key for key, vector in vectors.items() if not sum(map(mul, pick(vector.numerators), shares))]
+        share_at: dict[int, Any] = dict(zip(mass, shares))
+        total = sum(shares) if any(type(vector.numerators) is MostlyConstant for vector in vectors.values()) else 0
+
+        def product(entries: Sequence[int]) -> object:
+            if type(entries) is not MostlyConstant:
+                return dot(pick(entries), shares)  # type: ignore[arg-type]
+            usual = entries.usual
+            return usual * total + sum((entry - usual) * share_at.get(x, 0) for x, entry in entries.others.items())
+
+        return [key for key, vector in vectors.items() if not product(vector.numerators)]
 
     def support(self) -> list[int]:
-        return list(compress(range(len(self)), self.numerators))
+        entries = self.numerators
+        if type(entries) is MostlyConstant and not entries.usual:
+            return sorted(entries.others)
+        return list(compress(range(len(self)), entries))
 
     def take(self, indices: Iterable[int]) -> Vector:
-        taken = list(map(self.numerators.__getitem__, indices))
+        taken = list(map(dense(self.numerators).__getitem__, indices))
         return Vector(taken, self.denominator) if self.is_rational else Vector.of(taken)
 
     def to_json(self) -> list[str]:
@@ -264,6 +274,9 @@ def combine(terms: Sequence[tuple[Scalar, Vector]]) -> Vector:
         return Vector.of([sum(column) for column in zip(*scaled)])
     denominator = lcm(*(factor.denominator * vector.denominator for factor, vector in terms))
     factors = [c.numerator * (denominator // (c.denominator * vector.denominator)) for c, vector in terms]
+    lists = [entries for _, vector in terms if type(entries := vector.numerators) is MostlyConstant]
+    if len(lists) == len(terms):
+        return Vector(combined(factors, lists), denominator)
     views = [view for _, vector in terms if (view := vector.to_numpy())]
     if len(views) == len(terms) and sum(abs(c) * height for c, (_, height) in zip(factors, views)) < 2**63:
         return Vector.from_numpy(sum(c * view for c, (view, _) in zip(factors, views)), denominator)

@@ -1,6 +1,7 @@
 """The float search by HiGHS, from scratch or from an exact solution that is nearly right."""
 
 from threading import Lock
+from typing import NamedTuple
 
 import numpy as np
 from highspy import Highs, HighsBasis, HighsBasisStatus, HighsModelStatus
@@ -28,6 +29,8 @@ class Search:
 
     def basis(self, cost: Array) -> Basis | None:
         """A guess at an optimal basis. For an unrelated cost a cold start is faster than a warm one."""
+        if not cost.any():  # Any feasible basis will do, and unrelated costs spare the search its ties.
+            cost = (2 + np.sin(self._columns)) / 3
         with self._lock:  # HiGHS lets other threads run meanwhile.
             self._highs.changeColsCost(len(cost), self._columns, cost)
             self._highs.clearSolver()
@@ -85,6 +88,29 @@ def _sift(
     tight = np.zeros(height, bool)
     tight[rows] = binding
     return basic, tight
+
+
+class SparseRows(NamedTuple):
+    """Row ``i`` has its ``values`` at the ``columns`` from ``starts[i]`` up to ``starts[i + 1]``."""
+
+    starts: Array
+    columns: Array
+    values: Array
+    bounds: Array
+    equal: Array
+
+
+def sparse_basis(rows: SparseRows, cost: Array) -> Basis | None:
+    """A guess at an optimal basis. Presolving turns the rows with one entry into bounds, which saves a pivot each."""
+    bounds = rows.bounds.clip(-HUGE, HUGE)
+    highs = _model(np.zeros((0, len(cost))), bounds[:0], bounds[:0])
+    upper = np.where(rows.equal, bounds, np.inf)
+    highs.addRows(len(bounds), bounds, upper, len(rows.values), rows.starts[:-1], rows.columns, rows.values)
+    highs.changeColsCost(len(cost), np.arange(len(cost)), cost)
+    highs.setOptionValue("presolve", "on")
+    highs.setOptionValue("simplex_iteration_limit", 1000 + 50 * (len(bounds) + len(cost)))
+    masks = _run(highs)
+    return masks and Basis.of(*masks)
 
 
 class Refinement:

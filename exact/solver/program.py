@@ -11,14 +11,17 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
 from exact.errors import InputError
+from exact.limits import require_model_entries
 from exact.numbers.rational_functions import RationalFunction, current_point
 from exact.numbers.rationals import rational
+from exact.numbers.sparse import SHORTEST, dense, stored_entries
 from exact.solver.lifted import LiftedProgram, are_whole
 from exact.solver.problem import Batch, Infeasible, Result, Row
 from exact.solver.simplex import Tableau, integer_tableau
 
 if TYPE_CHECKING:
     from exact.solver.guided import Guided
+    from exact.solver.sparse import WithTotal
 
 # Pivoting updates about width * height * min(width, height) entries for one cost. Up to here it is as fast as a
 # float search, which moreover has to import its libraries.
@@ -30,6 +33,8 @@ FEW_BASES = 500
 FROM_ORIGIN = 60_000
 # Of the programs with more entries than this, only the latest keeps its arrays.
 LARGE = 2_000_000
+# From so many entries on, a program that stores at most one in so many is solved in that form.
+SPARSE_FROM, SPARSITY = 60_000, 50
 
 _plain = ContextVar("plain", default=False)
 _large: "WeakSet[LinearProgram]" = WeakSet()
@@ -73,15 +78,39 @@ class LinearProgram:
 
     def __init__(self, width: int, rows: Sequence[Row]) -> None:
         self.width = width
-        self.rows = tuple(map(_with_exact_bound, rows))
-        self._require_width(row.coefficients for row in self.rows)
+        self._stated = tuple(map(_with_exact_bound, rows))
+        self._require_width(row.coefficients for row in self._stated)
         self._latest: Tableau | None = None
         self._solver: Guided | None = None
         self._lifted: LiftedProgram | None = None
 
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        """The rows, written out."""
+        if self.width < SHORTEST:
+            return self._stated
+        require_model_entries(self.width * len(self._stated))
+        return tuple(row._replace(coefficients=dense(row.coefficients)) for row in self._stated)
+
+    @cached_property
+    def _sparse(self) -> "WithTotal | None":
+        """The solver for a large program whose rows are mostly constant."""
+        stored = self.width + sum(stored_entries(row.coefficients) for row in self._stated)
+        if self.width * len(self._stated) < max(SPARSE_FROM, SPARSITY * stored):
+            return None
+        from exact.solver.sparse import WithTotal
+
+        return WithTotal(self.width, self._stated)
+
+    def _sparse_solver(self) -> "WithTotal | None":
+        return None if self.width < SHORTEST or _plain.get() or current_point() else self._sparse
+
     def minimise(self, cost: Sequence[int]) -> Result:
         """The least ``cost . x``, with its proof."""
         self._require_width([cost])
+        cost = dense(cost)
+        if (solver := self._sparse_solver()) and (result := solver.minimise(list(map(index, cost)))):
+            return result
         if lifted := self._over_functions([cost]):
             return lifted.minimise(cost)
         return self._pivot(cost) if self._pivots(1) else self._guided().minimise(cost)
@@ -89,6 +118,9 @@ class LinearProgram:
     def minimise_many(self, costs: Sequence[Sequence[int]]) -> Batch | Infeasible:
         """The minimum of each cost. All of them must be bounded."""
         self._require_width(costs)
+        if self._sparse_solver():
+            return Batch.collect(map(self.minimise, costs))
+        costs = costs if self.width < SHORTEST else list(map(dense, costs))
         if lifted := self._over_functions(costs):
             return Batch.collect(map(lifted.minimise, costs))
         if self._pivots(len(costs)):
@@ -158,7 +190,7 @@ class LinearProgram:
         return solver
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return LinearProgram, (self.width, self.rows)
+        return LinearProgram, (self.width, self._stated)
 
 
 def _at_one_point(width: int, rows: Sequence[Row]) -> Callable[[Sequence[int]], Result]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
-from exact.core.answers import Evidence, Verdict
+from exact.core.answers import Evidence, Later, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.progress import track
 from exact.core.tables import listed
@@ -18,32 +19,90 @@ from exact.models.desirability.cone import Cone, Lower
 from exact.models.desirability.losses import avoids, require_consistent
 from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Layers
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
-from exact.numbers.vectors import Sparse, Vector
-from exact.solver import Infeasible, LinearProgram
+from exact.numbers.sparse import dense
+from exact.numbers.vectors import Sparse, Vector, combine
+from exact.solver import Infeasible
 
 _MANY = 100  # bounds, from which a sieve pays for importing numpy
+_MOST_SIEVED = 2_000_000  # entries. Larger models with so many bounds are mostly sparse
+_FEW = 4  # bounds that one measure settles
+_DEEP = 4  # layers, from which it pays to see what the proof of consistency shows
+_NAMED = 12  # Of many bounds, a refutation names so many that are not tight, and the others are found on request.
 
 
-def tightness(cone: Cone, bounds: list[int]) -> tuple[list[tuple[Layers, list[int]]], dict[int, Lower]]:
-    """The bets that are tight, grouped by the layers that show it, and the true prices of the others."""
+def tightness(
+    cone: Cone, bounds: list[int], enough: int | None = None
+) -> tuple[list[tuple[Layers, list[int]]], dict[int, Lower]]:
+    """The bets that are tight, grouped by the layers that show it, and the true prices of the others.
+
+    It stops once ``enough`` bets have turned out not to be tight.
+    """
+    tight = _tight_by_consistency(cone, bounds)
+    raised: dict[int, Lower] = {}
+    settled_already = {index for _, met in tight for index in met}
     by_condition: dict[Vector | None, list[int]] = defaultdict(list)
     for index in bounds:
-        by_condition[cone.bets[index].weight].append(index)
-    tight, raised = [], {}
+        if index not in settled_already:
+            by_condition[cone.bets[index].weight].append(index)
     for weight, indices in by_condition.items():
-        open_questions, suspects = dict.fromkeys(indices), _suspects(cone, indices)
-        for index, lower in _solved(cone, weight, open_questions):
-            if lower.value > cone.bets[index].price:
-                raised[index] = lower
-                del open_questions[index]
-            point = lower.optimum.point
-            met = cone.without_gain([j for j in suspects(point) if j in open_questions], point)
-            if met:
-                tight.append((lower.above, met))
-            for settled in met:
-                del open_questions[settled]
+        if len(raised) != enough:
+            under_condition = _Condition(cone, weight, indices)
+            raised |= islice(under_condition.raised(), enough and enough - len(raised))
+            tight += under_condition.tight
     return tight, dict(sorted(raised.items()))
+
+
+class _Condition:
+    """The bets under one condition. Each measure that is found settles all the bets that it makes tight."""
+
+    def __init__(self, cone: Cone, weight: Vector | None, indices: list[int]) -> None:
+        self.cone, self.weight = cone, weight
+        self.unsettled, self.suspects = dict.fromkeys(indices), _suspects(cone, indices)
+        self.tight: list[tuple[Layers, list[int]]] = []
+
+    def raised(self) -> Iterator[tuple[int, Lower]]:
+        """The bets that are not tight, with their true prices."""
+        bets, slow_rounds = self.cone.bets, 0
+        tries_sums = len(self.unsettled) > _MANY and not current_point()
+        for index, lower in _solved(self.cone, self.weight, self.unsettled):
+            if lower.value > bets[index].price:
+                del self.unsettled[index]
+                yield index, lower
+            if 0 < self._settle(lower) <= _FEW and tries_sums:
+                slow_rounds += 1
+                if slow_rounds.bit_count() == 1:  # ever more rarely, in case it does not help
+                    self._settle_by_sums()
+
+    def _settle_by_sums(self) -> None:
+        """The least sum of many gains may make far more of them tight than the least of any one does."""
+        while len(self.unsettled) > _FEW:
+            total = combine([(1, self.cone.bets[index].gain) for index in self.unsettled])
+            if self._settle(self.cone.lower(total, self.weight)) <= _FEW:
+                return
+
+    def _settle(self, lower: Lower) -> int:
+        point = lower.optimum.point
+        met = self.cone.without_gain([index for index in self.suspects(point) if index in self.unsettled], point)
+        if met:
+            self.tight.append((lower.above, met))
+        for index in met:
+            del self.unsettled[index]
+        return len(met)
+
+
+def _tight_by_consistency(cone: Cone, bounds: list[int]) -> list[tuple[Layers, list[int]]]:
+    """The bets with no expected gain in the first layer of a long proof of consistency that reaches their condition."""
+    layers = cone.nonpositivity
+    if not isinstance(layers, Layers) or len(layers.masses) < _DEEP or current_point():
+        return []
+    met, unreached = [], bounds
+    for mass in layers.masses:
+        still = cone.spared(unreached, mass)
+        met += cone.without_gain(sorted(set(unreached).difference(still)), mass)
+        unreached = list(still)
+    return [(layers, sorted(met))] if met else []
 
 
 def _solved(cone: Cone, weight: Vector | None, open_questions: dict[int, None]) -> Iterator[tuple[int, Lower]]:
@@ -52,7 +111,7 @@ def _solved(cone: Cone, weight: Vector | None, open_questions: dict[int, None]) 
     for index in track(list(open_questions), "Checking each bound", len(open_questions)):
         if index not in open_questions:
             continue
-        if index not in solved and (len(solved) < 4 or cone.program is not LinearProgram):
+        if index not in solved and (len(solved) < 4 or current_point()):
             solved[index] = cone.lower(cone.bets[index].gain, weight)
         elif index not in solved:
             gains = {j: cone.bets[j].gain for j in islice(open_questions, len(solved) // 2)}
@@ -65,15 +124,19 @@ def _solved(cone: Cone, weight: Vector | None, open_questions: dict[int, None]) 
 
 def _suspects(cone: Cone, indices: list[int]) -> Callable[[Sparse], list[int]]:
     """A quick sieve that keeps every bet whose expected payoff is zero: it is then zero modulo 2^64 too."""
-    if cone.program is not LinearProgram or len(indices) < max(_MANY, cone.size):
+    if current_point() or len(indices) < max(_MANY, cone.size) or len(indices) * cone.size > _MOST_SIEVED:
         return lambda point: indices
     import numpy as np
+    from numpy.typing import NDArray
 
-    def wrapped(vector: Vector) -> list[int]:
-        return [entry % 2**64 for entry in vector.numerators]
+    def wrapped(vector: Vector) -> NDArray[np.uint64]:
+        entries = dense(vector.numerators)
+        if isinstance(entries, array):
+            return np.frombuffer(entries, np.uint64)
+        return np.array([entry % 2**64 for entry in entries], np.uint64)
 
     payoffs, names = np.array([wrapped(cone.payoff(index)) for index in indices], np.uint64), np.array(indices)
-    return lambda p: list(names[payoffs @ np.array(wrapped(Vector.from_sparse(p, cone.size)), np.uint64) == 0].tolist())
+    return lambda p: list(names[payoffs @ wrapped(Vector.from_sparse(p, cone.size)) == 0].tolist())
 
 
 def _bounds(subject: Subject) -> list[int]:
@@ -108,11 +171,14 @@ def is_coherent(subject: Subject) -> Verdict:
         )
         return Verdict(False, evidence)
     cone, assessments = subject.cone, subject.assessments
-    tight, raised = tightness(cone, _bounds(subject))
+    bounds = _bounds(subject)
+    enough = _NAMED if len(bounds) > _MANY else None
+    tight, raised = tightness(cone, bounds, enough)
+    is_complete = len(raised) != enough
     values = {index: _bound(assessments[index], lower) for index, lower in raised.items()}
 
     def certify() -> Certificate:
-        proof: Json = {"tight": [layers.to_json() | {"assessments": met} for layers, met in tight]}
+        proof: Json = {"tight": [layers.to_json() | {"assessments": met} for layers, met in tight if is_complete]}
         proof["raised"] = {
             str(index): {"value": text(values[index])} | lower.below.to_json() | lower.above.to_json()
             for index, lower in raised.items()
@@ -126,7 +192,8 @@ def is_coherent(subject: Subject) -> Verdict:
 
     def reason() -> str:
         if raised:
-            return f"consistent, but {listed(map(change, raised), len(raised))}"
+            others = "" if is_complete else ", and perhaps more"
+            return f"consistent, but {listed(map(change, raised), len(raised))}{others}"
         return "consistent, and each assessed bound is attained"
 
     def explain() -> str:
@@ -139,8 +206,14 @@ def is_coherent(subject: Subject) -> Verdict:
             ]
         for layers, met in [] if raised else tight:
             parts += [f"Attained, with expected payoff 0: {', '.join(str(assessments[j]) for j in met)}."]
-            parts += [say.layers(subject, layers, cone.payoff(met[0]), "the first of them")]
+            if layers is cone.nonpositivity:
+                parts += ["Each is attained by the first of the measures above that reaches its condition."]
+            else:
+                parts += [say.layers(subject, layers, cone.payoff(met[0]), "the first of them")]
         return say.paragraphs(*parts)
 
-    changes = {assessments[index]: value for index, value in values.items()}
-    return Verdict(not raised, Evidence(certify, reason, explain, raised=changes))
+    def changes() -> dict[Assessment, Fraction]:
+        every = raised if is_complete else tightness(cone, bounds)[1]
+        return {assessments[index]: _bound(assessments[index], lower) for index, lower in every.items()}
+
+    return Verdict(not raised, Evidence(certify, reason, explain, raised=Later(changes)))

@@ -3,24 +3,29 @@
 A vector t is in the cone when t = sum of stake * payoff + s, with the stakes and s nonnegative and
 not all zero, and s > 0 wherever an open bet with a positive stake is in force.
 
-Only the order of the field is used. To work over another one, subclass Cone with another
-``program``.
+Only the order of the field is used, so the numbers may be rational functions at a point.
 """
 
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, reduce
+from itertools import compress, repeat
+from operator import gt, lt, or_
+from typing import NamedTuple
 
 from exact.models.desirability.witnesses import Combination, Layers, Limit, Shortfall, added
+from exact.numbers.rational_functions import current_point
+from exact.numbers.sparse import dense, padded
 from exact.numbers.vectors import Scalar, Sparse, Vector
 from exact.solver import Infeasible, LinearProgram, Optimal, Row
 
 _CACHED_PROGRAMS = 16
+# From so many conditions on, and up to so many entries, a look at the signs comes before each program.
+_MANY_TESTS, _MOST_SIGNS = 8, 50_000_000
 
 
 class Bet(NamedTuple):
@@ -96,8 +101,6 @@ class Cone:
     The questions about previsions and desirability assume that it is consistent.
     """
 
-    program: Any = LinearProgram
-
     def __init__(self, size: int, bets: Sequence[Bet]) -> None:
         self.size, self.bets = size, bets
         self.ones = Vector.constant(1, size)
@@ -105,6 +108,7 @@ class Cone:
         self.unconditional = all(bet.weight is None and not bet.closed for bet in bets)
         self._payoffs: dict[int, Vector] = {}
         self._conditional: dict[Vector, Prices] = {}
+        self._known_signs: dict[int, tuple[Vector, tuple[int, int]]] = {}
 
     def weight(self, index: int) -> Vector:
         weight = self.bets[index].weight
@@ -138,12 +142,18 @@ class Cone:
         self, targets: Sequence[Vector], layers: list[Sparse], left: tuple[int, ...], closed_too: bool
     ) -> FacialReduction:
         limits = [-target for target in targets]
+        if len(self._known_signs) > 3 * len(self.bets):  # most belong to earlier targets
+            self._known_signs = {}
         while wanted := [index for index in left if closed_too or not self.bets[index].closed]:
             closed = {index: Fraction(1) for index in wanted if self.bets[index].closed}
             conditions = dict.fromkeys(self.weight(index) for index in wanted if index not in closed)
             tests = [*conditions, *map(self.payoff, closed)]
             constraints = [*map(self.payoff, left), *limits]
-            best = self._reach(constraints, tests)
+            if mass := self._reach_unforced(constraints, tests):
+                layers.append(mass)
+                left = self.spared(left, mass)
+                continue
+            best = _reach(constraints, tests)
             if best.value == len(tests):
                 rows = range(len(constraints))
                 found = [best.multipliers.get(row, 0) * constraints[row].denominator for row in rows]
@@ -151,10 +161,11 @@ class Cone:
                 return FacialReduction(layers, left, added(stakes, closed), found[len(left) :])
             mass = {outcome: share for outcome, share in best.point.items() if outcome < self.size}
             layers.append(mass)
-            left = self._spared(left, mass)
+            left = self.spared(left, mass)
         return FacialReduction(layers, left, {}, [0] * len(targets))
 
-    def _spared(self, indices: Sequence[int], mass: Sparse) -> tuple[int, ...]:
+    def spared(self, indices: Sequence[int], mass: Sparse) -> tuple[int, ...]:
+        """Those of the bets that the layer does not rule out."""
         return tuple(Vector.orthogonal({index: self.witness_of(index) for index in indices}, mass))
 
     def _expose_for_condition(self, weight: Vector) -> FacialReduction:
@@ -165,18 +176,39 @@ class Cone:
         if chance.value > 0:
             return FacialReduction([], self.every_bet, chance.below.stakes, [1])
         mass = chance.optimum.point
-        return self._expose_faces([weight], [mass], self._spared(self.every_bet, mass), closed_too=False)
+        return self._expose_faces([weight], [mass], self.spared(self.every_bet, mass), closed_too=False)
 
-    def _reach(self, constraints: list[Vector], tests: list[Vector]) -> Optimal:
-        """Minimise the total by which the tests fall short of 1. Each one ends 0 or 1 short."""
-        none = [0] * len(tests)
-        rows = [Row(_padded(vector.numerators, none)) for vector in constraints]
-        for place, test in enumerate(tests):
-            shortfall = [*none[:place], test.denominator, *none[place + 1 :]]
-            rows.append(Row(_padded(test.numerators, shortfall), test.denominator))
-        cost = array("q", [0]) * self.size + array("q", [1]) * len(tests)
-        best: Optimal = self.program(len(cost), rows).minimise(cost)
-        return best
+    def _reach_unforced(self, constraints: list[Vector], tests: list[Vector]) -> Sparse | None:
+        """A layer, if one can be found after leaving out the outcomes that the signs alone force to have no mass.
+
+        Under a chain of null conditions that leaves little or nothing to solve in each round.
+        """
+        if len(tests) < _MANY_TESTS or self.size * len(constraints) > _MOST_SIGNS or current_point():
+            return None
+        signs = list(map(self._signs, constraints))
+        everything = possible = _flags([True] * self.size)
+        while forcing := [losses for gains, losses in signs if losses & possible and not gains & possible]:
+            possible &= ~reduce(or_, forcing)
+        reachable = [test for test in tests if self._signs(test)[0] & possible]
+        if possible == everything or not reachable:
+            return None
+        binding = [vector for vector, (_, losses) in zip(constraints, signs) if losses & possible]
+        possible &= reduce(or_, (self._signs(vector)[0] for vector in binding + reachable))  # the others never help
+        outcomes = list(compress(range(self.size), possible.to_bytes(self.size)))
+        narrowed = list(dict.fromkeys(test.take(outcomes) for test in reachable))
+        best = _reach([vector.take(outcomes) for vector in binding], narrowed)
+        if best.value == len(narrowed):
+            return None
+        return {outcomes[place]: share for place, share in best.point.items() if place < len(outcomes)}
+
+    def _signs(self, vector: Vector) -> tuple[int, int]:
+        """Where the vector is positive, and where it is negative."""
+        known = self._known_signs.get(id(vector))
+        if known is None:
+            entries = dense(vector.numerators)
+            signs = _flags(map(gt, entries, repeat(0))), _flags(map(lt, entries, repeat(0)))
+            known = self._known_signs[id(vector)] = vector, signs  # the vector is held, so that its id stays its own
+        return known[1]
 
     def _prices(self, weight: Vector, reduction: FacialReduction) -> Prices:
         rows, scales = [Row(weight.numerators, weight.denominator, equal=True)], []
@@ -187,7 +219,7 @@ class Cone:
             scale = vector.denominator
             rows.append(Row(vector.numerators, (bet.price * scale if scale > 1 else bet.price) if sparse else 0))
             scales.append(scale)
-        return Prices(self.program(self.size, rows), scales, reduction)
+        return Prices(LinearProgram(self.size, rows), scales, reduction)
 
     @cached_property
     def credal(self) -> Prices:
@@ -240,7 +272,7 @@ class Cone:
             return Combination(reduction.stakes)
         payoffs = [self.payoff(index) for index in reduction.left]
         rows = [Row(payoff.numerators, -sum(payoff.numerators)) for payoff in payoffs]
-        above_one = self.program(self.size, rows).feasible_point()
+        above_one = LinearProgram(self.size, rows).feasible_point()
         if isinstance(above_one, Infeasible):
             found = above_one.multipliers.items()
             return Combination({reduction.left[row]: y * payoffs[row].denominator for row, y in found})
@@ -288,7 +320,17 @@ class Cone:
         return lower.below if lower.value >= bet.price else Shortfall((bet.price - lower.value) / 2, lower.above)
 
 
-def _padded(entries: Sequence[Any], tail: list[int]) -> Sequence[Any]:
-    if isinstance(entries, array) and max(tail) < 2**63:
-        return entries + array("q", tail)
-    return (*entries, *tail)
+def _flags(truths: Iterable[bool]) -> int:
+    """A set of outcomes, with a byte for each."""
+    return int.from_bytes(bytes(truths))
+
+
+def _reach(constraints: list[Vector], tests: list[Vector]) -> Optimal:
+    """Minimise the total by which the tests fall short of 1. Each one ends 0 or 1 short."""
+    size, count = len(tests[0]), len(tests)
+    rows = [Row(padded(vector.numerators, count, {})) for vector in constraints]
+    for place, test in enumerate(tests):
+        rows.append(Row(padded(test.numerators, count, {place: test.denominator}), test.denominator))
+    best = LinearProgram(size + count, rows).minimise(array("q", [0]) * size + array("q", [1]) * count)
+    assert isinstance(best, Optimal)
+    return best

@@ -12,10 +12,12 @@ from exact.core.labelled import is_frame
 from exact.core.parameters.gambles import ParametricGamble
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.errors import InputError
+from exact.limits import require_model_entries
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, Sum, assessments_in, flattened
 from exact.models.desirability.cone import Bet
 from exact.models.desirability.witnesses import compact_json
 from exact.numbers.rationals import Exact, rational
+from exact.numbers.sparse import stored_entries
 from exact.numbers.vectors import Vector, combine
 
 
@@ -91,7 +93,20 @@ class Frame:
     def read(self, assessments: AssessmentsLike) -> tuple[Assessment, ...]:
         """The resolved assessments in nested lists."""
         listed = assessments_in(assessments, self.space) if is_frame(assessments) else assessments
-        return tuple(map(self.resolved, flattened(listed)))
+        stated, entries = [], 0
+        for assessment in flattened(listed):
+            entries += self.entries_of(assessment.gamble)
+            require_model_entries(entries)
+            stated.append(assessment)
+        return tuple(map(self.resolved, stated))
+
+    def entries_of(self, gamble: object) -> int:
+        """How many numbers the vector of an assessed gamble will store."""
+        if isinstance(gamble, Sum):
+            return min(self.space.size, sum(self.entries_of(term) for _, term in gamble.terms))
+        if isinstance(gamble, Gamble) and type(gamble) in (Gamble, Event):
+            return stored_entries(gamble.vector.numerators)
+        return self.space.size
 
     def _within(self, given: Event | None) -> Event | None:
         if given is None or self.observed is None:
@@ -117,6 +132,9 @@ class MappedFrame(Frame):
 
     def image(self, gamble: Gamble) -> Vector:
         raise NotImplementedError
+
+    def entries_of(self, gamble: object) -> int:
+        return self.space.size
 
     def weight(self, given: Event | None = None) -> Vector | None:
         condition = self._within(given)

@@ -12,6 +12,7 @@ from fractions import Fraction
 
 from exact.core.certificates import Json
 from exact.numbers.rationals import text
+from exact.numbers.sparse import MostlyConstant, distinct
 from exact.numbers.vectors import Scalar, Sparse, Vector, sparse_json
 
 _LISTED = 16  # up to so many values, a gamble is written out, for people to read
@@ -80,12 +81,15 @@ def compact_json(vector: Vector) -> Json | None:
     """A long rational vector as JSON integers over one denominator, and without its zeros if most entries are."""
     if len(vector) <= _LISTED or not vector.is_rational:
         return None
-    numerators = vector.numerators
-    if not isinstance(numerators, array) and max(map(abs, numerators)).bit_length() > _JSON_BITS:
+    numerators, denominator = vector.numerators, text(vector.denominator)
+    if not isinstance(numerators, array) and max(map(abs, distinct(numerators))).bit_length() > _JSON_BITS:
         return None
+    if type(numerators) is MostlyConstant and not numerators.usual:
+        support = vector.support()
+        return {"at": support, "numerators": [numerators.others[x] for x in support], "denominator": denominator}
     listed = numerators.tolist() if isinstance(numerators, array) else list(numerators)
-    denominator = text(vector.denominator)
-    if 4 * listed.count(0) < 3 * len(listed):
+    sample = listed[:: 1 + len(listed) // 64]  # either form is right, so a glance is enough
+    if 4 * sample.count(0) < 3 * len(sample):
         return {"numerators": listed, "denominator": denominator}
     return {"at": vector.support(), "numerators": list(filter(None, listed)), "denominator": denominator}
 

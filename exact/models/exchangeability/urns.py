@@ -17,6 +17,7 @@ from exact.core.variables.count_arrays import Array, axis, columns
 from exact.core.variables.counts import Counts, count_vectors
 from exact.errors import LimitError
 from exact.limits import multinomial_digits, require_digits, require_enumerable
+from exact.numbers.sparse import dense
 from exact.numbers.vectors import Vector
 
 MAX_BITS = 4 * 10**9  # in one gamble on count vectors
@@ -57,8 +58,9 @@ class GambleArray(NamedTuple):
 
     @staticmethod
     def of(vector: Vector, shape: Sequence[int]) -> GambleArray:
-        kind = object if isinstance(vector.numerators, tuple) else np.int64
-        return GambleArray(np.asarray(vector.numerators, kind).reshape(shape), vector.denominator)
+        entries = dense(vector.numerators)
+        kind = object if isinstance(entries, tuple) else np.int64
+        return GambleArray(np.asarray(entries, kind).reshape(shape), vector.denominator)
 
     def vector(self) -> Vector:
         return Vector.from_numpy(self.entries.ravel(), self.denominator)

@@ -107,12 +107,12 @@ def coherent(problem: Json, answer: Json, proof: Json, number: Reader = rational
         members = [integer(index) for index in array(group["assessments"])]
         model.cone.tight([bets[index] for index in members], group)
         unsettled.difference_update(members)
-    require(not unsettled, "an assessed bound is not accounted for")
+    require(bool(raised) or not unsettled, "an assessed bound is not accounted for")
     require(boolean(answer) == (not raised), "the answer is not the one that the proof shows")
     if not raised:
         return Verified(f"the model is coherent\n{model}")
     changes = (f"{model.show_assessment(stated)} tightens to {show(value)}" for stated, value in raised)
-    shown = listed(changes, len(raised), separator="; ")
+    shown = listed(changes, len(raised), separator="; ") + ("; perhaps others do too" if unsettled else "")
     return Verified(f"the model is consistent but not coherent: {shown}\n{model}")
 
 
