@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from exact.core.arithmetic import is_rational
-from exact.core.gambles import Event, Gamble
-from exact.core.measures import Measure
+from exact.core.gambles import Event
 from exact.core.terms import FALSE, Apply, Constant, Sort, Term, number
-from exact.errors import InputError, ParameterError
+from exact.errors import InputError
 from exact.language import rules
 from exact.language.evaluation import Source
-from exact.language.operations import does_not_apply, hashable
+from exact.language.operations import does_not_apply
 from exact.language.rules import COLLECTIONS, ORDERED, READY_MADE, as_gamble, is_gamble_like, items, negation, operate
 from exact.language.signatures import vocabulary
-from exact.language.values import Infinity, Run, Truth
+from exact.language.values import Infinity, Run, Truth, form, hashable
 
 if TYPE_CHECKING:
     from exact.language.scope import Scope
@@ -188,19 +187,6 @@ def _possible(scope: Scope, collection: Term) -> Sequence[Term]:
     if scope.world.kept is None or collection.sort is not Sort.SET:
         return found
     return [each for each in found if not (rules.is_outcome(each) and scope.world.event(scope.value(each)).is_empty)]
-
-
-def form(value: object) -> Hashable:
-    """Values of one form are equal exactly when Python finds them so. Formulas, bounds and models have none."""
-    if isinstance(value, Gamble | Measure):
-        try:
-            return isinstance(value, Gamble), value.space, len(value.vector)
-        except ParameterError:
-            return None
-    if type(value) is list or type(value) is tuple:
-        forms = tuple(map(form, value))
-        return None if None in forms else forms
-    return "plain" if is_rational(value) or isinstance(value, str) else None
 
 
 def _have_one_spelling(scope: Scope, terms: Sequence[Term]) -> bool:

@@ -63,6 +63,9 @@ class Evaluator:
 
     def forget(self) -> None:
         self._known.clear()
+        self.forget_tables()
+
+    def forget_tables(self) -> None:
         self._tables.clear()
 
     def quote(self, source: Source) -> Term:

@@ -162,4 +162,5 @@ class File:
         try:
             yield
         finally:
+            self.values.forget_tables()
             self.values = outer

@@ -20,7 +20,20 @@ from exact.core.variables.gambles import VariableGamble, intersection, total
 from exact.errors import InputError, UndecidedError
 from exact.language.errors import Unfounded
 from exact.language.signatures import items, number, whole
-from exact.language.values import Indexed, Infinity, Members, Run, Span, Truth, Variable, describe, holds, sort_of
+from exact.language.values import (
+    Indexed,
+    Infinity,
+    Members,
+    Run,
+    Span,
+    Truth,
+    Variable,
+    describe,
+    distinct,
+    hashable,
+    holds,
+    sort_of,
+)
 from exact.models.desirability import Assessment
 from exact.models.desirability.assumptions import Assumed
 from exact.numbers.intervals import Interval
@@ -144,8 +157,8 @@ def _relation(file: File, term: Apply, operands: list[object]) -> object:
 @_operation("infimum supremum")
 def _extreme(file: File, term: Apply, operands: list[object]) -> object:
     file.use_outcomes()
-    file.trail.needs_outcomes = True
     gamble, side = file.world.gamble(operands[0]), "lower" if term.operator == "infimum" else "upper"
+    file.trail.needs_outcomes |= bool(file.arbitrary) and len(set(gamble.to_json())) > 1
     if file.process and isinstance(gamble, VariableGamble):
         from exact.models.processes.imprecise import extreme_value
 
@@ -222,7 +235,7 @@ def _within(file: File, term: Apply, operands: list[object]) -> bool:
 
 # Collections
 
-OPERATIONS["set"] = lambda file, term, operands: Members(operands)
+OPERATIONS["set"] = lambda file, term, operands: Members(distinct(operands))
 OPERATIONS["table"] = lambda file, term, operands: dict(zip(operands[::2], operands[1::2]))
 OPERATIONS["indexed"] = lambda file, term, operands: Indexed(operands[1::2])
 OPERATIONS[".."] = lambda file, term, operands: Span(*map(whole, operands))
@@ -258,16 +271,7 @@ def _size(file: File, term: Apply, operands: list[object]) -> int:
         file.use_outcomes()
         file.trail.needs_outcomes = True
         return len(collection.outcomes)
-    if isinstance(collection, Members):
-        return len(set(map(hashable, collection)))
     return collection.size if isinstance(collection, Span | Run) else len(items(file, collection))
-
-
-def hashable(item: object) -> object:
-    """What two items that are spelled alike share if they are equal."""
-    if isinstance(item, Members):
-        return frozenset(map(hashable, item))
-    return tuple(map(hashable, item)) if isinstance(item, list | tuple) else item
 
 
 @_operation("same_members")

@@ -10,7 +10,8 @@ from exact import checker
 from exact.core.answers import Value
 from exact.core.certificates import Certificate, Json
 from exact.core.tables import Table, Tabular
-from exact.errors import InternalError, LimitError, UndecidedError
+from exact.errors import InconsistentError, InternalError, LimitError, UndecidedError
+from exact.language.errors import Unfounded
 from exact.language.findings import Finding
 from exact.numbers.rationals import text
 
@@ -83,12 +84,17 @@ class ClaimResult(Tabular):
             return str(finding)
         return "\n".join(reasons(finding) if isinstance(finding, Finding) else failure_reasons(finding))
 
+    def __getstate__(self) -> dict[str, object]:
+        """The values of a term are known by the identity of its parts, so what rests on them is built first."""
+        built = {"reason": self.reason, "certificate": self.certificate}
+        return vars(self) | built | ({"_finding": None} if isinstance(self._finding, Finding) else {})
+
     def explain(self) -> str:
         """The proof of each answer that the line used, for a person to check by hand."""
         finding = self._finding
-        cause = (
-            getattr(finding, "verdict", getattr(finding, "answer", None)) if isinstance(finding, Exception) else None
-        )
+        cause = finding.answer if isinstance(finding, Unfounded) else None
+        if isinstance(finding, InconsistentError):
+            cause = finding.verdict
         answers = self.answers if cause is None else [("", cause)]
         return "\n\n".join(f"{text}:\n{answer.explain()}" if text else answer.explain() for text, answer in answers)
 

@@ -33,10 +33,11 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias, TypeVar, Union, cast, ge
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import Formula
 from exact.core.terms import Sort, Term
 from exact.errors import InputError
 from exact.language.errors import WrongCount
-from exact.language.values import Run, Span, describe, describe_class, sort_of, sort_of_class
+from exact.language.values import Run, Span, describe, describe_class, sort_of_class
 from exact.language.words import BASIC, TOPICS
 from exact.models.desirability.assumptions import Assumed, Combination
 from exact.numbers.intervals import Interval
@@ -81,9 +82,7 @@ def items(file: File, value: object) -> list[object]:
 
 def scalar(file: File, value: object) -> Fraction:
     """A number, which may be a formula in the parameters."""
-    if is_rational(value) or file.parameters is None or sort_of(value) is not Sort.NUMBER:
-        return number(value)
-    return cast("Fraction", value)
+    return cast("Fraction", value) if isinstance(value, Formula) else number(value)
 
 
 def _ends(file: File, value: object) -> tuple[Fraction, Fraction]:
@@ -353,10 +352,9 @@ class Vocabulary:
         return _for_class(self.methods, name, receiver)
 
     def find_operator(self, sign: str, operands: Sequence[object]) -> Word | None:
-        if sign in self.operators:
-            for operand in operands[-1:] if sign == "in" else operands:
-                if word := _for_class(self.operators, sign, operand):
-                    return word
+        for operand in operands[-1:] if sign == "in" else operands:
+            if word := _for_class(self.operators, sign, operand):
+                return word
         return None
 
     def find_statement(self, keyword: str) -> Statement | None:

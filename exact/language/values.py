@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
+from importlib import import_module
 from typing import Self, TypeAlias
 
 from exact.core.answers import Bounds, Listing, Verdict
@@ -14,11 +15,13 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.gambles import Entries
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
 from exact.core.terms import Apply, Constant, Sort, Term
 from exact.core.variables.numbered import Variables
 from exact.errors import InputError
+from exact.language.words import PACKAGES
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import shorten, text
 
@@ -32,7 +35,7 @@ def spelled_member(name: str, index: Index) -> str:
 class Members(tuple[object, ...]):
     """``{a, b}``: an event, or a set of measures, numbers or options."""
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"{{{', '.join(map(label, self))}}}"
 
 
@@ -40,7 +43,7 @@ class Indexed(tuple[object, ...]):
     """The values that share a name and differ in their index, such as ``f[1]`` to ``f[9]``."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Span:
     """``first..last``: the whole numbers between them, both included. It may be far too long to list."""
 
@@ -54,11 +57,11 @@ class Span:
     def __iter__(self) -> Iterator[int]:
         return iter(range(self.first, self.last + 1))
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"{text(self.first)}..{text(self.last)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Infinity:
     """``inf`` or ``-inf``, as the end of an interval."""
 
@@ -67,11 +70,11 @@ class Infinity:
     def __neg__(self) -> Infinity:
         return Infinity(-self.sign)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return "inf" if self.sign > 0 else "-inf"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Variable:
     """A variable with values in ``space``.
 
@@ -86,11 +89,11 @@ class Variable:
     def __hash__(self) -> int:
         return self.position
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return self.name
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Run:
     """Numbered variables, as ``X`` or ``X[start..stop]``. They may be too many to list, or never end."""
 
@@ -121,7 +124,7 @@ class Run:
             raise InputError(f"{self.name}[{places}] has no variable: its last is before its first")
         return replace(self, start=start, stop=stop)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return self.name if self.stop is None else f"{self.name}[{Span(self.start, self.stop)}]"
 
 
@@ -136,6 +139,31 @@ class Truth:
     remark: str = ""
     listing: Sequence[object] | None = None
     members: Sequence[object] = ()
+
+
+def form(value: object) -> Hashable:
+    """Values of one form are equal exactly when Python finds them so. Formulas, bounds and models have none."""
+    if isinstance(value, Gamble | Measure):
+        return None if isinstance(value, Entries) else (isinstance(value, Gamble), value.space)
+    if type(value) is list or type(value) is tuple:
+        forms = tuple(map(form, value))
+        return None if None in forms else forms
+    return "plain" if is_rational(value) or isinstance(value, str) else None
+
+
+def hashable(value: object) -> object:
+    """What two values of one form share if they are equal."""
+    if isinstance(value, Members):
+        return frozenset(map(hashable, value))
+    return tuple(map(hashable, value)) if isinstance(value, list | tuple) else value
+
+
+def distinct(values: Iterable[object]) -> list[object]:
+    """The values, less those that are plainly equal to an earlier one."""
+    found: dict[object, object] = {}
+    for value in values:
+        found.setdefault(id(value) if (own := form(value)) is None else (own, hashable(value)), value)
+    return list(found.values())
 
 
 def is_settled(value: object) -> bool:
@@ -161,6 +189,10 @@ def declare(kind: type, sort: Sort, description: str = "") -> None:
 
 @cache
 def _declared(kind: type) -> tuple[Sort, str]:
+    """The first value of a class loads the words for it, whichever word has made that value."""
+    for package, topic in PACKAGES.items():
+        if any(base.__module__.startswith(package) for base in kind.__mro__):
+            import_module(f"exact.language.words.{topic}")
     for base in kind.__mro__:
         if base in _KINDS:
             return _KINDS[base]

@@ -1,6 +1,8 @@
 """The words of the claim language. Each module declares its own, as ``exact.language.signatures`` describes."""
 
 BASIC = ("declarations", "assumptions", "claims", "models", "numbers", "collections")
+
+# The words of each other module, which is loaded when one of them is first missed.
 TOPICS = {
     "reals": "<root> exp log sqrt",
     "variables": "<count> <total> count",
@@ -65,6 +67,16 @@ TOPICS = {
     "growth": "cluster_set corner corners liminf limsup",
     "files": "read_assessments read_credal_set read_gambles",
     "plots": "plot",
+}
+
+# The topic that has the words for the values of each package.
+PACKAGES = {
+    "exact.models.credal": "credal",
+    "exact.models.desirability.sets": "axioms",
+    "exact.models.exchangeability": "exchangeability",
+    "exact.models.processes": "processes",
+    "exact.numbers.algebraic": "processes",
+    "exact.sequences": "averages",
 }
 
 INFIX = ("given", "on", "then", "where")

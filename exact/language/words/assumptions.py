@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import reduce
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated
 
+from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
+from exact.core.parameters.formulas import Formula
 from exact.core.terms import Named, Sort
 from exact.errors import InputError, UndecidedError
 from exact.language import loops
@@ -18,9 +20,6 @@ from exact.language.signatures import vocabulary as words
 from exact.language.values import declare, describe, sort_of
 from exact.models.desirability.assessments import Assessment, Assessments, desirable
 from exact.models.desirability.assumptions import Assumed, Combination, Prevision, related
-
-if TYPE_CHECKING:
-    from exact.models.desirability.assumptions import Scalar
 
 declare(Combination, Sort.NUMBER, "a prevision")
 declare(Assumed, Sort.TRUTH, "an assumption")
@@ -98,8 +97,10 @@ def _neither(word: str, *parts: object) -> Assumed:
 def _combination(file: File, value: object) -> Combination:
     if isinstance(value, Combination):
         return value
+    if is_rational(value) or isinstance(value, Formula):
+        return Combination((), value)
     if sort_of(value) is Sort.NUMBER:
-        return Combination((), cast("Scalar", value))
+        raise InputError(f"an assumption needs exact rationals, not {describe(value)}")
     advice = ". For an interval, write P(f) in [a, b]" * (type(value) is list)
     raise InputError(f"a prevision goes with a number or another prevision, not with {describe(value)}{advice}")
 

@@ -11,7 +11,6 @@ from exact.core.measures import Measure
 from exact.core.spaces import Space
 from exact.core.terms import Binder, Binding, Role, Sort, Symbol, Term, walk
 from exact.errors import InputError
-from exact.language.comparisons import form
 from exact.language.file import File
 from exact.language.operations import PYTHON, does_not_apply, in_python
 from exact.language.resolution import Function
@@ -19,7 +18,7 @@ from exact.language.scope import Scope
 from exact.language.signatures import items
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Members, declare, describe
+from exact.language.values import Members, declare, describe, form
 from exact.language.words.assumptions import Condition
 from exact.language.world import World
 from exact.models.desirability import GambleSet, Model

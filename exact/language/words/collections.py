@@ -13,12 +13,11 @@ from exact.core.spaces import Outcome
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, number
 from exact.errors import InputError
 from exact.language import comparisons, loops, resolution, rules
-from exact.language.operations import hashable
 from exact.language.rules import as_event, negation, operate
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Variable, describe, sort_of, term_of
+from exact.language.values import Variable, describe, form, hashable, sort_of, term_of
 from exact.language.words.numbers import one_reading
 from exact.language.world import World
 from exact.numbers.rationals import shorten
@@ -139,11 +138,11 @@ def _as_listed(scope: Scope, listing: Listing[object], written: Term) -> Term:
     if sort is Sort.LABEL and written.sort is not Sort.LABEL:
         raise InputError('this lists names, so write the name in quotes, as in "switch"')
     if isinstance(example := listing[0], Measure) and written.sort is not Sort.MEASURE:
-        if example.space != scope.world.space and comparisons.form(scope.value(written)) is not None:
+        if example.space != scope.world.space and form(scope.value(written)) is not None:
             return written  # the masses of the values of some variables
         term = rules.call(scope, "<measure>", written)
     item = scope.value(term := comparisons.like(scope, sort, term))
-    if comparisons.form(listing[0]) is not None and comparisons.form(item) is None:
+    if form(listing[0]) is not None and form(item) is None:
         raise InputError(f"a listing is compared with exact numbers only, not with {describe(item)} like this one")
     if sort_of(hashable(listing[0])) is not sort_of(hashable(item)) and sort not in (Sort.GAMBLE, Sort.EVENT):
         raise InputError(f"{describe(listing[0])} cannot be compared with {describe(item)}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import exact.language.words.credal  # noqa: F401  (the words of what is read)
 from exact.core.gambles import Gamble
 from exact.formats import files
 from exact.language.file import File

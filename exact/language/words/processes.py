@@ -21,7 +21,7 @@ from exact.language.resolution import Function
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.signatures import whole
-from exact.language.values import Indexed, Members, Span, declare, describe, sort_of
+from exact.language.values import Indexed, Members, declare, describe, sort_of
 from exact.language.words.credal import consistent
 from exact.language.words.models import PREVISIONS
 from exact.language.words.targets import AsTarget
@@ -39,6 +39,7 @@ declare(DataModel, Sort.MODEL, "a data model")
 declare(Algebraic, Sort.NUMBER, "an algebraic number")
 
 _SHOWN_STEPS = 40
+_IN_TURN = (Sort.LIST, Sort.TUPLE, Sort.MEASURE, Sort.SEQUENCE, Sort.FUNCTION, Sort.OBJECT)  # a policy is an object
 
 
 def _measure(file: File, value: object) -> Measure:
@@ -67,7 +68,7 @@ def in_turn(file: File, value: object) -> object:
     """Measures in their order: a sequence, a list, or a function of the step."""
     if isinstance(value, Members):
         raise InputError("a set has no order. Give the measures as a list, [p, q], or as a sequence")
-    if isinstance(value, Span | Gamble):
+    if sort_of(value) not in _IN_TURN:
         raise InputError(f"measures in a list, a sequence or a function are needed here, not {describe(value)}")
     if type(value) is list and value and all(sort_of(mass) is Sort.NUMBER for mass in value):
         return _measure(file, value)

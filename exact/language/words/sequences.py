@@ -11,6 +11,7 @@ from exact import sequences
 from exact.core.answers import Verdict
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event
+from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.tables import label
 from exact.core.terms import Sort
@@ -19,7 +20,7 @@ from exact.language.file import File
 from exact.language.resolution import Function
 from exact.language.signatures import Scalar, items, whole
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Indexed, Members, Span, declare, describe, sort_of
+from exact.language.values import Indexed, Members, Span, declare, describe, distinct, sort_of
 from exact.sequences import FiniteSequence, InfiniteSequence, Sequence
 from exact.sequences.growth import ParametricSequence
 from exact.sequences.selection import BITS
@@ -27,7 +28,7 @@ from exact.sequences.selection import BITS
 ABOUT = "the sequences and targets as they are defined"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Letter:
     """``s[n]``. It is no event, so that comparing it gives a statement about the sequence."""
 
@@ -35,7 +36,7 @@ class Letter:
     index: int
     value: object
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return label(self.value)
 
 
@@ -74,9 +75,10 @@ def _finite(file: File, value: object) -> FiniteSequence:
 
 def letters(file: File, value: object) -> object:
     """The measures or outcomes in a set or a list. A credal set stands for its points."""
-    if sort_of(value) is Sort.MODEL:
-        return value
-    return [letter(file, item) for item in ([value] if isinstance(value, Measure) else items(file, value))]
+    if isinstance(value, UncertaintyModel):
+        return value.credal_set()
+    found = [letter(file, item) for item in ([value] if isinstance(value, Measure) else items(file, value))]
+    return distinct(found) if isinstance(value, Members) else found
 
 
 def rule(file: File, value: object) -> Sequence | Callable[[FiniteSequence], bool]:

@@ -12,13 +12,13 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.terms import Term, number
+from exact.core.terms import Sort, Term, number
 from exact.errors import InputError
 from exact.language import comparisons, rules
 from exact.language.file import File
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Members, describe
+from exact.language.values import Members, describe, form, sort_of
 from exact.language.words.sequences import ABOUT, AsFinite, Letter, Letters, letter
 from exact.sequences import Construction, InfiniteSequence, Sequence, Target
 from exact.sequences.averages import expectation, length
@@ -61,6 +61,7 @@ def target(file: File, value: object) -> Target:
     return as_target(value)
 
 
+_TOLERANCE = (Sort.NUMBER, Sort.LIST, Sort.TUPLE)  # one number, or a pair
 Point = Annotated[Measure, _point]
 AsTarget = Annotated[Target, target]
 
@@ -73,9 +74,9 @@ def _expectation(file: File, measure: Point, *of: object, given: object = None) 
     is_outcome = is_rational(of[0]) or type(of[0]) is tuple
     gamble = file.world.gamble(Members(of) if is_outcome else of[0])
     measure.space.require_same(gamble.space, "gamble")
-    if comparisons.form(measure) is None:
+    if form(measure) is None:
         return measure.expectation(gamble)
-    if comparisons.form(gamble) is None:
+    if form(gamble) is None:
         return sum((mass * value for mass, value in zip(measure, gamble)), Fraction(0))
     return expectation(measure, gamble)
 
@@ -153,6 +154,8 @@ def _construct(
         raise InputError("give the measures by using: or by using_all:, not by both")
     if isinstance(tolerances, Members):
         raise InputError("a set has no order. Give the tolerances as a list, such as [1/4, 1/8]")
+    if not all(sort_of(each) in _TOLERANCE for each in (tolerances if type(tolerances) is list else [tolerances])):
+        raise InputError(f"tolerances such as [1/4, 1/8] are needed here, not {describe(tolerances)}")
     build = sequences.construct if word == "construct" else sequences.short_construction
     schedule = cast("list[Fraction]", tolerances if type(tolerances) is list else [tolerances])  # or pairs
     return build(goal, schedule, using if using_all is None else using_all, recurring=using_all is not None)

@@ -21,11 +21,11 @@ from exact.language import comparisons, loops, rules
 from exact.language.errors import Unfounded
 from exact.language.file import File
 from exact.language.lines import Line
-from exact.language.operations import assumed, in_python, pointwise
+from exact.language.operations import assumed, does_not_apply, in_python, pointwise
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Truth, declare, describe, holds, is_settled
+from exact.language.values import Truth, declare, describe, holds, is_settled, sort_of
 from exact.language.words.assumptions import AnyGamble, Condition
 from exact.language.words.models import QUALITIES
 from exact.language.world import World
@@ -189,6 +189,8 @@ def _arbitrary(scope: Scope, line: Line) -> None:
 
 @words.operator("+ - * / neg", Arbitrary)
 def _combined(word: str, *operands: object) -> Gamble | Arbitrary:
+    if not all(sort_of(each) in (Sort.NUMBER, Sort.GAMBLE, Sort.EVENT) for each in operands):
+        raise does_not_apply(word, list(map(describe, operands)))
     is_scaled = sum(isinstance(each, Gamble | Arbitrary) for each in operands[word == "/" :]) <= (word == "*")
     try:
         found = in_python(word, operands)
@@ -348,7 +350,7 @@ def _always(scope: Scope, node: Node, is_refutation: bool) -> Term:
         if verdict.status == "refuted" and not is_refutation and not file.arbitrary:
             file.note("'always' means in every model. Without it, a claim is about natural extension at every value")
         term = _bound_by(scope, term, verdict, node.text, every=True, negated=is_refutation)
-    if holds(scope.value(term)) and file.trail.needs_outcomes and "events" in file.arbitrary:
+    if holds(scope.value(term)) and file.trail.needs_outcomes and file.arbitrary:
         raise InputError(
             "this rests on every combination of the events being possible, but 'always' is about any space. "
             "To suppose that A lies inside B, add a line 'impossible A and not B'"
