@@ -23,3 +23,10 @@ if hasattr(pytest, "version_tuple"):  # pytest 7 or later. An earlier one stops 
                 "Rename that module, or skip claim files with -p no:exact"
             ) from None
         return pytest_plugin.pytest_collect_file(file_path, parent)
+
+    def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, str] | None:
+        """Marks a claim that holds with a step that the checker does not cover."""
+        gaps = [name for name, _ in getattr(report, "user_properties", ()) if name == "not covered by the checker"]
+        return (
+            ("passed", "p", "PASSED, not wholly checked") if gaps and report.when == "call" and report.passed else None
+        )

@@ -66,6 +66,7 @@ class Claim(pytest.Item):
         if isinstance(report, str):
             pytest.fail(report, pytrace=False)
         result = report.results[self.place]
+        self.user_properties += [("not covered by the checker", label(gap)) for gap in result.uncovered]
         if result.status not in ("holds", "shown"):
             lines = details(result.to_dict()) + [label(f"About {result.about}.")] * bool(result.about)
             heading = label(f"{result.status}: {self.parent.nodeid}:{result.line}: {result.text}")

@@ -41,7 +41,7 @@ class Report(Tabular):
         return self.status == "holds"
 
     def _table(self) -> Table:
-        rows = ([result.line, result.status, result.text] for result in self.results)
+        rows = ([result.line, result.marked_status, result.text] for result in self.results)
         return Table.abridged(f"Report: {self.status}", (), rows, len(self.results))
 
 

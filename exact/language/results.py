@@ -118,8 +118,13 @@ class ClaimResult(Tabular):
         coverage = {"checked": self.checked, "uncovered": list(self.uncovered)}
         return {name: getattr(self, name) for name in fields} | coverage | lists
 
+    @property
+    def marked_status(self) -> str:
+        """The status, with a remark if the checker has not covered all of it."""
+        return f"{self.status}, not wholly checked" if self.uncovered else self.status
+
     def _table(self) -> Table:
-        return Table(f"{self.status}{', not wholly checked' * bool(self.uncovered)}: line {self.line}: {self.text}")
+        return Table(f"{self.marked_status}: line {self.line}: {self.text}")
 
 
 def overall(statuses: Iterable[str]) -> str:

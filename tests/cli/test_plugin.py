@@ -40,9 +40,11 @@ def test_each_claim_is_a_test_and_a_failure_shows_the_refutation(tmp_path):
     (tmp_path / "late.claims").write_text(model + "claim coherent\nassume P(b) >= 0")
     (tmp_path / "void.claims").write_text(model + "assume P(b) >= 1\nshow lower(a)")
     (tmp_path / "typo.claims").write_text("outcomes a, a")
+    (tmp_path / "part.claims").write_text(model + "let p = lower(a).measure\nclaim p(a) = 1/3")
     out = run_pytest(tmp_path, "-v", "--continue-on-collection-errors")
     assert "good.claims::line 5 scale [k = 1] PASSED" in out
     assert "lower(k*a) is 2/3 ≈ 0.666667, attained by the measure (a: 1/3, b: 2/3)" in out
     assert "late.claims:4: this assumption comes after line 3" in out
     assert "typo.claims:1: the outcome a is listed twice" in out
-    assert "3 failed, 2 passed, 1 error" in out
+    assert "part.claims::line 4 PASSED, not wholly checked" in out
+    assert "3 failed, 3 passed, 1 error" in out

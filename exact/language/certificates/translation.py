@@ -324,9 +324,9 @@ class Translation:
                 return Node(Kind.TRUTH, "=", [Node(Kind.NUMBER, "at", operands[::-1]), number(1)])
             case ("[]", Kind.LIST, Kind.NUMBER):
                 return self._item(term, operands)
-            case ("as_measure" | "<measure>", Kind.MEASURE):
+            case ("<measure>", Kind.MEASURE):
                 return operands[0]
-            case ("as_measure" | "<measure>", Kind.LIST | Kind.TABLE) if self._is_on_the_outcomes(term):
+            case ("<measure>", Kind.LIST | Kind.TABLE) if self._is_on_the_outcomes(term):
                 masses = operands[0] if operands[0].kind is Kind.LIST else self._gamble(operands[0])
                 return masses and Node(Kind.MEASURE, "measure", [masses])
             case ("()", Kind.MEASURE, _) if self._is_gamble(term.parts[1]):

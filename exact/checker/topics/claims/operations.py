@@ -199,10 +199,6 @@ def _provided(outcomes: Outcomes, value: object, *premises: object) -> object:
     return value
 
 
-def _is_member(outcomes: Outcomes, item: object, collection: object) -> bool:
-    return key(item) in _set(_items(collection)).members
-
-
 def _extreme(pick: Callable[[set[Number]], Number], outcomes: Outcomes, gamble: object) -> Number:
     return pick(_as(Gamble, gamble).range)
 
@@ -219,7 +215,6 @@ _WORDS: dict[str, Callable[..., object]] = {
     "list": lambda outcomes, *items: list(items),
     "set": lambda outcomes, *items: _set(items),
     "equal": _equal,
-    "in": _is_member,
     "item": _item,
     "size": _size,
     "count_outcomes": _count_outcomes,

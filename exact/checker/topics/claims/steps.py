@@ -103,7 +103,7 @@ def _title(problem: Json) -> str:
 
 
 def claim(problem: Json, answer: Json, proof: Json) -> Verified:
-    fields(problem, "kind keyword text steps parts", "origin")
+    fields(problem, "kind keyword text steps parts")
     shown, uncovered = _parts(problem, proof)
     answers = [given["answer"] for given in proof]
     kinds = [part["kind"] for part in problem["parts"]]
@@ -122,7 +122,7 @@ def claim(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def unfounded(problem: Json, answer: Json, proof: Json) -> Verified:
     """The line fails because its assumptions are inconsistent, or because a bound said to be tight is not."""
-    fields(problem, "kind keyword text parts", "tight origin")
+    fields(problem, "kind keyword text parts", "tight")
     require(not boolean(answer), "a line whose assumptions do not stand cannot hold")
     shown, uncovered = _parts(problem, proof)
     [part], [given] = problem["parts"], proof

@@ -18,7 +18,7 @@ MOST_ITEMS, MOST_CHARACTERS = 24, 1500
 _LOGIC, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(7)
 _LEVELS = {
     **dict.fromkeys(["and", "or", "implies", "given"], _LOGIC),
-    **dict.fromkeys([*RELATIONS, "equal", "in"], _RELATION),
+    **dict.fromkeys([*RELATIONS, "equal"], _RELATION),
     "+": _SUM,
     "-": _SUM,
     "*": _PRODUCT,
