@@ -158,19 +158,25 @@ class LiftedProgram:
         assert not isinstance(found, Unbounded)
         matrix_varies = any(self._varying_rows)
         if isinstance(found, Infeasible):
-            if matrix_varies or self._bounds_vary:
+            if matrix_varies or self.point.root:
                 return self._contradiction()
-            return Infeasible({i: y * scales[i] for i, y in found.multipliers.items()})
+            multipliers = {i: y * scales[i] for i, y in found.multipliers.items()}
+            self.point.has_sign(self._bound(multipliers), POSITIVE)
+            return Infeasible(multipliers)
         basis = found.basis
-        masses = self._primal(basis) if matrix_varies or self._bounds_vary else found.point
-        if matrix_varies or _vary(cost):
+        is_rational = not (matrix_varies or self.point.root)  # and so is the inverse of the basis
+        masses = found.point if is_rational and not self._bounds_vary else self._primal(basis)
+        if not is_rational or _vary(cost):
             multipliers = self._dual(basis, cost)
         else:
             multipliers = {i: y * scales[i] / scale for i, y in found.multipliers.items()}
-        value = sum((y * self.rows[i].bound for i, y in multipliers.items()), Fraction(0))
+        value = self._bound(multipliers)
         self._latest = Optimal(value, _padded(basis.columns, masses), _padded(basis.rows, multipliers))
         self._latest.point, self._latest.multipliers = masses, multipliers
         return self._latest
+
+    def _bound(self, multipliers: dict[int, Any]) -> Fraction:
+        return sum((y * self.rows[i].bound for i, y in multipliers.items()), Fraction(0))
 
     def feasible_point(self) -> dict[int, Fraction] | Infeasible:
         """The latest optimum if there is one, since it needs no further signs."""

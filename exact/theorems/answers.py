@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from exact.core.answers import Answer, Evidence
 from exact.core.certificates import Certificate
@@ -17,12 +17,17 @@ from exact.core.tables import Table
 from exact.errors import InputError
 from exact.numbers.algebraic import Algebraic
 from exact.numbers.rationals import for_users, rational
-from exact.theorems.covers import cover_of
+from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece
-from exact.theorems.problems import Problem, stated_outcome
-from exact.theorems.values import value_at, written
+from exact.theorems.extremes import MOST_COMPARISONS, Extremum, extremum
+from exact.theorems.intervals import Line
+from exact.theorems.problems import Finding, Problem, stated_outcome
+from exact.theorems.sets import with_shared_values
+from exact.theorems.values import is_number, value_at, written
 
 _MOST_PIECES = 12
+_MOST_TERMS = 24
+_MOST_ON_A_LINE = 3  # with one parameter, the breakpoints say more than a longer maximum
 
 
 def set_text(parts: Sequence[Any], names: list[str]) -> str:
@@ -43,6 +48,49 @@ def pieces_text(pieces: Sequence[tuple[Any, Any]], names: list[str]) -> str:
     return "; ".join(parts) + f"; and {len(sets) - _MOST_PIECES} more pieces" * (len(sets) > _MOST_PIECES)
 
 
+class Shown(NamedTuple):
+    """Values on ``pieces``, and the same as one ``extremum`` if there is a short one.
+
+    ``consistent`` is the set on which that holds, if the assessments are inconsistent somewhere.
+    """
+
+    names: list[str]
+    pieces: Sequence[tuple[Any, Any]]
+    extremum: Extremum | None = None
+    consistent: str = ""
+
+    def line(self) -> str:
+        if self.extremum is None:
+            return pieces_text(self.pieces, self.names)
+        return (
+            f"{self.extremum} for {self.consistent}; inconsistent elsewhere" if self.consistent else str(self.extremum)
+        )
+
+    def lines(self) -> str:
+        """The extremum, with one term on each line."""
+        assert self.extremum
+        formula = f"{self.extremum.outer}(" + ",\n    ".join(self.extremum.terms()) + ")"
+        return f"{formula}\nfor {self.consistent}\ninconsistent elsewhere" if self.consistent else formula
+
+
+def shown_values(cover: Cover, value_of: Callable[[Finding], Any]) -> Shown:
+    """A value of each finding of a cover, as a person would write it."""
+    pieces = cover.merged(value_of)
+    numbers: list[tuple[Any, Any]]
+    if isinstance(cover, Line):
+        numbers, most = [piece for piece in pieces if not isinstance(piece[1], str)], _MOST_ON_A_LINE
+    else:
+        valued = [piece for piece in cover.valued(value_of) if not isinstance(piece[1], str)]
+        numbers, most = with_shared_values(cover.systems, valued[:MOST_COMPARISONS]), _MOST_TERMS
+    if len(numbers) >= MOST_COMPARISONS or not all(is_number(value) for _, value in numbers):
+        return Shown(cover.names, pieces)
+    found = extremum(numbers, cover.is_nonnegative, most)
+    if found is None or not any(isinstance(value, str) for _, value in pieces):
+        return Shown(cover.names, pieces, found)
+    marked = cover.merged(lambda finding: finding.outcome if isinstance(finding.outcome, str) else True)
+    return Shown(cover.names, pieces, found, set_text([where for where, mark in marked if mark is True], cover.names))
+
+
 class Piecewise(Expressible, Answer):
     """A value for every value of the parameters: a rational function or a truth value on each piece of their range.
 
@@ -52,13 +100,13 @@ class Piecewise(Expressible, Answer):
     >>> e = Parameters({"e": "[0, 1]"})["e"]
     >>> value = maximum(e**2, "1/2").solved()
     >>> value
-    1/2 for e in [0, sqrt(2)/2); e^2 for e in [sqrt(2)/2, 1]
+    max(1/2, e^2)
     >>> print(value.at(e="3/4"), *value.breakpoints)
     9/16 sqrt(2)/2
     """
 
-    def __init__(self, parameters: Parameters, pieces: Sequence[tuple[Any, Any]], evidence: Evidence) -> None:
-        self.parameters, self.pieces, self.evidence = parameters, tuple(pieces), evidence
+    def __init__(self, parameters: Parameters, shown: Shown, evidence: Evidence) -> None:
+        self.parameters, self.pieces, self._shown, self.evidence = parameters, tuple(shown.pieces), shown, evidence
 
     @property
     def breakpoints(self) -> tuple[Any, ...]:
@@ -99,6 +147,8 @@ class Piecewise(Expressible, Answer):
                 return sympy.nan
             return value.expression(symbols) if hasattr(value, "expression") else sympy.sympify(value)
 
+        if self._shown.extremum and len(symbols) > 1 and not self._shown.consistent:
+            return self._shown.extremum.expression(converted)
         cases = [(converted(value), where.relation(symbols)) for where, value in self.pieces[:-1]]
         return sympy.Piecewise(*cases, (converted(self.pieces[-1][1]), True))
 
@@ -107,12 +157,14 @@ class Piecewise(Expressible, Answer):
 
     def line(self) -> str:
         """The values with their sets, on one line."""
-        return pieces_text(self.pieces, list(self.parameters.symbols))
+        return self._shown.line()
 
     def listing(self) -> str:
         """Every piece, on a line of its own if there are more than a few."""
         if len(line := self.line()) <= 100:
             return line
+        if self._shown.extremum:
+            return self._shown.lines()
         names = list(self.parameters.symbols)
         return "\n".join(f"{written(value)} for {where.text(names)}" for where, value in self.pieces)
 
@@ -135,9 +187,9 @@ def piecewise(asked: Symbolic, parameters: ParametersLike | None) -> Piecewise:
         raise NotDecided(f"no formula is known for {asked.text}: {cover.obstacle}")
 
     def certify() -> Certificate:
-        values = [stated_outcome(piece.finding.outcome) for piece in cover.pieces]
-        proof = {"pieces": [problem.piece(piece.finding) for piece in cover.pieces]}
-        return Certificate(problem.stated("piecewise"), {"cover": cover.to_json(), "values": values}, proof)
+        checked, proof = proof_of(cover)
+        values = [stated_outcome(piece.finding.outcome) for piece in checked.pieces]
+        return Certificate(problem.stated("piecewise"), {"cover": checked.to_json(), "values": values}, proof)
 
     evidence = Evidence(certify, f"for every {problem.parameters}", lambda: by_piece(cover))
-    return Piecewise(problem.parameters, cover.merged(lambda finding: finding.outcome), evidence)
+    return Piecewise(problem.parameters, shown_values(cover, lambda finding: finding.outcome), evidence)

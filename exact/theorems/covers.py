@@ -5,7 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TypeAlias
 
+from exact.core.certificates import Json
 from exact.core.parameters.formulas import total
+from exact.core.parameters.questions import NotDecided
 from exact.core.parameters.ranges import Parameters
 from exact.errors import InputError
 from exact.numbers.rational_functions import ordered_at
@@ -25,7 +27,25 @@ def cover_of(problem: Problem) -> Cover:
         cover = Line(problem) if len(problem.names) == 1 else Regions(problem)
     if all(piece.finding.outcome is OUTSIDE for piece in cover.pieces) and not cover.obstacle:
         raise InputError(f"the range is empty: there is no {problem.parameters}")
+    if isinstance(cover, Regions) and cover.curved_cells and not cover.obstacle:
+        return certified(cover)  # the checker may need a sign that no proof is found for, which leaves it undecided
     return cover
+
+
+def certified(cover: Cover) -> Cover:
+    """The same range, cut so that the checker can follow each piece."""
+    if cover.is_certified:
+        return cover
+    cover.problem.is_certifying = True
+    with ordered_at(None):
+        return type(cover)(cover.problem)
+
+
+def proof_of(cover: Cover) -> tuple[Cover, Json]:
+    """The certified cover, and the proofs on its pieces."""
+    if (cover := certified(cover)).obstacle:
+        raise NotDecided(f"no certificate was found: {cover.obstacle}")
+    return cover, {"pieces": [cover.problem.piece(piece.finding) for piece in cover.pieces]}
 
 
 @lru_cache(maxsize=64)

@@ -32,6 +32,8 @@ def _witnesses(question: Question, stated: Json, proof: Json) -> Iterator[str]:
     """The stakes and measures of a proof about assessments."""
     if "model" in stated and proof.get("stakes"):
         yield _stakes(stated["model"], proof)
+    if "corners" in proof:
+        yield "a measure that attains it at each vertex of the piece"
     spaces: list[Any] = [getattr(part, "space", None) for part in question.subject]
     for layer in proof.get("layers", ()):
         space = next(each for each in spaces if each is not None)
@@ -44,7 +46,12 @@ def found_lines(problem: Problem, finding: Finding) -> Iterator[str]:
     if finding.outcome is INCONSISTENT:
         yield f"the assessments are inconsistent: {_stakes(proof['model'], proof)} never gain"
     elif finding.outcome is not UNDECIDED:
-        answered = zip(problem.questions, problem.stated_questions, finding.parts, proof["proofs"])
+        answered = zip(
+            problem.questions,
+            map(problem.stated_question, range(len(problem.questions))),
+            finding.parts,
+            proof["proofs"],
+        )
         for question, stated, value, part in answered:
             why = "; ".join(_witnesses(question, stated, part))
             yield f"{question.text} is {written(value)}" + (f", by {why}" if why else "")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from exact.core.progress import track
 from exact.numbers.algebraic import Real, real_json, real_roots, real_text, sign_at, simplest_between
 from exact.numbers.intervals import Interval
-from exact.numbers.rational_functions import univariate
+from exact.numbers.rational_functions import RationalFunction, univariate
 from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
 from exact.theorems.values import height, same, value_at
 
@@ -69,6 +70,7 @@ class Line:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.names = problem, problem.names
+        self.is_certified = problem.is_certifying
         self.pieces: list[Piece] = list(track(self._sweep(), "Covering the range"))
         for place, (where, finding) in enumerate(self.pieces):
             if finding is None:
@@ -132,6 +134,14 @@ class Line:
             for where, value in found
             if value is not OUTSIDE
         ]
+
+    def is_nonnegative(self, where: Cell, polynomial: RationalFunction) -> bool:
+        """Whether that is so all over a piece."""
+        line = univariate(polynomial.top)
+        if where.is_point:
+            return sign_at(line, where.ends[0]) >= 0
+        ends = pairwise([where.low, *real_roots(line, where.low, where.high), where.high])
+        return all(sign_at(line, simplest_between(low, high)) > 0 for low, high in ends)
 
     def text(self, where: Cell) -> str:
         return where.text(self.names)

@@ -8,16 +8,19 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from exact import checker
 from exact.core.certificates import Json
 from exact.core.parameters.expressions import COMPARISONS, Workspace, code_of
-from exact.core.parameters.formulas import Symbolic, joint_range
+from exact.core.parameters.formulas import Formula, Symbolic, joint_range
 from exact.core.parameters.questions import Chosen, Question, Undecidable
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.core.terms import Apply, Term
 from exact.errors import InconsistentError, InputError, InternalError
+from exact.models.desirability.model import Model
 from exact.numbers.algebraic import Real, real_json
 from exact.numbers.rational_functions import (
     Code,
@@ -28,23 +31,25 @@ from exact.numbers.rational_functions import (
     ordered_at,
 )
 from exact.numbers.rationals import text
+from exact.solver.positivity import Condition
 
 OUTSIDE, INCONSISTENT, UNDECIDED = "outside", "inconsistent", "undecided"
+_SIDES = {">=": [1], ">": [1], "<=": [-1], "<": [-1], "=": [1, -1]}
 
 
 @dataclass(frozen=True)
 class Finding:
     """The ``outcome`` at a point, and wherever each polynomial in ``needed`` has one of its signs.
 
-    ``searched`` has those that the search itself needed. ``parts`` has the answer to each question, and then the two
-    sides if the formula is a comparison.
+    ``searched`` is the finding as it was before the checker added its signs. ``parts`` has the answer to each
+    question, and then the two sides if the formula is a comparison.
     """
 
     point: Point
     outcome: Any
     proof: Json = field(default_factory=dict)
     parts: Sequence[Any] = ()
-    searched: Sequence[tuple[RationalFunction, Signs]] = ()
+    searched: Finding | None = None
     needed: Sequence[tuple[RationalFunction, Signs]] = ()
     obstacle: str = ""
 
@@ -70,22 +75,46 @@ class Problem:
         self._lasting: dict[Hashable, Any] = {}
         self._problems: dict[int, Json] = {}  # of each question that has been answered somewhere
         self._plain: dict[int, tuple[object, Any]] = {}
-        self._stated: Json = {
-            "parameters": self.names,
-            "range": [str(condition.code) for condition in self.parameters.conditions],
-            "questions": [{"kind": "unanswered", "models": []} for _ in self.questions],
-            "formula": str(asked.code),
-        }
-        self._obligations = checker.obligations(self._stated)
+        self._unanswered: list[Json] = [{"kind": "unanswered", "models": []} for _ in self.questions]
+        self._findings: dict[tuple[Real, ...], Finding] = {}
+        # For arithmetic and the previsions of assessments the search needs no help, so the checker waits until a
+        # certificate is asked for. The code of other questions was not written with parameters in mind.
+        asked_of = (question.prevision and question.prevision[0] for question in self.questions)
+        self.is_certifying = not all(isinstance(model, Model) for model in asked_of)
 
-    @property
-    def stated_questions(self) -> list[Json]:
-        questions: list[Json] = self._stated["questions"]
-        return questions
+    def stated_question(self, place: int) -> Json:
+        question: Json = self.plain(self._problems[place]) if place in self._problems else self._unanswered[place]
+        return question
+
+    @cached_property
+    def _stated(self) -> Json:
+        conditions = [str(condition.code) for condition in self.parameters.conditions]
+        return {"parameters": self.names, "range": conditions, "questions": [], "formula": str(self.asked.code)}
+
+    @cached_property
+    def _obligations(self) -> Any:
+        return checker.obligations(self._stated)
 
     def stated(self, kind: str) -> Json:
         """As certificates state it."""
-        return {"kind": f"parameters.{kind}", **self._stated, "questions": list(self.stated_questions)}
+        return {"kind": f"parameters.{kind}", **self._stated, "questions": self._stated_questions()}
+
+    def _stated_questions(self) -> list[Json]:
+        return list(map(self.stated_question, range(len(self.questions))))
+
+    def polynomial_range(self) -> Iterator[Condition]:
+        """The first conditions of the range, as far as each is an inequality or an equation between polynomials."""
+        for condition in self.parameters.conditions:
+            term, point = condition.term.bare, self.workspace([Fraction(0)] * len(self.names))
+            if not isinstance(term, Apply) or term.operator not in _SIDES:
+                return
+            if any(Formula(part).may_be_undefined for part in term.parts):
+                return
+            with ordered_at(point):
+                gap = point.evaluate(term.parts[0]) - point.evaluate(term.parts[1])
+            if point.needed() or not isinstance(gap, RationalFunction):
+                return
+            yield from (Condition.of(side * gap.top, "=" not in term.operator) for side in _SIDES[term.operator])
 
     @property
     def comparison(self) -> Apply | None:
@@ -104,6 +133,11 @@ class Problem:
 
     def searched_at(self, values: Sequence[Real]) -> Finding:
         """What the search alone finds at a point."""
+        if (key := tuple(values)) not in self._findings:
+            self._findings[key] = self._searched_at(key)
+        return self._findings[key]
+
+    def _searched_at(self, values: Sequence[Real]) -> Finding:
         point = self.workspace(values)
         try:
             with ordered_at(point):
@@ -112,11 +146,11 @@ class Problem:
             return Finding(point, UNDECIDED, obstacle=str(obstacle))
         except InputError as error:
             raise type(error)(f"{error} at {point}" if self.names else str(error)) from None
-        return replace(finding, searched=point.needed())
+        return replace(finding, needed=point.needed())
 
     def solved_at(self, values: Sequence[Real]) -> Finding:
         """What the search finds at a point, with the signs that the checker needs too."""
-        return self._checked(self.searched_at(values))
+        return self.checked(self.searched_at(values))
 
     def _search(self, point: Workspace) -> Finding:
         if not self.is_inside(point):
@@ -138,10 +172,7 @@ class Problem:
         return Finding(point, outcome, proof, [*point.answers.values(), *sides])
 
     def _state(self, place: int, problem: Json) -> None:
-        if place not in self._problems:
-            self._problems[place] = problem
-            self.stated_questions[place] = self.plain(problem)
-        elif problem != self._problems[place]:
+        if self._problems.setdefault(place, problem) != problem:
             raise Undecidable(f"{self.questions[place].text} is not stated in one way all over the range")
 
     def plain(self, part: Any) -> Any:
@@ -161,29 +192,33 @@ class Problem:
         piece = {key: self.plain(value) for key, value in finding.proof.items()}
         if finding.outcome is not INCONSISTENT:
             return piece
-        question, model = self.stated_questions[piece[INCONSISTENT]], piece.pop("model")
+        question, model = self.stated_question(piece[INCONSISTENT]), piece.pop("model")
         if question["kind"] == "unanswered" and model not in question["models"]:
             question["models"].append(model)
         return piece | {"at": next(_paths(question, model["assessments"]))}
 
-    def _checked(self, finding: Finding) -> Finding:
-        if finding.outcome is UNDECIDED:
+    def checked(self, finding: Finding) -> Finding:
+        """A finding with the signs that the checker needs too, if the problem is being certified."""
+        if finding.outcome is UNDECIDED or not self.is_certifying:
             return finding
         point = list(map(real_json, finding.point.values))
-        found = self._obligations.at(point, self.piece(finding), stated_outcome(finding.outcome))
+        piece = self.piece(finding)
+        self._stated["questions"] = self._stated_questions()
+        found = self._obligations.at(point, piece, stated_outcome(finding.outcome))
         if found.failure:
             return Finding(finding.point, UNDECIDED, obstacle=f"the proof cannot be certified: {found.failure}")
         if not found.agrees:
             raise InternalError(f"the search and the checker disagree on {self.asked.text} at {finding.point}")
         theirs: list[Any] = [(from_monomials(self.names, monomials), signs) for monomials, signs in found.signs]
-        return replace(finding, needed=[*finding.searched, *theirs])
+        return replace(finding, searched=finding, needed=[*finding.needed, *theirs])
 
     def carried_to(self, values: Sequence[Real], neighbour: Finding) -> Finding | None:
         """The finding of a neighbouring piece, if it holds at a point once the stakes that vanish there are dropped."""
         point = self.workspace(values)
-        if any(point.sign(polynomial.top) not in signs for polynomial, signs in neighbour.searched):
+        neighbour = neighbour.searched or neighbour
+        if any(point.sign(polynomial.top) not in signs for polynomial, signs in neighbour.needed):
             return None
-        found = self._checked(replace(neighbour, point=point, proof=_pruned(neighbour.proof, point)))
+        found = self.checked(replace(neighbour, point=point, proof=_pruned(neighbour.proof, point)))
         return None if found.outcome is UNDECIDED else found
 
 

@@ -1,240 +1,234 @@
-"""Several parameters: cutting their space into the polyhedra on which one proof holds."""
+"""Several parameters: cutting their space into the regions on which one proof holds.
+
+A region is given by polynomial conditions. It is shown to be empty, or solved at one of its points. The conditions of
+that solution cut a piece out of it, and what fails the first, the second, and so on, is left for later.
+"""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from itertools import islice
 from math import ceil, floor
 from typing import Any, NamedTuple
 
 from exact.core.certificates import Json
 from exact.core.progress import track
-from exact.numbers.algebraic import simplest_between, sum_text
-from exact.numbers.rational_functions import Point
-from exact.numbers.rationals import text
-from exact.theorems.inequalities import Condition, Lemma, Polyhedra, from_products
+from exact.numbers.algebraic import from_flint, simplest_between
+from exact.numbers.intervals import Interval
+from exact.numbers.rational_functions import Point, RationalFunction
+from exact.solver.positivity import Condition, Product, simple_points
+from exact.solver.semialgebraic import Systems, Values, affine
+from exact.theorems import convexity
 from exact.theorems.intervals import Cell, Piece
 from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
-from exact.theorems.squares import completed_squares, from_middles
-from exact.theorems.values import agree_where
+from exact.theorems.sets import Region, merged_regions, shown_region
+from exact.theorems.values import height
 
 MAX_CELLS = 20_000
+MAX_CURVED_CELLS = 400
+MAX_UNPROVED = 4
 SAMPLES = 200
-_MOST_MERGED = 60
-_MOST_SQUARES = 4
+_MOST_CANDIDATES = 60
+_DENOMINATORS = (20, 30, 50, 100, 200, 500, 1000, 10**4, 10**6)
+_NO_PROOF = "no short sum of products and squares settles a polynomial inequality"
 
 
-class Polyhedron(NamedTuple):
-    """The points at which each ``factors . x + constant`` is nonnegative, or positive if it is ``strict``."""
+class Goal(NamedTuple):
+    """A condition as the product of some irreducible ``factors`` and of the squares of some ``roots``."""
 
-    forms: tuple[tuple[list[int], int, bool], ...]
-
-    def holds(self, point: Sequence[Any]) -> bool:
-        values = ((sum(c * x for c, x in zip(a, point)) + b, strict) for a, b, strict in self.forms)
-        return all(value > 0 if strict else value >= 0 for value, strict in values)
-
-    def text(self, names: list[str]) -> str:
-        parts = []
-        for a, b, strict in self.forms:
-            is_level = ([-c for c in a], -b, False) in self.forms
-            side = 1 if next(filter(None, a)) > 0 else -1
-            relation = "=" if is_level else (">" if side > 0 else "<") + "=" * (not strict)
-            parts.append(f"{sum_text([(side * c, name) for c, name in zip(a, names)])} {relation} {text(-side * b)}")
-        return " and ".join(dict.fromkeys(parts)) or "the whole range"
-
-    def relation(self, symbols: list[Any]) -> Any:
-        """As a sympy condition."""
-        import sympy
-
-        sums = ((sum(c * x for c, x in zip(a, symbols)), -b, strict) for a, b, strict in self.forms)
-        return sympy.And(*(total > bound if strict else total >= bound for total, bound, strict in sums))
+    factors: tuple[Condition, ...]
+    roots: tuple[RationalFunction, ...] = ()
 
 
 class Regions:
-    """``pieces`` cover the space, unless there is an ``obstacle``. Where one is unproved, only its sample is known."""
+    """``pieces`` cover the space, unless there is an ``obstacle``."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.names, self.obstacle = problem, problem.names, ""
-        self.polyhedra = Polyhedra(problem.names)
+        self.systems = Systems(problem.names)
+        self.is_certified, self.curved_cells = problem.is_certifying, 0
+        self._corners = convexity.Corners(problem, self.systems)
         self._steps: list[Json] = []
         self._unproved: list[list[Condition]] = []
-        self._pending: list[list[Condition]] = [[]]
-        self.pieces = list(track(islice(self._sweep(), MAX_CELLS), "Covering the range"))
+        self._pending: list[list[Condition]] = []
+        self.pieces = list(self._outside())
+        self.pieces += track(islice(self._sweep(), MAX_CELLS), "Covering the range")
         if self._pending:
-            self.obstacle = f"the range needs more than {MAX_CELLS:,} pieces"
-            self._unproved += [region for region in self._pending if not self.polyhedra.contradiction(region)]
+            most = MAX_CURVED_CELLS if self.curved_cells >= MAX_CURVED_CELLS else MAX_CELLS
+            self.obstacle = self.obstacle or f"the range needs more than {most:,} pieces"
+            self._unproved += [region for region in self._pending if not self.systems.contradiction(region)]
+
+    def _outside(self) -> Iterator[Piece]:
+        """What fails the first conditions of the range needs no search. All else is left for the sweep."""
+        inside: list[Condition] = []
+        for condition in self.problem.polynomial_range():
+            self._steps.append({"cuts": [_written(condition.negated())], "lemmas": []})
+            yield Piece([*inside, condition.negated()], Finding(Point([], []), OUTSIDE))
+            inside.append(condition)
+        self._pending.append(inside)
 
     def _sweep(self) -> Iterator[Piece]:
-        while self._pending:
+        while self._pending and len(self._unproved) < MAX_UNPROVED and self.curved_cells < MAX_CURVED_CELLS:
             region = self._pending.pop()
-            if weights := self.polyhedra.contradiction(region):
-                self._steps.append({"empty": [[text(weight), place] for place, weight in weights.items()]})
-                continue
-            finding = self.problem.solved_at(self.polyhedra.generic(region))
-            goals = (
-                {}
-                if finding.outcome is UNDECIDED
-                else {goal: _factors(goal, finding.point) for goal in _goals(finding)}
-            )
-            parts = list(dict.fromkeys(part for factors in goals.values() for part in factors))
-            cuts = self._irredundant(region, [part for part in parts if part.degree == 1])
-            for more in self._further_cuts(region + cuts, parts, finding.point):
-                if (lemmas := self._lemmas(region + cuts + more, parts, goals)) is not None:
-                    cuts += more
-                    break
-            self._pending += [[*region, *cuts[:place], cut.negated()] for place, cut in enumerate(cuts)]
-            if lemmas is None or finding.outcome is UNDECIDED:
-                self.obstacle = finding.obstacle or "the pieces are not polyhedra, and no short proof was found"
-                self._unproved.append(region + cuts)
-                finding = replace(finding, outcome=UNDECIDED, parts=())
-            written = [[str(cut.polynomial.code), cut.strict] for cut in cuts]
-            self._steps.append({"cuts": written, "lemmas": lemmas})
-            yield Piece(region + cuts, finding)
+            found = self.systems.decide(region)
+            if isinstance(found, list):
+                self._steps.append({"empty": [term.to_json() for term in found]})
+            elif found is None:
+                self._give_up(region, _NO_PROOF)
+            elif (finding := self.problem.searched_at(found)).outcome is UNDECIDED:
+                self._give_up(region, finding.obstacle)
+            else:
+                yield from self._cut_out(region, finding)
 
-    def _further_cuts(self, cell: list[Condition], parts: list[Condition], point: Point) -> Iterator[list[Condition]]:
-        """None at first, and then those that supply squares for the parts that are not affine."""
-        yield []
-        curved = [part.polynomial.top for part in parts if part.degree > 1]
-        middles = list(map(self.problem.parameters.middle, self.names))
-        for forms in (completed_squares, partial(from_middles, middles=middles)):
-            found = (form for polynomial in curved for form in forms(polynomial))
-            sides = dict.fromkeys(Condition.of(form if point.sign(form) >= 0 else -form) for form in found)
-            cuts = [side for side in sides if not self.polyhedra.contradiction([*cell, side.negated()])]
-            if 0 < len(cuts) <= _MOST_SQUARES:
-                yield cuts
+    def _give_up(self, region: list[Condition], obstacle: str) -> None:
+        self.obstacle = obstacle
+        self._unproved.append(region)
 
-    def _irredundant(self, region: list[Condition], wanted: list[Condition]) -> list[Condition]:
-        kept = [each for each in wanted if each not in region and each.strengthened() not in region]
-        for each in kept[::-1]:
-            others = [other for other in kept if other != each]
-            if self.polyhedra.contradiction([*region, *others, each.negated()]):
-                kept = others
-        return kept
+    def _cut_out(self, region: list[Condition], searched: Finding) -> Iterator[Piece]:
+        """The piece of a region around the point of a finding."""
+        finding = self.problem.checked(self._corners.widened(searched, region, _conditions))
+        if finding.outcome is UNDECIDED:
+            self._give_up(region, finding.obstacle)
+            return
+        goals, wanted = _goals(finding), _conditions(finding)
+        cuts = self.systems.irredundant(affine(region), affine(wanted))
+        cuts += [each for each in wanted if each.degree > 1 and not {each, each.strengthened()} & {*region}]
+        self.curved_cells += len(affine(region + cuts)) < len(region + cuts)
+        self._pending += [[*region, *cuts[:place], cut.negated()] for place, cut in enumerate(cuts)]
+        if self.problem.is_certifying:
+            self._steps.append({"cuts": list(map(_written, cuts)), "lemmas": self._lemmas(region + cuts, goals)})
+        yield Piece(region + cuts, self._corners.proved(finding, region + cuts))
 
-    def _lemmas(
-        self, known: list[Condition], parts: list[Condition], goals: dict[Condition, Any]
-    ) -> list[Lemma] | None:
-        """Each factor from the conditions of the cell, and then each goal from its factors."""
+    def _lemmas(self, known: list[Condition], goals: list[Goal]) -> list[list[Any]]:
+        """Each affine factor from the conditions of the piece, and then each goal from its factors."""
         places = {each.weakened(): place for place, each in enumerate(known)}
         places |= {each: place for place, each in enumerate(known) if each.strict}
-        lemmas: list[Lemma] = []
-        facets: dict[int, Condition] = {}
-        for part in (part for part in parts if part not in places):
-            if part.degree > 1:
-                facets = facets or {known.index(each): each for each in self._irredundant([], known)}
-            lemma = self.polyhedra.implied(known, part) if part.degree == 1 else from_products(facets, part)
-            if lemma is None:
-                return None
-            places[part] = len(known) + len(lemmas)
+        lemmas: list[list[Product]] = []
+        for factor in (factor for goal in goals for factor in goal.factors if factor not in places):
+            lemma = self.systems.implied(known, factor)
+            assert lemma is not None  # or else it would be a cut
+            places[factor] = len(known) + len(lemmas)
             lemmas.append(lemma)
-        return lemmas + [[["1", *(places[part] for part in factors)]] for factors in goals.values() if factors[1:]]
+        for factors, roots in goals:
+            if len(factors) > 1 or roots:
+                root = _product(roots) if roots else None
+                lemmas.append([Product(Fraction(1), tuple(places[factor] for factor in factors), root)])
+        return [[term.to_json() for term in lemma] for lemma in lemmas]
 
-    def to_json(self) -> Any:
+    def to_json(self) -> list[Json]:
         return self._steps
 
-    def candidates(self, is_wanted: Callable[[Any], bool]) -> list[tuple[Any, ...]]:
+    def candidates(self, is_wanted: Callable[[Any], bool]) -> list[Values]:
         """A simple point in each piece that has a wanted outcome, or else one that trials find in the unproved ones."""
-        wanted = [where for where, finding in self.pieces if is_wanted(finding.outcome)]
+        wanted = [piece for piece in self.pieces if is_wanted(piece.finding.outcome)][:_MOST_CANDIDATES]
         if wanted or not self._unproved:
-            return [self.polyhedra.chosen(where, lambda left: left.simplest()[0]) for where in wanted[:_MOST_MERGED]]
-        if is_wanted(
-            self.problem.searched_at(middle := tuple(map(self.problem.parameters.middle, self.names))).outcome
-        ):
-            return [self._rounded(list(middle), is_wanted)]
-        for trial in track(range(SAMPLES), "Searching for a value", SAMPLES):
+            return [self._simplest(piece, is_wanted) for piece in wanted]
+        middle = tuple(map(self.problem.parameters.middle, self.names))
+        for point in track([middle, *self._trials()], "Searching for a value", SAMPLES):
+            if is_wanted(self.problem.searched_at(point).outcome):
+                return [self._rounded(point, is_wanted)]
+        return []
+
+    def _trials(self) -> Iterator[Values]:
+        for trial in range(SAMPLES):
             turn = trial // len(self._unproved)
             depth = min(turn, 2) + turn // 10 * (turn % 2)  # the simplest point first, and simple ones half the time
             region = self._unproved[trial % len(self._unproved)]
-            point = self.polyhedra.chosen(region, lambda left: self._some_value(left, depth))  # noqa: B023
-            if is_wanted(self.problem.searched_at(point).outcome):
-                return [self._rounded(list(point), is_wanted)]
-        return []
+            yield self.systems.chosen(region, lambda left: self._some_value(left, depth))  # noqa: B023
 
-    def _rounded(self, point: list[Fraction], is_wanted: Callable[[Any], bool]) -> tuple[Fraction, ...]:
+    def _simplest(self, piece: Piece, is_wanted: Callable[[Any], bool]) -> Values:
+        where, finding = piece
+        if len(affine(where)) == len(where):
+            return self.systems.chosen(where, _simplest_in)
+        on_grid = (tuple(map(from_flint, point)) for point in simple_points(where))
+        sample: Any = finding.point.values
+        return min(on_grid, key=height, default=None) or self._rounded(sample, is_wanted)
+
+    def _rounded(self, point: Values, is_wanted: Callable[[Any], bool]) -> Values:
         """The point with each value in turn made as simple as the wanted outcome allows."""
-        for place, value in [*enumerate(point)] * 2:
-            near = (
-                Fraction(way(value * d), d) for d in range(1, min(point[place].denominator, 9)) for way in (floor, ceil)
-            )
-            tries = ([*point[:place], other, *point[place + 1 :]] for other in near)
+        together = (tuple(x.limit_denominator(most) for x in point) for most in (*range(1, 13), *_DENOMINATORS))
+        point = next((each for each in together if is_wanted(self.problem.searched_at(each).outcome)), point)
+        for place in [*range(len(point))] * 2:
+            value = point[place]
+            denominators = (d for d in range(1, 13) if d < value.denominator)
+            near = (Fraction(way(value * d), d) for d in denominators for way in (floor, ceil))
+            tries = ((*point[:place], other, *point[place + 1 :]) for other in near)
             point = next((each for each in tries if is_wanted(self.problem.searched_at(each).outcome)), point)
-        return tuple(point)
+        return point
 
-    def _some_value(self, left: Cell, depth: int) -> Any:
+    def _some_value(self, left: Interval[Fraction], depth: int) -> Fraction:
         """An end of the interval, or the simplest number in a random part of it."""
-        random = self.polyhedra.random
-        ends = [end for end, closed in ((left.low, left.low_closed), (left.high, left.high_closed)) if closed]
+        random = self.systems.random
+        ends = [end for end in (left.low, left.high) if end is not None and end in left]
         if ends and depth and random.random() < 0.5:
             return random.choice(ends)
         for _ in range(0 if left.is_point else random.randint(0, depth)):
             middle = simplest_between(left.low, left.high)
-            below = Cell(left.low, middle, left.low_closed, high_closed=False)
-            above = Cell(middle, left.high, False, left.high_closed)
-            left = random.choice([below, above])
-        return left.simplest()[0]
+            below = Interval(left.low, middle, left.low_closed, False)
+            left = random.choice([below, Interval(middle, left.high, False, left.high_closed)])
+        return _simplest_in(left)
 
-    def merged(self, value_of: Callable[[Finding], Any]) -> list[tuple[Polyhedron, Any]]:
-        """The pieces in the range with their values. Those with one value are joined if they make up a polyhedron."""
-        inside = [piece for piece in self.pieces if piece.finding.outcome is not OUTSIDE]
-        values = [value_of(finding) for _, finding in inside]
-        everywhere = [where for where, _ in inside]
-        if len(inside) > _MOST_MERGED:
-            return [(self._polyhedron(where), value) for where, value in zip(everywhere, values)]
-        levels = [[level.polynomial for level in self._level(where, where)] for where in everywhere]
-        solid = list(dict.fromkeys(value for value, level in zip(values, levels) if not level))
-        groups: dict[Any, list[list[Condition]]] = {}
-        for where, own, level in zip(everywhere, values, levels):
-            value = next((other for other in solid if agree_where(other, own, level)), own)
-            groups.setdefault((type(value), value), []).append(where)
-        outer, found = self._envelope(everywhere), []
-        for (_, value), group in groups.items():
-            hull = self._envelope(group)
-            is_exact = all(where in group or self.polyhedra.contradiction(hull + where) for where in everywhere)
-            found += [(self._shown(outer, where), value) for where in ([hull] if is_exact else group)]
-        return found
+    def valued(self, value_of: Callable[[Finding], Any]) -> list[tuple[list[Condition], Any]]:
+        """The pieces in the range, with their values."""
+        return [(where, value_of(finding)) for where, finding in self.pieces if finding.outcome is not OUTSIDE]
+
+    def merged(self, value_of: Callable[[Finding], Any]) -> list[tuple[Region, Any]]:
+        """The same, with pieces of one value joined if they make up a region."""
+        return merged_regions(self.systems, self.valued(value_of))
+
+    def is_nonnegative(self, where: list[Condition], polynomial: RationalFunction) -> bool:
+        """Whether that is seen to be so all over a piece."""
+        return self.systems.holds_on(where, Condition.of(polynomial.top))
 
     def text(self, where: list[Condition]) -> str:
-        return self._shown([], where).text(self.names)
-
-    def _envelope(self, group: list[list[Condition]]) -> list[Condition]:
-        """The conditions of any of the regions that hold on all of them."""
-        each = dict.fromkeys(Condition(key, s) for where in group for key, strict in where for s in {strict, False})
-        return [
-            c for c in each if all(c in where or self.polyhedra.contradiction([*where, c.negated()]) for where in group)
-        ]
-
-    def _shown(self, outer: list[Condition], where: list[Condition]) -> Polyhedron:
-        kept = self._irredundant(outer, list(dict.fromkeys(where)))
-        return self._polyhedron(kept + [Condition(-c.polynomial, False) for c in self._level(kept, where)])
-
-    def _level(self, conditions: list[Condition], where: list[Condition]) -> list[Condition]:
-        """The conditions that hold with equality all over a region."""
-        return [c for c in conditions if not c.strict and self.polyhedra.contradiction([*where, c.strengthened()])]
-
-    def _polyhedron(self, conditions: list[Condition]) -> Polyhedron:
-        system = map(self.polyhedra.inequality, dict.fromkeys(conditions))
-        return Polyhedron(tuple((list(form.numerators[:-1]), form.numerators[-1], strict) for form, strict in system))
+        return shown_region(self.systems, [], where).text(self.names)
 
 
-def _goals(finding: Finding) -> Iterator[Condition]:
-    """Conditions that hold at the sample, and give each polynomial a sign that the proof allows."""
+def _simplest_in(interval: Interval[Fraction]) -> Fraction:
+    [value] = Cell(interval.low, interval.high, interval.low_closed, interval.high_closed).simplest()
+    assert isinstance(value, Fraction)
+    return value
+
+
+def _written(condition: Condition) -> list[object]:
+    return [str(condition.polynomial.code), condition.strict]
+
+
+def _product(polynomials: Sequence[RationalFunction]) -> RationalFunction:
+    first, *others = polynomials
+    return RationalFunction(first.top * _product(others).top) if others else first
+
+
+def _conditions(finding: Finding) -> list[Condition]:
+    """Irreducible conditions that hold at the point of a finding, and under which it holds too."""
+    return list(dict.fromkeys(factor for goal in _goals(finding) for factor in goal.factors))
+
+
+def _goals(finding: Finding) -> list[Goal]:
+    """What holds at the point, and gives each polynomial a sign that the finding allows."""
+    conditions: dict[Condition, None] = {}
     for polynomial, allowed in finding.needed:
         sign = finding.point.sign(polynomial.top)
         for side in [sign] if sign else [side for side in (1, -1) if -side not in allowed]:
-            yield Condition.of(side * polynomial.top, 0 not in allowed)
+            conditions[Condition.of(side * polynomial.top, 0 not in allowed)] = None
+    return [_factored(condition, finding.point) for condition in conditions]
 
 
-def _factors(goal: Condition, point: Point) -> list[Condition]:
-    """Irreducible conditions that hold at the point, and whose product is the goal."""
-    if goal.degree == 1:
-        return [goal]
-    content, powers = goal.polynomial.top.factor()
+def _factored(condition: Condition, point: Point) -> Goal:
+    """Each factor gets the sign that it has at the point."""
+    if condition.degree == 1:
+        return Goal((condition,))
+    content, powers = condition.polynomial.top.factor()
     factors = [factor for factor, power in powers for _ in range(power)]
     signs = list(map(point.sign, factors))
     flipped = [sign < 0 for sign in signs]
     if (content < 0) != sum(flipped) % 2:  # then a factor vanishes at the point, and may take either sign
         flipped[signs.index(0)] = True
-    return [Condition.of(-factor if flip else factor, goal.strict) for factor, flip in zip(factors, flipped)]
+    signed = [Condition.of(-factor if flip else factor, condition.strict) for factor, flip in zip(factors, flipped)]
+    if condition.strict:
+        return Goal(tuple(signed))
+    counts = Counter(signed)
+    roots = (factor.polynomial for factor, count in counts.items() for _ in range(count // 2))
+    return Goal(tuple(factor for factor, count in counts.items() if count % 2), tuple(roots))

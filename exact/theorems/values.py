@@ -42,7 +42,7 @@ def height(point: Sequence[Real]) -> tuple[int, ...]:
 
 def agree_where(first: Any, second: Any, equations: Sequence[RationalFunction]) -> bool:
     """Whether two values are the same wherever each of some affine functions is zero."""
-    if not equations or not (is_number(first) and is_number(second)):
+    if not (is_number(first) and is_number(second)):
         return False
     difference = first - second
     if not isinstance(difference, RationalFunction):

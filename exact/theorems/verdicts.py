@@ -12,13 +12,12 @@ from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.parameters.formulas import Statement
 from exact.core.parameters.ranges import ParametersLike
-from exact.core.terms import Apply
 from exact.errors import InputError
 from exact.numbers.algebraic import enclosure, real_json
 from exact.numbers.rational_functions import ordered_at
 from exact.numbers.rationals import rational, shorten
-from exact.theorems.answers import pieces_text, set_text
-from exact.theorems.covers import Cover, cover_of
+from exact.theorems.answers import pieces_text, set_text, shown_values
+from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece, found_lines
 from exact.theorems.problems import INCONSISTENT, OUTSIDE, Finding, Problem
 from exact.theorems.urns import Draws
@@ -64,14 +63,13 @@ def quantified(claim: Statement, parameters: ParametersLike | None, *, every: bo
         named = dict(zip(problem.parameters.symbols.values(), point))
         reason = lambda: "\n".join(_reasons(cover, finding, not negated))  # noqa: E731
         return verdict(not every, at_point, reason, explain, point=named, place=str(finding.point))
-    if cover.obstacle and every != negated and (proved := _under_hypothesis(claim, problem, every, negated)):
-        return proved[0]
     if cover.obstacle:
         sought = "counterexample" if every else "value at which it holds"
         return Verdict(None, Evidence(None, f"no proof and no {sought} was found: {cover.obstacle}", scope=scope))
 
     def everywhere() -> Json:
-        return {"cover": cover.to_json(), "pieces": [problem.piece(piece.finding) for piece in cover.pieces]}
+        checked, proof = proof_of(cover)
+        return {"cover": checked.to_json(), **proof}
 
     def summary() -> str:
         gaps = list(_inconsistency(cover))
@@ -97,19 +95,6 @@ def constant_truth(claim: Statement) -> bool:
         f"{shorten(claim.text)} depends on a parameter: it {found}. "
         "Narrow the range, or ask for .for_all(), .for_some() or always, and join statements with &, | and ~"
     )
-
-
-def _under_hypothesis(claim: Statement, problem: Problem, every: bool, negated: bool) -> list[Verdict]:
-    """A proof of an implication in parameters alone, with its hypothesis as part of the range, if one is found."""
-    term = claim.term.bare
-    if claim.leaves or not (isinstance(term, Apply) and term.operator == "implies"):
-        return []
-    parts = list(map(Statement, term.parts))
-    try:
-        verdict = quantified(parts[1], problem.parameters.narrowed(parts[0]), every=every, negated=negated)
-    except InputError:  # the hypothesis never holds
-        return []
-    return [verdict] * (verdict.status == ("holds" if every else "refuted"))
 
 
 def _counts(problem: Problem) -> list[Any]:
@@ -154,8 +139,8 @@ def _formulas(cover: Cover, *, proved: bool = False) -> Iterator[str]:
         named = ["the left side"]
     for place, name in list(enumerate(named))[:_MOST_FORMULAS]:
         if name and not cover.obstacle:
-            pieces = cover.merged(lambda finding: finding.parts[place] if finding.parts else finding.outcome)  # noqa: B023
-            yield f"{name} is {pieces_text(pieces, cover.names)}"
+            shown = shown_values(cover, lambda finding: finding.parts[place] if finding.parts else finding.outcome)  # noqa: B023
+            yield f"{name} is {shown.line()}"
 
 
 def _reasons(cover: Cover, finding: Finding, good: bool) -> Iterator[str]:

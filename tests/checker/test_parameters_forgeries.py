@@ -19,6 +19,8 @@ from exact import (
     muhy_formula,
     verify,
 )
+from exact.checker.reading import Verified
+from exact.checker.topics.theorems import parameters
 from tests.certificates import accepted, document, forged, rejected, skips_nothing
 
 UNIT, SQUARE = Parameters({"e": "[0, 1]"}), Parameters({"x": "[0, 1]", "y": "[0, 1]"})
@@ -129,7 +131,7 @@ urn = (muhy_formula(same, [2 + e, e]) == 1).for_some()
 @pytest.mark.parametrize(
     ("answer", "changes", "because"),
     [
-        (broken, {"proof.point": ["1/4"]}, "not positive"),
+        (broken, {"proof.point": ["1/4"]}, "should pay at most"),
         (broken, {f"{QUESTION}.kind": "model.coherent"} | NO_QUERY, "without consistency"),
         (broken, {"answer": True, "problem.kind": "parameters.some"}, "the claim is inconsistent"),
         (broken, {f"{PIECE}.other": True, f"{PIECE}.at": ...}, "malformed"),
@@ -187,9 +189,7 @@ def test_closed_forms_are_worked_out_again():
         assert accepted(formula.solved()).at(e="1/3") == value
 
 
-def test_a_part_with_no_proof_is_refused():
-    seen = Model(space, [P(a) >= "1/3"]).given(~c).implies(Model(space, [P(c) >= "1/3"]).given(~c)).certificate
-    certificate = at("#0", ["0"], answer=True, kind="some")
-    certificate["problem"]["questions"] = [seen.problem]
-    certificate["proof"]["pieces"] = [{"answers": [True], "proofs": [seen.proof | {"generators": [], "proofs": []}]}]
-    assert rejected(certificate, "has no proof")
+def test_a_part_with_no_proof_is_refused(monkeypatch):
+    asked = (model.lower(a) == e).for_all().certificate
+    monkeypatch.setattr(parameters, "check", lambda *parts: Verified("", ("something",)))
+    assert rejected(asked.to_dict(), "has no proof")

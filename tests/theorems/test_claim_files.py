@@ -42,7 +42,8 @@ EVENTS = "events A, B\ngambles f, g\n"
             "tight",
         ),
         ("parameter x, y in [0, 1] where x + y <= 1\nclaim x*y < 1", "holds", ""),
-        ("parameter x, y in [0, 1]\nclaim x*y*(1 - x*y) <= 1/4", "undecided", "no proof"),
+        ("parameter x, y in [0, 1]\nclaim x*y*(1 - x*y) <= 1/4", "holds", ""),
+        ("parameter x, y in [0, 1]\nclaim (x^2 - 1/2)^2 + (y^2 - 1/3)^2 > 0", "undecided", "no proof"),
         ("parameter x, y in [0, 1], w in (0, 1)\nrefute (1 - w)*x + w*y < 1", "holds", "x = 1, y = 1"),
         (
             "parameter x, y, d in (-inf, inf), w in [0, 1]\nclaim (x < d and y < d) implies ((1 - w)*x + w*y <= d)",

@@ -108,7 +108,7 @@ def test_the_answers_of_the_textbook_example():
     assert wholly_accepted((vague(e).lower(coin.event(["h"]) - vague(e).lower([1, 0])) == 0).for_all())
     hull = CredalSet(coin, [[e, 1 - e], ["1/2", "1/2"]])
     assert wholly_accepted((hull.upper([1, 0]) == maximum(e, "1/2")).for_all())
-    assert str(pickle.loads(pickle.dumps(hull.upper([1, 0])))) == "1/2 for e in [0, 1/2]; e for e in (1/2, 1]"
+    assert str(pickle.loads(pickle.dumps(hull.upper([1, 0])))) == "max(1/2, e)"
 
 
 def test_a_list_that_changes_later_does_not_change_the_question():

@@ -32,7 +32,7 @@ def test_a_refutation_has_a_simple_point_the_set_and_the_formula():
     verdict = accepted((model.lower(A & B) == x + y - 1).for_all())
     assert verdict.point == {"x": 0, "y": 0}
     assert "it holds exactly for x + y >= 1" in verdict.reason
-    assert "x + y - 1 for x + y >" in verdict.reason
+    assert "is max(0, x + y - 1)" in verdict.reason
 
 
 def test_conditional_bounds_multiply():
@@ -57,11 +57,10 @@ def test_a_range_may_be_a_polyhedron():
 
 
 def test_passing_at_samples_is_never_holds():
-    assert ((x - y) ** 2 + (x - "1/3") ** 2 * y >= 0).for_all().status == "undecided"
     assert ((x**2 - "1/2") ** 2 + (y**2 - "1/3") ** 2 > 0).for_all().status == "undecided"
     assert accepted((x**2 + y**2 <= 1).for_all()).point == {"x": 1, "y": 1}
     with pytest.raises(ExactError, match="no formula is known"):
-        maximum(x**2 + y**2, 1).solved()
+        ((x**2 - "1/2") ** 2 + (y**2 - "1/3") ** 2 > 0).solved()
 
 
 @pytest.mark.parametrize("seed", range(10))

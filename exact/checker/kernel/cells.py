@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property
 from math import prod
 
 from ..allowance import bits_of, keep, spend
 from ..printing import show
-from ..reading import Json, Reader, array, boolean, fields, literal, require
+from ..reading import Json, array, boolean, fields, literal, over_common_denominator, require
 from .formulas import Field, infix
+from .polyhedra import Cone, unit
 from .polynomials import Point, Polynomial, sign, sign_between
 from .products import Fact, derived, require_contradiction
-from .rational_functions import MASK, Cell, Key, Ratio, key_of
+from .rational_functions import MASK, Cell, Key, Ratio, affine_form, is_affine, key_of
 
 
 def dense(key: Key) -> Polynomial:
@@ -81,10 +83,10 @@ def point_cell(field: Field, written: Json) -> Cell:
 class Region(Cell):
     """The points at which some conditions hold. It knows the signs that they and the lemmas state."""
 
-    def __init__(self, conditions: list[Fact], lemmas: Json, number: Reader) -> None:
-        self.conditions, facts = conditions, list(conditions)
+    def __init__(self, field: Field, conditions: list[Fact], lemmas: Json) -> None:
+        self.field, self.conditions, facts = field, conditions, list(conditions)
         for lemma in array(lemmas):
-            facts.append(derived(facts, lemma, number))
+            facts.append(derived(facts, lemma, field.number))
         self.known: dict[Key, set[int]] = {}
         for polynomial, strict in facts:
             for side in (1, -1) if isinstance(polynomial, Ratio) else ():
@@ -93,6 +95,19 @@ class Region(Cell):
 
     def signs(self, key: Key) -> set[int]:
         return self.known.get(key, {-1, 0, 1})
+
+    def vertices(self) -> list[tuple[Fraction, ...]]:
+        return self._vertices
+
+    @cached_property
+    def _vertices(self) -> list[tuple[Fraction, ...]]:
+        """Those of the polytope that the affine conditions give, when none is strict."""
+        forms = (affine_form(self.field, polynomial) for polynomial, _ in self.conditions if is_affine(polynomial))
+        width = len(self.field.names) + 1
+        rows = (tuple(over_common_denominator(form)[0]) for form in forms)
+        cone = Cone.whole(width).cut([unit(width - 1, width), *rows])
+        require(not cone.lines and all(ray[-1] > 0 for ray in cone.rays), "a piece is unbounded")
+        return [tuple(Fraction(x, ray[-1]) for x in ray[:-1]) for ray in cone.rays]
 
     def __str__(self) -> str:
         return ", ".join(f"{infix(show(p))} {'>' if strict else '>='} 0" for p, strict in self.conditions)
@@ -113,7 +128,7 @@ def regions(field: Field, cover: Json) -> Iterator[Cell]:
             spend(len(conditions))
             pending.append([*conditions, fact.negated()])
             conditions = [*conditions, fact]
-        yield Region(conditions, step["lemmas"], field.number)
+        yield Region(field, conditions, step["lemmas"])
     require(not pending, "the pieces do not cover the range")
 
 

@@ -39,6 +39,10 @@ class Cell:
         require(signs <= allowed or not signs & allowed, "a sign is not shown to be the same all over a piece")
         return signs <= allowed
 
+    def vertices(self) -> list[tuple[Fraction, ...]]:
+        """Points whose convex hull holds the cell."""
+        raise Rejected("a piece is not known to be a polytope")
+
 
 class Order:
     """The parameters, and the cell in which they lie at present. ``asked`` counts the comparisons that needed it."""
@@ -199,3 +203,17 @@ class Ratio:
             below += [f"{self.order.token(dict(key))} /" for key, power in self.factors.items() for _ in range(power)]
             self._text = " ".join([self.order.token(self.top), *below])
         return self._text
+
+
+def is_affine(number: Any) -> bool:
+    return type(number) is not Ratio or not (number.factors or any(monomial & MASK > 1 for monomial in number.top))
+
+
+def affine_form(order: Order, number: Any) -> list[Fraction]:
+    """The factor of each parameter in an affine function, and then its constant."""
+    require(is_affine(number), "a formula is not affine")
+    spend(20 * len(order.names))
+    if type(number) is not Ratio:
+        return [*[Fraction(0)] * len(order.names), number]
+    monomials = [*(order.monomial(name, 1) for name in order.names), 0]
+    return [Fraction(number.top.get(monomial, 0), number.scale) for monomial in monomials]

@@ -375,7 +375,7 @@ def minimum(*values: FormulaLike) -> Formula:
     >>> from exact import Parameters, minimum
     >>> e = Parameters({"e": "[0, 1]"})["e"]
     >>> minimum(e, 1 - e).solved()
-    e for e in [0, 1/2]; 1 - e for e in (1/2, 1]
+    min(e, 1 - e)
     """
     return _extreme("min", values)
 

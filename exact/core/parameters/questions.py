@@ -73,6 +73,13 @@ class Question(Leaf):
     def key(self) -> Hashable:
         return _identity(self.subject)
 
+    @property
+    def prevision(self) -> tuple[Any, str, Gamble, Gamble | None] | None:
+        """The model, the side, the gamble and the condition, if it asks for a lower or an upper prevision."""
+        if not isinstance(self.ask, partial) or self.ask.func.__name__ not in ("lower", "upper"):
+            return None
+        return self.ask.args[0], self.ask.func.__name__, self.ask.keywords["gamble"], self.ask.keywords["given"]
+
     def solve(self) -> Solution:
         """The answer at the current point."""
         answer = self.ask()

@@ -3,6 +3,7 @@
 Nothing here has to be trusted, since no certificate is accepted through it.
 """
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from ...kernel.cells import point_cell
@@ -35,6 +36,9 @@ class _Recorder(Cell):
         holds = sign <= allowed
         self.asked[key] = sign, same & allowed if holds else same - allowed
         return holds
+
+    def vertices(self) -> list[tuple[Fraction, ...]]:
+        return []  # what is checked at them needs no sign
 
 
 class Examiner:

@@ -20,7 +20,7 @@ from ...reading import Json, Rejected, Verified, array, boolean, fields, formula
 from ...sharing import not_remembering, remembering
 from ..desirability import model
 from ..desirability.stated import Model, Reader
-from . import always, forms
+from . import always, convexity, forms
 from .wording import outline, shown_model
 
 OUTSIDE, INCONSISTENT = "outside", "inconsistent"
@@ -80,7 +80,9 @@ def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
     """The answer to a question, once it is proved all over the cell. A choice says whether it keeps each option."""
     _require_kind(question)
     kind = question["kind"]
-    if kind in _OWN_CHECKS:
+    if kind in ("model.lower", "model.upper") and "corners" in proof:
+        verified = convexity.prevision(field, question, answer, proof)
+    elif kind in _OWN_CHECKS:
         verified = _OWN_CHECKS[kind](question, answer, proof, rational)
     else:
         verified = check(question, answer, proof)
