@@ -68,7 +68,7 @@ class Polyhedra:
         return [*kept, Product(Fraction(spare), ())] if spare else kept
 
     def irredundant(self, known: Sequence[Condition], wanted: Sequence[Condition]) -> list[Condition]:
-        """Of the wanted conditions, those that the others and the known ones are not seen to imply. All have a solution."""
+        """The wanted conditions that the others and the known ones are not seen to imply. All hold somewhere."""
         kept = [each for each in dict.fromkeys(wanted) if each not in known and each.strengthened() not in known]
         doubtful = kept
         if kept and self._has_few_corners([*known, *kept]):
@@ -97,13 +97,19 @@ class Polyhedra:
                     del faces[each]
         return [each for each in wanted if each in faces or each in equations], equations
 
+    def _centre(self, conditions: Sequence[Condition], spread: int = 1) -> Vector:
+        """A point in the relative interior of the closure, if there is one, with its denominator last."""
+        rays = self._generators(conditions)
+        weights = [self.random.randint(1, spread) for _ in rays] if spread > 1 else [1] * len(rays)
+        return Vector([dot(weights, column) for column in zip(*rays)] or [0] * (self.size + 1))
+
     def _has_few_corners(self, conditions: Sequence[Condition]) -> bool:
         return self.size in _BY_CORNERS and all(condition.degree == 1 for condition in conditions)
 
     def is_plainly_empty(self, conditions: Sequence[Condition]) -> bool:
         """Whether a short proof shows that there is no solution. For affine conditions there always is one."""
         if self._has_few_corners(conditions):
-            centre = Vector([sum(column) for column in zip([0] * (self.size + 1), *self._generators(conditions))])
+            centre = self._centre(conditions)
             return not (centre[-1] and all(self.inequality(each).holds_at(centre) for each in conditions))
         if any(each.negated() in conditions for each in conditions[-1:]) or self.contradiction(conditions) is not None:
             return True
@@ -138,6 +144,9 @@ class Polyhedra:
 
     def generic(self, conditions: Sequence[Condition]) -> list[Fraction]:
         """An unremarkable point in the relative interior of a region that is not empty."""
+        if self._has_few_corners(conditions):
+            *point, denominator = self._centre(conditions, spread=500)
+            return [x / denominator for x in point]
         system = list(map(self.inequality, conditions))
         inner, level = relative_interior(self.size, system)
         direction = self._direction([list(system[place].form.numerators[:-1]) for place in level])
@@ -149,7 +158,9 @@ class Polyhedra:
 
     def implicit_equations(self, conditions: Sequence[Condition]) -> list[Condition]:
         """The affine conditions that hold with equality all over a region that is not empty."""
-        flat = affine(conditions)
+        if self._has_few_corners(flat := affine(conditions)):
+            centre = self._centre(flat)
+            return [each for each in flat if not self.inequality(each).form.dot(centre)]
         return [flat[place] for place in relative_interior(self.size, list(map(self.inequality, flat)))[1]]
 
     def _direction(self, level: list[list[int]], least: int = 1, most: int = 500) -> list[int]:
@@ -196,7 +207,8 @@ class Systems(Polyhedra):
 
     def _attempts(self, conditions: Sequence[Condition]) -> Iterator[Values | list[Product] | None]:
         """The cheap ones come first."""
-        yield self.contradiction(conditions)
+        if not self._has_few_corners(conditions) or self.is_plainly_empty(conditions):
+            yield self.contradiction(conditions)
         start = tuple(self.generic(affine(conditions)))
         yield start if len(affine(conditions)) == len(conditions) else self._walk(conditions, start, self.size)
         yield refutation(conditions, extra_degree=0, squares=False)

@@ -72,7 +72,7 @@ class Problem:
         self.asked, self.parameters = asked, self.ranges.around(asked.names)
         self.names = list(self.parameters.symbols)
         self._places = {leaf: place for place, leaf in enumerate(asked.leaves)}
-        self._lasting: dict[Hashable, Any] = {}
+        self.lasting: dict[Hashable, Any] = {}
         self._problems: dict[int, Json] = {}  # of each question that has been answered somewhere
         self._plain: dict[int, tuple[object, Any]] = {}
         self._unanswered: list[Json] = [{"kind": "unanswered", "models": []} for _ in self.questions]
@@ -125,7 +125,7 @@ class Problem:
         return term if isinstance(term, Apply) and term.operator in COMPARISONS else None
 
     def workspace(self, values: Sequence[Real]) -> Workspace:
-        return Workspace(self.names, values, self._lasting)
+        return Workspace(self.names, values, self.lasting)
 
     def is_inside(self, point: Workspace) -> bool:
         with ordered_at(point):

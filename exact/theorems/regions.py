@@ -20,7 +20,7 @@ from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import Point, RationalFunction
 from exact.solver.positivity import Condition, Product, simple_points
 from exact.solver.semialgebraic import Systems, Values, affine
-from exact.theorems import convexity
+from exact.theorems.convexity import Corners
 from exact.theorems.intervals import Cell, Piece
 from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
 from exact.theorems.sets import Region, merged_regions, shown_region
@@ -47,9 +47,9 @@ class Regions:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.names, self.obstacle = problem, problem.names, ""
-        self.systems = Systems(problem.names)
+        self.systems: Systems = problem.lasting.setdefault(Systems, Systems(problem.names))
         self.is_certified, self.curved_cells = problem.is_certifying, 0
-        self._corners = convexity.Corners(problem, self.systems)
+        self._corners: Corners = problem.lasting.setdefault(Corners, Corners(problem, self.systems))
         self._steps: list[Json] = []
         self._unproved: list[list[Condition]] = []
         self._pending: list[list[Condition]] = []
@@ -72,6 +72,8 @@ class Regions:
     def _sweep(self) -> Iterator[Piece]:
         while self._pending and len(self._unproved) < MAX_UNPROVED and self.curved_cells < MAX_CURVED_CELLS:
             region = self._pending.pop()
+            if not self.is_certified and affine(region) == region and self.systems.is_plainly_empty(region):
+                continue
             found = self.systems.decide(region)
             if isinstance(found, list):
                 self._steps.append({"empty": [term.to_json() for term in found]})
