@@ -225,3 +225,25 @@ def _run(highs: Highs) -> tuple[Array, Array] | None:
     columns[basic[basic >= 0]] = True
     rows[-1 - basic[basic < 0]] = False
     return columns, rows
+
+
+def nearest_combination(lines: list[list[int]]) -> tuple[list[int] | None, list[float]]:
+    """Look for nonnegative weights on the columns that sum to 1 on the last line, and to 0 on the others.
+
+    Return the columns that are used, if such weights seem to exist, and a price for each line. Under the prices of
+    a failure no column is positive, so only a new column that is positive can help.
+    """
+    matrix = np.array(lines, dtype=float)
+    height, width = matrix.shape
+    right = np.zeros(height)
+    right[-1] = 1
+    misses = np.eye(height)[:, :-1]  # what the lines but the last may be missed by, at a cost
+    highs = _model(np.hstack([matrix / np.abs(matrix).max(axis=0), misses, -misses]), right, right)
+    count = 2 * (height - 1)
+    highs.changeColsCost(count, np.arange(width, width + count), np.ones(count))
+    if _run(highs) is None:
+        return None, []
+    solution = highs.getSolution()
+    weights = np.array(solution.col_value)
+    used = (weights[:width] > TOLERANCE).nonzero()[0].tolist()
+    return used if weights[width:].sum() < 100 * TOLERANCE else None, list(solution.row_dual)

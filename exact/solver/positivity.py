@@ -16,7 +16,7 @@ from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, islice, product
 from math import comb, gcd, lcm, prod
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from exact.numbers.algebraic import to_flint
 from exact.numbers.rational_functions import RationalFunction, from_polynomial
@@ -29,10 +29,15 @@ if TYPE_CHECKING:
 
 MAX_COLUMNS = 4000
 MAX_ENTRIES = 1_000_000  # monomials times columns
-ROUNDS = 12  # of new squares, at each degree
+_WITHOUT_FLOATS = 400  # entries, up to which a program is solved without loading the float solver
+_EXACTLY = 100_000
+ROUNDS = 10  # of new squares, at each degree
 GRID_POINTS = 1500
 _SIMPLE = "0 1 1/2 -1 2 1/3 2/3 1/4 3/4 3 -2 -1/2 3/2 1/5 2/5 3/5 4/5 4 1/6 5/6 1/10 9/10"
 SIMPLE = tuple(map(Fraction, _SIMPLE.split()))
+
+
+Prices: TypeAlias = dict[tuple[int, ...], float]  # of each monomial, under which no column so far is positive
 
 
 class Condition(NamedTuple):
@@ -165,17 +170,28 @@ class _Search:
         ]
         return self.products + multiples
 
-    def solve(self, columns: Sequence[_Column]) -> list[Product] | dict[tuple[int, ...], Fraction]:
-        """A combination, or else a value for each monomial under which no column is positive."""
-        lines: dict[tuple[int, ...], list[int]] = defaultdict(lambda: [0] * len(columns))
+    def solve(self, columns: Sequence[_Column], *, priced: bool = False) -> list[Product] | Prices:
+        """A combination, or else perhaps prices. Floats pick the few columns on which it is solved exactly."""
+        by_monomial: dict[tuple[int, ...], list[int]] = defaultdict(lambda: [0] * len(columns))
         for place, column in enumerate(columns):
             for powers, coefficient in column.polynomial.terms():
-                lines[powers][place] = int(coefficient)
-        rows = [*(Row(line, 0, True) for line in lines.values()), Row(list(map(self._is_positive, columns)), 1, True)]
-        found = LinearProgram(len(columns), rows).feasible_point()
-        if isinstance(found, Infeasible):
-            return {powers: found.multipliers.get(row, Fraction(0)) for row, powers in enumerate(lines)}
-        return [term for place, weight in found.items() for term in self._terms(columns[place], weight)]
+                by_monomial[powers][place] = int(coefficient)
+        lines = [*by_monomial.values(), list(map(self._is_positive, columns))]
+        used: Sequence[int] | None = range(len(columns))
+        prices: list[float] = []
+        fits_floats = all(max(map(abs, line)).bit_length() < 500 for line in lines)
+        if fits_floats and (priced or len(columns) * len(lines) > _WITHOUT_FLOATS):
+            from exact.solver.highs import nearest_combination
+
+            used, prices = nearest_combination(lines)
+        if used and len(used) * len(lines) <= _EXACTLY:
+            rows = [Row([line[place] for place in used], int(line is lines[-1]), True) for line in lines]
+            found = LinearProgram(
+                len(used), [row for row in rows if row.bound or any(row.coefficients)]
+            ).feasible_point()
+            if not isinstance(found, Infeasible):
+                return [term for place, weight in found.items() for term in self._terms(columns[used[place]], weight)]
+        return dict(zip(by_monomial, prices))
 
     def _is_positive(self, column: _Column) -> int:
         return int(column.root is None and all(self.conditions[place].strict for place in column.factors))
@@ -219,7 +235,7 @@ class _Search:
             if not self.fits(len(columns)):
                 return None
         for _ in range(ROUNDS if columns else 0):
-            if isinstance(found := self.solve(columns), list):
+            if isinstance(found := self.solve(columns, priced=True), list):
                 return found
             wanted = [_squared(column, root) for column, basis in bases for root in _gaining(column, basis, found)]
             if not wanted or not self.fits(len(columns := columns + wanted)):
@@ -231,21 +247,18 @@ def _squared(column: _Column, root: fmpq_mpoly) -> _Column:
     return _Column(column.polynomial * root**2, column.factors, root)
 
 
-def _gaining(column: _Column, basis: list[fmpq_mpoly], values: dict[tuple[int, ...], Fraction]) -> list[fmpq_mpoly]:
-    """A polynomial with short coefficients whose square, times the product, is positive under the values."""
+def _gaining(column: _Column, basis: list[fmpq_mpoly], prices: Prices) -> list[fmpq_mpoly]:
+    """A polynomial with short coefficients whose square, times the product, is positive under the prices."""
     import numpy as np
 
-    scale = max(map(abs, values.values())) or 1
-    rounded = {powers: float(value / scale) for powers, value in values.items()}
-
     def value(polynomial: fmpq_mpoly) -> float:
-        return sum(float(c) * rounded.get(powers, 0) for powers, c in polynomial.terms())
+        return sum(float(c) * prices.get(powers, 0) for powers, c in polynomial.terms())
 
-    if len(basis) < 2:
+    if len(basis) < 2 or not prices:
         return []
     matrix = np.array([[value(column.polynomial * first * second) for second in basis] for first in basis])
     direction = np.linalg.eigh(matrix)[1][:, -1]
-    for height in (1, 2, 3, 4, 6, 12, 60, 1000):
+    for height in (1, 2, 3, 4, 6, 12, 60):
         factors = np.round(direction * height / abs(direction).max())
         if factors @ matrix @ factors > 1e-9:
             return [_primitive(sum((int(c) * part for c, part in zip(factors, basis)), 0 * basis[0]))]
