@@ -32,7 +32,7 @@ class Source:
 
     term: Term
     text: str
-    turns: Sequence[str] = ()  # the values of the loop's names, for each instance
+    turns: Sequence[str] = ()  # where each part stands, if they are the turns of a loop or the links of a chain
     rounding: tuple[Fraction, str] | None = None  # a remark, if the sides differ by no more than this
     lists: tuple[Term, Term] | None = None  # the lists that it says are equal, which could also be gambles
 
@@ -56,6 +56,11 @@ class Evaluator:
     def is_known(self, term: Term) -> bool:
         """Whether the value has been found."""
         return isinstance(term, Constant) or self._find(term) is not None
+
+    def is_answered(self, term: Term) -> bool:
+        """Whether the value has been found, and is the answer to a question."""
+        found = self._find(term)
+        return found is not None and isinstance(found[1], Answer)
 
     def remember(self, term: Term, value: object) -> None:
         """Set the value of a bound symbol, or of a term whose value is at hand."""

@@ -157,5 +157,5 @@ def conjunction(scope: Scope, turns: Sequence[tuple[Scope, Term]], body: Node) -
     """The statement that the statement of each turn is true."""
     require_turns(scope, len(turns), "this would hold whatever it said")
     parts = [rules.require_statement(inner, part, body.text) for inner, part in turns]
-    places = [inner.turn_within(scope) for inner, _ in turns]
+    places = [f"at {inner.turn_within(scope)}" for inner, _ in turns]
     return scope.file.values.quote(Source(Apply("all", parts, Sort.TRUTH), "", places))

@@ -66,10 +66,13 @@ def _facts(finding: Finding, statement: Term, *, alone: bool) -> Iterator[str]:
         if source.text:
             yield f"{source.text} is {status}"
         deciding = _deciding(finding, term)
-        is_single = len(term.parts) == 1 or (term.operator == "all" and value is False)
+        is_single = len(term.parts) == 1 or (bool(source.turns) and value is False)
         for place in deciding:
             inner = _facts(finding, term.parts[place], alone=alone and is_single)
-            yield from (f"at {source.turns[place]}: {fact}" for fact in inner) if source.turns else inner
+            is_named = source.turns and (value is not True or term.operator == "all")  # a link, only if it fails
+            turn = source.turns[place] if is_named else ""
+            for count, fact in enumerate(inner):
+                yield f"{turn}: {fact}" if turn and (not count or term.operator == "all") else fact
     else:
         yield from _compared(finding, term, source, status)
 
@@ -83,7 +86,7 @@ def _deciding(finding: Finding, term: Apply) -> list[int]:
     for place, part in enumerate(term.parts):
         if holds(finding.value(part)) is wanted[place]:
             places.append(place)
-            if term.operator == "all" and wanted[place] is False:
+            if finding.source(term).turns and wanted[place] is False:
                 break
     return places
 
@@ -97,13 +100,18 @@ def _compared(finding: Finding, term: Term, source: Source, status: str) -> list
         left, right = map(with_decimal, sides)
         if not source.text and not facts:
             facts.append(f"{left} is compared with {right}")
-        elif not facts or any(operator_of(side) in OPERATORS and any(_values(finding, side)) for side in numbers):
+        elif not facts or any(_is_worked_out(finding, side, value is False) for side in numbers):
             facts.append(f"the left side is {left}, and the right side is {right}")
         if source.rounding and 0 < abs(Fraction(sides[0] - sides[1])) <= source.rounding[0]:
             remark = source.rounding[1]
     if remark or not facts:
         facts.append(": ".join(filter(None, (source.text and f"{source.text} is {status}", remark))) or status)
     return facts
+
+
+def _is_worked_out(finding: Finding, side: Term, is_false: bool) -> bool:
+    """Whether the value of a side of a comparison is worth saying, since it is not plain from the facts."""
+    return operator_of(side) in OPERATORS and (is_false or any(_values(finding, side)))
 
 
 def _values(finding: Finding, operand: Term) -> Iterator[str]:

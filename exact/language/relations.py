@@ -11,7 +11,7 @@ from exact.core.gambles import Event
 from exact.core.terms import Apply, Sort, Term, number
 from exact.errors import InputError
 from exact.language import comparisons, rules
-from exact.language.evaluation import FAILURES
+from exact.language.evaluation import FAILURES, Source
 from exact.language.rules import PARENTHESES, is_gamble_like, negation, operate
 from exact.language.syntax import Node
 from exact.numbers.rationals import power, shorten
@@ -35,8 +35,12 @@ def comparison(scope: Scope, node: Node, *, is_statement: bool = False) -> Term:
     )
     if has_sum_inside and ("=" in signs or is_gamble_like(scope, terms[0])):
         raise InputError(f"'{shorten(node.text)}' has two readings. {PARENTHESES}, as in (X = 1) + (Y = 2)")
-    links = (_link(scope, link, terms[k], terms[k + 1], is_statement) for k, link in enumerate(node.links()))
-    return operate(scope, "and", *links)
+    links = node.links()
+    chain = operate(
+        scope, "and", *(_link(scope, each, terms[k], terms[k + 1], is_statement) for k, each in enumerate(links))
+    )
+    steps = [f"at step {k} of {len(links)}, {shorten(link.text, 100)}" for k, link in enumerate(links, 1)]
+    return scope.file.values.quote(Source(chain, "", steps)) if chain.sort is Sort.TRUTH else chain
 
 
 def _link(scope: Scope, node: Node, left: Term, right: Term, is_statement: bool) -> Term:

@@ -82,11 +82,10 @@ class Scope:
     def asks(self, term: Term) -> bool:
         """Whether the value of a term, which is known, rests on the answer to a question."""
         values = self.file.values
-        if not self.file.trail.answers:
+        if isinstance(term, Constant):
             return False
-        parts = walk(term, skip=lambda part: part.sort is Sort.MODEL or not values.is_known(part))
-        with self.file.fresh_trail():
-            return any(part.sort is not Sort.GAMBLE and _is_answer(self, part) for part in parts)
+        parts = walk(term, skip=lambda part: part.sort is Sort.MODEL)
+        return any(values.is_answered(part) for part in parts)
 
     def whole(self, term: Term) -> int:
         found = signatures.whole(self.value(term))
@@ -298,10 +297,3 @@ class Scope:
                     require_enumerable(len(values) + (value.size if isinstance(value, Span) else 1))
                     values += map(self._key, value) if isinstance(value, Span | Members) else [self._key(value)]
         return tuple(values)
-
-
-def _is_answer(scope: Scope, term: Term) -> bool:
-    try:
-        return isinstance(scope.value(term), Answer)
-    except FAILURES:
-        return False

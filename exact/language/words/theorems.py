@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from typing import Annotated
@@ -11,17 +12,19 @@ from exact.core.answers import Verdict
 from exact.core.arithmetic import OPERATORS, is_rational
 from exact.core.gambles import Gamble
 from exact.core.parameters.expressions import parameter
-from exact.core.parameters.formulas import Symbolic, conjunction, statement
+from exact.core.parameters.formulas import Symbolic, conjunction, formula, statement
 from exact.core.parameters.gambles import ParametricGamble, ParametricMeasure
 from exact.core.printing import spelled
 from exact.core.spaces import Space
+from exact.core.tables import label
 from exact.core.terms import Apply, Binder, Binding, Role, Sort, Symbol, Term, number, walk
-from exact.errors import InputError, UndecidedError
+from exact.errors import ExactError, InputError, UndecidedError
 from exact.language import comparisons, loops, rules
+from exact.language.derivations import step_by_step
 from exact.language.errors import Unfounded
 from exact.language.file import File
 from exact.language.lines import Line
-from exact.language.operations import assumed, does_not_apply, in_python, pointwise
+from exact.language.operations import MIRRORED, assumed, does_not_apply, in_python, pointwise
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
@@ -265,12 +268,32 @@ def _over_parameters(scope: Scope, node: Node, is_refutation: bool, *, every: bo
     body = rules.require_statement(scope, scope.statement(node), node.text)
     if file.arbitrary and not own.lines and own.is_in(file.trail):
         raise InputError(_VACUOUS)
-    if not isinstance(claim := scope.value(body), Statement):
-        return body
-    verdict = quantified(claim, file.parameters, every=every != is_refutation, negated=is_refutation)
-    if scope_of := verdict.evidence.witnesses.get("scope"):
-        file.about(f"{'every' if every else 'some'} {scope_of}")
-    return _bound_by(scope, body, verdict, node.text, every=every, negated=is_refutation)
+
+    def decided(part: Term, text: str) -> Term:
+        if not isinstance(claim := scope.value(part), Statement):
+            return part
+        verdict = quantified(claim, file.parameters, every=every != is_refutation, negated=is_refutation)
+        if scope_of := verdict.evidence.witnesses.get("scope"):
+            file.about(f"{'every' if every else 'some'} {scope_of}")
+        if every and rules.operator_of(part) == "implies" and "point" in verdict.evidence.witnesses:
+            _note_both_sides(scope, part.bare.parts[1], verdict)
+        return _bound_by(scope, part, verdict, text, every=every, negated=is_refutation)
+
+    is_derivation = every and isinstance(scope.value(body), Statement)
+    return step_by_step(scope, body, node.text, decided) if is_derivation else decided(body, node.text)
+
+
+def _note_both_sides(scope: Scope, conclusion: Term, verdict: Verdict) -> None:
+    """The values of a comparison at the point at which it fails."""
+
+    def at_point(side: Formula) -> object:
+        solved = side.solved(scope.file.parameters)
+        return solved.at({name: x for name, x in verdict.point.items() if str(name) in solved.parameters.symbols})
+
+    if rules.operator_of(conclusion) in MIRRORED and conclusion.bare.parts[0].sort is Sort.NUMBER:
+        with suppress(ExactError):  # a side may have no value there, since the assumptions are inconsistent
+            left, right = (label(at_point(formula(scope.value(side)))) for side in conclusion.bare.parts)
+            scope.file.note(f"there the left side is {left} and the right side is {right}")
 
 
 def _bound_by(scope: Scope, body: Term, verdict: Verdict, text: str, *, every: bool, negated: bool) -> Term:
@@ -338,18 +361,23 @@ def _always(scope: Scope, node: Node, is_refutation: bool) -> Term:
             f"'always' has two readings here, since this asks only about {shorten(next(iter(file.trail.about)))}. "
             "Leave it out, or for every model of a block's assumptions, put the claim in the block with a bare lower(f)"
         )
-    verdict = verdict_on(every, claim, _hypotheses(every, found), every=not is_refutation)
-    if "vacuous" in verdict.evidence.witnesses:
-        raise Unfounded(verdict.reason, verdict)
-    file.about("every coherent model" + (f" that meets {assumptions.spelled_lines()}" if assumptions.lines else ""))
-    term: Term = Binder(Binding.ALWAYS, [each_model], Apply("list", assumptions.terms, Sort.LIST), body, Sort.TRUTH)
-    if "scope" not in verdict.evidence.witnesses:
-        term = _answered(scope, term, verdict, node.text)
-    else:
+
+    def decided(part: Term, text: str) -> Term:
+        verdict = verdict_on(
+            every, _varying(file, scope.value(part)), _hypotheses(every, found), every=not is_refutation
+        )
+        if "vacuous" in verdict.evidence.witnesses:
+            raise Unfounded(verdict.reason, verdict)
+        file.about("every coherent model" + (f" that meets {assumptions.spelled_lines()}" if assumptions.lines else ""))
+        term: Term = Binder(Binding.ALWAYS, [each_model], Apply("list", assumptions.terms, Sort.LIST), part, Sort.TRUTH)
+        if "scope" not in verdict.evidence.witnesses:
+            return _answered(scope, term, verdict, text)
         file.about(f"every {verdict.evidence.witness('scope')}")
         if verdict.status == "refuted" and not is_refutation and not file.arbitrary:
             file.note("'always' means in every model. Without it, a claim is about natural extension at every value")
-        term = _bound_by(scope, term, verdict, node.text, every=True, negated=is_refutation)
+        return _bound_by(scope, term, verdict, text, every=True, negated=is_refutation)
+
+    term = step_by_step(scope, body, node.text, decided)
     if holds(scope.value(term)) and file.trail.needs_outcomes and file.arbitrary:
         raise InputError(
             "this rests on every combination of the events being possible, but 'always' is about any space. "
