@@ -120,7 +120,7 @@ def outcome(honest, text):
     assert "MemoryError" not in result.message
     assert all(line.isprintable() for line in result.text().split("\n"))
     if not result.accepted:
-        return "too costly" if result.message.startswith("not checked") else "rejected"
+        return "too costly" if result.status == "unchecked" else "rejected"
     if document["problem"] == honest["problem"] and not result.uncovered and isinstance(honest["answer"], bool | str):
         assert Fraction(document["answer"]) == Fraction(honest["answer"])
     return "accepted"

@@ -350,6 +350,24 @@ def test_a_short_statement_cannot_ask_for_hours(tree):
     assert reason(stated(tree)).startswith("not checked")
 
 
+@pytest.mark.parametrize(
+    ("first", "doubled", "last"),
+    [
+        (("list",), lambda k: ["list", k, k], lambda k: ["equal", k, k]),
+        (("list",), lambda k: {"record": {"a": k, "b": k}}, lambda k: {"ask": "model.coherent", "with": {"model": k}}),
+        (("P", A), lambda k: ["+", k, k], lambda k: [">=", k, "0"]),
+        (THIRD, lambda k: ["and", k, k], lambda k: ["natural_extension", k]),
+        (("exp", "1"), lambda k: ["+", k, k], lambda k: ["=", k, k]),
+    ],
+)
+def test_terms_that_share_their_parts_pay_for_them_written_out(first, doubled, last):
+    certificate = stated(first, proofs=[{"answer": True, "proof": {}}])
+    terms = certificate["problem"]["terms"]
+    for make in [doubled] * 60 + [last]:
+        terms.append(make(len(terms) - 1))
+    assert checker.judge(certificate, effort=1 / 1000).status == "unchecked"
+
+
 def test_a_gamble_has_a_table_only_over_the_variables_that_it_names():
     many = {"variables": [variable(f"X{k}", "0", "1") for k in range(500)]}
     assert verify(json.dumps(stated(("=", ("supremum", ("-", X, {"variable": 499})), "1"), many)))

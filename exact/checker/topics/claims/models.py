@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ...allowance import grant
+from ...allowance import grant, keep
 from ...printing import show
 from ...reading import Json, Rejected, require
 from .gambles import Gamble, Outcomes
@@ -68,6 +68,7 @@ def joined(assumptions: Sequence[object]) -> Assumed:
     for assumption in assumptions:
         if not isinstance(assumption, Assumed):
             raise Rejected("an assumption is needed")
+        keep(20 * len(assumption.assessments))
         assessments += assumption.assessments
     return Assumed(tuple(assessments))
 
@@ -79,6 +80,7 @@ def _product(left: Number, right: Number) -> Number:
 def linear(operation: str, operands: Sequence[object]) -> LinearForm:
     """Arithmetic on previsions, which must stay linear."""
     forms = [LinearForm.of(operand) for operand in operands]
+    keep(20 * sum(len(form.previsions) for form in forms))
     if operation == "+":
         previsions = tuple(each for form in forms for each in form.previsions)
         return LinearForm(previsions, exact(calculate("+", [form.constant for form in forms])))

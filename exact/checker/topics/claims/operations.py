@@ -51,10 +51,12 @@ def key(value: object) -> Hashable:
     """The same for two values exactly when they are equal. A gamble equals the list of its values."""
     spend(20)
     if isinstance(value, Gamble):
-        return tuple(value.values)
+        keep(len(values := value.values))
+        return tuple(values)
     if isinstance(value, Set):
         return frozenset(value.members)
     if isinstance(value, list):
+        keep(8 + len(value))
         return tuple(map(key, value))
     if isinstance(value, bool):
         return "true" if value else "false", None  # in Python, True equals 1
@@ -83,7 +85,15 @@ def _arithmetic(operation: str, outcomes: Outcomes, operands: Sequence[object]) 
     return calculate(operation, operands)
 
 
+def _spend_on_parts(number: object) -> None:
+    """Terms may share their parts, and the work on a real number is that on all its parts written out."""
+    spend(20)
+    for operand in number.operands if isinstance(number, reals.Applied) else ():
+        _spend_on_parts(operand)
+
+
 def _real(value: object) -> reals.Real:
+    _spend_on_parts(value)
     return value if isinstance(value, reals.Root | reals.Applied) else Fraction(exact(value))
 
 

@@ -7,7 +7,7 @@ that question is built here, from the values of its arguments, so a proof can on
 from functools import partial
 from typing import NamedTuple
 
-from ...allowance import spend
+from ...allowance import keep, spend
 from ...dispatch import check
 from ...printing import listed, printable, quoted, show
 from ...reading import Json, Rejected, Verified, array, boolean, fields, integer, require
@@ -30,11 +30,14 @@ class _Term(NamedTuple):
 
 def _written(value: object) -> Json:
     """A value as a problem states it."""
-    spend(10)
+    spend(20)
+    keep(12)  # terms may share their parts, so the result can be far longer than they are
     if isinstance(value, Gamble | Model | Data):
         return value.written
     if isinstance(value, list):
         return [_written(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _written(part) for key, part in value.items()}
     return value if isinstance(value, str | bool) else show(exact(value))
 
 
@@ -162,7 +165,7 @@ class _Evaluation:
     def _record(self, written: Json) -> _Term:
         fields(written, "record")
         entries = {key: self._operand(operand) for key, operand in written["record"].items()}
-        value = Data({key: _written(term.value) for key, term in entries.items()})
+        value = {key: term.value for key, term in entries.items()}
         return _Term(value, wording.record(_texts(entries)))
 
     def _asked(self, written: Json) -> _Term:
@@ -184,7 +187,7 @@ class _Evaluation:
         topic, _, word = kind.partition(".")
         values = [answer, *(term.value for term in arguments.values())]
         texts = _texts(arguments)
-        if topic == "model" and not any(isinstance(value, list | Data) for value in values):
+        if topic == "model" and not any(isinstance(value, list | dict | Data) for value in values):
             if "rule" in arguments:
                 word = word if arguments["rule"].value == "natural" else f"regular_{word}"
                 del texts["rule"]
