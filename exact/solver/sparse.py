@@ -23,7 +23,8 @@ from exact.solver.system import approximate
 Line: TypeAlias = dict[int, int]  # the nonzero coefficients of a row
 
 # Once every column has more entries than this, elimination would fill the rest in, and FLINT solves it as a whole.
-DENSE_COLUMN = 12
+# That is not so for a band, whose length is many times its columns' entries.
+DENSE_COLUMN, BAND = 12, 50
 
 
 class SparseProgram:
@@ -52,8 +53,8 @@ class SparseProgram:
         for i, line in zip(basis.rows, square):
             for j, a in line.items():
                 transposed[j][i] = a
-        point = _solve(square, [self.bounds[i] for i in basis.rows])
-        multipliers = _solve(list(transposed.values()), [cost[j] for j in transposed])
+        point = solve_square(square, [self.bounds[i] for i in basis.rows])
+        multipliers = solve_square(list(transposed.values()), [cost[j] for j in transposed])
         if point is None or multipliers is None:
             return None
         primal = Sparse(list(point), *cleared(point.values()))
@@ -136,7 +137,7 @@ def _below(vector: Sparse, limit: int) -> Sparse:
     return Sparse(list(kept), list(kept.values()), vector.denominator)
 
 
-def _solve(lines: Sequence[Line], right: Sequence[int | Fraction]) -> dict[int, Fraction] | None:
+def solve_square(lines: Sequence[Line], right: Sequence[int | Fraction]) -> dict[int, Fraction] | None:
     """The solution of a square system, or None if it is singular. The column with the fewest entries goes first."""
     rows = {i: {j: fmpq(a) for j, a in line.items()} for i, line in enumerate(lines)}
     constants = [fmpq(b.numerator, b.denominator) for b in right]
@@ -151,7 +152,7 @@ def _solve(lines: Sequence[Line], right: Sequence[int | Fraction]) -> dict[int, 
         count, j = heappop(queue)
         if j not in columns or count != len(columns[j]):
             continue
-        if not 0 < count <= DENSE_COLUMN:
+        if not 0 < count <= max(DENSE_COLUMN, len(rows) // BAND):
             break
         chosen = min(columns[j], key=lambda i: len(rows[i]))
         pivot_row, holders = rows.pop(chosen), columns.pop(j) - {chosen}

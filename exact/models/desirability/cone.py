@@ -110,6 +110,10 @@ class Cone:
         self._conditional: dict[Vector, Prices] = {}
         self._known_signs: dict[int, tuple[Vector, tuple[int, int]]] = {}
 
+    def program(self, width: int, rows: Sequence[Row]) -> LinearProgram:
+        """A program whose first ``size`` variables are those that a vector weighs."""
+        return LinearProgram(width, rows)
+
     def weight(self, index: int) -> Vector:
         weight = self.bets[index].weight
         return self.ones if weight is None else weight
@@ -153,7 +157,7 @@ class Cone:
                 layers.append(mass)
                 left = self.spared(left, mass)
                 continue
-            best = _reach(constraints, tests)
+            best = self._reach(constraints, tests)
             if best.value == len(tests):
                 rows = range(len(constraints))
                 found = [best.multipliers.get(row, 0) * constraints[row].denominator for row in rows]
@@ -178,6 +182,16 @@ class Cone:
         mass = chance.optimum.point
         return self._expose_faces([weight], [mass], self.spared(self.every_bet, mass), closed_too=False)
 
+    def _reach(self, constraints: list[Vector], tests: list[Vector]) -> Optimal:
+        """Minimise the total by which the tests fall short of 1. Each one ends 0 or 1 short."""
+        size, count = len(tests[0]), len(tests)
+        rows = [Row(padded(vector.numerators, count, {})) for vector in constraints]
+        for place, test in enumerate(tests):
+            rows.append(Row(padded(test.numerators, count, {place: test.denominator}), test.denominator))
+        best = self.program(size + count, rows).minimise(array("q", [0]) * size + array("q", [1]) * count)
+        assert isinstance(best, Optimal)
+        return best
+
     def _reach_unforced(self, constraints: list[Vector], tests: list[Vector]) -> Sparse | None:
         """A layer, if one can be found after leaving out the outcomes that the signs alone force to have no mass.
 
@@ -196,7 +210,7 @@ class Cone:
         possible &= reduce(or_, (self._signs(vector)[0] for vector in binding + reachable))  # the others never help
         outcomes = list(compress(range(self.size), possible.to_bytes(self.size)))
         narrowed = list(dict.fromkeys(test.take(outcomes) for test in reachable))
-        best = _reach([vector.take(outcomes) for vector in binding], narrowed)
+        best = self._reach([vector.take(outcomes) for vector in binding], narrowed)
         if best.value == len(narrowed):
             return None
         return {outcomes[place]: share for place, share in best.point.items() if place < len(outcomes)}
@@ -219,7 +233,7 @@ class Cone:
             scale = vector.denominator
             rows.append(Row(vector.numerators, (bet.price * scale if scale > 1 else bet.price) if sparse else 0))
             scales.append(scale)
-        return Prices(LinearProgram(self.size, rows), scales, reduction)
+        return Prices(self.program(self.size, rows), scales, reduction)
 
     @cached_property
     def credal(self) -> Prices:
@@ -323,14 +337,3 @@ class Cone:
 def _flags(truths: Iterable[bool]) -> int:
     """A set of outcomes, with a byte for each."""
     return int.from_bytes(bytes(truths))
-
-
-def _reach(constraints: list[Vector], tests: list[Vector]) -> Optimal:
-    """Minimise the total by which the tests fall short of 1. Each one ends 0 or 1 short."""
-    size, count = len(tests[0]), len(tests)
-    rows = [Row(padded(vector.numerators, count, {})) for vector in constraints]
-    for place, test in enumerate(tests):
-        rows.append(Row(padded(test.numerators, count, {place: test.denominator}), test.denominator))
-    best = LinearProgram(size + count, rows).minimise(array("q", [0]) * size + array("q", [1]) * count)
-    assert isinstance(best, Optimal)
-    return best
