@@ -132,7 +132,7 @@ class Generator:
         self.topic, self.random, self.fresh = topic, random, count()
         self.forms = forms(topic.grammar)
 
-    def file(self, claims=2):
+    def file(self):
         lines = []
         for line in re.split(r"\n(?! {8})", self.topic.header.strip()):
             line = line.strip().replace("\n    ", "\n")
@@ -141,7 +141,7 @@ class Generator:
                     self.forms.setdefault(kind, []).extend(more)
             elif not line.startswith("?") or self.random.random() < 0.6:
                 lines.append(self.line(line.lstrip("? ")))
-        lines += [self.term("claim", 3) for _ in range(claims)]
+        lines += [self.term("claim", 3) for _ in range(self.random.choice([1, 1, 1, 2]))]
         return File(self.topic, tuple(lines), tuple(range(len(self.topic.outcomes))))
 
     def line(self, form):

@@ -69,7 +69,7 @@ TOPICS = [
         + """
     number: max(1*<gamble>); <side>(<gamble> - <number>); max over gamble [$a, $b, $f]: <side>(<item>)
     number: sum(<members>); size(<members>); size({1*<gamble>, 1*<gamble>, 1*$f}); <side>(<by_name>)
-    number: <side>(cases(<listed> = <listed>, 1, 0)); <side>(cases(<listed> in {0, 2}, 1, 0))
+    number: <side>(cases(<listed> = 1*<listed>, 1, 0)); <side>(cases(<listed> in {0, 2}, 1, 0))
     listed: $f; <row>
     members: {<number>, <number>}; {<whole>, <whole>, 1}
     statement: everywhere(<event>); somewhere(<event>); (<number> in <members>)
@@ -193,8 +193,8 @@ TOPICS = [
     model: model; credal_set; (prior given <condition>)
     option: $x; $y; $z
     criterion: maximal; gamma_maximin; gamma_maximax; e_admissible; interval_dominance
-    choice: <criterion>; <model>.<criterion>; <model>.maximal(maximal)
-    number: size(<choice>); size(<model>.<criterion>({$x, <option>}))
+    choice: <criterion>; <model>.<criterion>
+    number: size(<choice>); size(<model>.maximal(maximal)); size(<model>.<criterion>({$x, <option>}))
     number: size(<model>.<criterion>({1*<gamble>, 1*<gamble>, 1*<gamble>}))
     statement: (<option> in <choice>); (<choice> = {<option>}); (<choice> = {$x, <option>}); (<choice> <= <choice>)
     statement: (not <statement>); all over whole 1..2: (size(<choice>) >= <item>)
@@ -230,7 +230,7 @@ TOPICS = [
     assume <assumption>
     ---
     """,
-        CONSTANTS + GAMBLES + ASSUMPTIONS + PAIR + "gamble: count($h); count($t, $X[2..3])",
+        CONSTANTS + GAMBLES + ASSUMPTIONS + PAIR + "gamble: count($h, $X[1..3]); count($t, $X[2..3])",
         LOGIC
         + PREVISIONS
         + """

@@ -1,0 +1,31 @@
+"""A claim's verdict stays when its file is rewritten in a way that keeps its meaning."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.language import rewriting
+from tests.language.rewriting_topics import TOPICS
+
+
+@pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.name)
+def test_rewritten_files_get_the_same_verdicts(topic):
+    tally = rewriting.run(100, seed=0, topics=[topic])
+    assert not tally.failures, "\n".join(tally.cases(*rewriting.FAILURES))
+    assert tally.count("same") >= 90, "\n".join(tally.cases("refused", "undecided"))
+    assert tally.verdicts[topic.name, "holds"] and tally.verdicts[topic.name, "refuted"]
+
+
+def test_a_rewrite_that_changes_the_meaning_is_caught_and_shrunk(monkeypatch):
+    def mirrored(file, random):
+        return replace(file, lines=tuple(map(swapped, file.lines)))
+
+    def swapped(term):
+        form = {"lower": "upper", "upper": "lower"}.get(term.form, term.form)
+        return replace(term, form=form, parts=tuple(map(swapped, term.parts)))
+
+    monkeypatch.setattr(rewriting, "REWRITES", {"swap lower and upper": mirrored})
+    tally = rewriting.run(20, seed=0, topics=TOPICS[:1])
+    original, rewritten, name = tally.examples["different", "plain, swap lower and upper"]
+    smaller, _ = rewriting.shrunk(original, rewritten, name, "different")
+    assert len(str(smaller)) < len(str(original))
