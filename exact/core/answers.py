@@ -143,6 +143,8 @@ class NumericAnswer(Answer):
     """The bets that support it, by assessment."""
     model: str
     """The data model that it is about, in words."""
+    is_given_null: bool
+    """In a Markov chain, that the value rests on a condition that can have probability zero."""
     from_states: dict[Hashable, Fraction | float]
     """In a Markov chain, the probability of reaching a goal from each state, or the time that takes."""
     choice: Measure | tuple[Measure, ...] | Policy | ChainPolicy

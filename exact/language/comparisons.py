@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event
-from exact.core.terms import FALSE, Apply, Constant, Sort, Term, number
+from exact.core.terms import FALSE, Apply, Constant, Sort, Term, number, walk
 from exact.errors import InputError
 from exact.language import rules
 from exact.language.evaluation import Source
@@ -262,7 +262,10 @@ def bounds_of(ends: Term) -> list[tuple[str, Term]]:
 
 
 def inside(scope: Scope, item: Term, ends: Term, text: str) -> Term:
-    return operate(scope, "and", *(compare(scope, sign, item, end, text) for sign, end in bounds_of(ends)))
+    bounds, high = bounds_of(ends), ends.parts[1]
+    if _is_infinite(high) and any(rules.operator_of(part) == "hitting_time" for part in walk(item)):
+        bounds += [("<", high)] * (item.sort is Sort.NUMBER)  # the only number that may be infinite itself
+    return operate(scope, "and", *(compare(scope, sign, item, end, text) for sign, end in bounds))
 
 
 def _are_numbers(scope: Scope, collection: Term) -> bool:

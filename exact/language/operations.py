@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING, TypeAlias
 
+from exact.core import answers
 from exact.core.answers import Bounds, Listing, Value
 from exact.core.arithmetic import OPERATORS, compared, enclosed, is_rational, within_limit
 from exact.core.gambles import RELATIONS, Event, Gamble
@@ -92,7 +93,7 @@ def _on_numbers(sign: str, operands: Sequence[object]) -> object:
     """An operator on numbers that bring their own, as formulas do."""
     if any(isinstance(each, Infinity) for each in operands):
         raise does_not_apply(sign, list(map(describe, operands)))
-    if sign not in PYTHON or any(isinstance(each, Bounds) for each in operands):
+    if sign not in PYTHON or any(isinstance(each, Bounds | answers.Infinity) for each in operands):
         raise UndecidedError(f"'{sign}' is not worked out for {' and '.join(map(describe, operands[:3]))}")
     return in_python(sign, operands)
 
@@ -105,7 +106,7 @@ def _require_alike(operands: Sequence[object]) -> None:
     for each in operands:
         if isinstance(each, Bounds):
             raise UndecidedError("a number that is known only between bounds cannot be part of a gamble")
-        if isinstance(each, Infinity):
+        if _infinite_sign(each):
             raise InputError("a gamble is bounded, so it cannot be combined with an infinite number")
 
 
@@ -151,7 +152,14 @@ def _relation(file: File, term: Apply, operands: list[object]) -> object:
         return PYTHON[sign](left, right)
     if isinstance(left, int | Fraction | Bounds) and isinstance(right, int | Fraction | Bounds):
         return compared(sign, left, right)
+    if any(orders := list(map(_infinite_sign, operands))):
+        return PYTHON[sign](*orders)
     return _on_numbers(sign, operands)
+
+
+def _infinite_sign(value: object) -> int:
+    """0 for a finite number."""
+    return value.sign if isinstance(value, Infinity) else int(isinstance(value, answers.Infinity))
 
 
 @_operation("infimum supremum")

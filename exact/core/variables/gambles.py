@@ -116,6 +116,21 @@ class VariableGamble(Gamble):
 
         return type(self)(fold(self.term, combine), self._extent) if steps else self
 
+    def renamed(self, names: Mapping[Variable, Variable]) -> Self:
+        """The same gamble with other variables, which differ from each other, in place of all its own."""
+        self._require_among(list(names))
+
+        def combine(node: Term, parts: list[Term]) -> Term:
+            if not (leaf := local_of(node)):
+                return node.with_parts(parts)
+            own = [variable for part in leaf.scope for variable in part.variables()]
+            values = leaf.table().on(Layout(variable.part for variable in own))
+            layout = Layout(names[variable].part for variable in own)
+            return Constant(LocalTable(layout, values, node.sort is Sort.EVENT), node.sort)
+
+        spaces = {names[variable].name: variable.space for variable in self.variables}
+        return type(self)(fold(self.term, combine), self._extent._replace(spaces=spaces))
+
     # Its table
 
     @cached_property

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from exact.core.answers import Answer, Bounds, Verdict
+from exact.core.answers import Answer, Bounds, Infinity, Verdict
 from exact.core.arithmetic import is_rational
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
@@ -111,6 +111,8 @@ def _numbers(value: object) -> object:
 def _kind(answer: object, written: Json | list[str] | str | bool) -> Kind:
     if isinstance(answer, Verdict):
         return Kind.TRUTH if written is (answer.status == "holds") and answer.status != "undecided" else Kind.DATA
+    if isinstance(answer, Infinity):
+        return Kind.NUMBER
     if isinstance(answer, Bounds):
         low, high = map(text, answer)
         return Kind.BOUNDS if written in ([low, high], {"lower": low, "upper": high}) else Kind.DATA

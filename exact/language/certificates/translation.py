@@ -30,7 +30,7 @@ from exact.language.certificates.nodes import OMITTED, Block, Kind, Listing, Nod
 from exact.language.certificates.questions import Argument, question
 from exact.language.evaluation import FAILURES, Evaluator
 from exact.language.rules import operator_of
-from exact.language.values import Members, Run, Variable, holds, is_settled
+from exact.language.values import Infinity, Members, Run, Variable, holds, is_settled
 from exact.language.world import World
 from exact.models.desirability import Model
 from exact.numbers.rationals import shorten, text
@@ -165,6 +165,8 @@ class Translation:
             return asked if asked.kind is not Kind.DATA else self._by_value(_plain(value))
         if is_rational(value):
             return number(value)
+        if isinstance(value, Infinity):
+            return literal(Kind.NUMBER, str(value))
         if value is not None and is_settled(value):
             return OMITTED if (truth := holds(value)) is None else literal(Kind.TRUTH, truth)
         if isinstance(value, str):

@@ -21,8 +21,9 @@ TOPICS = {
     """,
     "products": """
         <assumed> assessments belief_function contaminated independent_natural_extension irrelevant
-        marginal_extension markov_chain p_box probability_intervals strong_product
+        marginal_extension p_box probability_intervals strong_product
     """,
+    "chains": "eventually hitting_time lower_by_step lower_limit markov_chain upper_by_step upper_limit",
     "axioms": """
         <builder> <set> all_gambles coni d1 d2 d3 d4 d5 desirable_gambles exchangeable expectation
         generated image includes lexicographic permutable positive_gambles restricted set wd1 wd2 wd3

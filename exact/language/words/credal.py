@@ -47,7 +47,7 @@ Beliefs = AnyModel | MarginalModel
 BELIEFS = (UncertaintyModel, MarginalModel)
 
 
-def _variables(file: File, value: object) -> tuple[Variable, ...]:
+def listed_variables(file: File, value: object) -> tuple[Variable, ...]:
     """One variable, or the different ones in a list."""
     given = items(file, value) if isinstance(value, list | tuple) else [value]
     found = tuple(each for each in given if isinstance(each, Variable) and each in file.world.variables)
@@ -56,7 +56,7 @@ def _variables(file: File, value: object) -> tuple[Variable, ...]:
     return found
 
 
-Variables = Annotated[tuple[Variable, ...], _variables]
+Variables = Annotated[tuple[Variable, ...], listed_variables]
 
 
 def space_of(variables: tuple[Variable, ...]) -> Space:
@@ -213,7 +213,7 @@ def _contains(world: World, measure: object, beliefs: Beliefs) -> Verdict:
 
 @words.method("marginal", *BELIEFS)
 def _marginal(file: File, beliefs: Beliefs, *named: object) -> Beliefs:
-    variables, joint, world = _variables(file, named[0] if len(named) == 1 else named), _set(beliefs), file.world
+    variables, joint, world = listed_variables(file, named[0] if len(named) == 1 else named), _set(beliefs), file.world
     if not isinstance(beliefs, MarginalModel):
         world.space.require_same(joint.space, "model")
         places, space = positions(world, variables), space_of(variables)

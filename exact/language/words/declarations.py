@@ -16,7 +16,9 @@ from exact.language.lines import Line
 from exact.language.operations import OPERATIONS
 from exact.language.scope import Binding, Scope
 from exact.language.signatures import vocabulary as words
+from exact.language.syntax import Node
 from exact.language.values import Index, Variable, spelled_member, term_of
+from exact.language.words.variables import declare_process
 from exact.language.world import World
 
 _DECLARED = "the outcomes are already declared. A file has one 'outcomes' line, or else 'variable' lines"
@@ -29,11 +31,15 @@ def _let(scope: Scope, line: Line) -> None:
 
 @words.statement("outcomes", outcomes=True)
 def _outcomes(scope: Scope, line: Line) -> None:
+    _declare_outcomes(scope, *line.entries)
+
+
+def _declare_outcomes(scope: Scope, *entries: Node) -> None:
     if scope.world.is_declared:
         raise InputError(_DECLARED)
     names = scope.scopes()[-1].names
     known = set(names)
-    scope.file.world = World(Space(scope.domain(*line.entries)))
+    scope.file.world = World(Space(scope.domain(*entries)))
     for name in names.keys() - known:
         names[name].meaning = Symbol(name, Sort.EVENT, Role.OUTCOME)
 
@@ -43,6 +49,9 @@ def _variable(scope: Scope, line: Line) -> None:
     world = scope.world
     if world.listed is not None or type(world) is not World:
         raise InputError(_DECLARED)
+    if any(_is_endless(target) for target, _ in line.declarations()):
+        _declare_endless(scope, line)
+        return
     variables = list(world.variables)
     for target, written in line.declarations():
         space, (name, indices) = Space(scope.domain(written)), scope.targets(target)
@@ -58,6 +67,22 @@ def _variable(scope: Scope, line: Line) -> None:
         wider.require_listed("impossible")
         wider = World(None, variables, [old * copies + new for old in world.kept for new in range(copies)])
     _move(scope, wider, lambda: (old for old in range(world.space.size) for _ in range(copies)))
+
+
+def _is_endless(target: Node) -> bool:
+    return target.kind == "index" and any(each.kind == "range" and len(each.children) == 1 for each in target.children)
+
+
+def _declare_endless(scope: Scope, line: Line) -> None:
+    """``variable X[1..] in {a, b}`` has the outcomes of one step, and names the steps, as ``process X`` does."""
+    (target, values), *others = line.declarations()
+    name, *indices = target.children or [target]
+    if others or scope.world.is_declared or len(indices) != 1 or name.kind != "name":
+        raise InputError("endless variables are the only ones in their file, as in 'variable X[1..] in {a, b}'")
+    if scope.whole(scope.term(indices[0].children[0])) != 1:
+        raise InputError(f"number endless variables from 1, as in {name.value}[1..]")
+    _declare_outcomes(scope, values)
+    declare_process(scope, name.value)
 
 
 def _declare(scope: Scope, name: str, index: Index, variable: Variable) -> None:

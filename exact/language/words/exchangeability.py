@@ -127,7 +127,7 @@ class InvariantWorld(World):
         return Invariant(self.space, self.generators, assessments, parameters=parameters)
 
     def require_own(self, model: object) -> None:
-        if type(model) is Model:
+        if isinstance(model, Model) and not isinstance(model, Invariant):
             raise InputError(
                 "this model would not be invariant, as every other in the file is. "
                 "Assume it in a 'model NAME:' block to add the symmetry, or name it with 'let' to leave that out"

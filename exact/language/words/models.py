@@ -41,11 +41,11 @@ def prevision(
     value = ask(rule=rule)
     has_layers = isinstance(value, Value) and "layers" in value.evidence.witnesses
     if has_layers and (rule == "regular" or len(value.layers) > 1):  # else a measure that reaches B attains both
-        file.note(partial(_both_rules, side, ask))
+        file.note(partial(both_rules, side, ask))
     return value
 
 
-def _both_rules(side: str, ask: Callable[..., Value | Bounds]) -> str:
+def both_rules(side: str, ask: Callable[..., Value | Bounds]) -> str:
     """The two extensions, where they differ."""
     natural, regular = ask(), ask(rule="regular")
     if not isinstance(natural, Value) or not isinstance(regular, Value) or natural == regular:

@@ -12,7 +12,7 @@ from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.tables import label
 from exact.core.terms import Apply, Sort, Term, number
-from exact.core.variables import VariableGamble, Variables
+from exact.core.variables import VariableGamble
 from exact.errors import InputError
 from exact.language import comparisons, rules
 from exact.language.file import File
@@ -25,7 +25,7 @@ from exact.language.values import Indexed, Members, declare, describe, sort_of
 from exact.language.words.credal import consistent
 from exact.language.words.models import PREVISIONS
 from exact.language.words.targets import AsTarget
-from exact.language.words.variables import declare_run
+from exact.language.words.variables import declare_process
 from exact.language.world import World
 from exact.models import processes
 from exact.models.processes import DataModel
@@ -83,17 +83,11 @@ MeasureSet = Annotated[list[Measure], _measure_set]
 InTurn = Annotated[list[Measure] | Callable[[int], Measure], in_turn]
 
 
-def _declare_process(scope: Scope, name: str) -> None:
-    declare_run(scope, name, Variables(scope.world.space))
-    scope.file.process = name
-    scope.file.use_outcomes()
-
-
 @words.statement("process")
 def _process(scope: Scope, line: Line) -> None:
     if len(line.entries) != 1 or line.entries[0].kind != "name" or scope.file.process:
         raise InputError("name the process once, before any 'data' line, as in 'process Y'")
-    _declare_process(scope, line.entries[0].value)
+    declare_process(scope, line.entries[0].value)
 
 
 @words.definition("data")
@@ -110,7 +104,7 @@ def _data(model: object) -> DataModel:
 def _data_model(scope: Scope, word: str, *terms: Term, cluster: Term | None = None) -> Term:
     """The first data model brings the name X for the steps, unless that is taken or another was given."""
     if not scope.file.process and not scope.binding("X"):
-        _declare_process(scope, "X")
+        declare_process(scope, "X")
     keys = {} if cluster is None else {"cluster": cluster}
     return rules.applied(scope, words.function_named(f"<{word}>"), f"<{word}>", terms, keys)
 

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel
-from exact.core.measures import Measure
 from exact.core.spaces import Outcome, Space
 from exact.core.terms import Sort
 from exact.errors import InputError
@@ -20,9 +19,8 @@ from exact.language.words.credal import (
     BELIEFS,
     Beliefs,
     MarginalModel,
-    Variables,
     about,
-    hull_on,
+    listed_variables,
     model_of,
     positions,
     space_of,
@@ -31,7 +29,6 @@ from exact.language.words.credal import (
 from exact.language.words.tables import Masses
 from exact.language.world import World
 from exact.models import credal
-from exact.models.chains import markov_chain
 from exact.models.desirability import Assessment
 from exact.models.desirability.assumptions import Assumed
 
@@ -69,17 +66,27 @@ def _irrelevant(file: File, known: object, *assessments: object) -> Assumed:
     return as_assumed(credal.irrelevant(keys or [world.space.everything], _assessments(world, assessments)))
 
 
+def _some_variables(file: File, value: object) -> tuple[Variable, ...] | None:
+    """The first step of a process has the file's own outcomes, so it needs no variable."""
+    if isinstance(value, Variable) and value.group and value.position == 1 and value.space is file.world.listed:
+        return None
+    return listed_variables(file, value)
+
+
+On = Annotated[tuple[Variable, ...] | None, _some_variables]
+
+
 def _on(world: World, variables: tuple[Variable, ...] | None, local: AnyModel) -> Beliefs:
     return local if variables is None else about(world, variables, local)
 
 
 @words.function("contaminated", assumable=True)
-def _contaminated(world: World, measure: object, epsilon: Scalar, *, on: Variables | None = None) -> Beliefs:
+def _contaminated(world: World, measure: object, epsilon: Scalar, *, on: On = None) -> Beliefs:
     return _on(world, on, credal.contaminated(world.measure(measure, space_of(on) if on else None), epsilon))
 
 
 @words.function("probability_intervals p_box", assumable=True)
-def _bounded(world: World, word: str, lower: object, upper: object, *, on: Variables | None = None) -> Beliefs:
+def _bounded(world: World, word: str, lower: object, upper: object, *, on: On = None) -> Beliefs:
     own = world if on is None else World(space_of(on))
     make = credal.p_box if word == "p_box" else credal.probability_intervals
     return _on(world, on, make(own.space, own.gamble(lower), own.gamble(upper)))
@@ -115,7 +122,7 @@ def _product(file: File, word: str, *models: object) -> Beliefs:
     return about(file.world, _disjoint(factors), make(*map(unwrapped, factors)))
 
 
-def _each(space: Space, conditionals: object) -> dict[Outcome, object]:
+def for_each(space: Space, conditionals: object) -> dict[Outcome, object]:
     if isinstance(conditionals, Function):
         return {outcome: conditionals(outcome) for outcome in space}
     if not isinstance(conditionals, dict):
@@ -125,24 +132,10 @@ def _each(space: Space, conditionals: object) -> dict[Outcome, object]:
 
 @words.function("marginal_extension", assumable=True)
 def _marginal_extension(file: File, first: Annotated[MarginalModel, _factor], conditionals: object) -> Beliefs:
-    following = {x: _factor(file, each) for x, each in _each(first.local.space, conditionals).items()}
+    following = {x: _factor(file, each) for x, each in for_each(first.local.space, conditionals).items()}
     if len({each.variables for each in following.values()}) != 1:
         raise InputError("the conditional models must all be about the same variables")
     variables = _disjoint([first, next(iter(following.values()))])
     return about(
         file.world, variables, credal.marginal_extension(first.local, {x: m.local for x, m in following.items()})
     )
-
-
-@words.function("markov_chain", assumable=True)
-def _markov_chain(file: File, variables: Variables, initial: object, transitions: object) -> Beliefs:
-    if len({variable.space for variable in variables}) > 1:
-        raise InputError("the variables of a chain must have the same values, in the same order")
-    states = variables[0].space
-
-    def local(value: object) -> AnyModel:
-        is_listed = isinstance(value, Measure | list | tuple | dict)
-        return hull_on(file, states, value) if is_listed else _factor(file, value).local
-
-    rows = {state: local(each) for state, each in _each(states, transitions).items()}
-    return about(file.world, variables, markov_chain(local(initial), rows, len(variables)))

@@ -19,6 +19,12 @@ def declare_run(scope: Scope, name: str, group: Variables) -> None:
     scope.file.symbols[name] = Run(name, group)
 
 
+def declare_process(scope: Scope, name: str) -> None:
+    declare_run(scope, name, Variables(scope.world.space))
+    scope.file.process = name
+    scope.file.use_outcomes()
+
+
 def _all_variables(scope: Scope) -> Term:
     """The file's only indexed variables."""
     file = scope.file

@@ -20,7 +20,7 @@ from exact.core.spaces import Outcome, Space
 from exact.core.tables import Table, Tabular, listed
 from exact.core.variables import VariableEvent, VariableGamble
 from exact.core.variables.diagrams import called_off
-from exact.errors import InputError, LimitError, NotApplicableError
+from exact.errors import InputError, NotApplicableError, UndecidedError
 from exact.models.chains import long_run, recurrences
 from exact.models.chains.conditioning import is_accepted, least_conditional
 from exact.models.chains.description import Rows
@@ -34,6 +34,10 @@ from exact.numbers.rationals import for_users, text, with_decimal
 from exact.numbers.vectors import Vector
 
 _SIGNS = {"lower": 1, "upper": -1}
+
+
+class NoLimitError(NotApplicableError):
+    """The previsions tend to several values in turn."""
 
 
 class NotPlain(Exception):
@@ -119,6 +123,7 @@ class Answering:
             method = "the generalised Bayes rule"
             if not found.is_ratio:
                 self._require_plain()
+                witnesses["is_given_null"] = True
                 method = "its desirable gambles, since the condition can have probability zero"
 
         def certify() -> Certificate:
@@ -195,7 +200,7 @@ class Answering:
         if cycle := long_run.limit_cycle(transitions, start, budget):
             if len(cycle.values) > 1:
                 in_turn = listed((text(sign * value) for value in cycle.values), len(cycle.values))
-                raise NotApplicableError(f"there is no limit: {about} tends in turn to {in_turn}")
+                raise NoLimitError(f"there is no limit: {about} tends in turn to {in_turn}")
             value = sign * cycle.values[0]
             reason = f"in {self.name}, where the best measures come to repeat, so that the recursion is linear"
             return Value(
@@ -203,7 +208,7 @@ class Answering:
             )
         found = long_run.limit_enclosure(transitions, start, width, budget)
         if found is None:
-            raise LimitError(f"undecided: {about} is not shown to have a limit, since the chain is not ergodic")
+            raise UndecidedError(f"{about} is not shown to have a limit, since the chain is not ergodic")
         ends = sorted([sign * found.low, sign * found.high])
         evidence = Evidence(
             lambda: self._certificate("limit_bounds", question, list(map(text, ends)), found.proof),
@@ -214,7 +219,7 @@ class Answering:
     def by_step(self, side: Side, gamble: VariableGamble, budget: int) -> Recurrence:
         found = recurrences.recurrence(self.rows.transitions, self._from_states(side, gamble), budget)
         if found is None:
-            raise LimitError(f"undecided: no recurrence was found for the {side} prevision of {gamble} at every step")
+            raise UndecidedError(f"no recurrence was found for the {side} prevision of {gamble} at every step")
         values: Sequence[Fraction] = [_SIGNS[side] * value for value in found.values]
 
         def certify() -> Certificate:

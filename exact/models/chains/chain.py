@@ -17,9 +17,9 @@ from exact.core.parameters.formulas import Symbolic
 from exact.core.parameters.questions import formulas_in, per_point, with_ranges
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label
-from exact.core.variables import VariableEvent, VariableGamble, Variables
+from exact.core.variables import Variable, VariableEvent, VariableGamble, Variables
 from exact.core.variables.leaves import STEPS
-from exact.errors import InputError, LimitError
+from exact.errors import InputError, LimitError, UndecidedError
 from exact.models.chains.answers import Answering, Condition, NotPlain
 from exact.models.chains.description import Description, RowsLike
 from exact.models.chains.recurrences import Recurrence
@@ -75,7 +75,14 @@ class MarkovChain(Model):
 
     _kind = "this Markov chain"
 
-    def __init__(self, description: Description, variables: Variables, observed: VariableEvent | None = None) -> None:
+    def __init__(
+        self,
+        description: Description,
+        variables: Variables,
+        observed: VariableEvent | None = None,
+        steps: tuple[Variable, ...] = (),
+    ) -> None:
+        self._steps = steps
         self._description, self.variables, self._observed = description, variables, observed
         self.states, self.length = description.states, variables.length
         if self.formulas is None:
@@ -126,6 +133,12 @@ class MarkovChain(Model):
     def corrected(self) -> Model:  # type: ignore[override]
         return self._enumerated.corrected()
 
+    def on(self, steps: Sequence[Variable]) -> Self:
+        """The same chain, which also takes gambles on these variables of a larger model, one for each step."""
+        if len(set(steps)) != self.length or any(step.space != self.states for step in steps):
+            raise InputError(f"name a different variable in {self.states.names()} for each step of {self.variables}")
+        return type(self)(self._description, self.variables, self._observed, tuple(steps))
+
     # Reading gambles
 
     def _gamble(self, values: GambleLike) -> VariableGamble:
@@ -137,6 +150,10 @@ class MarkovChain(Model):
             values = values.pulled_back(self.states**self.length, range(len(values.space)))
         if not isinstance(values, VariableGamble):
             values = self.variables.starting(values)
+        elif not set(self._steps).isdisjoint(values.variables if self._steps else ()):
+            values = values.renamed({step: self.variables.variable(place) for place, step in enumerate(self._steps, 1)})
+        elif not values.spaces:
+            values = values * self.variables.at(self.states.everything, 1)  # a constant
         path = as_path(self.states, values)
         if set(path.spaces) - {self.variables.name, STEPS}:
             raise InputError(f"the gamble {path} is not about the variables {self.variables}")
@@ -199,7 +216,7 @@ class MarkovChain(Model):
             try:
                 return cast(Value, self._answering.hitting(side, values, self.states.event(values.goal), condition))
             except NotPlain:
-                raise LimitError(_NOT_PLAIN) from None
+                raise UndecidedError(_NOT_PLAIN) from None
         gamble = self._gamble(values)
 
         def enumerated() -> Value:
@@ -213,7 +230,7 @@ class MarkovChain(Model):
             return self._answering.prevision(side, gamble, condition, **witnesses)
         except NotPlain:
             if not self._is_short:
-                raise LimitError(_NOT_PLAIN) from None
+                raise UndecidedError(_NOT_PLAIN) from None
             return enumerated()
 
     @staticmethod
@@ -251,7 +268,7 @@ class MarkovChain(Model):
         observed = self._read_condition(event, rule).whole
         if observed is None or observed.is_empty:
             raise InputError("the condition is empty: no path satisfies it")
-        return type(self)(self._description, self.variables, observed)
+        return type(self)(self._description, self.variables, observed, self._steps)
 
     def lower_limit(
         self, gamble: GambleLike, *, width: Number = _WIDTH, budget: int = DEFAULT_BUDGET
@@ -260,7 +277,7 @@ class MarkovChain(Model):
 
         A gamble on several steps is moved on as a whole. Where the previsions tend to several values in turn,
         ``NotApplicableError`` lists them. If no exact value is found within the ``budget`` of operations, an ergodic
-        chain gives ``Bounds`` at most ``width`` apart, and any other a ``LimitError``.
+        chain gives ``Bounds`` at most ``width`` apart, and any other an ``UndecidedError``.
 
         >>> from exact import Space, markov_chain
         >>> rows = {"a": [["1/2", "1/2"], ["3/4", "1/4"]], "b": [["1/4", "3/4"], ["1/3", "2/3"]]}
@@ -280,7 +297,7 @@ class MarkovChain(Model):
         """The lower prevision of a gamble on the states at step ``n``, for every ``n``, with its closed form.
 
         A gamble on several steps is moved on by ``n - 1``. If no recurrence is found within the ``budget`` of
-        operations, this raises ``LimitError``. See ``Recurrence`` for an example.
+        operations, this raises ``UndecidedError``. See ``Recurrence`` for an example.
         """
         return self._answering.by_step("lower", self._moving(gamble), whole(budget, "the budget"))
 
@@ -297,8 +314,8 @@ class MarkovChain(Model):
 
     # As a value
 
-    def _key(self) -> tuple[Description, Variables, VariableEvent | None]:
-        return self._description, self.variables, self._observed
+    def _key(self) -> tuple[Description, Variables, VariableEvent | None, tuple[Variable, ...]]:
+        return self._description, self.variables, self._observed, self._steps
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, MarkovChain) and self._key() == other._key()
@@ -323,6 +340,6 @@ class MarkovChain(Model):
 
 _SHORT = f"their number times that of their beginnings may be at most {MAX_ENTRIES:,}"
 _NOT_PLAIN = (
-    "undecided: the condition can have probability zero, and a row has desirable gambles or conditional assessments "
+    "the condition can have probability zero, and a row has desirable gambles or conditional assessments "
     "that may then matter. Only a chain whose paths can be listed takes those into account"
 )

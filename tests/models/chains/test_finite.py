@@ -12,7 +12,6 @@ from exact import (
     Adaptive,
     InconsistentError,
     InputError,
-    LimitError,
     Model,
     P,
     Space,
@@ -23,6 +22,7 @@ from exact import (
     probability_intervals,
     rectangle,
 )
+from exact.errors import UndecidedError
 from exact.models.processes import recursion
 from tests.certificates import wholly_accepted
 from tests.models.chains import random_chains
@@ -116,7 +116,7 @@ def test_a_row_may_say_more_than_its_credal_set():
         assert wholly_accepted(chain.lower(chain.variables[2]["b"], ~chain.variables[2]["a"])) == expected
     endless = markov_chain(states.measure([1, 0, 0]), lambda _: Model(states, [desirable(b - c)]))
     assert endless.upper(endless.variables[50]["c"]) == Q(1, 2)
-    with pytest.raises(LimitError, match="undecided"):
+    with pytest.raises(UndecidedError, match="probability zero"):
         endless.lower(endless.variables[2]["b"], ~endless.variables[2]["a"])
 
 

@@ -13,7 +13,6 @@ from exact import (
     Bounds,
     CredalSet,
     InputError,
-    LimitError,
     NotApplicableError,
     Parameters,
     Space,
@@ -24,6 +23,7 @@ from exact import (
     markov_chain,
     minimum,
 )
+from exact.errors import UndecidedError
 from tests.certificates import wholly_accepted
 from tests.models.chains import random_chains
 
@@ -113,14 +113,14 @@ def compare_with_steps(seed, size=3):
         assert by_step(600) == late[0] and by_step(2) == getattr(chain, side)(chain.variables.at(gamble, 2))
         if by_step.closed_form is not None:
             assert sum(factor * 600**degree * ratio**599 for factor, degree, ratio in by_step.closed_form) == late[0]
-    except LimitError:
+    except UndecidedError:
         pass
     try:
         limit = wholly_accepted(getattr(chain, f"{side}_limit")(gamble, budget=10**6))
     except NotApplicableError:
         assert max(late) - min(late) > Q(1, 10**6)
         return "none"
-    except LimitError:
+    except UndecidedError:
         return "undecided"
     assert all(abs(value - (limit if isinstance(limit, Value) else limit.lower)) < Q(1, 10**6) for value in late)
     return "exact" if isinstance(limit, Value) else "bounds"

@@ -20,6 +20,7 @@ RELATIONS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">
 
 # The kinds whose answer is two bounds on one number. Other pairs of numbers are no interval.
 ENCLOSURES = (
+    "chains.limit_bounds",
     "datamodels.bounds",
     "datamodels.quotient_bounds",
     "estimation.decay",
@@ -40,6 +41,16 @@ class Bounds:
 
     low: Number
     high: Number
+
+
+@dataclass(frozen=True)
+class Infinite:
+    """``inf`` or ``-inf``. It can only be compared."""
+
+    sign: int
+
+
+INFINITE = {"inf": Infinite(1), "-inf": Infinite(-1)}
 
 
 def read_number(written: Json) -> Number:
@@ -175,6 +186,8 @@ def calculate(operation: str, operands: Sequence[object]) -> Number | Bounds:
 
 def compare(relation: str, left: object, right: object) -> Truth:
     """True if the relation holds for all numbers that the two sides may be, and false if it holds for none."""
+    if isinstance(left, Infinite) or isinstance(right, Infinite):
+        left, right = (side.sign if isinstance(side, Infinite) else 0 * ends(side)[0] for side in (left, right))
     (left_low, left_high), (right_low, right_high) = ends(left), ends(right)
     spend(20, bits_of(left_low) + bits_of(left_high), (bits_of(right_low) + bits_of(right_high)) // 16)
     possible = set()

@@ -15,7 +15,7 @@ from ...sharing import read_once
 from . import wording
 from .gambles import Gamble, Outcomes, read_entry
 from .models import Model
-from .numbers import ENCLOSURES, Bounds, exact, read_bounds, read_number, truth
+from .numbers import ENCLOSURES, INFINITE, Bounds, Infinite, exact, read_bounds, read_number, truth
 from .operations import Data, apply
 from .wording import MOST_ITEMS, Names, Text
 
@@ -54,6 +54,8 @@ def _answer(kind: str, written: Json) -> object:
     """An answer as a value. The items of a decision are names, however they look."""
     if kind in ENCLOSURES:
         return read_bounds(written)
+    if kind == "chains.hitting_time" and written == "inf":
+        return INFINITE[written]
     if type(written) is list:
         is_decision = kind.startswith(("decisions.", "choices."))
         return [str(item) if is_decision else _answer("", item) for item in array(written)]
@@ -68,6 +70,8 @@ def _answer(kind: str, written: Json) -> object:
 def _shown(value: object) -> Text:
     if isinstance(value, bool):
         return Text("true" if value else "false")
+    if isinstance(value, Infinite):
+        return Text("inf" if value.sign > 0 else "(-inf)")
     if isinstance(value, Bounds):
         return Text(f"between {show(value.low)} and {show(value.high)}")
     return Text("...") if isinstance(value, list | Data) else wording.number(exact(value))
@@ -96,7 +100,7 @@ class _Evaluation:
         """The position of an earlier term, a number in a string, or a truth value."""
         if type(written) is int:
             return self.terms[integer(written, below=len(self.terms))]
-        value = written if type(written) is bool else read_number(written)
+        value = written if type(written) is bool else INFINITE.get(written) or read_number(written)
         return _Term(value, _shown(value))
 
     def _applied(self, written: Json) -> _Term:
