@@ -284,6 +284,25 @@ TOPICS = [
         outcomes="ht",
     ),
     Topic(
+        "chains",
+        """
+    variable $X[1..] in {%outcomes}
+    model $c = markov_chain($X, <masses>, {$h: {<masses>, <masses>}, $t: {$h: [<small>, <large>], $t: [0, 1]}})
+    ? event $A := <event>
+    ---
+    """,
+        CONSTANTS + GAMBLES + PAIR + "gamble: count($h, $X[1..3])",
+        LOGIC
+        + OF_MODELS
+        + """
+    model: $c
+    outcome: $h; $t
+    number: $c.<side>(eventually(<outcome>)); ($c given <condition>).<side>(<gamble>)
+    statement: $c.desirable(<gamble>); ($c.<side>(hitting_time(<outcome>)) <order> <number>)
+    """,
+        outcomes="ht",
+    ),
+    Topic(
         "parameters",
         """
     outcomes %outcomes

@@ -214,7 +214,8 @@ class Translation:
         return arguments
 
     def _read_as_gamble(self, term: Term, node: Node) -> tuple[Node, Gamble] | None:
-        if node.kind is Kind.NUMBER or not self._has_outcomes or (gamble := self._gamble(node)) is None:
+        is_table = self._has_outcomes and self._world.is_listed
+        if node.kind is Kind.NUMBER or not is_table or (gamble := self._gamble(node)) is None:
             return None
         try:
             return gamble, self._world.gamble(self._value(term))

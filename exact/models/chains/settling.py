@@ -28,7 +28,7 @@ from exact.numbers.algebraic import from_flint, to_flint
 from exact.numbers.vectors import Sparse, Vector, combine, integer_rows, sparse_json
 
 MAX_DIMENSION = 60  # of the space that the orbit spans
-_STARTS = (0, 4, 16, 64, 256)
+_STARTS = (0, 4, 16, 48, 160)
 _PERIODS = (1, 2, 3, 4, 6)  # times that of the graph, since the best measures may have a period of their own
 _OPENINGS = (Fraction(1, 4), Fraction(1, 64), Fraction(1, 4096))
 
@@ -100,8 +100,8 @@ def first_dependence(vectors: Sequence[Sequence[Fraction | int]]) -> list[Fracti
 def find_trap(orbit: Orbit, with_first: bool) -> Trap | None:
     """``with_first`` asks that the row of the first state acts linearly too."""
     period = _period(orbit.transitions)
-    for start in _STARTS:
-        for multiple in _PERIODS:
+    for multiple in _PERIODS:
+        for start in _STARTS:
             for shape in _shapes(orbit, start, multiple * period):
                 if trap := _closed(orbit, shape, start, multiple * period, with_first):
                     return trap
@@ -193,7 +193,7 @@ def _closed(orbit: Orbit, shape: _Shape, start: int, period: int, with_first: bo
     points, transitions = shape.points(), orbit.transitions
     scale = lcm(*(gamble.denominator for gamble in (shape.centre, *points)))
     corners: Sequence[Sequence[int]] = integer_rows([shape.centre, *points])
-    for steps in range(1, (4 * start + 16) * period + 1):
+    for steps in range(1, max(16, 2 * start) * period + 1):
         total = list(map(sum, zip(*corners)))
         if with_first and transitions.lower(total, 0)[0] != sum(transitions.lower(each, 0)[0] for each in corners):
             return None
