@@ -16,7 +16,7 @@ from exact.language.findings import Finding
 from exact.numbers.rationals import text
 
 if TYPE_CHECKING:
-    from exact.language.file import Trail
+    from exact.language.file import File
     from exact.language.lines import Line
 
 
@@ -27,6 +27,7 @@ class ClaimResult(Tabular):
     Such a line has ``failed`` if there is nothing to show, because the assumptions do not stand.
     ``where`` has the values of the loops around the line, and ``answers`` each answer that it used, with its source.
     ``plot`` is the picture that a ``plot`` line asks for, and otherwise None.
+    ``certificate`` proves the status of a claim, and is None if the line is undecided or only shown.
     Each verdict has been through the checker. It is ``checked`` if the proof is whole, and otherwise ``uncovered``
     says what rests on the search alone. A verdict that the checker rejects raises ``InternalError``.
 
@@ -38,15 +39,13 @@ class ClaimResult(Tabular):
     upper(b) is 2/3 ≈ 0.666667, attained by the measure (a: 1/3, b: 2/3)
     """
 
-    def __init__(
-        self, file: str, line: Line, where: str, finding: Any, trail: Trail, variables: tuple[str, ...]
-    ) -> None:
-        self.file, self.line, self.where = file, line.number, where
+    def __init__(self, file: File, line: Line, where: str, finding: Any) -> None:
+        self.file, self.line, self.where, trail = file.name, line.number, where, file.trail.distinct()
         self.keyword, self.text, self.label = line.keyword, line.text, line.label
         self.about, self.answers = "; ".join(trail.about), tuple(trail.answers)
         self.notes = tuple(str(note) for note in trail.notes if note)
         self.plot = finding if hasattr(finding, "image") else None
-        self._finding, self._variables = finding, variables
+        self._finding, self._variables = finding, file.world.names
         if isinstance(finding, UndecidedError) or (isinstance(finding, Finding) and finding.holds is None):
             self.status = "undecided"
         elif line.keyword not in ("claim", "refute"):
@@ -54,17 +53,24 @@ class ClaimResult(Tabular):
         else:
             is_right = isinstance(finding, Finding) and finding.holds == (line.keyword == "claim")
             self.status = "holds" if is_right else "refuted"
-        self.uncovered = self._checked() if self.status in ("holds", "refuted") else ()
+        self.certificate: Certificate | None = None
+        self.uncovered = self._checked(file) if self.status in ("holds", "refuted") else ()
 
-    def _checked(self) -> tuple[str, ...]:
-        """Put the verdict to the checker. Returns what that leaves uncovered."""
+    def _checked(self, file: File) -> tuple[str, ...]:
+        """Write the certificate, and put it to the checker. Returns what that leaves uncovered."""
+        from exact.language.certificates import certify, certify_failure
+
+        comment = self.text + f"  (at {self.where})" * bool(self.where)
         try:
-            certificate = self.certificate
+            if isinstance(self._finding, Finding):
+                self.certificate = certify(self.keyword, comment, self._finding)
+            else:
+                self.certificate = certify_failure(comment, self._finding, file)
         except LimitError as limit:
             return (f"the whole line, since its certificate is past a limit: {limit}",)
-        if certificate is None:
+        if self.certificate is None:
             return ("the whole line, which has no certificate",)
-        result = checker.judge(certificate.to_dict())
+        result = checker.judge(self.certificate.to_dict())
         if result.status == "rejected":
             raise InternalError(f"the checker rejects the verdict that the search found: {result.message}")
         return (f"the whole line, since {result.message}",) if result.status == "unchecked" else result.uncovered
@@ -97,18 +103,6 @@ class ClaimResult(Tabular):
             cause = finding.verdict
         answers = self.answers if cause is None else [("", cause)]
         return "\n\n".join(f"{text}:\n{answer.explain()}" if text else answer.explain() for text, answer in answers)
-
-    @cached_property
-    def certificate(self) -> Certificate | None:
-        """The proof of the status of a claim as it is written. None if it is undecided or only shown."""
-        from exact.language.certificates import certify, certify_failure
-
-        if self.status not in ("holds", "refuted"):
-            return None
-        comment = self.text + f"  (at {self.where})" * bool(self.where)
-        if isinstance(self._finding, Finding):
-            return certify(self.keyword, comment, self._finding)
-        return certify_failure(comment, self._finding)
 
     def to_dict(self, *, with_reason: bool = True) -> Json:
         """The result as ``exact check --json`` lists it."""

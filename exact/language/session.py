@@ -78,7 +78,7 @@ class Step:
             file.trail.notes = [note if isinstance(note, str) else note() for note in file.trail.notes]
         except FAILURES as failure:
             finding, file.trail.notes = failure, []
-        return ClaimResult(file.name, self.line, self.scope.where, finding, file.trail.distinct(), file.world.names)
+        return ClaimResult(file, self.line, self.scope.where, finding)
 
 
 class Session:

@@ -36,6 +36,7 @@ def claim_of(text):
         (DOORS + "impossible car = opened\nclaim lower(1/(car - opened)) = -1", "model.lower(1/(car - opened)) = -1"),
         (SYMMETRIC + "claim lower(count(h, X[2..3])) = 2/3", "model.lower((X[2] = h) + (X[3] = h)) = 2/3"),
         (SYMMETRIC + "claim lower(count(h)) = 20", "model.lower[note 1] = 20"),
+        (MODEL + "assume P(b) = 1\nclaim lower(a) = 1/3", "not model.avoids_nonpositivity"),
         ("claim 1.41 < sqrt(2) and exp(1) > 2", "141/100 < sqrt(2) and exp(1) > 2"),
     ],
 )

@@ -6,10 +6,11 @@ from exact.core.answers import Answer, Verdict
 from exact.core.certificates import Certificate
 from exact.errors import InconsistentError
 from exact.language.certificates.nodes import Kind, Listing, Node
-from exact.language.certificates.questions import question
 from exact.language.certificates.translation import Outcomes, Translation, number
 from exact.language.errors import Unfounded
+from exact.language.file import File
 from exact.language.findings import Finding
+from exact.language.rules import as_stated
 
 _NO_OUTCOMES = {"variables": list[object]()}
 
@@ -26,7 +27,7 @@ def certify(keyword: str, comment: str, finding: Finding) -> Certificate:
     return _certificate(keyword, comment, listing, outcomes, finding.holds == (keyword == "claim"))
 
 
-def certify_failure(comment: str, failure: Exception) -> Certificate | None:
+def certify_failure(comment: str, failure: Exception, file: File) -> Certificate | None:
     """The certificate of a line that fails since its assumptions do not stand. It refutes what they require."""
     cause = failure.answer if isinstance(failure, Unfounded) else None
     if isinstance(failure, InconsistentError):
@@ -35,14 +36,18 @@ def certify_failure(comment: str, failure: Exception) -> Certificate | None:
         return None
     if isinstance(cause, Verdict) and isinstance(cause.certificate.answer, bool):
         cause = Verdict(cause.certificate.answer, cause.evidence)  # it may be refuted by a proof of the opposite
-    required = question(cause, (), {})
+    translation = Translation(file.world, file.values)
+    for assumptions in file.assumptions:
+        if assumptions.about:  # its model has been asked for, so it may be the one at fault
+            translation.node(as_stated(assumptions.model(file)))
+    required = translation.asked(cause)
     if isinstance(cause, Verdict) and required.kind is Kind.TRUTH:
         required = Node(Kind.TRUTH, "not", [required]) if cause else required
     elif isinstance(failure, Unfounded) and failure.bound is not None and required.kind is not Kind.DATA:
         required = Node(Kind.TRUTH, "=", [required, number(failure.bound.bound)])
     else:
         return None
-    return _certificate("claim", comment, Listing(required, ()), _NO_OUTCOMES, answer=False)
+    return _certificate("claim", comment, Listing(required, ()), Outcomes.of(file.world).written, answer=False)
 
 
 def _certificate(keyword: str, comment: str, listing: Listing, outcomes: object, answer: bool) -> Certificate:

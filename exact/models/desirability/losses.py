@@ -22,7 +22,7 @@ def require_consistent(subject: Subject) -> None:
     """Raise with the losing combination unless the model avoids non-positivity."""
     if isinstance(subject.cone.nonpositivity, Combination):
         prior = Subject(subject.assessments, subject.cone, subject.prior, subject.prior)
-        raise InconsistentError(_verdict(prior, "nonpositivity"))
+        raise InconsistentError(_verdict(prior if subject.is_updated else subject, "nonpositivity"))
 
 
 def _verdict(subject: Subject, loss: str) -> Verdict:
