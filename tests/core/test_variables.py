@@ -25,7 +25,7 @@ def values(random, space):
 
 def leaf(random):
     """A gamble, and the function of an outcome that it should be."""
-    kind, steps = random.randrange(4), random.sample(range(1, 5), random.randint(1, 3))
+    kind, steps = random.randrange(5), random.sample(range(1, 5), random.randint(1, 3))
     if kind == 0:
         table = values(random, BITS ** len(steps))
         return X.at(table, *steps), lambda x: table[tuple(x[step - 1] for step in steps)]
@@ -35,6 +35,8 @@ def leaf(random):
     if kind == 2:
         table = values(random, COLOURS * BITS)
         return on_variables(table, [COLOUR, X.variable(steps[0])]), lambda x: table[x[4], x[steps[0] - 1]]
+    if kind == 3:
+        return X.count(1, start=min(steps), stop=max(steps)), lambda x: sum(x[min(steps) - 1 : max(steps)])
     return rectangle([BITS.event([1]), BITS.event([0])]).shifted(1), lambda x: int(x[1:3] == (1, 0))
 
 

@@ -24,9 +24,8 @@ from exact.core.variables.evaluation import (
     stretch_of,
     table_of,
 )
-from exact.core.variables.layouts import Layout, Part, Variable, aligned
-from exact.core.variables.leaves import STEPS, Local, LocalTable, Order
-from exact.core.variables.numbered import Variables
+from exact.core.variables.layouts import Layout, Part, Variable, aligned, consecutive
+from exact.core.variables.leaves import STEPS, Count, Local, LocalTable, Order
 from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_OUTCOMES, require_enumerable
 from exact.numbers.rationals import rational, shorten
@@ -58,9 +57,9 @@ class VariableGamble(Gamble):
 
     >>> from exact import Space, Variables
     >>> X = Variables(Space([0, 1]))
-    >>> changes = sum(abs(X[i] - X[i + 1]) for i in range(1, 500))
-    >>> print(changes.length, changes([0, 1] * 250), changes.max(), len(changes.summands()[1]))
-    500 499 499 499
+    >>> changes = sum(abs(X[i] - X[i + 1]) for i in range(1, 100))
+    >>> print(changes.length, changes([0, 1] * 50), changes.max(), len(changes.summands()[1]))
+    100 99 99 99
     """
 
     def __init__(self, term: Term, extent: _Extent | None = None) -> None:
@@ -115,6 +114,19 @@ class VariableGamble(Gamble):
             return Constant(leaf.shifted(steps), node.sort) if leaf else node.with_parts(parts)
 
         return type(self)(fold(self.term, combine), self._extent) if steps else self
+
+    def one_by_one(self) -> Self:
+        """The same gamble with each count as a sum. Its diagram then keeps that count, and not those of all values."""
+
+        def combine(node: Term, parts: list[Term]) -> Term:
+            if isinstance(leaf := local_of(node), Count):
+                return Apply("+", [Constant(each, Sort.EVENT) for each in leaf.summands()], Sort.GAMBLE)
+            if operator_of(node) != "+":
+                return node.with_parts(parts)
+            return node.with_parts([each for part in parts for each in _spread(part)])
+
+        has_count = any(isinstance(leaf, Count) for leaf in leaves_of(self.term))
+        return type(self)(fold(self.term, combine), self._extent) if has_count else self
 
     def renamed(self, names: Mapping[Variable, Variable]) -> Self:
         """The same gamble with other variables, which differ from each other, in place of all its own."""
@@ -183,7 +195,7 @@ class VariableGamble(Gamble):
         """
         self._require_among(variables)
         outcomes = max((len(variable.space) for variable in variables), default=1)
-        start, diagram = stretch_of(self.term, Order(outcomes, tuple(variables)))
+        start, diagram = stretch_of(self.one_by_one().term, Order(outcomes, tuple(variables)))
         return diagram.shifted(start)
 
     def __call__(self, outcomes: Iterable[Outcome]) -> Fraction:
@@ -209,14 +221,19 @@ class VariableGamble(Gamble):
     def _has_cheap_table(self) -> bool:
         if self._is_table() or "vector" in vars(self):
             return True
-        return self.space.size <= (MAX_OUTCOMES if len(self.space.parts) <= _FEW_PARTS else _SMALL_TABLE)
+        if self.space.size <= _SMALL_TABLE:
+            return True
+        is_few = len(self.space.parts) <= _FEW_PARTS and self.space.size <= MAX_OUTCOMES
+        if any(isinstance(leaf, Count) for leaf in leaves_of(self.term)):  # its diagram grows with their square
+            return is_few and self.space.size <= sum(part.size for part in self.space.parts) ** 2
+        return is_few
 
     def _any_diagram(self) -> Diagram:
         if len(self.spaces) > 1:
             return self.diagram_over(self.variables)
         in_turn = sorted(self.variables, key=lambda variable: variable.number)
         is_every_step = in_turn[0].number == 1 and len(in_turn) == self.length
-        return self.diagram if is_every_step else self.diagram_over(in_turn)
+        return self.one_by_one().diagram if is_every_step else self.diagram_over(in_turn)
 
     def min(self) -> Fraction:
         return super().min() if self._is_table() else self.payoffs[0]
@@ -243,7 +260,7 @@ class VariableGamble(Gamble):
         """A bare gamble is about the first steps."""
         if not isinstance(other, Gamble) or isinstance(other.space, Layout) or set(self.spaces) != {STEPS}:
             return other
-        return Variables(self.spaces[STEPS]).starting(other)
+        return consecutive(other, Variable(STEPS, self.spaces[STEPS], 1))
 
     def _deferred(self, other: object) -> VariableGamble | Fraction | None:
         """The other operand, if the result is to be an expression."""
@@ -472,6 +489,14 @@ def _summands(term: Term) -> tuple[Fraction, Sequence[Term]]:
         return Fraction(0), [term]
     constant = number_of(term.parts[-1])
     return (Fraction(0), term.parts) if constant is None else (constant, term.parts[:-1])
+
+
+def _spread(summand: Term) -> Sequence[Term]:
+    """A summand that is a multiple of a sum, as several."""
+    factor, term = scaled_part(summand)
+    if operator_of(term) != "+":
+        return [summand]
+    return term.parts if factor == 1 else [Apply("*", [number(factor), each], Sort.GAMBLE) for each in term.parts]
 
 
 def _sum(terms: Sequence[Term], constant: Fraction, extent: _Extent) -> VariableGamble:

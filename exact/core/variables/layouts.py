@@ -110,6 +110,31 @@ def placed(gamble: Gamble, parts: Sequence[Part]) -> Gamble:
     return gamble.pulled_back(layout, range(layout.size))
 
 
+def arity(base: Space, gamble: Gamble) -> tuple[int, bool]:
+    """How many variables in ``base`` the gamble's space is about, and whether through their counts."""
+    space = gamble.space
+    if space == base:
+        return 1, False
+    if isinstance(space, CountSpace) and space.base == base:
+        return space.total, True
+    if type(space) is ProductSpace and all(factor == base for factor in space.factors):
+        return len(space.factors), False
+    raise InputError(
+        f"the gamble is on {space.names()}, but it must be on {base.names()}, "
+        "on a power of that space or on its CountSpace"
+    )
+
+
+def consecutive(gamble: Gamble, first: Variable) -> Gamble:
+    """A gamble on the values of one variable, of several or of their counts, about those from the ``first`` on."""
+    size, counted = arity(first.space, gamble)
+    if not size:
+        raise InputError("a gamble must be about at least one variable")
+    start, stop = first.number, first.number + size - 1
+    spans = [(start, stop)] if counted else [(number, number) for number in range(start, stop + 1)]
+    return placed(gamble, [Part(first.name, (span,), first.space) for span in spans])
+
+
 def layout_of(gamble: Gamble) -> Layout:
     if not isinstance(gamble.space, Layout):
         raise InputError(f"say which variables the gamble {gamble} is about, as in X.at(gamble, 1)")

@@ -11,7 +11,7 @@ from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space
 from exact.core.tables import label, listed
-from exact.core.variables.counts import Counts
+from exact.core.variables.counts import Counts, CountSpace
 from exact.core.variables.diagrams import CountDiagram, Diagram, Move, Stretch, explore, tabulated
 from exact.core.variables.layouts import Layout, Part, Variable, positions_in
 from exact.limits import require_enumerable
@@ -143,6 +143,42 @@ class LocalTable(Local):
         if len(parts) == 1:
             return f"{{{parts[0]} in {Event(self.layout.factors[0], self.vector)}}}"
         return f"{Event(self.layout, self.vector)} on {self.layout.names()}"
+
+
+@dataclass(frozen=True)
+class Count(Local):
+    """How many variables of a part take a value in the ``event``. It is a table over counts, and also a sum."""
+
+    part: Part
+    event: Event
+
+    @property
+    def scope(self) -> Sequence[Part]:
+        return [self.part]
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.scope)
+
+    @cached_property
+    def _table(self) -> LocalTable:
+        return LocalTable(self.layout, CountSpace(self.part.base, self.part.size).count(*self.event.outcomes).vector)
+
+    def table(self) -> LocalTable:
+        return self._table
+
+    def summands(self) -> list[LocalTable]:
+        return [LocalTable(Layout([each.part]), self.event.vector, is_event=True) for each in self.part.variables()]
+
+    def stretch(self, order: Order) -> Stretch:
+        return self.table().stretch(order)
+
+    def shifted(self, steps: int) -> Self:
+        return replace(self, part=self.part.shifted(steps))
+
+    def __str__(self) -> str:
+        [(start, stop)] = self.part.spans
+        return f"count({self.event}, {label(self.part.name)}[{label(start)}..{label(stop)}])"
 
 
 @dataclass(frozen=True, repr=False)

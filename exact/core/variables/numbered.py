@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from numbers import Rational
 from typing import Any
 
-from exact.core.gambles import Gamble
-from exact.core.spaces import Outcome, ProductSpace, Space
+from exact.core.gambles import Event, Gamble
+from exact.core.spaces import Outcome, Space
 from exact.core.tables import Table, Tabular, label
-from exact.core.variables.counts import CountSpace
-from exact.core.variables.layouts import Layout, Part, Variable, joined, placed
+from exact.core.terms import Constant, Sort
+from exact.core.variables.gambles import VariableGamble
+from exact.core.variables.layouts import Layout, Part, Variable, arity, consecutive, joined, placed
+from exact.core.variables.leaves import Count
 from exact.errors import InputError
 from exact.numbers.rationals import shorten, text, whole
+from exact.numbers.vectors import Vector
 
 
 class _Events(dict[Outcome, Any]):
@@ -94,34 +97,23 @@ class Variables(Tabular):
         first, last = self.position(start), self.position(self.length if stop is None else stop)
         if first > last:
             raise InputError(f"the count starts at {shorten(text(first))}, after its stop at {shorten(text(last))}")
-        return self.starting(CountSpace(self.space, last - first + 1).count(*outcomes), first)
+        counted = Event(self.space, Vector.indicator(map(self.space.index, outcomes), len(self.space)))
+        if first == last:
+            return self.starting(counted * 1, first)
+        return VariableGamble(Constant(Count(Part(self.name, ((first, last),), self.space), counted), Sort.GAMBLE))
 
     def arity(self, gamble: Gamble) -> tuple[int, bool]:
         """How many variables the gamble's space is about, and whether through their counts."""
-        space = gamble.space
-        if space == self.space:
-            return 1, False
-        if isinstance(space, CountSpace) and space.base == self.space:
-            return space.total, True
-        if type(space) is ProductSpace and all(factor == self.space for factor in space.factors):
-            return len(space.factors), False
-        raise InputError(
-            f"the gamble is on {space.names()}, but it must be on {self.space.names()}, "
-            "on a power of that space or on its CountSpace"
-        )
+        return arity(self.space, gamble)
 
     def starting(self, gamble: Gamble, start: int = 1) -> Gamble:
         """The gamble about consecutive variables from ``start`` on, unless it names its own."""
         if isinstance(gamble.space, Layout):
             return gamble
-        size, counted = self.arity(gamble)
-        if not size:
-            raise InputError("a gamble must be about at least one variable")
-        stop = start + size - 1
-        if self.length is not None and stop > self.length:
+        size, _ = self.arity(gamble)
+        if self.length is not None and start + size - 1 > self.length:
             raise InputError(f"the gamble is about {size} variables, but there are {self.length - start + 1}")
-        spans = [(start, stop)] if counted else [(number, number) for number in range(start, stop + 1)]
-        return placed(gamble, [Part(self.name, (span,), self.space) for span in spans])
+        return consecutive(gamble, Variable(self.name, self.space, start))
 
     def __str__(self) -> str:
         return f"{label(self.name)}[1..{shorten(text(self.length)) if self.length else ''}]"

@@ -72,6 +72,7 @@ TOPICS = {
 
 # The topic that has the words for the values of each package.
 PACKAGES = {
+    "exact.models.chains": "chains",
     "exact.models.credal": "credal",
     "exact.models.desirability.sets": "axioms",
     "exact.models.exchangeability": "exchangeability",

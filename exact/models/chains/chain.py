@@ -158,7 +158,7 @@ class MarkovChain(Model):
         if set(path.spaces) - {self.variables.name, STEPS}:
             raise InputError(f"the gamble {path} is not about the variables {self.variables}")
         self.variables.position(path.length)
-        return path
+        return path.one_by_one()
 
     def _is_joint(self, space: Space) -> bool:
         return isinstance(self.states, ProductSpace) and space != self.states and space == self.space

@@ -100,6 +100,16 @@ def test_long_chains():
     assert wholly_accepted(chain.lower(X.count("a", stop=100))) == visits
 
 
+def test_a_count_among_many_states():
+    """Each step is in the first two states with a chance from 1/3 to 1/2, whatever came before."""
+    states = Space(range(6))
+    row = {0: ("1/6", "1/4"), 1: ("1/6", "1/4")} | dict.fromkeys(range(2, 6), (0, 1))
+    chain = markov_chain(states.measure([0, 0, 1, 0, 0, 0]), lambda _: row)
+    count = chain.variables.count(0, 1, stop=201)
+    assert wholly_accepted(chain.upper(2 * count - 1)) == 199
+    assert wholly_accepted(chain.lower(count.compare(">=", 199))) == Q(1 + 200 * 2, 3**200)
+
+
 def test_a_chain_with_one_row_is_the_adaptive_model():
     coins = [AB.measure(["1/3", "2/3"]), AB.measure(["2/3", "1/3"])]
     chain = markov_chain(probability_intervals(AB, ["1/3"] * 2, ["2/3"] * 2), lambda _: coins)
