@@ -1,4 +1,4 @@
-"""Other questions about a model, at two sizes, with their certificates: ``python -m benchmarks.models``."""
+"""Other questions about a model, at several sizes, with their certificates: ``python -m benchmarks.models``."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -33,6 +33,19 @@ def coherence(outcomes: int, count: int) -> Job:
     return lambda: Model(Space(range(outcomes)), [P(gamble) >= bound for gamble, bound in assessments]).is_coherent()
 
 
+def one_bound_each(outcomes: int, count: int) -> Job:
+    space = Space(range(outcomes))
+    least = Fraction(1, 2 * outcomes)
+    return lambda: Model(space, [P(space.event([x])) >= least for x in range(count)]).lower(space.event([0]))
+
+
+def null_conditions(outcomes: int, count: int) -> Job:
+    """Each condition has probability zero given the one before."""
+    space = Space(range(outcomes))
+    stated = [P(space.event([x]), space.event(range(x, outcomes))) == 1 for x in range(count // 2)]
+    return lambda: Model(space, stated).is_coherent()
+
+
 def from_fractions(outcomes: int, count: int) -> Job:
     """Building the gambles is most of this one."""
     space = Space(range(outcomes))
@@ -43,7 +56,9 @@ def from_fractions(outcomes: int, count: int) -> Job:
 CASES = [
     (one_query, (4, 4), (40, 40)),
     (at_probability_zero, (20, 20), (200, 200)),
-    (coherence, (20, 50), (20, 500)),
+    (coherence, (20, 50), (20, 500), (100, 2000)),
+    (one_bound_each, (1000, 1000), (10_000, 10_000)),
+    (null_conditions, (20, 38), (200, 398)),
     (from_fractions, (5000, 4), (50_000, 4)),
 ]
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 
-from .allowance import bits_of, spend
+from .allowance import spend
 
 _WORDS = r"-?\w[\w./'+-]*(?: \w[\w./'+-]*)*"
 _NAME, _TUPLE = re.compile(_WORDS), re.compile(rf"\({_WORDS}(?:, {_WORDS})*\)")
@@ -15,14 +15,14 @@ _NAME, _TUPLE = re.compile(_WORDS), re.compile(rf"\({_WORDS}(?:, {_WORDS})*\)")
 
 def show(number: object) -> str:
     """A number of any length."""
-    if not isinstance(number, int | Fraction):
+    if not isinstance(number, (int, Fraction)):
         return str(number)
-    bits = bits_of(number)
-    spend(20, bits, bits // 10)
-    if bits < 2000:
-        return str(number + 0)  # True counts as 1
-    top, bottom = str(Decimal(number.numerator)), str(Decimal(number.denominator))
-    return top if bottom == "1" else f"{top}/{bottom}"
+    top, bottom = number.numerator, number.denominator
+    bits = top.bit_length() + bottom.bit_length()
+    if bits > 2000:  # str has a limit on digits, which Decimal has not
+        spend(20, bits, bits // 10)
+        return f"{Decimal(top)}" if bottom == 1 else f"{Decimal(top)}/{Decimal(bottom)}"
+    return f"{top}" if bottom == 1 else f"{top}/{bottom}"
 
 
 def listed(items: Iterable[str], count: int, most: int = 12, separator: str = ", ") -> str:

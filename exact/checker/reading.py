@@ -80,6 +80,8 @@ def integer(written: Json, least: int = 0, below: int | None = None) -> int:
 
 
 def _whole(written: Json) -> int | None:
+    if type(written) is str and len(written) < 40 and _WHOLE.fullmatch(written):
+        return int(written)
     value = literal(written)
     return value.numerator if _WHOLE.fullmatch(written) else None
 
@@ -287,7 +289,7 @@ class Space:
     def show_gamble(self, values: Sequence[Number]) -> str:
         """A gamble, as an event if it is one."""
         spend(20 * len(values))
-        if all(isinstance(value, int | Fraction) and value in (0, 1) for value in values):
+        if all(isinstance(value, (int, Fraction)) and value in (0, 1) for value in values):
             return self.show_event([index for index, value in enumerate(values) if value == 1])
         return f"[{listed(map(show, values), len(values))}]"
 

@@ -14,6 +14,8 @@ SHOWN_ROWS = 20
 
 def label(thing: object) -> str:
     """An outcome, a name or a number as plain text. Control characters are spelled out."""
+    if type(thing) is int:
+        return text(thing)
     if isinstance(thing, tuple):
         return f"({', '.join(map(label, thing))})"
     if isinstance(thing, frozenset):

@@ -179,7 +179,7 @@ def _from_decimal(number: Decimal) -> Fraction:
 
 def text(number: int | Fraction) -> str:
     """A rational of any length as ``-7/3``. Unlike ``str``, this has no limit of 4300 digits."""
-    if not isinstance(number, int | Fraction | Rational):  # a formula or a number of another field writes itself
+    if not isinstance(number, (int, Fraction, Rational)):  # a formula or a number of another field writes itself
         return getattr(number, "code", None) or str(number)
     top, bottom = number.numerator, number.denominator
     return _digits(top) if bottom == 1 else f"{_digits(top)}/{_digits(bottom)}"

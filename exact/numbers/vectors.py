@@ -231,7 +231,7 @@ class Vector:
         if not (self.is_rational and _are_rational(mass.values())):
             return sum((self[index] * share for index, share in mass.items()), Fraction(0))
         shares, denominator = cleared(mass.values())
-        total = dot(map(self.numerators.__getitem__, mass), shares)
+        total = dot(map(dense(self.numerators).__getitem__, mass), shares)
         return Fraction(total, denominator * self.denominator)
 
     @staticmethod

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from exact.core.progress import track
-from exact.solver import adjugates, pivoting
+from exact.solver import adjugates, dual, pivoting
 from exact.solver.lockstep import Lockstep
 from exact.solver.problem import Basis, Batch, Infeasible, Optimal, Result, Row, Unbounded
 from exact.solver.proof import Prover
@@ -25,6 +25,8 @@ LOCKSTEP_SIDE = 64
 LOCKSTEP_ENTRIES = 25_000
 # A program is narrow if one side is so many times the other.
 NARROW = 30
+# From so many entries on, most of them not zero, a dense search beats HiGHS.
+DENSE_FROM = 8000
 
 
 class Guided:
@@ -68,7 +70,20 @@ class Guided:
         return rest if batch is None or isinstance(rest, Infeasible) else batch.patched(unproved, rest)
 
     def _in_turn(self, costs: Matrix) -> Iterator[Result]:
-        return (self._finish(self._search.basis(cost), costs, i) for i, cost in enumerate(costs.floats))
+        return (self._finish(self._guess(cost), costs, i) for i, cost in enumerate(costs.floats))
+
+    def _guess(self, cost: Array) -> Basis | None:
+        if self._is_dense:
+            if guess := dual.basis(self.system, cost):
+                return guess
+            self._is_dense = False  # the method does not suit this program after all
+        return self._search.basis(cost)
+
+    @cached_property
+    def _is_dense(self) -> bool:
+        short, long = self._sides
+        is_large = short * long >= DENSE_FROM and long < NARROW * short
+        return bool(is_large and 2 * np.count_nonzero(self.system.floats) > short * long)
 
     def _minimise(self, cost: Matrix) -> Result:
         if not self._suits_lockstep(1):

@@ -3,15 +3,20 @@
 from fractions import Fraction
 from math import lcm
 from operator import mul
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from flint import fmpz_mat
 
+from exact.solver import lifting
 from exact.solver.problem import Basis, Optimal, Sparse
-from exact.solver.system import Matrix, System
+from exact.solver.system import Array, Matrix, System
 
 # How many numbers the remembered vertices of one program may hold.
 MEMORY = 200_000
+# From this size of a basis on, refinement in floats solves it faster than FLINT.
+LIFTING_FROM = 22
+
+Solved: TypeAlias = tuple[Sparse, bool, Sparse]  # the point, whether it is feasible, and the multipliers
 
 
 class Vertex(NamedTuple):
@@ -31,7 +36,7 @@ class Attempt(NamedTuple):
 
 
 class Prover:
-    """Solves the square system of a basis with FLINT, and checks the result against the whole program."""
+    """Solves the square system of a basis exactly, and checks the result against the whole program."""
 
     def __init__(self, system: System) -> None:
         self.system = system
@@ -39,18 +44,17 @@ class Prover:
 
     def attempt(self, basis: Basis, costs: Matrix, which: int) -> Attempt | None:
         """What ``basis`` gives for cost number ``which``, or None if it is no basis."""
-        vertex = self._vertices.get(basis) or self._vertex(basis)
-        if vertex is None:
+        system, (columns, rows) = self.system, basis
+        if len(columns) != len(rows):
             return None
-        if len(self._vertices) * (10 + len(basis.rows) ** 2) > MEMORY:
-            self._vertices.clear()
-        self._vertices[basis] = vertex
-        system, point = self.system, vertex.point
-        basic_costs = costs.exact[which].take(basis.columns).tolist()
-        multipliers = Sparse(list(basis.rows), *_solve(vertex.transposed, basic_costs))
+        basic_costs = costs.exact[which].take(columns).tolist()
+        solved = self._by_lifting(basis, basic_costs) or self._by_flint(basis, basic_costs)
+        if solved is None:
+            return None
+        point, is_feasible, multipliers = solved
         optimum = None
         if (
-            vertex.feasible
+            is_feasible
             and all(system.equal[i] for i, y in zip(basis.rows, multipliers.numerators) if y < 0)
             and not len(system.violated_columns(multipliers, costs, which, basis.columns))
         ):
@@ -58,20 +62,46 @@ class Prover:
             optimum = Optimal(value, point, multipliers)
         return Attempt(point, multipliers, optimum)
 
-    def _vertex(self, basis: Basis) -> Vertex | None:
-        system, (columns, rows) = self.system, basis
-        if len(columns) != len(rows):
+    def _by_lifting(self, basis: Basis, basic_costs: list[int]) -> Solved | None:
+        if len(basis.rows) < LIFTING_FROM or self.system.bits > lifting.MOST_BITS:
             return None
-        square = fmpz_mat(system.exact.take(rows, 0).take(columns, 1).tolist())
-        tops, bottoms = system.tops.take(rows), system.bottoms.take(rows)
-        scale = lcm(*bottoms)
+        square, right, scale = self._square(basis)
+        solutions = lifting.solve_both(square, right, basic_costs)
+        if solutions is None:
+            return None
+        (numerators, denominator), multipliers = solutions
+        point = Sparse(list(basis.columns), numerators, denominator * scale)
+        return point, self._is_feasible(point, basis), Sparse(list(basis.rows), *multipliers)
+
+    def _by_flint(self, basis: Basis, basic_costs: list[int]) -> Solved | None:
+        vertex = self._vertices.get(basis) or self._vertex(basis)
+        if vertex is None:
+            return None
+        if len(self._vertices) * (10 + len(basis.rows) ** 2) > MEMORY:
+            self._vertices.clear()
+        self._vertices[basis] = vertex
+        return vertex.point, vertex.feasible, Sparse(list(basis.rows), *_solve(vertex.transposed, basic_costs))
+
+    def _vertex(self, basis: Basis) -> Vertex | None:
+        entries, right, scale = self._square(basis)
+        square = fmpz_mat(entries.tolist())
         try:
-            numerators, denominator = _solve(square, (tops * (scale // bottoms)).tolist())
+            numerators, denominator = _solve(square, right)
         except ZeroDivisionError:
             return None
-        point = Sparse(list(columns), numerators, denominator * scale)
-        feasible = min(numerators, default=0) >= 0 and not len(system.violated_rows(point, rows))
-        return Vertex(point, feasible, square.transpose())
+        point = Sparse(list(basis.columns), numerators, denominator * scale)
+        return Vertex(point, self._is_feasible(point, basis), square.transpose())
+
+    def _square(self, basis: Basis) -> tuple[Array, list[int], int]:
+        """The matrix of a basis, and its bounds over their common denominator."""
+        system = self.system
+        tops, bottoms = system.tops.take(basis.rows).tolist(), system.bottoms.take(basis.rows).tolist()
+        scale = lcm(*bottoms)
+        right = [top * (scale // bottom) for top, bottom in zip(tops, bottoms)]
+        return system.exact.take(basis.rows, 0).take(basis.columns, 1), right, scale
+
+    def _is_feasible(self, point: Sparse, basis: Basis) -> bool:
+        return min(point.numerators, default=0) >= 0 and not len(self.system.violated_rows(point, basis.rows))
 
 
 def _solve(square: fmpz_mat, right: list[int]) -> tuple[list[int], int]:

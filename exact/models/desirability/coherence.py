@@ -21,12 +21,13 @@ from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Layers
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
-from exact.numbers.sparse import dense
+from exact.numbers.sparse import dense, stored_entries
 from exact.numbers.vectors import Sparse, Vector, combine
 from exact.solver import Infeasible
 
 _MANY = 100  # bounds, from which a sieve pays for importing numpy
 _MOST_SIEVED = 2_000_000  # entries. Larger models with so many bounds are mostly sparse
+_WIDE = 40  # outcomes
 _FEW = 4  # bounds that one measure settles
 _DEEP = 4  # layers, from which it pays to see what the proof of consistency shows
 _NAMED = 12  # Of many bounds, a refutation names so many that are not tight, and the others are found on request.
@@ -65,6 +66,7 @@ class _Condition:
     def raised(self) -> Iterator[tuple[int, Lower]]:
         """The bets that are not tight, with their true prices."""
         bets, slow_rounds = self.cone.bets, 0
+        self._settle_facets()
         tries_sums = len(self.unsettled) > _MANY and not current_point()
         for index, lower in _solved(self.cone, self.weight, self.unsettled):
             if lower.value > bets[index].price:
@@ -74,6 +76,20 @@ class _Condition:
                 slow_rounds += 1
                 if slow_rounds.bit_count() == 1:  # ever more rarely, in case it does not help
                     self._settle_by_sums()
+
+    def _settle_facets(self) -> None:
+        """Among many bounds on many outcomes most are facets, and a vertex lies on few that are still unsettled."""
+        cone = self.cone
+        is_many = cone.size >= _WIDE and len(self.unsettled) >= 3 * cone.size
+        if self.weight is not None or not is_many or len(cone.bets) * cone.size > _MOST_SIEVED or current_point():
+            return
+        from exact.solver.facets import points_on_facets
+
+        payoffs = [dense(cone.payoff(index).numerators) for index in cone.every_bet]
+        if 2 * sum(stored_entries(bet.gain.numerators) for bet in cone.bets) > len(cone.bets) * cone.size:
+            for index, masses in points_on_facets(payoffs, list(self.unsettled)):
+                self.tight.append((Layers([dict(enumerate(map(Fraction, masses)))]), [index]))
+                del self.unsettled[index]
 
     def _settle_by_sums(self) -> None:
         """The least sum of many gains may make far more of them tight than the least of any one does."""
@@ -178,7 +194,8 @@ def is_coherent(subject: Subject) -> Verdict:
     values = {index: _bound(assessments[index], lower) for index, lower in raised.items()}
 
     def certify() -> Certificate:
-        proof: Json = {"tight": [layers.to_json() | {"assessments": met} for layers, met in tight if is_complete]}
+        needed = [] if raised and enough else tight  # a refutation stands without them
+        proof: Json = {"tight": [layers.to_json() | {"assessments": met} for layers, met in needed]}
         proof["raised"] = {
             str(index): {"value": text(values[index])} | lower.below.to_json() | lower.above.to_json()
             for index, lower in raised.items()

@@ -24,6 +24,7 @@ from exact.numbers.vectors import Scalar, Sparse, Vector
 from exact.solver import Infeasible, LinearProgram, Optimal, Row
 
 _CACHED_PROGRAMS = 16
+_LARGE = 400  # outcomes times bets
 # From so many conditions on, and up to so many entries, a look at the signs comes before each program.
 _MANY_TESTS, _MOST_SIGNS = 8, 50_000_000
 
@@ -63,7 +64,12 @@ class Prices:
 
     def stakes(self, multipliers: Sparse, denominator: int = 1) -> Sparse:
         left = self.reduction.left
-        return {left[row - 1]: y * self.scales[row - 1] / denominator for row, y in multipliers.items() if row}
+        stakes = {}
+        for row, y in multipliers.items():
+            if row:
+                scale = self.scales[row - 1]
+                stakes[left[row - 1]] = y if scale == denominator else y * Fraction(scale, denominator)
+        return stakes
 
     def lower(self, gain: Vector) -> Lower | Combination:
         """The least expectation, or else bets that pay less than zero wherever the condition holds."""
@@ -267,6 +273,11 @@ class Cone:
         if isinstance(point, Infeasible):
             return Combination(self.credal.stakes(point.multipliers))
         return Layers([point])
+
+    def note_member(self, measure: Sparse) -> None:
+        """A measure that respects every bet spares a large model the search for one."""
+        if self.size * len(self.bets) >= _LARGE:
+            self.__dict__.setdefault("sure_loss", Layers([measure]))
 
     @cached_property
     def nonpositivity(self) -> Combination | Layers:

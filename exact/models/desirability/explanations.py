@@ -83,7 +83,7 @@ def layers(subject: Subject, proof: Layers, target: Vector | None = None, name: 
         title = f"Measure {number}" if len(proof.masses) > 1 else "The measure"
         masses = [[subject.frame.space.outcome(x), mass[x]] for x in sorted(mass)[:_MOST_ROWS]]
         parts.append(Table(f"{title}:", ["outcome", "mass"], masses, len(mass) - len(masses)).text())
-        gone = {index for index in left if cone.witness_of(index).weigh(mass) > 0}
+        gone = set(left).difference(cone.spared(left, mass))
         rows = [
             [subject.assessments[j], cone.payoff(j).weigh(mass), "ruled out" if j in gone else "stays"]
             for j in left[:_MOST_ROWS]

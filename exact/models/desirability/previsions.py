@@ -43,6 +43,8 @@ class _Queries:
         given = "" if self.given is None else f" given {self.given}"
 
         def certify() -> Certificate:
+            if self.weight is None and not current_point():
+                subject.cone.note_member(lower.optimum.point)
             proof: Json = below.to_json() | above.to_json()
             if self.null:
                 proof["null"] = self.null.to_json()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
@@ -97,7 +98,10 @@ def _cone(frame: Frame, assessments: tuple[Assessment, ...]) -> Cone:
 def subject_of(frame: Frame, assessments: AssessmentsLike, parameters: ParametersLike | None = None) -> Subject:
     """Nested lists of assessments, made in a frame. A formula among them that knows no range gets ``parameters``."""
     resolved = frame.read(assessments)
-    held = list(formulas_in([(each.gamble, each.bound) for each in resolved]))
+    unusual = [
+        each for each in resolved if type(each.bound) is not Fraction or type(each.gamble) not in (Gamble, Event)
+    ]
+    held = list(formulas_in([(each.gamble, each.bound) for each in unusual]))
     if not held and parameters is None:
         return Subject(resolved, _cone(frame, resolved), frame, frame)
     formulas = with_ranges(held, parameters)

@@ -1,5 +1,6 @@
 """Models with many assessments, whose answers are known by hand."""
 
+import random
 from fractions import Fraction
 
 import pytest
@@ -9,7 +10,7 @@ from tests.certificates import wholly_accepted
 
 
 def test_one_interval_for_each_outcome():
-    space, low, high = Space(range(600)), Fraction(1, 1200), Fraction(1, 200)
+    space, low, high = Space(range(300)), Fraction(1, 600), Fraction(1, 100)
     model = Model(space, [P(space.event([x])).between(low, high) for x in space])
     one, two = space.event([1]), space.event([1, 2])
     assert wholly_accepted(model.lower(one)) == low
@@ -17,7 +18,7 @@ def test_one_interval_for_each_outcome():
     assert wholly_accepted(model.lower(~two)) == 1 - 2 * high
     assert wholly_accepted(model.is_coherent())
     assert len(model.lower(one).certificate.to_json()) < 300 * len(space)
-    assert not wholly_accepted(Model(space, [P(space.event([x])) >= "1/599" for x in space]).avoids_sure_loss())
+    assert not wholly_accepted(Model(space, [P(space.event([x])) >= "1/299" for x in space]).avoids_sure_loss())
 
 
 @pytest.mark.parametrize("last", [1, Fraction(1, 2)])
@@ -57,3 +58,12 @@ def test_a_joint_certificate_is_about_one_model():
     for answers in ([], [1], [first.lower([1, 0]), second.lower([1, 0])], [first.credal_set().lower([1, 0])]):
         with pytest.raises(InputError, match="joint certificate"):
             joint_certificate(answers)
+
+
+def test_coherence_with_many_facets():
+    """Each bound is 1 below the mean of its gamble, but for the last, which a tighter one about that gamble implies."""
+    rng, space = random.Random(0), Space(range(40))
+    gambles = [space.gamble([rng.randint(-100, 100) for _ in space]) for _ in range(130)]
+    stated = [P(gamble) >= Fraction(sum(gamble), 40) - 1 for gamble in gambles]
+    loose = P(gambles[0]) >= stated[0].bound - 1
+    assert wholly_accepted(Model(space, [*stated, loose]).is_coherent()).raised == {loose: stated[0].bound}

@@ -1,0 +1,82 @@
+"""The methods for large dense programs: the dual search, exact solutions by refinement, and points on facets."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from exact.solver import LinearProgram, Row, dual, lifting
+from exact.solver.facets import points_on_facets
+from exact.solver.guided import Guided
+from exact.solver.system import Matrix, integer_array
+from tests.solver.problems import assert_proved, program, vector
+
+
+def assert_solves(rows, right, solution):
+    numerators, denominator = solution
+    assert denominator > 0
+    assert [sum(Fraction(a * x, denominator) for a, x in zip(row, numerators)) for row in rows] == right
+
+
+def random_system(rng):
+    size, largest = rng.randint(1, 25), rng.choice([1, 100, 2**16 - 1])
+    square = np.array([[rng.randint(-largest, largest) for _ in range(size)] for _ in range(size)])
+    reach = 2 ** rng.choice([0, 31, 32, 33, 200])
+    return square, *([rng.choice([-reach, reach, rng.randint(-reach, reach)]) for _ in range(size)] for _ in range(2))
+
+
+def test_refinement_solves_a_system_and_its_transpose():
+    rng, solved = random.Random(0), 0
+    for _ in range(60):
+        square, right, left = random_system(rng)
+        if solutions := lifting.solve_both(square, right, left):
+            assert_solves(square.tolist(), right, solutions[0])
+            assert_solves(square.T.tolist(), left, solutions[1])
+            solved += 1
+    assert solved >= 45
+
+
+@pytest.mark.parametrize("error", [1e-13, 1e-10, 1e-3, float("nan")])
+def test_a_wrong_inverse_or_determinant_gives_no_wrong_solution(monkeypatch, error):
+    rng, inverse = random.Random(1), np.linalg.inv
+    monkeypatch.setattr(np.linalg, "inv", lambda square: inverse(square + 1e-30) * (1 + error))
+    for _ in range(30):
+        square, right, left = random_system(rng)
+        if abs(np.linalg.det(square)) > 0.5:
+            monkeypatch.setattr(np.linalg, "slogdet", lambda _: (1, rng.choice([0, 20, 400])))
+            if solutions := lifting.solve_both(square, right, left):
+                assert_solves(square.tolist(), right, solutions[0])
+                assert_solves(square.T.tolist(), left, solutions[1])
+
+
+def test_the_dual_search_finds_an_optimal_basis_by_itself():
+    rng = random.Random(2)
+    rows = [Row([1] * 60, 1, True), *(Row(vector(rng, "plain", 60), -rng.randint(15, 30)) for _ in range(90))]
+    solver = Guided.of(60, rows)
+    for cost in [vector(rng, "plain", 60), rows[5].coefficients, [0] * 60]:
+        costs = Matrix(integer_array([cost], 60))
+        assert_proved(rows, cost, solver.prover.attempt(dual.basis(solver.system, costs.floats[0]), costs, 0).optimum)
+
+
+@pytest.mark.parametrize("kind", ["plain", "degenerate"])
+def test_any_program_is_proved_after_the_dual_search(monkeypatch, kind):
+    monkeypatch.setattr("exact.solver.guided.DENSE_FROM", 0)
+    monkeypatch.setattr("exact.solver.proof.LIFTING_FROM", 1)
+    rng = random.Random(kind)
+    for _ in range(15):
+        rows, cost = program(rng, kind, 16, 16, bounded=rng.random() < 0.7), vector(rng, kind, 16)
+        assert_proved(rows, cost, LinearProgram(16, rows).minimise(cost))
+
+
+def test_points_lie_on_their_facets_and_in_the_cone():
+    rng = random.Random(3)
+    rows = [[rng.randint(-100, 100) for _ in range(20)] for _ in range(60)]
+    rows = [[20 * a - sum(row) + 40 for a in row] for row in rows]  # each is 40 at the uniform measure
+    rows += [[a + 1 for a in rows[0]], [1] * 20]  # these touch the cone only at 0
+    found = dict(points_on_facets(rows, range(62)))
+    assert len(found) > 50 and max(found) < 60
+    for index, point in found.items():
+        values = [sum(a * x for a, x in zip(row, point)) for row in rows]
+        assert values[index] == 0 <= min(*values, *point) and any(point)
+    assert not list(points_on_facets([*rows, [-a for a in rows[1]]], range(5)))  # a flat cone has no centre
