@@ -173,6 +173,12 @@ class Polyhedra:
         basis = fmpz_mat(level).nullspace()[0].tolist()
         return [dot(map(int, line), shares) for line in basis]
 
+    def interval(self, conditions: Sequence[Condition]) -> Interval[Fraction]:
+        """The closed one that the affine conditions leave to the only parameter."""
+        forms = [self.inequality(condition).form for condition in affine(conditions)]
+        low = max((-constant / factor for factor, constant in forms if factor > 0), default=None)
+        return Interval(low, min((-constant / factor for factor, constant in forms if factor < 0), default=None))
+
     def chosen(self, conditions: Sequence[Condition], choose: Callable[[Interval[Fraction]], Fraction]) -> Values:
         """A point of a region that is not empty: each value in turn, from the interval that is left to it."""
         system, point = list(map(self.inequality, affine(conditions))), []

@@ -1,143 +1,160 @@
-"""Large pieces, where the parameters stand only in the bounds of unconditional assessments, and affinely.
+"""Previsions where the parameters stand only in the bounds of unconditional assessments, and affinely.
 
 The pairs of a point and a measure that respects the assessments there form a convex set. So if a measure attains an
 affine value at each vertex of a polytope, one does all over it. The stakes give the other inequality, and do not vary.
-A piece is then all that has one value, where one basis of the linear program would reach only a simplex of it.
+A piece is then all that has one value, where one basis of the linear program would reach only a part of it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from exact.core.certificates import Json
+from exact.core.parameters.expressions import Workspace
 from exact.core.parameters.questions import Question, varies
 from exact.models.desirability.model import Model
-from exact.numbers.rational_functions import NONNEGATIVE, Element, RationalFunction, ordered_at
+from exact.models.desirability.subject import Subject
+from exact.numbers.algebraic import from_flint, to_flint
+from exact.numbers.rational_functions import Element, RationalFunction
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Sparse, Vector, sparse_json
 from exact.solver import LinearProgram, Optimal, Row, Unbounded
-from exact.solver.positivity import Condition
-from exact.solver.semialgebraic import Polyhedra, Values
-from exact.theorems.problems import Finding, Problem
+from exact.solver.semialgebraic import Values
 from exact.theorems.values import value_at
 
-MAX_PARAMETERS = 9  # a cube has 2^n vertices
-MAX_VERTICES = 3000
+
+class Support(NamedTuple):
+    """The ``stakes`` give an affine ``bound`` from below, which the ``measure`` attains at one point.
+
+    Where there is no measure, the bound is a function that is positive only where there is none.
+    """
+
+    bound: Element
+    stakes: Sparse
+    measure: Sparse | None
 
 
-class _Program(NamedTuple):
-    """The least expectation of ``gain``, over the measures that give each of ``gains`` at least its price."""
+class _Constraints:
+    """The measures that give each of some gains at least its price."""
 
-    gain: Vector
-    gains: tuple[Vector, ...]
-    prices: tuple[Element, ...]
-    sign: int
+    def __init__(self, subject: Subject) -> None:
+        self.size, self.gains = subject.cone.size, [bet.gain for bet in subject.cone.bets]
+        self.bounds = [Fraction(1), *(bet.price * bet.gain.denominator for bet in subject.cone.bets)]
+        self._programs: dict[Values, LinearProgram] = {}
 
-    def solve(self, point: Values) -> tuple[Element, Sparse | None]:
-        """An affine bound from below that is exact at the point, and a measure that attains it there.
-
-        If there is no measure, the function is one that is positive only where there is none.
-        """
-        bounds = [1, *(price * gain.denominator for gain, price in zip(self.gains, self.prices))]
-        rows = [Row(gain.numerators, value_at(bound, point)) for gain, bound in zip(self.gains, bounds[1:])]
-        size = len(self.gain)
-        found = LinearProgram(size, [Row([1] * size, 1, True), *rows]).minimise(self.gain.numerators)
-        assert not isinstance(found, Unbounded)
-        total = sum((y * bounds[row] for row, y in found.multipliers.items()), Fraction(0))
-        return (total / self.gain.denominator, found.point) if isinstance(found, Optimal) else (total, None)
+    def at(self, point: Values) -> LinearProgram:
+        if point not in self._programs:
+            rows = [Row(gain.numerators, value_at(bound, point)) for gain, bound in zip(self.gains, self.bounds[1:])]
+            self._programs[point] = LinearProgram(self.size, [Row([1] * self.size, 1, True), *rows])
+        return self._programs[point]
 
 
-def _is_affine(number: Element) -> bool:
+class ConvexPrevision:
+    """``sign`` times the least expectation of ``gain``. It remembers what it has solved at each point."""
+
+    def __init__(self, constraints: _Constraints, gain: Vector, sign: int, problem: Json) -> None:
+        self.constraints, self.gain, self.sign, self.problem = constraints, gain, sign, problem
+        self._supports: dict[Values, Support] = {}
+
+    def at(self, point: Values) -> Support:
+        if point not in self._supports:
+            found = self.constraints.at(point).minimise(self.gain.numerators)
+            assert not isinstance(found, Unbounded)
+            shares = {row: y / self.gain.denominator for row, y in found.multipliers.items()}
+            bound = sum((y * self.constraints.bounds[row] for row, y in shares.items()), Fraction(0))
+            stakes = {row - 1: y * self.constraints.gains[row - 1].denominator for row, y in shares.items() if row}
+            self._supports[point] = Support(bound, stakes, found.point if isinstance(found, Optimal) else None)
+        return self._supports[point]
+
+    def corners(self, vertices: Sequence[Values]) -> list[Json]:
+        """A measure at each vertex, as certificates state it."""
+        return [{"at": list(map(text, each)), "masses": sparse_json(self.at(each).measure or {})} for each in vertices]
+
+
+def _is_affine(number: object) -> bool:
     return not isinstance(number, RationalFunction) or (number.bottom is None and number.top.total_degree() == 1)
 
 
-def _program(question: Question) -> _Program | None:
-    """At the current point, if the question is of the kind that is convex."""
-    if question.prevision is None:
+def convex_prevision(question: Question, point: Workspace) -> ConvexPrevision | None:
+    """What a question asks around the current point, if it is of the kind that is convex."""
+    if question.prevision is None or question.earlier:
         return None
-    model, side, gamble, given = question.prevision
-    if not isinstance(model, Model) or given is not None or model.subject.is_updated or varies(gamble):
+    model, side, gamble, given, rule = question.prevision
+    if not isinstance(model, Model) or given is not None or varies(gamble):
         return None
-    bets, sign = model.subject.cone.bets, 1 if side == "lower" else -1
-    is_linear = all(bet.gain.is_rational and _is_affine(bet.price) for bet in bets)  # type: ignore[arg-type]
-    if not (is_linear and model.subject.cone.unconditional):
+    subject = model.subject
+    constraints = None if subject.is_updated else point.kept(model, lambda: _constraints(subject, point.lasting))
+    if constraints is None:
         return None
-    [gain] = model.subject.frame.gains([gamble])
-    prices = tuple(Fraction(0) + bet.price for bet in bets)
-    return _Program(gain if sign > 0 else -gain, tuple(bet.gain for bet in bets), prices, sign)
+    if (key := (question, constraints)) not in point.lasting:
+        [gain], sign = subject.frame.gains([gamble]), 1 if side == "lower" else -1
+        problem = {"kind": f"model.{side}", "model": subject.statement, **subject.query(gamble), "rule": rule}
+        point.lasting[key] = ConvexPrevision(constraints, gain if sign > 0 else -gain, sign, problem)
+    found: ConvexPrevision = point.lasting[key]
+    return found
 
 
-class Corners:
-    """Widens the findings of one problem, and remembers what it has solved at each vertex."""
-
-    def __init__(self, problem: Problem, polyhedra: Polyhedra) -> None:
-        self.problem, self.polyhedra = problem, polyhedra
-        self._programs: list[_Program] = []  # those of the latest finding, if it was widened
-        self._solved: dict[Hashable, tuple[Element, Sparse | None]] = {}
-
-    def _at(self, program: _Program, vertex: Values) -> tuple[Element, Sparse | None]:
-        if (key := (program, vertex)) not in self._solved:
-            self._solved[key] = program.solve(vertex)
-        return self._solved[key]
-
-    def widened(
-        self, finding: Finding, region: list[Condition], conditions: Callable[[Finding], list[Condition]]
-    ) -> Finding:
-        """The finding without its measures and what they need, if it is convex, and otherwise as it is."""
-        self._programs, problem = [], self.problem
-        if not finding.proof.get("answers") or isinstance(finding.outcome, str) or len(problem.names) > MAX_PARAMETERS:
-            return finding
-        point = problem.workspace(finding.point.values)
-        point.answers.update(zip(problem.questions, finding.parts))
-        with ordered_at(point):
-            problem.is_inside(point)
-            programs = list(filter(None, map(_program, problem.questions)))
-            if len(programs) < len(problem.questions):
-                return finding
-            point.evaluate(problem.asked.term)
-        wide = replace(finding, needed=point.needed())
-        cuts = self._cuts(programs, finding.parts, region + conditions(wide))
-        if cuts is None:
-            return finding
-        self._programs = programs
-        proofs = [{"stakes": proof["stakes"], "corners": []} for proof in finding.proof["proofs"]]
-        needed = [*wide.needed, *((cut.polynomial, NONNEGATIVE) for cut in cuts)]
-        return replace(finding, proof=finding.proof | {"proofs": proofs}, needed=needed)
-
-    def _cuts(self, programs: list[_Program], values: Sequence[Any], cell: list[Condition]) -> list[Condition] | None:
-        """What removes each vertex at which a value is another, until none is left. None if there are too many."""
-        cuts: list[Condition] = []
-        while (vertices := self.polyhedra.vertices(cell + cuts)) is not None and len(vertices) <= MAX_VERTICES:
-            margins = (
-                (vertex, self._margin(program, value, vertex))
-                for vertex in vertices
-                for program, value in zip(programs, values)
-            )
-            broken = next((margin for vertex, margin in margins if value_at(margin, vertex) < 0), None)
-            if broken is None:
-                return cuts
-            cuts.append(Condition.of(broken.top))
+def _constraints(subject: Subject, lasting: dict[Hashable, Any]) -> _Constraints | None:
+    bets = subject.cone.bets
+    if not subject.cone.unconditional or not all(bet.gain.is_rational and _is_affine(bet.price) for bet in bets):
         return None
+    key = id(subject), *((bet.gain, getattr(bet.price, "key", bet.price)) for bet in bets)
+    found: _Constraints = lasting.setdefault(key, _Constraints(subject))
+    return found
 
-    def _margin(self, program: _Program, value: Element, vertex: Values) -> Any:
-        """An affine function that is nonnegative wherever the value is right, and negative at the vertex if not."""
-        bound, measure = self._at(program, vertex)
-        return -bound if measure is None else program.sign * value - bound
 
-    def proved(self, finding: Finding, cell: list[Condition]) -> Finding:
-        """The latest finding, with a measure at each vertex of its piece if it was widened."""
-        if not (self._programs and self.problem.is_certifying):
-            return finding
-        vertices = self.polyhedra.vertices(cell) or []
+@dataclass(frozen=True)
+class Segment:
+    """The values of the only parameter from ``low`` to ``high``, on which a prevision is affine."""
 
-        def corner(program: _Program, vertex: Values) -> Json:
-            return {"at": list(map(text, vertex)), "masses": sparse_json(self._at(program, vertex)[1] or {})}
+    prevision: ConvexPrevision
+    low: Fraction
+    high: Fraction
+    support: Support
 
-        proofs = [
-            proof | {"corners": [corner(program, vertex) for vertex in vertices]}
-            for proof, program in zip(finding.proof["proofs"], self._programs)
-        ]
-        return replace(finding, proof=finding.proof | {"proofs": proofs})
+    @cached_property
+    def value(self) -> Element:
+        return self.prevision.sign * self.support.bound
+
+    def proof(self) -> Json:
+        corners = self.prevision.corners([(self.low,), (self.high,)])
+        return {"stakes": sparse_json(self.support.stakes), "corners": corners}
+
+
+def _root(line: Element) -> Fraction | None:
+    if not isinstance(line, RationalFunction):
+        return None
+    return -from_flint(line.top(to_flint(0)) / line.top.leading_coefficient())
+
+
+def segments(prevision: ConvexPrevision, low: Fraction, high: Fraction) -> list[Segment]:
+    """Those that make up the part of an interval on which the model is consistent, unless that is a point or empty."""
+    ends = [low, high]
+    for side in (0, 1):
+        while (support := prevision.at((ends[side],))).measure is None:
+            root = _root(support.bound)
+            if root is None or not ends[0] < root < ends[1]:
+                return []
+            ends[side] = root
+    found: list[Segment] = []
+    for segment in _between(prevision, *ends):
+        is_same_line = bool(found) and _root(found[-1].value - segment.value) is None
+        found.append(replace(segment, low=found.pop().low) if is_same_line else segment)
+    return found
+
+
+def _between(prevision: ConvexPrevision, low: Fraction, high: Fraction) -> Iterator[Segment]:
+    """If neither end's line reaches the other end, look where the two meet (Eisner and Severance)."""
+    waiting = [(low, high)]
+    while waiting:
+        low, high = waiting.pop()
+        first, second = prevision.at((low,)), prevision.at((high,))
+        meeting = _root(first.bound - second.bound)
+        if meeting is not None and low < meeting < high:
+            waiting += [(meeting, high), (low, meeting)]
+        else:
+            yield Segment(prevision, low, high, second if meeting == low else first)

@@ -45,7 +45,7 @@ def proof_of(cover: Cover) -> tuple[Cover, Json]:
     """The certified cover, and the proofs on its pieces."""
     if (cover := certified(cover)).obstacle:
         raise NotDecided(f"no certificate was found: {cover.obstacle}")
-    return cover, {"pieces": [cover.problem.piece(piece.finding) for piece in cover.pieces]}
+    return cover, cover.problem.proofs([piece.finding for piece in cover.pieces])
 
 
 @lru_cache(maxsize=64)

@@ -9,6 +9,7 @@ from exact.core.certificates import Json
 from exact.core.parameters.questions import Question
 from exact.core.tables import label, listed
 from exact.numbers.rational_functions import Code
+from exact.theorems.convexity import Segment
 from exact.theorems.covers import Cover
 from exact.theorems.problems import INCONSISTENT, OUTSIDE, UNDECIDED, Finding, Problem
 from exact.theorems.values import written
@@ -53,7 +54,7 @@ def found_lines(problem: Problem, finding: Finding) -> Iterator[str]:
             proof["proofs"],
         )
         for question, stated, value, part in answered:
-            why = "; ".join(_witnesses(question, stated, part))
+            why = "; ".join(_witnesses(question, stated, part.proof() if isinstance(part, Segment) else part))
             yield f"{question.text} is {written(value)}" + (f", by {why}" if why else "")
 
 

@@ -70,7 +70,7 @@ class Line:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.names = problem, problem.names
-        self.is_certified = problem.is_certifying
+        self.is_certified = problem.is_certifying or not problem.needs_checker
         self.pieces: list[Piece] = list(track(self._sweep(), "Covering the range"))
         for place, (where, finding) in enumerate(self.pieces):
             if finding is None:

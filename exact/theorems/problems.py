@@ -14,7 +14,7 @@ from typing import Any
 
 from exact import checker
 from exact.core.certificates import Json
-from exact.core.parameters.expressions import COMPARISONS, Workspace, code_of
+from exact.core.parameters.expressions import COMPARISONS, Leaf, Workspace, code_of, shared
 from exact.core.parameters.formulas import Formula, Symbolic, joint_range
 from exact.core.parameters.questions import Chosen, Question, Undecidable
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
@@ -32,6 +32,8 @@ from exact.numbers.rational_functions import (
 )
 from exact.numbers.rationals import text
 from exact.solver.positivity import Condition
+from exact.solver.semialgebraic import Polyhedra
+from exact.theorems.convexity import Segment, convex_prevision, segments
 
 OUTSIDE, INCONSISTENT, UNDECIDED = "outside", "inconsistent", "undecided"
 _SIDES = {">=": [1], ">": [1], "<=": [-1], "<": [-1], "=": [1, -1]}
@@ -81,6 +83,11 @@ class Problem:
         # certificate is asked for. The code of other questions was not written with parameters in mind.
         asked_of = (question.prevision and question.prevision[0] for question in self.questions)
         self.is_certifying = not all(isinstance(model, Model) for model in asked_of)
+
+    @property
+    def needs_checker(self) -> bool:
+        """Whether the checker may ask for other signs than the search. On a line it finds those of arithmetic."""
+        return len(self.names) != 1 or bool(self.questions and not self.segments)
 
     def stated_question(self, place: int) -> Json:
         question: Json = self.plain(self._problems[place]) if place in self._problems else self._unanswered[place]
@@ -157,6 +164,11 @@ class Problem:
             return Finding(point, OUTSIDE)
         proof: Json = {"answers": [], "proofs": []}
         for place, question in enumerate(self.questions):
+            if segment := self._segment_at(place, point):
+                point.answers[question] = segment.value
+                proof["answers"].append(segment.value)
+                proof["proofs"].append(segment)
+                continue
             try:
                 point.answers[question], certificate = question.solve()
             except InconsistentError as error:
@@ -167,9 +179,61 @@ class Problem:
             self._state(place, certificate.problem)
             proof["answers"].append(certificate.answer)
             proof["proofs"].append(certificate.proof)
-        outcome = point.evaluate(self.asked.term)
+        outcome = point.evaluate(self._term)
         sides = map(point.evaluate, self.comparison.parts) if self.comparison else ()
         return Finding(point, outcome, proof, [*point.answers.values(), *sides])
+
+    @cached_property
+    def segments(self) -> list[list[Segment]]:
+        """With one parameter and only convex questions, each is solved all over the range by itself, at once."""
+        if len(self.names) != 1 or not self.questions:
+            return []
+        ends = Polyhedra(self.names).interval(list(self.polynomial_range()))
+        if ends.low is None or ends.high is None or ends.low >= ends.high:
+            return []
+        try:
+            with ordered_at(point := self.workspace([ends.low])):
+                previsions = list(filter(None, (convex_prevision(question, point) for question in self.questions)))
+        except InputError:  # which is raised again if it happens in the range
+            return []
+        if point.needed() or len(previsions) < len(self.questions):
+            return []
+        self._problems = {place: prevision.problem for place, prevision in enumerate(previsions)}
+        found = [segments(prevision, ends.low, ends.high) for prevision in previsions]
+        return found if all(found) else []
+
+    def _segment_at(self, place: int, point: Workspace) -> Segment | None:
+        for segment in self.segments[place] if self.segments else ():
+            [value] = point.values
+            if segment.low <= value <= segment.high:
+                point.confine(segment.low, segment.high)
+                return segment
+        return None
+
+    @cached_property
+    def _term(self) -> Term:
+        """The formula, in which questions with the same segments are one, and each repeated part is there once."""
+        if len(self.segments) < 2:
+            return self.asked.term
+        lines = (tuple((each.low, each.high, str(each.value)) for each in own) for own in self.segments)
+        first: dict[object, Leaf] = {}
+        return shared(self.asked.term, {q: first.setdefault(line, q) for q, line in zip(self.questions, lines)})
+
+    def proofs(self, findings: Sequence[Finding]) -> Json:
+        """The proofs on some pieces. That of a segment is stated once, in a lemma about its interval."""
+        pieces = list(map(self.piece, findings))
+        lemmas: dict[tuple[Fraction, Fraction], Json] = {}
+        places: dict[tuple[Fraction, Fraction], int] = {}
+        for piece in pieces:
+            for place, part in enumerate(piece.get("proofs", ())):
+                if isinstance(part, Segment):
+                    ends = part.low, part.high
+                    proved = lemmas.setdefault(ends, {"between": list(map(text, ends)), "proved": {}})["proved"]
+                    if str(place) not in proved:
+                        proved[str(place)] = {"answer": stated_outcome(part.value), "proof": part.proof()}
+                    piece["answers"][place] = proved[str(place)]["answer"]
+                    piece["proofs"][place] = {"lemma": places.setdefault(ends, len(places))}
+        return {"pieces": pieces} | ({"lemmas": list(lemmas.values())} if lemmas else {})
 
     def _state(self, place: int, problem: Json) -> None:
         if self._problems.setdefault(place, problem) != problem:
@@ -199,7 +263,7 @@ class Problem:
 
     def checked(self, finding: Finding) -> Finding:
         """A finding with the signs that the checker needs too, if the problem is being certified."""
-        if finding.outcome is UNDECIDED or not self.is_certifying:
+        if finding.outcome is UNDECIDED or not (self.is_certifying and self.needs_checker):
             return finding
         point = list(map(real_json, finding.point.values))
         piece = self.piece(finding)

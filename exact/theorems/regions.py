@@ -20,7 +20,7 @@ from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import Point, RationalFunction
 from exact.solver.positivity import Condition, Product, simple_points
 from exact.solver.semialgebraic import Systems, Values, affine
-from exact.theorems.convexity import Corners
+from exact.theorems.corners import Corners
 from exact.theorems.intervals import Cell, Piece
 from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
 from exact.theorems.sets import Region, merged_regions, shown_region

@@ -54,7 +54,7 @@ def quantified(claim: Statement, parameters: ParametersLike | None, *, every: bo
             return Verdict(None, Evidence(None, finding.obstacle, scope=scope))
 
         def at_point() -> Json:
-            return {"point": list(map(real_json, point)), "pieces": [problem.piece(finding)]}
+            return {"point": list(map(real_json, point)), **problem.proofs([finding])}
 
         def explain() -> str:
             lines = (f"  {line}" for line in found_lines(problem, finding))

@@ -52,6 +52,30 @@ def test_an_unbounded_piece_has_no_vertices():
     assert rejected(certificate, "unbounded")
 
 
+line = Model(coin, [P([1, 0]) >= 2 * e - 1])
+twice = ((line.lower([1, 0]) == maximum(0, 2 * e - 1)) & (line.upper([0, 1]) == 1 - line.lower([1, 0]))).for_all()
+INSIDE = next(f"proof.pieces.{i}" for i, piece in enumerate(twice.certificate.proof["pieces"]) if piece)
+
+
+@pytest.mark.parametrize(
+    ("changes", "because"),
+    [
+        ({"proof.lemmas.0.between": ["0", "1"]}, "has no measure"),
+        ({"proof.lemmas.0.between": ["1/2", "0"]}, "no interval"),
+        ({"proof.lemmas.0.proved.0.answer": "1/9"}, "should pay at most"),
+        ({"proof.lemmas.0.proved.1": ...}, "malformed"),
+        ({f"{INSIDE}.answers.0": "1/9"}, "another answer"),
+        ({f"{INSIDE}.proofs.0.lemma": 1, f"{INSIDE}.answers.0": "-1+2*e^1"}, "a sign is not shown"),
+        ({"problem.formula": "#0 #1 = #0 #0 = &"}, "is false"),  # the questions have other answers, so are not one
+        ({"problem.formula": "#0 #0 &"}, "a number stands"),
+        ({"problem.formula": "1 1 & 1 = 0 0 = &"}, "mixes"),
+    ],
+)
+def test_a_forged_lemma_is_rejected(changes, because):
+    certificate = forged(wholly_accepted(twice), changes)
+    assert rejected(certificate, because)
+
+
 def vague(share):
     return exact.contaminated(coin.measure(["3/5", "2/5"]), share)
 

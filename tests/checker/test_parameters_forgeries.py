@@ -190,6 +190,6 @@ def test_closed_forms_are_worked_out_again():
 
 
 def test_a_part_with_no_proof_is_refused(monkeypatch):
-    asked = (model.lower(a) == e).for_all().certificate
+    asked = (model.lower(a, given=~c) >= e).for_all().certificate
     monkeypatch.setattr(parameters, "check", lambda *parts: Verified("", ("something",)))
     assert rejected(asked.to_dict(), "has no proof")

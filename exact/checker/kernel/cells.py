@@ -38,8 +38,19 @@ class Span(Cell):
             self.known[key] = {-1, 0, 1} if None in inner else {*found, *inner}  # type: ignore[arg-type]
         return self.known[key]
 
+    def vertices(self) -> list[tuple[Fraction, ...]]:
+        ends = self.between or self.points
+        require(all(end and end.low == end.high for end in ends), "a piece has no rational ends")
+        return [(end.low,) for end in ends if end]
+
     def __str__(self) -> str:
         return self.text
+
+
+def closed_span(field: Field, low: Fraction, high: Fraction) -> Span:
+    require(len(field.names) == 1 and low < high, "that is no interval of the only parameter")
+    first, last = Point(show(low)), Point(show(high))
+    return Span((first, last), [first, last], f"{field.names[0]} in [{first}, {last}]")
 
 
 def spans(field: Field, cover: Json) -> Iterator[Cell]:

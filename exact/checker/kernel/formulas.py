@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -14,6 +14,8 @@ from .rational_functions import Order, Ratio, Terms, Undefined
 
 MAX_PARAMETERS = 64
 MAX_BITS = 1_000_000
+_MOST_SUMS = 100_000
+_RELATIONS, _ZERO = ("<", "<=", "=", "!=", ">=", ">"), Fraction(0)
 RATIONAL = re.compile(r"-?[0-9]+(?:/[0-9]+)?")
 
 
@@ -93,6 +95,24 @@ def fold(code: str, operand: Callable[[str], Any], apply: Callable[..., Any] = o
     return stack[0]
 
 
+def conjuncts(code: str, same: Mapping[str, str]) -> list[str]:
+    """The distinct formulas that one joins by "and", or itself, with the ``same`` operand in place of some."""
+
+    def joined(parts: list[str]) -> str:
+        return " ".join([*parts, *"&" * (len(parts) - 1)])
+
+    def apply(token: str, *arguments: list[str]) -> list[str]:
+        if token == "&":
+            spend(len(arguments[1]))
+            arguments[0].extend(arguments[1])
+            return arguments[0]
+        operands = sorted(map(joined, arguments)) if token in ("+", "*") else list(map(joined, arguments))
+        spend(sum(map(len, operands)) // 50)
+        return [" ".join([*operands, token])]
+
+    return list(dict.fromkeys(fold(code, lambda token: [same.get(token, token)], apply)))
+
+
 class Field(Order):
     """Reads formulas in some parameters. ``#3`` in a formula stands for the answer at position 3."""
 
@@ -101,6 +121,7 @@ class Field(Order):
         distinct = len({name for name in self.names if name.isidentifier()}) == len(self.names)
         require(distinct and len(self.names) <= MAX_PARAMETERS, "the parameters are not a short list of names")
         self.answers: list[Any] = []  # those that are proved so far on the cell
+        self._sums: dict[tuple[object, ...], tuple[Any, object]] = {}
         self._anywhere: dict[str, Any] = {}  # the values that do not depend on the cell
 
     def _operand(self, token: str) -> Any:
@@ -124,6 +145,25 @@ class Field(Order):
     def value(self, code: Json) -> Any:
         """The number or the truth value that a formula has all over the cell."""
         return fold(code, lambda token: self.answers[integer(token[1:])] if token[0] == "#" else self._operand(token))
+
+    def all_true(self, codes: Sequence[str]) -> bool:
+        """Whether many formulas are. Sums and differences are the same on every cell, so each is worked out once."""
+
+        def apply(token: str, *arguments: Any) -> Any:
+            if token in _RELATIONS:
+                return operate(token, apply("-", *arguments), _ZERO)
+            if token not in ("+", "-"):
+                return operate(token, *arguments)
+            if (key := (token, *map(id, arguments))) not in self._sums:
+                self._sums[key] = operate(token, *arguments), arguments  # held, so that each id stays its own
+            return self._sums[key][0]
+
+        if len(self._sums) > _MOST_SUMS:
+            self._sums.clear()
+        answers = {f"#{place}": answer for place, answer in enumerate(self.answers)}
+        truths = [fold(code, lambda x: answers[x] if x[0] == "#" else self._operand(x), apply) for code in codes]
+        require(set(map(type, truths)) == {bool}, "a number stands where a truth value is needed")
+        return all(truths)
 
     def number(self, code: Json) -> Any:
         if code in self._anywhere:

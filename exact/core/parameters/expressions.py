@@ -19,7 +19,7 @@ from exact.core.printing import spelled
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, fold, number, walk
 from exact.errors import InputError, LimitError, ParameterError
 from exact.numbers.algebraic import Real
-from exact.numbers.rational_functions import Code, Element, Point, RationalFunction, current_point
+from exact.numbers.rational_functions import NONNEGATIVE, Code, Element, Point, RationalFunction, current_point
 from exact.numbers.rationals import excerpt, power, rational, text
 
 MAX_TOKENS = 2_000_000
@@ -83,6 +83,26 @@ def contents(term: Term) -> Contents:
             leaves |= dict.fromkeys([*leaf.earlier, leaf])
             names |= leaf.names
     return Contents(frozenset(names), list(leaves))
+
+
+def shared(term: Term, same: Mapping[Any, Leaf]) -> Term:
+    """The term with the ``same`` leaf in place of each, and one node for all parts that then are alike."""
+    nodes: dict[Hashable, Term] = {}
+
+    def combine(node: Term, parts: list[Term]) -> Term:
+        if isinstance(node, Constant) and isinstance(node.value, Leaf):
+            node = Constant(same[node.value], node.sort)
+        if not isinstance(node, Apply):
+            return parts[0] if parts else nodes.setdefault(node, node)
+        if node.operator in ("+", "*"):
+            parts = sorted(parts, key=id)
+        elif node.operator in ("and", "or"):
+            parts = list({id(part): part for part in parts}.values())
+        if (key := (node.operator, *map(id, parts))) not in nodes:
+            nodes[key] = node.with_parts(parts)
+        return nodes[key]
+
+    return fold(term, combine)
 
 
 def parameter_name(symbol: object) -> str:
@@ -239,6 +259,7 @@ class Workspace(Point):
         self.answers: dict[Leaf, Any] = {}
         self.lasting = {} if lasting is None else lasting
         self._values: dict[int, tuple[Term, Any]] = {}  # the term is held, so that its id stays its own
+        self._confined: set[tuple[Fraction, Fraction]] = set()
         self._kept: dict[int, tuple[object, Any]] = {}
 
     def evaluate(self, term: Term) -> Any:
@@ -258,6 +279,14 @@ class Workspace(Point):
         if isinstance(node.value, Leaf):
             return self.answers[node.value]
         return node.value if node.sort is Sort.TRUTH else rational(node.value)
+
+    def confine(self, low: Fraction, high: Fraction) -> None:
+        """Record that the only parameter must stay between two numbers, as it is here."""
+        if (low, high) not in self._confined:
+            self._confined.add((low, high))
+            [name] = self.names
+            self.has_sign(self.parameter(name) - low, NONNEGATIVE)
+            self.has_sign(high - self.parameter(name), NONNEGATIVE)
 
     def kept(self, owner: object, build: Callable[[], Kept]) -> Kept:
         """What an object is at this point. It is built once."""

@@ -112,7 +112,11 @@ def together(parts: Iterable[Symbolic], parameters: Parameters | None = None) ->
     """Formulas as one tuple, which depends on all that they do."""
     distinct = {id(part): part for part in parts}.values()
     term = Apply("tuple", [part.term for part in distinct], Sort.TUPLE)
-    return Symbolic(term, joint_range([parameters, *(part.parameters for part in distinct)]))
+    joined = Symbolic(term, joint_range([parameters, *(part.parameters for part in distinct)]))
+    names = frozenset(name for part in distinct for name in part.names)
+    leaves = dict.fromkeys(leaf for part in distinct for leaf in part.leaves)
+    joined._contents = Contents(names, list(leaves))  # a large model is not walked again for each question
+    return joined
 
 
 def _number(operator: str, *operands: Symbolic) -> Formula:

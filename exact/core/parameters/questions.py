@@ -10,9 +10,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial, wraps
+from functools import cache, cached_property, partial, wraps
 from itertools import compress
 from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
+from weakref import WeakValueDictionary
 
 from exact.core.answers import Answer, Bounds, Evidence, Value, Verdict
 from exact.core.certificates import Certificate, Json
@@ -74,11 +75,12 @@ class Question(Leaf):
         return _identity(self.subject)
 
     @property
-    def prevision(self) -> tuple[Any, str, Gamble, Gamble | None] | None:
-        """The model, the side, the gamble and the condition, if it asks for a lower or an upper prevision."""
+    def prevision(self) -> tuple[Any, str, Gamble, Gamble | None, str] | None:
+        """The model, the side, the gamble, the condition and the rule, if it asks for a lower or upper prevision."""
         if not isinstance(self.ask, partial) or self.ask.func.__name__ not in ("lower", "upper"):
             return None
-        return self.ask.args[0], self.ask.func.__name__, self.ask.keywords["gamble"], self.ask.keywords["given"]
+        read = self.ask.keywords
+        return self.ask.args[0], self.ask.func.__name__, read["gamble"], read["given"], read["rule"]
 
     def solve(self) -> Solution:
         """The answer at the current point."""
@@ -98,8 +100,12 @@ class Question(Leaf):
 
 def _identity(part: object) -> Hashable:
     """What is equal for two arguments only if they mean the same. A model is known by being the same object."""
+    if part is None or type(part) is str:
+        return part
     if isinstance(part, Symbolic):
-        return part.term
+        return part.term, part.parameters
+    if isinstance(part, Entries):
+        return type(part).__name__, part, part.formulas.parameters
     if isinstance(part, Mapping):
         return _identity(tuple(part.items()))
     if isinstance(part, tuple | list):
@@ -249,21 +255,33 @@ def lifted(sort: Sort) -> Callable[[Callable[Arguments, Result]], Callable[Argum
 def _put_off(
     sort: Sort, question: Callable[..., Any], arguments: tuple[Any, ...], options: dict[str, Any], lack: ParameterError
 ) -> Any:
-    from inspect import signature
-
-    bound = signature(question).bind(*arguments, **options)
-    bound.apply_defaults()
-    (_, subject), *others = bound.arguments.items()
+    names, defaults = _signature(question)
+    (_, subject), *others = (dict.fromkeys(names) | defaults | dict(zip(names, arguments)) | options).items()
     if not hasattr(subject, "_argument"):
         raise lack
     read: dict[str, Any] = {name: None if value is None else subject._argument(name, value) for name, value in others}
     if not varies(subject, read):
         raise lack
-    words = _words(question.__name__, read)
-    found = deferred(sort, words, partial(question, subject, **read), [question, subject, read])
+    parts = [question, subject, read]
+    if (found := _in_use.get(key := _identity(parts))) is None:
+        words = _words(question.__name__, read)
+        found = _in_use[key] = deferred(sort, words, partial(question, subject, **read), parts)
     if isinstance(found, Selection):
         found.options = tuple(read["options"])
     return found
+
+
+@cache
+def _signature(question: Callable[..., Any]) -> tuple[list[str], dict[str, object]]:
+    """The names of its arguments, and the defaults of some."""
+    from inspect import signature
+
+    arguments = signature(question).parameters
+    return list(arguments), {name: each.default for name, each in arguments.items() if each.default is not each.empty}
+
+
+# A question that is asked again gives the same formula. That keeps alive each object whose id is in its key.
+_in_use: WeakValueDictionary[Hashable, Symbolic] = WeakValueDictionary()
 
 
 def _words(question: str, read: Mapping[str, object]) -> str:

@@ -4,19 +4,32 @@ On each cell of a cover, the ordinary proofs are checked with formulas in place 
 """
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial, reduce
+from fractions import Fraction
+from functools import cache, partial, reduce
 from operator import getitem
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...allowance import released
 from ...dispatch import check
-from ...kernel.cells import cells, point_cell
-from ...kernel.formulas import Field, infix
+from ...kernel.cells import cells, closed_span, point_cell
+from ...kernel.formulas import Field, conjuncts, infix
 from ...kernel.rational_functions import Cell
 from ...printing import listed, named, printable
-from ...reading import Json, Rejected, Verified, array, boolean, fields, formula_reader, integer, rational, require
+from ...reading import (
+    Json,
+    Rejected,
+    Verified,
+    array,
+    boolean,
+    fields,
+    formula_reader,
+    integer,
+    literal,
+    rational,
+    require,
+)
 from ...sharing import not_remembering, remembering
 from ..desirability import model
 from ..desirability.stated import Model, Reader
@@ -115,8 +128,33 @@ def reading_formulas(field: Field) -> Iterator[None]:
         formula_reader.reset(token)
 
 
-def outcome(field: Field, problem: Json, proof: Json) -> Any:
+class Lemma(NamedTuple):
+    """The ``answers`` to some questions, as written and as proved, wherever the parameter is between two numbers."""
+
+    low: Fraction
+    high: Fraction
+    answers: dict[int, tuple[Json, Any]]
+
+
+def _lemma(field: Field, questions: list[Json], written: Json) -> Lemma:
+    low, high = map(literal, array(written["between"], 2))
+    field.cell, field.answers, answers = closed_span(field, low, high), [], {}
+    with reading_formulas(field):
+        for key, part in written["proved"].items():
+            place = integer(key)
+            answers[place] = part["answer"], _answer(field, questions[place], part["answer"], part["proof"])
+    return Lemma(low, high, answers)
+
+
+def outcome(field: Field, problem: Json, proof: Json, lemmas: Sequence[Lemma] = ()) -> Any:
     """The value of the problem's formula all over the cell, or else OUTSIDE or INCONSISTENT."""
+
+    @cache
+    def recalled(place: int) -> dict[int, tuple[Json, Any]]:
+        low, high, answers = lemmas[place]
+        require(low <= field.number(field.names[0]) <= high, "a lemma is about other values")
+        return answers
+
     field.answers = []
     if not all(field.truth(condition) for condition in array(problem["range"])):
         return OUTSIDE
@@ -125,12 +163,28 @@ def outcome(field: Field, problem: Json, proof: Json) -> Any:
     answers = array(proof.get("answers", []) if INCONSISTENT in proof else proof["answers"])
     require(len(answers) == count or (INCONSISTENT in proof and not answers), "a question has no answer")
     with reading_formulas(field):
-        for question, answer, part in zip(questions, answers, array(proof.get("proofs", []), len(answers))):
-            field.answers.append(_answer(field, question, answer, part))
+        for place, (answer, part) in enumerate(zip(answers, array(proof.get("proofs", []), len(answers)))):
+            if "lemma" in part:
+                stated, value = recalled(integer(part["lemma"]))[place]
+                require(stated == answer, "a lemma has another answer")
+            else:
+                value = _answer(field, questions[place], answer, part)
+            field.answers.append(value)
         if INCONSISTENT in proof:
             _require_inconsistent(questions[count], proof)
             return INCONSISTENT
+    if "conjuncts" in problem:
+        return field.all_true(problem["conjuncts"])
     return field.value(problem["formula"])
+
+
+def _conjuncts(formula: str, pieces: list[Json]) -> list[str]:
+    """Those of a formula, in which questions that have the same number on every piece count as one."""
+    columns = zip(*(array(piece["answers"]) for piece in pieces if "answers" in piece and INCONSISTENT not in piece))
+    numbers = ((place, column) for place, column in enumerate(columns) if set(map(type, column)) == {str})
+    first: dict[tuple[str, ...], int] = {}
+    same = {f"#{place}": f"#{first.setdefault(column, place)}" for place, column in numbers}
+    return conjuncts(formula, same)
 
 
 def is_stated(field: Field, found: Any, stated: Json) -> bool:
@@ -140,11 +194,14 @@ def is_stated(field: Field, found: Any, stated: Json) -> bool:
     return bool(field.number(stated) == found)
 
 
-def _outcomes(field: Field, problem: Json, pieces: Iterator[Cell], proofs: Json) -> Iterator[Any]:
+def _outcomes(field: Field, problem: Json, pieces: Iterator[Cell], proof: Json) -> Iterator[Any]:
     problem = problem | {"questions": _sharing_models(problem["questions"])}
-    for field.cell, proof in zip(pieces, array(proofs), strict=True):
+    lemmas = [_lemma(field, problem["questions"], each) for each in array(proof.get("lemmas", []))]
+    if lemmas and problem["formula"].endswith(" &"):
+        problem["conjuncts"] = _conjuncts(problem["formula"], array(proof["pieces"]))
+    for field.cell, piece in zip(pieces, array(proof["pieces"]), strict=True):
         try:
-            found = outcome(field, problem, proof)
+            found = outcome(field, problem, piece, lemmas)
         except Rejected as failure:
             raise Rejected(f"where {field.cell}: {failure}") from None
         yield found
@@ -201,7 +258,7 @@ def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verifie
     whole = holds == every
     pieces = cells(field, proof["cover"]) if whole else iter([point_cell(field, proof["point"])])
     inconsistent = False
-    for found in _outcomes(field, problem, pieces, proof["pieces"]):
+    for found in _outcomes(field, problem, pieces, proof):
         inconsistent |= found is INCONSISTENT
         expected = found is holds or found is (OUTSIDE if whole else None) or (found is INCONSISTENT and not holds)
         require(expected, lambda: f"where {field.cell}, the claim is {printable(str(found)).lower()}")  # noqa: B023
@@ -215,7 +272,7 @@ def piecewise(problem: Json, answer: Json, proof: Json) -> Verified:
     """The formula has the stated value on each cell of the stated cover."""
     field, lines = _field(problem), []
     fields(answer, "cover values")
-    outcomes = _outcomes(field, problem, cells(field, answer["cover"]), proof["pieces"])
+    outcomes = _outcomes(field, problem, cells(field, answer["cover"]), proof)
     for found, stated in zip(outcomes, array(answer["values"]), strict=True):
         plain = isinstance(found, bool | str | list)
         require(is_stated(field, found, stated), lambda: f"where {field.cell}, the value is not the one stated")
