@@ -65,7 +65,9 @@ class Gamble(Valued):
     def compare(self, relation: str, other: object) -> Event:
         """The event that this gamble is ``<``, ``<=``, ``==``, ``!=``, ``>=`` or ``>`` another, or a number."""
         require_one_of(RELATIONS, relation, "the relation")
-        holds, difference = RELATIONS[relation], (self - other).vector
+        if not isinstance(gap := self - other, Gamble):  # it holds an arbitrary gamble
+            return gap.compare(relation, 0)
+        holds, difference = RELATIONS[relation], gap.vector
         if view := difference.to_numpy():
             return Event(self.space, Vector.from_numpy(holds(view[0], 0).astype("int64")))
         return Event(self.space, Vector([holds(entry, 0) for entry in difference.numerators]))
@@ -106,6 +108,8 @@ class Gamble(Valued):
             gamble, others = self.space.aligned(self, other)
         elif getattr(other, "takes_formulas", False):  # an arbitrary gamble
             return NotImplemented  # type: ignore[no-any-return]
+        elif hasattr(other, "as_gamble") and (constant := other.as_gamble()) is not None:  # a prevision of every model
+            return operation(self, constant)  # type: ignore[no-any-return]
         else:
             gamble, others = self, self.space.gamble([other] * len(self.space))
         try:

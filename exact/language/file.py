@@ -109,6 +109,7 @@ class File:
         self.ranges: dict[str, object] = {}  # of each parameter
         self.conditions: list[Term] = []  # on the parameters
         self.arbitrary: set[str] = set()  # which of 'events' and 'gambles' are declared
+        self.family = "coherent"  # the models that 'always' is about
         self.process = ""  # the name of the steps of a data model
         self.options: dict[str, Binding] = {}
         self.first_choice = 0  # the first line that chooses among all options

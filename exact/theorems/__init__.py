@@ -3,9 +3,8 @@
 from exact.core.parameters.formulas import Formula, Statement, maximum, minimum
 from exact.core.parameters.questions import Selection
 from exact.core.parameters.ranges import Parameters
-from exact.theorems.always import EveryModel
+from exact.theorems.always import EveryModel, arbitrary_events, arbitrary_gambles
 from exact.theorems.answers import Piecewise
-from exact.theorems.arbitrary import arbitrary_events, arbitrary_gambles
 from exact.theorems.urns import likelihood_formula, muhy_formula
 
 __all__ = [

@@ -2,10 +2,13 @@
 
 import json
 from functools import reduce
+from pathlib import Path
 
 import pytest
 
 from exact import EveryModel, P, Space, arbitrary_gambles, maximum, minimum, verify
+from exact.core.answers import Evidence, Verdict
+from exact.core.certificates import Certificate
 from tests.certificates import accepted, forged, rejected, skips_nothing
 
 space = Space("abc")
@@ -20,10 +23,11 @@ ANSWERS = {
     "bounded": every.always(every.infimum(f) <= every.infimum(f + 1)),
     "assumed": third.always(third.lower(a) >= "1/3"),
     "strict": every.always(lower(a) > -1),
-    "false": third.always(third.upper(a) <= third.lower(a)),
-    "conditional": every.always(lower(a, given=~c) < 1),
-    "infimum": every.always(every.supremum(f) <= upper(f)),
 }
+# Refutations by copies of the space: of upper(a) <= lower(a), lower(a | not c) < 1 and max(f) <= upper(f).
+for name, stored in json.loads(Path(__file__).with_name("linear_counterexamples.json").read_text()).items():
+    certificate = Certificate(stored["problem"], stored["answer"], stored["proof"])
+    ANSWERS[name] = Verdict(False, Evidence(lambda certificate=certificate: certificate, "it is stored"))
 CASE, FACT, TERMS, COPY = "proof.cases.0", "proof.cases.0.facts.0", "problem.terms", "proof.copies.0"
 NO_FACTS = {"proof.cases.0.facts": []}
 

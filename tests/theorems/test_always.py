@@ -82,10 +82,6 @@ def test_false_claims_have_a_counterexample_that_runs(claim):
     refuted(every.always(claim))
 
 
-def test_a_true_conditional_claim_is_undecided():
-    assert every.always(lower(A, given=B) <= upper(A, given=B)).status == "undecided"
-
-
 def test_assumptions_narrow_the_models():
     some = EveryModel(A.space, [P(B) >= "1/2", P(A, given=B) >= "1/3", desirable(C - D), P(f) >= P(g)])
     assert accepted(some.always((some.lower(A) >= "1/6") & (some.lower(C) >= some.lower(D))))
@@ -125,7 +121,14 @@ def test_what_some_model_does_is_never_ruled_out(seed):
 
 
 def test_bad_input():
-    for attempt in (lambda: f * g, lambda: f * A, lambda: f >= g, lambda: every.infimum(f + A), lower(A).solved):
+    for attempt in (
+        lambda: f / g,
+        lambda: f**-1,
+        lambda: f >= g,
+        lambda: ~f,
+        lambda: every.infimum(A),
+        lower(A).solved,
+    ):
         with pytest.raises(ExactError):
             attempt()
     with pytest.raises(ExactError, match="at most 14"):

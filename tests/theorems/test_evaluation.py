@@ -11,7 +11,7 @@ from exact import EveryModel, Parameters, Space, maximum, minimum, verify
 from exact.checker.kernel.cases import CONSTANT, failures
 from exact.core.parameters.expressions import Workspace, code_of
 from exact.core.parameters.formulas import formula
-from exact.theorems import cases as search
+from exact.theorems.always import linear_cases as search
 
 RELATIONS = [operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt]
 NEAR = [0, Fraction(1, 10**30), Fraction(-1, 10**30)]

@@ -48,6 +48,10 @@ class Leaf:
     def key(self) -> Hashable:
         raise NotImplementedError
 
+    def as_gamble(self, number: Any) -> object:
+        """For a leaf that is not solvable: a formula that holds it, as a constant gamble."""
+        raise NotImplementedError
+
     @cached_property
     def _identity(self) -> tuple[int, Hashable]:
         key = self.key

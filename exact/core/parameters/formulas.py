@@ -199,6 +199,10 @@ class Formula(Symbolic):
             node.operator == "provided" or (node.operator == "/" and not rational_of(node.parts[1])) for node in applied
         )
 
+    def as_gamble(self) -> object:
+        """If it varies with the model, the constant gamble with its value. Otherwise None."""
+        return next((leaf.as_gamble(self) for leaf in self.leaves if not leaf.is_solvable), None)
+
     def as_number(self) -> Element:
         """Its value at the point at which a question is being solved. This is what ``rational`` gives there."""
         point = workspace(lambda: f"a number is needed here, but {shorten(self.text)} holds a parameter")
@@ -370,6 +374,9 @@ def provided(value: FormulaLike, is_measure: Statement) -> Formula:
 def _extreme(operator: str, values: tuple[FormulaLike, ...]) -> Formula:
     if not values:
         raise InputError("a minimum or a maximum needs at least one value")
+    for value in values:
+        if hasattr(value, "extreme"):  # an arbitrary gamble
+            return value.extreme(operator, values)  # type: ignore[no-any-return]
     return _number(operator, *map(formula, values)) if values[1:] else formula(values[0])
 
 

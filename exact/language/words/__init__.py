@@ -64,7 +64,8 @@ TOPICS = {
         selection_bound selection_estimate sequence sequences slow_sequence theoretical_means
         total_variation walley_fine walley_fine_trajectory
     """,
-    "theorems": "events gambles parameter parameters where",
+    "always": "events gambles models",
+    "theorems": "parameter parameters where",
     "growth": "cluster_set corner corners liminf limsup",
     "files": "read_assessments read_credal_set read_gambles",
     "plots": "plot",

@@ -26,12 +26,17 @@ declare(Assumed, Sort.TRUTH, "an assumption")
 declare(Assessment, Sort.TRUTH, "an assumption")
 
 
+def _is_arbitrary(value: object) -> bool:
+    return sort_of(value) is Sort.GAMBLE and not isinstance(value, Gamble)
+
+
 def _any_gamble(file: File, value: object) -> object:
-    return value if sort_of(value) is Sort.GAMBLE and not isinstance(value, Gamble) else file.world.gamble(value)
+    return value if _is_arbitrary(value) else file.world.gamble(value)
 
 
 AnyGamble = Annotated[Gamble, _any_gamble]  # an arbitrary one too
 Condition = Annotated[Event, lambda file, value: file.world.condition(value)]
+AnyCondition = Annotated[Event, lambda file, value: value if _is_arbitrary(value) else file.world.condition(value)]
 
 
 @words.statement("assume")
@@ -75,7 +80,7 @@ def _add(scope: Scope, term: Named, text: str) -> None:
 
 
 @words.function("p lower upper")
-def _prevision(word: str, gamble: AnyGamble, *, given: Condition | None = None) -> Combination:
+def _prevision(word: str, gamble: AnyGamble, *, given: AnyCondition | None = None) -> Combination:
     return Combination((Prevision(1, "P" if word == "p" else word, gamble, given),))
 
 

@@ -19,6 +19,10 @@ def _claim(scope: Scope, line: Line) -> Finding:
     file, node = scope.file, line.node
     if scope.binding(line.mode) and node.text[0] in "+-−([":
         raise InputError(f"{line.mode!r} is declared, so this has two readings. Write ({line.mode}), or rename it")
+    if line.mode == "always":
+        from exact.language.words.always import always_claim
+
+        return _finding(scope, always_claim(scope, line))
     if line.mode or file.parameters or file.arbitrary:
         from exact.language.words.theorems import quantified_claim
 

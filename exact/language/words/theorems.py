@@ -1,4 +1,4 @@
-"""``parameter``, ``events`` and ``gambles``, and claims about every value, some value or every model."""
+"""``parameter``, and claims about every value or some value."""
 
 from __future__ import annotations
 
@@ -10,41 +10,30 @@ from typing import Annotated
 
 from exact.core.answers import Verdict
 from exact.core.arithmetic import OPERATORS, is_rational
-from exact.core.gambles import Gamble
 from exact.core.parameters.expressions import parameter
 from exact.core.parameters.formulas import Symbolic, conjunction, formula, statement
 from exact.core.parameters.gambles import ParametricGamble, ParametricMeasure
-from exact.core.printing import spelled
-from exact.core.spaces import Space
 from exact.core.tables import label
 from exact.core.terms import Apply, Binder, Binding, Role, Sort, Symbol, Term, number, walk
 from exact.errors import ExactError, InputError, UndecidedError
 from exact.language import comparisons, loops, rules
 from exact.language.derivations import step_by_step
-from exact.language.errors import Unfounded
 from exact.language.file import File
 from exact.language.lines import Line
-from exact.language.operations import MIRRORED, assumed, does_not_apply, in_python, pointwise
+from exact.language.operations import MIRRORED, in_python, pointwise
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Truth, declare, describe, holds, is_settled, sort_of
-from exact.language.words.assumptions import AnyGamble, Condition
-from exact.language.words.models import QUALITIES
+from exact.language.values import Truth, declare, describe, holds, is_settled
 from exact.language.world import World
-from exact.models.desirability.assumptions import Assumed
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import shorten
-from exact.theorems import EveryModel, Formula, Parameters, Statement, maximum, minimum
-from exact.theorems.always import verdict_on
+from exact.theorems import Formula, Parameters, Statement, maximum, minimum
 from exact.theorems.answers import NotDecided
-from exact.theorems.arbitrary import Arbitrary, arbitrary_events, arbitrary_gambles
 from exact.theorems.verdicts import quantified
 
 declare(Formula, Sort.NUMBER, "a formula")
 declare(Statement, Sort.TRUTH)
-declare(Arbitrary, Sort.GAMBLE, "an arbitrary gamble")
-declare(EveryModel, Sort.MODEL, "every model")
 
 _VACUOUS = (
     "with no assumptions this would be about the vacuous model alone, where false theorems hold as 0 >= 0. "
@@ -76,7 +65,7 @@ def _parameter(scope: Scope, line: Line) -> None:
         scope.declare(target.value, Symbol(target.value, Sort.NUMBER, Role.PARAMETER))
         file.ranges[target.value], file.symbols[target.value] = span, Formula(parameter(target.value))
     file.conditions += [rules.require_statement(scope, scope.statement(node), node.text) for node in conditions]
-    file.parameters = Parameters(file.ranges, [_varying(file, scope.value(each)) for each in file.conditions])
+    file.parameters = Parameters(file.ranges, [varying(file, scope.value(each)) for each in file.conditions])
     file.symbols |= {name: file.parameters[name] for name in file.ranges}  # from here on each carries its range
     for name in file.ranges:
         if isinstance(symbol := scope.scopes()[-1].names[name].meaning, Term):
@@ -114,7 +103,7 @@ def _same_masses(world: World, left: object, right: object) -> Statement:
     return conjunction(one == other for one, other in pairs)
 
 
-def _varying(file: File, value: object) -> Statement:
+def varying(file: File, value: object) -> Statement:
     if isinstance(value, Statement):
         return value
     if not is_settled(value):
@@ -126,7 +115,7 @@ def _varying(file: File, value: object) -> Statement:
     return statement(truth)
 
 
-Varying = Annotated[Statement, _varying]
+Varying = Annotated[Statement, varying]
 
 
 @words.operator("and or not implies", Statement)
@@ -163,91 +152,12 @@ def _shown(file: File, value: Symbolic) -> str:
     return str(answer.listing())
 
 
-# Arbitrary events and gambles
-
-
-@words.statement("events gambles", outcomes=True)
-def _arbitrary(scope: Scope, line: Line) -> None:
-    """From here on the file is about any space."""
-    file, are_events = scope.file, line.keyword == "events"
-    if not line.entries or any(entry.kind != "name" for entry in line.entries):
-        raise InputError(f"'{line.keyword}' takes names, as in '{line.keyword} {'A, B' if are_events else 'f, g'}'")
-    if are_events and ("events" in file.arbitrary or any(each.lines or each.asked_on for each in file.assumptions)):
-        raise InputError("name all events on one line, before any assumption or claim")
-    if scope.world.is_declared and not file.arbitrary:
-        raise InputError(f"'{line.keyword}' is about any space, so it cannot follow a line that declares the outcomes")
-    file.arbitrary.add(line.keyword)
-    names = [entry.value for entry in line.entries]
-    if are_events:
-        events = arbitrary_events(names)
-        file.symbols |= zip(names, events)
-        file.world = World(events[0].space)
-        file.values.forget()
-    else:
-        file.symbols |= zip(names, arbitrary_gambles(names))
-        file.world = scope.world if scope.world.is_declared else World(Space(["any"]))
-    for name in names:
-        scope.declare(name, Symbol(name, Sort.EVENT if are_events else Sort.GAMBLE, Role.ARBITRARY))
-
-
-@words.operator("+ - * / neg", Arbitrary)
-def _combined(word: str, *operands: object) -> Gamble | Arbitrary:
-    if not all(sort_of(each) in (Sort.NUMBER, Sort.GAMBLE, Sort.EVENT) for each in operands):
-        raise does_not_apply(word, list(map(describe, operands)))
-    is_scaled = sum(isinstance(each, Gamble | Arbitrary) for each in operands[word == "/" :]) <= (word == "*")
-    try:
-        found = in_python(word, operands)
-    except (InputError, TypeError):
-        if word not in "*/" or is_scaled:
-            raise
-        raise UndecidedError(
-            "an arbitrary gamble can be added to gambles and multiplied by numbers, and no more"
-        ) from None
-    assert isinstance(found, Arbitrary)
-    return found
-
-
-@words.operator("^ abs floor ceil min max event = != < <= > >=", Arbitrary)
-def _not_linear(word: str, *operands: object) -> Gamble:
-    advice = ". For f >= g everywhere, write min(f - g) >= 0" if word in ("=", "!=", "<", "<=", ">", ">=") else ""
-    raise UndecidedError(f"'{word}', taken outcome by outcome, is no linear combination of arbitrary gambles{advice}")
-
-
-@words.operator("()", Arbitrary)
-def _value_at(gamble: object, place: object) -> Formula:
-    raise InputError("an arbitrary gamble has no values to ask for. Write lower(f), upper(f), min(f) or max(f)")
-
-
-@words.operator("infimum supremum", Arbitrary)
-def _bound(file: File, word: str, gamble: Arbitrary) -> Formula:
-    return EveryModel(file.world.space, parameters=file.parameters).term(word, gamble)
-
-
-@words.method("lower upper", EveryModel)
-def _prevision(
-    word: str, term: Apply, every: EveryModel, gamble: AnyGamble, *, given: Condition | None = None
-) -> Formula:
-    return every.term(word, gamble, given, shorten(spelled(Apply(word, term.arguments[1:], term.sort, term.keys)), 200))
-
-
-@words.method(QUALITIES, EveryModel)
-def _quality(word: str, every: EveryModel, gamble: AnyGamble) -> Statement:
-    raise UndecidedError(f"'{word}' is not decided for every model, but only lower and upper are")
-
-
-@words.method("regular_lower regular_upper", EveryModel)
-def _regular(word: str, every: EveryModel, gamble: AnyGamble, *, given: Condition | None = None) -> Formula:
-    raise UndecidedError(f"'{word}' is not decided for every model, but only lower and upper are")
-
-
 # Claims
 
 
 def quantified_claim(scope: Scope, line: Line) -> Term:
     """The term of a claim, under the binder that its mode or the file's parameters put around it."""
     file, is_refutation = scope.file, line.keyword == "refute"
-    if line.mode == "always":
-        return _always(scope, line.node, is_refutation)
     if line.mode and file.parameters is None:
         raise InputError(
             "'sometimes' asks for a value of a parameter, and none is declared. "
@@ -277,7 +187,7 @@ def _over_parameters(scope: Scope, node: Node, is_refutation: bool, *, every: bo
             file.about(f"{'every' if every else 'some'} {scope_of}")
         if every and rules.operator_of(part) == "implies" and "point" in verdict.evidence.witnesses:
             _note_both_sides(scope, part.bare.parts[1], verdict)
-        return _bound_by(scope, part, verdict, text, every=every, negated=is_refutation)
+        return bound_by(scope, part, verdict, text, every=every, negated=is_refutation)
 
     is_derivation = every and isinstance(scope.value(body), Statement)
     return step_by_step(scope, body, node.text, decided) if is_derivation else decided(body, node.text)
@@ -296,17 +206,17 @@ def _note_both_sides(scope: Scope, conclusion: Term, verdict: Verdict) -> None:
             scope.file.note(f"there the left side is {left} and the right side is {right}")
 
 
-def _bound_by(scope: Scope, body: Term, verdict: Verdict, text: str, *, every: bool, negated: bool) -> Term:
+def bound_by(scope: Scope, body: Term, verdict: Verdict, text: str, *, every: bool, negated: bool) -> Term:
     """The statement for every value or for some, from the verdict on it, or on its negation."""
     symbols = [Symbol(name, Sort.NUMBER, Role.PARAMETER) for name in scope.file.ranges]
     binding = Binding.ALL if every != negated else Binding.SOME
-    term = _answered(
+    term = answered(
         scope, Binder(binding, symbols, None, rules.negation(body) if negated else body, Sort.TRUTH), verdict, text
     )
     return rules.negation(term) if negated else term
 
 
-def _answered(scope: Scope, term: Term, verdict: Verdict, text: str) -> Term:
+def answered(scope: Scope, term: Term, verdict: Verdict, text: str) -> Term:
     _tie_constants(scope, term)
     scope.file.values.remember(term, verdict)
     scope.file.trail.answers.append((text, verdict))
@@ -330,57 +240,3 @@ def _tie_constants(scope: Scope, quantified: Term) -> None:
             scope.decided(term)
         else:
             waiting += term.parts[:1] if isinstance(term, Binder) else term.parts
-
-
-def _hypotheses(every: EveryModel, found: Assumed) -> list[Statement]:
-    """What the assumptions say beyond their assessments, which is that some lower previsions are not too high."""
-    hypotheses = [every.term(bound.kind, bound.gamble, bound.given) == bound.bound for bound in found.tight]
-    for constraint in found.constraints:
-        previsions = constraint.excess.previsions
-        if any(each.side == "P" for each in previsions):
-            raise InputError(f"{constraint.name} mixes P with lower or upper. Write lower or upper throughout")
-        parts = (each.factor * every.term(each.side, each.gamble, each.given) for each in previsions)
-        hypotheses.append(sum(parts, constraint.excess.constant) >= 0)
-    return hypotheses
-
-
-def _always(scope: Scope, node: Node, is_refutation: bool) -> Term:
-    file, assumptions, inner = scope.file, scope.assumptions, scope.inner({})
-    if type(scope.world) is not World:
-        raise InputError("'always' is about plain models: on 'outcomes', 'variable', 'events' or 'gambles'")
-    assumptions.close(file)
-    found = assumed(file, assumptions.terms)
-    space = scope.world.space if scope.world.is_declared else None
-    every = EveryModel(space, found.assessments, parameters=file.parameters)
-    inner.subject = each_model = Symbol("each", Sort.MODEL, Role.BOUND)
-    file.values.remember(each_model, every)
-    body = rules.require_statement(scope, inner.statement(node), node.text)
-    claim = _varying(file, scope.value(body))
-    if file.trail.about and claim.is_solvable:
-        raise InputError(
-            f"'always' has two readings here, since this asks only about {shorten(next(iter(file.trail.about)))}. "
-            "Leave it out, or for every model of a block's assumptions, put the claim in the block with a bare lower(f)"
-        )
-
-    def decided(part: Term, text: str) -> Term:
-        verdict = verdict_on(
-            every, _varying(file, scope.value(part)), _hypotheses(every, found), every=not is_refutation
-        )
-        if "vacuous" in verdict.evidence.witnesses:
-            raise Unfounded(verdict.reason, verdict)
-        file.about("every coherent model" + (f" that meets {assumptions.spelled_lines()}" if assumptions.lines else ""))
-        term: Term = Binder(Binding.ALWAYS, [each_model], Apply("list", assumptions.terms, Sort.LIST), part, Sort.TRUTH)
-        if "scope" not in verdict.evidence.witnesses:
-            return _answered(scope, term, verdict, text)
-        file.about(f"every {verdict.evidence.witness('scope')}")
-        if verdict.status == "refuted" and not is_refutation and not file.arbitrary:
-            file.note("'always' means in every model. Without it, a claim is about natural extension at every value")
-        return _bound_by(scope, term, verdict, text, every=True, negated=is_refutation)
-
-    term = step_by_step(scope, body, node.text, decided)
-    if holds(scope.value(term)) and file.trail.needs_outcomes and file.arbitrary:
-        raise InputError(
-            "this rests on every combination of the events being possible, but 'always' is about any space. "
-            "To suppose that A lies inside B, add a line 'impossible A and not B'"
-        )
-    return term

@@ -13,7 +13,6 @@ from itertools import product
 from typing import Any, TypeAlias, TypeVar
 
 from exact.core.parameters.expressions import Leaf, Workspace, operate
-from exact.core.parameters.questions import Undecidable
 from exact.core.terms import Apply, Constant, Term, fold
 from exact.errors import LimitError
 from exact.numbers.rational_functions import Element
@@ -24,10 +23,6 @@ CONSTANT = -1
 Form: TypeAlias = dict[int, Element]  # from the position of an unknown, or CONSTANT, to its factor
 Case: TypeAlias = tuple[tuple[Form, bool], ...]  # each form is nonnegative, or positive if it is marked
 Item = TypeVar("Item")
-
-
-class NotLinear(Undecidable):
-    """Unknowns are multiplied or divided."""
 
 
 def _pairs(first: list[Item], second: list[Item]) -> list[tuple[Item, Item]]:
@@ -115,8 +110,6 @@ def _applied(operator: str, *values: Any) -> Any:
         return values[1].times(values[0])
     if operator in ("*", "/") and _is_known(values[1]):
         return values[0].times(operate(operator, [Fraction(1), values[1]]))
-    if operator not in _OPERATIONS:
-        raise NotLinear("the claim is not linear in the previsions")
     return _OPERATIONS[operator](*map(_split, values))
 
 

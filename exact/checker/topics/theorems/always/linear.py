@@ -1,16 +1,15 @@
-"""The kind ``always.claim``: a statement about every coherent model that meets some assessments."""
+"""The kind ``always.claim``: a linear statement about every coherent model that meets some assessments."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ...allowance import spend
-from ...kernel.cases import CONSTANT, Case, Form, failures, mixed
-from ...kernel.formulas import fold, infix
-from ...kernel.linear import Vector, combine
-from ...printing import named, quoted
-from ...reading import Json, Verified, array, boolean, fields, integer, rational, require, sparse, vector, weights
-from ..desirability.stated import Model, Reader, consistent_model
-from .wording import shown_model
+from ....allowance import spend
+from ....kernel.cases import CONSTANT, Case, Form, failures, mixed
+from ....kernel.formulas import fold, infix
+from ....kernel.linear import Vector, combine
+from ....printing import named, quoted
+from ....reading import Json, Verified, array, boolean, fields, integer, rational, require, sparse, vector, weights
+from ...desirability.stated import Model, Reader, consistent_model
+from ..wording import shown_model
 
 SIDES = {"lower": 1, "upper": -1, "infimum": 1, "supremum": -1}
 
@@ -121,6 +120,3 @@ def claim(problem: Json, answer: Json, proof: Json, number: Reader = rational) -
     else:
         require(truth(model, terms, problem["claim"], proof["copies"]) is False, "the claim is not false in the model")
     return Verified(f"it is {'true' if answer else 'false'} that {described(problem)}")
-
-
-KINDS: dict[str, Callable[..., Verified]] = {"claim": claim}

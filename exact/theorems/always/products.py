@@ -1,0 +1,184 @@
+"""The nonnegative polynomials from which stakes and slacks are made: products of facts and squares, up to a degree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, combinations_with_replacement
+from math import prod
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from exact.numbers.algebraic import from_flint
+from exact.theorems.always.partial import Fact
+from exact.theorems.always.trees import Product, Sum
+
+if TYPE_CHECKING:
+    from flint import fmpq_mpoly, fmpq_mpoly_ctx
+
+# From a monomial to its coefficient. A monomial has a byte for each power, so that a product of monomials is a sum.
+Packed: TypeAlias = dict[int, int | Fraction]
+
+MAX_PRODUCTS = 12_000
+_RATIOS = (2, 3)  # of the two parts of a root, beside 1
+
+
+class TooMany(Exception):
+    """There are more products than a search may use."""
+
+
+def packed(polynomial: fmpq_mpoly) -> Packed:
+    return {
+        int.from_bytes(bytes(map(int, powers)), "little"): int(c.numerator) if c.denominator == 1 else from_flint(c)
+        for powers, c in polynomial.terms()
+    }
+
+
+def times(first: Packed, second: Packed) -> Packed:
+    product: Packed = {}
+    for monomial, c in first.items():
+        for other, d in second.items():
+            product[monomial + other] = product.get(monomial + other, 0) + c * d
+    return {monomial: c for monomial, c in product.items() if c}
+
+
+class Degrees(NamedTuple):
+    """The degrees of a polynomial in the numbers, and in the arbitrary gambles."""
+
+    numbers: int
+    gambles: int
+
+    @staticmethod
+    def of(polynomial: fmpq_mpoly, count: int) -> Degrees:
+        """The first ``count`` variables are numbers."""
+        powers = polynomial.monoms()
+        return Degrees(
+            *(max((int(sum(x[part])) for x in powers), default=0) for part in (slice(count), slice(count, None)))
+        )
+
+
+class Piece(NamedTuple):
+    """A product of facts and squares. With a ``multiplier`` of any sign, its first fact is one side of an equation."""
+
+    polynomial: Packed
+    degrees: Degrees
+    facts: tuple[Fact, ...] = ()
+    roots: tuple[fmpq_mpoly, ...] = ()
+    multiplier: fmpq_mpoly | None = None
+
+    @property
+    def is_positive(self) -> bool:
+        return not self.roots and self.multiplier is None and all(fact.strict for fact in self.facts)
+
+    @property
+    def cost(self) -> float:
+        """Proofs read best if they have few pieces of low degree, with short roots."""
+        size = sum(abs(float(c)) for c in self.polynomial.values())
+        return (1 + self.degrees.numbers + len(self.roots)) * (size if self.roots else 1)
+
+    def times(self, other: Piece) -> Piece:
+        degrees = Degrees(self.degrees[0] + other.degrees[0], self.degrees[1] + other.degrees[1])
+        polynomial = times(self.polynomial, other.polynomial)
+        return Piece(polynomial, degrees, self.facts + other.facts, self.roots + other.roots, self.multiplier)
+
+    def products(self, weight: Fraction) -> Sum:
+        """For an equation ``p = 0``, any multiple ``4 q p`` is ``(q + 1)^2 p + (q - 1)^2 (-p)``."""
+        if self.multiplier is None:
+            return [Product(weight, self.facts, self.roots)]
+        turned = (self.facts[0].opposite(), *self.facts[1:])
+        return [
+            Product(weight / 4, self.facts, (*self.roots, self.multiplier + 1)),
+            Product(weight / 4, turned, (*self.roots, self.multiplier - 1)),
+        ]
+
+
+ONE = Piece({0: 1}, Degrees(0, 0))
+
+
+def of_fact(fact: Fact, count: int) -> Piece:
+    return Piece(packed(fact.polynomial), Degrees.of(fact.polynomial, count), (fact,))
+
+
+def of_square(root: fmpq_mpoly, count: int) -> Piece:
+    return Piece(packed(square := root * root), Degrees.of(square, count), (), (root,))
+
+
+def all_products(factors: Sequence[Piece], most: Degrees) -> list[Piece]:
+    """Each product of the factors within the degrees, the empty one first."""
+    found = [(ONE, 0)]
+    for piece, start in found:
+        room = Degrees(most[0] - piece.degrees[0], most[1] - piece.degrees[1])
+        fitting = (k for k in range(start, len(factors)) if fits(factors[k], room)) if any(room) else ()
+        found += [(piece.times(factors[place]), place) for place in fitting]
+        if len(found) > MAX_PRODUCTS:
+            raise TooMany
+    return [piece for piece, _ in found]
+
+
+def fits(piece: Piece, room: Degrees) -> bool:
+    return piece.degrees[0] <= room[0] and piece.degrees[1] <= room[1]
+
+
+def monomials(ring: fmpq_mpoly_ctx, variables: Sequence[int], degree: int) -> Iterator[fmpq_mpoly]:
+    for size in range(degree + 1):
+        for choice in combinations_with_replacement(variables, size):
+            yield prod(map(ring.gen, choice), start=ring.constant(1))
+
+
+def roots_from(basis: Sequence[fmpq_mpoly], plain: Sequence[fmpq_mpoly] = ()) -> Iterator[fmpq_mpoly]:
+    """The basis, its sums and differences, and for the ``plain`` ones among it those with small whole factors."""
+    yield from basis
+    for first, second in combinations(basis, 2):
+        yield from (first + second, first - second)
+    for first, second in combinations(plain, 2):
+        for ratio in (sign * each for each in _RATIOS for sign in (1, -1)):
+            yield from (first + ratio * second, ratio * first + second)
+
+
+def squares(roots: Iterable[fmpq_mpoly], count: int) -> list[Piece]:
+    distinct = {Fact.of(root * root).key: root for root in roots if not root.is_constant()}
+    return [of_square(root, count) for root in distinct.values()]
+
+
+class NumberProducts:
+    """The products of some facts on the numbers at the positions ``variables``."""
+
+    def __init__(self, ring: fmpq_mpoly_ctx, variables: Sequence[int], facts: Sequence[Fact]) -> None:
+        self.ring, self.variables, count = ring, variables, ring.nvars()
+        self._sides = [of_fact(fact, count) for fact in facts if not fact.strict and fact.opposite() in facts]
+        sides = {side.facts[0] for side in self._sides}
+        self._factors = [of_fact(fact, count) for fact in facts if fact not in sides]
+        keys = {fact.key for fact in facts}
+        signed = (
+            ring.gen(place) for place in variables if keys.isdisjoint([str(ring.gen(place)), str(-ring.gen(place))])
+        )
+        self._factors += squares(signed, count)
+        curved = {
+            k for fact in facts for x in fact.polynomial.monoms() if sum(x) > 1 for k, power in enumerate(x) if power
+        }
+        self._curved = [ring.constant(1), *map(ring.gen, sorted(curved))]
+        self.up_to, self.with_squares, self.signed = map(cache, (self._up_to, self._with_squares, self._signed))
+
+    def _up_to(self, degree: int) -> list[Piece]:
+        found = all_products(self._factors, Degrees(degree, 0))
+        for side in self._sides:
+            for monomial in monomials(self.ring, self.variables, degree - side.degrees.numbers):
+                factor = Piece(packed(monomial), Degrees(int(monomial.total_degree()), 0))
+                found.append(side if monomial.is_one() else side.times(factor)._replace(multiplier=monomial))
+            if len(found) > MAX_PRODUCTS:
+                raise TooMany
+        return found
+
+    def _with_squares(self, degree: int) -> list[Piece]:
+        """Also with one square in the numbers that the facts multiply."""
+        if degree < 2:
+            return self.up_to(degree)
+        own = squares(roots_from(self._curved, self._curved if len(self._curved) < 5 else ()), self.ring.nvars())
+        if len(own) * len(self.up_to(degree - 2)) > MAX_PRODUCTS:
+            raise TooMany
+        return self.up_to(degree) + [piece.times(square) for square in own for piece in self.up_to(degree - 2)]
+
+    def _signed(self, degree: int) -> list[Piece]:
+        """Each monomial and its negative, for a factor of any sign."""
+        found = (sign * each for each in monomials(self.ring, self.variables, degree) for sign in (1, -1))
+        return [Piece(packed(each), Degrees(int(each.total_degree()), 0), multiplier=each) for each in found]

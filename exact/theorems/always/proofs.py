@@ -1,0 +1,202 @@
+"""The search for a proof of a law.
+
+The claim is split into cases until each makes it true or false. A case in which it is false must be ruled out, by a
+combination of bets. With more effort the stakes have a higher degree, simple bounds on the previsions are proved first
+so that they can be factors, and a case is split further by whether a number is 0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeAlias
+
+from exact.core.terms import Term
+from exact.errors import LimitError
+from exact.theorems.always.cells import Cells, contradiction
+from exact.theorems.always.combinations import Combinations, Step
+from exact.theorems.always.laws import Law
+from exact.theorems.always.partial import Case, Fact, Open, Partial, Undefined, truth_of
+from exact.theorems.always.products import TooMany
+from exact.theorems.always.trees import Contradiction, Settled, Split, Tree, after_lemma, used_facts
+from exact.theorems.always.unknowns import QUALITIES, REGULAR, SIGNS
+
+if TYPE_CHECKING:
+    from flint import fmpq_mpoly
+
+MAX_CASES = 10_000
+MAX_DEPTH = 300
+MAX_WORK = 400_000  # unknowns in all programs, for one case at one effort
+JOINT_SIZE = 5000  # up to here all steps go into one program at once
+MAX_SPLITS = 4
+
+Facts: TypeAlias = tuple[Fact, ...]
+
+
+class Stuck(Exception):
+    """A case was not ruled out. In it the claim is false, or it divides by a ``divisor`` that is zero."""
+
+    def __init__(self, facts: Facts, truths: Mapping[int, bool], divisor: fmpq_mpoly | None) -> None:
+        self.facts, self.truths, self.divisor = facts, truths, divisor
+
+
+class Prover:
+    """Remembers the cases that it has ruled out, so that more effort goes to the others alone."""
+
+    def __init__(self, law: Law) -> None:
+        self.law, self.degree = law, 0  # the highest degree in the numbers that was tried
+        self._proofs: dict[int, Tree] = {}
+        self._refutations: dict[object, Tree] = {}
+        self._cells: dict[tuple[int, ...], Cells] = {}
+        self._cases = 0
+
+    def prove(self, effort: int) -> list[Tree]:
+        """A proof of each claim of the law. Raises ``Stuck``."""
+        self._cases = 0
+        for place, claim in enumerate(self.law.claims):
+            if place not in self._proofs:
+                terms = self.law.terms_in([claim, *self.law.all_assumptions])
+                self._proofs[place] = self._tree(claim, terms, effort, Case(self.law.ring), {}, 0)
+        return list(self._proofs.values())
+
+    def _tree(
+        self, claim: Term, terms: tuple[int, ...], effort: int, case: Case, truths: dict[int, bool], met: int
+    ) -> Tree:
+        """The first ``met`` assumptions are true in the case."""
+        law, self._cases = self.law, self._cases + 1
+        if self._cases > MAX_CASES or len(case.facts) + len(truths) > MAX_DEPTH:
+            raise LimitError(f"a claim may split into at most {MAX_CASES:,} cases, of {MAX_DEPTH} conditions each")
+        known = {f"t{place}": int(truth) for place, truth in truths.items()}
+        value: Partial = law.value(claim, case, known)
+        if truth_of(value):
+            return Settled()
+        while met < len(law.all_assumptions):
+            if truth_of(assumed := law.value(law.all_assumptions[met], case, known)) is False:
+                return Settled(met)
+            if isinstance(assumed, Open):
+                value = assumed
+                break
+            met += 1
+        regular = (law.value(law.symbol(place), case, known) for place in terms if law.terms[place].word in REGULAR)
+        value = next((each for each in (value, *regular) if isinstance(each, Open)), value)
+        if not isinstance(value, Open):
+            return self._ruled_out(terms, effort, case.facts, truths, value)
+        if isinstance(question := value.question, int):
+            halves = [(case, truths | {question: truth}) for truth in (True, False)]
+        else:
+            halves = [(case + question, truths), (case + question.negated(), truths)]
+        yes, no = (self._tree(claim, terms, effort, *half, met) for half in halves)
+        return Split(question, yes, no, is_of_claim=True)
+
+    def _ruled_out(
+        self, terms: tuple[int, ...], effort: int, facts: Facts, truths: dict[int, bool], value: Partial
+    ) -> Tree:
+        if (key := (frozenset(facts := _strongest(facts)), frozenset(truths.items()))) not in self._refutations:
+            if terms not in self._cells:
+                self._cells[terms] = Cells(self.law, terms)
+            attempt = _Attempt(self._cells[terms], facts, truths, effort)
+            tree, self.degree = attempt.refutation(), max(self.degree, attempt.degree)
+            if tree is None:
+                raise Stuck(facts, truths, value.divisor if isinstance(value, Undefined) else None)
+            self._refutations[key] = tree
+        return self._refutations[key]
+
+
+def _strongest(facts: Sequence[Fact]) -> Facts:
+    return tuple(fact for fact in dict.fromkeys(facts) if fact.strict or fact.strengthened() not in facts)
+
+
+class _Attempt:
+    """To rule out one case, with stakes whose degree is at most ``effort`` above the least."""
+
+    def __init__(self, cells: Cells, facts: Facts, truths: Mapping[int, bool], effort: int) -> None:
+        self.law, self.cells, self.facts, self.truths, self.effort = cells.law, cells, facts, truths, effort
+        self.degree, self._work = 0, 0
+
+    def refutation(self) -> Tree | None:
+        plain = Combinations(self.cells, self.facts, self.truths)
+        if (tree := self._by_steps(plain, 0)) or not self.effort:
+            return tree
+        lemmas = dict(self._bounds(plain))
+        tree = self._by_cases(_strongest([*self.facts, *lemmas]), MAX_SPLITS)
+        for fact, proof in reversed(lemmas.items()) if tree else ():
+            tree = after_lemma(fact, proof, tree or proof)
+        return tree
+
+    def _bounds(self, plain: Combinations) -> Iterator[tuple[Fact, Tree]]:
+        """Constant bounds on the previsions that are not obvious from the facts, each with its proof."""
+        linear = [fact for fact in self.facts if fact.degree == 1]
+        for place in (place for place in plain.terms if self.law.terms[place].word in SIGNS):
+            own = SIGNS[self.law.terms[place].word] * self.law.variable(place)
+            values = [cell.gambles[place] + own for cell in plain.condition(place).cells]
+            if values and all(value.is_constant() for value in values):
+                numbers = [value.leading_coefficient() for value in values]
+                wanted = [own - min(numbers), max(numbers) - own]
+            else:
+                wanted = [own, -own]
+            for fact in map(Fact.of, wanted):
+                if fact in self.facts or fact.strengthened() in self.facts:
+                    continue
+                search = Combinations(self.cells, [*linear, fact.negated()], self.truths)
+                with suppress(TooMany):
+                    tree = search.refutation(search.steps([place]), search.least_degree)
+                    if tree and (len(fact.polynomial) == 1 or not isinstance(tree, Contradiction)):
+                        yield fact, tree
+
+    def _targets(self, search: Combinations) -> list[int]:
+        """The terms that the case may need to be low as a lower prevision, or high as an upper one."""
+        law, keys = self.law, {fact.key for fact in search.facts}
+        inner = set(law.terms_in([part for place in search.terms for part in law.terms[place].formulas]))
+        unsigned = [k for k in search.numbers.variables if str(law.ring.gen(k)) not in keys]
+
+        def is_wanted(place: int) -> bool:
+            sign, name = SIGNS[law.terms[place].word], f"t{place}"
+            slopes = (sign * fact.polynomial.derivative(name) for fact in self.facts)
+            return any(c < 0 or any(powers[k] for k in unsigned) for slope in slopes for powers, c in slope.terms())
+
+        return [k for k in search.terms if law.terms[k].word in QUALITIES or k in inner or is_wanted(k)]
+
+    def _by_steps(self, search: Combinations, extra: int) -> Tree | None:
+        """All steps at once if they are few. Otherwise none, each alone, and then the widest of each target."""
+        steps, degree = search.steps(self._targets(search)), search.least_degree + extra
+        with suppress(TooMany):
+            groups: list[Sequence[Step]] = [steps]
+            if search.size(steps, degree) > JOINT_SIZE:
+                widest = {step.target: step for step in reversed(steps) if step.target is not None}
+                groups = [[], *([step] for step in steps), *[list(widest.values())] * (len(widest) > 1)]
+            for group in groups:
+                if self._work > MAX_WORK:
+                    break
+                before, tree = search.work, search.refutation(group, degree)
+                self._work, self.degree = self._work + search.work - before, max(self.degree, degree)
+                if tree:
+                    return tree
+        return None
+
+    def _by_degrees(self, facts: Facts) -> Tree | None:
+        search = Combinations(self.cells, facts, self.truths)
+        return next(filter(None, (self._by_steps(search, extra) for extra in range(self.effort + 1))), None)
+
+    def _by_cases(self, facts: Facts, splits: int) -> Tree | None:
+        if tree := self._by_degrees(facts):
+            return tree
+        if self.effort > 1 and (products := contradiction(facts, squares=True)):
+            return Contradiction(products)
+        question = self._question(facts) if splits and self._work <= MAX_WORK else None
+        if question is None or not (yes := self._by_cases(_strongest([*facts, question]), splits - 1)):
+            return None
+        no = self._by_cases(_strongest([*facts, question.negated()]), splits - 1)
+        return no and Split(question, yes, no)
+
+    def _question(self, facts: Facts) -> Fact | None:
+        """A weak inequality that would help if it were strict, or else the sign of a number that is multiplied."""
+        weak = [fact for fact in facts if not fact.strict and fact.degree == 1 and fact.opposite() not in facts]
+        if weak and (tree := self._by_degrees(tuple(x.strengthened() if x in weak else x for x in facts))):
+            used = used_facts(tree)
+            helpful = [fact.strengthened() for fact in weak if fact.strengthened() in used]
+            return min(helpful, key=lambda fact: len(fact.polynomial), default=None)
+        if self.effort < 2:
+            return None
+        keys, ring = {fact.key for fact in facts}, self.law.ring
+        multiplied = (k for fact in facts for x in fact.polynomial.monoms() if sum(x) > 1 for k, d in enumerate(x) if d)
+        return next((Fact.of(x) for x in map(ring.gen, multiplied) if keys.isdisjoint([str(x), str(-x)])), None)
