@@ -65,7 +65,7 @@ INSIDE = next(f"proof.pieces.{i}" for i, piece in enumerate(twice.certificate.pr
         ({"proof.lemmas.0.proved.0.answer": "1/9"}, "should pay at most"),
         ({"proof.lemmas.0.proved.1": ...}, "malformed"),
         ({f"{INSIDE}.answers.0": "1/9"}, "another answer"),
-        ({f"{INSIDE}.proofs.0.lemma": 1, f"{INSIDE}.answers.0": "-1+2*e^1"}, "a sign is not shown"),
+        ({f"{INSIDE}.proofs.0.lemma": 1, f"{INSIDE}.answers.0": "-1+2*e^1"}, "about other values"),
         ({"problem.formula": "#0 #1 = #0 #0 = &"}, "is false"),  # the questions have other answers, so are not one
         ({"problem.formula": "#0 #0 &"}, "a number stands"),
         ({"problem.formula": "1 1 & 1 = 0 0 = &"}, "mixes"),

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial, wraps
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
@@ -102,22 +102,20 @@ def _identity(part: object) -> Hashable:
     """What is equal for two arguments only if they mean the same. A model is known by being the same object."""
     if part is None or type(part) is str:
         return part
+    if isinstance(part, tuple | list | dict):
+        return tuple(map(_identity, chain(*part.items()) if isinstance(part, dict) else part))
     if isinstance(part, Symbolic):
         return part.term, part.parameters
     if isinstance(part, Entries):
         return type(part).__name__, part, part.formulas.parameters
-    if isinstance(part, Mapping):
-        return _identity(tuple(part.items()))
-    if isinstance(part, tuple | list):
-        return tuple(map(_identity, part))
-    return (type(part).__name__, part) if isinstance(part, Gamble | Measure | str | int | Fraction) else id(part)
+    return (type(part).__name__, part) if isinstance(part, (Gamble, Measure, int, Fraction)) else id(part)
 
 
 def formulas_in(*parts: object) -> Iterator[Symbolic]:
     """The formulas in some numbers, gambles, measures and models, and in lists and dicts of them."""
     for part in parts:
-        if isinstance(part, Mapping | tuple | list):
-            yield from formulas_in(*(part.values() if isinstance(part, Mapping) else part))
+        if isinstance(part, (dict, tuple, list)):
+            yield from formulas_in(*(part.values() if isinstance(part, dict) else part))
         elif isinstance(held := part if isinstance(part, Symbolic) else getattr(part, "formulas", None), Symbolic):
             yield held
 
@@ -260,10 +258,10 @@ def _put_off(
     if not hasattr(subject, "_argument"):
         raise lack
     read: dict[str, Any] = {name: None if value is None else subject._argument(name, value) for name, value in others}
-    if not varies(subject, read):
-        raise lack
     parts = [question, subject, read]
     if (found := _in_use.get(key := _identity(parts))) is None:
+        if not varies(subject, read):
+            raise lack
         words = _words(question.__name__, read)
         found = _in_use[key] = deferred(sort, words, partial(question, subject, **read), parts)
     if isinstance(found, Selection):
