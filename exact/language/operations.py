@@ -16,7 +16,7 @@ from exact.core.gambles import RELATIONS, Event, Gamble
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.tables import label, listed
-from exact.core.terms import Apply, Named, Sort, Term
+from exact.core.terms import Apply, Named, Sort, Term, free_symbols
 from exact.core.variables.gambles import VariableGamble, intersection, total
 from exact.errors import InputError, UndecidedError
 from exact.language.errors import Unfounded
@@ -324,6 +324,8 @@ def as_assumed(value: object, text: str = "") -> Assumed:
 
 @_operation("natural_extension")
 def _natural_extension(file: File, term: Apply, operands: list[object]) -> object:
+    if "gambles" in file.arbitrary and any(symbol.sort is Sort.GAMBLE for symbol in free_symbols(term)):
+        raise InputError("these assumptions are about arbitrary gambles, so only 'always' claims can use them")
     return file.world.model(assumed(file, term.parts).assessments, file.parameters)
 
 

@@ -44,7 +44,7 @@ class ClaimResult(Tabular):
         self.keyword, self.text, self.label = line.keyword, line.text, line.label
         self.about, self.answers = "; ".join(trail.about), tuple(trail.answers)
         self.notes = tuple(str(note) for note in trail.notes if note)
-        self.plot = finding if hasattr(finding, "image") else None
+        self.plot = finding if line.keyword == "plot" and not isinstance(finding, Exception) else None
         self._finding, self._variables = finding, file.world.names
         if isinstance(finding, UndecidedError) or (isinstance(finding, Finding) and finding.holds is None):
             self.status = "undecided"

@@ -72,3 +72,18 @@ def test_a_report_pickles():
     [claim] = pickle.loads(pickle.dumps(check_text(ABC + "let g(x) = 2*x\nclaim upper(g(a)) = 1"))).claims
     assert (claim.status, claim.reason[:16], claim.certificate.answer) == ("refuted", "upper(g(a)) is 2", False)
     assert "upper(g(a))" in claim.explain()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("gambles f\nassume desirable(f)\nclaim coherent", "only 'always' claims"),
+        ("gambles f\nclaim always lower(f + (1..3)) = 0", "does not apply to an arbitrary gamble and a range"),
+        (ABC + "show locally_precise((a, b))", "a measure such as"),
+        (ABC + "show construct([1, 0, 0], (a, b))", "tolerances such as"),
+        (ABC + "assume P(a) = sqrt(2)/2", "exact rationals"),
+        (ABC + "assume P(a) + inf >= 0", "exact rationals"),
+    ],
+)
+def test_a_message_speaks_of_the_file_and_not_of_python(text, cause):
+    assert cause in refusal(text).cause

@@ -21,7 +21,7 @@ from exact.language.resolution import Function
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.signatures import whole
-from exact.language.values import Indexed, Members, declare, describe, sort_of
+from exact.language.values import Members, declare, describe, sort_of
 from exact.language.words.credal import consistent
 from exact.language.words.models import PREVISIONS
 from exact.language.words.targets import AsTarget
@@ -74,7 +74,7 @@ def in_turn(file: File, value: object) -> object:
         return _measure(file, value)
     if isinstance(value, Function):
         return lambda step: _measure(file, value(step))
-    return [_measure(file, item) for item in value] if isinstance(value, list | Indexed) else value
+    return [_measure(file, item) for item in value] if isinstance(value, list | tuple) else value
 
 
 Window = Annotated[WindowLike, lambda file, value: value]

@@ -12,13 +12,13 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.terms import Sort, Term, number
+from exact.core.terms import Term, number
 from exact.errors import InputError
 from exact.language import comparisons, rules
 from exact.language.file import File
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Members, describe, form, sort_of
+from exact.language.values import Members, describe, form
 from exact.language.words.sequences import ABOUT, AsFinite, Letter, Letters, letter
 from exact.sequences import Construction, InfiniteSequence, Sequence, Target
 from exact.sequences.averages import expectation, length
@@ -61,7 +61,6 @@ def target(file: File, value: object) -> Target:
     return as_target(value)
 
 
-_TOLERANCE = (Sort.NUMBER, Sort.LIST, Sort.TUPLE)  # one number, or a pair
 Point = Annotated[Measure, _point]
 AsTarget = Annotated[Target, target]
 
@@ -146,6 +145,11 @@ def _grow(begun: AsFinite, centre: Point, delta: Fraction, length: int, *, using
     return sequences.stay_and_grow(begun, centre, delta, length, using)
 
 
+def _is_tolerance(value: object) -> bool:
+    """One number, or a pair."""
+    return all(map(is_rational, value)) if isinstance(value, list | tuple) else is_rational(value)
+
+
 @words.function("construct short_construction")
 def _construct(
     word: str, goal: AsTarget, tolerances: object, *, using: Letters | None = None, using_all: Letters | None = None
@@ -154,7 +158,7 @@ def _construct(
         raise InputError("give the measures by using: or by using_all:, not by both")
     if isinstance(tolerances, Members):
         raise InputError("a set has no order. Give the tolerances as a list, such as [1/4, 1/8]")
-    if not all(sort_of(each) in _TOLERANCE for each in (tolerances if type(tolerances) is list else [tolerances])):
+    if not all(_is_tolerance(each) for each in (tolerances if type(tolerances) is list else [tolerances])):
         raise InputError(f"tolerances such as [1/4, 1/8] are needed here, not {describe(tolerances)}")
     build = sequences.construct if word == "construct" else sequences.short_construction
     schedule = cast("list[Fraction]", tolerances if type(tolerances) is list else [tolerances])  # or pairs
