@@ -200,8 +200,13 @@ def over_common_denominator(numbers: Sequence[Number]) -> tuple[Sequence[Number]
     """Rationals as whole numerators and their least denominator. Numbers of other fields stay as they are, over 1."""
     if not all(map(isinstance, numbers, repeat((int, Fraction)))):
         return numbers, 1
-    scale = common_denominator(numbers)
-    return [number.numerator * (scale // number.denominator) for number in numbers], scale
+    return whole_numerators(numbers)
+
+
+def whole_numerators(rationals: Sequence[int | Fraction]) -> tuple[list[int], int]:
+    """The numerators over the least common denominator, and that denominator."""
+    scale = common_denominator(rationals)
+    return [number.numerator * (scale // number.denominator) for number in rationals], scale
 
 
 def common_denominator(numbers: Sequence[int | Fraction]) -> int:

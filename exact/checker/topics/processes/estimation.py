@@ -8,12 +8,25 @@ from math import gcd, prod
 
 from ...allowance import room, spend
 from ...printing import listed, show
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, mass_function, rational, require, vector
+from ...reading import (
+    Json,
+    Space,
+    Verified,
+    array,
+    boolean,
+    fields,
+    integer,
+    mass_function,
+    rational,
+    require,
+    vector,
+    whole_numerators,
+)
 from ..sequences import averages as sequences
 from ..sequences.words import MAX_WALK, Stated
 from .divergences import check_decay, check_divergence, check_pinsker
-from .graphs import integers
-from .paths import Estimator, read_intervals, show_intervals, show_measures
+from .intervals import Estimator, read_intervals, show_intervals
+from .paths import show_measures
 from .previsions import DataModel, between, check_prevision
 
 MAX_RATIOS = 1_000_000
@@ -46,7 +59,8 @@ def one_length(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def interval(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind intervals margin ones length")
-    n, estimator = integer(problem["length"], 1), Estimator(problem["intervals"], problem["margin"])
+    n = integer(problem["length"], 1)
+    estimator = Estimator(problem["intervals"], problem["margin"])
     ones = integer(problem["ones"], below=n + 1)
     found = estimator(ones, n)
     shown = " and ".join("undefined" if end is None else show(end) for end in found)
@@ -59,7 +73,7 @@ def trajectory(problem: Json, answer: Json, proof: Json) -> Verified:
     sequence = Stated(problem["sequence"])
     gamble = vector(problem["gamble"], sequence.space.size)
     starts = [integer(start, 1, n + 1) for n, start in enumerate(array(problem["starts"]), 1)]
-    values, scale = integers(sequence.values(gamble))
+    values, scale = whole_numerators(sequence.values(gamble))
     letters = sequence.reaching(len(starts)).first(len(starts))
     sums = list(accumulate(map(values.__getitem__, letters), initial=0))
     points = [array(point, 2) for point in array(answer, len(starts))]
@@ -81,7 +95,9 @@ def trajectory(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def oscillation(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind sequence gamble windows levels within")
-    levels, within, windows = vector(problem["levels"], 2), rational(problem["within"]), array(problem["windows"])
+    levels = vector(problem["levels"], 2)
+    within = rational(problem["within"])
+    windows = array(problem["windows"])
     require(boolean(answer) and abs(levels[0] - levels[1]) > 2 * within, "the two levels are not apart")
     spans = [(integer(start), integer(stop)) for start, stop in map(array, windows)]
     require(spans == sorted(spans), "the windows are not in order")
@@ -99,22 +115,30 @@ def oscillation(problem: Json, answer: Json, proof: Json) -> Verified:
 
 
 def selected(problem: Json, answer: Json, proof: Json) -> Verified:
+    """The frequencies of a sequence along each selection rule that selects enough of its first letters."""
     fields(problem, "kind sequence rules index least")
-    sequence, n, least = Stated(problem["sequence"]), integer(problem["index"], 1), integer(problem["least"], 1)
+    sequence = Stated(problem["sequence"])
+    n, least = integer(problem["index"], 1), integer(problem["least"], 1)
     rules = [Stated(rule) for rule in array(problem["rules"])]
-    bits = [rule.values([Fraction(0), Fraction(1)]) for rule in rules]
-    require(all(set(values) <= {0, 1} for values in bits), "a rule is not zeros and ones")
+    selects = [rule.values([Fraction(0), Fraction(1)]) for rule in rules]  # by the letter of the rule
+    require(all(set(values) <= {0, 1} for values in selects), "a rule is not zeros and ones")
+    means, gaps = [], tuple[str, ...]()
     if n > MAX_WALK:
-        parts = [Stated(part) for part in array(proof)]
-        sizes = [sum(b[x] * c for x, c in rule.reaching(n).counts_to(n).items()) for rule, b in zip(rules, bits)]
+        sizes = []
+        for rule, values in zip(rules, selects):
+            sizes.append(sum(values[letter] * count for letter, count in rule.reaching(n).counts_to(n).items()))
         lengths = [int(size) for size in sizes if size >= least]
-        means = [part.mean(part.reaching(m).counts_to(m)) for part, m in zip(array(parts, len(lengths)), lengths)]
+        for written, length in zip(array(proof, len(lengths)), lengths):
+            part = Stated(written)
+            means.append(part.mean(part.reaching(length).counts_to(length)))
+        gaps = ("that the rules select the stated subsequences: they are too long to walk",)
     else:
-        kept = (map(list(map(int, b)).__getitem__, rule.reaching(n).first(n)) for rule, b in zip(rules, bits))
-        counts = [Counter(compress(sequence.reaching(n).first(n), keep)) for keep in kept]
-        means = [sequence.mean(found) for found in counts if found.total() >= least]
+        for rule, values in zip(rules, selects):
+            is_kept = map(list(map(int, values)).__getitem__, rule.reaching(n).first(n))
+            counts = Counter(compress(sequence.reaching(n).first(n), is_kept))
+            if counts.total() >= least:
+                means.append(sequence.mean(counts))
     require([vector(mean, sequence.space.size) for mean in array(answer)] == means, "the frequencies differ")
-    gaps = ("that the rules select the stated subsequences: they are too long to walk",) * (n > MAX_WALK)
     return Verified(
         f"up to index {show(n)}, the frequencies of {sequence} are {show_measures(means)}\n"
         f"along those of these rules that select at least {show(least)}: {listed(map(str, rules), len(rules))}",
@@ -123,9 +147,12 @@ def selected(problem: Json, answer: Json, proof: Json) -> Verified:
 
 
 def selection_bound(problem: Json, answer: Json, proof: Json) -> Verified:
+    """The chance that the frequencies stray along some rule is at most an exponential bound, or is not."""
     fields(problem, "kind space model rules least within hoeffding")
-    model, least, within = DataModel(problem, proof), integer(problem["least"], 1), rational(problem["within"])
-    n, size, close = len(model.steps), model.space.size, []
+    model = DataModel(problem, proof)
+    least, within = integer(problem["least"], 1), rational(problem["within"])
+    n, size = len(model.steps), model.space.size
+    close = []
     rules = [sorted({integer(step, 1, n + 1) for step in array(rule)}) for rule in array(problem["rules"])]
     for steps in (rule for rule in rules if len(rule) >= least):
         spend(40 * size * len(steps))
@@ -134,7 +161,8 @@ def selection_bound(problem: Json, answer: Json, proof: Json) -> Verified:
         close.append({"type": "selected", "length": n, "steps": steps, "mean": mean, "within": problem["within"]})
     event = {"type": "not", "event": {"type": "and", "events": close}}
     question = {key: problem[key] for key in ("kind", "space", "model")} | {"side": "lower", "gamble": event}
-    chance, (low, high) = rational(proof["probability"]), vector(proof["bound"], 2)
+    chance = rational(proof["probability"])
+    low, high = vector(proof["bound"], 2)
     exact = check_prevision(question, chance, chance, {"witness": None, "bound": None})
     rate = within**2 * least * (2 if boolean(problem["hoeffding"]) else Fraction(least, 2 * n))
     bound = check_decay({"kind": "", "factor": show(2 * size * len(rules)), "rate": show(rate)}, low, high, {})
@@ -154,7 +182,8 @@ def _by_likelihood(steps: list[tuple[list[int], list[int]]]) -> list[tuple[float
         longer: dict[tuple[int, int], tuple[int, int]] = {}
         for p, q in ((p * x, q * y) for p, q in classes.values() for x, y in zip(first, second)):
             if common := gcd(p, q):
-                so_far = longer.get(ratio := (p // common, q // common), (0, 0))
+                ratio = p // common, q // common
+                so_far = longer.get(ratio, (0, 0))
                 longer[ratio] = so_far[0] + p, so_far[1] + q
         classes = longer
     return [(a / (a + b), Fraction(a, a + b), p, q) for (a, b), (p, q) in classes.items()]
@@ -163,15 +192,16 @@ def _by_likelihood(steps: list[tuple[list[int], list[int]]]) -> list[tuple[float
 def variation(problem: Json, answer: Json, proof: Json) -> Verified:
     """A start and an end favour the first law together when their shares sum to more than 1."""
     fields(problem, "kind space measures")
-    size, (firsts, seconds) = Space(problem["space"]).size, array(problem["measures"])
-    joint = [
-        integers(mass_function(a, size) + mass_function(b, size)) for a, b in zip(firsts, array(seconds, len(firsts)))
-    ]
+    size = Space(problem["space"]).size
+    firsts, seconds = array(problem["measures"])
+    pairs = zip(firsts, array(seconds, len(firsts)))
+    joint = [whole_numerators(mass_function(first, size) + mass_function(second, size)) for first, second in pairs]
     steps = [(masses[:size], masses[size:]) for masses, _ in joint]
     starts, ends = _by_likelihood(steps[: len(steps) // 2]), _by_likelihood(steps[len(steps) // 2 :])
     ends.sort()  # rounding keeps the order, and ties go to the Fraction
-    keys, masses = [end[:2] for end in ends], ([end[2] for end in ends], [end[3] for end in ends])
-    above = [list(accumulate(reversed(side), initial=0))[::-1] for side in masses]
+    keys = [(rounded, share) for rounded, share, _, _ in ends]
+    first_masses, second_masses = [p for _, _, p, _ in ends], [q for _, _, _, q in ends]
+    above = [list(accumulate(reversed(masses), initial=0))[::-1] for masses in (first_masses, second_masses)]
     places = (bisect_right(keys, (q / (p + q), 1 - share)) for _, share, p, q in starts)
     excess = sum(p * above[0][place] - q * above[1][place] for (_, _, p, q), place in zip(starts, places))
     distance = Fraction(excess, prod(scale for _, scale in joint))

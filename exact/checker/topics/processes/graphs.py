@@ -1,21 +1,14 @@
 """Gambles on the first steps of a process, built as layered graphs."""
 
 from collections.abc import Callable, Hashable, Sequence
-from fractions import Fraction
 from typing import TypeVar
 
 from ...allowance import room, spend
 from ...kernel import recurrences
 from ...kernel.recurrences import TOO_LARGE, Graph, Payoff, numbered
-from ...reading import common_denominator, require
+from ...reading import require
 
 State = TypeVar("State", bound=Hashable)
-
-
-def integers(values: Sequence[Fraction]) -> tuple[list[int], int]:
-    """Numerators over the least common denominator, and that denominator."""
-    scale = common_denominator(values)
-    return [value.numerator * (scale // value.denominator) for value in values], scale
 
 
 def machine(

@@ -1,6 +1,5 @@
 """Reading a gamble on the first steps of a process. Each ready-made event is built here from its definition."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations
@@ -8,12 +7,13 @@ from math import ceil, comb, floor, prod
 from operator import eq, ge, gt, le, lt, ne
 from typing import cast
 
-from ...allowance import bits_of, keep, spend
+from ...allowance import keep, spend
 from ...kernel.counts import count_vectors
 from ...kernel.recurrences import TOO_LARGE, Graph, afford, numbered
 from ...printing import listed, show, show_numbers
-from ...reading import Json, Space, array, fields, integer, mass_function, rational, require, vector
-from .graphs import combined, from_the_start, ignored, integers, machine
+from ...reading import Json, Space, array, fields, integer, mass_function, rational, require, vector, whole_numerators
+from .graphs import combined, from_the_start, ignored, machine
+from .intervals import Estimator
 
 MAX_STEPS = 100_000
 
@@ -188,7 +188,7 @@ class _Averages:
         self.start = integer(written["start"], 1, self.length + 1)
         self.within = rational(written["within"])
         values = vector(written["gamble"], space.size)
-        self.gains, self.scale = integers(values)
+        self.gains, self.scale = whole_numerators(values)
         self.name = f"the averages of {space.show_gamble(values)} at steps {self.start} to {self.length}"
 
 
@@ -221,7 +221,8 @@ def _estimate(written: Json, space: Space) -> Path:
     averages = _Averages(written, space, "target side")
     sign, extreme = {"lower": (1, "least"), "upper": (-1, "greatest")}[written["side"]]
     target, within = rational(written["target"]), averages.within
-    (low, high), per = integers([(sign * target - within) * averages.scale, (sign * target + within) * averages.scale])
+    ends = [(sign * target + margin) * averages.scale for margin in (-within, within)]
+    (low, high), per = whole_numerators(ends)
 
     def move(step: int, state: tuple[int, bool] | None, outcome: int) -> tuple[int, bool] | None:
         if state is None:
@@ -256,57 +257,6 @@ def _selected(written: Json, space: Space) -> Path:
     shown = listed(map(str, sorted(steps)), len(steps))
     name = f"the frequencies at the steps {shown} are within {show(within)} of {show_measures([mean])}"
     return machine(space.size, n, (0,) * space.size, move, close), name
-
-
-def read_intervals(written: Json) -> list[tuple[Fraction, Fraction]]:
-    intervals = [(rational(low), rational(high)) for low, high in map(array, array(written))]
-    require(all(low.numerator >= 0 and low <= high <= 1 for low, high in intervals), "an interval is not within [0, 1]")
-    return intervals
-
-
-def show_intervals(family: list[tuple[Fraction, Fraction]]) -> str:
-    return f"the intervals {listed((f'[{show(low)}, {show(high)}]' for low, high in family), len(family), 6)}"
-
-
-class Estimator:
-    """Cattaneo's two estimators, with the margin ``radicand^(1/degree)``."""
-
-    def __init__(self, intervals: Json, margin: Json) -> None:
-        radicand, degree = array(margin, 2)
-        self.radicand, self.degree = rational(radicand), integer(degree, 1, 1001)
-        require(self.radicand > 0, "the margin is not positive")
-        family = read_intervals(intervals)
-        self.family = family
-        self.sides = [self._records(family), self._records([(1 - high, 1 - low) for low, high in family])]
-
-    @staticmethod
-    def _records(family: list[tuple[Fraction, Fraction]]) -> list[tuple[Fraction, Fraction]]:
-        """In order, the intervals that reach further than all that start before them."""
-        records: list[tuple[Fraction, Fraction]] = []
-        for interval in sorted(family):
-            if not records or interval[1] > records[-1][1]:
-                records.append(interval)
-        return records
-
-    def _lower(self, records: list[tuple[Fraction, Fraction]], mean: Fraction) -> Fraction | None:
-        def reaches(interval: tuple[Fraction, Fraction]) -> bool:
-            gap = max(mean - interval[1], Fraction(0))
-            spend(100)
-            bits = bits_of(gap) * self.degree
-            spend(1, bits, bits // 8 + bits_of(self.radicand))
-            return gap**self.degree < self.radicand
-
-        if mean == 1:
-            return mean
-        place = bisect_right(records, False, key=reaches)
-        return records[place][0] if place < len(records) else None
-
-    def __str__(self) -> str:
-        return f"{show_intervals(self.family)} and the margin ({show(self.radicand)})^(1/{self.degree})"
-
-    def __call__(self, ones: int, n: int) -> list[Fraction | None]:
-        mirrored = self._lower(self.sides[1], 1 - Fraction(ones, n))
-        return [self._lower(self.sides[0], Fraction(ones, n)), None if mirrored is None else 1 - mirrored]
 
 
 def _interval_estimate(written: Json, space: Space) -> Path:

@@ -12,11 +12,24 @@ from ...allowance import bits_of, room, spend
 from ...dispatch import check
 from ...kernel.recurrences import BEATEN, Graph, Row, check_branching, least_values
 from ...printing import listed, show, show_numbers
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, mass_function, rational, require, vector
+from ...reading import (
+    Json,
+    Space,
+    Verified,
+    array,
+    boolean,
+    fields,
+    integer,
+    mass_function,
+    rational,
+    require,
+    vector,
+    whole_numerators,
+)
 from ..credal.stated import read_set, require_same_outcomes
 from .bounds import attained_at_root, check_roots, check_subdivision
 from .expectations import expectation, multiset_values
-from .graphs import integers, paired
+from .graphs import paired
 from .paths import read_event, read_path, show_measures
 
 _NAMES = {"iid_envelope": "iid envelope", "locally_imprecise": "locally imprecise model", "adaptive": "adaptive model"}
@@ -54,7 +67,7 @@ class DataModel:
         """One measure for each step."""
         fields(written, "type measures steps")
         self.steps = [integer(step, below=len(self.measures)) for step in array(written["steps"])]
-        self.rows = [tuple(integers(measure)[0]) for measure in self.measures]
+        self.rows = [tuple(whole_numerators(measure)[0]) for measure in self.measures]
         used = (show_numbers(self.measures[step]) for step in self.steps)
         self.name = f"the locally precise model whose steps have the measures {listed(used, len(self.steps), 6)}"
 
@@ -76,7 +89,7 @@ class DataModel:
         self.name = f"the {_NAMES[self.type]} over the {chosen_from} {show_measures(self.measures)}"
         if convex and self.type == "iid_envelope":
             self.type = "iid_hull"
-        masses, _ = integers([mass for measure in self.measures for mass in measure])
+        masses, _ = whole_numerators([mass for measure in self.measures for mass in measure])
         self.rows = sorted({tuple(masses[start : start + size]) for start in range(0, len(masses), size)})
         if size == 2 and self.type != "iid_envelope":  # only the hull matters
             self.rows = sorted({self.rows[0], self.rows[-1]})
@@ -88,7 +101,7 @@ class DataModel:
             return [self.rows[integer(step)] for step in array(witness, length)]
         if self.type == "iid_envelope":
             return [self.rows[integer(witness)]] * length
-        weights = integers(mass_function(witness, len(self.rows)))[0]
+        weights = whole_numerators(mass_function(witness, len(self.rows)))[0]
         return [tuple(sum(map(mul, weights, masses)) for masses in zip(*self.rows))] * length
 
     def _mean(self, graph: Graph, witness: Json) -> Fraction:
@@ -172,7 +185,7 @@ def check_prevision(problem: Json, low: Fraction, high: Fraction, proof: Json) -
     else:
         graph = graph.paying((payoff, 1) for payoff in graph.payoffs)
     condition = graph.paying(int(inside) for _, inside in graph.payoffs)
-    values, scale = integers([payoff for payoff, _ in graph.payoffs])
+    values, scale = whole_numerators([payoff for payoff, _ in graph.payoffs])
     vacuous = Fraction(min(sign * value for value in compress(values, condition.payoffs)), scale)
 
     def gain(price: Fraction) -> Gain:
