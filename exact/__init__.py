@@ -40,6 +40,7 @@ _TOPICS = {
     "models.chains": "Markov chains",
     "theorems": "Parameters and theorems",
     "formats.files": "Files",
+    "formats.lean": "Theorems for Lean",
     "formats.display": "Plots, HTML and LaTeX",
     "language": "Claim files",
     "fixtures": "Test cases",
@@ -67,6 +68,7 @@ if TYPE_CHECKING:
     from exact.fixtures import *  # noqa: F403
     from exact.formats.display import *  # noqa: F403
     from exact.formats.files import *  # noqa: F403
+    from exact.formats.lean import *  # noqa: F403
     from exact.language import *  # noqa: F403
     from exact.models.chains import *  # noqa: F403
     from exact.models.credal import *  # noqa: F403

@@ -28,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object in place of the report")
     parser.add_argument("--explain", action="store_true", help="write out each proof, to be checked by hand")
     parser.add_argument("--certificates", metavar="DIR", type=Path, help="write a certificate for each claim")
+    parser.add_argument("--lean", metavar="FILE", type=Path, help="write the claims as theorems for Lean 4")
     parser.add_argument("--plots", metavar="DIR", type=Path, help="write the pictures that 'plot' lines ask for")
     parser.add_argument("--timeout", metavar="SECONDS", type=_seconds, help="leave a slower claim undecided")
     workers.add_arguments(parser)
@@ -47,6 +48,7 @@ def run(arguments: Namespace) -> int:
     plots = Folder(arguments.plots, ".png") if arguments.plots else None
     results: list[Record] = []
     errors: list[Record] = []
+    exported: list[Record] = []
     with workers.executor(arguments.jobs, arguments.scheduler) as pool, _progress():
         for path, stem, text, records in _checked_files(arguments, pool):
             if failures := [record for record in records if "cause" in record]:
@@ -57,6 +59,8 @@ def run(arguments: Namespace) -> int:
                 if certificates:
                     certificates.set_aside(path, stem)
                 continue
+            if arguments.lean:
+                exported += [dict(record) for record in records if record["keyword"] in ("claim", "refute")]
             _write_files(certificates, plots, path, stem, records)
             if not arguments.json:
                 print("\n".join(report.file_report(str(path), text, records)), flush=True)
@@ -66,10 +70,14 @@ def run(arguments: Namespace) -> int:
         status = "internal error"
     claims = [record for record in results if record["keyword"] in ("claim", "refute")]
     shown = [record for record in results if record["keyword"] not in ("claim", "refute")]
+    lean = _write_lean(arguments.lean, exported) if arguments.lean and not errors else {}
     if arguments.json:
         for record in results:
             del record["step"]
-        print(json.dumps({"status": status, "claims": claims, "shown": shown, "errors": errors}, indent=2))
+            if not certificates:
+                record.pop("certificate", None)
+        printed = {"status": status, "claims": claims, "shown": shown, "errors": errors}
+        print(json.dumps(printed | ({"lean": lean} if lean else {}), indent=2))
     elif results:
         unchecked = sum(bool(record["uncovered"]) for record in claims)
         unshown = sum(record["status"] != "shown" for record in shown)
@@ -78,7 +86,20 @@ def run(arguments: Namespace) -> int:
                 (record["status"] for record in claims), unchecked, unshown, len({each["file"] for each in errors})
             )
         )
+    if lean and not arguments.json:
+        print("\n".join(report.lean_summary(lean)))
     return {"holds": 0, "refuted": 1, "error": 2, "undecided": 3, "internal error": 4}[status]
+
+
+def _write_lean(path: Path, claims: list[Record]) -> Record:
+    """Write the theorems, and say which claims are left out."""
+    from exact.formats.lean.document import Line, lean_file
+
+    lines = (claim | {"certificate": json.loads(claim["certificate"] or "null")} for claim in claims)
+    written = lean_file(Line(*(line[key] for key in Line._fields)) for line in lines)
+    written.save(path)
+    left_out = [{"claim": claim, "reason": reason} for claim, reason in written.left_out]
+    return {"file": str(path), "theorems": len(written.theorems), "left_out": left_out}
 
 
 def _progress() -> Any:
@@ -111,7 +132,7 @@ def _checked_files(arguments: Namespace, pool: workers.Workers) -> Iterator[tupl
     texts = {path: _text(path) for path, _ in files}
     options = {
         "explain": arguments.explain,
-        "certificates": arguments.certificates is not None,
+        "certificates": arguments.certificates is not None or arguments.lean is not None,
         "all_reasons": arguments.json or arguments.explain,
         "plots": arguments.plots is not None,
         "timeout": arguments.timeout,

@@ -68,3 +68,11 @@ def summary(statuses: Iterable[str], unchecked: int, unshown: int, bad_files: in
     unanswered = f". {unshown:,} line{'s' * (unshown != 1)} could not be shown" * bool(unshown)
     unread = f". {bad_files:,} file{'s' * (bad_files != 1)} could not be checked" * bool(bad_files)
     return f"{total}{': ' * bool(parts)}{', '.join(parts)}{partial}{unanswered}{unread}."
+
+
+def lean_summary(lean: dict[str, Any]) -> Iterator[str]:
+    """How many claims became theorems, and each that did not."""
+    claims = lean["theorems"] + len(lean["left_out"])
+    yield label(f"{lean['file']} has {lean['theorems']} of {claims} claims as theorems.")
+    for each in lean["left_out"]:
+        yield "  " + label(f"not exported: {each['claim']}, since {each['reason']}")

@@ -4,10 +4,18 @@ To believe a theorem of this file, read this section and the theorem's own state
 Prices, stakes and desirable gambles take their values in any ordered field `K`, such as the reals.
 What the user wrote is rational, and `ofRat` reads it in `K`. An event is a gamble that pays 0 or 1. -/
 
+set_option autoImplicit false
+set_option linter.unusedSectionVars false
+set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+set_option synthInstance.maxSize 100000
+set_option synthInstance.maxHeartbeats 0
+noncomputable section
 open Lean.Grind Std
 
 class OrderedField (K : Type) extends Field K, LE K, LT K, LawfulOrderLT K, IsLinearOrder K, OrderedRing K
 
+section
 variable {Ω K : Type} [OrderedField K] {n : Nat}
 
 def ofRat (q : Rat) : K := Field.NormNum.ofRat q
@@ -99,6 +107,9 @@ def Implies (m other : Model n) : Prop := ∀ f, Updated K other f → Updated K
 
 /-- The gamble or variable with these values, in the order of the outcomes. -/
 def table {α : Type} [Inhabited α] (values : List α) (x : Fin n) : α := values.getD x default
+
+/-- Outcome `x` as a sequence of some length in `k` values, in dictionary order. -/
+def digits (k length : Nat) (x : Fin n) : List Nat := (List.range length).map fun i => x.val / k ^ (length - 1 - i) % k
 
 def infimum (f : Fin n → Rat) : Rat := ((List.finRange n).map f).min?.getD 0
 

@@ -42,7 +42,6 @@ theorem ofRat_injective {a b : Rat} (h : (ofRat a : K) = ofRat b) : a = b := by
 macro "algebra" : tactic => `(tactic|
   ((try simp only [ofRat_add, ofRat_sub, ofRat_mul, ofRat_neg, ofRat_zero, ofRat_one, everything] at *) <;> grind))
 
-omit [OrderedField K] in
 theorem along {D : (Ω → K) → Prop} {f g : Ω → K} (h : D f) (same : ∀ x, f x = g x) : D g := funext same ▸ h
 
 /-- On finitely many outcomes, a slack that is positive wherever `w` is leaves room for a multiple of `w`. -/
@@ -77,6 +76,7 @@ theorem room_rat {w s : Fin n → Rat} (h : ∀ x, 0 ≤ s x ∧ (w x ≤ 0 ∨ 
 def Weak (D : (Ω → K) → Prop) (f : Ω → K) : Prop := ∀ g, D g → D fun x => f x + g x
 
 section
+
 variable {D : (Ω → K) → Prop} {f g : Ω → K}
 
 theorem above (axioms : Axioms D) (h : D f) (le : ∀ x, f x ≤ g x) : D g := by
@@ -98,6 +98,7 @@ theorem supremum_price {B : Ω → K} {v : K} (below : ∀ ε, 0 < ε → D fun 
 
 theorem price_unique {B : Ω → K} {u v : K} (a : IsSupremumPrice D f B u) (b : IsSupremumPrice D f B v) : u = v := by
   have := a.2 v b.1; have := b.2 u a.1; grind
+
 end
 
 /-- `payoff + ε * weight` is desirable for each `ε > 0`. A closed bet has weight 0. -/
@@ -348,10 +349,12 @@ theorem not_both {layers : List (Layer n)} {f g : Fin n → K} (a : Positive fal
     have := expect_linear p (-1) 0 f f g (by grind)
     simp only [Positive] at a b; grind
 
+def massAt (p : Layer n) (y : Fin n) : Rat := weigh p fun x => indicator (x = y)
+
 /-- Each assessment comes out positive, and a sequence has the same masses as its permutations. -/
 abbrev Respects (m : Model n) (tie : Bool) (layers : List (Layer n)) : Prop :=
   Masses layers ∧ (tie = true ∨ ∀ x, Covers layers x) ∧ (∀ a ∈ m.assessments, favours tie (bet a) layers) ∧
-    ∀ s ∈ m.sequence, ∀ y z, (s y).Perm (s z) → ∀ p ∈ layers, weigh p (fun x => indicator (x = y) - indicator (x = z)) = 0
+    ∀ s ∈ m.sequence, ∀ y z, (s y).Perm (s z) → ∀ p ∈ layers, massAt p y = massAt p z
 
 theorem respected {tie layers f} (h : Respects m tie layers) (d : Extension K m f) : Positive tie layers f := by
   obtain ⟨masses, covered, bets, symmetric⟩ := h
@@ -375,7 +378,10 @@ theorem respected {tie layers f} (h : Respects m tie layers) (d : Extension K m 
       obtain ⟨zero, even⟩ := List.forall_mem_cons.mp even
       have value := expect_linear p 1 c f (fun x => ofRat (indicator (x = y) - indicator (x = z)))
         (fun x => f x + c * ofRat (indicator (x = y) - indicator (x = z))) (by grind)
-      rw [expect_ofRat, zero, ofRat_zero] at value
+      rw [expect_linear p 1 (-1) (fun x => ofRat (indicator (x = y))) (fun x => ofRat (indicator (x = z)))
+        (fun x => ofRat (indicator (x = y) - indicator (x = z))) (by grind), expect_ofRat, expect_ofRat] at value
+      simp only [massAt] at zero
+      rw [zero] at value
       have same : expect p (fun x => f x + c * ofRat (indicator (x = y) - indicator (x = z))) = expect p f := by grind
       simp only [Positive, same]
       exact Or.imp_right (And.imp_right (ih even))
@@ -445,7 +451,7 @@ theorem lower_of {layers} (holds : Holds (Extension K m) ⟨bought m f B v, seen
 abbrev IsValue (m : Model n) (l : Limit n) (layers : List (Layer n)) (f B : Fin n → Rat) (v : Rat) : Prop :=
   IsGain (seen m B) ∧ Reaches m l (bought m f B v) (seen m B) ∧ Excludes m layers (bought m f B v) (seen m B)
 
-instance {l layers} : Decidable (IsValue m l layers f B v) :=
+instance IsValue.decidable {l layers} : Decidable (IsValue m l layers f B v) :=
   @instDecidableAnd _ _ inferInstance (@instDecidableAnd _ _ inferInstance inferInstance)
 
 theorem lower (l layers) (h : IsValue m l layers f B v) : IsLower K m f B v := lower_of (limit h.2.1 (gain h.1)) h.2.2
@@ -514,17 +520,18 @@ theorem coherent (layers) (groups : List (List (Layer n))) (h : Respects m false
 
 theorem incoherent (h : ¬ AvoidsNonpositivity K m) : ¬ Coherent K m := fun c => h c.1
 
-theorem raised (j : Nat) (v l layers) (h : ∃ a ∈ m.assessments[j]?, ∃ b ∈ bound a, v ≠ b.2.2 ∧ IsValue m l layers b.1 b.2.1 v) :
+theorem raised (j : Nat) (v l layers)
+    (h : ∃ a ∈ m.assessments[j]?, ∃ b ∈ bound a, ∃ u ∈ [v, -v], b.2.2 < u ∧ IsValue m l layers b.1 b.2.1 u) :
     ¬ Coherent K m := fun c =>
-  have ⟨a, inside, b, stated, differs, value⟩ := h
-  differs (ofRat_injective (price_unique (lower (K := K) l layers value)
+  have ⟨a, inside, b, stated, _, _, less, value⟩ := h
+  Rat.ne_of_gt less (ofRat_injective (price_unique (lower (K := K) l layers value)
     ((tight_iff a).mp (c.2 a (List.mem_of_getElem? inside)) b stated)))
 
 /-- A combination shows a closed bet, and a limit an open one. -/
 def Held (m : Model n) (l : Limit n) (b : Bet (Fin n)) : Prop :=
   (IsGain b.weight ∧ Reaches m l b.payoff b.weight) ∨ ((∀ x, b.weight x = 0) ∧ Shows m l.stakes b.payoff)
 
-instance {l b} : Decidable (Held m l b) :=
+instance Held.decidable {l b} : Decidable (Held m l b) :=
   @instDecidableOr _ _ (@instDecidableAnd _ _ inferInstance inferInstance) (@instDecidableAnd _ _ inferInstance inferInstance)
 
 theorem held {l b} : Held m l b → Holds (Extension K m) b
@@ -560,7 +567,8 @@ theorem not_weakly (g) (yes : Desirable K m g) (no : ¬ Desirable K m fun x => f
 /-- It is enough to add small multiples of each outcome's indicator, and of each closed bet. -/
 theorem weakly_by_limits (units bets) (h : (∀ x, m.observed x = 1) ∧
     each (fun l y => Reaches m l f fun x => indicator (x = y)) units (List.finRange n) ∧
-    each (fun l a => IsGain (bet a).weight ∨ (∀ x, (bet a).weight x = 0) ∧ Reaches m l f (bet a).payoff) bets m.assessments) :
+    each (fun l a => (∀ x, (bet a).weight x = 0) ∧ Reaches m l f (bet a).payoff) bets
+      (m.assessments.filter fun a => ¬ IsGain (bet a).weight)) :
     WeaklyDesirable K m f := by
   have plain (g : Fin n → K) : Updated K m g ↔ Extension K m g := by simp only [Updated, h.1, ofRat_one, Semiring.one_mul]
   let D (g : Fin n → K) := Extension K m g ∧ ∀ ε : K, 0 < ε → Extension K m fun x => ofRat (f x) + ε * g x
@@ -578,14 +586,17 @@ theorem weakly_by_limits (units bets) (h : (∀ x, m.observed x = 1) ∧
   refine (plain g).mp d D ⟨gains, fun g k a b => add g k a b.1, fun c g pos a => ?_⟩ (fun a inside => ?_) fun s stated g c y z alike a => ?_
   · exact ⟨(axioms m).scale c g pos a.1, fun ε p => along (a.2 _ (mul_pos p pos)) (by grind)⟩
   · refine (meets_iff a).mpr fun ε pos => ?_
-    have ⟨l, passed⟩ := of_each h.2.2 a inside
-    rcases decide_eq_true_iff.mp passed with ⟨nonneg, y, more⟩ | ⟨closed, reaches⟩
-    · have half := gains (fun x => ε / 2 * ofRat ((bet a).weight x)) (fun x => mul_nonneg (by grind) (ofRat_nonneg (nonneg x)))
+    by_cases isOpen : IsGain (bet a).weight
+    · obtain ⟨nonneg, y, more⟩ := isOpen
+      have half := gains (fun x => ε / 2 * ofRat ((bet a).weight x)) (fun x => mul_nonneg (by grind) (ofRat_nonneg (nonneg x)))
         ⟨y, mul_pos (by grind) (ofRat_pos more)⟩
       exact along (add _ _ half (assessed inside (ε / 2) (by grind))) fun x => by simp only [Bet.at]; grind
-    · have same (x) : (bet a).at ε x = ofRat ((bet a).payoff x) := by simp only [Bet.at, closed, ofRat_zero]; grind
+    · have ⟨l, passed⟩ := of_each h.2.2 a (List.mem_filter.mpr ⟨inside, decide_eq_true isOpen⟩)
+      obtain ⟨closed, reaches⟩ := decide_eq_true_iff.mp passed
+      have same (x) : (bet a).at ε x = ofRat ((bet a).payoff x) := by simp only [Bet.at, closed, ofRat_zero]; grind
       have own := along (assessed inside ε pos) same
       exact along (D := D) ⟨own, limit reaches own⟩ fun x => (same x).symm
   · exact ⟨exchangeable stated g c y z alike a.1, fun ε pos => along (exchangeable stated _ (ε * c) y z alike (a.2 ε pos)) (by grind)⟩
 
 end Proof
+end

@@ -1,0 +1,123 @@
+"""A whole Lean file: the library, a theorem for each claim, and the list of their axioms."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from exact.core.certificates import Certificate, Json
+from exact.core.tables import Table, Tabular
+from exact.errors import InputError
+from exact.formats.files.text import PathLike, replacing
+
+
+class Line(NamedTuple):
+    """A claim with its place, and its certificate if it has one."""
+
+    file: str
+    line: int
+    where: str
+    label: str
+    text: str
+    certificate: Json | None
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}" + (f" at {self.where}" if self.where else "")
+
+
+class Claim(Protocol):
+    file: str
+    line: int
+    where: str
+    label: str
+    text: str
+
+    @property
+    def certificate(self) -> Certificate | None: ...
+
+
+class Checked(Protocol):
+    @property
+    def claims(self) -> Sequence[Claim]: ...
+
+
+@dataclass(frozen=True, repr=False)
+class LeanFile(Tabular):
+    """The ``text`` of a Lean file, the names of its ``theorems``, and each claim ``left_out``, with the reason.
+
+    >>> from exact import check_text, to_lean
+    >>> to_lean(check_text("claim 1/2 + 1/3 = 5/6\\nclaim sqrt(2) < 3/2"))
+    Lean file with 1 of 2 claims
+      <text>, line 2  'sqrt' is not defined in Lean
+    """
+
+    text: str
+    theorems: tuple[str, ...]
+    left_out: tuple[tuple[str, str], ...]
+
+    def save(self, path: PathLike) -> None:
+        """Write the file, for ``lean PATH`` to check."""
+        with replacing(path) as file:
+            file.write(self.text)
+
+    def _table(self) -> Table:
+        title = f"Lean file with {len(self.theorems)} of {len(self.theorems) + len(self.left_out)} claims"
+        return Table.abridged(title, (), map(list, self.left_out), len(self.left_out))
+
+
+def to_lean(report: Checked) -> LeanFile:
+    """The claims of a ``Report`` as theorems of Lean 4, in one file that needs no library.
+
+    A statement that is false becomes its negation. A claim that Lean has no definitions for is left out and listed.
+
+    >>> from exact import check_text, to_lean
+    >>> exported = to_lean(check_text("outcomes a, b\\nassume P(a) >= 1/3\\nclaim upper(b) = 2/3"))
+    >>> exported.theorems
+    ('Claims.«line 3»',)
+    >>> exported.save("coin.lean")
+    """
+    if not hasattr(report, "claims"):
+        raise InputError("to_lean takes the report that check_file or check_text returns")
+    return lean_file(
+        Line(each.file, each.line, each.where, each.label, each.text, each.certificate and each.certificate.to_dict())
+        for each in report.claims
+    )
+
+
+def lean_file(lines: Iterable[Line]) -> LeanFile:
+    from exact.formats.lean.library import library_for
+    from exact.formats.lean.outcomes import Outcomes
+    from exact.formats.lean.syntax import NotExported, comment
+    from exact.formats.lean.theorems import Theorem
+
+    spaces: dict[tuple[str, str], Outcomes] = {}
+    namespaces: dict[tuple[str, str], str] = {}
+    names, left_out = [], []
+    for line in lines:
+        try:
+            if line.certificate is None:
+                raise NotExported("it has no certificate")
+            stated = line.certificate["problem"]["outcomes"]
+            key = line.file, json.dumps(stated)
+            if key not in spaces:
+                spaces[key] = Outcomes(stated)
+                namespaces[key] = f"Claims{len(spaces) if len(spaces) > 1 else ''}"
+            theorem = Theorem(line.certificate, spaces[key])
+        except NotExported as reason:
+            left_out.append((f"{line.file}, {line.place}", str(reason)))
+            continue
+        definitions = spaces[key].definitions
+        name = definitions.fresh(line.place + (f": {line.label}" if line.label else ""))
+        heading = f"theorem {name} (K : Type) [OrderedField K] :"
+        definitions.lines.append(f"\n{comment(line.text)}\n{heading}\n    {theorem.statement} :=\n  {theorem.proof}\n")
+        names.append(f"{namespaces[key]}.{name}")
+    sections = [
+        "\n".join([f"namespace {name}", *spaces[key].definitions.lines, f"end {name}\n"])
+        for key, name in namespaces.items()
+    ]
+    missing = [comment(f"Not exported: {place}, since {reason}") for place, reason in left_out]
+    theorems = "\n".join(["/-! # The claims -/\n", *sections, *missing, *(f"#print axioms {name}" for name in names)])
+    return LeanFile(f"{library_for(theorems)}\n{theorems}\n", tuple(names), tuple(left_out))

@@ -1,0 +1,122 @@
+"""Assumptions as Lean assessments, in the order in which a certificate numbers them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from exact.formats.lean.sequences import Sequences
+from exact.formats.lean.syntax import Expression, NotExported, bare, built, listing, number
+
+ZERO, ONE = number(Fraction(0)), number(Fraction(1))
+EVERYTHING = "everything"
+
+
+class Prevision(NamedTuple):
+    side: str
+    gamble: Expression
+    given: Expression | None
+    factor: Expression = ONE
+
+
+class LinearForm(NamedTuple):
+    """One side of an assumption."""
+
+    previsions: tuple[Prevision, ...]
+    constant: Expression = ZERO
+
+
+class Assumed(NamedTuple):
+    """Each assessment has its text, and is open if it mentions an answer."""
+
+    assessments: tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class Model:
+    text: str
+    size: int
+    is_open: bool = False
+    is_updated: bool = False
+    sequences: Sequences | None = None
+
+    def given(self, event: Expression) -> Model:
+        is_open = self.is_open or event.is_open
+        return replace(self, text=f"(Model.given {self.text} {event.function})", is_open=is_open, is_updated=True)
+
+
+def natural_extension(assumptions: Sequence[Assumed], size: int) -> Model:
+    assessments = [each for assumed in assumptions for each in assumed.assessments]
+    lines = listing(f"\n  {bare(each.text)}" for each in assessments)
+    return Model(f"({{ assessments := {lines} }} : Model {size})", size, any(each.is_open for each in assessments))
+
+
+def condition(given: Expression | None) -> str:
+    return EVERYTHING if given is None else given.function
+
+
+def _product(factor: Expression, value: Expression) -> Expression:
+    if isinstance(factor.constant, Fraction) and isinstance(value.constant, Fraction):
+        return number(factor.constant * value.constant)
+    if ONE in (factor, value):
+        return value if factor == ONE else factor
+    return ZERO if ZERO in (factor, value) else built(f"{factor.text} * {value.text}", factor, value)
+
+
+def _total(terms: Sequence[Expression]) -> Expression:
+    terms = [term for term in terms if term != ZERO] or [ZERO]
+    return terms[0] if len(terms) == 1 else built(" + ".join(term.text for term in terms), *terms)
+
+
+def _times(form: LinearForm, factor: Expression) -> LinearForm:
+    previsions = (each._replace(factor=_product(factor, each.factor)) for each in form.previsions)
+    return LinearForm(tuple(previsions), _product(factor, form.constant))
+
+
+def _negated(form: LinearForm) -> LinearForm:
+    return _times(form, number(Fraction(-1)))
+
+
+def _inverse(value: Expression) -> Expression:
+    return number(1 / value.constant) if isinstance(value.constant, Fraction) else built(f"1 / {value.text}", value)
+
+
+def linear(operator: str, forms: Sequence[LinearForm]) -> LinearForm:
+    """Arithmetic on previsions. The checker has seen to it that the result is linear."""
+    if operator == "+":
+        previsions = tuple(each for form in forms for each in form.previsions)
+        return LinearForm(previsions, _total([form.constant for form in forms]))
+    if operator == "neg":
+        return _negated(forms[0])
+    if operator == "-":
+        return linear("+", [forms[0], _negated(forms[1])])
+    [result] = [form for form in forms if form.previsions]
+    for factor in (form.constant for form in forms if not form.previsions):
+        result = _times(result, _inverse(factor) if operator == "/" else factor)
+    return result
+
+
+def assumed(relation: str, left: LinearForm, right: LinearForm) -> Assumed:
+    """The assessments that a relation between two linear forms comes to, the lower one first."""
+    ways = {">=": [1], "<=": [-1], "=": [1, -1]}.get(relation)
+    if ways is None:
+        raise NotExported(f"an assumption with {relation} is no assessment")
+    if not left.previsions:
+        left, right = right, left
+        ways = ways if relation == "=" else [-ways[0]]
+    excess = linear("-", [left, right])
+    first = excess.previsions[0]
+    if first.side != "P":
+        alone = _times(excess, _inverse(first.factor))._replace(previsions=(first._replace(factor=ONE),))
+        return Assumed((_assessment(first.side, alone),))
+    if right.previsions:
+        return Assumed(tuple(_assessment("comparison", excess if way > 0 else _negated(excess)) for way in ways))
+    return Assumed(tuple(_assessment("lower" if way > 0 else "upper", excess) for way in ways))
+
+
+def _assessment(kind: str, excess: LinearForm) -> Expression:
+    gamble = _total([_product(each.factor, each.gamble) for each in excess.previsions])
+    given, bound = excess.previsions[0].given, _negated(excess).constant
+    return built(f".{kind} {gamble.function} {condition(given)} {bound.text}", gamble, given or ONE, bound)

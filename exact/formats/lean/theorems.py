@@ -1,0 +1,147 @@
+"""One certified statement as a Lean theorem.
+
+Each number that a question asks for is bound by ``∃`` together with its definition. A supremum is unique, so the
+theorem says that the number exists and that the claim is true of it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+
+from exact.core.certificates import Json
+from exact.formats.lean.models import Model, condition
+from exact.formats.lean.operators import Data, Piece, applied, expect, logical
+from exact.formats.lean.outcomes import Outcomes
+from exact.formats.lean.sequences import Sequences
+from exact.formats.lean.syntax import Expression, NotExported, Proposition, bare, label, number, numeral
+from exact.formats.lean.witnesses import COMPUTED, Witnesses
+from exact.numbers.rationals import rational
+
+_LOSSES = {"nonpositivity": "Nonpositivity", "partial_loss": "PartialLoss", "sure_loss": "SureLoss"}
+_BY_LOWER_PREVISION = {"marginally_desirable": "=", "almost_desirable": "≥"}
+
+
+class Theorem:
+    """The ``statement`` and the ``proof`` of what a certificate of the kind ``claims.statement`` shows."""
+
+    def __init__(self, certificate: Json, outcomes: Outcomes) -> None:
+        problem, proof = certificate["problem"], certificate["proof"]
+        self._outcomes = outcomes
+        self._bindings: list[str] = []
+        self._witnesses: list[str] = []
+        self._premises: list[Proposition] = []
+        self._shared = [self._last(*pair) for pair in zip(problem["shared"], proof["shared"])]
+        claim = expect(self._last(problem["terms"], proof["questions"]), Proposition)
+        if certificate["answer"] != (problem["keyword"] == "claim"):
+            claim = logical("not", [claim])
+        body = logical("and", [*self._premises, claim])
+        self.statement = "\n    ".join([*self._bindings, body.text if self._bindings else bare(body.text)])
+        self.proof = "\n  ".join([*self._witnesses, f"Iff.mpr {body.reduction} {COMPUTED}"]) + "⟩" * len(self._bindings)
+
+    def _last(self, terms: list[Json], proofs: list[Json]) -> Piece:
+        pieces: list[Piece] = []
+        unused = iter(proofs)
+
+        def operand(written: object) -> Piece:
+            if isinstance(written, bool):
+                return Proposition(str(written))
+            return pieces[written] if isinstance(written, int) else number(Fraction(rational(written)))
+
+        for term in terms:
+            if isinstance(term, list):
+                pieces.append(self._applied(term[0], [operand(each) for each in term[1:]]))
+            elif "ask" in term:
+                arguments = {key: operand(each) for key, each in term["with"].items()}
+                pieces.append(self._asked(term["ask"], arguments, next(unused)))
+            elif "name" in term:
+                value = self._shared[term["shared"]] if "shared" in term else operand(term["is"])
+                pieces.append(self._named(term["name"], value))
+            else:
+                pieces.append(operand(term["unless"]) if "unless" in term else self._leaf(term))
+        return pieces[-1]
+
+    def _applied(self, operator: str, operands: list[Piece]) -> Piece:
+        if operator != "provided":
+            return applied(operator, operands, self._outcomes)
+        self._premises += [expect(premise, Proposition) for premise in operands[1:]]
+        return operands[0]
+
+    def _leaf(self, term: Json) -> Piece:
+        if "label" in term:
+            return label(term["label"])
+        if "outcome" in term:
+            return self._outcomes.outcome(int(term["outcome"]))
+        if "variable" in term:
+            return self._outcomes.variable(int(term["variable"]))
+        if "data" in term or "record" in term:
+            return Data(term.get("data", {}))
+        raise NotExported("a part of it has no proof")
+
+    def _named(self, name: str, value: Piece) -> Piece:
+        if isinstance(value, Model) and not value.is_open:
+            return replace(value, text=self._outcomes.definitions.define(name, f"Model {value.size}", value.text))
+        return self._outcomes.named(name, value) if isinstance(value, Expression) else value
+
+    def _model(self, piece: Piece) -> Model:
+        if not isinstance(piece, Data):
+            return expect(piece, Model)
+        sequences = Sequences(piece.written)
+        model = Model(sequences.text, len(sequences.all), False, not all(sequences.observed), sequences)
+        return expect(self._named(f"sequences in {', '.join(sequences.labels)}", model), Model)
+
+    def _asked(self, kind: str, arguments: dict[str, Piece], given: Json) -> Piece:
+        topic, _, word = kind.partition(".")
+        if topic != "model":
+            raise NotExported(f"questions of the kind {kind} are not defined in Lean")
+        model = self._model(arguments["model"])
+        witnesses, holds, proof = Witnesses(model), given["answer"], given["proof"]
+        if word.startswith("avoids_"):
+            loss = word.removeprefix("avoids_")
+            return _decided(f"Avoids{_LOSSES[loss]} K {model.text}", holds, witnesses.avoids(loss, holds, proof))
+        if word == "coherent":
+            return _decided(f"Coherent K {model.text}", holds, witnesses.coherent(holds, proof))
+        if word in ("implies", "equals"):
+            other = self._model(arguments["other"])
+            forward = f"Implies K {model.text} {other.text}"
+            if word == "implies":
+                return _decided(forward, holds, witnesses.implies(other, holds, proof))
+            both = f"{forward} ∧ Implies K {other.text} {model.text}"
+            return _decided(both, holds, witnesses.equals(other, holds, proof))
+        if "gamble" not in arguments:
+            raise NotExported(f"'{word}' is not defined in Lean")
+        gamble = _gamble(model, arguments["gamble"])
+        if word == "desirable":
+            shown = witnesses.desirable(gamble.values, holds, proof)
+            return _decided(f"Desirable K {model.text} {gamble.function}", holds, shown)
+        if word == "weakly_desirable":
+            shown = witnesses.weakly_desirable(gamble.values, holds, proof)
+            return _decided(f"WeaklyDesirable K {model.text} {gamble.function}", holds, shown)
+        if word in _BY_LOWER_PREVISION:
+            lower = self._prevision("lower", "natural", model, gamble, None, proof["value"], proof)
+            return Proposition(f"({lower.text} {_BY_LOWER_PREVISION[word]} 0)")
+        event = _gamble(model, arguments["given"]) if "given" in arguments else None
+        rule = str(expect(arguments["rule"], Expression).constant)
+        return self._prevision(word, rule, model, gamble, event, given["answer"], proof)
+
+    def _prevision(
+        self, side: str, rule: str, model: Model, gamble: Expression, given: Expression | None, answer: str, proof: Json
+    ) -> Expression:
+        name, value = f"v{len(self._bindings) + 1}", Fraction(rational(answer))
+        definition = f"Is{'Regular' if rule == 'regular' else ''}{side.title()}"
+        self._bindings.append(
+            f"∃ {name} : Rat, {definition} K {model.text} {gamble.function} {condition(given)} {name} ∧"
+        )
+        sign = 1 if side == "lower" else -1
+        values = tuple(sign * each for each in gamble.values)
+        shown = Witnesses(model).value(values, given.values if given else (), sign * value, rule, proof)
+        self._witnesses.append(f"⟨{numeral(value)}, {shown},")
+        return Expression(name, is_open=True)
+
+
+def _gamble(model: Model, piece: Piece) -> Expression:
+    return model.sequences.gamble(expect(piece, Data).written) if model.sequences else expect(piece, Expression)
+
+
+def _decided(proposition: str, holds: bool, proof: str) -> Proposition:
+    return Proposition(f"({proposition})", f"(iff_{'true' if holds else 'false'}_intro {proof})")
