@@ -49,24 +49,34 @@ def Meets (D : (Ω → K) → Prop) : Assessment Ω → Prop
   | .lower f B c | .comparison f B c => ∀ μ, μ < ofRat c → D fun x => ofRat (B x) * (ofRat (f x) - μ)
   | .upper f B c => ∀ μ, ofRat c < μ → D fun x => ofRat (B x) * (μ - ofRat (f x))
 
-/-- Assessments on `n` outcomes. If those are sequences that are judged exchangeable, `sequence` spells them out. -/
+/-- Outcome `x` as a sequence of some length in `k` values, in dictionary order. -/
+def digits (k length : Nat) (x : Fin n) : List Nat := (List.range length).map fun i => x.val / k ^ (length - 1 - i) % k
+
+/-- The outcomes as such sequences, each with the list of its permutations. -/
+structure Sequences (n : Nat) where
+  k : Nat
+  length : Nat
+  permutations : Fin n → List (Fin n)
+  listed : ∀ y z, z ∈ permutations y ↔ (digits k length y).Perm (digits k length z) := by decide +kernel
+
+/-- Assessments on `n` outcomes, which may be `sequences` that are judged exchangeable. -/
 structure Model (n : Nat) where
   assessments : List (Assessment (Fin n))
   observed : Fin n → Rat := everything
-  sequence : Option (Fin n → List Nat) := none
+  sequences : Option (Sequences n) := none
 
 def Model.given (m : Model n) (B : Fin n → Rat) : Model n := { m with observed := fun x => m.observed x * B x }
 
 /-- Moving any amount from a sequence to one of its permutations keeps a gamble desirable. -/
-def Exchangeable (D : (Fin n → K) → Prop) (sequence : Fin n → List Nat) : Prop :=
-  ∀ f (c : K) y z, (sequence y).Perm (sequence z) → D f →
+def Exchangeable (D : (Fin n → K) → Prop) (s : Sequences n) : Prop :=
+  ∀ f (c : K) y z, z ∈ s.permutations y → D f →
     D fun x => f x + c * ofRat (indicator (x = y) - indicator (x = z))
 
 variable (K)
 
 /-- The natural extension: the least set that satisfies the axioms and the assessments. -/
 def Extension (m : Model n) (f : Fin n → K) : Prop :=
-  ∀ D, Axioms D → (∀ a ∈ m.assessments, Meets D a) → (∀ s ∈ m.sequence, Exchangeable D s) → D f
+  ∀ D, Axioms D → (∀ a ∈ m.assessments, Meets D a) → (∀ s ∈ m.sequences, Exchangeable D s) → D f
 
 /-- The natural extension, updated on what was observed. -/
 def Updated (m : Model n) (f : Fin n → K) : Prop := Extension K m fun x => ofRat (m.observed x) * f x
@@ -107,9 +117,6 @@ def Implies (m other : Model n) : Prop := ∀ f, Updated K other f → Updated K
 
 /-- The gamble or variable with these values, in the order of the outcomes. -/
 def table {α : Type} [Inhabited α] (values : List α) (x : Fin n) : α := values.getD x default
-
-/-- Outcome `x` as a sequence of some length in `k` values, in dictionary order. -/
-def digits (k length : Nat) (x : Fin n) : List Nat := (List.range length).map fun i => x.val / k ^ (length - 1 - i) % k
 
 def infimum (f : Fin n → Rat) : Rat := ((List.finRange n).map f).min?.getD 0
 

@@ -134,13 +134,11 @@ theorem axioms (m : Model n) : Axioms (Extension K m) where
 theorem assessed {a} (h : a ∈ m.assessments) : Holds (Extension K m) (bet a) :=
   fun ε pos _ _ meets _ => (meets_iff a).mp (meets a h) ε pos
 
-theorem exchangeable {s} (h : s ∈ m.sequence) : Exchangeable (Extension K m) s :=
+theorem exchangeable {s} (h : s ∈ m.sequences) : Exchangeable (Extension K m) s :=
   fun f c y z alike d D axioms meets symmetric => symmetric s h f c y z alike (d D axioms meets symmetric)
 
-/-- Stakes on the assessments at some positions, and amounts moved between sequences. -/
-structure Combination (n : Nat) where
-  stakes : List (Nat × Rat) := []
-  moves : List (Fin n × Fin n × Rat) := []
+/-- Stakes on the assessments at some positions. -/
+abbrev Stakes := List (Nat × Rat)
 
 def betAt (m : Model n) (j : Nat) : Bet (Fin n) := bet (m.assessments.getD j (.desirable fun _ => 0))
 
@@ -148,88 +146,117 @@ def staked (m : Model n) (part : Bet (Fin n) → Fin n → Rat) : List (Nat × R
   | [], _ => 0
   | (j, c) :: rest, x => c * part (betAt m j) x + staked m part rest x
 
-def moved : List (Fin n × Fin n × Rat) → Fin n → Rat
-  | [], _ => 0
-  | (y, z, c) :: rest, x => c * (indicator (x = y) - indicator (x = z)) + moved rest x
+/-- What a sequence gives to each of its permutations, so that all end with the mean of `f`. -/
+def share (s : Sequences n) (f : Fin n → Rat) (y z : Fin n) : Rat :=
+  if z ∈ s.permutations y then f y / (s.permutations y).length else 0
 
-def Combination.bet (m : Model n) (c : Combination n) : Bet (Fin n) :=
-  ⟨fun x => staked m Bet.payoff c.stakes x + moved c.moves x, staked m Bet.weight c.stakes⟩
+/-- In an exchangeable model, `f` less its mean over the permutations. -/
+def moved (m : Model n) (f : Fin n → Rat) (x : Fin n) : Rat :=
+  match m.sequences with
+  | none => 0
+  | some s => total (share s f x) - total fun y => share s f y x
 
-abbrev Combination.Valid (m : Model n) (c : Combination n) : Prop :=
-  (∀ s ∈ c.stakes, s.1 < m.assessments.length ∧ 0 < s.2) ∧ ∀ t ∈ c.moves, ∃ s ∈ m.sequence, (s t.1).Perm (s t.2.1)
+/-- The stakes, and the moves that spread their slack against the target `t` evenly. -/
+def paid (m : Model n) (c : Stakes) (t : Fin n → Rat) : Bet (Fin n) :=
+  ⟨fun x => staked m Bet.payoff c x + moved m (fun y => t y - staked m Bet.payoff c y) x, staked m Bet.weight c⟩
+
+abbrev Valid (m : Model n) (c : Stakes) : Prop := ∀ s ∈ c, s.1 < m.assessments.length ∧ 0 < s.2
 
 theorem staked_holds {δ : K} (pos : 0 < δ) (stakes : List (Nat × Rat))
     (valid : ∀ s ∈ stakes, s.1 < m.assessments.length ∧ 0 < s.2) :
-    let paid := fun x => ofRat (staked m Bet.payoff stakes x) + δ * ofRat (staked m Bet.weight stakes x)
-    Weak (Extension K m) paid ∧ (stakes ≠ [] → Extension K m paid) := by
+    let pays := fun x => ofRat (staked m Bet.payoff stakes x) + δ * ofRat (staked m Bet.weight stakes x)
+    Weak (Extension K m) pays ∧ (stakes ≠ [] → Extension K m pays) := by
   induction stakes with
   | nil => exact ⟨along weak_zero fun _ => by simp only [staked]; algebra, by simp⟩
   | cons s rest ih =>
     obtain ⟨⟨inside, stake⟩, valid⟩ := List.forall_mem_cons.mp valid
     have own : Holds (Extension K m) (betAt m s.1) := assessed (by simp [inside])
     have := (ih valid).1 _ ((axioms m).scale _ _ (ofRat_pos stake) (own δ pos))
-    intro paid
-    have whole : Extension K m paid := along this fun x => by simp only [paid, staked, Bet.at]; algebra
+    intro pays
+    have whole : Extension K m pays := along this fun x => by simp only [pays, staked, Bet.at]; algebra
     exact ⟨fun g => (axioms m).add _ g whole, fun _ => whole⟩
 
-theorem moved_weak (moves : List (Fin n × Fin n × Rat)) (valid : ∀ t ∈ moves, ∃ s ∈ m.sequence, (s t.1).Perm (s t.2.1)) :
-    Weak (Extension K m) fun x => ofRat (moved moves x) := by
-  induction moves with
-  | nil => exact along weak_zero fun _ => by simp only [moved]; algebra
-  | cons t rest ih =>
-    obtain ⟨⟨s, stated, alike⟩, valid⟩ := List.forall_mem_cons.mp valid
-    exact fun g d => along (exchangeable stated _ (ofRat t.2.2) _ _ alike (ih valid g d)) fun x => by
-      simp only [moved]; algebra
+theorem weak_total {D : (Fin n → K) → Prop} {f : Fin n → Fin n → Rat} (h : ∀ y, Weak D fun x => ofRat (f y x)) :
+    Weak D fun x => ofRat (total fun y => f y x) := by
+  unfold total
+  induction List.finRange n with
+  | nil => exact along weak_zero fun _ => ofRat_zero.symm
+  | cons y _ ih => exact along (weak_add (h y) ih) fun _ => (ofRat_add _ _).symm
 
-theorem combination_holds {c : Combination n} (valid : c.Valid m) {δ : K} (pos : 0 < δ) :
-    Weak (Extension K m) ((c.bet m).at δ) ∧ (c.stakes ≠ [] → Extension K m ((c.bet m).at δ)) := by
-  have ⟨weak, strict⟩ := staked_holds pos c.stakes valid.1
-  have moves := moved_weak (K := K) c.moves valid.2
+theorem total_linear (a b : Rat) (f g : Fin n → Rat) : (total fun y => a * f y + b * g y) = a * total f + b * total g := by
+  unfold total
+  induction List.finRange n <;> simp only [List.map, List.sum_cons, List.sum_nil] <;> grind
+
+theorem total_at (x : Fin n) (f : Fin n → Rat) : (total fun y => indicator (x = y) * f y) = f x := by
+  have general (ys : List (Fin n)) (h : ys.Nodup) : (ys.map fun y => indicator (x = y) * f y).sum = indicator (x ∈ ys) * f x := by
+    induction ys <;> simp_all [indicator] <;> grind
+  simpa [indicator, total] using general _ (List.nodup_finRange n)
+
+theorem moved_weak (f : Fin n → Rat) : Weak (Extension K m) fun x => ofRat (moved m f x) := by
+  unfold moved
+  cases stated : m.sequences with
+  | none => exact along weak_zero fun _ => ofRat_zero.symm
+  | some s =>
+    have move (y z) : Weak (Extension K m) fun x => ofRat (share s f y z * (indicator (x = y) - indicator (x = z))) := by
+      by_cases alike : z ∈ s.permutations y
+      · exact fun g d => along (exchangeable stated g (ofRat (share s f y z)) y z alike d) (by grind)
+      · exact along weak_zero fun _ => by simp only [share, alike, if_false, Rat.zero_mul, ofRat_zero]
+    refine along (weak_total fun y => weak_total (move y)) fun x => congrArg ofRat ?_
+    have inner (y) : (total fun z => share s f y z * (indicator (x = y) - indicator (x = z))) =
+        1 * (indicator (x = y) * total (share s f y)) + -1 * share s f y x := by
+      rw [← total_at x (share s f y), Rat.one_mul, ← total_linear]
+      exact congrArg total (funext (by grind))
+    simp only [inner, total_linear, total_at]; grind
+
+theorem combination_holds {c : Stakes} (valid : Valid m c) {δ : K} (pos : 0 < δ) (t) :
+    Weak (Extension K m) ((paid m c t).at δ) ∧ (c ≠ [] → Extension K m ((paid m c t).at δ)) := by
+  have ⟨weak, strict⟩ := staked_holds pos c valid
+  have moves := moved_weak (K := K) (m := m) fun y => t y - staked m Bet.payoff c y
   constructor
-  · exact along (weak_add moves weak) fun x => by simp only [Bet.at, Combination.bet]; algebra
-  · exact fun h => along (moves _ (strict h)) fun x => by simp only [Bet.at, Combination.bet]; algebra
+  · exact along (weak_add moves weak) fun x => by simp only [Bet.at, paid]; algebra
+  · exact fun h => along (moves _ (strict h)) fun x => by simp only [Bet.at, paid]; algebra
 
-def slack (m : Model n) (c : Combination n) (t : Fin n → Rat) (x : Fin n) : Rat := t x - (c.bet m).payoff x
+def slack (m : Model n) (c : Stakes) (t : Fin n → Rat) (x : Fin n) : Rat := t x - (paid m c t).payoff x
 
 /-- The combination pays at most `t`, and less wherever one of its open bets is in force. -/
-abbrev Supports (m : Model n) (c : Combination n) (t : Fin n → Rat) : Prop :=
-  c.Valid m ∧ ∀ x, 0 ≤ slack m c t x ∧ (0 < slack m c t x ∨ (c.bet m).weight x ≤ 0)
+abbrev Supports (m : Model n) (c : Stakes) (t : Fin n → Rat) : Prop :=
+  Valid m c ∧ ∀ x, 0 ≤ slack m c t x ∧ (0 < slack m c t x ∨ staked m Bet.weight c x ≤ 0)
 
-abbrev Shows (m : Model n) (c : Combination n) (t : Fin n → Rat) : Prop :=
-  Supports m c t ∧ (c.stakes ≠ [] ∨ ∃ x, 0 < slack m c t x)
+abbrev Shows (m : Model n) (c : Stakes) (t : Fin n → Rat) : Prop :=
+  Supports m c t ∧ (c ≠ [] ∨ ∃ x, 0 < slack m c t x)
 
-theorem supported {c t} (h : Supports m c t) : ∃ δ : K, 0 < δ ∧ ∀ x, (c.bet m).at δ x ≤ ofRat (t x) := by
+theorem supported {c t} (h : Supports m c t) : ∃ δ : K, 0 < δ ∧ ∀ x, (paid m c t).at δ x ≤ ofRat (t x) := by
   have ⟨δ, pos, fits⟩ := room_rat (K := K) fun x => ⟨(h.2 x).1, (h.2 x).2.symm⟩
-  exact ⟨δ, pos, fun x => by have := fits x; simp only [slack, Bet.at] at *; algebra⟩
+  exact ⟨δ, pos, fun x => by have := fits x; simp only [slack, Bet.at, paid] at *; algebra⟩
 
 theorem weak_of_supports {c t} (h : Supports m c t) : Weak (Extension K m) fun x => ofRat (t x) :=
   have ⟨_, pos, le⟩ := supported (K := K) h
-  weak_above (axioms m) (combination_holds h.1 pos).1 le
+  weak_above (axioms m) (combination_holds h.1 pos t).1 le
 
 theorem shown {c t} (h : Shows m c t) : Extension K m fun x => ofRat (t x) := by
-  by_cases empty : c.stakes = []
+  by_cases empty : c = []
   · have ⟨y, more⟩ := h.2.resolve_left (by simp [empty])
     have gain := (axioms (K := K) m).gain (fun x => ofRat (slack m c t x)) (fun x => ofRat_nonneg (h.1.2 x).1) ⟨y, ofRat_pos more⟩
-    exact along (moved_weak c.moves h.1.1.2 _ gain) fun x => by
-      simp only [slack, Combination.bet, empty, staked]; algebra
+    exact along (moved_weak (fun y => t y - staked m Bet.payoff c y) _ gain) fun x => by
+      simp only [slack, paid, empty, staked]; algebra
   · have ⟨_, pos, le⟩ := supported (K := K) h.1
-    exact above (axioms m) ((combination_holds h.1.1 pos).2 empty) le
+    exact above (axioms m) ((combination_holds h.1.1 pos t).2 empty) le
 
 /-! ## Limits: what is desirable with any small margin -/
 
 /-- `stakes` pay at most the target `t`, and `direction` at most `a * t + b * margin`. -/
-structure Limit (n : Nat) where
-  stakes : Combination n := {}
-  direction : Combination n := {}
+structure Limit where
+  stakes : Stakes := []
+  direction : Stakes := []
   a : Rat := 0
   b : Rat := 1
 
-abbrev Reaches (m : Model n) (l : Limit n) (t g : Fin n → Rat) : Prop :=
-  l.stakes.Valid m ∧ l.direction.Valid m ∧ 0 ≤ l.a ∧ 0 < l.b ∧ ∀ x,
+abbrev Reaches (m : Model n) (l : Limit) (t g : Fin n → Rat) : Prop :=
+  Valid m l.stakes ∧ Valid m l.direction ∧ 0 ≤ l.a ∧ 0 < l.b ∧ ∀ x,
     let first := slack m l.stakes t x
     let second := slack m l.direction (fun x => l.a * t x + l.b * g x) x
     0 ≤ first ∧ 0 ≤ second ∧
-      (0 < first ∨ 0 < second ∨ (l.stakes.bet m).weight x ≤ 0 ∧ (l.direction.bet m).weight x ≤ 0)
+      (0 < first ∨ 0 < second ∨ staked m Bet.weight l.stakes x ≤ 0 ∧ staked m Bet.weight l.direction x ≤ 0)
 
 theorem limit {l t g} (h : Reaches m l t g) (margin : Extension K m fun x => ofRat (g x)) :
     Holds (Extension K m) ⟨t, g⟩ := by
@@ -240,7 +267,7 @@ theorem limit {l t g} (h : Reaches m l t g) (margin : Extension K m fun x => ofR
   obtain ⟨η, small, used⟩ : ∃ η : K, 0 < η ∧ η * ofRat l.b = ε / 2 :=
     ⟨ε / 2 * (ofRat l.b)⁻¹, mul_pos (by grind) (inv_pos b), by have : (ofRat l.b : K) ≠ 0 := (by grind); grind⟩
   have ⟨δ, positive, le⟩ := room (K := K)
-    (w := fun x => ofRat ((l.stakes.bet m).weight x) + η * ofRat ((l.direction.bet m).weight x))
+    (w := fun x => ofRat (staked m Bet.weight l.stakes x) + η * ofRat (staked m Bet.weight l.direction x))
     (s := fun x => ofRat (slack m l.stakes t x) + η * ofRat (slack m l.direction (fun x => l.a * t x + l.b * g x) x))
     (fun x => by
       obtain ⟨first, second, cases⟩ := fits x
@@ -250,18 +277,18 @@ theorem limit {l t g} (h : Reaches m l t g) (margin : Extension K m fun x => ofR
       rcases cases with h | h | ⟨h, h'⟩
       · have := ofRat_pos (K := K) h; grind
       · have := mul_pos small (ofRat_pos h); grind
-      · have := ofRat_nonneg (K := K) (q := -(l.stakes.bet m).weight x) (by grind)
-        have := mul_nonneg (by grind : 0 ≤ η) (ofRat_nonneg (q := -(l.direction.bet m).weight x) (by grind))
+      · have := ofRat_nonneg (K := K) (q := -staked m Bet.weight l.stakes x) (by grind)
+        have := mul_nonneg (by grind : 0 ≤ η) (ofRat_nonneg (q := -staked m Bet.weight l.direction x) (by grind))
         left; simp only [ofRat_neg] at *; grind) (List.finRange n)
   have extra := mul_nonneg (mul_nonneg (by grind : 0 ≤ η) a) (by grind : 0 ≤ ε)
   have factor : 0 < 1 + η * ofRat l.a := by have := mul_nonneg (by grind : 0 ≤ η) a; grind
   have rest := (axioms m).scale ((ε / 2 + η * ofRat l.a * ε) * η⁻¹) _ (mul_pos (by grind) (inv_pos small)) margin
-  have sum := (combination_holds valid positive).1 _
-    ((axioms m).scale η _ small ((combination_holds valid' positive).1 _ rest))
+  have sum := (combination_holds valid positive t).1 _
+    ((axioms m).scale η _ small ((combination_holds valid' positive fun x => l.a * t x + l.b * g x).1 _ rest))
   have whole : Extension K m fun x => (1 + η * ofRat l.a) * Bet.at ⟨t, g⟩ ε x := above (axioms m) sum fun x => by
     have le := le δ positive (by grind) x (List.mem_finRange x)
     have : η * η⁻¹ = 1 := by have : η ≠ 0 := (by grind); grind
-    simp only [Bet.at, slack, ofRat_add, ofRat_sub, ofRat_mul] at le ⊢
+    simp only [Bet.at, slack, paid, ofRat_add, ofRat_sub, ofRat_mul] at le ⊢
     refine (?_ : ∀ p q r s : K, p ≤ q → s - r = q - p → r ≤ s) _ _ _ _ le (by clear le; grind)
     grind
   exact along ((axioms m).scale _ _ (inv_pos factor) whole) fun x => by
@@ -354,7 +381,7 @@ def massAt (p : Layer n) (y : Fin n) : Rat := weigh p fun x => indicator (x = y)
 /-- Each assessment comes out positive, and a sequence has the same masses as its permutations. -/
 abbrev Respects (m : Model n) (tie : Bool) (layers : List (Layer n)) : Prop :=
   Masses layers ∧ (tie = true ∨ ∀ x, Covers layers x) ∧ (∀ a ∈ m.assessments, favours tie (bet a) layers) ∧
-    ∀ s ∈ m.sequence, ∀ y z, (s y).Perm (s z) → ∀ p ∈ layers, massAt p y = massAt p z
+    ∀ s ∈ m.sequences, ∀ y, ∀ z ∈ s.permutations y, ∀ p ∈ layers, massAt p y = massAt p z
 
 theorem respected {tie layers f} (h : Respects m tie layers) (d : Extension K m f) : Positive tie layers f := by
   obtain ⟨masses, covered, bets, symmetric⟩ := h
@@ -417,7 +444,7 @@ theorem no_sure_loss (layers) (h : Respects m true layers ∧ ∃ x, Covers laye
   fun _ d loss => h.2.elim fun y => no_loss h.1 d (fun x => by have := loss x; grind) (loss y)
 
 /-- Half of what a losing combination pays is a loss that leaves it slack. -/
-def lost (m : Model n) (c : Combination n) (x : Fin n) : Rat := (c.bet m).payoff x / 2
+def lost (m : Model n) (c : Stakes) (x : Fin n) : Rat := (paid m c (fun _ => 0)).payoff x / 2
 
 theorem ofRat_loss {q : Rat} : (q ≤ 0 → (ofRat q : K) ≤ 0) ∧ (q < 0 → (ofRat q : K) < 0) := by
   have := @ofRat_nonneg K _ (-q); have := @ofRat_pos K _ (-q); grind
@@ -448,7 +475,7 @@ theorem lower_of {layers} (holds : Holds (Extension K m) ⟨bought m f B v, seen
   · exact along (D := Extension K m) (holds ε pos) fun x => by simp only [Bet.at, bought, seen]; algebra
   · exact along (D := Extension K m) d fun x => by simp only [bought, seen]; algebra
 
-abbrev IsValue (m : Model n) (l : Limit n) (layers : List (Layer n)) (f B : Fin n → Rat) (v : Rat) : Prop :=
+abbrev IsValue (m : Model n) (l : Limit) (layers : List (Layer n)) (f B : Fin n → Rat) (v : Rat) : Prop :=
   IsGain (seen m B) ∧ Reaches m l (bought m f B v) (seen m B) ∧ Excludes m layers (bought m f B v) (seen m B)
 
 instance IsValue.decidable {l layers} : Decidable (IsValue m l layers f B v) :=
@@ -456,14 +483,15 @@ instance IsValue.decidable {l layers} : Decidable (IsValue m l layers f B v) :=
 
 theorem lower (l layers) (h : IsValue m l layers f B v) : IsLower K m f B v := lower_of (limit h.2.1 (gain h.1)) h.2.2
 
-theorem almost {c : Combination n} (valid : c.Valid m) {t : Fin n → K} (y : Fin n) (le : ∀ x, ofRat ((c.bet m).payoff x) ≤ t x) :
+theorem almost {c : Stakes} (valid : Valid m c) (target) {t : Fin n → K} (y : Fin n)
+    (le : ∀ x, ofRat ((paid m c target).payoff x) ≤ t x) :
     Almost (Extension K m) t := by
   intro ε pos
-  have ⟨δ, positive, fits⟩ := room (w := fun x => ofRat ((c.bet m).weight x)) (s := fun _ => ε / 2) (by grind) (List.finRange n)
+  have ⟨δ, positive, fits⟩ := room (w := fun x => ofRat (staked m Bet.weight c x)) (s := fun _ => ε / 2) (by grind) (List.finRange n)
   have gift := (axioms m).gain (fun _ => ε / 2) (by grind) ⟨y, by grind⟩
-  exact above (axioms m) ((combination_holds valid positive).1 _ gift) fun x => by
+  exact above (axioms m) ((combination_holds valid positive target).1 _ gift) fun x => by
     have := fits δ positive (by grind) x (List.mem_finRange x); have := le x
-    simp only [Bet.at]; grind
+    simp only [Bet.at, paid] at *; grind
 
 theorem almost_expected {p : Layer n} {t : Fin n → K} (h : Respects m true [p]) (d : Almost (Extension K m) t) : 0 ≤ expect p t := by
   refine Classical.byContradiction fun negative => ?_
@@ -473,12 +501,12 @@ theorem almost_expected {p : Layer n} {t : Fin n → K} (h : Respects m true [p]
   have := respected h (d δ pos)
   simp only [Positive] at this; grind
 
-theorem regular (c : Combination n) (p : Layer n) (h : (c.Valid m ∧ ∀ x, 0 ≤ slack m c (bought m f B v) x) ∧ IsGain (seen m B) ∧
+theorem regular (c : Stakes) (p : Layer n) (h : (Valid m c ∧ ∀ x, 0 ≤ slack m c (bought m f B v) x) ∧ IsGain (seen m B) ∧
     Respects m true [p] ∧ weigh p (bought m f B v) ≤ 0 ∧ 0 < weigh p (seen m B)) : IsRegularLower K m f B v := by
   obtain ⟨⟨valid, pays⟩, ⟨nonneg, y, _⟩, respects, attained, reached⟩ := h
   have attained := (ofRat_loss (K := K)).1 attained; have reached := ofRat_pos (K := K) reached
   rw [← expect_ofRat] at attained reached
-  refine .inr ⟨fun d => ?_, supremum_price (fun ε pos => almost valid y fun x => ?_) fun ε pos d => ?_⟩
+  refine .inr ⟨fun d => ?_, supremum_price (fun ε pos => almost valid (bought m f B v) y fun x => ?_) fun ε pos d => ?_⟩
   · have := almost_expected respects d
     rw [expect_linear p (-1) 0 (fun x => ofRat (seen m B x)) (fun _ => 0) _ (by simp only [seen]; grind)] at this
     grind
@@ -490,11 +518,11 @@ theorem regular (c : Combination n) (p : Layer n) (h : (c.Valid m ∧ ∀ x, 0 �
     have := mul_pos pos reached
     grind
 
-theorem regular_null (c : Combination n) (value : IsLower K m f B v)
-    (h : c.Valid m ∧ (∀ x, 0 ≤ slack m c (fun _ => 0) x ∧ (seen m B x ≤ 0 ∨ 0 < slack m c (fun _ => 0) x)) ∧ 0 < n) :
+theorem regular_null (c : Stakes) (value : IsLower K m f B v)
+    (h : Valid m c ∧ (∀ x, 0 ≤ slack m c (fun _ => 0) x ∧ (seen m B x ≤ 0 ∨ 0 < slack m c (fun _ => 0) x)) ∧ 0 < n) :
     IsRegularLower K m f B v := by
   have ⟨δ, positive, fits⟩ := room_rat (K := K) h.2.1
-  have scaled := almost (t := fun x => -(δ * ofRat (seen m B x))) h.1 ⟨0, h.2.2⟩ fun x => by
+  have scaled := almost (t := fun x => -(δ * ofRat (seen m B x))) h.1 (fun _ => 0) ⟨0, h.2.2⟩ fun x => by
     have := fits x; simp only [slack] at this; algebra
   refine .inl ⟨fun ε pos => along ((axioms m).scale _ _ (inv_pos positive) (scaled _ (mul_pos positive pos))) fun x => ?_, value⟩
   have : δ ≠ 0 := by grind
@@ -528,7 +556,7 @@ theorem raised (j : Nat) (v l layers)
     ((tight_iff a).mp (c.2 a (List.mem_of_getElem? inside)) b stated)))
 
 /-- A combination shows a closed bet, and a limit an open one. -/
-def Held (m : Model n) (l : Limit n) (b : Bet (Fin n)) : Prop :=
+def Held (m : Model n) (l : Limit) (b : Bet (Fin n)) : Prop :=
   (IsGain b.weight ∧ Reaches m l b.payoff b.weight) ∨ ((∀ x, b.weight x = 0) ∧ Shows m l.stakes b.payoff)
 
 instance Held.decidable {l b} : Decidable (Held m l b) :=
@@ -539,18 +567,18 @@ theorem held {l b} : Held m l b → Holds (Extension K m) b
   | .inr h => fun ε _ => along (shown h.2) fun x => by simp only [Bet.at, h.1 x, ofRat_zero]; grind
 
 /-- Each item passes the test with the limit at its own position. -/
-def each {α : Type} (test : Limit n → α → Bool) : List (Limit n) → List α → Bool
+def each {α : Type} (test : Limit → α → Bool) : List (Limit) → List α → Bool
   | _, [] => true
   | limits, item :: rest => test (limits.headD {}) item && each test limits.tail rest
 
-theorem of_each {α : Type} {test : Limit n → α → Bool} {limits items} (h : each test limits items) : ∀ a ∈ items, ∃ l, test l a := by
+theorem of_each {α : Type} {test : Limit → α → Bool} {limits items} (h : each test limits items) : ∀ a ∈ items, ∃ l, test l a := by
   induction items generalizing limits with
   | nil => simp
   | cons item rest ih =>
     simp only [each, Bool.and_eq_true] at h
     exact List.forall_mem_cons.mpr ⟨⟨_, h.1⟩, ih h.2⟩
 
-theorem implies (limits) (symmetry : other.sequence = m.sequence)
+theorem implies (limits) (symmetry : other.sequences = m.sequences)
     (h : (∀ x, other.observed x = m.observed x) ∧ each (fun l a => Held m l (bet a)) limits other.assessments) : Implies K m other := by
   intro f d
   refine along (D := Extension K m) (d _ (axioms m) (fun a inside => ?_) fun s stated => exchangeable (symmetry ▸ stated)) fun x => by rw [h.1 x]

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from exact.core.certificates import Json
 from exact.formats.lean.sequences import Sequences
-from exact.formats.lean.syntax import Expression, NotExported, bare, built, listing, number
+from exact.formats.lean.syntax import Definitions, Expression, NotExported, bare, built, listing, number, numeral
+from exact.numbers.rationals import rational
 
 ZERO, ONE = number(Fraction(0)), number(Fraction(1))
 EVERYTHING = "everything"
@@ -47,10 +49,37 @@ class Model:
         return replace(self, text=f"(Model.given {self.text} {event.function})", is_open=is_open, is_updated=True)
 
 
-def natural_extension(assumptions: Sequence[Assumed], size: int) -> Model:
+def extension(assumptions: Sequence[Assumed], size: int, sequences: Sequences | None = None) -> Model:
+    """The natural extension, which is the exchangeable one if the outcomes are ``sequences``."""
     assessments = [each for assumed in assumptions for each in assumed.assessments]
-    lines = listing(f"\n  {bare(each.text)}" for each in assessments)
-    return Model(f"({{ assessments := {lines} }} : Model {size})", size, any(each.is_open for each in assessments))
+    fields = "assessments := " + listing(f"\n  {bare(each.text)}" for each in assessments)
+    if sequences:
+        fields += f", sequences := some {sequences.text}"
+    is_open = any(each.is_open for each in assessments)
+    return Model(f"({{ {fields} }} : Model {size})", size, is_open, sequences=sequences)
+
+
+def exchangeable_by_value(written: Json, definitions: Definitions) -> Model:
+    """An exchangeable model as a problem states it, which is how one comes after an observation."""
+    frame = written["frame"]
+    groups = frame["groups"] if frame["type"] == "exchangeable" else []
+    if len(groups) != 1 or "length" not in groups[0] or "outcomes" not in groups[0]["space"]:
+        raise NotExported("Lean has plain models, and exchangeable ones with one group of a fixed length")
+    [group] = groups
+    sequences = Sequences(len(group["space"]["outcomes"]), int(group["length"]), definitions)
+    assessments = []
+    for each in written["assessments"]:
+        words = [f".{each['type']}", sequences.gamble(each["gamble"]).function]
+        if "bound" in each:
+            words += [
+                condition(each.get("given") and sequences.gamble(each["given"])),
+                numeral(rational(each["bound"])),
+            ]
+        assessments.append(built(" ".join(words)))
+    model = extension([Assumed(tuple(assessments))], sequences.size, sequences)
+    if "observed" in group:
+        model = model.given(sequences.observed(list(map(int, group["observed"]))))
+    return model.given(sequences.gamble(frame["given"])) if "given" in frame else model
 
 
 def condition(given: Expression | None) -> str:

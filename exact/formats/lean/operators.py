@@ -69,8 +69,9 @@ def applied(operator: str, operands: Sequence[Piece], outcomes: Outcomes) -> Pie
     if operator == "desirable":
         gamble = expect(operands[0], Expression)
         return Assumed((built(f".desirable {gamble.function}", gamble),))
-    if operator == "natural_extension":
-        return models.natural_extension([expect(operand, Assumed) for operand in operands], outcomes.size)
+    if operator in ("natural_extension", "exchangeable_extension"):
+        sequences = outcomes.sequences() if operator == "exchangeable_extension" else None
+        return models.extension([expect(operand, Assumed) for operand in operands], outcomes.size, sequences)
     if operator == "given":
         return expect(operands[0], Model).given(expect(operands[1], Expression))
     if any(isinstance(operand, Assumed) for operand in operands):

@@ -9,6 +9,7 @@ from itertools import product
 from math import prod
 
 from exact.core.certificates import Json
+from exact.formats.lean.sequences import Sequences
 from exact.formats.lean.syntax import Definitions, Expression, NotExported, built, comment, label, listing, number
 from exact.numbers.rationals import rational, text
 
@@ -22,6 +23,7 @@ class Outcomes:
 
     def __init__(self, written: Json) -> None:
         self.definitions = Definitions()
+        self._runs = written.get("exchangeable", [])
         self._names = [variable["name"] for variable in written["variables"]]
         values = [[_value(each) for each in variable["values"]] for variable in written["variables"]]
         if prod(map(len, values)) > MAX_OUTCOMES:
@@ -33,6 +35,12 @@ class Outcomes:
         if self._names:
             shown = (f"{place}: {_spelled(outcome)}" for outcome, place in self._places.items())
             self.definitions.lines.append(comment(f"The outcomes are {'; '.join(shown)}"))
+
+    def sequences(self) -> Sequences:
+        """The outcomes as the sequences of one run of exchangeable variables."""
+        if len(self._runs) != 1:
+            raise NotExported("there are several groups of exchangeable variables")
+        return Sequences(len({outcome[0] for outcome in self._all}), len(self._names), self.definitions)
 
     def named(self, name: str, value: Expression) -> Expression:
         """The same value under a name of its own, unless it rests on an answer."""

@@ -6,14 +6,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeAlias
 
 from exact.formats.lean.library import reserved_names
 from exact.numbers.rationals import text
 
 MAX_CHARACTERS = 1_000_000  # of one expression, which doubles with each use of a part that has no name
-
-Values: TypeAlias = tuple[Fraction, ...]
 
 
 class NotExported(Exception):
@@ -30,7 +27,6 @@ class Expression:
     is_label: bool = False
     constant: Fraction | str | None = None
     outcome: int | None = None  # the position of the one outcome of an event
-    values: Values = ()  # of a gamble on sequences
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:

@@ -10,10 +10,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from exact.core.certificates import Json
-from exact.formats.lean.models import Model, condition
+from exact.formats.lean.models import Model, condition, exchangeable_by_value
 from exact.formats.lean.operators import Data, Piece, applied, expect, logical
 from exact.formats.lean.outcomes import Outcomes
-from exact.formats.lean.sequences import Sequences
 from exact.formats.lean.syntax import Expression, NotExported, Proposition, bare, label, number, numeral
 from exact.formats.lean.witnesses import COMPUTED, Witnesses
 from exact.numbers.rationals import rational
@@ -74,6 +73,8 @@ class Theorem:
             return self._outcomes.outcome(int(term["outcome"]))
         if "variable" in term:
             return self._outcomes.variable(int(term["variable"]))
+        if isinstance(term.get("data"), str):
+            return label(term["data"])
         if "data" in term or "record" in term:
             return Data(term.get("data", {}))
         raise NotExported("a part of it has no proof")
@@ -86,9 +87,8 @@ class Theorem:
     def _model(self, piece: Piece) -> Model:
         if not isinstance(piece, Data):
             return expect(piece, Model)
-        sequences = Sequences(piece.written)
-        model = Model(sequences.text, len(sequences.all), False, not all(sequences.observed), sequences)
-        return expect(self._named(f"sequences in {', '.join(sequences.labels)}", model), Model)
+        model = exchangeable_by_value(piece.written, self._outcomes.definitions)
+        return expect(self._named("exchangeable", model), Model)
 
     def _asked(self, kind: str, arguments: dict[str, Piece], given: Json) -> Piece:
         topic, _, word = kind.partition(".")
@@ -112,10 +112,10 @@ class Theorem:
             raise NotExported(f"'{word}' is not defined in Lean")
         gamble = _gamble(model, arguments["gamble"])
         if word == "desirable":
-            shown = witnesses.desirable(gamble.values, holds, proof)
+            shown = witnesses.desirable(holds, proof)
             return _decided(f"Desirable K {model.text} {gamble.function}", holds, shown)
         if word == "weakly_desirable":
-            shown = witnesses.weakly_desirable(gamble.values, holds, proof)
+            shown = witnesses.weakly_desirable(holds, proof)
             return _decided(f"WeaklyDesirable K {model.text} {gamble.function}", holds, shown)
         if word in _BY_LOWER_PREVISION:
             lower = self._prevision("lower", "natural", model, gamble, None, proof["value"], proof)
@@ -132,15 +132,15 @@ class Theorem:
         self._bindings.append(
             f"∃ {name} : Rat, {definition} K {model.text} {gamble.function} {condition(given)} {name} ∧"
         )
-        sign = 1 if side == "lower" else -1
-        values = tuple(sign * each for each in gamble.values)
-        shown = Witnesses(model).value(values, given.values if given else (), sign * value, rule, proof)
+        shown = Witnesses(model).value(rule, proof)
         self._witnesses.append(f"⟨{numeral(value)}, {shown},")
         return Expression(name, is_open=True)
 
 
 def _gamble(model: Model, piece: Piece) -> Expression:
-    return model.sequences.gamble(expect(piece, Data).written) if model.sequences else expect(piece, Expression)
+    if model.sequences and isinstance(piece, Data):
+        return model.sequences.gamble(piece.written)
+    return expect(piece, Expression)
 
 
 def _decided(proposition: str, holds: bool, proof: str) -> Proposition:
