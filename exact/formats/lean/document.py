@@ -81,10 +81,12 @@ def to_lean(report: Checked) -> LeanFile:
     """
     if not hasattr(report, "claims"):
         raise InputError("to_lean takes the report that check_file or check_text returns")
-    return lean_file(
-        Line(each.file, each.line, each.where, each.label, each.text, each.certificate and each.certificate.to_dict())
-        for each in report.claims
-    )
+    return lean_file(map(_line, report.claims))
+
+
+def _line(claim: Claim) -> Line:
+    certificate = None if claim.certificate is None else claim.certificate.to_dict()
+    return Line(claim.file, claim.line, claim.where, claim.label, claim.text, certificate)
 
 
 def lean_file(lines: Iterable[Line]) -> LeanFile:

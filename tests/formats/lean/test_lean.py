@@ -25,7 +25,7 @@ CHANGES = {
 AWKWARD = """outcomes K, ω, "»\\\\ -/", v1
 let table = K + ω
 let IsLower = 2
-claim "-/ theorem x : False := by native_decide --": lower(IsLower*table + v1) = 0 and upper(outcome = "»\\\\ -/") = 1
+claim "-/ theorem x : False := by native_decide --": lower(IsLower*table + v1) = 0 and upper({"»\\\\ -/"}) = 1
 """
 
 
