@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from exact.core.arguments import require_one_of
 from exact.core.labelled import is_bool
+from exact.core.parameters.formulas import scalar
 from exact.core.tables import Table, label, listed
 from exact.core.valued import Valued, is_table
 from exact.errors import InputError, ParameterError
@@ -111,8 +112,11 @@ class Gamble(Valued):
         elif hasattr(other, "as_gamble") and (constant := other.as_gamble()) is not None:  # a prevision of every model
             return operation(self, constant)  # type: ignore[no-any-return]
         else:
-            gamble, others = self, self.space.gamble([other] * len(self.space))
+            gamble, others = self, None
         try:
+            if others is None:
+                number = scalar(other)
+                return self.map(lambda value: operation(value, number))
             return gamble.space.gamble(list(map(operation, gamble, others)))
         except ZeroDivisionError:
             raise InputError("division by zero") from None

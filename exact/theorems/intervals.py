@@ -8,7 +8,16 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from exact.core.progress import track
-from exact.numbers.algebraic import Real, real_json, real_roots, real_text, sign_at, simplest_between
+from exact.numbers.algebraic import (
+    Real,
+    from_flint,
+    real_json,
+    real_roots,
+    real_text,
+    sign_at,
+    simplest_between,
+    to_flint,
+)
 from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import RationalFunction, univariate
 from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
@@ -48,16 +57,17 @@ class Piece(NamedTuple):
 
 def _reach(finding: Finding, sample: Fraction, gap: Cell) -> Cell:
     """The part of the gap around the sample on which the needed signs stay."""
-    if any(finding.point.sign(polynomial.top) == 0 for polynomial, _ in finding.needed):
-        return Cell.point(sample)
     needed = [(univariate(polynomial.top), allowed) for polynomial, allowed in finding.needed]
+    at = to_flint(sample)
+    if any(p(at) == 0 for p, _ in needed):
+        return Cell.point(sample)
     low, high = gap.low, gap.high
     for p, _ in sorted(needed, key=lambda each: each[0].degree()):
-        for root in real_roots(p, low, high):
+        for root in [-from_flint(p[0] / p[1])] if p.degree() == 1 else real_roots(p, low, high):
             if root > sample:
-                high = root
+                high = root if high is None else min(high, root)
                 break
-            low = root
+            low = root if low is None else max(low, root)
 
     def is_held(end: Real | None, limit: Real | None, is_wanted: bool) -> bool:
         return end is not None and (is_wanted or end != limit) and all(sign_at(p, end) in ok for p, ok in needed)

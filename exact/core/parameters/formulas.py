@@ -67,7 +67,7 @@ class Symbolic(Expressible, Tabular):
         """As certificates state it, with ``#0`` for the first leaf."""
         return code_of(self.term, {leaf: place for place, leaf in enumerate(self.leaves)})
 
-    @property
+    @cached_property
     def text(self) -> str:
         """As it was written."""
         return written(self.term)
