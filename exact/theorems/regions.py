@@ -178,7 +178,8 @@ class Regions:
 
     def merged(self, value_of: Callable[[Finding], Any]) -> list[tuple[Region, Any]]:
         """The same, with pieces of one value joined if they make up a region."""
-        return merged_regions(self.systems, self.valued(value_of))
+        unknown = [(region, UNDECIDED) for region in self._unproved]
+        return merged_regions(self.systems, self.valued(value_of) + unknown)
 
     def is_nonnegative(self, where: list[Condition], polynomial: RationalFunction) -> bool:
         """Whether that is seen to be so all over a piece."""

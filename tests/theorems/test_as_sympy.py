@@ -91,3 +91,11 @@ def test_an_arbitrary_event_may_be_empty():
     [event] = arbitrary_events("A")
     with pytest.raises(ExactError, match="which truth values"):
         EveryModel(event.space).supremum(event)
+
+
+def test_a_parameter_is_known_by_its_name_whatever_its_symbol_assumes():
+    positive, value = sympy.Symbol("x", positive=True), Parameters({"x": "(0, 1]"})["x"] / 2
+    assert value.subs(positive, 1) == value.subs({positive: 1}) == value.subs([("x", 1)]) == sympy.S.Half
+    assert (value > "1/4").subs(positive, 1) == sympy.true
+    own = Parameters({positive: "(0, 1]"})[positive] / 2
+    assert own.subs(sympy.Symbol("x"), 1) == own.solved().subs("x", 1) == sympy.S.Half
