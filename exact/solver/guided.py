@@ -36,6 +36,8 @@ class Guided:
         self.system = system
         self.solvable = solvable
         self.prover = Prover(system)
+        self._magnified: Guided | None = None
+        self._has_guessed = False
         self._sides = sorted([system.height + int(system.equal.sum()), system.width])
 
     @classmethod
@@ -61,16 +63,33 @@ class Guided:
         return Batch.joined(parts) if len(parts) > 1 else parts[0]
 
     def _together(self, costs: Matrix) -> Batch | Infeasible:
-        columns, rows = self._lockstep.search(costs.floats)
+        searcher = self._magnified or self
+        columns, rows = searcher._lockstep.search(costs.floats)
         proved = adjugates.prove(self.system, costs, columns, rows) if len(rows) >= 6 else None
         batch, unproved = proved or (None, range(len(rows)))
         if batch and not unproved:
             return batch
+        if self._magnify(Basis.of(columns[0], rows[0]), costs):
+            return self._together(costs)
         rest = Batch.collect(self._finish(Basis.of(columns[i], rows[i]), costs, i) for i in unproved)
         return rest if batch is None or isinstance(rest, Infeasible) else batch.patched(unproved, rest)
 
     def _in_turn(self, costs: Matrix) -> Iterator[Result]:
-        return (self._finish(self._guess(cost), costs, i) for i, cost in enumerate(costs.floats))
+        for which, cost in enumerate(costs.floats):
+            guess = (self._magnified or self)._guess(cost)
+            if self._magnify(guess, costs):
+                guess = (self._magnified or self)._guess(cost)
+            yield self._finish(guess, costs, which)
+
+    def _magnify(self, guess: Basis | None, costs: Matrix) -> bool:
+        """Search a magnified copy from now on, if the first guess shows that floats see the region as one point."""
+        if self._has_guessed or guess is None:
+            return False
+        self._has_guessed = True
+        attempt = self.prover.attempt(guess, costs, 0) if self.system.has_long_bounds else None
+        system = attempt and not attempt.optimum and self.system.magnified(attempt.point)
+        self._magnified = Guided(system) if system else None
+        return self._magnified is not None
 
     def _guess(self, cost: Array) -> Basis | None:
         if self._is_dense:

@@ -23,6 +23,8 @@ LISTED = 3000
 ONE_THREAD = 250_000
 # The largest magnitude that a float search is given.
 HUGE = 1e9
+# A region is too thin for floats if it is less than 2^-30 across. Its magnified copy reaches so many times further.
+THIN_BITS, MARGIN = 30, 256
 
 
 class Matrix:
@@ -103,6 +105,26 @@ class System(Matrix):
         """``a . x - b`` on ``rows``, times their ``bottoms`` and the point's denominator."""
         products = _combine(self.exact.T, self.bits, point, rows)
         return products * self.bottoms[rows] - self.tops[rows] * point.denominator  # type: ignore[no-any-return]
+
+    @property
+    def has_long_bounds(self) -> bool:
+        return bool(max(self.bottoms, default=1) >> THIN_BITS)
+
+    def magnified(self, point: Sparse) -> "System | None":
+        """The same rows near a point, on a larger scale. None unless each row is all but tight there.
+
+        Its origin lies a little below the point. Where no variable reaches it, both systems have the same bases.
+        """
+        every_row = np.arange(self.height)
+        slacks = zip(self.slacks(point, every_row), self.bottoms * point.denominator, self.exponents)
+        sizes = [top.bit_length() - bottom.bit_length() - exponent for top, bottom, exponent in slacks if top]
+        if not sizes or max(sizes) > -THIN_BITS:
+            return None
+        scale = 1 << -max(sizes)  # then the largest slack is about 1
+        below = [max(0, x * scale // point.denominator - MARGIN) for x in point.numerators]
+        at_origin = _combine(self.exact.T, self.bits, Sparse(point.indices, below, 1), every_row)
+        bounds = [bound * scale - int(part) for bound, part in zip(self.bounds, at_origin)]
+        return System(self.exact, bounds, self.equal.tolist())
 
     def reduced_costs(self, multipliers: Sparse, cost: Array, columns: Array) -> Array:
         """``c - sum y a`` on ``columns``, times the denominator of the multipliers."""

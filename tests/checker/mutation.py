@@ -22,13 +22,8 @@ import pytest
 
 WEAKER = {ast.Gt: ast.GtE, ast.Lt: ast.LtE}
 COLLECTING = {"add", "append", "extend", "insert", "print", "reverse", "setdefault", "sort", "update"}
-METERING = {
-    "spend",
-    "keep",
-    "room",
-    "visit",
-    "_count_weighing",
-}  # these decide nothing, and test_effort_forgeries.py tries them
+# These decide nothing, and test_effort_forgeries.py tries them.
+METERING = {"spend", "keep", "room", "grant", "visit", "_visit", "_count_weighing"}
 SECONDS = 10  # of processor time, after which a mutant counts as caught
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -64,6 +59,7 @@ FORGERIES = {
     "topics/chains": "chains",
     "topics/processes": "datamodels parts estimation",
     "topics/claims": "claims parts statement_terms",
+    ("kernel/linear", "topics/desirability"): "model",
     "": "model statements cells effort",
 }
 

@@ -91,6 +91,12 @@ FORGERIES = [
     ("coherent", {"problem.model.frame.observed": ["1", "1", "0"]}, "updated"),
     ("inconsistent", {"answer": True}, "proof of consistency"),
     ("loose", {"answer": True}, "not the one"),
+    ("loose", {"problem.model.assessments.1.type": "comparison"}, "malformed"),
+    (
+        "loose",
+        {"answer": True, "proof.raised": {}, "proof.tight": [{"layers": [EVEN], "assessments": [0, 1]}]},
+        "expects a gain",
+    ),
     ("loose", {"answer": True, "proof.raised": {}}, "not accounted for"),
     ("loose", {"proof.raised.1.value": "1/2"}, "should pay at most"),
     ("loose", {"problem.model.assessments.1.bound": "1/3"}, "is not raised"),

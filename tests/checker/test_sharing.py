@@ -12,12 +12,12 @@ from exact.checker.topics.desirability.stated import read_model
 from tests.certificates import document
 
 
-def certificate():
-    return document(Model(Space("ab"), [P([1, 0]) >= "1/3"]).lower([2, 0]))
+def certificate(bound="1/3"):
+    return document(Model(Space("ab"), [P([1, 0]) >= bound]).lower([2, 0]))
 
 
-def test_only_the_same_object_is_shared_and_only_for_a_while():
-    first, second, third = (certificate()["problem"]["model"] for _ in range(3))
+def test_only_the_same_model_is_shared_and_only_for_a_while():
+    first, second, third = (certificate(f"1/{n}")["problem"]["model"] for n in (2, 3, 4))
     assert read_model(first) is not read_model(first)
     with remembering():
         model = read_model(first)

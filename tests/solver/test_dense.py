@@ -80,3 +80,16 @@ def test_points_lie_on_their_facets_and_in_the_cone():
         values = [sum(a * x for a, x in zip(row, point)) for row in rows]
         assert values[index] == 0 <= min(*values, *point) and any(point)
     assert not list(points_on_facets([*rows, [-a for a in rows[1]]], range(5)))  # a flat cone has no centre
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_region_too_thin_for_floats_is_magnified_once(monkeypatch, together):
+    monkeypatch.setattr("exact.solver.highs.Refinement", None)
+    rng = random.Random(4)
+    gambles = [vector(rng, "plain", 10) for _ in range(45)]
+    bounds = [Fraction(sum(gamble), 10) - Fraction(rng.randint(1, 99), 10**40) for gamble in gambles]
+    rows, costs = [Row([1] * 10, 1, True), *map(Row, gambles[5:], bounds[5:])], gambles[:5]
+    solver = Guided.of(10, rows)
+    optima = map(solver.minimise_many(costs).optimum, range(5)) if together else map(solver.minimise, costs)
+    for cost, optimum in zip(costs, optima):
+        assert_proved(rows, cost, optimum)

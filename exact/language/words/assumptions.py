@@ -18,10 +18,14 @@ from exact.language.operations import as_assumed
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.values import declare, describe, sort_of
+from exact.limits import require_model_entries
 from exact.models.desirability.assessments import Assessment, Assessments, desirable
 from exact.models.desirability.assumptions import Assumed, Combination, Prevision, related
+from exact.numbers.sparse import stored_entries
 
 declare(Combination, Sort.NUMBER, "a prevision")
+_SAMPLED_TURNS = 3  # of a loop, from which its size is estimated
+
 declare(Assumed, Sort.TRUTH, "an assumption")
 declare(Assessment, Sort.TRUTH, "an assumption")
 
@@ -53,16 +57,20 @@ def _assume(scope: Scope, line: Line) -> None:
     for place, entry in enumerate(line.entries, 1):
         turns = list(loops.unrolled(assuming, entry))
         loops.require_turns(scope, len(turns), "nothing would be assumed")
+        entries = []
         for inner, node in turns:
             term = inner.term(node)
             if assumptions.asked_on:
                 raise InputError("an assumption cannot ask about the model that it is part of")
             where = list(filter(None, (line.label, f"item {place}" * (len(line.entries) > 1), inner.where)))
-            _add(scope, Named(f"line {line.number}" + (f" ({', '.join(where)})" if where else ""), term), node.text)
+            name = f"line {line.number}" + (f" ({', '.join(where)})" if where else "")
+            entries.append(_stored_entries(_add(scope, Named(name, term), node.text)))
+            if len(entries) == _SAMPLED_TURNS:
+                require_model_entries(min(entries) * len(turns))
     assumptions.lines[line.number] = None
 
 
-def _add(scope: Scope, term: Named, text: str) -> None:
+def _add(scope: Scope, term: Named, text: str) -> Assumed:
     assumptions = scope.assumptions
     try:
         found = as_assumed(scope.value(term), text)
@@ -77,6 +85,12 @@ def _add(scope: Scope, term: Named, text: str) -> None:
     assumptions.has_tight |= bool(found.tight)
     if found.constraints:
         assumptions.constraint = assumptions.constraint or term.name
+    return found
+
+
+def _stored_entries(found: Assumed) -> int:
+    tables = (each.gamble for each in found.assessments if type(each.gamble) in (Gamble, Event))
+    return sum(stored_entries(gamble.vector.numerators) for gamble in tables)
 
 
 @words.function("p lower upper")

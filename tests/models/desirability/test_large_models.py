@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from exact import Exchangeable, InputError, LimitError, Model, P, Space, Variables, joint_certificate
+from exact import Exchangeable, InputError, LimitError, Model, P, Space, Variables, check_text, joint_certificate
 from tests.certificates import wholly_accepted
 
 
@@ -67,3 +67,8 @@ def test_coherence_with_many_facets():
     stated = [P(gamble) >= Fraction(sum(gamble), 40) - 1 for gamble in gambles]
     loose = P(gambles[0]) >= stated[0].bound - 1
     assert wholly_accepted(Model(space, [*stated, loose]).is_coherent()).raised == {loose: stated[0].bound}
+
+
+def test_a_long_loop_of_wide_assumptions_is_refused_from_its_first_turns():
+    with pytest.raises(InputError, match=r":2: the assessments of a model times its outcomes"):
+        check_text("outcomes 1..20000\nassume P(outcome >= k) >= 0 for k in 2..20000\nclaim coherent")
