@@ -19,7 +19,7 @@ from exact.cli.shares import Record, Share, checked
 from exact.core.progress import track
 from exact.core.tables import label
 from exact.errors import InputError
-from exact.formats.files.text import read_text
+from exact.formats.files.text import read_text, replacing
 from exact.language.results import overall
 
 
@@ -28,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object in place of the report")
     parser.add_argument("--explain", action="store_true", help="write out each proof, to be checked by hand")
     parser.add_argument("--certificates", metavar="DIR", type=Path, help="write a certificate for each claim")
+    parser.add_argument("--latex", metavar="FILE", type=Path, help="write the claims and proofs as a LaTeX document")
     parser.add_argument("--lean", metavar="FILE", type=Path, help="write the claims as theorems for Lean 4")
     parser.add_argument("--plots", metavar="DIR", type=Path, help="write the pictures that 'plot' lines ask for")
     parser.add_argument("--timeout", metavar="SECONDS", type=_seconds, help="leave a slower claim undecided")
@@ -46,9 +47,15 @@ def _seconds(written: str) -> float:
 def run(arguments: Namespace) -> int:
     certificates = Folder(arguments.certificates, ".json") if arguments.certificates else None
     plots = Folder(arguments.plots, ".png") if arguments.plots else None
+    for target in filter(None, (arguments.latex, arguments.lean)):
+        if target.suffix.casefold() == ".claims" or any(
+            target.resolve() == Path(each).resolve() for each in arguments.paths
+        ):
+            raise InputError(f"{label(target)} is a claim file, and would be overwritten. Name another file to write")
     results: list[Record] = []
     errors: list[Record] = []
     exported: list[Record] = []
+    sections: list[str] = []
     with workers.executor(arguments.jobs, arguments.scheduler) as pool, _progress():
         for path, stem, text, records in _checked_files(arguments, pool):
             if failures := [record for record in records if "cause" in record]:
@@ -59,6 +66,8 @@ def run(arguments: Namespace) -> int:
                 if certificates:
                     certificates.set_aside(path, stem)
                 continue
+            if arguments.latex:
+                sections.append(_section(path, text, records, arguments))
             if arguments.lean:
                 exported += [dict(record) for record in records if record["keyword"] in ("claim", "refute")]
             _write_files(certificates, plots, path, stem, records)
@@ -70,6 +79,8 @@ def run(arguments: Namespace) -> int:
         status = "internal error"
     claims = [record for record in results if record["keyword"] in ("claim", "refute")]
     shown = [record for record in results if record["keyword"] not in ("claim", "refute")]
+    if arguments.latex and not errors:
+        _write_latex(arguments.latex, sections)
     lean = _write_lean(arguments.lean, exported) if arguments.lean and not errors else {}
     if arguments.json:
         for record in results:
@@ -89,6 +100,27 @@ def run(arguments: Namespace) -> int:
     if lean and not arguments.json:
         print("\n".join(report.lean_summary(lean)))
     return {"holds": 0, "refuted": 1, "error": 2, "undecided": 3, "internal error": 4}[status]
+
+
+def _section(path: Path, text: str, records: list[Record], arguments: Namespace) -> str:
+    """One file in LaTeX. What only that needs is then taken out of the records."""
+    from exact.formats.display.tex import escaped
+    from exact.language.paper import appendix
+
+    section = f"\\section*{{{escaped(label(path.stem))}}}\n\n{appendix(text, records)}"
+    for record in records if not arguments.explain else ():
+        del record["explanation"]
+        if not arguments.json and (record["keyword"], record["status"]) == ("claim", "holds"):
+            del record["reason"]
+            record["cited"] = {}
+    return section
+
+
+def _write_latex(path: Path, sections: list[str]) -> None:
+    from exact.formats.display.latex import whole_document
+
+    with replacing(path) as file:
+        file.write(whole_document("\n\n".join(sections)))
 
 
 def _write_lean(path: Path, claims: list[Record]) -> Record:
@@ -131,9 +163,9 @@ def _checked_files(arguments: Namespace, pool: workers.Workers) -> Iterator[tupl
     parts = min(pool.size, -(-4 * pool.size // len(files)))
     texts = {path: _text(path) for path, _ in files}
     options = {
-        "explain": arguments.explain,
+        "explain": arguments.explain or arguments.latex is not None,
         "certificates": arguments.certificates is not None or arguments.lean is not None,
-        "all_reasons": arguments.json or arguments.explain,
+        "all_reasons": arguments.json or arguments.explain or arguments.latex is not None,
         "plots": arguments.plots is not None,
         "timeout": arguments.timeout,
     }

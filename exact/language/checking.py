@@ -28,10 +28,10 @@ class Report(Tabular):
     ('holds', [1, 2])
     """
 
-    def __init__(self, results: Iterable[ClaimResult]) -> None:
+    def __init__(self, results: Iterable[ClaimResult], source: str = "") -> None:
         from exact.language.results import overall
 
-        self.results = tuple(results)
+        self.results, self._source = tuple(results), source
         self.claims = tuple(result for result in self.results if result.keyword in ("claim", "refute"))
         self.status = overall(result.status for result in self.results)
 
@@ -39,6 +39,12 @@ class Report(Tabular):
         if self.status == "undecided":
             raise InputError("a claim in this report is undecided, so read its .status instead")
         return self.status == "holds"
+
+    def _typeset(self, proof: bool) -> str:
+        from exact.language.paper import appendix, result
+
+        records = [each._record(proof=proof) for each in self.results]
+        return appendix(self._source, records) if self._source else "\n\n".join(map(result, records))
 
     def _table(self) -> Table:
         rows = ([result.line, result.marked_status, result.text] for result in self.results)
@@ -61,7 +67,7 @@ def check_text(text: str, name: str = "<text>", folder: PathLike = ".") -> Repor
 
     with checker.remembering():
         results = (step.run() for step in track(Session(text, name, Path(folder)).steps(), "Checking claims"))
-        return Report(result for result in results if result is not None)
+        return Report((result for result in results if result is not None), text)
 
 
 def check_file(path: PathLike) -> Report:

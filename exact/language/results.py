@@ -117,6 +117,15 @@ class ClaimResult(Tabular):
         """The status, with a remark if the checker has not covered all of it."""
         return f"{self.status}, not wholly checked" if self.uncovered else self.status
 
+    def _record(self, *, proof: bool) -> Json:
+        """The same with its ``explanation``, if the ``proof`` is wanted."""
+        return self.to_dict() | ({"explanation": self.explain()} if proof else {})
+
+    def _typeset(self, proof: bool) -> str:
+        from exact.language.paper import result
+
+        return result(self._record(proof=proof))
+
     def _table(self) -> Table:
         return Table(f"{self.marked_status}: line {self.line}: {self.text}")
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from exact.core.answers import Answer
+from exact.core.parameters.formulas import Symbolic
 from exact.core.tables import Table, Tabular, label
 from exact.errors import InconsistentError, InputError
 from exact.numbers.rationals import with_decimal
@@ -20,12 +21,18 @@ def blocks(thing: object, *, proof: bool = False) -> list[Table]:
         thing = thing.verdict
     if not proof:
         return [_table(thing)]
+    if isinstance(thing, Symbolic):
+        thing = thing.solved()
     if isinstance(thing, Answer):
-        return [_table(thing), *_read(thing.explain())]
+        return [_table(thing), *read_explanation(thing.explain())]
     claims: list[Any] = list(getattr(thing, "claims", [thing]))  # those of a report, or the one claim itself
     if not all(hasattr(claim, "explain") for claim in claims):
-        raise InputError(f"only an answer, a claim or a report has a proof, and a {type(thing).__name__} is none")
-    return [table for claim in claims for table in (_table(claim), *_read(f"{claim.reason}\n{claim.explain()}"))]
+        raise InputError(
+            f"only an answer, a formula, a claim or a report has a proof, and a {type(thing).__name__} is none"
+        )
+    return [
+        table for claim in claims for table in (_table(claim), *read_explanation(f"{claim.reason}\n{claim.explain()}"))
+    ]
 
 
 def is_number(cell: object) -> bool:
@@ -46,7 +53,7 @@ def _table(thing: object) -> Table:
     return Table(with_decimal(thing) if isinstance(thing, Fraction) else label(thing))
 
 
-def _read(explanation: str) -> Iterator[Table]:
+def read_explanation(explanation: str) -> Iterator[Table]:
     """An explanation is lines of prose, and indented lines whose columns are two or more spaces apart."""
     lines = filter(str.strip, explanation.split("\n"))
     for (indented, aligned), run in groupby(lines, lambda line: (line.startswith(" "), "  " in line.strip())):

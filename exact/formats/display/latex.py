@@ -2,10 +2,11 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
+from exact.core.parameters.formulas import Formula
 from exact.core.tables import SHOWN_ROWS, Table, label
 from exact.formats.display.blocks import blocks, is_number, numeric_columns
 from exact.formats.display.tex import escaped
@@ -42,19 +43,35 @@ def to_latex(thing: object, *, proof: bool = False, document: bool = False) -> s
     a & $4/3$ & $4/3$ & $0$ \\
     ...
     """
-    tables = blocks(thing, proof=proof)
-    parts = [part for table in tables for part in _parts(table)]
+    body = thing._typeset(proof) if isinstance(thing, _Typesets) else "\n\n".join(_parts(thing, proof))
+    return whole_document(body) if document else body
+
+
+@runtime_checkable
+class _Typesets(Protocol):
+    """A report or a claim, which is written from its own source."""
+
+    def _typeset(self, proof: bool) -> str: ...
+
+
+def whole_document(body: str) -> str:
+    return f"{_PREAMBLE}{body}\n\n\\end{{document}}\n"
+
+
+def _parts(thing: object, proof: bool) -> list[str]:
+    parts = [part for table in blocks(thing, proof=proof) for part in paragraphs(table)]
     if maths := formula(thing):
         parts[0] = maths
-    body = "\n\n".join(parts)
-    return f"{_PREAMBLE}{body}\n\n\\end{{document}}\n" if document else body
+    return parts
 
 
 def formula(thing: object) -> str:
     """A number or an expression in maths mode. Empty for anything else, and for a number too long for a line."""
     if isinstance(thing, getattr(sys.modules.get("sympy"), "Basic", ())):
         return rf"$\displaystyle {_expression(thing)}$"
-    if isinstance(thing, getattr(sys.modules.get("exact.theorems"), "Piecewise", ())):
+    if isinstance(thing, Formula) and thing.is_solvable and thing.parameters is not None:
+        return _cases(thing.solved())
+    if isinstance(thing, getattr(sys.modules.get("exact.theorems.answers"), "Piecewise", ())):
         return _cases(thing)
     if not isinstance(thing, Fraction) or len(text(thing)) > _LINE:
         return ""
@@ -79,6 +96,9 @@ def _cases(piecewise: Any) -> str:
     """Each value with the set on which it holds, if they are few enough to read."""
     from sympy import Symbol, sympify
 
+    is_one_formula = len(piecewise.pieces) == 1 and not isinstance(piecewise.pieces[0][1], bool | str)
+    if is_one_formula or (len(piecewise.parameters.symbols) > 1 and " for " not in piecewise.line()):
+        return formula(piecewise.expression)
     if len(piecewise.pieces) > SHOWN_ROWS or len(piecewise.line()) > _LINE * len(piecewise.pieces):
         return ""
     symbols, rows = list(map(Symbol, piecewise.parameters.symbols)), []
@@ -101,7 +121,8 @@ def _range(where: Any, symbols: list[Any]) -> str:
     return rf"{_expression(symbols[0])} \in {_expression(interval)}"
 
 
-def _parts(table: Table) -> Iterator[str]:
+def paragraphs(table: Table, escaped: Callable[[str], str] = escaped) -> Iterator[str]:
+    """A table and its title, with the words in them written by ``escaped``."""
     if table.title:
         yield from (rf"\noindent {escaped(line)}" for line in table.title.split("\n"))
     cells = table.cells()
@@ -114,7 +135,7 @@ def _parts(table: Table) -> Iterator[str]:
         height = max(1, _LINES // (max(widths) // _WRAPPED + 1))
         for group in _side_by_side(widths):
             opening = rf"\noindent\quad\begin{{tabular}}{{{''.join(columns[place] for place in group)}}}"
-            rows = [" & ".join(_cell(row[place], widths[place]) for place in group) + r" \\" for row in cells]
+            rows = [" & ".join(_cell(row[place], widths[place], escaped) for place in group) + r" \\" for row in cells]
             header = [rows.pop(0) + r" \hline"] if table.header else []
             for start in range(0, len(rows) or 1, height):
                 yield "\n".join([opening, *header, *rows[start : start + height], r"\end{tabular}"])
@@ -132,7 +153,7 @@ def _side_by_side(widths: list[int]) -> list[list[int]]:
     return groups
 
 
-def _cell(cell: str, width: int) -> str:
+def _cell(cell: str, width: int, escaped: Callable[[str], str]) -> str:
     if width > _WRAPPED:
         return rf"\parbox[t]{{\linewidth}}{{\raggedright {escaped(cell)}\strut}}"
     return f"${cell}$" if is_number(cell) else escaped(cell)

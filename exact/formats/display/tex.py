@@ -40,6 +40,8 @@ _MINUS = r"(?<![^ (\[])-(?=[0-9 ])"
 _TOKEN = re.compile(rf"{_RELATION}|(?P<minus>{_MINUS})|.", re.DOTALL)
 _UNBROKEN = re.compile(r"\S{37,}")
 _PIECE = 10
+_NAME = re.compile(r"(.*?)_?([0-9]*)('*)", re.DOTALL)
+_GREEK = {command for letter, command in _MATHS.items() if letter.isalpha()} | {r"\epsilon", r"\phi"}
 
 
 def escaped(words: str) -> str:
@@ -50,6 +52,16 @@ def escaped(words: str) -> str:
         parts += [_tokens(words[start : long.start()]), "\\allowbreak\n".join(map(_tokens, pieces))]
         start = long.end()
     return "".join([*parts, _tokens(words[start:])])
+
+
+def symbol(name: str) -> str:
+    """A name for maths mode: a letter in italics, with any digits as its index, and a word upright."""
+    stem, index, primes = _NAME.fullmatch(name).groups()  # type: ignore[union-attr]  # it fits any text
+    if f"\\{stem}" in _GREEK or stem in _MATHS:
+        stem = _MATHS.get(stem, f"\\{stem}") + " "
+    elif not re.fullmatch("[A-Za-z]", stem):
+        return rf"\text{{{escaped(name)}}}"
+    return f"{{{stem}_{{{index}}}{primes}}}" if index else f"{{{stem}{primes}}}" if primes else stem
 
 
 def _tokens(words: str) -> str:

@@ -116,7 +116,7 @@ def test_an_inconsistency_exports_its_losing_bets_and_a_model_has_no_proof():
 def test_a_report_exports_the_proof_of_each_claim():
     report = check_text("outcomes a, b\nassume P(a) >= 1/3\nclaim upper(b) = 1/2\nclaim lower(a) = 1/3")
     written = to_latex(report, proof=True)
-    assert written == "\n\n".join(to_latex(claim, proof=True) for claim in report.claims)
+    assert written.endswith("\n\n".join(to_latex(claim, proof=True) for claim in report.claims))
     assert written.count("The slack is never negative") == 2
 
 
