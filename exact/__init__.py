@@ -38,6 +38,7 @@ _TOPICS = {
     "sequences": "Sequences",
     "models.processes": "Data models and estimation",
     "models.chains": "Markov chains",
+    "models.decomposed": "Models of many variables",
     "theorems": "Parameters and theorems",
     "formats.files": "Files",
     "formats.lean": "Theorems for Lean",
@@ -71,6 +72,7 @@ if TYPE_CHECKING:
     from exact.formats.lean import *  # noqa: F403
     from exact.language import *  # noqa: F403
     from exact.models.chains import *  # noqa: F403
+    from exact.models.decomposed import *  # noqa: F403
     from exact.models.credal import *  # noqa: F403
     from exact.models.desirability import *  # noqa: F403
     from exact.models.exchangeability import *  # noqa: F403

@@ -23,6 +23,7 @@ TOPICS = {
     "exchangeability": "exchangeability.lengths",
     "sequences": "sequences.averages",
     "datamodels": "processes.previsions",
+    "variables": "decomposed.kinds",
     "chains": "chains.kinds",
     "estimation": "processes.estimation",
     "parameters": "theorems.parameters",

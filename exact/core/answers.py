@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from exact.core.certificates import Certificate
     from exact.core.gambles import Event, Gamble
     from exact.core.measures import Measure
+    from exact.core.variables import Variable
     from exact.models.chains.answers import ChainPolicy
     from exact.models.credal.options import Rejection
     from exact.models.desirability.assessments import Assessment
@@ -139,6 +140,8 @@ class NumericAnswer(Answer):
     """A measure that attains it. For a conditional prevision this is the prior, before conditioning."""
     layers: tuple[Measure, ...]
     """Measures that give the condition probability zero, followed by ``measure``."""
+    marginals: dict[Variable, Measure]
+    """In a model of many variables, the marginals of that measure."""
     stakes: dict[Assessment, Fraction]
     """The bets that support it, by assessment."""
     model: str
@@ -171,6 +174,8 @@ class Verdict(Answer):
     """A measure that respects the assessments, or that refutes the claim."""
     layers: tuple[Measure, ...]
     """Measures of which each respects the assessments that the earlier ones leave. The last is ``measure``."""
+    marginals: dict[Variable, Measure]
+    """In a model of many variables, the marginals of that measure."""
     stakes: dict[Assessment, Fraction]
     """The bets that support a gamble, or that lose, by assessment."""
     raised: dict[Assessment, Fraction]

@@ -247,3 +247,8 @@ def nearest_combination(lines: list[list[int]]) -> tuple[list[int] | None, list[
     weights = np.array(solution.col_value)
     used = (weights[:width] > TOLERANCE).nonzero()[0].tolist()
     return used if weights[width:].sum() < 100 * TOLERANCE else None, list(solution.row_dual)
+
+
+def empty_model() -> Highs:
+    """A model with the usual options, to which the caller adds rows and columns."""
+    return _model(np.zeros((0, 0)), np.zeros(0), np.zeros(0))

@@ -171,15 +171,19 @@ class Cone:
     def stakes(self, written: Json) -> Stakes:
         return weights(written, len(self.bets), self.number)
 
-    def slack(self, target: Vector, stakes: Stakes) -> Vector:
-        """The target less what the bets pay, which must not be negative."""
+    def less_bets(self, target: Vector, stakes: Stakes) -> Vector:
+        """The target less what the bets pay."""
         terms = [_term(1, target)]
         for index, stake in stakes.items():
             bet = self.bets[index]
             stake_top, stake_bottom, _ = _term(stake, self.zero)
             for top, bottom, entries in (bet.gain_term, bet.price_term):
                 terms.append((-stake_top * top, stake_bottom * bottom, entries))
-        slack = _total(terms, max(self._bits, target.bits)) if stakes else target
+        return _total(terms, max(self._bits, target.bits)) if stakes else target
+
+    def slack(self, target: Vector, stakes: Stakes) -> Vector:
+        """The same, which must not be negative."""
+        slack = self.less_bets(target, stakes)
         spend(len(slack.entries))
         for outcome in compress(count(), map(lt, slack.entries, repeat(0))):
             most, paid = target.at(outcome), target.at(outcome) - slack.at(outcome)

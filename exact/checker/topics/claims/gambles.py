@@ -150,7 +150,7 @@ def _spread(table: Table, variables: Sequence[int], outcomes: Outcomes) -> list[
     return entries
 
 
-def _at_one_outcome(operation: str, entries: Sequence[Entry]) -> Entry:
+def at_one_outcome(operation: str, entries: Sequence[Entry]) -> Entry:
     if None in entries:
         return None
     if operation in ("=", "!="):
@@ -178,7 +178,7 @@ def _pointwise(operation: str, outcomes: Outcomes, *tables: Table) -> Table:
         spend(20 * len(positions))
         room(12 * len(positions))
         columns = [[table.entries.get(position, table.default) for position in positions] for table in sparse]
-        default = _at_one_outcome(operation, [table.default for table in sparse])
+        default = at_one_outcome(operation, [table.default for table in sparse])
         return Sparse(default, dict(zip(positions, _applied(operation, columns))))
     variables = tuple(sorted({variable for table in tables for variable in _variables(table, outcomes)}))
     return Dense(variables, _applied(operation, [_spread(table, variables, outcomes) for table in tables]))
@@ -187,7 +187,7 @@ def _pointwise(operation: str, outcomes: Outcomes, *tables: Table) -> Table:
 def _applied(operation: str, columns: list[list[Entry]]) -> list[Entry]:
     """The operation on each row, worked out once for rows that are alike."""
     spend(6 * len(columns) * len(columns[0]))
-    results = {row: _at_one_outcome(operation, row) for row in set(zip(*columns))}
+    results = {row: at_one_outcome(operation, row) for row in set(zip(*columns))}
     return list(map(results.__getitem__, zip(*columns)))
 
 
@@ -197,7 +197,7 @@ def _sum(tables: list[Sparse]) -> Sparse:
     for table in tables:
         spend(10 * len(table.entries))
         for position, value in table.entries.items():
-            entries[position] = _at_one_outcome("+", (entries.get(position, 0), value))
+            entries[position] = at_one_outcome("+", (entries.get(position, 0), value))
     return Sparse(0, entries)
 
 

@@ -1,0 +1,1 @@
+"""Models of many variables, whose proofs are checked bag by bag on a tree decomposition."""
