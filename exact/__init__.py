@@ -72,8 +72,8 @@ if TYPE_CHECKING:
     from exact.formats.lean import *  # noqa: F403
     from exact.language import *  # noqa: F403
     from exact.models.chains import *  # noqa: F403
-    from exact.models.decomposed import *  # noqa: F403
     from exact.models.credal import *  # noqa: F403
+    from exact.models.decomposed import *  # noqa: F403
     from exact.models.desirability import *  # noqa: F403
     from exact.models.exchangeability import *  # noqa: F403
     from exact.models.processes import *  # noqa: F403

@@ -109,10 +109,12 @@ def _python_values(session: Session) -> dict[str, object]:
     from contextlib import suppress
 
     from exact.core.arithmetic import is_rational
+    from exact.language.many_variables import list_outcomes
     from exact.language.rules import as_stated
     from exact.language.scope import Binding
     from exact.language.values import Run, Variable
 
+    list_outcomes(session.scope.file)
     scope, world = session.scope, session.scope.world
 
     def converted(binding: Binding) -> object:

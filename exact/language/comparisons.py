@@ -154,6 +154,8 @@ def members(scope: Scope, collection: Term, *, may_repeat: bool = False) -> Sequ
     found = items(scope, collection) if may_repeat else _possible(scope, collection)
     if may_repeat and not all(isinstance(each.bare, Constant) for each in found):
         return found
+    if any(each.sort in (Sort.GAMBLE, Sort.EVENT) for each in found):
+        scope.world.prefer_list()  # expressions in different variables may be one gamble
     if _have_one_spelling(scope, found):
         distinct = list({hashable(scope.value(each)): each for each in reversed(found)}.values())
         kept = set(map(id, distinct))

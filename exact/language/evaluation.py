@@ -128,6 +128,8 @@ class Evaluator:
             if operator != "^" or numbers[1].denominator == 1:
                 return calculate(operator, numbers)
             return self._asked(vocabulary.function_named("<root>"), Apply("<root>", term.parts, term.sort), operands)
+        if self._file.world.could_be_listed:
+            self._file.world.require_expressible(operator, operands)
         word = vocabulary.find_operator(operator, operands)
         if word is None and operands and operator in vocabulary.methods:
             word = vocabulary.find_loaded_method(operator, operands[0])
@@ -155,6 +157,7 @@ class Evaluator:
         except LimitError as limit:
             if isinstance(limit, TooLong | ClaimFileError):
                 raise
+            file.world.prefer_list()
             raise UndecidedError(str(limit)) from None
 
     def _record(self, term: Apply, value: object) -> None:

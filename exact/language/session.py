@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from exact.core.terms import Sort, Term
@@ -16,6 +18,7 @@ from exact.language.errors import ClaimFileError, WrongCount, placed, together
 from exact.language.evaluation import FAILURES
 from exact.language.file import File, Trail
 from exact.language.lines import CLAIMS, Line, all_lines, read_lines
+from exact.language.many_variables import attempted
 from exact.language.results import ClaimResult
 from exact.language.scope import Scope
 from exact.language.signatures import Statement, vocabulary
@@ -64,21 +67,21 @@ class Step:
             file.abandoned = abandoned
             if self.statement is not None and self.reports:
                 self.line.read()
-                with file.passing_values():
-                    return self._reported(file, self.statement)
+                return attempted(self.scope, partial(self._reported, file, self.statement))
             if self.statement is not None:
-                self.statement.action(self.scope, self.line)
+                attempted(self.scope, partial(self.statement.action, self.scope, self.line))
         return None
 
     def _reported(self, file: File, statement: Statement) -> ClaimResult:
-        try:
-            if file.abandoned:
-                raise UndecidedError(f"this line {file.abandoned}")
-            finding = statement.action(self.scope, self.line)
-            file.trail.notes = [note if isinstance(note, str) else note() for note in file.trail.notes]
-        except FAILURES as failure:
-            finding, file.trail.notes = failure, []
-        return ClaimResult(file, self.line, self.scope.where, finding)
+        with file.passing_values():
+            try:
+                if file.abandoned:
+                    raise UndecidedError(f"this line {file.abandoned}")
+                finding = statement.action(self.scope, self.line)
+                file.trail.notes = [note if isinstance(note, str) else note() for note in file.trail.notes]
+            except FAILURES as failure:
+                finding, file.trail.notes = failure, []
+            return ClaimResult(file, self.line, self.scope.where, finding)
 
 
 class Session:
@@ -126,11 +129,7 @@ class Session:
         yield (head := Step(self, line, scope))
         inner: object = None
         with self.at(scope, line):
-            turns = (
-                iter([statement.action(scope, line)])
-                if statement
-                else loops.instances(scope, line.entries, may_repeat=True)
-            )
+            turns = _turns(scope, line, statement)
             inner = next(turns, None)
             if inner is None and not scope.where:
                 raise InputError("this loop is empty, so its block would never be read")
@@ -187,6 +186,25 @@ class Session:
             self._spoil(scope, line)
         finally:
             sys.setrecursionlimit(limit)
+
+
+def _turns(scope: Scope, line: Line, statement: Statement | None) -> Iterator[object]:
+    """The scope of each turn of a block. A loop that comes to need tables is started again, at the same turn."""
+    if statement:
+        yield attempted(scope, partial(statement.action, scope, line))
+        return
+    turns: Iterator[Scope] | None = None
+    done = 0
+
+    def following() -> Scope | None:
+        nonlocal turns
+        running, turns = turns or islice(loops.instances(scope, line.entries, may_repeat=True), done, None), None
+        inner, turns = next(running, None), running
+        return inner
+
+    while (inner := attempted(scope, following)) is not None:
+        done += 1
+        yield inner
 
 
 def _list_named(scope: Scope, line: Line, length: int | None) -> int:

@@ -7,7 +7,7 @@ from functools import cached_property
 from math import prod
 from typing import TYPE_CHECKING
 
-from exact.core.arithmetic import is_rational
+from exact.core.arithmetic import OPERATORS, is_rational
 from exact.core.gambles import RELATIONS, Event, Gamble
 from exact.core.interface import AnyModel
 from exact.core.measures import Measure
@@ -27,25 +27,44 @@ if TYPE_CHECKING:
     from exact.theorems import Parameters
 
 _KEPT_VALUES = 20_000_000  # in all the tables that are kept in case they are needed again
+FEW_OUTCOMES = 4096  # up to so many joint values of variables, tables are quicker than expressions
+_LEAST_GAIN = 8  # a tree is used in place of a list only if no bag has more than this share of the outcomes
+
+# The operators that mean the same for an expression in variables as for its table
+_WORDS = """= != < <= > >= and or not gamble event constant everywhere infimum supremum list each tuple indexed table []
+    given p lower upper regular_lower regular_upper desirable weakly_desirable marginally_desirable almost_desirable"""
+_ON_EXPRESSIONS = {*OPERATORS, *_WORDS.split()}
+
+
+class ListNeeded(Exception):
+    """The line goes through the outcomes, which are few enough but not yet listed."""
 
 
 class World:
     """Listed outcomes, or all combinations of some variables, less the impossible ones.
 
-    If the combinations are too many to list, each gamble stays an expression in the variables that it names.
+    If the combinations are too many to list, or many and it works ``lazily``, each gamble stays an expression in the
+    variables that it names.
     A topic whose models are of another kind puts a subclass in ``file.world``.
     """
 
     extension = "natural extension"  # what a model is, of its assumptions
+    could_be_listed = False  # whether the outcomes are few enough to list, though they are not
     groups: Sequence[Variables] = ()  # the runs of exchangeable variables
 
     def __init__(
-        self, listed: Space | None = None, variables: Sequence[Variable] = (), kept: Sequence[int] | None = None
+        self,
+        listed: Space | None = None,
+        variables: Sequence[Variable] = (),
+        kept: Sequence[int] | None = None,
+        *,
+        lazily: bool = False,
     ) -> None:
         self.listed, self.variables, self.kept = listed, tuple(variables), kept
         self.names = tuple(variable.name for variable in variables) if len(variables) > 1 else ()
         self.size = listed.size if listed else prod(variable.space.size for variable in variables)
-        self.is_listed = self.size <= MAX_OUTCOMES  # whether each gamble is a table over all outcomes
+        self.could_be_listed = lazily and len(variables) > 1 and FEW_OUTCOMES < self.size <= MAX_OUTCOMES
+        self.is_listed = self.size <= MAX_OUTCOMES and not self.could_be_listed  # whether each gamble is a table
         self.room = _KEPT_VALUES // self.size if self.is_listed else _KEPT_VALUES  # how many tables to keep
         self._events: dict[tuple[object, ...], Gamble] = {}
 
@@ -71,7 +90,17 @@ class World:
 
     def model(self, assessments: Sequence[Assessment], parameters: Parameters | None) -> AnyModel:
         """The model of some assessments."""
-        return Model(self.space, assessments, parameters=parameters)
+        if self.is_listed or parameters is not None:
+            return Model(self.space, assessments, parameters=parameters)
+        from exact.language.decomposed import FileModel
+
+        largest_bag = self.size // _LEAST_GAIN if self.could_be_listed else self.size
+        return FileModel(self.expression_variables, assessments, self.require_listed, largest_bag)
+
+    @cached_property
+    def expression_variables(self) -> list[layouts.Variable]:
+        """The variables, as gambles that are expressions name them."""
+        return [layouts.Variable(variable.name, variable.space) for variable in self.variables]
 
     def require_own(self, model: object) -> None:
         """Refuse to name a model that lacks what all of this world's have."""
@@ -81,8 +110,24 @@ class World:
 
     def require_listed(self, word: str) -> None:
         """Stop a word that goes through all outcomes, if they are not listed."""
+        self.prefer_list()
         if not self.is_listed:
             raise UndecidedError(f"a space whose outcomes are listed may have at most {MAX_OUTCOMES:,} of them")
+
+    def prefer_list(self) -> None:
+        """Have the line start again on tables, if that is possible."""
+        if self.could_be_listed:
+            raise ListNeeded
+
+    def require_expressible(self, operator: str, operands: Sequence[object]) -> None:
+        """Prefer a list, unless the operator is known to suit these operands when gambles are expressions."""
+        if operator not in _ON_EXPRESSIONS:
+            if operator == "measure" or any(map(_holds_expression, operands)):
+                self.prefer_list()
+        elif any(isinstance(each, VariableGamble) for each in operands):
+            others = (each for each in operands if sort_of(each) in (Sort.MODEL, Sort.OBJECT, Sort.MEASURE))
+            if not all(isinstance(each, Model) for each in others):
+                self.prefer_list()
 
     def gamble(self, value: object) -> Gamble:
         """A gamble from a list, a table, a set of outcomes, a variable with numeric values, or a constant."""
@@ -240,3 +285,9 @@ class World:
     def _has_numeric_outcomes(self) -> bool:
         spaces = [variable.space for variable in self.variables] or [self.declared]
         return any(is_rational(value) for space in spaces for value in space)
+
+
+def _holds_expression(value: object) -> bool:
+    if isinstance(value, list | tuple | dict):
+        return any(map(_holds_expression, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, VariableGamble)

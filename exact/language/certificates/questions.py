@@ -16,6 +16,7 @@ from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
 from exact.core.variables.gambles import VariableGamble
 from exact.language.certificates.nodes import Kind, Node
+from exact.language.world import World
 from exact.models.desirability.witnesses import compact_json
 from exact.numbers.rationals import text
 
@@ -30,14 +31,16 @@ class Argument(NamedTuple):
     as_gamble: Callable[[], tuple[Node, Gamble] | None]
 
 
-def question(answer: Answer, arguments: Sequence[Argument], models: Mapping[int, Node]) -> Node:
+def question(answer: Answer, arguments: Sequence[Argument], models: Mapping[int, Node], world: World) -> Node:
     """The term that asks for this answer. ``models`` has the term of each model, by the id of its JSON.
 
     Its kind is ``DATA`` if the certificate states the answer in a form that the checker cannot compute with.
     """
     certificate, unused = answer.certificate, list(arguments)
     entries, model = {}, certificate.problem.get("model")
-    if not (certificate.problem["kind"].startswith("model.") and id(model) in models):
+    if certificate.problem["kind"].startswith("variables.") and id(model) in models:
+        unused = [each._replace(value=_expression(each, world)) for each in unused]
+    elif not (certificate.problem["kind"].startswith("model.") and id(model) in models):
         unused = [each._replace(as_gamble=partial(_listed_only, each)) for each in unused]
     for key, written in certificate.problem.items():
         if key != "kind":
@@ -47,6 +50,14 @@ def question(answer: Answer, arguments: Sequence[Argument], models: Mapping[int,
     proof = {"answer": certificate.answer, "proof": certificate.proof}
     kind = _kind(answer, certificate.answer)
     return Node(kind, "ask", list(entries.values()), {"ask": certificate.problem["kind"]}, list(entries), proof)
+
+
+def _expression(argument: Argument, world: World) -> Json | None:
+    """An argument as a question about a decomposed model states it, if it is a gamble."""
+    from exact.models.decomposed.gates import Circuit
+
+    found, circuit = argument.as_gamble(), Circuit(world.expression_variables)
+    return circuit.to_json(circuit.read(found[1])) if found and isinstance(found[1], VariableGamble) else None
 
 
 def _listed_only(argument: Argument) -> tuple[Node, Gamble] | None:
@@ -82,6 +93,8 @@ def _matched(written: object, argument: Argument) -> Node | None:
     if isinstance(written, str):
         is_same = argument.node.kind is Kind.NUMBER and is_rational(argument.value) and text(argument.value) == written
         return argument.node if is_same else None
+    if isinstance(written, dict) and "terms" in written:
+        return found[0] if written == argument.value and (found := argument.as_gamble()) else None
     is_compact = isinstance(written, dict) and "numerators" in written
     is_listed = isinstance(written, list) and bool(written) and isinstance(written[0], str)
     if is_listed and argument.node.kind is Kind.MEASURE:

@@ -25,7 +25,7 @@ from exact.core.printing import spelled
 from exact.core.tables import label
 from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term
 from exact.core.variables.gambles import VariableGamble
-from exact.errors import InputError
+from exact.errors import InputError, LimitError
 from exact.language.certificates.nodes import OMITTED, Block, Kind, Listing, Node, literal, parts_first
 from exact.language.certificates.questions import Argument, question
 from exact.language.evaluation import FAILURES, Evaluator
@@ -98,6 +98,7 @@ class Translation:
         self._outcomes = Outcomes.of(world)
         self._has_outcomes = bool(self._outcomes.written["variables"])
         self._is_listed = self._has_outcomes and not self._outcomes.runs  # whether a gamble is a list on them
+        self._is_decomposed = self._has_outcomes and type(world) is World and not world.is_listed
         self._nodes: dict[int, Node | None] = {}
         self._models: dict[int, Node] = {}  # by the id of the JSON that states them
         self._previsions: dict[int, Term] = {}  # the term of each prevision in an assumption, by the id of its node
@@ -112,7 +113,7 @@ class Translation:
         return self._nodes[id(root)]
 
     def asked(self, answer: Answer, arguments: Sequence[Argument] = ()) -> Node:
-        self.questions.append(question(answer, arguments, self._models))
+        self.questions.append(question(answer, arguments, self._models, self._world))
         return self.questions[-1]
 
     def _needed(self, term: Term) -> Sequence[Term]:
@@ -214,8 +215,8 @@ class Translation:
         return arguments
 
     def _read_as_gamble(self, term: Term, node: Node) -> tuple[Node, Gamble] | None:
-        is_table = self._has_outcomes and self._world.is_listed
-        if node.kind is Kind.NUMBER or not is_table or (gamble := self._gamble(node)) is None:
+        is_stated = self._has_outcomes and (self._world.is_listed or self._is_decomposed)
+        if node.kind is Kind.NUMBER or not is_stated or (gamble := self._gamble(node)) is None:
             return None
         try:
             return gamble, self._world.gamble(self._value(term))
@@ -311,6 +312,8 @@ class Translation:
     def _word(self, term: Apply, operands: list[Node]) -> Node | None:
         collections = (Kind.LIST, Kind.SET)
         match term.operator, *(operand.kind for operand in operands):
+            case ("everywhere" | "infimum" | "supremum", Kind.GAMBLE) if self._is_wide(term.parts[0]):
+                return self._extreme(term)
             case ("everywhere", Kind.GAMBLE):
                 return Node(Kind.TRUTH, "everywhere", operands)
             case ("infimum" | "supremum", Kind.GAMBLE) | ("size", Kind.LIST | Kind.SET):
@@ -338,6 +341,21 @@ class Translation:
             case ("given", Kind.MODEL, _) if self._is_listed and (event := self._gamble(operands[1])):
                 return Node(Kind.MODEL, "given", [operands[0], event])
         return None
+
+    def _is_wide(self, term: Term) -> bool:
+        return self._is_decomposed and not _has_few_sequences(self._value(term))
+
+    def _extreme(self, term: Apply) -> Node | None:
+        """The extremes of a gamble on many variables are its previsions in the vacuous model."""
+        vacuous, gamble = self._world.model([], None), self._world.gamble(self._value(term.parts[0]))
+        assert isinstance(vacuous, Model)
+        self._models[id(vacuous.statement)] = Node(Kind.MODEL, "decomposed_extension")
+        try:
+            value = vacuous.upper(gamble) if term.operator == "supremum" else vacuous.lower(gamble)
+        except LimitError:
+            return None
+        asked = self.asked(value, self._arguments(term.parts))
+        return Node(Kind.TRUTH, "=", [asked, number(1)]) if term.operator == "everywhere" else asked
 
     def _is_gamble(self, term: Term) -> bool:
         return term.sort in (Sort.GAMBLE, Sort.EVENT, Sort.LIST, Sort.SET, Sort.TABLE, Sort.LABEL)
@@ -375,6 +393,8 @@ class Translation:
         if operator == "natural_extension" and kinds <= {Kind.ASSUMPTION}:
             if self._outcomes.runs and isinstance(self._value(term), Model):
                 return Node(Kind.MODEL, "exchangeable_extension", operands)
+            if self._is_decomposed and isinstance(self._value(term), Model):
+                return Node(Kind.MODEL, "decomposed_extension", operands)
             is_plain = type(self._value(term)) is Model and self._is_listed
             return Node(Kind.MODEL, operator, operands) if is_plain else None
         return self._tight(term, operands[0]) if operator == "tight" else None
@@ -413,7 +433,7 @@ class Translation:
 
     def _note_model(self, term: Term, node: Node) -> None:
         if isinstance(model := self._value(term), Model):
-            self._models[id(model.subject.statement)] = node
+            self._models[id(model.statement)] = node
 
 
 def _within_assumptions(node: Node) -> Sequence[Node]:

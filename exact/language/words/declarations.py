@@ -7,7 +7,7 @@ from math import prod
 
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
-from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, fold
+from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, fold, walk
 from exact.errors import InputError
 from exact.language import rules
 from exact.language.evaluation import FAILURES
@@ -58,7 +58,9 @@ def _variable(scope: Scope, line: Line) -> None:
         for index in indices:
             variables.append(Variable(spelled_member(name, index), space, len(variables)))
             _declare(scope, name, index, variables[-1])
-    wider = World(variables=variables)
+    wider = World(variables=variables, lazily=True)
+    if wider.could_be_listed and (world.kept is not None or _has_tables(scope)):
+        wider = World(variables=variables)
     if not world.is_declared:
         scope.file.world = wider
         return
@@ -67,6 +69,13 @@ def _variable(scope: Scope, line: Line) -> None:
         wider.require_listed("impossible")
         wider = World(None, variables, [old * copies + new for old in world.kept for new in range(copies)])
     _move(scope, wider, lambda: (old for old in range(world.space.size) for _ in range(copies)))
+
+
+def _has_tables(scope: Scope) -> bool:
+    """Whether some gamble has been given outcome by outcome."""
+    terms = [binding.meaning for binding in scope.bindings() if isinstance(binding.meaning, Term)]
+    terms += [term for assumptions in scope.file.assumptions for term in assumptions.terms]
+    return any(_is_by_outcome(part) for term in terms for part in walk(term))
 
 
 def _is_endless(target: Node) -> bool:

@@ -73,7 +73,8 @@ class DecomposedModel(Model):
 
     def _with(self, answering: Answering) -> Self:
         model = object.__new__(type(self))
-        model.variables, model._answering = self.variables, answering
+        vars(model).update(vars(self), _answering=answering)
+        vars(model).pop("_enumerated", None)
         return model
 
     @property

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from exact.core.answers import Listing, Value, Verdict
 from exact.core.arguments import require_rule
+from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel
 from exact.core.parameters.formulas import Symbolic, formula
@@ -89,6 +90,11 @@ class Model(UncertaintyModel[Value]):
     def assessments(self) -> tuple[Assessment, ...]:
         """The assessments, with each two-sided one split in two."""
         return self.subject.assessments
+
+    @property
+    def statement(self) -> Json:
+        """The model as certificates state it."""
+        return self.subject.statement
 
     def given(self, event: EventLike, *, rule: str = "natural") -> Self:
         """The updated model, in which ``f`` is desirable when ``I_event f`` is desirable here.

@@ -32,6 +32,10 @@ def read_entry(written: Json) -> Number | str:
     return str(written["label"])
 
 
+def written_entry(entry: Entry) -> Json:
+    return {"label": entry} if isinstance(entry, str) else show(exact(entry))
+
+
 class Outcomes:
     """All combinations of the values of some variables, the last varying fastest, of which some are ``possible``."""
 
@@ -307,6 +311,30 @@ class Gamble:
             return stated | {"numerators": list(map(numerator, cast("list[Number]", self.entries())))}
         positions = sorted(position for position, entry in table.entries.items() if entry != 0)
         return stated | {"at": positions, "numerators": [numerator(exact(table.entries[x])) for x in positions]}
+
+    @cached_property
+    def expression(self) -> Json:
+        """As a model of many variables states it: tables, and operations on earlier terms."""
+        terms: list[Json] = []
+        places: dict[Gamble, int] = {}
+        waiting = [self]
+        while waiting:
+            gamble = waiting[-1]
+            spend(20 + len(gamble.operands))
+            if gamble not in places and (missing := [each for each in gamble.operands if each not in places]):
+                waiting += reversed(missing)
+            elif waiting.pop() not in places:
+                keep(20 + len(gamble.operands))
+                places[gamble] = len(terms)
+                terms.append([gamble.operation, *map(places.get, gamble.operands)] if gamble.operands else gamble._leaf)
+        return {"terms": terms}
+
+    @cached_property
+    def _leaf(self) -> Json:
+        variables = _variables(self.table, self.outcomes)
+        entries = _spread(self.table, variables, self.outcomes)
+        keep(len(entries))
+        return {"variables": list(variables), "values": list(map(written_entry, entries))}
 
     @cached_property
     def on_variables(self) -> Json:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...allowance import grant, keep
 from ...printing import show
 from ...reading import Json, Rejected, require
-from .gambles import Gamble, Outcomes
+from .gambles import Gamble, Outcomes, written_entry
 from .numbers import Number, calculate, exact
 
 _STEPS_PER_ENTRY, _MOST_ENTRIES = 8, 10**8
@@ -174,3 +174,18 @@ class ExchangeableModel(Model):
         require(bool(groups), "no variables are exchangeable")
         given = {} if self.observed is None else {"given": self.state(self.observed)}
         return {"type": "exchangeable", "groups": groups} | given
+
+
+class DecomposedModel(Model):
+    """The natural extension, with each gamble stated as an expression in the variables."""
+
+    def state(self, gamble: Gamble) -> Json:
+        return gamble.expression
+
+    def _frame(self) -> Json:
+        outcomes = self.outcomes
+        require(outcomes.possible is None and not outcomes.runs, "the variables are not free to take all their values")
+        ranges = zip(outcomes.names, outcomes.values)
+        variables = [{"name": name, "values": list(map(written_entry, values))} for name, values in ranges]
+        observed = {} if self.observed is None else {"observed": self.state(self.observed)}
+        return {"type": "variables", "variables": variables} | observed

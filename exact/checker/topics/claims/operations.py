@@ -243,6 +243,7 @@ _WORDS: dict[str, Callable[..., object]] = {
     "upper": _prevision("upper"),
     "desirable": _desirable,
     "natural_extension": lambda outcomes, *assumptions: Model(outcomes, models.joined(assumptions)),
+    "decomposed_extension": lambda outcomes, *parts: models.DecomposedModel(outcomes, models.joined(parts)),
     "exchangeable_extension": lambda outcomes, *parts: ExchangeableModel(outcomes, models.joined(parts)),
     "given": _updated,
     "provided": _provided,

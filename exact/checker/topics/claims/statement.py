@@ -43,7 +43,7 @@ def _written(value: object) -> Json:
 
 def _problem(kind: str, arguments: dict[str, object]) -> Json:
     """A question about a model has its gambles in the form of that model."""
-    model = arguments.get("model") if kind.startswith("model.") else None
+    model = arguments.get("model") if kind.startswith(("model.", "variables.")) else None
     problem = {"kind": kind}
     for key, value in arguments.items():
         problem[key] = model.state(value) if isinstance(model, Model) and isinstance(value, Gamble) else _written(value)
@@ -191,7 +191,7 @@ class _Evaluation:
         topic, _, word = kind.partition(".")
         values = [answer, *(term.value for term in arguments.values())]
         texts = _texts(arguments)
-        if topic == "model" and not any(isinstance(value, list | dict | Data) for value in values):
+        if topic in ("model", "variables") and not any(isinstance(value, list | dict | Data) for value in values):
             if "rule" in arguments:
                 word = word if arguments["rule"].value == "natural" else f"regular_{word}"
                 del texts["rule"]
