@@ -29,6 +29,7 @@ LAYERS = [
     "sequences",
     "models.processes",
     "models.chains",
+    "models.decomposed",
     "models.networks",
     "theorems",
     "formats",

@@ -12,7 +12,8 @@ from typing import TypeVar
 
 from exact.errors import LimitError
 from exact.language.file import File, Trail
-from exact.language.scope import Scope
+from exact.language.scope import Binding, Scope
+from exact.language.values import Index
 from exact.language.world import ListNeeded, World
 
 Result = TypeVar("Result")
@@ -46,7 +47,8 @@ def _snapshot(scope: Scope) -> Callable[[], None]:
     file = scope.file
     tables = [each.names for each in scope.scopes()]
     families = [binding.family.members for names in tables for binding in names.values() if binding.family]
-    sizes = [(each, len(each)) for each in (*tables, *families)]
+    sizes: list[tuple[dict[str, Binding] | dict[Index, Binding], int]] = [(each, len(each)) for each in tables]
+    sizes += [(each, len(each)) for each in families]
     assumed, blocks, world = len(scope.assumptions.terms), len(file.assumptions), file.world
 
     def undo() -> None:

@@ -52,6 +52,7 @@ FORGERIES = {
     "topics/credal/decisions": "decisions parts",
     "topics/credal": "credal decisions",
     ("topics/previsions", "topics/choices"): "previsions",
+    "topics/decomposed": "decomposed",
     "topics/exchangeability": "exchangeability",
     "topics/sequences/t": "sequences_targets",
     "topics/sequences": "sequences",

@@ -83,7 +83,7 @@ class Answering:
 
         def explain() -> str:
             told = (self._told(cone, witness) for witness in witnesses)
-            return paragraphs(f"Because {evidence.reason}.", *told, _HOW)
+            return paragraphs(f"In short: {evidence.reason}.", *told, _HOW)
 
         evidence = Evidence(certify, reason, explain, **details)
         return evidence
@@ -94,12 +94,19 @@ class Answering:
         if isinstance(self.assessed.cone.nonpositivity, Combination):
             raise InconsistentError(Answering(self.assessed).avoids("nonpositivity"))
 
+    def only_cancels(self) -> bool:
+        """Whether the model is inconsistent, but the bets that show it add up to exactly zero."""
+        cone = self.assessed.cone
+        found = None if self.observed is not None else cone.nonpositivity
+        return isinstance(found, Combination) and cone.least(cone.payoff_of(found.stakes)) == 0
+
     def avoids(self, loss: Loss) -> Verdict:
+        """Unless the model ``only_cancels``, it avoids partial loss exactly if it is consistent."""
         cone = self.assessed.cone
         if self.observed is not None:  # the update of a consistent model avoids all three
             self.require_consistent()
             loss, cone = "nonpositivity", self.assessed.ask([], self.observed).cone
-        found: Combination | Layers = getattr(cone, loss)
+        found = cone.sure_loss if loss == "sure_loss" else cone.nonpositivity
         holds = isinstance(found, Layers)
 
         def reason() -> str:

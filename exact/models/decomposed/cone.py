@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
@@ -18,10 +17,6 @@ from exact.models.desirability.witnesses import Combination, Layers
 from exact.numbers.sparse import dense, padded, stored
 from exact.numbers.vectors import Scalar, Sparse, Vector, cleared, combine
 from exact.solver import Optimal, Row
-
-
-class NeedsOutcomes(Exception):
-    """The question is not settled on the tree."""
 
 
 class SplitBet(NamedTuple):
@@ -78,15 +73,6 @@ class TreeCone(Cone):
     def membership(self, vector: Vector) -> Combination | Layers:
         is_zero = self.least(vector) == 0 == self.least(-vector)  # its features may cancel
         return Layers([]) if is_zero else super().membership(vector)
-
-    @cached_property
-    def partial_loss(self) -> Combination | Layers:
-        """Bets that never gain and may lose, or else layers that rule them all out."""
-        if isinstance(self.nonpositivity, Layers):
-            return self.nonpositivity
-        if self.least(self.payoff_of(self.nonpositivity.stakes)) == 0:
-            raise NeedsOutcomes  # some closed bets cancel exactly, and only a mass at each outcome can show that all do
-        return self.nonpositivity
 
     def payoff_of(self, stakes: Sparse) -> Vector:
         return combine([(stake, self.payoff(index)) for index, stake in stakes.items()])

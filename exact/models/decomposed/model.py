@@ -19,9 +19,6 @@ from exact.core.tables import Table, label
 from exact.core.variables import Variable, VariableEvent, VariableGamble, Variables, on_variables, total
 from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_OUTCOMES, require_enumerable
-from exact.models.decomposed.answers import Answering
-from exact.models.decomposed.assessed import Assessed
-from exact.models.decomposed.cone import NeedsOutcomes
 from exact.models.decomposed.trees import MAX_BAG, TooWide
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, Sum, flattened
 from exact.models.desirability.model import Model
@@ -30,6 +27,7 @@ from exact.numbers.rationals import rational, shorten
 
 if TYPE_CHECKING:
     from exact.models.credal.sets import CredalSet
+    from exact.models.decomposed.answers import Answering
 
 MAX_VARIABLES = 20_000
 
@@ -61,7 +59,13 @@ class DecomposedModel(Model):
     ) -> None:
         self.variables = _listed(variables)
         resolved = tuple(map(self._resolved, flattened(assessments)))
-        self._answering = Answering(Assessed(self.variables, resolved, self._largest_bag))
+        self._answering = self._answering_for(resolved)
+
+    def _answering_for(self, assessments: Sequence[Assessment], observed: VariableEvent | None = None) -> Answering:
+        from exact.models.decomposed.answers import Answering  # these load numpy and HiGHS
+        from exact.models.decomposed.assessed import Assessed
+
+        return Answering(Assessed(self.variables, assessments, self._largest_bag), observed)
 
     def _resolved(self, assessment: Assessment) -> Assessment:
         raw = assessment.gamble
@@ -167,10 +171,9 @@ class DecomposedModel(Model):
         return answering.is_desirable(read, quality) or self.enumerated().is_weakly_desirable(self._table_of(read))
 
     def _avoids(self, loss: Loss) -> Verdict:
-        try:
-            return self._answering.avoids(loss)
-        except NeedsOutcomes:
+        if loss == "partial_loss" and self._answering.only_cancels():  # then the proof needs a mass at each outcome
             return self.enumerated()._avoids(loss)
+        return self._answering.avoids(loss)
 
     def is_coherent(self) -> Verdict:
         return self._answering.is_coherent()
@@ -180,7 +183,7 @@ class DecomposedModel(Model):
         assessments = [
             replace(x, bound=raised[k], name="") if k in raised else x for k, x in enumerate(self.assessments)
         ]
-        return self._with(replace(self._answering, assessed=Assessed(self.variables, assessments, self._largest_bag)))
+        return self._with(self._answering_for(assessments, self._answering.observed))
 
     def given(self, event: EventLike, *, rule: str = "natural") -> Self:
         require_rule(rule)

@@ -102,7 +102,7 @@ def test_random_questions_have_the_same_values(seed, lazily, monkeypatch):
     draw = Random(seed)
     questions = [f"lower({random_gamble(draw)} | {random_event(draw)} or D = 0)" for _ in range(4)]
     shown = check_text(HEAD + "\n".join(f"show {question}" for question in questions)).results
-    claims = [f"claim {question} = {result.reason.split()[0].rstrip(",")}" for question, result in zip(questions, shown)]
+    claims = [f"claim {question} = {result.reason.split()[0]}" for question, result in zip(questions, shown)]
     lazily()
     monkeypatch.setattr(assessed, "WHOLE_QUERY", 2 + seed % 3)
     monkeypatch.delattr(world.World, "prefer_list")
