@@ -174,10 +174,16 @@ class Polyhedra:
         return [dot(map(int, line), shares) for line in basis]
 
     def interval(self, conditions: Sequence[Condition]) -> Interval[Fraction]:
-        """The closed one that the affine conditions leave to the only parameter."""
-        forms = [self.inequality(condition).form for condition in affine(conditions)]
-        low = max((-constant / factor for factor, constant in forms if factor > 0), default=None)
-        return Interval(low, min((-constant / factor for factor, constant in forms if factor < 0), default=None))
+        """What the affine conditions leave to the only parameter."""
+        left = Interval[Fraction](None, None)
+        for (factor, constant), strict in map(self.inequality, affine(conditions)):
+            end = -constant / factor
+            left &= (
+                Interval(end, None, low_closed=not strict)
+                if factor > 0
+                else Interval(None, end, high_closed=not strict)
+            )
+        return left
 
     def chosen(self, conditions: Sequence[Condition], choose: Callable[[Interval[Fraction]], Fraction]) -> Values:
         """A point of a region that is not empty: each value in turn, from the interval that is left to it."""

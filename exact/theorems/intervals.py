@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import astuple
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from exact.core.progress import track
+from exact.errors import InputError
 from exact.numbers.algebraic import (
     Real,
     from_flint,
@@ -81,15 +83,29 @@ class Line:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.names = problem, problem.names
         self.is_certified = problem.is_certifying or not problem.needs_checker
-        self.pieces: list[Piece] = list(track(self._sweep(), "Covering the range"))
+        try:
+            self.pieces: list[Piece] = list(track(self._sweep(), "Covering the range"))
+        except InputError:  # if an end of the range has the same fault, that is the simpler value to name
+            for end in (problem.interval.low, problem.interval.high):
+                if end is not None:
+                    problem.searched_at([end])
+            raise
         for place, (where, finding) in enumerate(self.pieces):
             if finding is None:
                 self.pieces[place] = Piece(where, self._at_breakpoint(where.low, place))
         self.obstacle = next((piece.finding.obstacle for piece in self.pieces if piece.finding.obstacle), "")
 
+    def _gaps(self) -> list[Cell]:
+        """The line, cut at the ends of the range, so that no sample falls on one."""
+        low, high, low_closed, high_closed = astuple(self.problem.interval)
+        if low is None or high is None or low >= high:
+            return [Cell(None, None)]
+        inside = Cell(low, high, low_closed, high_closed)
+        return [Cell(None, low, high_closed=not low_closed), inside, Cell(high, None, low_closed=not high_closed)]
+
     def _sweep(self) -> Iterator[Any]:
         """The pieces from left to right. A breakpoint that neither neighbour holds has no finding yet."""
-        waiting: list[Any] = [Cell(None, None, False, False)]
+        waiting: list[Any] = self._gaps()[::-1]
         while waiting:
             gap = waiting.pop()
             if isinstance(gap, Piece):

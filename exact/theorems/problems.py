@@ -22,6 +22,7 @@ from exact.core.terms import Apply, Term
 from exact.errors import InconsistentError, InputError, InternalError
 from exact.models.desirability.model import Model
 from exact.numbers.algebraic import Real, real_json
+from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import (
     Code,
     Point,
@@ -184,11 +185,16 @@ class Problem:
         return Finding(point, outcome, proof, [*point.answers.values(), *sides])
 
     @cached_property
+    def interval(self) -> Interval[Fraction]:
+        """One that holds the range of the only parameter."""
+        return Polyhedra(self.names).interval(list(self.polynomial_range()))
+
+    @cached_property
     def segments(self) -> list[list[Segment]]:
         """With one parameter and only convex questions, each is solved all over the range by itself, at once."""
         if len(self.names) != 1 or not self.questions:
             return []
-        ends = Polyhedra(self.names).interval(list(self.polynomial_range()))
+        ends = self.interval
         if ends.low is None or ends.high is None or ends.low >= ends.high:
             return []
         try:

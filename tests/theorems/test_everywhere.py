@@ -28,6 +28,10 @@ def masses(x):
     return SetFunction(three, {("a",): x / 2, ("b", "c"): x - Q(1, 3), ("a", "b", "c"): Q(4, 3) - 3 * x / 2}, default=0)
 
 
+def table(x):
+    return exact.ProbabilityTable(three, lower={("a",): x / 2, ("b",): "1/4", ("a", "b"): x}, upper={("a",): 1 - x * x})
+
+
 def options(x):
     return {"first": [1, 0, x], "second": [0, 1, 1], "cash": ["2/5"] * 3, "like the first": [1, 0, "1/2"]}
 
@@ -64,6 +68,9 @@ CALLS = {
     "conjugate": lambda x: masses(x).moebius_inverse().conjugate().value(["b"]),
     "monotone": lambda x: masses(x).moebius_inverse().is_n_monotone(2),
     "equal functions": lambda x: masses(x).equals(masses(Q(1, 2))),
+    "axioms": lambda x: table(x).satisfies(),
+    "coherent table": lambda x: table(x).is_coherent(),
+    "coherent update": lambda x: bounded(x).given(["a", "b"]).is_coherent(),
     "moebius": lambda x: exact.lower_probabilities(points(x)).moebius().value(["a", "b"]),
     "strong": lambda x: exact.strong_product(vague(x), vague(x / 2)).lower(same),
     "marginal": lambda x: exact.strong_product(points(x), biased).marginal(0).lower([1, 2, 0]),

@@ -52,6 +52,12 @@ class Chosen:
     def __getitem__(self, place: int) -> bool:
         return self.kept[place]
 
+    def expression(self, symbols: object) -> Any:
+        """As a sympy set."""
+        import sympy
+
+        return sympy.FiniteSet(*map(sympy.Symbol, compress(self.labels, self.kept)))
+
     def __str__(self) -> str:
         return f"{{{', '.join(name for name, is_kept in zip(self.labels, self.kept) if is_kept)}}}"
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, TypeAlias
+from functools import cached_property, partial
+from typing import Any, TypeAlias, cast
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate
+from exact.core.parameters.questions import deferred, varies
 from exact.core.spaces import Space
-from exact.core.tables import Table, Tabular
+from exact.core.tables import Table, Tabular, label
+from exact.core.terms import Sort
 from exact.errors import InputError, LimitError
 from exact.models.credal.axioms import Axioms
 from exact.models.credal.lattice import bits, packed
@@ -18,7 +20,8 @@ from exact.models.credal.masks import by_event, event_of
 from exact.models.credal.setfunctions import SetFunction
 from exact.models.desirability.assessments import Assessment
 from exact.models.desirability.model import Model
-from exact.numbers.rationals import Number, text
+from exact.numbers.rational_functions import current_point
+from exact.numbers.rationals import Number, rational, text
 
 Entries: TypeAlias = Mapping[Any, Number] | SetFunction | None
 
@@ -54,7 +57,7 @@ class ProbabilityTable(Tabular):
             if stated.get(full ^ mask, 1 - value) != 1 - value:
                 event = event_of(self.space, mask)
                 raise InputError(
-                    f"upper({event}) = {text(value)} and lower({~event}) = {text(stated[full ^ mask])} "
+                    f"upper({event}) = {label(value)} and lower({~event}) = {label(stated[full ^ mask])} "
                     "do not sum to 1, so the table is no conjugate pair"
                 )
         conjugates = {full ^ mask: 1 - value for mask, value in self._entries["upper"].items()}
@@ -101,7 +104,10 @@ class ProbabilityTable(Tabular):
             raise InputError("the axioms of a table are P1, P2, P3 and P4")
         if self.space.size > MAX_TESTED_OUTCOMES:
             raise LimitError(f"the axioms are tested on at most {MAX_TESTED_OUTCOMES:,} outcomes")
-        values = packed(list(self._lower.values()))
+        if varies(self._lower) and not current_point():
+            words, subject = f"satisfies({', '.join(names)})", [self, names, self._lower]
+            return cast(Verdict, deferred(Sort.TRUTH, words, partial(self.satisfies, *names), subject))
+        values = packed(list(map(rational, self._lower.values())))
         tests = Axioms(self.space.size, dict(zip(self._lower, values.numerators)), values.denominator)
         broken = next(((name, masks) for name in names if (masks := _TESTS[name](tests))), None)
 

@@ -234,7 +234,9 @@ class Table:
 def axioms(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind space lower upper axioms")
     table, names = Table(problem), sorted(set(array(problem["axioms"])))
-    shown = (f"{_event(table.space, mask)}: {show(Fraction(value, table.one))}" for mask, value in table.lower.items())
+    shown = (
+        f"{_event(table.space, mask)}: {show(value * Fraction(1, table.one))}" for mask, value in table.lower.items()
+    )
     about = f"the lower probabilities ({listed(shown, len(table.lower))}) on {table.space}"
     tests = {name: table.breaks(name) for name in names}
     if boolean(answer):

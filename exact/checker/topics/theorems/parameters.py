@@ -79,7 +79,7 @@ _OWN_CHECKS: dict[str, Callable[..., Verified]] = {"model.coherent": _coherent, 
 _ABOUT_MEMBERS = ("credal.empty", "credal.contains", "credal.includes", "credal.equals")
 # The kinds whose checks use nothing of a number but arithmetic and order.
 _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
-_KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone")}
+_KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone", "axioms")}
 _KINDS |= {"exchangeability.dirichlet_lower", "exchangeability.dirichlet_upper"}
 _KINDS |= {"chains.value", "chains.eventually", "chains.hitting_time"}
 
@@ -108,9 +108,10 @@ def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
 def _require_inconsistent(question: Json, proof: Json) -> None:
     """A model in the question is inconsistent, or a credal set in it is empty, so that it has no answer."""
     kind, path = question["kind"], array(proof.get("at", ["other" if proof.get("other") else "model"]))
-    require(kind not in ABOUT_CONSISTENCY + _ABOUT_MEMBERS, "the question has an answer without consistency")
     require(not ("at" in proof and "other" in proof), "the inconsistent model is named twice")
     stated = Model(reduce(getitem, path, question))
+    has_answer = kind in ABOUT_CONSISTENCY + _ABOUT_MEMBERS and not stated.frame.is_updated
+    require(not has_answer, "the question has an answer without consistency")
     stated.cone.desirable(stated.cone.zero, proof)
     if "set" in path and not stated.frame.is_updated:
         require("avoids" not in kind, "the question has an answer for an empty set")

@@ -5,7 +5,7 @@ from ...printing import listed, named, show
 from ...reading import Json, Space, literal
 from ..desirability.stated import Model
 
-_NUMBERS = ("gamble", "given", "event", "measure", "points", "values", "optimism", "strength")
+_NUMBERS = ("gamble", "given", "event", "measure", "points", "values", "value", "optimism", "strength")
 
 
 def shown_model(written: Json) -> Model:
