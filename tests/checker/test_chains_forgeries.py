@@ -3,6 +3,7 @@
 import pytest
 
 from exact import Model, P, Space, contaminated, eventually, hitting_time, markov_chain, verify
+from exact.checker.topics.chains import paths
 from tests.certificates import document, forged, rejected, skips_nothing
 
 AB, GAME = Space("ab"), Space(["start", "goal", "fail"])
@@ -58,6 +59,12 @@ def test_honest_answers_are_accepted_and_skip_nothing(name):
         ("value", {"problem.chain.first.points": []}, "no measure"),
         ("value", {"problem.chain.first.points.0": {"0": "2"}}, "no measure"),
         ("value", {"problem.chain.first.points.0": {"0": "2", "1": "-1"}}, "negative"),
+        ("value", {"problem.chain.first.points": [{"0": "1"}, {"0": "2"}]}, "no measure"),
+        ("set", {"problem.chain.space.outcomes": ["b", "a"]}, "outcomes"),
+        ("surely", {"proof.chances.unless": "1"}, "unknown keys"),
+        ("limit", {"proof.trap.unless": "1"}, "unknown keys"),
+        ("bounds", {"proof.ergodic.unless": "1"}, "unknown keys"),
+        ("by step", {"answer.unless": "1"}, "unknown keys"),
         ("sum", {"problem.gamble.constant": "0"}, OTHER_VALUE),
         ("walk", {"problem.chain.rows.0.lower.1": "1/2"}, "no measure lies"),
         ("walk", {"problem.chain.rows.0.upper": {"0": "1/3", "1": "1/7", "2": "1/5"}}, "no measure lies"),
@@ -125,6 +132,11 @@ def test_honest_answers_are_accepted_and_skip_nothing(name):
 )
 def test_forgeries_are_rejected(name, changes, because):
     assert rejected(forged(ANSWERS[name](), changes), because)
+
+
+def test_a_sum_with_too_many_states_is_not_checked(monkeypatch):
+    monkeypatch.setattr(paths, "MAX_STATES", 3)
+    assert rejected(document(ANSWERS["sum"]()), "too large")
 
 
 def test_a_recurrence_needs_the_first_row_to_be_linear_on_the_trap():
