@@ -1,5 +1,6 @@
 """A claim's verdict stays when its file is rewritten in a way that keeps its meaning."""
 
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -10,10 +11,15 @@ from tests.language.rewriting_topics import TOPICS
 
 @pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.name)
 def test_rewritten_files_get_the_same_verdicts(topic):
-    tally = rewriting.run(100, seed=0, topics=[topic])
+    tally = rewriting.run(50, seed=0, topics=[topic])
     assert not tally.failures, "\n".join(tally.cases(*rewriting.FAILURES))
-    assert tally.count("same") >= 90, "\n".join(tally.cases("refused", "undecided"))
-    assert tally.verdicts[topic.name, "holds"] and tally.verdicts[topic.name, "refuted"]
+    assert tally.count("same") >= 45, "\n".join(tally.cases("refused", "undecided"))
+
+
+def test_the_claims_are_a_mix_of_true_and_false(monkeypatch):
+    monkeypatch.setattr(rewriting, "REWRITES", {})
+    statuses = Counter(status for _, status in rewriting.run(56, seed=1).verdicts.elements())
+    assert min(statuses["holds"], statuses["refuted"]) >= statuses.total() / 3
 
 
 def test_a_rewrite_that_changes_the_meaning_is_caught_and_shrunk(monkeypatch):

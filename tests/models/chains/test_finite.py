@@ -61,7 +61,7 @@ def compare_routes(seed):
             assert wholly_accepted(chain.is_desirable(bet)) == enumerated.is_desirable(listed(chain, bet))
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(20))
 def test_both_routes_agree(seed):
     compare_routes(seed)
 

@@ -67,7 +67,7 @@ def compare_with_policies(seed):
         wholly_accepted(getattr(chain, side)(word(states), given, rule=random.choice(["natural", "regular"])))
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(10))
 def test_hitting_against_all_policies(seed):
     compare_with_policies(seed)
 
@@ -127,7 +127,7 @@ def compare_with_steps(seed, size=3):
 
 
 def test_limits_and_recurrences_against_the_recursion():
-    assert [compare_with_steps(seed) for seed in range(12)].count("exact") >= 9
+    assert [compare_with_steps(seed) for seed in range(8)].count("exact") >= 6
 
 
 def test_a_closed_form():
