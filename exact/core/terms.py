@@ -52,6 +52,8 @@ class Sort(Enum):
     SEQUENCE = "a sequence"
     OBJECT = "an object"  # anything else that a package makes, such as a permutation
 
+    __hash__ = object.__hash__  # that of Enum runs in Python
+
 
 class Role(Enum):
     """What a symbol ranges over."""

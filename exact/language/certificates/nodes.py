@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from operator import attrgetter
 from typing import TypeVar
 
 from exact.core.certificates import Json
@@ -31,8 +32,10 @@ class Kind(Enum):
     MODEL = auto()
     DATA = auto()
 
+    __hash__ = object.__hash__  # that of Enum runs in Python
 
-@dataclass(frozen=True, eq=False, slots=True)
+
+@dataclass(eq=False, slots=True)  # never changed, but a frozen one takes four times as long to make
 class Node:
     """An operator on some ``operands``, or with ``fields`` a term of another form, whose operands go under ``keys``."""
 
@@ -59,6 +62,7 @@ class Block:
     proofs: list[Json]
 
 
+_ON_OUTCOMES = {Kind.GAMBLE, Kind.VARIABLE, Kind.MEASURE, Kind.MODEL}
 OMITTED = Node(Kind.TRUTH, "omitted")
 
 
@@ -70,15 +74,18 @@ def literal(kind: Kind, written: str | bool) -> Node:
 def parts_first(roots: Iterable[Item], parts: Callable[[Item], Sequence[Item]]) -> Iterator[Item]:
     """Each item once, after its parts, with no recursion."""
     seen: set[int] = set()
-    waiting = [(root, False) for root in roots][::-1]
-    while waiting:
-        item, is_ready = waiting.pop()
-        if is_ready:
-            yield item
-        elif id(item) not in seen:
-            seen.add(id(item))
-            waiting.append((item, True))
-            waiting += [(part, False) for part in reversed(parts(item))]
+    path: list[tuple[Item | None, Iterator[Item]]] = [(None, iter(roots))]
+    while path:
+        for item in path[-1][1]:
+            if id(item) not in seen:
+                seen.add(id(item))
+                if below := parts(item):
+                    path.append((item, iter(below)))
+                    break
+                yield item
+        else:
+            if (done := path.pop()[0]) is not None:
+                yield done
 
 
 class Listing:
@@ -90,7 +97,7 @@ class Listing:
         self.uses_outcomes = False
         self._operands: dict[int, object] = {}
         self._places: dict[object, int] = {}
-        for node in parts_first([top, *questions], lambda node: node.operands):
+        for node in parts_first([top, *questions], attrgetter("operands")):
             self._operands[id(node)] = self._operand(node)
         operand = self._operands[id(top)]
         if top.operator == "literal" or operand != len(self.block.terms) - 1:
@@ -100,9 +107,9 @@ class Listing:
         fields = node.fields or {}
         if node.operator == "literal":
             return fields["literal"]
-        self.uses_outcomes |= node.kind in (Kind.GAMBLE, Kind.VARIABLE, Kind.MEASURE, Kind.MODEL)
+        self.uses_outcomes |= node.kind in _ON_OUTCOMES
         term = self._term(node, [self._operands[id(operand)] for operand in node.operands])
-        is_long = isinstance(fields.get("data"), list | dict)
+        is_long = isinstance(fields.get("data"), (list, dict))
         key = id(fields["data"]) if is_long else repr(term)
         if key not in self._places:
             self._places[key] = len(self.block.terms)

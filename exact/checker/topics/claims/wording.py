@@ -39,7 +39,7 @@ class Text(NamedTuple):
 
 
 def number(value: Number) -> Text:
-    level = _PRODUCT if value.denominator > 1 else _SIGN if value < 0 else _ATOM
+    level = _PRODUCT if value.denominator > 1 else _SIGN if value.numerator < 0 else _ATOM
     return Text(show(value), level)
 
 
@@ -95,6 +95,8 @@ class Names:
 
 def _joined(items: Sequence[str], separator: str = ", ") -> str:
     """As many of the items as there is room for."""
+    if len(items) <= MOST_ITEMS and len(whole := separator.join(items)) <= MOST_CHARACTERS:
+        return whole
     shown, room = [], MOST_CHARACTERS
     for item in items[:MOST_ITEMS]:
         shown.append(item if len(item) <= room else "...")
