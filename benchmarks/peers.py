@@ -124,11 +124,14 @@ def qsopt(workload: Workload, limit: float) -> Timing:
 
 
 def installed() -> dict[str, Peer | None]:
-    """Every peer by name, or None where it is not installed. SoPlex+b starts from the last basis."""
+    """Every peer by name, or None where it is not installed. SoPlex+b starts from the last basis.
+
+    SoPlex comes first, since it is never slow for long, and its time is the limit of the others.
+    """
     return {
-        "QSopt_ex": shutil.which("esolver") and qsopt,
         "SoPlex": shutil.which("soplex") and soplex,
         "SoPlex+b": shutil.which("soplex") and partial(soplex, warm=True),
+        "QSopt_ex": shutil.which("esolver") and qsopt,
         "PPL": find_spec("ppl") and ppl,
         "cddlib": find_spec("cdd") and cddlib,
     }
