@@ -21,6 +21,7 @@ from exact.solver.program import LinearProgram
 Column: TypeAlias = Mapping[int, int | Fraction]
 
 MAX_ITERATIONS = 6000
+_PIVOTS_PER_PASS = 200  # take about as long as setting the system up
 _NEGLIGIBLE = 1e-11
 
 
@@ -49,6 +50,7 @@ class SparseSystem:
         self._blocks: dict[Hashable, int] = {goal: 0}
         self._placed: list[tuple[int, int, Columns, int]] = []
         self._costs: list[float] = []
+        self.work = 0  # a count that is about proportional to the time that the search took
 
     @property
     def width(self) -> int:
@@ -100,6 +102,7 @@ class SparseSystem:
             *(starts.astype(np.int32), rows[1:][order].astype(np.int32), values[order], np.zeros(self.width, np.int32)),
         )
         highs.run()
+        self.work = len(values) * (1 + max(0, highs.getInfo().simplex_iteration_count) // _PIVOTS_PER_PASS)
         if highs.getModelStatus() != HighsModelStatus.kOptimal:
             return []
         used: list[int] = (np.array(highs.getSolution().col_value) > _NEGLIGIBLE).nonzero()[0].tolist()

@@ -156,7 +156,7 @@ def _bound(file: File, word: str, term: Apply, gamble: Arbitrary) -> Formula:
 
 @words.operator("everywhere", Arbitrary)
 def _everywhere(file: File, event: Arbitrary) -> Statement:
-    return _every_model(file, Assumed(())).infimum(event.as_event()) >= 1
+    return _every_model(file, Assumed(())).everywhere(event)
 
 
 @words.method(PREVISIONS, EveryModel)
@@ -224,6 +224,8 @@ def always_claim(scope: Scope, line: Line) -> Term:
         file.about(f"every {FAMILIES[file.family]}{meeting}")
         term: Term = Binder(Binding.ALWAYS, [each_model], Apply("list", assumptions.terms, Sort.LIST), part, Sort.TRUTH)
         if "scope" not in verdict.evidence.witnesses:
+            if file.parameters and (names := varying(file, scope.value(part)).names):
+                file.about(f"every {file.parameters.around(names)}")
             return answered(scope, term, verdict, text)
         file.about(f"every {verdict.evidence.witness('scope')}")
         if verdict.status == "refuted" and not is_refutation and not file.arbitrary:

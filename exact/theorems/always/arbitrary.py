@@ -77,6 +77,13 @@ class Linear(NamedTuple):
         return None
 
 
+class Gap(NamedTuple):
+    """The event that a gamble is nonnegative, or positive."""
+
+    gamble: Arbitrary
+    is_strict: bool
+
+
 class Arbitrary(Tabular):
     """A gamble that is made from arbitrary gambles or from the previsions of every model, and from ordinary gambles.
 
@@ -87,6 +94,7 @@ class Arbitrary(Tabular):
     __array_ufunc__ = None  # so that numpy integers defer to the methods below
     takes_formulas = True
     is_Atom = False
+    gap: Gap | None = None  # of an event that is one inequality
 
     def __init__(self, term: Term, formulas: tuple[Symbolic, ...] = (), linear: Linear | None = None) -> None:
         self.term, self.held, self.linear = term, formulas, linear
@@ -122,7 +130,10 @@ class Arbitrary(Tabular):
         return self._with("+", added, linear=self.linear and added.linear and self.linear.plus(added.linear))
 
     def __sub__(self, other: object) -> Arbitrary:
-        taken = Arbitrary.of(other)
+        if rational_of((taken := Arbitrary.of(other)).term) == 0:
+            return self
+        if rational_of(self.term) == 0:
+            return -taken
         return self._with("-", taken, linear=(self + -taken).linear)
 
     def __mul__(self, other: object) -> Arbitrary:
@@ -171,7 +182,10 @@ class Arbitrary(Tabular):
     def compare(self, relation: str, other: object) -> Arbitrary:
         """The event that this gamble is ``<``, ``<=``, ``==``, ``!=``, ``>=`` or ``>`` another, or a number."""
         require_one_of(RELATIONS, relation, "the relation")
-        return self._with(relation.replace("==", "="), other, sort=Sort.EVENT)
+        event = self._with(relation.replace("==", "="), other, sort=Sort.EVENT)
+        if relation[0] in "<>":
+            event.gap = Gap(self - other if relation[0] == ">" else Arbitrary.of(other) - self, len(relation) == 1)
+        return event
 
     def as_event(self) -> Arbitrary:
         """This gamble, if it is an event."""
@@ -189,7 +203,9 @@ class Arbitrary(Tabular):
         return self._joined("and", other)
 
     def __invert__(self) -> Arbitrary:
-        return self._joined("not")
+        event = self._joined("not")
+        event.gap = self.gap and Gap(-self.gap.gamble, not self.gap.is_strict)
+        return event
 
     def union(self, *others: object) -> Arbitrary:
         """The event that this one or any of the others happens."""

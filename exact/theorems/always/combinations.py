@@ -87,7 +87,7 @@ class Combinations:
         polynomials += [cell.gambles[place] for cell in self.cells for place in self.terms]
         polynomials += [fact.polynomial for cell in self.cells for fact in cell.facts]
         used = {k for each in polynomials for k, power in enumerate(each.degrees()[: self.count]) if power > 0}
-        self.numbers = NumberProducts(self.law.ring, sorted(used), facts)
+        self.numbers = NumberProducts(self.law.ring, sorted(used), facts, self.law.ratios)
         self.degrees = {place: self._degrees(place) for place in self.terms}
         self.least_degree = max([1, *(each.numbers for each in self.degrees.values())])
         self._rows, self.work = Rows(), 0
@@ -229,7 +229,7 @@ class Combinations:
             plain = list(products.monomials(ring, sorted(k for k in gambles if k >= self.count), most.gambles // 2))
             factors = map(ring.gen, self.numbers.variables if most.numbers > 1 else ())
             basis = [*plain, *self.law.squared, *(factor * each for factor in factors for each in plain)]
-            found = products.squares(products.roots_from(basis, plain), self.count)
+            found = products.squares(products.roots_from(basis, plain, self.law.ratios), self.count)
             self._slack_pieces[most] = [each for each in found if each.degrees.gambles and products.fits(each, most)]
         return self._slack_pieces[most]
 
@@ -299,8 +299,9 @@ class Combinations:
         system.place(_NUMBERS, last.start, self._multiples(last.pieces))
         system.place(_POSITIVE, last.start, self._positives(last.pieces))
         added = [self._add_step(system, name, step, degree) for name, step in enumerate(steps)]
-        self.work += system.width
-        if (solution := system.solve()) is None:
+        solution = system.solve()
+        self.work += system.work
+        if solution is None:
             return None
         return self._proof(added, last.products(solution), solution)
 

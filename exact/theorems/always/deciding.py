@@ -2,39 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import partial
 
-from exact.core.answers import Evidence, Later, Verdict
+from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate
 from exact.errors import LimitError
 from exact.theorems.always import populations
-from exact.theorems.always.counterexamples import Candidate
 from exact.theorems.always.explanations import Wording, law_proof
 from exact.theorems.always.extensions import Extensions
 from exact.theorems.always.families import FAMILIES
 from exact.theorems.always.laws import Law
 from exact.theorems.always.proofs import Prover, Stuck
+from exact.theorems.always.refutations import refuted
 from exact.theorems.always.trees import Tree, tree_json
 
 # For each turn: the most points of a model, its fresh draws and generations, and the trials from the open case.
 TURNS = ((3, 2, 2, 1), (6, 3, 20, 6), (9, 5, 100, 40))
-
-
-def refuted(candidate: Candidate) -> Verdict:
-    """The verdict that a counterexample gives, once no smaller one is found."""
-    found = candidate.smallest()
-    if not found.law.has_every_outcome or found.law.arbitrary:
-        sizes = [size for size in populations.sizes(found.law, 4) if size < len(found.points)]
-        found = _first(populations.candidates(found.law, sizes, 3, 10, seed=0), found).smallest() if sizes else found
-    witnesses: dict[str, object] = {"counterexample": Later(found.claim_file)}
-    if found.law.parameters:
-        witnesses["point"] = dict(zip(found.law.ranges.symbols.values(), found.parameters))
-    return Verdict(False, Evidence(found.certificate, found.reason, **witnesses))  # type: ignore[arg-type]
-
-
-def _first(candidates: Iterable[Candidate], otherwise: Candidate) -> Candidate:
-    return next((candidate for candidate in candidates if candidate.broken), otherwise)
 
 
 def _proved(law: Law, trees: list[Tree]) -> Verdict:
@@ -62,7 +45,7 @@ def decided(law: Law) -> Verdict:
         extensions = Extensions(law, stuck.facts, stuck.truths).candidates(trials) if stuck else iter(())
         for candidates in (populations.candidates(law, sizes, draws, generations, effort), extensions):
             if found := next((candidate for candidate in candidates if candidate.broken), None):
-                return refuted(found)
+                return refuted(lambda: found, has_parameters=bool(law.parameters))
         models += populations.MODELS * len(sizes) * (draws + generations) + trials
         largest = max([largest, *sizes])
     tried = f"about {models:,} models" + f", most of them on up to {largest} outcomes," * bool(largest)

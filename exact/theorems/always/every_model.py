@@ -31,6 +31,7 @@ from exact.theorems.always.families import FAMILIES, Family, mass_names
 from exact.theorems.always.laws import Law
 from exact.theorems.always.linear import Copy, LinearClaim, Search
 from exact.theorems.always.naming import Naming, question_text
+from exact.theorems.always.refutations import refuted
 from exact.theorems.always.unknowns import EXTREMES, QUALITIES, SIGNS, Unknown
 from exact.theorems.values import value_at
 from exact.theorems.verdicts import quantified
@@ -171,6 +172,11 @@ class EveryModel(Tabular):
         """The least number that the gamble never exceeds."""
         return self.term("supremum", gamble)
 
+    def everywhere(self, event: Arbitrary) -> Statement:
+        """The statement that an event which is made from arbitrary gambles is sure."""
+        gap = event.as_event().gap
+        return self.infimum(event) >= 1 if gap is None or gap.is_strict else self.infimum(gap.gamble) >= 0
+
     def is_desirable(self, gamble: object) -> Statement:
         """The statement that the gamble is in the model."""
         return self.quality("desirable", gamble)
@@ -223,13 +229,13 @@ class EveryModel(Tabular):
         return Law(self.space, self._naming, self.family, self._assessed, claim, ranges)
 
     def _decided(self, claim: Statement, *, every: bool) -> Verdict:
-        from exact.theorems.always.deciding import decided
-
         linear = self._linear(claim)
         if linear and not varies(claim, self._model):
             with ordered_at(Workspace([], [])):
                 found = Search(self._model.subject, linear).solve()
-            return self._answer(linear, found) if isinstance(found, dict) else self._broken(linear, {})
+            return (
+                self._answer(linear, found) if isinstance(found, dict) else refuted(partial(self._broken, linear, {}))
+            )
         if linear and (verdict := self._over_parameters(linear, every=every)).status != "undecided":
             return verdict
         if not varies(self._model):
@@ -241,6 +247,8 @@ class EveryModel(Tabular):
                 )
             reason = f"the assessments are inconsistent where {consistent.place}"
             return Verdict(False, Evidence(lambda: consistent.certificate, reason, consistent.explain, vacuous=True))
+        from exact.theorems.always.deciding import decided
+
         try:
             return decided(self._law(claim))
         except (UndecidedError, LimitError) as obstacle:
@@ -256,10 +264,8 @@ class EveryModel(Tabular):
         reason = "it follows from coherence" + (" and the assumptions" if self._model.assessments else "")
         return Verdict(True, Evidence(certify, reason, lambda: "\n".join(linear_proof(claim, result))))
 
-    def _broken(self, claim: LinearClaim, point: Mapping[str, Fraction]) -> Verdict:
-        """The verdict on a linear claim that fails at a point."""
-        from exact.theorems.always.deciding import refuted
-
+    def _broken(self, claim: LinearClaim, point: Mapping[str, Fraction]) -> Candidate:
+        """The counterexample to a linear claim that fails at a point."""
         place = Workspace(list(point), list(point.values()))
         with ordered_at(place):
             search = Search(self._model.subject, claim)
@@ -279,7 +285,7 @@ class EveryModel(Tabular):
         for points in _points(law, copies, at_copies):
             candidate = Candidate.matching(law, [point[name] for name in law.parameters], points, terms)
             if candidate.broken:
-                return refuted(candidate)
+                return candidate
         raise InternalError("a lower envelope that breaks a linear claim gives no model that does")
 
     def _varying(self, claim: LinearClaim) -> Statement:
@@ -302,9 +308,10 @@ class EveryModel(Tabular):
         if len(point) < len(verdict.point):
             return verdict
         try:
-            found = self._broken(claim, point)
+            candidate = self._broken(claim, point)
         except UndecidedError:  # a parameter is a divisor inside a gamble
             return verdict
+        found = refuted(lambda: candidate)
         witnesses = found.evidence.witnesses | {"point": verdict.point, "scope": verdict.scope}
         evidence = Evidence(lambda: verdict.certificate, lambda: f"{verdict.reason}\n{found.reason}", **witnesses)  # type: ignore[arg-type]
         return Verdict(bool(verdict), evidence)

@@ -34,6 +34,10 @@ class Extensions:
         self.law, self.facts, self.truths, self.random = law, facts, truths, Random(0)
         self.numbers = [*SIMPLE, *law.constants, *law.constants]
 
+    @property
+    def _outcomes(self) -> tuple[Point, ...]:
+        return tuple(map(Point, range(len(self.law.space))))
+
     def candidates(self, trials: int) -> Iterator[Candidate]:
         for trial in range(trials):
             if (parameters := self._parameters()) is not None:
@@ -112,7 +116,7 @@ class Extensions:
 
     def _set_functions(self, trial: int, parameters: dict[str, Fraction]) -> Iterator[Candidate]:
         """A belief function with few focal events, and masses that meet the facts once those are made linear."""
-        law, points = self.law, tuple(map(Point, range(len(self.law.space))))
+        law, points = self.law, self._outcomes
         fixed = dict(parameters)
         while (name := self._multiplied(fixed)) is not None:
             fixed[name] = self.random.choice(self.numbers[: 12 + trial])
@@ -131,6 +135,15 @@ class Extensions:
                 return factors[-1]
         return None
 
+    def _integral(self, payoffs: Sequence[Fraction]) -> Vector:
+        """The Choquet integral, as a form in the numbers."""
+        law = self.law
+        least = {
+            f"m{event}": min(y for x, y in enumerate(payoffs) if event >> x & 1)
+            for event in range(1, len(law.masses) + 1)
+        }
+        return Vector.of([*(least.get(name, 0) for name in law.numbers), 0])
+
     def _solution(self, fixed: Mapping[str, Fraction]) -> list[Fraction] | None:
         size, system = len(self.law.numbers), []
         for fact in self.facts:
@@ -138,6 +151,10 @@ class Extensions:
             for powers, c in fact.polynomial.subs({name: to_flint(value) for name, value in fixed.items()}).terms():
                 row[powers.index(1) if any(powers) else size] = from_flint(c)
             system.append(Inequality(Vector.of(row), fact.strict))
+        points = Candidate(self.law, tuple(fixed.get(name, Fraction(0)) for name in self.law.free), self._outcomes)
+        for place in (place for place, truth in self.truths.items() if truth):
+            if not self.law.terms_in([gain := self.law.centred(place)]):
+                system.append(Inequality(self._integral(list(points.table(gain)))))
         found = solve_affine(size, system)
         return list(map(Fraction, found)) if isinstance(found, Vector) else None
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
-from exact.core.parameters.expressions import code_of, rational_of
+from exact.core.parameters.expressions import code_of, rational_of, written
 from exact.core.parameters.formulas import Statement, formula
 from exact.core.parameters.gambles import ParametricGamble
 from exact.core.parameters.ranges import Parameters
@@ -22,10 +22,10 @@ from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, fold, nu
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.numbers.algebraic import from_flint
 from exact.numbers.rational_functions import ring_of
-from exact.numbers.rationals import rational
+from exact.numbers.rationals import rational, shorten
 from exact.theorems.always import families
 from exact.theorems.always.naming import Naming, question_text, text_of, verbatim
-from exact.theorems.always.partial import Case, Fact, Open, Partial, Quotient
+from exact.theorems.always.partial import RELATIONS, Case, Fact, Open, Partial, Quotient
 from exact.theorems.always.unknowns import NATURAL, QUALITIES, REGULAR, SIGNS, Unknown
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 MAX_VARIABLES = 64
 MAX_CLAIMS = 10_000
+MAX_RATIOS = 8
+_OPERATORS = {"+", "-", "*", "/", "neg", "abs", "min", "max", "and", "or", "not", "implies", *RELATIONS}
 
 
 class Question(NamedTuple):
@@ -130,8 +132,10 @@ class Law:
                 if isinstance(node.value, Gamble):
                     return self._table(node.value)
                 return node if node.sort is Sort.TRUTH else number(Fraction(rational(node.value)))
-            if isinstance(node, Apply) and node.operator in ("provided", "[]"):
+            if isinstance(node, Apply) and node.operator == "provided":
                 raise UndecidedError("a measure with parameters can be part of a linear claim only")
+            if isinstance(node, Apply) and not _is_polynomial(node, parts):
+                raise UndecidedError(f"{shorten(written(node))} is no rational function on finitely many pieces")
             if isinstance(node, Apply) and node.operator == "/" and is_gamble and not rational_of(parts[1]):
                 raise UndecidedError("inside a gamble, only a constant can be a divisor here. Multiply it out")
             return node.with_parts(parts) if isinstance(node, Apply) else parts[0]
@@ -193,6 +197,13 @@ class Law:
         """The numbers that it mentions."""
         formulas = [*self.claims, *self.assumptions, *(each for term in self.terms for each in term.formulas)]
         return sorted({value for each in formulas for node in walk(each) if (value := rational_of(node)) is not None})
+
+    @cached_property
+    def ratios(self) -> list[Fraction]:
+        """Factors above 1 that may be needed in a square: the simplest that its constants suggest."""
+        sizes = {Fraction(1), *(abs(each) for each in self.constants[:64] if each)}
+        found = {Fraction(2), Fraction(3), *(first / second for first in sizes for second in sizes if first > second)}
+        return sorted(found, key=lambda ratio: ratio.numerator + ratio.denominator)[:MAX_RATIOS]
 
     # Its polynomials
 
@@ -285,6 +296,12 @@ class Law:
             members = self.space.gamble([event >> place & 1 for place in range(len(self.space))]).as_event()
             names[name] = verbatim(f"mass({members})")
         return names
+
+
+def _is_polynomial(node: Apply, parts: Sequence[Term]) -> bool:
+    if node.operator == "^":
+        return (exponent := rational_of(parts[1])) is not None and exponent.denominator == 1 and exponent >= 0
+    return node.operator in _OPERATORS
 
 
 def spelled_with(formula: Term, names: Mapping[str, Term]) -> str:

@@ -66,7 +66,7 @@ class Naming:
 
     def _event(self, members: int) -> Term | None:
         """An ``or`` of ``and``s, each as short as dropping one name after another makes it."""
-        parts, left = list[Term](), members
+        parts, left = dict[int, Term](), members
         while left and len(parts) < MAX_PARTS:
             first = 1 << left.bit_length() - 1
             kept = [literal for literal in self._literals if literal[1] & first]
@@ -76,9 +76,10 @@ class Naming:
                     kept = fewer
             if (covered := reduce(and_, (bits for _, bits in kept))) & ~members:
                 return None
-            parts.append(_joined("and", [term for term, _ in kept]))
+            parts = {bits: term for bits, term in parts.items() if bits & ~covered}
+            parts[covered] = _joined("and", [term for term, _ in kept])
             left &= ~covered
-        return None if left else _joined("or", parts)
+        return None if left else _joined("or", list(parts.values()))
 
     def term(self, gamble: Gamble) -> Term | None:
         """A sum of multiples of events, if a short one is found."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, permutations, product
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 Packed: TypeAlias = dict[int, int | Fraction]
 
 MAX_PRODUCTS = 12_000
-_RATIOS = (2, 3)  # of the two parts of a root, beside 1
 
 
 class TooMany(Exception):
@@ -35,11 +34,11 @@ def packed(polynomial: fmpq_mpoly) -> Packed:
 
 
 def times(first: Packed, second: Packed) -> Packed:
-    product: Packed = {}
+    found: Packed = {}
     for monomial, c in first.items():
         for other, d in second.items():
-            product[monomial + other] = product.get(monomial + other, 0) + c * d
-    return {monomial: c for monomial, c in product.items() if c}
+            found[monomial + other] = found.get(monomial + other, 0) + c * d
+    return {monomial: c for monomial, c in found.items() if c}
 
 
 class Degrees(NamedTuple):
@@ -125,14 +124,15 @@ def monomials(ring: fmpq_mpoly_ctx, variables: Sequence[int], degree: int) -> It
             yield prod(map(ring.gen, choice), start=ring.constant(1))
 
 
-def roots_from(basis: Sequence[fmpq_mpoly], plain: Sequence[fmpq_mpoly] = ()) -> Iterator[fmpq_mpoly]:
-    """The basis, its sums and differences, and for the ``plain`` ones among it those with small whole factors."""
+def roots_from(
+    basis: Sequence[fmpq_mpoly], plain: Sequence[fmpq_mpoly], ratios: Iterable[Fraction]
+) -> Iterator[fmpq_mpoly]:
+    """The basis, its sums and differences, and for the ``plain`` ones among it those in some ratios."""
     yield from basis
     for first, second in combinations(basis, 2):
         yield from (first + second, first - second)
-    for first, second in combinations(plain, 2):
-        for ratio in (sign * each for each in _RATIOS for sign in (1, -1)):
-            yield from (first + ratio * second, ratio * first + second)
+    for ratio, sign, (first, second) in product(ratios, (1, -1), permutations(plain, 2)):
+        yield ratio.numerator * first + sign * ratio.denominator * second
 
 
 def squares(roots: Iterable[fmpq_mpoly], count: int) -> list[Piece]:
@@ -143,8 +143,10 @@ def squares(roots: Iterable[fmpq_mpoly], count: int) -> list[Piece]:
 class NumberProducts:
     """The products of some facts on the numbers at the positions ``variables``."""
 
-    def __init__(self, ring: fmpq_mpoly_ctx, variables: Sequence[int], facts: Sequence[Fact]) -> None:
-        self.ring, self.variables, count = ring, variables, ring.nvars()
+    def __init__(
+        self, ring: fmpq_mpoly_ctx, variables: Sequence[int], facts: Sequence[Fact], ratios: Sequence[Fraction]
+    ) -> None:
+        self.ring, self.variables, self._ratios, count = ring, variables, ratios, ring.nvars()
         self._sides = [of_fact(fact, count) for fact in facts if not fact.strict and fact.opposite() in facts]
         sides = {side.facts[0] for side in self._sides}
         self._factors = [of_fact(fact, count) for fact in facts if fact not in sides]
@@ -173,7 +175,9 @@ class NumberProducts:
         """Also with one square in the numbers that the facts multiply."""
         if degree < 2:
             return self.up_to(degree)
-        own = squares(roots_from(self._curved, self._curved if len(self._curved) < 5 else ()), self.ring.nvars())
+        own = squares(
+            roots_from(self._curved, self._curved if len(self._curved) < 5 else (), self._ratios), self.ring.nvars()
+        )
         if len(own) * len(self.up_to(degree - 2)) > MAX_PRODUCTS:
             raise TooMany
         return self.up_to(degree) + [piece.times(square) for square in own for piece in self.up_to(degree - 2)]

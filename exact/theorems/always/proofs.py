@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import combinations
 from typing import TYPE_CHECKING, TypeAlias
 
 from exact.core.terms import Term
@@ -22,13 +23,14 @@ from exact.theorems.always.trees import Contradiction, Settled, Split, Tree, aft
 from exact.theorems.always.unknowns import QUALITIES, REGULAR, SIGNS
 
 if TYPE_CHECKING:
-    from flint import fmpq_mpoly
+    from flint import fmpq, fmpq_mpoly
 
 MAX_CASES = 10_000
 MAX_DEPTH = 300
-MAX_WORK = 400_000  # unknowns in all programs, for one case at one effort
+MAX_WORK = (1_000_000, 3_000_000, 8_000_000)  # of all programs for one case, at each effort
 JOINT_SIZE = 5000  # up to here all steps go into one program at once
 MAX_SPLITS = 4
+MAX_FACTS = 12  # up to here squares are searched for
 
 Facts: TypeAlias = tuple[Fact, ...]
 
@@ -106,6 +108,35 @@ def _strongest(facts: Sequence[Fact]) -> Facts:
     return tuple(fact for fact in dict.fromkeys(facts) if fact.strict or fact.strengthened() not in facts)
 
 
+def _likely_facts(search: Combinations) -> Iterator[tuple[Fact, list[int]]]:
+    """Bounds on each prevision, and equations between two whose gambles differ by scale and shift. With their terms."""
+    law = search.law
+    own = {k: SIGNS[law.terms[k].word] * law.variable(k) for k in search.terms if law.terms[k].word in SIGNS}
+    tables = {k: {cell: cell.gambles[k] + own[k] for cell in search.cells if k in cell.inside} for k in own}
+    for place, value in own.items():
+        bounds = [value, -value]
+        if tables[place] and all(payoff.is_constant() for payoff in tables[place].values()):
+            numbers = [payoff.leading_coefficient() for payoff in tables[place].values()]
+            bounds = [value - min(numbers), max(numbers) - value]
+        yield from ((Fact.of(bound), [place]) for bound in bounds)
+    for first, second in combinations(own, 2):
+        if tables[first] and tables[first].keys() == tables[second].keys():
+            pairs = [(payoff, tables[second][cell]) for cell, payoff in tables[first].items()]
+            if (scale := _scale(pairs)) is not None:
+                gap = own[second] - pairs[0][1] - scale * (own[first] - pairs[0][0])
+                yield from ((Fact.of(each), [first, second]) for each in (gap, -gap))
+
+
+def _scale(pairs: Sequence[tuple[fmpq_mpoly, fmpq_mpoly]]) -> fmpq | None:
+    """The positive factor by which the second of each pair is the first times it plus one constant, if there is one."""
+    start, end = pairs[0]
+    rises = [(x - start, y - end) for x, y in pairs if x != start] or [(start, end)]
+    if not rises[0][0] or (scale := rises[0][1].leading_coefficient() / rises[0][0].leading_coefficient()) <= 0:
+        return None
+    shift = end - scale * start
+    return scale if shift.is_constant() and all(y == scale * x + shift for x, y in pairs) else None
+
+
 class _Attempt:
     """To rule out one case, with stakes whose degree is at most ``effort`` above the least."""
 
@@ -117,31 +148,23 @@ class _Attempt:
         plain = Combinations(self.cells, self.facts, self.truths)
         if (tree := self._by_steps(plain, 0)) or not self.effort:
             return tree
-        lemmas = dict(self._bounds(plain))
+        lemmas = dict(self._lemmas(plain))
         tree = self._by_cases(_strongest([*self.facts, *lemmas]), MAX_SPLITS)
         for fact, proof in reversed(lemmas.items()) if tree else ():
             tree = after_lemma(fact, proof, tree or proof)
         return tree
 
-    def _bounds(self, plain: Combinations) -> Iterator[tuple[Fact, Tree]]:
-        """Constant bounds on the previsions that are not obvious from the facts, each with its proof."""
+    def _lemmas(self, plain: Combinations) -> Iterator[tuple[Fact, Tree]]:
+        """The likely facts that can be proved at once and are not obvious already, each with its proof."""
         linear = [fact for fact in self.facts if fact.degree == 1]
-        for place in (place for place in plain.terms if self.law.terms[place].word in SIGNS):
-            own = SIGNS[self.law.terms[place].word] * self.law.variable(place)
-            values = [cell.gambles[place] + own for cell in plain.condition(place).cells]
-            if values and all(value.is_constant() for value in values):
-                numbers = [value.leading_coefficient() for value in values]
-                wanted = [own - min(numbers), max(numbers) - own]
-            else:
-                wanted = [own, -own]
-            for fact in map(Fact.of, wanted):
-                if fact in self.facts or fact.strengthened() in self.facts:
-                    continue
-                search = Combinations(self.cells, [*linear, fact.negated()], self.truths)
-                with suppress(TooMany):
-                    tree = search.refutation(search.steps([place]), search.least_degree)
-                    if tree and (len(fact.polynomial) == 1 or not isinstance(tree, Contradiction)):
-                        yield fact, tree
+        for fact, targets in _likely_facts(plain):
+            if fact in self.facts or fact.strengthened() in self.facts:
+                continue
+            search = Combinations(self.cells, [*linear, fact.negated()], self.truths)
+            with suppress(TooMany):
+                tree = search.refutation(search.steps(targets), search.least_degree)
+                if tree and (len(fact.polynomial) == 1 or not isinstance(tree, Contradiction)):
+                    yield fact, tree
 
     def _targets(self, search: Combinations) -> list[int]:
         """The terms that the case may need to be low as a lower prevision, or high as an upper one."""
@@ -165,7 +188,7 @@ class _Attempt:
                 widest = {step.target: step for step in reversed(steps) if step.target is not None}
                 groups = [[], *([step] for step in steps), *[list(widest.values())] * (len(widest) > 1)]
             for group in groups:
-                if self._work > MAX_WORK:
+                if self._work > MAX_WORK[self.effort]:
                     break
                 before, tree = search.work, search.refutation(group, degree)
                 self._work, self.degree = self._work + search.work - before, max(self.degree, degree)
@@ -180,9 +203,9 @@ class _Attempt:
     def _by_cases(self, facts: Facts, splits: int) -> Tree | None:
         if tree := self._by_degrees(facts):
             return tree
-        if self.effort > 1 and (products := contradiction(facts, squares=True)):
+        if self.effort > 1 and len(facts) <= MAX_FACTS and (products := contradiction(facts, squares=True)):
             return Contradiction(products)
-        question = self._question(facts) if splits and self._work <= MAX_WORK else None
+        question = self._question(facts) if splits and self._work <= MAX_WORK[self.effort] else None
         if question is None or not (yes := self._by_cases(_strongest([*facts, question]), splits - 1)):
             return None
         no = self._by_cases(_strongest([*facts, question.negated()]), splits - 1)
