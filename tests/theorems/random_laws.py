@@ -13,7 +13,7 @@ from exact import ExactError, check_text
 CONDITIONS = ["A", "B", "not B", "A or B", "A and B", "f >= 0"]
 EVENTS = [*CONDITIONS, "not A", "A and not B", "f > 0", "f >= g", "f = 1"]
 GAMBLES = ["f", "f", "g", "-f", "f + g", "f - g", "B*f", "(not B)*f", "A*f", "abs(f)", "max(f, g)", "min(f, 0)", "f^2"]
-GAMBLES += ["f*g", "f + A", "A - B", "f - lower(f)", "B*(f - lower(f | B))", "B*(f - regular_upper(f | B))", "f - k"]
+GAMBLES += ["f*g", "f + A", "1*A - B", "f - lower(f)", "B*(f - lower(f | B))", "B*(f - regular_upper(f | B))", "f - k"]
 SHAPES = ["{} {r} {}"] * 4 + ["{} {r} {} + {}", "{} {r} {}*{}", "{} {r} min({}, {})", "{} {r} max({}, {})"]
 SHAPES += ["{} {r} {c}", "{}*{} {r} {c}", "{}^2 {r} {}", "abs({}) {r} {}"]
 

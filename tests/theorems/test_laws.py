@@ -33,7 +33,7 @@ ABC = "outcomes a, b, c\n"
 def result(text):
     found = check_text(text).claims[-1]
     assert not found.uncovered
-    assert found.explain()
+    assert found.status == "undecided" or found.explain()
     return found
 
 

@@ -1,7 +1,8 @@
 """Candidates for a counterexample that start from a case which the search for a proof could not rule out.
 
 The bounds that the case puts on single previsions are assessed, and natural extension gives the rest. So a claim that
-is just too strong for some assumptions fails at once, however long their numbers are.
+is just too strong for some assumptions fails at once, however long their numbers are. Every second trial starts from
+numbers that meet all of the case.
 """
 
 from __future__ import annotations
@@ -75,12 +76,16 @@ class Extensions:
     def _extensions(self, trial: int, parameters: dict[str, Fraction]) -> Iterator[Candidate]:
         law = self.law
         candidate = Candidate(law, tuple(parameters.values()), self._points())
+        wanted = self._meeting(trial, parameters) if trial % 2 else None
         for place, term in enumerate(law.terms):
             is_nested = any(name[0] == "t" for each in term.formulas for name in names_in(each))
             if (values := _coherent(candidate).values if is_nested else {}) is None:
                 return
             added = list(judgements(law, place, values | {f"t{place}": Fraction(1)})) if self.truths.get(place) else []
-            for side, bound in self._bounds(place, parameters, _MARGINS[trial % 3]) if term.word in NATURAL else ():
+            bounds = list(self._bounds(place, parameters, _MARGINS[trial % 3])) if term.word in NATURAL else []
+            if wanted and term.word in NATURAL and any(fact.polynomial.derivative(f"t{place}") for fact in self.facts):
+                bounds = [(side, wanted[f"t{place}"]) for side in (1, -1)]
+            for side, bound in bounds:
                 if side == NATURAL[term.word] or law.family == "precise" or self.random.random() < trial / (trial + 3):
                     added.append(_pin(term, values, side, bound))
             candidate = replace(candidate, judged=(*candidate.judged, *added))
@@ -117,15 +122,20 @@ class Extensions:
     def _set_functions(self, trial: int, parameters: dict[str, Fraction]) -> Iterator[Candidate]:
         """A belief function with few focal events, and masses that meet the facts once those are made linear."""
         law, points = self.law, self._outcomes
-        fixed = dict(parameters)
-        while (name := self._multiplied(fixed)) is not None:
-            fixed[name] = self.random.choice(self.numbers[: 12 + trial])
-        if (trial == 0 or fixed) and (solution := self._solution(fixed)) is not None:
-            yield Candidate(law, tuple(fixed.get(name, value) for name, value in zip(law.free, solution)), points)
+        if (trial == 0 or parameters or self._multiplied({})) and (values := self._meeting(trial, parameters)):
+            yield Candidate(law, tuple(values[name] for name in law.free), points)
         focal = self.random.choices(law.masses, k=self.random.randint(1, 5))
         yield Candidate(
             law, (*parameters.values(), *(Fraction(focal.count(x), len(focal)) for x in law.masses)), points
         )
+
+    def _meeting(self, trial: int, parameters: Mapping[str, Fraction]) -> dict[str, Fraction] | None:
+        """Numbers that meet the facts. Factors get simple values until the facts are linear."""
+        fixed = dict(parameters)
+        while (name := self._multiplied(fixed)) is not None:
+            fixed[name] = self.random.choice(self.numbers[: 4 + trial])
+        solution = self._solution(fixed)
+        return None if solution is None else dict(zip(self.law.numbers, solution)) | fixed
 
     def _multiplied(self, fixed: Mapping[str, Fraction]) -> str | None:
         """A term that is a factor of a product of unknowns."""
@@ -151,9 +161,11 @@ class Extensions:
             for powers, c in fact.polynomial.subs({name: to_flint(value) for name, value in fixed.items()}).terms():
                 row[powers.index(1) if any(powers) else size] = from_flint(c)
             system.append(Inequality(Vector.of(row), fact.strict))
-        points = Candidate(self.law, tuple(fixed.get(name, Fraction(0)) for name in self.law.free), self._outcomes)
-        for place in (place for place, truth in self.truths.items() if truth):
+        for place in (place for place, truth in self.truths.items() if truth and self.law.masses):
             if not self.law.terms_in([gain := self.law.centred(place)]):
+                points = Candidate(
+                    self.law, tuple(fixed.get(name, Fraction(0)) for name in self.law.free), self._outcomes
+                )
                 system.append(Inequality(self._integral(list(points.table(gain)))))
         found = solve_affine(size, system)
         return list(map(Fraction, found)) if isinstance(found, Vector) else None
