@@ -41,6 +41,7 @@ LAYERS = [
 # Methods that users call, and whose whole body hands the work to a later module.
 LEAVES = {
     *(("core.parameters.formulas", name) for name in ("_piecewise", "for_all", "for_some", "_constant_truth")),
+    ("core.parameters.formulas", "_at_whole_numbers"),
     ("core.spaces", "sequence"),
     ("models.desirability.assessments", "assessments_in"),
     ("models.desirability.sets.gamble_set", "unknown"),

@@ -28,6 +28,7 @@ TOPICS = {
     "estimation": "processes.estimation",
     "parameters": "theorems.parameters",
     "always": "theorems.always",
+    "induction": "theorems.induction",
     "claims": "claims",
 }
 

@@ -148,6 +148,8 @@ class NumericAnswer(Answer):
     """The data model that it is about, in words."""
     is_given_null: bool
     """In a Markov chain, that the value rests on a condition that can have probability zero."""
+    shares: Measure
+    """For several draws of the Dirichlet model, the shares of the strength in a prior that attains it."""
     from_states: dict[Hashable, Fraction | float]
     """In a Markov chain, the probability of reaching a goal from each state, or the time that takes."""
     choice: Measure | tuple[Measure, ...] | Policy | ChainPolicy
@@ -218,6 +220,8 @@ class Verdict(Answer):
     """The average at ``index``."""
     halves: tuple[Target, ...]
     """The parts of a target on either side of a gap."""
+    is_least: bool
+    """Whether no whole values before those of the ``point`` decide it too."""
     point: Measure | dict[Hashable, Real]
     """A measure that lies outside a set, or the values of the parameters at which the claim is settled."""
     place: str

@@ -14,10 +14,11 @@ from exact.core.gambles import Event, Gamble, require_nonempty
 from exact.core.labelled import in_rows
 from exact.core.parameters.formulas import Symbolic
 from exact.core.parameters.questions import lifted, read_argument
+from exact.core.parameters.whole import SizedGamble, SizedQuestion
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Tabular
 from exact.core.terms import Sort
-from exact.errors import InputError, NotApplicableError, ParameterError
+from exact.errors import InputError, NotApplicableError, ParameterError, UndecidedError
 from exact.numbers.rationals import Number, rational, text, whole, with_decimal
 
 if TYPE_CHECKING:
@@ -82,6 +83,15 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Prevision_co]:
         """The prevision of each gamble, as the user wrote it."""
         raise NotImplementedError
+
+    def _prevision_of(self, gamble: GambleLike, query: Query) -> Prevision_co:
+        if isinstance(gamble, SizedGamble):
+            return gamble.prevision(self, query.side, query.given)
+        return self._previsions([gamble], query)[0]
+
+    def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:
+        """The prevision of a gamble ``"moved"`` to a step, or of its ``"sum"`` or ``"product"`` over some steps."""
+        raise UndecidedError(f"a step that is a parameter is not decided for {self._kind} of this kind")
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction] | None:
         """The least and the greatest payoff on the outcomes that are still possible.
@@ -150,7 +160,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         >>> print(value, value.measure)
         1/2 (a: 1/4, b: 1/4, c: 1/2)
         """
-        return self._previsions([gamble], Query.read("lower", given, rule, width, budget))[0]
+        return self._prevision_of(gamble, Query.read("lower", given, rule, width, budget))
 
     @lifted(Sort.NUMBER)
     def upper(
@@ -171,7 +181,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         >>> print(value, value.measure)
         3 (a: 1/4, b: 3/4)
         """
-        return self._previsions([gamble], Query.read("upper", given, rule, width, budget))[0]
+        return self._prevision_of(gamble, Query.read("upper", given, rule, width, budget))
 
     def lower_many(
         self,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, cast
 from exact.core.answers import Answer
 from exact.core.arithmetic import OPERATORS, Rational, calculate, is_rational
 from exact.core.gambles import Gamble
+from exact.core.parameters.whole import SizedGamble
 from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term
 from exact.errors import InconsistentError, LimitError, ParameterError, UndecidedError
 from exact.language.errors import ClaimFileError, TooLong, Unbound, Unfounded
@@ -130,6 +131,8 @@ class Evaluator:
             return self._asked(vocabulary.function_named("<root>"), Apply("<root>", term.parts, term.sort), operands)
         if self._file.world.could_be_listed:
             self._file.world.require_expressible(operator, operands)
+        if self._file.whole and any(isinstance(each, SizedGamble) for each in operands):
+            return self._file.whole.on_steps(self._file, term, operands)
         word = vocabulary.find_operator(operator, operands)
         if word is None and operands and operator in vocabulary.methods:
             word = vocabulary.find_loaded_method(operator, operands[0])

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from exact.core.answers import Answer
 from exact.core.tables import listed
@@ -19,7 +19,8 @@ from exact.language.lines import Line
 from exact.language.world import World
 
 if TYPE_CHECKING:
-    from exact.language.scope import Binding
+    from exact.language.scope import Binding, Scope
+    from exact.language.syntax import Node
     from exact.theorems import Parameters
 
 MAX_REPEATS = 1_000_000
@@ -97,6 +98,22 @@ class Assumptions:
         return f"line{'s' * (len(self.lines) > 1)} {spelled}"
 
 
+class WholeNumberRules(Protocol):
+    """What a whole-number parameter adds to the language. Each rule gives None where no such parameter is involved."""
+
+    def over_range(self, scope: Scope, word: str, entries: Sequence[Node]) -> Term | None:
+        """A sum, a product, ``all`` or ``any`` whose loop ends at a parameter."""
+
+    def indexed(self, scope: Scope, run: Term, index: Node) -> Term | None:
+        """``X[n]`` or ``X[1..n]``."""
+
+    def cases(self, scope: Scope, test: Term, yes: Node, no: Node) -> Term | None:
+        """A choice between two numbers."""
+
+    def on_steps(self, file: File, term: Apply, operands: Sequence[object]) -> object:
+        """The value of a term that has an operand which is about ``X[n]`` or ``X[1..n]``."""
+
+
 class File:
     """The state of one claim file."""
 
@@ -106,6 +123,7 @@ class File:
         self.assumptions = [Assumptions()]  # the file's own, then each block's
         self.symbols: dict[str, object] = {}  # the value of each variable, parameter and arbitrary gamble or event
         self.parameters: Parameters | None = None
+        self.whole: WholeNumberRules | None = None  # once a whole-number parameter is declared
         self.ranges: dict[str, object] = {}  # of each parameter
         self.conditions: list[Term] = []  # on the parameters
         self.arbitrary: set[str] = set()  # which of 'events' and 'gambles' are declared

@@ -334,6 +334,8 @@ def _index(scope: Scope, node: Node) -> Term:
         return _bracketed(scope, node, "[]", target, "indexed")
     if len(entries) != 1:
         raise WrongCount(f"'{shorten(head.text)}' takes one index, not {len(entries)}")
+    if scope.file.whole and (varying := scope.file.whole.indexed(scope, target, entries[0])):
+        return varying
     index = resolve(scope, entries[0])
     if target.sort is Sort.TABLE:
         return rules.entry(scope, target, index)

@@ -9,6 +9,7 @@ from math import prod
 
 from exact.core.answers import Answer
 from exact.core.arithmetic import is_rational
+from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import Outcome
 from exact.core.terms import Apply, Constant, Named, Sort, Term, number, walk
 from exact.errors import ExactError, InputError, UndecidedError
@@ -88,7 +89,12 @@ class Scope:
         return any(values.is_answered(part) for part in parts)
 
     def whole(self, term: Term) -> int:
-        found = signatures.whole(self.value(term))
+        if is_varying_count(value := self.value(term)):
+            raise UndecidedError(
+                f"{shorten(value.text)} varies, and a fixed number is needed here. A range may end at a parameter "
+                "in sum, product, all and any. For every k up to n, declare 'parameter k in 1..n'"
+            )
+        found = signatures.whole(value)
         if self.asks(term):
             self.file.trail.premises.append(Apply("=", [term, number(found)], Sort.TRUTH))
         return found

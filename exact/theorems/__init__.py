@@ -3,6 +3,7 @@
 from exact.core.parameters.formulas import Formula, Statement, maximum, minimum
 from exact.core.parameters.questions import Selection
 from exact.core.parameters.ranges import Parameters
+from exact.core.parameters.whole import binomial, factorial, product_over, recursion, sum_over
 from exact.theorems.always import EveryModel, arbitrary_events, arbitrary_gambles
 from exact.theorems.answers import Piecewise
 from exact.theorems.urns import likelihood_formula, muhy_formula
@@ -16,8 +17,13 @@ __all__ = [
     "Statement",
     "arbitrary_events",
     "arbitrary_gambles",
+    "binomial",
+    "factorial",
     "likelihood_formula",
     "maximum",
     "minimum",
     "muhy_formula",
+    "product_over",
+    "recursion",
+    "sum_over",
 ]

@@ -72,6 +72,7 @@ class Problem:
         if len(self.questions) < len(asked.leaves):
             raise InputError("this is about every coherent model, so it has no single value. Ask it with always")
         self.ranges = joint_range([asked.parameters, declared(parameters) if parameters else None]) or Parameters({})
+        self.ranges = self.ranges.relaxed  # a value at a point between whole numbers is for the caller to pass over
         self.asked, self.parameters = asked, self.ranges.around(asked.names)
         self.names = list(self.parameters.symbols)
         self._places = {leaf: place for place, leaf in enumerate(asked.leaves)}

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import floor
 from typing import Any
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
-from exact.core.parameters.formulas import Statement
-from exact.core.parameters.ranges import ParametersLike
+from exact.core.parameters.formulas import Statement, joint_range
+from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.errors import InputError
 from exact.numbers.algebraic import enclosure, real_json
 from exact.numbers.rational_functions import ordered_at
@@ -19,6 +20,7 @@ from exact.numbers.rationals import rational, shorten
 from exact.theorems.answers import pieces_text, set_text, shown_values
 from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece, found_lines
+from exact.theorems.induction.routes import over_whole_numbers
 from exact.theorems.problems import INCONSISTENT, OUTSIDE, Finding, Problem
 from exact.theorems.urns import Draws
 from exact.theorems.values import height, value_at, written
@@ -30,6 +32,10 @@ _LONGEST_PART = 100  # characters, for a set that is known only in part
 
 def quantified(claim: Statement, parameters: ParametersLike | None, *, every: bool, negated: bool = False) -> Verdict:
     """The verdict on the claim, or on its negation. Either way, the reason speaks of the claim itself."""
+    ranges = joint_range([claim.parameters, declared(parameters) if parameters else None]) or Parameters({})
+    if claim.is_solvable and ((own := ranges.around(claim.names)).whole or claim.is_discrete):
+        over_reals = partial(quantified, parameters=None, every=every, negated=negated)
+        return over_whole_numbers(claim, own, over_reals, every=every, negated=negated)
     problem = Problem(~claim if negated else claim, parameters)
     cover, scope = cover_of(problem), str(problem.parameters)
 
@@ -84,7 +90,11 @@ def quantified(claim: Statement, parameters: ParametersLike | None, *, every: bo
 def constant_truth(claim: Statement) -> bool:
     """The truth value that a statement has all over its own range. If it has none, that is an error."""
     found = "is not shown to be true for all values, or false for all"
-    if claim.is_solvable and (claim.parameters is not None or not claim.names):
+    if claim.is_discrete:
+        for truth in (True, False):
+            if quantified(claim, None, every=True, negated=not truth).status == "holds":
+                return truth
+    elif claim.is_solvable and (claim.parameters is not None or not claim.names):
         cover = cover_of(Problem(claim, None))
         outcomes = {piece.finding.outcome for piece in cover.pieces} - {OUTSIDE}
         if not cover.obstacle and outcomes in ({True}, {False}):

@@ -45,6 +45,7 @@ FORGERIES = {
         "topics/theorems/convexity",
     ): "parameters cells convexity",
     ("kernel/formulas", "kernel/rational_functions", "kernel/polynomials"): "formulas parameters",
+    ("topics/theorems/induction", "kernel/simplices", "topics/exchangeability/polynomials"): "induction",
     "topics/theorems/always": "always laws cells",
     "topics/theorems": "always cells",
     ("topics/desirability/axioms", "topics/desirability/gamble_sets", "topics/desirability/operations"): "axioms",

@@ -31,6 +31,7 @@ apart = Exchangeable(coin, 2, [P(same) <= "1/3"])
 even = Model(pairs, [P(ht) == P(th)])
 uniform = Model(pairs, [P(x) >= "1/4" for x in (hh, ht, th, tt)])
 
+cubic = (coin**3).gamble(lambda x: (x == ("h", "h", "h")) - (x[0] == "h"))  # its lower prevision is irrational
 ANSWERS = {
     "lower": lambda: Exchangeable(coin, 3, fair).lower(same),
     "vacuous": lambda: Exchangeable(coin, 3).lower(X.count("h"), given=heads),
@@ -42,7 +43,7 @@ ANSWERS = {
     "fails by": lambda: apart.is_extendable(5),
     "extends": lambda: apart.is_extendable(4),
     "endless": Exchangeable(coin, 2, [P(same) <= "1/2"]).is_extendable,
-    "bounds": lambda: InfinitelyExchangeable(coin, fair).lower(same, width="1/5"),
+    "bounds": lambda: InfinitelyExchangeable(coin).lower(cubic + "9/10", width="1/5"),
     "dirichlet": lambda: ImpreciseDirichlet(abc, 2, [1, 2, 3]).upper([1, 0, 0], given=["a", "b"]),
     "prevision": lambda: has_exchangeable_prevision(even),
     "no prevision": lambda: has_exchangeable_prevision(Model(pairs)),

@@ -221,11 +221,12 @@ def test_options_of_different_lengths_in_a_process_that_changes():
 
 
 def test_bounds_that_overlap_choose_nothing():
-    fair = InfinitelyExchangeable(COIN, [P(HEADS) == "1/2"])  # the lower probability of SAME is 1/2, as a limit
-    assert isinstance(fair.lower(SAME), Bounds)
+    endless = InfinitelyExchangeable(COIN)
+    cubic = (COIN**3).gamble(lambda x: (x == ("h", "h", "h")) - (x[0] == "h"))  # at least -2/sqrt(27) = -0.3849...
+    assert isinstance(endless.lower(cubic), Bounds)
     for criterion in (gamma_maximin, maximal):
         with pytest.raises(LimitError, match="undecided"):
-            criterion(fair, {"same": SAME, "cash": ["499/1000", "499/1000"]})
+            criterion(endless, {"cubic": cubic, "cash": ["-0.385", "-0.385"]})
 
 
 def updates():

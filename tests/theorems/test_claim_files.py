@@ -93,7 +93,7 @@ def test_verdicts(text, status, reason):
         ("parameter e in (1, 1]\nclaim e > 0", "empty"),
         ("parameter e, x in [0, 1] where x > 2\nclaim sometimes e > 0", "empty"),
         ("parameter e, x in [0, 1], y in (x, 0]\nrefute e > 0", "empty"),
-        ("parameter e in 1..3\nclaim e > 0", "interval"),
+        ("parameter e in {1, 2, 3}\nclaim e > 0", "interval"),
         ("exchangeable X[1..3] in {h, t}\nclaim always lower(X[1] = h) >= 0", "plain models"),
     ],
 )

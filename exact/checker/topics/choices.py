@@ -11,7 +11,7 @@ from ..kernel.linear import combine
 from ..printing import listed, named, show
 from ..reading import Json, Space, Verified, array, fields, integer, rational, require
 from .desirability.stated import Model
-from .exchangeability.lengths import with_length
+from .exchangeability.polynomials import with_length
 from .previsions import Prevision, checked_prevision, desirable
 from .processes.graphs import paired
 from .processes.paths import read_path

@@ -15,7 +15,7 @@ from ..printing import named
 from ..reading import Json, Space, Verified, array, boolean, fields, integer, rational, require
 from .chains.kinds import is_desirable
 from .credal.stated import read_gamble, read_set, unit
-from .exchangeability.lengths import with_length
+from .exchangeability.polynomials import with_length
 from .processes.paths import read_path
 from .theorems.forms import FORMS, described
 

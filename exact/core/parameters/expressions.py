@@ -15,12 +15,13 @@ from functools import cached_property, reduce
 from math import comb
 from typing import Any, NamedTuple, TypeVar
 
+from exact.core.parameters.discrete import Sized, is_discrete_node, is_index
 from exact.core.printing import spelled
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, fold, number, walk
-from exact.errors import InputError, LimitError, ParameterError
+from exact.errors import InputError, LimitError, ParameterError, UndecidedError
 from exact.numbers.algebraic import Real
 from exact.numbers.rational_functions import NONNEGATIVE, Code, Element, Point, RationalFunction, current_point
-from exact.numbers.rationals import excerpt, power, rational, text
+from exact.numbers.rationals import excerpt, power, rational, shorten, text
 
 MAX_TOKENS = 2_000_000
 MAX_POWER = 1000
@@ -81,7 +82,7 @@ def contents(term: Term) -> Contents:
     names: set[str] = set()
     leaves: dict[Leaf, None] = {}
     for node in walk(term):
-        if isinstance(node, Symbol):
+        if isinstance(node, Symbol) and not is_index(node):
             names.add(node.name)
         elif isinstance(node, Constant) and isinstance(leaf := node.value, Leaf) and leaf not in leaves:
             leaves |= dict.fromkeys([*leaf.earlier, leaf])
@@ -146,6 +147,8 @@ def written(term: Term, names: Mapping[Leaf | str, str] | None = None) -> str:
     def visible(node: Term, parts: list[Term]) -> Term:
         if isinstance(node, Apply) and node.operator == "provided":
             return parts[0]
+        if isinstance(asked := node.parts[0] if node.parts else None, Constant) and isinstance(asked.value, Sized):
+            return Symbol(asked.value.words(list(map(spelled, parts[1:]))), node.sort, Role.BOUND)
         own = node.name if isinstance(node, Symbol) else node.value if isinstance(node, Constant) else None
         if names and isinstance(own, Leaf | str) and own in names:
             return Symbol(names[own], node.sort, Role.BOUND)
@@ -158,12 +161,19 @@ _TOKENS = {"and": "&", "or": "|", "implies": "=>", "not": "!", "provided": "@if"
 _TOKENS |= {"min": "@min", "max": "@max", "abs": "@abs"}
 
 
+def _require_rational_function(node: Term) -> None:
+    if is_discrete_node(node):
+        raise UndecidedError(f"{shorten(written(node))} is no rational function, which is what a model or 'show' takes")
+
+
 def code_of(term: Term, places: Mapping[Leaf, int]) -> Code:
     """A term in the postfix notation of certificates, with ``#3`` for the leaf at position 3."""
     tokens: list[str] = []
     waiting: list[Term | str] = [term]
     while waiting:
         node = waiting.pop()
+        if isinstance(node, Term):
+            _require_rational_function(node)
         if isinstance(node, Apply):
             waiting += reversed(_postfix(node))
         elif isinstance(node, Constant):
@@ -274,6 +284,7 @@ class Workspace(Point):
         return known[id(term)][1]
 
     def _value(self, node: Term, parts: list[Any]) -> Any:
+        _require_rational_function(node)
         if isinstance(node, Apply):
             return operate(node.operator, parts)
         if isinstance(node, Symbol):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from exact.core.answers import Verdict
 from exact.core.parameters.as_sympy import Expressible
+from exact.core.parameters.discrete import is_discrete
 from exact.core.parameters.expressions import (
     Contents,
     Leaf,
@@ -22,7 +23,7 @@ from exact.core.parameters.expressions import (
 )
 from exact.core.parameters.from_sympy import from_condition, from_expression
 from exact.core.tables import Table, Tabular
-from exact.core.terms import FALSE, TRUE, Apply, Sort, Term, number, walk
+from exact.core.terms import FALSE, TRUE, Apply, Sort, Term, free_symbols, number, walk
 from exact.errors import InputError, ParameterError
 from exact.numbers.rational_functions import Code, Element, current_point
 from exact.numbers.rationals import rational, shorten
@@ -63,6 +64,11 @@ class Symbolic(Expressible, Tabular):
         return all(leaf.is_solvable for leaf in self.leaves)
 
     @cached_property
+    def is_discrete(self) -> bool:
+        """Whether it holds a whole-number parameter, or something that only such a one allows."""
+        return is_discrete(self.term, self.parameters.whole if self.parameters else ())
+
+    @cached_property
     def code(self) -> Code:
         """As certificates state it, with ``#0`` for the first leaf."""
         return code_of(self.term, {leaf: place for place, leaf in enumerate(self.leaves)})
@@ -87,7 +93,13 @@ class Symbolic(Expressible, Tabular):
 
     def at(self, point: Mapping[Any, object] | None = None, /, **values: object) -> Any:
         """Its value where the parameters have these values."""
-        return self.solved().at(point, **values)
+        given = {**(point or {}), **values}
+        return self._at_whole_numbers(given) if self.is_discrete and not self.leaves else self.solved().at(given)
+
+    def _at_whole_numbers(self, values: Mapping[Any, object]) -> Any:
+        from exact.theorems.induction.verdicts import value_at
+
+        return value_at(self, values)
 
     @property
     def expression(self) -> Any:
@@ -195,7 +207,7 @@ class Formula(Symbolic):
     def may_be_undefined(self) -> bool:
         """Whether it divides by more than a plain number, or holds only under a condition."""
         applied = (node for node in walk(self.term) if isinstance(node, Apply))
-        return any(
+        return is_discrete(self.term) or any(
             node.operator == "provided" or (node.operator == "/" and not rational_of(node.parts[1])) for node in applied
         )
 
@@ -240,15 +252,27 @@ class Formula(Symbolic):
         return _number("abs", self)
 
     def __pow__(self, exponent: FormulaLike) -> Formula:
+        if isinstance(exponent, Formula) and exponent.is_discrete:
+            return _number("^", self, exponent)
         return Formula(raised(self.term, exponent), self.parameters)
 
     def __rpow__(self, base: FormulaLike) -> Formula:
         return formula(base) ** self
 
-    def __floor__(self) -> NoReturn:
+    def __float__(self) -> NoReturn:
         raise InputError("a formula must be a rational function on each piece, so it cannot be rounded")
 
-    __ceil__ = __float__ = __floor__
+    def __floor__(self) -> Formula:
+        return _number("floor", self) if self.is_discrete else self.__float__()
+
+    def __ceil__(self) -> Formula:
+        return _number("ceil", self) if self.is_discrete else self.__float__()
+
+    def __floordiv__(self, divisor: FormulaLike) -> Formula:
+        return (self / divisor).__floor__()
+
+    def __mod__(self, divisor: FormulaLike) -> Formula:
+        return self - self // divisor * divisor
 
     def __bool__(self) -> bool:
         raise InputError("a formula is neither true nor false. Compare it with something")
@@ -333,7 +357,7 @@ def scalar(value: FormulaLike) -> Any:
         return plain
     if not value.is_solvable:
         raise InputError(f"{shorten(value.text)} varies with the model, so it cannot be part of a gamble or a bound")
-    return value if value.names else value.at()
+    return value if value.names or free_symbols(value.term) else value.at()
 
 
 def may_be_nonzero(value: Fraction | Formula) -> bool:

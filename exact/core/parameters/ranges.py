@@ -3,27 +3,61 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from exact.core.parameters.expressions import parameter, parameter_name, rational_of
 from exact.core.parameters.formulas import Formula, Statement, formula, statement
 from exact.core.tables import Table, Tabular
-from exact.core.terms import Apply, Sort
+from exact.core.terms import Apply, Sort, Symbol, Term, walk
 from exact.errors import InputError, LimitError, suggestion
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import excerpt
 
 MAX_PARAMETERS = 64
 _INTERVAL = re.compile(r"\s*([\[(])([^,]+),([^,]+)([\])])\s*")
+_WHOLE = re.compile(r"\s*(-?\w+)\s*\.\.\s*(-?\w*)\s*")
 _INFINITE = ("inf", "+inf", "oo", "∞")
+
+
+class WholeNumbers(NamedTuple):
+    """Those from ``first`` on, up to ``last`` if there is one. An end may be a formula in earlier whole parameters."""
+
+    first: Any
+    last: Any = None
+
+
+def _whole_numbers(written: Any) -> WholeNumbers | None:
+    if isinstance(written, range):
+        if written.step != 1:
+            raise InputError("a parameter takes every whole number of its range. For every second one, use 2*n")
+        return WholeNumbers(written.start, written.stop - 1)
+    if isinstance(written, str) and (match := _WHOLE.fullmatch(written)):
+        ends = (Formula(parameter(end)) if end.isidentifier() else end or None for end in match.groups())
+        return WholeNumbers(*ends)
+    return written if isinstance(written, WholeNumbers) else None
+
+
+def _is_whole(end: Term, earlier: Container[str]) -> bool:
+    """Whether a term is whole by its form."""
+
+    def keeps_it(node: Term) -> bool:
+        if isinstance(node, Apply):
+            return node.operator in ("+", "-", "*", "neg")
+        if isinstance(node, Symbol):
+            return node.name in earlier
+        return (value := rational_of(node)) is not None and value.denominator == 1
+
+    return all(map(keeps_it, walk(end)))
 
 
 def _range(written: Any) -> Interval[Any]:
     if isinstance(written, Interval):
         return written
+    if whole := _whole_numbers(written):
+        return Interval(*whole, True, whole.last is not None)
     if isinstance(written, str) and (match := _INTERVAL.fullmatch(written)):
         low, high = match[2].strip(), match[3].strip()
         ends = None if low[:1] == "-" and low[1:] in _INFINITE else low, None if high in _INFINITE else high
@@ -32,7 +66,8 @@ def _range(written: Any) -> Interval[Any]:
         low, high = (None if end.is_infinite else end for end in (written.start, written.end))
         return Interval(low, high, not written.left_open, not written.right_open)
     raise InputError(
-        f'{excerpt(written)} does not say which ends it holds. Write "[0, 1]", "(0, inf)" or a sympy Interval'
+        f'{excerpt(written)} does not say which ends it holds. Write "[0, 1]", "(0, inf)" or a sympy Interval, '
+        'or "1.." for whole numbers'
     )
 
 
@@ -46,6 +81,9 @@ class Parameters(Tabular):
 
     A key is a sympy symbol or a name. A range is a string such as ``"(0, 1]"`` or a sympy ``Interval``, whose ends
     may hold other parameters. ``parameters[name]`` is the parameter as a ``Formula``, which needs no sympy.
+
+    The range ``"2.."`` is the whole numbers from 2 on. ``"0..10"``, ``range(11)`` and ``"0..n"`` have a last value.
+    ``whole`` has the first value of each such parameter.
 
     >>> import sympy
     >>> from exact import Parameters
@@ -63,6 +101,8 @@ class Parameters(Tabular):
         if len(ranges) > MAX_PARAMETERS:
             raise LimitError(f"there may be at most {MAX_PARAMETERS} parameters")
         self._ranges = {name: _range(ranges[symbol]) for name, symbol in self.symbols.items()}
+        self._written = {name: ranges[symbol] for name, symbol in self.symbols.items()}
+        self.whole: dict[str, Formula] = {}
         self._where = tuple(map(statement, where if isinstance(where, Iterable) else [where]))
         self._texts: dict[str, str] = {}
         self.conditions: list[Statement] = []
@@ -79,6 +119,10 @@ class Parameters(Tabular):
         closed = span.low_closed, span.high_closed
         low_text, high_text = (None if end is None else end.text for end in (low, high))
         self._texts[name] = f"{name} in {Interval(low_text, high_text, *closed)}"
+        if _whole_numbers(self._written[name]) and low is not None:
+            if not all(_is_whole(end.term, self.whole) for end in (low, high) if end is not None):
+                raise InputError(f"the ends of {name} must be whole numbers, or sums of earlier whole parameters")
+            self.whole[name], self._texts[name] = low, f"{name} in {low_text}..{high_text or ''}"
         least, most = _number(low), _number(high)
         if Interval(least, most, *closed).is_empty:
             raise InputError(f"the range of {self._texts[name]} is empty")
@@ -126,12 +170,18 @@ class Parameters(Tabular):
         for whole in (self, other):
             if self._texts.keys() | other._texts == whole._texts.keys() and len(where) == len(whole._where):
                 return whole
-        symbols, ranges = self.symbols | other.symbols, self._ranges | other._ranges
+        symbols, ranges = self.symbols | other.symbols, self._written | other._written
         return Parameters({symbol: ranges[name] for name, symbol in symbols.items()}, where.values())
 
     def narrowed(self, condition: Statement) -> Parameters:
         """The same parameters under one more condition."""
-        return Parameters({self.symbols[name]: span for name, span in self._ranges.items()}, [*self._where, condition])
+        return Parameters({self.symbols[name]: span for name, span in self._written.items()}, [*self._where, condition])
+
+    @cached_property
+    def relaxed(self) -> Parameters:
+        """The same, with every real number between the ends of each whole parameter."""
+        ranges = {self.symbols[name]: span for name, span in self._ranges.items()}
+        return Parameters(ranges, self._where) if self.whole else self
 
     def around(self, names: Iterable[str]) -> Parameters:
         """These parameters, and those to which a condition ties them."""
@@ -140,7 +190,7 @@ class Parameters(Tabular):
             return self
         for _ in self.symbols:
             kept.update(*[condition.names for condition in self.conditions if condition.names & kept])
-        ranges = {symbol: self._ranges[name] for name, symbol in self.symbols.items() if name in kept}
+        ranges = {symbol: self._written[name] for name, symbol in self.symbols.items() if name in kept}
         return Parameters(ranges, [condition for condition in self._where if condition.names <= kept])
 
     def __eq__(self, other: object) -> bool:

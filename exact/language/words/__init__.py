@@ -66,6 +66,7 @@ TOPICS = {
     """,
     "always": "events gambles models",
     "theorems": "parameter parameters where",
+    "whole": "<cases> <product> <recursion> <step> <steps> <sum> recursion",
     "growth": "cluster_set corner corners liminf limsup",
     "files": "read_assessments read_credal_set read_gambles",
     "plots": "plot",

@@ -95,6 +95,8 @@ def _size(scope: Scope, text: str, *entries: Node) -> Term:
 
 @words.function("all any")
 def _quantified(scope: Scope, word: str, *entries: Node) -> Term:
+    if scope.file.whole and (up_to_a_parameter := scope.file.whole.over_range(scope, word, entries)):
+        return up_to_a_parameter
     terms = [term for entry in entries for term in resolution.spliced(scope, entry, may_repeat=True)]
     loops.require_turns(scope, len(terms), "this says nothing")
     if len(terms) == 1 and terms[0].sort is Sort.LIST:
@@ -116,6 +118,8 @@ def _somewhere(scope: Scope, event: Node) -> Term:
 def _cases(scope: Scope, condition: Node, yes: Node, no: Node) -> Term:
     """Only the branch that applies is resolved. With an event as the condition, both are gambles."""
     test = scope.term(condition)
+    if scope.file.whole and (varying := scope.file.whole.cases(scope, test, yes, no)):
+        return varying
     if test.sort in (Sort.GAMBLE, Sort.EVENT, Sort.SET):
         event = as_event(scope, test)
         branches = (operate(scope, "*", on, scope.term(node)) for on, node in ((event, yes), (negation(event), no)))

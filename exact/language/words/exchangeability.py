@@ -12,6 +12,9 @@ from exact.core.answers import Bounds, Verdict
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
+from exact.core.parameters.formulas import Formula
+from exact.core.parameters.questions import varies
+from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
 from exact.core.terms import Sort, Symbol, Term, walk
@@ -24,7 +27,7 @@ from exact.language.lines import Line
 from exact.language.resolution import Function
 from exact.language.rules import operator_of
 from exact.language.scope import Scope
-from exact.language.signatures import Scalar, items
+from exact.language.signatures import Scalar, items, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
 from exact.language.values import Members, Run, Variable, describe
@@ -36,6 +39,7 @@ from exact.models import exchangeability
 from exact.models.desirability import Assessment, GambleSet, Model
 from exact.models.exchangeability import (
     Exchangeable,
+    ExchangeableOfLength,
     ImpreciseDirichlet,
     InfinitelyExchangeable,
     Invariant,
@@ -54,9 +58,10 @@ class SequenceWorld(World):
 
     extension = "exchangeable natural extension"
 
-    def __init__(self, groups: Sequence[Variables]) -> None:
+    def __init__(self, groups: Sequence[Variables], length: Formula | None = None) -> None:
         super().__init__()
         self.groups, self.room = tuple(groups), 100
+        self.length = length  # of a group that has none of its own, if that is a parameter
 
     @cached_property
     def declared(self) -> Space:
@@ -72,8 +77,11 @@ class SequenceWorld(World):
             return PartiallyExchangeable(self.groups, assessments, parameters=parameters)
         if first.length and not others:
             return Exchangeable(first.space, first.length, assessments, name=first.name, parameters=parameters)
-        if others or parameters:
-            raise UndecidedError("endless exchangeable variables cannot be combined with other variables or parameters")
+        if others or any(varies(each.gamble, each.bound) for each in assessments):
+            kind = "endless" if self.length is None else "a varying number of"
+            raise UndecidedError(f"{kind} exchangeable variables take no other variables, and no assumed parameter")
+        if self.length is not None:
+            return ExchangeableOfLength(first.space, self.length, assessments, name=first.name)
         return InfinitelyExchangeable(first.space, assessments, name=first.name)
 
     def gamble(self, value: object) -> Gamble:
@@ -152,17 +160,20 @@ def _declare(scope: Scope, line: Line) -> None:
     _require_unasked(scope)
     for target, written in line.declarations():
         name, length = _name_and_length(scope, target)
-        declare_run(scope, name, group := Variables(Space(scope.domain(written)), length, name))
-        scope.file.world = SequenceWorld(
-            [*(scope.world.groups if isinstance(scope.world, SequenceWorld) else ()), group]
-        )
+        fixed, varying = (None, length) if isinstance(length, Formula) else (length, None)
+        declare_run(scope, name, group := Variables(Space(scope.domain(written)), fixed, name))
+        earlier = scope.world.groups if isinstance(scope.world, SequenceWorld) else ()
+        scope.file.world = SequenceWorld([*earlier, group], varying)
 
 
-def _name_and_length(scope: Scope, target: Node) -> tuple[str, int | None]:
+def _name_and_length(scope: Scope, target: Node) -> tuple[str, int | Formula | None]:
     if target.kind == "index" and [child.kind for child in target.children] == ["name", "range"]:
-        first, *last = (scope.whole(scope.term(end)) for end in target.children[1].children)
-        if first == 1:
-            return target.children[0].value, last[0] if last else None
+        first, *last = map(scope.term, target.children[1].children)
+        if scope.whole(first) == 1:
+            length = scope.value(last[0]) if last else None
+            return target.children[0].value, length if length is None or is_varying_count(length) else scope.whole(
+                *last
+            )
     raise InputError(f"number exchangeable variables from 1, as X[1..10] or X[1..], and not as {shorten(target.text)}")
 
 
@@ -211,9 +222,14 @@ def _count_model(model: Exchangeable) -> Model:
     return model.count_model()
 
 
-@words.method("with_length", Exchangeable)
-def _with_length(model: Exchangeable, length: int) -> Exchangeable:
-    return model.with_length(length)
+@words.method("with_length", Exchangeable, ExchangeableOfLength)
+def _with_length(model: Exchangeable | ExchangeableOfLength, length: object) -> AnyModel:
+    if not is_varying_count(length):
+        return model.with_length(whole(length))
+    if isinstance(model, ExchangeableOfLength):
+        return model.with_length(length)
+    prior = model.with_length(model.variables.length or 1)  # which refuses an updated model
+    return ExchangeableOfLength(prior.variables.space, length, prior.assessments, name=prior.variables.name)
 
 
 @words.method("consistent avoids_nonpositivity", InfinitelyExchangeable, as_stated=True)
@@ -240,10 +256,13 @@ def _endless(
 
 @words.function("dirichlet")
 def _dirichlet(file: File, strength: Scalar, counts: Counts | None = None) -> ImpreciseDirichlet:
-    if type(file.world) is not World:
-        raise InputError("dirichlet predicts one observation. Declare its values with 'outcomes a, b, c'")
+    world = file.world
+    if type(world) is not World and not (isinstance(world, SequenceWorld) and len(world.groups) == 1):
+        raise InputError(
+            "declare what dirichlet predicts with 'outcomes a, b, c' or 'exchangeable X[1..] in {a, b, c}'"
+        )
     file.about(f"the imprecise Dirichlet model of strength {shorten(label(strength))}")
-    return ImpreciseDirichlet(file.world.space, strength, counts)
+    return ImpreciseDirichlet(world.space, strength, counts)
 
 
 def _permutation(file: File, value: object) -> Permutation:

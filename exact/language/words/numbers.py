@@ -73,6 +73,8 @@ def _of_a_gamble(scope: Scope, word: str, text: str, gamble: Term) -> Term:
 
 @words.function("sum product")
 def _folded(scope: Scope, word: str, *entries: Node) -> Term:
+    if scope.file.whole and (up_to_a_parameter := scope.file.whole.over_range(scope, word, entries)):
+        return up_to_a_parameter
     terms, sign = one_reading(scope, entries), "+" if word == "sum" else "*"
     if len(terms) == 1 and terms[0].sort in VARYING:
         raise InputError("to go through the values of a gamble, write sum(f(x) for x in outcomes)")

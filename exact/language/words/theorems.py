@@ -13,6 +13,8 @@ from exact.core.arithmetic import OPERATORS, is_rational
 from exact.core.parameters.expressions import parameter
 from exact.core.parameters.formulas import Symbolic, conjunction, formula, statement
 from exact.core.parameters.gambles import ParametricGamble, ParametricMeasure
+from exact.core.parameters.ranges import WholeNumbers
+from exact.core.parameters.whole import binomial, factorial, is_varying_count
 from exact.core.tables import label
 from exact.core.terms import Apply, Binder, Binding, Role, Sort, Symbol, Term, number, walk
 from exact.errors import ExactError, InputError, UndecidedError
@@ -58,18 +60,33 @@ def _parameter(scope: Scope, line: Line) -> None:
             raise InputError(
                 f"'{shorten(target.text)}' cannot be a parameter. Write a name, as in 'parameter e in [0, 1]'"
             )
-        span = scope.value(comparisons.as_interval(scope, scope.term(written)))
-        assert isinstance(span, Interval)
-        if not all(end is None or is_rational(end) or isinstance(end, Formula) for end in (span.low, span.high)):
-            raise InputError("the ends of a range are numbers, or formulas in earlier parameters")
+        span = _range(scope, written)
         scope.declare(target.value, Symbol(target.value, Sort.NUMBER, Role.PARAMETER))
         file.ranges[target.value], file.symbols[target.value] = span, Formula(parameter(target.value))
     file.conditions += [rules.require_statement(scope, scope.statement(node), node.text) for node in conditions]
     file.parameters = Parameters(file.ranges, [varying(file, scope.value(each)) for each in file.conditions])
+    if file.parameters.whole:
+        from exact.language.words import whole
+
+        file.whole = whole
     file.symbols |= {name: file.parameters[name] for name in file.ranges}  # from here on each carries its range
     for name in file.ranges:
         if isinstance(symbol := scope.scopes()[-1].names[name].meaning, Term):
             file.values.remember(symbol, file.symbols[name])
+
+
+def _range(scope: Scope, written: Node) -> object:
+    """An interval, or the whole numbers of ``2..`` or ``0..n``."""
+    if written.kind == "range":
+        ends = [scope.value(scope.term(end)) for end in written.children]
+        span: object = WholeNumbers(*ends)
+    else:
+        span = scope.value(comparisons.as_interval(scope, scope.term(written)))
+        assert isinstance(span, Interval)
+        ends = [span.low, span.high]
+    if not all(end is None or is_rational(end) or isinstance(end, Formula) for end in ends):
+        raise InputError("the ends of a range are numbers, or formulas in earlier parameters")
+    return span
 
 
 @words.operator("where", object)
@@ -85,12 +102,23 @@ def _extreme(word: str, *operands: object) -> object:
 
 
 @words.operator("floor ceil", Formula, ParametricGamble)
-def _rounded(word: str, operand: object) -> Formula:
-    raise UndecidedError(f"'{word}' of a parameter is no rational function on finitely many pieces")
+def _rounded(word: str, operand: object) -> object:
+    if not is_varying_count(operand):
+        raise UndecidedError(f"'{word}' of a parameter is no rational function on finitely many pieces")
+    return in_python(word, [operand])
+
+
+@words.operator("factorial binomial", Formula)
+def _counting(word: str, *operands: object) -> Formula:
+    if not any(map(is_varying_count, operands)):
+        raise UndecidedError(f"'{word}' takes whole numbers. Declare the parameter as in 'parameter n in 0..'")
+    return factorial(*operands) if word == "factorial" else binomial(*operands)
 
 
 @words.operator("^", Formula)
 def _power(base: object, exponent: object) -> object:
+    if is_varying_count(exponent) and (is_rational(base) or isinstance(base, Formula)):
+        return formula(base) ** exponent
     if not is_rational(exponent) or exponent.denominator != 1:
         raise UndecidedError("a formula must be a rational function, so an exponent must be a whole number")
     return in_python("^", [base, exponent])

@@ -15,12 +15,14 @@ from exact.core.interface import AnyModel, Desirability, Loss, Query, Side, Unce
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Symbolic
 from exact.core.parameters.questions import formulas_in, per_point, with_ranges
+from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label
 from exact.core.variables import Variable, VariableEvent, VariableGamble, Variables
 from exact.core.variables.leaves import STEPS
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.models.chains.answers import Answering, Condition, NotPlain
+from exact.models.chains.any_step import AtStep
 from exact.models.chains.description import Description, RowsLike
 from exact.models.chains.recurrences import Recurrence
 from exact.models.chains.unbounded import Hitting
@@ -304,6 +306,12 @@ class MarkovChain(Model):
     def upper_by_step(self, gamble: GambleLike, *, budget: int = DEFAULT_BUDGET) -> Recurrence:
         """The same for the upper prevision."""
         return self._answering.by_step("upper", self._moving(gamble), whole(budget, "the budget"))
+
+    def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:
+        if shape != "moved":
+            raise UndecidedError(f"in a chain, a {shape} over steps that end at a parameter is not decided")
+        by_step = self.lower_by_step if side == "lower" else self.upper_by_step
+        return AtStep(side, gamble, by_step(gamble))
 
     def _moving(self, gamble: GambleLike) -> VariableGamble:
         if self.length is not None:

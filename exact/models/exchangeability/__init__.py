@@ -2,6 +2,7 @@
 
 from exact.core.variables.counts import CountSpace, atom, atom_size, count_vector
 from exact.core.variables.numbered import Variables
+from exact.models.exchangeability.any_length import ExchangeableOfLength
 from exact.models.exchangeability.bernstein import Bernstein
 from exact.models.exchangeability.dirichlet import ImpreciseDirichlet
 from exact.models.exchangeability.infinite import InfinitelyExchangeable
@@ -19,6 +20,7 @@ __all__ = [
     "Bernstein",
     "CountSpace",
     "Exchangeable",
+    "ExchangeableOfLength",
     "ImpreciseDirichlet",
     "InfinitelyExchangeable",
     "Invariant",

@@ -5,41 +5,54 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from operator import add
+from typing import Any
 
-from exact.core.answers import Evidence, Later, Value, Verdict
+from exact.core.answers import Bounds, Evidence, Later, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.interface import Desirability, Query, Side, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import require, scalar
+from exact.core.parameters.formulas import Formula, require, scalar
 from exact.core.parameters.questions import formulas_in
+from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table, label
-from exact.core.variables.counts import Counts, CountsLike, observation, read_counts
+from exact.core.variables.counts import Counts, CountsLike, listed_counts, observation, read_counts
+from exact.core.variables.gambles import VariableGamble
 from exact.core.variables.numbered import Variables
-from exact.errors import LimitError
+from exact.errors import LimitError, UndecidedError
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.sets import CredalSet, built
 from exact.models.credal.shapes import Hull
 from exact.models.desirability.frames import Frame
+from exact.models.exchangeability import polya
+from exact.models.exchangeability.extension import Family
+from exact.models.exchangeability.sized import LaterDraws, NextDraw
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import Number, rational, shorten, text
 
 _MAX_LISTED = 3000  # outcomes, each of which has a corner with a mass for all
 
 
 @dataclass(frozen=True, repr=False, init=False)
-class ImpreciseDirichlet(UncertaintyModel[Value]):
-    """The envelope of all Dirichlet priors of total ``strength`` s, as a prediction of the next variable.
+class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
+    """The envelope of all Dirichlet priors of total ``strength`` s, as a prediction of the next variables.
 
     After ``n`` observations with counts ``m``, the lower prevision of ``f`` is
     ``(sum m[z] f(z) + s min f) / (n + s)``, as if ``s`` more observations were all the worst outcome.
+
+    A gamble on ``space**r`` is about the next ``r`` draws. Its prevision has the ``shares`` of the strength that attain
+    it, and is ``Bounds`` if those are irrational. A count may be a formula in whole-number parameters.
 
     >>> from exact import ImpreciseDirichlet, Space
     >>> bag = Space(["red", "green", "blue"])
     >>> model = ImpreciseDirichlet(bag, 2).observe(counts={"red": 1, "green": 2, "blue": 3})
     >>> print(model.lower(bag.event(["red"])), model.upper(bag.event(["red"])))
     1/8 3/8
+    >>> print(model.upper((bag**2).event([("red", "red")])))
+    1/6
     """
 
     _kind, _takes_parameters = "the imprecise Dirichlet model", True
@@ -50,30 +63,50 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
     def __init__(self, space: Space, strength: Number, counts: CountsLike | None = None) -> None:
         object.__setattr__(self, "space", Variables(space).space)
         object.__setattr__(self, "strength", scalar(strength))
-        require(self.strength > 0, lambda: f"the strength must be positive, not {shorten(label(self.strength))}")
-        object.__setattr__(self, "formulas", next(formulas_in(self.strength), None))
-        object.__setattr__(self, "counts", read_counts(space, {} if counts is None else counts))
+        if not is_varying_count(self.strength):  # else each statement about the model must show it
+            require(self.strength > 0, lambda: f"the strength must be positive, not {shorten(label(self.strength))}")
+        object.__setattr__(self, "counts", _counts(space, {} if counts is None else counts))
+        object.__setattr__(self, "formulas", None if self._counts_vary else next(formulas_in(self.strength), None))
+
+    @property
+    def _counts_vary(self) -> bool:
+        return any(isinstance(count, Formula) for count in self.counts)
 
     def observe(
         self, sample: Iterable[Outcome] | None = None, *, counts: CountsLike | None = None
     ) -> ImpreciseDirichlet:
         """The model after a further sample, or its counts."""
-        seen = observation(self.space, sample, counts)
+        is_counted = sample is None and counts is not None
+        seen = _counts(self.space, counts) if is_counted else observation(self.space, sample, counts)
         return ImpreciseDirichlet(self.space, self.strength, list(map(add, self.counts, seen)))
 
     def credal_set(self) -> CredalSet:
         """The predictions of the next variable: the hull of the frequencies with the strength added to one count."""
+        if self._counts_vary:
+            raise UndecidedError("with a parameter in its counts, the Dirichlet model has previsions only")
         return built(self.space, _predictions, self)
 
     def given(self, event: EventLike, *, rule: str = "natural") -> CredalSet:
         """The credal set of the next variable, given an event about it. To learn from a sample, use ``observe``."""
         return self.credal_set().given(event, rule=rule)
 
-    def _credal_gamble(self, values: GambleLike) -> Gamble:
-        return self.space.gamble(values)
+    def _is_of_draws(self, values: object) -> bool:
+        return isinstance(values, VariableGamble) or (isinstance(values, Gamble) and values.space != self.space)
+
+    def _family(self, *asked: object) -> Family:
+        """The next draws, under the name that the gamble has for them."""
+        names = (variable.name for each in asked if isinstance(each, VariableGamble) for variable in each.variables)
+        return Family.of(Variables(self.space, None, next(names, "X")), ())
+
+    def _gamble(self, values: GambleLike) -> Gamble:
+        return self._family(values).frame.gamble(values) if self._is_of_draws(values) else self.space.gamble(values)
+
+    def _credal_gamble(self, values: GambleLike) -> Gamble | None:
+        return None if self._is_of_draws(values) else self.space.gamble(values)
 
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
-        read = self.space.gamble(gamble)
+        if self._is_of_draws(read := self._gamble(gamble)) or self._counts_vary:
+            raise UndecidedError("for several draws, or counts that vary, ask the Dirichlet model for a prevision")
         verdict = super()._desirability(quality, read)
         return self.credal_set()._desirability(quality, read) if verdict.status == "undecided" else verdict
 
@@ -81,9 +114,30 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
         payoffs = self.space.gamble(gamble)
         return payoffs.min(), payoffs.max()
 
-    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value]:
+    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value | Bounds]:
         """The rules agree: if a prior gives the condition probability zero, its counts are 0 and both are vacuous."""
-        return [self._prevision(query.side, gamble, query.given) for gamble in gambles]
+        return [self._any_prevision(gamble, query) for gamble in gambles]
+
+    def _any_prevision(self, values: GambleLike, query: Query) -> Any:
+        """A formula, if the counts or the strength depend on a whole-number parameter, or several draws on any."""
+        urn: list[Any] = [self.strength, *self.counts]
+        if self._is_of_draws(values) or self._is_of_draws(query.given):
+            family = self._family(values, query.given)
+            gamble, given = family.frame.gamble(values), family.frame.condition(query.given)
+            solve = partial(polya.prevision, family, side=query.side, gamble=gamble)
+            if not any(isinstance(each, Formula) for each in urn):
+                return solve(list(map(Fraction, urn)), given=given, width=query.width)
+            if given is not None or current_point():
+                raise UndecidedError("with a parameter, several draws of the Dirichlet model take no condition")
+            return LaterDraws(family, query.side, gamble, solve)(*urn)
+        ranges = self.strength.parameters if isinstance(self.strength, Formula) else None
+        if self._counts_vary or (
+            not current_point() and (is_varying_count(self.strength) or (ranges and ranges.whole))
+        ):
+            if current_point():
+                raise UndecidedError("with a parameter in its counts, the Dirichlet model takes none in a gamble")
+            return NextDraw(query.side, self.space.gamble(values), Frame(self.space).condition(query.given))(*urn)
+        return self._prevision(query.side, values, query.given)
 
     def _prevision(self, side: Side, values: GambleLike, given: EventLike | None) -> Value:
         gamble, condition = self.space.gamble(values), Frame(self.space).condition(given)
@@ -118,6 +172,13 @@ class ImpreciseDirichlet(UncertaintyModel[Value]):
     def _table(self) -> Table:
         title = f"Imprecise Dirichlet model of strength {label(self.strength)}"
         return Table.abridged(title, ["outcome", "count"], zip(self.space, self.counts), self.space.size)
+
+
+def _counts(space: Space, counts: Any) -> tuple[Any, ...]:
+    """Whole numbers, or formulas in whole-number parameters."""
+    entries = listed_counts(space, counts)
+    numbers = read_counts(space, [0 if is_varying_count(entry) else entry for entry in entries])
+    return tuple(entry if is_varying_count(entry) else number for entry, number in zip(entries, numbers))
 
 
 def _predictions(model: ImpreciseDirichlet) -> Polytope:

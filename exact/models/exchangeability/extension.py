@@ -66,18 +66,18 @@ class Family:
         while least < last:
             yield (least := min(2 * least, last))
 
-    def _model(self, prior: CountFrame) -> Model:
+    def model_on(self, prior: CountFrame) -> Model:
         seen = replace(prior, observed=self.frame.observed, groups=(prior.groups[0]._replace(seen=self.group.seen),))
         return rebuilt(prior, self.assessments, prior if seen == prior else seen)
 
     def finite(self, length: int) -> Model:
-        return self._model(CountFrame.of(self.prior.group._replace(length=length)))
+        return self.model_on(CountFrame.of(self.prior.group._replace(length=length)))
 
     def mixed(self, length: int, hints: Iterable[Measure], *asked: Gamble | None) -> Model:
         """The model on some mixtures, chosen with the help of measures on count vectors."""
         terms = max((gamble.space.size for gamble in self._gambles(*asked)), default=1)
         points = candidates(self.group.base, length, min(_MOST_POINTS, _MOST_PRODUCTS // terms), hints)
-        return self._model(MixtureFrame(points, None, self.prior.frame.groups))
+        return self.model_on(MixtureFrame(points, None, self.prior.frame.groups))
 
     def problem(self, kind: str, model: Model) -> Json:
         """The problem as certificates state it, with the assessments of any of the family's models."""

@@ -9,7 +9,7 @@ from typing import NamedTuple, NoReturn, Self
 
 from exact.core.answers import Bounds, Evidence, Value, Verdict
 from exact.core.arguments import require_rule
-from exact.core.certificates import Certificate
+from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import Desirability, Loss, Query, Side, UncertaintyModel
 from exact.core.progress import track
@@ -21,6 +21,7 @@ from exact.errors import InconsistentError
 from exact.models.desirability import explanations as say
 from exact.models.desirability.assessments import Assessment, AssessmentsLike
 from exact.models.desirability.model import Model
+from exact.models.exchangeability.de_finetti import Exactly, exactly
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable, layers_of
 from exact.models.exchangeability.frames import CountFrame
 from exact.models.exchangeability.invariance import from_below
@@ -35,16 +36,16 @@ _LIMITS = "a tight bound is a limit over all lengths, known only between bounds.
 class InfinitelyExchangeable(UncertaintyModel[Bounds]):
     """Assessments on an endless exchangeable sequence. A gamble is desirable if it is so at some finite length.
 
-    A prevision is a limit over all lengths, so the answer is ``Bounds``. The outer bound is the value at one
-    length, and the inner one comes from a mixture of independent draws that respects the assessments.
-    The bounds have that ``length`` and that ``mixture``. By default they are 1/100 apart at most, unless
-    that takes more than a ``budget`` of 200,000 count vectors.
+    A prevision is a limit over all lengths, so the answer is ``Bounds``. The inner bound comes from a ``mixture`` of
+    independent draws that respects the assessments. Where a polynomial shows that no mixture does better, both bounds
+    are that value. Otherwise the outer bound is the value at one ``length``. By default they are then 1/100 apart at
+    most, unless that takes more than a ``budget`` of 200,000 count vectors.
 
     >>> from exact import InfinitelyExchangeable, P, Space
     >>> coin = Space("ht")
     >>> heads, same = coin.event(["h"]), (coin**2).event(lambda x: x[0] == x[1])
-    >>> print(*InfinitelyExchangeable(coin, [P(heads) == "1/2"]).lower(same, width="1/100"))
-    31/63 1/2
+    >>> print(*InfinitelyExchangeable(coin, [P(heads) == "1/2"]).lower(same))
+    1/2 1/2
     """
 
     _kind = "an infinitely exchangeable model"
@@ -157,8 +158,8 @@ def _bounds(
     family: Family, side: Side, values: GambleLike, condition: EventLike | None, width: Fraction, budget: int
 ) -> Bounds:
     gamble, given = family.frame.gamble(values), family.frame.condition(condition)
-    sign, inner = 1 if side == "lower" else -1, None
-    for length in track(family.lengths(family.least(gamble, given), None, budget), "Tightening the bounds"):
+    sign, inner, least = 1 if side == "lower" else -1, None, family.least(gamble, given)
+    for length in track(family.lengths(least, None, budget), "Tightening the bounds"):
         model = family.finite(length)
         try:
             outer = _Solved(model, *model._previsions([gamble], Query(side, given)))
@@ -172,6 +173,10 @@ def _bounds(
             pass
         else:
             inner = found if inner is None or sign * found.value < sign * inner.value else inner
+        if inner and inner.value != outer.value and length == least:
+            chances = [inner.model.space.outcome(place) for place in inner.value.measure.vector.support()]
+            if limit := exactly(family, side, gamble, given, chances):
+                return Bounds(limit.value, limit.value, _exact_evidence(family, side, gamble, given, limit))
         if inner and abs(inner.value - outer.value) <= width:
             break
     if inner is None:
@@ -182,16 +187,47 @@ def _bounds(
     return Bounds(lower, upper, evidence, reached=upper - lower <= width)
 
 
+def _certificate(
+    family: Family, side: Side, gamble: Gamble, given: Event | None, outer: Fraction, inner: _Solved, proof: Json
+) -> Certificate:
+    """``proof`` is that of the outer bound."""
+    problem = family.problem(side, inner.model) | inner.model.subject.query(gamble, given)
+    ends = [text(outer), text(inner.value)][:: 1 if side == "lower" else -1]
+    mixed = inner.value.certificate.proof
+    mixture = mixture_proof(inner.model.space, consistency=mixed["consistency"]["layers"], inner=mixed["layers"])
+    return Certificate(problem, dict(zip(("lower", "upper"), ends)), mixture | proof)
+
+
+def _exact_evidence(family: Family, side: Side, gamble: Gamble, given: Event | None, limit: Exactly) -> Evidence:
+    value, length = limit.value, family.least(gamble, given)
+
+    def certify() -> Certificate:
+        proof = {"length": length, "outer": limit.proof}
+        return _certificate(family, side, gamble, given, value, _Solved(limit.model, value), proof)
+
+    def reason() -> str:
+        return f"it is {with_decimal(value)}, under independent draws with their chances mixed as {value.measure}"
+
+    def explain() -> str:
+        stakes = ", ".join(f"{text(stake)} on {bet}" for bet, stake in zip(family.assessments, limit.stakes) if stake)
+        trade, less = "Buy" if side == "lower" else "Sell", f", less the stakes {stakes}," * bool(stakes)
+        return say.paragraphs(
+            f"{trade} the gamble at {text(value)}. Under independent draws, the expected gain{less} is a polynomial in "
+            "their chances with no negative coefficient on any piece of their simplex. "
+            "So at any better price, the trade is desirable for a long enough sequence.",
+            "No other price is acceptable, as a mixture of independent draws shows. It exists at every length.",
+            value.explain(),
+        )
+
+    return Evidence(certify, reason, explain, length=length, mixture=value.measure)
+
+
 def _evidence(
     family: Family, side: Side, gamble: Gamble, given: Event | None, length: int, outer: _Solved, inner: _Solved
 ) -> Evidence:
     def certify() -> Certificate:
-        problem = family.problem(side, outer.model) | outer.model.subject.query(gamble, given)
-        ends = [text(outer.value), text(inner.value)][:: 1 if side == "lower" else -1]
-        mixed = inner.value.certificate.proof
-        proof = mixture_proof(inner.model.space, consistency=mixed["consistency"]["layers"], inner=mixed["layers"])
-        proof |= {"length": length, "outer": from_below(outer.value)}
-        return Certificate(problem, dict(zip(("lower", "upper"), ends)), proof)
+        proof = {"length": length, "outer": from_below(outer.value)}
+        return _certificate(family, side, gamble, given, outer.value, inner, proof)
 
     def reason() -> str:
         return (

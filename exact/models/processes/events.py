@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from math import ceil, floor
-from typing import Any
+from typing import Any, overload
 
 from exact.core.arguments import positive, require_one_of
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import Formula
+from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import Space
 from exact.core.tables import listed
 from exact.core.variables import VariableEvent, VariableGamble, intersection
@@ -20,6 +22,7 @@ from exact.core.variables.counts import CountSpace
 from exact.core.variables.diagrams import CountDiagram, Diagram, Move, explore
 from exact.core.variables.leaves import PathEvent
 from exact.errors import InputError, LimitError
+from exact.models.processes.any_step import Moved
 from exact.models.processes.limits import horizon, require_work
 from exact.models.processes.measures import Measures, listed_measures
 from exact.models.processes.paths import as_path, base_of
@@ -81,10 +84,15 @@ def rectangle(sides: Iterable[Event]) -> VariableEvent:
     return VariableEvent.of(Rectangle(space, length, tuple(space.event(one_step(side)) for side in given)))
 
 
-def shift(gamble: Gamble, steps: int, space: Space | None = None) -> VariableGamble:
+@overload
+def shift(gamble: Gamble, steps: int, space: Space | None = None) -> VariableGamble: ...
+@overload
+def shift(gamble: Gamble, steps: Formula, space: Space | None = None) -> Moved: ...
+def shift(gamble: Gamble, steps: int | Formula, space: Space | None = None) -> VariableGamble | Moved:
     """The same gamble about the outcomes that follow the first ``steps``.
 
-    Name the ``space`` of one step if that is itself a power of a space.
+    Name the ``space`` of one step if that is itself a power of a space. The steps may be a formula in whole-number
+    parameters, for a chain or for a data model that offers the same measures at each step.
 
     >>> from exact import LocallyPrecise, Space, shift
     >>> coin = Space("ht")
@@ -94,6 +102,8 @@ def shift(gamble: Gamble, steps: int, space: Space | None = None) -> VariableGam
     """
     if not isinstance(gamble, VariableGamble):
         gamble = as_path(space or base_of(one_step(gamble).space), gamble)
+    if is_varying_count(steps):
+        return Moved(gamble, steps + 1)
     later = horizon(steps, "a shift", least=0)
     horizon(gamble.length + later)
     return gamble.shifted(later)

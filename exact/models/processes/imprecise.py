@@ -7,9 +7,11 @@ from itertools import repeat
 
 from exact.core.answers import Value
 from exact.core.certificates import Json
-from exact.core.interface import UncertaintyModel
+from exact.core.gambles import Gamble
+from exact.core.interface import Query, Side, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.ranges import ParametersLike
+from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import MeasureLike, Outcome
 from exact.core.tables import listed
 from exact.core.variables import VariableGamble
@@ -18,6 +20,7 @@ from exact.models.credal.sets import CredalSet
 from exact.models.processes import optima
 from exact.models.processes.measures import Measures, listed_measures
 from exact.models.processes.models import DataModel, Steps, in_turn
+from exact.models.processes.step_questions import OverSteps
 from exact.sequences.targets import TargetLike, as_target
 
 
@@ -38,6 +41,12 @@ class _FromSet(DataModel):
 
     def _listed(self, length: int) -> tuple[str, Sequence[Measure]]:
         return self._type, self.measures
+
+    def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:
+        [first] = self._previsions([gamble], Query(side))
+        if not isinstance(first, Value) or "cluster" in first.certificate.problem["model"]:
+            return super()._at_any_step(side, shape, gamble)
+        return OverSteps(side, shape, gamble, first)
 
     def credal_set(self) -> CredalSet:
         """The measures of the next observation: the convex hull of those that may be chosen."""

@@ -203,6 +203,10 @@ class Candidate:
     def broken(self) -> Term | None:
         """A claim that is false here, if the assumptions are true."""
         law, values = self.law, self.values
+        if any(
+            value.denominator > 1 for name, value in zip(law.parameters, self.parameters) if name in law.ranges.whole
+        ):
+            return None
         if values is None or not all(law.number(each, values) for each in law.all_assumptions):
             return None
         return next((claim for claim in law.claims if law.number(claim, values) == 0), None)

@@ -98,10 +98,12 @@ def test_an_irrational_limit():
 
 
 def test_the_budget_ends_first():
-    bounds = accepted(
-        InfinitelyExchangeable(THREE).lower((THREE**2).event(lambda x: x[0] == x[1]), width=0, budget=100)
-    )
-    assert (*bounds, bounds.status, bounds.length) == (Q(3, 11), Q(1, 3), "undecided", 12)
+    """The expectation is p^3 - p, whose least value -2/sqrt(27) is irrational."""
+    gamble = (COIN**3).gamble(lambda x: (x == ("h", "h", "h")) - (x[0] == "h"))
+    bounds = accepted(InfinitelyExchangeable(COIN).lower(gamble, width=0, budget=13))
+    of_twelve = min(Q(m * (m - 1) * (m - 2), 12 * 11 * 10) - Q(m, 12) for m in range(13))
+    assert (bounds.lower, bounds.status, bounds.length) == (of_twelve, "undecided", 12)
+    assert bounds.upper < 0 and bounds.upper**2 < Q(4, 27) < bounds.lower**2
 
 
 def test_dirichlet_predictions():
@@ -117,7 +119,7 @@ def test_dirichlet_predictions():
     [
         (lambda: ImpreciseDirichlet(COIN, 0), "must be positive"),
         (lambda: ImpreciseDirichlet(COIN, 1).observe(counts={"h": -1}), "count of h"),
-        (lambda: ImpreciseDirichlet(COIN, 1).lower(SAME), "the gamble is on"),
+        (lambda: ImpreciseDirichlet(THREE, 1).lower(SAME), "the gamble is on"),
         (lambda: InfinitelyExchangeable(COIN).lower(HEADS, width=-1), "not be negative"),
         (lambda: InfinitelyExchangeable(COIN).lower(HEADS, budget=0), "budget"),
         (lambda: X.count("h"), "never ends"),

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate
-from math import comb, prod
+from math import prod
 
 from ...allowance import spend
 from ...kernel.linear import Vector, cleared
@@ -27,15 +26,9 @@ from ..desirability.frames import Frame
 from ..desirability.model import at_price
 from ..desirability.stated import SIGNS, Model
 from .invariance import invariant
+from .polynomials import draws, orders, require_limit, with_length
 from .symmetries import CountFrame
 from .urns import MAX_STEPS, Joint
-
-
-def with_length(stated: Json, length: int) -> Json:
-    """The model, which states one group of variables and no length, on that many of them."""
-    [group] = stated["frame"]["groups"]
-    require("length" not in group, "the model states a length")
-    return stated | {"frame": stated["frame"] | {"groups": [group | {"length": length}]}}
 
 
 class MixtureFrame(CountFrame):
@@ -55,14 +48,9 @@ class MixtureFrame(CountFrame):
         spend(len(terms) * work * 20)
         expectations = []
         for chances, denominator in self.points:
-            total = sum(term * _orders(counts) * prod(map(pow, chances, counts)) for [counts], term in terms.items())
+            total = sum(term * orders(counts) * prod(map(pow, chances, counts)) for [counts], term in terms.items())
             expectations.append(total * Fraction(1, scale * joint.scale * denominator**degree))
         return cleared(expectations)
-
-
-def _orders(counts: Sequence[int]) -> int:
-    """The number of sequences with these counts."""
-    return prod(map(comb, accumulate(counts), counts))
 
 
 def _on_mixtures(stated: Json, proof: Json) -> Model:
@@ -96,18 +84,22 @@ def extendable(problem: Json, answer: Json, proof: Json) -> Verified:
 
 
 def at_every_length(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
-    """One length bounds a prevision from the outside, and some mixtures bound it from the inside."""
+    """One length or a polynomial bounds a prevision from the outside, and some mixtures bound it from the inside."""
     fields(problem, "kind model gamble", "given")
     fields(answer, "lower upper")
     sign, low, high = SIGNS[side], rational(answer["lower"]), rational(answer["upper"])
     outer, inner = (low, high) if side == "lower" else (high, low)
     finite = Model(with_length(problem["model"], integer(proof["length"])))
     mixed = _on_mixtures(problem["model"], proof)
-    finite.cone.limit(*at_price(finite, problem, sign, outer), proof["outer"])
+    if is_limit := "cuts" in proof["outer"]:
+        require_limit(finite, *at_price(finite, problem, sign, outer), proof["outer"])
+    else:
+        finite.cone.limit(*at_price(finite, problem, sign, outer), proof["outer"])
     target, weight = at_price(mixed, problem, sign, inner)
     mixed.cone.attained([target], weight, proof["inner"])
     found = f"{show(low)} <= {side}({finite.show_query(problem)}) <= {show(high)}"
-    return Verified(f"{found} at this length and every greater one\n{finite}")
+    where = "as this length grows without end" if is_limit else "at this length and every greater one"
+    return Verified(f"{found} {where}\n{finite}")
 
 
 def dirichlet(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
@@ -131,6 +123,7 @@ def dirichlet(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
 
 KINDS: dict[str, Callable[..., Verified]] = {
     "invariant": invariant,
+    "draws": draws,
     "extendable": extendable,
     "lower": partial(at_every_length, "lower"),
     "upper": partial(at_every_length, "upper"),

@@ -1,0 +1,116 @@
+"""A statement holds for every value in a range that has whole-number parameters, or for some.
+
+``whole`` lists those parameters in order, each with its first value: a sum of whole numbers and earlier ones. Putting
+``first + n`` for each ``n``, the last one first, makes all of them start at 0. A single value is checked as the
+goal in which each parameter is replaced by it.
+"""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import partial
+from math import floor
+
+from ....allowance import spend
+from ....kernel.formulas import MAX_PARAMETERS
+from ....printing import printable, show
+from ....reading import Json, Verified, array, boolean, fields, formula_reader, literal, require
+from .. import parameters as over_reals
+from .proofs import Goal, prove, substituted
+from .questions import QUESTIONS
+from .values import RELATIONS
+
+_INFIX = {*RELATIONS, "+", "-", "*", "/", "^", "and", "or", "implies"}
+
+
+def _words(term: Json, *, is_part: bool = False) -> str:
+    """A term for a person, with parentheses around each part that is no single word or call."""
+    if type(term) is not list:
+        text, is_plain = str(term).removeprefix("$"), "/" not in str(term) and "-" not in str(term)
+    elif term[0] in _INFIX and len(term) > 2:
+        text, is_plain = f" {term[0]} ".join(_words(part, is_part=True) for part in term[1:]), False
+    else:
+        head, parts = term[0], list(map(_words, term[1:]))
+        if head in ("sum", "product"):
+            parts = [f"{parts[3]} for {parts[0]} from {parts[1]} to {parts[2]}"]
+        head = f"#{parts.pop(0)}" if head == "ask" else {"neg": "-", "list": ""}.get(head, head)
+        text, is_plain = f"{head}({', '.join(parts)})", True
+    spend(len(text) // 20)
+    return text if is_plain or not is_part else f"({text})"
+
+
+def _is_whole(term: Json, earlier: Mapping[str, str]) -> bool:
+    if type(term) is list:
+        return term[0] in ("+", "-", "*", "neg") and all(_is_whole(part, earlier) for part in term[1:])
+    return term in earlier or literal(term).denominator == 1
+
+
+def _parameters(problem: Json) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for name, first in array(problem["whole"]):
+        require(_is_whole(first, found), "a first value is not whole")
+        found[name] = "whole"
+    found |= dict.fromkeys(array(problem["real"]), "real")
+    is_distinct = len(found) == len(problem["whole"]) + len(problem["real"]) <= MAX_PARAMETERS
+    require(is_distinct and all(name.isidentifier() for name in found), "the parameters are not a short list of names")
+    return found
+
+
+def _at_point(problem: Json, claim: Json, point: Mapping[str, Fraction]) -> Goal:
+    inside = ([">=", name, first] for name, first in problem["whole"])
+    require(all(point[name].denominator == 1 for name, _ in problem["whole"]), "a value is not a whole number")
+    statement = ["and", *inside, *problem["range"], claim]
+    for name, value in point.items():
+        statement = substituted(statement, name, show(value))
+    return Goal({}, ["and"], [], statement)
+
+
+def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verified:
+    fields(problem, "kind whole real range questions statement")
+    require(formula_reader.get() is None, "parameters are declared inside a cell of others")
+    parameters, holds = _parameters(problem), boolean(answer)
+    pairs = zip(array(problem["questions"]), array(proof["questions"]), strict=True)
+    questions = [QUESTIONS[question["kind"]](question, part) for question, part in pairs]
+    claim = problem["statement"] if holds else ["not", problem["statement"]]
+    if holds == every:
+        goal = Goal(parameters, ["and", *array(problem["range"])], [], claim)
+        for name, first in reversed(problem["whole"]):
+            goal = goal.at(name, ["+", first, name])
+        scope = f"holds for {'every' if holds else 'no'} value in the range"
+    else:
+        point = dict(zip(parameters, map(literal, array(proof["point"])), strict=True))
+        goal = _at_point(problem, claim, point)
+        scope = f"{'holds' if holds else 'fails'} where {', '.join(f'{x} = {show(point[x])}' for x in point)}"
+    prove(goal, proof["goal"], questions)
+    ranges = [f"{name} is a whole number from {_words(first)} on" for name, first in problem["whole"]]
+    ranges += [*(f"{name} is real" for name in problem["real"]), *map(_words, problem["range"])]
+    lines = [printable(f"{_words(problem['statement'])} {scope}"), printable(f"the range: {', '.join(ranges)}")]
+    lines += [f"#{place}(a1, ...) is {question.words}" for place, question in enumerate(questions)]
+    return Verified("\n".join(lines))
+
+
+def between(problem: Json, answer: Json, proof: Json) -> Verified:
+    """A problem of ``parameters.*`` in which some parameters are whole.
+
+    No whole number lies strictly between ``j`` and ``j + 1``. So what is shown for all real values outside some such
+    ``gaps`` holds for all whole ones. A single value must be whole.
+    """
+    fields(problem, "kind whole over")
+    over, names, gaps = problem["over"], array(problem["whole"]), []
+    every = {"parameters.every": True, "parameters.some": False}[over["kind"]]
+    for name, below in array(proof["gaps"]):
+        require(name in names and name in over["parameters"], "a parameter is not whole")
+        low = floor(literal(below))
+        gaps.append(f"{name} {show(low)} <= {name} {show(low + 1)} >= |")
+    if boolean(answer) != every:
+        point = dict(zip(over["parameters"], array(proof["proof"]["point"]), strict=True))
+        require(all(literal(point[name]).denominator == 1 for name in names), "a value is not a whole number")
+    verified = over_reals.quantified(every, over | {"range": [*array(over["range"]), *gaps]}, answer, proof["proof"])
+    whole = printable(f"{', '.join(names)} in whole numbers only")
+    return Verified(f"{verified.statement}\n{whole}", verified.uncovered)
+
+
+KINDS: dict[str, Callable[..., Verified]] = {
+    "every": partial(quantified, True),
+    "some": partial(quantified, False),
+    "between": between,
+}

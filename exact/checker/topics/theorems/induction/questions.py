@@ -1,0 +1,275 @@
+"""Previsions that depend on a length, a step or some counts. The term ``["ask", place, *arguments]`` asks one.
+
+Each class gives the mathematics by which its prevision is a closed form, or by which it can be bounded.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import count, islice
+from operator import mul
+
+from ....allowance import bits_of, spend
+from ....dispatch import check
+from ....kernel.counts import count_vectors
+from ....kernel.linear import Vector
+from ....printing import show
+from ....reading import Json, array, fields, integer, literal, require, support, vector
+from ...desirability.frames import Frame
+from ...desirability.stated import SIGNS, Model
+from ...exchangeability.polynomials import orders, shape_of, with_length
+from ...processes.paths import read_path
+from ...processes.previsions import DataModel
+from .signs import POSITIVE, Value
+from .values import Branch
+
+
+class Question:
+    """``words`` describe it, with ``a1``, ``a2``, ... for its arguments."""
+
+    words: str
+
+    def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
+        raise NotImplementedError
+
+
+def _checked(problem: Json, proof: Json) -> str:
+    """What an ordinary certificate shows. ``proof`` has its ``answer`` and its ``proof``."""
+    verified = check(problem, proof["answer"], proof["proof"])
+    require(not verified.uncovered, "a part of an answer has no proof")
+    return verified.statement
+
+
+class ChainStep(Question):
+    """The prevision of a gamble from step ``a1`` on, in a Markov chain.
+
+    The chain's own proof gives a linear recurrence of some order ``d``. The closed form is a sum of terms
+    ``factor * n^degree * ratio^(n - 1)``, so it obeys one whose order ``e`` is the sum of each ``degree + 1``. Their
+    difference obeys one of order ``d + e``, and is 0 for ever once it is so that often. With no closed form, the value
+    is the recursion itself.
+    """
+
+    def __init__(self, problem: Json, proof: Json) -> None:
+        self.words = "from step n = a1 on: " + _checked(problem | {"kind": "chains.by_step"}, proof)
+        values, factors = (list(map(literal, proof["answer"][key])) for key in ("values", "factors"))
+        start = len(values) - len(factors) + 1
+        if "closed" in proof:
+            closed = [(literal(factor), integer(degree), literal(ratio)) for factor, degree, ratio in proof["closed"]]
+            _require_closed_form(closed, start, values[start - 1 :], factors)
+            self._term: Json = ["+"]
+            for factor, degree, ratio in closed:
+                geometric = ["^", show(ratio), ["-", "$n", "1"]]
+                self._term.append(["*", show(factor), ["^", "$n", show(degree)], geometric])
+        else:
+            names = [f"$u{place}" for place in range(len(factors))]
+            rule = ["+", *(["*", show(factor), name] for factor, name in zip(factors, names))]
+            starts = ["list", *map(show, values[start - 1 :])]
+            self._term = ["recursion", ["list", "$k", *names], ["-", "$n", show(start)], starts, rule]
+        self._early = values[: start - 1]
+
+    def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
+        [step] = arguments
+        if type(step) is Fraction and 1 <= step <= len(self._early):
+            return self._early[branch.count(step)[1] - 1]
+        branch.count(step - Fraction(len(self._early) + 1))
+        return branch.value(self._term, {"$n": step})
+
+
+def _require_closed_form(
+    closed: list[tuple[Fraction, int, Fraction]], start: int, state: list[Fraction], factors: list[Fraction]
+) -> None:
+    for n in islice(count(start), len(factors) + sum(degree + 1 for _, degree, _ in closed)):
+        bits = sum(degree * n.bit_length() + n * bits_of(ratio) for _, degree, ratio in closed)
+        spend(30 * len(closed) + 30 * len(state), bits, bits)
+        stated = sum(factor * n**degree * ratio ** (n - 1) for factor, degree, ratio in closed)
+        require(stated == (state[0] if state else 0), "the closed form does not fit the recurrence")
+        state = [*state, sum(map(mul, factors, state), Fraction(0))][1:]
+
+
+class Steps(Question):
+    """A prevision in a data model that offers the same measures at each step, from the prevision ``e`` at the start.
+
+    The ``shape`` says what it is of. ``moved``: the gamble from step ``a1`` on, which has the prevision ``e`` too.
+    ``sum`` or ``product``: that of a gamble on one step, over the steps ``a1`` to ``a2``. Whatever came before, a
+    step has an expectation of at least the lower ``e``, and one measure for all steps attains it. So the sum has the
+    prevision ``e`` times their number, and the product of a nonnegative gamble has that power of ``e``. The same goes
+    for the upper prevision.
+    """
+
+    def __init__(self, problem: Json, proof: Json) -> None:
+        fields(problem, "kind shape first")
+        first, self._shape = problem["first"], problem["shape"]
+        fields(first, "space model side gamble")
+        words, self._first = _checked(first | {"kind": "datamodels.value"}, proof), literal(proof["answer"])
+        model = DataModel(first, proof["proof"])
+        graph, _ = read_path(first["gamble"], model.space)
+        require(model.type != "locally_precise" and "cluster" not in first["model"], "the steps are not alike")
+        require(self._shape == "moved" or graph.length == 1, "the gamble is not about one step")
+        require(self._shape in ("moved", "sum") or min(graph.payoffs) >= 0, "a factor may be negative")
+        over = {"moved": "from step a1 on"} | {each: f"of its {each} over the steps a1 to a2" for each in _FOLDS}
+        self.words = f"the same prevision as this, {over[self._shape]}: {words}"
+
+    def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
+        branch.count(arguments[0] - Fraction(1))
+        if self._shape == "moved":
+            require(len(arguments) == 1, "a gamble is moved by one number")
+            return self._first
+        first, last = arguments
+        branch.count(steps := last - first + Fraction(1))
+        return self._first * steps if self._shape == "sum" else branch.power(self._first, steps)
+
+
+_FOLDS = ("sum", "product")
+
+
+def _require_dirichlet(branch: Branch, arguments: Sequence[Value], categories: int) -> None:
+    require(len(arguments) == 1 + categories, "a count is missing")
+    require(branch.known.has(arguments[0], POSITIVE), "the strength is not positive")
+    for each in arguments[1:]:
+        branch.count(each)
+
+
+_DIRICHLET = "by the imprecise Dirichlet model of strength a1, after the counts a2, a3, ..."
+
+
+class NextDraw(Question):
+    """The imprecise Dirichlet model of the next variable: the strength is added to the count of the worst outcome."""
+
+    def __init__(self, problem: Json, proof: Json) -> None:
+        fields(problem, "kind side space gamble", "given")
+        frame = Frame({"type": "plain", "space": problem["space"]}, literal)
+        self._gain, weight = frame.embed(problem)
+        self._inside, self._size = support(weight.entries), frame.space.size
+        self._extreme = {"lower": min, "upper": max}[problem["side"]](map(self._gain.at, self._inside))
+        query = " | ".join(frame.show(problem[key]) for key in ("gamble", "given") if key in problem)
+        self.words = f"{problem['side']}({query}) for the next variable in {frame.space}, {_DIRICHLET}"
+
+    def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
+        _require_dirichlet(branch, arguments, self._size)
+        strength, *counts = arguments
+        gain = sum((counts[z] * Fraction(self._gain.at(z)) for z in self._inside), strength * Fraction(self._extreme))
+        return gain * branch.known.inverse(sum((counts[z] for z in self._inside), strength))
+
+
+class Draws(Question):
+    """A prevision about the first ``size`` of some exchangeable variables, which is an extreme over some urns.
+
+    An urn holds an amount of each outcome, and each draw adds ``change`` to the amount of what was drawn. A *point*
+    has a share for each outcome, with a fixed total, and picks an urn. The lower prevision is the least expectation
+    over the mixtures of points that give no assessed bet a negative expectation. So it is at most that under any such
+    mixture. And for any nonnegative stakes, one point of the mixture that attains it gives the gamble, less the bets at
+    those stakes, an expectation of at most the prevision.
+
+    Where all arguments are numbers, an ordinary certificate gives the value. Elsewhere it is an unknown.
+    """
+
+    change: int
+    kind: str  # of the shares in a point: "whole" or "real"
+
+    def __init__(self, problem: Json, proof: Json) -> None:
+        fields(problem, "kind side model size gamble")
+        self._problem, self.sign, self.size = problem, SIGNS[problem["side"]], integer(problem["size"], 1)
+        self.model = Model(with_length(problem["model"], self.size), literal)
+        require(problem["model"]["frame"]["type"] == "exchangeable", "the variables are not exchangeable")
+        require(not self.model.frame.is_updated, "the model is an updated one")
+        _, self.categories = shape_of(self.model)
+        self._gamble = self.model.frame.embed(problem)[0]
+        self._answers: dict[tuple[Fraction, ...], Fraction] = {}
+        for each in array(proof["answers"]):
+            numbers = vector(each["at"], len(each["at"]), literal)
+            _checked(self._ordinary(*map(show, numbers)), each)
+            self._answers[tuple(numbers)] = literal(each["answer"])
+
+    def _ordinary(self, *arguments: str) -> Json:
+        raise NotImplementedError
+
+    def _require_defined(self, branch: Branch, arguments: Sequence[Value]) -> None:
+        raise NotImplementedError
+
+    def total(self, arguments: Sequence[Json]) -> Json:
+        """What the shares of a point add up to."""
+        raise NotImplementedError
+
+    def _urn(self, arguments: Sequence[Json], point: Sequence[Json]) -> tuple[Sequence[Json], Json]:
+        """The amounts, and their sum."""
+        raise NotImplementedError
+
+    def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
+        if all(type(each) is Fraction for each in arguments) and tuple(arguments) in self._answers:
+            return self._answers[tuple(arguments)]
+        self._require_defined(branch, arguments)
+        return branch.unknowns.unknown(("ask", id(self)), arguments)
+
+    def expectations(self, arguments: Sequence[Json], point: Sequence[Json]) -> list[Json]:
+        """The terms for the expectation at a point: of the gamble times the sign of the side, and of each bet."""
+        amounts, total = self._urn(arguments, array(point, self.categories))
+
+        def ways(amount: Json, draws: int) -> list[Json]:
+            return [["+", amount, show(self.change * earlier)] for earlier in range(draws)]
+
+        def expectation(averages: Vector, sign: int) -> Json:
+            spend(20 * len(averages.entries) * self.size)
+            terms: list[Json] = ["+"]
+            for place, counts in enumerate(count_vectors(self.size, self.categories)):
+                if factor := sign * averages.at(place) * orders(counts):
+                    terms.append(["*", show(factor), *(part for each in map(ways, amounts, counts) for part in each)])
+            return ["/", terms, ["*", *ways(total, self.size)]]
+
+        return [expectation(self._gamble, self.sign), *(expectation(bet.payoff, 1) for bet in self.model.cone.bets)]
+
+
+class OfLength(Draws):
+    """Of ``a1`` exchangeable variables: draws without replacement, from an urn of that many balls."""
+
+    change, kind = -1, "whole"
+
+    def __init__(self, problem: Json, proof: Json) -> None:
+        super().__init__(problem, proof)
+        self._is_consistent = not self.model.assessments or "consistent" in proof
+        if "consistent" in proof:
+            require("points" in proof["consistent"], "consistency is not shown for every length")
+            check({"kind": "exchangeability.extendable", "model": problem["model"]}, True, proof["consistent"])
+        self.words = f"{problem['side']}({self.model.show_query(problem)}), with a1 variables in all, {self.model}"
+
+    def _ordinary(self, *arguments: str) -> Json:
+        [length] = map(integer, arguments)
+        model = with_length(self._problem["model"], length)
+        query = {"gamble": self._problem["gamble"], "rule": "natural"}
+        return {"kind": f"model.{self._problem['side']}", "model": model, **query}
+
+    def _require_defined(self, branch: Branch, arguments: Sequence[Value]) -> None:
+        [length] = arguments
+        branch.count(length - Fraction(self.size))
+        require(self._is_consistent, "the assessments are not shown to be consistent at every length")
+
+    def total(self, arguments: Sequence[Json]) -> Json:
+        return arguments[0]
+
+    def _urn(self, arguments: Sequence[Json], point: Sequence[Json]) -> tuple[Sequence[Json], Json]:
+        return point, arguments[0]
+
+
+class LaterDraws(Draws):
+    """The imprecise Dirichlet model: a Pólya urn with the counts, and a share of the strength for each outcome."""
+
+    change, kind = 1, "real"
+
+    def __init__(self, problem: Json, proof: Json) -> None:
+        super().__init__(problem, proof)
+        require(not self.model.assessments, "the Dirichlet model has no assessments")
+        self.words = f"{problem['side']}({self.model.show_query(problem)}) {_DIRICHLET}"
+
+    def _ordinary(self, *arguments: str) -> Json:
+        stated = {key: self._problem[key] for key in ("side", "model", "size", "gamble")}
+        return {"kind": "exchangeability.draws", **stated, "strength": arguments[0], "counts": list(arguments[1:])}
+
+    def _require_defined(self, branch: Branch, arguments: Sequence[Value]) -> None:
+        _require_dirichlet(branch, arguments, self.categories)
+
+    def total(self, arguments: Sequence[Json]) -> Json:
+        return arguments[0]
+
+    def _urn(self, arguments: Sequence[Json], point: Sequence[Json]) -> tuple[Sequence[Json], Json]:
+        return [["+", seen, share] for seen, share in zip(arguments[1:], point)], ["+", *arguments]
+
+
+QUESTIONS = {"chain": ChainStep, "steps": Steps, "next": NextDraw, "length": OfLength, "draws": LaterDraws}

@@ -1,0 +1,136 @@
+"""Numbers about which little is known, and what follows about their signs.
+
+A value is a rational function of *unknowns*. Each unknown stands for one real number at each point of the branch
+of a proof that is being checked: a parameter, or something like ``2^n`` that is not worked out. Only a divisor
+whose sign is known is divided by. So values that are the same function are the same number, and everything below
+the line of a value is positive.
+
+The sign of a value is known in two ways. It is a fact, or the negative of one. Or else each of its monomials has a
+known sign, by those of the unknowns, and none opposes another.
+"""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import reduce
+from math import gcd
+from typing import Any, TypeAlias
+
+from ....allowance import spend
+from ....kernel.rational_functions import Cell, Key, Order, Ratio, key_of
+from ....reading import require
+
+Value: TypeAlias = Any  # a Fraction or a Ratio
+Signs: TypeAlias = frozenset[int]
+
+ZERO, POSITIVE, NEGATIVE = frozenset([0]), frozenset([1]), frozenset([-1])
+NONNEGATIVE, ANY = ZERO | POSITIVE, ZERO | POSITIVE | NEGATIVE
+MAX_UNKNOWNS = 200
+
+
+def is_same(first: Value, second: Value) -> bool:
+    """Whether two values are the same function."""
+    return type(difference := first - second) is Fraction and not difference
+
+
+def product_of(factors: Iterable[Signs]) -> Signs:
+    """The signs that a product may have."""
+    return reduce(lambda first, second: frozenset(x * y for x in first for y in second), factors, POSITIVE)
+
+
+class _Divisor(Cell):
+    """Tells the kernel the sign of the one polynomial by which it is about to divide."""
+
+    def __init__(self, key: Key, signs: Signs) -> None:
+        self._known = {key: set(signs)}
+
+    def signs(self, key: Key) -> set[int]:
+        return self._known[key]
+
+
+class Unknowns(Order):
+    """Two unknowns are the same if they have the same head, and the same values as arguments."""
+
+    def __init__(self) -> None:
+        super().__init__([])
+        self.made: list[tuple[tuple[object, ...], Sequence[Value], Value]] = []
+
+    def unknown(self, head: tuple[object, ...], arguments: Sequence[Value] = ()) -> Value:
+        spend(5 * len(self.made))
+        for other, theirs, value in self.made:
+            if other == head and len(theirs) == len(arguments) and all(map(is_same, theirs, arguments)):
+                return value
+        require(len(self.made) < MAX_UNKNOWNS, "there are too many unknowns")
+        self.names = [*self.names, name := str(len(self.made))]
+        self.made.append((head, arguments, value := self.ratio({self.monomial(name, 1): 1})))
+        return value
+
+    def whole_terms(self, value: Value) -> dict[int, Fraction] | None:
+        """The coefficient of each monomial, if the value is a polynomial in whole parameters alone."""
+        if type(value) is Fraction:
+            return {0: value}
+        spend(len(value.top) * len(self.made))
+        heads = (head for monomial in value.top for (head, *_), n in zip(self.made, self.powers(monomial)) if n)
+        if value.factors or any(head[0] != "whole" for head in heads):
+            return None
+        return {monomial: Fraction(c, value.scale) for monomial, c in value.top.items()}
+
+    def is_natural(self, value: Value) -> bool:
+        """Whether its coefficients show that it is a whole number, and at least 0."""
+        terms = self.whole_terms(value)
+        return terms is not None and all(c >= 0 and c.denominator == 1 for c in terms.values())
+
+    def rounded(self, value: Value, strict: bool) -> Value:
+        """Something nonnegative wherever the value is, or is positive. All but its constant is made a whole number."""
+        require(type(value) is Ratio and self.whole_terms(value) is not None, "what is rounded is not whole")
+        common = gcd(*(c for monomial, c in value.top.items() if monomial))
+        varying = self.ratio({monomial: c // common for monomial, c in value.top.items() if monomial})
+        return varying + Fraction((value.top.get(0, 0) - strict) // common)
+
+
+class Knowledge:
+    """The signs of some values, all over one branch of a proof."""
+
+    def __init__(self, unknowns: Unknowns, facts: Iterable[tuple[Value, Signs]] = ()) -> None:
+        self.unknowns, self.facts = unknowns, list(facts)
+
+    def learn(self, value: Value, signs: Signs) -> Value:
+        if not self._stated(value) <= signs:
+            self.facts.append((value, signs))
+        return value
+
+    def _stated(self, value: Value) -> Signs:
+        found, opposite = ANY, -value
+        for fact, signs in self.facts:
+            if is_same(fact, value):
+                found &= signs
+            elif is_same(fact, opposite):
+                found &= product_of([signs, NEGATIVE])
+        return found
+
+    def signs(self, value: Value) -> Signs:
+        """Those that the value may have. If there are none, the branch is empty."""
+        if type(value) is Fraction:
+            return frozenset([(value > 0) - (value < 0)])
+        spend(len(value.top) * (20 + len(self.unknowns.made)))
+        powers = [{k: n for k, n in enumerate(self.unknowns.powers(monomial)) if n} for monomial in value.top]
+        own = {k: self._stated(self.unknowns.made[k][2]) for k in set().union(*powers)}
+        monomials = [
+            product_of([POSITIVE if c > 0 else NEGATIVE, *(frozenset(x**n for x in own[k]) for k, n in each.items())])
+            for c, each in zip(value.top.values(), powers)
+        ]
+        possible = ZERO.union(*monomials)
+        if possible != ANY and any(0 not in signs for signs in monomials):
+            possible -= ZERO
+        return possible & self._stated(value)
+
+    def has(self, value: Value, allowed: Signs) -> bool:
+        """Whether the value has one of these signs, which must not vary over the branch."""
+        signs = self.signs(value)
+        require(signs <= allowed or not signs & allowed, "a sign is not shown to be the same all over a case")
+        return signs <= allowed
+
+    def inverse(self, value: Value) -> Value:
+        require((signs := self.signs(value)) in (POSITIVE, NEGATIVE), "a divisor is not shown to have one sign")
+        if type(value) is Ratio:
+            self.unknowns.cell = _Divisor(key_of(value.top), signs)
+        return Fraction(1) / value

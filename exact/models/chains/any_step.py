@@ -1,0 +1,46 @@
+"""The prevision of a gamble at a step of a chain, as a function of that step."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from exact.core.certificates import Json
+from exact.core.gambles import Gamble
+from exact.core.parameters.formulas import Formula, formula, total
+from exact.core.parameters.whole import SizedQuestion, bound_name, recursive
+from exact.models.chains.recurrences import Recurrence
+from exact.numbers.rationals import text, whole
+
+
+class AtStep(SizedQuestion):
+    """Its argument is the step. Before the recurrence starts, the values are listed."""
+
+    def __init__(self, side: str, gamble: Gamble, recurrence: Recurrence) -> None:
+        self.side, self.gamble, self.recurrence = side, gamble, recurrence
+
+    def words(self, arguments: Sequence[str]) -> str:
+        return f"{self.side}({self.gamble}, from step {arguments[0]} on)"
+
+    def at(self, arguments: Sequence[Fraction]) -> Fraction | None:
+        step = whole(arguments[0], "the step", least=1)
+        return self.recurrence.values[step - 1] if step < self.recurrence.start else None
+
+    def counts(self, arguments: Sequence[Formula]) -> list[Formula]:
+        return [arguments[0] - self.recurrence.start]
+
+    def closed_form(self, arguments: Sequence[Formula]) -> Formula:
+        [n], found = arguments, self.recurrence
+        if found.closed_form is not None:
+            return total(factor * n**degree * formula(ratio) ** (n - 1) for factor, degree, ratio in found.closed_form)
+        names = [bound_name("k"), *(bound_name(f"u{place}") for place in range(len(found.factors)))]
+        rule = total(factor * name for factor, name in zip(found.factors, names[1:]))
+        return recursive(names, found.values[found.start - 1 :], rule, n - found.start)
+
+    def to_json(self) -> Json:
+        return self.recurrence.certificate.problem | {"kind": "chain"}
+
+    def proof(self, points: Sequence[Sequence[Fraction]], *, in_general: bool) -> Json:
+        certificate, closed = self.recurrence.certificate, self.recurrence.closed_form
+        proof = {"answer": certificate.answer, "proof": certificate.proof}
+        return proof if closed is None else proof | {"closed": [[text(x), degree, text(r)] for x, degree, r in closed]}

@@ -1,0 +1,1 @@
+"""Statements about every value of parameters of which some are whole numbers."""

@@ -1,0 +1,162 @@
+"""Guesses that steer the search. Each is proved before it is used, so none can make a verdict wrong."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from random import Random
+from typing import Any
+
+from exact.core.terms import Apply, Binder, Binding, Constant, Symbol, Term, fold, free_symbols, number, walk
+from exact.numbers.algebraic import to_flint
+from exact.numbers.rational_functions import NEGATIVE, NONNEGATIVE
+from exact.theorems.induction.emptiness import Emptiness
+from exact.theorems.induction.goals import Goal
+from exact.theorems.induction.knowledge import SignNeeded
+from exact.theorems.induction.unknowns import Polynomial, Unknown, Unsupported, applied, by_coefficients, related
+from exact.theorems.induction.values import Branch, OrderNeeded, SplitNeeded, Undefined
+
+_MOST_PARTS = 60  # of a term whose closed form is looked for
+_HIGHEST_POWER = 12
+
+
+def is_treated(goal: Goal, found: Emptiness, word: str, unknown: Unknown) -> bool:
+    """Whether the goal assumes something of this kind about the unknown already."""
+    branch = Branch(goal.whole, found.known.copy(), found.ledger)
+    for term in (term for its, term in goal.treated if its == word):
+        try:
+            if any(each is unknown for each in found.unknowns.within(branch.value(term, {}))):
+                return True
+        except (SignNeeded, SplitNeeded, OrderNeeded, Undefined, Unsupported):
+            return True
+    return False
+
+
+# Polynomials
+
+
+def is_mostly_negative(found: Emptiness, polynomial: Polynomial) -> bool:
+    """Whether it seems to be negative wherever its whole parameters are all large."""
+    random, made = Random(0), found.unknowns.made
+    for _ in range(24):
+        scales = [random.randrange(10**6, 10**7) * random.choice((1, 1, 30)) for _ in made]
+        values = [x if each.kind == "whole" else Fraction(random.randrange(1, 8), 8) for x, each in zip(scales, made)]
+        if polynomial(*map(to_flint, values), *[0] * (found.unknowns.ring.nvars() - len(made))) > 0:
+            return False
+    return True
+
+
+def negative_from(polynomial: Polynomial, place: int, most: int) -> int:
+    """The least start after which the coefficients of a polynomial in one unknown show that it is negative."""
+
+    def is_enough(start: int) -> bool:
+        unknowns = list(polynomial.context().gens())
+        unknowns[place] += start
+        return by_coefficients(polynomial.compose(*unknowns), {place: NONNEGATIVE}) == NEGATIVE
+
+    return bisect_left(range(most + 1), True, lo=1, key=is_enough)
+
+
+def stronger(found: Emptiness, growing: Sequence[Unknown]) -> Iterator[Term]:
+    """Lemmas that induction may reach where the goal itself is out of reach.
+
+    A power may stay on one side of 1. A bound on a sum may hold with some room to spare, which shrinks like ``1/n``.
+    """
+    for unknown in (unknown for unknown in growing if unknown.kind == "power"):
+        yield from (related(sign, unknown.term, 1) for sign in ("<=", ">="))
+    if not found.given or not any(unknown.kind == "recursion" for unknown in growing):
+        return
+    failing = found.given[0].polynomial
+    names = sorted(free_symbols(found.unknowns.term(failing)), key=repr)
+    sums = [place for place in found.unknowns.places(failing) if found.unknowns.made[place].kind == "recursion"]
+    slope = found.unknowns.term(-failing.derivative(sums[0])) if sums else number(1)
+    for name, power, share in product(names[:1], (1, 2), map(Fraction, ("1", "1/2", "2", "1/4"))):
+        room = applied("/", applied("*", share, applied("abs", slope)), applied("^", applied("+", name, 1), power))
+        yield related(">=", found.unknowns.term(-failing), room)
+
+
+# Closed forms, from sympy
+
+
+class _NoForm(Exception):
+    """A term has no counterpart."""
+
+
+def _to_sympy(term: Term, symbols: dict[Symbol, Any]) -> Any:
+    import sympy
+
+    operations: dict[str, Any] = {
+        "+": sympy.Add,
+        "*": sympy.Mul,
+        "-": lambda left, right: left - right,
+        "/": lambda top, bottom: top / bottom,
+        "neg": lambda value: -value,
+        "^": sympy.Pow,
+        "factorial": sympy.factorial,
+        "binomial": sympy.binomial,
+        "..": lambda *ends: ends,
+    }
+
+    def combine(node: Term, parts: list[Any]) -> Any:
+        if isinstance(node, Symbol):
+            return symbols.setdefault(node, sympy.Dummy(integer=True, nonnegative=True))
+        if isinstance(node, Constant) and isinstance(node.value, int | Fraction):
+            return sympy.Rational(node.value.numerator, node.value.denominator)
+        if isinstance(node, Binder) and node.binding in (Binding.SUM, Binding.PRODUCT):
+            return _worked_out(node.binding, parts[0], (symbols.get(node.symbols[0], sympy.Dummy()), *parts[1]))
+        if not isinstance(node, Apply) or node.operator not in operations:
+            raise _NoForm
+        if node.operator in ("^", "binomial") and parts[1].is_number and abs(parts[1]) > _HIGHEST_POWER:
+            raise _NoForm
+        return operations[node.operator](*parts)
+
+    return fold(term, combine)
+
+
+def _worked_out(binding: Binding, item: Any, limits: tuple[Any, ...]) -> Any:
+    """Gosper's algorithm, on the whole item or on each of its terms. A product must be of a rational function."""
+    import sympy
+    from sympy.concrete.gosper import gosper_sum
+
+    if binding is Binding.PRODUCT:
+        if not item.is_rational_function(limits[0]):
+            raise _NoForm
+        return sympy.gammasimp(sympy.product(sympy.factor(item), limits).rewrite(sympy.gamma))
+    for items in ([item], sympy.Add.make_args(sympy.expand(item))):
+        if None not in (sums := [gosper_sum(each, limits) for each in items]):
+            return sympy.Add(*sums)
+    raise _NoForm
+
+
+def _from_sympy(expression: Any, symbols: dict[Any, Symbol]) -> Term:
+    if expression.is_Rational:
+        return number(Fraction(int(expression.p), int(expression.q)))
+    if expression in symbols:
+        return symbols[expression]
+    name, parts = type(expression).__name__, [_from_sympy(part, symbols) for part in expression.args]
+    if name == "gamma":
+        return applied("factorial", applied("-", parts[0], 1))
+    operators = {"Add": "+", "Mul": "*", "Pow": "^", "factorial": "factorial", "binomial": "binomial"}
+    if name not in operators or (name == "Pow" and expression.exp.is_Rational and not expression.exp.is_Integer):
+        raise _NoForm
+    return applied(operators[name], *parts)
+
+
+@lru_cache(maxsize=64)
+def closed_form(term: Term) -> Term | None:
+    """The statement that a sum or a product has a closed form, with no divisor that could be 0."""
+    if sum(1 for _ in walk(term)) > _MOST_PARTS:
+        return None
+    import sympy
+
+    symbols: dict[Symbol, Any] = {}
+    try:
+        parts = sympy.together(_to_sympy(term, symbols)).as_numer_denom()
+        free = {symbols[symbol]: symbol for symbol in free_symbols(term)}
+        top, bottom = (_from_sympy(part, free) for part in parts)
+    except (_NoForm, sympy.PolynomialError, NotImplementedError, ValueError, TypeError):
+        return None
+    return related("=", term if bottom == number(1) else applied("*", bottom, term), top)
