@@ -34,6 +34,7 @@ _EXACTLY = 100_000
 ROUNDS = 10  # of new squares, at each degree
 GRID_POINTS = 1500
 _SIMPLE = "0 1 1/2 -1 2 1/3 2/3 1/4 3/4 3 -2 -1/2 3/2 1/5 2/5 3/5 4/5 4 1/6 5/6 1/10 9/10"
+_SIMPLE += " 5 -3 6 8 10 -10 20 50 100 1/100 99/100"
 SIMPLE = tuple(map(Fraction, _SIMPLE.split()))
 
 

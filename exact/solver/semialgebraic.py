@@ -211,13 +211,13 @@ class Systems(Polyhedra):
         super().__init__(names)
         self._decided: dict[tuple[Condition, ...], Values | list[Product] | None] = {}
 
-    def decide(self, conditions: Sequence[Condition]) -> Values | list[Product] | None:
+    def decide(self, conditions: Sequence[Condition], *, briefly: bool = False) -> Values | list[Product] | None:
         """An unremarkable solution, or a sum of products that is false, or None if neither was found."""
-        if (key := tuple(conditions)) not in self._decided:
-            self._decided[key] = next((found for found in self._attempts(key) if found is not None), None)
+        if self._decided.get(key := tuple(conditions)) is None:
+            self._decided[key] = next((found for found in self._attempts(key, briefly) if found is not None), None)
         return self._decided[key]
 
-    def _attempts(self, conditions: Sequence[Condition]) -> Iterator[Values | list[Product] | None]:
+    def _attempts(self, conditions: Sequence[Condition], briefly: bool) -> Iterator[Values | list[Product] | None]:
         """The cheap ones come first."""
         if not self._has_few_corners(conditions) or self.is_plainly_empty(conditions):
             yield self.contradiction(conditions)
@@ -227,7 +227,7 @@ class Systems(Polyhedra):
         for values in simple_points(conditions):
             yield self._jiggled(conditions, tuple(Fraction(int(x.p), int(x.q)) for x in values))
         yield refutation(conditions, extra_degree=0)
-        for walk in range(_WALKS):
+        for walk in range(0 if briefly else _WALKS):
             start = self._jiggled(affine(conditions), start)
             yield self._walk(conditions, start, 8 * self.size)
             if walk == 1:

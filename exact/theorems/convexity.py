@@ -79,15 +79,23 @@ def _is_affine(number: object) -> bool:
     return not isinstance(number, RationalFunction) or (number.bottom is None and number.top.total_degree() == 1)
 
 
+def is_unconditional(question: Question) -> bool:
+    """Whether it asks for a prevision that is one linear program over the measures that respect some bounds."""
+    if question.prevision is None:
+        return False
+    model, _, _, given, _ = question.prevision
+    if given is not None or type(model)._previsions is not Model._previsions or model.subject.is_updated:
+        return False
+    return all(each.kind != "desirable" and each.given is None for each in model.assessments)
+
+
 def convex_prevision(question: Question, point: Workspace) -> ConvexPrevision | None:
     """What a question asks around the current point, if it is of the kind that is convex."""
-    if question.prevision is None or question.earlier:
+    if question.prevision is None or question.earlier or not is_unconditional(question):
         return None
-    model, side, gamble, given, rule = question.prevision
-    if not isinstance(model, Model) or given is not None or varies(gamble):
-        return None
+    model, side, gamble, _, rule = question.prevision
     subject = model.subject
-    constraints = None if subject.is_updated else point.kept(model, lambda: _constraints(subject, point.lasting))
+    constraints = None if varies(gamble) else point.kept(model, lambda: _constraints(subject, point.lasting))
     if constraints is None:
         return None
     if (key := (question, constraints)) not in point.lasting:

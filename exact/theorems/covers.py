@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -18,16 +19,16 @@ from exact.theorems.regions import Regions
 Cover: TypeAlias = Line | Regions
 
 
-def cover_of(problem: Problem) -> Cover:
-    """The range cut into pieces, each with its finding."""
+def cover_of(problem: Problem, decisive: Sequence[object] = ()) -> Cover:
+    """The range cut into pieces, each with its finding. One with a ``decisive`` outcome settles what is asked."""
     for group in problem.ranges.tied if problem.parameters is not problem.ranges else ():
         if group.symbols.keys().isdisjoint(problem.names):
             _require_values(group)
     with ordered_at(None):
-        cover = Line(problem) if len(problem.names) == 1 else Regions(problem)
+        cover = Line(problem) if len(problem.names) == 1 else Regions(problem, decisive)
     if all(piece.finding.outcome is OUTSIDE for piece in cover.pieces) and not cover.obstacle:
         raise InputError(f"the range is empty: there is no {problem.parameters}")
-    if isinstance(cover, Regions) and cover.curved_cells and not cover.obstacle:
+    if isinstance(cover, Regions) and cover.curved_cells and not (cover.obstacle or cover.is_settled):
         return certified(cover)  # the checker may need a sign that no proof is found for, which leaves it undecided
     return cover
 

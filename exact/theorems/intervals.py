@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from exact.core.certificates import Json
 from exact.core.progress import track
 from exact.errors import InputError
 from exact.numbers.algebraic import (
@@ -84,15 +85,16 @@ class Line:
         self.problem, self.names = problem, problem.names
         self.is_certified = problem.is_certifying or not problem.needs_checker
         try:
-            self.pieces: list[Piece] = list(track(self._sweep(), "Covering the range"))
+            swept = list(track(self._sweep(), "Covering the range"))
         except InputError:  # if an end of the range has the same fault, that is the simpler value to name
             for end in (problem.interval.low, problem.interval.high):
                 if end is not None:
                     problem.searched_at([end])
             raise
-        for place, (where, finding) in enumerate(self.pieces):
-            if finding is None:
-                self.pieces[place] = Piece(where, self._at_breakpoint(where.low, place))
+        self.pieces = [
+            part if isinstance(part, Piece) else self._at_breakpoint(part, swept[place - 1 : place + 2])
+            for place, part in enumerate(swept)
+        ]
         self.obstacle = next((piece.finding.obstacle for piece in self.pieces if piece.finding.obstacle), "")
 
     def _gaps(self) -> list[Cell]:
@@ -103,37 +105,35 @@ class Line:
         inside = Cell(low, high, low_closed, high_closed)
         return [Cell(None, low, high_closed=not low_closed), inside, Cell(high, None, low_closed=not high_closed)]
 
-    def _sweep(self) -> Iterator[Any]:
-        """The pieces from left to right. A breakpoint that neither neighbour holds has no finding yet."""
-        waiting: list[Any] = self._gaps()[::-1]
+    def _sweep(self) -> Iterator[Piece | Cell]:
+        """The pieces from left to right, and between them each breakpoint that neither neighbour holds."""
+        waiting: list[Piece | Cell] = [*reversed(self._gaps())]
         while waiting:
             gap = waiting.pop()
-            if isinstance(gap, Piece):
+            if isinstance(gap, Piece) or gap.is_point:
                 yield gap
-            elif gap.is_point:
-                yield Piece(gap, None)  # type: ignore[arg-type]
             elif not gap.is_empty:
-                sample = simplest_between(gap.low, gap.high)
-                finding = self.problem.solved_at([sample])
-                part = self._undecided(gap, sample) if finding.outcome is UNDECIDED else _reach(finding, sample, gap)
-                if part.high is not None:
-                    waiting.append(Cell(part.high, gap.high, not part.high_closed, gap.high_closed))
-                waiting.append(Piece(part, finding))
-                if part.low is not None:
-                    waiting.append(Cell(gap.low, part.low, gap.low_closed, not part.low_closed))
+                waiting += reversed(self._split(gap))
 
-    @staticmethod
-    def _undecided(gap: Cell, sample: Fraction) -> Cell:
-        """What is given up: the sample alone while it is a very simple number, and then all that is open."""
-        return Cell(sample, sample, True, True) if max(abs(sample.numerator), sample.denominator) < 3 else gap
+    def _split(self, gap: Cell) -> list[Piece | Cell]:
+        """The piece around the simplest number of a gap, between what is left of it on either side."""
+        sample = simplest_between(gap.low, gap.high)
+        finding = self.problem.solved_at([sample])
+        if finding.outcome is not UNDECIDED:
+            part = _reach(finding, sample, gap)
+        else:  # a very simple number may be the only trouble
+            part = Cell.point(sample) if max(abs(sample.numerator), sample.denominator) < 3 else gap
+        before = [] if part.low is None else [Cell(gap.low, part.low, gap.low_closed, not part.low_closed)]
+        after = [] if part.high is None else [Cell(part.high, gap.high, not part.high_closed, gap.high_closed)]
+        return [*before, Piece(part, finding), *after]
 
-    def _at_breakpoint(self, point: Real, place: int) -> Finding:
-        for neighbour in (self.pieces[place - 1], self.pieces[place + 1]):
-            if found := self.problem.carried_to([point], neighbour.finding):
-                return found
-        return self.problem.solved_at([point])
+    def _at_breakpoint(self, where: Cell, neighbours: Sequence[Piece | Cell]) -> Piece:
+        """The proof of a neighbour is tried first, since solving at an irrational number is slow."""
+        point = where.ends[:1]
+        carried = (self.problem.carried_to(point, each.finding) for each in neighbours if isinstance(each, Piece))
+        return Piece(where, next(filter(None, carried), None) or self.problem.solved_at(point))
 
-    def to_json(self) -> Any:
+    def to_json(self) -> list[Json]:
         return [{"at": real_json(where.high), "closed": where.high_closed} for where, _ in self.pieces[:-1]]
 
     def candidates(self, is_wanted: Callable[[Any], bool]) -> list[tuple[Real, ...]]:

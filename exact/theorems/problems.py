@@ -20,7 +20,6 @@ from exact.core.parameters.questions import Chosen, Question, Undecidable
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.core.terms import Apply, Term
 from exact.errors import InconsistentError, InputError, InternalError
-from exact.models.desirability.model import Model
 from exact.numbers.algebraic import Real, real_json
 from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import (
@@ -34,7 +33,7 @@ from exact.numbers.rational_functions import (
 from exact.numbers.rationals import text
 from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra
-from exact.theorems.convexity import Segment, convex_prevision, segments
+from exact.theorems.convexity import Segment, convex_prevision, is_unconditional, segments
 
 OUTSIDE, INCONSISTENT, UNDECIDED = "outside", "inconsistent", "undecided"
 _SIDES = {">=": [1], ">": [1], "<=": [-1], "<": [-1], "=": [1, -1]}
@@ -81,10 +80,9 @@ class Problem:
         self._plain: dict[int, tuple[object, Any]] = {}
         self._unanswered: list[Json] = [{"kind": "unanswered", "models": []} for _ in self.questions]
         self._findings: dict[tuple[Real, ...], Finding] = {}
-        # For arithmetic and the previsions of assessments the search needs no help, so the checker waits until a
-        # certificate is asked for. The code of other questions was not written with parameters in mind.
-        asked_of = (question.prevision and question.prevision[0] for question in self.questions)
-        self.is_certifying = not all(isinstance(model, Model) for model in asked_of)
+        # Arithmetic and a single linear program need no help, so for them the checker waits until a certificate
+        # is asked for. The code of other questions was not written with parameters in mind.
+        self.is_certifying = not all(map(is_unconditional, self.questions))
 
     @property
     def needs_checker(self) -> bool:

@@ -30,6 +30,7 @@ MAX_CELLS = 20_000
 MAX_CURVED_CELLS = 400
 MAX_UNPROVED = 4
 SAMPLES = 200
+_CURVED_ONCE_SETTLED = 24
 _MOST_CANDIDATES = 60
 _DENOMINATORS = (20, 30, 50, 100, 200, 500, 1000, 10**4, 10**6)
 _NO_PROOF = "no short sum of products and squares settles a polynomial inequality"
@@ -43,9 +44,13 @@ class Goal(NamedTuple):
 
 
 class Regions:
-    """``pieces`` cover the space, unless there is an ``obstacle``."""
+    """``pieces`` cover the space, unless there is an ``obstacle``.
 
-    def __init__(self, problem: Problem) -> None:
+    Once a piece has a ``decisive`` outcome, the others only add to the explanation, and curved ones get less effort.
+    """
+
+    def __init__(self, problem: Problem, decisive: Sequence[object] = ()) -> None:
+        self._decisive, self.is_settled = decisive, False
         self.problem, self.names, self.obstacle = problem, problem.names, ""
         self.systems: Systems = problem.lasting.setdefault(Systems, Systems(problem.names))
         self.is_certified, self.curved_cells = problem.is_certifying, 0
@@ -56,7 +61,7 @@ class Regions:
         self.pieces = list(self._outside())
         self.pieces += track(islice(self._sweep(), MAX_CELLS), "Covering the range")
         if self._pending:
-            most = MAX_CURVED_CELLS if self.curved_cells >= MAX_CURVED_CELLS else MAX_CELLS
+            most = MAX_CELLS if len(self.pieces) >= MAX_CELLS else MAX_CURVED_CELLS
             self.obstacle = self.obstacle or f"the range needs more than {most:,} pieces"
             self._unproved += [region for region in self._pending if not self.systems.contradiction(region)]
 
@@ -70,11 +75,11 @@ class Regions:
         self._pending.append(inside)
 
     def _sweep(self) -> Iterator[Piece]:
-        while self._pending and len(self._unproved) < MAX_UNPROVED and self.curved_cells < MAX_CURVED_CELLS:
+        while self._pending and not self._is_exhausted:
             region = self._pending.pop()
             if not self.is_certified and affine(region) == region and self.systems.is_plainly_empty(region):
                 continue
-            found = self.systems.decide(region)
+            found = self.systems.decide(region, briefly=self.is_settled)
             if isinstance(found, list):
                 self._steps.append({"empty": [term.to_json() for term in found]})
             elif found is None:
@@ -82,7 +87,14 @@ class Regions:
             elif (finding := self.problem.searched_at(found)).outcome is UNDECIDED:
                 self._give_up(region, finding.obstacle)
             else:
+                self.is_settled |= any(finding.outcome is outcome for outcome in self._decisive)
                 yield from self._cut_out(region, finding)
+
+    @property
+    def _is_exhausted(self) -> bool:
+        if self.is_settled:
+            return bool(self._unproved) or self.curved_cells >= _CURVED_ONCE_SETTLED
+        return len(self._unproved) >= MAX_UNPROVED or self.curved_cells >= MAX_CURVED_CELLS
 
     def _give_up(self, region: list[Condition], obstacle: str) -> None:
         self.obstacle = obstacle
@@ -155,7 +167,8 @@ class Regions:
         for place in [*range(len(point))] * 2:
             value = point[place]
             denominators = (d for d in range(1, 13) if d < value.denominator)
-            near = (Fraction(way(value * d), d) for d in denominators for way in (floor, ceil))
+            near = [Fraction(way(value * d), d) for d in denominators for way in (floor, ceil)]
+            near += [Fraction(int(value / 2**halvings)) for halvings in range(int(abs(value)).bit_length(), 0, -1)]
             tries = ((*point[:place], other, *point[place + 1 :]) for other in near)
             point = next((each for each in tries if is_wanted(self.problem.searched_at(each).outcome)), point)
         return point

@@ -37,7 +37,7 @@ def quantified(claim: Statement, parameters: ParametersLike | None, *, every: bo
         over_reals = partial(quantified, parameters=None, every=every, negated=negated)
         return over_whole_numbers(claim, own, over_reals, every=every, negated=negated)
     problem = Problem(~claim if negated else claim, parameters)
-    cover, scope = cover_of(problem), str(problem.parameters)
+    cover, scope = cover_of(problem, (False, INCONSISTENT) if every else (True,)), str(problem.parameters)
 
     def verdict(holds: bool, proof: Any, reason: Any, explain: Any, **details: Any) -> Verdict:
         def certify() -> Certificate:

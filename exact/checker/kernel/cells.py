@@ -49,8 +49,18 @@ class Span(Cell):
 
 def closed_span(field: Field, low: Fraction, high: Fraction) -> Span:
     require(len(field.names) == 1 and low < high, "that is no interval of the only parameter")
-    first, last = Point(show(low)), Point(show(high))
-    return Span((first, last), [first, last], f"{field.names[0]} in [{first}, {last}]")
+    return _span(field.names[0], Point(show(low)), True, Point(show(high)), True)
+
+
+def _span(name: str, low: Point | None, low_closed: bool, high: Point | None, high_closed: bool) -> Span:
+    """An interval, or a single point. An end that is None is infinite."""
+    order = high.compare(low) if low and high else 1
+    require(order > 0 or (order == 0 and low_closed and high_closed), "the pieces are not in ascending order")
+    ends = [end for end, is_closed in ((low, low_closed), (high, high_closed)) if end and is_closed]
+    if order == 0:
+        return Span(None, ends[:1], f"{name} = {high}")
+    opening, closing = "[" if low_closed else "(", "]" if high_closed else ")"
+    return Span((low, high), ends, f"{name} in {opening}{low or '-inf'}, {high or 'inf'}{closing}")
 
 
 def spans(field: Field, cover: Json) -> Iterator[Cell]:
@@ -60,11 +70,7 @@ def spans(field: Field, cover: Json) -> Iterator[Cell]:
         if cut is not None:
             fields(cut, "at closed")
         high, closed = (None, False) if cut is None else (Point(cut["at"]), boolean(cut["closed"]))
-        width = high.compare(low) if low and high else 1
-        require(width > 0 or (width == 0 and held and closed), "the pieces are not in ascending order")
-        ends = [end for end, inside in ((low, held), (high, closed)) if end and inside]
-        text = f"{field.names[0]} in {'[' if held else '('}{low or '-inf'}, {high or 'inf'}{']' if closed else ')'}"
-        yield Span((low, high), ends, text) if width else Span(None, ends[:1], f"{field.names[0]} = {high}")
+        yield _span(field.names[0], low, held, high, closed)
         low, held = high, not closed
 
 

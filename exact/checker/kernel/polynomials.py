@@ -18,7 +18,7 @@ MAX_DEGREE = 1000
 
 
 def sign(number: int | Fraction) -> int:
-    return (number > 0) - (number < 0)
+    return 1 if number > 0 else -1 if number < 0 else 0
 
 
 def _bits(p: Polynomial) -> int:
@@ -73,12 +73,13 @@ def sturm_chain(p: Polynomial, q: Polynomial) -> list[Polynomial]:
     return chain
 
 
-def changes(signs: Iterable[int]) -> int:
+def sign_changes(signs: Iterable[int]) -> int:
     return sum(a != b for a, b in pairwise(filter(None, signs)))
 
 
-def _fall(chain: list[Polynomial], low: Fraction, high: Fraction) -> int:
-    return changes(sign_at(q, low) for q in chain) - changes(sign_at(q, high) for q in chain)
+def _cauchy_index(chain: list[Polynomial], low: Fraction, high: Fraction) -> int:
+    """By how many the changes of sign along a Sturm chain fall from one number to another."""
+    return sign_changes(sign_at(q, low) for q in chain) - sign_changes(sign_at(q, high) for q in chain)
 
 
 def _shifted(p: Polynomial, step: int) -> Polynomial:
@@ -91,7 +92,7 @@ def _shifted(p: Polynomial, step: int) -> Polynomial:
     return p
 
 
-def _descartes(p: Polynomial, low: Fraction, high: Fraction) -> list[int]:
+def _bernstein_signs(p: Polynomial, low: Fraction, high: Fraction) -> list[int]:
     """The signs of the Bernstein coefficients of p on an interval. Their changes bound the roots inside it."""
     scale = lcm(low.denominator, high.denominator)
     spend(2 * len(p), bits := len(p) * (bits_of(low) + bits_of(high)) + _bits(p), bits // 4)
@@ -116,19 +117,19 @@ class Point:
         p = self.polynomial = primitive([literal(c) for c in written["root"]])
         low, high = self.low, self.high = tuple(map(literal, array(written["between"], 2)))
         require(low <= high and sign_at(p, low) * sign_at(p, high) < 0, "a polynomial does not change sign as stated")
-        if changes(_descartes(p, low, high)) > 1:
+        if sign_changes(_bernstein_signs(p, low, high)) > 1:
             chain = sturm_chain(p, derivative(p))
-            require(_fall(chain, low, high) == 1, "an interval holds more than one root")
-            require(not _fall(sturm_chain(chain[-1], derivative(chain[-1])), low, high), "a root is not simple")
+            require(_cauchy_index(chain, low, high) == 1, "an interval holds more than one root")
+            require(not _cauchy_index(sturm_chain(chain[-1], derivative(chain[-1])), low, high), "a root is not simple")
 
     def sign_of(self, p: Polynomial) -> int:
         """The sign of a polynomial at this number."""
         low, high, own = self.low, self.high, self.polynomial
         if low == high:
             return sign_at(p, low)
-        if not changes(_descartes(p, low, high)):
+        if not sign_changes(_bernstein_signs(p, low, high)):
             return sign_at(p, (low + high) / 2)
-        return _fall(sturm_chain(own, remainder(p, own)), low, high) * sign_at(own, high)
+        return _cauchy_index(sturm_chain(own, remainder(p, own)), low, high) * sign_at(own, high)
 
     def sign_beside(self, p: Polynomial, side: int) -> int:
         """The sign of a polynomial just above this number for side 1, or just below it for side -1."""
@@ -155,15 +156,19 @@ class Point:
 
 
 def _beside(p: Polynomial, end: Point | None, side: int) -> int:
-    return end.sign_beside(p, side) if end else sign(p[-1]) * int((-side) ** (len(p) - 1))
+    """The sign just above an end for side 1, or just below it for side -1. None is the infinite end on that side."""
+    if end:
+        return end.sign_beside(p, side)
+    is_odd = len(p) % 2 == 0
+    return -sign(p[-1]) if side > 0 and is_odd else sign(p[-1])
 
 
 def count_roots(p: Polynomial, low: Point | None, high: Point | None) -> int:
     """The number of distinct roots of a nonzero polynomial strictly between ``low < high``. None is infinite."""
-    if low and high and not changes(_descartes(p, low.low, high.high)):
+    if low and high and not sign_changes(_bernstein_signs(p, low.low, high.high)):
         return 0
     chain = sturm_chain(p, derivative(p))
-    return changes(_beside(q, low, 1) for q in chain) - changes(_beside(q, high, -1) for q in chain)
+    return sign_changes(_beside(q, low, 1) for q in chain) - sign_changes(_beside(q, high, -1) for q in chain)
 
 
 def sign_between(p: Polynomial, low: Point | None, high: Point | None) -> int | None:

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from ..allowance import bits_of, room, spend
 from ..printing import show
 from ..reading import Rejected, require
-from .polynomials import MAX_DEGREE
+from .polynomials import MAX_DEGREE, sign
 
 # A polynomial maps monomials to whole numbers other than 0. A monomial is one integer: its lowest 16 bits
 # hold the total degree, and each further 16 the power of one parameter. So a product of monomials is a sum.
@@ -141,11 +141,11 @@ class Ratio:
         return Ratio(self.order, times(self.top, other.top), self.scale * other.scale, factors)
 
     def __rtruediv__(self, other: Any) -> Any:
-        sign = 1 if self > 0 else -1 if self < 0 else 0
-        if not sign:
+        side = 1 if self > 0 else -1 if self < 0 else 0
+        if not side:
             raise Undefined("division by zero")
-        bottom = Ratio(self.order, {0: sign * self.scale}, 1, {})._over(1, self.factors)
-        factors = {key_of((self * sign).top): 1} if any(self.top) else {}
+        bottom = Ratio(self.order, {0: side * self.scale}, 1, {})._over(1, self.factors)
+        factors = {key_of((self * side).top): 1} if any(self.top) else {}
         return self.order.ratio(bottom, gcd(*self.top.values()), factors) * other
 
     def __truediv__(self, other: Any) -> Any:
@@ -174,7 +174,7 @@ class Ratio:
         difference = self - other
         if type(difference) is not Ratio or not any(difference.top):
             value = difference.top[0] if type(difference) is Ratio else difference
-            return (value > 0) - (value < 0) in allowed
+            return sign(value) in allowed
         self.order.asked += 1
         return self.order.cell.holds(key_of(difference.top), allowed)
 
@@ -199,7 +199,7 @@ class Ratio:
     def __str__(self) -> str:
         """The number as a formula."""
         if not self._text:
-            below = [f"{show(self.scale)} /"] * (self.scale > 1)
+            below = [f"{show(self.scale)} /"] if self.scale > 1 else []
             below += [f"{self.order.token(dict(key))} /" for key, power in self.factors.items() for _ in range(power)]
             self._text = " ".join([self.order.token(self.top), *below])
         return self._text
