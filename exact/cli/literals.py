@@ -1,40 +1,84 @@
-"""Exact literals for typed code: ``0.1``, ``1/3`` and ``2**-1`` become fractions."""
+"""Exact literals for typed code: ``0.1``, ``1/3`` and ``2**-1`` become floats that remember their exact values."""
 
 from __future__ import annotations
 
 import ast
+import operator
 from collections.abc import Callable
+from copy import deepcopy
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from exact.numbers.literals import Literal, literal
 from exact.numbers.rationals import rational
 
-
-class _Whole(int):
-    """A right operand. Python asks it first when the left one is an ``int``, and otherwise it acts as one."""
-
-    def __rtruediv__(self, left: Any) -> Any:
-        return Fraction(left, int(self)) if isinstance(left, int) and self else NotImplemented
-
-    def __rpow__(self, left: Any, modulus: Any = None) -> Any:
-        return Fraction(left) ** int(self) if isinstance(left, int) else NotImplemented
-
-
-def divisor(value: Any) -> Any:
-    """What stands to the right of a typed ``/``."""
-    return _Whole(value) if type(value) is int else value
+_OPERATORS: dict[type[ast.operator], str] = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.Div: "truediv",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
+    ast.Pow: "pow",
+}
+_EXACT_LIBRARIES = ("exact", "fractions", "sympy")
 
 
-def exponent(value: Any) -> Any:
-    """What stands to the right of a typed ``**``."""
-    return _Whole(value) if type(value) is int and value < 0 else value
+def _is_exact(value: object) -> bool:
+    """Whether this is an object, and no literal, that must be given a ``Fraction`` to stay exact."""
+    return type(value) is not Literal and type(value).__module__.partition(".")[0] in _EXACT_LIBRARIES
+
+
+def _unwrapped(value: Any) -> Any:
+    """With each literal as its ``Fraction``, also inside lists, tuples, sets and dicts."""
+    if type(value) is dict:
+        return {_unwrapped(key): _unwrapped(item) for key, item in value.items()}
+    if type(value) in (list, tuple, set, frozenset):
+        return type(value)(map(_unwrapped, value))
+    return value.exact if type(value) is Literal else value
+
+
+def beside(name: str, left: object, right: Any) -> Any:
+    """The right operand, in the form that keeps the operation exact."""
+    if type(right) is Literal:
+        return right.exact if _is_exact(left) else right
+    if isinstance(left, int) and type(right) is int and right and (name == "truediv" or (name == "pow" and right < 0)):
+        return literal(Fraction(right))
+    return right
+
+
+def operated(name: str, left: Any, right: Any) -> Any:
+    """A typed ``+ - * / // %`` or ``**``."""
+    if type(left) is Literal and _is_exact(right):
+        left = left.exact
+    return getattr(operator, name)(left, beside(name, left, right))
+
+
+def callee(function: Any) -> Any:
+    """What typed code calls. A function of an exact library gets fractions, as outcomes and keys too."""
+    owner = getattr(function, "__self__", None)
+    module = getattr(function, "__module__", None) if owner is None else type(owner).__module__
+    if not isinstance(module, str) or module.partition(".")[0] not in _EXACT_LIBRARIES:
+        return function
+    return lambda *arguments, **keys: function(*_unwrapped(arguments), **_unwrapped(keys))
+
+
+class Indexed:
+    """An object that typed code indexes. Outcomes and the keys of a dict may be fractions."""
+
+    def __init__(self, indexed: Any) -> None:
+        self._indexed = indexed
+
+    def __getitem__(self, key: Any) -> Any:
+        is_missed = type(self._indexed) is dict and key not in self._indexed
+        return self._indexed[_unwrapped(key) if is_missed or _is_exact(self._indexed) else key]
 
 
 @lru_cache(maxsize=1024)
-def decimal(digits: str) -> Fraction:
+def decimal(digits: str) -> Literal | Fraction:
     """The value of a typed decimal."""
-    return rational(digits.replace("_", ""))
+    return literal(rational(digits.replace("_", "")))
 
 
 class ExactLiterals(ast.NodeTransformer):
@@ -53,16 +97,32 @@ class ExactLiterals(ast.NodeTransformer):
         return super().visit(node) if self.enabled and not isinstance(node, ast.pattern) else node
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
-        return _call(decimal, ast.Constant(self._digits(node)), node) if type(node.value) is float else node
+        return _call(decimal, node, ast.Constant(self._digits(node))) if type(node.value) is float else node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
-        node.right = _operand(node.op, node.right)
-        return node
+        name = _OPERATORS.get(type(node.op))
+        return _call(operated, node, ast.Constant(name), node.left, node.right) if name else node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        has_effects = any(isinstance(part, ast.Call | ast.NamedExpr | ast.Await) for part in ast.walk(node.target))
+        current = deepcopy(node.target)
+        current.ctx = ast.Load()
         self.generic_visit(node)
-        node.value = _operand(node.op, node.value)
+        if (name := _OPERATORS.get(type(node.op))) and not has_effects:  # the target is read a second time
+            node.value = _call(beside, node.value, ast.Constant(name), self.visit(current), node.value)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if node.args or node.keywords:
+            node.func = _call(callee, node.func, node.func)
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Load):
+            node.value = _call(Indexed, node.value, node.value)
         return node
 
     def _digits(self, node: ast.Constant) -> str:
@@ -74,16 +134,10 @@ class ExactLiterals(ast.NodeTransformer):
             return repr(node.value)
 
 
-def _operand(operator: ast.operator, right: ast.expr) -> ast.expr:
-    if isinstance(operator, ast.Div):
-        return _call(divisor, right, right)
-    return _call(exponent, right, right) if isinstance(operator, ast.Pow) else right
-
-
-def _call(function: Callable[[Any], Any], argument: ast.expr, place: ast.expr) -> ast.expr:
+def _call(function: Callable[..., Any], place: ast.expr, *arguments: ast.expr) -> ast.expr:
     """A call that needs no name in the user's namespace, so it survives ``%reset`` and ``%unload_ext``."""
     found = ast.parse(f"__import__('exact.cli.literals').cli.literals.{function.__name__}", mode="eval").body
-    call = ast.Call(found, [argument], [])
+    call = ast.Call(found, list(arguments), [])
     for node in (call, *ast.walk(found)):
         ast.copy_location(node, place)
     return ast.fix_missing_locations(call)

@@ -15,11 +15,14 @@ from typing import Any
 
 import exact
 from exact.cli.literals import ExactLiterals
-from exact.cli.typed_claims import as_python
+from exact.cli.typed_claims import TypedFile, claims_cell
 from exact.core.tables import label, listed
 from exact.errors import ExactError, InputError
 from exact.formats.display.progress import showing_progress
+from exact.numbers.literals import Literal
 from exact.numbers.rationals import Exact, text
+
+_FRACTIONS = (Fraction, Exact, Literal)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,11 +34,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     literals = ExactLiterals(enabled=not arguments.floats)
     declared = _declared(arguments.file) if arguments.file else {}
-    banner = _banner(literals)
+    banner = _banner(literals) + "\nLines of a claim file, such as outcomes, assume, let and claim, may be typed too."
     if arguments.file:
         banner += f"\nFrom {label(arguments.file)}: {listed(map(label, declared), len(declared), most=30)}"
-        banner += "\nA line that starts with claim, refute or show is read as in that file."
-    file = arguments.file and arguments.file.absolute()
+    file = TypedFile(arguments.file and arguments.file.absolute())
+    declared |= {"save_claims": file.save}
     if arguments.plain or not sys.stdin.isatty() or not find_spec("IPython"):
         return _Console(_names(literals) | declared, literals, file).run(banner)
     from IPython.terminal.ipapp import TerminalIPythonApp
@@ -45,7 +48,7 @@ def run(arguments: Namespace) -> int:
     _loaded[application.shell] = _install(application.shell, literals)
     shell: Any = application.shell
     shell.push(declared)
-    shell.input_transformers_cleanup.append(lambda lines: as_python("".join(lines), file).splitlines(keepends=True))
+    shell.input_transformers_cleanup.append(lambda lines: file.as_python("".join(lines)).splitlines(keepends=True))
     print(banner)
     application.start()  # type: ignore[no-untyped-call]
     return 0
@@ -63,13 +66,13 @@ def _banner(literals: ExactLiterals) -> str:
 
 def _state(literals: ExactLiterals) -> str:
     if literals.enabled:
-        return "In code that you type, and only there, 1/3 and 0.1 are Fractions. exact_literals(False) turns that off."
-    return "1/3 and 0.1 are floats. exact_literals(True) makes them Fractions in code that you type."
+        return "In code that you type, 1/3 and 0.1 keep their exact values. exact_literals(False) turns that off."
+    return "1/3 and 0.1 are floats. exact_literals(True) keeps their exact values in code that you type."
 
 
 def _names(literals: ExactLiterals) -> dict[str, Any]:
     def exact_literals(on: bool) -> None:
-        """Choose whether ``1/3`` and ``0.1`` are Fractions or floats, from the next input on."""
+        """Choose whether ``1/3`` and ``0.1`` keep their exact values or are plain floats, from the next input on."""
         if not isinstance(on, bool):
             raise InputError("write exact_literals(True) or exact_literals(False)")
         literals.enabled = on
@@ -82,7 +85,7 @@ def _names(literals: ExactLiterals) -> dict[str, Any]:
 class _Console(code.InteractiveConsole):
     """Python's own prompt. From a pipe it prints no banner and no prompts, and an error sets the exit status."""
 
-    def __init__(self, names: dict[str, Any], literals: ExactLiterals, file: Path | None) -> None:
+    def __init__(self, names: dict[str, Any], literals: ExactLiterals, file: TypedFile) -> None:
         self.names = {"__name__": "__main__", **names}
         super().__init__(self.names)
         self.literals, self.file, self.source, self.failed = literals, file, "", False
@@ -104,7 +107,7 @@ class _Console(code.InteractiveConsole):
         return 2 if self.failed else 0
 
     def runsource(self, source: str, filename: str = "<input>", symbol: str = "single") -> bool:
-        self.source = as_python(source, self.file)
+        self.source = self.file.as_python(source)
         return super().runsource(self.source, filename, symbol)
 
     def runcode(self, compiled: CodeType) -> None:
@@ -122,13 +125,7 @@ class _Console(code.InteractiveConsole):
 
     def _display(self, value: object) -> None:
         if value is not None:
-            print(
-                text(value)
-                if type(value) is Fraction or type(value) is Exact
-                else _page(value)
-                if type(value) is str
-                else repr(value)
-            )
+            print(_shown(value))
             self.names["_"] = value
 
     def showtraceback(self) -> None:
@@ -143,6 +140,12 @@ class _Console(code.InteractiveConsole):
     def showsyntaxerror(self, *arguments: Any, **options: Any) -> None:
         self.failed = True
         super().showsyntaxerror(*arguments, **options)
+
+
+def _shown(value: Any) -> str:
+    if type(value) in _FRACTIONS:
+        return text(value)
+    return _page(value) if type(value) is str else repr(value)
 
 
 def _page(written: str) -> str:
@@ -187,8 +190,11 @@ def _install(shell: Any, literals: ExactLiterals) -> ExitStack:
         undo.callback(shell.events.unregister, event, callback)
     undo.callback(cell.close)
 
+    shell.register_magic_function(claims_cell, "cell", "claims")
+    undo.callback(shell.magics_manager.magics["cell"].pop, "claims")
+
     plain = shell.display_formatter.formatters["text/plain"]
-    for kind in (Fraction, Exact):
+    for kind in _FRACTIONS:
         plain.for_type(kind, lambda number, printer, _: printer.text(text(number)))
         undo.callback(plain.pop, kind)
     quoted = plain.for_type(str, lambda s, printer, _: printer.text(_page(s) if len(printer.stack) == 1 else repr(s)))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from exact.core.tables import Table, label, listed
 from exact.core.valued import Valued, is_table
 from exact.errors import IN_PYTHON, InputError
-from exact.numbers.rationals import for_users, refuse_float, shorten, text
+from exact.numbers.rationals import brief, for_users, refuse_float, shorten, text
 from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Measure(Valued):
 
     def __str__(self) -> str:
         support = self.vector.support()
-        masses = (f"{label(self.space.outcome(index))}: {text(self.vector[index])}" for index in support)
+        masses = (f"{label(self.space.outcome(index))}: {brief(self.vector[index])}" for index in support)
         return f"({listed(masses, len(support))})"
 
     def _table(self) -> Table:

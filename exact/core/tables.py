@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
-from exact.numbers.rationals import shorten, text
+from exact.numbers.rationals import brief, rational, shorten, text
 
 SHOWN_ROWS = 20
+_LONG_NUMBER = re.compile(r"(?<![\w./^])(?=[0-9/]{13})[0-9]{1,99999}(?:/[1-9][0-9]{0,99998})?(?![\w./^])")
 
 
 def label(thing: object) -> str:
@@ -32,6 +34,19 @@ def listed(items: Iterable[str], count: int, most: int = 12) -> str:
     """The first few of ``count`` items, joined by commas."""
     shown = list(islice(items, most))
     return ", ".join(shown) + (f", … {text(count - most)} more" if count > most else "")
+
+
+def _fitted(cell: str, width: int) -> str:
+    """A cell of about that width. Long numbers become decimals, and a list loses whole items."""
+    if len(cell) <= width:
+        return cell
+    cell = _LONG_NUMBER.sub(lambda number: brief(rational(number[0]), 12), cell)
+    first, *items = cell.split(", ")
+    if len(cell) <= width or len(items) < 2:
+        return shorten(cell, width)
+    while items[1:] and len(first) + len(items[0]) + len(items[-1]) < width:
+        first += f", {items.pop(0)}"
+    return f"{shorten(first, width)}, {'…, ' * (len(items) > 1)}{shorten(items[-1], width)}"
 
 
 @dataclass(frozen=True)
@@ -59,7 +74,7 @@ class Table:
         """Aligned columns. Cells are whole unless a width is given."""
         grid = self.cells()
         if cell_width:
-            grid = [[shorten(cell, cell_width) for cell in row] for row in grid]
+            grid = [[_fitted(cell, cell_width) for cell in row] for row in grid]
         widths = [max(map(len, column)) for column in zip(*grid)]
         numeric = [all(isinstance(c, int | Fraction) for c in column) for column in zip(*self.rows)]
         aligners = [str.rjust if right else str.ljust for right in numeric or [False] * len(widths)]

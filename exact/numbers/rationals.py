@@ -95,12 +95,17 @@ def _comparison(name: str) -> Callable[[Fraction, Any], Any]:
     return comparison
 
 
+def _stands_for_fraction(number: object) -> bool:
+    """A float that is also rational is a typed literal."""
+    return isinstance(number, str | Fraction) or (isinstance(number, float) and isinstance(number, Rational))
+
+
 def _arithmetic(name: str) -> Callable[..., Any]:
     operate = getattr(Fraction, name)
 
     @wraps(operate)
     def operation(self: Fraction, *others: Any, **options: Any) -> Any:
-        operands = [rational(other) if isinstance(other, str | Fraction) else other for other in others]
+        operands = [rational(other) if _stands_for_fraction(other) else other for other in others]
         result = operate(self, *operands, **options)
         return Exact(rational(result)) if type(result) is Fraction else result
 
@@ -201,6 +206,15 @@ def with_decimal(number: int | Fraction, digits: int = 6) -> str:
         return text(number)
     near = rounded(number, digits)
     return f"{text(number)} {'=' if near == number else '≈'} {near:g}"
+
+
+def brief(number: int | Fraction, width: int = 24) -> str:
+    """A rational as it is, or as a decimal that says that it is rounded if it is longer than the width."""
+    written = text(number)
+    if len(written) <= width:
+        return written
+    near = rounded(number)
+    return f"{'' if near == number else '≈'}{near:g}"
 
 
 def shorten(written: str, width: int = 60) -> str:

@@ -38,13 +38,13 @@ def shell(tmp_path):
 LITERALS = [
     ("1/3", "1/3"),
     ("0.1 + 0.2 == 0.3", "True"),
-    ("2**-2, 2**3, 7//2", "(Fraction(1, 4), 8, 3)"),
+    ("2**-2, 2**3, 7//2", "(0.25, 8, 3)"),
     ("'é' and 0.100_000_000_000_000_000_001 - 0.1", "1/1" + "0" * 21),
     ("1e-400 * 10**400", "1"),
     ("n = 2; n /= 6; n", "1/3"),
     ("xs = [1]; xs[0] /= 3; xs[0]", "1/3"),
     ("(lambda k: k/len('abc'))(2)", "2/3"),
-    ("f'{1/3} {0.5}', '0.1/3'", "('1/3 1/2', '0.1/3')"),
+    ("f'{1/3} {0.5}', '0.1/3'", "('1/3 0.5', '0.1/3')"),
     ("float(1/4), 1j/2", "(0.25, 0.5j)"),
     ("import statistics; statistics.fmean([1, 2])", "1.5"),
     ("import numpy; (numpy.array([1, 2])/2).tolist()", "[0.5, 1.0]"),
@@ -53,6 +53,22 @@ LITERALS = [
     ("(Parameters({'e': '(0, 1]'})['e']**-1/2).solved().at(e=0.25)", "2"),
     ("list(Space('ab').gamble([1, 0.5])/3) == [1/3, 1/6]", "True"),
     ("Model(Space('ab'), [P([1, 0]) >= 0.1]).lower([1/3, 0])", "1/30"),
+    (
+        "x = 0.1; y = Fraction(1, 3); y += x; y, Fraction(1, 3) * x == 1/30, sum([x] * 10) == 1",
+        "(Fraction(13, 30), True, True)",
+    ),
+    ("Space([0.1, 1/3]).gamble({0.1: 1, 1/3: 2/3})[1/3]", "2/3"),
+    ("Model(Space('ab'), [P([1, 0]) >= 0.1]).lower([1, 0]) == 0.1", "True"),
+    ("Model(Space('ab')).lower(lambda x: 0.1 if x == 'a' else 1/3)", "1/10"),
+    (
+        "import numpy as np; a = np.array([0.1, 0.9]); a *= 1/2; str(a.dtype), float(np.exp(0.5)) > 1.6",
+        "('float64', True)",
+    ),
+    (
+        "import pandas as pd; s = pd.Series([0.1, 1/3]); str(s.dtype), float(s.quantile([0.0, 0.1])[0.0])",
+        "('float64', 0.1)",
+    ),
+    ("from matplotlib.figure import Figure; Figure(figsize=(4.5, 7/2)).get_size_inches().tolist()", "[4.5, 3.5]"),
 ]
 
 
@@ -94,7 +110,7 @@ def test_the_extension_rewrites_cells_and_magics_but_no_imported_file(shell, tmp
 
 
 def test_the_extension_says_what_it_does_and_keeps_the_users_names(capsys, shell):
-    assert "1/3 and 0.1 are Fractions" in capsys.readouterr().out
+    assert "1/3 and 0.1 keep their exact values" in capsys.readouterr().out
     assert shell.user_ns["Space"] == "mine"
     shell.run_cell("exact.Space([])")
     assert capsys.readouterr().out == "InputError: a space needs at least one outcome\n"
@@ -106,6 +122,14 @@ def test_unloading_restores_floats_and_old_functions_go_on_working(shell):
     assert shell.run_cell("third(1), 1/4").result == (Fraction(1, 3), 0.25)
     assert type(shell.run_cell("0.5").result) is float
     assert shell.custom_exceptions == ()
+
+
+def test_a_cell_of_claims_shows_the_whole_report_and_its_plots(shell, capsys, monkeypatch):
+    shown = []
+    monkeypatch.setattr("IPython.display.display", shown.append)
+    shell.run_cell("%%claims\noutcomes a, b\nassume P(a) >= 0.25\nclaim upper(b) = 1/2\nplot cone")
+    assert "upper(b) is 3/4 = 0.75, attained by the measure (a: 1/4, b: 3/4)" in capsys.readouterr().out
+    assert [plot.title for plot in shown] == ["Desirable gambles"]
 
 
 def test_a_claim_file_gives_its_model_and_names(typed, tmp_path):

@@ -40,7 +40,24 @@ def test_the_keywords_stay_free_as_python_names(typed):
 
 def test_a_mistake_is_named_without_a_line(typed):
     assert typed("show lowr(X[1] = h)")[::2] == (2, "InputError: unknown name 'lowr'. Did you mean 'lower'?\n")
-    assert "exact repl FILE" in typed("show 1 + 1", "")[2]
+
+
+def test_declarations_are_typed_and_saved(typed, tmp_path):
+    lines = [
+        "outcomes a, b",
+        "assume P(a) >= 0.25",
+        "let f = 4*a",
+        "show lower(f)",
+        "assume P(a) >= 1/2",
+        "claim lower(f) = 2",
+    ]
+    status, printed, errors = typed(
+        "\n".join([*lines[:2], "assume P(c) >= 1", *lines[2:], "save_claims('new.claims')"]), ""
+    )
+    assert (status, printed.split("\n")[0], printed.split("\n")[1][:5]) == (2, "1", "holds")
+    assert errors.startswith("InputError: unknown name 'c'")
+    assert (tmp_path / "new.claims").read_text().split("\n") == [*lines[:3], lines[4], lines[3], lines[5], ""]
+    assert "exists" in typed("show 1\nsave_claims('new.claims')", "")[2]
 
 
 def test_the_variables_work_in_python(typed):

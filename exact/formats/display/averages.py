@@ -19,14 +19,19 @@ from exact.sequences import Sequence
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 _COLUMNS = 300
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def plot_averages(
-    sequence: Sequence, gamble: GambleLike, *, start: int = 1, stop: int | None = None, levels: Iterable[Number] = ()
+    sequence: Sequence,
+    gamble: GambleLike,
+    *,
+    start: int = 1,
+    stop: int | None = None,
+    levels: Iterable[Number] = (),
+    ax: Axes | None = None,
 ) -> Plot:
     """The running average of a gamble against the logarithm of the index, with a dashed line at each level.
 
@@ -45,11 +50,13 @@ def plot_averages(
     first = whole(start, "start", least=1)
     last = whole(sequence.length if stop is None else stop, "stop", least=first + 1)
     averaged, lines = sequence.space.gamble(gamble), list(map(rational, levels))
-    return Plot("Running average", partial(_draw, sequence.prefix(last), averaged, first, last, lines), (6.4, 3.4))
+    return Plot("Running average", partial(_draw, sequence.prefix(last), averaged, first, last, lines), (6.4, 3.4)).on(
+        ax
+    )
 
 
-def _draw(sequence: Sequence, averaged: Gamble, first: int, last: int, lines: list[Fraction], figure: Figure) -> None:
-    axes = logarithmic_axes(figure, first, last)
+def _draw(sequence: Sequence, averaged: Gamble, first: int, last: int, lines: list[Fraction], axes: Axes) -> None:
+    logarithmic_axes(axes, first, last)
     points = [(log10(index), coordinate(value)) for index, value in outline(sequence, averaged, first, last)]
     axes.plot(*zip(*points), color=BLUE, linewidth=1.4)
     axes.set_ylabel(f"average of {caption(averaged)}")
@@ -58,14 +65,13 @@ def _draw(sequence: Sequence, averaged: Gamble, first: int, last: int, lines: li
         axes.text(1.01, coordinate(level), caption(level), transform=axes.get_yaxis_transform(), va="center")
 
 
-def logarithmic_axes(figure: Figure, start: int, stop: int) -> Axes:
+def logarithmic_axes(axes: Axes, start: int, stop: int) -> None:
     """Axes on which an index is drawn at its logarithm, which is a small float however long the sequence is."""
     from matplotlib.ticker import MaxNLocator
 
-    axes = figure.add_subplot(xlim=(log10(start), log10(stop)), xlabel="number of terms")
+    axes.set(xlim=(log10(start), log10(stop)), xlabel="number of terms")
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(lambda power, _: _tick(power))
-    return axes
 
 
 def outline(sequence: Sequence, gamble: Gamble, start: int, stop: int) -> list[tuple[int, Fraction]]:

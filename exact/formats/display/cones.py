@@ -12,19 +12,20 @@ from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.spaces import GambleLike
 from exact.errors import InputError, NotApplicableError
-from exact.formats.display.figures import BLUE, GREEN, GREY, RED, Plot, caption, coordinate, legend
+from exact.formats.display.figures import BLUE, GREEN, GREY, RED, Plot, caption, coordinate, keep_apart, legend
 from exact.models.desirability import GambleSet
 from exact.models.desirability.sets.pieces import Comparison
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
     from exact.core.answers import Verdict
 
 
-def plot_cone(cone: AnyModel | GambleSet, gambles: Mapping[str, GambleLike] | None = None) -> Plot:
+def plot_cone(
+    cone: AnyModel | GambleSet, gambles: Mapping[str, GambleLike] | None = None, *, ax: Axes | None = None
+) -> Plot:
     """The desirable gambles of a model on two outcomes, or a ``GambleSet`` there that is a union of cones.
 
     A border that is not itself in the set is dashed. Each of the named ``gambles`` is marked as in it or not.
@@ -43,28 +44,27 @@ def plot_cone(cone: AnyModel | GambleSet, gambles: Mapping[str, GambleLike] | No
         "Desirable gambles" if isinstance(cone, UncertaintyModel) else "Set of gambles",
         partial(_draw, cone, rays, marks, reach),
         (4.4, 4.7),
-    )
+    ).on(ax)
 
 
-def _draw(
-    cone: AnyModel | GambleSet, rays: list[Gamble], marks: dict[str, Gamble], reach: float, figure: Figure
-) -> None:
+def _draw(cone: AnyModel | GambleSet, rays: list[Gamble], marks: dict[str, Gamble], reach: float, axes: Axes) -> None:
     holds = cone.is_desirable if isinstance(cone, UncertaintyModel) else cone.contains
     quality = "desirable" if isinstance(cone, UncertaintyModel) else "in the set"
-    axes = figure.add_subplot(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
     axes.set_xlabel(f"payoff at {caption(cone.space.outcome(0))}")
     axes.set_ylabel(f"payoff at {caption(cone.space.outcome(1))}")
     axes.axhline(0, color=GREY, linewidth=0.5)
     axes.axvline(0, color=GREY, linewidth=0.5)
     key = _draw_sectors(axes, rays, holds, 2 * reach)
     axes.plot(0, 0, "o", color=BLUE, markerfacecolor=BLUE if holds([0, 0]) else "white", markeredgewidth=1.5)
-    kinds = {}
+    kinds, labels = {}, []
     for name, gamble in marks.items():
         inside, place = bool(holds(gamble)), (float(gamble.vector[0]), float(gamble.vector[1]))
         [mark] = axes.plot(*place, "o" if inside else "X", color=GREEN if inside else RED, markersize=8)
         kinds[quality if inside else f"not {quality}"] = mark
-        axes.annotate(caption(name), place, xytext=(7, 5), textcoords="offset points")
-    legend(figure, key[:6] + [(mark, words) for words, mark in kinds.items()], columns=2)
+        labels.append(axes.annotate(caption(name), place, xytext=(7, 5), textcoords="offset points"))
+    keep_apart(labels)
+    legend(axes, key[:6] + [(mark, words) for words, mark in kinds.items()], columns=2)
 
 
 def _edges(cone: AnyModel | GambleSet) -> list[Gamble]:

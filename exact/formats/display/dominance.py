@@ -19,12 +19,12 @@ from exact.models.credal import maximal
 from exact.models.credal.options import read_decision
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.axes import Axes
 
 MAX_OPTIONS = 40
 
 
-def plot_dominance(model: AnyModel, options: Mapping[str, GambleLike]) -> Plot:
+def plot_dominance(model: AnyModel, options: Mapping[str, GambleLike], *, ax: Axes | None = None) -> Plot:
     """Each option's lower and upper prevision, and an arrow from each option to those that it dominates.
 
     ``f`` dominates ``g`` when ``f - g`` is desirable, as for ``maximal``. An arrow that others imply is left out.
@@ -44,7 +44,7 @@ def plot_dominance(model: AnyModel, options: Mapping[str, GambleLike]) -> Plot:
     uppers = [Fraction(high) for _, high in decision.previsions("upper")]
     inches = (6.4 + max(0, len(names) - 8) * 0.3, 1.5 + 0.48 * len(names))
 
-    return Plot("Dominance among options", partial(_draw, model, names, gambles, lowers, uppers), inches)
+    return Plot("Dominance among options", partial(_draw, model, names, gambles, lowers, uppers), inches).on(ax)
 
 
 def _draw(
@@ -53,14 +53,14 @@ def _draw(
     gambles: list[Gamble],
     lowers: list[Fraction],
     uppers: list[Fraction],
-    figure: Figure,
+    axes: Axes,
 ) -> None:
     from matplotlib.patches import FancyArrowPatch
 
     rows = sorted(range(len(names)), key=lambda option: (lowers[option], uppers[option]))
     arrows = covers(model, gambles)
     beaten = {worse for _, worse in arrows}
-    bars, graph = figure.subplots(1, 2, sharey=True, width_ratios=[3, 1])
+    bars, graph = axes, axes.inset_axes((1.02, 0, 0.3, 1), sharey=axes)
     key = {}
     for row, option in enumerate(rows):
         colour = GREY if option in beaten else BLUE
@@ -75,13 +75,13 @@ def _draw(
         top, bottom = rows.index(better), rows.index(worse)
         bend: Any = {"connectionstyle": f"arc3,rad={-0.45 * (top - bottom > 1)}", "shrinkA": 6, "shrinkB": 6}
         graph.add_patch(FancyArrowPatch((0, top), (0, bottom), arrowstyle="-|>", mutation_scale=11, color=INK, **bend))
-    bars.set_yticks(range(len(rows)), [caption(names[option]) for option in rows])
+    bars.set_yticks(range(len(rows)), [caption(names[option]) for option in rows], parse_math=False, usetex=False)
     bars.set(xlabel="lower and upper prevision", ylim=(-0.5, len(rows) - 0.3), xmargin=0.12)
     graph.set_xlim(-0.2, 1)
     graph.set_axis_off()
     if arrows:
         key["dominates"] = graph.plot([], [], color="black", linewidth=1, marker=">", markersize=4)[0]
-    legend(figure, [(key[words], words) for words in sorted(key, reverse=True)])
+    legend(axes, [(key[words], words) for words in sorted(key, reverse=True)])
 
 
 def covers(model: AnyModel, gambles: list[Gamble]) -> list[tuple[int, int]]:

@@ -16,7 +16,10 @@ from exact.numbers.rationals import shorten, text, with_decimal
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.text import Annotation
+    from matplotlib.transforms import Bbox
 
 BLUE, ORANGE, GREEN, RED, GREY, INK = "#0072b2", "#e69f00", "#009e73", "#c8371e", "#8a8f98", "#22262b"
 COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9")
@@ -26,9 +29,6 @@ _STYLE: Any = {
     "text.usetex": False,
     "font.size": 10,
     "axes.titlesize": 11,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": GREY,
     "legend.frameon": False,
     "legend.fontsize": 9,
 }
@@ -45,12 +45,27 @@ class Plot(Tabular):
     >>> picture.save("cone.svg")
     """
 
-    def __init__(self, title: str, draw: Callable[[Figure], None], inches: tuple[float, float]) -> None:
+    def __init__(self, title: str, draw: Callable[[Axes], None], inches: tuple[float, float]) -> None:
         self.title, self._draw, self._inches = title, draw, inches
+        self._is_drawn = False
 
     def titled(self, title: str) -> Plot:
         """The same picture under another title."""
         return Plot(title, self._draw, self._inches)
+
+    def on(self, ax: Axes | None) -> Plot:
+        """Draw the picture on matplotlib axes of your own, if they are given."""
+        if ax is None:
+            return self
+        _require_matplotlib()
+        from matplotlib.axes import Axes
+
+        if not isinstance(ax, Axes):
+            raise InputError("ax= takes one matplotlib Axes, as pyplot.subplots() returns it")
+        self._fill(ax)
+        drawn = self.titled(self.title)
+        drawn._is_drawn = True
+        return drawn
 
     def figure(self) -> Figure:
         """A new matplotlib figure of the picture, free to be changed."""
@@ -84,12 +99,19 @@ class Plot(Tabular):
         pyplot.show()
 
     def _drawn(self, figure: Figure) -> Figure:
+        self._fill(figure.add_subplot())
+        return figure
+
+    def _fill(self, axes: Axes) -> None:
         from matplotlib import rc_context
 
         with rc_context(_STYLE):
-            figure.suptitle(label(self.title), fontsize=11)
-            self._draw(figure)
-        return figure
+            axes.spines[["top", "right"]].set_visible(False)
+            axes.spines[["left", "bottom"]].set_color(GREY)
+            for words in (axes.title, axes.xaxis.label, axes.yaxis.label):  # made before the style was in force
+                words.set(parse_math=False, usetex=False)
+            axes.set_title(label(self.title), fontsize=11, pad=10)
+            self._draw(axes)
 
     def _table(self) -> Table:
         return Table(f'Plot: {label(self.title)}. Use .save("name.png") or .show()')
@@ -97,8 +119,8 @@ class Plot(Tabular):
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": repr(self)}
 
-    def _repr_png_(self) -> bytes:
-        return self.image()
+    def _repr_png_(self) -> bytes | None:
+        return None if self._is_drawn else self.image()
 
 
 def _require_matplotlib() -> None:
@@ -122,8 +144,21 @@ def coordinate(number: Fraction | int) -> float:
     return float(number)
 
 
-def legend(figure: Figure, entries: list[tuple[Artist, str]], columns: int = 3) -> None:
+def legend(axes: Axes, entries: list[tuple[Artist, str]], columns: int = 3) -> None:
     """A key below the picture."""
     if entries:
         handles, names = zip(*entries)
-        figure.legend(handles, names, loc="outside lower center", ncols=min(columns, len(entries)))
+        gap, columns = 4.2 if axes.axison else 0.5, min(columns, len(entries))
+        axes.legend(handles, names, ncols=columns, loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=gap)
+
+
+def keep_apart(labels: list[Annotation]) -> None:
+    """Move each label up or down, by the fewest lines, until it covers none of the earlier ones."""
+    taken: list[Bbox] = []
+    for each in labels:
+        x, y = each.get_position()
+        for lines in sorted(range(-len(labels), len(labels) + 1), key=abs):
+            each.set_position((x, y + 12 * lines))
+            if not each.get_window_extent().count_overlaps(taken):
+                break
+        taken.append(each.get_window_extent())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.errors import InputError
 from exact.formats.display.figures import COLOURS, GREY, Plot, caption, coordinate, legend
@@ -18,8 +18,13 @@ Drawn: TypeAlias = Formula | Piecewise | Number
 
 _SAMPLES = 400
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
-def plot_formula(formulas: Drawn | Mapping[str, Drawn], *, between: Sequence[Number] | None = None) -> Plot:
+
+def plot_formula(
+    formulas: Drawn | Mapping[str, Drawn], *, between: Sequence[Number] | None = None, ax: Axes | None = None
+) -> Plot:
     """A formula in one parameter, or each in a dict, over the parameter's range or ``between`` two numbers.
 
     A dot is a value that is taken, and a ring one that is only approached. Inconsistent ranges are hatched.
@@ -41,15 +46,17 @@ def plot_formula(formulas: Drawn | Mapping[str, Drawn], *, between: Sequence[Num
     levels = {name: rational(value) for name, value in solved.items() if name not in drawn}
     low, high = _window(list(drawn.values()), between)
 
-    return Plot(f"As a function of {min(names)}", partial(_draw, min(names), solved | levels, low, high), (6.0, 3.7))
+    return Plot(
+        f"As a function of {min(names)}", partial(_draw, min(names), solved | levels, low, high), (6.0, 3.7)
+    ).on(ax)
 
 
-def _draw(parameter: str, solved: dict[str, Any], low: Fraction, high: Fraction, figure: Any) -> None:
+def _draw(parameter: str, solved: dict[str, Any], low: Fraction, high: Fraction, axes: Axes) -> None:
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 
     drawn = {name: value for name, value in solved.items() if isinstance(value, Piecewise)}
-    axes = figure.add_subplot(xlabel=caption(parameter))
+    axes.set(xlabel=caption(parameter))
     key: list[tuple[Any, str]] = []
     for place, name in enumerate(solved):
         style: Any = {"color": COLOURS[place % len(COLOURS)], "linestyle": "-" if place % 2 == 0 else (0, (5, 2))}
@@ -62,7 +69,7 @@ def _draw(parameter: str, solved: dict[str, Any], low: Fraction, high: Fraction,
     if any(isinstance(value, str) for formula in drawn.values() for _, value in formula.pieces):
         key.append((Patch(**_HATCHED), "inconsistent"))
     _keep_poles_out(axes)
-    legend(figure, key)
+    legend(axes, key)
 
 
 _HATCHED: Any = {"facecolor": "none", "edgecolor": GREY, "hatch": "///", "linewidth": 0.8}

@@ -15,13 +15,13 @@ from exact.formats.display.simplex import Masses, Triangle, hull, point
 from exact.sequences import Construction, Stage
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.axes import Axes
     from matplotlib.patches import Patch
 
 _SAMPLES = 4000
 
 
-def plot_path(construction: Construction) -> Plot:
+def plot_path(construction: Construction, *, ax: Axes | None = None) -> Plot:
     """Where the running averages of a construction go, around its target and inside the tube of each stage.
 
     Three outcomes are drawn in the triangle, through a few thousand averages. Two are drawn against the index.
@@ -34,14 +34,14 @@ def plot_path(construction: Construction) -> Plot:
         raise InputError("a path is drawn for a construction on two or three outcomes. Try its running averages")
     title = "Running averages of the construction"
     if construction.target.space.size == 2:
-        return Plot(title, partial(_against_index, built=construction), (6.4, 3.7))
-    return Plot(title, partial(_in_triangle, built=construction), (5.0, 4.9))
+        return Plot(title, partial(_against_index, built=construction), (6.4, 3.7)).on(ax)
+    return Plot(title, partial(_in_triangle, built=construction), (5.0, 4.9)).on(ax)
 
 
-def _against_index(figure: Figure, built: Construction) -> None:
+def _against_index(axes: Axes, built: Construction) -> None:
     space, start, stop = built.target.space, built.stages[0].start, built.sequence.length
     first = space.gamble([1, 0])
-    axes = logarithmic_axes(figure, start, max(stop, start + 1))
+    logarithmic_axes(axes, start, max(stop, start + 1))
     axes.set_ylabel(f"average mass of {caption(space.outcome(0))}")
     for part in built.target.parts:
         low, high = (float(extreme(p.expectation(first) for p in part)) for extreme in (min, max))
@@ -51,14 +51,15 @@ def _against_index(figure: Figure, built: Construction) -> None:
             tube = axes.fill_between(ends, max(0, low - margin), min(1, high + margin), color=_shade(0.35), zorder=0)
     points = [(log10(index), float(value)) for index, value in outline(built.sequence, first, start, stop)]
     [path] = axes.plot(*zip(*points), color=BLUE, linewidth=1.2)
-    legend(figure, [(path, "average"), (target, "target"), (tube, "tube of each stage")])
+    legend(axes, [(path, "average"), (target, "target"), (tube, "tube of each stage")])
 
 
-def _in_triangle(figure: Figure, built: Construction) -> None:
+def _in_triangle(axes: Axes, built: Construction) -> None:
     from matplotlib.patches import Patch, Polygon
 
     triangle = Triangle(built.target.space)
-    axes, stages = triangle.axes(figure), built.stages
+    triangle.draw(axes)
+    stages = built.stages
     border = Polygon([point(corner) for corner in ((1, 0, 0), (0, 1, 0), (0, 0, 1))], transform=axes.transData)
     parts = [hull(map(triangle.masses, part)) for part in built.target.parts]
     for number, stage in enumerate(track(stages, "Drawing the stages", len(stages)), 1):
@@ -74,7 +75,7 @@ def _in_triangle(figure: Figure, built: Construction) -> None:
         [target] = axes.plot(*zip(*corners), "o--", color=INK, linewidth=0.9, markersize=3)
         axes.fill(*zip(*corners), color=INK, alpha=0.15, linewidth=0)
     radii = " to ".join(dict.fromkeys(caption(stage.radius) for stage in (stages[0], stages[-1])))
-    legend(figure, [(path, "average"), (target, "target"), (Patch(color=_shade(1)), f"tube, radius {radii}")])
+    legend(axes, [(path, "average"), (target, "target"), (Patch(color=_shade(1)), f"tube, radius {radii}")])
 
 
 def _tube(part: Sequence[Masses], stage: Stage) -> list[Patch]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from math import sqrt
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,13 +15,12 @@ from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, MeasureLike, Space
 from exact.errors import InputError
-from exact.formats.display.figures import COLOURS, GREY, INK, RED, Plot, caption, legend
+from exact.formats.display.figures import COLOURS, GREY, INK, RED, Plot, caption, keep_apart, legend
 from exact.models.credal import CredalSet
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
     from matplotlib.patches import Polygon
 
 Point = tuple[float, float]
@@ -29,6 +29,7 @@ Mark: TypeAlias = MeasureLike | Answer
 
 _HEIGHT = sqrt(3) / 2
 _LABELLED_VERTICES = 6
+_ZOOMED = (1e-9, 0.2)  # the extents that are enlarged. Floats cannot place a smaller set
 
 
 def plot_credal_set(
@@ -36,11 +37,14 @@ def plot_credal_set(
     mark: Mark | Mapping[str, Mark] | None = None,
     *,
     events: Sequence[EventLike] | None = None,
+    zoom: bool = True,
+    ax: Axes | None = None,
 ) -> Plot:
     """The credal set of any model, or of each in a dict, in the probability triangle.
 
     ``mark`` is a measure, an answer whose measure attains or refutes something, or a dict of those.
     With more than three outcomes, ``events`` names three that split the space.
+    Small sets are enlarged, beside a map of the whole triangle, unless ``zoom`` is false.
 
     >>> from exact import Model, P, Space, plot_credal_set
     >>> model = Model(Space("abc"), [P([1, 0, 0]) >= "1/4", P([0, 1, -1]) >= 0])
@@ -57,16 +61,18 @@ def plot_credal_set(
 
     return Plot(
         "Credal set" if len(named) == 1 else "Credal sets",
-        partial(_draw, named, triangle, marks),
+        partial(_draw, named, triangle, marks, zoom),
         (5.0, 4.7 if len(triangle.events) == 3 else 1.7),
-    )
+    ).on(ax)
 
 
-def _draw(named: dict[str, CredalSet], triangle: Triangle, marks: dict[str, Measure], figure: Figure) -> None:
-    axes = triangle.axes(figure)
+def _draw(named: dict[str, CredalSet], triangle: Triangle, marks: dict[str, Measure], zoom: bool, axes: Axes) -> None:
+    triangle.draw(axes)
     key: list[tuple[Artist, str]] = []
-    for place, (name, credal) in enumerate(named.items()):
-        corners = hull(map(triangle.masses, credal.vertices()))
+    hulls = {name: hull(map(triangle.masses, credal.vertices())) for name, credal in named.items()}
+    if zoom and len(triangle.events) == 3:
+        _zoom(axes, triangle, [*chain(*hulls.values()), *map(triangle.masses, marks.values())])
+    for place, (name, corners) in enumerate(hulls.items()):
         shape = polygon(axes, corners, COLOURS[place % len(COLOURS)])
         key.append((shape, caption(name) + " (empty)" * (not corners)))
         if len(named) == 1 and 0 < len(corners) <= _LABELLED_VERTICES:
@@ -75,7 +81,20 @@ def _draw(named: dict[str, CredalSet], triangle: Triangle, marks: dict[str, Meas
         masses = triangle.masses(measure)
         [star] = axes.plot(*point(masses), "*XPD"[place % 4], color=RED, markersize=8 if place % 4 else 14)
         key.append((star, f"{caption(name)} {_written(masses)}"))
-    legend(figure, key if len(key) > 1 or not corners else [], columns=2)
+    legend(axes, key if len(key) > 1 or not corners else [], columns=2)
+
+
+def _zoom(axes: Axes, triangle: Triangle, shown: Sequence[Masses]) -> None:
+    """Fill the picture with what is shown, if that is small, and mark its place on a map in the corner."""
+    xs, ys = zip(*map(point, shown)) if shown else ((0,), (0,))
+    extent = max(max(xs) - min(xs), max(ys) - min(ys))
+    if not _ZOOMED[0] < extent < _ZOOMED[1]:
+        return
+    x, y = (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2
+    axes.set(xlim=(x - 1.3 * extent, x + 1.3 * extent), ylim=(y - 0.9 * extent, y + 1.3 * extent))
+    whole = axes.inset_axes((0, 0.72, 0.26, 0.24))
+    triangle.draw(whole)
+    whole.plot(x, y, "s", color=INK, markerfacecolor="none")
 
 
 class Triangle:
@@ -91,9 +110,9 @@ class Triangle:
     def masses(self, measure: Measure) -> Masses:
         return tuple(map(measure.expectation, self.events))
 
-    def axes(self, figure: Figure) -> Axes:
+    def draw(self, axes: Axes) -> None:
         corners = [(0, 0), (1, 0), (0.5, _HEIGHT)][: len(self.events)]
-        axes = figure.add_subplot(aspect="equal", xlim=(-0.12, 1.12), ylim=(-0.09, corners[-1][1] + 0.07))
+        axes.set(aspect="equal", xlim=(-0.12, 1.12), ylim=(-0.09, corners[-1][1] + 0.07))
         axes.set_axis_off()
         axes.plot(*zip(*corners, corners[0]), color=GREY, linewidth=1, zorder=0)
         for corner, event in zip(corners, self.events):
@@ -105,7 +124,6 @@ class Triangle:
             for turn in range(3):
                 line = (point(end[turn:] + end[:turn]) for end in ends)
                 axes.plot(*zip(*line), color=GREY, linewidth=0.4, alpha=0.4, zorder=0)
-        return axes
 
 
 def point(masses: Sequence[Fraction | int]) -> Point:
@@ -139,15 +157,14 @@ def polygon(axes: Axes, corners: Sequence[Masses], colour: str) -> Polygon:
 
 
 def _label_vertices(axes: Axes, corners: Sequence[Masses]) -> None:
-    """Write the masses beside each vertex, on the side away from the middle, where there is room."""
+    """Write the masses beside each vertex, on the side away from the middle."""
     places = list(map(point, corners))
     middle_x, middle_y = (sum(values) / len(places) for values in zip(*places))
-    taken: list[Point] = []
+    labels = []
     for masses, (x, y) in zip(corners, places):
-        if max(masses) < 1 and all(abs(x - a) > 0.2 or abs(y - b) > 0.04 for a, b in taken):
-            taken.append((x, y))
+        if max(masses) < 1:
             right, above = x >= middle_x, y >= middle_y
-            axes.annotate(
+            written = axes.annotate(
                 _written(masses),
                 (x, y),
                 xytext=(5 if right else -5, 5 if above else -7),
@@ -157,6 +174,8 @@ def _label_vertices(axes: Axes, corners: Sequence[Masses]) -> None:
                 fontsize=8,
                 color=INK,
             )
+            labels.append(written)
+    keep_apart(labels)
 
 
 def _written(masses: Masses) -> str:

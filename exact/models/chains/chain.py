@@ -125,6 +125,7 @@ class MarkovChain(Model):
 
     @property
     def subject(self) -> Subject:  # type: ignore[override]
+        """The cone and frame of the model on all paths, which are listed when this is first read."""
         return self._enumerated.subject
 
     def _on_paths(self, gamble: VariableGamble) -> Gamble:

@@ -145,3 +145,10 @@ def test_proofs_compile_and_fit_the_page(tmp_path):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stdout
     assert "Overfull" not in run.stdout
+
+
+def test_a_long_measure_prints_as_decimals_and_no_number_is_cut():
+    third = Fraction(10**40 + 1, 3 * 10**40)
+    measure = Space("ab").measure([third, 1 - third])
+    assert str(measure) == "(a: ≈0.333333, b: ≈0.666667)"
+    assert repr(measure).split() == ["Measure", "a", "≈0.333333", "b", "≈0.666667"]

@@ -23,7 +23,7 @@ FILES = {
 
 def lines(picture):
     figure = picture.figure()
-    return figure.get_suptitle(), [line.get_xydata().tolist() for axes in figure.axes for line in axes.lines]
+    return figure.axes[0].get_title(), [line.get_xydata().tolist() for axes in figure.axes for line in axes.lines]
 
 
 @pytest.mark.parametrize("text", FILES.values(), ids=FILES)

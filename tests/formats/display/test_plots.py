@@ -15,7 +15,7 @@ FOOTBALL = Model(MATCH, [P([1, 0, 0]) <= "1/2", P([1, -1, 0]) >= 0, P([0, 1, -1]
 
 
 def key(picture):
-    [legend] = picture.figure().legends
+    legend = picture.figure().axes[0].get_legend()
     return {text.get_text(): handle for text, handle in zip(legend.get_texts(), legend.legend_handles)}
 
 
@@ -121,13 +121,34 @@ def test_a_claim_file_asks_for_a_picture(text, entry):
 def test_a_label_is_the_title_and_a_range_limits_the_averages():
     [result] = check_text('outcomes h, t\nplot "Ours": averages(periodic([h, t]), h, 10..10^9, levels: 1/2)').results
     figure = result.plot.figure()
-    assert (figure.get_suptitle(), figure.axes[0].get_xlim()) == ("Ours", (1, 9))
+    assert (figure.axes[0].get_title(), figure.axes[0].get_xlim()) == ("Ours", (1, 9))
 
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("plot credal", "Did you mean 'credal_set'"), ("plot path", "plot path"), ("plot cone(size: 3)", "do not fit")],
+    [
+        ("plot credal", "Did you mean 'credal_set'"),
+        ("plot path", r"It is written path\(construction\)"),
+        ("plot cone(size: 3)", "do not fit"),
+    ],
 )
 def test_a_wrong_plot_line_is_refused(line, message):
     with pytest.raises(ClaimFileError, match=message):
         check_text(f"outcomes h, t\n{line}")
+
+
+def test_a_small_set_is_enlarged_on_the_users_axes_with_its_labels_apart():
+    from itertools import combinations
+
+    from matplotlib.figure import Figure
+
+    from exact import Model, P, Space, plot_credal_set
+
+    small = Model(Space("abc"), [P([1, 0, 0]).between("0.45", "0.47"), P([0, 1, 0]).between("0.3", "0.301")])
+    near, far = Figure().subplots(1, 2)
+    plot_credal_set(small, ax=near)
+    plot_credal_set(small, ax=far, zoom=False)
+    assert near.get_xlim()[1] - near.get_xlim()[0] < 0.1 < far.get_xlim()[1] - far.get_xlim()[0]
+    boxes = [text.get_window_extent() for text in far.texts if text.get_text().startswith("(")]
+    assert len(boxes) == 4
+    assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
