@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING, cast
 from exact.core.answers import Answer
 from exact.core.arithmetic import OPERATORS, Rational, calculate, is_rational
 from exact.core.gambles import Gamble
+from exact.core.parameters.formulas import Formula
+from exact.core.parameters.questions import call_it
 from exact.core.parameters.whole import SizedGamble
+from exact.core.printing import spelled
 from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term
 from exact.errors import InconsistentError, LimitError, ParameterError, UndecidedError
 from exact.language.errors import ClaimFileError, TooLong, Unbound, Unfounded
@@ -147,6 +150,8 @@ class Evaluator:
             raise UndecidedError(str(error)) from None
         if isinstance(value, Answer) or type(value) is tuple:
             self._record(term, value)
+        elif isinstance(value, Formula) and operator not in OPERATIONS:
+            call_it(value, lambda: spelled(term).removeprefix("model."))
         return value
 
     def _asked(self, word: Word, term: Apply, operands: list[object]) -> object:

@@ -20,9 +20,11 @@ from exact.numbers.rationals import for_users, rational
 from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece
 from exact.theorems.extremes import MOST_COMPARISONS, Extremum, extremum
+from exact.theorems.findings import Finding
 from exact.theorems.intervals import Line
-from exact.theorems.problems import Finding, Problem, stated_outcome
+from exact.theorems.problems import Problem
 from exact.theorems.sets import with_shared_values
+from exact.theorems.stating import stated_outcome
 from exact.theorems.values import is_number, value_at, written
 
 _MOST_PIECES = 12
@@ -34,7 +36,9 @@ def set_text(parts: Sequence[Any], names: list[str]) -> str:
     """A union of intervals or polyhedra."""
     texts = [where.text(names) for where in parts[:_MOST_PIECES]]
     texts = [f"({each})" if len(parts) > 1 and " and " in each else each for each in texts]
-    return " or ".join(texts) + f" or {len(parts) - _MOST_PIECES} more pieces" * (len(parts) > _MOST_PIECES)
+    if len(parts) > _MOST_PIECES:
+        texts.append(f"{len(parts) - _MOST_PIECES} more pieces")
+    return " or ".join(texts)
 
 
 def pieces_text(pieces: Sequence[tuple[Any, Any]], names: list[str]) -> str:
@@ -45,7 +49,9 @@ def pieces_text(pieces: Sequence[tuple[Any, Any]], names: list[str]) -> str:
     if len(sets) == 1:
         return next(iter(sets))
     parts = [f"{value} for {set_text(where, names)}" for value, where in list(sets.items())[:_MOST_PIECES]]
-    return "; ".join(parts) + f"; and {len(sets) - _MOST_PIECES} more pieces" * (len(sets) > _MOST_PIECES)
+    if len(sets) > _MOST_PIECES:
+        parts.append(f"and {len(sets) - _MOST_PIECES} more pieces")
+    return "; ".join(parts)
 
 
 class Shown(NamedTuple):
@@ -189,7 +195,7 @@ def piecewise(asked: Symbolic, parameters: ParametersLike | None) -> Piecewise:
     def certify() -> Certificate:
         checked, proof = proof_of(cover)
         values = [stated_outcome(piece.finding.outcome) for piece in checked.pieces]
-        return Certificate(problem.stated("piecewise"), {"cover": checked.to_json(), "values": values}, proof)
+        return Certificate(problem.stated.problem("piecewise"), {"cover": checked.to_json(), "values": values}, proof)
 
     evidence = Evidence(certify, f"for every {problem.parameters}", lambda: by_piece(cover))
     return Piecewise(problem.parameters, shown_values(cover, lambda finding: finding.outcome), evidence)

@@ -10,7 +10,8 @@ from exact.numbers.rational_functions import NONNEGATIVE, Element, ordered_at
 from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra, Values
 from exact.theorems.convexity import ConvexPrevision, convex_prevision
-from exact.theorems.problems import Finding, Problem
+from exact.theorems.findings import Finding
+from exact.theorems.problems import Problem
 from exact.theorems.values import value_at
 
 MAX_PARAMETERS = 9  # a cube has 2^n vertices

@@ -12,8 +12,9 @@ from exact.core.parameters.questions import NotDecided
 from exact.core.parameters.ranges import Parameters
 from exact.errors import InputError
 from exact.numbers.rational_functions import ordered_at
+from exact.theorems.findings import OUTSIDE
 from exact.theorems.intervals import Line
-from exact.theorems.problems import OUTSIDE, Problem
+from exact.theorems.problems import Problem
 from exact.theorems.regions import Regions
 
 Cover: TypeAlias = Line | Regions
@@ -46,7 +47,7 @@ def proof_of(cover: Cover) -> tuple[Cover, Json]:
     """The certified cover, and the proofs on its pieces."""
     if (cover := certified(cover)).obstacle:
         raise NotDecided(f"no certificate was found: {cover.obstacle}")
-    return cover, cover.problem.proofs([piece.finding for piece in cover.pieces])
+    return cover, cover.problem.stated.proofs([piece.finding for piece in cover.pieces])
 
 
 @lru_cache(maxsize=64)

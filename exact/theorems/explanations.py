@@ -11,7 +11,8 @@ from exact.core.tables import label, listed
 from exact.numbers.rational_functions import Code
 from exact.theorems.convexity import Segment
 from exact.theorems.covers import Cover
-from exact.theorems.problems import INCONSISTENT, OUTSIDE, UNDECIDED, Finding, Problem
+from exact.theorems.findings import INCONSISTENT, OUTSIDE, UNDECIDED, Finding
+from exact.theorems.problems import Problem
 from exact.theorems.values import written
 
 _MOST_PIECES = 40
@@ -49,7 +50,7 @@ def found_lines(problem: Problem, finding: Finding) -> Iterator[str]:
     elif finding.outcome is not UNDECIDED:
         answered = zip(
             problem.questions,
-            map(problem.stated_question, range(len(problem.questions))),
+            map(problem.stated.question, range(len(problem.questions))),
             finding.parts,
             proof["proofs"],
         )

@@ -23,7 +23,8 @@ from exact.numbers.algebraic import (
 )
 from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import RationalFunction, univariate
-from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
+from exact.theorems.findings import OUTSIDE, UNDECIDED, Finding
+from exact.theorems.problems import Problem
 from exact.theorems.values import height, same, value_at
 
 

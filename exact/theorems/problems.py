@@ -7,60 +7,33 @@ Each finds its own, so a piece is too large only if both are wrong.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exact import checker
 from exact.core.certificates import Json
-from exact.core.parameters.expressions import COMPARISONS, Leaf, Workspace, code_of, shared
+from exact.core.parameters.expressions import COMPARISONS, Leaf, Workspace, shared
 from exact.core.parameters.formulas import Formula, Symbolic, joint_range
-from exact.core.parameters.questions import Chosen, Question, Undecidable
+from exact.core.parameters.questions import Question, Undecidable
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.core.terms import Apply, Term
-from exact.errors import InconsistentError, InputError, InternalError
-from exact.numbers.algebraic import Real, real_json
+from exact.errors import InconsistentError, InputError
+from exact.numbers.algebraic import Real
 from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import (
     Code,
     Point,
     RationalFunction,
-    Signs,
-    from_monomials,
     ordered_at,
 )
-from exact.numbers.rationals import text
 from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra
 from exact.theorems.convexity import Segment, convex_prevision, is_unconditional, segments
+from exact.theorems.findings import INCONSISTENT, OUTSIDE, UNDECIDED, Finding
+from exact.theorems.stating import Stated
 
-OUTSIDE, INCONSISTENT, UNDECIDED = "outside", "inconsistent", "undecided"
 _SIDES = {">=": [1], ">": [1], "<=": [-1], "<": [-1], "=": [1, -1]}
-
-
-@dataclass(frozen=True)
-class Finding:
-    """The ``outcome`` at a point, and wherever each polynomial in ``needed`` has one of its signs.
-
-    ``searched`` is the finding as it was before the checker added its signs. ``parts`` has the answer to each
-    question, and then the two sides if the formula is a comparison.
-    """
-
-    point: Point
-    outcome: Any
-    proof: Json = field(default_factory=dict)
-    parts: Sequence[Any] = ()
-    searched: Finding | None = None
-    needed: Sequence[tuple[RationalFunction, Signs]] = ()
-    obstacle: str = ""
-
-
-def stated_outcome(outcome: Any) -> Any:
-    """An outcome as certificates state it."""
-    if isinstance(outcome, Chosen):
-        return list(outcome.kept)
-    return outcome if isinstance(outcome, bool | str) else str(text(outcome))
 
 
 class Problem:
@@ -74,11 +47,8 @@ class Problem:
         self.ranges = self.ranges.relaxed  # a value at a point between whole numbers is for the caller to pass over
         self.asked, self.parameters = asked, self.ranges.around(asked.names)
         self.names = list(self.parameters.symbols)
-        self._places = {leaf: place for place, leaf in enumerate(asked.leaves)}
+        self.stated = Stated(asked, self.parameters)
         self.lasting: dict[Hashable, Any] = {}
-        self._problems: dict[int, Json] = {}  # of each question that has been answered somewhere
-        self._plain: dict[int, tuple[object, Any]] = {}
-        self._unanswered: list[Json] = [{"kind": "unanswered", "models": []} for _ in self.questions]
         self._findings: dict[tuple[Real, ...], Finding] = {}
         # Arithmetic and a single linear program need no help, so for them the checker waits until a certificate
         # is asked for. The code of other questions was not written with parameters in mind.
@@ -88,26 +58,6 @@ class Problem:
     def needs_checker(self) -> bool:
         """Whether the checker may ask for other signs than the search. On a line it finds those of arithmetic."""
         return len(self.names) != 1 or bool(self.questions and not self.segments)
-
-    def stated_question(self, place: int) -> Json:
-        question: Json = self.plain(self._problems[place]) if place in self._problems else self._unanswered[place]
-        return question
-
-    @cached_property
-    def _stated(self) -> Json:
-        conditions = [str(condition.code) for condition in self.parameters.conditions]
-        return {"parameters": self.names, "range": conditions, "questions": [], "formula": str(self.asked.code)}
-
-    @cached_property
-    def _obligations(self) -> Any:
-        return checker.obligations(self._stated)
-
-    def stated(self, kind: str) -> Json:
-        """As certificates state it."""
-        return {"kind": f"parameters.{kind}", **self._stated, "questions": self._stated_questions()}
-
-    def _stated_questions(self) -> list[Json]:
-        return list(map(self.stated_question, range(len(self.questions))))
 
     def polynomial_range(self) -> Iterator[Condition]:
         """The first conditions of the range, as far as each is an inequality or an equation between polynomials."""
@@ -176,7 +126,7 @@ class Problem:
                 proof = proof if question.earlier else {}  # a formula in the model may hold those answers
                 proof |= {INCONSISTENT: place, "model": loss.problem["model"], "stakes": loss.proof["stakes"]}
                 return Finding(point, INCONSISTENT, proof)
-            self._state(place, certificate.problem)
+            self.stated.note(place, certificate.problem)
             proof["answers"].append(certificate.answer)
             proof["proofs"].append(certificate.proof)
         outcome = point.evaluate(self._term)
@@ -203,7 +153,8 @@ class Problem:
             return []
         if point.needed() or len(previsions) < len(self.questions):
             return []
-        self._problems = {place: prevision.problem for place, prevision in enumerate(previsions)}
+        for place, prevision in enumerate(previsions):
+            self.stated.note(place, prevision.problem)
         found = [segments(prevision, ends.low, ends.high) for prevision in previsions]
         return found if all(found) else []
 
@@ -224,62 +175,11 @@ class Problem:
         first: dict[object, Leaf] = {}
         return shared(self.asked.term, {q: first.setdefault(line, q) for q, line in zip(self.questions, lines)})
 
-    def proofs(self, findings: Sequence[Finding]) -> Json:
-        """The proofs on some pieces. That of a segment is stated once, in a lemma about its interval."""
-        pieces = list(map(self.piece, findings))
-        lemmas: dict[tuple[Fraction, Fraction], Json] = {}
-        places: dict[tuple[Fraction, Fraction], int] = {}
-        for piece in pieces:
-            for place, part in enumerate(piece.get("proofs", ())):
-                if isinstance(part, Segment):
-                    ends = part.low, part.high
-                    proved = lemmas.setdefault(ends, {"between": list(map(text, ends)), "proved": {}})["proved"]
-                    if str(place) not in proved:
-                        proved[str(place)] = {"answer": stated_outcome(part.value), "proof": part.proof()}
-                    piece["answers"][place] = proved[str(place)]["answer"]
-                    piece["proofs"][place] = {"lemma": places.setdefault(ends, len(places))}
-        return {"pieces": pieces} | ({"lemmas": list(lemmas.values())} if lemmas else {})
-
-    def _state(self, place: int, problem: Json) -> None:
-        if self._problems.setdefault(place, problem) != problem:
-            raise Undecidable(f"{self.questions[place].text} is not stated in one way all over the range")
-
-    def plain(self, part: Any) -> Any:
-        """A part of a problem as JSON, in which each formula names the questions by their positions here."""
-        if isinstance(part, Code):
-            return str(code_of(part.source, self._places) if isinstance(part.source, Term) else part)
-        if isinstance(part, list):
-            return list(map(self.plain, part))
-        if not isinstance(part, dict):
-            return part
-        if id(part) not in self._plain:  # what questions share stays one object
-            self._plain[id(part)] = part, {key: self.plain(value) for key, value in part.items()}
-        return self._plain[id(part)][1]
-
-    def piece(self, finding: Finding) -> Json:
-        """The proof of a finding, as certificates state it."""
-        piece = {key: self.plain(value) for key, value in finding.proof.items()}
-        if finding.outcome is not INCONSISTENT:
-            return piece
-        question, model = self.stated_question(piece[INCONSISTENT]), piece.pop("model")
-        if question["kind"] == "unanswered" and model not in question["models"]:
-            question["models"].append(model)
-        return piece | {"at": next(_paths(question, model["assessments"]))}
-
     def checked(self, finding: Finding) -> Finding:
         """A finding with the signs that the checker needs too, if the problem is being certified."""
         if finding.outcome is UNDECIDED or not (self.is_certifying and self.needs_checker):
             return finding
-        point = list(map(real_json, finding.point.values))
-        piece = self.piece(finding)
-        self._stated["questions"] = self._stated_questions()
-        found = self._obligations.at(point, piece, stated_outcome(finding.outcome))
-        if found.failure:
-            return Finding(finding.point, UNDECIDED, obstacle=f"the proof cannot be certified: {found.failure}")
-        if not found.agrees:
-            raise InternalError(f"the search and the checker disagree on {self.asked.text} at {finding.point}")
-        theirs: list[Any] = [(from_monomials(self.names, monomials), signs) for monomials, signs in found.signs]
-        return replace(finding, searched=finding, needed=[*finding.needed, *theirs])
+        return self.stated.examined(finding)
 
     def carried_to(self, values: Sequence[Real], neighbour: Finding) -> Finding | None:
         """The finding of a neighbouring piece, if it holds at a point once the stakes that vanish there are dropped."""
@@ -289,15 +189,6 @@ class Problem:
             return None
         found = self.checked(replace(neighbour, point=point, proof=_pruned(neighbour.proof, point)))
         return None if found.outcome is UNDECIDED else found
-
-
-def _paths(part: Any, assessments: Json) -> Iterator[list[str | int]]:
-    """The ways from a problem to a model in it that has these assessments."""
-    if isinstance(part, dict) and part.get("assessments") == assessments:
-        yield []
-    elif isinstance(part, dict | list):
-        for key, value in part.items() if isinstance(part, dict) else enumerate(part):
-            yield from ([key, *path] for path in _paths(value, assessments))
 
 
 def _pruned(part: Any, point: Point) -> Any:

@@ -21,8 +21,9 @@ from exact.numbers.rational_functions import Point, RationalFunction
 from exact.solver.positivity import Condition, Product, simple_points
 from exact.solver.semialgebraic import Systems, Values, affine
 from exact.theorems.corners import Corners
+from exact.theorems.findings import OUTSIDE, UNDECIDED, Finding
 from exact.theorems.intervals import Cell, Piece
-from exact.theorems.problems import OUTSIDE, UNDECIDED, Finding, Problem
+from exact.theorems.problems import Problem
 from exact.theorems.sets import Region, merged_regions, shown_region
 from exact.theorems.values import height
 

@@ -13,7 +13,8 @@ from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra
 from exact.theorems.values import agree_where
 
-MOST_MERGED = 60
+_MOST_MERGED = 60
+_MOST_CURVED = 16
 _MOST_PAIRED = 12
 
 Conditions: TypeAlias = list[Condition]
@@ -104,8 +105,10 @@ def _shortest(value: Any, equations: Sequence[RationalFunction]) -> Any:
 
 def merged_regions(polyhedra: Polyhedra, pieces: list[tuple[Conditions, Any]]) -> list[tuple[Region, Any]]:
     """Disjoint pieces with their values. Those with one value are joined if they make up a region."""
-    if len(pieces) > MOST_MERGED:
-        return [(Region(tuple(where)), value) for where, value in pieces]
+    is_curved = any(condition.degree > 1 for where, _ in pieces for condition in where)
+    if len(pieces) > (_MOST_CURVED if is_curved else _MOST_MERGED):
+        common = set.intersection(*(set(where) for where, _ in pieces))
+        return [(Region(tuple(each for each in where if each not in common)), value) for where, value in pieces]
     groups: dict[tuple[bool, Any], list[Conditions]] = {}
     for where, value in with_shared_values(polyhedra, pieces):
         groups.setdefault((isinstance(value, bool), value), []).append(where)

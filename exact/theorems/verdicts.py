@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import product
 from math import floor
-from typing import Any
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
-from exact.core.parameters.formulas import Statement, joint_range
+from exact.core.parameters.formulas import Formula, Statement, joint_range
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.errors import InputError
-from exact.numbers.algebraic import enclosure, real_json
+from exact.numbers.algebraic import Real, enclosure, real_json
 from exact.numbers.rational_functions import ordered_at
 from exact.numbers.rationals import rational, shorten
 from exact.theorems.answers import pieces_text, set_text, shown_values
 from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece, found_lines
+from exact.theorems.findings import INCONSISTENT, OUTSIDE, Finding
 from exact.theorems.induction.routes import over_whole_numbers
-from exact.theorems.problems import INCONSISTENT, OUTSIDE, Finding, Problem
+from exact.theorems.problems import Problem
 from exact.theorems.urns import Draws
 from exact.theorems.values import height, value_at, written
 
@@ -37,54 +38,78 @@ def quantified(claim: Statement, parameters: ParametersLike | None, *, every: bo
         over_reals = partial(quantified, parameters=None, every=every, negated=negated)
         return over_whole_numbers(claim, own, over_reals, every=every, negated=negated)
     problem = Problem(~claim if negated else claim, parameters)
-    cover, scope = cover_of(problem, (False, INCONSISTENT) if every else (True,)), str(problem.parameters)
+    decisive = (False, INCONSISTENT) if every else (True,)
+    return _Quantified(cover_of(problem, decisive), decisive, every=every, negated=negated).verdict()
 
-    def verdict(holds: bool, proof: Any, reason: Any, explain: Any, **details: Any) -> Verdict:
-        def certify() -> Certificate:
-            pieces = proof()
-            return Certificate(problem.stated("every" if every else "some"), holds, pieces)
 
-        return Verdict(holds, Evidence(certify, reason, explain, scope=scope, **details))
+@dataclass(frozen=True)
+class _Quantified:
+    """A covered range, on which one point with a ``decisive`` outcome would settle the claim."""
 
-    def is_wanted(outcome: Any) -> bool:
-        return outcome is (not every) or (every and outcome is INCONSISTENT)
+    cover: Cover
+    decisive: tuple[object, ...]
+    every: bool
+    negated: bool
 
-    points = cover.candidates(is_wanted)
-    if points and _counts(problem) and not (points := _with_whole_counts(problem, points, is_wanted)):
-        cause = f"it {'fails' if every != negated else 'holds'} for some counts, but no whole ones were found"
-        return Verdict(None, Evidence(None, cause, scope=scope))
-    if points:
-        point = min(points, key=height)
-        finding = problem.solved_at(point)
+    @property
+    def scope(self) -> str:
+        return str(self.cover.problem.parameters)
+
+    def _is_decisive(self, outcome: object) -> bool:
+        return any(outcome is each for each in self.decisive)
+
+    def verdict(self) -> Verdict:
+        problem, points = self.cover.problem, list[Sequence[Real]](self.cover.candidates(self._is_decisive))
+        if points and _counts(problem):
+            points = _with_whole_counts(problem, points, self._is_decisive)
+            if not points:
+                verb = "fails" if self.every != self.negated else "holds"
+                return self._undecided(f"it {verb} for some counts, but no whole ones were found")
+        if points:
+            return self._at_point(problem.solved_at(min(points, key=height)))
+        if self.cover.obstacle:
+            sought = "counterexample" if self.every else "value at which it holds"
+            return self._undecided(f"no proof and no {sought} was found: {self.cover.obstacle}")
+        return self._everywhere()
+
+    def _undecided(self, cause: str) -> Verdict:
+        return Verdict(None, Evidence(None, cause, scope=self.scope))
+
+    def _certificate(self, holds: bool, proof: Json) -> Certificate:
+        return Certificate(self.cover.problem.stated.problem("every" if self.every else "some"), holds, proof)
+
+    def _at_point(self, finding: Finding) -> Verdict:
         if finding.obstacle:
-            return Verdict(None, Evidence(None, finding.obstacle, scope=scope))
+            return self._undecided(finding.obstacle)
+        problem, values = self.cover.problem, finding.point.values
 
-        def at_point() -> Json:
-            return {"point": list(map(real_json, point)), **problem.proofs([finding])}
+        def certify() -> Certificate:
+            proof = {"point": list(map(real_json, values)), **problem.stated.proofs([finding])}
+            return self._certificate(not self.every, proof)
+
+        def reason() -> str:
+            return "\n".join(_reasons(self.cover, finding, not self.negated))
 
         def explain() -> str:
             lines = (f"  {line}" for line in found_lines(problem, finding))
             return "\n".join([f"At {finding.point}, {problem.asked.text} is {written(finding.outcome)}.", *lines])
 
-        named = dict(zip(problem.parameters.symbols.values(), point))
-        reason = lambda: "\n".join(_reasons(cover, finding, not negated))  # noqa: E731
-        return verdict(not every, at_point, reason, explain, point=named, place=str(finding.point))
-    if cover.obstacle:
-        sought = "counterexample" if every else "value at which it holds"
-        return Verdict(None, Evidence(None, f"no proof and no {sought} was found: {cover.obstacle}", scope=scope))
+        point = dict(zip(problem.parameters.symbols.values(), values))
+        evidence = Evidence(certify, reason, explain, scope=self.scope, point=point, place=str(finding.point))
+        return Verdict(not self.every, evidence)
 
-    def everywhere() -> Json:
-        checked, proof = proof_of(cover)
-        return {"cover": checked.to_json(), **proof}
+    def _everywhere(self) -> Verdict:
+        def certify() -> Certificate:
+            checked, proof = proof_of(self.cover)
+            return self._certificate(self.every, {"cover": checked.to_json(), **proof})
 
-    def summary() -> str:
-        gaps = list(_inconsistency(cover))
-        opening = f"it holds for {'every' if every != negated else 'no'} {scope or 'value'}"
-        return "\n".join(
-            [opening + " at which the assessments are consistent" * bool(gaps), *gaps, *_formulas(cover, proved=every)]
-        )
+        def reason() -> str:
+            opening = f"it holds for {'every' if self.every != self.negated else 'no'} {self.scope or 'value'}"
+            if gaps := list(_inconsistency(self.cover)):
+                opening += " at which the assessments are consistent"
+            return "\n".join([opening, *gaps, *_formulas(self.cover, proved=self.every)])
 
-    return verdict(every, everywhere, summary, lambda: by_piece(cover))
+        return Verdict(self.every, Evidence(certify, reason, partial(by_piece, self.cover), scope=self.scope))
 
 
 def constant_truth(claim: Statement) -> bool:
@@ -107,12 +132,14 @@ def constant_truth(claim: Statement) -> bool:
     )
 
 
-def _counts(problem: Problem) -> list[Any]:
+def _counts(problem: Problem) -> list[Formula]:
     """The counts of each urn that is asked about."""
     return [count for question in problem.questions if isinstance(question.ask, Draws) for count in question.ask.counts]
 
 
-def _with_whole_counts(problem: Problem, points: list[Any], is_wanted: Any) -> list[Any]:
+def _with_whole_counts(
+    problem: Problem, points: list[Sequence[Real]], is_wanted: Callable[[object], bool]
+) -> list[Sequence[Real]]:
     """A wanted point at which each count of an urn is a whole number, among those given and whole ones near them."""
     size = len(problem.names)
     steps = list(product(range(int(_MOST_WHOLE_POINTS ** (1 / size))), repeat=size))
@@ -127,12 +154,10 @@ def _with_whole_counts(problem: Problem, points: list[Any], is_wanted: Any) -> l
     return []
 
 
-def _set(cover: Cover, outcome: Any) -> str:
-    return set_text([where for where, is_it in cover.merged(_marking(outcome)) if is_it is True], cover.names)
-
-
-def _marking(outcome: Any) -> Any:
-    return lambda finding: finding.outcome if finding.outcome is OUTSIDE else finding.outcome is outcome
+def _set(cover: Cover, outcome: object) -> str:
+    """The values at which there is that outcome."""
+    marked = cover.merged(lambda finding: OUTSIDE if finding.outcome is OUTSIDE else finding.outcome is outcome)
+    return set_text([where for where, has_it in marked if has_it is True], cover.names)
 
 
 def _inconsistency(cover: Cover) -> Iterator[str]:
@@ -165,10 +190,10 @@ def _reasons(cover: Cover, finding: Finding, good: bool) -> Iterator[str]:
     else:
         yield opening
     holding = _set(cover, good)
-    if cover.obstacle:
-        yield from [f"it holds at least for {holding}"] * (0 < len(holding) <= _LONGEST_PART)
-    else:
+    if not cover.obstacle:
         yield f"it holds exactly for {holding}" if holding else "it holds for no value in the range"
+    elif 0 < len(holding) <= _LONGEST_PART:
+        yield f"it holds at least for {holding}"
     yield from _inconsistency(cover)
     if finding.outcome is INCONSISTENT:
         yield "to leave those values out, narrow the range. A hypothesis before 'implies' does not"

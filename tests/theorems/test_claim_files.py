@@ -17,6 +17,7 @@ EVENTS = "events A, B\ngambles f, g\n"
     ("text", "status", "reason"),
     [
         (HALVES + "claim lower(a) = e/2", "holds", "every e in [0, 1]"),
+        (HALVES + "let good = a or b\nclaim lower(good) = 1", "refuted", "lower(good) is e"),
         (HALVES + "claim lower(a - lower(a)) = 0", "holds", "every e in [0, 1]"),
         (HALVES + "claim lower(a | a or b) = 1/2", "refuted", "fails at e = 0,"),
         (HALVES + "claim not lower(a) = 1/4", "refuted", "fails at e = 1/2"),

@@ -72,6 +72,8 @@ class Solution(NamedTuple):
 class Question(Leaf):
     """What ``ask`` answers at a point. ``subject`` names it, and lists all else that the answer depends on."""
 
+    is_named = False  # by the user
+
     def __init__(self, words: str, ask: Callable[[], Answer], subject: Iterable[object], inputs: Symbolic) -> None:
         self.text, self.ask, self.subject = words, ask, tuple(subject)
         self.names, self.earlier = inputs.names, tuple(inputs.leaves)
@@ -222,6 +224,13 @@ def deferred(
     parts = tuple(subject)
     inputs = with_ranges(formulas_in(*parts), parameters)
     return _WRAPPERS[sort](Constant(Question(words, ask, parts, inputs), sort), inputs.parameters)
+
+
+def call_it(answer: Symbolic, words: Callable[[], str]) -> None:
+    """If this is the answer to one question, let reports call that question by the first words that are given."""
+    question = answer.term.value if isinstance(answer.term, Constant) else None
+    if isinstance(question, Question) and not question.is_named:
+        question.text, question.is_named = words(), True
 
 
 def closed_form(problem: Json, value: Element) -> Value:
