@@ -6,7 +6,7 @@ Most work needs only these names:
     Assessments    P, desirable, Model
     Other models   CredalSet, Exchangeable, InfinitelyExchangeable, ImpreciseDirichlet, CountSpace,
                    IID, IIDEnvelope, LocallyImprecise, Adaptive. Each is an UncertaintyModel
-    Products       strong_product, independent_natural_extension, markov_chain
+    Products       strong_product, independent_natural_extension, markov_chain, credal_network
     Decisions      maximal, e_admissible, gamma_maximin, interval_dominance
     Answers        Value, Bounds, Verdict, Certificate, verify
     Claim files    check_file, check_text
@@ -39,6 +39,7 @@ _TOPICS = {
     "models.processes": "Data models and estimation",
     "models.chains": "Markov chains",
     "models.decomposed": "Models of many variables",
+    "models.networks": "Credal networks",
     "theorems": "Parameters and theorems",
     "formats.files": "Files",
     "formats.lean": "Theorems for Lean",
@@ -76,6 +77,7 @@ if TYPE_CHECKING:
     from exact.models.decomposed import *  # noqa: F403
     from exact.models.desirability import *  # noqa: F403
     from exact.models.exchangeability import *  # noqa: F403
+    from exact.models.networks import *  # noqa: F403
     from exact.models.processes import *  # noqa: F403
     from exact.sequences import *  # noqa: F403
     from exact.theorems import *  # noqa: F403

@@ -25,6 +25,7 @@ TOPICS = {
     "datamodels": "processes.previsions",
     "variables": "decomposed.kinds",
     "chains": "chains.kinds",
+    "networks": "networks.kinds",
     "estimation": "processes.estimation",
     "parameters": "theorems.parameters",
     "always": "theorems.always",

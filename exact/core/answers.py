@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from exact.models.chains.answers import ChainPolicy
     from exact.models.credal.options import Rejection
     from exact.models.desirability.assessments import Assessment
+    from exact.models.networks import CredalNetwork
     from exact.models.processes.adaptive import Policy
     from exact.models.processes.indistinguishable import Overlap, Touch
     from exact.models.processes.intervals import IntervalEstimator
@@ -147,13 +148,15 @@ class NumericAnswer(Answer):
     model: str
     """The data model that it is about, in words."""
     is_given_null: bool
-    """In a Markov chain, that the value rests on a condition that can have probability zero."""
+    """In a Markov chain or a network, that the value rests on a condition that can have probability zero."""
     shares: Measure
     """For several draws of the Dirichlet model, the shares of the strength in a prior that attains it."""
     from_states: dict[Hashable, Fraction | float]
     """In a Markov chain, the probability of reaching a goal from each state, or the time that takes."""
     choice: Measure | tuple[Measure, ...] | Policy | ChainPolicy
     """In a data model, the measure for all steps, the measure of each step, or the policy that attains it."""
+    network: CredalNetwork
+    """In a credal network, the Bayesian network that attains the value, or the inner bound."""
     algebraic: Real | None
     """In a data model, the exact number, if it is known."""
     parts: tuple[Value | Bounds, ...]

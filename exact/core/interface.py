@@ -72,6 +72,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
     # With ``_extremes`` it also decides desirability. It overrides the other questions that it can answer.
     _kind: ClassVar[str]  # as in "a credal set", for messages
     _takes_parameters: ClassVar[bool] = False  # whether its code suits any ordered field
+    _takes_expressions: ClassVar[bool] = False  # whether a gamble on named variables need not become a table
     formulas: Symbolic | None = None  # those in it, and the ranges of their parameters
 
     if TYPE_CHECKING:

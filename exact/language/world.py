@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from exact.core.arithmetic import OPERATORS, is_rational
 from exact.core.gambles import RELATIONS, Event, Gamble
-from exact.core.interface import AnyModel
+from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import label, listed
@@ -126,7 +126,7 @@ class World:
                 self.prefer_list()
         elif any(isinstance(each, VariableGamble) for each in operands):
             others = (each for each in operands if sort_of(each) in (Sort.MODEL, Sort.OBJECT, Sort.MEASURE))
-            if not all(isinstance(each, Model) for each in others):
+            if not all(map(_takes_expressions, others)):
                 self.prefer_list()
 
     def gamble(self, value: object) -> Gamble:
@@ -285,6 +285,10 @@ class World:
     def _has_numeric_outcomes(self) -> bool:
         spaces = [variable.space for variable in self.variables] or [self.declared]
         return any(is_rational(value) for space in spaces for value in space)
+
+
+def _takes_expressions(value: object) -> bool:
+    return isinstance(value, Model) or (isinstance(value, UncertaintyModel) and value._takes_expressions)
 
 
 def _holds_expression(value: object) -> bool:

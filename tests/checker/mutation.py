@@ -59,6 +59,7 @@ FORGERIES = {
     "topics/sequences": "sequences",
     ("topics/processes/estimation", "topics/processes/divergences"): "estimation parts",
     "topics/chains": "chains",
+    "topics/networks": "networks",
     "topics/processes": "datamodels parts estimation",
     "topics/claims": "claims parts statement_terms",
     ("kernel/linear", "topics/desirability"): "model",

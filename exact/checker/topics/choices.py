@@ -12,6 +12,7 @@ from ..printing import listed, named, show
 from ..reading import Json, Space, Verified, array, fields, integer, rational, require
 from .desirability.stated import Model
 from .exchangeability.polynomials import with_length
+from .networks.kinds import is_difference
 from .previsions import Prevision, checked_prevision, desirable
 from .processes.graphs import paired
 from .processes.paths import read_path
@@ -24,7 +25,7 @@ class Choice:
 
     def __init__(self, problem: Json, answer: Json, proof: Json) -> None:
         self.model, self.proof = problem["of"], proof
-        fields(self.model, "", "model space chain")
+        fields(self.model, "", "model space chain network")
         self.options = array(problem["options"])
         for option in self.options:
             fields(option, "name gamble")
@@ -65,6 +66,8 @@ class Choice:
 
     def _is_difference(self, gambles: tuple[Json, Json, Json], proof: Json) -> bool:
         """Whether the first less the second is the third, as far as the model can tell them apart."""
+        if "network" in self.model:
+            return is_difference(self.model["network"], proof, gambles)
         if "space" in (process := self.model.get("chain", self.model)):
             first, second, third = (read_path(gamble, Space(process["space"]))[0] for gamble in gambles)
             return all(g - f == gain for (g, f), gain in paired(paired(first, second), third).payoffs)

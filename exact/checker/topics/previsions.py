@@ -51,6 +51,11 @@ def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
         require(problem["side"] == side and "rule" not in problem, f"the part is no {side} prevision")
         verified, value = check(problem, answer, proof), rational(answer)
         return Prevision(value, value, None, verified, in_chain=bool(value == 0 and is_desirable(problem, proof)))
+    if kind.startswith("networks."):
+        require(problem["side"] == side, f"the part is no {side} prevision")
+        verified, ends = check(problem, answer, proof), answer if kind == "networks.bounds" else [answer, answer]
+        payoffs: Sequence[int | Fraction] = list(map(rational, problem["gamble"]["values"]))
+        return Prevision(rational(ends[0]), rational(ends[1]), payoffs, verified)
     in_process = kind in ("datamodels.value", "datamodels.bounds", "form.process") and problem["side"] == side
     others = (f"credal.{side}", f"exchangeability.dirichlet_{side}", f"exchangeability.{side}")
     require(in_process or kind in others, f"the part is no {side} prevision")

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from exact.formats.display.formulas import plot_formula
     from exact.formats.display.html import to_html
     from exact.formats.display.latex import to_latex
+    from exact.formats.display.networks import plot_network
     from exact.formats.display.paths import plot_path
     from exact.formats.display.progress import showing_progress
     from exact.formats.display.simplex import plot_credal_set
@@ -22,6 +23,7 @@ __all__ = [
     "plot_credal_set",
     "plot_dominance",
     "plot_formula",
+    "plot_network",
     "plot_path",
     "showing_progress",
     "to_html",
@@ -36,6 +38,7 @@ if not TYPE_CHECKING:  # a type checker that saw this would accept any name
         "plot_credal_set": "simplex",
         "plot_dominance": "dominance",
         "plot_formula": "formulas",
+        "plot_network": "networks",
         "plot_path": "paths",
         "showing_progress": "progress",
         "to_html": "html",

@@ -24,6 +24,7 @@ TOPICS = {
         marginal_extension p_box probability_intervals strong_product
     """,
     "chains": "eventually hitting_time lower_by_step lower_limit markov_chain upper_by_step upper_limit",
+    "networks": "<network> network",
     "axioms": """
         <builder> <set> all_gambles coni d1 d2 d3 d4 d5 desirable_gambles exchangeable expectation
         generated image includes lexicographic permutable positive_gambles restricted set wd1 wd2 wd3
@@ -78,6 +79,7 @@ PACKAGES = {
     "exact.models.credal": "credal",
     "exact.models.desirability.sets": "axioms",
     "exact.models.exchangeability": "exchangeability",
+    "exact.models.networks": "networks",
     "exact.models.processes": "processes",
     "exact.numbers.algebraic": "processes",
     "exact.sequences": "averages",

@@ -40,7 +40,8 @@ def prevision(
     ask = partial(model.lower if side == "lower" else model.upper, gamble, given, width=width, budget=budget)
     value = ask(rule=rule)
     has_layers = isinstance(value, Value) and "layers" in value.evidence.witnesses
-    if has_layers and (rule == "regular" or len(value.layers) > 1):  # else a measure that reaches B attains both
+    is_null = isinstance(value, Value) and value.evidence.witnesses.get("is_given_null")
+    if is_null or (has_layers and (rule == "regular" or len(value.layers) > 1)):  # else one measure attains both
         file.note(partial(both_rules, side, ask))
     return value
 

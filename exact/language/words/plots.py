@@ -26,6 +26,7 @@ from exact.language.words.decisions import declared_options
 from exact.language.words.models import current_model
 from exact.language.words.sequences import AsSequence
 from exact.models.desirability import GambleSet
+from exact.models.networks import CredalNetwork
 from exact.sequences import Construction
 
 Named = dict[str, object]  # the plain arguments, by the text in which they are written
@@ -90,6 +91,10 @@ def _path(construction: Construction) -> Plot:
     return display.plot_path(construction)
 
 
+def _network(network: CredalNetwork) -> Plot:
+    return display.plot_network(network)
+
+
 _KINDS: dict[str, Callable[..., Plot]] = {
     "cone": _cone,
     "credal_set": _credal_set,
@@ -97,6 +102,7 @@ _KINDS: dict[str, Callable[..., Plot]] = {
     "averages": _averages,
     "path": _path,
     "formula": _formula,
+    "network": _network,
 }
 
 

@@ -155,7 +155,9 @@ class P(Tabular):
 
     def __mul__(self, factor: Any) -> P:
         if isinstance(factor, P):
-            raise InputError("a product of previsions is not linear, so it cannot be assessed")
+            raise InputError(
+                "a product of previsions is not linear, so it cannot be assessed. For independence, see credal_network"
+            )
         scale = _scalar(factor)
         terms = tuple((scale * old, gamble) for old, gamble in self._terms())
         return P._made(Sum(terms), self._given, scale * self._constant)

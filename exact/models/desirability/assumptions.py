@@ -48,7 +48,8 @@ class Combination:
     def as_number(self) -> Scalar:
         if self.previsions:
             raise InputError(
-                "a product or a ratio of previsions cannot be assessed. Multiply it out, or write P(f | B)"
+                "a product or a ratio of previsions cannot be assessed. Multiply it out, or write P(f | B). "
+                "Independence is stated by a credal network: a 'network' block, or credal_network(graph)"
             )
         return self.constant
 

@@ -28,6 +28,7 @@ ENCLOSURES = (
     "estimation.pinsker",
     "exchangeability.lower",
     "exchangeability.upper",
+    "networks.bounds",
 )
 
 

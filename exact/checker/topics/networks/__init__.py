@@ -1,0 +1,1 @@
+"""Credal networks under strong independence."""

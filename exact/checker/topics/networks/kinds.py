@@ -1,0 +1,93 @@
+"""The kinds ``networks.*``: a lower or upper prevision in a credal network under strong independence.
+
+Its measures are the mixtures of the Bayesian networks that take one vertex of each row. Where the condition ``B`` has
+positive probability, a mixture's conditional expectation lies between those of its parts. So the lower prevision is at
+least ``mu`` if no such network expects a loss from ``I_B (f - mu)``, and at most the value that any one of them gives.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from math import prod
+
+from ...allowance import keep
+from ...printing import listed, show
+from ...reading import Json, Verified, array, fields, literal, require
+from ...sharing import read_once
+from .recursion import Proof, Step, expectation, positions_in, steps_for
+from .stated import Network, Node, Table
+
+
+def read_network(problem: Json, proof: Json) -> Network:
+    written, sets = problem["network"], proof.get("sets", [])
+    return read_once(written, partial(Network, written, sets), sets, shelf="networks")
+
+
+def _is_vacuous(network: Network, condition: list[Table], rule: str, proof: Json) -> bool:
+    """Whether the condition has lower probability 0, for natural extension, or upper probability 0."""
+
+    def steps(part: Json) -> list[Step]:
+        return steps_for(network.nodes, network.places(part["order"]), [], condition)
+
+    if part := proof.get("impossible"):
+        Proof(steps(part), 0).follow([-1], part["moves"])
+        return True
+    if rule == "regular" or not condition:
+        return False  # the network that attains the value gives the condition a positive probability
+    if part := proof.get("null"):
+        require(expectation(steps(part), [1], part["choice"]) == 0, "the condition has a positive probability")
+        return True
+    Proof(steps(proof["positive"]), 1).follow([1], proof["positive"]["moves"])
+    return False
+
+
+def _require_between(steps: Sequence[Step], payoffs: list[int], low: Fraction, high: Fraction, part: Json) -> None:
+    chance = expectation(steps, [1] * len(payoffs), part["choice"])
+    require(chance > 0, "the Bayesian network gives the condition probability 0")
+    require(expectation(steps, payoffs, part["choice"]) <= high * chance, "the Bayesian network gives another value")
+    Proof(steps, 0).follow([payoff * low.denominator - low.numerator for payoff in payoffs], part["moves"])
+
+
+def _prevision(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Verified:
+    is_conditional = "given" in problem
+    fields(problem, "kind network side gamble" + " given rule" * is_conditional)
+    network, rule = read_network(problem, proof), problem.get("rule", "natural")
+    require(rule in ("natural", "regular"), "the rule is unknown")
+    gamble, sign = network.table(problem["gamble"]), {"lower": 1, "upper": -1}[problem["side"]]
+    condition = list(map(network.event, array(problem.get("given", []))))
+    nodes: Sequence[Node] = network.nodes
+    if _is_vacuous(network, condition, rule, proof):
+        nodes = [node.vacuous() for node in nodes]  # then the Bayesian networks are the outcomes
+    steps = steps_for(nodes, network.places(proof["search"]["order"]), gamble.nodes, condition)
+    least, most = (end * sign * gamble.denominator for end in (low, high)[::sign])
+    _require_between(steps, [sign * entry for entry in gamble.entries], least, most, proof["search"])
+    events = listed(map(network.show_table, condition), len(condition), separator=" and ")
+    given = f" given {events}, by {rule} extension," if condition else ""
+    value = show(low) if low == high else f"from {show(low)} to {show(high)}"
+    statement = f"the {problem['side']} prevision of {network.show_table(gamble)}{given} is {value}\n{network}"
+    return Verified(statement, network.uncovered)
+
+
+def _value(problem: Json, answer: Json, proof: Json) -> Verified:
+    return _prevision(problem, literal(answer), literal(answer), proof)
+
+
+def _bounds(problem: Json, answer: Json, proof: Json) -> Verified:
+    low, high = map(literal, array(answer, 2))
+    return _prevision(problem, low, high, proof)
+
+
+def is_difference(written: Json, proof: Json, gambles: Sequence[Json]) -> bool:
+    """Whether the first of three gambles less the second is the third."""
+    network = read_network({"network": written}, proof)
+    tables = list(map(network.table, gambles))
+    axes = list(dict.fromkeys(place for table in tables for place in table.nodes))
+    keep(40 * prod(network.nodes[axis].size for axis in axes))
+    first, second, third = (
+        [Fraction(table.entries[at], table.denominator) for at in positions_in(network.nodes, table.nodes, axes)]
+        for table in tables
+    )
+    return all(g - f == gain for g, f, gain in zip(first, second, third))
+
+
+KINDS = {"value": _value, "bounds": _bounds}

@@ -1,0 +1,122 @@
+"""A credal network as stated: a directed acyclic graph, and the vertices of a credal set for each row of each node."""
+
+from collections.abc import Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice, product
+from math import prod
+from typing import NamedTuple
+
+from ...allowance import keep, spend
+from ...dispatch import check
+from ...printing import listed, named, show, show_numbers
+from ...reading import (
+    Json,
+    Rejected,
+    Space,
+    array,
+    fields,
+    formula_reader,
+    integer,
+    literal,
+    over_common_denominator,
+    require,
+    scaled_vector,
+)
+from ..credal.stated import read_set, require_same_outcomes
+
+
+class Node(NamedTuple):
+    """It has a row of vertices for each joint value of its parents, the last fastest. Each sums to ``total``."""
+
+    size: int
+    parents: list[int]
+    rows: list[list[list[int]]]
+    total: int
+
+    def vacuous(self) -> "Node":
+        keep(self.size**2)
+        return Node(self.size, [], [[[int(x == y) for x in range(self.size)] for y in range(self.size)]], 1)
+
+
+class Table(NamedTuple):
+    """A gamble: ``entries / denominator`` for the joint values of some nodes, the last fastest."""
+
+    nodes: list[int]
+    entries: list[int]
+    denominator: int
+
+
+class Network:
+    def __init__(self, written: Json, proofs: Json) -> None:
+        require(formula_reader.get() is None, "a network takes no parameters")
+        self._written = array(written)
+        for node in self._written:
+            fields(node, "name space parents rows", "sets")
+        self.names = [named(node["name"]) for node in self._written]
+        require(len(set(self.names)) == len(self.names), "two nodes have the same name")
+        self.spaces = [Space(node["space"]) for node in self._written]
+        self.uncovered: tuple[str, ...] = ()
+        unused = iter(array(proofs))
+        self.nodes = [self._node(node, space, unused) for node, space in zip(self._written, self.spaces)]
+        try:
+            TopologicalSorter({place: node.parents for place, node in enumerate(self.nodes)}).prepare()
+        except CycleError:
+            raise Rejected("the graph has a cycle") from None
+
+    def places(self, written: Json) -> list[int]:
+        """Different nodes."""
+        places = [integer(place, below=len(self.spaces)) for place in array(written)]
+        require(len(set(places)) == len(places), "a node is listed twice")
+        return places
+
+    def _size(self, places: Sequence[int]) -> int:
+        return prod(self.spaces[place].size for place in places)
+
+    def _node(self, written: Json, space: Space, proofs: Iterator[Json]) -> Node:
+        parents = self.places(written["parents"])
+        rows = [[array(each, space.size) for each in array(row)] for row in array(written["rows"], self._size(parents))]
+        masses, total = over_common_denominator([literal(mass) for row in rows for each in row for mass in each])
+        spend(30 * len(masses))
+        numbers = iter(masses)
+        whole = [[list(islice(numbers, space.size)) for _ in row] for row in rows]
+        require(all(whole), "a row has no vertex")
+        require(all(min(each) >= 0 and sum(each) == total for row in whole for each in row), "a vertex is no measure")
+        for place, stated in written.get("sets", {}).items():
+            proof: Json = next(proofs, {})
+            points = rows[integer(place, below=len(rows))]
+            self.uncovered += check({"kind": "credal.vertices", "set": stated}, points, proof).uncovered
+            require_same_outcomes(read_set(stated, proof["set"]).space, space)
+        return Node(space.size, parents, whole, total)
+
+    def table(self, written: Json) -> Table:
+        fields(written, "nodes values")
+        places = self.places(written["nodes"])
+        entries, denominator = scaled_vector(array(written["values"]), self._size(places))
+        return Table(places, list(entries), denominator)
+
+    def event(self, written: Json) -> Table:
+        table = self.table(written)
+        require(table.denominator == 1 and set(table.entries) <= {0, 1}, "a condition is not an event")
+        return table
+
+    def _values(self, places: Sequence[int]) -> Iterator[str]:
+        for states in product(*(range(self.spaces[place].size) for place in places)):
+            yield " and ".join(f"{self.names[p]} = {self.spaces[p].label(x)}" for p, x in zip(places, states))
+
+    def show_table(self, table: Table) -> str:
+        if table.denominator == 1 and set(table.entries) == {0, 1}:
+            members = (values for values, entry in zip(self._values(table.nodes), table.entries) if entry)
+            return f"({listed(members, sum(table.entries), 4, ' or ')})"
+        over = "" if table.denominator == 1 else f"/{show(table.denominator)}"
+        names = listed((self.names[place] for place in table.nodes), len(table.nodes))
+        return f"[{listed(map(show, table.entries), len(table.entries))}]{over} on ({names})"
+
+    def _show_rows(self) -> Iterator[str]:
+        for name, space, node, written in zip(self.names, self.spaces, self.nodes, self._written):
+            for values, row in zip(self._values(node.parents), written["rows"]):
+                points = listed((show_numbers(list(map(literal, each))) for each in row), len(row), 4, " or ")
+                yield f"{name} in {space}{' given ' * bool(values)}{values}: {points}"
+
+    def __str__(self) -> str:
+        rows = listed(self._show_rows(), sum(len(node.rows) for node in self.nodes), 8, "; ")
+        return f"in the credal network under strong independence with {rows}"

@@ -1,0 +1,210 @@
+"""Branch and bound, in whole numbers: is the expectation of a table nonnegative in every Bayesian network?
+
+The bound is the recursion in which each row takes its best vertex in each context. A network must take one vertex
+for all contexts, so a row is in conflict if none is best in all. With no conflict the bound is attained.
+The proof is the list of moves in depth-first order, as ``docs/certificates/networks.md`` describes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from exact.models.networks.cones import Lemmas
+from exact.models.networks.elimination import Array, Choice, Step, earlier_weights
+from exact.numbers.rationals import text
+
+Move: TypeAlias = list[object]
+Fixed: TypeAlias = Mapping[int, Mapping[int, int]]  # by step and row, the vertex
+
+_FEW_ROWS = 4  # in conflict at one step, so that all their combinations can be gone through
+_SMALL_TABLE = 64
+
+
+class OutOfBudget(Exception):
+    """The search has done as much work as it may."""
+
+
+@dataclass
+class Budget:
+    """The operations that are left."""
+
+    left: int
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OutOfBudget
+
+
+class Outcome(NamedTuple):
+    """The ``moves`` of a proof, or else a ``choice`` that refutes the claim."""
+
+    moves: list[Move]
+    choice: Choice | None = None
+
+
+class _Level:
+    """One step of the bound. ``means`` is by row, context and vertex, and ``table`` has the least of them."""
+
+    def __init__(self, means: Array, unit: int) -> None:
+        self.means, self.unit = means, unit
+        self.least: Array = means.min(axis=2)
+        self.table = self.least.ravel()
+
+    def fixing(self, fixed: Mapping[int, int]) -> _Level:
+        means = self.means.copy()
+        for row, vertex in fixed.items():
+            means[row] = means[row, :, vertex, None]
+        return _Level(means, self.unit)
+
+    @cached_property
+    def _is_best(self) -> Array:
+        return self.means == self.least[:, :, None]  # type: ignore[no-any-return]
+
+    @cached_property
+    def conflicts(self) -> Array:
+        return np.flatnonzero(~np.any(self._is_best.all(axis=1), axis=1))
+
+    @cached_property
+    def best(self) -> Array:
+        """The vertex of each row that is best in most contexts."""
+        return self._is_best.sum(axis=1).argmax(axis=1)  # type: ignore[no-any-return]
+
+    @cached_property
+    def policy(self) -> Array:
+        """The best vertex by row and context."""
+        return self._is_best.argmax(axis=2)  # type: ignore[no-any-return]
+
+    @cached_property
+    def regrets(self) -> Array:
+        """In floats, what each vertex loses in each context of the rows in conflict."""
+        rows = self.conflicts
+        return ((self.means[rows] - self.least[rows, :, None]) / self.unit).astype(float)  # type: ignore[no-any-return]
+
+
+class _Goal(NamedTuple):
+    """To prove the claim where some rows are ``fixed``. The steps before ``start`` are settled."""
+
+    start: int
+    fixed: Fixed
+    levels: list[_Level]
+
+    @property
+    def bound(self) -> int:
+        return int(self.levels[-1].table[0])
+
+
+class Search:
+    """For one table. The claim is that each expectation is at least ``least``, which is 0 or 1."""
+
+    def __init__(self, steps: Sequence[Step], table: Array, budget: Budget, least: int = 0) -> None:
+        self._steps, self._table, self._budget, self._least = steps, table, budget, least
+        self._lemmas: dict[int, Lemmas] = {}
+        self._moves: list[Move] = []
+
+    def run(self) -> Outcome:
+        goals = [_Goal(0, {}, self._completed([], {}))]
+        while goals:
+            goal = goals.pop()
+            if goal.bound >= self._least:
+                self._moves.append([])
+                continue
+            first = next((place for place, level in enumerate(goal.levels) if len(level.conflicts)), None)
+            if first is None:
+                return Outcome([], self._choice(goal))
+            goals += self._subgoals(goal, first)
+        return Outcome(self._moves)
+
+    def _completed(self, levels: list[_Level], fixed: Fixed) -> list[_Level]:
+        """The bound from some of its first levels."""
+        table, unit = (levels[-1].table, levels[-1].unit) if levels else (self._table, abs(self._table).max() or 1)
+        for place in range(len(levels), len(self._steps)):
+            step = self._steps[place]
+            self._budget.spend(step.work)
+            vertices = step.vertices
+            if place in fixed:
+                vertices = vertices.copy()
+                for row, vertex in fixed[place].items():
+                    vertices[row] = vertices[row, :, vertex, None]
+            levels.append(_Level(step.spread(table) @ vertices, unit := unit * step.local.total))
+            table = levels[-1].table
+        return levels
+
+    def _choice(self, goal: _Goal) -> Choice:
+        choice = [level.best.copy() for level in goal.levels]
+        for place, rows in goal.fixed.items():
+            choice[place][list(rows)] = list(rows.values())
+        return choice
+
+    def _subgoals(self, goal: _Goal, first: int) -> list[_Goal]:
+        """Make a move. ``first`` is the first step with a conflict, and the last goal returned is taken next."""
+        if first > goal.start:
+            if self._is_combination(goal, first):
+                return []
+            goal = goal._replace(start=first)
+        is_narrow = len(goal.levels[first].conflicts) <= _FEW_ROWS and max(goal.fixed, default=0) <= first
+        place, row = self._costliest(goal, first, first if is_narrow else len(self._steps))
+        vertices = self._steps[place].candidates(row)
+        mixtures = _mixtures(goal.levels[place].means[row], vertices) if place == goal.start else {}
+        children = {vertex: self._child(goal, place, row, vertex) for vertex in vertices if vertex not in mixtures}
+        order = sorted(children, key=lambda vertex: children[vertex].bound)
+        self._moves.append(["split", place, row, order, list(mixtures.values())])
+        return [children[vertex] for vertex in reversed(order)]
+
+    def _is_combination(self, goal: _Goal, start: int) -> bool:
+        """Settle the steps before ``start``. Does the table there follow from the lemmas? If not, it may become one."""
+        table = goal.levels[start - 1].table
+        if len(table) > _SMALL_TABLE or self._least:
+            self._moves.append(["settle", start, False])
+            return False
+        lemmas = self._lemmas.setdefault(start, Lemmas(len(table)))
+        self._budget.spend(3000 + len(lemmas.tables) * len(table) // 10)
+        if weights := lemmas.combination(table):
+            self._moves.append(["combine", start, {str(part): text(weight) for part, weight in weights.items()}])
+            return True
+        is_lemma = max(goal.fixed, default=0) < start
+        if is_lemma:
+            lemmas.add(table)
+        self._moves.append(["settle", start, is_lemma])
+        return False
+
+    def _child(self, goal: _Goal, place: int, row: int, vertex: int) -> _Goal:
+        fixed = {**goal.fixed, place: {**goal.fixed.get(place, {}), row: vertex}}
+        levels = [*goal.levels[:place], goal.levels[place].fixing({row: vertex})]
+        return _Goal(goal.start, fixed, self._completed(levels, fixed))
+
+    def _costliest(self, goal: _Goal, first: int, last: int) -> tuple[int, int]:
+        """The step and the row, from ``first`` to ``last``, whose freedom lowers the bound most."""
+        weights, found = np.ones(1), []
+        for place in reversed(range(first, len(self._steps))):
+            step, level = self._steps[place], goal.levels[place]
+            if place <= last and len(rows := level.conflicts):
+                gains = (weights.reshape(len(step.rows), 1, -1)[rows] @ level.regrets)[:, 0].min(axis=1)
+                found.append((gains.max(), -place, int(rows[gains.argmax()])))
+            if place > first:
+                policy = level.policy.copy()
+                for row, vertex in goal.fixed.get(place, {}).items():
+                    policy[row] = vertex
+                masses = step.rough_vertices[step.rows[:, None], :, policy]
+                weights = earlier_weights(step, weights, masses, len(goal.levels[place - 1].table))
+        _, place, row = max(found)
+        return -place, row
+
+
+def _mixtures(means: Array, vertices: Sequence[int]) -> dict[int, Move]:
+    """The vertices that are in no context below a mixture of two others, each with those two and a share."""
+    columns = {vertex: means[:, vertex] for vertex in vertices}
+    found: dict[int, Move] = {}
+    if len(columns) > 2:
+        keys = max(means[:, list(vertices)].tolist(), key=lambda entries: max(entries) - min(entries))
+        (low, a), *inner, (high, b) = sorted(zip(keys, vertices))
+        for key, vertex in inner if high > low else ():
+            if ((high - low) * columns[vertex] >= (high - key) * columns[a] + (key - low) * columns[b]).all():
+                found[vertex] = [vertex, a, b, text(Fraction(high - key, high - low))]
+    return found

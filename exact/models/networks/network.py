@@ -1,0 +1,303 @@
+"""The credal network under strong independence, as a model that does not list its joint outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from exact.core.answers import Bounds, Evidence, Later, Value
+from exact.core.certificates import Certificate, Json
+from exact.core.gambles import Event, Gamble
+from exact.core.interface import AnyModel, Query, UncertaintyModel
+from exact.core.measures import Measure
+from exact.core.spaces import EventLike, GambleLike, Outcome, ProductSpace, Space
+from exact.core.tables import Table, label, listed
+from exact.core.variables import Variable, VariableEvent, VariableGamble, intersection, on_variables
+from exact.errors import InputError, suggestion
+from exact.models.credal.sets import CredalSet
+from exact.models.networks.nodes import Node, Row, from_graph, joint_values, spelled_row
+from exact.numbers.rationals import text, with_decimal
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
+
+    from exact.models.networks.elimination import Factor, Local
+    from exact.models.networks.factors import Tabled
+    from exact.models.networks.previsions import Solution
+
+DEFAULT_BUDGET = 200_000_000
+
+
+def credal_network(graph: DiGraph) -> CredalNetwork:
+    """The credal network on a networkx ``DiGraph``, under strong independence.
+
+    Each node has the attributes ``states`` and ``local``. For a node without parents, ``local`` is one row: a model,
+    a credal set, a measure, a list of measures, or a dict from states to their masses or to pairs of bounds on them.
+    Otherwise it is a dict from the values of the parents to such rows, or a function of those values. A node with
+    several parents also has the attribute ``parents``, which lists them in the order of those values.
+
+    >>> import networkx as nx
+    >>> from exact import credal_network
+    >>> graph = nx.DiGraph([("ill", "test")])
+    >>> graph.add_node("ill", states=["yes", "no"], local=[["1/10", "9/10"], ["1/5", "4/5"]])
+    >>> rows = {"yes": [["4/5", "1/5"], ["9/10", "1/10"]], "no": ["1/10", "9/10"]}
+    >>> graph.add_node("test", states=["+", "-"], local=rows)
+    >>> net = credal_network(graph)
+    >>> print(net.lower(net.variables["ill"]["yes"], given=net.variables["test"]["+"]))
+    8/17
+    """
+    return CredalNetwork(from_graph(graph))
+
+
+class _Named(Mapping[Any, Any]):
+    """A dict whose missing key is the user's error."""
+
+    def __init__(self, items: Mapping[Any, Any], absence: str) -> None:
+        self._items, self._absence = items, absence
+
+    def __getitem__(self, key: Hashable) -> Any:
+        if key not in self:
+            hint = suggestion(key, list(map(label, self._items))) if isinstance(key, str) else ""
+            raise InputError(f"{self._absence} {label(key)}, only {listed(map(label, self), len(self))}{hint}")
+        return self._items[key]
+
+    def __contains__(self, key: object) -> bool:
+        return isinstance(key, Hashable) and key in self._items
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self._items.get(key, default)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        return f"{{{listed(map(label, self), len(self))}}}"
+
+
+class CredalNetwork(UncertaintyModel[Value | Bounds]):
+    """What ``credal_network`` and ``read_network`` return.
+
+    Its measures are the mixtures of the Bayesian networks that take one member of each row. ``variables[node][state]``
+    is an event, and gambles are made of those by arithmetic. A prevision is a ``Value`` whose witness ``network``
+    attains it, or ``Bounds`` if a ``width`` is asked for or the ``budget`` of operations ends first.
+
+    >>> import networkx as nx
+    >>> from exact import credal_network
+    >>> graph = nx.DiGraph()
+    >>> graph.add_nodes_from("AB", states="ht", local=[["1/3", "2/3"], ["2/3", "1/3"]])
+    >>> coins = credal_network(graph)
+    >>> A, B = coins.variables.values()
+    >>> differ = coins.lower(A["h"] ^ B["h"])
+    >>> print(differ, differ.network.lower(A["h"] ^ B["h"]), differ.network.is_precise)
+    4/9 4/9 True
+    """
+
+    _kind, _takes_expressions = "a credal network", True
+
+    def __init__(self, nodes: Sequence[Node], among: Sequence[Variable] = ()) -> None:
+        """A table is about the variables ``among``, if those are not just the nodes."""
+        self._nodes = tuple(nodes)
+        self._among = tuple(among or (node.variable for node in nodes))
+        self._places = {node.variable: place for place, node in enumerate(nodes)}
+
+    @cached_property
+    def space(self) -> Space:
+        """The joint values of the nodes, in their order."""
+        spaces = [variable.space for variable in self._among]
+        return ProductSpace(spaces) if len(spaces) > 1 else spaces[0]
+
+    @cached_property
+    def variables(self) -> Mapping[Any, Mapping[Any, VariableEvent]]:
+        """For each node and each of its states, the event that it is in that state."""
+
+        def events(node: Node) -> _Named:
+            found = {state: on_variables(node.states.event([state]), [node.variable]) for state in node.states}
+            return _Named(found, f"{node.variable} has no state")
+
+        return _Named({node.name: events(node) for node in self._nodes}, "the network has no node")
+
+    @property
+    def is_precise(self) -> bool:
+        """Whether it is a Bayesian network: each row is one measure."""
+        return all(node.is_precise for node in self._nodes)
+
+    def graph(self) -> DiGraph:
+        """A new networkx graph from which ``credal_network`` makes this network. Each row is a ``CredalSet``."""
+        from networkx import DiGraph
+
+        graph = DiGraph()
+        for node in self._nodes:
+            sets = [CredalSet(node.states, [Measure(node.states, point) for point in row.points]) for row in node.rows]
+            keys = (values[0] if len(values) == 1 else values for values in joint_values(self._parents(node)))
+            local = dict(zip(keys, sets)) if node.parents else sets[0]
+            graph.add_node(
+                node.name, states=node.states, parents=[self._nodes[p].name for p in node.parents], local=local
+            )
+        graph.add_edges_from((self._nodes[parent].name, node.name) for node in self._nodes for parent in node.parents)
+        return graph
+
+    def _parents(self, node: Node) -> list[Variable]:
+        return [self._nodes[parent].variable for parent in node.parents]
+
+    # Reading gambles
+
+    def _gamble(self, values: GambleLike) -> VariableGamble:
+        from exact.models.networks.factors import tabled
+
+        if isinstance(values, VariableGamble):
+            return values
+        table = self.space.gamble(values)
+        found = tabled(table, self._among)
+        return self._about_a_node(found).on_variables(is_event=isinstance(table, Event))
+
+    def _about_a_node(self, table: Tabled) -> Tabled:
+        """A constant is taken to be about a node with no parents."""
+        if table.variables:
+            return table
+        root = next(node for node in self._nodes if not node.parents)
+        return table._replace(variables=(root.variable,), entries=table.entries.repeat(len(root.states)))
+
+    def _tabled(self, values: GambleLike) -> Tabled:
+        from exact.models.networks.factors import tabled
+
+        table = self._about_a_node(tabled(self._gamble(values)))
+        for variable in table.variables:
+            if variable not in self._places:
+                raise InputError(f"the network has no node {variable} with the states {variable.space.names()}")
+        return table
+
+    def _condition(self, given: EventLike) -> VariableEvent:
+        return self._gamble(given if isinstance(given, Gamble) else self.space.event(given)).as_event()
+
+    def _evidence(self, given: EventLike | None) -> list[Tabled]:
+        """Events whose intersection is the condition."""
+        from exact.models.networks.factors import conjuncts
+
+        factors = [] if given is None else intersection([self._condition(given)]).factors()
+        return [event for factor in factors for event in conjuncts(self._tabled(factor))]
+
+    def _factor(self, table: Tabled, sign: int = 1) -> Factor:
+        from exact.models.networks.elimination import Factor
+
+        return Factor(tuple(map(self._places.__getitem__, table.variables)), (sign * table.entries).ravel().tolist())
+
+    def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
+        payoffs = self._tabled(gamble).vector
+        return min(payoffs), max(payoffs)
+
+    # Questions
+
+    @cached_property
+    def _locals(self) -> list[Local]:
+        from exact.models.networks.previsions import whole_local
+
+        return list(map(whole_local, self._nodes))
+
+    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value | Bounds]:
+        from exact.models.networks.previsions import Question
+
+        evidence, budget = self._evidence(query.given), DEFAULT_BUDGET if query.budget is None else query.budget
+        condition, questions, answers = list(map(self._factor, evidence)), dict[tuple[int, ...], Question](), []
+        for table in map(self._tabled, gambles):
+            about, payoffs = self._factor(table, 1 if query.side == "lower" else -1)
+            question = questions.setdefault(about, Question(self._locals, about, condition, query.rule, budget))
+            solution = question.lower(payoffs, (query.width or Fraction(0)) * table.denominator)
+            answers.append(self._answer(query, table, evidence, solution))
+        return answers
+
+    def _answer(self, query: Query, gamble: Tabled, evidence: list[Tabled], solution: Solution) -> Value | Bounds:
+        scale = gamble.denominator if query.side == "lower" else -gamble.denominator
+        outer, inner = solution.low / scale, solution.high / scale
+        low, high = sorted((outer, inner))
+
+        def certify() -> Certificate:
+            problem = {"kind": "networks.value" if low == high else "networks.bounds", "network": self._statement}
+            question = {"side": query.side, "gamble": self._written(gamble)}
+            given = {"given": list(map(self._written, evidence)), "rule": query.rule} if evidence else {}
+            answer = text(low) if low == high else [text(low), text(high)]
+            return Certificate(problem | question | given, answer, solution.proof | self._premises)
+
+        def reason() -> str:
+            if solution.case != "positive":
+                chance = "lower probability 0" if solution.case == "null" else "upper probability 0"
+                return f"under strong independence the condition has {chance}, so the prevision is vacuous"
+            way = "less" if query.side == "lower" else "more"
+            limit = way if low == high else f"{way} than {with_decimal(outer)}"
+            return f"under strong independence, a Bayesian network gives {with_decimal(inner)}, and none gives {limit}"
+
+        def explain() -> str:
+            search = solution.proof["search"]
+            order = listed((str(self._nodes[place].variable) for place in search["order"]), len(search["order"]))
+            cases = sum(move[:1] in ([], ["combine"]) for move in search["moves"])
+            bound = f"The bound sums out {order} in turn, in {cases:,} {'cases' if cases > 1 else 'case'}."
+            return f"{reason()[0].upper()}{reason()[1:]}.\n\n{self._picked(solution)}\n\n{bound}"
+
+        witnesses = {"network": Later(lambda: self._picked(solution)), "is_given_null": solution.case != "positive"}
+        found = Evidence(certify, reason, explain, **witnesses)
+        if low == high:
+            return Value(low, found)
+        return Bounds(low, high, found, reached=high - low <= (query.width or 0))
+
+    def _picked(self, solution: Solution) -> CredalNetwork:
+        """The Bayesian network of a solution. A node that does not matter takes its first vertices."""
+        nodes = []
+        for place, node in enumerate(self._nodes):
+            picks = solution.picks[place] if place in solution.picks else [0] * len(node.rows)
+            nodes.append(replace(node, rows=tuple(Row((row.points[pick],)) for row, pick in zip(node.rows, picks))))
+        return CredalNetwork(nodes, self._among)
+
+    def _written(self, table: Tabled) -> Json:
+        return {"nodes": [self._places[variable] for variable in table.variables], "values": table.vector.to_json()}
+
+    @cached_property
+    def _statement(self) -> list[Json]:
+        return [node.to_json() for node in self._nodes]
+
+    @cached_property
+    def _premises(self) -> Json:
+        """The proof that the points of each row that is stated as a set are its vertices."""
+        proofs = [row.proof.certificate.proof for node in self._nodes for row in node.rows if row.proof]
+        return {"sets": proofs} if proofs else {}
+
+    def credal_set(self) -> NoReturn:
+        self._refuse("credal_set", _UNLISTED)
+
+    def implies(self, other: AnyModel) -> NoReturn:
+        self._refuse("implies", _UNLISTED)
+
+    def equals(self, other: AnyModel) -> NoReturn:
+        self._refuse("equals", _UNLISTED)
+
+    def generators(self) -> NoReturn:
+        self._refuse("generators", _UNLISTED)
+
+    # As a value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CredalNetwork) and (self._nodes, self._among) == (other._nodes, other._among)
+
+    def __hash__(self) -> int:
+        return hash(self._among)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._nodes, self._among)
+
+    def _table(self) -> Table:
+        def shown(node: Node, values: tuple[Outcome, ...], row: Row) -> list[str]:
+            points = (str(Measure(node.states, point)) for point in row.points)
+            return [spelled_row(node.variable, self._parents(node), values), listed(points, len(row.points), 4)]
+
+        rows = (
+            shown(node, *pair) for node in self._nodes for pair in zip(joint_values(self._parents(node)), node.rows)
+        )
+        title = "Bayesian network" if self.is_precise else "Credal network under strong independence"
+        return Table.abridged(title, (), rows, sum(len(node.rows) for node in self._nodes))
+
+
+_UNLISTED = "its joint measures are never listed, since their number multiplies with each row. Ask for previsions"

@@ -1,0 +1,203 @@
+"""Previsions in credal networks, against brute force and hand derivations."""
+
+import pickle
+import random
+from fractions import Fraction as Q
+
+import networkx as nx
+import pytest
+
+from exact import (
+    Bounds,
+    CredalSet,
+    InputError,
+    LimitError,
+    Model,
+    NotApplicableError,
+    P,
+    Space,
+    credal_network,
+    gamma_maximin,
+    maximal,
+    strong_product,
+)
+from exact.core.variables import intersection, total
+from tests.certificates import wholly_accepted
+from tests.models.networks import brute
+
+COIN = Space("ht")
+COINS = [["1/3", "2/3"], ["2/3", "1/3"]]
+
+
+def coins(count):
+    graph = nx.DiGraph()
+    graph.add_nodes_from(range(count), states=COIN, local=COINS)
+    return credal_network(graph)
+
+
+def chain(seed, length, size=3, vertices=4):
+    rng, graph = random.Random(seed), nx.path_graph(length, nx.DiGraph)
+
+    def row(*_):
+        return [brute._measure(rng, size, 0) for _ in range(vertices)]
+
+    for node in graph:
+        graph.add_node(node, states=range(size), local={x: row() for x in range(size)} if node else row())
+    return graph
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_against_every_bayesian_network(seed):
+    rng = random.Random(seed)
+    graph = brute.random_graph(rng, rng.choice([3, 4]), zeros=[0, 0.4][seed % 2], most=150)
+    net, outcomes, measures = credal_network(graph), brute.outcomes(graph), brute.joints(graph)
+    for _ in range(3):
+        about, seen = rng.sample(list(graph), rng.choice([1, 2])), rng.sample(list(graph), rng.choice([0, 1, 2]))
+        table, allowed = {}, {(0,) * len(seen): True}
+        payoffs = [table.setdefault(tuple(x[k] for k in about), Q(rng.randint(-6, 6), 2)) for x in outcomes]
+        inside = [allowed.setdefault(tuple(x[k] for k in seen), rng.random() < 0.2) for x in outcomes]
+        given = net.space.event([x for x, is_in in zip(outcomes, inside) if is_in]) if seen else None
+        for rule in ("natural", "regular"):
+            low, high = (wholly_accepted(ask(payoffs, given, rule=rule)) for ask in (net.lower, net.upper))
+            assert low == brute.lower(measures, payoffs, inside, rule)
+            assert high == -brute.lower(measures, [-payoff for payoff in payoffs], inside, rule)
+            assert low.network.is_precise and low.network.lower(payoffs, given, rule=rule) == low
+
+
+def likelihoods(graph):
+    """Of the last node's state 0 given the second node's, for all choices. A row matters only by its extremes."""
+    found = {tuple(Q(x == 0) for x in graph.nodes[0]["states"])}
+    for node in reversed(range(1, len(graph))):
+        rows, later, found = graph.nodes[node]["local"].values(), found, set()
+        for vector in later:
+            means = [[sum(mass * entry for mass, entry in zip(point, vector)) for point in row] for row in rows]
+            found.update(brute.product(*((min(each), max(each)) for each in means)))
+    return found
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_start_of_a_chain_given_its_end(seed):
+    """The search uses mixtures and lemmas here."""
+    graph = chain(seed, 5)
+    net, priors = credal_network(graph), graph.nodes[0]["local"]
+    ratios = [p[0] * v[0] / sum(a * b for a, b in zip(p, v)) for v in likelihoods(graph) for p in priors]
+    first, last = net.variables[0][0], net.variables[4][0]
+    assert [wholly_accepted(ask(first, last)) for ask in (net.lower, net.upper)] == [min(ratios), max(ratios)]
+
+
+def test_without_edges_it_is_the_strong_product():
+    net, gamble = coins(3), [3, -1, 0, 2, -2, 5, 1, -4]
+    product = strong_product(*[CredalSet(COIN, COINS)] * 3)
+    assert (net.lower(gamble), net.upper(gamble)) == (product.lower(gamble), product.upper(gamble))
+
+
+def test_each_form_of_a_row():
+    forms = [
+        COINS,
+        {"h": ("1/3", "2/3"), "t": (0, 1)},
+        Model(COIN, [P([1, 0]).between("1/3", "2/3")]),
+        CredalSet(COIN, COINS),
+        CredalSet(COIN, [P([2, -1]) >= 0, P([-1, 2]) >= 0]),
+    ]
+    for form in forms:
+        graph = nx.DiGraph([("A", "B")])
+        graph.add_node("A", states=COIN, local=COIN.measure(["1/2", "1/2"]))
+        graph.add_node("B", states=COIN, local=lambda a, form=form: form if a == "h" else {"h": 1})
+        net = credal_network(graph)
+        assert wholly_accepted(net.lower(net.variables["A"]["h"], net.variables["B"]["h"])) == Q(1, 4)
+
+
+def test_many_symptoms():
+    """Each multiplies the odds of 1/9 by 2 at least."""
+    graph = nx.DiGraph(("ill", k) for k in range(300))
+    graph.add_nodes_from(range(300), states="+-", local={"yes": [["1/2", "1/2"], ["3/4", "1/4"]], "no": ["1/4", "3/4"]})
+    graph.add_node("ill", states=["yes", "no"], local=["1/10", "9/10"])
+    net = credal_network(graph)
+    seen = intersection(net.variables[k]["+"] for k in range(300))
+    assert wholly_accepted(net.lower(net.variables["ill"]["yes"], seen)) == Q(2**300, 2**300 + 9)
+
+
+@pytest.mark.parametrize("side", ["lower", "upper"])
+def test_bounds_when_the_budget_ends_or_a_width_is_enough(side):
+    net = credal_network(chain(5, 7))
+    ask, first, last = getattr(net, side), net.variables[0][0] / 3, net.variables[6][0]
+    value = ask(first, last, rule="regular")
+    for budget in (0, 100_000):
+        bounds = wholly_accepted(ask(first, last, rule="regular", budget=budget))
+        assert isinstance(bounds, Bounds) and bounds.status == "undecided" and value in bounds
+        assert bounds.network.lower(first, last) == (bounds.upper if side == "lower" else bounds.lower)
+    close = wholly_accepted(ask(first, last, width="1/1000"))
+    assert close.status == "holds" and value in close and close.width <= Q(1, 1000)
+
+
+def test_desirability_and_decisions():
+    net = coins(2)
+    first, second = net.variables[0], net.variables[1]
+    assert wholly_accepted(net.is_desirable(first["h"] - "1/4"))
+    assert not wholly_accepted(net.is_desirable(first["h"] - "1/3"))
+    assert wholly_accepted(net.avoids_sure_loss())
+    options = {"same": ~(first["h"] ^ second["h"]), "both": first["h"] & second["h"], "heads": second["h"]}
+    assert wholly_accepted(maximal(net, options)) == ["same", "heads"]
+    assert wholly_accepted(gamma_maximin(net, options)) == ["same"]
+
+
+def test_it_is_a_value():
+    net = credal_network(brute.random_graph(random.Random(3), 4))
+    assert pickle.loads(pickle.dumps(net)) == net == credal_network(net.graph())
+    assert hash(net) == hash(credal_network(net.graph()))
+    assert "strong independence" in repr(net)
+    value = net.lower(net.variables[3][0])
+    assert pickle.loads(pickle.dumps(value)).network == value.network
+
+
+def test_questions_that_are_refused():
+    net = coins(40)
+    heads = net.variables[0]["h"]
+    with pytest.raises(InputError, match="the condition is empty"):
+        net.lower(heads, heads & net.variables[1]["h"] & ~heads)
+    with pytest.raises(InputError, match="has no node 40"):
+        net.variables[40]
+    with pytest.raises(InputError, match="X0 has no state x"):
+        net.variables[0]["x"]
+    with pytest.raises(InputError, match="has no node X1"):
+        coins(1).lower(net.variables[1]["h"])
+    with pytest.raises(LimitError, match="about 40 variables"):
+        net.lower(total(node["h"] for node in net.variables.values()).compare(">=", 20))
+    with pytest.raises(NotApplicableError, match="never listed"):
+        net.credal_set()
+
+
+def test_a_wide_question_is_refused():
+    graph = nx.DiGraph((parent, (parent, other)) for pair in nx.complete_graph(30).edges for parent, other in [pair])
+    graph.add_edges_from((child[1], child) for child in list(graph) if isinstance(child, tuple))
+    for node in graph:
+        parents = list(node) if isinstance(node, tuple) else []
+        graph.add_node(node, states=COIN, parents=parents, local=(lambda *_: COINS[0]) if parents else COINS)
+    net = credal_network(graph)
+    seen = intersection(events["h"] for node, events in net.variables.items() if isinstance(node, tuple))
+    with pytest.raises(LimitError, match=r"too wide for the network: it ties \d+ nodes"):
+        net.lower(net.variables[0]["h"], seen)
+
+
+@pytest.mark.parametrize(
+    ("edges", "changes", "message"),
+    [
+        ([("B", "A")], {}, "is its own ancestor, on the cycle"),
+        ([("B", "B")], {"parents": ["A", "B"]}, "B is its own ancestor"),
+        ([], {"local": {"h": COINS}}, "there is no row for B given A = t"),
+        ([], {"local": {"h": COINS, "t": ["1/2", "1/3"]}}, "in the row for B given A = t, .*5/6"),
+        ([], {"local": {"h": COINS, "t": [[2, -1]]}}, "in the row for B given A = t, .*negative"),
+        ([], {"local": {"h": COINS, "t": {"h": (0, "1/3"), "t": (0, "1/3")}}}, "B given A = t, no measure respects"),
+        ([], {"local": {"h": COINS, "t": [0.5, 0.5]}}, "float"),
+        ([], {"local": {"h": COINS, "t": COINS, "x": COINS}}, "B has a row for 'x', which is no value of A"),
+        ([], {"local": COINS}, "B has parents, so give its rows as a dict"),
+        ([], {"parents": ["C"]}, "needs the attribute 'parents', which lists A"),
+        ([("C", "B")], {}, "the node C needs the attribute 'states'"),
+    ],
+)
+def test_a_faulty_graph(edges, changes, message):
+    graph = nx.DiGraph([("A", "B"), *edges])
+    graph.add_node("A", states=COIN, local=COINS)
+    graph.add_node("B", **{"states": COIN, "local": {"h": COINS, "t": COINS}} | changes)
+    with pytest.raises(InputError, match=message):
+        credal_network(graph)
