@@ -49,6 +49,18 @@ def Meets (D : (Ω → K) → Prop) : Assessment Ω → Prop
   | .lower f B c | .comparison f B c => ∀ μ, μ < ofRat c → D fun x => ofRat (B x) * (ofRat (f x) - μ)
   | .upper f B c => ∀ μ, ofRat c < μ → D fun x => ofRat (B x) * (μ - ofRat (f x))
 
+/-- A coherent set of desirable gambles on any space, which meets assessments about the `outcome` of each point. -/
+structure CoherentFor (D : (Ω → K) → Prop) (outcome : Ω → Fin n) (assessments : List (Assessment (Fin n))) : Prop where
+  nonempty : Nonempty Ω
+  axioms : Axioms D
+  consistent : ¬ D fun _ => 0
+  meets : ∀ a ∈ assessments, Meets (fun f => D fun x => f (outcome x)) a
+
+def IsInfimum (f : Ω → K) (v : K) : Prop := (∀ x, v ≤ f x) ∧ ∀ u, (∀ x, u ≤ f x) → u ≤ v
+
+open Classical in
+def larger (a b : K) : K := if a ≤ b then b else a
+
 /-- Outcome `x` as a sequence of some length in `k` values, in dictionary order. -/
 def digits (k length : Nat) (x : Fin n) : List Nat := (List.range length).map fun i => x.val / k ^ (length - 1 - i) % k
 

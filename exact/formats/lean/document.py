@@ -113,8 +113,9 @@ def lean_file(lines: Iterable[Line]) -> LeanFile:
             continue
         definitions = spaces[key].definitions
         name = definitions.fresh(line.place + (f": {line.label}" if line.label else ""))
+        remarks = "\n".join(filter(None, [comment(line.text), theorem.remark]))
         heading = f"theorem {name} (K : Type) [OrderedField K] :"
-        definitions.lines.append(f"\n{comment(line.text)}\n{heading}\n    {theorem.statement} :=\n  {theorem.proof}\n")
+        definitions.lines.append(f"\n{remarks}\n{heading}\n    {theorem.statement} :=\n  {theorem.proof}\n")
         names.append(f"{namespaces[key]}.{name}")
     sections = [
         "\n".join([f"namespace {name}", *spaces[key].definitions.lines, f"end {name}\n"])

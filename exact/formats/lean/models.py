@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from exact.core.certificates import Json
 from exact.formats.lean.sequences import Sequences
 from exact.formats.lean.syntax import Definitions, Expression, NotExported, bare, built, listing, number, numeral
 from exact.numbers.rationals import rational
+
+Written = TypeVar("Written")
 
 ZERO, ONE = number(Fraction(0)), number(Fraction(1))
 EVERYTHING = "everything"
@@ -59,6 +61,17 @@ def extension(assumptions: Sequence[Assumed], size: int, sequences: Sequences | 
     return Model(f"({{ {fields} }} : Model {size})", size, is_open, sequences=sequences)
 
 
+def by_value(assessments: list[Json], gamble: Callable[[Written], Expression]) -> Assumed:
+    """Assessments as a problem states them."""
+    stated = []
+    for each in assessments:
+        words = [f".{each['type']}", gamble(each["gamble"]).function]
+        if "bound" in each:
+            words += [condition(gamble(each["given"]) if "given" in each else None), numeral(rational(each["bound"]))]
+        stated.append(built(" ".join(words)))
+    return Assumed(tuple(stated))
+
+
 def exchangeable_by_value(written: Json, definitions: Definitions) -> Model:
     """An exchangeable model as a problem states it, which is how one comes after an observation."""
     frame = written["frame"]
@@ -67,16 +80,7 @@ def exchangeable_by_value(written: Json, definitions: Definitions) -> Model:
         raise NotExported("Lean has plain models, and exchangeable ones with one group of a fixed length")
     [group] = groups
     sequences = Sequences(len(group["space"]["outcomes"]), int(group["length"]), definitions)
-    assessments = []
-    for each in written["assessments"]:
-        words = [f".{each['type']}", sequences.gamble(each["gamble"]).function]
-        if "bound" in each:
-            words += [
-                condition(each.get("given") and sequences.gamble(each["given"])),
-                numeral(rational(each["bound"])),
-            ]
-        assessments.append(built(" ".join(words)))
-    model = extension([Assumed(tuple(assessments))], sequences.size, sequences)
+    model = extension([by_value(written["assessments"], sequences.gamble)], sequences.size, sequences)
     if "observed" in group:
         model = model.given(sequences.observed(list(map(int, group["observed"]))))
     return model.given(sequences.gamble(frame["given"])) if "given" in frame else model

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 from exact.core.certificates import Json
-from exact.formats.lean.syntax import Definitions, Expression, NotExported, listing, numeral
+from exact.formats.lean.syntax import Definitions, Expression, NotExported, listing, table
 from exact.numbers.rationals import rational
 
 MAX_SEQUENCES = 81
@@ -40,19 +40,15 @@ class Sequences:
 
     def observed(self, counts: list[int]) -> Expression:
         """The event that the first variables have these counts."""
-        return _table([int(self._counts(sequence[: sum(counts)]) == tuple(counts)) for sequence in self._all])
+        return table([int(self._counts(sequence[: sum(counts)]) == tuple(counts)) for sequence in self._all])
 
     def gamble(self, written: Json) -> Expression:
         """One that a problem states by its values on some parts of the sequence."""
         keys = [tuple(self._part(part, sequence) for part in written["on"]) for sequence in self._all]
         values = dict(zip(sorted(set(keys)), map(rational, written["values"]), strict=True))
-        return _table([values[key] for key in keys])
+        return table([values[key] for key in keys])
 
     def _part(self, part: Json, sequence: tuple[int, ...]) -> tuple[int, ...]:
         """The value of one variable, or the counts of several."""
         values = tuple(value for start, stop in part["spans"] for value in sequence[int(start) - 1 : int(stop)])
         return values if len(values) == 1 else self._counts(values)
-
-
-def _table(values: list[int | Fraction]) -> Expression:
-    return Expression(f"(table {listing(map(numeral, values))} ω)", varies=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from exact.formats.lean.library import reserved_names
-from exact.numbers.rationals import text
+from exact.numbers.rationals import rational, text
 
 MAX_CHARACTERS = 1_000_000  # of one expression, which doubles with each use of a part that has no name
 
@@ -90,6 +90,11 @@ def listing(items: Iterable[str]) -> str:
     return f"[{', '.join(items)}]"
 
 
+def table(values: Iterable[object]) -> Expression:
+    """The gamble with these numbers."""
+    return Expression(f"(table {listing(numeral(rational(value)) for value in values)} ω)", varies=True)
+
+
 def comment(words: str) -> str:
     """One line, which no text can end early."""
     return "-- " + "".join(char if char.isprintable() else " " for char in words)
@@ -105,7 +110,7 @@ class Definitions:
 
     def fresh(self, name: str) -> str:
         word = "".join(char if char.isprintable() and char not in "«»" else "_" for char in name) or "_"
-        if word in reserved_names() or word in _OWN_NAMES or re.fullmatch("v[0-9]+|_", word):
+        if word in reserved_names() or word in _OWN_NAMES or re.fullmatch("[vh][0-9]+|_", word):
             word += "'"
         unique, count = word, 1
         while unique in self._taken:
@@ -113,6 +118,12 @@ class Definitions:
             unique = f"{word} ({count})"
         self._taken.add(unique)
         return f"«{unique}»"
+
+    def bound(self, name: str) -> str:
+        """The name of an arbitrary gamble, which is the same in each theorem."""
+        if (name, "") not in self._defined:
+            self._defined[name, ""] = self.fresh(name)
+        return self._defined[name, ""]
 
     def define(self, name: str, kind: str, body: str) -> str:
         """The Lean name of a value, which is defined the first time that it is met."""
@@ -123,6 +134,7 @@ class Definitions:
         return self._defined[key]
 
 
-_USED_IN_THEOREMS = """K ω Proof Rat Int Fin String True False And Iff min max some rfl mt
+_USED_IN_THEOREMS = """K ω Ω x D outcome coherent slack this Proof Rat Int Fin String True False And Iff
+    min max some rfl mt
     and_congr or_congr not_congr imp_congr iff_congr iff_true_intro iff_false_intro"""
 _OWN_NAMES = frozenset(re.findall(r"\w+", _USED_IN_THEOREMS))

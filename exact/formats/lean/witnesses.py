@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from exact.core.certificates import Json
 from exact.formats.lean.models import Model
-from exact.formats.lean.syntax import Expression, NotExported, listing, numeral
+from exact.formats.lean.syntax import NotExported, listing, numeral, table
 from exact.numbers.rationals import rational
 
 COMPUTED = "(by decide +kernel)"
@@ -96,7 +96,7 @@ class Witnesses:
             raise NotExported("this proof of weak desirability needs a plain model that is not updated")
         if not holds:
             yes, no = self.desirable(True, proof), self.desirable(False, proof)
-            return f"(Proof.not_weakly {_table(proof['addend'])} {yes} {no})"
+            return f"(Proof.not_weakly {table(proof['addend']).function} {yes} {no})"
         limits = [_limit(limit) for limit in proof["limits"]]
         return _rule("weakly_by_limits", listing(limits[: self.model.size]), listing(limits[self.model.size :]))
 
@@ -106,7 +106,7 @@ class Witnesses:
         if holds:
             return _rule("implies", listing(map(_limit, proof["proofs"])), "(by rfl)")
         yes, no = Witnesses(other).desirable(True, proof), self.desirable(False, proof)
-        return f"(Proof.not_implies {_table(proof['gamble'])} {yes} {no})"
+        return f"(Proof.not_implies {table(proof['gamble']).function} {yes} {no})"
 
     def equals(self, other: Model, holds: bool, proof: Json) -> str:
         directions = {"forward": (self, other), "backward": (Witnesses(other), self.model)}
@@ -117,7 +117,3 @@ class Witnesses:
             return f"(And.intro {proofs['forward']} {proofs['backward']})"
         [(way, failure)] = proofs.items()
         return f"(mt And.{'left' if way == 'forward' else 'right'} {failure})"
-
-
-def _table(written: list[str]) -> str:
-    return Expression(f"(table {listing(numeral(rational(value)) for value in written)} ω)", varies=True).function
