@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from exact.core.terms import Apply, Constant, Sort, Term, fold, number, walk
 from exact.errors import InputError, LimitError
 from exact.numbers.enclosures import ball, enclose, working_precision
+from exact.numbers.logarithms import Logarithms, cancel
 from exact.numbers.rationals import power, rational, shorten
 
 MAX_ROOT = 1000
@@ -55,7 +56,8 @@ class ClosedForm:
         return above + (compare(self, Fraction(above)) > 0)
 
     def __floor__(self) -> int:
-        return ceil(self) - 1  # ``ceil`` has shown that it is no whole number
+        above = ceil(self)
+        return above - (compare(self, Fraction(above)) < 0)
 
     def __repr__(self) -> str:
         return repr(self.term)
@@ -151,6 +153,36 @@ def _root(radicand: Fraction, degree: int) -> Closed:
     return signed if degree == 1 else Root.of(signed, degree)
 
 
+def _linear(term: Term, factor: Fraction) -> Iterator[tuple[Fraction, Term]]:
+    """A multiple of a term, as a sum of multiples of terms that are no sums."""
+    operator = term.operator if isinstance(term, Apply) else ""
+    if operator == "+":
+        for part in term.parts:
+            yield from _linear(part, factor)
+    elif operator == "*" and (first := _rational_of(term.parts[0])):
+        yield from _linear(term.parts[1], factor * first)
+    elif operator == "*" and (second := _rational_of(term.parts[1])):
+        yield from _linear(term.parts[0], factor * second)
+    else:
+        yield factor, term
+
+
+def _is_same_sum_of_logarithms(x: Term, y: Term) -> bool:
+    """Whether they are equal by the laws of logarithms of rationals. A quotient is multiplied out by a rational."""
+    for quotient, other in ((x, y), (y, x)):
+        if isinstance(quotient, Apply) and quotient.operator == "/" and _rational_of(other):
+            return _is_same_sum_of_logarithms(quotient.parts[0], Apply("*", [other, quotient.parts[1]], Sort.NUMBER))
+    constant, logarithms = Fraction(0), Logarithms()
+    for factor, term in (*_linear(x, Fraction(1)), *_linear(y, Fraction(-1))):
+        if (value := _rational_of(term)) is not None:
+            constant += factor * value
+        elif isinstance(term, Apply) and term.operator == "log" and (argument := _rational_of(term.parts[0])):
+            logarithms.append((factor, argument))
+        else:
+            return False
+    return constant == 0 and cancel(logarithms)
+
+
 def compare(x: Closed, y: Closed | int) -> int:
     """The sign of ``x - y``."""
     other, bits = y if isinstance(y, ClosedForm) else Fraction(y), 64
@@ -161,6 +193,8 @@ def compare(x: Closed, y: Closed | int) -> int:
             gap = _ball(x) - _ball(other)
             if gap > 0 or gap < 0:
                 return 1 if gap > 0 else -1
+        if bits == 64 and _is_same_sum_of_logarithms(term_of(x), term_of(other)):
+            break
         if bits > _SPARE_BITS + 2 * (bits_of(x) + bits_of(other)):
             raise TooClose(f"{shorten(spelled(x))} is too close to {shorten(spelled(other))} to compare. Simplify it")
         bits *= 4

@@ -57,7 +57,7 @@ def test_what_is_undefined_is_rejected(tree):
 
 def test_equal_numbers_in_different_forms_are_never_put_in_order():
     with pytest.raises(TooCostly), allowance(0, 0.01):
-        compare(real(("+", ("log", 2), ("log", 3))), real(("log", 6)))
+        compare(real(("*", ("exp", 1), ("exp", 1))), real(("exp", 2)))
 
 
 def test_coarse_enclosures_hold_the_number():

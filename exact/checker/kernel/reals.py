@@ -3,16 +3,17 @@
 Two such numbers are ordered by enclosing each between decimals, with more digits until the enclosures are apart.
 ``Decimal`` rounds arithmetic in the direction asked, and ``exp`` and ``ln`` to the nearest number, so one step
 outwards is a bound. Enclosures never show equality. That needs the same normal form, in which a root of a
-rational has the least degree that it can have.
+rational has the least degree that it can have, or a difference whose logarithms of rationals cancel.
 """
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import cached_property, partial, reduce
 from itertools import product
-from math import floor, lcm
+from math import floor, gcd, lcm
 from typing import TypeAlias
 
 from ..allowance import bits_of, room, spend
@@ -109,8 +110,68 @@ def compare(x: Real, y: Real) -> int:
             return 1
         if x_high < y_low:
             return -1
+        if digits == 20 and are_same_sum_of_logarithms(x, y):
+            break
         digits *= 2
     return 0
+
+
+def _linear(x: Real, factor: Fraction) -> Iterator[tuple[Fraction, Real]]:
+    """A multiple of a number, as a sum of multiples of numbers that are no sums."""
+    spend(30, bits_of(factor), bits_of(factor))
+    match x:
+        case Applied("+", (first, second)):
+            yield from _linear(first, factor)
+            yield from _linear(second, factor)
+        case Applied("*", (Fraction() as scale, rest)) | Applied("*", (rest, Fraction() as scale)):
+            yield from _linear(rest, factor * scale)
+        case _:
+            yield factor, x
+
+
+def are_same_sum_of_logarithms(x: Real, y: Real) -> bool:
+    """Whether they are equal by the laws of logarithms of rationals. A quotient is multiplied out by a rational."""
+    match x, y:
+        case (Applied("/", (top, bottom)), Fraction() as ratio) | (Fraction() as ratio, Applied("/", (top, bottom))):
+            return are_same_sum_of_logarithms(top, Applied("*", (ratio, bottom)))
+    constant, logarithms = _ZERO, []
+    for factor, term in (*_linear(x, _ONE), *_linear(y, -_ONE)):
+        match term:
+            case Fraction():
+                constant += factor * term
+            case Applied("log", (Fraction() as argument,)):
+                logarithms += [(factor, argument.numerator), (-factor, argument.denominator)]
+            case _:
+                return False
+    return constant == 0 and _cancel(logarithms)
+
+
+def _cancel(waiting: list[tuple[Fraction, int]]) -> bool:
+    """Whether the sum of ``factor * log(number)`` is zero. Common divisors are split off until the rest are coprime."""
+    coprime: list[tuple[Fraction, int]] = []
+    while waiting:
+        factor, number = waiting.pop()
+        spend(30 + len(coprime), number.bit_length(), number.bit_length())
+        if factor == 0 or number == 1:
+            continue
+        for place, (other_factor, other) in enumerate(coprime):
+            if (common := gcd(number, other)) > 1:
+                del coprime[place]
+                waiting += [(factor, number // common), (other_factor, other // common)]
+                waiting.append((factor + other_factor, common))
+                break
+        else:
+            coprime.append((factor, number))
+    return not coprime
+
+
+def entropy(masses: Iterable[Fraction]) -> Real:
+    """The sum of ``p log(1 / p)`` over some masses."""
+    counted = sorted(Counter(mass for mass in masses if mass).items())
+    terms = [multiply(count * mass, log(1 / mass)) for mass, count in counted]
+    while len(terms) > 1:  # in pairs, so that the sum stays shallow
+        terms = [reduce(add, terms[start : start + 2]) for start in range(0, len(terms), 2)]
+    return terms[0]
 
 
 def _whole_root(number: int, degree: int) -> int:
@@ -219,10 +280,11 @@ def power(x: Real, y: Real) -> Real:
 def rounded_down(x: Real) -> Fraction:
     digits = 20
     low, high = enclose(x, digits)
-    while floor(low) != floor(high):
+    while high - low >= 1:
         digits *= 2
         low, high = enclose(x, digits)
-    return Fraction(floor(low))
+    nearest = Fraction(floor(high))
+    return nearest if nearest <= low or compare(x, nearest) >= 0 else nearest - 1
 
 
 def _folded(step: Callable[[Real, Real], Real], *operands: Real) -> Real:

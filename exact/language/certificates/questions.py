@@ -126,6 +126,8 @@ def _kind(answer: object, written: Json | list[str] | str | bool) -> Kind:
         return Kind.TRUTH if written is (answer.status == "holds") and answer.status != "undecided" else Kind.DATA
     if isinstance(answer, Infinity):
         return Kind.NUMBER
+    if isinstance(written, dict) and "entropy_of" in written:
+        return Kind.REAL
     if isinstance(answer, Bounds):
         low, high = map(text, answer)
         return Kind.BOUNDS if written in ([low, high], {"lower": low, "upper": high}) else Kind.DATA

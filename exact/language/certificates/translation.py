@@ -161,6 +161,8 @@ class Translation:
     # Values
 
     def _by_value(self, value: object) -> Node | None:
+        if isinstance(value, Answer) and isinstance(value, Measure):
+            return self._table(value) and Node(Kind.MEASURE, "measure", [self.asked(value)])
         if isinstance(value, Answer) and value.evidence.certificate is not None:
             asked = self.asked(value)
             return asked if asked.kind is not Kind.DATA else self._by_value(_plain(value))
@@ -185,8 +187,10 @@ class Translation:
         return None
 
     def _table(self, value: Gamble | Measure) -> Node | None:
-        is_plain = type(value) in (Gamble, Event, Measure) and self._is_listed and self._world.is_listed
-        if not is_plain or value.space != self._world.space or not value.vector.is_rational:
+        is_plain = type(value) in (Gamble, Event) or isinstance(value, Measure)
+        if not (is_plain and self._is_listed and self._world.is_listed):
+            return None
+        if value.space != self._world.space or not value.vector.is_rational:
             return None
         if isinstance(value, Event):
             positions = self._world.kept or range(self._world.size)
@@ -200,6 +204,8 @@ class Translation:
         answer = self._value(term) if term.sort not in (Sort.GAMBLE, Sort.EVENT) else None
         if not isinstance(answer, Answer) or answer.evidence.certificate is None:
             return None
+        if isinstance(answer, Measure):
+            return self._by_value(answer)
         node = self.asked(answer, [] if isinstance(term, Binder) else self._arguments(term.parts))
         return None if node.kind is Kind.DATA else node
 
@@ -265,7 +271,7 @@ class Translation:
     def _arithmetic(self, term: Apply, operands: list[Node]) -> Node | None:
         operator, kinds = term.operator.replace("<root>", "^"), {operand.kind for operand in operands}
         is_root = operator == "^" and getattr(self._value(term.parts[1]), "denominator", None) != 1
-        if operator in OPERATORS and not is_root and Kind.REAL not in kinds:
+        if operator in OPERATORS and not is_root and (Kind.BOUNDS in kinds or Kind.REAL not in kinds):
             return Node(Kind.BOUNDS if Kind.BOUNDS in kinds else Kind.NUMBER, operator, operands)
         if Kind.BOUNDS in kinds or operator in ("factorial", "binomial"):
             return None

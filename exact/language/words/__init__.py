@@ -16,12 +16,17 @@ TOPICS = {
     """,
     "decisions": """
         <e_admissible> <gamma_maximax> <gamma_maximin> <hurwicz> <interval_dominance> <keeps> <maximal>
-        <option> e_admissible gamma_maximax gamma_maximin hurwicz interval_dominance maximal option
-        options
+        <e_admissible_at_points> <option> e_admissible gamma_maximax gamma_maximin hurwicz interval_dominance
+        maximal option options
     """,
     "products": """
         <assumed> assessments belief_function contaminated independent_natural_extension irrelevant
-        marginal_extension p_box probability_intervals strong_product
+        constant_odds_ratio marginal_extension p_box pari_mutuel possibility probability_intervals
+        strong_product total_variation_ball
+    """,
+    "quantities": """
+        conflict conjunctive dempster discounted disjunctive lower_entropy lower_variance measure mixture
+        pignistic upper_entropy upper_variance
     """,
     "chains": "eventually hitting_time lower_by_step lower_limit markov_chain upper_by_step upper_limit",
     "networks": "<network> network",

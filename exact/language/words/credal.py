@@ -96,7 +96,7 @@ def own_gamble(world: World, beliefs: Beliefs, value: object) -> Gamble:
     return found
 
 
-def _condition(world: World, beliefs: Beliefs, value: object) -> Event:
+def own_condition(world: World, beliefs: Beliefs, value: object) -> Event:
     return own_gamble(world, beliefs, world.condition(value)).as_event()
 
 
@@ -151,7 +151,7 @@ def model_of(world: World, beliefs: Beliefs) -> Model:
 
 @words.method(PREVISIONS, MarginalModel)
 def _envelope(file: File, word: str, beliefs: MarginalModel, gamble: object, *, given: object = None) -> Value | Bounds:
-    condition = None if given is None else _condition(file.world, beliefs, given)
+    condition = None if given is None else own_condition(file.world, beliefs, given)
     return prevision(file, word, beliefs.local, own_gamble(file.world, beliefs, gamble), given=condition)
 
 
@@ -174,12 +174,12 @@ def _empty(beliefs: Beliefs) -> Verdict:
 @words.method("given", MarginalModel)
 @words.operator("given", MarginalModel)
 def _given(world: World, beliefs: MarginalModel, event: object) -> Beliefs:
-    return _like(beliefs, beliefs.local.given(_condition(world, beliefs, event)))
+    return _like(beliefs, beliefs.local.given(own_condition(world, beliefs, event)))
 
 
 @words.method("regular_given", *BELIEFS)
 def _regular_given(world: World, beliefs: Beliefs, event: object) -> Beliefs:
-    return _like(beliefs, _set(beliefs).given(_condition(world, beliefs, event), rule="regular"))
+    return _like(beliefs, _set(beliefs).given(own_condition(world, beliefs, event), rule="regular"))
 
 
 def _compared(world: World, *sides: object) -> list[CredalSet]:

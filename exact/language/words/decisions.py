@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from exact.core.gambles import Gamble
+from exact.core.measures import Measure
 from exact.core.parameters.formulas import Statement
 from exact.core.parameters.questions import Selection
 from exact.core.printing import spelled
@@ -113,6 +114,7 @@ _CRITERIA = {
 }
 
 
+@words.method("e_admissible", Members)
 @words.method(f"hurwicz maximal {' '.join(_CRITERIA)}", *BELIEFS)
 def _choose(
     scope: Scope,
@@ -129,6 +131,8 @@ def _choose(
         "table", (part for name, term in options.items() for part in (rules.label_term(name), term)), Sort.TABLE
     )
     keys = {key: term for key, term in (("optimism", optimism), ("dominance", dominance)) if term is not None}
+    if isinstance(scope.value(rules.as_stated(beliefs)), Members):
+        word = "e_admissible_at_points"
     return rules.call(scope, f"<{word}>", beliefs, table, text=text, **keys)
 
 
@@ -139,6 +143,11 @@ def _gambles(file: File, beliefs: Beliefs, options: dict[str, object]) -> dict[s
 @words.function(" ".join(f"<{name}>" for name in _CRITERIA))
 def _criterion(file: File, word: str, beliefs: Beliefs, options: dict[str, object]) -> Choice:
     return _CRITERIA[word.strip("<>")](unwrapped(beliefs), _gambles(file, beliefs, options))
+
+
+@words.function("<e_admissible_at_points>")
+def _at_points(file: File, measures: list[Measure], options: dict[str, object]) -> Choice:
+    return credal.e_admissible(measures, {name: file.world.gamble(value) for name, value in options.items()})
 
 
 @words.function("<hurwicz>")

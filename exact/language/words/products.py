@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Annotated
 
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel
+from exact.core.measures import Measure
 from exact.core.spaces import Outcome, Space
 from exact.core.terms import Sort
 from exact.errors import InputError
@@ -31,6 +33,7 @@ from exact.language.world import World
 from exact.models import credal
 from exact.models.desirability import Assessment
 from exact.models.desirability.assumptions import Assumed
+from exact.numbers.rationals import Number
 
 
 @words.method("assessments", *BELIEFS)
@@ -80,9 +83,23 @@ def _on(world: World, variables: tuple[Variable, ...] | None, local: AnyModel) -
     return local if variables is None else about(world, variables, local)
 
 
-@words.function("contaminated", assumable=True)
-def _contaminated(world: World, measure: object, epsilon: Scalar, *, on: On = None) -> Beliefs:
-    return _on(world, on, credal.contaminated(world.measure(measure, space_of(on) if on else None), epsilon))
+_AROUND_A_MEASURE: dict[str, Callable[[Measure, Number], AnyModel]] = {
+    "contaminated": credal.contaminated,
+    "pari_mutuel": credal.pari_mutuel,
+    "constant_odds_ratio": credal.constant_odds_ratio,
+    "total_variation_ball": credal.total_variation_ball,
+}
+
+
+@words.function(" ".join(_AROUND_A_MEASURE), assumable=True)
+def _around_a_measure(world: World, word: str, measure: object, amount: Scalar, *, on: On = None) -> Beliefs:
+    return _on(world, on, _AROUND_A_MEASURE[word](world.measure(measure, space_of(on) if on else None), amount))
+
+
+@words.function("possibility", assumable=True)
+def _possibility(world: World, degrees: object, *, on: On = None) -> Beliefs:
+    own = world if on is None else World(space_of(on))
+    return _on(world, on, credal.possibility(own.space, own.gamble(degrees)))
 
 
 @words.function("probability_intervals p_box", assumable=True)
@@ -95,7 +112,7 @@ def _bounded(world: World, word: str, lower: object, upper: object, *, on: On = 
 @words.function("belief_function", assumable=True)
 def _belief_function(world: World, masses: object) -> AnyModel:
     if isinstance(masses, credal.SetFunction):
-        return credal.belief_function(masses.space, masses.nonzero())
+        return credal.belief_function(masses.space, masses)
     if not isinstance(masses, Masses):
         raise InputError(f"a belief function needs the name of a 'masses' block, not {describe(masses)}")
     return credal.belief_function(world.space, masses.values)

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Annotated
 
 from exact.core import closed_forms
-from exact.core.answers import Bounds, ends
-from exact.core.arithmetic import holds_for, is_rational
+from exact.core.answers import Bounds, Evidence, ends
+from exact.core.arithmetic import enclosed, holds_for, is_rational
 from exact.core.closed_forms import Closed, ClosedForm, TooClose, closed, compare
 from exact.core.gambles import Gamble
 from exact.core.terms import Sort
@@ -18,6 +18,9 @@ from exact.language.operations import MIRRORED
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Truth, declare, describe, sort_of
 from exact.models.desirability.assumptions import Combination
+from exact.numbers.enclosures import enclose
+
+_PLACES_BESIDE_BOUNDS = 25
 
 declare(ClosedForm, Sort.NUMBER, "a number with roots, exp or log")
 
@@ -43,6 +46,18 @@ def _of_one(file: File, word: str, x: object) -> Fraction | ClosedForm:
 
 
 @words.operator("+ - * / ^ neg abs floor ceil min max", ClosedForm)
+def _arithmetic(file: File, word: str, *operands: object) -> Fraction | ClosedForm | Bounds:
+    if any(isinstance(each, Bounds) for each in operands):
+        return enclosed(word, [each if isinstance(each, Bounds) else _between(_real(file, each)) for each in operands])
+    return _calculate(word, *(_real(file, each) for each in operands))
+
+
+def _between(number: Closed) -> Fraction | Bounds:
+    if not isinstance(number, ClosedForm):
+        return number
+    return Bounds(*enclose(number.ball, _PLACES_BESIDE_BOUNDS), Evidence(None, "by its first digits"))
+
+
 @words.function("<root>")
 def _calculate(word: str, *operands: Real) -> Fraction | ClosedForm:
     try:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from exact.core.certificates import Json
+from exact.core.arguments import require_rule
+from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel
+from exact.core.spaces import EventLike, GambleLike
+from exact.errors import NotApplicableError
 from exact.models.credal.sets import credal_set_of
+from exact.models.desirability.frames import MappedFrame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
 from exact.numbers.vectors import Vector
@@ -33,6 +37,11 @@ class Beliefs:
         [gain], weight = self.subject.frame.gains([gamble]), self.subject.frame.weight()
         return gain if weight is None else Vector.of([g / w if w else w for g, w in zip(gain, weight)])
 
+    def certificate(self, kind: str, query: Json, answer: object, proof: Json) -> Certificate:
+        """The certificate of an answer about these beliefs."""
+        statement, derivation = self.stated_with_proof()
+        return Certificate({"kind": kind, **statement, **query}, answer, derivation | proof)
+
     def stated_with_proof(self) -> tuple[Json, Json]:
         """The keys of a problem that state the beliefs, and those of the proof that go with them."""
         if self.subject is None:
@@ -41,3 +50,26 @@ class Beliefs:
             "consistency": self.subject.consistency,
             "set": self.polytope.derivation,
         }
+
+
+def updated(model: AnyModel, given: EventLike | None, rule: str) -> AnyModel:
+    """A model whose previsions are those that ``model.lower`` has with this condition and rule."""
+    require_rule(rule)
+    if given is not None and not isinstance(model, Model):
+        return model.credal_set().given(given, rule=rule)
+    if given is None or not isinstance(model, Model) or (event := model._condition(given)) is None:
+        return model
+    if rule == "natural" or model.lower(event) > 0 or model.upper(event) == 0:  # then the two rules agree
+        return model.given(event)
+    if isinstance(model.subject.frame, MappedFrame):
+        model._refuse("regular extension", "a condition is no event on its credal set. Use natural extension")
+    require_consistent(model.subject)
+    return model.credal_set().given(on_credal_set(model, event).as_event(), rule=rule)
+
+
+def on_credal_set(model: AnyModel, values: GambleLike) -> Gamble:
+    """The gamble, if the model's credal set gives its previsions."""
+    gamble = model._credal_gamble(values)
+    if gamble is None:
+        raise NotApplicableError(f"this needs a polytope of measures, and {model._kind} has none for this gamble")
+    return gamble

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Set
 from fractions import Fraction
 from itertools import chain, groupby
 from operator import mul
@@ -10,13 +10,14 @@ from operator import mul
 from exact.core.answers import Later, ends
 from exact.core.arguments import require_one_of
 from exact.core.certificates import Json
-from exact.core.interface import AnyModel
+from exact.core.interface import AnyModel, require_model
 from exact.core.measures import Measure
 from exact.core.parameters.questions import lifted
 from exact.core.progress import track
 from exact.core.tables import Table, listed
 from exact.core.terms import Sort
 from exact.errors import NotApplicableError
+from exact.models.credal.finite import e_admissible_at_points
 from exact.models.credal.options import Choice, CredalDecision, Options, PrevisionDecision, Rejection, read_decision
 from exact.models.credal.shapes import Minima
 from exact.models.desirability.explanations import paragraphs
@@ -226,20 +227,23 @@ def _mixture_against(
 
 
 @lifted(Sort.SET)
-def e_admissible(beliefs: AnyModel, options: Options) -> Choice:
+def e_admissible(beliefs: AnyModel | Collection[Measure], options: Options) -> Choice:
     """The options that have the greatest expectation under some measure of the credal set, a vertex or not.
 
     The answer's ``measures`` has one for each. Any other option is beaten by a mixture of options.
+    ``beliefs`` may also be a list of measures. Then only those count, and no mixture of them.
 
     >>> from exact import Model, Space, e_admissible
     >>> choice = e_admissible(Model(Space("ht"), []), {"heads": [3, 0], "tails": [0, 3], "cash": [1, 1]})
     >>> list(choice), list(choice.rejected["cash"].by)
     (['heads', 'tails'], ['heads', 'tails'])
     """
-    decision = read_decision(beliefs, options)
+    if isinstance(beliefs, list | tuple | Set):
+        return e_admissible_at_points(beliefs, options)
+    decision = read_decision(require_model(beliefs, "a decision"), options)
     if isinstance(decision, PrevisionDecision):
         raise NotApplicableError(
-            f"E-admissibility needs a polytope of measures, and {beliefs._kind} has none for these options. "
+            f"E-admissibility needs a polytope of measures, and {decision.model._kind} has none for these options. "
             "The other criteria need only previsions"
         )
     contest = _Contest(decision, positive=True)

@@ -1,9 +1,10 @@
-"""Ready-made models. Each is a ``Model`` whose assessments are the family's definition."""
+"""Ready-made models, whose assessments are the family's definition."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import permutations
 from operator import le
 from typing import Any
 
@@ -14,7 +15,10 @@ from exact.core.parameters.questions import varies
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import label
 from exact.errors import InputError, LimitError
+from exact.limits import require_model_entries
 from exact.models.credal.masks import by_event, event_of
+from exact.models.credal.setfunctions import SetFunction
+from exact.models.credal.sets import CredalSet
 from exact.models.desirability.assessments import Assessment, P
 from exact.models.desirability.model import Model
 from exact.numbers.rationals import Number, shorten
@@ -50,17 +54,103 @@ def contaminated(measure: Measure, epsilon: Number) -> Model:
     >>> print(contaminated(Space("abc").measure(["1/2", "1/4", "1/4"]), "1/5").upper([1, 0, 0]))
     3/5
     """
+    _require_measure(measure, "contamination")
+    return Model(measure.space, shrunk(measure, 1 - proportion(epsilon, "epsilon")))
+
+
+def _require_measure(measure: object, family: str) -> None:
     if not isinstance(measure, Measure):
-        raise InputError("contamination starts from a measure, as in space.measure(['1/2', '1/2'])")
-    share = scalar(epsilon)
-    require((share >= 0) & (share <= 1), f"epsilon must be between 0 and 1, not {shorten(label(share))}")
-    return Model(measure.space, shrunk(measure, 1 - share))
+        raise InputError(f"{family} starts from a measure, as in space.measure(['1/2', '1/2'])")
+
+
+def proportion(number: Number, name: str) -> Any:
+    """A number from 0 to 1, or a formula that stays there."""
+    share = scalar(number)
+    require((share >= 0) & (share <= 1), f"{name} must be between 0 and 1, not {shorten(label(share))}")
+    return share
+
+
+def _masses(measure: Measure) -> list[Any]:
+    return list(map(measure.__getitem__, measure.space) if varies(measure) else measure)
 
 
 def shrunk(measure: Measure, share: Any) -> list[Assessment]:
     """Each outcome keeps at least a share of its mass. The share may be a formula in parameters."""
-    masses = zip(_singletons(measure.space), map(measure.__getitem__, measure.space) if varies(measure) else measure)
+    masses = zip(_singletons(measure.space), _masses(measure))
     return [P(one) >= share * mass for one, mass in masses if may_be_nonzero(mass)]
+
+
+def pari_mutuel(measure: Measure, delta: Number) -> Model:
+    """The pari-mutuel model: no event has more than ``1 + delta`` times its probability under ``measure``.
+
+    The upper probability of ``A`` is ``min(1, (1 + delta) * p(A))``, for any ``delta`` of at least 0.
+
+    >>> from exact import Space, pari_mutuel
+    >>> model = pari_mutuel(Space("abc").measure(["1/2", "1/4", "1/4"]), "1/5")
+    >>> print(model.lower([1, 0, 0]), model.upper([1, 0, 0]))
+    2/5 3/5
+    """
+    _require_measure(measure, "the pari-mutuel model")
+    loading = scalar(delta)
+    require(loading >= 0, f"delta must be at least 0, not {shorten(label(loading))}")
+    bounds = zip(_singletons(measure.space), ((1 + loading) * mass for mass in _masses(measure)))
+    return Model(measure.space, [P(one) <= bound for one, bound in bounds if varies(bound) or bound <= 1])
+
+
+def constant_odds_ratio(measure: Measure, delta: Number) -> Model:
+    """The model in which the odds between any two events keep at least ``1 - delta`` of their value under ``measure``.
+
+    The lower probability of ``A`` is ``(1 - delta) * p(A) / (1 - delta * p(A))``. ``delta`` is at least 0, and below 1.
+
+    >>> from exact import Space, constant_odds_ratio
+    >>> model = constant_odds_ratio(Space("abc").measure(["1/2", "1/4", "1/4"]), "1/2")
+    >>> print(model.lower([1, 0, 0]), model.upper([1, 0, 0]))
+    1/3 2/3
+    """
+    _require_measure(measure, "the constant odds-ratio model")
+    share, space = scalar(delta), measure.space
+    require((share >= 0) & (share < 1), f"delta must be at least 0 and below 1, not {shorten(label(share))}")
+    require_model_entries(space.size**3)
+    outcomes = list(zip(_singletons(space), _masses(measure)))
+    pairs = permutations([(one, mass) for one, mass in outcomes if may_be_nonzero(mass)], 2)
+    odds = [P(x * other - y * ((1 - share) * mass)) >= 0 for (x, mass), (y, other) in pairs]
+    return Model(space, odds + [P(one) <= 0 for one, mass in outcomes if not may_be_nonzero(mass)])
+
+
+def total_variation_ball(measure: Measure, delta: Number) -> CredalSet:
+    """The measures that differ from ``measure`` by at most ``delta`` on every event, for ``delta`` from 0 to 1.
+
+    It is stated with a bound for each outcome, not for each event: a member keeps at most the given mass of
+    each outcome, and moves at most ``delta`` in all. So it is a ``CredalSet``, whose ``model()`` has the facets.
+
+    >>> from exact import Space, total_variation_ball
+    >>> ball = total_variation_ball(Space("abc").measure(["1/2", "1/4", "1/4"]), "1/3")
+    >>> print(ball.lower([1, 0, 0]), ball.lower([0, 1, 0]), ball.upper([0, 1, 0]))
+    1/6 0 7/12
+    """
+    _require_measure(measure, "the total-variation model")
+    sources = Space(["kept", "moved"]) * Space(range(measure.space.size))
+    kept = [P(one) <= mass for one, mass in zip(_singletons(sources), _masses(measure))]
+    moved = P(sources.event(lambda source: source[0] == "moved")) <= proportion(delta, "delta")
+    parts = Model(sources, [*kept, moved]).credal_set()
+    return parts.image(lambda source: measure.space.outcome(source[1]), measure.space)
+
+
+def possibility(space: Space, degrees: GambleLike) -> Model:
+    """The model whose upper probability of an event is the greatest degree of possibility in it.
+
+    Each outcome has a degree from 0 to 1, and at least one has 1.
+
+    >>> from exact import Space, possibility
+    >>> model = possibility(Space("abc"), [1, "1/2", "1/5"])
+    >>> print(model.upper([0, 1, 1]), model.lower([1, 1, 0]))
+    1/2 4/5
+    """
+    degree = _probabilities(space, degrees, "degree of possibility")
+    levels = sorted(set(degree.vector))
+    if levels[-1] != 1:
+        raise InputError(f"some outcome must have the possibility 1, but the greatest is {shorten(label(levels[-1]))}")
+    return Model(space, [P(degree.compare("<=", level)) <= level for level in levels[:-1]])
 
 
 def probability_intervals(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
@@ -92,16 +182,19 @@ def p_box(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
     return Model(space, _between([event_of(space, (1 << count) - 1) for count in range(1, size)], *bounds))
 
 
-def belief_function(space: Space, masses: Mapping[Any, Number]) -> Model:
+def belief_function(space: Space, masses: Mapping[Any, Number] | SetFunction) -> Model:
     """The model whose lower probability of an event is the total mass of the focal sets inside it.
 
-    ``masses`` is a dict from nonempty events, or tuples of outcomes, to numbers that sum to 1.
+    ``masses`` is a dict from nonempty events, or tuples of outcomes, to numbers that sum to 1, or a ``SetFunction``.
 
     >>> from exact import Space, belief_function
     >>> model = belief_function(Space("abc"), {("a",): "1/2", ("a", "b"): "1/4", ("b", "c"): "1/4"})
     >>> print(model.lower([1, 1, 0]), model.upper([0, 1, 0]))
     3/4 1/2
     """
+    if isinstance(masses, SetFunction):
+        masses.space.require_same(space, "mass function")
+        masses = {event_of(space, mask): masses.vector[mask] for mask in masses.vector.support()}
     focal = {mask: mass for mask, mass in by_event(space, masses, "masses").items() if may_be_nonzero(mass)}
     for mask, mass in focal.items():
         if varies(mass) or mass < 0 or not mask:

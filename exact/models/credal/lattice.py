@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
+from fractions import Fraction
 from math import comb, lcm
 from typing import Any
 
@@ -33,6 +34,14 @@ def packed(values: Sequence[Scalar]) -> Vector:
         if common.bit_length() > _LONGEST_DENOMINATOR:
             return _Fractions(values)
     return Vector.of(values)
+
+
+def over(entries: Sequence[Any], denominator: Any) -> Vector:
+    """The table of these entries over a positive number. Any of them may be a fraction."""
+    if all(type(each) is int for each in (denominator, *entries)):
+        return Vector(entries, denominator)
+    factor = Fraction(1) / denominator
+    return packed([entry * factor for entry in entries])
 
 
 def conjugate(table: Vector) -> Vector:

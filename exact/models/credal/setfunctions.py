@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from itertools import compress, islice
@@ -14,7 +14,7 @@ from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel
 from exact.core.labelled import by_label
 from exact.core.parameters.formulas import Formula, Symbolic, scalar
-from exact.core.parameters.questions import lifted, per_point, read_argument, varies, with_ranges
+from exact.core.parameters.questions import formulas_in, lifted, per_point, read_argument, varies, with_ranges
 from exact.core.progress import track
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Table, Tabular, listed
@@ -117,16 +117,11 @@ class SetFunction(Tabular):
         return certify
 
     def _derived(self, kind: str, transform: Callable[[Vector], Vector], reason: str) -> SetFunction:
-        if self._steps >= MAX_STEPS:
-            raise LimitError(f"a set function may come from at most {MAX_STEPS} transforms in a row")
-        if self._is_deferred:
-            return _Deferred(self.space, self, partial(self._derived, kind, transform, reason))
-
         def state() -> tuple[Json, Json]:
             statement, derivation = self._stated()
             return {"type": kind, "of": statement}, derivation
 
-        return _Proved(self.space, transform(self.vector), state, reason, self._steps + 1)
+        return computed([self], lambda: transform(self.vector), state, reason)
 
     @lifted(Sort.NUMBER)
     def value(self, event: Any) -> Value:
@@ -233,10 +228,11 @@ class SetFunction(Tabular):
 
 
 class _Deferred(SetFunction):
-    """What ``build`` makes, at each point, of a ``source`` that holds parameters."""
+    """What ``build`` makes, at each point, of ``sources`` that hold parameters."""
 
-    def __init__(self, space: Space, source: SetFunction | AnyModel, build: Callable[[], SetFunction]) -> None:
-        self.space, self.formulas, self._build = space, source.formulas, build
+    def __init__(self, space: Space, sources: object, build: Callable[[], SetFunction], steps: int = 0) -> None:
+        self.space, self.formulas, self._build = space, with_ranges(formulas_in(sources)), build
+        self._steps = steps
 
     @per_point
     def _built(self) -> SetFunction:
@@ -269,6 +265,26 @@ class _Proved(Answer, SetFunction):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Proved, (self.space, self.vector, partial(tuple, self._stated()), self.reason, self._steps)
+
+
+def computed(
+    sources: Sequence[SetFunction],
+    table: Callable[[], Vector],
+    state: Callable[[], tuple[Json, Json]],
+    reason: str,
+    *numbers: object,
+) -> SetFunction:
+    """The function whose ``table`` comes from other functions and numbers. With parameters, that waits for a point."""
+    steps = 1 + max(source._steps for source in sources)
+    if steps > MAX_STEPS:
+        raise LimitError(f"a set function may come from at most {MAX_STEPS} transforms in a row")
+
+    def build() -> SetFunction:
+        return _Proved(sources[0].space, table(), state, reason, steps)
+
+    if varies(*sources, *numbers) and not current_point():
+        return _Deferred(sources[0].space, [*sources, *numbers], build, steps)
+    return build()
 
 
 def _from_dict(space: Space, values: Mapping[Any, Number], default: Number | None) -> list[Any]:

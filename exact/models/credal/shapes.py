@@ -6,7 +6,7 @@ Marginals and conditioning change only the map from weights to masses, so neithe
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
@@ -79,6 +79,15 @@ class Shape:
     def minimum(self, gamble: Vector) -> tuple[Fraction, Minimum]:
         values, proof = self.minima([gamble])
         return values[0], proof(0)
+
+    def blend(self, parts: Iterable[tuple[Fraction, Sparse]]) -> Sparse:
+        """The weights of a mixture of members, from the share and the weights of each."""
+        totals, blended = self.pull(Vector.constant(1, self.size)), dict[int, Fraction]()
+        for share, weights in parts:
+            scale = share / totals.weigh(weights)
+            for index, weight in weights.items():
+                blended[index] = blended.get(index, 0) + scale * weight
+        return {index: weight for index, weight in sorted(blended.items()) if weight}
 
     def locate_many(self, measures: Sequence[Vector]) -> Iterator[Sparse | Separation]:
         """For each mass function, weights that give exactly it, or else the proof that there are none."""

@@ -30,6 +30,8 @@ def checked(statement):
         "exp(1) ~ 2.718281828459045 and log(2) ~ 0.693147180559945 and 2^sqrt(2) ~ 2.665144",
         "log(1) = 0 and exp(0) = 1 and log(exp(3)) = 3 and exp(log(3)) = 3 and log(3) - log(3) = 0",
         "log(3) / log(3) = 1 and 0 * log(3) = 0 and log(1/2)^3 ~ -0.333025 and 1 / log(2) ~ 1.442695",
+        "log(4) = 2 * log(2) and log(6) - log(3) = log(2) and log(4) / log(2) = 2",
+        "floor(log(4) / log(2)) = 2 and ceil(log(8) / log(2)) = 3",
         "max(sqrt(2), 7/5, log(4)) = sqrt(2) and min(sqrt(2), 7/5, log(4)) = log(4)",
         "sqrt(2) != 1.4142135623730950488016887242097 and 2^(1/1001) ~ 1.000693",
         "lowest(n -> log(n) / sqrt(n), 921, 10000) = [0, 0] and lowest(n -> log(n) / sqrt(n), 922, 10000) = [1, 0]",
@@ -48,7 +50,9 @@ def test_a_root_compares_as_its_power_does(radicand, degree, number):
     assert checked(f"({radicand})^(1/{degree}) {sign} {number}").status == "holds"
 
 
-@pytest.mark.parametrize("statement", ["log(4) = 2 * log(2)", "log(4) != 2 * log(2)", "floor(log(4) / log(2)) = 2"])
+@pytest.mark.parametrize(
+    "statement", ["exp(1) * exp(1) = exp(2)", "exp(1) * exp(1) != exp(2)", "floor(exp(1) * exp(1) / exp(2)) = 1"]
+)
 def test_a_tie_that_is_not_recognised_is_undecided(statement):
     assert checked(statement).status == "undecided"
 

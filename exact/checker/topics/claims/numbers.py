@@ -21,6 +21,8 @@ RELATIONS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">
 # The kinds whose answer is two bounds on one number. Other pairs of numbers are no interval.
 ENCLOSURES = (
     "chains.limit_bounds",
+    "credal.lower_entropy",
+    "credal.upper_entropy",
     "datamodels.bounds",
     "datamodels.quotient_bounds",
     "estimation.decay",

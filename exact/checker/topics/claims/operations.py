@@ -17,6 +17,7 @@ from .numbers import OPERATIONS, RELATIONS, Bounds, Number, Truth, calculate, co
 Kind = TypeVar("Kind")
 
 _DIGITS = (20, 160, 1280)  # irrational numbers are enclosed to these many digits in turn
+_DIGITS_BESIDE_BOUNDS = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +79,8 @@ def _arithmetic(operation: str, outcomes: Outcomes, operands: Sequence[object]) 
         return models.linear(operation, operands)
     if _has(operands, Gamble):
         return _pointwise(operation, outcomes, operands)
+    if _has(operands, Bounds) and _has(operands, reals.Root, reals.Applied):
+        return calculate(operation, [_enclosed(operand, _DIGITS_BESIDE_BOUNDS) for operand in operands])
     is_root = operation == "^" and isinstance(operands[-1], Fraction)
     if is_root or operation not in OPERATIONS or _has(operands, reals.Root, reals.Applied):
         found = reals.OPERATIONS[operation](*map(_real, operands))
@@ -113,13 +116,18 @@ def _relation(relation: str, outcomes: Outcomes, operands: Sequence[object]) -> 
     return compare(relation, left, right)
 
 
+def _enclosed(value: object, digits: int) -> object:
+    return Bounds(*reals.enclose(_real(value), digits)) if isinstance(value, reals.Root | reals.Applied) else value
+
+
 def _compare_reals(relation: str, *sides: object) -> Truth:
     if not _has(sides, Bounds) and _real(sides[0]) == _real(sides[1]):
         return 0 in RELATIONS[relation]
     for digits in _DIGITS:
-        enclosed = (side if isinstance(side, Bounds) else Bounds(*reals.enclose(_real(side), digits)) for side in sides)
-        if (found := compare(relation, *enclosed)) is not None:
+        if (found := compare(relation, *(_enclosed(side, digits) for side in sides))) is not None:
             return found
+        if digits == _DIGITS[0] and not _has(sides, Bounds) and reals.are_same_sum_of_logarithms(*map(_real, sides)):
+            return 0 in RELATIONS[relation]
     return None
 
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from ...allowance import keep, spend
 from ...dispatch import check
+from ...kernel import reals
 from ...printing import listed, printable, quoted, show
-from ...reading import Json, Rejected, Verified, array, boolean, fields, integer, require
+from ...reading import Json, Rejected, Verified, array, boolean, fields, integer, rational, require
 from ...sharing import read_once
 from . import wording
 from .gambles import Gamble, Outcomes, read_entry
@@ -52,6 +53,8 @@ def _problem(kind: str, arguments: dict[str, object]) -> Json:
 
 def _answer(kind: str, written: Json) -> object:
     """An answer as a value. The items of a decision are names, however they look."""
+    if kind in ("credal.lower_entropy", "credal.upper_entropy") and "entropy_of" in written:
+        return reals.entropy(map(rational, written["entropy_of"]))
     if kind in ENCLOSURES:
         return read_bounds(written)
     if kind == "chains.hitting_time" and written == "inf":
@@ -74,7 +77,7 @@ def _shown(value: object) -> Text:
         return Text("inf" if value.sign > 0 else "(-inf)")
     if isinstance(value, Bounds):
         return Text(f"between {show(value.low)} and {show(value.high)}")
-    return Text("...") if isinstance(value, list | Data) else wording.number(exact(value))
+    return Text("...") if isinstance(value, list | Data | reals.Applied) else wording.number(exact(value))
 
 
 def _texts(terms: dict[str, _Term]) -> dict[str, Text]:

@@ -6,10 +6,10 @@ from functools import partial
 from operator import mul
 
 from ...allowance import bits_of, keep, spend
-from ...kernel.linear import Vector, cleared, combine
+from ...kernel.linear import Vector, combine
 from ...printing import listed, named, show
 from ...reading import Json, Verified, array, common_denominator, fields, integer, rational, require, weights
-from .stated import are_equal, read_gamble, read_subject
+from .stated import are_equal, payoffs, read_subject
 
 
 class Decision:
@@ -29,14 +29,7 @@ class Decision:
 
     def _payoffs(self, option: Json) -> Vector:
         fields(option, "name gamble")
-        if self.model is None:
-            return self.set.called_off(read_gamble(option["gamble"], self.set.space))
-        gain, weight = self.model.frame.embed(option)
-        spend(30 * len(gain.entries), gain.bits, gain.bits)
-        keep(len(gain.entries), gain.bits)
-        return cleared(
-            [g * Fraction(weight.scale, w * gain.scale) if w else 0 for g, w in zip(gain.entries, weight.entries)]
-        )
+        return payoffs(option["gamble"], self.set, self.model)
 
     def scores(self, member: Json) -> list[int]:
         """The expectations of the options under a member, times one positive number."""
@@ -140,6 +133,19 @@ def e_admissible(problem: Json, answer: Json, proof: Json) -> Verified:
     return decision.verified("E-admissibility")
 
 
+def e_admissible_at_points(problem: Json, answer: Json, proof: Json) -> Verified:
+    """Only the listed measures count, and no mixture of them."""
+    require(problem["set"]["type"] == "points", "the measures are not listed")
+    decision, best = Decision(problem, answer, proof), set[int]()
+    for point in range(len(problem["set"]["points"])):
+        scores = decision.scores({str(point): "1"})
+        highest = max(scores)
+        best.update(option for option, score in enumerate(scores) if score == highest)
+    require(decision.kept == sorted(best), "other options are chosen")
+    statement = decision.verified("E-admissibility for a finite set").statement
+    return Verified(f"{statement},\nwhere only those points count, and no mixture of them")
+
+
 KINDS: dict[str, Callable[..., Verified]] = {
     "gamma_maximin": partial(by_score, Fraction(0)),
     "gamma_maximax": partial(by_score, Fraction(1)),
@@ -147,4 +153,5 @@ KINDS: dict[str, Callable[..., Verified]] = {
     "interval_dominance": interval_dominance,
     "maximal": maximal,
     "e_admissible": e_admissible,
+    "e_admissible_at_points": e_admissible_at_points,
 }

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from itertools import accumulate, combinations_with_replacement, starmap
 from math import comb, lcm
-from operator import add, sub
+from operator import add, mul, sub
 from typing import NamedTuple
 
 from ...allowance import bits_of, spend
@@ -93,6 +93,61 @@ _DERIVED: dict[str, tuple[str, Callable[[Vector], Vector]]] = {
 }
 
 
+def _masses(function: Function) -> Vector:
+    table = function.table
+    _visit(table.entries)
+    require(min(table.entries) >= 0 and sum(table.entries) == table.scale, "a function is no mass function")
+    return table
+
+
+def _joined(first: Vector, second: Vector) -> Vector:
+    """The product of two masses goes to the union of their events. So the sums over subsets multiply."""
+    left, right = _swept(add, first), _swept(add, second)
+    spend(len(left.entries), bits_of(left.entries[-1]), bits_of(right.entries[-1]))
+    return _swept(sub, Vector(list(map(mul, left.entries, right.entries)), left.scale * right.scale))
+
+
+def _complemented(masses: Vector) -> Vector:
+    return Vector(masses.entries[::-1], masses.scale)
+
+
+def _met(first: Vector, second: Vector) -> Vector:
+    """The product goes to the intersection, which is the complement of the union of the complements."""
+    return _complemented(_joined(_complemented(first), _complemented(second)))
+
+
+def _without_conflict(masses: Vector) -> Vector:
+    rest = sum(masses.entries[1:])
+    require(rest > 0, "all the mass is on the empty event")
+    spend(20 * len(masses.entries), bits_of(rest), bits_of(rest))
+    factor = Fraction(1) / rest
+    return _packed([Fraction(0), *(mass * factor for mass in masses.entries[1:])])
+
+
+_RULES = {"dempster": "Dempster's rule", "conjunctive": "the conjunctive rule", "disjunctive": "the disjunctive rule"}
+
+
+def _combination(written: Json, proof: Json, steps: int) -> Function:
+    fields(written, "type of")
+    rule, proofs = written["type"], array(proof["of"], len(array(written["of"])))
+    sources = [_read(source, each, steps - 1) for source, each in zip(written["of"], proofs)]
+    for source in sources:
+        require_same_outcomes(sources[0].space, source.space)
+    table = reduce(_joined if rule == "disjunctive" else _met, map(_masses, sources))
+    shown = listed((f"[{source}{source.source}]" for source in sources), len(sources))
+    table = _without_conflict(table) if rule == "dempster" else table
+    return Function(sources[0].space, table, f", the combination by {_RULES[rule]} of {shown}")
+
+
+def _discounted(written: Json, proof: Json, steps: int) -> Function:
+    fields(written, "type of rate")
+    before, rate = _read(written["of"], proof, steps - 1), rational(written["rate"])
+    require(0 <= rate <= 1, "the rate is not between 0 and 1")
+    vacuous = Vector([0] * (_count(before.space) - 1) + [1])
+    table = combine([(1 - rate, _masses(before)), (rate, vacuous)])
+    return Function(before.space, table, f", the discounting at the rate {show(rate)} of {before}{before.source}")
+
+
 def _read(written: Json, proof: Json, steps: int = MAX_STEPS) -> Function:
     if written["type"] == "table":
         fields(written, "type space values")
@@ -104,8 +159,12 @@ def _read(written: Json, proof: Json, steps: int = MAX_STEPS) -> Function:
         proofs, outcomes = array(proof["events"], _count(found.space)), range(found.space.size)
         lower = [found.least(Vector([mask >> x & 1 for x in outcomes]), each) for mask, each in enumerate(proofs)]
         return Function(found.space, _packed(lower), f", the lower probabilities\nin {found.text}")
-    fields(written, "type of")
     require(steps > 0, "there are too many transforms in a row")
+    if written["type"] in _RULES:
+        return _combination(written, proof, steps)
+    if written["type"] == "discounted":
+        return _discounted(written, proof, steps)
+    fields(written, "type of")
     (name, derive), before = _DERIVED[written["type"]], _read(written["of"], proof, steps - 1)
     return before._replace(table=derive(before.table), source=f", the {name} of {before}{before.source}")
 
@@ -146,6 +205,18 @@ def choquet(problem: Json, answer: Json, proof: Json) -> Verified:
         mask, reached = mask ^ 1 << outcome, gamble[outcome]
     require(rational(answer) == total, lambda: f"the integral is {show(total)}")
     return function.verified(f"the Choquet integral of {function.space.show_gamble(gamble)} is {show(total)}")
+
+
+def pignistic(problem: Json, answer: Json, proof: Json) -> Verified:
+    function = _function(problem, proof)
+    masses, shares = _without_conflict(_masses(function)), [Fraction(0)] * function.space.size
+    for mask, entry in enumerate(masses.entries):
+        if entry:
+            spend(30 * len(shares), bits_of(entry), bits_of(masses.scale))
+            share = masses.at(mask) / mask.bit_count()
+            shares = [before + share * (mask >> x & 1) for x, before in enumerate(shares)]
+    require(_agree(cleared(vector(answer, len(shares))), cleared(shares)), "the transform is another measure")
+    return function.verified(f"the pignistic transform is {function.space.show_gamble(shares)}")
 
 
 def _subsets(mask: int) -> Iterator[int]:
@@ -253,6 +324,7 @@ KINDS: dict[str, Callable[..., Verified]] = {
     "value": value,
     "equals": equals,
     "choquet": choquet,
+    "pignistic": pignistic,
     "n_monotone": n_monotone,
     "axioms": axioms,
 }

@@ -7,6 +7,7 @@ from ...kernel.linear import Vector, combine
 from ...kernel.polyhedra import rank, require_all_rays
 from ...printing import listed, show
 from ...reading import Json, Verified, array, boolean, fields, rational, require, weights
+from . import spread
 from .stated import (
     Set,
     are_equal,
@@ -168,4 +169,5 @@ KINDS: dict[str, Callable[..., Verified]] = {
     "equals": partial(compared, "equal"),
     "vertices": vertices,
     "facets": facets,
+    **spread.KINDS,
 }

@@ -320,6 +320,29 @@ def _strong(written: Json, proof: Json) -> Set:
     return joint._replace(ruled_out=_outside(possible))
 
 
+def _mixture(written: Json, proof: Json) -> Set:
+    """The weighted sums of one member of each part. They are spanned by those of one generator of each."""
+    fields(written, "type parts shares")
+    proofs = array(proof["parts"], len(array(written["parts"])))
+    parts = [read_set(part, each["set"]) for part, each in zip(written["parts"], proofs)]
+    shares, space = mass_function(written["shares"], len(parts)), parts[0].space
+    sums, ruled_out = [Vector([0] * space.size)], frozenset(range(space.size))
+    for share, part, each in zip(shares, parts, proofs):
+        require_same_outcomes(space, part.space)
+        points = part.generators(each)
+        require(bool(points), "a part of the mixture is empty")
+        require(space.size * len(sums) * len(points) <= MAX_OUTCOMES, "the mixture is too large")
+        keep(3 * space.size * len(sums) * len(points), sums[0].bits + points[0].bits)
+        sums = [combine([(1, before), (share, point)]) for before in sums for point in points]
+        if share:
+            ruled_out &= part.ruled_out
+    lines = "".join(f"\n{show(share)} of {part.text}" for share, part in zip(shares, parts))
+    mixed = hull(
+        space, [column(normalised(each.entries)) for each in sums], f"the mixture of {len(parts)} sets:{lines}"
+    )
+    return mixed._replace(ruled_out=ruled_out)
+
+
 def read_set(written: Json, proof: Json) -> Set:
     """A set from its statement, once the proof has shown which weights, bets and columns it stands for."""
     readers = {
@@ -328,6 +351,7 @@ def read_set(written: Json, proof: Json) -> Set:
         "marginal": _marginal,
         "given": _given,
         "strong": _strong,
+        "mixture": _mixture,
         "dirichlet": _dirichlet,
     }
     return readers[written["type"]](written, proof)
@@ -341,3 +365,15 @@ def read_subject(problem: Json, proof: Json) -> tuple[Set, Model | None]:
     model = Model(problem["model"])
     model.cone.consistent(proof["consistency"])
     return of_model(model, proof["set"]), model
+
+
+def payoffs(gamble: Json, found: Set, model: Model | None) -> Vector:
+    """What a gamble pays on average at each outcome of a subject's credal set, and 0 at those that are ruled out."""
+    if model is None:
+        return found.called_off(read_gamble(gamble, found.space))
+    gain, weight = model.frame.embed({"gamble": gamble})
+    spend(30 * len(gain.entries), gain.bits, gain.bits)
+    keep(len(gain.entries), gain.bits)
+    return cleared(
+        [g * Fraction(weight.scale, w * gain.scale) if w else 0 for g, w in zip(gain.entries, weight.entries)]
+    )

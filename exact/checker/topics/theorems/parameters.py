@@ -79,6 +79,7 @@ _OWN_CHECKS: dict[str, Callable[..., Verified]] = {"model.coherent": _coherent, 
 _ABOUT_MEMBERS = ("credal.empty", "credal.contains", "credal.includes", "credal.equals")
 # The kinds whose checks use nothing of a number but arithmetic and order.
 _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
+_KINDS |= {"credal.lower_variance", "credal.upper_variance"}
 _KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone", "axioms")}
 _KINDS |= {"exchangeability.dirichlet_lower", "exchangeability.dirichlet_upper"}
 _KINDS |= {"chains.value", "chains.eventually", "chains.hitting_time"}
