@@ -1,23 +1,38 @@
-"""Each command of the tutorial prints what the page shows, with ``...`` for any text."""
+"""Each command of the tutorial and the how-to pages prints what the page shows, with ``...`` for any text."""
 
 import doctest
 import io
 import re
+import subprocess
+import sys
 from pathlib import Path
+
+import pytest
 
 from exact.cli import main
 
-PAGE = (Path(__file__).parent.parent / "docs" / "tutorial.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parent.parent / "docs"
+SAVED = re.compile(r"Save\s\w+\sas\s`(.*?)`:\n\n```.*?\n(.*?)```", re.DOTALL)
+COMMAND = re.compile(r"^\$ (exact|python) (.*?)\n(.*?)(?=^\$ |^```)", re.MULTILINE | re.DOTALL)
 TYPED = re.compile(r"^In \[\d+\]: (.*\n)", re.MULTILINE)
 
 
-def test_the_commands_print_what_the_page_shows(tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("path", [DOCS / "tutorial.md", *sorted(DOCS.glob("how-to/*.md"))], ids=lambda path: path.stem)
+def test_the_commands_print_what_the_page_shows(path, tmp_path, monkeypatch, capsys):
+    page = path.read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    Path("test.claims").write_text(re.search(r"```claims refuted\n(.*?)```", PAGE, re.DOTALL)[1], encoding="utf-8")
-    commands = re.findall(r"^\$ exact (.*?)\n(.*?)(?=^\$ |^```)", PAGE, re.MULTILINE | re.DOTALL)
-    assert len(commands) == PAGE.count("$ ")
-    for command, shown in commands:
-        monkeypatch.setattr("sys.stdin", io.StringIO("".join(TYPED.findall(shown))))
-        main(command.split())
-        expected, printed = re.sub(r"Out\[\d+\]: ", "", TYPED.sub("", shown)), capsys.readouterr().out
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    for name, text in SAVED.findall(page):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(text, encoding="utf-8")
+    commands = COMMAND.findall(page)
+    assert len(commands) == page.count("$ ")
+    for program, arguments, shown in commands:
+        if program == "python":
+            printed = subprocess.run([sys.executable, *arguments.split()], capture_output=True, text=True).stdout
+        else:
+            monkeypatch.setattr("sys.stdin", io.StringIO("".join(TYPED.findall(shown))))
+            status, (printed, errors) = main(arguments.split()), capsys.readouterr()
+            assert status in (0, 1), errors
+        expected = re.sub(r"Out\[\d+\]: ", "", TYPED.sub("", shown))
         assert doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS), printed

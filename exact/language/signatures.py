@@ -205,12 +205,12 @@ class Word:
                 inspect.Signature([each.declared for each in self.parameters]).bind(*range(count), **named)
             except TypeError:
                 shown = name.strip("<>")
-                raise WrongCount(f"the arguments of '{shown}' do not fit. It is written {self._usage(shown)}") from None
+                raise WrongCount(f"the arguments of '{shown}' do not fit. It is written {self.usage(shown)}") from None
             plain = [each for each in self.parameters if each.declared.kind is not each.declared.KEYWORD_ONLY]
             self._fitted[shape] = [plain[min(k, len(plain) - 1)] for k in range(count)] + [by_name[key] for key in keys]
         return self._fitted[shape]
 
-    def _usage(self, name: str) -> str:
+    def usage(self, name: str) -> str:
         is_method = any(word is self for word in vocabulary.methods.get(name, {}).values())
         entries: list[str] = []
         for each in self.parameters[is_method:]:
