@@ -13,7 +13,7 @@ from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.parameters.formulas import Formula, Statement, joint_range
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
-from exact.errors import InputError
+from exact.errors import IN_PYTHON, InputError
 from exact.numbers.algebraic import Real, enclosure, real_json
 from exact.numbers.rational_functions import ordered_at
 from exact.numbers.rationals import rational, shorten
@@ -127,8 +127,8 @@ def constant_truth(claim: Statement) -> bool:
         if not cover.obstacle:
             found = f"is {pieces_text(cover.merged(lambda finding: finding.outcome), cover.names)}"
     raise InputError(
-        f"{shorten(claim.text)} depends on a parameter: it {found}. "
-        "Narrow the range, or ask for .for_all(), .for_some() or always, and join statements with &, | and ~"
+        f"{shorten(claim.text)} depends on a parameter: it {found}. Narrow the range"
+        f"{IN_PYTHON}you can ask for .for_all(), .for_some() or always, and join statements with &, | and ~"
     )
 
 
