@@ -116,7 +116,7 @@ class Gamble(Valued):
         try:
             if others is None:
                 number = scalar(other)
-                return self.map(lambda value: operation(value, number))
+                return self.map(lambda value: scalar(operation(value, number)))
             return gamble.space.gamble(list(map(operation, gamble, others)))
         except ZeroDivisionError:
             raise InputError("division by zero") from None

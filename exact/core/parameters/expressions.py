@@ -126,7 +126,7 @@ def rational_of(term: Term) -> Fraction | None:
     """The value of a term that is a plain number."""
     bare = term.bare
     if isinstance(bare, Constant) and bare.sort is Sort.NUMBER and isinstance(bare.value, int | Fraction):
-        return Fraction(bare.value)
+        return bare.value if type(bare.value) is Fraction else Fraction(bare.value)
     return None
 
 

@@ -217,6 +217,8 @@ class Formula(Symbolic):
 
     def as_number(self) -> Element:
         """Its value at the point at which a question is being solved. This is what ``rational`` gives there."""
+        if (plain := rational_of(self.term)) is not None:
+            return plain
         point = workspace(lambda: f"a number is needed here, but {shorten(self.text)} holds a parameter")
         value: Element = point.evaluate(self.term)
         return value

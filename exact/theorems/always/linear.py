@@ -6,7 +6,7 @@ the others lower. So each way in which a linear statement can fail is one linear
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.subject import Subject
 from exact.numbers.rational_functions import Element
 from exact.numbers.rationals import rational, text
-from exact.numbers.vectors import Vector, sparse_json
+from exact.numbers.vectors import Vector, cleared, dot, quotient, sparse_json
 from exact.solver import LinearProgram, Optimal, Row, Unbounded
 from exact.theorems.always.linear_cases import CONSTANT, Case, failures
 from exact.theorems.always.unknowns import NATURAL, SIGNS, Unknown
@@ -178,26 +178,42 @@ class Search:
         ]
         return {"facts": facts, "weights": sparse_json(part("weights", 0))}
 
+    def _offers(self, copy: Copy) -> list[Element | None]:
+        """What a copy offers for each unknown, or its negative. One with no measure offers no prevision."""
+        values, masses = copy
+        shares, denominator = cleared(list((masses or {}).values()))  # type: ignore[arg-type]
+        offers: list[Element | None] = []
+        for block, is_prevision in zip(self.blocks, self.is_prevision):
+            if is_prevision and masses is None:
+                offers.append(None)
+                continue
+            known = (
+                quotient(dot(map(block.__getitem__, masses), shares), denominator)
+                if masses and is_prevision
+                else block[0]
+            )
+            offers.append(Fraction(0) + known + sum(c * value for c, value in zip(block[self.size :], values)))
+        return offers
+
+    def _least(self, offers: Iterable[list[Element | None]]) -> list[Element]:
+        columns = zip(self.signs, zip(*offers))
+        return [sign * min(offer for offer in column if offer is not None) for sign, column in columns]
+
     def values(self, copies: Sequence[Copy]) -> list[Element]:
         """The unknowns in the lower envelope."""
-        found = []
-        for block, sign, is_prevision in zip(self.blocks, self.signs, self.is_prevision):
-            offers = []
-            for values, masses in (copy for copy in copies if copy.masses is not None or not is_prevision):
-                known = sum(block[x] * mass for x, mass in masses.items()) if masses and is_prevision else block[0]
-                offers.append(Fraction(0) + known + sum(c * value for c, value in zip(block[self.size :], values)))
-            found.append(sign * min(offers))
-        return found
+        return self._least(map(self._offers, copies))
 
-    def _breaks(self, copies: list[Copy]) -> bool:
+    def _breaks(self, values: list[Element]) -> bool:
         trial = Workspace(workspace().names, workspace().values)
-        trial.answers.update(zip(self.claim.unknowns, self.values(copies)))
+        trial.answers.update(zip(self.claim.unknowns, values))
         return not trial.evaluate(self.claim.statement.term)
 
     def _fewest(self, copies: list[Copy]) -> list[Copy]:
         """Those that are needed to break the claim."""
-        for place in reversed(range(len(copies))):
-            fewer = copies[:place] + copies[place + 1 :]
-            if any(copy.masses is not None for copy in fewer) and self._breaks(fewer):
-                copies = fewer
-        return copies
+        kept = [(copy, self._offers(copy)) for copy in copies] if copies[1:] else []
+        for place in reversed(range(len(kept))):
+            fewer = kept[:place] + kept[place + 1 :]
+            has_measure = any(copy.masses is not None for copy, _ in fewer)
+            if has_measure and self._breaks(self._least(offers for _, offers in fewer)):
+                kept = fewer
+        return [copy for copy, _ in kept] or copies

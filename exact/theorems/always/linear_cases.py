@@ -31,8 +31,12 @@ def _pairs(first: list[Item], second: list[Item]) -> list[tuple[Item, Item]]:
     return list(product(first, second))
 
 
-def _plus(first: Form, factor: int, second: Form) -> Form:
-    return {place: first.get(place, Fraction(0)) + factor * second.get(place, 0) for place in first | second}
+def _plus(first: Form, sign: int, second: Form) -> Form:
+    total = dict(first)
+    for place, entry in second.items():
+        signed = entry if sign > 0 else -entry
+        total[place] = total[place] + signed if place in total else signed
+    return total
 
 
 @dataclass
