@@ -9,7 +9,15 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parent
-KINDS = ("proved", "instances", "prefix", "refuted as it reads", "not checkable")
+KINDS = (
+    "proved in general",
+    "proved at a fixed size",
+    "supporting step",
+    "instances",
+    "prefix",
+    "refuted as it reads",
+    "not checkable",
+)
 _HEADING = re.compile(rf"([^:\n]+): (.+)\n({'|'.join(kind.capitalize() for kind in KINDS)}): (.+)", re.DOTALL)
 
 Checks = Callable[..., Iterable[Any]]
@@ -32,7 +40,7 @@ class Entry:
 def entry(name: str, says: str, *, wrong: dict[str, dict[str, Any]], **evidence: str) -> Callable[[Checks], Entry]:
     """Make an entry of a function that yields its checks, each a bool or a verdict.
 
-    One keyword, such as ``proved`` or ``not_checkable``, gives the kind and the scope. ``wrong`` names each wrong
+    One keyword, such as ``instances`` or ``not_checkable``, gives the kind and the scope. ``wrong`` names each wrong
     version, and gives the arguments that turn the function into it.
     """
     [(keyword, scope)] = evidence.items()

@@ -7,7 +7,7 @@ from proofs import entry
 from proofs.page import row
 from proofs.running import EntryError, run_file, run_python
 
-HEADING = "## Lemma 1: One and one\n## make two.\n## Proved: for *these*\n## numbers | only.\n"
+HEADING = "## Lemma 1: One and one\n## make two.\n## Instances: for *these*\n## numbers | only.\n"
 RIGHT, WRONG = "claim 1 + 1 = 2\n", 'refute "wrong: three": 1 + 1 = 3\n'
 
 
@@ -19,7 +19,7 @@ def run_text(text, folder):
 def test_each_entry_gets_its_own_claims(tmp_path):
     first, second = run_text(HEADING + RIGHT + WRONG + HEADING + RIGHT * 2 + WRONG, tmp_path)
     assert (first.held, second.held) == (1, 2)
-    shown = r"| One and one make two. | proved | For \*these\* numbers \| only. | 1 check holds. Refuted: three. |"
+    shown = r"| One and one make two. | instances | For \*these\* numbers \| only. | 1 check holds. Refuted: three. |"
     assert row(first).endswith(shown)
 
 
@@ -32,9 +32,9 @@ def test_each_entry_gets_its_own_claims(tmp_path):
         (HEADING + RIGHT + 'refute "wrong: two": 1 + 1 = 2\n', "refuted"),
         (HEADING + RIGHT + 'claim "wrong: two": 1 + 1 = 2\n', "refute line"),
         (RIGHT + HEADING + RIGHT + WRONG, "no entry"),
-        (HEADING.replace("Proved", "Refuted as it reads") + RIGHT + WRONG, "go together"),
+        (HEADING.replace("Instances", "Refuted as it reads") + RIGHT + WRONG, "go together"),
         (HEADING + RIGHT + WRONG.replace("wrong: three", "as it reads"), "go together"),
-        (HEADING.replace("Proved", "Obvious") + RIGHT + WRONG, "Kind: scope"),
+        (HEADING.replace("Instances", "Proved") + RIGHT + WRONG, "Kind: scope"),
     ],
 )
 def test_a_faulty_claim_entry(text, cause, tmp_path):
@@ -52,7 +52,7 @@ def test_a_faulty_claim_entry(text, cause, tmp_path):
     ],
 )
 def test_a_faulty_python_entry(check, wrong, cause):
-    @entry("Lemma 1", "One and one make two.", proved="for these numbers.", wrong=wrong)
+    @entry("Lemma 1", "One and one make two.", instances="for these numbers.", wrong=wrong)
     def lemma(total=2):
         yield check(total)
 

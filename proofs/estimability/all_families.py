@@ -1,7 +1,6 @@
 """The theorem's finite content, on every small family."""
 
 from fractions import Fraction
-from functools import cache
 from itertools import combinations, combinations_with_replacement, product
 from math import prod
 
@@ -16,9 +15,9 @@ def coin(chance):
     return COIN.measure([1 - chance, chance])
 
 
-def is_disjoint(family, exceptions=((0, 0), (1, 1))):
+def is_disjoint(family):
     """Condition (ii), word for word."""
-    counted = [interval for interval in family if interval not in exceptions]
+    counted = [interval for interval in family if interval not in ((0, 0), (1, 1))]
     return all(high < other or top < low for (low, high), (other, top) in combinations(counted, 2))
 
 
@@ -42,8 +41,7 @@ def estimates(margin=Fraction(1, 8)):
             yield all(tuple(estimator.estimate(ones, 40)) == (low, high) for ones in counts)
 
 
-@cache
-def is_confusable(first, second):
+def is_confusable(first, second, alpha):
     """Whether chances at both ends of either interval give four tosses the same law, or laws within 1/100."""
     obstacle = estimable([first, second]).obstacle
     if hasattr(obstacle, "mixtures"):
@@ -51,7 +49,7 @@ def is_confusable(first, second):
         laws = [[_chance(mixture, path) for path in COIN**4] for mixture in obstacle.mixtures]
         has_both = sorted(ends) == sorted(tuple(dict.fromkeys(interval)) for interval in (first, second))
         return has_both and all(map(all, obstacle.mixtures)) and laws[0] == laws[1]
-    point, alpha = obstacle.point, Fraction(1, 200)
+    point = obstacle.point
     far_ends = min(first[0], second[0]), max(first[1], second[1])
     laws = [LocallyPrecise([coin(point + alpha * (end - point) / n) for n in range(1, 5)]) for end in far_ends]
     distance = sum(total_variation(law, IID(coin(point)), 4) for law in laws)
@@ -65,13 +63,13 @@ def _chance(mixture, path):
 
 
 @entry(
-    "Theorem, (i) implies (ii), on all small families",
-    "A family that breaks (ii) has two intervals whose chances give the tosses the same law, or nearly so.",
-    instances="""each family of up to three intervals with ends at quarters. The laws are compared on four tosses, and
-    by Pinsker's bound on all. The step from there to all estimators is the slides' own.""",
-    wrong={"with no exception for [0, 0] and [1, 1]": {"exceptions": ()}},
+    "Theorem, (i) implies (ii), on all small pairs",
+    "Two intervals that break (ii) have chances that give the tosses the same law, or nearly so.",
+    instances="""each such pair with ends at quarters. The laws are compared on four tosses, and by Pinsker's bound on
+    all. The step from there to all estimators is the slides' own.""",
+    wrong={"with chances that start half way to the far end": {"alpha": Fraction(1, 2)}},
 )
-def obstacles(exceptions=((0, 0), (1, 1))):
-    for family in families():
-        verdict = estimable(family)
-        yield bool(verdict) == is_disjoint(family, exceptions) and (bool(verdict) or is_confusable(*verdict.pair))
+def obstacles(alpha=Fraction(1, 200)):
+    for pair in combinations(INTERVALS, 2):
+        if not is_disjoint(pair):
+            yield is_confusable(*pair, alpha)

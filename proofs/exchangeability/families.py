@@ -63,8 +63,8 @@ def updating(chosen=lambda gambles: gambles):
 @entry(
     "Theorem 8, (ii) and (iii)",
     "A lower prevision is 0 on the differences with permutations exactly when it is 0 on their span.",
-    proved="""for every lower envelope on two and three tosses. By superadditivity, it is enough that each basis vector
-    of either kind and its negative have lower prevision 0.""",
+    supporting_step="""for every lower envelope on two and three tosses. By superadditivity, it is enough that each
+    basis vector of either kind and its negative have lower prevision 0.""",
     wrong={"with one swap of three tosses in (ii)": {"orders": lambda numbers: [[2, 1, *numbers[2:]]]}},
 )
 def exchangeable_previsions(orders=permutations):

@@ -47,7 +47,7 @@ def called_off(base, length, samples, gamble):
 @entry(
     "Equations (18) to (20)",
     "MuHy is the average over the sequences with given counts, and their number is the multinomial coefficient.",
-    proved=f"for every gamble, on {SCOPE}.",
+    proved_at_a_fixed_size=f"for every gamble, on {SCOPE}.",
     wrong={"with the sum in place of the average": {"power": 0}},
 )
 def averages(power=1):
@@ -63,7 +63,7 @@ def averages(power=1):
 @entry(
     "Equations (35) to (37)",
     "The average over all permutations is T after MuHy, MuHy after T is the identity, and MuHy ignores permutations.",
-    proved=f"for every gamble, on {SCOPE}.",
+    proved_at_a_fixed_size=f"for every gamble, on {SCOPE}.",
     wrong={"averaging over all permutations but one": {"skipped": 1}},
 )
 def diagram(skipped=0):
@@ -81,7 +81,7 @@ def diagram(skipped=0):
     """MuHy takes the positive gambles onto the positive ones, and its kernel is the span of the differences with
     permutations. So it pairs the exchangeable coherent sets with the coherent sets on count vectors, and it commutes
     with natural extension, which is Theorem 16.""",
-    proved="for every set of gambles, on 2 categories with up to 4 variables and on 3 with 2.",
+    supporting_step="for every set of gambles, on 2 categories with up to 4 variables and on 3 with 2.",
     wrong={"with swaps of the first two variables only": {"stop": 2}},
 )
 def quotient(stop=None):
@@ -97,8 +97,9 @@ def quotient(stop=None):
     "Corollary 15",
     """An exchangeable lower prevision depends on a gamble only through MuHy. So it is Q after MuHy, where Q is the same
     lower prevision after T.""",
-    proved="""for every lower envelope that is indifferent to permutations, on two and three tosses. Adding any multiple
-    of a basis vector of the kernel of MuHy changes no lower prevision, and those vectors lead from f to ex(f).""",
+    supporting_step="""for every lower envelope that is indifferent to permutations, on two and three tosses. Adding any
+    multiple of a basis vector of the kernel of MuHy changes no lower prevision, and those vectors lead from f to
+    ex(f).""",
     wrong={"without indifference": {"indifferent": False}},
 )
 def count_representation(indifferent=True):
@@ -118,7 +119,7 @@ def count_representation(indifferent=True):
     "Proposition 12, for all sets",
     """A difference with a permutation of the remaining variables, called off unless the sample is seen, is in the
     kernel of MuHy. So adding it keeps a gamble desirable after the update.""",
-    proved=f"for every exchangeable set and every sample, on {SCOPE}.",
+    supporting_step=f"for every exchangeable set and every sample, on {SCOPE}.",
     wrong={"for the difference of any two gambles": {"rearranged": lambda rest, x: rest}},
 )
 def updating(rearranged=lambda rest, x: sorted(set(permutations(x)))):
@@ -132,7 +133,7 @@ def updating(rearranged=lambda rest, x: sorted(set(permutations(x)))):
     "Proposition 13, for all sets",
     """Under MuHy, a gamble that is called off unless the counts are seen is a positive multiple of the one called off
     unless a sample with those counts is seen. By Proposition 7, each is desirable when the other is.""",
-    proved=f"for every exchangeable set, every sample and every gamble, on {SCOPE}.",
+    supporting_step=f"for every exchangeable set, every sample and every gamble, on {SCOPE}.",
     wrong={"with the factor 1": {"factor": lambda counts: 1}},
 )
 def sufficiency(factor=atom_size):
@@ -148,8 +149,8 @@ def sufficiency(factor=atom_size):
     "Proposition 17",
     """A gamble on the remaining counts is desirable after an update exactly when it was desirable before, once it is
     multiplied by the likelihood and shifted by the observed counts.""",
-    proved=f"""for every exchangeable set and all observed counts, on {SCOPE}. That gamble is MuHy of the one that is
-    called off unless the counts are seen.""",
+    supporting_step=f"""for every exchangeable set and all observed counts, on {SCOPE}. That gamble is MuHy of the one
+    that is called off unless the counts are seen.""",
     wrong={"without the likelihood": {"power": 0}},
 )
 def updating_counts(power=1):
@@ -166,7 +167,7 @@ def updating_counts(power=1):
 @entry(
     "Lemma 18, at more sizes",
     "No gamble in the kernel of ex is at most 0, apart from the zero gamble.",
-    proved=f"on {SCOPE}.",
+    proved_at_a_fixed_size=f"on {SCOPE}.",
     wrong={"for the kernel of ex on the first sequence only": {"stop": 1}},
 )
 def kernel(stop=None):
