@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 _NAMES = {
     **dict.fromkeys(["i", "ind", "indicator"], "An event is its own indicator, as in lower(2*A - 1)"),
-    **dict.fromkeys(["e", "pr", "prob", "expectation", "bounds"], "Write lower(..) or upper(..)"),
+    **dict.fromkeys(["e", "pr", "prob", "expectation"], "Write lower(..) or upper(..), or P(..) in an assumption"),
+    "bounds": "Write lower(..) or upper(..)",
     "complement": "Write not A",
     "incoherent": "Write 'refute coherent'",
     "inconsistent": "Write 'refute consistent'",

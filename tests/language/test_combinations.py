@@ -71,6 +71,8 @@ def test_true_statements(opening, statement):
         (ABC + "claim not a <= b", "or not (a <= b)"),
         (ABC + "claim not {f : f(a) > 0} = {f : f(a) < 0}", "two readings"),
         (NAMED + "model n:\n  assume P(b) >= 0\n  claim prior.lower(a) = 0", "two readings in a block"),
+        (NAMED + "model n:\n  assume prior.assessments", "two readings in a block"),
+        (ABC + "assume E(a) = 0", "P(..) in an assumption"),
         (TOSSES + "show w + (1..10^30)", "does not apply"),
         (TOSSES + "claim periodic(w).cluster_set(h) = [h, t]", "a number or with [a, b]"),
         (TOSSES + "claim model.generators = w.frequencies(2)", "a set or a list"),

@@ -121,13 +121,13 @@ def current_model(scope: Scope) -> Term:
 
 @words.function("prior")
 def _prior(scope: Scope) -> Term:
-    if not scope.assumptions.lines:
-        raise InputError("unknown name 'prior'. It stands for the file's assumptions, and there are none")
     if scope.assumptions.name and scope.file.assumptions[0].lines:
         raise InputError(
             "'prior' has two readings in a block. Write 'model' for the block's, "
             "or name the file's before the block, as in 'model outer = prior'"
         )
+    if not scope.assumptions.lines:
+        raise InputError("unknown name 'prior'. It stands for the file's assumptions, and there are none")
     return current_model(scope)
 
 
