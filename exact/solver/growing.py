@@ -22,6 +22,15 @@ _LARGEST = 1e7  # of the magnified values and prices
 _PRIMAL_SIMPLEX, _DUAL_SIMPLEX = 4, 1
 
 
+class Guess(NamedTuple):
+    """An optimum as floats see it."""
+
+    cost: float
+    values: Array
+    multipliers: Array
+    prices: Array  # the reduced costs
+
+
 class Solution(NamedTuple):
     """What a basis gives, without zeros. A key ``~i`` among the ``values`` is by how much row ``i`` fails."""
 
@@ -73,6 +82,13 @@ class GrowingProgram:
             count, floats, np.zeros(count), np.full(count, np.inf), len(rows), starts[:-1], rows, entries
         )
 
+    def drop_columns(self, places: Sequence[int]) -> None:
+        """The later columns move up. None of these may be in the latest basis."""
+        dropped = set(places)
+        self.columns = [column for place, column in enumerate(self.columns) if place not in dropped]
+        self.costs = [cost for place, cost in enumerate(self.costs) if place not in dropped]
+        self._highs.deleteCols(len(places), np.array(places, np.int32))
+
     def set_costs(self, costs: Sequence[Scalar], exponent: int) -> None:
         self.costs, self._cost_exponent = list(costs), exponent
         self._set_floats(np.zeros(len(costs)), None, _floats(costs, [-exponent] * len(costs)))
@@ -86,14 +102,14 @@ class GrowingProgram:
             self._highs.changeColsBounds(len(costs), columns, least, np.full(len(costs), np.inf))
             self._highs.changeRowsBounds(len(rows), rows, bounds, bounds)  # type: ignore[attr-defined]
 
-    def guess(self) -> tuple[Array, Array] | None:
-        """The values and the multipliers at an optimum, as floats see them, if HiGHS finds one."""
+    def guess(self) -> Guess | None:
+        """An optimum, if HiGHS finds one."""
         if self._is_magnified:
             self.set_costs(self.costs, self._cost_exponent)
         if not self._run():
             return None
         found = self._highs.getSolution()
-        return np.array(found.col_value), np.array(found.row_dual)
+        return Guess(self._highs.getObjectiveValue(), *map(np.array, (found.col_value, found.row_dual, found.col_dual)))
 
     def _run(self) -> bool:
         is_warm = self._highs.getBasis().valid and not self._is_magnified

@@ -10,9 +10,10 @@ from exact.core.arithmetic import is_rational
 from exact.core.certificates import Json
 from exact.core.tables import label
 from exact.core.variables import Variable, VariableGamble
+from exact.models.decomposed.blocks import Piece
 from exact.models.decomposed.cone import SplitBet, TreeCone
 from exact.models.decomposed.gates import Circuit, Gate
-from exact.models.decomposed.junction import Entry, Junction
+from exact.models.decomposed.junction import Junction
 from exact.models.decomposed.trees import TooWide, Tree, decompose
 from exact.models.desirability.assessments import Assessment
 from exact.models.desirability.witnesses import Layers
@@ -30,7 +31,7 @@ class _Prior(NamedTuple):
     bets: list[SplitBet]
     cliques: set[frozenset[int]]
     tree: Tree
-    useful: list[Sequence[Entry]]
+    useful: list[Sequence[Piece]]
 
 
 class Asked(NamedTuple):

@@ -9,14 +9,18 @@ from typing import NamedTuple
 
 from exact.core.certificates import Json
 from exact.core.progress import track
+from exact.models.decomposed.blocks import Piece
 from exact.models.decomposed.gates import Summands
-from exact.models.decomposed.junction import Entry, Junction
-from exact.models.decomposed.program import Findings, TreeProgram
+from exact.models.decomposed.junction import Junction
+from exact.models.decomposed.program import Findings, TreeProgram, is_small
 from exact.models.desirability.cone import Bet, Cone, Lower
 from exact.models.desirability.witnesses import Combination, Layers
 from exact.numbers.sparse import dense, padded, stored
 from exact.numbers.vectors import Scalar, Sparse, Vector, cleared, combine
-from exact.solver import Optimal, Row
+from exact.solver import Infeasible, Optimal, Row
+from exact.solver.problem import Sparse as Entries
+
+_FAIR_SHARE = Fraction(1, 200)
 
 
 class SplitBet(NamedTuple):
@@ -42,7 +46,7 @@ class Tight(NamedTuple):
 class TreeCone(Cone):
     """The natural extension of some bets, for questions about the terms that the junction has."""
 
-    def __init__(self, junction: Junction, bets: Sequence[SplitBet], useful: list[Sequence[Entry]]) -> None:
+    def __init__(self, junction: Junction, bets: Sequence[SplitBet], useful: list[Sequence[Piece]]) -> None:
         self.junction, self.findings = junction, Findings(useful)
         super().__init__(len(junction.features), list(map(self.bet, bets)))
         self.ones = Vector.indicator([0], self.size)
@@ -59,6 +63,15 @@ class TreeCone(Cone):
 
     def program(self, width: int, rows: Sequence[Row]) -> TreeProgram:
         return TreeProgram(self.junction, self.findings, width, rows)
+
+    def _reach(self, constraints: list[Vector], tests: list[Vector]) -> Optimal:
+        """Often one measure gives each test a fair share. A program whose total is fixed finds it much sooner."""
+        if not is_small(self.junction):
+            rows = [Row(self.ones.numerators, 1, equal=True), *(Row(vector.numerators) for vector in constraints)]
+            rows += [Row(test.numerators, _FAIR_SHARE * test.denominator) for test in tests]
+            if not isinstance(point := self.program(self.size, rows).feasible_point(), Infeasible):
+                return Optimal(Fraction(0), Entries(list(point), list(point.values()), 1), Entries([], [], 1))
+        return super()._reach(constraints, tests)
 
     def _reach_unforced(self, constraints: list[Vector], tests: list[Vector]) -> None:
         """The signs of the factors of features say nothing about outcomes."""

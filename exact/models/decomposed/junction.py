@@ -199,20 +199,6 @@ class Junction:
             passed[place] = cost.take(best[-1])
         return passed[len(self.nodes) - 1][0], best
 
-    def completions(self, best: Sequence[Array], entries: Iterable[Entry] = ()) -> list[Entry]:
-        """The entries of a best outcome, and of the best way down from the state of each of these entries."""
-        wanted: list[set[int]] = [set() for _ in self.nodes]
-        wanted[-1].add(0)
-        for place, entry in entries:
-            wanted[place].add(self.nodes[place].states.item(entry))
-        found = []
-        for place in reversed(range(len(self.nodes))):
-            chosen = best[place].take(list(wanted[place]))
-            found += [(place, entry) for entry in chosen.tolist()]
-            for child, states in self.nodes[place].expected.items():
-                wanted[child].update(states.take(chosen).tolist())
-        return found
-
     def expectations(self, masses: Masses) -> dict[int, Fraction]:
         """The sum of mass * feature, for each feature where that is not zero."""
         by_bag: dict[int, dict[int, Fraction]] = defaultdict(dict)

@@ -1,8 +1,8 @@
-"""Linear programs over the masses on a junction tree, which hold only the entries that turn out to matter.
+"""Linear programs over the masses on a junction tree, which hold only the pieces of outcomes that turn out to matter.
 
-The program is solved on a pool of entries. Its multipliers turn the cost into a sum of features, whose least value
-one pass over the tree finds. If that is not negative, they prove the optimum for all entries. Otherwise the best
-outcome has an entry that the pool lacks. Entries of different outcomes combine freely, so the number of rounds
+The program is solved on a pool of pieces. Its multipliers turn the cost into a sum of features, whose least value
+one pass over the tree finds. If that is not negative, they prove the optimum for all outcomes. Otherwise the best
+outcome has a piece that the pool lacks. Pieces of different outcomes combine freely, so the number of rounds
 depends on the width far more than on the number of variables.
 """
 
@@ -11,39 +11,50 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import compress, groupby
-from operator import itemgetter
+from itertools import compress, count, groupby
+from operator import attrgetter
+from random import Random
 
 import numpy as np
 
-from exact.models.decomposed.junction import Entry, Junction, Masses
+from exact.models.decomposed.ascent import FloatProgram
+from exact.models.decomposed.blocks import Blocks, Piece
+from exact.models.decomposed.junction import Junction, Masses
 from exact.numbers.sparse import MostlyConstant
 from exact.numbers.vectors import cleared
 from exact.solver import Batch, Infeasible, LinearProgram, Optimal, Row
 from exact.solver.growing import GrowingProgram, Solution
 from exact.solver.problem import Sparse
 from exact.solver.sparse import Line
-from exact.solver.system import approximate
+from exact.solver.system import Array
 
 # The pool starts with every entry if there are at most so many in all, or to a bag.
 FEW_ENTRIES, FEW_TO_A_BAG = 3000, 12
-_PENALTIES = (2**4, 2**10, 2**16)  # for falling short in a row, as floats see it
+BLOCK = 8  # bags
+MANY_ROWS = 100  # from here on, an ascent pays
+_FEW_TERMS = 8  # a cost with no more leaves most of the latest optimum as it is
+_PENALTIES = (2, 2**6, 2**11, 2**16)  # for falling short in a row, as floats see it
+_SMOOTHING = 0.8
 _TOLERANCE = 1e-8
 
 
 class Findings:
     """The masses behind the points that the programs on one tree have found."""
 
-    def __init__(self, useful: list[Sequence[Entry]]) -> None:
-        self.useful = useful  # the entries of the first point and the latest, from which the next pool starts
+    def __init__(self, useful: list[Sequence[Piece]]) -> None:
+        self.useful = useful  # the pieces of the first point and the latest, from which the next pool starts
         self._masses: dict[frozenset[tuple[int, Fraction]], Masses] = {}
 
-    def add(self, expectations: dict[int, Fraction], masses: Masses) -> None:
+    def add(self, expectations: dict[int, Fraction], masses: Masses, pieces: Sequence[Piece]) -> None:
         self._masses[frozenset(expectations.items())] = masses
-        self.useful[1:] = [list(masses)]
+        self.useful[1:] = [pieces]
 
     def masses(self, expectations: dict[int, Fraction]) -> Masses:
         return self._masses[frozenset(expectations.items())]
+
+
+def is_small(junction: Junction) -> bool:
+    return junction.size <= max(FEW_ENTRIES, FEW_TO_A_BAG * len(junction.nodes))
 
 
 def _line(coefficients: Sequence[int]) -> Line:
@@ -63,120 +74,132 @@ class TreeProgram(LinearProgram):
         self.width, self._junction, self._findings = width, junction, findings
         self._size = len(junction.features)
         self._lines = [_line(row.coefficients) for row in rows]
-        self._exponents = list(map(self._exponent, self._lines))
         self._rows_of: dict[int, Line] = defaultdict(dict)  # the rows that each variable is in
         for row, line in enumerate(self._lines):
             for variable, coefficient in line.items():
                 self._rows_of[variable][row] = coefficient
         self._cost: Line = {}
-        self._pool: dict[Entry, int] = {}  # the column of each entry
-        self._links: dict[tuple[int, int], int] = {}  # the row that ties each state of a bag to its parent
+        self._is_complete = is_small(junction)
+        self._blocks = Blocks(junction, 1 if self._is_complete else BLOCK)
+        self._floats = FloatProgram(self._blocks, rows, self._lines)
+        self._centre: Array | None = None  # a running mean of the multipliers
+        self._pool: dict[Piece, int] = {}  # the column of each piece
+        self._links: dict[tuple[int, int], int] = {}  # the row that ties each state of a block to its parent
         self._is_feasible = False
         self._program = GrowingProgram()
-        self._program.add_rows([row.bound for row in rows], self._exponents)
+        self._program.add_rows([row.bound for row in rows], self._floats.exponents)
 
-        # The columns are the other variables, then each inequality's shortfall, its surplus, and the entries.
-        units = {row: 1 << self._exponents[row] for row, stated in enumerate(rows) if not stated.equal}
+        # The columns are the other variables, then each inequality's shortfall, its surplus, and the pieces.
+        units = {row: 1 << self._floats.exponents[row] for row, stated in enumerate(rows) if not stated.equal}
         columns = [self._rows_of[variable] for variable in range(self._size, width)]
         self._shortfalls = range(len(columns), len(columns) + len(units))
         columns += [{row: sign * unit} for sign in (1, -1) for row, unit in units.items()]
         self._program.add_columns(columns, [0] * len(columns))
-        self._first_entry = len(columns)
+        self._first_piece = len(columns)
 
-        triples = [
-            (row, *item) for row, line in enumerate(self._lines) for item in line.items() if item[0] < self._size
-        ]
-        self._float_rows, self._float_features = (np.array([each[k] for each in triples], int) for k in (0, 1))
-        self._floats = np.array([self._as_float(a, feature, self._exponents[row]) for row, feature, a in triples])
         self._grow(self._first_pool([line for line, row in zip(self._lines, rows) if row.equal]))
 
-    def _magnitude(self, variable: int) -> int:
-        return self._junction.features[variable].exponent if variable < self._size else 0
-
-    def _exponent(self, line: Line) -> int:
-        return max(((abs(a) - 1).bit_length() + self._magnitude(variable) for variable, a in line.items()), default=0)
-
-    def _as_float(self, coefficient: int, feature: int, exponent: int) -> float:
-        return approximate(coefficient, 1, self._magnitude(feature) - exponent)
-
-    def _first_pool(self, weights: Sequence[Line]) -> list[Entry]:
+    def _first_pool(self, weights: Sequence[Line]) -> list[Piece]:
         """It has an outcome at which the weight is positive."""
-        junction = self._junction
-        if junction.size <= max(FEW_ENTRIES, FEW_TO_A_BAG * len(junction.nodes)):
-            return [(place, entry) for place, node in enumerate(junction.nodes) for entry in range(len(node.cells))]
+        if self._is_complete:
+            return self._blocks.every_piece()
         against = [-sum(line.get(feature, 0) for line in weights) for feature in range(self._size)]
-        outcome = junction.completions(junction.cheapest(against, exactly=True)[1])
-        return outcome + [entry for entries in self._findings.useful for entry in entries]
+        outcome = self._blocks.completions(self._junction.cheapest(against, exactly=True)[1])
+        return outcome + [piece for pieces in self._findings.useful for piece in pieces]
 
-    def _grow(self, entries: Iterable[Entry]) -> bool:
+    def _grow(self, pieces: Iterable[Piece]) -> bool:
         """Add those that are new, and say whether any is."""
-        program, links, nodes = self._program, self._links, self._junction.nodes
-        new: dict[int, list[int]] = defaultdict(list)
-        for place, entry in dict.fromkeys(entries):
-            if (place, entry) not in self._pool:
-                new[place].append(entry)
-        columns, costs, height = list[Line](), list[int](), len(self._lines)
-        for place, own in new.items():
-            lines: list[Line] = [{} for _ in own]
-            ties = [(child, -1, states) for child, states in nodes[place].expected.items()]
-            for bag, sign, states in ties + [(place, 1, nodes[place].states)] * (place < len(nodes) - 1):
-                for line, state in zip(lines, states.take(own).tolist()):
-                    line[links.setdefault((bag, state), height + len(links))] = sign
-            for number in nodes[place].features:
-                for line, value in zip(lines, self._values(number, own) if number in self._rows_of else ()):
-                    for row, coefficient in self._rows_of[number].items() if value else ():
-                        line[row] = line.get(row, 0) + coefficient * value
-            self._pool.update({(place, entry): len(program.columns) + len(columns) + k for k, entry in enumerate(own)})
-            columns += [{row: a for row, a in line.items() if a} for line in lines]
-            costs += self._costs(place, own)
-        more = height + len(links) - len(program.bounds)
+        program, new = self._program, sorted(set(pieces).difference(self._pool))
+        columns = [column for _, own in groupby(new, attrgetter("block")) for column in self._columns(list(own))]
+        self._pool.update(zip(new, count(len(program.columns))))
+        more = len(self._lines) + len(self._links) - len(program.bounds)
         program.add_rows([0] * more, [0] * more)
-        program.add_columns(columns, costs)
-        return bool(columns)
+        program.add_columns(columns, self._costs(new))
+        return bool(new)
 
-    def _values(self, number: int, entries: list[int]) -> list[int]:
+    def _columns(self, pieces: Sequence[Piece]) -> list[Line]:
+        """Of some pieces of one block."""
+        nodes, links, block = self._junction.nodes, self._links, pieces[0].block
+        lines: list[Line] = [{} for _ in pieces]
+        for place, entries in self._blocks.by_bag(pieces):
+            ties = [
+                (child, -1, states) for child, states in nodes[place].expected.items() if child in self._blocks.bags
+            ]
+            ties += [(place, 1, nodes[place].states)] * (place == block < len(nodes) - 1)
+            for bag, sign, states in ties:
+                for line, state in zip(lines, states.take(entries).tolist()):
+                    line[links.setdefault((bag, state), len(self._lines) + len(links))] = sign
+            for number in filter(self._rows_of.__contains__, nodes[place].features):
+                rows = self._rows_of[number].items()
+                for line, value in zip(lines, self._values(number, entries).tolist()):
+                    for row, coefficient in rows if value else ():
+                        line[row] = line.get(row, 0) + coefficient * value
+        return [{row: entry for row, entry in line.items() if entry} for line in lines]
+
+    def _values(self, number: int, entries: Array) -> Array:
         feature = self._junction.features[number]
-        values: list[int] = feature.whole.take(feature.positions.take(entries)).tolist()
-        return values
+        return feature.whole.take(feature.positions.take(entries))
 
-    def _costs(self, place: int, entries: list[int]) -> list[int]:
-        costs = [0] * len(entries)
-        for number in self._junction.nodes[place].features:
-            if factor := self._cost.get(number):
-                costs = [cost + factor * value for cost, value in zip(costs, self._values(number, entries))]
+    def _costs(self, pieces: Iterable[Piece]) -> list[int]:
+        costs: list[int] = []
+        for own in (list(group) for _, group in groupby(pieces, attrgetter("block"))):
+            total = np.zeros(len(own), object)
+            for place, entries in self._blocks.by_bag(own) if self._cost else ():
+                for number in filter(self._cost.__contains__, self._junction.nodes[place].features):
+                    total += self._cost[number] * self._values(number, entries)
+            costs += total.tolist()
         return costs
 
     def _aim(self, cost: Line, penalty: int) -> None:
-        self._cost, exponent = cost, self._exponent(cost)
+        self._cost, exponent = cost, self._floats.exponent(cost)
         costs = [cost.get(variable, 0) for variable in range(self._size, self.width)]
         costs += [penalty << exponent] * len(self._shortfalls) + [0] * len(self._shortfalls)
-        for place, entries in groupby(self._pool, itemgetter(0)):
-            costs += self._costs(place, [entry for _, entry in entries])
-        self._program.set_costs(costs, exponent)
+        self._program.set_costs(costs + self._costs(self._pool), exponent)
 
-    def _generate(self) -> bool:
+    def _generate(self, *, may_drop: bool = True) -> bool:
         """Grow the pool until floats see nothing to gain. Says whether they then see no shortfall."""
-        junction, exponent = self._junction, self._exponent(self._cost)
-        cost = np.array(
-            [self._as_float(self._cost.get(feature, 0), feature, exponent) for feature in range(self._size)]
-        )
+        cost, dropped_at = self._floats.cost(self._cost, self.width), np.inf if may_drop else -np.inf
         while guess := self._program.guess():
-            values, multipliers = guess
-            if len(self._pool) < junction.size:
-                paid = np.bincount(self._float_features, multipliers[self._float_rows] * self._floats, self._size)
-                least, best = junction.cheapest((cost - paid).tolist(), exactly=False)
-                used = compress(self._pool, (values[self._first_entry :] > 0).tolist())
-                if least < -_TOLERANCE and self._grow(junction.completions(best, used)):
-                    continue
-            return bool(values[self._shortfalls].sum() < _TOLERANCE)
+            used = list(compress(self._pool, (guess.values[self._first_piece :] > 0).tolist()))
+            if self._is_complete or not (new := self._better(cost, guess.multipliers[: len(self._lines)], used)):
+                return bool(guess.values[self._shortfalls].sum() < _TOLERANCE)
+            if 2 * len(self._pool) > 5 * len(used) and guess.cost < dropped_at - _TOLERANCE:  # so that it cannot cycle
+                self._keep_cheapest(2 * len(used), guess.prices[self._first_piece :])
+                dropped_at = guess.cost
+            self._grow(new)
         return False
 
+    def _better(self, cost: Array, multipliers: Array, used: Sequence[Piece]) -> set[Piece]:
+        """New pieces, unless the multipliers are optimal. Those that their mean finds stay useful for longer."""
+        least, best = self._floats.cheapest(cost, multipliers)
+        if least >= -_TOLERANCE:
+            return set()
+        if self._centre is not None:
+            self._centre = _SMOOTHING * self._centre + (1 - _SMOOTHING) * multipliers
+            smoothed = self._blocks.completions(self._floats.cheapest(cost, self._centre)[1], used)
+            if new := set(smoothed).difference(self._pool):
+                return new
+        self._centre = multipliers
+        return set(self._blocks.completions(best, used)).difference(self._pool)
+
+    def _keep_cheapest(self, number: int, prices: Array) -> None:
+        is_kept = prices <= max(np.sort(prices)[number], 1e-6)
+        self._program.drop_columns(((~is_kept).nonzero()[0] + self._first_piece).tolist())
+        self._pool = dict(zip(compress(self._pool, is_kept.tolist()), count(self._first_piece)))
+
+    def _start(self, cost: Line) -> None:
+        self._centre = None
+        is_far = len(cost) > _FEW_TERMS or not self._findings.useful
+        if is_far and not self._is_complete and len(self._lines) >= MANY_ROWS:
+            self._centre, pieces = self._floats.ascend(self._floats.cost(cost, self.width), _PENALTIES[0])
+            self._grow(pieces)
+
     def _solve(self) -> Solution:
-        """The exact optimum over all entries, with the present penalty."""
+        """The exact optimum over all outcomes, with the present penalty."""
         junction = self._junction
         while True:
             solution = self._program.solve()
-            if len(self._pool) == junction.size:
+            if self._is_complete:
                 return solution
             multipliers = self._multipliers(solution)
             weights = [self._cost.get(feature, 0) * multipliers.denominator for feature in range(self.width)]
@@ -186,15 +209,23 @@ class TreeProgram(LinearProgram):
             least, best = junction.cheapest(weights, exactly=True)
             if least >= 0:
                 return solution
-            self._grow(junction.completions(best, self._masses(solution)))
-            self._generate()
+            self._grow(self._blocks.completions(best, self._used(solution)))
+            self._generate(may_drop=False)
 
     def _multipliers(self, solution: Solution) -> Sparse:
         own = {row: y for row, y in solution.multipliers.items() if row < len(self._lines)}
         return Sparse(list(own), *cleared(own.values()))
 
+    def _used(self, solution: Solution) -> list[Piece]:
+        return [piece for piece, column in self._pool.items() if column in solution.values]
+
     def _masses(self, solution: Solution) -> Masses:
-        return {entry: solution.values[column] for entry, column in self._pool.items() if column in solution.values}
+        masses: Masses = {}
+        for piece in self._used(solution):
+            mass = solution.values[self._pool[piece]]
+            for entry in self._blocks.entries(piece):
+                masses[entry] = masses[entry] + mass if entry in masses else mass
+        return masses
 
     def _falls_short(self, solution: Solution) -> bool:
         return any(column in solution.values for column in self._shortfalls)
@@ -209,7 +240,7 @@ class TreeProgram(LinearProgram):
         return None if self._is_feasible else Infeasible(self._multipliers(solution).entries())
 
     def minimise(self, cost: Sequence[int]) -> Optimal | Infeasible:
-        line = _line(cost)
+        self._start(line := _line(cost))
         for penalty in _PENALTIES if line else [1]:
             self._aim(line, penalty)
             if seems_feasible := self._generate():
@@ -223,7 +254,7 @@ class TreeProgram(LinearProgram):
         self._is_feasible = True
         masses = self._masses(solution)
         point = self._junction.expectations(masses)
-        self._findings.add(point, masses)
+        self._findings.add(point, masses, self._used(solution))
         others = range(self.width - self._size)
         point |= {self._size + column: solution.values[column] for column in others if column in solution.values}
         value = sum((coefficient * point.get(variable, 0) for variable, coefficient in line.items()))
@@ -235,5 +266,7 @@ class TreeProgram(LinearProgram):
         return Batch.collect(map(self.minimise, costs))
 
     def feasible_point(self) -> dict[int, Fraction] | Infeasible:
-        found = self.minimise([0] * self.width)
+        """The weight must be the constant. Under a random cost, a vertex tends to have far shorter numbers."""
+        draw = Random(0)
+        found = self.minimise([0 if self._is_complete else draw.randint(-9, 9) for _ in range(self.width)])
         return found if isinstance(found, Infeasible) else found.point
