@@ -1,7 +1,7 @@
 """Models of many variables, beside SoPlex on the ready-made program on the bags, if ``soplex`` is installed.
 
-Run ``python -m benchmarks.decomposed``, or name sizes as in ``python -m benchmarks.decomposed 200,4 1000,8``: the number
-of binary variables, and the width. Each variable has bounds on its probability, a lower bound given two earlier
+Run ``python -m benchmarks.decomposed``, or name sizes as in ``python -m benchmarks.decomposed 200,4 1000,8``:
+the number of binary variables, and the width. Each has bounds on its probability, a lower bound given two earlier
 variables of which one is that far back, and an upper bound on a conjunction. The question is the lower prevision of a
 sum over all neighbours. Times are CPU seconds. Ours includes the decomposition and the proof of consistency. SoPlex is
 given the one program for the value, is timed without reading it, and is stopped at ``--patience`` times ours.
@@ -41,7 +41,10 @@ def workload(length, width, seed):
         bounds += [({i: 1}, {}, 1, percent(40, 49)), ({i: 1}, {}, -1, percent(51, 60))]
         if i > width:
             one, other = random.sample(range(i - width + 1, i), 2)
-            bounds += [(event(i), event(i - width, one), 1, percent(50, 70)), (event(i, other), {}, -1, percent(22, 30))]
+            bounds += [
+                (event(i), event(i - width, one), 1, percent(50, 70)),
+                (event(i, other), {}, -1, percent(22, 30)),
+            ]
     return bounds, [(random.randint(-5, 5), {i: 1, i + 1: 1}) for i in range(1, length)]
 
 
@@ -103,7 +106,9 @@ def soplex(length, width, bounds, terms, limit):
     if "[optimal]" not in output:
         assert "time limit" in output, output
         return None, seconds
-    point = [(int(last), int(cell), Fraction(x)) for last, cell, x in re.findall(r"^x(\d+)_(\d+)\t(\S+)$", output, re.M)]
+    point = [
+        (int(last), int(cell), Fraction(x)) for last, cell, x in re.findall(r"^x(\d+)_(\d+)\t(\S+)$", output, re.M)
+    ]
     value = sum(
         factor * mass
         for last, cell, mass in point

@@ -10,6 +10,7 @@ from ..allowance import spend
 from ..kernel.linear import combine
 from ..printing import listed, named, show
 from ..reading import Json, Space, Verified, array, fields, integer, rational, require
+from .decomposed.stated import TreeModel
 from .desirability.stated import Model
 from .exchangeability.polynomials import with_length
 from .networks.kinds import is_difference
@@ -25,7 +26,7 @@ class Choice:
 
     def __init__(self, problem: Json, answer: Json, proof: Json) -> None:
         self.model, self.proof = problem["of"], proof
-        fields(self.model, "", "model space chain network")
+        fields(self.model, "", "model space chain rule network")
         self.options = array(problem["options"])
         for option in self.options:
             fields(option, "name gamble")
@@ -71,6 +72,10 @@ class Choice:
         if "space" in (process := self.model.get("chain", self.model)):
             first, second, third = (read_path(gamble, Space(process["space"]))[0] for gamble in gambles)
             return all(g - f == gain for (g, f), gain in paired(paired(first, second), third).payoffs)
+        if self.model["model"]["frame"]["type"] == "variables":
+            queries = [{"gamble": gamble} for gamble in gambles]
+            model = TreeModel(self.model["model"], proof, *queries)
+            return model.cone.is_zero(combine([(k, model.frame.embed(x)[0]) for k, x in zip((1, -1, -1), queries)]))
         # Equal averages over the atoms of one length stay equal at every greater one.
         frame = Model(with_length(self.model["model"], integer(proof["length"]))).frame
         terms = [(sign, frame.embed({"gamble": gamble})[0]) for sign, gamble in zip((1, -1, -1), gambles)]

@@ -28,7 +28,7 @@ class Prevision(NamedTuple):
     payoffs: Sequence[int | Fraction] | None
     verified: Verified
     is_desirable_at_a_length: bool = False  # which defines desirability for an endless exchangeable sequence
-    in_chain: bool | None = None  # in a Markov chain, whether the gamble is desirable at a prevision of 0
+    at_zero: bool | None = None  # whether the gamble is desirable at a prevision of 0, if the model says
 
     @property
     def is_gain(self) -> bool:
@@ -47,10 +47,17 @@ def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
     answer, proof = part["answer"], part["proof"]
     require("given" not in problem, "the prevision is conditional")
     kind = problem["kind"]
+    if kind == f"variables.{side}":
+        verified, value = check(problem, answer, proof), rational(answer)
+        if value != 0 or "tree" not in part:
+            return Prevision(value, value, None, verified)
+        question = {"kind": "variables.desirable", "model": problem["model"], "gamble": problem["gamble"]}
+        check(question, "stakes" in part, part)
+        return Prevision(value, value, None, verified, at_zero="stakes" in part)
     if kind == "chains.value":
         require(problem["side"] == side and "rule" not in problem, f"the part is no {side} prevision")
         verified, value = check(problem, answer, proof), rational(answer)
-        return Prevision(value, value, None, verified, in_chain=bool(value == 0 and is_desirable(problem, proof)))
+        return Prevision(value, value, None, verified, at_zero=bool(value == 0 and is_desirable(problem, proof)))
     if kind.startswith("networks."):
         require(problem["side"] == side, f"the part is no {side} prevision")
         verified, ends = check(problem, answer, proof), answer if kind == "networks.bounds" else [answer, answer]
@@ -78,9 +85,9 @@ def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
 
 def desirable(lower: Prevision, holds: bool) -> bool:
     if holds:
-        return lower.low > 0 or lower.is_gain or lower.is_desirable_at_a_length or bool(lower.in_chain)
+        return lower.low > 0 or lower.is_gain or lower.is_desirable_at_a_length or bool(lower.at_zero)
     if lower.high == 0:
-        return lower.in_chain is False or (lower.payoffs is not None and not lower.is_gain)
+        return lower.at_zero is False or (lower.payoffs is not None and not lower.is_gain)
     return lower.high < 0
 
 
@@ -100,7 +107,7 @@ def _marginally_desirable(lower: Prevision, holds: bool) -> bool:
 
 def _has_a_measure(lower: Prevision, holds: bool) -> bool:
     """An envelope or a chain with a prevision is not empty, and so avoids every kind of loss."""
-    return holds and (lower.payoffs is not None or lower.in_chain is not None)
+    return holds and (lower.payoffs is not None or lower.at_zero is not None)
 
 
 def settled(

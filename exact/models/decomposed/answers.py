@@ -245,7 +245,8 @@ class Answering:
             return f"it has the expectation {expectation} under {self._measure(cone, last)}"
 
         certify = lambda: self._certificate(kind, self.assessed.state(gamble), holds, self._proof(cone, found))  # noqa: E731
-        return Verdict(holds, self._evidence(certify, reason, cone, found))
+        lower = Later(lambda: self.previsions("lower", [gamble], None, "natural")[0])
+        return Verdict(holds, self._evidence(certify, reason, cone, found, lower=lower))
 
     def by_lower_prevision(self, gamble: VariableGamble, kind: str) -> Verdict:
         """Whether the lower prevision is 0, for the kind ``marginally_desirable``, or else at least 0."""

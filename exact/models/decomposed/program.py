@@ -156,13 +156,15 @@ class TreeProgram(LinearProgram):
         costs += [penalty << exponent] * len(self._shortfalls) + [0] * len(self._shortfalls)
         self._program.set_costs(costs + self._costs(self._pool), exponent)
 
-    def _generate(self, *, may_drop: bool = True) -> bool:
+    def _generate(self, *, may_drop: bool = True, until_feasible: bool = False) -> bool:
         """Grow the pool until floats see nothing to gain. Says whether they then see no shortfall."""
         cost, dropped_at = self._floats.cost(self._cost, self.width), np.inf if may_drop else -np.inf
         while guess := self._program.guess():
             used = list(compress(self._pool, (guess.values[self._first_piece :] > 0).tolist()))
-            if self._is_complete or not (new := self._better(cost, guess.multipliers[: len(self._lines)], used)):
-                return bool(guess.values[self._shortfalls].sum() < _TOLERANCE)
+            is_feasible = bool(guess.values[self._shortfalls].sum() < _TOLERANCE)
+            is_done = self._is_complete or (until_feasible and is_feasible)
+            if is_done or not (new := self._better(cost, guess.multipliers[: len(self._lines)], used)):
+                return is_feasible
             if 2 * len(self._pool) > 5 * len(used) and guess.cost < dropped_at - _TOLERANCE:  # so that it cannot cycle
                 self._keep_cheapest(2 * len(used), guess.prices[self._first_piece :])
                 dropped_at = guess.cost
@@ -191,7 +193,7 @@ class TreeProgram(LinearProgram):
         self._centre = None
         is_far = len(cost) > _FEW_TERMS or not self._findings.useful
         if is_far and not self._is_complete and len(self._lines) >= MANY_ROWS:
-            self._centre, pieces = self._floats.ascend(self._floats.cost(cost, self.width), _PENALTIES[0])
+            self._centre, pieces = self._floats.ascend(self._floats.cost(cost, self.width), _PENALTIES[1])
             self._grow(pieces)
 
     def _solve(self) -> Solution:
@@ -227,6 +229,13 @@ class TreeProgram(LinearProgram):
                 masses[entry] = masses[entry] + mass if entry in masses else mass
         return masses
 
+    def _point(self, solution: Solution) -> dict[int, Fraction]:
+        masses = self._masses(solution)
+        point = self._junction.expectations(masses)
+        self._findings.add(point, masses, self._used(solution))
+        others = solution.values.keys() & range(self.width - self._size)
+        return point | {self._size + column: solution.values[column] for column in others}
+
     def _falls_short(self, solution: Solution) -> bool:
         return any(column in solution.values for column in self._shortfalls)
 
@@ -252,11 +261,7 @@ class TreeProgram(LinearProgram):
             self._aim(line, penalty)
             self._generate()
         self._is_feasible = True
-        masses = self._masses(solution)
-        point = self._junction.expectations(masses)
-        self._findings.add(point, masses, self._used(solution))
-        others = range(self.width - self._size)
-        point |= {self._size + column: solution.values[column] for column in others if column in solution.values}
+        point = self._point(solution)
         value = sum((coefficient * point.get(variable, 0) for variable, coefficient in line.items()))
         optimum = Optimal(Fraction(value), Sparse(list(point), list(point.values()), 1), self._multipliers(solution))
         optimum.point = point
@@ -267,6 +272,11 @@ class TreeProgram(LinearProgram):
 
     def feasible_point(self) -> dict[int, Fraction] | Infeasible:
         """The weight must be the constant. Under a random cost, a vertex tends to have far shorter numbers."""
-        draw = Random(0)
-        found = self.minimise([0 if self._is_complete else draw.randint(-9, 9) for _ in range(self.width)])
+        if not self._is_complete:
+            draw = Random(0)
+            self._start(cost := {feature: draw.randint(-9, 9) for feature in range(1, self.width)})
+            self._aim(cost, _PENALTIES[1])
+            if self._generate(until_feasible=True) and not self._falls_short(solution := self._program.solve()):
+                return self._point(solution)
+        found = self.minimise([0] * self.width)
         return found if isinstance(found, Infeasible) else found.point

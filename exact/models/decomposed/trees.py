@@ -167,7 +167,7 @@ def decompose(cliques: Collection[frozenset[int]], sizes: Sequence[int], largest
             tree = _tree(elimination)
             cells = [prod(sizes[variable] for variable in bag.variables) for bag in tree.bags]
             if sum(cells) <= MAX_CELLS and max(cells) <= largest_bag:
-                trees.append((sum(cells), tree))
+                trees.append((sum(cells) * (1 + widths[-1]), tree))
         if trees and min(widths) == least:
             break
     if not trees:
