@@ -48,15 +48,23 @@ def _python_reference() -> str:
     return "".join(parts) + "\n## All names, by topic\n" + _contents(["generated/*"], ":glob:", ":maxdepth: 1")
 
 
+def _definition(name: str) -> str:
+    """A class also shows what it inherits, up to the first base that has an entry of its own or is not ours."""
+    value = getattr(exact, name)
+    if not isinstance(value, type):
+        return f".. autofunction:: {name}\n\n"
+    bases = value.__mro__[1:]
+    last = next(base for base in bases if base.__name__ in exact.__all__ or not base.__module__.startswith("exact."))
+    return f".. autoclass:: {name}\n   :inherited-members: {last.__name__}\n\n"
+
+
 def _write_topic_pages(app: "Sphinx") -> None:
     TOPIC_PAGES.mkdir(exist_ok=True)
     for stale in TOPIC_PAGES.glob("*.rst"):
         stale.unlink()
     for position, (title, names) in enumerate(exact.topics().items(), start=1):
         text = f"{title}\n{'=' * len(title)}\n\n{_summary(names)}"
-        for name in names:
-            directive = "autoclass" if isinstance(getattr(exact, name), type) else "autofunction"
-            text += f".. {directive}:: {name}\n\n"
+        text += "".join(map(_definition, names))
         (TOPIC_PAGES / f"{position:02}.rst").write_text(text, encoding="utf-8")
 
 
