@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple, NoReturn
 
@@ -16,6 +17,7 @@ from exact.core.spaces import Space
 from exact.core.tables import Table, Tabular
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term
 from exact.errors import InputError, LimitError, UndecidedError
+from exact.numbers.vectors import Vector
 
 MAX_EVENTS = 14
 
@@ -38,8 +40,10 @@ class TruthValues(Space):
         self.event_names = names
         super().__init__(map(" and ".join, product(*((name, f"not {name}") for name in names))))
 
-    def events(self) -> tuple[Event, ...]:
-        return tuple(self.event(lambda outcome: name in outcome.split(" and ")) for name in self.event_names)  # noqa: B023
+    @cached_property
+    def events(self) -> dict[str, Event]:
+        rows = zip(*product((1, 0), repeat=len(self.event_names)))
+        return {name: Event(self, Vector(row)) for name, row in zip(self.event_names, rows)}
 
 
 def arbitrary_events(names: str | Iterable[str]) -> tuple[Event, ...]:
@@ -52,7 +56,7 @@ def arbitrary_events(names: str | Iterable[str]) -> tuple[Event, ...]:
     >>> print(A & ~B, len(A.space))
     {A and not B} 4
     """
-    return TruthValues(_names(names)).events()
+    return tuple(TruthValues(_names(names)).events.values())
 
 
 class Linear(NamedTuple):

@@ -30,7 +30,7 @@ from exact.theorems.always.explanations import linear_proof
 from exact.theorems.always.families import FAMILIES, Family, mass_names
 from exact.theorems.always.laws import Law
 from exact.theorems.always.linear import Copy, LinearClaim, Search
-from exact.theorems.always.naming import Naming, question_text
+from exact.theorems.always.naming import Naming
 from exact.theorems.always.refutations import refuted
 from exact.theorems.always.unknowns import EXTREMES, QUALITIES, SIGNS, Unknown
 from exact.theorems.values import value_at
@@ -70,7 +70,7 @@ class EveryModel(Tabular):
         require_one_of(FAMILIES, family, "the family")
         self.space, self.parameters = space or Space(["any"]), declared({} if parameters is None else parameters)
         if isinstance(space, TruthValues) and events is None:
-            events = dict(zip(space.event_names, space.events()))
+            events = space.events
         self.family, self._naming = family, Naming(events or {})
         mass_names(family, self.space, has_arbitrary=space is None or bool(events))
         known: list[Assessment] = []
@@ -104,10 +104,10 @@ class EveryModel(Tabular):
                 continue
             gamble = Arbitrary.of(each.gamble)
             gain = each.bound - gamble if each.kind == "upper" else gamble - each.bound
-            asked = [
-                self._naming.text(Arbitrary.of(part).term) for part in (each.gamble, each.given) if part is not None
-            ]
-            text = f"P({' | '.join(asked)}) {'<=' if each.kind == 'upper' else '>='} {formula(each.bound).text}"
+            asked = self._naming.question(
+                "P", gamble.term, None if each.given is None else Arbitrary.of(each.given).term
+            )
+            text = f"{asked} {'<=' if each.kind == 'upper' else '>='} {formula(each.bound).text}"
             found.append(Statement(*self._asked("almost_desirable", gain, each.given, text)))
         return found
 
@@ -127,11 +127,8 @@ class EveryModel(Tabular):
             condition = Arbitrary.of(event)
         if condition is None:
             word = word.removeprefix("regular_")
-        if not text:
-            text = question_text(
-                word, self._naming.text(own.term), None if condition is None else self._naming.text(condition.term)
-            )
-        unknown = Unknown(self.space, word, own, condition, text)
+        words = partial(self._naming.question, word, own.term, None if condition is None else condition.term)
+        unknown = Unknown(self.space, word, own, condition, partial(str, text) if text else words)
         sort = Sort.TRUTH if word in QUALITIES else Sort.NUMBER
         return Constant(unknown, sort), joint_range([self.parameters, unknown.inputs.parameters])
 

@@ -48,7 +48,7 @@ def _joined(operator: str, parts: list[Term]) -> Term:
 
 
 def _bits(members: Gamble, value: Fraction = Fraction(1)) -> int:
-    wanted = value * members.vector.denominator
+    wanted = int(value * members.vector.denominator)
     return int("".join("01"[entry == wanted] for entry in members.vector.numerators), 2)
 
 
@@ -100,3 +100,6 @@ class Naming:
         return text_of(
             term, lambda x: self.term(x.value) if isinstance(x, Constant) and isinstance(x.value, Gamble) else None
         )
+
+    def question(self, word: str, gamble: Term, given: Term | None) -> str:
+        return question_text(word, self.text(gamble), None if given is None else self.text(given))

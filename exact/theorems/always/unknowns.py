@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 
 from exact.core.gambles import Gamble
@@ -24,10 +24,16 @@ class Unknown(Leaf):
 
     is_solvable = False
 
-    def __init__(self, space: Space, word: str, gamble: Arbitrary, given: Arbitrary | None, text: str) -> None:
-        self.space, self.word, self.gamble, self.given, self.text = space, word, gamble, given, text
+    def __init__(
+        self, space: Space, word: str, gamble: Arbitrary, given: Arbitrary | None, words: Callable[[], str]
+    ) -> None:
+        self.space, self.word, self.gamble, self.given, self._words = space, word, gamble, given, words
         self.inputs = together([*gamble.held, *(() if given is None else given.held)])
         self.names, self.earlier = self.inputs.names, tuple(self.inputs.leaves)
+
+    @cached_property
+    def text(self) -> str:  # type: ignore[override]
+        return self._words()
 
     @property
     def key(self) -> Hashable:
