@@ -57,6 +57,8 @@ def test_assumptions_and_hypotheses_give_the_same(bound, status):
 
 VARIANCE = "let spread(x) = upper((x - upper(x))^2)\n"
 DILATES = "let dilates(X, Y) = lower(X | Y) < lower(X) and lower(X | not Y) < lower(X)\n"
+CHAIN = """events A, B, C, D
+claim always lower(A and B and C and D) >= lower(A) * lower(B | A) * lower(C | A and B) * lower(D | A and B and C)"""
 CYCLE = "lower(a or b) + lower(a or c) + lower(b or c) <= 1 + lower(a) + lower(b) + lower(c)"
 
 
@@ -69,6 +71,13 @@ CYCLE = "lower(a or b) + lower(a or c) + lower(b or c) <= 1 + lower(a) + lower(b
         (ANY + "claim always (somewhere(f > 0) and everywhere(f >= 0)) implies (desirable(f))", "holds", ""),
         (ANY + "claim always (everywhere(f > 0)) implies (lower(f) > 0)", "undecided", "gave no counterexample"),
         (ANY + "claim always (weakly_desirable(f) and min(f) < 0) implies (desirable(f))", "refuted", "lower(f) = 0"),
+        (ANY + "claim always upper(f^2) <= 10^400", "undecided", "no proof"),
+        (ANY + "claim always upper(f^2) >= upper(f)/1000", "refuted", "outcomes w1\n"),
+        (ANY + "claim always upper((f + g)^6) >= 0", "holds", ""),
+        ("events A\nclaim always (desirable(A)) implies (desirable(2*A))", "holds", ""),
+        (ANY + "parameter n in 1..\nclaim always lower(n*f | B) = n*lower(f | B)", "holds", ""),
+        (ANY + "parameter n in 0..\nclaim always lower(A | B) * n <= 3", "refuted", "n is 4"),
+        (CHAIN, "holds", ""),
         (ANY + "claim always lower(lower(f)) = lower(f)", "holds", ""),
         (ANY + "claim always lower(f | f >= lower(f)) >= lower(f)", "holds", ""),
         (ANY + "claim always lower(f | f > max(f)) = 7", "refuted", "with each condition possible"),

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from flint import fmpq_mpoly
 
 MAX_REGIONS = 16
+MAX_BASIS, MAX_PLAIN = 48, 10  # polynomials whose pairs are squared, and those of them that are paired in other ratios
 MAX_UNKNOWNS = 40_000
 _POSITIVE, _NUMBERS = "positive", "numbers"
 
@@ -77,7 +78,9 @@ class _StepUnknowns:
 class Combinations:
     """The programs for one case: some facts on the numbers, and the truth of some terms."""
 
-    def __init__(self, cells: Cells, facts: Sequence[Fact], truths: Mapping[int, bool]) -> None:
+    def __init__(
+        self, cells: Cells, facts: Sequence[Fact], truths: Mapping[int, bool], *, is_narrow: bool = False
+    ) -> None:
         self.law, self.partition, self.facts, self.truths = cells.law, cells, facts, truths
         self.case, self.count = Case(self.law.ring, tuple(facts)), len(self.law.numbers)
         self.empty = cells.empty(facts)
@@ -87,7 +90,7 @@ class Combinations:
         polynomials += [cell.gambles[place] for cell in self.cells for place in self.terms]
         polynomials += [fact.polynomial for cell in self.cells for fact in cell.facts]
         used = {k for each in polynomials for k, power in enumerate(each.degrees()[: self.count]) if power > 0}
-        self.numbers = NumberProducts(self.law.ring, sorted(used), facts, self.law.ratios)
+        self.numbers = NumberProducts(self.law.ring, sorted(used), facts, self.law.ratios, is_narrow=is_narrow)
         self.degrees = {place: self._degrees(place) for place in self.terms}
         self.least_degree = max([1, *(each.numbers for each in self.degrees.values())])
         self._rows, self.work = Rows(), 0
@@ -229,7 +232,8 @@ class Combinations:
             plain = list(products.monomials(ring, sorted(k for k in gambles if k >= self.count), most.gambles // 2))
             factors = map(ring.gen, self.numbers.variables if most.numbers > 1 else ())
             basis = [*plain, *self.law.squared, *(factor * each for factor in factors for each in plain)]
-            found = products.squares(products.roots_from(basis, plain, self.law.ratios), self.count)
+            roots = products.roots_from(basis, plain[:MAX_PLAIN], self.law.ratios) if len(basis) <= MAX_BASIS else basis
+            found = products.squares(roots, self.count)
             self._slack_pieces[most] = [each for each in found if each.degrees.gambles and products.fits(each, most)]
         return self._slack_pieces[most]
 

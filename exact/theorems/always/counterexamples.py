@@ -30,6 +30,7 @@ from exact.theorems.always.unknowns import EXTREMES, NATURAL, QUALITIES, REGULAR
 
 MAX_TRIALS = 120  # smaller candidates that are tried
 MAX_SHOWN = 12
+MAX_LISTED = 32  # outcomes, for the claim file to be part of the reason
 _DENOMINATORS = (1, 2, 3, 4, 5, 10, 100)
 
 
@@ -216,7 +217,8 @@ class Candidate:
     def smallest(self) -> Candidate:
         """A counterexample from which no point or judgement can be dropped, if the trials suffice."""
         best, trials = self, MAX_TRIALS
-        for smaller in (Candidate._with_fewer_points, Candidate._with_fewer_judgements, Candidate._with_simpler_bounds):
+        fewer = (Candidate._with_fewer_points, Candidate._with_fewer_judgements)
+        for smaller in (*fewer, Candidate._with_fewer_points, Candidate._with_simpler_bounds):
             tried: set[Candidate] = set()
             while found := next((x for x in smaller(best) if _is_new(x, tried, trials) and x.broken), None):
                 best = found
@@ -283,7 +285,9 @@ class Candidate:
     def _assumptions(self, names: Mapping[str, Term]) -> Iterator[str]:
         assert self.model is not None
         for each in self._of_family:
-            if each.bound and (each.given is not None or each.gamble.min() == 0):
+            parts = (x for x in self._of_family if x is not each and (each.gamble - x.gamble).min() >= 0)
+            is_implied = each.given is None and (each.gamble.min() == 1 or any(x.bound == each.bound for x in parts))
+            if each.bound and not is_implied:
                 given = "" if each.given in (None, self.space.everything) else f" | {self._literal(each.given)}"
                 relation = ">=" if each.given is None else "="
                 yield f"assume P({self._literal(each.gamble)}{given}) {relation} {text(each.bound)}"
@@ -325,12 +329,10 @@ class Candidate:
         opening = (
             f"it fails in a model where {listed(said, len(said), MAX_SHOWN)}" if said else "it fails in every model"
         )
-        return "\n".join(
-            [
-                f"{opening}{self._sides(self.broken, values)}. As a claim file:",
-                *(f"  {line}" for line in self.claim_file().split("\n")),
-            ]
-        )
+        opening += self._sides(self.broken, values)
+        if len(self.points) > MAX_LISTED:
+            return f"{opening}. That model has {len(self.points):,} outcomes, and is in the certificate"
+        return "\n".join([f"{opening}. As a claim file:", *(f"  {line}" for line in self.claim_file().split("\n"))])
 
 
 def _is_new(candidate: Candidate, tried: set[Candidate], most: int) -> bool:

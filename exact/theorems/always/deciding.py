@@ -11,7 +11,7 @@ from exact.theorems.always import populations
 from exact.theorems.always.explanations import Wording, law_proof
 from exact.theorems.always.extensions import Extensions
 from exact.theorems.always.families import FAMILIES
-from exact.theorems.always.laws import Law
+from exact.theorems.always.laws import MAX_VARIABLES, Law
 from exact.theorems.always.proofs import Prover, Stuck
 from exact.theorems.always.refutations import refuted
 from exact.theorems.always.trees import Tree, tree_json
@@ -48,6 +48,8 @@ def decided(law: Law) -> Verdict:
                 return refuted(lambda: found, has_parameters=bool(law.parameters))
         models += populations.MODELS * len(sizes) * (draws + generations) + trials
         largest = max([largest, *sizes])
+        if len(law.numbers) > MAX_VARIABLES:  # its parts are better decided one by one
+            break
     tried = f"about {models:,} models" + f", most of them on up to {largest} outcomes," * bool(largest)
     return Verdict(None, Evidence(None, f"{_lack(law, prover, obstacle)}\n{tried} gave no counterexample"))
 

@@ -268,7 +268,7 @@ class EveryModel(Tabular):
             search = Search(self._model.subject, claim)
             copies = search.solve()
             assert isinstance(copies, list)
-            values = search.values(copies)
+            values = search.values(copies := search.fewest(copies))
 
         def at_point(number: Element) -> Fraction:
             return Fraction(value_at(number, place.values))

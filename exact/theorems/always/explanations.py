@@ -84,7 +84,7 @@ class Wording:
         self.law = law
 
     def _monomials(self, polynomial: fmpq_mpoly) -> list[tuple[Fraction, str]]:
-        names = [str(self.law.names[name]) for name in self.law.ring.names()]
+        names = [str(self.law.names.get(name)) for name in self.law.ring.names()]
         return [
             (from_flint(c), "*".join(name + f"^{power}" * (power > 1) for name, power in zip(names, powers) if power))
             for powers, c in polynomial.terms()

@@ -227,9 +227,12 @@ class Law:
 
     @cached_property
     def squared(self) -> list[fmpq_mpoly]:
-        """The polynomials that its gambles raise to a power."""
+        """The polynomials that its gambles square."""
         nodes = (node for term in self.terms for node in walk(term.gamble))
-        bases = [node.parts[0] for node in nodes if isinstance(node, Apply) and node.operator == "^"]
+        powers = [node.parts for node in nodes if isinstance(node, Apply) and node.operator == "^"]
+        bases = [
+            Apply("^", [base, number(max(1, (rational_of(times) or 0) // 2))], Sort.GAMBLE) for base, times in powers
+        ]
         values = (self.value(base, Case(self.ring), each.values) for base in bases for each in self.classes[:16])
         return list({str(x.top): x.top for x in values if isinstance(x, Quotient) and len(x.top) > 1}.values())
 

@@ -107,7 +107,7 @@ class Search:
         cases = failures(self.claim.statement.term, self.claim.places, workspace())
         for case in track(cases, "Trying each case", len(cases)):
             if isinstance(found := self._case(case), list):
-                return self._fewest(found)
+                return found
             refutations.append(found)
         return {"cases": refutations}
 
@@ -208,7 +208,7 @@ class Search:
         trial.answers.update(zip(self.claim.unknowns, values))
         return not trial.evaluate(self.claim.statement.term)
 
-    def _fewest(self, copies: list[Copy]) -> list[Copy]:
+    def fewest(self, copies: list[Copy]) -> list[Copy]:
         """Those that are needed to break the claim."""
         kept = [(copy, self._offers(copy)) for copy in copies] if copies[1:] else []
         for place in reversed(range(len(kept))):

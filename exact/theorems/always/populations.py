@@ -32,6 +32,7 @@ _STEP = 0.002  # how far an equality is from being a strict inequality
 _FAR = 0.3  # how far a truth value is from the other
 _LAYERS = np.array([1, 1e-30, 1e-60])
 _MOST_CANDIDATES = 3
+_LARGEST = 10**30
 
 
 def _truth(condition: NDArray[np.bool_]) -> Array:
@@ -68,7 +69,8 @@ def _value(formula: Term, values: dict[str, Array]) -> Array:
         if isinstance(node, Symbol):
             return values[node.name]
         assert isinstance(node, Constant)
-        return np.array(node.value, float)
+        assert isinstance(node.value, int | Fraction)
+        return np.array(_clipped(Fraction(node.value)))
 
     return fold(formula, combine)
 
@@ -127,15 +129,16 @@ class Population:
         self.fixed = (
             len(law.classes) if law.has_every_outcome or (size == len(law.classes) and not law.arbitrary) else 0
         )
-        self.tables = {name: np.array([x.values[name] for x in law.classes], float) for name in law.classes[0].values}
+        self.tables = {
+            name: np.array([_clipped(x.values[name]) for x in law.classes]) for name in law.classes[0].values
+        }
         self.has_layers = self.is_precise or any(x.given is not None or x.word in QUALITIES for x in law.terms)
 
     def _drawn(self, *, is_simple: bool) -> Genes:
         law, near = self.law, [float(x) for x in self.law.constants if abs(x) < 1e6]
+        further = [each for x in near for each in (-x, x / 2, 0.5 / (x or 1))]
         parameters = [*map(float, SIMPLE[: 12 if is_simple else None]), *near]
-        gambles = [0, 0, 0, 1, 1, 1, -1, -1, 2, -2, *near] + (
-            [] if is_simple else [3, -3, 4, 0.5, -0.5, *(-x for x in near)]
-        )
+        gambles = [0, 0, 0, 1, 1, 1, -1, -1, 2, -2, *near] + ([] if is_simple else [3, -3, 4, 0.5, -0.5, *further])
         weights = [1, 1, 1, 1, 2, 3] + [0] * 4 * (not self.is_precise) + ([] if is_simple else [2, 4, 5, 7, 9])
         layers = [0, 0, 0, 0, 0, 1, 1, 2] if self.has_layers else [0]
         by_measure = (self.size, self.measures)
@@ -144,6 +147,8 @@ class Population:
         genes = Genes(
             *(self.random.choice(np.array(pool, float), (*shape, MODELS)) for pool, shape in zip(pools, shapes))
         )
+        for place in (place for place, name in enumerate(law.parameters) if name in law.ranges.whole):
+            genes.parameters[place] = np.ceil(genes.parameters[place] * self.random.integers(1, 4, MODELS))
         genes.classes[: self.fixed] = np.arange(self.fixed)[:, None]
         return genes
 
@@ -230,8 +235,12 @@ class Population:
             yield Candidate.matching(law, parameters, points, terms, barely=True)
 
 
+def _clipped(value: Fraction) -> float:
+    return float(value if abs(value) < _LARGEST else _LARGEST if value > 0 else -_LARGEST)
+
+
 def _rational(value: float) -> Fraction:
-    return Fraction(float(value)).limit_denominator(10**6)
+    return Fraction(float(value)).limit_denominator(10**8)
 
 
 def _lower(masses: Array, gamble: Array, inside: Array, vacuous: Array, *, is_regular: bool) -> Array:

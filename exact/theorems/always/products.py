@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, combinations_with_replacement, permutations, product
-from math import prod
+from math import comb, prod
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from exact.numbers.algebraic import from_flint
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Packed: TypeAlias = dict[int, int | Fraction]
 
 MAX_PRODUCTS = 12_000
+MAX_SQUARED = 12  # numbers whose sums and differences are squared
 
 
 class TooMany(Exception):
@@ -102,13 +103,22 @@ def of_square(root: fmpq_mpoly, count: int) -> Piece:
     return Piece(packed(square := root * root), Degrees.of(square, count), (), (root,))
 
 
-def all_products(factors: Sequence[Piece], most: Degrees) -> list[Piece]:
-    """Each product of the factors within the degrees, the empty one first."""
+def divides(piece: Piece, monomial: int | None) -> bool:
+    """Whether each of its monomials divides this one, if there is one. A power has seven bits."""
+    if monomial is None:
+        return True
+    eighths = int.from_bytes(b"\x80" * (max(monomial, *piece.polynomial, 0).bit_length() // 8 + 1), "little")
+    return all((monomial | eighths) - own & eighths == eighths for own in piece.polynomial)
+
+
+def all_products(factors: Sequence[Piece], most: Degrees, within: int | None = None) -> list[Piece]:
+    """Each product of the factors within the degrees, whose monomials divide ``within``. The empty one is first."""
     found = [(ONE, 0)]
     for piece, start in found:
         room = Degrees(most[0] - piece.degrees[0], most[1] - piece.degrees[1])
         fitting = (k for k in range(start, len(factors)) if fits(factors[k], room)) if any(room) else ()
-        found += [(piece.times(factors[place]), place) for place in fitting]
+        longer = ((piece.times(factors[place]), place) for place in fitting)
+        found += [each for each in longer if divides(each[0], within)]
         if len(found) > MAX_PRODUCTS:
             raise TooMany
     return [piece for piece, _ in found]
@@ -119,6 +129,8 @@ def fits(piece: Piece, room: Degrees) -> bool:
 
 
 def monomials(ring: fmpq_mpoly_ctx, variables: Sequence[int], degree: int) -> Iterator[fmpq_mpoly]:
+    if comb(len(variables) + max(degree, 0), len(variables)) > MAX_PRODUCTS:
+        raise TooMany
     for size in range(degree + 1):
         for choice in combinations_with_replacement(variables, size):
             yield prod(map(ring.gen, choice), start=ring.constant(1))
@@ -141,13 +153,25 @@ def squares(roots: Iterable[fmpq_mpoly], count: int) -> list[Piece]:
 
 
 class NumberProducts:
-    """The products of some facts on the numbers at the positions ``variables``."""
+    """The products of some facts on the numbers at the positions ``variables``.
+
+    A narrow choice of them has no number to a higher power than a fact has. That leaves room for a high degree.
+    """
 
     def __init__(
-        self, ring: fmpq_mpoly_ctx, variables: Sequence[int], facts: Sequence[Fact], ratios: Sequence[Fraction]
+        self,
+        ring: fmpq_mpoly_ctx,
+        variables: Sequence[int],
+        facts: Sequence[Fact],
+        ratios: Sequence[Fraction],
+        *,
+        is_narrow: bool,
     ) -> None:
+        powers = (max(1, *each) for each in zip(*(fact.polynomial.degrees() for fact in facts)))
+        self._within = int.from_bytes(bytes(map(int, powers)), "little") if is_narrow else None
         self.ring, self.variables, self._ratios, count = ring, variables, ratios, ring.nvars()
-        self._sides = [of_fact(fact, count) for fact in facts if not fact.strict and fact.opposite() in facts]
+        known = set(facts)
+        self._sides = [of_fact(fact, count) for fact in facts if not fact.strict and fact.opposite() in known]
         sides = {side.facts[0] for side in self._sides}
         self._factors = [of_fact(fact, count) for fact in facts if fact not in sides]
         keys = {fact.key for fact in facts}
@@ -162,7 +186,7 @@ class NumberProducts:
         self.up_to, self.with_squares, self.signed = map(cache, (self._up_to, self._with_squares, self._signed))
 
     def _up_to(self, degree: int) -> list[Piece]:
-        found = all_products(self._factors, Degrees(degree, 0))
+        found = all_products(self._factors, Degrees(degree, 0), self._within)
         for side in self._sides:
             for monomial in monomials(self.ring, self.variables, degree - side.degrees.numbers):
                 factor = Piece(packed(monomial), Degrees(int(monomial.total_degree()), 0))
@@ -173,7 +197,7 @@ class NumberProducts:
 
     def _with_squares(self, degree: int) -> list[Piece]:
         """Also with one square in the numbers that the facts multiply."""
-        if degree < 2:
+        if degree < 2 or self._within is not None or len(self._curved) > MAX_SQUARED:
             return self.up_to(degree)
         own = squares(
             roots_from(self._curved, self._curved if len(self._curved) < 5 else (), self._ratios), self.ring.nvars()
@@ -185,4 +209,5 @@ class NumberProducts:
     def _signed(self, degree: int) -> list[Piece]:
         """Each monomial and its negative, for a factor of any sign."""
         found = (sign * each for each in monomials(self.ring, self.variables, degree) for sign in (1, -1))
-        return [Piece(packed(each), Degrees(int(each.total_degree()), 0), multiplier=each) for each in found]
+        pieces = (Piece(packed(each), Degrees(int(each.total_degree()), 0), multiplier=each) for each in found)
+        return [piece for piece in pieces if divides(piece, self._within)]

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import TYPE_CHECKING, TypeAlias
 
 from exact.core.terms import Term
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 
 MAX_CASES = 10_000
 MAX_DEPTH = 300
-MAX_WORK = (1_000_000, 3_000_000, 8_000_000)  # of all programs for one case, at each effort
+MAX_WORK = (1_000_000, 3_000_000, 6_000_000)  # of all programs for one case, at each effort
+MAX_TOTAL_WORK = 16_000_000  # past this, no case gets more than the least effort
 JOINT_SIZE = 5000  # up to here all steps go into one program at once
 MAX_SPLITS = 4
 MAX_FACTS = 12  # up to here squares are searched for
@@ -50,7 +51,7 @@ class Prover:
         self._proofs: dict[int, Tree] = {}
         self._refutations: dict[object, Tree] = {}
         self._cells: dict[tuple[int, ...], Cells] = {}
-        self._cases = 0
+        self._cases, self._work = 0, 0
 
     def prove(self, effort: int) -> list[Tree]:
         """A proof of each claim of the law. Raises ``Stuck``."""
@@ -96,8 +97,9 @@ class Prover:
         if (key := (frozenset(facts := _strongest(facts)), frozenset(truths.items()))) not in self._refutations:
             if terms not in self._cells:
                 self._cells[terms] = Cells(self.law, terms)
-            attempt = _Attempt(self._cells[terms], facts, truths, effort)
-            tree, self.degree = attempt.refutation(), max(self.degree, attempt.degree)
+            attempt = _Attempt(self._cells[terms], facts, truths, effort if self._work <= MAX_TOTAL_WORK else 0)
+            tree = attempt.refutation()
+            self.degree, self._work = max(self.degree, attempt.degree), self._work + attempt.work
             if tree is None:
                 raise Stuck(facts, truths, value.divisor if isinstance(value, Undefined) else None)
             self._refutations[key] = tree
@@ -142,9 +144,11 @@ class _Attempt:
 
     def __init__(self, cells: Cells, facts: Facts, truths: Mapping[int, bool], effort: int) -> None:
         self.law, self.cells, self.facts, self.truths, self.effort = cells.law, cells, facts, truths, effort
-        self.degree, self._work = 0, 0
+        self.degree, self.work = 0, 0
 
     def refutation(self) -> Tree | None:
+        if len(self.facts) > MAX_FACTS and (products := contradiction([x for x in self.facts if x.degree == 1])):
+            return Contradiction(products)
         plain = Combinations(self.cells, self.facts, self.truths)
         if (tree := self._by_steps(plain, 0)) or not self.effort:
             return tree
@@ -161,8 +165,9 @@ class _Attempt:
             if fact in self.facts or fact.strengthened() in self.facts:
                 continue
             search = Combinations(self.cells, [*linear, fact.negated()], self.truths)
-            with suppress(TooMany):
+            with suppress(TooMany, OverflowError):
                 tree = search.refutation(search.steps(targets), search.least_degree)
+                self.work += search.work
                 if tree and (len(fact.polynomial) == 1 or not isinstance(tree, Contradiction)):
                     yield fact, tree
 
@@ -182,30 +187,33 @@ class _Attempt:
     def _by_steps(self, search: Combinations, extra: int) -> Tree | None:
         """All steps at once if they are few. Otherwise none, each alone, and then the widest of each target."""
         steps, degree = search.steps(self._targets(search)), search.least_degree + extra
-        with suppress(TooMany):
+        with suppress(TooMany, OverflowError):
             groups: list[Sequence[Step]] = [steps]
             if search.size(steps, degree) > JOINT_SIZE:
                 widest = {step.target: step for step in reversed(steps) if step.target is not None}
                 groups = [[], *([step] for step in steps), *[list(widest.values())] * (len(widest) > 1)]
             for group in groups:
-                if self._work > MAX_WORK[self.effort]:
+                if self.work > MAX_WORK[self.effort]:
                     break
                 before, tree = search.work, search.refutation(group, degree)
-                self._work, self.degree = self._work + search.work - before, max(self.degree, degree)
+                self.work, self.degree = self.work + search.work - before, max(self.degree, degree)
                 if tree:
                     return tree
         return None
 
     def _by_degrees(self, facts: Facts) -> Tree | None:
         search = Combinations(self.cells, facts, self.truths)
-        return next(filter(None, (self._by_steps(search, extra) for extra in range(self.effort + 1))), None)
+        attempts = [(search, extra) for extra in range(self.effort + 1)]
+        if (needed := max((fact.degree for fact in facts), default=0) - search.least_degree) > 1:
+            attempts.insert(2, (Combinations(self.cells, facts, self.truths, is_narrow=True), needed))
+        return next(filter(None, starmap(self._by_steps, attempts)), None)
 
     def _by_cases(self, facts: Facts, splits: int) -> Tree | None:
         if tree := self._by_degrees(facts):
             return tree
         if self.effort > 1 and len(facts) <= MAX_FACTS and (products := contradiction(facts, squares=True)):
             return Contradiction(products)
-        question = self._question(facts) if splits and self._work <= MAX_WORK[self.effort] else None
+        question = self._question(facts) if splits and self.work <= MAX_WORK[self.effort] else None
         if question is None or not (yes := self._by_cases(_strongest([*facts, question]), splits - 1)):
             return None
         no = self._by_cases(_strongest([*facts, question.negated()]), splits - 1)
