@@ -232,6 +232,8 @@ def _method(scope: Scope, node: Node, attribute: Node, entries: Sequence[Node] =
 def _built_in(scope: Scope, node: Node, written: str, entries: Sequence[Node]) -> Term:
     """A function, or else a method of the current model."""
     name = written.casefold()
+    if name == "p" and entries and scope.subject is not None and scope.file.family == "precise":
+        name = "lower"
     is_question = name in BARE and not scope.assuming
     if name == "p" and not scope.assuming and entries:
         raise InputError("a bare P has two readings outside 'assume'. Write lower(..) or upper(..)")
