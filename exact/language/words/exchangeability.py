@@ -118,6 +118,16 @@ class SequenceWorld(World):
         )
 
 
+class _RunOfAnyLength(Run):
+    """``X``, if its length is a parameter."""
+
+    @property
+    def size(self) -> int:
+        if self.stop is None:
+            raise UndecidedError(f"the length of {self.name} is a parameter, so name some, as in {self.name}[1..2]")
+        return super().size
+
+
 class InvariantWorld(World):
     """The outcomes of another world, on which every model is invariant under a group."""
 
@@ -162,6 +172,8 @@ def _declare(scope: Scope, line: Line) -> None:
         name, length = _name_and_length(scope, target)
         fixed, varying = (None, length) if isinstance(length, Formula) else (length, None)
         declare_run(scope, name, group := Variables(Space(scope.domain(written)), fixed, name))
+        if varying is not None:
+            scope.file.symbols[name] = _RunOfAnyLength(name, group)
         earlier = scope.world.groups if isinstance(scope.world, SequenceWorld) else ()
         scope.file.world = SequenceWorld([*earlier, group], varying)
 

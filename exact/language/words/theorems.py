@@ -10,6 +10,7 @@ from typing import Annotated
 
 from exact.core.answers import Verdict
 from exact.core.arithmetic import OPERATORS, is_rational
+from exact.core.parameters.discrete import is_discrete
 from exact.core.parameters.expressions import parameter
 from exact.core.parameters.formulas import Symbolic, conjunction, formula, statement
 from exact.core.parameters.gambles import ParametricGamble, ParametricMeasure
@@ -32,6 +33,7 @@ from exact.numbers.intervals import Interval
 from exact.numbers.rationals import shorten
 from exact.theorems import Formula, Parameters, Statement, maximum, minimum
 from exact.theorems.answers import NotDecided
+from exact.theorems.induction.closed_forms import closed_form
 from exact.theorems.verdicts import quantified
 
 declare(Formula, Sort.NUMBER, "a formula")
@@ -170,6 +172,11 @@ def _fixed(file: File, condition: Statement) -> Truth:
 
 @words.operator("shown", Symbolic)
 def _shown(file: File, value: Symbolic) -> str:
+    if isinstance(value, Formula) and is_discrete(value.term) and value.is_solvable:
+        closed, verdict = closed_form(value, file.parameters)
+        file.trail.answers.append((value.text, verdict))
+        file.about(f"every {verdict.scope}")
+        return closed.text
     try:
         answer = value.solved(file.parameters)
     except NotDecided as obstacle:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
-from exact.core.parameters.formulas import Formula, formula, total
+from exact.core.parameters.formulas import Formula, total
 from exact.core.parameters.whole import SizedQuestion, bound_name, recursive
 from exact.models.chains.recurrences import Recurrence
 from exact.numbers.rationals import text, whole
@@ -32,7 +32,7 @@ class AtStep(SizedQuestion):
     def closed_form(self, arguments: Sequence[Formula]) -> Formula:
         [n], found = arguments, self.recurrence
         if found.closed_form is not None:
-            return total(factor * n**degree * formula(ratio) ** (n - 1) for factor, degree, ratio in found.closed_form)
+            return total(Formula(part.term(n.term), n.parameters) for part in found.closed_form)
         names = [bound_name("k"), *(bound_name(f"u{place}") for place in range(len(found.factors)))]
         rule = total(factor * name for factor, name in zip(found.factors, names[1:]))
         return recursive(names, found.values[found.start - 1 :], rule, n - found.start)

@@ -146,7 +146,7 @@ class OfLength(Draws):
         return self.family.finite(length)._previsions([self.gamble], Query(self.side, None))[0]
 
     def cost(self, arguments: Sequence[Fraction]) -> int:
-        return 1000 + count_vectors(int(arguments[0]), len(self.family.group.base))
+        return 300 + count_vectors(int(arguments[0]), len(self.family.group.base))
 
     @cached_property
     def _consistency(self) -> Json | None:
@@ -193,7 +193,7 @@ class LaterDraws(Draws):
         return self._solve(arguments)
 
     def cost(self, arguments: Sequence[Fraction]) -> int:
-        return 500
+        return 300
 
     def counts(self, arguments: Sequence[Formula]) -> list[Formula]:
         return list(arguments[1:])

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import gcd, lcm
 from typing import NamedTuple
 
@@ -46,6 +47,10 @@ class Fact:
     addends: Sequence[Addend] = ()
     rounded: Fact | None = None
     is_case: bool = False  # whether the branch itself says so
+
+    @cached_property
+    def degrees(self) -> list[int]:
+        return list(map(int, self.polynomial.degrees()))
 
     @property
     def premises(self) -> list[Fact]:
@@ -206,13 +211,14 @@ class Emptiness:
 
     def _combinations(self, fact: Fact) -> Iterator[Fact]:
         places = self.unknowns.places(fact.polynomial)
-        for place in sorted(places, key=lambda place: (self.unknowns.made[place].is_parameter, -place)):
+        special = [place for place in places if not self.unknowns.made[place].is_parameter]
+        for place in [*reversed(special), *(place for place in reversed(places) if place not in special)]:
             degree, top = leading(fact.polynomial, place)
             way = 1 if self.certain(top) else -1
             if (mine := self.certain(way * top)) is None:
                 continue
             own = () if self.unknowns.made[place].kind == "whole" else self._own_sign(place)
-            for other in (*self.facts, *own):
+            for other in (other for other in (*self.facts, *own) if other.degrees[place] > 0 and other is not fact):
                 lower, coefficient = leading(other.polynomial, place)
                 theirs = self.certain(-way * coefficient) if 0 < lower <= degree else None
                 if theirs and (gap := self.certain(self.unknowns.ring.gen(place) ** (degree - lower))):
@@ -232,7 +238,7 @@ class Emptiness:
             fact, depth = waiting.popleft()
             for exact in self._combinations(fact):
                 polynomial = (combined := self._tidy(exact)).polynomial
-                self.ledger.spend(10 + len(polynomial))
+                self.ledger.spend(40 + 3 * len(polynomial))
                 key = str(polynomial * to_flint(_scale(polynomial))), combined.strict
                 if key in seen or len(polynomial) > _MOST_TERMS:
                     continue

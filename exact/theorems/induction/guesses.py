@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -136,27 +136,55 @@ def _from_sympy(expression: Any, symbols: dict[Any, Symbol]) -> Term:
         return number(Fraction(int(expression.p), int(expression.q)))
     if expression in symbols:
         return symbols[expression]
+    if expression.is_Add:
+        first, *others = sorted(expression.as_ordered_terms(), key=lambda part: part.could_extract_minus_sign())
+        total = _from_sympy(first, symbols)
+        for part in others:
+            sign, size = ("-", -part) if part.could_extract_minus_sign() else ("+", part)
+            total = applied(sign, total, _from_sympy(size, symbols))
+        return total
+    top, bottom = expression.as_numer_denom()
+    if bottom != 1 and (expression.is_Mul or (expression.is_Pow and expression.exp.could_extract_minus_sign())):
+        return applied("/", _from_sympy(top, symbols), _from_sympy(bottom, symbols))
+    if expression.is_Mul and expression.as_coeff_Mul()[0] < 0:
+        return applied("neg", _from_sympy(-expression, symbols))
+    if expression.is_Mul:
+        return applied("*", *(_from_sympy(part, symbols) for part in expression.as_ordered_factors()))
     name, parts = type(expression).__name__, [_from_sympy(part, symbols) for part in expression.args]
     if name == "gamma":
         return applied("factorial", applied("-", parts[0], 1))
-    operators = {"Add": "+", "Mul": "*", "Pow": "^", "factorial": "factorial", "binomial": "binomial"}
+    operators = {"Pow": "^", "factorial": "factorial", "binomial": "binomial"}
     if name not in operators or (name == "Pow" and expression.exp.is_Rational and not expression.exp.is_Integer):
         raise _NoForm
     return applied(operators[name], *parts)
 
 
-@lru_cache(maxsize=64)
-def closed_form(term: Term) -> Term | None:
-    """The statement that a sum or a product has a closed form, with no divisor that could be 0."""
+def _through_sympy(term: Term, parts_of: Callable[[Any], Sequence[Any]]) -> list[Term] | None:
     if sum(1 for _ in walk(term)) > _MOST_PARTS:
         return None
     import sympy
 
     symbols: dict[Symbol, Any] = {}
     try:
-        parts = sympy.together(_to_sympy(term, symbols)).as_numer_denom()
-        free = {symbols[symbol]: symbol for symbol in free_symbols(term)}
-        top, bottom = (_from_sympy(part, free) for part in parts)
+        parts = parts_of(_to_sympy(term, symbols))
+        return [_from_sympy(part, {symbols[symbol]: symbol for symbol in free_symbols(term)}) for part in parts]
     except (_NoForm, sympy.PolynomialError, NotImplementedError, ValueError, TypeError):
         return None
+
+
+def worked_out(term: Term) -> Term | None:
+    """The term with no sums or products in it, as a person would write it."""
+    has_sums = any(isinstance(node, Binder) for node in walk(term))
+    found = _through_sympy(
+        term, lambda found: [found.factor()] if found.is_rational_function() else [found.expand()] * has_sums
+    )
+    return found[0] if found else None
+
+
+@lru_cache(maxsize=64)
+def closed_form(term: Term) -> Term | None:
+    """The statement that a sum or a product has a closed form, with no divisor that could be 0."""
+    if (found := _through_sympy(term, lambda found: found.together().as_numer_denom())) is None:
+        return None
+    top, bottom = found
     return related("=", term if bottom == number(1) else applied("*", bottom, term), top)

@@ -10,12 +10,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from exact.core.terms import Symbol, Term, number
-from exact.errors import InputError, LimitError
+from exact.errors import InconsistentError, InputError, LimitError
 from exact.numbers.rationals import rational, text
 from exact.theorems.induction.problems import Point, WholeProblem
 from exact.theorems.induction.samples import at_numbers, offsets, real_values
 from exact.theorems.induction.search import Room, Search
-from exact.theorems.induction.unknowns import related
+from exact.theorems.induction.unknowns import Unsupported, related
 from exact.theorems.induction.values import Ledger, OutOfWork
 
 _MOST_REALS = 60  # that are tried at each whole point
@@ -63,6 +63,8 @@ class Scan:
                     return point
             except LimitError:
                 raise OutOfWork from None
+            except InconsistentError:
+                raise Unsupported(f"the assessments are inconsistent at {place(point)}. Narrow the range") from None
             except InputError as error:
                 raise type(error)(f"{error} at {place(point)}" if point else str(error)) from None
             if tried == _MOST_REALS:

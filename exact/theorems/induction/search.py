@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from math import ceil
 from typing import NamedTuple
 
 from exact.core.terms import Binder, Symbol, Term, free_symbols, number
-from exact.errors import LimitError
+from exact.errors import InconsistentError, LimitError
 from exact.numbers.algebraic import from_flint
 from exact.numbers.rational_functions import RationalFunction
 from exact.theorems.induction import guesses, urns
@@ -36,11 +37,15 @@ class Open(Exception):
 
 
 class Room(NamedTuple):
-    """How many more ``inductions`` and ``splits`` may stand inside each other. In the step of one, none may start."""
+    """How many more ``inductions`` and ``splits`` may stand inside each other.
+
+    No induction starts in the step of one. The proof of a lemma has no lemma before its own induction.
+    """
 
     inductions: int
     splits: int = _MOST_SPLITS
     is_step: bool = False
+    is_lemma: bool = False
 
 
 class Search:
@@ -57,7 +62,7 @@ class Search:
             return self._split(goal, room, need.name, need.start, need.period)
         except OrderNeeded as need:
             return self._compare(goal, room, need.first, need.second)
-        except (Unsupported, LimitError) as obstacle:
+        except (Unsupported, LimitError, InconsistentError) as obstacle:
             self.obstacles[str(obstacle)] = None
             return self._each_value(goal, room)
         except Open as branch:
@@ -130,7 +135,9 @@ class Search:
     def _lemma(self, goal: Goal, room: Room, lemma: Term) -> Rule | None:
         """The lemma has its own induction. What follows it has one fewer, so that lemmas come to an end."""
         rest = partial(self.prove, goal.assuming(lemma), room._replace(inductions=room.inductions - 1))
-        own = partial(self.prove, replace(goal, claim=lemma, assumed=(), treated=()), Room(room.inductions))
+        own = partial(
+            self.prove, replace(goal, claim=lemma, assumed=(), treated=()), Room(room.inductions, is_lemma=True)
+        )
         found = self._rule({"lemma": lemma}, [rest, own])
         return found and replace(found, cases=found.cases[::-1])
 
@@ -159,6 +166,8 @@ class Search:
         if pair := _tied_pair(goal, self.ledger):
             yield partial(self._compare, goal, room, *pair)
             return
+        if special and (later := _later_start(found)):
+            yield partial(self._split, goal, room, *later)
         split = _polynomial_split(found)
         for unknown in (unknown for unknown in special if unknown.kind == "ask"):
             rules = urns.untried(goal, found, unknown)
@@ -182,9 +191,10 @@ class Search:
         names = self._whole_in(goal, applied("+", *(unknown.term for unknown in growing)))
         if not room.is_step and not goal.assumed:
             yield from (partial(self._induction, goal, room, name) for name in names)
-        for unknown in growing:
+        surviving = (unknown for fact in _candidates(found)[:1] for unknown in found.unknowns.within(fact.polynomial))
+        for unknown in surviving if room.is_step else growing:
             is_new = isinstance(unknown.term, Binder) and not guesses.is_treated(goal, found, "closed", unknown)
-            if is_new and (lemma := guesses.closed_form(unknown.term)) is not None:
+            if is_new and not room.is_lemma and (lemma := guesses.closed_form(unknown.term)) is not None:
                 yield partial(self._lemma, goal.treating("closed", unknown.term), room, lemma)
                 return
         samples, tried, later = Samples(goal, self.ledger), 0, None
@@ -192,7 +202,11 @@ class Search:
             lemma = related(">=" if fact.strict else ">", found.unknowns.term(-fact.polynomial), 0)
             if (start := samples.holds_from(lemma)) is None:
                 continue
-            if start[1] == 0 and (goal.assumed or len(found.given) > 1 or fact not in found.facts):
+            if (
+                start[1] == 0
+                and not room.is_lemma
+                and (goal.assumed or len(found.given) > 1 or fact not in found.facts)
+            ):
                 yield partial(self._lemma, goal, room, lemma)
                 tried += 1
             later = later or (start if start[1] else None)
@@ -200,7 +214,7 @@ class Search:
                 break
         if later:
             yield partial(self._split, goal, room, *later)
-        elif not room.is_step:
+        elif not room.is_step and not room.is_lemma:
             lemmas = (lemma for lemma in guesses.stronger(found, growing) if samples.holds_from(lemma, at_once=True))
             yield from (partial(self._lemma, goal, room, lemma) for lemma, _ in zip(lemmas, range(_MOST_LEMMAS)))
 
@@ -218,6 +232,17 @@ def _tied_pair(goal: Goal, ledger: Ledger) -> tuple[Symbol, Symbol] | None:
         return _opposed(known.unknowns, need.polynomial) if need.polynomial.total_degree() == 1 else None
     except Undefined:
         pass
+    return None
+
+
+def _later_start(found: Emptiness) -> tuple[Symbol, int] | None:
+    """A whole parameter, and the start that a case such as ``n >= 59`` gives it."""
+    for fact in found.facts:
+        places = found.unknowns.places(polynomial := fact.polynomial)
+        if len(places) == polynomial.total_degree() == 1 and found.unknowns.made[places[0]].kind == "whole":
+            slope, *constant = map(from_flint, polynomial.coeffs())
+            if constant and slope > 0 > constant[0]:
+                return _symbol(found.unknowns, places[0]), ceil(-constant[0] / slope)
     return None
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
+from itertools import compress, count
 from typing import TYPE_CHECKING, TypeAlias
 
 from exact.core.terms import Apply, Sort, Term, number
@@ -139,14 +140,18 @@ class Unknowns:
 _FEW_DIFFERENCES = 8  # more are gathered into one, so that a term stays shallow
 
 
+@cache
+def _times_power(own: Signs, base: Signs, is_even: bool) -> Signs:
+    return product_of([own, frozenset(map(abs, base)) if is_even else base])
+
+
 def by_coefficients(polynomial: Polynomial, signs: Mapping[int, Signs]) -> Signs:
     """The signs that a polynomial may have, given only those of the unknowns at some places."""
     possible, is_sure = set(ZERO), False
     for powers, coefficient in polynomial.terms():
         own = POSITIVE if coefficient > 0 else NEGATIVE
-        for place, power in enumerate(powers):
-            if power and (theirs := signs.get(place, ANY_SIGN)) != POSITIVE:
-                own = frozenset(x * y ** (2 - int(power) % 2) for x in own for y in theirs)
+        for place in compress(count(), powers):
+            own = _times_power(own, signs.get(place, ANY_SIGN), powers[place] % 2 == 0)
         possible |= own
         is_sure |= 0 not in own
         if len(possible) == 3:

@@ -26,7 +26,7 @@ from exact.theorems.induction.unknowns import Unsupported, related
 from exact.theorems.induction.values import Ledger, OutOfWork
 
 # Work is counted in operations on fractions or small polynomials, of which a million take a few seconds.
-FIRST_SCAN, PROOF_WORK, SECOND_SCAN, FAR_SCAN = 12_000, 400_000, 400_000, 150_000
+FIRST_SCAN, PROOF_WORK, SECOND_SCAN, FAR_SCAN = 12_000, 400_000, 200_000, 100_000
 _INDUCTIONS = (1, 3)  # how many may stand inside each other, in each round
 
 
@@ -99,7 +99,7 @@ class _Decision:
         return result.accepted
 
     def _at(self, failure: Failure) -> Verdict:
-        point, ledger = failure.point, Ledger(10 * SECOND_SCAN)
+        point, ledger = failure.point, Ledger(10 * PROOF_WORK)
         proof = Search(ledger).prove(self.problem.goal_at(related("not", self.universal), point), Room(0))
         assert proof is not None
         certificate = self.problem.certificate(self.every, not self.every, proof, point, ledger)
