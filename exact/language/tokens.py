@@ -152,7 +152,8 @@ def classified(tokens: list[Token], *, bindings: bool) -> Iterator[Token]:
     stream = iter(tokens)
     for token in stream:
         kind, word = token.type, token.casefold()
-        if kind == "NAME" and (previous in _OPERAND_ENDS or (not previous and word == "for")):
+        follows_operand = previous in _OPERAND_ENDS or (previous == "DOTS" and word == "where")  # as in 1.. where
+        if kind == "NAME" and (follows_operand or (not previous and word == "for")):
             kind = _OPERATOR_WORDS.get(word, "WORD")
             if word == "not":
                 if next(stream, "").casefold() != "in":

@@ -41,7 +41,7 @@ def constant_value(number: Formula | Fraction) -> Fraction | None:
         varying = [part for part in parts if part.keys() - {None}]
         if word == "*" and len(varying) <= 1:
             factor = Fraction(prod(part[None] for part in parts if not part.keys() - {None}))
-            return {key: factor * value for key, value in varying[0].items()} if varying else {None: factor}
+            return {key: Fraction(factor * value) for key, value in varying[0].items()} if varying else {None: factor}
         if word not in ("+", "-", "neg"):
             return {node: Fraction(1)}
         signs = {"+": [1] * len(parts), "-": [1, -1], "neg": [-1]}[word]

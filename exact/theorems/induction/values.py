@@ -219,6 +219,8 @@ class Branch:
         return base ** abs(times)
 
     def power(self, base: Element, exponent: Element) -> Element:
+        if isinstance(exponent, Fraction) and exponent.denominator > 1:
+            raise Unsupported(f"an exponent is {text(exponent)}, and only whole ones are worked out")
         terms = self._whole(exponent)
         if min(terms.values()) < 0 and 0 in self.known.signs(base) and isinstance(exponent, RationalFunction):
             if max(terms.values()) > 0:  # the base may be 0, so the exponent had better not be negative
