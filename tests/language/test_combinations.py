@@ -124,7 +124,7 @@ def test_a_bound_on_endless_variables_must_be_tight_if_it_says_so():
 
 
 def test_bounds_in_a_set_decide_nothing_that_they_leave_open():
-    text = ENDLESS + "assume P(X[1] = h) = 1/2\nlet v = lower(X[1] = X[2])\nrefute {v} = {1/2}"
+    text = ENDLESS + "let v = lower((X[1..3] = [h, h, h]) - (X[1] = h))\nrefute {v} = {-0.385}"  # it is -2/sqrt(27)
     assert check_text(text).status == "undecided"
 
 

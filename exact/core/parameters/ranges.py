@@ -166,7 +166,7 @@ class Parameters(Tabular):
         for name in self._texts.keys() & other._texts:
             if self._texts[name] != other._texts[name]:
                 raise InputError(f"a parameter has two ranges: {self._texts[name]} and {other._texts[name]}")
-        where = {condition.code: condition for condition in self._where + other._where}
+        where = {condition.term: condition for condition in self._where + other._where}
         for whole in (self, other):
             if self._texts.keys() | other._texts == whole._texts.keys() and len(where) == len(whole._where):
                 return whole

@@ -65,8 +65,15 @@ def _parameter(scope: Scope, line: Line) -> None:
         span = _range(scope, written)
         scope.declare(target.value, Symbol(target.value, Sort.NUMBER, Role.PARAMETER))
         file.ranges[target.value], file.symbols[target.value] = span, Formula(parameter(target.value))
+    if conditions and any(isinstance(span, WholeNumbers) for span in file.ranges.values()):
+        _give_ranges(scope, Parameters(file.ranges))  # so that a condition knows which parameters are whole
     file.conditions += [rules.require_statement(scope, scope.statement(node), node.text) for node in conditions]
-    file.parameters = Parameters(file.ranges, [varying(file, scope.value(each)) for each in file.conditions])
+    _give_ranges(scope, Parameters(file.ranges, [varying(file, scope.value(each)) for each in file.conditions]))
+
+
+def _give_ranges(scope: Scope, parameters: Parameters) -> None:
+    file = scope.file
+    file.parameters = parameters
     if file.parameters.whole:
         from exact.language.words import whole
 
@@ -159,7 +166,7 @@ def _logic(word: str, first: Varying, *others: Varying) -> Statement:
 def _fixed(file: File, condition: Statement) -> Truth:
     """A statement inside an expression, such as the filter of a loop, must not vary."""
     if not condition.is_solvable:
-        raise InputError("this depends on which model is meant, so it can only be part of an 'always' claim")
+        raise UndecidedError(f"the condition {shorten(condition.text)} varies with the model. Write (S) implies (T)")
     for truth, asked in ((True, condition), (False, ~condition)):
         if (verdict := asked.for_all(file.parameters)).status == "undecided":
             raise UndecidedError(verdict.reason)

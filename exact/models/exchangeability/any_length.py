@@ -91,6 +91,9 @@ class ExchangeableOfLength(UncertaintyModel[Any]):
             _undecided("consistency that ends at some length")
         return verdict
 
+    def _credal_gamble(self, values: GambleLike) -> NoReturn:
+        _undecided("a decision")
+
     def is_coherent(self) -> NoReturn:
         _undecided("coherence")
 

@@ -15,7 +15,7 @@ from exact.core.gambles import Gamble
 from exact.core.interface import Desirability, Query, Side, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, require, scalar
-from exact.core.parameters.questions import formulas_in
+from exact.core.parameters.questions import formulas_in, varies
 from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table, label
@@ -101,8 +101,10 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
     def _gamble(self, values: GambleLike) -> Gamble:
         return self._family(values).frame.gamble(values) if self._is_of_draws(values) else self.space.gamble(values)
 
-    def _credal_gamble(self, values: GambleLike) -> Gamble | None:
-        return None if self._is_of_draws(values) else self.space.gamble(values)
+    def _credal_gamble(self, values: GambleLike) -> Gamble:
+        if self._is_of_draws(values):
+            raise UndecidedError("a decision in the Dirichlet model takes options on the outcomes of one draw")
+        return self.space.gamble(values)
 
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
         if self._is_of_draws(read := self._gamble(gamble)) or self._counts_vary:
@@ -131,10 +133,12 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
                 raise UndecidedError("with a parameter, several draws of the Dirichlet model take no condition")
             return LaterDraws(family, query.side, gamble, solve)(*urn)
         ranges = self.strength.parameters if isinstance(self.strength, Formula) else None
+        if varies(values) and not self._counts_vary:
+            return self._prevision(query.side, values, query.given)
         if self._counts_vary or (
             not current_point() and (is_varying_count(self.strength) or (ranges and ranges.whole))
         ):
-            if current_point():
+            if current_point() or varies(values):
                 raise UndecidedError("with a parameter in its counts, the Dirichlet model takes none in a gamble")
             return NextDraw(query.side, self.space.gamble(values), Frame(self.space).condition(query.given))(*urn)
         return self._prevision(query.side, values, query.given)

@@ -8,6 +8,7 @@ from exact import ClaimFileError, check_file, check_text
 from exact.theorems.induction import verdicts
 from tests.theorems.induction.laws import CHAIN, COIN, COINS, LAWS, N
 
+ENDLESS = "exchangeable X[1..] in {h, t}"
 BINOMIAL_THEOREM = 27  # its terms depend on the last index, which is past the methods
 SLOW_TO_REFUTE = (2, 35)
 
@@ -59,6 +60,12 @@ def test_sample_files(path):
         ("events A, B\nparameter n in 0..", "always n*lower(A) <= n^2*upper(A)", "holds"),
         (COIN, "lower(X[1] = h | X[2] = h) = 0", "undecided"),
         (COIN, "lower(count(h)) = 0", "undecided"),
+        (COIN, "maximal({X[1] = h, X[1] = t}) = {X[1] = h}", "undecided"),
+        (COIN + "\nassume lower(X[1] = h) = 1/2", "upper(X[1] = t) = 1/2", "holds"),
+        ("parameter n in 1.. where mod(n, 2) = 0", "(-1)^n = 1", "holds"),
+        ("outcomes h, t\nparameter n in 1..", "dirichlet(2, {h: n}).lower([n, 0]) > 0", "undecided"),
+        # The expectation is a*(a + 1)*(4 - a)/120 for a in [1, 3], which is greatest at a = 1 + sqrt(7/3).
+        (ENDLESS, "dirichlet(2, {h: 1, t: 1}).upper(X[1..3] = [h, h, t]) ~ 0.1094", "holds"),
         (COIN + "\nassume P(X[1] = X[2]) <= 2/5", "upper(X[1] = h) <= 1", "undecided"),  # inconsistent from 7 on
         (COINS.format("adaptive"), "coins.lower(-2*count(h, X[2..n + 1]) + n) = -n/3", "holds"),
         (COINS.format("adaptive"), "coins.lower(count(h, X[1..n]) < n) = 1 - (2/3)^n", "holds"),

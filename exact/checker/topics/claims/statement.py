@@ -55,7 +55,7 @@ def _answer(kind: str, written: Json) -> object:
     """An answer as a value. The items of a decision are names, however they look."""
     if kind in ("credal.lower_entropy", "credal.upper_entropy") and "entropy_of" in written:
         return reals.entropy(map(rational, written["entropy_of"]))
-    if kind in ENCLOSURES:
+    if kind in ENCLOSURES or (kind == "exchangeability.draws" and type(written) is list):
         return read_bounds(written)
     if kind == "chains.hitting_time" and written == "inf":
         return INFINITE[written]
