@@ -61,7 +61,7 @@ class Cells:
     def __init__(self, law: Law, terms: Sequence[int]) -> None:
         self.law, self.terms = law, terms
         self.extremes = [place for place in terms if law.terms[place].word in EXTREMES]
-        self._has_gains = any(law.terms[place].word == "desirable" for place in terms)
+        self._has_gains = any(law.terms[place].word in ("desirable", "weakly_desirable") for place in terms)
         self.cells: list[Cell] = []
         self.never: dict[Cell, Sum] = {}  # those that are empty whatever the numbers are
         self._empty: dict[tuple[Fact, ...], Sum | None] = {}
