@@ -180,6 +180,8 @@ def require_statement(scope: Scope, term: Term, text: str) -> Term:
             advice = "Write lower(A) = 1, or everywhere(A)"
             if scope.file.arbitrary:
                 advice = "To assume A <= B, add a line 'impossible A and not B'"
+            if "gambles" in scope.file.arbitrary:
+                advice += ". To compare gambles, write everywhere(f <= g)"
         raise InputError(f"'{shorten(text)}' is {scope.describe(term)}, which is neither true nor false. {advice}")
     return term
 

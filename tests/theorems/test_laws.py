@@ -3,6 +3,7 @@
 import pickle
 from fractions import Fraction as Q
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -55,6 +56,25 @@ def test_assumptions_and_hypotheses_give_the_same(bound, status):
     assert result(ANY + assumed).status == result(ANY + supposed).status == status
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_bound_from_natural_extension_is_the_best_law(seed):
+    """On the space of all truth values, one ordinary model gives the best bound that holds on every space."""
+    random, events = Random(seed), ["A", "B", "C", "A or B", "A and C", "B and not C", "not A", "B or C"]
+    first, second, asked = (" | ".join(random.sample(events, 2)) for _ in range(3))
+    x, y = (random.choice(["1/2", "2/3", "0.9", "1"]) for _ in range(2))
+    assumed, supposed = (
+        f"assume P({first}) >= {x}, P({second}) >= {y}\n",
+        f"lower({first}) >= {x} and lower({second}) >= {y}",
+    )
+    if result(f"events A, B, C\n{assumed}claim consistent").status == "refuted":
+        assert result(f"{ANY}claim always not ({supposed})").status == "holds"
+        return
+    best = result(f"events A, B, C\n{assumed}claim lower({asked}) = 2").answers[-1][1]
+    for bound, status in ((best, "holds"), (f"{best} + 1/1000", "refuted")):
+        assert result(f"{ANY}{assumed}claim always lower({asked}) >= {bound}").status == status
+        assert result(f"{ANY}claim always ({supposed}) implies (lower({asked}) >= {bound})").status == status
+
+
 VARIANCE = "let spread(x) = upper((x - upper(x))^2)\n"
 DILATES = "let dilates(X, Y) = lower(X | Y) < lower(X) and lower(X | not Y) < lower(X)\n"
 CHAIN = """events A, B, C, D
@@ -78,6 +98,10 @@ CYCLE = "lower(a or b) + lower(a or c) + lower(b or c) <= 1 + lower(a) + lower(b
         (ANY + "parameter n in 1..\nclaim always lower(n*f | B) = n*lower(f | B)", "holds", ""),
         (ANY + "parameter n in 0..\nclaim always lower(A | B) * n <= 3", "refuted", "n is 4"),
         (ANY + "models precise\nclaim always P(A | B) * P(B) = P(B | A) * P(A)", "holds", ""),
+        (ANY + "claim always (everywhere(f >= 0) and somewhere(f != 0)) implies (desirable(f))", "holds", ""),
+        (ANY + "claim always (everywhere(f = g)) implies (lower(f | A) = lower(g | A))", "holds", ""),
+        (ANY + "claim always (somewhere(f = g)) implies (lower(f) = lower(g))", "refuted", ""),
+        (ANY + "claim always (max(f) <= 0 and min(f) < 0) implies (not weakly_desirable(f))", "holds", ""),
         (CHAIN, "holds", ""),
         (ANY + "claim always lower(lower(f)) = lower(f)", "holds", ""),
         (ANY + "claim always lower(f | f >= lower(f)) >= lower(f)", "holds", ""),

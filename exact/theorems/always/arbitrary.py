@@ -98,7 +98,7 @@ class Arbitrary(Tabular):
     __array_ufunc__ = None  # so that numpy integers defer to the methods below
     takes_formulas = True
     is_Atom = False
-    gap: Gap | None = None  # of an event that is one inequality
+    gap: Gap | None = None  # of an event that is one comparison
 
     def __init__(self, term: Term, formulas: tuple[Symbolic, ...] = (), linear: Linear | None = None) -> None:
         self.term, self.held, self.linear = term, formulas, linear
@@ -189,6 +189,8 @@ class Arbitrary(Tabular):
         event = self._with(relation.replace("==", "="), other, sort=Sort.EVENT)
         if relation[0] in "<>":
             event.gap = Gap(self - other if relation[0] == ">" else Arbitrary.of(other) - self, len(relation) == 1)
+        else:
+            event.gap = Gap(-abs(self - other), False) if relation == "==" else Gap(abs(self - other), True)
         return event
 
     def as_event(self) -> Arbitrary:
