@@ -66,10 +66,10 @@ def test_a_bound_from_natural_extension_is_the_best_law(seed):
         f"assume P({first}) >= {x}, P({second}) >= {y}\n",
         f"lower({first}) >= {x} and lower({second}) >= {y}",
     )
-    if result(f"events A, B, C\n{assumed}claim consistent").status == "refuted":
+    if check_text(f"events A, B, C\n{assumed}claim consistent").claims[0].status == "refuted":
         assert result(f"{ANY}claim always not ({supposed})").status == "holds"
         return
-    best = result(f"events A, B, C\n{assumed}claim lower({asked}) = 2").answers[-1][1]
+    best = check_text(f"events A, B, C\n{assumed}claim lower({asked}) = 2").claims[0].answers[-1][1]
     for bound, status in ((best, "holds"), (f"{best} + 1/1000", "refuted")):
         assert result(f"{ANY}{assumed}claim always lower({asked}) >= {bound}").status == status
         assert result(f"{ANY}claim always ({supposed}) implies (lower({asked}) >= {bound})").status == status
