@@ -114,11 +114,14 @@ def test_rounding_gains_no_more_than_it_may():
 
 coins = Adaptive([coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])])
 chain = markov_chain(coin.measure([1, 0]), {"h": {"h": "1/2", "t": "1/2"}, "t": {"h": "1/4", "t": "3/4"}})
+p = Parameters({"p": "[0, 1]"})["p"]
+biased = Adaptive([coin.measure([p, 1 - p])])
 fair = [P(heads) == "1/2"]
 ANSWERS = {
     "point": lambda: (2**n >= n**2).for_all(),
     "chain": lambda: (chain.lower(shift(heads, n - 1)) > "1/3").for_all(),
     "steps": lambda: (coins.lower(product_over(lambda i: shift(heads, i - 1), 1, n)) > 0).for_all(),
+    "listed": lambda: (biased.lower(product_over(lambda i: shift(heads, i - 1), 1, n)) == p**n).for_all(),
     "next": lambda: (ImpreciseDirichlet(coin, 2, [n, 0]).lower(heads) == n / (n + 2)).for_all(),
     "attained": lambda: (ExchangeableOfLength(coin, n + 1, fair).lower(same) >= (n - 1) / (2 * n)).for_all(),
     "mixture": lambda: (ExchangeableOfLength(coin, 2 * n, fair).lower(same) < "1/2").for_all(),
@@ -145,6 +148,11 @@ FORGERIES = [
     ("steps", {f"{QUESTION}.shape": "maximum"}, ""),
     ("steps", {f"{QUESTION}.first.gamble.values": ["-1", "1"], f"{PART}.answer": "-1/3"}, "may be negative"),
     ("steps", {"problem.whole.0.1": "-1"}, "at least 0"),
+    ("listed", {f"{QUESTION}.gamble": ["1", "-1"]}, "may be negative"),
+    ("listed", {f"{QUESTION}.gamble": ["1", "1"]}, ""),
+    ("listed", {"problem.statement.1.5": "1"}, ""),
+    ("listed", {"problem.statement.1.4": "2", "problem.statement.1.5": "-1"}, "no measure"),
+    ("listed", {"problem.statement.1.4": "1", "problem.statement.1.5": "1"}, "no measure"),
     ("next", {f"{QUESTION}.side": "upper"}, ""),
     ("next", {"problem.statement.1.2": "0"}, "strength is not positive"),
     ("next", {"problem.whole.0.1": "-1"}, "at least 0"),

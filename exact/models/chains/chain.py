@@ -311,6 +311,8 @@ class MarkovChain(Model):
     def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:
         if shape != "moved":
             raise UndecidedError(f"in a chain, a {shape} over steps that end at a parameter is not decided")
+        if self.formulas is not None:
+            raise UndecidedError("a step that is a parameter needs a chain whose rows are numbers")
         by_step = self.lower_by_step if side == "lower" else self.upper_by_step
         return AtStep(side, gamble, by_step(gamble))
 

@@ -41,12 +41,14 @@ def constant_value(number: Formula | Fraction) -> Fraction | None:
         varying = [part for part in parts if part.keys() - {None}]
         if word == "*" and len(varying) <= 1:
             factor = Fraction(prod(part[None] for part in parts if not part.keys() - {None}))
-            return {key: Fraction(factor * value) for key, value in varying[0].items()} if varying else {None: factor}
+            return {key: factor * value for key, value in varying[0].items()} if varying else {None: factor}
         if word not in ("+", "-", "neg"):
             return {node: Fraction(1)}
         signs = {"+": [1] * len(parts), "-": [1, -1], "neg": [-1]}[word]
         keys = {key for part in parts for key in part}
-        return {key: sum((way * part.get(key, 0) for way, part in zip(signs, parts)), Fraction(0)) for key in keys}
+        return {
+            key: sum((way * part.get(key, Fraction(0)) for way, part in zip(signs, parts)), Fraction(0)) for key in keys
+        }
 
     found = fold(formula(number).term, combine)
     return None if any(value for key, value in found.items() if key is not None) else found.get(None, Fraction(0))
@@ -80,8 +82,6 @@ class StepGamble(SizedGamble):
 
     def _question(self, model: Any, side: str, shape: str, gamble: Gamble) -> SizedQuestion:
         require_model(model, "a prevision")
-        if model.formulas is not None:
-            raise UndecidedError("a parameter in a step needs a model whose measures are numbers")
         if isinstance(model, LocallyPrecise) and isinstance(model.measures, Measure):
             model = IIDEnvelope([model.measures])
         question: SizedQuestion = model._at_any_step(side, shape, gamble)

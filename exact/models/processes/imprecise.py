@@ -15,12 +15,13 @@ from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import MeasureLike, Outcome
 from exact.core.tables import listed
 from exact.core.variables import VariableGamble
-from exact.errors import InputError
+from exact.errors import InputError, UndecidedError
 from exact.models.credal.sets import CredalSet
 from exact.models.processes import optima
 from exact.models.processes.measures import Measures, listed_measures
 from exact.models.processes.models import DataModel, Steps, in_turn
-from exact.models.processes.step_questions import OverSteps
+from exact.models.processes.paths import as_path
+from exact.models.processes.step_questions import OverListedMeasures, OverSteps
 from exact.sequences.targets import TargetLike, as_target
 
 
@@ -43,6 +44,10 @@ class _FromSet(DataModel):
         return self._type, self.measures
 
     def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:
+        if self.formulas is not None:
+            if (path := as_path(self.space, gamble)).length > 1 or path.space.size != self.space.size:
+                raise UndecidedError("with a parameter in the measures and in a step, a gamble is about one step")
+            return OverListedMeasures(side, shape, path, self.measures)
         [first] = self._previsions([gamble], Query(side))
         if not isinstance(first, Value) or "cluster" in first.certificate.problem["model"]:
             return super()._at_any_step(side, shape, gamble)

@@ -9,6 +9,9 @@ from exact.theorems.induction import verdicts
 from tests.theorems.induction.laws import CHAIN, COIN, COINS, LAWS, N
 
 ENDLESS = "exchangeable X[1..] in {h, t}"
+BIASED = """outcomes h, t
+parameter n in 1.., p in [0, 1]
+data coin = iid([p, 1 - p]), coins = adaptive({[p, 1 - p], [1/2, 1/2]})"""
 BINOMIAL_THEOREM = 27  # its terms depend on the last index, which is past the methods
 SLOW_TO_REFUTE = (2, 35)
 
@@ -71,6 +74,10 @@ def test_sample_files(path):
         (COINS.format("adaptive"), "coins.lower(count(h, X[1..n]) < n) = 1 - (2/3)^n", "holds"),
         (COINS.format("adaptive"), "coins.lower(X[n] = X[1]) = 1", "undecided"),
         (COINS.format("adaptive"), "coins.lower(count(h, X[1..n]) = 1) >= 0", "undecided"),
+        (BIASED, "coin.upper(count(h, X[1..n])/n) = p and coin.lower(count(h, X[1..n]) = 0) = (1 - p)^n", "holds"),
+        (BIASED, "coins.lower(all(X[i] = h for i in 1..n)) = min(p, 1/2)^n", "holds"),
+        (BIASED, "coins.upper(X[n] = t) = 1 - p", "refuted"),
+        (BIASED, "coins.upper(X[n] = X[n + 1]) > 0", "undecided"),
         (CHAIN, "chain.lower(X[n] = a | X[1] = a) > 0", "undecided"),
         (CHAIN, "chain.lower(X[n + 1] = a and X[n] = b) > 0", "refuted"),
     ],

@@ -13,13 +13,13 @@ from ....dispatch import check
 from ....kernel.counts import count_vectors
 from ....kernel.linear import Vector
 from ....printing import show
-from ....reading import Json, array, fields, integer, literal, require, support, vector
+from ....reading import Json, Space, array, fields, integer, literal, require, support, vector
 from ...desirability.frames import Frame
 from ...desirability.stated import SIGNS, Model
 from ...exchangeability.polynomials import orders, shape_of, with_length
 from ...processes.paths import read_path
 from ...processes.previsions import DataModel
-from .signs import POSITIVE, Value
+from .signs import NONNEGATIVE, POSITIVE, ZERO, Value
 from .values import Branch
 
 
@@ -109,16 +109,47 @@ class Steps(Question):
         self.words = f"the same prevision as this, {over[self._shape]}: {words}"
 
     def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
-        branch.count(arguments[0] - Fraction(1))
-        if self._shape == "moved":
-            require(len(arguments) == 1, "a gamble is moved by one number")
-            return self._first
-        first, last = arguments
-        branch.count(steps := last - first + Fraction(1))
-        return self._first * steps if self._shape == "sum" else branch.power(self._first, steps)
+        return _over_steps(branch, self._shape, self._first, arguments)
 
 
 _FOLDS = ("sum", "product")
+
+
+def _over_steps(branch: Branch, shape: str, at_first: Value, steps: Sequence[Value]) -> Value:
+    branch.count(steps[0] - Fraction(1))
+    if shape == "moved":
+        require(len(steps) == 1, "a gamble is moved by one number")
+        return at_first
+    first, last = steps
+    branch.count(number := last - first + Fraction(1))
+    return at_first * number if shape == "sum" else branch.power(at_first, number)
+
+
+class ListedSteps(Question):
+    """As ``Steps``, for a gamble on one step. The arguments go on with the masses of each measure that is offered.
+
+    The prevision at the first step is the extreme of the expectations, however later measures are chosen.
+    """
+
+    def __init__(self, problem: Json, proof: Json) -> None:
+        fields(problem, "kind shape side space gamble")
+        space, self._shape, self._sign = Space(problem["space"]), problem["shape"], SIGNS[problem["side"]]
+        self._payoffs = [Fraction(payoff) for payoff in vector(problem["gamble"], space.size, literal)]
+        require(self._shape in ("moved", "sum") or min(self._payoffs) >= 0, "a factor may be negative")
+        over = {"moved": "at step a1"} | {each: f"in a {each} over the steps a1 to a2" for each in _FOLDS}
+        self.words = (
+            f"the {problem['side']} prevision of {space.show_gamble(self._payoffs)} {over[self._shape]}, "
+            f"if each step has one of the measures on {space} whose masses are the further arguments"
+        )
+
+    def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
+        start, size, expectations = 1 if self._shape == "moved" else 2, len(self._payoffs), []
+        for masses in (arguments[place : place + size] for place in range(start, len(arguments), size)):
+            is_measure = all(branch.known.has(mass, NONNEGATIVE) for mass in masses)
+            require(is_measure and branch.known.has(sum(masses, Fraction(-1)), ZERO), "some masses are no measure")
+            pairs = zip(masses, self._payoffs, strict=True)
+            expectations.append(sum((mass * (self._sign * payoff) for mass, payoff in pairs), Fraction(0)))
+        return _over_steps(branch, self._shape, branch.least(*expectations) * Fraction(self._sign), arguments[:start])
 
 
 def _require_dirichlet(branch: Branch, arguments: Sequence[Value], categories: int) -> None:
@@ -272,4 +303,11 @@ class LaterDraws(Draws):
         return [["+", seen, share] for seen, share in zip(arguments[1:], point)], ["+", *arguments]
 
 
-QUESTIONS = {"chain": ChainStep, "steps": Steps, "next": NextDraw, "length": OfLength, "draws": LaterDraws}
+QUESTIONS = {
+    "chain": ChainStep,
+    "steps": Steps,
+    "listed": ListedSteps,
+    "next": NextDraw,
+    "length": OfLength,
+    "draws": LaterDraws,
+}
