@@ -46,7 +46,10 @@ def ours(path: Path, query: Query) -> dict:
 
 
 def sampled(path: Path, query: Query) -> dict:
-    """pyAgrum's Monte Carlo sampling, on one thread, until 100 samples in a row change nothing."""
+    """pyAgrum's Monte Carlo sampling, on one thread, until 100 samples in a row change nothing.
+
+    From Python it takes no vertices, so it gets the least and the greatest mass of each state in each row.
+    """
     import pyagrum as gum
 
     gum.setNumberOfThreads(1)
@@ -63,7 +66,9 @@ def sampled(path: Path, query: Query) -> dict:
             place = net.instantiation(node)
             for parent, value in zip(data["parents"], values if isinstance(values, tuple) else [values]):
                 place.chgVal(f"X{parent}", value)
-            net.setCPT(node, place, [[float(mass) for mass in point.vector] for point in row.points])
+            masses = list(zip(*(map(float, point.vector) for point in row.points)))
+            net.fillConstraint(node, place, list(map(min, masses)), list(map(max, masses)))
+    net.intervalToCredal()
     engine, target = gum.CNMonteCarloSampling(net), int(query["target"])
     for node in query["observed"].split():
         engine.addEvidence(f"X{node}", 0)

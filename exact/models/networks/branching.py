@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from exact.models.networks.cones import Lemmas
-from exact.models.networks.elimination import Array, Choice, Step, earlier_weights
+from exact.models.networks.elimination import SUM, Array, Choice, Step, earlier_weights
 from exact.numbers.rationals import text
 
 Move: TypeAlias = list[object]
@@ -107,26 +107,36 @@ class Search:
         self._steps, self._table, self._budget, self._least = steps, table, budget, least
         self._lemmas: dict[int, Lemmas] = {}
         self._moves: list[Move] = []
+        self.work = 0
+        self._goals = [_Goal(0, {}, self._completed([], {}))]
 
     def run(self) -> Outcome:
-        goals = [_Goal(0, {}, self._completed([], {}))]
-        while goals:
-            goal = goals.pop()
-            if goal.bound >= self._least:
-                self._moves.append([])
-                continue
+        while (outcome := self.advance()) is None:
+            pass
+        return outcome
+
+    def advance(self) -> Outcome | None:
+        """Work on one goal. None unless that ends the search."""
+        goal = self._goals.pop()
+        if goal.bound >= self._least:
+            self._moves.append([])
+        else:
             first = next((place for place, level in enumerate(goal.levels) if len(level.conflicts)), None)
             if first is None:
                 return Outcome([], self._choice(goal))
-            goals += self._subgoals(goal, first)
-        return Outcome(self._moves)
+            self._goals += self._subgoals(goal, first)
+        return None if self._goals else Outcome(self._moves)
+
+    def _spend(self, work: int) -> None:
+        self.work += work
+        self._budget.spend(work)
 
     def _completed(self, levels: list[_Level], fixed: Fixed) -> list[_Level]:
         """The bound from some of its first levels."""
         table, unit = (levels[-1].table, levels[-1].unit) if levels else (self._table, abs(self._table).max() or 1)
         for place in range(len(levels), len(self._steps)):
             step = self._steps[place]
-            self._budget.spend(step.work)
+            self._spend(step.work)
             vertices = step.vertices
             if place in fixed:
                 vertices = vertices.copy()
@@ -140,7 +150,7 @@ class Search:
         choice = [level.best.copy() for level in goal.levels]
         for place, rows in goal.fixed.items():
             choice[place][list(rows)] = list(rows.values())
-        return choice
+        return {step.node: picks for step, picks in zip(self._steps, choice) if step.node != SUM}
 
     def _subgoals(self, goal: _Goal, first: int) -> list[_Goal]:
         """Make a move. ``first`` is the first step with a conflict, and the last goal returned is taken next."""
@@ -164,7 +174,7 @@ class Search:
             self._moves.append(["settle", start, False])
             return False
         lemmas = self._lemmas.setdefault(start, Lemmas(len(table)))
-        self._budget.spend(3000 + len(lemmas.tables) * len(table) // 10)
+        self._spend(3000 + len(lemmas.tables) * len(table) // 10)
         if weights := lemmas.combination(table):
             self._moves.append(["combine", start, {str(part): text(weight) for part, weight in weights.items()}])
             return True

@@ -16,25 +16,33 @@ def rough(table: Array) -> Array:
     return (table / (abs(table).max() or 1)).astype(float)
 
 
-def descended(steps: Sequence[Step], gamble: Array, choice: Choice, *, is_ratio: bool) -> Choice:
-    """A choice that no change at one node improves. With ``is_ratio`` the expectation is conditional."""
-    payoffs = rough(gamble)
+def descended(steps: Sequence[Step], payoffs: Array, choice: Choice) -> tuple[float, Choice]:
+    """A choice that no change at one node improves, and about its conditional expectation."""
+    value = np.inf
     for _ in range(_SWEEPS):
         start, *weights = _weights(steps, choice, len(payoffs))
-        if is_ratio and not start.any():
+        if not start.any():
             break
-        table = payoffs - start @ payoffs / start.sum() if is_ratio else payoffs
-        better = []
-        for step, picks, weight in zip(steps, choice, weights):
-            means = step.spread(table) @ step.rough_vertices
+        value = start @ payoffs / start.sum()
+        table, better = payoffs - value, {}
+        for step, weight in zip(steps, weights):
+            means, picks = step.spread(table) @ step.rough_vertices, step.picks(choice)
             costs = (weight.reshape(len(means), 1, -1) @ means)[:, 0]
-            margin = 1e-12 * abs(costs).max()
-            better.append(np.where(costs.min(axis=1) < costs[step.rows, picks] - margin, costs.argmin(axis=1), picks))
-            table = _scaled(means[step.rows, :, better[-1]].ravel())
-        if all(map(np.array_equal, better, choice)):
+            is_improved = costs.min(axis=1) < costs[step.rows, picks] - 1e-12 * abs(costs).max()
+            if is_improved.any():
+                picks = better[step.node] = np.where(is_improved, costs.argmin(axis=1), picks)
+            table = _scaled(means[step.rows, :, picks].ravel())
+        if not better:
             break
-        choice = better
-    return choice
+        choice = {**choice, **better}
+    return value, choice
+
+
+def shaken(steps: Sequence[Step], choice: Choice, random: np.random.Generator) -> Choice:
+    """The choice with random vertices at some of the nodes."""
+    share = random.random()
+    changed = (step for step in steps if random.random() < share)
+    return {**choice, **{step.node: random.integers([len(row) for row in step.local.rows]) for step in changed}}
 
 
 def _weights(steps: Sequence[Step], choice: Choice, size: int) -> list[Array]:
@@ -42,7 +50,7 @@ def _weights(steps: Sequence[Step], choice: Choice, size: int) -> list[Array]:
     weights, sizes = [np.ones(1)], [size, *(step.source.size // step.local.size for step in steps)]
     for place in reversed(range(len(steps))):
         step = steps[place]
-        masses = step.rough_vertices[step.rows, None, :, choice[place]]
+        masses = step.rough_vertices[step.rows, None, :, step.picks(choice)]
         weights.append(_scaled(earlier_weights(step, weights[-1], masses, sizes[place])))
     return weights[::-1]
 

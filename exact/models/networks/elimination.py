@@ -1,25 +1,22 @@
-"""The backward recursion of a credal network: the nodes are summed out of one table, children before parents.
+"""Variable elimination in a credal network: each node in turn is multiplied into one table, and summed out.
 
 Nodes are numbered, and all numbers are whole. A table over some nodes is flat, with the last node fastest.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.errors import LimitError
-
 Array: TypeAlias = NDArray[Any]
-Choice: TypeAlias = list[Array]  # for each step, the vertex of each row
+Choice: TypeAlias = Mapping[int, Array]  # by node, the vertex of each row. A node that is left out takes its first
 
-MAX_ENTRIES = 5_000_000  # in the tables of all steps, times the number of vertices
+SUM = -1  # in place of a node, for a step that only sums one out
 
 
 class Local(NamedTuple):
@@ -40,9 +37,9 @@ class Factor(NamedTuple):
 
 @dataclass
 class Step:
-    """Summing out one node. Its arrays are indexed by the row, then by the context, then by the node's state.
+    """The turn of one node. Its arrays are indexed by the row, then by the context, then by the node's state.
 
-    A context is a joint value of the other nodes that stay in the table.
+    A context is a joint value of the nodes other than its parents that stay in the table.
     """
 
     node: int
@@ -75,9 +72,8 @@ class Step:
         entries: Array = table[self.source]
         return entries if self.is_possible is None else entries * self.is_possible
 
-    def chosen(self, vertices: Array, picks: Array) -> Array:
-        """One vertex of each row, as a column."""
-        return vertices[self.rows, :, picks, None]
+    def picks(self, choice: Choice) -> Array:
+        return choice[self.node] if self.node in choice else np.zeros_like(self.rows)
 
     def candidates(self, row: int) -> Sequence[int]:
         """The vertices that matter. If only one state is possible, those that give it least and most."""
@@ -88,64 +84,10 @@ class Step:
         return sorted({masses.index(min(masses)), masses.index(max(masses))})
 
 
-def steps_for(locals_: Sequence[Local], about: tuple[int, ...], condition: Sequence[Factor]) -> list[Step]:
-    """The steps for a table over the nodes ``about``, times the indicators in ``condition``."""
-    sizes, scope, waiting = [local.size for local in locals_], list(about), list(condition)
-    children = _children(locals_, {*about, *(node for event in condition for node in event.nodes)})
-    ready, steps, entries = {node for node, count in children.items() if not count}, [], 0
-
-    def kept_after(node: int) -> list[int]:
-        tied = (other for event in waiting if node in event.nodes for other in event.nodes)
-        return [other for other in dict.fromkeys([*locals_[node].parents, *scope, *tied]) if other != node]
-
-    while ready:
-        node = min(ready, key=lambda each: (prod(sizes[other] for other in kept_after(each)), each))
-        local, axes = locals_[node], [*kept_after(node), node]
-        entries += prod(sizes[axis] for axis in axes) * max(map(len, local.rows))
-        if entries > MAX_ENTRIES:
-            raise LimitError(
-                f"this question is too wide for the network: it ties {len(axes)} nodes together, "
-                f"and its tables may have at most {MAX_ENTRIES:,} entries in all"
-            )
-        shape, is_possible = (len(local.rows), -1, local.size), None
-        for event in [event for event in waiting if set(axes).issuperset(event.nodes)]:
-            inside = np.array(event.entries, dtype=bool)[_positions(sizes, event.nodes, axes).reshape(shape)]
-            is_possible = inside if is_possible is None else is_possible & inside
-            waiting.remove(event)
-        steps.append(Step(node, local, _positions(sizes, scope, axes).reshape(shape), is_possible))
-        scope = axes[:-1]
-        ready.remove(node)
-        for parent in local.parents:
-            children[parent] -= 1
-            if not children[parent]:
-                ready.add(parent)
-    return steps
-
-
-def _children(locals_: Sequence[Local], asked: set[int]) -> dict[int, int]:
-    """The nodes asked about and their ancestors, each with its number of children among them. No others matter."""
-    children, unseen = dict.fromkeys(asked, 0), list(asked)
-    while unseen:
-        for parent in locals_[unseen.pop()].parents:
-            if parent not in children:
-                unseen.append(parent)
-            children[parent] = children.get(parent, 0) + 1
-    return children
-
-
-def _positions(sizes: Sequence[int], scope: Sequence[int], axes: Sequence[int]) -> Array:
-    """For each joint value of ``axes``, its position in a table over ``scope``, which is a part of them."""
-    strides = {node: prod(sizes[later] for later in scope[place + 1 :]) for place, node in enumerate(scope)}
-    positions = np.zeros(1, dtype=np.intp)
-    for axis in axes:
-        positions = (positions[:, None] + strides.get(axis, 0) * np.arange(sizes[axis])).ravel()
-    return positions
-
-
 def expectation(steps: Sequence[Step], table: Array, choice: Choice) -> int:
     """That of the table times the condition in one Bayesian network, times the product of the totals."""
-    for step, picks in zip(steps, choice):
-        table = (step.spread(table) @ step.chosen(step.vertices, picks)).ravel()
+    for step in steps:
+        table = (step.spread(table) @ step.vertices[step.rows, :, step.picks(choice), None]).ravel()
     return int(table[0])
 
 

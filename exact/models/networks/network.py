@@ -235,7 +235,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
             search = solution.proof["search"]
             order = listed((str(self._nodes[place].variable) for place in search["order"]), len(search["order"]))
             cases = sum(move[:1] in ([], ["combine"]) for move in search["moves"])
-            bound = f"The bound sums out {order} in turn, in {cases:,} {'cases' if cases > 1 else 'case'}."
+            bound = f"The bound takes {order} in turn, in {cases:,} {'cases' if cases > 1 else 'case'}."
             return f"{reason()[0].upper()}{reason()[1:]}.\n\n{self._picked(solution)}\n\n{bound}"
 
         witnesses = {"network": Later(lambda: self._picked(solution)), "is_given_null": solution.case != "positive"}
@@ -248,7 +248,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         """The Bayesian network of a solution. A node that does not matter takes its first vertices."""
         nodes = []
         for place, node in enumerate(self._nodes):
-            picks = solution.picks[place] if place in solution.picks else [0] * len(node.rows)
+            picks = solution.choice.get(place, [0] * len(node.rows))
             nodes.append(replace(node, rows=tuple(Row((row.points[pick],)) for row, pick in zip(node.rows, picks))))
         return CredalNetwork(nodes, self._among)
 

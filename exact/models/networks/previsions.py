@@ -10,19 +10,24 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from math import lcm
+from itertools import count
+from math import ceil, isqrt, lcm
 from typing import NamedTuple
 
 import numpy as np
 
 from exact.core.certificates import Json
-from exact.errors import InputError, UndecidedError
+from exact.errors import InputError, LimitError, UndecidedError
 from exact.models.networks.branching import Budget, Move, OutOfBudget, Search
-from exact.models.networks.descent import descended
-from exact.models.networks.elimination import Array, Choice, Factor, Local, Step, expectation, steps_for
+from exact.models.networks.descent import descended, rough, shaken
+from exact.models.networks.elimination import Array, Choice, Factor, Local, expectation
 from exact.models.networks.nodes import Node
+from exact.models.networks.orders import Plan
 
 _HALVINGS = 10  # of the gap, in search of an outer bound
+_LONG = 50  # goals, after which other orders of the nodes are tried too
+_WIDER = 10  # times as many entries as the narrowest order has
+_GUESS_EVERY = 8  # goals at first, and later less often
 _FREE = 1 << 62  # the budget of a search that cannot branch
 
 
@@ -37,23 +42,23 @@ def _vacuous(local: Local) -> Local:
     return Local(local.size, (), [np.eye(local.size, dtype=int).tolist()], 1)
 
 
-def written(steps: Sequence[Step], choice: Choice | None = None, moves: list[Move] | None = None) -> Json:
+def _written(plan: Plan, choice: Choice | None = None, moves: list[Move] | None = None) -> Json:
     """A part of a proof."""
-    part: Json = {"order": [step.node for step in steps]}
+    part: Json = {"order": plan.order}
     if choice is not None:
-        part["choice"] = [picks.tolist() for picks in choice]
+        part["choice"] = [step.picks(choice).tolist() for step in plan.steps]
     return part if moves is None else part | {"moves": moves}
 
 
 class Solution(NamedTuple):
-    """The lower prevision is from ``low`` to ``high``. The Bayesian network of the ``picks`` gives the latter.
+    """The lower prevision is from ``low`` to ``high``. The Bayesian network of the ``choice`` gives the latter.
 
     The ``case`` of the condition is "positive", or else "null" or "impossible", and then the prevision is vacuous.
     """
 
     low: Fraction
     high: Fraction
-    picks: dict[int, Array]
+    choice: Choice
     case: str
     proof: Json
 
@@ -67,104 +72,127 @@ class Question:
         self._locals, self._about, self._condition, self._rule, self._budget = locals_, about, condition, rule, budget
 
     @cached_property
-    def _steps(self) -> list[Step]:
-        return steps_for(self._locals, self._about, self._condition)
+    def plan(self) -> Plan:
+        return Plan(self._locals, self._about, self._condition).narrowest()
 
     @cached_property
-    def _case(self) -> tuple[str, Json, list[Step], Choice]:
+    def long_plans(self) -> list[Plan]:
+        """Those to try side by side, if the search is long."""
+        plans = {}
+        for fill in (Plan.by_branches, Plan.delaying):
+            with suppress(LimitError):
+                plan = fill(Plan(self._locals, self._about, self._condition))
+                if plan.entries <= _WIDER * self.plan.entries:
+                    plans[tuple(plan.order)] = plan
+            plans = plans or {tuple(self.plan.order): self.plan}
+        return [self.plan if order == tuple(self.plan.order) else plan for order, plan in plans.items()]
+
+    @cached_property
+    def _case(self) -> tuple[str, Json, Choice]:
         """Whether the condition can or must have probability zero, with the proof, and a Bayesian network."""
         if not self._condition:
-            return "positive", {}, [], []
-        steps, one = steps_for(self._locals, (), self._condition), np.ones(1, dtype=object)
+            return "positive", {}, {}
+        plan, one = Plan(self._locals, (), self._condition).narrowest(), np.ones(1, dtype=object)
         try:
             if self._rule == "natural":
-                moves, choice = Search(steps, one, Budget(self._budget), least=1).run()
+                moves, choice = Search(plan.steps, one, Budget(self._budget), least=1).run()
                 if choice is not None:
-                    return "null", {"null": written(steps, choice)}, steps, choice
-                return "positive", {"positive": written(steps, moves=moves)}, [], []
-            if expectation(steps, one, _first(steps)):
-                return "positive", {}, [], []
-            moves, choice = Search(steps, -one, Budget(self._budget)).run()
+                    return "null", {"null": _written(plan, choice)}, choice
+                return "positive", {"positive": _written(plan, moves=moves)}, {}
+            if expectation(plan.steps, one, {}):
+                return "positive", {}, {}
+            moves, choice = Search(plan.steps, -one, Budget(self._budget)).run()
         except OutOfBudget:
             raise UndecidedError("the budget ended before it was known if the condition has probability zero") from None
         if choice is None:
-            return "impossible", {"impossible": written(steps, moves=moves)}, [], []
-        return "positive", {}, steps, choice
+            return "impossible", {"impossible": _written(plan, moves=moves)}, {}
+        return "positive", {}, choice
 
     def lower(self, payoffs: Sequence[int], width: Fraction) -> Solution:
         """The value, or bounds on it that are ``width`` apart or as close as the budget allows."""
-        case, proof, known_steps, known = self._case
-        gamble, picks = np.array(payoffs, dtype=object), _by_node(known_steps, known)
-        if case != "positive":
-            steps = steps_for(list(map(_vacuous, self._locals)), self._about, self._condition)
-            _, start = Search(steps, -np.ones(len(gamble), dtype=object), Budget(_FREE)).run()
-            if start is None:
-                raise InputError("the condition is empty: no outcome satisfies it")
-            low, high, choice, moves = self._minimum(steps, gamble, start, Fraction(0), _FREE)
-        else:
-            steps = self._steps
-            start = [picks.get(step.node, first) for step, first in zip(steps, _first(steps))]
-            low, high, choice, moves = self._minimum(steps, gamble, start, width, self._budget)
-            picks = _by_node(steps, choice)
-        return Solution(low, high, picks, case, proof | {"search": written(steps, choice, moves)})
+        case, proof, choice = self._case
+        gamble = np.array(payoffs, dtype=object)
+        if case == "positive":
+            minimum = _Minimum(self, gamble, choice)
+            low, search = minimum.outer_bound(width, self._budget)
+            return Solution(low, minimum.value, minimum.choice, case, proof | {"search": search})
+        vacuous = Question(list(map(_vacuous, self._locals)), self._about, self._condition, "regular", _FREE)
+        if vacuous._case[0] == "impossible":
+            raise InputError("the condition is empty: no outcome satisfies it")
+        found = vacuous.lower(payoffs, Fraction(0))
+        return found._replace(choice=choice, case=case, proof=proof | found.proof)
 
-    def _minimum(
-        self, steps: list[Step], gamble: Array, choice: Choice, width: Fraction, work: int
-    ) -> tuple[Fraction, Fraction, Choice, list[Move]]:
-        """From a choice in which the condition can happen."""
-        budget = Budget(work - work // 5)
-        while True:
-            value, choice = self._improved(steps, gamble, choice)
-            low = max(value - width, Fraction(gamble.min()))
-            try:
-                moves, better = Search(steps, _less(gamble, low), budget).run()
-            except OutOfBudget:
-                return self._enclosed(steps, gamble, choice, work // 5)
-            if better is None:
-                return low, value, choice, moves
-            choice = better
 
-    def _improved(self, steps: list[Step], gamble: Array, choice: Choice) -> tuple[Fraction, Choice]:
-        """The value of the choice, or of a better one that local search finds."""
-        proposed = descended(steps, gamble, choice, is_ratio=bool(self._condition))
-        valued = []
-        for each in [choice] if proposed is choice else [choice, proposed]:
-            if chance := expectation(steps, np.ones(len(gamble), dtype=object), each):
-                valued.append((Fraction(expectation(steps, gamble, each), chance), each))
-        return min(valued, key=lambda pair: pair[0])
+class _Minimum:
+    """The best ``choice`` so far, in which the condition can happen, and its ``value``."""
 
-    def _enclosed(
-        self, steps: list[Step], gamble: Array, choice: Choice, work: int
-    ) -> tuple[Fraction, Fraction, Choice, list[Move]]:
-        """The further an outer bound is from the value, the shorter is its proof. The least payoff needs no search."""
-        value, choice = self._improved(steps, gamble, choice)
-        low, unproved, moves = Fraction(gamble.min()), value, list[Move]([[]])
-        for _ in range(_HALVINGS):
-            tried = ((low + unproved) / 2).limit_denominator(1 << 20)
-            if not low < tried < unproved:
+    def __init__(self, question: Question, gamble: Array, choice: Choice) -> None:
+        self._question, self._steps = question, question.plan.steps
+        self._gamble, self._rough, self._least = gamble, rough(gamble), Fraction(gamble.min())
+        self._random = np.random.default_rng(0)
+        self.value, self.choice, self._rough_value = Fraction(gamble.max() + 1), choice, np.inf
+        self._improve(choice)
+
+    def _accept(self, choice: Choice) -> bool:
+        """Keep a choice if it is better."""
+        chance = expectation(self._steps, np.ones(len(self._gamble), dtype=object), choice)
+        if not chance or (value := Fraction(expectation(self._steps, self._gamble, choice), chance)) >= self.value:
+            return False
+        self.value, self.choice = value, choice
+        return True
+
+    def _improve(self, choice: Choice) -> None:
+        """From a choice that is known to be better."""
+        self._rough_value, proposed = descended(self._steps, self._rough, choice)
+        self._accept(proposed)
+        if proposed is not choice:
+            self._accept(choice)
+
+    def _is_lucky(self) -> bool:
+        """Whether local search from a random start finds a better choice."""
+        value, choice = descended(self._steps, self._rough, shaken(self._steps, self.choice, self._random))
+        if value >= self._rough_value:
+            return False
+        self._rough_value = value
+        return self._accept(choice)
+
+    def _proof(self, price: Fraction, budget: Budget) -> tuple[Plan, list[Move]] | None:
+        """That the value is at least the price. None if a better choice has turned up."""
+        gains = self._gamble * price.denominator - price.numerator
+        searches = {self._question.plan: Search(self._steps, gains, budget)}
+        for turn in count(1):
+            if turn == _LONG:
+                plans = self._question.long_plans
+                searches = {plan: searches.get(plan) or Search(plan.steps, gains, budget) for plan in plans}
+            plan = min(searches, key=lambda each: searches[each].work)
+            if outcome := searches[plan].advance():
+                if outcome.choice is None:
+                    return plan, outcome.moves
+                self._improve(outcome.choice)
                 break
-            found, better = None, None
-            with suppress(OutOfBudget):
-                found, better = Search(steps, _less(gamble, tried), Budget(work // _HALVINGS)).run()
-            if better is not None:
-                unproved, choice = self._improved(steps, gamble, better)
-                value = unproved
-            elif found is None:
+            if turn % (_GUESS_EVERY + isqrt(turn)) == 0 and self._is_lucky():
+                break
+        return None
+
+    def outer_bound(self, width: Fraction, work: int) -> tuple[Fraction, Json]:
+        """The value less the ``width``, or else as much as the work can prove, with the proof."""
+        budget, found = Budget(work - work // 5), None
+        try:
+            while found is None:
+                found = self._proof(low := max(self.value - width, self._least), budget)
+        except OutOfBudget:
+            low, found = self._by_halving(work // 5)
+        return low, _written(found[0], self.choice, found[1])
+
+    def _by_halving(self, work: int) -> tuple[Fraction, tuple[Plan, list[Move]]]:
+        """The further an outer bound is from the value, the shorter is its proof. The least payoff needs no search."""
+        low, unproved, best = self._least, self.value, (self._question.plan, list[Move]([[]]))
+        for _ in range(_HALVINGS):
+            tried = (low + min(unproved, self.value)) / 2
+            tried = tried.limit_denominator(ceil(100 / (tried - low))) if tried > low else low
+            try:
+                if tried > low and (found := self._proof(tried, Budget(work // _HALVINGS))):
+                    low, best = tried, found
+            except OutOfBudget:
                 unproved = tried
-            else:
-                low, moves = tried, found
-        return low, value, choice, moves
-
-
-def _less(gamble: Array, price: Fraction) -> Array:
-    """In proportion to the gamble less the price."""
-    gains: Array = gamble * price.denominator - price.numerator
-    return gains
-
-
-def _first(steps: Sequence[Step]) -> Choice:
-    return [np.zeros(len(step.rows), dtype=np.intp) for step in steps]
-
-
-def _by_node(steps: Sequence[Step], choice: Choice) -> dict[int, Array]:
-    return {step.node: picks for step, picks in zip(steps, choice)}
+        return low, best

@@ -3,6 +3,7 @@
 import pickle
 import random
 from fractions import Fraction as Q
+from operator import mul
 
 import networkx as nx
 import pytest
@@ -22,6 +23,7 @@ from exact import (
     strong_product,
 )
 from exact.core.variables import intersection, total
+from exact.models.networks.orders import Plan
 from tests.certificates import wholly_accepted
 from tests.models.networks import brute
 
@@ -62,6 +64,43 @@ def test_against_every_bayesian_network(seed):
             assert low == brute.lower(measures, payoffs, inside, rule)
             assert high == -brute.lower(measures, [-payoff for payoff in payoffs], inside, rule)
             assert low.network.is_precise and low.network.lower(payoffs, given, rule=rule) == low
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_order_of_the_nodes_gives_the_same(seed, monkeypatch):
+    rng = random.Random(seed)
+    graph = brute.random_graph(rng, 4, zeros=[0, 0.3][seed % 2], most=150)
+    net, outcomes, measures = credal_network(graph), brute.outcomes(graph), brute.joints(graph)
+    payoffs, inside = [x[0] - (x[2] == 0) for x in outcomes], [x[3] == 0 or x[1] == 1 for x in outcomes]
+    given = net.variables[3][0].union(net.variables[1][1])
+
+    def shuffled(plan):
+        for node in rng.sample(sorted(plan._left), len(plan._left)):
+            plan._take(node)
+        return plan
+
+    monkeypatch.setattr(Plan, "narrowest", shuffled)
+    for rule in ("natural", "regular"):
+        assert wholly_accepted(net.lower(payoffs, given, rule=rule)) == brute.lower(measures, payoffs, inside, rule)
+
+
+def test_a_node_with_many_rows():
+    """The cause reaches the effect through one of four parents. With children first, all 81 rows are in conflict."""
+    graph, rng = chain(2, 2), random.Random(2)
+    graph.add_nodes_from("abc", states=range(3), local=["1/3"] * 3)
+    ends = {key: sorted(Q(rng.randint(1, 9), 10) for _ in "lh") for key in brute.product(range(3), repeat=4)}
+    rows = {key: [[end, 1 - end] for end in pair] for key, pair in ends.items()}
+    graph.add_node("effect", states="+-", parents=[1, *"abc"], local=rows)
+    graph.add_edges_from((parent, "effect") for parent in [1, *"abc"])
+    net = credal_network(graph)
+    sums = [[sum(pair[end] for key, pair in ends.items() if key[0] == x) for end in (0, 1)] for x in range(3)]
+    ratios = [
+        joint[0] / sum(joint)
+        for prior, *steps in brute.product(graph.nodes[0]["local"], *graph.nodes[1]["local"].values())
+        for chances in brute.product(*sums)
+        for joint in [[mass * sum(map(mul, step, chances)) for mass, step in zip(prior, steps)]]
+    ]
+    assert wholly_accepted(net.lower(net.variables[0][0], net.variables["effect"]["+"], budget=10**7)) == min(ratios)
 
 
 def likelihoods(graph):
@@ -168,7 +207,7 @@ def test_questions_that_are_refused():
 
 
 def test_a_wide_question_is_refused():
-    graph = nx.DiGraph((parent, (parent, other)) for pair in nx.complete_graph(30).edges for parent, other in [pair])
+    graph = nx.DiGraph((parent, (parent, other)) for pair in nx.complete_graph(24).edges for parent, other in [pair])
     graph.add_edges_from((child[1], child) for child in list(graph) if isinstance(child, tuple))
     for node in graph:
         parents = list(node) if isinstance(node, tuple) else []

@@ -5,8 +5,10 @@ when an entry rises. So taking the least over the vertices in each context gives
 A goal claims that bound for the steps from some ``start`` on, for one table there, with some rows fixed.
 """
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from math import prod
 from operator import mul
 from typing import NamedTuple
@@ -30,7 +32,7 @@ def positions_in(nodes: Sequence[Node], scope: Sequence[int], axes: Sequence[int
 
 
 class Step(NamedTuple):
-    """``sources[row][context]`` has a position in the table before for each state, or -1 outside the condition."""
+    """``sources[row][context]`` has a position in the table before for each state, or -1 where the entry is 0."""
 
     node: Node
     sources: list[list[list[int]]]
@@ -64,28 +66,42 @@ class Step(NamedTuple):
         return {min(masses), max(masses)} <= {masses[vertex] for vertex in vertices}
 
 
-def steps_for(nodes: Sequence[Node], order: list[int], about: list[int], condition: Sequence[Table]) -> list[Step]:
-    """Each node must be summed out once, after its children. A node that is never met has no effect."""
-    scope, waiting, done, steps = about, list(condition), set(), []
+def _turns(nodes: Sequence[Node], order: list[int]) -> Iterator[tuple[int, Node, bool]]:
+    """Each node is multiplied in once, and stays in the table until its children have been too."""
+    children, done = Counter(parent for place in order for parent in nodes[place].parents), set()
+    require(set(order).issuperset(children), "a parent has no turn")
     for place in order:
-        node = nodes[place]
+        yield place, nodes[place], children[place] > 0
+        done.add(place)
+        for parent in nodes[place].parents:
+            children[parent] -= 1
+            if not children[parent] and parent in done:
+                size = nodes[parent].size
+                yield parent, Node(size, [], [[[1] * size]], 1), False  # this only sums it out
+
+
+def steps_for(nodes: Sequence[Node], order: list[int], about: list[int], condition: Sequence[Table]) -> list[Step]:
+    """A node that is not in the ``order`` has no descendant there, so it has no effect."""
+    asked = chain(about, *(event.nodes for event in condition))
+    require(set(order).issuperset(asked), "a node asked about has no turn")
+    scope, waiting, steps = about, list(condition), []
+    for place, node, stays in _turns(nodes, order):
         spend(10 * len(waiting) + 100)
         tied = [other for event in waiting if place in event.nodes for other in event.nodes]
-        kept = [other for other in dict.fromkeys([*node.parents, *scope, *tied]) if other != place]
-        done.add(place)
-        require(done.isdisjoint(kept), "a node is summed out before its child")
-        axes = [*kept, place]
-        keep(20 * prod(nodes[axis].size for axis in axes))
+        others = [other for other in dict.fromkeys([*node.parents, *scope, *tied]) if other != place]
+        axes = [*others, place]
+        keep(20 * prod(nodes[axis].size for axis in axes) * node.size**stays)
         positions = positions_in(nodes, scope, axes)
         for event in [event for event in waiting if set(event.nodes).issubset(axes)]:
             inside = (event.entries[at] for at in positions_in(nodes, event.nodes, axes))
             positions = [at if is_inside else -1 for at, is_inside in zip(positions, inside)]
             waiting.remove(event)
-        steps.append(
-            Step(node, _grouped(_grouped(positions, node.size), len(positions) // node.size // len(node.rows)))
-        )
-        scope = kept
-    require(not scope and not waiting, "a node that matters is not summed out")
+        sources, states = _grouped(positions, node.size), range(node.size)
+        if stays:  # each state is a context of its own
+            sources = [[source[x] if x == own else -1 for x in states] for source in sources for own in states]
+        steps.append(Step(node, _grouped(sources, len(sources) // len(node.rows))))
+        scope = axes if stays else others
+    require(not waiting, "a condition is about no node")
     return steps
 
 
