@@ -15,7 +15,6 @@ import signal
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
@@ -49,6 +48,7 @@ def sampled(path: Path, query: Query) -> dict:
     """pyAgrum's Monte Carlo sampling, on one thread, until 100 samples in a row change nothing.
 
     From Python it takes no vertices, so it gets the least and the greatest mass of each state in each row.
+    Those are widened by 1e-5, since it rounds them and fails if a row is then empty.
     """
     import pyagrum as gum
 
@@ -62,12 +62,10 @@ def sampled(path: Path, query: Query) -> dict:
             net.addArc(parent, node)
     for node, data in graph.nodes(data=True):
         rows = data["local"] if data["parents"] else {(): data["local"]}
-        for values, row in rows.items():
-            place = net.instantiation(node)
-            for parent, value in zip(data["parents"], values if isinstance(values, tuple) else [values]):
-                place.chgVal(f"X{parent}", value)
-            masses = list(zip(*(map(float, point.vector) for point in row.points)))
-            net.fillConstraint(node, place, list(map(min, masses)), list(map(max, masses)))
+        first_fastest = sorted(rows, key=lambda values: values[::-1] if isinstance(values, tuple) else values)
+        points = ([map(float, point.vector) for point in rows[values].points] for values in first_fastest)
+        masses = [of_a_state for row in points for of_a_state in zip(*row)]
+        net.fillConstraints(node, [max(min(x) - 1e-5, 0) for x in masses], [min(max(x) + 1e-5, 1) for x in masses])
     net.intervalToCredal()
     engine, target = gum.CNMonteCarloSampling(net), int(query["target"])
     for node in query["observed"].split():
@@ -78,24 +76,37 @@ def sampled(path: Path, query: Query) -> dict:
     return {"bounds": [bound for pair in zip(*sides) for bound in pair], "solving": seconds}
 
 
+SOLVERS = {"exact": ours, "pyagrum": sampled}
+
+
 def capped(job: Callable[[], dict], seconds: float) -> tuple[dict]:
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     return (job(),)
 
 
-def run(folder: Path, queries: list[Query], results: Path, solvers: dict[str, Callable], cap: float) -> dict:
-    """The result of each solver on each query, or None where the cap came first."""
+def key_of(solver: str, query: Query) -> tuple[str, ...]:
+    return solver, query["file"], query["target"], query["observed"]
+
+
+def stored(results: Path) -> dict:
+    """The result of each solver on each query that was run, or None where the cap came first."""
     lines = results.read_text().splitlines() if results.exists() else []
-    done = {tuple(key): result for key, result in map(json.loads, lines)}
-    for name, solve in solvers.items():
-        solve(folder / "models" / queries[0]["file"], queries[0] | {"observed": ""})  # imports are not timed
-        for query in queries:
-            if (key := (name, query["file"], query["target"], query["observed"])) not in done:
-                job = partial(solve, folder / "models" / query["file"], query)
-                [done[key]] = apart(partial(capped, job, cap)) or [None]
-                with results.open("a") as file:
-                    print(json.dumps([key, done[key]]), file=file)
-    return {name: [done[name, q["file"], q["target"], q["observed"]] for q in queries] for name in solvers}
+    return {tuple(key): result for key, result in map(json.loads, lines)}
+
+
+def run(models: Path, queries: list[Query], results: Path, solve: Callable, cap: float) -> None:
+    """Those that Crema answered come first, then the others with no evidence, and short files before long ones."""
+
+    def order(query: Query) -> tuple:
+        return not query["published_bounds"], bool(query["observed"]), (models / query["file"]).stat().st_size
+
+    done, queries = stored(results), sorted(queries, key=order)
+    solve(models / queries[0]["file"], queries[0])  # imports are not timed
+    for query in queries:
+        if (key := key_of(solve.__name__, query)) not in done:
+            [result] = apart(partial(capped, partial(solve, models / query["file"], query), cap)) or [None]
+            with results.open("a") as file:
+                print(json.dumps([key, result]), file=file)
 
 
 def gaps(found: list[float], result: dict) -> list[float]:
@@ -105,9 +116,10 @@ def gaps(found: list[float], result: dict) -> list[float]:
 
 
 def report(queries: list[Query], results: dict, cap: float) -> None:
-    closed = [(query, result) for query, result in zip(queries, results["exact"]) if result and result["certified"]]
+    tried = [(query, results[key_of("ours", query)]) for query in queries if key_of("ours", query) in results]
+    closed = [(query, result) for query, result in tried if result and result["certified"]]
     totals = [result["solving"] + result["checking"] for _, result in closed]
-    print(f"Exact and certified within {cap:g} s of CPU time: {len(closed)} of {len(queries)}")
+    print(f"Exact and certified within {cap:g} s of CPU time: {len(closed)} of the {len(tried)} that were run")
     print(
         f"Seconds to solve and check: median {median(totals):.4f}, at most {max(totals):.1f}, in all {sum(totals):.0f}"
     )
@@ -118,12 +130,11 @@ def report(queries: list[Query], results: dict, cap: float) -> None:
         own = [1000 * sum(result[part] for part in parts) for _, result in published]
         ratio = median(their / our for their, our in zip(theirs, own))
         print(f"  to {words} them takes a median of {median(own):.1f} ms, and the median ratio is {ratio:.0f}")
-    if "pyagrum" in results:
-        pairs = [(peer, result) for peer, result in zip(results["pyagrum"], results["exact"]) if peer and result]
+    if pairs := [(peer, result) for query, result in closed if (peer := results.get(key_of("sampled", query)))]:
         misses = [max(map(abs, gaps(peer["bounds"], result))) for peer, result in pairs]
         print(f"pyAgrum ended on {len(pairs)}, in a median of {median(peer['solving'] for peer, _ in pairs):.3f} s")
-        within = sum(miss < 1e-6 for miss in misses)
-        print(f"  all its bounds are within 1e-6 on {within}. Its worst is off by a median of {median(misses):.4f}")
+        within = sum(miss < 1e-3 for miss in misses)
+        print(f"  all its bounds are within 0.001 on {within}. Its worst is off by a median of {median(misses):.4f}")
     print("Published bounds that the certificates refute:\nfile,target,observed,state,side,published,exact")
     for query, result in published:
         found = list(map(float, query["published_bounds"].split()))
@@ -139,12 +150,13 @@ def main() -> None:
     parser.add_argument("--results", type=Path, required=True, help="a file to which each result is added")
     parser.add_argument("--cap", type=float, default=60, help="seconds of CPU time for one query")
     parser.add_argument("--every", type=int, default=1, help="take one query in so many")
-    parser.add_argument("--alone", action="store_true", help="leave out pyAgrum")
+    parser.add_argument("--run", nargs="*", choices=SOLVERS, default=list(SOLVERS), help="with none, only report")
     options = parser.parse_args()
     with (options.folder / "queries.csv").open(newline="") as file:
         queries = list(csv.DictReader(file))[:: options.every]
-    solvers = {"exact": ours} | ({"pyagrum": sampled} if find_spec("pyagrum") and not options.alone else {})
-    report(queries, run(options.folder, queries, options.results, solvers, options.cap), options.cap)
+    for name in options.run:
+        run(options.folder / "models", queries, options.results, SOLVERS[name], options.cap)
+    report(queries, stored(options.results), options.cap)
 
 
 if __name__ == "__main__":

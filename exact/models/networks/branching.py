@@ -87,6 +87,11 @@ class _Level:
         rows = self.conflicts
         return ((self.means[rows] - self.least[rows, :, None]) / self.unit).astype(float)  # type: ignore[no-any-return]
 
+    @property
+    def widest(self) -> int:
+        """The row in conflict whose vertices differ most."""
+        return int(self.conflicts[self.regrets.sum(axis=(1, 2)).argmax()])
+
 
 class _Goal(NamedTuple):
     """To prove the claim where some rows are ``fixed``. The steps before ``start`` are settled."""
@@ -159,7 +164,7 @@ class Search:
                 return []
             goal = goal._replace(start=first)
         is_narrow = len(goal.levels[first].conflicts) <= _FEW_ROWS and max(goal.fixed, default=0) <= first
-        place, row = self._costliest(goal, first, first if is_narrow else len(self._steps))
+        place, row = (first, goal.levels[first].widest) if is_narrow else self._costliest(goal, first)
         vertices = self._steps[place].candidates(row)
         mixtures = _mixtures(goal.levels[place].means[row], vertices) if place == goal.start else {}
         children = {vertex: self._child(goal, place, row, vertex) for vertex in vertices if vertex not in mixtures}
@@ -189,12 +194,12 @@ class Search:
         levels = [*goal.levels[:place], goal.levels[place].fixing({row: vertex})]
         return _Goal(goal.start, fixed, self._completed(levels, fixed))
 
-    def _costliest(self, goal: _Goal, first: int, last: int) -> tuple[int, int]:
-        """The step and the row, from ``first`` to ``last``, whose freedom lowers the bound most."""
+    def _costliest(self, goal: _Goal, first: int) -> tuple[int, int]:
+        """The step and the row, from ``first`` on, whose freedom lowers the bound most."""
         weights, found = np.ones(1), []
         for place in reversed(range(first, len(self._steps))):
             step, level = self._steps[place], goal.levels[place]
-            if place <= last and len(rows := level.conflicts):
+            if len(rows := level.conflicts):
                 gains = (weights.reshape(len(step.rows), 1, -1)[rows] @ level.regrets)[:, 0].min(axis=1)
                 found.append((gains.max(), -place, int(rows[gains.argmax()])))
             if place > first:
