@@ -30,7 +30,8 @@ from exact.models.networks.nodes import (
 from exact.numbers.rationals import excerpt, rational, text
 from exact.numbers.vectors import Vector
 
-MAX_STATES = 10_000
+MAX_STATES, MAX_BOUNDED_STATES = 10_000, 100
+_FREE_ROWS = 1000  # a row with no inequality takes no room in a file
 
 
 class _Tokens:
@@ -133,6 +134,8 @@ def _families(tokens: _Tokens, sizes: Sequence[int]) -> tuple[dict[int, tuple[in
         rows = prod(sizes[parent] for parent in own)
         if rows > MAX_ROWS:
             raise LimitError(str(tokens.error(f"the parents of X{node} have more than {MAX_ROWS:,} joint values")))
+        if rows > len(tokens) + _FREE_ROWS:
+            raise tokens.error(f"the file is too short for the {rows:,} rows of X{node}")
         parents[node], lines[node] = tuple(own), tokens.line
     return parents, lines
 
@@ -177,6 +180,8 @@ def _precise(tokens: _Tokens, states: Space, names: Sequence[str], normalize: bo
 def _half_spaces(tokens: _Tokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[Row]:
     """``A p <= b``, where ``p`` has the masses of all rows, and each inequality is about one row."""
     node, size = names[0].split()[0], len(states)
+    if size > MAX_BOUNDED_STATES:
+        raise LimitError(str(tokens.error(f"{node} has more than {MAX_BOUNDED_STATES} states, so give its vertices")))
     sides, lines = [], {}
     for _ in range(tokens.count(f"the matrix of {node}", len(names) * size, least=0)):
         blocks = [tokens.numbers(size, f"the matrix of {node}") for _ in names]

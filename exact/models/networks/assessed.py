@@ -8,10 +8,11 @@ from functools import reduce
 from operator import add
 
 from exact.core.gambles import Gamble
+from exact.core.parameters.questions import varies
 from exact.core.spaces import Outcome
 from exact.core.tables import listed
 from exact.core.variables import Variable, VariableGamble
-from exact.errors import InputError
+from exact.errors import InputError, ParameterError
 from exact.models.desirability.assessments import Assessment, Sum
 from exact.models.desirability.model import Model
 from exact.models.networks.factors import Tabled, conjuncts, tabled
@@ -88,6 +89,8 @@ def _localised(
     assessment: Assessment, among: Sequence[Variable], place: int
 ) -> tuple[Variable, Assessment, dict[Variable, Outcome]]:
     """Its variable, the same assessment on the values of that, and the value of each parent."""
+    if varies(assessment.bound, assessment.gamble.terms if isinstance(assessment.gamble, Sum) else assessment.gamble):
+        raise ParameterError("a credal network takes only numbers, but this holds a parameter")
     if assessment.kind == "desirable":
         raise NodeError("a network is made of measures, so bound a prevision, as in P(f | B) >= 0", place)
     gamble = _table(assessment.gamble, among)

@@ -8,14 +8,15 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from exact.core.answers import Bounds, Evidence, Later, Value
+from exact.core.answers import Bounds, Evidence, Later, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
-from exact.core.interface import AnyModel, Query, UncertaintyModel
+from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, from_prevision
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table, label, listed
 from exact.core.variables import Variable, VariableEvent, VariableGamble, intersection, on_variables
+from exact.core.variables.gambles import SURE
 from exact.errors import InputError, suggestion
 from exact.models.credal.sets import CredalSet
 from exact.models.networks.nodes import Node, Row, from_graph, joint_values, spelled_row
@@ -264,6 +265,10 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         """The proof that the points of each row that is stated as a set are its vertices."""
         proofs = [row.proof.certificate.proof for node in self._nodes for row in node.rows if row.proof]
         return {"sets": proofs} if proofs else {}
+
+    def _avoids(self, loss: Loss) -> Verdict:
+        [lower] = self._previsions([SURE], Query("lower"))
+        return from_prevision(f"avoids_{loss}", True, lower, "each of its rows has a measure")
 
     def credal_set(self) -> NoReturn:
         self._refuse("credal_set", _UNLISTED)
