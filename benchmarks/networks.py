@@ -48,31 +48,38 @@ def sampled(path: Path, query: Query) -> dict:
     """pyAgrum's Monte Carlo sampling, on one thread, until 100 samples in a row change nothing.
 
     From Python it takes no vertices, so it gets the least and the greatest mass of each state in each row.
-    Those are widened by 1e-5, since it rounds them and fails if a row is then empty.
+    Those are widened by 1e-5, since it rounds them and fails if a row is then empty. Version 3.3.1 gave bounds only for
+    its first node, and seemed to use one sample if nothing was observed. So the target comes first, and a spare
+    node is observed.
     """
     import pyagrum as gum
 
     gum.setNumberOfThreads(1)
     gum.initRandom(1)
     graph, net = read_network(path).graph(), gum.CredalNet()
-    for node, states in graph.nodes(data="states"):
-        net.addVariable(f"X{node}", len(states))
+    target = int(query["target"])
+    ids = {
+        node: net.addVariable(f"X{node}", len(graph.nodes[node]["states"])) for node in {target: 0} | dict(graph.nodes)
+    }
+    spare = net.addVariable("spare", 2)
     for node, parents in graph.nodes(data="parents"):
         for parent in parents:
-            net.addArc(parent, node)
+            net.addArc(ids[parent], ids[node])
+    net.fillConstraints(spare, [0.4, 0.4], [0.6, 0.6])
     for node, data in graph.nodes(data=True):
         rows = data["local"] if data["parents"] else {(): data["local"]}
         first_fastest = sorted(rows, key=lambda values: values[::-1] if isinstance(values, tuple) else values)
         points = ([map(float, point.vector) for point in rows[values].points] for values in first_fastest)
         masses = [of_a_state for row in points for of_a_state in zip(*row)]
-        net.fillConstraints(node, [max(min(x) - 1e-5, 0) for x in masses], [min(max(x) + 1e-5, 1) for x in masses])
+        net.fillConstraints(ids[node], [max(min(x) - 1e-5, 0) for x in masses], [min(max(x) + 1e-5, 1) for x in masses])
     net.intervalToCredal()
-    engine, target = gum.CNMonteCarloSampling(net), int(query["target"])
+    engine = gum.CNMonteCarloSampling(net)
+    engine.addEvidence("spare", 0)
     for node in query["observed"].split():
         engine.addEvidence(f"X{node}", 0)
     engine.setPeriodSize(100)
     _, seconds = timed(engine.makeInference)
-    sides = engine.marginalMin(target).tolist(), engine.marginalMax(target).tolist()
+    sides = engine.marginalMin(0).tolist(), engine.marginalMax(0).tolist()
     return {"bounds": [bound for pair in zip(*sides) for bound in pair], "solving": seconds}
 
 

@@ -208,7 +208,7 @@ _READERS: dict[str, Callable[[_Tokens, Space, Sequence[str], bool], Iterator[Row
 }
 
 
-def write_network(network: CredalNetwork, path: PathLike) -> None:
+def write_network(path: PathLike, network: CredalNetwork) -> None:
     """Write a network as ``V-CREDAL``. Its nodes and their states are numbered in their order, and lose their names.
 
     A mass with no finite decimal is written as a fraction, which other programs may not read.
@@ -216,7 +216,7 @@ def write_network(network: CredalNetwork, path: PathLike) -> None:
     >>> from pathlib import Path
     >>> from exact import read_network, write_network
     >>> _ = Path("one.uai").write_text("H-CREDAL 1  2  1  1 0  2 1 0  1 0.25")
-    >>> write_network(read_network("one.uai"), "vertices.uai")
+    >>> write_network("vertices.uai", read_network("one.uai"))
     >>> print(*Path("vertices.uai").read_text().split())
     V-CREDAL 1 2 1 1 0 4 0.25 0.75 0 1
     """

@@ -60,12 +60,12 @@ def test_rounded_masses(read):
 @pytest.mark.parametrize("seed", range(5))
 def test_what_is_written_is_read_back(tmp_path, seed):
     net = credal_network(brute.random_graph(random.Random(seed), 6, zeros=0.2))
-    write_network(net, tmp_path / "net.uai")
+    write_network(tmp_path / "net.uai", net)
     assert read_network(tmp_path / "net.uai") == net
 
 
 def test_decimals_are_written_as_such(read, tmp_path):
-    write_network(read(VERTICES.replace("0.2 0.8", "0.00625 0.99375")), tmp_path / "out.uai")
+    write_network(tmp_path / "out.uai", read(VERTICES.replace("0.2 0.8", "0.00625 0.99375")))
     assert (tmp_path / "out.uai").read_text().split() == VERTICES.replace("0.2 0.8", "0.00625 0.99375").split()
 
 
