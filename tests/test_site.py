@@ -19,6 +19,7 @@ def test_each_public_name_has_a_docstring():
 def test_each_claim_word_is_shown_on_a_page():
     rows = [row for topic in claim_words().values() for row in topic]
     assert ("x.n_monotone(n)", "set-functions.md") in [(usage, page and page.name) for usage, _, page in rows]
+    assert [usage for usage, _, page in rows if page is None] == []
 
 
 def test_ci_builds_the_site_as_the_manual_says():
@@ -28,3 +29,9 @@ def test_ci_builds_the_site_as_the_manual_says():
 
 def test_the_navigation_has_its_four_sections():
     assert list(navigation()) == ["Start here", "How to", "Reference", "For referees and contributors"]
+
+
+def test_each_page_is_in_the_navigation():
+    """The specifications in ``certificates`` come under their own page."""
+    listed = {DOCS.parent / page for pages in navigation().values() for page in pages}
+    assert {*DOCS.glob("*.md"), *DOCS.glob("how-to/*.md")} - listed == set()
