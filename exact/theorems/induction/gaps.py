@@ -6,7 +6,9 @@ is cut out of the range, and it is asked again.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import reduce
 from math import floor
 
@@ -19,6 +21,7 @@ from exact.errors import InputError
 from exact.numbers.algebraic import Real, enclosure
 
 MAX_GAPS = 40
+_FRACTIONAL = re.compile(r"(\w+) = (-?\d+/\d+)")
 
 Driver = Callable[[Parameters], Verdict]
 
@@ -43,11 +46,24 @@ class _Cuts:
         self.parameters, self.decide = parameters, decide
         self.gaps: list[tuple[str, int]] = []
 
+    def _gap_named_in(self, message: str) -> tuple[str, int] | None:
+        """What is undefined between two whole numbers is no fault of the claim. The driver's error names the place."""
+        for name, value in _FRACTIONAL.findall(message.rpartition(" at ")[2]):
+            if name in self.parameters.whole:
+                return name, floor(Fraction(value))
+        return None
+
     def verdict(self, *conditions: Statement) -> Verdict | None:
         """One that rests on no value but whole ones, or None if too many gaps are needed."""
         while len(self.gaps) <= MAX_GAPS:
             narrowing = [*(_outside(*gap) for gap in self.gaps), *conditions]
-            verdict = self.decide(reduce(Parameters.narrowed, narrowing, self.parameters.relaxed))
+            try:
+                verdict = self.decide(reduce(Parameters.narrowed, narrowing, self.parameters.relaxed))
+            except InputError as error:
+                if (gap := self._gap_named_in(str(error))) is None:
+                    raise
+                self.gaps.append(gap)
+                continue
             point = _point(verdict)
             between = [name for name in self.parameters.whole if name in point and point[name] != _floor(point[name])]
             if not between:

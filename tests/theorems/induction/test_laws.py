@@ -60,6 +60,7 @@ def test_sample_files(path):
         ("outcomes h, t\nparameter n in 1..\nassume P(h) >= 1/n", "lower(h) = 1 or lower(h) <= 1/2", "holds"),
         ("outcomes h, t\nparameter n in 1..\nassume P(h) >= 1/n", "lower(h) > 1/5", "refuted"),
         ("outcomes h, t\nparameter n in 1..\nassume P(h) >= (1/2)^n", "lower(h) > 0", "undecided"),
+        ("outcomes h, t\nparameter n in 1..", "lower(h/(2*n - 3)) <= 0", "holds"),  # undefined at 3/2 only
         ("events A, B\nparameter n in 0..", "always n*lower(A) <= n^2*upper(A)", "holds"),
         (COIN, "lower(X[1] = h | X[2] = h) = 0", "undecided"),
         (COIN, "lower(count(h)) = 0", "undecided"),
