@@ -15,7 +15,7 @@ from highspy import HighsModelStatus
 
 from exact.numbers.vectors import Scalar
 from exact.solver.highs import empty_model
-from exact.solver.sparse import Line, solve_square
+from exact.solver.sparse import Line, as_fractions, solve_square
 from exact.solver.system import HUGE, Array, approximate
 
 _LARGEST = 1e7  # of the magnified values and prices
@@ -31,11 +31,18 @@ class Guess(NamedTuple):
     prices: Array  # the reduced costs
 
 
-class Solution(NamedTuple):
-    """What a basis gives, without zeros. A key ``~i`` among the ``values`` is by how much row ``i`` fails."""
+class Optimum(NamedTuple):
+    """The values and the multipliers that are not zero."""
 
     values: dict[int, Fraction]
     multipliers: dict[int, Fraction]
+
+
+class _Basic(NamedTuple):
+    """What a basis gives, without zeros. A key ``~i`` among the ``values`` is by how much row ``i`` fails."""
+
+    values: dict[int, fmpq]
+    multipliers: dict[int, fmpq]
     prices: dict[int, fmpq]  # the reduced costs
 
     @property
@@ -121,8 +128,12 @@ class GrowingProgram:
     def _basis(self) -> frozenset[int]:
         return frozenset(self._highs.getBasicVariables()[1].tolist())  # type: ignore[attr-defined]
 
-    def solve(self) -> Solution:
+    def solve(self) -> Optimum:
         """An exact optimum."""
+        solution = self._optimal()
+        return Optimum(as_fractions(solution.values), as_fractions(solution.multipliers))
+
+    def _optimal(self) -> _Basic:
         basis = frozenset(~row for row in range(len(self.bounds)))
         seen, zooms = set[frozenset[int]](), (0, 0)
         is_found = self.guess() is not None
@@ -137,34 +148,33 @@ class GrowingProgram:
     def _lines(self, basis: Iterable[int]) -> dict[int, Line]:
         return {key: self.columns[key] if key >= 0 else {~key: 1} for key in basis}
 
-    def _values(self, basis: Iterable[int], right: Mapping[int, Scalar]) -> dict[int, Fraction] | None:
+    def _values(self, basis: Iterable[int], right: Mapping[int, Scalar]) -> dict[int, fmpq] | None:
         rows: list[Line] = [{} for _ in self.bounds]
         for key, column in self._lines(basis).items():
             for row, entry in column.items():
                 rows[row][key] = entry
         return _nonzero(solve_square(rows, [right.get(row, 0) for row in range(len(rows))]))
 
-    def _prices(self, basis: Iterable[int], costs: Mapping[int, Scalar]) -> tuple[dict[int, Fraction], dict[int, fmpq]]:
+    def _prices(self, basis: Iterable[int], costs: Mapping[int, Scalar]) -> tuple[dict[int, fmpq], dict[int, fmpq]]:
         """The multipliers that make the reduced costs of a true basis zero, and the other reduced costs."""
         lines = self._lines(basis)
         multipliers = _nonzero(solve_square(list(lines.values()), [costs.get(key, 0) for key in lines])) or {}
-        fast = {row: fmpq(y.numerator, y.denominator) for row, y in multipliers.items()}
         prices = {}
         for key, column in enumerate(self.columns):
             if key not in lines:
                 cost = costs.get(key, 0)
                 price = fmpq(cost.numerator, cost.denominator) - sum(
-                    [a * fast[i] for i, a in column.items() if i in fast]
+                    [a * multipliers[i] for i, a in column.items() if i in multipliers]
                 )
                 if price:
                     prices[key] = price
         return multipliers, prices
 
-    def _solution(self, basis: Iterable[int], costs: Sequence[Scalar]) -> Solution | None:
+    def _solution(self, basis: Iterable[int], costs: Sequence[Scalar]) -> _Basic | None:
         values = self._values(basis, dict(enumerate(self.bounds)))
-        return None if values is None else Solution(values, *self._prices(basis, dict(enumerate(costs))))
+        return None if values is None else _Basic(values, *self._prices(basis, dict(enumerate(costs))))
 
-    def _magnify(self, solution: Solution, primal: int, dual: int) -> tuple[int, int]:
+    def _magnify(self, solution: _Basic, primal: int, dual: int) -> tuple[int, int]:
         """Move the origin of the floats to the solution, and bring its worst faults near 1. Returns the two zooms."""
         values, prices, width = solution.values, solution.prices, len(self.columns)
         scales = {key: self._exponents[~key] if key < 0 else 0 for key in values}
@@ -179,16 +189,18 @@ class GrowingProgram:
                 failures[~key] = value
             else:
                 least[key] = -value
+        if not solution.improving:  # then the cost is bounded anyhow, and a value must not stop at a false bound
+            least[least <= -_LARGEST] = -np.inf
         costs[list(prices)] = _floats(list(prices.values()), [dual] * len(prices), _LARGEST)
         self._set_floats(least, failures, costs)
         return primal, dual
 
-    def _pivoted(self, basis: set[int]) -> Solution:
+    def _pivoted(self, basis: set[int]) -> _Basic:
         """The dual simplex method, with costs raised so that it can start, and then the primal, by Bland's rule."""
         start = self._solved(basis, self.costs)
         raised = list(self.costs)
-        for key in start.improving:
-            raised[key] -= _fraction(start.prices[key])
+        for key, price in as_fractions(start.prices).items():
+            raised[key] -= min(price, Fraction(0))
         while (solution := self._solved(basis, raised)).misplaced:
             leaving = min(solution.misplaced)
             sign = 1 if solution.values[leaving] < 0 else -1
@@ -201,21 +213,17 @@ class GrowingProgram:
             basis ^= {entering, min(steps, key=lambda key: (steps[key], key))}
         return solution
 
-    def _solved(self, basis: Iterable[int], costs: Sequence[Scalar]) -> Solution:
+    def _solved(self, basis: Iterable[int], costs: Sequence[Scalar]) -> _Basic:
         solution = self._solution(basis, costs)
         assert solution is not None
         return solution
 
 
-def _nonzero(found: dict[int, Fraction] | None) -> dict[int, Fraction] | None:
+def _nonzero(found: dict[int, fmpq] | None) -> dict[int, fmpq] | None:
     return None if found is None else {key: value for key, value in found.items() if value}
 
 
-def _fraction(value: fmpq | int) -> Fraction:
-    return Fraction(int(value.numerator), int(value.denominator))
-
-
-def _bits(value: Fraction | fmpq) -> int:
+def _bits(value: fmpq) -> int:
     return value.numerator.bit_length() - value.denominator.bit_length()
 
 

@@ -5,7 +5,7 @@ HiGHS guesses a basis. Sparse elimination solves it exactly, and the result is t
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from itertools import accumulate, chain
@@ -57,8 +57,8 @@ class SparseProgram:
         multipliers = solve_square(list(transposed.values()), [cost[j] for j in transposed])
         if point is None or multipliers is None:
             return None
-        primal = Sparse(list(point), *cleared(point.values()))
-        dual = Sparse(list(multipliers), *cleared(multipliers.values()))
+        primal = Sparse(list(point), *cleared(as_fractions(point).values()))
+        dual = Sparse(list(multipliers), *cleared(as_fractions(multipliers).values()))
         value = sum(cost[j] * x for j, x in zip(primal.indices, primal.numerators))
         bound = sum(self.bounds[i] * y for i, y in zip(dual.indices, dual.numerators) if y)
         is_proved = (
@@ -137,7 +137,7 @@ def _below(vector: Sparse, limit: int) -> Sparse:
     return Sparse(list(kept), list(kept.values()), vector.denominator)
 
 
-def solve_square(lines: Sequence[Line], right: Sequence[int | Fraction]) -> dict[int, Fraction] | None:
+def solve_square(lines: Sequence[Line], right: Sequence[int | Fraction]) -> dict[int, fmpq] | None:
     """The solution of a square system, or None if it is singular. The column with the fewest entries goes first."""
     rows = {i: {j: fmpq(a) for j, a in line.items()} for i, line in enumerate(lines)}
     constants = [fmpq(b.numerator, b.denominator) for b in right]
@@ -175,7 +175,11 @@ def solve_square(lines: Sequence[Line], right: Sequence[int | Fraction]) -> dict
         return None
     for j, pivot, pivot_row, constant in reversed(eliminated):
         solution[j] = (constant - sum(a * solution[k] for k, a in pivot_row.items())) / pivot
-    return {j: Fraction(int(x.p), int(x.q)) for j, x in solution.items()}
+    return solution
+
+
+def as_fractions(values: Mapping[int, fmpq]) -> dict[int, Fraction]:
+    return {key: Fraction(int(x.p), int(x.q)) for key, x in values.items()}
 
 
 def _solve_dense(rows: list[dict[int, fmpq]], columns: list[int], right: list[fmpq]) -> dict[int, fmpq] | None:

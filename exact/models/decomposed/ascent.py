@@ -18,7 +18,7 @@ from exact.solver.sparse import Line
 from exact.solver.system import HUGE, Array, approximate
 
 STEPS, KEPT = 200, 60  # outcomes that are found, and of those the last ones that are kept
-_FIRST_STEP, _LAST_STEP = 0.3, 0.01
+_FIRST_STEP, _LAST_STEP = 3, 0.1  # times the cost that falls to a row
 _MASS = 32  # the total to try, if no row sets it
 
 
@@ -65,8 +65,8 @@ class FloatProgram:
         for row, variable, entry in self._others:  # past this, it is cheaper to raise the variable
             ceilings[row] = min(penalty, cost[variable] / entry) if entry > 0 else penalty
         multipliers, mean, pieces = np.zeros(height), np.zeros(height), list[Piece]()
-        mean_cost, mean_weight = 0.0, 0.0
-        for count, step in enumerate(np.geomspace(_FIRST_STEP, _LAST_STEP, STEPS)):
+        mean_cost, mean_weight, scale = 0.0, 0.0, (abs(cost[1:]).sum() or 1) / height
+        for count, step in enumerate(np.geomspace(_FIRST_STEP, _LAST_STEP, STEPS) * scale):
             outcome = self._blocks.completions(self.cheapest(cost, multipliers)[1])
             entries = dict(entry for piece in outcome for entry in self._blocks.entries(piece))
             values = np.array([each.floats.item(each.positions.item(entries[each.bag])) for each in self._features])

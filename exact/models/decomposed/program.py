@@ -23,7 +23,7 @@ from exact.models.decomposed.junction import Junction, Masses
 from exact.numbers.sparse import MostlyConstant
 from exact.numbers.vectors import cleared
 from exact.solver import Batch, Infeasible, LinearProgram, Optimal, Row
-from exact.solver.growing import GrowingProgram, Solution
+from exact.solver.growing import GrowingProgram, Optimum
 from exact.solver.problem import Sparse
 from exact.solver.sparse import Line
 from exact.solver.system import Array
@@ -196,7 +196,7 @@ class TreeProgram(LinearProgram):
             self._centre, pieces = self._floats.ascend(self._floats.cost(cost, self.width), _PENALTIES[1])
             self._grow(pieces)
 
-    def _solve(self) -> Solution:
+    def _solve(self) -> Optimum:
         """The exact optimum over all outcomes, with the present penalty."""
         junction = self._junction
         while True:
@@ -214,14 +214,14 @@ class TreeProgram(LinearProgram):
             self._grow(self._blocks.completions(best, self._used(solution)))
             self._generate(may_drop=False)
 
-    def _multipliers(self, solution: Solution) -> Sparse:
+    def _multipliers(self, solution: Optimum) -> Sparse:
         own = {row: y for row, y in solution.multipliers.items() if row < len(self._lines)}
         return Sparse(list(own), *cleared(own.values()))
 
-    def _used(self, solution: Solution) -> list[Piece]:
+    def _used(self, solution: Optimum) -> list[Piece]:
         return [piece for piece, column in self._pool.items() if column in solution.values]
 
-    def _masses(self, solution: Solution) -> Masses:
+    def _masses(self, solution: Optimum) -> Masses:
         masses: Masses = {}
         for piece in self._used(solution):
             mass = solution.values[self._pool[piece]]
@@ -229,14 +229,14 @@ class TreeProgram(LinearProgram):
                 masses[entry] = masses[entry] + mass if entry in masses else mass
         return masses
 
-    def _point(self, solution: Solution) -> dict[int, Fraction]:
+    def _point(self, solution: Optimum) -> dict[int, Fraction]:
         masses = self._masses(solution)
         point = self._junction.expectations(masses)
         self._findings.add(point, masses, self._used(solution))
         others = solution.values.keys() & range(self.width - self._size)
         return point | {self._size + column: solution.values[column] for column in others}
 
-    def _falls_short(self, solution: Solution) -> bool:
+    def _falls_short(self, solution: Optimum) -> bool:
         return any(column in solution.values for column in self._shortfalls)
 
     def _contradiction(self) -> Infeasible | None:
