@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from exact import DecomposedModel, P, Space, Variables, desirable
+from exact import DecomposedModel, P, Space, Variables, desirable, maximal
 from tests.certificates import document, forged, places, rejected, wholly_accepted
 
 X = Variables(Space(["y", "n"]), 6)
@@ -50,6 +50,7 @@ def test_another_value(answer, change, cause):
         ({"problem.gamble.terms": [LEAF, ["/", "1", 0]]}, "exact number"),
         ({"problem.gamble.terms": [LEAF, ["map", 0, "1", "5"]]}, "exact number"),
         ({"problem.gamble.terms": [LEAF, ["map", 0, "1", "1", "0", "1"]]}, "different values"),
+        ({"problem.gamble.terms": [LEAF, LEAF | {"variables": [5]}, ["-", 0, 1, 1]]}, "number of operands"),
         ({"problem.gamble.terms": [LEAF, ["sqrt", 0]]}, "no known operator"),
         ({"problem.gamble.terms": [{"variables": [1, 0], "values": ["1"] * 4}]}, "ascend"),
         ({"problem.model.frame.type": "plain"}, "not one of variables"),
@@ -150,3 +151,12 @@ def test_no_change_to_a_proof_supports_a_wrong_value(answer):
             if type(node[key]) in (int, str):
                 node[key] = type(node[key])(draw.randint(0, 3))
         assert rejected(certificate)
+
+
+def test_faults_in_a_decision():
+    """The first option gains on the second at some outcomes and never loses, at a lower prevision of 0."""
+    choice = wholly_accepted(maximal(MARGINALS, {"either": E[1].union(E[2]), "first": E[1]}))
+    assert list(choice) == ["either"]
+    assert rejected(forged(choice, {"problem.of.rule": "regular"}), "natural extension")
+    assert rejected(forged(choice, {"proof.differences.0.pair": [1, 0]}), "not the difference")
+    assert rejected(forged(choice, {"answer": ["either", "first"]}))

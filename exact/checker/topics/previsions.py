@@ -48,6 +48,7 @@ def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
     require("given" not in problem, "the prevision is conditional")
     kind = problem["kind"]
     if kind == f"variables.{side}":
+        require(problem["rule"] == "natural", "the prevision is not by natural extension")
         verified, value = check(problem, answer, proof), rational(answer)
         if value != 0 or "tree" not in part:
             return Prevision(value, value, None, verified)

@@ -17,6 +17,7 @@ from exact.core.parameters.ranges import Parameters, ParametersLike
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table
 from exact.core.terms import Sort
+from exact.core.variables import Variables
 from exact.errors import InputError
 from exact.models.desirability import attainment, coherence, inclusion, losses, membership
 from exact.models.desirability.assessments import Assessment, AssessmentsLike
@@ -51,7 +52,8 @@ class Model(UncertaintyModel[Value]):
         self, space: Space, assessments: AssessmentsLike = (), *, parameters: ParametersLike | None = None
     ) -> None:
         if not isinstance(space, Space):
-            raise InputError("a model needs a Space first, as in Model(Space(['a', 'b']), [...])")
+            advice = ". For Variables, write DecomposedModel(X, [...])" * isinstance(space, Variables)
+            raise InputError(f"a model needs a Space first, as in Model(Space(['a', 'b']), [...]){advice}")
         self._assess(Frame(space), assessments, parameters)
 
     def _assess(self, frame: Frame, assessments: AssessmentsLike, parameters: ParametersLike | None = None) -> None:

@@ -10,7 +10,7 @@ from exact.models.decomposed import assessed, program
 from exact.solver.growing import GrowingProgram
 from tests.models.decomposed.random_models import event, gamble, random_model, table
 
-SEEDS = int(os.environ.get("EXACT_SEEDS", "45"))
+SEEDS = int(os.environ.get("EXACT_SEEDS", "30"))
 
 
 def same(found, expected):

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 
-from exact import CountSpace, DecomposedModel, InputError, LimitError, P, Parameters, Space, Variables, maximal
+from exact import CountSpace, DecomposedModel, InputError, LimitError, Model, P, Parameters, Space, Variables, maximal
 from exact.models.decomposed.trees import decompose
 from tests.certificates import wholly_accepted
 
@@ -101,6 +101,7 @@ def test_a_grid_is_decomposed_along_its_short_side():
 @pytest.mark.parametrize(
     ("ask", "message"),
     [
+        (Model, "write DecomposedModel"),
         (lambda X: DecomposedModel(COIN), "needs its variables first"),
         (lambda X: DecomposedModel(Variables(COIN)), "with a length"),
         (lambda X: DecomposedModel([X, X]), "a name of its own"),

@@ -13,9 +13,14 @@ from ...printing import listed
 from ...reading import Json, array, fields, integer, require
 from ..claims import wording
 from ..claims.gambles import Dense, Entry, Gamble, Outcomes, Sparse, Table, at_one_outcome, read_entry
-from ..claims.numbers import OPERATIONS, RELATIONS, Number, calculate, exact, read_number
+from ..claims.numbers import ASSOCIATIVE, RELATIONS, Number, calculate, exact, read_number
 
-_OPERATORS = {*OPERATIONS, *RELATIONS, "and", "or", "not", "map"}
+# The number of operands of each operator, or 0 for one or more
+_OPERATORS = {
+    **dict.fromkeys([*ASSOCIATIVE, "map"], 0),
+    **dict.fromkeys(["neg", "abs", "floor", "ceil", "factorial", "not"], 1),
+    **dict.fromkeys(["-", "/", "^", "binomial", *RELATIONS], 2),
+}
 _FEW = 4  # products that may come to span bags, when a product is multiplied out
 
 
@@ -38,7 +43,7 @@ class Gate(Gamble):
 
     @cached_property
     def images(self) -> dict[Entry, Entry]:
-        listed_values = [part.constant for part in self.parts[1:] if not part.scope]
+        listed_values: list[Entry] = [exact(part.constant) for part in self.parts[1:] if not part.scope]
         half = len(self.parts) // 2
         images = dict(zip(listed_values[:half], listed_values[half:], strict=True))
         require(2 * len(images) + 1 == len(self.parts), "a map needs one number for each of some different values")
@@ -94,6 +99,7 @@ class Circuit:
     def _applied(self, term: Json, earlier: Sequence[Gate]) -> Gate:
         operator, *operands = array(term)
         require(operator in _OPERATORS and bool(operands), "a term has no known operator, or no operand")
+        require(_OPERATORS[operator] in (0, len(operands)), "an operator has the wrong number of operands")
         parts = (
             earlier[integer(x, below=len(earlier))] if type(x) is int else self.number(read_number(x)) for x in operands
         )

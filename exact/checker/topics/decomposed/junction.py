@@ -186,7 +186,8 @@ class Junction:
         """Say what each bag works out, once all features are known."""
         for bag in self.bags:
             self._plan(bag)
-        require(not self.bags[-1].passed, "a gamble is never complete")
+        worked_out = sum(len(bag.tables) + len(bag.completed) for bag in self.bags)
+        assert worked_out == len(self.numbers)  # each gate's parts lie below it, so all arrive by the root
 
     def _plan(self, bag: Bag) -> None:
         below = [partial for child in bag.children for partial in self.bags[child].passed]
