@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from exact.core.certificates import Json
@@ -71,7 +72,7 @@ class Law:
         self.remark = comment(
             "Its outcomes are " + "; ".join(f"{place}: {name}" for place, name in enumerate(outcomes))
         )
-        assumed = models.by_value(problem["model"]["assessments"], table)
+        assumed = models.by_value(problem["model"]["assessments"], partial(models.plain_gamble, self._size))
         written = listing(bare(each.text) for each in assumed.assessments)
         self._assessments = definitions.define("assessments", f"List (Assessment (Fin {self._size}))", written)
         self._arbitrary = [definitions.bound(name) for name in problem["arbitrary"]]

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
+from math import prod
 from typing import NamedTuple, TypeVar
 
 from exact.core.certificates import Json
+from exact.formats.lean.outcomes import MAX_OUTCOMES, Outcomes
 from exact.formats.lean.sequences import Sequences
-from exact.formats.lean.syntax import Definitions, Expression, NotExported, bare, built, listing, number, numeral
+from exact.formats.lean.syntax import Expression, NotExported, bare, built, listing, number, numeral, table
 from exact.numbers.rationals import rational
 
 Written = TypeVar("Written")
@@ -72,14 +75,35 @@ def by_value(assessments: list[Json], gamble: Callable[[Written], Expression]) -
     return Assumed(tuple(stated))
 
 
-def exchangeable_by_value(written: Json, definitions: Definitions) -> Model:
-    """An exchangeable model as a problem states it, which is how one comes after an observation."""
+def _size(space: Json) -> int:
+    if "counts" in space:
+        raise NotExported("the outcomes are count vectors")
+    return len(space["outcomes"]) if "outcomes" in space else prod(map(_size, space["product"]))
+
+
+def plain_gamble(size: int, written: Expression | Json | list[str]) -> Expression:
+    """One that a problem states as a list, or as whole numbers over a denominator."""
+    if not isinstance(written, dict):
+        return written if isinstance(written, Expression) else table(written)
+    numerators = dict(zip(written.get("at", range(size)), written["numerators"]))
+    return table(numerators.get(place, 0) / rational(written["denominator"]) for place in range(size))
+
+
+def stated_by_value(written: Json, outcomes: Outcomes) -> Model:
+    """A model as a problem states it, as a ready-made one comes, and an exchangeable one after observing."""
     frame = written["frame"]
+    if frame["type"] == "plain":
+        is_own = isinstance(frame["space"].get("outcomes"), Expression)  # the gamble that pays the outcome lists them
+        size = outcomes.size if is_own else _size(frame["space"])
+        if size > MAX_OUTCOMES:
+            raise NotExported(f"there are more than {MAX_OUTCOMES:,} outcomes")
+        model = extension([by_value(written["assessments"], partial(plain_gamble, size))], size)
+        return model.given(plain_gamble(size, frame["observed"])) if "observed" in frame else model
     groups = frame["groups"] if frame["type"] == "exchangeable" else []
     if len(groups) != 1 or "length" not in groups[0] or "outcomes" not in groups[0]["space"]:
         raise NotExported("Lean has plain models, and exchangeable ones with one group of a fixed length")
     [group] = groups
-    sequences = Sequences(len(group["space"]["outcomes"]), int(group["length"]), definitions)
+    sequences = Sequences(len(group["space"]["outcomes"]), int(group["length"]), outcomes.definitions)
     model = extension([by_value(written["assessments"], sequences.gamble)], sequences.size, sequences)
     if "observed" in group:
         model = model.given(sequences.observed(list(map(int, group["observed"]))))

@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from exact.core.certificates import Json
 from exact.formats.lean.laws import Law, evaluated
-from exact.formats.lean.models import ZERO, Model, by_value, condition, exchangeable_by_value, extension
+from exact.formats.lean.models import ZERO, Model, by_value, condition, extension, plain_gamble, stated_by_value
 from exact.formats.lean.operators import Data, Piece, applied, expect, logical
 from exact.formats.lean.outcomes import Outcomes
 from exact.formats.lean.syntax import Expression, NotExported, Proposition, bare, comment, label, number, numeral, table
@@ -115,6 +115,9 @@ class Theorem:
             elif "ask" in term:
                 arguments = {key: operand(each) for key, each in term["with"].items()}
                 pieces.append(self._asked(term["ask"], arguments, next(unused)))
+            elif "record" in term:
+                entries = {key: operand(each) for key, each in term["record"].items()}
+                pieces.append(Data({key: _entry(piece) for key, piece in entries.items()}))
             elif "name" in term:
                 value = self._shared[term["shared"]] if "shared" in term else operand(term["is"])
                 pieces.append(self._named(term["name"], value))
@@ -137,8 +140,8 @@ class Theorem:
             return self._outcomes.variable(int(term["variable"]))
         if isinstance(term.get("data"), str):
             return label(term["data"])
-        if "data" in term or "record" in term:
-            return Data(term.get("data", {}))
+        if "data" in term:
+            return Data(term["data"])
         raise NotExported("a part of it has no proof")
 
     def _named(self, name: str, value: Piece) -> Piece:
@@ -149,8 +152,8 @@ class Theorem:
     def _model(self, piece: Piece) -> Model:
         if not isinstance(piece, Data):
             return expect(piece, Model)
-        model = exchangeable_by_value(piece.written, self._outcomes.definitions)
-        return expect(self._named("exchangeable", model), Model)
+        model = stated_by_value(piece.written, self._outcomes)
+        return expect(self._named("model", model), Model)
 
     def _asked(self, kind: str, arguments: dict[str, Piece], given: Json) -> Piece:
         topic, _, word = kind.partition(".")
@@ -200,9 +203,18 @@ class Theorem:
 
 
 def _gamble(model: Model, piece: Piece) -> Expression:
-    if model.sequences and isinstance(piece, Data):
-        return model.sequences.gamble(piece.written)
-    return expect(piece, Expression)
+    if not isinstance(piece, Data):
+        return expect(piece, Expression)
+    return model.sequences.gamble(piece.written) if model.sequences else plain_gamble(model.size, piece.written)
+
+
+def _entry(piece: Piece) -> object:
+    """A part of a problem as JSON, but for a gamble that the statement gives as an expression."""
+    if isinstance(piece, list):
+        return list(map(_entry, piece))
+    if isinstance(piece, Expression) and piece.constant is not None:
+        return piece.constant
+    return piece.written if isinstance(piece, Data) else piece
 
 
 def _decided(proposition: str, holds: bool, proof: str) -> Proposition:
