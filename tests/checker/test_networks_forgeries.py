@@ -6,6 +6,7 @@ import networkx as nx
 import pytest
 
 from exact import credal_network, maximal, verify
+from exact.core.variables import intersection
 from tests.certificates import document, forged, rejected, skips_nothing
 from tests.models.networks.test_previsions import chain, coins
 
@@ -25,8 +26,11 @@ null = screening([[0, 1], ["1/5", "4/5"]], {"y": ["1/2", "1/2"], "n": [0, 1]})[0
 never = screening([0, 1], {"y": ["1/2", "1/2"], "n": [0, 1]})[0]
 two, long = coins(2), credal_network(chain(1, 5))
 SAME = ~(two.variables[0]["h"] ^ two.variables[1]["h"])
+many = coins(13)
+EVERY = intersection(events["h"] for events in many.variables.values())
 
 ANSWERS = {
+    "diagram": lambda: many.lower(EVERY),
     "marginal": lambda: net.lower(PLUS),
     "given": lambda: net.lower(ILL, PLUS),
     "sets": lambda: by_bounds.upper(ILL, PLUS, rule="regular"),
@@ -118,6 +122,16 @@ BOTH = ["split", 0, 0, [0, 1], []]
         ("split", {MOVES: [BOTH, ["settle", 1, False], [], ["combine", 1, {"0": "1"}]]}, "in the range"),
         ("split", {MOVES: [["split", 1, 0, [0, 1], []], ["settle", 1, True], [], []]}, "rests on a fixed row"),
         ("given", {"proof.positive.moves": [["combine", 1, {}]]}, "no parts"),
+        (
+            "diagram",
+            {"problem.gamble.layers.12": [[0, 2], [2, 2]], "problem.gamble.values": list("150")},
+            "never reached",
+        ),
+        ("diagram", {"problem.gamble.layers.5.0": [0]}, "entries instead of"),
+        ("diagram", {"problem.gamble.layers.5.1": ...}, "entries instead of"),
+        ("diagram", {"problem.gamble.layers.12": ...}, "entries instead of"),
+        ("diagram", {"problem.gamble.layers.5.1": [0, 1]}, OTHER),
+        ("diagram", {"problem.gamble.layers.5": [[1, 1], [1, 0]]}, ""),
         ("bounds", {"answer": ["2/5", "4/9"]}, FAILS),
         ("bounds", {"answer": ["1/3", "2/5"]}, OTHER),
         ("desirable", {"answer": False}, "does not settle"),

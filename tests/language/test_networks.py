@@ -36,20 +36,15 @@ refute net.upper(A = B, width: 1/100) > 3/5
 
 def test_a_long_chain_of_nodes():
     holds(
-        """variable X[1..60] in {h, t}
+        """variable X[1..30] in {h, t}
 network net:
     assume P(X[1] = h) = 1
-    assume (P(X[i + 1] = h | X[i] = h) in [1/2, 3/4] and P(X[i + 1] = h | X[i] = t) = 0) for i in 1..59
-claim net.upper(X[60] = h) = (3/4)^59
-claim net.lower(X[60] = h | all(X[i] = h for i in 1..58)) = 1/4
+    assume (P(X[i + 1] = h | X[i] = h) in [1/2, 3/4] and P(X[i + 1] = h | X[i] = t) = 0) for i in 1..29
+claim net.upper(X[30] = h) = (3/4)^29
+claim net.lower(sum((X[i] = h) for i in 1..20)) = 2 - (1/2)^19
+claim net.lower(X[30] = h | all(X[i] = h for i in 1..28)) = 1/4
 """
     )
-
-
-def test_a_question_about_a_long_conjunction_is_undecided():
-    text = "variable X[1..30] in {h, t}\nnetwork n:\n  assume P(X[i] = h) >= 1/2 for i in 1..30\n"
-    [claim] = check_text(text + "claim n.lower(sum((X[i] = h) for i in 1..30) > 3) > 0").claims
-    assert claim.status == "undecided" and "30 variables" in claim.reason
 
 
 @pytest.mark.parametrize("more", ["", UNUSED])

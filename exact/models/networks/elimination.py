@@ -26,6 +26,7 @@ class Local(NamedTuple):
     parents: tuple[int, ...]
     rows: Sequence[Sequence[Sequence[int]]]
     total: int
+    is_memory: bool = False  # whether it is no variable, but remembers what a long gamble needs of some
 
 
 class Factor(NamedTuple):

@@ -1,4 +1,4 @@
-"""Gambles and events as tables over just those variables on which they depend."""
+"""Gambles and events as tables over just those variables on which they depend, or as diagrams if those are many."""
 
 from __future__ import annotations
 
@@ -13,10 +13,12 @@ from exact.core.gambles import Event, Gamble
 from exact.core.spaces import ProductSpace
 from exact.core.variables import Variable, VariableGamble, on_variables
 from exact.errors import LimitError, ParameterError
-from exact.models.networks.elimination import Array
+from exact.models.networks.elimination import Array, Local
+from exact.models.networks.orders import MAX_ENTRIES
 from exact.numbers.vectors import Vector
 
 MAX_VALUES = 1_000_000
+FEW_VALUES = 4096  # past so many joint values, a diagram is tried first
 
 
 class Tabled(NamedTuple):
@@ -36,14 +38,54 @@ class Tabled(NamedTuple):
         return on_variables((Event if is_event else Gamble)(space, self.vector), self.variables)
 
 
+class Layered(NamedTuple):
+    """The ``variables`` are read in turn, from state 0. ``layers[t][state][value]`` is the next state.
+
+    The last states pay ``entries / denominator``.
+    """
+
+    variables: tuple[Variable, ...]
+    layers: list[list[list[int]]]
+    entries: Array
+    denominator: int
+
+    @property
+    def vector(self) -> Vector:
+        return Vector(self.entries.tolist(), self.denominator)
+
+    def memories(self, places: Sequence[int], first: int) -> list[Local]:
+        """A node for the state after each variable, numbered from ``first``. The variables are at these ``places``."""
+        nodes = []
+        for time, (place, layer) in enumerate(zip(places, self.layers)):
+            units = np.eye(max(map(max, layer)) + 1, dtype=int).tolist()
+            rows = [[units[following]] for state in layer for following in state]
+            nodes.append(Local(len(units), (first + time - 1, place) if time else (place,), rows, 1, is_memory=True))
+        return nodes
+
+
+def layered(gamble: VariableGamble, variables: Sequence[Variable]) -> Layered | None:
+    """The gamble over its variables in this order. None if the diagram is larger than a table, or than the limit."""
+    diagram, states, layers, entries = gamble.diagram_over(variables).reduced(), [0], [], 0
+    most = min(MAX_ENTRIES, prod(variable.space.size for variable in variables))
+    for time, variable in enumerate(variables[: diagram.length]):
+        columns, numbers = diagram.layer(time)[: variable.space.size], dict[int, int]()
+        layers.append([[numbers.setdefault(column[state], len(numbers)) for column in columns] for state in states])
+        entries += len(states) * len(columns) * len(numbers)
+        if entries > most:
+            return None
+        states = list(numbers)
+    leaves = np.array([diagram.leaves[state] for state in states], dtype=object)
+    return Layered(tuple(variables[: diagram.length]), layers, leaves, diagram.denominator) if layers else None
+
+
 def tabled(gamble: Gamble, among: Sequence[Variable] = ()) -> Tabled:
     """A gamble on variables, or a table on the joint values of those ``among``."""
     if isinstance(gamble, VariableGamble):
         among = gamble.variables
         if prod(variable.space.size for variable in among) > MAX_VALUES:
             raise LimitError(
-                f"in a network, the variables of a gamble may have at most {MAX_VALUES:,} joint values, "
-                f"but this one is about {len(among)} variables"
+                f"this gamble is about {len(among)} variables, which is too many for a table in a network, "
+                "and it depends on them in too many ways for a diagram"
             )
         gamble = gamble.table(among) if among else gamble
     if not gamble.vector.is_rational:

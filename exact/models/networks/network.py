@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from math import prod
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from exact.core.answers import Bounds, Evidence, Later, Value, Verdict
@@ -15,7 +16,7 @@ from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, from_p
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table, label, listed
-from exact.core.variables import Variable, VariableEvent, VariableGamble, intersection, on_variables
+from exact.core.variables import Variable, VariableEvent, VariableGamble, on_variables
 from exact.core.variables.gambles import SURE
 from exact.errors import InputError, suggestion
 from exact.models.credal.sets import CredalSet
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from networkx import DiGraph
 
     from exact.models.networks.elimination import Factor, Local
-    from exact.models.networks.factors import Tabled
+    from exact.models.networks.factors import Layered, Tabled
     from exact.models.networks.previsions import Solution
 
 DEFAULT_BUDGET = 200_000_000
@@ -164,32 +165,53 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         root = next(node for node in self._nodes if not node.parents)
         return table._replace(variables=(root.variable,), entries=table.entries.repeat(len(root.states)))
 
-    def _tabled(self, values: GambleLike) -> Tabled:
-        from exact.models.networks.factors import tabled
+    def _read(self, values: GambleLike) -> Tabled | Layered:
+        from exact.models.networks.factors import FEW_VALUES, layered, tabled
 
-        table = self._about_a_node(tabled(self._gamble(values)))
-        for variable in table.variables:
+        gamble, found = self._gamble(values), None
+        if prod(variable.space.size for variable in gamble.variables) > FEW_VALUES:
+            self._require_nodes(gamble.variables)
+            found = layered(gamble, sorted(gamble.variables, key=self._ranks.__getitem__))
+        read = found or self._about_a_node(tabled(gamble))
+        self._require_nodes(read.variables)
+        return read
+
+    def _require_nodes(self, variables: Sequence[Variable]) -> None:
+        for variable in variables:
             if variable not in self._places:
                 raise InputError(f"the network has no node {variable} with the states {variable.space.names()}")
-        return table
+
+    @cached_property
+    def _ranks(self) -> dict[Variable, int]:
+        """The order in which a diagram reads the nodes: parents first, and one branch after another."""
+        from exact.models.networks.orders import Plan
+
+        backwards = Plan(self._locals, tuple(range(len(self._nodes))), []).below()
+        return {self._nodes[place].variable: -rank for rank, place in enumerate(backwards)}
 
     def _condition(self, given: EventLike) -> VariableEvent:
         return self._gamble(given if isinstance(given, Gamble) else self.space.event(given)).as_event()
 
-    def _evidence(self, given: EventLike | None) -> list[Tabled]:
+    def _evidence(self, given: EventLike | None) -> list[Tabled | Layered]:
         """Events whose intersection is the condition."""
-        from exact.models.networks.factors import conjuncts
+        from exact.models.networks.factors import Tabled, conjuncts
 
-        factors = [] if given is None else intersection([self._condition(given)]).factors()
-        return [event for factor in factors for event in conjuncts(self._tabled(factor))]
+        factors = [] if given is None else map(self._read, self._condition(given).factors())
+        return [event for each in factors for event in (conjuncts(each) if isinstance(each, Tabled) else [each])]
 
-    def _factor(self, table: Tabled, sign: int = 1) -> Factor:
+    def _factor(self, read: Tabled | Layered, locals_: list[Local], sign: int = 1) -> Factor:
+        """A diagram adds its states to the ``locals_`` as nodes, and is then a table on the last of them."""
         from exact.models.networks.elimination import Factor
+        from exact.models.networks.factors import Layered
 
-        return Factor(tuple(map(self._places.__getitem__, table.variables)), (sign * table.entries).ravel().tolist())
+        about = tuple(map(self._places.__getitem__, read.variables))
+        if isinstance(read, Layered):
+            locals_ += read.memories(about, len(locals_))
+            about = (len(locals_) - 1,)
+        return Factor(about, (sign * read.entries).ravel().tolist())
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
-        payoffs = self._tabled(gamble).vector
+        payoffs = self._read(gamble).vector
         return min(payoffs), max(payoffs)
 
     # Questions
@@ -204,15 +226,21 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         from exact.models.networks.previsions import Question
 
         evidence, budget = self._evidence(query.given), DEFAULT_BUDGET if query.budget is None else query.budget
-        condition, questions, answers = list(map(self._factor, evidence)), dict[tuple[int, ...], Question](), []
-        for table in map(self._tabled, gambles):
-            about, payoffs = self._factor(table, 1 if query.side == "lower" else -1)
-            question = questions.setdefault(about, Question(self._locals, about, condition, query.rule, budget))
+        observed, questions, answers = list(self._locals), dict[tuple[int, ...], Question](), []
+        condition = [self._factor(event, observed) for event in evidence]
+        for table in map(self._read, gambles):
+            locals_ = list(observed)
+            about, payoffs = self._factor(table, locals_, 1 if query.side == "lower" else -1)
+            question = Question(locals_, about, condition, query.rule, budget)
+            if len(locals_) == len(observed):  # tables on the same nodes share their steps
+                question = questions.setdefault(about, question)
             solution = question.lower(payoffs, (query.width or Fraction(0)) * table.denominator)
             answers.append(self._answer(query, table, evidence, solution))
         return answers
 
-    def _answer(self, query: Query, gamble: Tabled, evidence: list[Tabled], solution: Solution) -> Value | Bounds:
+    def _answer(
+        self, query: Query, gamble: Tabled | Layered, evidence: list[Tabled | Layered], solution: Solution
+    ) -> Value | Bounds:
         scale = gamble.denominator if query.side == "lower" else -gamble.denominator
         outer, inner = solution.low / scale, solution.high / scale
         low, high = sorted((outer, inner))
@@ -234,7 +262,8 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
 
         def explain() -> str:
             search = solution.proof["search"]
-            order = listed((str(self._nodes[place].variable) for place in search["order"]), len(search["order"]))
+            names = [str(self._nodes[place].variable) for place in search["order"] if place < len(self._nodes)]
+            order = listed(names, len(names))
             cases = sum(move[:1] in ([], ["combine"]) for move in search["moves"])
             bound = f"The bound takes {order} in turn, in {cases:,} {'cases' if cases > 1 else 'case'}."
             return f"{reason()[0].upper()}{reason()[1:]}.\n\n{self._picked(solution)}\n\n{bound}"
@@ -253,8 +282,11 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
             nodes.append(replace(node, rows=tuple(Row((row.points[pick],)) for row, pick in zip(node.rows, picks))))
         return CredalNetwork(nodes, self._among)
 
-    def _written(self, table: Tabled) -> Json:
-        return {"nodes": [self._places[variable] for variable in table.variables], "values": table.vector.to_json()}
+    def _written(self, read: Tabled | Layered) -> Json:
+        from exact.models.networks.factors import Layered
+
+        table = {"nodes": [self._places[variable] for variable in read.variables], "values": read.vector.to_json()}
+        return table | {"layers": read.layers} if isinstance(read, Layered) else table
 
     @cached_property
     def _statement(self) -> list[Json]:

@@ -84,13 +84,16 @@ class Plan:
         return graph
 
     def _take_below(self, top: int) -> None:
-        """The descendants of a node, depth first and the deepest branch first."""
+        for node in self.below(top):
+            self._take(node)
+
+    def below(self, top: int = _TOP) -> list[int]:
+        """The descendants of a node that are left, or all nodes, depth first and the deepest branch first."""
 
         def deepest_first(children: Iterable[int]) -> list[int]:
             return sorted(self._left.intersection(children), key=lambda x: (-self._graph.nodes[x]["height"], x))
 
-        for node in list(networkx.dfs_postorder_nodes(self._graph, top, sort_neighbors=deepest_first))[:-1]:
-            self._take(node)
+        return list(networkx.dfs_postorder_nodes(self._graph, top, sort_neighbors=deepest_first))[:-1]
 
     def _cost(self, node: int) -> tuple[int, int]:
         return prod(self._sizes[other] for other in self._kept(node, self._locals[node])), node

@@ -39,7 +39,7 @@ def whole_local(node: Node) -> Local:
 
 
 def _vacuous(local: Local) -> Local:
-    return Local(local.size, (), [np.eye(local.size, dtype=int).tolist()], 1)
+    return local if local.is_memory else Local(local.size, (), [np.eye(local.size, dtype=int).tolist()], 1)
 
 
 def _written(plan: Plan, choice: Choice | None = None, moves: list[Move] | None = None) -> Json:

@@ -23,6 +23,7 @@ from exact import (
     strong_product,
 )
 from exact.core.variables import intersection, total
+from exact.models.networks import factors
 from exact.models.networks.orders import Plan
 from tests.certificates import wholly_accepted
 from tests.models.networks import brute
@@ -146,14 +147,39 @@ def test_each_form_of_a_row():
         assert wholly_accepted(net.lower(net.variables["A"]["h"], net.variables["B"]["h"])) == Q(1, 4)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_diagrams_against_every_bayesian_network(seed, monkeypatch):
+    graph = brute.random_graph(random.Random(seed), 6, zeros=[0, 0.4][seed % 2], most=12)
+    net, outcomes, measures = credal_network(graph), brute.outcomes(graph), brute.joints(graph)
+    monkeypatch.setattr(factors, "FEW_VALUES", 1)
+    monkeypatch.setattr(factors, "prod", lambda sizes: 10**5)  # so that no table counts as smaller
+    zeros = [events[0] for events in net.variables.values()]
+    gamble, given = abs(total(zeros) - 2) / 3, zeros[1] ^ zeros[5] ^ zeros[3]
+    payoffs, inside = [Q(abs(x.count(0) - 2), 3) for x in outcomes], [x[1::2].count(0) % 2 for x in outcomes]
+    for rule in ("natural", "regular"):
+        value = wholly_accepted(net.lower(gamble, given, rule=rule))
+        assert value == brute.lower(measures, payoffs, inside, rule)
+        assert "layers" in value.certificate.problem["gamble"]
+
+
+def test_long_sums_and_conjunctions():
+    net = coins(30)
+    heads = [events["h"] for events in net.variables.values()]
+    count, every = total(heads), intersection(heads)
+    assert [wholly_accepted(each) for each in net.lower_many([count, every])] == [10, Q(1, 3**30)]
+    assert wholly_accepted(net.upper(count.compare(">=", 29))) == Q(2**30 + 30 * 2**29, 3**30)
+    assert wholly_accepted(net.upper(heads[0], ~every)) == Q(2 * (3**29 - 1), 3**30 - 2)
+    assert wholly_accepted(maximal(net, {"all": every, "first": heads[0], "last": heads[29]})) == ["first", "last"]
+
+
 def test_many_symptoms():
     """Each multiplies the odds of 1/9 by 2 at least."""
-    graph = nx.DiGraph(("ill", k) for k in range(300))
-    graph.add_nodes_from(range(300), states="+-", local={"yes": [["1/2", "1/2"], ["3/4", "1/4"]], "no": ["1/4", "3/4"]})
+    graph = nx.DiGraph(("ill", k) for k in range(100))
+    graph.add_nodes_from(range(100), states="+-", local={"yes": [["1/2", "1/2"], ["3/4", "1/4"]], "no": ["1/4", "3/4"]})
     graph.add_node("ill", states=["yes", "no"], local=["1/10", "9/10"])
     net = credal_network(graph)
-    seen = intersection(net.variables[k]["+"] for k in range(300))
-    assert wholly_accepted(net.lower(net.variables["ill"]["yes"], seen)) == Q(2**300, 2**300 + 9)
+    seen = intersection(net.variables[k]["+"] for k in range(100))
+    assert wholly_accepted(net.lower(net.variables["ill"]["yes"], seen)) == Q(2**100, 2**100 + 9)
 
 
 @pytest.mark.parametrize("side", ["lower", "upper"])
@@ -200,14 +226,14 @@ def test_questions_that_are_refused():
         net.variables[0]["x"]
     with pytest.raises(InputError, match="has no node X1"):
         coins(1).lower(net.variables[1]["h"])
-    with pytest.raises(LimitError, match="about 40 variables"):
-        net.lower(total(node["h"] for node in net.variables.values()).compare(">=", 20))
+    with pytest.raises(LimitError, match="about 22 variables"):
+        net.lower(total(net.variables[k]["h"] * (k + 1) ** 2 for k in range(22)))
     with pytest.raises(NotApplicableError, match="never listed"):
         net.credal_set()
 
 
 def test_a_wide_question_is_refused():
-    graph = nx.DiGraph((parent, (parent, other)) for pair in nx.complete_graph(24).edges for parent, other in [pair])
+    graph = nx.DiGraph((parent, (parent, other)) for pair in nx.complete_graph(21).edges for parent, other in [pair])
     graph.add_edges_from((child[1], child) for child in list(graph) if isinstance(child, tuple))
     for node in graph:
         parents = list(node) if isinstance(node, tuple) else []

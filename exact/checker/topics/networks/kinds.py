@@ -5,17 +5,19 @@ positive probability, a mixture's conditional expectation lies between those of 
 least ``mu`` if no such network expects a loss from ``I_B (f - mu)``, and at most the value that any one of them gives.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
+from graphlib import TopologicalSorter
+from itertools import pairwise
 from math import prod
 
-from ...allowance import keep
+from ...allowance import room, spend
 from ...printing import listed, show
 from ...reading import Json, Verified, array, fields, literal, require
 from ...sharing import read_once
-from .recursion import Proof, Step, expectation, positions_in, steps_for
-from .stated import Network, Node, Table
+from .recursion import Proof, Step, expectation, steps_for
+from .stated import Network, Node, Table, different
 
 
 def read_network(problem: Json, proof: Json) -> Network:
@@ -23,11 +25,11 @@ def read_network(problem: Json, proof: Json) -> Network:
     return read_once(written, partial(Network, written, sets), sets, shelf="networks")
 
 
-def _is_vacuous(network: Network, condition: list[Table], rule: str, proof: Json) -> bool:
+def _is_vacuous(nodes: list[Node], condition: list[Table], rule: str, proof: Json) -> bool:
     """Whether the condition has lower probability 0, for natural extension, or upper probability 0."""
 
     def steps(part: Json) -> list[Step]:
-        return steps_for(network.nodes, network.places(part["order"]), [], condition)
+        return steps_for(nodes, different(part["order"], len(nodes)), [], condition)
 
     if part := proof.get("impossible"):
         Proof(steps(part), 0).follow([-1], part["moves"])
@@ -55,14 +57,15 @@ def _prevision(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Ver
     require(rule in ("natural", "regular"), "the rule is unknown")
     gamble, sign = network.table(problem["gamble"]), {"lower": 1, "upper": -1}[problem["side"]]
     condition = list(map(network.event, array(problem.get("given", []))))
-    nodes: Sequence[Node] = network.nodes
-    if _is_vacuous(network, condition, rule, proof):
-        nodes = [node.vacuous() for node in nodes]  # then the Bayesian networks are the outcomes
-    steps = steps_for(nodes, network.places(proof["search"]["order"]), gamble.nodes, condition)
+    nodes, count = list(network.nodes), len(network.nodes)
+    *events, table = [each.on_memories(nodes) for each in (*condition, gamble)]
+    if _is_vacuous(nodes, events, rule, proof):
+        nodes[:count] = [node.vacuous() for node in network.nodes]  # then the Bayesian networks are the outcomes
+    steps = steps_for(nodes, different(proof["search"]["order"], len(nodes)), table.nodes, events)
     least, most = (end * sign * gamble.denominator for end in (low, high)[::sign])
     _require_between(steps, [sign * entry for entry in gamble.entries], least, most, proof["search"])
-    events = listed(map(network.show_table, condition), len(condition), separator=" and ")
-    given = f" given {events}, by {rule} extension," if condition else ""
+    shown = listed(map(network.show_table, condition), len(condition), separator=" and ")
+    given = f" given {shown}, by {rule} extension," if condition else ""
     value = show(low) if low == high else f"from {show(low)} to {show(high)}"
     statement = f"the {problem['side']} prevision of {network.show_table(gamble)}{given} is {value}\n{network}"
     return Verified(statement, network.uncovered)
@@ -81,13 +84,29 @@ def is_difference(written: Json, proof: Json, gambles: Sequence[Json]) -> bool:
     """Whether the first of three gambles less the second is the third."""
     network = read_network({"network": written}, proof)
     tables = list(map(network.table, gambles))
-    axes = list(dict.fromkeys(place for table in tables for place in table.nodes))
-    keep(40 * prod(network.nodes[axis].size for axis in axes))
-    first, second, third = (
-        [Fraction(table.entries[at], table.denominator) for at in positions_in(network.nodes, table.nodes, axes)]
-        for table in tables
-    )
-    return all(g - f == gain for g, f, gain in zip(first, second, third))
+    order = TopologicalSorter[int]({place: [] for table in tables for place in table.nodes})
+    for table in tables:
+        for earlier, later in pairwise(table.nodes if table.layers else ()):
+            order.add(later, earlier)
+    states = {(0, 0, 0)}  # of each diagram, or the position in each table so far
+    for place in order.static_order():
+        moves, values = [_move(network, table, place) for table in tables], range(network.nodes[place].size)
+        spend(30 * len(states) * len(values))
+        room(20 * len(states) * len(values))
+        states = {(moves[0](a, x), moves[1](b, x), moves[2](c, x)) for a, b, c in states for x in values}
+    payoffs = ([Fraction(table.entries[at], table.denominator) for table, at in zip(tables, each)] for each in states)
+    return all(g - f == gain for g, f, gain in payoffs)
+
+
+def _move(network: Network, table: Table, place: int) -> Callable[[int, int], int]:
+    """The next state, from the state and the value of a node."""
+    if place not in table.nodes:
+        return lambda state, value: state
+    time = table.nodes.index(place)
+    if table.layers:
+        return lambda state, value: table.layers[time][state][value]
+    stride = prod(network.nodes[later].size for later in table.nodes[time + 1 :])
+    return lambda state, value: state + stride * value
 
 
 KINDS = {"value": _value, "bounds": _bounds}

@@ -21,7 +21,7 @@ Entries = list[int]
 Fixed = dict[int, dict[int, int]]  # by step and row, the vertex
 
 
-def positions_in(nodes: Sequence[Node], scope: Sequence[int], axes: Sequence[int]) -> list[int]:
+def _positions(nodes: Sequence[Node], scope: Sequence[int], axes: Sequence[int]) -> list[int]:
     """For each joint value of ``axes``, its position in a table over ``scope``, which is a part of them."""
     spend(3 * prod(nodes[axis].size for axis in axes) + 10 * len(axes) ** 2)
     positions = [0]
@@ -91,9 +91,9 @@ def steps_for(nodes: Sequence[Node], order: list[int], about: list[int], conditi
         others = [other for other in dict.fromkeys([*node.parents, *scope, *tied]) if other != place]
         axes = [*others, place]
         keep(20 * prod(nodes[axis].size for axis in axes) * node.size**stays)
-        positions = positions_in(nodes, scope, axes)
+        positions = _positions(nodes, scope, axes)
         for event in [event for event in waiting if set(event.nodes).issubset(axes)]:
-            inside = (event.entries[at] for at in positions_in(nodes, event.nodes, axes))
+            inside = (event.entries[at] for at in _positions(nodes, event.nodes, axes))
             positions = [at if is_inside else -1 for at, is_inside in zip(positions, inside)]
             waiting.remove(event)
         sources, states = _grouped(positions, node.size), range(node.size)

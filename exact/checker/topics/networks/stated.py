@@ -33,17 +33,41 @@ class Node(NamedTuple):
     rows: list[list[list[int]]]
     total: int
 
+    @staticmethod
+    def units(size: int) -> list[list[int]]:
+        keep(size**2)
+        spend(size**2)
+        return [[int(x == y) for x in range(size)] for y in range(size)]
+
     def vacuous(self) -> "Node":
-        keep(self.size**2)
-        return Node(self.size, [], [[[int(x == y) for x in range(self.size)] for y in range(self.size)]], 1)
+        return Node(self.size, [], [Node.units(self.size)], 1)
 
 
 class Table(NamedTuple):
-    """A gamble: ``entries / denominator`` for the joint values of some nodes, the last fastest."""
+    """A gamble: ``entries / denominator`` for the joint values of some nodes, the last fastest.
+
+    With ``layers`` it is a diagram. That reads the nodes in turn from state 0, and the entries are by its last state.
+    """
 
     nodes: list[int]
     entries: list[int]
     denominator: int
+    layers: Sequence[list[list[int]]] = ()  # by time, state and value, the next state
+
+    def on_memories(self, nodes: list[Node]) -> "Table":
+        """Add a node for the state of a diagram after each layer. The gamble is a table on the last of them."""
+        for time, (place, layer) in enumerate(zip(self.nodes, self.layers)):
+            units = Node.units(max(map(max, layer)) + 1)
+            rows = [[units[following]] for state in layer for following in state]
+            nodes.append(Node(len(units), [len(nodes) - 1, place] if time else [place], rows, 1))
+        return Table([len(nodes) - 1], self.entries, self.denominator) if self.layers else self
+
+
+def different(written: Json, count: int) -> list[int]:
+    """Some of so many nodes."""
+    places = [integer(place, below=count) for place in array(written)]
+    require(len(set(places)) == len(places), "a node is listed twice")
+    return places
 
 
 class Network:
@@ -64,10 +88,7 @@ class Network:
             raise Rejected("the graph has a cycle") from None
 
     def places(self, written: Json) -> list[int]:
-        """Different nodes."""
-        places = [integer(place, below=len(self.spaces)) for place in array(written)]
-        require(len(set(places)) == len(places), "a node is listed twice")
-        return places
+        return different(written, len(self.spaces))
 
     def _size(self, places: Sequence[int]) -> int:
         return prod(self.spaces[place].size for place in places)
@@ -89,10 +110,15 @@ class Network:
         return Node(space.size, parents, whole, total)
 
     def table(self, written: Json) -> Table:
-        fields(written, "nodes values")
-        places = self.places(written["nodes"])
-        entries, denominator = scaled_vector(array(written["values"]), self._size(places))
-        return Table(places, list(entries), denominator)
+        fields(written, "nodes values", "layers")
+        places, layers, size = self.places(written["nodes"]), [], 1
+        for place, layer in zip(places, array(written["layers"], len(places)) if "layers" in written else ()):
+            layers.append([list(map(integer, array(state, self.spaces[place].size))) for state in array(layer, size)])
+            reached = {following for state in layers[-1] for following in state}
+            size = len(reached)
+            require(max(reached) < size, "a state of a diagram is never reached")
+        entries, denominator = scaled_vector(array(written["values"]), size if layers else self._size(places))
+        return Table(places, list(entries), denominator, layers)
 
     def event(self, written: Json) -> Table:
         table = self.table(written)
@@ -104,12 +130,13 @@ class Network:
             yield " and ".join(f"{self.names[p]} = {self.spaces[p].label(x)}" for p, x in zip(places, states))
 
     def show_table(self, table: Table) -> str:
-        if table.denominator == 1 and set(table.entries) == {0, 1}:
+        if table.denominator == 1 and set(table.entries) == {0, 1} and not table.layers:
             members = (values for values, entry in zip(self._values(table.nodes), table.entries) if entry)
             return f"({listed(members, sum(table.entries), 4, ' or ')})"
         over = "" if table.denominator == 1 else f"/{show(table.denominator)}"
         names = listed((self.names[place] for place in table.nodes), len(table.nodes))
-        return f"[{listed(map(show, table.entries), len(table.entries))}]{over} on ({names})"
+        how = f"by the diagram {listed(map(str, table.layers), len(table.layers), 3)[:300]} " * bool(table.layers)
+        return f"[{listed(map(show, table.entries), len(table.entries))}]{over} {how}on ({names})"
 
     def _show_rows(self) -> Iterator[str]:
         for name, space, node, written in zip(self.names, self.spaces, self.nodes, self._written):
