@@ -102,6 +102,8 @@ CYCLE = "lower(a or b) + lower(a or c) + lower(b or c) <= 1 + lower(a) + lower(b
         (ANY + "claim always (everywhere(f = g)) implies (lower(f | A) = lower(g | A))", "holds", ""),
         (ANY + "claim always (somewhere(f = g)) implies (lower(f) = lower(g))", "refuted", ""),
         (ANY + "claim always (max(f) <= 0 and min(f) < 0) implies (not weakly_desirable(f))", "holds", ""),
+        (ANY + "claim always (lower(B) = 1) implies (lower(f | B) = lower(f))", "holds", ""),
+        (ANY + "claim always (upper(B) = 0) implies (upper(B*f) = 0)", "holds", ""),
         (CHAIN, "holds", ""),
         (ANY + "claim always lower(lower(f)) = lower(f)", "holds", ""),
         (ANY + "claim always lower(f | f >= lower(f)) >= lower(f)", "holds", ""),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 
 from exact.core.answers import Evidence, Verdict
@@ -46,6 +47,9 @@ def decided(law: Law) -> Verdict:
         for candidates in (populations.candidates(law, sizes, draws, generations, effort), extensions):
             if found := next((candidate for candidate in candidates if candidate.broken), None):
                 return refuted(lambda: found, has_parameters=bool(law.parameters))
+        if effort == 1 and law.arbitrary:  # a gamble on a null event counts for nothing only since it is bounded
+            with suppress(Stuck, LimitError):
+                return _proved(bounded := law.with_bounds(), Prover(bounded).prove(effort))
         models += populations.MODELS * len(sizes) * (draws + generations) + trials
         largest = max([largest, *sizes])
         if len(law.numbers) > MAX_VARIABLES:  # its parts are better decided one by one

@@ -103,7 +103,21 @@ class Law:
             raise InputError(f"{min(both)} is the name of a parameter and of an arbitrary gamble")
         self.masses = families.mass_names(family, space, has_arbitrary=bool(self.arbitrary or naming.events))
         self.free = [f"p{place}" for place in range(len(self.parameters))] + self.masses
-        self.numbers = self.free + [f"t{place}" for place, term in enumerate(self.terms) if term.word in SIGNS]
+        self.aids: list[Term] = []  # terms that only a proof uses
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        return self.free + [f"t{place}" for place, term in enumerate(self.terms) if term.word in SIGNS]
+
+    def with_bounds(self) -> Law:
+        """The same law, whose proof may use that the absolute value of each arbitrary gamble has a supremum."""
+        found = object.__new__(Law)
+        vars(found).update({name: value for name, value in vars(self).items() if name not in vars(Law)})
+        sizes = (Apply("abs", [_symbol(f"g{place}")], Sort.GAMBLE) for place in range(len(self.arbitrary)))
+        bounds = [Question("supremum", size) for size in sizes]
+        found.terms = list(dict.fromkeys(self.terms + bounds))
+        found.aids = [self.symbol(found.terms.index(each)) for each in bounds]
+        return found
 
     def _added(self, leaf: Unknown) -> int:
         given = None if leaf.given is None else self._numbered(leaf.given.term, is_gamble=True)

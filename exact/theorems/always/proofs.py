@@ -58,7 +58,7 @@ class Prover:
         self._cases = 0
         for place, claim in enumerate(self.law.claims):
             if place not in self._proofs:
-                terms = self.law.terms_in([claim, *self.law.all_assumptions])
+                terms = self.law.terms_in([claim, *self.law.all_assumptions, *self.law.aids])
                 self._proofs[place] = self._tree(claim, terms, effort, Case(self.law.ring), {}, 0)
         return list(self._proofs.values())
 
@@ -121,6 +121,8 @@ def _likely_facts(search: Combinations) -> Iterator[tuple[Fact, list[int]]]:
             numbers = [payoff.leading_coefficient() for payoff in tables[place].values()]
             bounds = [value - min(numbers), max(numbers) - value]
         yield from ((Fact.of(bound), [place]) for bound in bounds)
+    for aid in law.terms_in(law.aids):
+        yield from ((Fact.of(-own[aid] + sign * own[k]), [k]) for k in own if k != aid for sign in (1, -1))
     for first, second in combinations(own, 2):
         if tables[first] and tables[first].keys() == tables[second].keys():
             pairs = [(payoff, tables[second][cell]) for cell, payoff in tables[first].items()]
