@@ -29,6 +29,8 @@ def main() -> int:
         except (EntryError, ExactError) as error:
             print(error, file=sys.stderr)
             status = 1
+    is_whole = [each for result in results for each in result.is_whole]
+    print(f"{sum(is_whole)} of {len(is_whole)} claims have a whole certificate")
     page = updated(PAGE.read_text(encoding="utf-8"), results)
     with replacing(PAGE) as file:
         file.write(page)

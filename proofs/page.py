@@ -40,7 +40,7 @@ def updated(page: str, results: Iterable[Result]) -> str:
     for paper in PAPERS:
         entries = [entry for entry in paper.entries() if _link(entry) in rows]
         kinds = Counter(entry.kind for entry in entries)
-        totals = ", ".join(f"{kind} {kinds[kind]}" for kind in KINDS if kinds[kind])
+        totals = ", ".join(f"{kind} ({kinds[kind]})" for kind in KINDS if kinds[kind])
         lines += ["", f"## {paper.title}", "", f"By {paper.authors}. Entries by kind: {totals}.", ""]
         lines += ["| Statement | Says | Kind | Scope | Result |", "|---|---|---|---|---|"]
         lines += [rows[_link(entry)] for entry in entries]

@@ -21,11 +21,15 @@ class EntryError(Exception):
 
 @dataclass(frozen=True)
 class Result:
-    """How many checks of an entry hold, and the names of its wrong versions, which were all refuted."""
+    """How many checks of an entry hold, and the names of its wrong versions, which were all refuted.
+
+    ``is_whole`` says of each claim and refute line whether the checker accepted a whole proof of it.
+    """
 
     entry: Entry
     held: int
     refuted: tuple[str, ...]
+    is_whole: tuple[bool, ...] = ()
 
     def __post_init__(self) -> None:
         kind, is_erratum = self.entry.kind, any(name.startswith(AS_IT_READS) for name in self.refuted)
@@ -56,8 +60,10 @@ def _run_claims(path: Path) -> Iterator[Result]:
         if _version(claim.label) and claim.keyword != "refute":
             raise EntryError(path, claim.line, "a wrong version goes on a refute line")
     for entry, end in zip(entries, [*(later.line for later in entries[1:]), float("inf")]):
-        versions = [_version(claim.label) for claim in claims if entry.line < claim.line < end]
-        yield Result(entry, versions.count(""), tuple(dict.fromkeys(filter(None, versions))))
+        own = [claim for claim in claims if entry.line < claim.line < end]
+        versions = [_version(claim.label) for claim in own]
+        refuted = tuple(dict.fromkeys(filter(None, versions)))
+        yield Result(entry, versions.count(""), refuted, tuple(claim.checked for claim in own))
 
 
 def _version(label: str | None) -> str:

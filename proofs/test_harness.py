@@ -19,6 +19,7 @@ def run_text(text, folder):
 def test_each_entry_gets_its_own_claims(tmp_path):
     first, second = run_text(HEADING + RIGHT + WRONG + HEADING + RIGHT * 2 + WRONG, tmp_path)
     assert (first.held, second.held) == (1, 2)
+    assert second.is_whole == (True, True, True)
     shown = r"| One and one make two. | instances | For \*these\* numbers \| only. | 1 check holds. Refuted: three. |"
     assert row(first).endswith(shown)
 

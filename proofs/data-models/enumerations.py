@@ -1,56 +1,14 @@
-"""Fröhlich and Williamson, sections 4 and 5: statements that are checked on every case of a size, or on random ones."""
+"""Fröhlich and Williamson, section 5: statements that are checked on every case of a size, or on random ones."""
 
 from fractions import Fraction
-from functools import cache
 from itertools import compress, product
 from math import ceil, prod, sqrt
 from random import Random
 
-from exact import LocallyImprecise, SelectionBound, Space, selection_rule, walley_fine_trajectory
+from exact import SelectionBound, Space, selection_rule, walley_fine_trajectory
 from proofs.entries import entry
 
 coin = Space("ht")
-coins = LocallyImprecise([coin.measure(["1/3", "2/3"]), coin.measure(["3/4", "1/4"])])
-pairs = coin**2
-EVENTS = [frozenset(compress(pairs, bits)) for bits in product((0, 1), repeat=4)]
-EMPTY, SURE = EVENTS[0], EVENTS[-1]
-
-
-@cache
-def distance(first, second):
-    return Fraction(coins.typicality_distance(pairs.event(first), pairs.event(second)))
-
-
-@entry(
-    "Corollary 4.3",
-    "The stationary, locally imprecise model gives a typicality space.",
-    instances="T1 to T5 for all events about two tosses, with coins of 1/3 and 3/4. Proposition 4.2 covers the rest.",
-    wrong={"with the larger distance for the sum": {"combined": max}},
-)
-def corollary_4_3(combined=sum):
-    twos = list(product(EVENTS, repeat=2))
-    yield all(distance(a, EMPTY) <= distance(b, EMPTY) for a, b in twos if a <= b)
-    yield distance(SURE, EMPTY) == 1
-    yield all(distance(a, SURE) == distance(SURE - a, EMPTY) for a in EVENTS)
-    yield all(distance(a & b, c) <= combined([distance(a, c), distance(b, c)]) for a, b in twos for c in EVENTS)
-    yield all(distance(a & b, c & d) <= combined([distance(a, c), distance(b, d)]) for a, b in twos for c, d in twos)
-
-
-@entry(
-    "Proposition 4.2, relative typicality",
-    """The typicality of A relative to B is the least distance from a part of A to a superset of B, over the distance of
-    B from the empty event. It is the upper probability of B without A, over that of B.""",
-    instances="all pairs of events about two tosses, with coins of 1/3 and 3/4.",
-    wrong={"it is the upper probability of not A given B": {"conditional": True}},
-)
-def relative_typicality(conditional=False):
-    for a, b in product(EVENTS, EVENTS[1:]):
-        least = min(distance(part, more) for part in EVENTS if part <= a for more in EVENTS if more >= b)
-        event, given = pairs.event(a), pairs.event(b)
-        found = coins.upper(~event, given) if conditional else coins.typicality(event, given)
-        yield found == least / distance(b, EMPTY)
-
-
 WINDOWS = [lambda n: ceil(sqrt(n)), lambda n: (n + 1) // 2, lambda n: n, lambda n: n if n % 3 else n // 3]
 
 

@@ -6,11 +6,8 @@ from itertools import permutations, product
 
 from exact import (
     CountSpace,
-    EveryModel,
     GambleSet,
-    P,
     Space,
-    arbitrary_gambles,
     atom_size,
     count_vector,
     ex,
@@ -91,28 +88,6 @@ def quotient(stop=None):
         span = GambleSet.generated(space, closed=[f - permuted(f, swap) for f in basis(space) for swap in swaps])
         yield span.equals(muhy(GambleSet.unknown(space)) == 0)
         yield GambleSet.positive(space).image(muhy).equals(GambleSet.positive(CountSpace(base, length)))
-
-
-@entry(
-    "Corollary 15",
-    """An exchangeable lower prevision depends on a gamble only through MuHy. So it is Q after MuHy, where Q is the same
-    lower prevision after T.""",
-    supporting_step="""for every lower envelope that is indifferent to permutations, on two and three tosses. Adding any
-    multiple of a basis vector of the kernel of MuHy changes no lower prevision, and those vectors lead from f to
-    ex(f).""",
-    wrong={"without indifference": {"indifferent": False}},
-)
-def count_representation(indifferent=True):
-    from sympy import Symbol
-
-    [g], k = arbitrary_gambles("g"), Symbol("k")
-    for length in (2, 3):
-        space = Space("ht") ** length
-        swaps = {f - permuted(f, order) for f in basis(space) for order in permutations(range(1, length + 1))}
-        assumed = [P(swap) >= 0 for swap in sorted(swaps, key=list) if indifferent]
-        every = EveryModel(space, assumed, parameters={k: "(-inf, inf)"})
-        for f in basis(space):
-            yield every.always(every.lower(g + (f - on_sequences(muhy(f))) * k) == every.lower(g))
 
 
 @entry(
