@@ -15,7 +15,7 @@ from .printing import printable
 from .reading import Json
 from .sharing import remembering
 
-_EXIT_STATUSES = {"accepted": 0, "rejected": 1, "partial": 3, "unchecked": 3}
+EXIT_STATUSES = {"accepted": 0, "rejected": 1, "partial": 3, "unchecked": 3}
 
 
 def worst(statuses: Iterable[int]) -> int:
@@ -39,7 +39,7 @@ def check_file(path: Path, effort: float) -> tuple[int, Json]:
         return 2, None
     result = judge(document, effort)
     print(f"{printable(str(path))}: {result.text()}")
-    return _EXIT_STATUSES[result.status], document
+    return EXIT_STATUSES[result.status], document
 
 
 def factor(written: str) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import sys
+import warnings
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 from pathlib import Path
@@ -35,6 +36,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--function", default=DEFAULT_FUNCTION, metavar="MODULE:NAME", help="what a pytest module tests"
     )
     parser.add_argument("--tolerance", default=0, metavar="X", help="how far off its numbers may be (default 0)")
+    parser.add_argument("--decimals", action="store_true", help="in the format columns, write decimals for fractions")
+    parser.add_argument("--no-certificates", action="store_true", help="leave the certificates out")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
     workers.add_arguments(parser)
 
@@ -51,14 +54,22 @@ def run(arguments: Namespace) -> int:
     if arguments.file and arguments.output and arguments.output.resolve() == arguments.file.resolve():
         raise InputError("the output would replace the claim file")
     on_screen = not arguments.output and sys.stdout.isatty()  # there the cases themselves show the progress
-    with nullcontext() if on_screen else showing_progress():
+    with warnings.catch_warnings(record=True) as remarks, nullcontext() if on_screen else showing_progress():
+        warnings.simplefilter("always", UserWarning)
         cases = Fixtures.from_file(arguments.file) if arguments.file else Fixtures(arguments.kind, **recipe)
-        with workers.executor(arguments.jobs, arguments.scheduler) as pool:
-            options = {"function": arguments.function, "tolerance": arguments.tolerance, "map": pool.map}
-            if arguments.output:
-                cases.write(arguments.output, arguments.format, **options)
-                return 0
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8", newline="")  # the same bytes as in a file
-            sys.stdout.writelines(cases.stream(arguments.format or "json", **options))
+        _write(cases, arguments)
+    for remark in remarks:
+        print(f"warning: {remark.message}", file=sys.stderr)
     return 0
+
+
+def _write(cases: Fixtures, arguments: Namespace) -> None:
+    with workers.executor(arguments.jobs, arguments.scheduler) as pool:
+        options = {"function": arguments.function, "tolerance": arguments.tolerance, "map": pool.map}
+        options |= {"decimals": arguments.decimals, "certificates": not arguments.no_certificates}
+        if arguments.output:
+            cases.write(arguments.output, arguments.format, **options)
+            return
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")  # the same bytes as in a file
+        sys.stdout.writelines(cases.stream(arguments.format or "json", **options))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import sys
 from argparse import ArgumentParser, Namespace
 from hashlib import sha256
 from pathlib import Path
@@ -12,6 +13,7 @@ from exact.checker import __main__ as checker
 from exact.checker import remembering
 from exact.core.certificates import Json
 from exact.core.tables import label
+from exact.errors import InputError
 from exact.numbers.rationals import shorten
 
 _COMMENTS = ("comment", "origin")
@@ -25,7 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.against is None:
-        return checker.run(arguments)
+        with remembering():
+            return checker.worst(_check(path, arguments.effort) for path in checker.files(arguments.paths))
     from exact.language import check_file
 
     claims = check_file(arguments.against).claims
@@ -49,6 +52,38 @@ def run(arguments: Namespace) -> int:
             statuses.append(1 if found is None else found)
     print(label(f"{arguments.against}: the certificates prove {len(claims) - unproved:,} of {len(claims):,} claims."))
     return checker.worst(statuses if claims else [1])
+
+
+def _check(path: Path, effort: float) -> int:
+    """Print the result for a certificate or a file of fixtures, and return its exit status."""
+    if not _may_hold_fixtures(path):
+        return checker.check_file(path, effort)[0]
+    from exact.fixtures.checking import checked, stored_cases
+    from exact.formats.files.text import read_text
+
+    try:
+        cases = stored_cases(read_text(path))
+    except InputError as error:
+        print(label(f"{path}: {str(error).removeprefix(f'{path}: ')}"), file=sys.stderr)
+        return 2
+    if cases is None:
+        return checker.check_file(path, effort)[0]
+    statuses = []
+    for case in cases:
+        result = checked(case, effort)
+        statuses.append(checker.EXIT_STATUSES[result.status])
+        if not result.accepted:
+            print(f"{label(path)}: {shorten(label(case['id']))}: {result.text()}")
+    print(label(f"{path}: the answers of {statuses.count(0):,} of {len(cases):,} fixtures are proved."))
+    return checker.worst(statuses)
+
+
+def _may_hold_fixtures(path: Path) -> bool:
+    try:
+        content = path.read_bytes()
+    except OSError:  # the checker says why
+        return False
+    return path.suffix.lower() == ".csv" or b'"exact-fixtures/' in content or b"id,kind," in content[:12]
 
 
 def _digest(problem: Json) -> bytes:
