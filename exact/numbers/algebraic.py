@@ -9,14 +9,17 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import total_ordering
-from math import floor, isqrt
-from typing import Any, TypeAlias
+from math import floor, gcd, isqrt, lcm
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.errors import InputError
 from exact.numbers.rationals import Number, rational, refuse_float, rounded, text
 
+if TYPE_CHECKING:
+    from flint import fmpq
 
-def to_flint(number: int | Fraction) -> Any:
+
+def to_flint(number: int | Fraction) -> fmpq:
     """A rational as an ``fmpq``."""
     from flint import fmpq
 
@@ -26,6 +29,12 @@ def to_flint(number: int | Fraction) -> Any:
 def from_flint(number: Any) -> Fraction:
     """An ``fmpq`` or ``fmpz`` as a Fraction."""
     return Fraction(int(number.numerator), int(number.denominator))
+
+
+def primitive_scale(coefficients: Sequence[fmpq]) -> fmpq:
+    """The positive factor that makes some coefficients whole, with no common divisor."""
+    denominator = lcm(*(int(c.denominator) for c in coefficients))
+    return to_flint(denominator) / (gcd(*(int(c.numerator) for c in coefficients)) or 1)
 
 
 def polynomial(coefficients: Any) -> Any:
@@ -279,12 +288,12 @@ def simplest_between(low: Real | None, high: Real | None) -> Fraction:
 def _simplest(low: Fraction | None, high: Fraction | None) -> Fraction:
     if low is None or low < 0:
         return Fraction(0) if high is None or high > 0 else -_simplest(-high, None if low is None else -low)
-    wholes = []
+    quotients = []  # of the continued fraction
     while high is not None and floor(low) + 1 >= high:
-        wholes.append(whole := floor(low))
+        quotients.append(whole := floor(low))
         low, high = 1 / (high - whole), 1 / (low - whole) if low > whole else None
     found = Fraction(floor(low) + 1)
-    for whole in reversed(wholes):
+    for whole in reversed(quotients):
         found = whole + 1 / found
     return found
 

@@ -12,11 +12,20 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache
-from math import gcd, lcm, prod
+from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.errors import ParameterError
-from exact.numbers.algebraic import Algebraic, Real, evaluate, from_flint, real_text, sum_text, to_flint
+from exact.numbers.algebraic import (
+    Algebraic,
+    Real,
+    evaluate,
+    from_flint,
+    primitive_scale,
+    real_text,
+    sum_text,
+    to_flint,
+)
 from exact.numbers.rationals import text
 
 if TYPE_CHECKING:
@@ -205,10 +214,8 @@ class RationalFunction:
     def whole_parts(self) -> tuple[Monomials, Monomials]:
         """The top and the bottom with whole coefficients that have no common factor, the lowest degree first."""
         parts = [list(self.top.terms()), list(self.divisor.terms())]
-        coefficients = [coefficient for part in parts for _, coefficient in part]
-        scale = lcm(*(int(c.denominator) for c in coefficients))
-        common = gcd(*(int(c * scale) for c in coefficients))
-        top, bottom = ([(tuple(map(int, powers)), int(c * scale) // common) for powers, c in part] for part in parts)
+        scale = primitive_scale([coefficient for part in parts for _, coefficient in part])
+        top, bottom = ([(tuple(map(int, powers)), int(c * scale)) for powers, c in part] for part in parts)
         return sorted(top, key=_rank), sorted(bottom, key=_rank)
 
     @property

@@ -14,11 +14,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, islice, product
-from math import comb, gcd, lcm, prod
+from math import comb, prod
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from exact.numbers.algebraic import to_flint
+from exact.numbers.algebraic import primitive_scale, to_flint
 from exact.numbers.rational_functions import RationalFunction, from_polynomial
 from exact.numbers.rationals import text
 from exact.solver.problem import Infeasible, Row
@@ -84,9 +84,7 @@ class Product(NamedTuple):
 
 
 def _primitive(polynomial: fmpq_mpoly) -> fmpq_mpoly:
-    coefficients = polynomial.coeffs()
-    scale = lcm(*(int(c.denominator) for c in coefficients))
-    return polynomial * scale / gcd(*(int(c.numerator) for c in coefficients))
+    return polynomial * primitive_scale(polynomial.coeffs())
 
 
 def _used(conditions: Iterable[Condition]) -> list[int]:

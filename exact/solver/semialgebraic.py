@@ -12,7 +12,7 @@ from itertools import pairwise
 from random import Random
 from typing import TYPE_CHECKING, TypeAlias
 
-from exact.numbers.algebraic import Real, real_roots, simplest_between, to_flint
+from exact.numbers.algebraic import Real, from_flint, real_roots, simplest_between, to_flint
 from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import ring_of, univariate
 from exact.numbers.vectors import Vector, dot
@@ -225,7 +225,7 @@ class Systems(Polyhedra):
         yield start if len(affine(conditions)) == len(conditions) else self._walk(conditions, start, self.size)
         yield refutation(conditions, extra_degree=0, squares=False)
         for values in simple_points(conditions):
-            yield self._jiggled(conditions, tuple(Fraction(int(x.p), int(x.q)) for x in values))
+            yield self._jiggled(conditions, tuple(map(from_flint, values)))
         yield refutation(conditions, extra_degree=0)
         for walk in range(0 if briefly else _WALKS):
             start = self._jiggled(affine(conditions), start)

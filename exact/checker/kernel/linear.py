@@ -20,7 +20,7 @@ from operator import itemgetter, lt, mul, not_
 from typing import NamedTuple, TypeAlias
 
 from ..allowance import bits_of, grant, keep, room, spend
-from ..printing import show
+from ..printing import listed, show
 from ..reading import (
     Json,
     Number,
@@ -58,6 +58,10 @@ class Vector(NamedTuple):
 
     def at(self, outcome: int) -> Number:
         return self.entries[outcome] * Fraction(1, self.scale)
+
+    def shown(self) -> str:
+        size = len(self.entries)
+        return f"({listed((show(self.at(x)) for x in range(size)), size)})"
 
     def signed(self, masses: Masses) -> Number:
         """A number with the sign of the expectation."""

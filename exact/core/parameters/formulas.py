@@ -131,7 +131,8 @@ def together(parts: Iterable[Symbolic], parameters: Parameters | None = None) ->
     return joined
 
 
-def _number(operator: str, *operands: Symbolic) -> Formula:
+def apply_operator(operator: str, *operands: Symbolic) -> Formula:
+    """The number that an operator makes of some operands, over their joint range."""
     term = Apply(operator, [operand.term for operand in operands], Sort.NUMBER)
     return Formula(term, joint_range(operand.parameters for operand in operands))
 
@@ -173,7 +174,7 @@ def _calculated(operator: str, left: Formula, right: Formula) -> Formula:
         zero, other = (left, right) if first == 0 else (right, left)
         if not other.leaves and not other.may_be_undefined:
             return zero
-    return _number(operator, left, right)
+    return apply_operator(operator, left, right)
 
 
 class Formula(Symbolic):
@@ -245,17 +246,17 @@ class Formula(Symbolic):
     __hash__ = Symbolic.__hash__
 
     def __neg__(self) -> Formula:
-        return _number("neg", self)
+        return apply_operator("neg", self)
 
     def __pos__(self) -> Formula:
         return self
 
     def __abs__(self) -> Formula:
-        return _number("abs", self)
+        return apply_operator("abs", self)
 
     def __pow__(self, exponent: FormulaLike) -> Formula:
         if isinstance(exponent, Formula) and exponent.is_discrete:
-            return _number("^", self, exponent)
+            return apply_operator("^", self, exponent)
         return Formula(raised(self.term, exponent), self.parameters)
 
     def __rpow__(self, base: FormulaLike) -> Formula:
@@ -265,10 +266,10 @@ class Formula(Symbolic):
         raise InputError("a formula must be a rational function on each piece, so it cannot be rounded")
 
     def __floor__(self) -> Formula:
-        return _number("floor", self) if self.is_discrete else self.__float__()
+        return apply_operator("floor", self) if self.is_discrete else self.__float__()
 
     def __ceil__(self) -> Formula:
-        return _number("ceil", self) if self.is_discrete else self.__float__()
+        return apply_operator("ceil", self) if self.is_discrete else self.__float__()
 
     def __floordiv__(self, divisor: FormulaLike) -> Formula:
         return (self / divisor).__floor__()
@@ -383,7 +384,7 @@ def require(condition: bool | Statement, failure: str | Callable[[], str]) -> No
 def total(values: Iterable[FormulaLike]) -> Formula:
     """The sum, made in one step since it may be long."""
     parts = [part for part in map(formula, values) if rational_of(part.term) != 0] or [Formula(number(0))]
-    return _number("+", *parts) if parts[1:] else parts[0]
+    return apply_operator("+", *parts) if parts[1:] else parts[0]
 
 
 def conjunction(values: Iterable[object]) -> Statement:
@@ -394,7 +395,7 @@ def conjunction(values: Iterable[object]) -> Statement:
 
 def provided(value: FormulaLike, is_measure: Statement) -> Formula:
     """The value, defined only where the statement that some masses are a measure is true."""
-    return _number("provided", formula(value), is_measure)
+    return apply_operator("provided", formula(value), is_measure)
 
 
 def _extreme(operator: str, values: tuple[FormulaLike, ...]) -> Formula:
@@ -403,7 +404,7 @@ def _extreme(operator: str, values: tuple[FormulaLike, ...]) -> Formula:
     for value in values:
         if hasattr(value, "extreme"):  # an arbitrary gamble
             return value.extreme(operator, values)  # type: ignore[no-any-return]
-    return _number(operator, *map(formula, values)) if values[1:] else formula(values[0])
+    return apply_operator(operator, *map(formula, values)) if values[1:] else formula(values[0])
 
 
 def minimum(*values: FormulaLike) -> Formula:

@@ -9,7 +9,14 @@ from typing import Any, TypeGuard
 
 from exact.core.certificates import Json
 from exact.core.parameters.discrete import IndexName, Sized
-from exact.core.parameters.formulas import Formula, FormulaLike, Statement, formula, joint_range, statement
+from exact.core.parameters.formulas import (
+    Formula,
+    FormulaLike,
+    apply_operator,
+    formula,
+    joint_range,
+    statement,
+)
 from exact.core.terms import Apply, Binder, Binding, Constant, Role, Sort, Symbol
 from exact.errors import InputError
 
@@ -21,11 +28,6 @@ def bound_name(name: str) -> Formula:
 
 def _symbols(names: Sequence[Formula]) -> list[Symbol]:
     return [name.term for name in names if isinstance(name.term, Symbol)]
-
-
-def _applied(operator: str, *operands: Formula | Statement) -> Formula:
-    term = Apply(operator, [each.term for each in operands], Sort.NUMBER)
-    return Formula(term, joint_range(each.parameters for each in operands))
 
 
 def folded(word: str, index: Formula, first: FormulaLike, last: FormulaLike, item: FormulaLike) -> Any:
@@ -46,7 +48,9 @@ def recursive(names: Sequence[Formula], starts: Sequence[FormulaLike], rule: For
     step = Formula(Binder(Binding.FUNCTION, _symbols(names), None, body.term, Sort.FUNCTION), body.parameters)
     first = list(map(formula, starts))
     listed = Apply("list", [each.term for each in first], Sort.LIST)
-    return _applied("recursion", step, Formula(listed, joint_range(each.parameters for each in first)), formula(n))
+    return apply_operator(
+        "recursion", step, Formula(listed, joint_range(each.parameters for each in first)), formula(n)
+    )
 
 
 def _names_of(function: Callable[..., FormulaLike]) -> list[Formula]:
@@ -105,7 +109,7 @@ def factorial(n: FormulaLike) -> Formula:
     >>> (factorial(n) > 2**n).for_all().status
     'holds'
     """
-    return _applied("factorial", formula(n))
+    return apply_operator("factorial", formula(n))
 
 
 def binomial(n: FormulaLike, k: FormulaLike) -> Formula:
@@ -116,12 +120,12 @@ def binomial(n: FormulaLike, k: FormulaLike) -> Formula:
     >>> (binomial(2 * n, n) <= 4**n).for_all().status
     'holds'
     """
-    return _applied("binomial", formula(n), formula(k))
+    return apply_operator("binomial", formula(n), formula(k))
 
 
 def either(condition: object, yes: FormulaLike, no: FormulaLike) -> Formula:
     """One of two formulas. Only the one that applies needs to be defined."""
-    return _applied("cases", statement(condition), formula(yes), formula(no))
+    return apply_operator("cases", statement(condition), formula(yes), formula(no))
 
 
 def is_varying_count(value: object) -> TypeGuard[Formula]:
@@ -149,7 +153,7 @@ class SizedQuestion(Sized):
     """
 
     def __call__(self, *arguments: FormulaLike) -> Formula:
-        return _applied("ask", Formula(Constant(self, Sort.OBJECT)), *map(formula, arguments))
+        return apply_operator("ask", Formula(Constant(self, Sort.OBJECT)), *map(formula, arguments))
 
     def at(self, arguments: Sequence[Fraction]) -> Fraction | None:
         """The value by the ordinary route, or None if the closed form gives it."""

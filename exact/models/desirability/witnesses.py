@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from array import array
 from dataclasses import dataclass, field
-from decimal import Decimal
 from fractions import Fraction
 
 from exact.core.certificates import Json
@@ -92,14 +91,3 @@ def compact_json(vector: Vector) -> Json | None:
     if 4 * sample.count(0) < 3 * len(sample):
         return {"numerators": listed, "denominator": denominator}
     return {"at": vector.support(), "numerators": list(filter(None, listed)), "denominator": denominator}
-
-
-def written_out(stated: list[str] | Json, size: int) -> list[str]:
-    """A gamble of a certificate as a list of its values, whichever form it has."""
-    if isinstance(stated, list):
-        return stated
-    values = ["0"] * size
-    denominator = int(Decimal(stated["denominator"]))
-    for outcome, numerator in zip(stated.get("at", range(size)), stated["numerators"]):
-        values[outcome] = text(Fraction(numerator, denominator))
-    return values

@@ -9,12 +9,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
-from math import gcd, lcm
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from exact.core.terms import Apply, Constant, Symbol, Term, fold
 from exact.errors import LimitError
-from exact.numbers.algebraic import to_flint
+from exact.numbers.algebraic import primitive_scale, to_flint
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly, fmpq_mpoly_ctx
@@ -35,9 +34,7 @@ class Fact:
     @staticmethod
     def of(polynomial: fmpq_mpoly, strict: bool = False) -> Fact:
         """From a positive multiple of the polynomial."""
-        coefficients = polynomial.coeffs()
-        scale = lcm(*(int(c.denominator) for c in coefficients))
-        primitive = polynomial * scale / (gcd(*(int(c.numerator) for c in coefficients)) or 1)
+        primitive = polynomial * primitive_scale(polynomial.coeffs())
         return Fact(str(primitive), strict, primitive)
 
     @property

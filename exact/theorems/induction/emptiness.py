@@ -11,10 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import gcd, lcm
 from typing import NamedTuple
 
-from exact.numbers.algebraic import from_flint, to_flint
+from exact.numbers.algebraic import from_flint, primitive_scale, to_flint
 from exact.numbers.rational_functions import NONNEGATIVE, POSITIVE, ZERO, RationalFunction
 from exact.solver.positivity import Condition, refutation, simple_points
 from exact.theorems.induction.knowledge import Factored, Knowledge
@@ -92,13 +91,6 @@ def leading(polynomial: Polynomial, place: int) -> tuple[int, Polynomial]:
     return degree, polynomial // polynomial.context().gen(place) ** degree
 
 
-def _scale(polynomial: Polynomial) -> Fraction:
-    """The positive number that makes the coefficients whole, with no common factor."""
-    coefficients = list(map(from_flint, polynomial.coeffs()))
-    common = gcd(*(c.numerator for c in coefficients))
-    return Fraction(lcm(*(c.denominator for c in coefficients)), common or 1)
-
-
 class Emptiness:
     """A search on one branch. ``derived`` has all that it found to follow, the latest cases first."""
 
@@ -145,9 +137,9 @@ class Emptiness:
         if fact.polynomial.is_constant():
             return fact
         if all(unknown.kind == "whole" for unknown in self.unknowns.within(fact.polynomial)):
-            whole = fact.polynomial * to_flint(_scale(fact.polynomial))
+            whole = fact.polynomial * primitive_scale(fact.polynomial.coeffs())
             constant = int(whole(*[0] * self.unknowns.ring.nvars()))
-            common = int(1 / _scale(whole - constant))
+            common = int(1 / primitive_scale((whole - constant).coeffs()))
             if fact.strict or constant % common:
                 return Fact((whole - constant) / common + (constant - fact.strict) // common, False, rounded=fact)
         return fact
@@ -239,7 +231,7 @@ class Emptiness:
             for exact in self._combinations(fact):
                 polynomial = (combined := self._tidy(exact)).polynomial
                 self.ledger.spend(40 + 3 * len(polynomial))
-                key = str(polynomial * to_flint(_scale(polynomial))), combined.strict
+                key = str(polynomial * primitive_scale(polynomial.coeffs())), combined.strict
                 if key in seen or len(polynomial) > _MOST_TERMS:
                     continue
                 seen.add(key)
@@ -267,6 +259,6 @@ class Emptiness:
         addends = []
         for weight, used, root in products:
             for place in used:
-                weight *= _scale(facts[place].polynomial)
+                weight *= from_flint(primitive_scale(facts[place].polynomial.coeffs()))
             addends.append(Addend(weight, [facts[place] for place in used], root.top if root else None))
         return _weighted(addends)

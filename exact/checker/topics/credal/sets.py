@@ -18,7 +18,6 @@ from .stated import (
     read_measure,
     read_set,
     require_same_outcomes,
-    show_measure,
     show_vector,
     unit,
 )
@@ -72,7 +71,7 @@ def contains(problem: Json, answer: Json, proof: Json) -> Verified:
         _holds_all(found, [measure], [proof["weights"]])
     else:
         _excludes(found, measure, proof)
-    return _about(f"the measure {show_measure(measure)} is {'' if answer else 'not '}a member", found)
+    return _about(f"the measure {measure.shown()} is {'' if answer else 'not '}a member", found)
 
 
 def _includes(outer: Set, inner: Set, holds: bool, proof: Json) -> None:
@@ -115,7 +114,7 @@ def vertices(problem: Json, answer: Json, proof: Json) -> Verified:
         _holds_all(hull(found.space, list(map(column, points)), ""), found.generators({}), proof["mixtures"])
     else:
         found.require_vertices(points, proof)
-    return _about(f"the vertices are {listed(map(show_measure, points), len(points))}", found)
+    return _about(f"the vertices are {listed(map(Vector.shown, points), len(points))}", found)
 
 
 def _require_spanned(found: Set, terms: list[Vector], written: Json) -> None:

@@ -10,7 +10,7 @@ from ...kernel import reals
 from ...kernel.linear import Vector, combine
 from ...printing import show
 from ...reading import Json, Space, Verified, array, fields, rational, require, vector
-from .stated import Set, are_equal, expectation, payoffs, read_gamble, read_measure, read_subject, show_measure
+from .stated import Set, are_equal, expectation, payoffs, read_gamble, read_measure, read_subject
 
 
 def _squares(written: Json, size: int) -> list[str]:
@@ -122,7 +122,7 @@ def entropy(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
     if "entropy_of" in answer:
         stated = read_measure(array(answer["entropy_of"]), found.space)
         require(are_equal(stated, member), "the weights give another measure")
-        value = f"that of {show_measure(member)}, {value}"
+        value = f"that of {member.shown()}, {value}"
     return Verified(f"the {side} entropy is {value}\nin {found.text}")
 
 

@@ -92,10 +92,6 @@ def show_vector(values: Vector, space: Space) -> str:
     return space.show_gamble([values.at(x) for x in range(space.size)])
 
 
-def show_measure(masses: Vector) -> str:
-    return f"({listed((show(masses.at(x)) for x in range(len(masses.entries))), len(masses.entries))})"
-
-
 def require_same_outcomes(first: Space, second: Space) -> None:
     """Products are the same however their factors are grouped."""
     require(_factors(first.written) == _factors(second.written), "the two are not about the same outcomes")
@@ -233,7 +229,7 @@ def _points(written: Json, proof: Json) -> Set:
     fields(written, "type space points")
     space = Space(written["space"])
     points = [read_measure(point, space) for point in array(written["points"])]
-    shown = listed(map(show_measure, points), len(points))
+    shown = listed(map(Vector.shown, points), len(points))
     return hull(space, list(map(column, points)), f"the convex hull of {shown} on outcomes {space}")
 
 

@@ -7,7 +7,7 @@ from operator import mul
 
 from ...allowance import bits_of, keep, spend
 from ...kernel.linear import Vector, cleared, combine
-from ...printing import listed, show
+from ...printing import listed
 from ...reading import (
     Json,
     Number,
@@ -34,12 +34,8 @@ def read_target(written: Json, space: Space) -> list[Part]:
     return parts
 
 
-def show_point(point: Vector) -> str:
-    return f"({listed((show(point.at(x)) for x in range(len(point.entries))), len(point.entries))})"
-
-
 def show_target(parts: list[Part]) -> str:
-    hulls = (f"hull({listed(map(show_point, part), len(part))})" for part in parts)
+    hulls = (f"hull({listed(map(Vector.shown, part), len(part))})" for part in parts)
     return f"the target {listed(hulls, len(parts), separator=' with ')}"
 
 
@@ -91,7 +87,7 @@ def distance(problem: Json, answer: Json, proof: Json) -> Verified:
     parts = read_target(problem["target"], space)
     found = squared_distance(x, parts, proof["nearest"])
     require(rational(answer) == found, "the nearest point is at another distance")
-    return Verified(f"the squared distance from {show_point(x)} to {show_target(parts)} on {space} is {answer}")
+    return Verified(f"the squared distance from {x.shown()} to {show_target(parts)} on {space} is {answer}")
 
 
 def _expectations(part: Part, gamble: Sequence[Fraction]) -> list[Fraction]:
