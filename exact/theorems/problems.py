@@ -31,7 +31,7 @@ from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra
 from exact.theorems.convexity import Segment, convex_prevision, is_unconditional, segments
 from exact.theorems.findings import INCONSISTENT, OUTSIDE, UNDECIDED, Finding
-from exact.theorems.stating import Stated
+from exact.theorems.stating import StatedQuestions
 
 _SIDES = {">=": [1], ">": [1], "<=": [-1], "<": [-1], "=": [1, -1]}
 
@@ -47,7 +47,7 @@ class Problem:
         self.ranges = self.ranges.relaxed  # a value at a point between whole numbers is for the caller to pass over
         self.asked, self.parameters = asked, self.ranges.around(asked.names)
         self.names = list(self.parameters.symbols)
-        self.stated = Stated(asked, self.parameters)
+        self.stated = StatedQuestions(asked, self.parameters)
         self.lasting: dict[Hashable, Any] = {}
         self._findings: dict[tuple[Real, ...], Finding] = {}
         # Arithmetic and a single linear program need no help, so for them the checker waits until a certificate

@@ -36,7 +36,7 @@ def stated_outcome(outcome: Any) -> Any:
     return outcome if isinstance(outcome, bool | str) else str(text(outcome))
 
 
-class Stated:
+class StatedQuestions:
     """The problem of a question is known once it has been answered at some point."""
 
     def __init__(self, asked: Symbolic, parameters: Parameters) -> None:

@@ -80,7 +80,7 @@ def _ends(mass: Any) -> tuple[Element, Element]:
     return scalar(low), scalar(others[0])
 
 
-class Stated(NamedTuple):
+class StatedRow(NamedTuple):
     """A row, and how certificates state it: as the user wrote it, so that it is the same for all parameter values.
 
     ``vertices`` prove the points of a row that is stated as a set. A row ``is_plain`` if only the gains and the
@@ -100,10 +100,10 @@ def _written(masses: Iterable[tuple[int, Element]]) -> Json:
     return {str(state): mass for state, mass in masses if mass != "0"}
 
 
-def _stated(states: Space, local: Local) -> Stated:
+def _stated(states: Space, local: Local) -> StatedRow:
     if isinstance(local, Points):
         row, points = PointRow(tuple(_masses(states, point) for point in local.points)), local.points
-        return Stated(row, lambda: {"points": [_written((x, text(mass)) for x, mass in point) for point in points]})
+        return StatedRow(row, lambda: {"points": [_written((x, text(mass)) for x, mass in point) for point in points]})
     if isinstance(local, Bounded):
         return _bounded(states, *({bound[0]: bound[end] for bound in local.bounds} for end in (1, 2)))
     if isinstance(local, Measure):
@@ -121,17 +121,17 @@ def _stated(states: Space, local: Local) -> Stated:
     return _hull(states, vertices)._replace(vertices=vertices, is_plain=is_plain)
 
 
-def _hull(states: Space, measures: Sequence[Measure]) -> Stated:
+def _hull(states: Space, measures: Sequence[Measure]) -> StatedRow:
     vectors = (measure.vector for measure in measures)
     row = PointRow(tuple(_masses(states, ((x, vector[x]) for x in vector.support())) for vector in vectors))
-    return Stated(row, lambda: {"points": [_written(enumerate(measure.to_json())) for measure in measures]})
+    return StatedRow(row, lambda: {"points": [_written(enumerate(measure.to_json())) for measure in measures]})
 
 
-def _bounded(states: Space, low: Masses, high: Masses | None) -> Stated:
+def _bounded(states: Space, low: Masses, high: Masses | None) -> StatedRow:
     """With no ``high``, any state may have any mass above its ``low``."""
     bounds = {"lower": low} | ({} if high is None else {"upper": high})
     numbers = ({state: rational(mass) for state, mass in masses.items()} for masses in bounds.values())
-    return Stated(
+    return StatedRow(
         _between(states, *numbers),
         lambda: {key: _written((x, text(mass)) for x, mass in masses.items()) for key, masses in bounds.items()},
     )
@@ -168,7 +168,7 @@ def _between(states: Space, low: Masses, high: Masses | None = None) -> Row:
     return IntervalRow(floor, {state: mass for state, mass in room.items() if mass != 0}, spare)
 
 
-def _from_bounds(model: Model) -> Stated | None:
+def _from_bounds(model: Model) -> StatedRow | None:
     """The row of a consistent model that only bounds the masses of single states, each once from either side."""
     low: dict[int, Element] = {}
     high: dict[int, Element] = {}
@@ -257,8 +257,8 @@ class Rows:
     """The rows of a chain, for recursions and for certificates."""
 
     states: Space
-    first: Stated
-    rows: Sequence[Stated]
+    first: StatedRow
+    rows: Sequence[StatedRow]
     after: Sequence[int]
 
     @cached_property

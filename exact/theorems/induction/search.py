@@ -49,11 +49,11 @@ class Room(NamedTuple):
 
 
 class Search:
-    """``obstacles`` says, for a report, what was past the methods."""
+    """``past_methods`` says, for a report, what was past the methods."""
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
-        self.obstacles: dict[str, None] = {}
+        self.past_methods: dict[str, None] = {}
 
     def prove(self, goal: Goal, room: Room) -> Proof | None:
         try:
@@ -62,8 +62,8 @@ class Search:
             return self._split(goal, room, need.name, need.start, need.period)
         except OrderNeeded as need:
             return self._compare(goal, room, need.first, need.second)
-        except (Unsupported, LimitError, InconsistentError) as obstacle:
-            self.obstacles[str(obstacle)] = None
+        except (Unsupported, LimitError, InconsistentError) as error:
+            self.past_methods[str(error)] = None
             return self._each_value(goal, room)
         except Open as branch:
             found = branch.found
@@ -146,8 +146,8 @@ class Search:
             bound = find()
         except SplitNeeded as need:
             return self._split(goal, room, need.name, need.start, need.period)
-        except Unsupported as obstacle:
-            self.obstacles[str(obstacle)] = None
+        except Unsupported as error:
+            self.past_methods[str(error)] = None
             return None
         return self._rule(bound.arguments, [partial(self.prove, bound.goal, room)])
 

@@ -43,7 +43,7 @@ class _Decision:
         self.problem, self.every = WholeProblem(~claim if negated else claim, parameters), every
         self.claim, self.is_claimed = claim.term, every != negated
         self.universal = claim.term if self.is_claimed else related("not", claim.term)
-        self.scope, self.obstacles = str(parameters), dict[str, None]()
+        self.scope, self.past_methods = str(parameters), dict[str, None]()
 
     def verdict(self) -> Verdict:
         scan = Scan(self.problem, self.universal)
@@ -55,13 +55,13 @@ class _Decision:
                 return self._at(scan.least(point, PROOF_WORK))
             if (point := scan.far_out(FAR_SCAN)) is not None:
                 return self._at(Failure(point, is_least=False))
-        except Unsupported as obstacle:
-            self.obstacles[str(obstacle)] = None
+        except Unsupported as error:
+            self.past_methods[str(error)] = None
         return self._undecided(scan)
 
     def _undecided(self, scan: Scan) -> Verdict:
         sought = "counterexample" if self.is_claimed else "value at which it holds"
-        lines = [f"no proof and no {sought} was found. Cases, induction and lemmas were tried", *self.obstacles]
+        lines = [f"no proof and no {sought} was found. Cases, induction and lemmas were tried", *self.past_methods]
         if scan.last:
             some = ", with some simple values of the other parameters" * bool(self.problem.real)
             lines.append(f"single values were tried up to {place(scan.last)}{some}, which proves nothing of the rest")
@@ -74,8 +74,8 @@ class _Decision:
             proof = next(filter(None, (search.prove(goal, Room(most)) for most in _INDUCTIONS)), None)
         except (OutOfWork, RecursionError):
             proof = None
-            self.obstacles["the search for a proof ended at its limit"] = None
-        self.obstacles |= search.obstacles
+            self.past_methods["the search for a proof ended at its limit"] = None
+        self.past_methods |= search.past_methods
         return None if proof is None else (proof, ledger)
 
     def _proved(self, scan: Scan) -> Verdict | None:
@@ -95,7 +95,7 @@ class _Decision:
         """The search only foresees what the checker will know, so the checker has the last word."""
         result = checker.judge(certificate.to_dict())
         if not result.accepted:
-            self.obstacles[f"a proof was found that cannot be certified: {result.message}"] = None
+            self.past_methods[f"a proof was found that cannot be certified: {result.message}"] = None
         return result.accepted
 
     def _at(self, failure: Failure) -> Verdict:
@@ -139,5 +139,5 @@ def value_at(asked: Symbolic, values: Mapping[Any, object]) -> Any:
             return for_users(rational(branch.value(asked.term, point)))
     except OutOfWork:
         raise LimitError(f"{shorten(asked.text)} takes too many steps at {place(point)}") from None
-    except Unsupported as obstacle:
-        raise UndecidedError(str(obstacle)) from None
+    except Unsupported as error:
+        raise UndecidedError(str(error)) from None

@@ -23,7 +23,7 @@ from ...reading import (
     whole_numerators,
 )
 from ..sequences import averages as sequences
-from ..sequences.words import MAX_WALK, Stated
+from ..sequences.words import MAX_WALK, StatedSequence
 from .divergences import check_decay, check_divergence, check_pinsker
 from .intervals import Estimator, read_intervals, show_intervals
 from .paths import show_measures
@@ -70,7 +70,7 @@ def interval(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def trajectory(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind sequence gamble starts")
-    sequence = Stated(problem["sequence"])
+    sequence = StatedSequence(problem["sequence"])
     gamble = vector(problem["gamble"], sequence.space.size)
     starts = [integer(start, 1, n + 1) for n, start in enumerate(array(problem["starts"]), 1)]
     values, scale = whole_numerators(sequence.values(gamble))
@@ -106,7 +106,7 @@ def oscillation(problem: Json, answer: Json, proof: Json) -> Verified:
         for relation, bound in ((">", levels[place % 2] - within), ("<", levels[place % 2] + within)):
             stated = {"relation": relation, "bound": show(bound), "start": start, "stop": show(integer(stop))}
             sequences.stays(common | stated, True, {})
-    sequence = Stated(problem["sequence"])
+    sequence = StatedSequence(problem["sequence"])
     return Verified(
         f"in the windows {listed((f'{show(a)}..{show(b)}' for a, b in spans), len(spans))} of {sequence}, "
         f"all averages of {sequence.space.show_gamble(vector(problem['gamble'], sequence.space.size))} are in turn "
@@ -117,9 +117,9 @@ def oscillation(problem: Json, answer: Json, proof: Json) -> Verified:
 def selected(problem: Json, answer: Json, proof: Json) -> Verified:
     """The frequencies of a sequence along each selection rule that selects enough of its first letters."""
     fields(problem, "kind sequence rules index least")
-    sequence = Stated(problem["sequence"])
+    sequence = StatedSequence(problem["sequence"])
     n, least = integer(problem["index"], 1), integer(problem["least"], 1)
-    rules = [Stated(rule) for rule in array(problem["rules"])]
+    rules = [StatedSequence(rule) for rule in array(problem["rules"])]
     selects = [rule.values([Fraction(0), Fraction(1)]) for rule in rules]  # by the letter of the rule
     require(all(set(values) <= {0, 1} for values in selects), "a rule is not zeros and ones")
     means, gaps = [], tuple[str, ...]()
@@ -129,7 +129,7 @@ def selected(problem: Json, answer: Json, proof: Json) -> Verified:
             sizes.append(sum(values[letter] * count for letter, count in rule.reaching(n).counts_to(n).items()))
         lengths = [int(size) for size in sizes if size >= least]
         for written, length in zip(array(proof, len(lengths)), lengths):
-            part = Stated(written)
+            part = StatedSequence(written)
             means.append(part.mean(part.reaching(length).counts_to(length)))
         gaps = ("that the rules select the stated subsequences: they are too long to walk",)
     else:

@@ -9,7 +9,7 @@ from ...kernel.linear import cleared
 from ...printing import listed, show
 from ...reading import Json, Number, Verified, array, boolean, fields, integer, rational, require, vector
 from . import subsequences, targets, tubes
-from .words import MAX_WALK, Rule, Stated, read_letter, show_letter, weigh, with_limits
+from .words import MAX_WALK, Rule, StatedSequence, read_letter, show_letter, weigh, with_limits
 
 # For each relation: the signs that make it a lower bound, and the least whole surplus that meets it.
 _BOUNDS = {">=": ((1,), 0), ">": ((1,), 1), "<=": ((-1,), 0), "<": ((-1,), 1), "==": ((1, -1), 0)}
@@ -21,7 +21,7 @@ class _Averages:
 
     def __init__(self, problem: Json, others: str) -> None:
         fields(problem, f"kind sequence gamble {others}")
-        self.sequence = Stated(problem["sequence"])
+        self.sequence = StatedSequence(problem["sequence"])
         self.gamble = vector(problem["gamble"], self.sequence.space.size)
         self.values = self.sequence.values(self.gamble)
 
@@ -53,7 +53,7 @@ def _shown(thing: object) -> str:
 
 def length(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind sequence")
-    sequence = Stated(problem["sequence"])
+    sequence = StatedSequence(problem["sequence"])
     require(not sequence.infinite, "an infinite sequence has no length")
     _same(integer(answer), sequence.head.length)
     return Verified(f"{sequence} has {answer} letters")
@@ -61,7 +61,7 @@ def length(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def letter(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind sequence index letter")
-    sequence, index = Stated(problem["sequence"]), integer(problem["index"], 1)
+    sequence, index = StatedSequence(problem["sequence"]), integer(problem["index"], 1)
     root = sequence.reaching(index)
     [found] = root.counts_to(index) - root.counts_to(index - 1)
     asked = read_letter(problem["letter"], sequence.space)
@@ -78,7 +78,7 @@ def average(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def frequencies(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind sequence index")
-    sequence, index = Stated(problem["sequence"]), integer(problem["index"], 1)
+    sequence, index = StatedSequence(problem["sequence"]), integer(problem["index"], 1)
     claimed = vector(answer, sequence.space.size)
     _same(claimed, sequence.mean(sequence.reaching(index).counts_to(index)))
     return Verified(f"the first {show(index)} letters of {sequence} average to {_shown(claimed)}")
@@ -147,7 +147,7 @@ def capital(problem: Json, answer: Json, proof: Json) -> Verified:
         paid, pairs = expected, {(letter, letter): count for letter, count in root.counts_to(index).items()}
         played = "in expectation"
     else:
-        outcomes = Stated(problem["outcomes"])
+        outcomes = StatedSequence(problem["outcomes"])
         require(outcomes.space.written == averages.sequence.space.written, "the outcomes are on another space")
         require(index <= MAX_WALK, "the prefix is too long to walk")
         paid = outcomes.values(averages.gamble)

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ...allowance import keep, spend
 from ...printing import show
 from ...reading import Json, Verified, boolean, fields, integer, require
-from .words import MAX_WALK, Rule, Stated
+from .words import MAX_WALK, Rule, StatedSequence
 
 
 class Prefix(NamedTuple):
     """The first letters of a sequence. They are positions among the letters of its ``source``."""
 
-    source: Stated
+    source: StatedSequence
     rule: Rule
     text: str
 
@@ -78,7 +78,7 @@ def read_prefix(written: Json, length: int | None = None) -> Prefix:
     elif "select" in written:
         found = _selected(written)
     else:
-        source = Stated(written)
+        source = StatedSequence(written)
         require(length is not None or not source.infinite, "an infinite sequence has no end")
         found = Prefix(source, source.head if length is None else source.reaching(length), str(source))
     if length is None:

@@ -10,7 +10,7 @@ from ...kernel.linear import Vector, combine
 from ...printing import show
 from ...reading import Json, Verified, array, boolean, common_denominator, fields, integer, rational, require, vector
 from .targets import Part, dot, minus, mixture, read_target, same, show_letters, show_target, squared_distance
-from .words import Stated, read_letter, weigh
+from .words import StatedSequence, read_letter, weigh
 
 MAX_DECIDING = 100_000
 MAX_HALVINGS = 2_000
@@ -32,7 +32,7 @@ def _near(x: Vector, ends: Part, radius: Fraction) -> bool:
 class _Range:
     """The averages of a sequence from ``start`` to ``stop``, and a target."""
 
-    def __init__(self, sequence: Stated, parts: list[Part], terms: Json) -> None:
+    def __init__(self, sequence: StatedSequence, parts: list[Part], terms: Json) -> None:
         self.parts, self.start = parts, integer(terms["start"], 1)
         self.stop = integer(terms["stop"], self.start)
         self.root, self.sequence = sequence.reaching(self.stop), sequence
@@ -151,7 +151,7 @@ def _radius(written: Json) -> Fraction:
 
 def _read(problem: Json) -> tuple[_Range, Fraction]:
     fields(problem, "kind sequence target radius start stop")
-    sequence, radius = Stated(problem["sequence"]), _radius(problem["radius"])
+    sequence, radius = StatedSequence(problem["sequence"]), _radius(problem["radius"])
     return _Range(sequence, read_target(problem["target"], sequence.space), problem), radius
 
 
@@ -178,7 +178,7 @@ def coverage(problem: Json, answer: Json, proof: Json) -> Verified:
 def construction(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind sequence measures target stages recurring")
     require(boolean(answer), "only a construction that holds has a certificate")
-    sequence, stages = Stated(problem["sequence"]), array(problem["stages"])
+    sequence, stages = StatedSequence(problem["sequence"]), array(problem["stages"])
     parts = read_target(problem["target"], sequence.space)
     letters = [frozenset(letter.items()) for letter in sequence.letters]
     measures = {frozenset(read_letter(each, sequence.space).items()) for each in array(problem["measures"])}

@@ -159,7 +159,7 @@ def show_letter(letter: dict[int, Fraction], space: Space) -> str:
     return f"{{{listed((f'{space.label(x)}: {show(mass)}' for x, mass in letter.items()), len(letter))}}}"
 
 
-class Stated:
+class StatedSequence:
     """A finite sequence, or an infinite one with a head, phases and a ratio."""
 
     has_insertions = False
@@ -257,10 +257,10 @@ class Stated:
         return f"the sequence ({head}{phases}, {growth}{inserted}) on {self.space}"
 
 
-def with_limits(written: Json) -> Stated:
+def with_limits(written: Json) -> StatedSequence:
     """The sequence without the letters that were inserted at density zero, which change no cluster point."""
     if "into" not in written:
-        return Stated(written)
+        return StatedSequence(written)
     fields(written, "into insert at")
     require(written["at"] in ("powers", "squares"), "the letters are not inserted at density zero")
     sequence = with_limits(written["into"])

@@ -16,7 +16,7 @@ from ...reading import Json, Space, Verified, array, integer, require, vector
 from ..desirability.stated import Model, Reader
 from ..processes.graphs import paired
 from ..processes.paths import read_event, read_path
-from ..sequences.words import Stated
+from ..sequences.words import StatedSequence
 from .wording import shown_model
 
 MAX_WORK = 2_000_000
@@ -88,7 +88,7 @@ def _process(problem: Json, number: Reader) -> Any:
 
 def _cluster(problem: Json, number: Reader) -> Any:
     """At the start of a phase the past is, up to a factor, all phases once and ratio - 1 times the earlier ones."""
-    ratio, sequence = number(problem["sequence"]["ratio"]), Stated(problem["sequence"] | {"ratio": "1"})
+    ratio, sequence = number(problem["sequence"]["ratio"]), StatedSequence(problem["sequence"] | {"ratio": "1"})
     if not ratio > 1:
         raise Undefined("the ratio is not above 1")
     values = sequence.values(vector(problem["gamble"], sequence.space.size, number))
@@ -129,7 +129,7 @@ def described(problem: Json) -> str:
     if problem["kind"] == "form.cluster":
         which = problem["which"]
         which = which if which in ("liminf", "limsup") else f"corner {integer(which) + 1}"
-        sequence = Stated(problem["sequence"] | {"ratio": "2"}).text(infix(problem["sequence"]["ratio"]))
+        sequence = StatedSequence(problem["sequence"] | {"ratio": "2"}).text(infix(problem["sequence"]["ratio"]))
         return f"{which} for {shown(problem['gamble'])} in {sequence}"
     space, measures = Space(problem["space"]), problem["measures"]
     asked = " | ".join(read_path(problem[key], space)[1] for key in ("gamble", "given") if key in problem)
