@@ -16,7 +16,7 @@ from exact.errors import InputError
 from exact.numbers.rationals import Number, rational, refuse_float, rounded, text
 
 if TYPE_CHECKING:
-    from flint import fmpq
+    from flint import fmpq, fmpz
 
 
 def to_flint(number: int | Fraction) -> fmpq:
@@ -26,7 +26,7 @@ def to_flint(number: int | Fraction) -> fmpq:
     return fmpq(number.numerator, number.denominator)
 
 
-def from_flint(number: Any) -> Fraction:
+def from_flint(number: fmpq | fmpz) -> Fraction:
     """An ``fmpq`` or ``fmpz`` as a Fraction."""
     return Fraction(int(number.numerator), int(number.denominator))
 

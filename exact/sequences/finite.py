@@ -17,7 +17,7 @@ from exact.numbers.rationals import Number, shorten, text, whole
 from exact.sequences import equality, nodes
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import brief, outline
-from exact.sequences.letters import Letter, read_letter, simplest
+from exact.sequences.letters import Letter, LetterLike, read_letter, simplest
 from exact.sequences.nodes import Node, Repeat
 
 _FEW_LABELS = 16
@@ -113,7 +113,7 @@ def _unpickled(space: Space, ordered: list[Node]) -> FiniteSequence:
     return FiniteSequence(space, ordered[-1])
 
 
-def sequence(space: Space, letters: Iterable[Any]) -> FiniteSequence:
+def sequence(space: Space, letters: Iterable[LetterLike]) -> FiniteSequence:
     """The sequence of some outcomes or measures, from a list, a numpy array or any other iterable.
 
     An item that is itself a finite sequence stands for its letters. ``space.sequence(letters)`` is the same.

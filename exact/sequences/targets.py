@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, TypeAlias, cast
+from typing import TypeAlias, cast
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.arguments import positive
@@ -21,9 +21,10 @@ from exact.numbers.vectors import sparse_json
 from exact.sequences import attainability, tours
 from exact.sequences.descriptions import plain
 from exact.sequences.geometry import Point, mixture, nearest, squared_distance
-from exact.sequences.letters import plain_measure, points_of, read_measures
+from exact.sequences.letters import MeasuresLike, plain_measure, points_of, read_measures
 
 TargetLike: TypeAlias = "Target | Measure | AnyModel"
+PartLike: TypeAlias = "MeasureLike | Iterable[MeasureLike] | AnyModel"
 MAX_VERTICES = 5_000
 
 
@@ -37,7 +38,7 @@ class Target(Tabular):
     True 3/8
     """
 
-    def __init__(self, space: Space, parts: Iterable[Any]) -> None:
+    def __init__(self, space: Space, parts: Iterable[PartLike]) -> None:
         require_space(space)
         if isinstance(parts, Measure | str | Mapping | Set) or not isinstance(parts, Iterable):
             raise InputError("give the parts of a target as a list")
@@ -97,7 +98,7 @@ class Target(Tabular):
         """Whether the parts hang together. A no has the two ``halves``, as targets."""
         return self.is_attainable()
 
-    def is_attainable(self, measures: Any = None) -> Verdict:
+    def is_attainable(self, measures: MeasuresLike = None) -> Verdict:
         """Whether some sequence from ``measures``, or of outcomes, has averages that cluster on exactly this set.
 
         By Fröhlich and Williamson's Theorem 3.4, that is when it is connected and inside their convex hull.
@@ -128,7 +129,7 @@ class Target(Tabular):
         if not (verdict := self.is_connected()):
             raise InputError(verdict.reason)
 
-    def to_json(self) -> Any:
+    def to_json(self) -> list[list[list[str]]]:
         """The target as certificates state it."""
         return [[vertex.to_json() for vertex in part] for part in self.parts]
 
@@ -155,7 +156,7 @@ def _vertices(part: tuple[Measure, ...]) -> str:
     return listed((f"[{', '.join(map(text, vertex))}]" for vertex in part), len(part), 4)
 
 
-def _part(space: Space, given: Any) -> tuple[Measure, ...]:
+def _part(space: Space, given: PartLike) -> tuple[Measure, ...]:
     points = points_of(given)
     if isinstance(points, list | tuple) and all(isinstance(x, Measure | list | tuple | dict) for x in points):
         return tuple(dict.fromkeys(plain_measure(space, point) for point in points))

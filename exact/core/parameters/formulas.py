@@ -26,13 +26,14 @@ from exact.core.tables import Table, Tabular
 from exact.core.terms import FALSE, TRUE, Apply, Sort, Term, free_symbols, number, walk
 from exact.errors import InputError, ParameterError
 from exact.numbers.rational_functions import Code, Element, current_point
-from exact.numbers.rationals import rational, shorten
+from exact.numbers.rationals import Number, rational, shorten
 
 if TYPE_CHECKING:
     from exact.core.certificates import Certificate
     from exact.core.parameters.ranges import Parameters, ParametersLike
     from exact.theorems.answers import Piecewise
 
+ScalarLike: TypeAlias = "Number | Formula"  # a parameter may stand wherever a number may
 FormulaLike: TypeAlias = object  # a Formula, an exact number or a sympy expression
 
 
@@ -363,7 +364,7 @@ def scalar(value: FormulaLike) -> Any:
     return value if value.names or free_symbols(value.term) else value.at()
 
 
-def may_be_nonzero(value: Fraction | Formula) -> bool:
+def may_be_nonzero(value: int | Fraction | Formula) -> bool:
     """Whether a scalar is a formula, or a number other than 0."""
     return isinstance(value, Formula) or value != 0
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from exact.core.gambles import Event, Gamble
+from exact.core.parameters.formulas import ScalarLike
 from exact.core.spaces import Space
 from exact.core.tables import label, listed
 from exact.errors import InputError
@@ -97,7 +98,7 @@ class _Row:
     def error(self, cause: str, key: str | int | None = None) -> InputError:
         return self.sheet.error(self.line, cause, None if key is None else self.columns.get(key))
 
-    def number(self, key: str | int) -> object:
+    def number(self, key: str | int) -> ScalarLike:
         if not self.cell(key):
             raise self.error("the cell is empty. Write 0 if that is meant", key)
         return self.sheet.number(self.cell(key), self.line, self.columns[key])

@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import TypeAlias
 
 from exact.core.gambles import Event, Gamble
 from exact.core.labelled import by_label, is_bool, is_series
 from exact.core.parameters.formulas import scalar
-from exact.core.spaces import Space
+from exact.core.spaces import EventLike, Space
 from exact.core.tables import label
 from exact.errors import InputError
 from exact.numbers.rationals import shorten
 from exact.numbers.vectors import Vector
+
+EventOrOutcome: TypeAlias = EventLike | Hashable
 
 
 def event_of(space: Space, mask: int) -> Event:
     return Event(space, Vector([mask >> index & 1 for index in range(space.size)]))
 
 
-def mask_of(space: Space, event: Any) -> int:
+def mask_of(space: Space, event: EventOrOutcome) -> int:
     """From an event, a collection of outcomes, or a single outcome."""
     if isinstance(event, Gamble) or callable(event):
         return sum(1 << index for index in space.event(event).vector.support())

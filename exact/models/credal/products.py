@@ -25,7 +25,7 @@ from exact.models.credal.polytope import Polytope
 from exact.models.credal.sets import CredalSet, built, credal_set_of
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import generators
-from exact.models.desirability.assessments import Assessment, flattened, pulled_back
+from exact.models.desirability.assessments import Assessment, AssessmentsLike, flattened, pulled_back
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
@@ -127,7 +127,7 @@ def _in_each(assessments: Sequence[Assessment], cells: Sequence[Event]) -> list[
     return [part for cell in cells for each in assessments for part in _within(each, cell)]
 
 
-def irrelevant(variables: Gamble | Iterable[Gamble], assessments: Iterable[Any]) -> list[Assessment]:
+def irrelevant(variables: Gamble | Iterable[Gamble], assessments: AssessmentsLike) -> list[Assessment]:
     """Epistemic irrelevance: the assessments hold whatever values the variables are seen to take.
 
     The result states each assessment given each joint value of the variables, which are gambles or events.

@@ -13,20 +13,20 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel
 from exact.core.labelled import by_label
-from exact.core.parameters.formulas import Formula, Symbolic, scalar
+from exact.core.parameters.formulas import Formula, ScalarLike, Symbolic, scalar
 from exact.core.parameters.questions import formulas_in, lifted, per_point, read_argument, varies, with_ranges
 from exact.core.progress import track
-from exact.core.spaces import GambleLike, Space
+from exact.core.spaces import GambleLike, Outcome, Space
 from exact.core.tables import Table, Tabular, listed
 from exact.core.terms import Sort
 from exact.core.valued import is_table
 from exact.errors import InputError, LimitError
 from exact.models.credal import lattice
 from exact.models.credal.beliefs import Beliefs
-from exact.models.credal.masks import by_event, event_of, mask_of
+from exact.models.credal.masks import EventOrOutcome, by_event, event_of, mask_of
 from exact.models.credal.sets import credal_set_of
 from exact.numbers.rational_functions import current_point
-from exact.numbers.rationals import Number, for_users, rational, text, whole
+from exact.numbers.rationals import for_users, rational, text, whole
 from exact.numbers.vectors import Vector, quotient
 
 MAX_FUNCTION_OUTCOMES = 22
@@ -55,9 +55,9 @@ class SetFunction(Tabular):
     def __init__(
         self,
         space: Space,
-        values: Mapping[Any, Number] | Callable[[frozenset[Any]], Number] | Iterable[Number],
+        values: Mapping[Any, ScalarLike] | Callable[[frozenset[Outcome]], ScalarLike] | Iterable[ScalarLike],
         *,
-        default: Number | None = None,
+        default: ScalarLike | None = None,
     ) -> None:
         if not isinstance(space, Space):
             raise InputError("a set function needs a Space first")
@@ -76,7 +76,7 @@ class SetFunction(Tabular):
         """The values, in binary order."""
         return lattice.packed(list(map(rational, self._entries)))
 
-    def _argument(self, name: str, value: Any) -> object:
+    def _argument(self, name: str, value: object) -> object:
         if name == "event":
             return event_of(self.space, mask_of(self.space, value))
         return read_argument(name, value, self.space.gamble)
@@ -86,7 +86,7 @@ class SetFunction(Tabular):
         """Whether it holds parameters that have no values yet."""
         return varies(self) and not current_point()
 
-    def __getitem__(self, event: Any) -> Fraction:
+    def __getitem__(self, event: EventOrOutcome) -> Fraction:
         return self.value(event) if self._is_deferred else for_users(self.vector[mask_of(self.space, event)])
 
     def __iter__(self) -> Iterator[Fraction]:
@@ -98,7 +98,7 @@ class SetFunction(Tabular):
         """Each event with its value, in binary order."""
         return ((event_of(self.space, mask), value) for mask, value in enumerate(self))
 
-    def nonzero(self) -> dict[tuple[Any, ...], Fraction]:
+    def nonzero(self) -> dict[tuple[Outcome, ...], Fraction]:
         """The values that are not 0, by the outcomes of their events. Of a Möbius transform: the focal sets."""
         outcomes = list(self.space)
         return {tuple(outcomes[i] for i in lattice.bits(mask)): self.vector[mask] for mask in self.vector.support()}
@@ -108,7 +108,7 @@ class SetFunction(Tabular):
         values = list(map(text, self._entries)) if self.formulas else self.vector.to_json()
         return {"type": "table", "space": self.space.to_json(), "values": values}, {}
 
-    def _certifier(self, kind: str, answer: Any, proof: Json, **query: Any) -> Callable[[], Certificate]:
+    def _certifier(self, kind: str, answer: object, proof: Json, **query: object) -> Callable[[], Certificate]:
         def certify() -> Certificate:
             statement, derivation = self._stated()
             problem = {"kind": f"setfunctions.{kind}", "function": statement, **query}
@@ -124,7 +124,7 @@ class SetFunction(Tabular):
         return computed([self], lambda: transform(self.vector), state, reason)
 
     @lifted(Sort.NUMBER)
-    def value(self, event: Any) -> Value:
+    def value(self, event: EventOrOutcome) -> Value:
         """The same number as ``self[event]``, with the certificate of how the function was computed."""
         mask = mask_of(self.space, event)
         certify = self._certifier("value", text(self.vector[mask]), {}, event=mask)
@@ -263,7 +263,7 @@ class _Proved(Answer, SetFunction):
     def _stated(self) -> tuple[Json, Json]:
         return self._state()
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _Proved, (self.space, self.vector, partial(tuple, self._stated()), self.reason, self._steps)
 
 
@@ -287,7 +287,7 @@ def computed(
     return build()
 
 
-def _from_dict(space: Space, values: Mapping[Any, Number], default: Number | None) -> list[Any]:
+def _from_dict(space: Space, values: Mapping[Any, ScalarLike], default: ScalarLike | None) -> list[Any]:
     entries: list[Any] = [default if default is None else scalar(default)] * (1 << space.size)
     entries[0] = 0
     for mask, value in by_event(space, values, "values").items():
@@ -301,14 +301,14 @@ def _from_dict(space: Space, values: Mapping[Any, Number], default: Number | Non
     return entries
 
 
-def _subsets(outcomes: list[Any]) -> list[frozenset[Any]]:
-    subsets = [frozenset[Any]()]
+def _subsets(outcomes: list[Outcome]) -> list[frozenset[Outcome]]:
+    subsets = [frozenset[Outcome]()]
     for outcome in outcomes:
         subsets += [subset | {outcome} for subset in subsets]
     return subsets
 
 
-def _entries(space: Space, values: Any) -> list[Any]:
+def _entries(space: Space, values: object) -> list[ScalarLike]:
     if callable(values):
         outcomes, half = list(space), space.size // 2
         firsts = _subsets(outcomes[:half])

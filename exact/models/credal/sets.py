@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from exact.core.answers import Listing, Value, Verdict
 from exact.core.gambles import Gamble
@@ -24,11 +24,13 @@ from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import vertices
 from exact.models.credal.weak_desirability import at_the_border
-from exact.models.desirability.assessments import Assessment, assessments_in
+from exact.models.desirability.assessments import Assessment, AssessmentsLike, assessments_in
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import avoids
 from exact.models.desirability.model import Model
 from exact.numbers.rationals import whole
+
+ConstraintLike: TypeAlias = "Constraint | Assessment | AssessmentsLike"
 
 
 class CredalSet(UncertaintyModel[Value]):
@@ -48,7 +50,9 @@ class CredalSet(UncertaintyModel[Value]):
     _space: Space
     _recipe: tuple[Any, ...]  # a function that gives ``polytope``, and its arguments
 
-    def __init__(self, space: Space, members: Iterable[Any], *, normalize: bool = False) -> None:
+    def __init__(
+        self, space: Space, members: Iterable[MeasureLike | ConstraintLike], *, normalize: bool = False
+    ) -> None:
         items = _items(space, members)
         kinds = {_is_constraint(item) for item in items}
         if len(kinds) != 1:
@@ -71,7 +75,7 @@ class CredalSet(UncertaintyModel[Value]):
         return built(space, derived.of_points, space, tuple(space.measure(item, normalize=normalize) for item in items))
 
     @staticmethod
-    def from_constraints(space: Space, constraints: Iterable[Any]) -> CredalSet:
+    def from_constraints(space: Space, constraints: Iterable[ConstraintLike]) -> CredalSet:
         """The measures that respect some assessments, facets or equalities. There may be none."""
         items = _items(space, constraints)
         return credal_set_of_model(Model(space, [c.assessments if isinstance(c, Constraint) else c for c in items]))

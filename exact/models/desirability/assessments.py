@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
 
 from exact.core.gambles import Event, Gamble
 from exact.core.labelled import by_label, is_bool, is_frame, is_series
-from exact.core.parameters.formulas import may_be_nonzero, scalar
+from exact.core.parameters.formulas import ScalarLike, may_be_nonzero, scalar
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table, Tabular, label
 from exact.core.valued import Valued
 from exact.errors import InputError
 from exact.numbers.rationals import for_users, is_numpy, shorten
 from exact.numbers.vectors import Sparse
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Kind = Literal["lower", "upper", "comparison", "desirable"]
 
@@ -29,7 +32,7 @@ _NO_TRUTH = (
 class Sum:
     """A linear combination of (factor, gamble) terms, which a model adds up once it knows their space."""
 
-    terms: tuple[tuple[Any, Any], ...]
+    terms: tuple[tuple[Fraction | int, Any], ...]
 
     def __str__(self) -> str:
         return " + ".join(f"{label(factor)}*{gamble}" for factor, gamble in self.terms)
@@ -104,29 +107,29 @@ class P(Tabular):
     takes_formulas = True  # and so do formulas
 
     def __init__(self, gamble: GambleLike, given: EventLike | None = None) -> None:
-        self._gamble: Any = gamble if isinstance(gamble, Gamble) else _snapshot(gamble, "a gamble")
-        self._given: Any = given if given is None else _snapshot(given, "an event")
-        self._constant: Any = 0
+        self._gamble: GambleLike | Sum = gamble if isinstance(gamble, Gamble) else _snapshot(gamble, "a gamble")
+        self._given: EventLike | None = given if given is None else _snapshot(given, "an event")
+        self._constant: Fraction | int = 0
 
-    def between(self, lower: Any, upper: Any) -> Assessments:
+    def between(self, lower: P | ScalarLike, upper: P | ScalarLike) -> Assessments:
         """Both ``P(f) >= lower`` and ``P(f) <= upper``."""
         return Assessments((self >= lower, self <= upper))
 
-    def __ge__(self, other: Any) -> Assessment:
+    def __ge__(self, other: P | ScalarLike) -> Assessment:  # type: ignore[misc]  # a Formula defers to P
         if isinstance(other, P):
             difference = self - other
             return Assessment("comparison", difference._gamble, difference._given, -difference._constant)
         return Assessment("lower", self._gamble, self._given, self._bound(other))
 
-    def __le__(self, other: Any) -> Assessment:
+    def __le__(self, other: P | ScalarLike) -> Assessment:  # type: ignore[misc]
         if isinstance(other, P):
             return other >= self
         return Assessment("upper", self._gamble, self._given, self._bound(other))
 
-    def __eq__(self, other: Any) -> Assessments:  # type: ignore[override]
+    def __eq__(self, other: P | ScalarLike) -> Assessments:  # type: ignore[override]
         return self.between(other, other)
 
-    def __gt__(self, other: Any) -> NoReturn:
+    def __gt__(self, other: object) -> NoReturn:
         raise InputError(
             "a strict bound on a prevision is no assessment. Write >= or <=, or desirable(f - c). "
             'To condition as if P(B) > 0, ask with rule="regular"'
@@ -134,26 +137,26 @@ class P(Tabular):
 
     __lt__ = __ne__ = __gt__
 
-    def _bound(self, number: Any) -> Any:
+    def _bound(self, number: ScalarLike) -> Fraction:
         return _scalar(number) - self._constant if may_be_nonzero(self._constant) else _scalar(number)
 
-    def _terms(self) -> tuple[tuple[Any, Any], ...]:
+    def _terms(self) -> tuple[tuple[Fraction | int, GambleLike], ...]:
         return self._gamble.terms if isinstance(self._gamble, Sum) else ((1, self._gamble),)
 
     @staticmethod
-    def _made(gamble: Any, given: Any, constant: Any) -> P:
+    def _made(gamble: GambleLike | Sum, given: EventLike | None, constant: Fraction | int) -> P:
         made = object.__new__(P)
         made._gamble, made._given, made._constant = gamble, given, constant
         return made
 
-    def __add__(self, other: Any) -> P:
+    def __add__(self, other: P | ScalarLike) -> P:
         if not isinstance(other, P):
             return P._made(self._gamble, self._given, self._constant + _scalar(other))
         if not _same_condition(self._given, other._given):
             raise InputError("previsions can be compared or added only under the same condition")
         return P._made(Sum(self._terms() + other._terms()), self._given, self._constant + other._constant)
 
-    def __mul__(self, factor: Any) -> P:
+    def __mul__(self, factor: ScalarLike) -> P:
         if isinstance(factor, P):
             raise InputError(
                 "a product of previsions is not linear, so it cannot be assessed. For independence, see credal_network"
@@ -162,7 +165,7 @@ class P(Tabular):
         terms = tuple((scale * old, gamble) for old, gamble in self._terms())
         return P._made(Sum(terms), self._given, scale * self._constant)
 
-    def __truediv__(self, divisor: Any) -> P:
+    def __truediv__(self, divisor: ScalarLike) -> P:
         if isinstance(divisor, P):
             raise InputError("a ratio of previsions cannot be assessed. Multiply it out, or use given=")
         if not may_be_nonzero(_scalar(divisor)):
@@ -172,10 +175,10 @@ class P(Tabular):
     def __neg__(self) -> P:
         return self * -1
 
-    def __sub__(self, other: Any) -> P:
+    def __sub__(self, other: P | ScalarLike) -> P:
         return self + (-other if isinstance(other, P) else -_scalar(other))
 
-    def __rsub__(self, other: Any) -> P:
+    def __rsub__(self, other: P | ScalarLike) -> P:
         return (-self).__add__(other)
 
     __radd__ = __add__
@@ -214,7 +217,7 @@ def flattened(assessments: AssessmentsLike) -> Iterator[Assessment]:
             raise InputError(f"{shorten(label(item))} is no assessment. Write P(f) >= c or desirable(f)")
 
 
-def assessments_in(table: Any, space: Space) -> list[Assessment]:
+def assessments_in(table: DataFrame, space: Space) -> list[Assessment]:
     """The assessments in a DataFrame, which is laid out as a spreadsheet is."""
     from exact.formats.files.tables import read_assessments
 
@@ -241,7 +244,7 @@ def by_assessment(assessments: Sequence[Assessment], stakes: Sparse) -> dict[Ass
     return named
 
 
-def _scalar(number: Any) -> Fraction | Any:
+def _scalar(number: object) -> Fraction:
     """An exact number, or a formula in parameters as it is."""
     if isinstance(number, Gamble):
         raise InputError("a prevision goes with a number or another P(...), not with a gamble")
@@ -269,7 +272,7 @@ def _snapshot(values: Any, what: str) -> Any:
     return tuple(values)
 
 
-def _same_condition(first: Any, second: Any) -> bool:
+def _same_condition(first: EventLike | None, second: EventLike | None) -> bool:
     if first is None or second is None:
         return first is second
     for event, other in ((first, second), (second, first)):

@@ -13,7 +13,7 @@ from exact.core.variables.layouts import Layout
 from exact.core.variables.numbered import Variables
 from exact.errors import InputError
 from exact.models.exchangeability.frames import CountFrame, Group
-from exact.numbers.rationals import whole
+from exact.numbers.rationals import Number, whole
 
 Linear = TypeVar("Linear", bound=Callable[..., Gamble])
 
@@ -105,7 +105,7 @@ def sequences(space: object) -> ProductSpace:
 
 
 @_linear
-def permuted(gamble: Gamble, permutation: Iterable[Any]) -> Gamble:
+def permuted(gamble: Gamble, permutation: Iterable[Number]) -> Gamble:
     """The gamble that pays ``gamble(x[p1], ..., x[pn])`` at ``x``, for a permutation ``p`` of 1 to ``n``.
 
     >>> from exact import Space, permuted

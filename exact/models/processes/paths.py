@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any
 
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
-from exact.core.spaces import Space, is_power
+from exact.core.spaces import EventLike, GambleLike, Space, is_power
 from exact.core.terms import Term
 from exact.core.variables import VariableEvent, VariableGamble, Variables
 from exact.core.variables.counts import CountSpace
@@ -37,7 +36,7 @@ def base_of(space: Space) -> Space:
     return space.factors[0] if is_power(space) else space
 
 
-def as_path(space: Space, gamble: Any) -> VariableGamble:
+def as_path(space: Space, gamble: GambleLike) -> VariableGamble:
     """A gamble on ``space``, ``space**n``, ``CountSpace(space, n)`` or variables, as one on the process."""
     if not isinstance(gamble, VariableGamble):
         on = gamble.space if isinstance(gamble, Gamble) else space
@@ -53,7 +52,7 @@ def as_path(space: Space, gamble: Any) -> VariableGamble:
     return gamble
 
 
-def as_path_event(space: Space, event: Any) -> VariableEvent:
+def as_path_event(space: Space, event: EventLike) -> VariableEvent:
     """Like ``as_path``, for a condition: a bare list names outcomes of the first step."""
     return as_path(space, event if isinstance(event, Gamble) else space.event(event)).as_event()
 

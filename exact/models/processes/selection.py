@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
 from math import ceil, floor
-from typing import Any
+from typing import TypeAlias
 
 from exact.core.answers import Bounds, Evidence, Listing, Value, Verdict
 from exact.core.arguments import positive
@@ -28,6 +28,9 @@ from exact.sequences import FiniteSequence, Sequence, select, selection_rule
 from exact.sequences.base import read_index
 from exact.sequences.selection import BITS, require_sequence
 
+RuleLike: TypeAlias = Sequence | Iterable[int] | Callable[[FiniteSequence], object]  # bits, or a predicate of the past
+_Counts: TypeAlias = tuple[int, ...] | None  # None once a count is too high
+
 
 def _exponential_bound(factor: int, rate: Fraction, digits: int = 20) -> Bounds:
     """``factor * exp(-rate)`` to that many significant digits, for a positive rate."""
@@ -39,14 +42,14 @@ def _exponential_bound(factor: int, rate: Fraction, digits: int = 20) -> Bounds:
     return Bounds(low, high, Evidence(lambda: certificate, f"an enclosure of {factor} exp(-{shorten(text(rate))})"))
 
 
-def _listed(rules: Any) -> list[Any]:
+def _listed(rules: Iterable[RuleLike]) -> list[RuleLike]:
     listed = list(rules) if isinstance(rules, Iterable) and not isinstance(rules, Sequence) else []
     if not listed:
         raise InputError("give one or more selection rules in a list")
     return listed
 
 
-def decisions(rule: Any, n: int, seen: FiniteSequence | None = None) -> FiniteSequence:
+def decisions(rule: RuleLike, n: int, seen: FiniteSequence | None = None) -> FiniteSequence:
     """The first ``n`` decisions of a rule. A predicate decides from the letters that were ``seen`` before."""
     if callable(rule):
         if seen is None:
@@ -61,7 +64,7 @@ def decisions(rule: Any, n: int, seen: FiniteSequence | None = None) -> FiniteSe
 
 
 def selection_estimate(
-    sequence: Sequence, rules: Iterable[Any], n: Number | None = None, least: int = 1
+    sequence: Sequence, rules: Iterable[RuleLike], n: Number | None = None, least: int = 1
 ) -> Listing[Measure]:
     """The relative frequencies up to ``n`` along each rule that has selected at least ``least`` indices by then.
 
@@ -106,7 +109,7 @@ class CloseAlong(PathEvent):
         size, chosen = len(self.steps), set(self.steps)
         spans = [range(floor(size * (m - self.within)) + 1, ceil(size * (m + self.within))) for m in self.mean]
 
-        def move(counts: Any, x: int) -> Any:
+        def move(counts: _Counts, x: int) -> _Counts:
             if counts is None or counts[x] + 1 >= spans[x].stop:
                 return None
             return (*counts[:x], counts[x] + 1, *counts[x + 1 :])
@@ -114,7 +117,7 @@ class CloseAlong(PathEvent):
         def move_at(step: int) -> Move:
             return move if step in chosen else lambda counts, _: counts
 
-        def close(counts: Any) -> int:
+        def close(counts: _Counts) -> int:
             return int(counts is not None and all(count in span for count, span in zip(counts, spans)))
 
         return explore(len(spans), self.length, (0,) * len(spans), move_at, close)
@@ -146,7 +149,14 @@ class SelectionBound(Tabular):
     least: int
     within: Fraction
 
-    def __init__(self, model: Any, rules: Iterable[Any], n: int, least: int, within: Number) -> None:
+    def __init__(
+        self,
+        model: LocallyPrecise | Iterable[Measure] | Callable[[int], Measure],
+        rules: Iterable[RuleLike],
+        n: int,
+        least: int,
+        within: Number,
+    ) -> None:
         length, fewest = horizon(n), whole(least, "the least number of selected steps", least=1)
         steps = tuple(tuple(compress(range(1, length + 1), decisions(rule, length))) for rule in _listed(rules))
         if fewest > max(map(len, steps)):

@@ -338,8 +338,9 @@ class Combinations:
         if self._has_any_sign(place, sign):
             return Stake(place, self._signed_value(unknowns, solution), None)
         found, ring = unknowns.products(solution), self.law.ring
-        factors = ([to_flint(x.weight), *(y.polynomial for y in x.facts), *x.roots, *x.roots] for x in found)
-        return Stake(place, sum((prod(each, start=ring.constant(1)) for each in factors), ring.constant(0)), found)
+        factors = ([*(y.polynomial for y in x.facts), *x.roots, *x.roots] for x in found)
+        terms = (prod(each, start=ring.constant(to_flint(x.weight))) for x, each in zip(found, factors))
+        return Stake(place, sum(terms, ring.constant(0)), found)
 
     def _incoherence(self, unknowns: _StepUnknowns, solution: Mapping[int, Fraction], loss: Sum) -> Incoherence:
         """The step, in the case that its ``c`` is minus the ``loss``."""
