@@ -20,6 +20,10 @@ Json: TypeAlias = Any
 Number: TypeAlias = Any  # of an ordered field: an int, a Fraction, or a rational function of parameters
 Reader: TypeAlias = Callable[[Json], Number]
 
+# The signs of left - right at which each relation holds.
+_SIGNS = {"<": [-1], "<=": [-1, 0], "=": [0], "!=": [-1, 1], ">=": [0, 1], ">": [1]}
+RELATIONS = {relation: frozenset(signs) for relation, signs in _SIGNS.items()}
+
 MAX_OUTCOMES = 10_000_000
 _LONG = 2**1000  # work on shorter numbers is paid for by the characters that they take
 _RATIONAL = re.compile(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*))?")

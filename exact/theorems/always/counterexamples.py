@@ -20,12 +20,12 @@ from exact.core.terms import Apply, Sort, Term, number
 from exact.errors import InconsistentError
 from exact.models.desirability.assessments import Assessment, Kind
 from exact.models.desirability.model import Model
+from exact.numbers.rational_functions import RELATIONS
 from exact.numbers.rationals import text
 from exact.numbers.vectors import sparse_json
 from exact.theorems.always.families import subsets
 from exact.theorems.always.laws import Law, Question, spelled_with, with_values
 from exact.theorems.always.naming import verbatim
-from exact.theorems.always.partial import RELATIONS
 from exact.theorems.always.unknowns import EXTREMES, NATURAL, QUALITIES, REGULAR, SIGNS
 
 MAX_TRIALS = 120  # smaller candidates that are tried

@@ -21,11 +21,11 @@ from exact.core.spaces import Space
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, fold, number, walk
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.numbers.algebraic import from_flint
-from exact.numbers.rational_functions import ring_of
+from exact.numbers.rational_functions import RELATIONS, ring_of
 from exact.numbers.rationals import rational, shorten
 from exact.theorems.always import families
 from exact.theorems.always.naming import Naming, question_text, text_of, verbatim
-from exact.theorems.always.partial import RELATIONS, Case, Fact, Open, Partial, Quotient
+from exact.theorems.always.partial import Case, Fact, Open, Partial, Quotient
 from exact.theorems.always.unknowns import NATURAL, QUALITIES, REGULAR, SIGNS, Unknown
 
 if TYPE_CHECKING:

@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from exact.core.terms import Apply, Constant, Symbol, Term, fold
 from exact.errors import LimitError
 from exact.numbers.algebraic import primitive_scale, to_flint
+from exact.numbers.rational_functions import RELATIONS
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
-RELATIONS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 MAX_DEGREE = 24
 MAX_MONOMIALS = 2000
 

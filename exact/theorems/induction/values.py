@@ -22,9 +22,8 @@ from exact.numbers.rational_functions import (
     ANY_SIGN,
     NEGATIVE,
     NONNEGATIVE,
-    NONPOSITIVE,
     POSITIVE,
-    ZERO,
+    RELATIONS,
     Element,
     RationalFunction,
     Signs,
@@ -36,7 +35,6 @@ from exact.theorems.induction.unknowns import Monomial, Unsupported, applied
 Bound: TypeAlias = Mapping[Symbol, Element]
 Step: TypeAlias = Callable[["Branch", Element, Sequence[Element]], Element]
 
-RELATIONS = {"<": NEGATIVE, "<=": NONPOSITIVE, "=": ZERO, "!=": ANY_SIGN - ZERO, ">=": NONNEGATIVE, ">": POSITIVE}
 MAX_DEGREE = 200
 MAX_TERMS = 3000
 _SMALL_FACTORS = range(2, 100)  # as in the checker

@@ -15,8 +15,8 @@ from typing import NamedTuple, TypeAlias, cast
 
 from ...allowance import keep, room, spend
 from ...printing import show
-from ...reading import MAX_OUTCOMES, Json, Rejected, array, fields, integer, over_common_denominator, require
-from .numbers import ASSOCIATIVE, RELATIONS, Number, Undefined, calculate, compare, exact, in_halves, read_number, whole
+from ...reading import MAX_OUTCOMES, RELATIONS, Json, Rejected, array, fields, integer, over_common_denominator, require
+from .numbers import ASSOCIATIVE, Number, Undefined, calculate, compare, exact, in_halves, read_number, whole
 
 Entry: TypeAlias = Number | str | None  # a variable may take labels
 

@@ -9,14 +9,12 @@ from math import ceil, comb, factorial, floor
 from typing import TypeAlias, TypeVar
 
 from ...allowance import bits_of, keep, spend
-from ...reading import Json, Rejected, array, rational, require
+from ...reading import RELATIONS, Json, Rejected, array, rational, require
 
 Item = TypeVar("Item")
 Number: TypeAlias = int | Fraction
 Truth: TypeAlias = bool | None  # None is undecided
 
-# The signs of left - right at which each relation holds.
-RELATIONS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 
 # The kinds whose answer is two bounds on one number. Other pairs of numbers are no interval.
 ENCLOSURES = (

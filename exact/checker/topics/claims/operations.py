@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from ...allowance import keep, spend
 from ...kernel import reals
-from ...reading import Json, Rejected, require
+from ...reading import RELATIONS, Json, Rejected, require
 from . import models
 from .gambles import Gamble, Outcomes, Sparse
 from .models import Assessment, Assumed, ExchangeableModel, LinearForm, Model, Prevision
-from .numbers import OPERATIONS, RELATIONS, Bounds, Number, Truth, calculate, compare, connect, exact, whole
+from .numbers import OPERATIONS, Bounds, Number, Truth, calculate, compare, connect, exact, whole
 
 Kind = TypeVar("Kind")
 

@@ -5,9 +5,9 @@ import re
 
 from ...dispatch import check
 from ...printing import listed, printable, quoted, show
-from ...reading import Json, Verified, array, boolean, fields, integer, rational, require
+from ...reading import RELATIONS, Json, Verified, array, boolean, fields, integer, rational, require
 from ..desirability.stated import Model
-from .numbers import ENCLOSURES, RELATIONS, calculate, compare, connect, read_bounds, read_number
+from .numbers import ENCLOSURES, calculate, compare, connect, read_bounds, read_number
 
 _QUERY = ("kind", "gamble", "given", "rule")
 

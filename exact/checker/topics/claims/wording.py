@@ -10,8 +10,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...printing import listed, quoted, show
+from ...reading import RELATIONS
 from .gambles import Outcomes
-from .numbers import RELATIONS, Number
+from .numbers import Number
 
 MOST_ITEMS, MOST_CHARACTERS = 24, 1500
 

@@ -10,10 +10,10 @@ from math import prod
 
 from ...allowance import keep, spend
 from ...printing import listed
-from ...reading import Json, array, fields, integer, require
+from ...reading import RELATIONS, Json, array, fields, integer, require
 from ..claims import wording
 from ..claims.gambles import Dense, Entry, Gamble, Outcomes, Sparse, Table, at_one_outcome, read_entry
-from ..claims.numbers import ASSOCIATIVE, RELATIONS, Number, calculate, exact, read_number
+from ..claims.numbers import ASSOCIATIVE, Number, calculate, exact, read_number
 
 # The number of operands of each operator, or 0 for one or more
 _OPERATORS = {

@@ -20,9 +20,9 @@ from operator import add
 from typing import NamedTuple, TypeAlias
 
 from ...allowance import bits_of, grant, keep, room, spend
-from ...reading import Json, array, fields, integer, literal, over_common_denominator, require
+from ...reading import RELATIONS, Json, array, fields, integer, literal, over_common_denominator, require
 from ..claims.gambles import Dense, Entry
-from ..claims.numbers import ASSOCIATIVE, RELATIONS, Number, exact
+from ..claims.numbers import ASSOCIATIVE, Number, exact
 from .gates import Circuit, Gate
 
 MAX_CELLS, MAX_BAG = 25_000_000, 2**20

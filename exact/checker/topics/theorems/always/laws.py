@@ -12,9 +12,22 @@ from typing import NamedTuple
 from ....allowance import spend
 from ....kernel.formulas import RATIONAL, Field, fold, infix
 from ....printing import listed, named
-from ....reading import Json, Number, Space, array, boolean, fields, formula_reader, integer, literal, require, vector
+from ....reading import (
+    RELATIONS,
+    Json,
+    Number,
+    Space,
+    array,
+    boolean,
+    fields,
+    formula_reader,
+    integer,
+    literal,
+    require,
+    vector,
+)
 from .families import FAMILIES, MAX_OUTCOMES, SET_FUNCTIONS, choquet_equation, mass_conditions, mass_names
-from .partial import RELATIONS, Case, Quotient
+from .partial import Case, Quotient
 
 NATURAL = {"lower": 1, "upper": -1}
 REGULAR = {"regular_lower": 1, "regular_upper": -1}

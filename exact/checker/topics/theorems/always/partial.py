@@ -15,9 +15,8 @@ from ....kernel.formulas import RATIONAL, fold, operate
 from ....kernel.polynomials import sign
 from ....kernel.products import Fact
 from ....kernel.rational_functions import Key, key_of
-from ....reading import Number, literal
+from ....reading import RELATIONS, Number, literal
 
-RELATIONS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 _ANY = frozenset([-1, 0, 1])
 
 

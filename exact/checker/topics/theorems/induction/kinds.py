@@ -13,11 +13,10 @@ from math import floor
 from ....allowance import spend
 from ....kernel.formulas import MAX_PARAMETERS
 from ....printing import printable, show
-from ....reading import Json, Verified, array, boolean, fields, formula_reader, literal, require
+from ....reading import RELATIONS, Json, Verified, array, boolean, fields, formula_reader, literal, require
 from .. import parameters as over_reals
 from .proofs import Goal, prove, substituted
 from .questions import QUESTIONS
-from .values import RELATIONS
 
 _INFIX = {*RELATIONS, "+", "-", "*", "/", "^", "and", "or", "implies"}
 

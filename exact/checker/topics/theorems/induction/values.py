@@ -24,8 +24,8 @@ from typing import TYPE_CHECKING, TypeAlias
 from ....allowance import bits_of, room, spend
 from ....kernel.formulas import RATIONAL
 from ....kernel.polynomials import MAX_DEGREE
-from ....reading import Json, Rejected, array, integer, literal, require
-from .signs import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Knowledge, Signs, Value
+from ....reading import RELATIONS, Json, Rejected, array, integer, literal, require
+from .signs import ANY, NONNEGATIVE, POSITIVE, Knowledge, Signs, Value
 
 if TYPE_CHECKING:
     from .questions import Question
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 Bound: TypeAlias = Mapping[str, Value]
 Step: TypeAlias = Callable[["Branch", Value, Sequence[Value]], Value]  # from its number and the state, the next value
 
-RELATIONS = {"<": NEGATIVE, "<=": NEGATIVE | ZERO, "=": ZERO, "!=": ANY - ZERO, ">=": NONNEGATIVE, ">": POSITIVE}
 SMALL_FACTORS = range(2, 100)
 _ONE = Fraction(1)
 
