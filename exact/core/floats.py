@@ -17,7 +17,7 @@ from exact.limits import MAX_NESTING
 from exact.numbers.rationals import Exact, Number, excerpt, is_numpy, rational
 
 
-def from_floats(data: Any, tolerance: Number | float | None = None) -> Any:
+def from_floats(data: object, tolerance: Number | float | None = None) -> Any:
     """The same data, with each float replaced by the shortest decimal that gives it back at its own precision.
 
     ``data`` is a number, a nested list, tuple or dict, a numpy array, or a pandas Series or DataFrame. The result has

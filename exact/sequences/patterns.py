@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any, TypeAlias
 
 from exact.core.parameters.formulas import formula
+from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import Space
 from exact.errors import InputError, LimitError
 from exact.numbers.rationals import Number, rational, whole
@@ -32,7 +33,7 @@ def periodic(period: FiniteSequence) -> GeometricSequence:
     return _rounds([period], Fraction(1))
 
 
-def geometric(phases: Iterable[FiniteSequence], ratio: Any, *, parameters: Any = None) -> Any:
+def geometric(phases: Iterable[FiniteSequence], ratio: Any, *, parameters: ParametersLike | None = None) -> Any:
     """The sequence whose round ``j = 0, 1, ...`` repeats each phase in turn ``ceil(ratio**j)`` times.
 
     If the ratio is a formula in ``parameters``, the result has only its limits, as formulas.

@@ -10,7 +10,7 @@ from typing import Any
 
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import may_be_nonzero, require, scalar
+from exact.core.parameters.formulas import ScalarLike, may_be_nonzero, require, scalar
 from exact.core.parameters.questions import varies
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import label
@@ -21,7 +21,7 @@ from exact.models.credal.setfunctions import SetFunction
 from exact.models.credal.sets import CredalSet
 from exact.models.desirability.assessments import Assessment, P
 from exact.models.desirability.model import Model
-from exact.numbers.rationals import Number, shorten
+from exact.numbers.rationals import shorten
 from exact.numbers.vectors import Vector, quotient
 
 MAX_UNIONS = 20_000
@@ -47,7 +47,7 @@ def _between(events: list[Event], lower: Gamble, upper: Gamble) -> list[Assessme
     return [half for event, low, high in zip(events, lower, upper) for half in P(event).between(low, high)]
 
 
-def contaminated(measure: Measure, epsilon: Number) -> Model:
+def contaminated(measure: Measure, epsilon: ScalarLike) -> Model:
     """The linear-vacuous model: all mixtures ``(1 - epsilon) * measure + epsilon * q``, for any measure ``q``.
 
     >>> from exact import Space, contaminated
@@ -63,7 +63,7 @@ def _require_measure(measure: object, family: str) -> None:
         raise InputError(f"{family} starts from a measure, as in space.measure(['1/2', '1/2'])")
 
 
-def proportion(number: Number, name: str) -> Any:
+def proportion(number: ScalarLike, name: str) -> Any:
     """A number from 0 to 1, or a formula that stays there."""
     share = scalar(number)
     require((share >= 0) & (share <= 1), f"{name} must be between 0 and 1, not {shorten(label(share))}")
@@ -80,7 +80,7 @@ def shrunk(measure: Measure, share: Any) -> list[Assessment]:
     return [P(one) >= share * mass for one, mass in masses if may_be_nonzero(mass)]
 
 
-def pari_mutuel(measure: Measure, delta: Number) -> Model:
+def pari_mutuel(measure: Measure, delta: ScalarLike) -> Model:
     """The pari-mutuel model: no event has more than ``1 + delta`` times its probability under ``measure``.
 
     The upper probability of ``A`` is ``min(1, (1 + delta) * p(A))``, for any ``delta`` of at least 0.
@@ -97,7 +97,7 @@ def pari_mutuel(measure: Measure, delta: Number) -> Model:
     return Model(measure.space, [P(one) <= bound for one, bound in bounds if varies(bound) or bound <= 1])
 
 
-def constant_odds_ratio(measure: Measure, delta: Number) -> Model:
+def constant_odds_ratio(measure: Measure, delta: ScalarLike) -> Model:
     """The model in which the odds between any two events keep at least ``1 - delta`` of their value under ``measure``.
 
     The lower probability of ``A`` is ``(1 - delta) * p(A) / (1 - delta * p(A))``. ``delta`` is at least 0, and below 1.
@@ -117,7 +117,7 @@ def constant_odds_ratio(measure: Measure, delta: Number) -> Model:
     return Model(space, odds + [P(one) <= 0 for one, mass in outcomes if not may_be_nonzero(mass)])
 
 
-def total_variation_ball(measure: Measure, delta: Number) -> CredalSet:
+def total_variation_ball(measure: Measure, delta: ScalarLike) -> CredalSet:
     """The measures that differ from ``measure`` by at most ``delta`` on every event, for ``delta`` from 0 to 1.
 
     It is stated with a bound for each outcome, not for each event: a member keeps at most the given mass of
@@ -182,7 +182,7 @@ def p_box(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
     return Model(space, _between([event_of(space, (1 << count) - 1) for count in range(1, size)], *bounds))
 
 
-def belief_function(space: Space, masses: Mapping[Any, Number] | SetFunction) -> Model:
+def belief_function(space: Space, masses: Mapping[Any, ScalarLike] | SetFunction) -> Model:
     """The model whose lower probability of an event is the total mass of the focal sets inside it.
 
     ``masses`` is a dict from nonempty events, or tuples of outcomes, to numbers that sum to 1, or a ``SetFunction``.

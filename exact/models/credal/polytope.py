@@ -63,7 +63,7 @@ class Polytope:
         if self.subject and self.sure_loss is not None:
             raise InconsistentError(avoids(self.subject, "sure_loss"))
 
-    def certificate(self, kind: str, query: Json, answer: Any, proof: Json) -> Certificate:
+    def certificate(self, kind: str, query: Json, answer: object, proof: Json) -> Certificate:
         """The certificate of an answer about this set."""
         problem = {"kind": kind, "set": self.statement, **query}
         return Certificate(problem, answer, {"set": self.derivation, **proof})

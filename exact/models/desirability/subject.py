@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -59,7 +60,7 @@ class Subject:
         """The proof that the model avoids non-positivity, which it must."""
         return self.cone.nonpositivity.to_json()
 
-    def certificate(self, kind: str, query: Json, answer: Any, proof: Json) -> Certificate:
+    def certificate(self, kind: str, query: Json, answer: object, proof: Json) -> Certificate:
         """The certificate of an answer about a consistent model."""
         problem = {"kind": f"model.{kind}", "model": self.statement, **query}
         return Certificate(problem, answer, {"consistency": self.consistency, **proof})
@@ -67,7 +68,9 @@ class Subject:
     def measure(self, mass: Sparse) -> Measure:
         return Measure.from_sparse(self.frame.space, mass)
 
-    def evidence(self, certify: Any, reason: Words, proof: Words, *witnesses: Any, **details: Any) -> Evidence:
+    def evidence(
+        self, certify: Callable[[], Certificate], reason: Words, proof: Words, *witnesses: Any, **details: Any
+    ) -> Evidence:
         """Evidence whose ``stakes``, ``measure`` and ``layers`` come from the witnesses."""
         for witness in witnesses:
             if not isinstance(witness, Layers):
