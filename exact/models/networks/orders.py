@@ -54,8 +54,14 @@ class Plan:
         return self
 
     def by_branches(self) -> Plan:
-        """Children before parents, with one branch finished before the next, so that their cases do not multiply."""
-        self._take_below(_TOP)
+        """Children before parents, with one branch finished before the next, so that their cases do not multiply.
+
+        The nodes in the table come first, since a row is only in conflict over those.
+        """
+        while self._left:
+            node = min(self._scope or self._left, key=lambda each: (self._graph.nodes[each]["height"], each))
+            self._take_below(node)
+            self._take(node)
         return self
 
     def delaying(self) -> Plan:
