@@ -5,6 +5,7 @@ import pickle
 import random
 from fractions import Fraction as Q
 
+import networkx as nx
 import pytest
 
 import exact
@@ -41,6 +42,8 @@ HEADS = COIN.event(["h"])
 SAME = (COIN**2).event(lambda x: x[0] == x[1])
 BOUNDS = [P(HEADS).between("1/3", "2/3")]
 COINS = [COIN.measure(["1/3", "2/3"]), COIN.measure(["2/3", "1/3"])]
+ONE_NODE = nx.DiGraph()
+ONE_NODE.add_node("coin", states=COIN, local=COINS)
 
 ASSESSED = {
     "plain": Model(COIN, BOUNDS),
@@ -58,7 +61,7 @@ ENVELOPES = {
 }
 ENDLESS = InfinitelyExchangeable(COIN, BOUNDS)
 EXACT = ASSESSED | ENVELOPES
-EVERY = EXACT | {"infinite": ENDLESS}
+EVERY = EXACT | {"infinite": ENDLESS, "network": exact.credal_network(ONE_NODE)}
 QUESTIONS = [name for name, member in vars(UncertaintyModel).items() if callable(member) and not name.startswith("_")]
 # Their previsions run over [1/3, 2/3], [1/3, 2/3], 2/5, 1/4 and [7/30, 17/30].
 OPTIONS = {"heads": [1, 0], "tails": [0, 1], "cash": ["2/5", "2/5"], "little": ["1/4", "1/4"], "fee": ["9/10", "-1/10"]}

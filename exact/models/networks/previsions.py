@@ -177,6 +177,9 @@ class _Minimum:
     def outer_bound(self, width: Fraction, work: int) -> tuple[Fraction, Json]:
         """The value less the ``width``, or else as much as the work can prove, with the proof."""
         budget, found = Budget(work - work // 5), None
+        low = self.value
+        with suppress(OutOfBudget):  # a value that needs no cases is given exactly, whatever the width
+            found = self._proof(low, Budget(sum(step.work for step in self._steps))) if width else None
         try:
             while found is None:
                 found = self._proof(low := max(self.value - width, self._least), budget)
