@@ -14,7 +14,7 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, from_prevision
 from exact.core.measures import Measure
-from exact.core.spaces import EventLike, GambleLike, Outcome, ProductSpace, Space
+from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label, listed
 from exact.core.variables import Variable, VariableEvent, VariableGamble, on_variables
 from exact.core.variables.gambles import SURE
@@ -326,15 +326,16 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return type(self), (self._nodes, self._among)
 
     def _table(self) -> Table:
-        def shown(node: Node, values: tuple[Outcome, ...], row: Row) -> list[str]:
-            points = (str(Measure(node.states, point)) for point in row.points)
-            return [spelled_row(node.variable, self._parents(node), values), listed(points, len(row.points), 4)]
+        def lines() -> Iterator[list[object]]:
+            for node in self._nodes:
+                parents = self._parents(node)
+                for values, row in zip(joint_values(parents), node.rows):
+                    for place, point in enumerate(row.points):
+                        heading = "  or" if place else spelled_row(node.variable, parents, values)
+                        yield [heading, str(Measure(node.states, point))]
 
-        rows = (
-            shown(node, *pair) for node in self._nodes for pair in zip(joint_values(self._parents(node)), node.rows)
-        )
         title = "Bayesian network" if self.is_precise else "Credal network under strong independence"
-        return Table.abridged(title, (), rows, sum(len(node.rows) for node in self._nodes))
+        return Table.abridged(title, (), lines(), sum(len(row.points) for node in self._nodes for row in node.rows))
 
 
 _UNLISTED = "its joint measures are never listed, since their number multiplies with each row. Ask for previsions"
