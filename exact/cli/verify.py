@@ -66,6 +66,9 @@ def _check(path: Path, effort: float) -> int:
     except InputError as error:
         print(label(f"{path}: {str(error).removeprefix(f'{path}: ')}"), file=sys.stderr)
         return 2
+    if cases is None and path.suffix.lower() == ".csv":
+        print(label(f"{path}: a CSV file of fixtures starts with id,kind,input,answer, with commas"), file=sys.stderr)
+        return 2
     if cases is None:
         return checker.check_file(path, effort)[0]
     statuses = []
