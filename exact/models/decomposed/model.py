@@ -50,7 +50,7 @@ class DecomposedModel(Model):
     81/100 0 1
     """
 
-    _takes_parameters, formulas = False, None
+    _takes_parameters = False
     _kind = "a model of many variables"
     _largest_bag = MAX_BAG
 
@@ -121,7 +121,13 @@ class DecomposedModel(Model):
         return model if observed is None else model.given(self._table_of(observed))
 
     @property
+    def formulas(self) -> None:  # type: ignore[override]
+        """None, since its assessments hold no parameters."""
+        return None
+
+    @property
     def subject(self) -> Subject:  # type: ignore[override]
+        """The subject of the same model with its joint outcomes listed."""
         return self.enumerated().subject
 
     def _table_of(self, gamble: VariableGamble) -> Gamble:
