@@ -14,6 +14,7 @@ from typing import TypeAlias
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from exact.numbers.algebraic import from_flint
 from exact.numbers.sparse import MostlyConstant
 from exact.numbers.vectors import cleared
 from exact.solver import highs
@@ -179,7 +180,7 @@ def solve_square(lines: Sequence[Line], right: Sequence[int | Fraction]) -> dict
 
 
 def as_fractions(values: Mapping[int, fmpq]) -> dict[int, Fraction]:
-    return {key: Fraction(int(x.p), int(x.q)) for key, x in values.items()}
+    return {key: from_flint(x) for key, x in values.items()}
 
 
 def _solve_dense(rows: list[dict[int, fmpq]], columns: list[int], right: list[fmpq]) -> dict[int, fmpq] | None:
