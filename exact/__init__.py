@@ -42,6 +42,7 @@ _TOPICS = {
     "models.networks": "Credal networks",
     "theorems": "Parameters and theorems",
     "formats.files": "Files",
+    "formats.uai": "Files of networks",
     "formats.lean": "Theorems for Lean",
     "formats.display": "Plots, HTML and LaTeX",
     "language": "Claim files",
@@ -71,6 +72,7 @@ if TYPE_CHECKING:
     from exact.formats.display import *  # noqa: F403
     from exact.formats.files import *  # noqa: F403
     from exact.formats.lean import *  # noqa: F403
+    from exact.formats.uai import *  # noqa: F403
     from exact.language import *  # noqa: F403
     from exact.models.chains import *  # noqa: F403
     from exact.models.credal import *  # noqa: F403

@@ -52,7 +52,7 @@ def test_the_list_of_errors_ends():
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("exchangeable X[1..3] in {h, t}\nexchangeable Y[1..] in {h, t}\nclaim consistent", "cannot be combined"),
+        ("exchangeable X[1..3] in {h, t}\nexchangeable Y[1..] in {h, t}\nclaim consistent", "take no other variables"),
         (ABC + "parameter e in [0, 1]\nclaim lower(a > e) = 0", "holds a parameter"),
         ("outcomes 1..40\nclaim lower_probabilities.completely_monotone", "at most"),
     ],

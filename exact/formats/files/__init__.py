@@ -1,6 +1,5 @@
-"""Reading and writing spreadsheets, the cdd and lrs formats, and networks."""
+"""Reading and writing spreadsheets, and the cdd and lrs formats."""
 
-from exact.formats.files.networks import read_network, write_network
 from exact.formats.files.observed import read_sequence, write_sequence
 from exact.formats.files.polyhedra import read_credal_set, write_credal_set
 from exact.formats.files.tables import read_assessments, read_gambles
@@ -9,9 +8,7 @@ __all__ = [
     "read_assessments",
     "read_credal_set",
     "read_gambles",
-    "read_network",
     "read_sequence",
     "write_credal_set",
-    "write_network",
     "write_sequence",
 ]

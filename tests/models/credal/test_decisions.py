@@ -105,7 +105,8 @@ def test_an_inconsistent_model_chooses_nothing():
         (lambda m: maximal(m, {(0, 0, 0, 0), (1, 1, 1, 1)}), "as a list"),
         (lambda m: maximal(m, [[0] * 4], dominance="strict"), "dominance must be"),
         (lambda m: hurwicz(m, [[0] * 4], optimism=2), "between 0 and 1"),
-        (lambda m: e_admissible([m], [[0] * 4]), "a Model or a CredalSet"),
+        (lambda m: maximal([m], [[0] * 4]), "a Model or a CredalSet"),
+        (lambda m: e_admissible([m], [[0] * 4]), "a finite set needs one or more measures"),
     ],
 )
 def test_bad_input_is_named(action, message):

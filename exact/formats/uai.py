@@ -30,6 +30,8 @@ from exact.models.networks.nodes import (
 from exact.numbers.rationals import excerpt, rational, text
 from exact.numbers.vectors import Vector
 
+__all__ = ["read_network", "write_network"]
+
 MAX_STATES, MAX_BOUNDED_STATES = 10_000, 100
 _FREE_ROWS = 1000  # a row with no inequality takes no room in a file
 
