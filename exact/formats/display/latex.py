@@ -8,6 +8,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from exact.core.parameters.formulas import Formula
 from exact.core.tables import SHOWN_ROWS, Table, label
+from exact.errors import UndecidedError
 from exact.formats.display.blocks import blocks, is_number, numeric_columns
 from exact.formats.display.tex import escaped
 from exact.numbers.rationals import shorten, text, with_decimal
@@ -70,7 +71,10 @@ def formula(thing: object) -> str:
     if isinstance(thing, getattr(sys.modules.get("sympy"), "Basic", ())):
         return rf"$\displaystyle {_expression(thing)}$"
     if isinstance(thing, Formula) and thing.is_solvable and thing.parameters is not None:
-        return _cases(thing.solved())
+        try:
+            return _cases(thing.solved())
+        except UndecidedError:  # it has no formula on pieces, as over whole numbers
+            return ""
     if isinstance(thing, getattr(sys.modules.get("exact.theorems.answers"), "Piecewise", ())):
         return _cases(thing)
     if not isinstance(thing, Fraction) or len(text(thing)) > _LINE:
