@@ -49,6 +49,11 @@ def _point(file: File, states: Space, value: object) -> Measure:
 
 def _local(file: File, states: Space, value: object) -> AnyModel | Measure:
     if isinstance(value, MarginalModel):
+        if value.local.space != states:
+            raise InputError(
+                f"this is a model of {', '.join(map(str, value.variables))}, with the values "
+                f"{value.local.space.names()}. The chain needs the values {states.names()}, in that order"
+            )
         return value.local
     if isinstance(value, UncertaintyModel):
         if value.space != states:

@@ -51,7 +51,8 @@ def _count(scope: Scope, values: Term, among: Term | None = None) -> Term:
     if not variables or any(each.sort is not Sort.VARIABLE for each in variables):
         raise InputError(f"count goes through variables, as in count(h, X[1..9]), and not {scope.describe(among)}")
     distinct, counted = ({scope.value(each): each for each in terms}.values() for terms in (variables, found))
-    events = (comparisons.compare(scope, "=", variable, value) for variable in distinct for value in counted)
+    places = distinct if among.sort is Sort.SET else variables  # a list may hold a variable twice
+    events = (comparisons.compare(scope, "=", variable, value) for variable in places for value in counted)
     return rules.operate(scope, "+", *events)
 
 

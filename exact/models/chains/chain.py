@@ -318,7 +318,7 @@ class MarkovChain(Model):
 
     def _moving(self, gamble: GambleLike) -> VariableGamble:
         if self.length is not None:
-            self._refuse("the long run", f"it ends after {shorten(text(self.length))} steps. Leave out its length")
+            self._refuse("the long run", f"it ends after {shorten(text(self.length))} steps. Use a chain with no end")
         if self._observed is not None:
             self._refuse("the long run", "it has been updated. Start a chain from what was observed")
         return self._gamble(gamble)

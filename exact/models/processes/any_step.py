@@ -93,7 +93,8 @@ class StepGamble(SizedGamble):
     __add__, __radd__ = _binary(operator.add), _binary(operator.add, reflected=True)
     __sub__, __rsub__ = _binary(operator.sub), _binary(operator.sub, reflected=True)
     __mul__, __rmul__ = _binary(operator.mul), _binary(operator.mul, reflected=True)
-    __truediv__, __pow__ = _binary(operator.truediv), _binary(operator.pow)
+    __truediv__, __rtruediv__ = _binary(operator.truediv), _binary(operator.truediv, reflected=True)
+    __pow__, __rpow__ = _binary(operator.pow), _binary(operator.pow, reflected=True)
     __and__, __or__, __xor__ = _binary(operator.and_), _binary(operator.or_), _binary(operator.xor)
 
     def __neg__(self) -> Any:
@@ -172,6 +173,8 @@ class Folded(StepGamble):
             _undecided(f"this is no multiple of a {self.word} over steps, plus a number")
         if any(isinstance(each, Gamble | StepGamble) for each in others):
             _undecided(f"this combines a {self.word} over steps with another gamble")
+        if combine is operator.truediv and constant_value(scalar(operands[1])) == 0:
+            raise InputError("division by zero")
         constant = combine(*(self.constant if each is self else scalar(each) for each in operands))
         nothing = Fraction(0) if combine in (operator.add, operator.sub) else None
         factor = combine(*(self.factor if x is self else scalar(x) if nothing is None else nothing for x in operands))

@@ -1,0 +1,49 @@
+"""Lines that become objects which a certificate states by value. Each expected value is derived by hand."""
+
+import pytest
+
+from exact import check_text
+from tests.language.support import refusal, statuses
+
+STEPS = "outcomes h, t\nparameter n in 1..\ndata coin = iid([1/3, 2/3])\n"
+
+
+@pytest.mark.parametrize("others", [1, 40])
+def test_a_chain_refuses_the_models_of_a_variable_with_its_values_in_another_order(others):
+    error = refusal(f"""
+        variable Z[1..{others}] in {{a, b}}
+        variable Y[1..2] in {{b, a}}
+        model chain = markov_chain(Y, [1, 0] on Z[1], {{a: [0, 1] on Z[1], b: [1/2, 1/2] on Z[1]}})
+        claim chain.lower(Y[1] = a) = 1
+    """)
+    assert "needs the values {b, a}, in that order" in str(error)
+
+
+def test_a_chain_takes_the_models_of_another_variable_with_the_same_values():
+    assert statuses("""
+        variable Z, Y1, Y2 in {b, a}
+        model chain = markov_chain([Y1, Y2], [0, 1] on Z, {a: [3/4, 1/4] on Z, b: [1/2, 1/2] on Z})
+        claim chain.lower(Y1 = a and Y2 = b) = 3/4
+    """) == ["holds"]
+
+
+@pytest.mark.parametrize("declared", ["variable X[1..3]", "variable X[1..40]", "exchangeable X[1..3]"])
+def test_a_count_has_each_place_of_a_list_and_each_member_of_a_set(declared):
+    found = statuses(f"""
+        {declared} in {{h, t}}
+        assume P(X[2] = h) = 1/3
+        claim lower(count(h, [X[2], X[2]])) = 2/3
+        claim lower(count(h, {{X[2], X[2]}})) = 1/3
+        claim lower(count({{h, h}}, [X[2]])) = 1/3
+    """)
+    assert found == ["holds"] * 3
+
+
+def test_a_quotient_by_a_count_of_n_steps_is_undecided():
+    [claim] = check_text(STEPS + "claim coin.lower(1/(1 + count(h, X[1..n]))) > 0").claims
+    assert claim.status == "undecided"
+
+
+@pytest.mark.parametrize("divisor", ["0", "(n - n)"])
+def test_a_count_of_n_steps_is_not_divided_by_zero(divisor):
+    assert "division by zero" in str(refusal(STEPS + f"claim coin.lower(count(h, X[1..n])/{divisor}) > 0"))
