@@ -316,7 +316,7 @@ def as_assumed(value: object, text: str = "") -> Assumed:
     if sort_of(value) in (Sort.TRUTH, Sort.NUMBER):
         advice = "P(f) >= c or desirable(f)"
     elif sort_of(value) in (Sort.MODEL, Sort.OBJECT):
-        advice = "'assume NAME.model.assessments'"
+        advice = "'assume NAME.assessments'"
     else:
         advice = "P(A) = 1, or 'impossible not A'"
     raise InputError(f"{subject} cannot be assumed. Write {advice}")

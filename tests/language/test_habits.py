@@ -19,7 +19,7 @@ ADVICE = {
     "model M[1]:\n    assume P(a) >= 2\nclaim consistent": "Write M[1].consistent",
     "parameter e in [0, 1]\nassume P(a) >= e\nclaim lower(a) = e for e in {1/2}": "cannot set the parameter e",
     "parameter e in [0, 1]\nclaim e > 0 for e in (0, 1]": "(e < 1) implies (S)",
-    "credal K = {[1, 0, 0]}\nassume K": "assume NAME.model.assessments",
+    "credal K = {[1, 0, 0]}\nassume K": "assume NAME.assessments",
     "show lower(a | a, b)": "lower(f | A and B)",
     "show lower(a^c)": "write not A",
     "show lower(~a)": "write not A",

@@ -47,3 +47,33 @@ def test_a_quotient_by_a_count_of_n_steps_is_undecided():
 @pytest.mark.parametrize("divisor", ["0", "(n - n)"])
 def test_a_count_of_n_steps_is_not_divided_by_zero(divisor):
     assert "division by zero" in str(refusal(STEPS + f"claim coin.lower(count(h, X[1..n])/{divisor}) > 0"))
+
+
+ASSUMED_CHAIN = """
+variable A, B in {{y, n}}
+variable Z[1..{}] in {{y, n}}
+assume markov_chain([B, A], [1, 0], {{y: {{[1/2, 1/2], [1/4, 3/4]}}, n: [1, 0]}})
+claim lower(A = y) = 1/4
+"""
+
+
+@pytest.mark.parametrize("others", [1, 11])
+def test_an_assumed_chain_is_the_same_on_each_side_of_4096_outcomes(others):
+    assert statuses(ASSUMED_CHAIN.format(others)) == ["holds"]
+
+
+def test_the_advice_for_assuming_a_named_model_works():
+    blocks = "outcomes h, t\nmodel m:\n    assume P(h) >= 1/2\nmodel k:\n    assume {}\nclaim k.lower(h) = 1/2"
+    assert "'assume NAME.assessments'" in str(refusal(blocks.format("m")))
+    assert statuses(blocks.format("m.assessments")) == ["holds"]
+    assert statuses("outcomes h, t\ncredal K = {[1/3, 2/3]}\nassume K.assessments\nclaim lower(h) = 1/3") == ["holds"]
+
+
+def test_the_bounds_of_a_row_are_shown_as_formulas():
+    error = refusal("""
+        variable X[1..] in {a, b}
+        parameter p in [0, 1]
+        model chain = markov_chain(X, [1, 0], {a: {a: [0, 1], b: [p, 2*p]}, b: {b: 1}})
+        claim chain.upper(X[2] = b) <= 1
+    """)
+    assert "the mass of b is in [p, 2*p]" in str(error)

@@ -40,6 +40,8 @@ from exact.numbers.rationals import Number
 def _assessments(world: World, value: object) -> list[Assessment]:
     """What a model, or the inside of an ``assume`` line, assesses about the file's outcomes."""
     if isinstance(value, BELIEFS):
+        if world.variables and not world.groups:
+            world.require_listed("assessments")  # they are tables
         return list(model_of(world, value).assessments)
     if isinstance(value, list | tuple):
         return [part for item in value for part in _assessments(world, item)]

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from exact.core.answers import Listing
+from exact.core.arithmetic import is_rational
 from exact.core.certificates import Json
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
@@ -150,7 +151,8 @@ def _masses(states: Space, point: Iterable[tuple[int, Element]]) -> Masses:
 def _between(states: Space, low: Masses, high: Masses | None = None) -> Row:
     for state, most in (high or {}).items():
         if not 0 <= low.get(state, 0) <= most <= 1:
-            bounds = f"[{text(low.get(state, 0))}, {text(most)}]"
+            ends = (text(end) if is_rational(end) else str(end) for end in (low.get(state, 0), most))
+            bounds = f"[{', '.join(ends)}]"
             raise InputError(f"the mass of {label(states.outcome(state))} is in {bounds}, which is no part of [0, 1]")
     floor = {state: mass for state, mass in low.items() if mass != 0}
     spare = 1 - sum(floor.values())
