@@ -32,9 +32,11 @@ def instances(scope: Scope, clauses: Sequence[Node], *, may_repeat: bool = False
         yield scope
     elif clauses[0].kind == "filter":
         [condition], asking = clauses[0].children, scope.asking()
-        needed = scope.file.trail.needs_outcomes  # a filter only picks instances, so no verdict rests on it
+        needed = scope.file.trail.needs_outcomes
         passes = asking.decided(asking.statement(condition), condition.text)
-        scope.file.trail.needs_outcomes = needed
+        tells_names_apart = condition.kind == "compare" and all(side.kind == "name" for side in condition.children)
+        if may_repeat or tells_names_apart:  # it picks instances of a law, and gives no value that a law could use
+            scope.file.trail.needs_outcomes = needed
         if passes:
             yield from instances(scope, clauses[1:], may_repeat=may_repeat)
     else:
