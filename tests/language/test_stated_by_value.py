@@ -83,5 +83,6 @@ def test_a_sum_in_a_law_cannot_rest_on_an_event_being_possible():
     """Where A is empty, the left side of the first law is 0."""
     law = "events A, B\nclaim always lower(A) + sum(1 for E in [A] if somewhere(E)) >= 1"
     assert "every combination" in str(refusal(law))
+    assert "every combination" in str(refusal("events A, B\nclaim always size({A, B}) = 2"))
     pairs = "sum(upper(E and F) for E in [A, B] for F in [A, B] if E != F) = 2*upper(A and B)"
     assert statuses(f"events A, B\nclaim always {pairs}") == statuses("claim 1 = 1")

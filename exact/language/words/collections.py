@@ -89,7 +89,10 @@ def _size(scope: Scope, text: str, *entries: Node) -> Term:
         raise InputError("'size' takes one list, set, range or event")
     [collection] = terms
     if collection.sort is Sort.SET or rules.operator_of(collection) in ("list", "each", "tuple", "indexed"):
-        return number(len(comparisons.members(scope, collection)))
+        members = comparisons.members(scope, collection)
+        are_told_apart = collection.sort is Sort.SET and sum(each.sort is Sort.EVENT for each in members) > 1
+        scope.file.trail.needs_outcomes |= are_told_apart  # on another space, two of the events may be one
+        return number(len(members))
     return rules.quoted(scope, Apply("size", [collection], Sort.NUMBER), text)
 
 
