@@ -13,7 +13,7 @@ from operator import lt
 from typing import Any, NamedTuple, TypeAlias
 
 from .allowance import room, spend
-from .kernel.counts import count_vector_at, number_of_count_vectors
+from .arithmetic.counts import count_vector_at, number_of_count_vectors
 from .printing import listed, named, show
 
 Json: TypeAlias = Any

@@ -30,13 +30,13 @@ ROOT = Path(__file__).resolve().parents[2]
 CHECKER = ROOT / "exact" / "checker"
 # The test files of this folder that guard a module, by the start of its path. The first that fits counts.
 FORGERIES = {
-    "kernel/recurrences": "datamodels parts estimation",
+    ("kernel/recurrences", "arithmetic/graphs"): "datamodels parts estimation",
     "kernel/inequalities": "axioms",
-    "kernel/polyhedra": "axioms credal",
+    "arithmetic/polyhedra": "axioms credal",
     "topics/desirability/restriction": "restriction",
     "topics/sequences/subsequences": "subsequences",
-    "kernel/reals": "reals estimation",
-    "kernel/cases": "always cells",
+    "arithmetic/reals": "reals estimation",
+    "topics/theorems/always/cases": "always cells",
     (
         "kernel/cells",
         "kernel/products",
@@ -44,7 +44,7 @@ FORGERIES = {
         "topics/theorems/forms",
         "topics/theorems/convexity",
     ): "parameters cells convexity",
-    ("kernel/formulas", "kernel/rational_functions", "kernel/polynomials"): "formulas parameters",
+    ("arithmetic/formulas", "arithmetic/rational_functions", "arithmetic/polynomials"): "formulas parameters",
     ("topics/theorems/induction", "kernel/simplices", "topics/exchangeability/polynomials"): "induction",
     "topics/theorems/always": "always laws cells",
     "topics/theorems": "always cells",
@@ -62,7 +62,7 @@ FORGERIES = {
     "topics/networks": "networks",
     "topics/processes": "datamodels parts estimation",
     "topics/claims": "claims parts statement_terms",
-    ("kernel/linear", "topics/desirability"): "model",
+    ("kernel/linear", "arithmetic/vectors", "topics/desirability"): "model",
     "": "model statements cells effort",
 }
 

@@ -24,6 +24,7 @@ from exact import (
     weak_law,
 )
 from exact.checker import reading
+from exact.checker.arithmetic import graphs as arithmetic_graphs
 from exact.checker.kernel import recurrences
 from exact.checker.topics.processes import bounds, expectations, graphs, paths
 from tests.certificates import document, forged, rejected, skips_nothing
@@ -176,7 +177,7 @@ def test_the_estimators_are_well_formed():
     ],
 )
 def test_limits_on_work(monkeypatch, limit, value, answer):
-    monkeypatch.setattr(recurrences, limit, value)
+    monkeypatch.setattr(arithmetic_graphs if limit == "MAX_STATES" else recurrences, limit, value)
     assert rejected(document(answer), LARGE)
 
 
@@ -200,7 +201,7 @@ def weak_law_on(size):
     ],
 )
 def test_each_costly_step_has_its_own_limit(monkeypatch, limit, value, step):
-    monkeypatch.setattr(recurrences, limit, value)
+    monkeypatch.setattr(graphs if limit == "MAX_STATES" else recurrences, limit, value)
     with pytest.raises(reading.Rejected, match=LARGE):
         step()
 

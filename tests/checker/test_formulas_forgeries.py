@@ -4,9 +4,10 @@ from fractions import Fraction as Q
 
 import pytest
 
+from exact.checker.arithmetic.formulas import Field
+from exact.checker.arithmetic.infix import infix
+from exact.checker.arithmetic.polynomials import Point, count_roots, sign_between
 from exact.checker.kernel.cells import RationalPoint
-from exact.checker.kernel.formulas import Field, infix
-from exact.checker.kernel.polynomials import Point, count_roots, sign_between
 from exact.checker.reading import Rejected
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import exact
 from exact import CredalSet, Model, P, SetFunction, Space
-from exact.checker.kernel import reals
+from exact.checker.arithmetic import reals
 from tests.certificates import forged, rejected, skips_nothing, wholly_accepted
 
 two, three = Space("ab"), Space("abc")

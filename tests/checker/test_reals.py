@@ -7,7 +7,7 @@ import pytest
 from flint import arb, ctx, fmpq
 
 from exact.checker.allowance import TooCostly, allowance
-from exact.checker.kernel.reals import OPERATIONS, compare, enclose
+from exact.checker.arithmetic.reals import OPERATIONS, compare, enclose
 from exact.checker.reading import Rejected
 
 

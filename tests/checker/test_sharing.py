@@ -6,7 +6,7 @@ import pytest
 
 from exact import Model, P, Space
 from exact.checker import judge
-from exact.checker.kernel.counts import count_vector_at, count_vectors
+from exact.checker.arithmetic.counts import count_vector_at, count_vectors
 from exact.checker.sharing import not_remembering, remembering
 from exact.checker.topics.desirability.stated import read_model
 from tests.certificates import document

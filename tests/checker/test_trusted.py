@@ -43,8 +43,8 @@ def test_no_other_file_takes_part():
             assert set() < files_that_run(document) <= files, kind
 
 
-def test_the_kernel_knows_no_topic():
-    knowing = {
-        path.name for path in CHECKER.glob("kernel/*.py") if any("topics" in each.parts[-3:] for each in used_by(path))
-    }
-    assert knowing <= {"formulas.py"}  # which prints models that have parameters
+def test_the_kernel_knows_no_topic_and_the_arithmetic_no_rule():
+    for layer, above in ("kernel", {"topics"}), ("arithmetic", {"kernel", "topics"}):
+        used = {each.relative_to(CHECKER).parts[0] for path in CHECKER.glob(f"{layer}/*.py") for each in used_by(path)}
+        assert layer in used
+        assert not used & above

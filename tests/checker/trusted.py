@@ -10,7 +10,9 @@ from exact.checker.dispatch import TOPICS
 
 CHECKER = Path(checker.__file__).parent
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "trust.md"
-HEADING = "| Kinds | Files in `kernel/` | Folders and files in `topics/` |\n|---|---|---|\n"
+HEADING = (
+    "| Kinds | Files in `kernel/` | Files in `arithmetic/` | Folders and files in `topics/` |\n|---|---|---|---|\n"
+)
 TABLE = re.compile(re.escape(HEADING) + r"(?:\|.*\n)*")
 
 
@@ -34,7 +36,7 @@ def used_by(path):
 
 
 def trusted(topic):
-    """The files of the kernel and of the topics that can take part in checking a kind of this topic."""
+    """The files of the kernel, the arithmetic and the topics that can take part in checking a kind of this topic."""
     found = [file_of(f"exact.checker.topics.{TOPICS[topic]}")]
     for path in found:
         found += sorted(each for each in used_by(path) - set(found) if each.parent != CHECKER)
@@ -47,7 +49,7 @@ def table():
         files = [path.parts for path in trusted(topic) if path.parts[1] != "__init__.py"]
         cells = [
             sorted({parts[1].removesuffix(".py") for parts in files if parts[0] == folder})
-            for folder in ("kernel", "topics")
+            for folder in ("kernel", "arithmetic", "topics")
         ]
         rows.append(f"| `{topic}.*` | {' | '.join(', '.join(cell) for cell in cells)} |\n")
     return HEADING + "".join(rows)

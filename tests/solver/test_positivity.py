@@ -3,7 +3,7 @@
 import pytest
 import sympy
 
-from exact.checker.kernel.formulas import Field
+from exact.checker.arithmetic.formulas import Field
 from exact.checker.kernel.products import Fact, require_contradiction
 from exact.checker.reading import Rejected
 from exact.numbers.rational_functions import ring_of

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from exact import EveryModel, Parameters, Space, maximum, minimum, verify
-from exact.checker.kernel.cases import CONSTANT, failures
+from exact.checker.topics.theorems.always.cases import CONSTANT, failures
 from exact.core.parameters.expressions import Workspace, code_of
 from exact.core.parameters.formulas import formula
 from exact.theorems.always import linear_cases as search

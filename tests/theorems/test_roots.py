@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import ExactError
-from exact.checker.kernel.polynomials import Point, count_roots, sign_between
+from exact.checker.arithmetic.polynomials import Point, count_roots, sign_between
 from exact.numbers.algebraic import evaluate, polynomial, real_json, real_roots, sign_at, simplest_between
 
 X = sympy.Symbol("x")

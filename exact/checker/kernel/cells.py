@@ -6,13 +6,14 @@ from functools import cached_property
 from math import prod
 
 from ..allowance import bits_of, keep, spend
+from ..arithmetic.formulas import Field
+from ..arithmetic.infix import infix
+from ..arithmetic.polyhedra import Cone, unit
+from ..arithmetic.polynomials import Point, Polynomial, sign, sign_between
+from ..arithmetic.rational_functions import MASK, Cell, Key, Ratio, affine_form, is_affine, key_of
 from ..printing import show
 from ..reading import Json, array, boolean, fields, literal, over_common_denominator, require
-from .formulas import Field, infix
-from .polyhedra import Cone, unit
-from .polynomials import Point, Polynomial, sign, sign_between
 from .products import Fact, derived, require_contradiction
-from .rational_functions import MASK, Cell, Key, Ratio, affine_form, is_affine, key_of
 
 
 def dense(key: Key) -> Polynomial:

@@ -11,16 +11,15 @@ of ``Cone`` is made of them:
 Only sums, products and signs are used, so the numbers may come from any ordered field.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from functools import cached_property
 from itertools import compress, count, repeat
-from operator import itemgetter, lt, mul, not_
-from typing import NamedTuple, TypeAlias
+from operator import lt, not_
+from typing import TypeAlias
 
-from ..allowance import bits_of, grant, keep, room, spend
-from ..printing import listed, show
+from ..allowance import bits_of, grant, keep, spend
+from ..arithmetic.vectors import Masses, Vector, combine, sum_of, term, weigh
+from ..printing import show
 from ..reading import (
     Json,
     Number,
@@ -29,7 +28,6 @@ from ..reading import (
     Space,
     SparseEntries,
     array,
-    least_multiple,
     over_common_denominator,
     rational,
     require,
@@ -37,76 +35,7 @@ from ..reading import (
     weights,
 )
 
-Masses: TypeAlias = dict[int, Number]  # by the position of the outcome
 Stakes: TypeAlias = dict[int, Number]  # by the position of the bet
-Term: TypeAlias = tuple[Number, int, Sequence[Number]]  # (top, bottom, entries) stands for top / bottom * entries
-
-
-class Vector(NamedTuple):
-    """``entries / scale``, with a positive scale. Rational entries are kept whole, for speed."""
-
-    entries: Sequence[Number]
-    scale: int = 1
-
-    def __neg__(self) -> "Vector":
-        return Vector([-entry for entry in self.entries], self.scale)
-
-    @property
-    def bits(self) -> int:
-        """About the length of an entry."""
-        return max(self.scale.bit_length(), bits_of(self.entries[len(self.entries) // 2]))
-
-    def at(self, outcome: int) -> Number:
-        return self.entries[outcome] * Fraction(1, self.scale)
-
-    def shown(self) -> str:
-        size = len(self.entries)
-        return f"({listed((show(self.at(x)) for x in range(size)), size)})"
-
-    def signed(self, masses: Masses) -> Number:
-        """A number with the sign of the expectation."""
-        return Layer(masses).weigh(self.entries)
-
-
-def cleared(numbers: Sequence[Number]) -> Vector:
-    """The numbers over a common denominator, if they are rational."""
-    return Vector(*over_common_denominator(numbers))
-
-
-def _term(factor: Number, vector: Vector) -> Term:
-    if isinstance(factor, (int, Fraction)):
-        return factor.numerator, factor.denominator * vector.scale, vector.entries
-    return factor, vector.scale, vector.entries
-
-
-def combine(terms: Sequence[tuple[Number, Vector]]) -> Vector:
-    """The sum of factor * vector over one or more terms."""
-    return _total([_term(factor, vector) for factor, vector in terms], max(vector.bits for _, vector in terms))
-
-
-def _total(terms: Sequence[Term], entry_bits: int) -> Vector:
-    """The sum of one or more terms, whose entries have about so many bits."""
-    scale = least_multiple({bottom for _, bottom, _ in terms})
-    spend(30 * len(terms), scale.bit_length())
-    factors: dict[int, Number] = defaultdict(int)
-    lists = {}
-    for top, bottom, entries in terms:  # bets share their weights, and each is added only once
-        factors[id(entries)] += top * (scale // bottom)
-        lists[id(entries)] = entries
-    size = len(entries)
-    bits = max(map(bits_of, factors.values()))
-    room(2 * size, bits + entry_bits)
-    spend(size)
-    total: list[Number] = [0] * size
-    for factor, entries in zip(factors.values(), lists.values()):
-        if type(entries) is SparseEntries:
-            spend(4 * len(entries.nonzero), bits, entry_bits)
-            for outcome, entry in entries.nonzero.items():
-                total[outcome] += factor * entry
-        elif type(factor) is not int or factor:
-            spend(2 * size, bits, entry_bits)
-            total = [so_far + factor * entry for so_far, entry in zip(total, entries, strict=True)]
-    return Vector(total, scale)
 
 
 class Bet:
@@ -118,13 +47,13 @@ class Bet:
 
     def __init__(self, gain: Vector, weight: Vector | None, name: str, price: Number = 0, sign: int = 1) -> None:
         self.weight, self.name = weight, name
-        self.gain_term = _term(sign, gain)
-        self.price_term = _term(-sign * price, weight or gain)
+        self.gain_term = term(sign, gain)
+        self.price_term = term(-sign * price, weight or gain)
         self.bits = gain.bits + bits_of(price)
 
     @cached_property
     def payoff(self) -> Vector:
-        payoff = _total([self.gain_term, self.price_term], self.bits)
+        payoff = sum_of([self.gain_term, self.price_term], self.bits)
         keep(len(payoff.entries), self.bits)
         return payoff
 
@@ -134,18 +63,13 @@ class Layer:
 
     def __init__(self, masses: Masses) -> None:
         self._masses = masses
-        self._pick = itemgetter(*masses, 0, 0)  # the spare positions keep the result a tuple
         self._weighed: dict[int, Number] = {}
 
     def weigh(self, entries: Sequence[Number]) -> Number:
-        """The sum of mass * entry."""
+        """The sum of mass * entry. Bets share their weights, and each is weighed only once."""
         key = id(entries)
         if key not in self._weighed:
-            if type(entries) is SparseEntries:
-                shared = self._masses.keys() & entries.nonzero.keys()
-                self._weighed[key] = sum([self._masses[outcome] * entries.nonzero[outcome] for outcome in shared])
-            else:
-                self._weighed[key] = sum(map(mul, self._pick(entries), self._masses.values()))
+            self._weighed[key] = weigh(self._masses, entries)
         return self._weighed[key]
 
     def expects(self, bet: Bet) -> Number:
@@ -177,13 +101,13 @@ class Cone:
 
     def less_bets(self, target: Vector, stakes: Stakes) -> Vector:
         """The target less what the bets pay."""
-        terms = [_term(1, target)]
+        terms = [term(1, target)]
         for index, stake in stakes.items():
             bet = self.bets[index]
-            stake_top, stake_bottom, _ = _term(stake, self.zero)
+            stake_top, stake_bottom, _ = term(stake, self.zero)
             for top, bottom, entries in (bet.gain_term, bet.price_term):
                 terms.append((-stake_top * top, stake_bottom * bottom, entries))
-        return _total(terms, max(self._bits, target.bits)) if stakes else target
+        return sum_of(terms, max(self._bits, target.bits)) if stakes else target
 
     def slack(self, target: Vector, stakes: Stakes) -> Vector:
         """The same, which must not be negative."""

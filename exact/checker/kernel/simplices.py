@@ -10,8 +10,8 @@ from fractions import Fraction
 from typing import Any
 
 from ..allowance import spend
+from ..arithmetic.rational_functions import Order, Ratio
 from ..reading import Json, array, fields, integer, literal, require
-from .rational_functions import Order, Ratio
 
 
 def require_nonnegative(polynomial: Callable[[Sequence[Any]], Any], size: int, cuts: Json) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from ..allowance import spend
-from ..kernel.linear import combine
+from ..arithmetic.vectors import combine
 from ..printing import listed, named, show
 from ..reading import Json, Space, Verified, array, fields, integer, rational, require
 from .decomposed.stated import TreeModel

@@ -9,8 +9,8 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from ..arithmetic.vectors import combine
 from ..dispatch import check
-from ..kernel.linear import combine
 from ..printing import named
 from ..reading import Json, Space, Verified, array, boolean, fields, integer, rational, require
 from .chains.kinds import is_desirable

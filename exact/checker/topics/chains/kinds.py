@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
-from ...kernel.recurrences import Graph
+from ...arithmetic.graphs import Graph
 from ...printing import listed, show
 from ...reading import (
     Json,

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...allowance import room, spend
-from ...kernel.recurrences import MAX_STATES, TOO_LARGE, Graph, numbered
+from ...arithmetic.graphs import MAX_STATES, TOO_LARGE, Graph, numbered
 from ...reading import Json, Number, Space, over_common_denominator, require
 from ..processes.graphs import paired
 from ..processes.paths import read_event, read_path, read_summands

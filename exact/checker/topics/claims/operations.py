@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from ...allowance import keep, spend
-from ...kernel import reals
+from ...arithmetic import reals
 from ...reading import RELATIONS, Json, Rejected, require
 from . import models
 from .gambles import Gamble, Outcomes, Sparse

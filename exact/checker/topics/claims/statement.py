@@ -8,8 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from ...allowance import keep, spend
+from ...arithmetic import reals
 from ...dispatch import check
-from ...kernel import reals
 from ...printing import listed, printable, quoted, show
 from ...reading import Json, Rejected, Verified, array, boolean, fields, integer, rational, require
 from ...sharing import read_once

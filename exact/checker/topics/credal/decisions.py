@@ -6,7 +6,7 @@ from functools import partial
 from operator import mul
 
 from ...allowance import bits_of, keep, spend
-from ...kernel.linear import Vector, combine
+from ...arithmetic.vectors import Vector, combine
 from ...printing import listed, named, show
 from ...reading import Json, Verified, array, common_denominator, fields, integer, rational, require, weights
 from .stated import are_equal, payoffs, read_subject

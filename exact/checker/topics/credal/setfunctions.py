@@ -9,7 +9,7 @@ from operator import add, mul, sub
 from typing import NamedTuple
 
 from ...allowance import bits_of, spend
-from ...kernel.linear import Vector, cleared, combine
+from ...arithmetic.vectors import Vector, cleared, combine
 from ...printing import listed, show
 from ...reading import (
     Json,

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ...kernel.linear import Vector, combine
-from ...kernel.polyhedra import rank, require_all_rays
+from ...arithmetic.polyhedra import rank
+from ...arithmetic.vectors import Vector, combine
 from ...printing import listed, show
 from ...reading import Json, Verified, array, boolean, fields, rational, require, weights
 from . import spread
@@ -21,6 +21,7 @@ from .stated import (
     show_vector,
     unit,
 )
+from .vertices import require_all_rays
 
 
 def _set(problem: Json, proof: Json, keys: str = "") -> Set:

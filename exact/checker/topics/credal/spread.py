@@ -6,8 +6,8 @@ from functools import partial
 from itertools import pairwise
 
 from ...allowance import bits_of, spend
-from ...kernel import reals
-from ...kernel.linear import Vector, combine
+from ...arithmetic import reals
+from ...arithmetic.vectors import Vector, combine
 from ...printing import show
 from ...reading import Json, Space, Verified, array, fields, rational, require, vector
 from .stated import Set, are_equal, expectation, payoffs, read_gamble, read_measure, read_subject

@@ -12,8 +12,9 @@ from operator import mul
 from typing import NamedTuple
 
 from ...allowance import bits_of, keep, room, spend
-from ...kernel import polyhedra
-from ...kernel.linear import Cone, Vector, cleared, combine
+from ...arithmetic import polyhedra
+from ...arithmetic.vectors import Vector, cleared, combine
+from ...kernel.linear import Cone
 from ...printing import listed, show
 from ...reading import (
     MAX_OUTCOMES,

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 
-from ...kernel.linear import Bet, Cone, Masses, Stakes, Vector, combine
+from ...arithmetic.vectors import Masses, Vector, combine
+from ...kernel.linear import Bet, Cone, Stakes
 from ...printing import show
 from ...reading import Json, Number, Space, SparseEntries, array, fields, over_common_denominator, rational, require
 from ...sharing import read_once

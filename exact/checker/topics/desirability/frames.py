@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ...allowance import keep, spend
-from ...kernel.linear import Vector
+from ...arithmetic.vectors import Vector
 from ...reading import Json, Number, Reader, Space, SparseEntries, event, fields, require, scaled_vector
 
 

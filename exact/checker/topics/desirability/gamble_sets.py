@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from ...allowance import keep, spend
-from ...kernel.inequalities import Constraint, Values, dot, holds
-from ...kernel.linear import cleared
-from ...kernel.polyhedra import Inequality, System, image, is_covered, primitive, products, unit
+from ...arithmetic.polyhedra import primitive, products, unit
+from ...arithmetic.vectors import cleared
+from ...kernel.inequalities import Constraint, Inequality, System, Values, dot, holds, image, is_covered
 from ...printing import listed, show
 from ...reading import Json, Space, array, boolean, fields, integer, rational, require, vector
 

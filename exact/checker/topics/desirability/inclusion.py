@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
-from ...kernel.linear import Bet, Cone, Vector, combine
+from ...arithmetic.vectors import Vector, combine
+from ...kernel.linear import Bet, Cone
 from ...printing import listed
 from ...reading import (
     Json,

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from ...kernel.linear import Cone, Vector, combine
+from ...arithmetic.vectors import Vector, combine
+from ...kernel.linear import Cone
 from ...printing import listed, show
 from ...reading import Json, Number, Reader, Verified, array, boolean, fields, integer, rational, require, support
 from ...sharing import remembering

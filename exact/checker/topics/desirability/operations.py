@@ -10,9 +10,9 @@ from functools import reduce
 from typing import NamedTuple
 
 from ...allowance import keep, spend
-from ...kernel.inequalities import Constraint, Values, dot
-from ...kernel.linear import cleared
-from ...kernel.polyhedra import Inequality, System, image, is_covered, products, unit
+from ...arithmetic.polyhedra import products, unit
+from ...arithmetic.vectors import cleared
+from ...kernel.inequalities import Constraint, Inequality, System, Values, dot, image, is_covered
 from ...printing import listed
 from ...reading import Json, Space, array, fields, integer, require, vector
 from .gamble_sets import (

@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...allowance import keep, spend
-from ...kernel import polyhedra
-from ...kernel.linear import Bet, Cone, Vector
-from ...kernel.polyhedra import Row, primitive, products
+from ...arithmetic import polyhedra
+from ...arithmetic.polyhedra import Row, primitive, products
+from ...arithmetic.vectors import Vector
+from ...kernel.linear import Bet, Cone
 from ...reading import Json, require, support
 from .stated import Model
 

@@ -2,7 +2,8 @@
 
 from functools import cached_property, partial
 
-from ...kernel.linear import Bet, Cone, Vector
+from ...arithmetic.vectors import Vector
+from ...kernel.linear import Bet, Cone
 from ...printing import listed, named, printable, show
 from ...reading import Json, array, fields, rational, require, scaled_vector, support
 from ...reading import Reader as Reader

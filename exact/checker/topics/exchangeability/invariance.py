@@ -5,7 +5,7 @@ from itertools import product
 from math import prod
 
 from ...allowance import keep, spend
-from ...kernel.linear import Vector, cleared, combine
+from ...arithmetic.vectors import Vector, cleared, combine
 from ...printing import listed, show
 from ...reading import (
     Json,

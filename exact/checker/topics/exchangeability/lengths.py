@@ -6,7 +6,7 @@ from functools import partial
 from math import prod
 
 from ...allowance import spend
-from ...kernel.linear import Vector, cleared
+from ...arithmetic.vectors import Vector, cleared
 from ...printing import listed, show
 from ...reading import (
     Json,

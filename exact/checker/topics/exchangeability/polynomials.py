@@ -13,8 +13,8 @@ from math import comb, prod
 from typing import Any
 
 from ...allowance import spend
-from ...kernel.counts import count_vectors
-from ...kernel.linear import Vector, combine
+from ...arithmetic.counts import count_vectors
+from ...arithmetic.vectors import Vector, combine
 from ...kernel.simplices import require_nonnegative
 from ...printing import listed, show
 from ...reading import Json, Verified, array, fields, integer, literal, mass_function, require, vector

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import lcm, prod
 
 from ...allowance import room, spend
-from ...kernel.linear import Vector, cleared
+from ...arithmetic.vectors import Vector, cleared
 from ...printing import listed, named
 from ...reading import Json, Number, Reader, Space, array, fields, integer, require, vector
 from ..desirability.frames import Frame

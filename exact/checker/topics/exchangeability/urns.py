@@ -14,8 +14,8 @@ from operator import add, mul, sub
 from typing import Any, NamedTuple, TypeAlias
 
 from ...allowance import bits_of, grant, keep, room, spend
-from ...kernel.counts import Counts, count_vector_at, count_vectors, number_of_count_vectors
-from ...kernel.linear import Vector
+from ...arithmetic.counts import Counts, count_vector_at, count_vectors, number_of_count_vectors
+from ...arithmetic.vectors import Vector
 from ...printing import named
 from ...reading import MAX_OUTCOMES, Json, Number, Space, array, fields, integer, require
 

@@ -10,9 +10,10 @@ from itertools import combinations, pairwise
 from math import comb
 from operator import add
 
-from ...kernel.counts import count_vectors
-from ...kernel.polynomials import Point, Polynomial, primitive, sign_between
-from ...kernel.recurrences import BEATEN, Graph, Row, afford, mix
+from ...arithmetic.counts import count_vectors
+from ...arithmetic.graphs import Graph
+from ...arithmetic.polynomials import Point, Polynomial, primitive, sign_between
+from ...kernel.recurrences import BEATEN, Row, afford, mix
 from ...reading import Json, array, integer, rational, require
 from .expectations import multiset_values, on_counts
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from math import prod
 
 from ...allowance import bits_of, spend
-from ...kernel import reals
+from ...arithmetic import reals
 from ...printing import show
 from ...reading import Json, Verified, fields, integer, rational, require, vector
 from .previsions import show_range

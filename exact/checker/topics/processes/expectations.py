@@ -7,8 +7,9 @@ from math import comb, factorial, prod
 from operator import mul
 
 from ...allowance import spend
-from ...kernel.counts import count_vectors, number_of_count_vectors
-from ...kernel.recurrences import Graph, Row, afford, mix
+from ...arithmetic.counts import count_vectors, number_of_count_vectors
+from ...arithmetic.graphs import Graph
+from ...kernel.recurrences import Row, afford, mix
 
 _MOST_COINS = 8  # the law of the counts is worked out at once for so many distinct coins
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 from ...allowance import room, spend
-from ...kernel import recurrences
-from ...kernel.recurrences import TOO_LARGE, Graph, Payoff, numbered
+from ...arithmetic.graphs import MAX_STATES, TOO_LARGE, Graph, Payoff, numbered
 from ...reading import require
 
 State = TypeVar("State", bound=Hashable)
@@ -23,7 +22,7 @@ def machine(
     layers: list[Sequence[Sequence[int]]] = []
     for step in range(1, length + 1):
         stored += len(states) * outcomes
-        require(stored <= 4 * recurrences.MAX_STATES, TOO_LARGE)
+        require(stored <= 4 * MAX_STATES, TOO_LARGE)
         spend(20 * len(states) * outcomes + 40)
         room(3 * stored + 30 * len(states) * outcomes)
         reached, states = numbered(move(step, state, x) for state in states for x in range(outcomes))
@@ -61,7 +60,7 @@ def paired(first: Graph, second: Graph) -> Graph:
         )
         distinct = {(id(one), id(other)): (one, other) for one, other in zip(left, right)}
         stored += len(states) * len(distinct)
-        require(stored <= 4 * recurrences.MAX_STATES, TOO_LARGE)
+        require(stored <= 4 * MAX_STATES, TOO_LARGE)
         spend(10 * len(states) * len(distinct) + 40 + 3 * first.outcomes)
         room(3 * stored + 30 * len(states) * len(distinct))
         reached, following = numbered((one[s], other[t]) for s, t in states for one, other in distinct.values())
@@ -86,7 +85,7 @@ def combined(graphs: Sequence[Graph], operation: Callable[[Payoff], Payoff]) -> 
             layers = (tail.layers or []) + [ignored(tail.outcomes, len(tail.payoffs))] * (gap - tail.length)
             settled += layers[:gap]
             stored += sum(len(layer[0]) for layer in layers[:gap])
-            require(stored <= recurrences.MAX_STATES, TOO_LARGE)
+            require(stored <= MAX_STATES, TOO_LARGE)
             tail = Graph(tail.outcomes, len(layers) - gap, tail.payoffs, layers[gap:], graph.skipped)
         both = paired(tail, graph)
         tail = both.paying(map(operation, both.payoffs))

@@ -8,8 +8,9 @@ from operator import eq, ge, gt, le, lt, ne
 from typing import cast
 
 from ...allowance import keep, spend
-from ...kernel.counts import count_vectors
-from ...kernel.recurrences import TOO_LARGE, Graph, afford, numbered
+from ...arithmetic.counts import count_vectors
+from ...arithmetic.graphs import TOO_LARGE, Graph, numbered
+from ...kernel.recurrences import afford
 from ...printing import listed, show, show_numbers
 from ...reading import Json, Space, array, fields, integer, mass_function, rational, require, vector, whole_numerators
 from .graphs import combined, from_the_start, ignored, machine

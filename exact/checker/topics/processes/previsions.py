@@ -9,8 +9,9 @@ from operator import mul
 from typing import NamedTuple
 
 from ...allowance import bits_of, room, spend
+from ...arithmetic.graphs import Graph
 from ...dispatch import check
-from ...kernel.recurrences import BEATEN, Graph, Row, check_branching, least_values
+from ...kernel.recurrences import BEATEN, Row, check_branching, least_values
 from ...printing import listed, show, show_numbers
 from ...reading import (
     Json,

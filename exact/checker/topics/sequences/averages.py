@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
 
-from ...kernel.linear import cleared
+from ...arithmetic.vectors import cleared
 from ...printing import listed, show
 from ...reading import Json, Number, Verified, array, boolean, fields, integer, rational, require, vector
 from . import subsequences, targets, tubes

@@ -6,7 +6,7 @@ from itertools import product
 from operator import mul
 
 from ...allowance import bits_of, keep, spend
-from ...kernel.linear import Vector, cleared, combine
+from ...arithmetic.vectors import Vector, cleared, combine
 from ...printing import listed
 from ...reading import (
     Json,

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain, islice
 
 from ...allowance import keep, room, spend
-from ...kernel.linear import Vector, combine
+from ...arithmetic.vectors import Vector, combine
 from ...printing import show
 from ...reading import Json, Verified, array, boolean, common_denominator, fields, integer, rational, require, vector
 from .targets import Part, dot, minus, mixture, read_target, same, show_letters, show_target, squared_distance

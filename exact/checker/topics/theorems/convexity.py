@@ -12,9 +12,9 @@ from operator import mul
 from typing import NamedTuple
 
 from ...allowance import spend
-from ...kernel.formulas import Field
-from ...kernel.linear import Vector, combine
-from ...kernel.rational_functions import affine_form
+from ...arithmetic.formulas import Field
+from ...arithmetic.rational_functions import affine_form
+from ...arithmetic.vectors import Vector, combine
 from ...reading import Json, Number, Verified, array, fields, literal, over_common_denominator, require, sparse
 from ...sharing import read_once
 from ..desirability.stated import SIGNS, Model, read_model

@@ -7,10 +7,10 @@ from math import comb, factorial, prod
 from typing import Any
 
 from ...allowance import bits_of, spend
-from ...kernel.counts import count_vectors
-from ...kernel.formulas import infix
-from ...kernel.rational_functions import Undefined
-from ...kernel.recurrences import Graph
+from ...arithmetic.counts import count_vectors
+from ...arithmetic.graphs import Graph
+from ...arithmetic.infix import infix
+from ...arithmetic.rational_functions import Undefined
 from ...printing import listed, named
 from ...reading import Json, Space, Verified, array, integer, require, vector
 from ..desirability.stated import Model, Reader

@@ -6,9 +6,9 @@ Nothing here has to be trusted, since no certificate is accepted through it.
 from fractions import Fraction
 from typing import NamedTuple
 
+from ...arithmetic.formulas import Field
+from ...arithmetic.rational_functions import Cell, Key
 from ...kernel.cells import point_cell
-from ...kernel.formulas import Field
-from ...kernel.rational_functions import Cell, Key
 from ...reading import Json, Rejected
 from .parameters import is_stated, outcome
 

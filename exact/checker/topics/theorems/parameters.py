@@ -12,10 +12,11 @@ from operator import getitem
 from typing import Any, NamedTuple
 
 from ...allowance import released
+from ...arithmetic.formulas import Field, conjuncts
+from ...arithmetic.infix import infix
+from ...arithmetic.rational_functions import Cell
 from ...dispatch import check
 from ...kernel.cells import cells, closed_span, point_cell
-from ...kernel.formulas import Field, conjuncts, infix
-from ...kernel.rational_functions import Cell
 from ...printing import listed, named, printable
 from ...reading import (
     Json,

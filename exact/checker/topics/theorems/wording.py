@@ -1,6 +1,7 @@
 """Problems whose numbers are formulas, written for a person."""
 
-from ...kernel.formulas import RATIONAL, infix
+from ...arithmetic.formulas import RATIONAL
+from ...arithmetic.infix import infix
 from ...printing import listed, named, show
 from ...reading import Json, Space, literal
 from ..desirability.stated import Model

@@ -10,7 +10,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ....allowance import spend
-from ....kernel.formulas import RATIONAL, Field, fold, infix
+from ....arithmetic.formulas import RATIONAL, Field, fold
+from ....arithmetic.infix import infix
 from ....printing import listed, named
 from ....reading import (
     RELATIONS,

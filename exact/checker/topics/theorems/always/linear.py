@@ -3,13 +3,14 @@
 from typing import Any, NamedTuple
 
 from ....allowance import spend
-from ....kernel.cases import CONSTANT, Case, Form, failures, mixed
-from ....kernel.formulas import fold, infix
-from ....kernel.linear import Vector, combine
+from ....arithmetic.formulas import fold
+from ....arithmetic.infix import infix
+from ....arithmetic.vectors import Vector, combine
 from ....printing import named, quoted
 from ....reading import Json, Verified, array, boolean, fields, integer, rational, require, sparse, vector, weights
 from ...desirability.stated import Model, Reader, consistent_model
 from ..wording import shown_model
+from .cases import CONSTANT, Case, Form, failures, mixed
 
 SIDES = {"lower": 1, "upper": -1, "infimum": 1, "supremum": -1}
 

@@ -11,10 +11,10 @@ from functools import partial
 from typing import NamedTuple
 
 from ....allowance import spend
-from ....kernel.formulas import RATIONAL, fold, operate
-from ....kernel.polynomials import sign
+from ....arithmetic.formulas import RATIONAL, fold, operate
+from ....arithmetic.polynomials import sign
+from ....arithmetic.rational_functions import Key, key_of
 from ....kernel.products import Fact
-from ....kernel.rational_functions import Key, key_of
 from ....reading import RELATIONS, Number, literal
 
 _ANY = frozenset([-1, 0, 1])

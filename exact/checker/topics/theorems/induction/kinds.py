@@ -11,7 +11,7 @@ from functools import partial
 from math import floor
 
 from ....allowance import spend
-from ....kernel.formulas import MAX_PARAMETERS
+from ....arithmetic.formulas import MAX_PARAMETERS
 from ....printing import printable, show
 from ....reading import RELATIONS, Json, Verified, array, boolean, fields, formula_reader, literal, require
 from .. import parameters as over_reals

@@ -20,7 +20,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ....allowance import spend
-from ....kernel.formulas import MAX_PARAMETERS
+from ....arithmetic.formulas import MAX_PARAMETERS
 from ....kernel.products import Fact, derived, require_contradiction
 from ....printing import show
 from ....reading import Json, Rejected, array, fields, integer, require

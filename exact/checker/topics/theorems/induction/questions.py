@@ -9,9 +9,9 @@ from itertools import count, islice
 from operator import mul
 
 from ....allowance import bits_of, spend
+from ....arithmetic.counts import count_vectors
+from ....arithmetic.vectors import Vector
 from ....dispatch import check
-from ....kernel.counts import count_vectors
-from ....kernel.linear import Vector
 from ....printing import show
 from ....reading import Json, Space, array, fields, integer, literal, require, support, vector
 from ...desirability.frames import Frame

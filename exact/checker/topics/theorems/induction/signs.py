@@ -16,7 +16,7 @@ from math import gcd
 from typing import Any, TypeAlias
 
 from ....allowance import spend
-from ....kernel.rational_functions import Cell, Key, Order, Ratio, key_of
+from ....arithmetic.rational_functions import Cell, Key, Order, Ratio, key_of
 from ....reading import require
 
 Value: TypeAlias = Any  # a Fraction or a Ratio

@@ -22,8 +22,8 @@ from math import factorial, floor, prod
 from typing import TYPE_CHECKING, TypeAlias
 
 from ....allowance import bits_of, room, spend
-from ....kernel.formulas import RATIONAL
-from ....kernel.polynomials import MAX_DEGREE
+from ....arithmetic.formulas import RATIONAL
+from ....arithmetic.polynomials import MAX_DEGREE
 from ....reading import RELATIONS, Json, Rejected, array, integer, literal, require
 from .signs import ANY, NONNEGATIVE, POSITIVE, Knowledge, Signs, Value
 

@@ -1,4 +1,4 @@
-"""Polyhedral cones: from inequalities to generators and back, and the rules that rest on that.
+"""Polyhedral cones: from inequalities to generators and back.
 
 One theorem is trusted, that of the double description method (Motzkin, Raiffa, Thompson and Thrall, 1953):
 when a cone is cut by a half-space, its extreme rays are the old ones that stay, and one on each two-dimensional
@@ -7,14 +7,14 @@ face that crosses the boundary. Two extreme rays span such a face when no third 
 Vectors are whole numbers, but ``Cone`` also takes the formulas of a cell. A set of positions is a bit mask.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from math import gcd
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from ..allowance import room, spend
-from ..reading import formula_reader, require
+from ..reading import formula_reader
 
 Row: TypeAlias = tuple[int, ...]
 
@@ -140,96 +140,3 @@ def rank(width: int, rows: Iterable[Row]) -> int:
 def facets_of(width: int, generators: Iterable[Row]) -> list[Row]:
     """Forms that are all nonnegative exactly on the nonnegative combinations of the generators (Farkas)."""
     return Cone.whole(width).cut(sorted(set(generators))).generators
-
-
-def require_all_rays(rows: Sequence[Row], listed: Sequence[int], width: int, lineality: int, item: str) -> None:
-    """Some members of the cone ``rows . x >= 0`` are exactly its extreme rays, one on each.
-
-    Each member is given by the rows that are zero at it, and there is at least one. The lines of the cone have the
-    dimension ``lineality``. The graph of a polytope is connected, so a list of its vertices is complete if it has
-    both ends of each edge that it meets. An edge is known by the rows that are zero on it.
-    """
-    require(len(set(listed)) == len(listed), f"a {item} is listed twice")
-    everywhere = listed[0]
-    for mask in listed:
-        everywhere &= mask
-
-    @cache
-    def span() -> Cone:
-        return Cone.whole(width).cut(rows[place] for place in positions(everywhere))
-
-    # Between the listed members only these rows are zero, so a ray here would lead to members beyond them.
-    require(not everywhere or not span().rays, f"a {item} is missing")
-    degree = (len(span().lines) if everywhere else width) - lineality - 1
-    loose_ends: set[int] = set()
-    for mask in listed:
-        places = list(positions(mask ^ everywhere))
-        spend(10 + 12 * len(places), len(rows))
-        if len(places) == degree:
-            # Leaving one row is an edge. Its other end shows that this row is independent of the rest.
-            edges = [mask ^ (1 << place) for place in places]
-        else:
-            tangent = span().cut(rows[place] for place in places)
-            require(len(tangent.lines) == lineality + 1, f"a listed one is no {item}")
-            spend(5 * len(tangent.tight) * len(places), len(rows))
-            edges = [everywhere | sum(1 << places[k] for k in positions(each >> span().cuts)) for each in tangent.tight]
-        loose_ends.symmetric_difference_update(edges)
-        room(2 * len(loose_ends), len(rows))
-    require(not loose_ends, f"a {item} is missing, or a listed one is no {item}")
-
-
-class Inequality(NamedTuple):
-    """``form . x > 0``, or ``>= 0`` if not strict."""
-
-    form: Row
-    strict: bool
-
-    def negated(self) -> "Inequality":
-        return Inequality(opposite(self.form), not self.strict)
-
-
-System: TypeAlias = list[Inequality]
-
-
-def satisfies(point: Row, system: System) -> bool:
-    values = products(point, [form for form, _ in system])
-    return all(value > 0 if strict else value >= 0 for value, (_, strict) in zip(values, system))
-
-
-def image(width: int, system: System, function: Callable[[Row], Row]) -> System:
-    """Inequalities for the image of the solutions of a system under a linear map.
-
-    ``x`` is a solution when for some ``e > 0`` each strict form is at least ``e``. Those pairs ``(x, e)`` close up
-    to a cone, whose generators are mapped. In the image ``e`` can always be lowered, so a facet that bounds ``e``
-    from above is a strict inequality, and any other is a weak one.
-    """
-    lifted = [(*[0] * width, 1), *((*form, -strict) for form, strict in system)]
-    generators = [primitive((*function(row[:-1]), row[-1])) for row in Cone.whole(width + 1).cut(lifted).generators]
-    facets = facets_of(len(function((0,) * width)) + 1, generators)
-    return [Inequality(facet[:-1], facet[-1] < 0) for facet in facets]
-
-
-def is_covered(width: int, system: System, targets: Sequence[System]) -> bool:
-    """Whether each solution of the system solves one of the targets."""
-    waiting = [(Cone.whole(width).cut(form for form, _ in system), system)]
-    while waiting:
-        closure, region = waiting.pop()
-        # The sum of the rays is in the relative interior: if it is no solution, there is none.
-        spend(30 + len(region) + width * len(closure.rays))
-        centre = tuple(map(sum, zip((0,) * width, *closure.rays)))
-        if not satisfies(centre, [each for each in region if each.strict]):
-            continue
-        target = next((target for target in targets if satisfies(centre, target)), None)
-        if target is None:
-            return False
-        for each in target:  # what is left of the region, by the first inequality of the target that fails
-            if not each.strict and _is_nonnegative(each.form, closure):
-                continue
-            waiting.append((closure.cut([opposite(each.form)]), [*region, each.negated()]))
-            room(len(waiting) * (len(region) + 3 * len(closure.rays) + len(closure.lines) * width))
-            closure, region = closure.cut([each.form]), [*region, each]
-    return True
-
-
-def _is_nonnegative(form: Row, cone: Cone) -> bool:
-    return not any(products(form, cone.lines)) and min(products(form, cone.rays), default=0) >= 0

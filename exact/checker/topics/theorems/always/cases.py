@@ -4,9 +4,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
-from ..allowance import bits_of, keep, spend
-from ..reading import Json, Rejected, integer, require
-from .formulas import fold, operate
+from ....allowance import bits_of, keep, spend
+from ....arithmetic.formulas import fold, operate
+from ....reading import Json, Rejected, integer, require
 
 MAX_CASES = 10_000
 CONSTANT = -1

@@ -1,0 +1,88 @@
+"""Vectors over an ordered field, and their sums."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from operator import mul
+from typing import NamedTuple, TypeAlias
+
+from ..allowance import bits_of, room, spend
+from ..printing import listed, show
+from ..reading import Number, SparseEntries, least_multiple, over_common_denominator
+
+Masses: TypeAlias = dict[int, Number]  # by the position of the outcome
+Term: TypeAlias = tuple[Number, int, Sequence[Number]]  # (top, bottom, entries) stands for top / bottom * entries
+
+
+class Vector(NamedTuple):
+    """``entries / scale``, with a positive scale. Rational entries are kept whole, for speed."""
+
+    entries: Sequence[Number]
+    scale: int = 1
+
+    def __neg__(self) -> "Vector":
+        return Vector([-entry for entry in self.entries], self.scale)
+
+    @property
+    def bits(self) -> int:
+        """About the length of an entry."""
+        return max(self.scale.bit_length(), bits_of(self.entries[len(self.entries) // 2]))
+
+    def at(self, outcome: int) -> Number:
+        return self.entries[outcome] * Fraction(1, self.scale)
+
+    def shown(self) -> str:
+        size = len(self.entries)
+        return f"({listed((show(self.at(x)) for x in range(size)), size)})"
+
+    def signed(self, masses: Masses) -> Number:
+        """A number with the sign of the expectation."""
+        return weigh(masses, self.entries)
+
+
+def cleared(numbers: Sequence[Number]) -> Vector:
+    """The numbers over a common denominator, if they are rational."""
+    return Vector(*over_common_denominator(numbers))
+
+
+def term(factor: Number, vector: Vector) -> Term:
+    if isinstance(factor, (int, Fraction)):
+        return factor.numerator, factor.denominator * vector.scale, vector.entries
+    return factor, vector.scale, vector.entries
+
+
+def combine(terms: Sequence[tuple[Number, Vector]]) -> Vector:
+    """The sum of factor * vector over one or more terms."""
+    return sum_of([term(factor, vector) for factor, vector in terms], max(vector.bits for _, vector in terms))
+
+
+def sum_of(terms: Sequence[Term], entry_bits: int) -> Vector:
+    """The sum of one or more terms, whose entries have about so many bits."""
+    scale = least_multiple({bottom for _, bottom, _ in terms})
+    spend(30 * len(terms), scale.bit_length())
+    factors: dict[int, Number] = defaultdict(int)
+    lists = {}
+    for top, bottom, entries in terms:  # bets share their weights, and each is added only once
+        factors[id(entries)] += top * (scale // bottom)
+        lists[id(entries)] = entries
+    size = len(entries)
+    bits = max(map(bits_of, factors.values()))
+    room(2 * size, bits + entry_bits)
+    spend(size)
+    total: list[Number] = [0] * size
+    for factor, entries in zip(factors.values(), lists.values()):
+        if type(entries) is SparseEntries:
+            spend(4 * len(entries.nonzero), bits, entry_bits)
+            for outcome, entry in entries.nonzero.items():
+                total[outcome] += factor * entry
+        elif type(factor) is not int or factor:
+            spend(2 * size, bits, entry_bits)
+            total = [so_far + factor * entry for so_far, entry in zip(total, entries, strict=True)]
+    return Vector(total, scale)
+
+
+def weigh(masses: Masses, entries: Sequence[Number]) -> Number:
+    """The sum of mass * entry."""
+    if type(entries) is SparseEntries:
+        return sum([masses[outcome] * entries.nonzero[outcome] for outcome in masses.keys() & entries.nonzero.keys()])
+    return sum(map(mul, map(entries.__getitem__, masses), masses.values()))
