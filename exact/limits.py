@@ -1,6 +1,7 @@
-"""The stated limits on input."""
+"""The stated limits on input, and the budget of a search."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import lgamma, log
 
 from exact.errors import LimitError
@@ -10,6 +11,22 @@ MAX_NESTING = 200
 MAX_OUTCOMES = 10_000_000
 MAX_MODEL_ENTRIES = 200_000_000  # assessments times outcomes: about 5 GB while they are solved
 MAX_TABLE_DIGITS = 500_000_000  # about 200 MB
+
+
+class OutOfBudget(Exception):
+    """A search has done as much work as it may. Whoever started it catches this, and answers with what it has."""
+
+
+@dataclass
+class Budget:
+    """The work that a search may still do."""
+
+    left: float
+
+    def spend(self, work: int = 1) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OutOfBudget
 
 
 def require_digits(digits: float) -> None:

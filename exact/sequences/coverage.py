@@ -15,9 +15,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exact.core.answers import Verdict
 from exact.core.certificates import Json
+from exact.limits import OutOfBudget
 from exact.numbers.vectors import dot, sparse_json
 from exact.sequences.geometry import Point, between, mixture, nearest, squared_distance, within
-from exact.sequences.pieces import Exhausted, Outside, Path, Piece, Region
+from exact.sequences.pieces import Outside, Path, Piece, Region
 from exact.sequences.triangulation import triangulate
 from exact.sequences.tubes import Nearness, undecided
 
@@ -88,7 +89,7 @@ class Cover:
         steps: list[Any] = []
         waiting = deque((cell, list[_Visit](), 0) for cell in cells)
         while waiting:
-            self.path.spend()
+            self.path.budget.spend()
             cell, inherited, seen = waiting.popleft()
             places = [vertex.floats() for vertex in cell]
             centre = [sum(column) / len(cell) for column in zip(*places)]
@@ -100,7 +101,7 @@ class Cover:
             if self._covers(best, cell, places):
                 steps.append(best.at)
             elif cell[0].scale.bit_length() > _DEEPEST + max(vertex.scale for vertex in cells[0]).bit_length():
-                raise Exhausted
+                raise OutOfBudget
             else:
                 i, j = max(combinations(range(len(cell)), 2), key=lambda e: squared_distance(cell[e[0]], cell[e[1]]))
                 steps.append([i, j])
@@ -118,10 +119,10 @@ class Cover:
         radius, start, stop = self.question[1:]
         if best and within(best.average, [middle], radius):
             if not self.explore and spread < self.reach / 64:
-                raise Exhausted
+                raise OutOfBudget
             return best
         if not self.explore:
-            raise Exhausted
+            raise OutOfBudget
         closer = {radius / 2, radius * 7 / 8, radius - Fraction(spread)}
         for attempt in [*sorted(each for each in closer if 0 < each < radius), radius]:
 
@@ -149,7 +150,7 @@ def comes_within(sequence: Sequence, question: Nearness, budget: int) -> Verdict
         for vertex in dict.fromkeys(vertex for part in target._points for vertex in part):
             cover._steps([[vertex]])  # a vertex is the plainest counterexample
         return holding(sequence, question, cover.proof())
-    except Exhausted:
+    except OutOfBudget:
         return undecided(budget)
     except Missed as missed:
         point, pieces = missed.point, missed.pieces

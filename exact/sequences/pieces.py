@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple, Protocol
 
 from exact.core.certificates import Json
+from exact.limits import Budget
 from exact.numbers.rationals import text
 from exact.sequences.geometry import Point
 from exact.sequences.letters import mean
@@ -16,10 +17,6 @@ from exact.sequences.nodes import Join, Node, Repeat, Word, counts_to
 BUDGET = 500_000
 MAX_DECIDING = 100_000  # in one piece, which is the checker's limit
 _FEW = 32
-
-
-class Exhausted(Exception):
-    """The budget is spent."""
 
 
 class Outside(Exception):
@@ -90,16 +87,11 @@ class Path:
     """The running averages of a sequence, as points. Each one that is looked at costs a step of the budget."""
 
     def __init__(self, root: Node, size: int, budget: float) -> None:
-        self.root, self.size, self.budget = root, size, budget
+        self.root, self.size, self.budget = root, size, Budget(budget)
         self._cost = cache(self._count)
 
-    def spend(self) -> None:
-        self.budget -= 1
-        if self.budget < 0:
-            raise Exhausted
-
     def at(self, index: int) -> Point:
-        self.spend()
+        self.budget.spend()
         return mean(counts_to(self.root, index), self.size)
 
     def deciding(self, start: int, stop: int) -> Iterator[int]:

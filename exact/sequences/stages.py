@@ -14,11 +14,12 @@ from exact.core.certificates import Json
 from exact.core.progress import track
 from exact.core.tables import Table, Tabular
 from exact.errors import InputError
+from exact.limits import OutOfBudget
 from exact.numbers.rationals import Number, text
 from exact.sequences import coverage, tubes
 from exact.sequences.descriptions import brief
 from exact.sequences.finite import FiniteSequence
-from exact.sequences.pieces import Exhausted, Path, Piece
+from exact.sequences.pieces import Path, Piece
 from exact.sequences.targets import Target
 from exact.sequences.tours import Leg
 
@@ -106,7 +107,7 @@ def confirm(sequence: FiniteSequence, target: Target, plan: Plan) -> tuple[Stage
     near, far = (tubes.Nearness(target, each, start, stop) for each in (tolerance.radius, tolerance.reach))
     try:
         parts = coverage.Cover(path, far, visits, explore=False).proof()
-    except Exhausted:
+    except OutOfBudget:
         return None
     verdicts = tubes.holding(sequence, near, pieces), coverage.holding(sequence, far, parts)
     stage = Stage(*tolerance, tolerance.radius, tolerance.reach, start, stop, tuple(dict.fromkeys(visits)), *verdicts)

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Json
 from exact.core.tables import listed
+from exact.limits import OutOfBudget
 from exact.numbers.vectors import sparse_json
 from exact.sequences.averages import certifier, span
 from exact.sequences.descriptions import brief
 from exact.sequences.geometry import Point, Weights, mixture, nearest, within
-from exact.sequences.pieces import Exhausted, Outside, Path, Piece, Region
+from exact.sequences.pieces import Outside, Path, Piece, Region
 from exact.sequences.targets import Target
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ def stays_within(sequence: Sequence, question: Nearness, budget: int) -> Verdict
 
     try:
         return holding(sequence, question, path.pieces(start, stop, around))
-    except Exhausted:
+    except OutOfBudget:
         return undecided(budget)
     except Outside as outside:
         index, average = outside.index, sequence.frequencies(outside.index)

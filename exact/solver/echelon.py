@@ -1,7 +1,10 @@
-"""Linear dependence among integer vectors. FLINT is loaded on first use."""
+"""Linear dependence among vectors. FLINT is loaded on first use."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import Any
+
+from exact.numbers.vectors import Vector
 
 
 def echelon(columns: Iterable[Sequence[int]]) -> tuple[dict[int, list[Any]], int]:
@@ -23,3 +26,23 @@ def independent(vectors: Sequence[Sequence[int]]) -> list[int]:
     [1, 3]
     """
     return list(echelon(vectors)[0]) if vectors else []
+
+
+def first_dependence(vectors: Sequence[Vector]) -> list[Fraction] | None:
+    """The first of the vectors that is a combination of those before it, as their factors in that.
+
+    >>> print(*first_dependence([Vector([2, 0]), Vector([0, 1], 3), Vector([1, 1])]))
+    1/2 3
+    """
+    rows, denominator = echelon(vector.numerators for vector in vectors)
+    place = next((place for place in range(len(vectors)) if place not in rows), None)
+    if place is None:
+        return None
+    unit = denominator * vectors[place].denominator
+    return [Fraction(int(rows[pivot][place]) * vectors[pivot].denominator, unit) for pivot in range(place)]
+
+
+def reduced_basis(vectors: Sequence[Vector]) -> dict[int, Vector]:
+    """A basis of their span, by pivot. Each of its vectors is 1 at its own pivot, and 0 at the others."""
+    rows, denominator = echelon(zip(*(vector.numerators for vector in vectors)))
+    return {pivot: Vector.of([Fraction(int(entry), denominator) for entry in row]) for pivot, row in rows.items()}

@@ -11,8 +11,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exact.core.certificates import Json
+from exact.limits import OutOfBudget
 from exact.models.chains.hitting import attracted
-from exact.models.chains.settling import Orbit, OutOfBudget, find_trap
+from exact.models.chains.settling import Orbit, find_trap
 from exact.models.processes.recursion import Transitions
 from exact.numbers.vectors import Vector
 
@@ -24,7 +25,9 @@ class Cycle(NamedTuple):
     proof: Json
 
 
-class Enclosure(NamedTuple):
+class LimitBounds(NamedTuple):
+    """Bounds on the limit in an ergodic chain."""
+
     low: Fraction
     high: Fraction
     proof: Json
@@ -44,7 +47,7 @@ def limit_cycle(transitions: Transitions, gamble: Vector, budget: int) -> Cycle 
     return None
 
 
-def limit_enclosure(transitions: Transitions, gamble: Vector, width: Fraction, budget: int) -> Enclosure | None:
+def limit_enclosure(transitions: Transitions, gamble: Vector, width: Fraction, budget: int) -> LimitBounds | None:
     """None unless the chain is ergodic. The bounds are rounded outwards at each step, which keeps them short."""
     ergodic = _ergodicity(transitions)
     if ergodic is None:
@@ -55,7 +58,7 @@ def limit_enclosure(transitions: Transitions, gamble: Vector, width: Fraction, b
     while (max(below) - min(below) + steps + 1) > width * unit and (steps + 1) * 10 * whole.size <= budget:
         below, steps = [value // whole.total for value in whole.step(below)], steps + 1
     proof = {"ergodic": ergodic, "steps": steps, "unit": str(unit)}
-    return Enclosure(Fraction(min(below), unit), Fraction(max(below) + steps + 1, unit), proof)
+    return LimitBounds(Fraction(min(below), unit), Fraction(max(below) + steps + 1, unit), proof)
 
 
 def _ergodicity(transitions: Transitions) -> Json | None:

@@ -14,12 +14,14 @@ from exact.core.answers import Answer, Evidence
 from exact.core.certificates import Json
 from exact.core.tables import Table, listed
 from exact.core.terms import Apply, Role, Sort, Symbol, Term, number
-from exact.models.chains.settling import MAX_DIMENSION, Orbit, OutOfBudget, echelon, find_trap, first_dependence
+from exact.limits import OutOfBudget
+from exact.models.chains.settling import MAX_DIMENSION, Orbit, find_trap
 from exact.models.processes.limits import horizon
 from exact.models.processes.recursion import Transitions
 from exact.numbers.algebraic import from_flint, to_flint
 from exact.numbers.rationals import for_users, text
 from exact.numbers.vectors import Vector
+from exact.solver.echelon import first_dependence
 
 
 class Geometric(NamedTuple):
@@ -82,12 +84,11 @@ class Recurrence(Answer):
         shapes = [(degree, root) for root, times in roots for degree in range(times)]
         if len(shapes) < len(self.factors):
             return None
-        equations = [
-            [*(n**degree * root ** (n - 1) for degree, root in shapes), self.values[n - 1]]
-            for n in range(self.start, len(self.values) + 1)
-        ]
-        solved = echelon(equations)[0] if equations else []
-        return tuple(Geometric(row[-1], *shape) for row, shape in zip(solved, shapes) if row[-1])
+        steps = range(self.start, len(self.values) + 1)
+        columns = [Vector.of([n**degree * root ** (n - 1) for n in steps]) for degree, root in shapes]
+        factors = first_dependence([*columns, Vector.of(self.values[self.start - 1 :])]) if steps else []
+        assert factors is not None
+        return tuple(Geometric(factor, *shape) for factor, shape in zip(factors, shapes) if factor)
 
     def _table(self) -> Table:
         early = self.values if self.closed_form is None else self.values[: self.start - 1]
@@ -121,7 +122,7 @@ def recurrence(transitions: Transitions, gamble: Vector, budget: int) -> Found |
         needed = trap.steps * (len(trap.points) + 1)
         for most in (4, 16, MAX_DIMENSION):
             values = [orbit.at_start(orbit[steps]) for steps in range(trap.start + needed + most)]
-            factors = first_dependence([values[trap.start + later :][:needed] for later in range(most + 1)])
+            factors = first_dependence([Vector.of(values[trap.start + later :][:needed]) for later in range(most + 1)])
             if factors is not None:
                 while factors and not factors[0]:
                     del factors[0]

@@ -19,13 +19,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exact.core.certificates import Json
+from exact.limits import Budget
 from exact.models.processes.limits import work
 from exact.models.processes.recursion import Transitions
-from exact.numbers.algebraic import from_flint, to_flint
 from exact.numbers.vectors import Sparse, Vector, combine, integer_rows, sparse_json
+from exact.solver.echelon import first_dependence, reduced_basis
 
 MAX_DIMENSION = 60  # of the space that the orbit spans
 _STARTS = (0, 4, 16, 48, 160)
@@ -33,20 +34,14 @@ _PERIODS = (1, 2, 3, 4, 6)  # times that of the graph, since the best measures m
 _OPENINGS = (Fraction(1, 4), Fraction(1, 64), Fraction(1, 4096))
 
 
-class OutOfBudget(Exception):
-    """The operations that were allowed are spent."""
-
-
 class Orbit:
     """The gambles ``T^n f``, as far as they have been needed. Each step is paid from a budget."""
 
     def __init__(self, transitions: Transitions, gamble: Vector, budget: int) -> None:
-        self.transitions, self.gambles, self.budget = transitions.whole, [gamble], budget
+        self.transitions, self.gambles, self.budget = transitions.whole, [gamble], Budget(budget)
 
     def spend(self, operations: int, like: Sequence[int]) -> None:
-        self.budget -= work(operations, 8 * max(map(int.bit_length, like)))
-        if self.budget < 0:
-            raise OutOfBudget
+        self.budget.spend(work(operations, 8 * max(map(int.bit_length, like))))
 
     def scaled_step(self, values: Sequence[int]) -> list[int]:
         self.spend(10 * self.transitions.size, values)
@@ -78,23 +73,6 @@ class Trap(NamedTuple):
     def to_json(self) -> Json:
         gambles = {"centre": self.centre.to_json(), "points": [point.to_json() for point in self.points]}
         return {"start": self.start, "steps": self.steps, **gambles, "shares": list(map(sparse_json, self.shares))}
-
-
-def echelon(rows: Sequence[Sequence[Fraction | int]]) -> tuple[list[list[Fraction]], list[int]]:
-    """The nonzero rows of the reduced echelon form, and the column of each one's leading 1."""
-    from flint import fmpq_mat
-
-    matrix: Any = fmpq_mat([list(map(to_flint, row)) for row in rows])
-    reduced, rank = matrix.rref()
-    found = [list(map(from_flint, row)) for row in reduced.tolist()[:rank]]
-    return found, [row.index(Fraction(1)) if 1 in row else 0 for row in found]
-
-
-def first_dependence(vectors: Sequence[Sequence[Fraction | int]]) -> list[Fraction] | None:
-    """The first of the vectors that is a combination of those before it, as their factors in that."""
-    rows, leading = echelon(list(zip(*vectors)))
-    place = next(place for place, column in enumerate([*leading, -1]) if column != place)
-    return [row[place] for row in rows[:place]] if place < len(vectors) else None
 
 
 def find_trap(orbit: Orbit, with_first: bool) -> Trap | None:
@@ -156,7 +134,7 @@ def _shapes(orbit: Orbit, start: int, period: int) -> Iterator[_Shape]:
     for count in sorted({min(size, 4), min(size, 16), size}):
         gambles = [orbit[start + turn * period] for turn in range(count + 1)]
         orbit.spend(count * count * len(gambles[0]), gambles[-1].numerators)
-        if (factors := first_dependence(list(map(list, gambles)))) is not None:
+        if (factors := first_dependence(gambles)) is not None:
             break
     else:
         return
@@ -167,8 +145,9 @@ def _shapes(orbit: Orbit, start: int, period: int) -> Iterator[_Shape]:
     if image != centre:
         return
     offset, nothing = gambles[0].plus(-1, centre), Vector.constant(0, len(centre))
-    rows, pivots = echelon([list(gamble.plus(-1, centre)) for gamble in gambles[: len(factors) + 1]])
-    axes, sizes = list(map(Vector.of, rows)), [abs(offset[pivot]) for pivot in pivots]
+    basis = reduced_basis([gamble.plus(-1, centre) for gamble in gambles[: len(factors) + 1]])
+    axes, pivots = list(basis.values()), list(basis)
+    sizes = [abs(offset[pivot]) for pivot in pivots]
     yield _Shape(centre, nothing, None, axes, pivots, 2 * sum(sizes, Fraction(0)))
     if pivots:
         place = sizes.index(max(sizes))

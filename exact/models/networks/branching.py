@@ -8,13 +8,13 @@ The proof is the list of moves in depth-first order, as ``docs/certificates/netw
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from exact.limits import Budget
 from exact.models.networks.cones import Lemmas
 from exact.models.networks.elimination import SUM, Array, Choice, Step, earlier_weights
 from exact.numbers.rationals import text
@@ -24,22 +24,6 @@ Fixed: TypeAlias = Mapping[int, Mapping[int, int]]  # by step and row, the verte
 
 _FEW_ROWS = 4  # in conflict at one step, so that all their combinations can be gone through
 _SMALL_TABLE = 64
-
-
-class OutOfBudget(Exception):
-    """The search has done as much work as it may."""
-
-
-@dataclass
-class Budget:
-    """The operations that are left."""
-
-    left: int
-
-    def spend(self, work: int) -> None:
-        self.left -= work
-        if self.left < 0:
-            raise OutOfBudget
 
 
 class Outcome(NamedTuple):

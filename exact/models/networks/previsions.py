@@ -18,7 +18,8 @@ import numpy as np
 
 from exact.core.certificates import Json
 from exact.errors import InputError, LimitError, UndecidedError
-from exact.models.networks.branching import Budget, Move, OutOfBudget, Search
+from exact.limits import Budget, OutOfBudget
+from exact.models.networks.branching import Move, Search
 from exact.models.networks.descent import descended, rough, shaken
 from exact.models.networks.elimination import Array, Choice, Factor, Local, expectation
 from exact.models.networks.nodes import Node

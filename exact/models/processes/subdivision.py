@@ -49,7 +49,7 @@ class Cell:
         return Fraction(least, per) if per else None
 
 
-class Enclosure(NamedTuple):
+class RatioBounds(NamedTuple):
     """Bounds on the least ratio, the point that attains ``high``, and the cuts that prove ``low``, in preorder."""
 
     low: Fraction
@@ -97,7 +97,7 @@ def covering_cells(top: Diagram, bottom: Diagram, rows: Sequence[Masses]) -> lis
     return found
 
 
-def enclose(top: Diagram, bottom: Diagram, rows: Sequence[Masses], width: Fraction, budget: int) -> Enclosure | None:
+def enclose(top: Diagram, bottom: Diagram, rows: Sequence[Masses], width: Fraction, budget: int) -> RatioBounds | None:
     """Cut the simplex of least bound until the bounds meet. None if the denominator is always zero."""
     roots = covering_cells(top, bottom, rows)
     size, degree = len(roots[0].corners), top.length
@@ -156,4 +156,4 @@ def enclose(top: Diagram, bottom: Diagram, rows: Sequence[Masses], width: Fracti
     if not attained:
         return None
     high, point = attained[0]
-    return Enclosure(min(high, waiting[0][0]) if waiting else high, high, point, list(_preorder(roots)), ratio)
+    return RatioBounds(min(high, waiting[0][0]) if waiting else high, high, point, list(_preorder(roots)), ratio)
