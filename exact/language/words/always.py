@@ -36,7 +36,9 @@ _LONGEST_NAME = 200  # of a prevision in a report
 
 @words.statement("events gambles", outcomes=True)
 def _arbitrary(scope: Scope, line: Line) -> None:
-    """From here on the file is about any space."""
+    """``events`` names arbitrary events, and makes the file about any space.
+    ``gambles`` names arbitrary bounded gambles, and makes the file about any space.
+    """
     file, are_events = scope.file, line.keyword == "events"
     if not line.entries or any(entry.kind != "name" for entry in line.entries):
         raise InputError(f"'{line.keyword}' takes names, as in '{line.keyword} {'A, B' if are_events else 'f, g'}'")
@@ -60,7 +62,7 @@ def _arbitrary(scope: Scope, line: Line) -> None:
 
 @words.statement("models")
 def _models(scope: Scope, line: Line) -> None:
-    """From here on ``always`` is about this family."""
+    """Restricts the ``always`` claims after this line to a family, such as the precise models."""
     if [entry.kind for entry in line.entries] != ["name"] or (family := line.node.value.casefold()) not in FAMILIES:
         *others, last = FAMILIES
         raise InputError(f"'models' takes {', '.join(others)} or {last}. For one model, write 'model NAME'")
@@ -163,11 +165,13 @@ def _everywhere(file: File, event: Arbitrary) -> Statement:
 def _prevision(
     word: str, term: Apply, every: EveryModel, gamble: AnyGamble, *, given: AnyCondition | None = None
 ) -> Formula:
+    """Under ``always``, this is that prevision in each model in turn."""
     return every.term(word, gamble, given, _question_text(term))
 
 
 @words.method(QUALITIES, EveryModel)
 def _quality(word: str, term: Apply, every: EveryModel, gamble: AnyGamble) -> Statement:
+    """Under ``always``, this asks each model in turn whether the gamble is desirable in that sense."""
     return every.quality(word, gamble, _question_text(term))
 
 

@@ -45,6 +45,7 @@ AnyCondition = Annotated[Event, lambda file, value: value if _is_arbitrary(value
 
 @words.statement("assume")
 def _assume(scope: Scope, line: Line) -> None:
+    """States assessments, from which the model is made by natural extension."""
     assumptions, assuming = scope.assumptions, scope.inner({})
     if assumptions.asked_on:
         raise InputError(
@@ -95,11 +96,16 @@ def _stored_entries(found: Assumed) -> int:
 
 @words.function("p lower upper")
 def _prevision(word: str, gamble: AnyGamble, *, given: AnyCondition | None = None) -> Combination:
+    """``p``, usually written ``P``, is the expectation that an assumption bounds or compares.
+    In an assumption, ``lower`` is a lower prevision to bound from below.
+    In an assumption, ``upper`` is an upper prevision to bound from above.
+    """
     return Combination((Prevision(1, "P" if word == "p" else word, gamble, given),))
 
 
 @words.function("desirable")
 def _desirable(gamble: AnyGamble) -> Assumed:
+    """The assumption that this very gamble is desirable."""
     return Assumed((desirable(gamble),))
 
 

@@ -48,16 +48,19 @@ def _range(span: Span | None, start: int | None) -> tuple[int, int | None]:
 
 @words.method("length", Sequence)
 def _length(source: Asked) -> Value:
+    """The number of letters of a finite sequence."""
     return length(source)
 
 
 @words.method("average", Sequence)
 def _average(source: Asked, gamble: Gamble, index: int | None = None) -> Value:
+    """The mean of the gamble over the letters up to the index."""
     return source.average(gamble, index)
 
 
 @words.method("frequencies", Sequence)
 def _frequencies(source: Asked, index: int | None = None) -> Frequencies:
+    """The relative frequencies of the outcomes up to the index, as a measure."""
     return source.frequencies(index)
 
 
@@ -70,6 +73,9 @@ def _same_frequencies(file: File, left: object, right: object) -> Verdict:
 
 @words.method("lowest highest", Sequence)
 def _extreme(word: str, source: Asked, gamble: Gamble, span: Span | None = None, *, from_: int | None = None) -> Value:
+    """``lowest`` is the least running average of the gamble in a range of indices.
+    ``highest`` is the greatest running average of the gamble in a range of indices.
+    """
     return (source.lowest_average if word == "lowest" else source.highest_average)(gamble, *_range(span, from_))
 
 
@@ -86,6 +92,9 @@ def _bounded(
     above: Fraction | None = None,
     from_: int | None = None,
 ) -> Verdict | Value:
+    """``stays`` says that every running average in the range meets the bound.
+    ``first`` is the first index at which the running average meets the bound.
+    """
     bounds = ("<", below), ("<=", at_most), (">=", at_least), (">", above)
     given = [(sign, bound) for sign, bound in bounds if bound is not None]
     if len(given) != 1:
@@ -112,23 +121,30 @@ def _near(
     from_: int | None = None,
     budget: int | None = None,
 ) -> Verdict:
+    """``stays_within`` says that every running average in the range is within the radius of the target.
+    ``comes_within`` says that each point of the target is within the radius of some running average.
+    """
     ask = source.stays_within if word == "stays_within" else source.comes_within
     return ask(radius, goal, *_range(span, from_), **({} if budget is None else {"budget": budget}))
 
 
 @words.method("liminf limsup", Sequence)
 def _limit(word: str, source: Endless, gamble: Gamble) -> Value:
+    """``liminf`` is the least cluster point of the gamble's running averages.
+    ``limsup`` is the greatest cluster point of the gamble's running averages.
+    """
     return source.liminf(gamble) if word == "liminf" else source.limsup(gamble)
 
 
 @words.method("corners", Sequence)
 def _corners(source: Endless) -> Listing[Measure]:
+    """The corners of the cluster set of the relative frequencies."""
     return source.cluster_set()
 
 
 @words.method("cluster_set", Sequence)
 def cluster_set(scope: Scope, source: Term, gamble: Term | None = None) -> Term:
-    """Of the frequencies, or the interval of the averages of one gamble."""
+    """The cluster points of the relative frequencies, or the interval of those of one gamble's averages."""
     if gamble is None:
         return rules.call(scope, "<cluster_set>", source)
     ends = (rules.ask(scope, end, source, gamble, text=f"the {end}") for end in ("liminf", "limsup"))
@@ -151,4 +167,5 @@ def _same_cluster(file: File, left: object, right: object) -> Verdict:
 def _capital(
     measures: Asked, gamble: Gamble, prices: Ends, index: int | None = None, *, outcomes: AsSequence | None = None
 ) -> Value:
+    """The gain from trading the gamble at the two prices whenever the step's measure favours that."""
     return sequences.skeptic_capital(measures, gamble, *prices, index, outcomes=outcomes)

@@ -86,36 +86,43 @@ def _builder(scope: Scope, name: Node, condition: Node) -> Term:
 
 @words.definition("set")
 def _set(gambles: AsSet) -> GambleSet:
+    """Names a set of gambles, to which nothing is added."""
     return gambles
 
 
 @words.function("generated")
 def _generated(world: World, *, open: Gambles | None = None, closed: Gambles | None = None) -> GambleSet:
+    """The combinations in which each open generator has a positive coefficient, and closed ones are optional."""
     return GambleSet.generated(world.space, open=open or (), closed=closed or ())
 
 
 @words.function("lexicographic")
 def _lexicographic(world: World, measures: list[Measure]) -> GambleSet:
+    """The gambles whose first nonzero expectation under these measures is positive."""
     return GambleSet.lexicographic(world.space, measures)
 
 
 @words.function("positive_gambles")
 def _positive(world: World) -> GambleSet:
+    """The set of the gambles that never lose and are not zero."""
     return GambleSet.positive(world.space)
 
 
 @words.function("all_gambles")
 def _all(world: World) -> GambleSet:
+    """The set of all gambles on the outcomes."""
     return GambleSet(world.space, EVERYTHING)
 
 
 @words.function("coni")
 def _conical_hull(gambles: AsSet) -> GambleSet:
+    """The combinations of one or more members of the set, with positive coefficients."""
     return gambles.conical_hull()
 
 
 @words.method("desirable_gambles", Model)
 def _of_model(model: Model) -> GambleSet:
+    """The set of the gambles in the model's natural extension."""
     return GambleSet.desirable_in(model)
 
 
@@ -127,6 +134,7 @@ def _value_at(world: World, unknown: Unknown, *parts: object) -> Form:
 
 @words.method("expectation", Unknown)
 def _expectation(unknown: Unknown, measure: Measure) -> Form:
+    """The expectation of the unknown gamble under a measure."""
     return unknown.expectation(measure)
 
 
@@ -182,16 +190,28 @@ def _same(left: AsSet, right: AsSet) -> Verdict:
 
 @words.method("includes", GambleSet)
 def _includes(gambles: GambleSet, other: AsSet) -> Verdict:
+    """Says that every member of the other set of gambles is in this one."""
     return gambles.includes(other)
 
 
 @words.method("weakly_desirable", GambleSet)
 def _weakly(world: World, gambles: GambleSet, gamble: object) -> Verdict:
+    """Says that the sum of the gamble and any member of the set is a member."""
     return gambles.is_weakly_desirable(_beside(world, gambles.space, gamble))
 
 
 @words.method(f"coherent {' '.join(NAMES).lower()}", GambleSet)
 def _axiom(word: str, gambles: GambleSet, *, relative_to: Subspace | None = None) -> Verdict:
+    """``coherent`` says that the set satisfies the axioms D1 to D4.
+    ``d1`` says that the zero gamble is no member.
+    ``d2`` says that each gamble that never loses and is not zero is a member.
+    ``d3`` says that the set is closed under positive factors.
+    ``d4`` or ``wd4`` says that the set is closed under sums.
+    ``d5`` says that every member gains somewhere.
+    ``wd1`` says that every member but the zero gamble gains somewhere.
+    ``wd2`` says that each gamble that never loses is a member.
+    ``wd3`` says that the set is closed under nonnegative factors.
+    """
     if word == "coherent":
         return gambles.is_coherent(relative_to)
     return gambles.satisfies(next(name for name in NAMES if name.lower() == word), relative_to=relative_to)
@@ -199,19 +219,25 @@ def _axiom(word: str, gambles: GambleSet, *, relative_to: Subspace | None = None
 
 @words.method("exchangeable permutable", GambleSet)
 def _symmetric(word: str, gambles: GambleSet) -> Verdict:
+    """``exchangeable`` says that the set is coherent, and each gamble less a permutation of it is weakly desirable.
+    ``permutable`` says that the set holds the permutations of its members.
+    """
     return gambles.is_exchangeable() if word == "exchangeable" else gambles.is_permutable()
 
 
 @words.method("weakly_desirable_gambles", GambleSet)
 def _weakly_desirable(gambles: GambleSet) -> GambleSet:
+    """The set of the gambles whose sum with each member is a member."""
     return gambles.weakly_desirable_gambles()
 
 
 @words.method("image", GambleSet)
 def _image(gambles: GambleSet, function: Function) -> GambleSet:
+    """The image of the set under an affine map."""
     return gambles.image(function)
 
 
 @words.method("restricted", GambleSet)
 def _restricted(gambles: GambleSet, event: Condition) -> GambleSet:
+    """The set updated on an event, as gambles on the outcomes of that event."""
     return gambles.restricted(event)

@@ -84,6 +84,8 @@ def _row(file: File, states: Space, value: object) -> RowLike:
 
 @words.function("markov_chain", assumable=True)
 def _markov_chain(file: File, steps: object, initial: object, transitions: object) -> Beliefs:
+    """The imprecise Markov chain with a model for the first step, and one for the step after each state."""
+
     def chain(states: Space, length: int | None) -> MarkovChain:
         rows = {state: _row(file, states, each) for state, each in for_each(states, transitions).items()}
         return chains.markov_chain(_local(file, states, initial), rows, length)
@@ -115,6 +117,9 @@ def _states(file: File, value: object) -> tuple[Outcome, ...]:
 
 @words.function("eventually hitting_time")
 def _hitting(word: str, goal: Annotated[tuple[Outcome, ...], _states]) -> Hitting:
+    """``eventually`` is the event that the chain is ever in one of these states.
+    ``hitting_time`` is the number of steps until the chain is in one of these states.
+    """
     return chains.eventually(goal) if word == "eventually" else chains.hitting_time(goal)
 
 
@@ -133,6 +138,9 @@ def _prevision(
     width: Fraction | None = None,
     budget: int | None = None,
 ) -> Value:
+    """``lower`` or ``upper`` is that prevision of a gamble on the chain's paths, by natural extension.
+    ``regular_lower`` or ``regular_upper`` is that prevision of a gamble on the chain's paths, by regular extension.
+    """
     side, rule = word.removeprefix("regular_"), "regular" if word.startswith("regular") else "natural"
     ask = partial(chain.lower if side == "lower" else chain.upper, gamble, given, width=width, budget=budget)
     value = ask(rule=rule)
@@ -150,6 +158,7 @@ def _limit(
     width: Fraction = Fraction(1, 10**12),
     budget: int = DEFAULT_BUDGET,
 ) -> Value | Bounds:
+    """``lower_limit`` or ``upper_limit`` is the limit of that prevision as the gamble's step grows."""
     try:
         return (chain.lower_limit if word == "lower_limit" else chain.upper_limit)(gamble, width=width, budget=budget)
     except NoLimitError as error:
@@ -158,4 +167,5 @@ def _limit(
 
 @words.method("lower_by_step upper_by_step", MarkovChain)
 def _by_step(word: str, chain: MarkovChain, gamble: Gamble, *, budget: int = DEFAULT_BUDGET) -> Recurrence:
+    """``lower_by_step`` or ``upper_by_step`` is that prevision of the gamble at every step, as a recurrence."""
     return (chain.lower_by_step if word == "lower_by_step" else chain.upper_by_step)(gamble, budget=budget)

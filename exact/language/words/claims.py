@@ -16,6 +16,9 @@ from exact.language.values import is_settled, term_of
 
 @words.statement("claim refute", reports=True)
 def _claim(scope: Scope, line: Line) -> Finding:
+    """``claim`` asks for a proof that the statement is true.
+    ``refute`` asks for a proof that the statement is false.
+    """
     file, node = scope.file, line.node
     if scope.binding(line.mode) and node.text[0] in "+-−([":
         raise InputError(f"{line.mode!r} is declared, so this has two readings. Write ({line.mode}), or rename it")
@@ -37,6 +40,7 @@ def _finding(scope: Scope, term: Term) -> Finding:
 
 @words.statement("show", reports=True)
 def _show(scope: Scope, line: Line) -> str:
+    """Prints values, and claims nothing."""
     entries = line.entries or [line.node]
     return "\n".join(_entry(scope, entry, named=len(entries) > 1) for entry in entries)
 

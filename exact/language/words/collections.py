@@ -37,7 +37,10 @@ def _listed(scope: Scope, word: str, event: Term | None) -> list[Outcome]:
 
 @words.function("outcomes")
 def _outcomes(scope: Scope, of: Term | None = None) -> Term:
-    """All outcomes, those of an event, or the values of a variable. A named outcome comes as its event."""
+    """All outcomes, those of an event, or the values of a variable.
+
+    A named outcome comes as its event.
+    """
     if of is not None and isinstance(variable := scope.value(of), Variable):
         return Apply("set", map(term_of, variable.space), Sort.SET)
     are_named = scope.world.listed is not None
@@ -56,6 +59,7 @@ def _outcome(world: World) -> Gamble:
 
 @words.function("everything")
 def _everything(scope: Scope) -> Term:
+    """The sure event."""
     return as_event(scope, Apply("constant", [number(1)], Sort.GAMBLE))
 
 
@@ -70,6 +74,7 @@ def _subsets(scope: Scope, of: Term | None = None) -> Term:
 
 @words.function("combinations")
 def _combinations(scope: Scope, collection: Term, size: Term) -> Term:
+    """The tuples of so many different items of a list, a set or a range, in their own order."""
     found = comparisons.members(scope, collection)
     chosen = min(max(scope.whole(size), 0), len(found) + 1)
     scope.repeated(comb(len(found), min(chosen, len(found) - chosen, 30)) if chosen <= len(found) else 0)
@@ -78,6 +83,7 @@ def _combinations(scope: Scope, collection: Term, size: Term) -> Term:
 
 @words.function("permutations")
 def _permutations(scope: Scope, collection: Term) -> Term:
+    """All orders of the items of a list, a set or a range."""
     found = comparisons.members(scope, collection)
     scope.repeated(perm(min(len(found), 20)))
     return Apply("each", (Apply("each", each, Sort.TUPLE) for each in permutations(found)), Sort.LIST)
@@ -85,6 +91,7 @@ def _permutations(scope: Scope, collection: Term) -> Term:
 
 @words.function("size")
 def _size(scope: Scope, text: str, *entries: Node) -> Term:
+    """The number of items in a list, a set or a range, or of outcomes in an event."""
     if len(terms := one_reading(scope, entries)) != 1:
         raise InputError("'size' takes one list, set, range or event")
     [collection] = terms
@@ -98,6 +105,9 @@ def _size(scope: Scope, text: str, *entries: Node) -> Term:
 
 @words.function("all any")
 def _quantified(scope: Scope, word: str, *entries: Node) -> Term:
+    """``all`` joins statements or events by ``and``.
+    ``any`` joins statements or events by ``or``.
+    """
     if scope.file.whole and (up_to_a_parameter := scope.file.whole.over_range(scope, word, entries)):
         return up_to_a_parameter
     terms = [term for entry in entries for term in resolution.spliced(scope, entry, may_repeat=True)]
@@ -109,17 +119,22 @@ def _quantified(scope: Scope, word: str, *entries: Node) -> Term:
 
 @words.function("everywhere")
 def _everywhere(scope: Scope, event: Node) -> Term:
+    """Says that the event has every possible outcome."""
     return rules.everywhere(scope, scope.term(event), event.text)
 
 
 @words.function("somewhere")
 def _somewhere(scope: Scope, event: Node) -> Term:
+    """Says that the event has some possible outcome."""
     return negation(rules.everywhere(scope, negation(as_event(scope, scope.term(event))), f"not ({event.text})"))
 
 
 @words.function("cases")
 def _cases(scope: Scope, condition: Node, yes: Node, no: Node) -> Term:
-    """Only the branch that applies is resolved. With an event as the condition, both are gambles."""
+    """The second argument where the condition is true, and the third where it is false.
+
+    Only the branch that applies is resolved. With an event as the condition, both are gambles.
+    """
     test = scope.term(condition)
     if scope.file.whole and (varying := scope.file.whole.cases(scope, test, yes, no)):
         return varying

@@ -75,7 +75,10 @@ def _has_formulas(counts: Counts) -> bool:
 
 @words.function("muhy")
 def _muhy(world: World, gamble: OnSequences, length: int | None = None, *, given: Counts | None = None) -> object:
-    """``muhy(f)``, ``muhy(f, N)``, or the number ``muhy(f | counts)``."""
+    """The expectation of a gamble under draws without replacement, for each urn or for the given one.
+
+    ``muhy(f)``, ``muhy(f, N)``, or the number ``muhy(f | counts)``.
+    """
     variables, found = only_run(world), _linear(gamble)
     if given is None:
         averages = maps.muhy(found, variables.length if length is None else length)
@@ -93,6 +96,7 @@ def _muhy(world: World, gamble: OnSequences, length: int | None = None, *, given
 
 @words.function("on_sequences")
 def _of_all(world: World, values: OnCounts) -> Gamble | Unknown:
+    """The gamble on sequences that pays the value listed for their count vector."""
     variables = only_run(world)
     CountSpace(variables.space, variables.length or 0).require_same(values.space, "gamble")
     return (variables.starting if isinstance(world, SequenceWorld) else maps.on_sequences)(_linear(values))
@@ -100,11 +104,13 @@ def _of_all(world: World, values: OnCounts) -> Gamble | Unknown:
 
 @words.function("ex")
 def _ex(world: World, gamble: OnSequences) -> Gamble | Unknown:
+    """The average of a gamble over all permutations of the variables."""
     return _of_all(world, maps.muhy(_linear(gamble), only_run(world).length))
 
 
 @words.function("permuted")
 def _permuted(world: World, gamble: OnSequences, order: object) -> Gamble | Unknown:
+    """The gamble with its variables put in another order."""
     if type(order) is not list and type(order) is not tuple:
         raise InputError("write the permutation as a list, as in permuted(f, [2, 1, 3])")
     if isinstance(world, SequenceWorld):
@@ -114,22 +120,26 @@ def _permuted(world: World, gamble: OnSequences, order: object) -> Gamble | Unkn
 
 @words.function("atom")
 def _atom(world: World, counts: Counts) -> Event:
+    """The event that the sequence has these counts."""
     urn = read_counts(base := only_run(world).space, counts)
     return _linear(_of_all(world, CountSpace(base, sum(urn)).event([urn]))).as_event()
 
 
 @words.function("atom_size")
 def _atom_size(counts: Counts) -> int:
+    """The number of sequences that have these counts."""
     return atom_size(counts if isinstance(counts, list) else counts.values())
 
 
 @words.function("count_vector")
 def _count_vector(world: World, *sample: object) -> list[int]:
+    """How often each outcome occurs in the sample."""
     return list(count_vector(only_run(world).space, sample))
 
 
 @words.function("likelihood")
 def _likelihood(world: World, observed: Counts, remaining: int | None = None, *, given: Counts | None = None) -> object:
+    """The chance of drawing the observed counts first, for each count vector of the remaining variables."""
     base = only_run(world).space
     if given is not None and remaining is None:
         from exact.theorems.urns import likelihood_formula
@@ -146,11 +156,13 @@ def _likelihood(world: World, observed: Counts, remaining: int | None = None, *,
 
 @words.function("shifted")
 def _shifted(values: OnCounts, observed: Counts) -> object:
+    """A gamble on count vectors, moved by the observed counts."""
     return _listed(maps.shifted(_linear(values), observed))
 
 
 @words.function("bernstein")
 def _bernstein(gamble: OnSequences, degree: int | None = None) -> maps.Bernstein:
+    """The expectation of a gamble under independent draws, as a polynomial in the chances."""
     return maps.Bernstein(_linear(gamble), degree)
 
 
@@ -161,4 +173,7 @@ def _at(polynomial: maps.Bernstein, masses: list[object] | dict[Outcome, object]
 
 @words.method("coefficients degree", maps.Bernstein)
 def _part(word: str, polynomial: maps.Bernstein) -> list[Fraction] | int:
+    """``coefficients`` lists the polynomial's coefficients in the Bernstein basis.
+    ``degree`` is the degree of the basis in which the polynomial is written.
+    """
     return polynomial.degree if word == "degree" else list(polynomial.coefficients)

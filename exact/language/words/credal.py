@@ -120,6 +120,7 @@ def hull_on(file: File, space: Space, value: object) -> CredalSet:
 
 @words.definition("credal")
 def _credal(file: File, value: object) -> Beliefs:
+    """Names a credal set: the convex hull of some measures, or the credal set of a model."""
     if isinstance(value, BELIEFS):
         return _like(value, _set(value))
     if not isinstance(value, Measure | list | tuple | dict):
@@ -129,6 +130,7 @@ def _credal(file: File, value: object) -> Beliefs:
 
 @words.function("credal_set")
 def _credal_set(scope: Scope, *values: Term) -> Term:
+    """The convex hull of some measures, or with no argument the credal set of the file's model."""
     if len(values) > 1:
         raise InputError("put the measures in braces, as in credal_set({p, q})")
     if not values and scope.subject is not None:
@@ -138,11 +140,13 @@ def _credal_set(scope: Scope, *values: Term) -> Term:
 
 @words.method("credal_set", *BELIEFS)
 def _own_set(beliefs: Beliefs) -> Beliefs:
+    """The set of the measures that respect every assessment of the model."""
     return _like(beliefs, _set(beliefs))
 
 
 @words.method("model", CredalSet, MarginalModel)
 def model_of(world: World, beliefs: Beliefs) -> Model:
+    """The least committal model that has this credal set."""
     model = local_model(unwrapped(beliefs))
     if not isinstance(beliefs, MarginalModel):
         return model
@@ -151,34 +155,42 @@ def model_of(world: World, beliefs: Beliefs) -> Model:
 
 @words.method(PREVISIONS, MarginalModel)
 def _envelope(file: File, word: str, beliefs: MarginalModel, gamble: object, *, given: object = None) -> Value | Bounds:
+    """That prevision, in a model of some variables only."""
     condition = None if given is None else own_condition(file.world, beliefs, given)
     return prevision(file, word, beliefs.local, own_gamble(file.world, beliefs, gamble), given=condition)
 
 
 @words.method("vertices", *BELIEFS)
 def _vertices(beliefs: Beliefs) -> Listing[Measure]:
+    """The extreme points of the credal set."""
     return unwrapped(beliefs).credal_set().vertices()
 
 
 @words.method("facets equalities", *BELIEFS)
 def _constraints(word: str, beliefs: Beliefs) -> Listing[Constraint]:
+    """``facets`` lists inequalities that cut out the credal set, with none to spare.
+    ``equalities`` lists the linear equations that all members of the credal set meet, with none to spare.
+    """
     found = unwrapped(beliefs).credal_set()
     return found.facets() if word == "facets" else found.equalities()
 
 
 @words.method("empty", CredalSet, MarginalModel)
 def _empty(beliefs: Beliefs) -> Verdict:
+    """Says that the credal set has no member."""
     return unwrapped(beliefs).credal_set().is_empty()
 
 
 @words.method("given", MarginalModel)
 @words.operator("given", MarginalModel)
 def _given(world: World, beliefs: MarginalModel, event: object) -> Beliefs:
+    """The model of some variables, updated on an event by natural extension."""
     return _like(beliefs, beliefs.local.given(own_condition(world, beliefs, event)))
 
 
 @words.method("regular_given", *BELIEFS)
 def _regular_given(world: World, beliefs: Beliefs, event: object) -> Beliefs:
+    """The credal set updated on an event by regular extension."""
     return _like(beliefs, _set(beliefs).given(own_condition(world, beliefs, event), rule="regular"))
 
 
@@ -198,6 +210,7 @@ def _compared(world: World, *sides: object) -> list[CredalSet]:
 
 @words.method("includes", CredalSet, MarginalModel)
 def _includes(world: World, beliefs: Beliefs, other: object) -> Verdict:
+    """Says that every member of the other credal set is in this one."""
     return CredalSet.includes(*_compared(world, beliefs, other))
 
 
@@ -213,6 +226,7 @@ def _contains(world: World, measure: object, beliefs: Beliefs) -> Verdict:
 
 @words.method("marginal", *BELIEFS)
 def _marginal(file: File, beliefs: Beliefs, *named: object) -> Beliefs:
+    """The credal set of the distributions of some variables."""
     variables, joint, world = listed_variables(file, named[0] if len(named) == 1 else named), _set(beliefs), file.world
     if not isinstance(beliefs, MarginalModel):
         world.space.require_same(joint.space, "model")

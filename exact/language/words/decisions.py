@@ -29,6 +29,7 @@ Options = dict[str, Term]
 
 @words.statement("options option", bindings=True)
 def _options(scope: Scope, line: Line) -> None:
+    """``options`` or ``option`` names the gambles among which a criterion chooses."""
     file = scope.file
     if file.first_choice:
         raise InputError(
@@ -126,6 +127,13 @@ def _choose(
     optimism: Term | None = None,
     dominance: Term | None = None,
 ) -> Term:
+    """``gamma_maximin`` chooses the options with the greatest lower prevision.
+    ``gamma_maximax`` chooses the options with the greatest upper prevision.
+    ``hurwicz`` chooses the options with the greatest mean of the two previsions, weighted by the optimism.
+    ``interval_dominance`` chooses the options whose upper prevision is below no option's lower prevision.
+    ``maximal`` chooses the options from which no swap to another is desirable.
+    ``e_admissible`` chooses the options that are best under at least one of the measures.
+    """
     options = declared_options(scope) if among is None else _among(scope, among)
     table = Apply(
         "table", (part for name, term in options.items() for part in (rules.label_term(name), term)), Sort.TABLE

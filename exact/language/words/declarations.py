@@ -26,11 +26,13 @@ _DECLARED = "the outcomes are already declared. A file has one 'outcomes' line, 
 
 @words.statement("let", bindings=True)
 def _let(scope: Scope, line: Line) -> None:
+    """Names a value, an indexed family of values or a function."""
     scope.define_all(line)
 
 
 @words.statement("outcomes", outcomes=True)
 def _outcomes(scope: Scope, line: Line) -> None:
+    """Lists the possible outcomes."""
     _declare_outcomes(scope, *line.entries)
 
 
@@ -46,6 +48,7 @@ def _declare_outcomes(scope: Scope, *entries: Node) -> None:
 
 @words.statement("variable variables", outcomes=True)
 def _variable(scope: Scope, line: Line) -> None:
+    """``variable`` or ``variables`` declares variables, and the outcomes are all combinations of their values."""
     world = scope.world
     if world.listed is not None or type(world) is not World:
         raise InputError(_DECLARED)
@@ -109,6 +112,7 @@ def _declare(scope: Scope, name: str, index: Index, variable: Variable) -> None:
 
 @words.statement("impossible", outcomes=True)
 def _impossible(scope: Scope, line: Line) -> None:
+    """Removes the outcomes of an event from the space."""
     world = scope.world
     if type(world) is not World or scope.assumptions is not scope.file.assumptions[0]:
         raise InputError("'impossible' changes the file's listed outcomes. Here, assume P(A) = 0 or update on 'not A'")
@@ -162,7 +166,10 @@ def _is_by_outcome(term: Term) -> bool:
 
 @words.statement("model", bindings=True, block="lines")
 def _model(scope: Scope, line: Line) -> Scope | None:
-    """Returns the scope of the block, if there is one."""
+    """Names a model, which is given by an expression or by the assumptions in a block.
+
+    Returns the scope of the block, if there is one.
+    """
     if line.block is None:
         scope.define_all(line, "<model>")
         return None

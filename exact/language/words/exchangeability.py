@@ -163,6 +163,7 @@ def _require_unasked(scope: Scope) -> None:
 
 @words.statement("exchangeable", outcomes=True)
 def _declare(scope: Scope, line: Line) -> None:
+    """Declares numbered variables whose order does not matter."""
     if scope.world.is_declared and not isinstance(scope.world, SequenceWorld):
         raise InputError(
             "the outcomes are already declared. 'exchangeable' takes the place of 'outcomes' or 'variable'"
@@ -201,13 +202,14 @@ Counts = Annotated[Mapping[Outcome, int] | list[int], _counts]
 
 @words.method("observe", UncertaintyModel, GambleSet)
 def _observe(world: World, model: AnyModel | GambleSet, *seen: object) -> AnyModel | GambleSet:
-    """``observe(h, t, h)``, or ``observe({h: 2, t: 1})``."""
+    """Updates on the values of the next variables, as in ``observe(h, t)``, or on counts such as ``{h: 2}``."""
     sample, counts = _observed(world, seen)
     return model.observe(sample, counts=counts)
 
 
 @words.method("observe", PartiallyExchangeable)
 def _observe_group(world: World, model: PartiallyExchangeable, group: object, *seen: object) -> AnyModel:
+    """Updates on the values or the counts of the next variables of one group."""
     if not isinstance(group, Run) or group.stop is not None:
         raise InputError("first name the group that was observed, as in observe(X, h, t) or observe(X, {h: 2})")
     sample, counts = _observed(world, seen)
@@ -226,16 +228,19 @@ def _observed(world: World, seen: Sequence[object]) -> tuple[list[Outcome] | Non
 
 @words.method("extendable", Exchangeable)
 def _extendable(model: Exchangeable, length: int | None = None, *, budget: int | None = None) -> Verdict:
+    """Says that the assessments stay consistent for so many exchangeable variables, or for any number."""
     return model.is_extendable(length) if budget is None else model.is_extendable(length, budget=budget)
 
 
 @words.method("count_model", Exchangeable)
 def _count_model(model: Exchangeable) -> Model:
+    """The count representation, which is a plain model on the count vectors."""
     return model.count_model()
 
 
 @words.method("with_length", Exchangeable, ExchangeableOfLength)
 def _with_length(model: Exchangeable | ExchangeableOfLength, length: object) -> AnyModel:
+    """The model of the same assessments, for another number of exchangeable variables."""
     if not is_varying_count(length):
         return model.with_length(whole(length))
     if isinstance(model, ExchangeableOfLength):
@@ -246,6 +251,7 @@ def _with_length(model: Exchangeable | ExchangeableOfLength, length: object) -> 
 
 @words.method("consistent avoids_nonpositivity", InfinitelyExchangeable, as_stated=True)
 def _consistent(model: InfinitelyExchangeable, *, budget: int | None = None) -> Verdict:
+    """``consistent`` or ``avoids_nonpositivity`` says that the assessments are consistent at every length."""
     return model.avoids_nonpositivity() if budget is None else model.avoids_nonpositivity(budget=budget)
 
 
@@ -260,6 +266,7 @@ def _endless(
     width: Fraction | None = None,
     budget: int | None = None,
 ) -> Bounds:
+    """``lower``, ``upper``, ``regular_lower`` or ``regular_upper`` encloses that prevision for an endless sequence."""
     bounds = prevision(file, word, model, gamble, given=given, width=width, budget=budget)
     if not isinstance(bounds, Bounds) or "mixture" not in bounds.evidence.witnesses:
         raise UndecidedError(bounds.reason)  # the assumptions may yet be inconsistent
@@ -268,6 +275,7 @@ def _endless(
 
 @words.function("dirichlet")
 def _dirichlet(file: File, strength: Scalar, counts: Counts | None = None) -> ImpreciseDirichlet:
+    """The imprecise Dirichlet model with this strength, after these counts."""
     world = file.world
     if type(world) is not World and not (isinstance(world, SequenceWorld) and len(world.groups) == 1):
         raise InputError(
@@ -299,6 +307,7 @@ AsPermutation = Annotated[Permutation, _permutation]
 
 @words.statement("invariant", outcomes=True)
 def _assume_invariant(scope: Scope, line: Line) -> None:
+    """Assumes indifference between each gamble and its images under these permutations of the outcomes."""
     if type(scope.world) not in (World, InvariantWorld) or not line.entries:
         raise InputError("write 'invariant (a, b, c), (d, e)', with permutations of 'outcomes' or of 'variable' values")
     _require_unasked(scope)
@@ -316,12 +325,21 @@ _EXCHANGEABLE = {
 
 @words.method(" ".join(_SENSES), Model)
 def _invariant(word: str, model: Model, first: AsPermutation, *others: AsPermutation) -> Verdict:
+    """``invariant`` says that each gamble less its image under the permutations is weakly desirable.
+    ``weakly_invariant`` says that the images of a desirable gamble under the permutations are desirable.
+    ``invariant_prevision`` says that each gamble less its image under the permutations has lower prevision 0.
+    """
     return exchangeability.is_invariant(model, [first, *others], _SENSES[word])
 
 
 @words.method(" ".join(_EXCHANGEABLE), Model)
 def _exchangeable(file: File, word: str, model: Model, *among: object) -> Verdict:
-    """The variables may come one by one, as ``X`` or as ``X[2..3]``."""
+    """``exchangeable`` says that each gamble less a permutation of it is weakly desirable.
+    ``permutable`` says that the permutations of a desirable gamble are desirable.
+    ``exchangeable_prevision`` says that each gamble less a permutation of it has lower prevision 0.
+
+    The variables may come one by one, as ``X`` or as ``X[2..3]``.
+    """
     world, (sense, test) = file.world, _EXCHANGEABLE[word]
     if isinstance(world, SequenceWorld) and among:
         raise InputError(

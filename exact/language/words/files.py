@@ -12,14 +12,17 @@ from exact.models.desirability import Assessment
 
 @words.function("read_assessments")
 def _assessments(file: File, path: str) -> list[Assessment]:
+    """The assessments in a CSV file or an Excel workbook."""
     return files.read_assessments(file.folder / path, file.world.space)
 
 
 @words.function("read_credal_set")
 def _credal_set(file: File, path: str) -> CredalSet:
+    """The credal set in a file of cddlib or lrs."""
     return files.read_credal_set(file.folder / path, file.world.space)
 
 
 @words.function("read_gambles")
 def _gambles(file: File, path: str) -> dict[str, Gamble]:
+    """The named gambles in a CSV file or an Excel workbook."""
     return files.read_gambles(file.folder / path, file.world.space)

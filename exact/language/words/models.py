@@ -36,6 +36,10 @@ def prevision(
     width: Fraction | None = None,
     budget: int | None = None,
 ) -> Value | Bounds:
+    """``lower`` is the lower prevision by natural extension: the supremum of the desirable buying prices.
+    ``upper`` is the upper prevision by natural extension: the infimum of the desirable selling prices.
+    ``regular_lower`` or ``regular_upper`` is that prevision over the measures under which the condition can happen.
+    """
     side, rule = word.removeprefix("regular_"), "regular" if word.startswith("regular") else "natural"
     ask = partial(model.lower if side == "lower" else model.upper, gamble, given, width=width, budget=budget)
     value = ask(rule=rule)
@@ -59,6 +63,11 @@ def both_rules(side: str, ask: Callable[..., Value | Bounds]) -> str:
 
 @words.method(QUALITIES, UncertaintyModel)
 def quality(word: str, model: AnyModel, gamble: Gamble) -> Verdict:
+    """``desirable`` says that the gamble is in the natural extension.
+    ``weakly_desirable`` says that adding the gamble to any desirable one leaves that desirable.
+    ``marginally_desirable`` says that the lower prevision of the gamble is exactly 0.
+    ``almost_desirable`` says that the lower prevision of the gamble is at least 0.
+    """
     questions = {
         "desirable": model.is_desirable,
         "weakly_desirable": model.is_weakly_desirable,
@@ -72,6 +81,11 @@ def quality(word: str, model: AnyModel, gamble: Gamble) -> Verdict:
     "coherent consistent avoids_nonpositivity avoids_partial_loss avoids_sure_loss", UncertaintyModel, as_stated=True
 )
 def rationality(word: str, model: AnyModel) -> Verdict:
+    """``avoids_sure_loss`` says that no combination of the bets loses at every outcome.
+    ``avoids_partial_loss`` says that no combination of the bets may lose and cannot win.
+    ``consistent`` or ``avoids_nonpositivity`` says that every combination of the bets wins somewhere.
+    ``coherent`` says that the model is consistent, and that no assessed bound can be tightened.
+    """
     questions = {
         "coherent": model.is_coherent,
         "avoids_partial_loss": model.avoids_partial_loss,
@@ -82,17 +96,20 @@ def rationality(word: str, model: AnyModel) -> Verdict:
 
 @words.method("corrected", UncertaintyModel, as_stated=True)
 def _corrected(model: AnyModel) -> AnyModel:
+    """The model with each assessed bound made tight."""
     return model.corrected()
 
 
 @words.method("generators", UncertaintyModel)
 def _generators(model: AnyModel) -> Listing[Generator]:
+    """Gambles that generate the cone of desirable gambles, with none to spare."""
     return model.generators()
 
 
 @words.method("given", UncertaintyModel)
 @words.operator("given", UncertaintyModel)
 def _given(model: AnyModel, event: Condition) -> AnyModel:
+    """The model updated on an event."""
     return model.given(event)
 
 
@@ -115,12 +132,13 @@ def _equals(model: AnyModel, other: AnyModel) -> Verdict:
 
 @words.function("model")
 def current_model(scope: Scope) -> Term:
-    """The model of the assumptions themselves, also under ``always``."""
+    """The model of the file's own assumptions or of the block's, also under ``always``."""
     return scope.assumptions.model(scope.file)
 
 
 @words.function("prior")
 def _prior(scope: Scope) -> Term:
+    """Another name for ``model``, which is refused in a block where it could mean the file's."""
     if scope.assumptions.name and scope.file.assumptions[0].lines:
         raise InputError(
             "'prior' has two readings in a block. Write 'model' for the block's, "
@@ -133,7 +151,13 @@ def _prior(scope: Scope) -> Term:
 
 @words.method("measure choice algebraic index estimator obstacle", Value, Bounds, Verdict)
 def _witness(word: str, answer: Answer) -> object:
-    """``index`` is where an extreme of the averages is first reached, or where a claim about them fails."""
+    """``measure`` is the measure that attains the value or refutes the statement.
+    ``choice`` says which measures of a data model or a chain attain the value.
+    ``algebraic`` is the exact irrational number between the bounds, if it is known.
+    ``index`` is where an extreme of the averages is first reached, or where a claim about them fails.
+    ``estimator`` is the estimator that shows a family of intervals to be estimable.
+    ``obstacle`` shows why two intervals of a family cannot be told apart.
+    """
     name = "crossing" if word == "index" and "crossing" in answer.evidence.witnesses else word
     if name not in answer.evidence.witnesses or (found := answer.evidence.witness(name)) is None:
         raise InputError(_WITHOUT.get(word, f"this answer has no {word!r}"))
@@ -148,9 +172,13 @@ _WITHOUT = {
 
 @words.method("lower upper width", Bounds)
 def _end(word: str, bounds: Bounds) -> Fraction:
+    """``lower`` or ``upper`` is that end of the bounds.
+    ``width`` is the distance between the two bounds.
+    """
     return {"lower": bounds.lower, "upper": bounds.upper, "width": bounds.width}[word]
 
 
 @words.definition("measure")
 def _measure(measure: Measure) -> Measure:
+    """Names a probability measure on the outcomes."""
     return measure

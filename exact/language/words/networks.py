@@ -40,6 +40,7 @@ class _Rows(Assumptions):
 
 @words.statement("network", block="lines")
 def _block(scope: Scope, line: Line) -> Scope:
+    """Names a credal network under strong independence, whose rows are the assumptions in the block."""
     world = scope.world
     if line.block is None:
         raise InputError("write 'network NAME:', with its assumptions indented on the next lines")

@@ -18,16 +18,23 @@ from exact.numbers.rationals import shorten
 
 @words.function("abs floor ceil factorial")
 def _of_one(scope: Scope, word: str, value: Term) -> Term:
+    """``abs`` is the absolute value.
+    ``floor`` rounds down to a whole number.
+    ``ceil`` rounds up to a whole number.
+    ``factorial`` is the product of the whole numbers from 1 to this one.
+    """
     return operate(scope, word, value)
 
 
 @words.function("binomial")
 def _binomial(scope: Scope, n: Term, k: Term) -> Term:
+    """The number of ways to choose ``k`` items out of ``n``."""
     return operate(scope, "binomial", n, k)
 
 
 @words.function("mod")
 def _mod(scope: Scope, value: Term, modulus: Term) -> Term:
+    """The remainder of a division, which has the sign of the modulus."""
     whole_times = operate(scope, "floor", operate(scope, "/", value, modulus))
     return operate(scope, "-", value, operate(scope, "*", modulus, whole_times))
 
@@ -55,6 +62,10 @@ def _collected(scope: Scope, terms: list[Term], *, may_repeat: bool) -> Sequence
 
 @words.function("min max inf sup")
 def _extreme(scope: Scope, word: str, text: str, *entries: Node) -> Term:
+    """``min`` is the least of its arguments, or the least value of one gamble.
+    ``max`` or ``sup`` is the greatest of its arguments, or the greatest value of one gamble.
+    ``inf`` is another name for ``min``, and with no argument it is infinity.
+    """
     if word == "inf" and not entries:
         return Constant(Infinity(), Sort.NUMBER)
     terms, name = one_reading(scope, entries), "min" if word in ("min", "inf") else "max"
@@ -67,12 +78,18 @@ def _extreme(scope: Scope, word: str, text: str, *entries: Node) -> Term:
 
 @words.method("min max", Gamble)
 def _of_a_gamble(scope: Scope, word: str, text: str, gamble: Term) -> Term:
+    """``min`` is the least value of the gamble.
+    ``max`` is the greatest value of the gamble.
+    """
     extreme = Apply("infimum" if word == "min" else "supremum", [rules.as_gamble(scope, gamble)], Sort.NUMBER)
     return rules.quoted(scope, extreme, text)
 
 
 @words.function("sum product")
 def _folded(scope: Scope, word: str, *entries: Node) -> Term:
+    """``sum`` adds its arguments, or the items of a list or a loop.
+    ``product`` multiplies its arguments, or the items of a list or a loop.
+    """
     if scope.file.whole and (up_to_a_parameter := scope.file.whole.over_range(scope, word, entries)):
         return up_to_a_parameter
     terms, sign = one_reading(scope, entries), "+" if word == "sum" else "*"
@@ -86,6 +103,7 @@ def _folded(scope: Scope, word: str, *entries: Node) -> Term:
 
 @words.function("constant")
 def _constant(scope: Scope, value: Term) -> Term:
+    """The gamble that pays this number at every outcome."""
     if value.sort is not Sort.NUMBER:
         raise InputError(f"a number is needed here, not {scope.describe(value)}")
     return Apply("constant", [value], Sort.GAMBLE)

@@ -108,6 +108,7 @@ _KINDS: dict[str, Callable[..., Plot]] = {
 
 @words.statement("plot", reports=True)
 def _plot(scope: Scope, line: Line) -> Plot:
+    """Asks for a picture, which ``exact check --plots DIR`` draws."""
     head, *entries = line.node.children if line.node.kind == "call" else [line.node]
     if (kind := head.text.casefold()) not in _KINDS:
         raise InputError(f"'plot' draws {', '.join(_KINDS)}, as in 'plot credal_set'{suggestion(kind, _KINDS)}")

@@ -85,6 +85,7 @@ InTurn = Annotated[list[Measure] | Callable[[int], Measure], in_turn]
 
 @words.statement("process")
 def _process(scope: Scope, line: Line) -> None:
+    """Names the steps of the data models, in place of ``X``."""
     if len(line.entries) != 1 or line.entries[0].kind != "name" or scope.file.process:
         raise InputError("name the process once, before any 'data' line, as in 'process Y'")
     declare_process(scope, line.entries[0].value)
@@ -92,6 +93,7 @@ def _process(scope: Scope, line: Line) -> None:
 
 @words.definition("data")
 def _data(model: object) -> DataModel:
+    """Names a data model, which says how a measure is chosen for each step."""
     if not isinstance(model, DataModel):
         raise InputError(f"'data' names a data model, such as locally_imprecise({{p, q}}), not {describe(model)}")
     return model
@@ -102,7 +104,18 @@ def _data(model: object) -> DataModel:
     "ellsberg_one_urn ellsberg_many_urns"
 )
 def _data_model(scope: Scope, word: str, *terms: Term, cluster: Term | None = None) -> Term:
-    """The first data model brings the name X for the steps, unless that is taken or another was given."""
+    """``iid`` is the data model with the same measure at each step.
+    ``locally_precise`` is the data model with a given measure for each step.
+    ``iid_envelope`` is the data model in which one measure of the set is chosen for all steps.
+    ``locally_imprecise`` is the data model in which a measure is chosen for each step in advance.
+    ``adaptive`` is the data model in which a measure is chosen for each step, knowing the past.
+    ``frequentist_contamination`` is the precise data model in which a share of the steps has the outlier's measure.
+    ``subjective_contamination`` is the locally imprecise model over all contaminations of a measure.
+    ``ellsberg_one_urn`` is the iid envelope in which the first outcome has a share between two bounds.
+    ``ellsberg_many_urns`` is the locally imprecise model in which the first outcome has a share between two bounds.
+
+    The first data model brings the name X for the steps, unless that is taken or another was given.
+    """
     if not scope.file.process and not scope.binding("X"):
         declare_process(scope, "X")
     keys = {} if cluster is None else {"cluster": cluster}
@@ -155,6 +168,10 @@ def _prevision(
     width: Fraction | None = None,
     budget: int | None = None,
 ) -> Value | Bounds:
+    """``lower`` or ``upper`` is the least or the greatest expectation over the data model's choices.
+    ``regular_lower`` or ``regular_upper`` is that expectation over the choices under which the condition can happen.
+    ``typicality`` is the upper probability that the event fails, which is 0 for a typical event.
+    """
     file.about(str(model))
     if word == "typicality":
         return model.typicality(gamble, given, width=width, budget=budget)
@@ -166,6 +183,9 @@ def _prevision(
 def _of_events(
     file: File, word: str, model: DataModel, *events: Gamble, width: Fraction | None = None, budget: int | None = None
 ) -> Value | Bounds:
+    """``favourability`` is the lower probability that the event fails, divided by that of the event.
+    ``typicality_distance`` is the upper probability that exactly one of two events happens.
+    """
     if len(events) != 1 + (word == "typicality_distance"):
         raise InputError(f"'{word}' takes {'one event' if word == 'favourability' else 'two events'}")
     file.about(str(model))
@@ -176,7 +196,10 @@ def _of_events(
 
 @words.method("sample", DataModel)
 def _sample(file: File, model: DataModel, n: int, *, seed: int, choice: object = None) -> object:
-    """A function is of the step. A policy, which knows the past, comes from an answer's ``choice``."""
+    """A random sequence of ``n`` outcomes, under a choice of the data model's measures.
+
+    A function is of the step. A policy, which knows the past, comes from an answer's ``choice``.
+    """
     if isinstance(choice, Function):
         choice = [choice(step) for step in range(1, file.repeated(n) + 1)]
     return model.sample(n, seed, cast("InTurn", in_turn(file, choice)))
@@ -194,11 +217,13 @@ def _on_every_path(scope: Scope, text: str, event: Term) -> Term:
 
 @words.function("rectangle")
 def _rectangle(sides: list[Event]) -> Event:
+    """The event that the first outcome is in the first event, the second in the second, and so on."""
     return processes.rectangle(sides).as_event()
 
 
 @words.function("shift")
 def _shift(world: World, gamble: Gamble, steps: int) -> Gamble | Event:
+    """The same gamble, on the outcomes that come so many steps later."""
     return processes.shift(gamble, steps, world.space)
 
 
@@ -206,11 +231,15 @@ def _shift(world: World, gamble: Gamble, steps: int) -> Gamble | Event:
 def _estimate_within(
     gamble: Gamble, n: int, *, target: Fraction, within: Fraction, window: Window = None, side: str = "lower"
 ) -> Event:
+    """The event that the Walley-Fine estimate after ``n`` steps is near the target."""
     return processes.estimate_within(gamble, n, target, within, window=window, side=side).as_event()
 
 
 @words.function("apparent_convergence apparent_divergence")
 def _apparent(world: World, word: str, *values: object, start: int, within: Fraction) -> Event:
+    """``apparent_convergence`` is the event that the averages from the start to step ``n`` stay near the last one.
+    ``apparent_divergence`` is the event that some average from the start to step ``n`` is far from the last one.
+    """
     if len(values) not in (1, 2):
         raise InputError(f"write {word}(A, n, start: k, within: e), and leave out A for all events at once")
     make = processes.apparent_convergence if word == "apparent_convergence" else processes.apparent_divergence
@@ -221,4 +250,5 @@ def _apparent(world: World, word: str, *values: object, start: int, within: Frac
 
 @words.function("weak_law")
 def _weak_law(measures: MeasureSet, n: int, *, within: Fraction) -> Event:
+    """The event that each relative frequency after ``n`` steps is near its range under the measures."""
     return processes.weak_law(measures, n, within).as_event()

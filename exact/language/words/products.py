@@ -59,6 +59,7 @@ def _assumed(world: World, model: Beliefs) -> Assumed:
 
 @words.function("irrelevant")
 def _irrelevant(file: File, known: object, *assessments: object) -> Assumed:
+    """Repeats the assessments, given each joint value of the irrelevant variables."""
     world = file.world
     if not assessments:
         raise InputError("irrelevance is an assumption, as in 'assume irrelevant(X, P(Y = h) >= 1/3)'")
@@ -95,17 +96,26 @@ _AROUND_A_MEASURE: dict[str, Callable[[Measure, Number], AnyModel]] = {
 
 @words.function(" ".join(_AROUND_A_MEASURE), assumable=True)
 def _around_a_measure(world: World, word: str, measure: object, amount: Scalar, *, on: On = None) -> Beliefs:
+    """``contaminated`` gives each outcome at least ``1 - amount`` times its mass under the measure.
+    ``pari_mutuel`` gives each outcome at most ``1 + amount`` times its mass under the measure.
+    ``constant_odds_ratio`` keeps the odds between any two outcomes at least ``1 - amount`` times the measure's.
+    ``total_variation_ball`` keeps the probability of every event within ``amount`` of the measure's.
+    """
     return _on(world, on, _AROUND_A_MEASURE[word](world.measure(measure, space_of(on) if on else None), amount))
 
 
 @words.function("possibility", assumable=True)
 def _possibility(world: World, degrees: object, *, on: On = None) -> Beliefs:
+    """The model in which the upper probability of an event is the greatest degree of its outcomes."""
     own = world if on is None else World(space_of(on))
     return _on(world, on, credal.possibility(own.space, own.gamble(degrees)))
 
 
 @words.function("probability_intervals p_box", assumable=True)
 def _bounded(world: World, word: str, lower: object, upper: object, *, on: On = None) -> Beliefs:
+    """``probability_intervals`` bounds the probability of each outcome from both sides.
+    ``p_box`` bounds the distribution function from both sides, in the order of the outcomes.
+    """
     own = world if on is None else World(space_of(on))
     make = credal.p_box if word == "p_box" else credal.probability_intervals
     return _on(world, on, make(own.space, own.gamble(lower), own.gamble(upper)))
@@ -113,6 +123,7 @@ def _bounded(world: World, word: str, lower: object, upper: object, *, on: On = 
 
 @words.function("belief_function", assumable=True)
 def _belief_function(world: World, masses: object) -> AnyModel:
+    """The model in which the lower probability of an event is the sum of the masses of its subsets."""
     if isinstance(masses, credal.SetFunction):
         return credal.belief_function(masses.space, masses)
     if not isinstance(masses, Masses):
@@ -135,6 +146,9 @@ def _disjoint(factors: list[MarginalModel]) -> tuple[Variable, ...]:
 
 @words.function("strong_product independent_natural_extension", assumable=True)
 def _product(file: File, word: str, *models: object) -> Beliefs:
+    """``strong_product`` is the credal set spanned by the products of one member of each factor.
+    ``independent_natural_extension`` makes each factor's assessments hold given any values of the others.
+    """
     given = items(file, models[0]) if len(models) == 1 and type(models[0]) is list else models
     factors = sorted((_factor(file, each) for each in given), key=lambda factor: factor.variables[0].position)
     make = credal.strong_product if word == "strong_product" else credal.independent_natural_extension
@@ -151,6 +165,7 @@ def for_each(space: Space, conditionals: object) -> dict[Outcome, object]:
 
 @words.function("marginal_extension", assumable=True)
 def _marginal_extension(file: File, first: Annotated[MarginalModel, _factor], conditionals: object) -> Beliefs:
+    """The joint model with this marginal, and with a model of the next variable given each of its values."""
     following = {x: _factor(file, each) for x, each in for_each(first.local.space, conditionals).items()}
     if len({each.variables for each in following.values()}) != 1:
         raise InputError("the conditional models must all be about the same variables")

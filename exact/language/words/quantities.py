@@ -39,6 +39,7 @@ def _given(world: World, beliefs: Beliefs, given: object) -> Event | None:
 def _variance(
     world: World, word: str, beliefs: Beliefs, gamble: object, *, given: object = None, rule: str = "natural"
 ) -> Value:
+    """The least or the greatest variance of a gamble over the credal set."""
     ask = credal.lower_variance if word == "lower_variance" else credal.upper_variance
     return ask(unwrapped(beliefs), own_gamble(world, beliefs, gamble), _given(world, beliefs, given), rule=rule)
 
@@ -62,6 +63,7 @@ def _closed(entropy: Entropy) -> Value | Bounds | ClosedEntropy:
 
 @words.method("lower_entropy", *BELIEFS)
 def _lower_entropy(beliefs: Beliefs, *, width: Fraction | None = None) -> Value | Bounds | ClosedEntropy:
+    """The least Shannon entropy of a member of the credal set, in natural logarithms."""
     return _closed(credal.lower_entropy(unwrapped(beliefs), width=width))
 
 
@@ -69,16 +71,19 @@ def _lower_entropy(beliefs: Beliefs, *, width: Fraction | None = None) -> Value 
 def _upper_entropy(
     beliefs: Beliefs, *, width: Fraction | None = None, budget: int | None = None
 ) -> Value | Bounds | ClosedEntropy:
+    """The greatest Shannon entropy of a member of the credal set, in natural logarithms."""
     return _closed(credal.upper_entropy(unwrapped(beliefs), width=width, budget=budget))
 
 
 @words.method("measure", ClosedEntropy)
 def _measure(entropy: ClosedEntropy) -> Measure:
+    """The measure that has this entropy."""
     return entropy.measure
 
 
 @words.function("mixture", assumable=True)
 def _mixture(file: File, parts: list[object], shares: list[Scalar]) -> Beliefs:
+    """The credal set of all mixtures of one member of each part, with these weights."""
     variables = {part.variables if isinstance(part, MarginalModel) else None for part in parts}
     if len(variables) > 1:
         raise InputError("the parts of a mixture must be about the same variables, in the same order")
@@ -99,19 +104,26 @@ _RULES = {"dempster": credal.dempster, "conjunctive": credal.conjunctive, "disju
 
 @words.function(" ".join(_RULES))
 def _combined(word: str, first: AsFunction, second: AsFunction, *others: AsFunction) -> credal.SetFunction:
+    """``conjunctive`` gives each product of one mass from each source to the intersection of their events.
+    ``disjunctive`` gives each product of one mass from each source to the union of their events.
+    ``dempster`` is the conjunctive rule without the mass of the empty event, scaled to sum to 1.
+    """
     return _RULES[word](first, second, *others)
 
 
 @words.function("conflict")
 def _conflict(first: AsFunction, second: AsFunction, *others: AsFunction) -> Value:
+    """The mass that the conjunctive rule gives to the empty event."""
     return credal.conflict(first, second, *others)
 
 
 @words.function("discounted")
 def _discounted(masses: AsFunction, rate: Scalar) -> credal.SetFunction:
+    """The masses times ``1 - rate``, with ``rate`` added to the sure event."""
     return credal.discounted(masses, rate)
 
 
 @words.function("pignistic")
 def _pignistic(masses: AsFunction) -> Measure:
+    """The measure that shares each mass equally among the outcomes of its event."""
     return credal.pignistic(masses)

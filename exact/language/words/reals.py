@@ -40,6 +40,10 @@ Real = Annotated[Closed, _real]
 
 @words.function("sqrt exp log")
 def _of_one(file: File, word: str, x: object) -> Fraction | ClosedForm:
+    """``sqrt`` is the square root.
+    ``log`` is the natural logarithm.
+    ``exp`` is the exponential function.
+    """
     if sort_of(x) is not Sort.NUMBER:
         raise InputError(f"'{word}' takes a number, not {describe(x)}")
     return _calculate(word, _real(file, x))

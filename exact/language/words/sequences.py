@@ -107,17 +107,20 @@ Rule = Annotated[Sequence | Callable[[FiniteSequence], bool], rule]
 
 @words.definition("sequence")
 def _sequence(file: File, value: object) -> object:
+    """Names a sequence, whose letters are outcomes or measures."""
     return value if sort_of(value) is Sort.SEQUENCE else sequence(file, value)
 
 
 @words.definition("rule")
 def _rule(file: File, value: object) -> object:
+    """Names a selection rule, which says which indices of a sequence to keep."""
     rule(file, value)
     return value
 
 
 @words.operator("then", object)
 def _then(file: File, left: object, right: object) -> Sequence:
+    """The first sequence followed by the second."""
     first, second = sequence(file, left, right), sequence(file, right, left)
     if not isinstance(first, FiniteSequence):
         raise InputError("nothing can follow a sequence that never ends")
@@ -132,11 +135,13 @@ def _same(file: File, left: object, right: object) -> Verdict:
 
 @words.function("repeat")
 def _repeat(letters: AsFinite, times: int) -> Sequence:
+    """A finite sequence, repeated so many times."""
     return letters * times
 
 
 @words.function("periodic")
 def _periodic(period: AsFinite) -> Sequence:
+    """A finite sequence, repeated for ever."""
     return sequences.periodic(period)
 
 
@@ -149,6 +154,7 @@ def _is_phase(value: object) -> bool:
 
 @words.function("geometric")
 def _geometric(file: File, *phases: object, ratio: Scalar) -> object:
+    """The endless sequence whose round ``j``, from 0, repeats each phase in turn ``ceil(ratio^j)`` times."""
     if len(phases) == 1 and type(listed := phases[0]) is list and len(listed) > 1:
         if not all(map(_is_phase, listed)):
             raise InputError(
@@ -161,11 +167,13 @@ def _geometric(file: File, *phases: object, ratio: Scalar) -> object:
 
 @words.function("by_digit")
 def _by_digit(choices: AsFinite, place: int) -> Sequence:
+    """The endless sequence in which one leading digit of the index picks the letter."""
     return sequences.by_digit(choices, place)
 
 
 @words.function("blocks")
 def _blocks(file: File, block: object) -> InfiniteSequence:
+    """The endless sequence of the blocks that a function gives for 1, 2, 3 and so on."""
     if not isinstance(block, Function):
         raise InputError("'blocks' takes a function of 1, 2, 3 and so on, as in blocks(j -> repeat([h], j) then [t])")
     return sequences.from_blocks(sequence(file, block(1)).space, lambda j: sequence(file, block(j)))
@@ -173,6 +181,7 @@ def _blocks(file: File, block: object) -> InfiniteSequence:
 
 @words.function("read_sequence")
 def _read_sequence(file: File, path: str, *, column: object = None) -> Sequence:
+    """The observed outcomes in a file."""
     from exact.formats.files import read_sequence
 
     place = column if column is None or isinstance(column, str) else whole(column)
@@ -181,6 +190,7 @@ def _read_sequence(file: File, path: str, *, column: object = None) -> Sequence:
 
 @words.function("bits")
 def _bits(file: File, pattern: object) -> Sequence:
+    """A finite selection rule, from a list of zeros and ones."""
     if isinstance(pattern, Members):
         raise InputError("a set has no order. Give the bits as a list, such as [1, 0]")
     return sequences.selection_rule(map(whole, items(file, pattern)))
@@ -188,7 +198,10 @@ def _bits(file: File, pattern: object) -> Sequence:
 
 @words.function("every")
 def _every(step: int, *, from_: int | None = None) -> Sequence:
-    """The indices ``from``, ``from + step`` and so on. They start at ``step``, unless that is given."""
+    """The selection rule that keeps indices at equal distances.
+
+    The indices ``from``, ``from + step`` and so on. They start at ``step``, unless that is given.
+    """
     first = step if from_ is None else from_
     if min(step, first) < 1:
         raise InputError("'every' is written every(3) or every(2, from: 1), with positive numbers")
@@ -198,17 +211,20 @@ def _every(step: int, *, from_: int | None = None) -> Sequence:
 
 @words.function("select")
 def _select(file: File, source: AsSequence, chosen: Rule) -> object:
+    """The subsequence that a selection rule keeps."""
     file.repeated((source.length or 0) if callable(chosen) else 0)
     return sequences.select(source, chosen)
 
 
 @words.function("revealing")
 def _revealing(file: File, source: AsSequence, measure: object) -> object:
+    """The selection rule that keeps the indices at which the sequence has this measure."""
     return sequences.revealing_rule(source, letter(file, measure))
 
 
 @words.function("interleave")
 def _interleave(source: AsSequence, inserted: Letters, *, at: str = "powers") -> object:
+    """The sequence with other letters inserted so rarely that its cluster set stays the same."""
     return sequences.interleave(source, inserted, at)
 
 
@@ -230,10 +246,12 @@ def _is_letter(file: File, left: object, right: object) -> Verdict:
 
 @words.method("letters", FiniteSequence)
 def _letters(file: File, source: FiniteSequence) -> list[Fraction | int | Letter]:
+    """The letters of a finite sequence, as a list."""
     file.repeated(source.length)
     return [x if is_rational(x) else Letter(source, index, x) for index, x in enumerate(source, 1)]
 
 
 @words.method("prefix", Sequence)
 def _prefix(source: Sequence, length: int) -> Sequence:
+    """The first letters of the sequence."""
     return source.prefix(length)

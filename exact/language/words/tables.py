@@ -71,6 +71,9 @@ def _row(node: Node, sides: tuple[str, ...], usage: str) -> tuple[str, Node]:
 
 @words.statement("table masses", block="rows")
 def _table(scope: Scope, line: Line) -> None:
+    """``table`` names a block of lower and upper probabilities, as an author wrote them down.
+    ``masses`` names a block of masses of events, in which the other events have 0.
+    """
     value: object
     if line.keyword == "masses":
         value = Masses(_rows(scope, line, ("",), "{a, b} = 1/4")[""])
@@ -85,22 +88,33 @@ def _table(scope: Scope, line: Line) -> None:
 
 @words.method("dominated coherent axioms p1 p2 p3 p4", ProbabilityTable)
 def _property(word: str, table: ProbabilityTable) -> Verdict:
+    """``p1`` says that the empty event has 0 and the sure event 1.
+    ``p2`` says that a larger event has no smaller value.
+    ``p3`` says that the upper probabilities are subadditive.
+    ``p4`` says that the lower probabilities are superadditive on disjoint events.
+    ``axioms`` says that the table satisfies P1 to P4.
+    ``dominated`` says that some measure lies within all bounds of the table.
+    ``coherent`` says that each entry is attained by a measure within all bounds of the table.
+    """
     questions = {"dominated": table.is_dominated, "coherent": table.is_coherent, "axioms": table.satisfies}
     return questions[word]() if word in questions else table.satisfies(word)
 
 
 @words.method("undominated", ProbabilityTable)
 def _undominated(scope: Scope, table: Term) -> Term:
+    """Says that no measure lies within all bounds of the table."""
     return rules.negation(rules.ask(scope, "dominated", table, text="the table is dominated"))
 
 
 @words.method("model", ProbabilityTable)
 def _model(table: ProbabilityTable) -> Model:
+    """The natural extension of the table."""
     return table.model()
 
 
 @words.method("lower upper", ProbabilityTable)
 def _entry_or_extension(table: ProbabilityTable, *events: object, given: object = None) -> Value:
+    """``lower`` or ``upper`` of a table is refused, since it could mean the entry or the natural extension."""
     raise InputError(
         "this has two readings. Write T.model.lower(f) for the natural extension of a table T, "
         "or T.lower_probabilities(A) for the entry of a whole one"
@@ -120,6 +134,7 @@ AsFunction = Annotated[SetFunction, _function]
 
 @words.function("set_function")
 def _set_function(file: File, rule: object) -> SetFunction:
+    """The set function that gives each event the number that the rule computes."""
     if not isinstance(rule, Function):
         raise InputError("write set_function(A -> ..), with a number for each event A")
     space = file.world.space
@@ -129,6 +144,7 @@ def _set_function(file: File, rule: object) -> SetFunction:
 
 @words.method("lower_probabilities upper_probabilities", ProbabilityTable, *BELIEFS)
 def _probabilities(word: str, of: Beliefs | ProbabilityTable, event: Event | None = None) -> SetFunction | Value:
+    """``lower_probabilities`` or ``upper_probabilities`` is the set function of those, or its value at one event."""
     lower = of.lower_probabilities() if isinstance(of, ProbabilityTable) else lower_probabilities(unwrapped(of))
     function = lower if word == "lower_probabilities" else lower.conjugate()
     return function if event is None else function.value(event)
@@ -136,22 +152,29 @@ def _probabilities(word: str, of: Beliefs | ProbabilityTable, event: Event | Non
 
 @words.method("moebius moebius_inverse conjugate", *_FUNCTIONS)
 def _derived(word: str, of: AsFunction, event: Event | None = None) -> SetFunction | Value:
+    """``moebius`` is the Möbius transform, which turns a belief function into its masses.
+    ``moebius_inverse`` gives each event the sum of the values of its subsets.
+    ``conjugate`` gives each event one minus the value of its complement.
+    """
     function = {"moebius": of.moebius, "moebius_inverse": of.moebius_inverse, "conjugate": of.conjugate}[word]()
     return function if event is None else function.value(event)
 
 
 @words.method("completely_monotone", *_FUNCTIONS)
 def _completely_monotone(function: AsFunction) -> Verdict:
+    """Says that the set function is n-monotone for every n."""
     return function.is_completely_monotone()
 
 
 @words.method("n_monotone", *_FUNCTIONS)
 def _n_monotone(function: AsFunction, n: int) -> Verdict:
+    """Says that the function is monotone, and meets the inequalities of inclusion and exclusion up to order n."""
     return function.is_n_monotone(n)
 
 
 @words.method("choquet", *_FUNCTIONS)
 def _choquet(world: World, function: AsFunction, gamble: object) -> Value:
+    """The Choquet integral of a gamble with respect to the set function."""
     is_own = type(gamble) is list and function.space != world.space
     return function.choquet((World(function.space) if is_own else world).gamble(gamble))
 

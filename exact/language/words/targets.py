@@ -82,11 +82,17 @@ def _expectation(file: File, measure: Point, *of: object, given: object = None) 
 
 @words.definition("target")
 def _target(goal: AsTarget) -> Target:
+    """Names a finite union of points, segments and polytopes of measures."""
     return goal
 
 
 @words.function("segment polytope path closed_path")
 def _shape(file: File, word: str, *values: object) -> Target:
+    """``segment`` is the line segment between two measures.
+    ``polytope`` is the convex hull of some measures.
+    ``path`` is the polygonal line through some measures.
+    ``closed_path`` is the polygonal line through some measures and back to the first.
+    """
     listed = values[0] if len(values) == 1 else None
     given = listed if type(listed) is list and not all(map(is_rational, listed)) else values
     points = [_point(file, value) for value in given]
@@ -110,38 +116,49 @@ def _member(scope: Scope, item: Term, goal: Term) -> Term:
 
 @words.function("squared_distance")
 def _squared_distance(file: File, point: Point, goal: AsTarget) -> Value:
+    """The square of the Euclidean distance from a measure to a target."""
     file.about(ABOUT)
     return goal.squared_distance(point)
 
 
 @words.method("connected attainable", Target, ClusterSet)
 def _attainable(file: File, goal: AsTarget, measures: Letters | None = None) -> Verdict:
+    """``connected`` says that the target is in one piece.
+    ``attainable`` says that some sequence of these measures has averages that cluster on exactly the target.
+    """
     file.about(ABOUT)
     return goal.is_attainable(measures)
 
 
 @words.method("cover tour", Target, ClusterSet)
 def _cover(word: str, goal: AsTarget, radius: Fraction) -> list[Measure]:
+    """``cover`` lists centres such that all of the target is nearer than the radius to one of them.
+    ``tour`` is a closed chain of small steps in the target that is also a cover of it.
+    """
     return list(goal.cover(radius) if word == "cover" else goal.tour(radius))
 
 
 @words.method("chain", Target, ClusterSet)
 def _chain(goal: AsTarget, first: Point, last: Point, gap: Fraction) -> list[Measure]:
+    """Points of the target that lead from one measure to another, in steps shorter than the gap."""
     return list(goal.chain(first, last, gap))
 
 
 @words.function("approximating_word")
 def _word_for(point: Point, length: int, *, using: Letters | None = None) -> Sequence:
+    """A word of this length whose average is near the measure."""
     return sequences.approximating_word(point, length, using)
 
 
 @words.function("approach")
 def _approach(begun: AsFinite, centre: Point, delta: Fraction, *, using: Letters | None = None) -> Sequence:
+    """The sequence with letters appended until its average is nearer than ``delta`` to the centre."""
     return sequences.approach(begun, centre, delta, using)
 
 
 @words.function("stay_and_grow")
 def _grow(begun: AsFinite, centre: Point, delta: Fraction, length: int, *, using: Letters | None = None) -> Sequence:
+    """The sequence grown to this length, with its averages near the centre."""
     return sequences.stay_and_grow(begun, centre, delta, length, using)
 
 
@@ -154,6 +171,9 @@ def _is_tolerance(value: object) -> bool:
 def _construct(
     word: str, goal: AsTarget, tolerances: object, *, using: Letters | None = None, using_all: Letters | None = None
 ) -> Construction:
+    """``construct`` builds a prefix whose averages follow the target, with one stage for each tolerance.
+    ``short_construction`` builds a much shorter prefix, with the guarantee of the last tolerance only.
+    """
     if using is not None and using_all is not None:
         raise InputError("give the measures by using: or by using_all:, not by both")
     if isinstance(tolerances, Members):
@@ -167,6 +187,7 @@ def _construct(
 
 @words.method("stage", Construction)
 def _stage(built: Construction, number: int) -> Stage:
+    """One stage of the construction, counted from 1."""
     if not 1 <= number <= len(built.stages):
         raise InputError(f"the stages of this construction run from 1 to {len(built.stages)}")
     return built.stages[number - 1]
@@ -174,6 +195,7 @@ def _stage(built: Construction, number: int) -> Stage:
 
 @words.method("full_length", Construction)
 def _full_length(built: Construction) -> int:
+    """The length that ``construct`` needs for the same tolerances."""
     if built.full_length is None:
         raise InputError("the full iteration is too large to run for comparison. Ask for construct(..).length")
     return built.full_length
@@ -181,12 +203,19 @@ def _full_length(built: Construction) -> int:
 
 @words.method("length sequence", Construction)
 def _built(word: str, built: Construction) -> Value | Sequence:
+    """``length`` is the number of letters that were built.
+    ``sequence`` is the prefix that was built.
+    """
     return length(built.sequence) if word == "length" else built.sequence
 
 
 @words.method("confirmed", Construction)
 @words.method("tube coverage", Stage)
 def _confirmed(file: File, word: str, built: Construction | Stage) -> Verdict:
+    """``confirmed`` says that every stage has its tube and its coverage.
+    ``tube`` says that every average of the stage is near the target.
+    ``coverage`` says that every point of the target is near some average of the stage.
+    """
     file.about("every index of the constructed prefix")
     if isinstance(built, Construction):
         return built.confirmed
@@ -195,5 +224,10 @@ def _confirmed(file: File, word: str, built: Construction | Stage) -> Verdict:
 
 @words.method("start stop radius reach", Stage)
 def _of_stage(word: str, stage: Stage) -> int | Fraction:
+    """``start`` is the first index of the stage.
+    ``stop`` is the last index of the stage.
+    ``radius`` is how near the target the averages of the stage stay.
+    ``reach`` is how near to each point of the target some average of the stage comes.
+    """
     found: dict[str, int | Fraction] = {"start": stage.start, "stop": stage.stop, "radius": stage.radius}
     return found.get(word, stage.reach)

@@ -50,6 +50,7 @@ _VACUOUS = (
 
 @words.statement("parameter parameters")
 def _parameter(scope: Scope, line: Line) -> None:
+    """``parameter`` or ``parameters`` declares real or whole numbers, for all of whose values a claim must hold."""
     file = scope.file
     if asked := file.first_question:
         raise InputError(f"this parameter comes after line {asked}, which asks about a model. Move it up")
@@ -100,6 +101,7 @@ def _range(scope: Scope, written: Node) -> object:
 
 @words.operator("where", object)
 def _where(left: object, right: object) -> Verdict:
+    """On a ``parameter`` line, adds a condition to the range."""
     raise InputError("'where' belongs on a 'parameter' line. In a claim, write (S) implies (T)")
 
 

@@ -38,7 +38,7 @@ def _all_variables(scope: Scope) -> Term:
 
 @words.function("count")
 def _count(scope: Scope, values: Term, among: Term | None = None) -> Term:
-    """``count(h)``, or ``count({h, t}, X[1..9])``."""
+    """The number of variables that have one of the values, as in ``count(h)`` or ``count({h, t}, X[1..9])``."""
     among = _all_variables(scope) if among is None else among
     found = rules.items(scope, values) if values.sort in (Sort.SET, Sort.RANGE) else [values]
     is_run = comparisons.is_run(scope, among)

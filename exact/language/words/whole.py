@@ -107,7 +107,7 @@ def _folded(word: str, index: Formula, first: Scalar, last: Scalar, item: object
 
 @words.function("recursion")
 def _recursion(scope: Scope, rule: Term, starts: Term, n: Term) -> Term:
-    """``recursion((k, u) -> 2*u + 1, [0], n)``."""
+    """The term ``n`` of a sequence with a rule and starting values, as in ``recursion((k, u) -> 2*u + 1, [0], n)``."""
     if not isinstance(function := scope.value(rule) if rule.sort is Sort.FUNCTION else None, Function):
         raise InputError("write a rule, the starting values and an index, as in recursion((k, u) -> 2*u + 1, [0], n)")
     names = list(map(_named, function.parameters))
