@@ -7,7 +7,7 @@ exclude_patterns = [".*", "site", "tests", "exact", "benchmarks"]
 
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.autosummary", "docs.generate"]
 myst_heading_anchors = 4
-myst_enable_extensions = ["html_image"]
+myst_enable_extensions = ["deflist", "html_image"]
 smartquotes = False  # two dots and two hyphens are syntax here
 
 default_role = "code"

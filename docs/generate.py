@@ -1,8 +1,8 @@
-"""The generated parts of the site: its navigation, the Python reference and the list of claim words."""
+"""The generated parts of the site: its navigation, the Python reference, the claim words and the papers' entries."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +11,8 @@ import exact
 from exact.language.signatures import vocabulary
 from exact.language.values import describe_class
 from exact.language.words import INFIX
+from proofs.entries import KINDS
+from proofs.papers import PAPERS
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -68,57 +70,69 @@ def _write_topic_pages(app: "Sphinx") -> None:
         (TOPIC_PAGES / f"{position:02}.rst").write_text(text, encoding="utf-8")
 
 
-def _entries() -> Iterator[tuple[str, str, str, str]]:
-    """The module of each word, its name, how it is written and what it is asked of. Internal words are left out."""
+def _entries() -> Iterator[tuple[str, str, Callable[..., object], str]]:
+    """The name of each word, how it is written, its function and what it is asked of. Internal words are left out."""
     vocabulary.load_all()
     for name, statement in vocabulary.statements.items():
-        defining = vocabulary.functions.get(f"<{name}>", statement)
-        yield defining.action.__module__, name, f"{name} ...", "It starts a line"
+        defining = statement if statement.action.__doc__ else vocabulary.functions.get(f"<{name}>", statement)
+        yield name, f"{name} ...", defining.action, ""
     for name, word in vocabulary.functions.items():
         if name.isidentifier():
-            yield word.action.__module__, name, word.usage(name) if word.parameters else name, ""
+            yield name, word.usage(name) if word.parameters else name, word.action, ""
     for name, by_class in vocabulary.methods.items():
         for kind, word in by_class.items() if name.isidentifier() else ():
             usage = word.usage(name) if word.parameters[1:] else name
-            yield word.action.__module__, name, f"x.{usage}", describe_class(kind)
+            yield name, f"x.{usage}", word.action, describe_class(kind)
     for name in INFIX:
         word = next(iter(vocabulary.operators[name].values()))
-        yield word.action.__module__, name, f"a {name} b", ""
+        yield name, f"a {name} b", word.action, ""
 
 
-def _code_words(page: Path) -> set[str]:
-    """The words in the code and in the claim files that a page shows."""
-    code = re.findall(r"```claims.*?```|`[^`\n]+`|>>> [^\n]+", page.read_text(encoding="utf-8"), re.DOTALL)
-    return set(re.findall(r"\w+", " ".join(code).lower()))
+def _meaning(name: str, action: Callable[..., object]) -> str:
+    """The first paragraph of the docstring. If that has several sentences, the first one that names the word."""
+    paragraph = " ".join((action.__doc__ or "").split("\n\n")[0].split()).replace("``", "`")
+    sentences = re.split(r"(?<=\.) ", paragraph)
+    return paragraph if len(sentences) == 1 else next((each for each in sentences if f"`{name}`" in each), "")
 
 
-def claim_words() -> dict[str, list[tuple[str, str, Path | None]]]:
-    """For each topic: how each word is written, what it is asked of, and the page that explains it."""
-    topics: dict[str, dict[tuple[str, str], dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    for module, name, usage, subject in _entries():
-        topics[module][name, usage][subject] = None
-
-    pages = {DOCS.parent / page: _code_words(DOCS.parent / page) for page in navigation()["Reference"]}
-    listed = {}
-    for module, entries in topics.items():
-        names = {name for name, _ in entries}
-        nearest_first = sorted(pages, key=lambda page: -len(names & pages[page]))
-        title = (import_module(module).__doc__ or module).split("\n")[0].replace("``", "`").rstrip(".")
-        listed[title] = [
-            (usage, ", ".join(subjects), next((page for page in nearest_first if name in pages[page]), None))
-            for (name, usage), subjects in sorted(entries.items())
-        ]
-    return listed
+def claim_words() -> dict[str, dict[tuple[str, str, str], list[str]]]:
+    """For each module of words: the name, the usage and the meaning of each, with what it is asked of."""
+    topics: dict[str, dict[tuple[str, str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
+    for name, usage, action, subject in _entries():
+        topics[action.__module__][name, usage, _meaning(name, action)] += [subject] if subject else []
+    return topics
 
 
 def _word_list() -> str:
     lines = []
-    for title, rows in claim_words().items():
-        lines += ["", f"## {title}", "", "| Written | What `x` is | Explained in |", "|---|---|---|"]
-        for usage, subjects, page in rows:
-            cell = usage.replace("|", r"\|")
-            lines.append(f"| `{cell}` | {subjects} | {f'[]({page.name})' if page else ''} |")
-    return "\n".join(lines) + "\n"
+    for module, words in claim_words().items():
+        title = (import_module(module).__doc__ or module).split(". ")[0].replace("``", "`").rstrip(".")
+        lines += ["", f"## {title}", ""]
+        for (_, usage, meaning), subjects in sorted(words.items()):
+            asked_of = f" Here `x` is {' or '.join(dict.fromkeys(subjects))}." if subjects else ""
+            lines += [f"`{usage}`", f": {meaning}{asked_of}", ""]
+    return "\n".join(lines)
+
+
+def as_text(text: str) -> str:
+    """Text that Markdown shows as it is. Backticks still mark code."""
+    parts = text.split("`")
+    parts[::2] = [re.sub(r"([*_<\\[])", r"\\\1", part) for part in parts[::2]]
+    return "`".join(parts)
+
+
+def catalogue() -> str:
+    """Each entry of the folder ``proofs``, under its paper."""
+    lines = []
+    for paper in PAPERS:
+        entries = paper.entries()
+        kinds = Counter(entry.kind for entry in entries)
+        totals = ", ".join(f"{kind} ({kinds[kind]})" for kind in KINDS if kinds[kind])
+        lines += ["", f"## {paper.title}", "", f"By {paper.authors}. Entries by kind: {totals}.", ""]
+        for entry in entries:
+            lines += [f"[{entry.name}](../proofs/{paper.folder.name}/{entry.path.name})", f": {as_text(entry.says)}"]
+            lines += ["", f"  **{entry.kind.capitalize()}:** {as_text(entry.scope)}", ""]
+    return "\n".join(lines)
 
 
 def _complete(app: "Sphinx", page: str, source: list[str]) -> None:
@@ -131,6 +145,8 @@ def _complete(app: "Sphinx", page: str, source: list[str]) -> None:
         source[0] += _python_reference()
     elif page == "docs/words":
         source[0] += _word_list()
+    elif page == "docs/proofs":
+        source[0] += catalogue()
 
 
 def setup(app: "Sphinx") -> None:

@@ -1,4 +1,4 @@
-"""Run the entries, and write their results into docs/proofs.md."""
+"""Run the entries, and count the claims that have a whole certificate."""
 
 import argparse
 import sys
@@ -6,15 +6,13 @@ import time
 from pathlib import Path
 
 from exact import ExactError
-from exact.formats.files.text import replacing
-from proofs.page import PAGE, updated
 from proofs.papers import PAPERS
 from proofs.running import EntryError, run_file
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m proofs", description=__doc__)
-    parser.add_argument("paths", nargs="*", type=Path, help="run only these files or folders, and keep the other rows")
+    parser.add_argument("paths", nargs="*", type=Path, help="run only these files or folders")
     files = [path for paper in PAPERS for path in paper.files]
     chosen = {} if (paths := parser.parse_args().paths) else dict.fromkeys(files)
     for given in paths:
@@ -31,9 +29,6 @@ def main() -> int:
             status = 1
     is_whole = [each for result in results for each in result.is_whole]
     print(f"{sum(is_whole)} of {len(is_whole)} claims have a whole certificate")
-    page = updated(PAGE.read_text(encoding="utf-8"), results)
-    with replacing(PAGE) as file:
-        file.write(page)
     return status
 
 

@@ -4,7 +4,6 @@ import pytest
 
 from exact import Model, Space
 from proofs import entry
-from proofs.page import row
 from proofs.running import EntryError, run_file, run_python
 
 HEADING = "## Lemma 1: One and one\n## make two.\n## Instances: for *these*\n## numbers | only.\n"
@@ -20,8 +19,8 @@ def test_each_entry_gets_its_own_claims(tmp_path):
     first, second = run_text(HEADING + RIGHT + WRONG + HEADING + RIGHT * 2 + WRONG, tmp_path)
     assert (first.held, second.held) == (1, 2)
     assert second.is_whole == (True, True, True)
-    shown = r"| One and one make two. | instances | For \*these\* numbers \| only. | 1 check holds. Refuted: three. |"
-    assert row(first).endswith(shown)
+    assert (first.entry.says, first.entry.kind, first.refuted) == ("One and one make two.", "instances", ("three",))
+    assert first.entry.scope == "for *these* numbers | only."
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@
 import re
 
 import exact
-from docs.generate import DOCS, claim_words, main_names, navigation
+from docs.generate import DOCS, as_text, catalogue, claim_words, main_names, navigation
+from proofs.papers import PAPERS
 
 
 def test_the_reference_leads_with_the_names_in_the_help():
@@ -16,10 +17,17 @@ def test_each_public_name_has_a_docstring():
     assert [name for name in exact.__all__ if not getattr(exact, name).__doc__] == []
 
 
-def test_each_claim_word_is_shown_on_a_page():
+def test_each_claim_word_has_a_meaning_of_its_own():
     rows = [row for topic in claim_words().values() for row in topic]
-    assert ("x.n_monotone(n)", "set-functions.md") in [(usage, page and page.name) for usage, _, page in rows]
-    assert [usage for usage, _, page in rows if page is None] == []
+    assert ("floor", "floor(value)", "`floor` rounds down to a whole number.") in rows
+    assert [usage for _, usage, meaning in rows if not meaning.endswith(".")] == []
+
+
+def test_the_catalogue_has_every_entry_of_the_papers():
+    page = catalogue()
+    assert "[Lemma 18](../proofs/exchangeability/3-exchangeability.claims)\n: No gamble in the kernel" in page
+    assert page.count("](../proofs/") == sum(len(paper.entries()) for paper in PAPERS)
+    assert as_text("2*x_1 and `2*x_1`") == r"2\*x\_1 and `2*x_1`"
 
 
 def test_ci_builds_the_site_as_the_manual_says():
