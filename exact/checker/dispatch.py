@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Literal, NamedTuple, NoReturn
 
 from .allowance import TooCostly, allowance, released
-from .printing import printable
+from .printing import is_worded, printable
 from .reading import Json, Rejected, Verified, require
 from .sharing import remembering
 
@@ -99,8 +99,12 @@ def check(problem: Json, answer: Json, proof: Json) -> Verified:
     return verified
 
 
-def judge(document: Json, effort: float = 1) -> Result:
-    """Accept or reject a certificate that ``read`` returned. ``effort`` multiplies the work and memory allowed."""
+def judge(document: Json, effort: float = 1, *, worded: bool = True) -> Result:
+    """Accept or reject a certificate that ``read`` returned. ``effort`` multiplies the work and memory allowed.
+
+    Unless it is to be ``worded``, the message of an accepted one may be empty. Every step is checked all the same.
+    """
+    wording = is_worded.set(worded)
     try:
         with allowance(document, effort), remembering():
             statement, uncovered = check(document["problem"], document["answer"], document["proof"])
@@ -120,4 +124,6 @@ def judge(document: Json, effort: float = 1) -> Result:
     ) as error:
         cause = printable(f"{type(error).__name__}: {str(error)[:80]}")
         return Result("rejected", f"the certificate is malformed ({cause})")
+    finally:
+        is_worded.reset(wording)
     return Result("partial" if uncovered else "accepted", statement, uncovered)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
@@ -11,6 +12,9 @@ from .allowance import spend
 
 _WORDS = r"-?\w[\w./'+-]*(?: \w[\w./'+-]*)*"
 _NAME, _TUPLE = re.compile(_WORDS), re.compile(rf"\({_WORDS}(?:, {_WORDS})*\)")
+
+# False while nobody will read what a whole proof shows, so that a topic may leave its statement empty.
+is_worded = ContextVar("is_worded", default=True)
 
 
 def show(number: object) -> str:
