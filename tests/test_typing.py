@@ -33,6 +33,9 @@ assert_type(model.credal_set().is_desirable([1, 0]), Verdict)
 assert_type(InfinitelyExchangeable(space).lower_many([[1, 0]]), list[Bounds])
 assert_type(max(model.is_coherent().raised.values()), Fraction)
 assert_type(exact.maximal(model, {"bet": [1, 0]}).rejected["bet"], Rejection)
+assert_type(model.assessments[0].gamble, exact.Gamble)
+assert_type(model.assessments[0].given, exact.Event | None)
+assert_type(model.assessments[0].bound, Fraction | int)
 model.lower([1, 0]).mesure  # attr-defined
 model.lower([1, 0], rules="regular")  # call-arg
 Model(space, [1 / 3])  # list-item

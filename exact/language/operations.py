@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 from exact.core import answers
 from exact.core.answers import Bounds, Listing, Value
@@ -15,6 +15,7 @@ from exact.core.arithmetic import OPERATORS, compared, enclosed, is_rational, wi
 from exact.core.gambles import RELATIONS, Event, Gamble
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import formula
 from exact.core.tables import label, listed
 from exact.core.terms import Apply, Named, Sort, Term, free_symbols
 from exact.core.variables.gambles import VariableGamble, intersection, total
@@ -336,7 +337,7 @@ def _tight(file: File, term: Apply, operands: list[object]) -> object:
     assert isinstance(model, UncertaintyModel)
     for bound in assumed(file, term.parts[0].parts).tight:
         ask = model.lower if bound.kind == "lower" else model.upper
-        _require_tight(bound, ask(bound.gamble, bound.given))
+        _require_tight(bound, ask(cast("Gamble", bound.gamble), bound.given))
     return model
 
 
@@ -352,7 +353,9 @@ def _require_tight(bound: Assessment, value: object) -> None:
             raise Unfounded(f"{loose}: {value.reason}", value, bound)
         if bound.bound != (value.upper if bound.kind == "lower" else value.lower):
             raise UndecidedError(f"{bound} is stated with =, and it is not known to be tight: {value.reason}")
-    elif (verdict := (value == bound.bound).for_all()).status == "undecided":  # at every value of the parameters
+    elif (
+        verdict := (formula(value) == bound.bound).for_all()
+    ).status == "undecided":  # at every value of the parameters
         raise UndecidedError(f"{bound} is stated with =, and it is not known to be tight: {verdict.reason}")
     elif not verdict:
         raise Unfounded(f"{loose}: {verdict.reason}", verdict)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Annotated, cast
 
 from exact.core.gambles import Event, Gamble
+from exact.core.parameters.formulas import formula
 from exact.core.spaces import Space
 from exact.core.terms import Apply, Binder, Binding, Role, Sort, Symbol, Term
 from exact.errors import InputError, UndecidedError
@@ -198,7 +199,7 @@ def _hypotheses(every: EveryModel, found: Assumed) -> list[Statement]:
         if any(each.side == "P" for each in previsions):
             raise InputError(f"{constraint.name} mixes P with lower or upper. Write lower or upper throughout")
         parts = (each.factor * every.term(each.side, each.gamble, each.given) for each in previsions)
-        hypotheses.append(sum(parts, constraint.excess.constant) >= 0)
+        hypotheses.append(sum(parts, formula(constraint.excess.constant)) >= 0)
     return hypotheses
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import reduce
-from typing import Annotated
+from typing import Annotated, cast
 
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
@@ -90,7 +90,7 @@ def _add(scope: Scope, term: Named, text: str) -> Assumed:
 
 
 def _stored_entries(found: Assumed) -> int:
-    tables = (each.gamble for each in found.assessments if type(each.gamble) in (Gamble, Event))
+    tables = (cast("Gamble", each.gamble) for each in found.assessments if type(each.gamble) in (Gamble, Event))
     return sum(stored_entries(gamble.vector.numerators) for gamble in tables)
 
 

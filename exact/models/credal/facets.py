@@ -18,7 +18,8 @@ from exact.core.tables import Table, Tabular
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, is_plain
 from exact.models.credal.vertices import extreme_points, weights_of
-from exact.models.desirability.assessments import Assessment, P
+from exact.models.desirability.assessments import P, ResolvedAssessment
+from exact.models.desirability.frames import Frame
 from exact.numbers.rationals import Exact, text
 from exact.numbers.vectors import Sparse, Vector, sparse_json
 from exact.solver import Infeasible, LinearProgram, Row
@@ -46,16 +47,13 @@ class Constraint(Tabular):
         return self.bound - self.gamble if self.relation == "<=" else self.gamble - self.bound
 
     @property
-    def assessments(self) -> tuple[Assessment, ...]:
+    def assessments(self) -> tuple[ResolvedAssessment, ...]:
         """The same constraint, for a ``Model``."""
-        lower, upper = P(self.gamble).between(self.bound, self.bound)
+        lower, upper = map(Frame(self.gamble.space).resolved, P(self.gamble).between(self.bound, self.bound))
         return {">=": (lower,), "<=": (upper,), "=": (lower, upper)}[self.relation]
 
-    def __str__(self) -> str:
-        return f"P({self.gamble}) {self.relation} {text(self.bound)}"
-
     def _table(self) -> Table:
-        return Table(str(self))
+        return Table(f"P({self.gamble}) {self.relation} {text(self.bound)}")
 
 
 def _constraint(polytope: Polytope, payoff: Vector, support: Collection[int] | None = None) -> Constraint:

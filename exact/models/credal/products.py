@@ -25,7 +25,12 @@ from exact.models.credal.polytope import Polytope
 from exact.models.credal.sets import CredalSet, built, credal_set_of
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import generators
-from exact.models.desirability.assessments import Assessment, AssessmentsLike, flattened, pulled_back
+from exact.models.desirability.assessments import (
+    AssessmentsLike,
+    ResolvedAssessment,
+    flattened,
+    pulled_back,
+)
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
@@ -98,7 +103,7 @@ def local_model(local: Local) -> Model:
     return credal_set_of(local).model()
 
 
-def _within(assessment: Assessment, event: Event) -> Iterator[Assessment]:
+def _within(assessment: ResolvedAssessment, event: Event) -> Iterator[ResolvedAssessment]:
     """The assessment, called off outside an event, unless nothing is left of it."""
     name = assessment.name and f"{assessment.name}, given {event}"
     if assessment.kind == "desirable":
@@ -122,12 +127,12 @@ def _cells(space: Space, keys: Iterable[Any]) -> list[Event]:
     return [Event(space, Vector.indicator(indices, space.size)) for indices in members.values()]
 
 
-def _in_each(assessments: Sequence[Assessment], cells: Sequence[Event]) -> list[Assessment]:
+def _in_each(assessments: Sequence[ResolvedAssessment], cells: Sequence[Event]) -> list[ResolvedAssessment]:
     _require_small(len(assessments) * len(cells) * cells[0].space.size, "assessments")
     return [part for cell in cells for each in assessments for part in _within(each, cell)]
 
 
-def irrelevant(variables: Gamble | Iterable[Gamble], assessments: AssessmentsLike) -> list[Assessment]:
+def irrelevant(variables: Gamble | Iterable[Gamble], assessments: AssessmentsLike) -> list[ResolvedAssessment]:
     """Epistemic irrelevance: the assessments hold whatever values the variables are seen to take.
 
     The result states each assessment given each joint value of the variables, which are gambles or events.
@@ -246,7 +251,7 @@ def restriction(gamble: Gamble, space: Space, positions: Sequence[int]) -> Gambl
     return found if found.pulled_back(gamble.space, positions) == gamble else None
 
 
-def marginal_assessments(model: Model, space: Space, positions: Sequence[int]) -> list[Assessment] | None:
+def marginal_assessments(model: Model, space: Space, positions: Sequence[int]) -> list[ResolvedAssessment] | None:
     """The model's assessments as ones about a variable, if they are about nothing else."""
     if restriction(model.space.everything, space, positions) is None:
         return None
@@ -256,5 +261,5 @@ def marginal_assessments(model: Model, space: Space, positions: Sequence[int]) -
         given = None if each.given is None else restriction(each.given, space, positions)
         if gamble is None or (given is None and each.given is not None):
             return None
-        found.append(replace(each, gamble=gamble, given=given))
+        found.append(replace(each, gamble=gamble, given=None if given is None else given.as_event()))
     return found

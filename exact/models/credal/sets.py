@@ -24,7 +24,7 @@ from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import vertices
 from exact.models.credal.weak_desirability import at_the_border
-from exact.models.desirability.assessments import Assessment, AssessmentsLike, assessments_in
+from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment, assessments_in
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import avoids
 from exact.models.desirability.model import Model
@@ -204,7 +204,7 @@ class CredalSet(UncertaintyModel[Value]):
             raise InputError("an image needs a function of the outcome, and the Space of its values")
         return built(space, _marginal, self, space, tuple(space.index(variable(outcome)) for outcome in self.space))
 
-    def constraints(self) -> tuple[Assessment, ...]:
+    def constraints(self) -> tuple[ResolvedAssessment, ...]:
         """Assessments that cut out the set: those that it was given by, or else its facets and equalities."""
         if varies(self) and self._recipe[0] is _of_model and _has_plain_bounds(self._recipe[1]):
             return tuple(self._recipe[1].assessments)
@@ -215,7 +215,7 @@ class CredalSet(UncertaintyModel[Value]):
         return tuple(
             bet
             if is_plain and bet.kind != "desirable" and bet.given is None
-            else Assessment("comparison", self.polytope.gamble(payoff), name=bet.name)
+            else ResolvedAssessment("comparison", self.polytope.gamble(payoff), name=bet.name)
             for bet, payoff in zip(subject.assessments, self.polytope.shape.payoffs)
         )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from exact.core.arithmetic import is_rational
 from exact.core.certificates import Json
@@ -15,7 +15,7 @@ from exact.models.decomposed.cone import SplitBet, TreeCone
 from exact.models.decomposed.gates import Circuit, Gate
 from exact.models.decomposed.junction import Junction
 from exact.models.decomposed.trees import TooWide, Tree, decompose
-from exact.models.desirability.assessments import Assessment
+from exact.models.desirability.assessments import ResolvedAssessment
 from exact.models.desirability.witnesses import Layers
 from exact.numbers.rationals import rational, text
 from exact.numbers.vectors import Vector
@@ -45,9 +45,11 @@ class Asked(NamedTuple):
 class Assessed:
     """What a model and all its updates share. No bag may have more than ``largest_bag`` joint values."""
 
-    def __init__(self, variables: Sequence[Variable], assessments: Sequence[Assessment], largest_bag: int) -> None:
+    def __init__(
+        self, variables: Sequence[Variable], assessments: Sequence[ResolvedAssessment], largest_bag: int
+    ) -> None:
         self.circuit, self.assessments, self._largest_bag = Circuit(variables), assessments, largest_bag
-        self._gates = [(self.circuit.read(each.gamble), self.condition(each.given)) for each in assessments]
+        self._gates = [(self.circuit.read(gamble), self.condition(given)) for gamble, given in map(_about, assessments)]
         self._priors: dict[int, _Prior] = {}
 
     def condition(self, *events: VariableGamble | None) -> Gate:
@@ -130,10 +132,9 @@ class Assessed:
 
     @cached_property
     def written_assessments(self) -> list[Json]:
-        def written(assessment: Assessment) -> Json:
-            stated = {"type": assessment.kind, **self.state(assessment.gamble, assessment.given)}
-            if assessment.kind != "desirable":
-                stated["bound"] = text(assessment.bound)
-            return stated | ({"name": assessment.name} if assessment.name else {})
+        return [each._stated(self.state(*_about(each))) for each in self.assessments]
 
-        return list(map(written, self.assessments))
+
+def _about(assessment: ResolvedAssessment) -> tuple[VariableGamble, VariableGamble | None]:
+    """Its gamble and its condition, which the model has put on its variables."""
+    return cast("VariableGamble", assessment.gamble), cast("VariableGamble | None", assessment.given)

@@ -20,7 +20,7 @@ from exact.core.variables import Variable, VariableEvent, VariableGamble, Variab
 from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_OUTCOMES, require_enumerable
 from exact.models.decomposed.trees import MAX_BAG, TooWide
-from exact.models.desirability.assessments import Assessment, AssessmentsLike, Sum, flattened
+from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment, Sum, flattened
 from exact.models.desirability.model import Model
 from exact.models.desirability.subject import Subject
 from exact.numbers.rationals import rational, shorten
@@ -61,19 +61,21 @@ class DecomposedModel(Model):
         resolved = tuple(map(self._resolved, flattened(assessments)))
         self._answering = self._answering_for(resolved)
 
-    def _answering_for(self, assessments: Sequence[Assessment], observed: VariableEvent | None = None) -> Answering:
+    def _answering_for(
+        self, assessments: Sequence[ResolvedAssessment], observed: VariableEvent | None = None
+    ) -> Answering:
         from exact.models.decomposed.answers import Answering  # these load numpy and HiGHS
         from exact.models.decomposed.assessed import Assessed
 
         return Answering(Assessed(self.variables, assessments, self._largest_bag), observed)
 
-    def _resolved(self, assessment: Assessment) -> Assessment:
+    def _resolved(self, assessment: Assessment) -> ResolvedAssessment:
         raw = assessment.gamble
         if isinstance(raw, Sum):
             raw = total(self._gamble(self._gamble(gamble) * rational(factor)) for factor, gamble in raw.terms)
         given = None if assessment.given is None else self._condition(assessment.given)
         rational(assessment.bound)  # no formula
-        return replace(assessment, gamble=self._gamble(raw), given=given)
+        return ResolvedAssessment(assessment.kind, self._gamble(raw), given, assessment.bound, assessment.name)
 
     def _with(self, answering: Answering) -> Self:
         model = object.__new__(type(self))
@@ -82,7 +84,7 @@ class DecomposedModel(Model):
         return model
 
     @property
-    def assessments(self) -> tuple[Assessment, ...]:
+    def assessments(self) -> tuple[ResolvedAssessment, ...]:
         return tuple(self._answering.assessed.assessments)
 
     @property
@@ -112,8 +114,8 @@ class DecomposedModel(Model):
         tables = [
             replace(
                 each,
-                gamble=self._table_of(each.gamble),
-                given=None if each.given is None else self._table_of(each.given),
+                gamble=self._table_of(self._gamble(each.gamble)),
+                given=None if each.given is None else self._table_of(self._gamble(each.given)).as_event(),
             )
             for each in self.assessments
         ]

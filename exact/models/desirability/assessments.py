@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self, TypeAlias
 
+from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.labelled import by_label, is_bool, is_frame, is_series
 from exact.core.parameters.formulas import ScalarLike, may_be_nonzero, scalar
@@ -14,7 +15,7 @@ from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table, Tabular, label
 from exact.core.valued import Valued
 from exact.errors import InputError
-from exact.numbers.rationals import for_users, is_numpy, shorten
+from exact.numbers.rationals import for_users, is_numpy, shorten, text
 from exact.numbers.vectors import Sparse
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ _NO_TRUTH = (
 class Sum:
     """A linear combination of (factor, gamble) terms, which a model adds up once it knows their space."""
 
-    terms: tuple[tuple[Fraction | int, Any], ...]
+    terms: tuple[tuple[Fraction | int, GambleLike], ...]
 
     def __str__(self) -> str:
         return " + ".join(f"{label(factor)}*{gamble}" for factor, gamble in self.terms)
@@ -43,7 +44,8 @@ class Assessment(Tabular):
     """One judgement. Make it with ``P`` or ``desirable``.
 
     ``kind`` is ``"lower"`` or ``"upper"`` for a bound on a prevision, ``"comparison"`` for a lower
-    bound that comes from comparing previsions, or ``"desirable"``.
+    bound that comes from comparing previsions, or ``"desirable"``. ``gamble`` and ``given`` are as they were written.
+    Among a model's ``assessments`` they are a ``Gamble`` and an ``Event``. With parameters, ``bound`` may be a formula.
 
     >>> from exact import P, Space
     >>> assessment = P(Space("abc").event(["a"])) >= "1/4"
@@ -52,14 +54,23 @@ class Assessment(Tabular):
     """
 
     kind: Kind
-    gamble: Any
-    given: Any = None
-    bound: Any = 0
+    gamble: GambleLike | Sum
+    given: EventLike | None = None
+    bound: Fraction | int = 0
     name: str = ""
 
-    def named(self, name: str) -> Assessment:
+    def named(self, name: str) -> Self:
         """The same assessment, under the name by which explanations call it."""
         return replace(self, name=name)
+
+    def _stated(self, query: Json) -> Json:
+        """As certificates state it. The keys of ``query`` state its gamble and its condition."""
+        stated = {"type": self.kind, **query}
+        if self.kind != "desirable":
+            stated["bound"] = text(self.bound)
+        if self.name:
+            stated["name"] = self.name
+        return stated
 
     def __bool__(self) -> NoReturn:
         raise InputError(_NO_TRUTH)
@@ -74,6 +85,19 @@ class Assessment(Tabular):
 
     def _table(self) -> Table:
         return Table(str(self))
+
+
+if TYPE_CHECKING:
+
+    @dataclass(frozen=True)
+    class ResolvedAssessment(Assessment):
+        """An assessment that a model has read: its lists, functions and sums have become a gamble and an event."""
+
+        gamble: Gamble
+        given: Event | None = None
+
+else:  # one class, so that it equals the assessment that the user wrote, and finds its stake
+    ResolvedAssessment = Assessment
 
 
 class Assessments(tuple[Assessment, ...]):
@@ -224,13 +248,15 @@ def assessments_in(table: DataFrame, space: Space) -> list[Assessment]:
     return read_assessments(table, space)
 
 
-def pulled_back(assessments: Iterable[Assessment], space: Space, indices: Sequence[int]) -> list[Assessment]:
+def pulled_back(
+    assessments: Iterable[ResolvedAssessment], space: Space, indices: Sequence[int]
+) -> list[ResolvedAssessment]:
     """Assessments about the variable that takes outcome ``x`` of another space to its outcome ``indices[x]``."""
     return [
         replace(
             each,
             gamble=each.gamble.pulled_back(space, indices),
-            given=None if each.given is None else each.given.pulled_back(space, indices),
+            given=None if each.given is None else each.given.pulled_back(space, indices).as_event(),
         )
         for each in assessments
     ]

@@ -14,7 +14,7 @@ from exact.core.certificates import Certificate, Json
 from exact.core.progress import track
 from exact.core.tables import listed
 from exact.models.desirability import explanations as say
-from exact.models.desirability.assessments import Assessment
+from exact.models.desirability.assessments import Assessment, ResolvedAssessment
 from exact.models.desirability.cone import Cone, Lower
 from exact.models.desirability.losses import avoids, require_consistent
 from exact.models.desirability.subject import Subject
@@ -163,7 +163,7 @@ def _bound(assessment: Assessment, lower: Lower) -> Fraction:
     return -lower.value if assessment.kind == "upper" else lower.value
 
 
-def corrected(subject: Subject) -> list[Assessment]:
+def corrected(subject: Subject) -> list[ResolvedAssessment]:
     """The assessments, with each bound at its natural extension."""
     require_consistent(subject)
     assessments = list(subject.assessments)

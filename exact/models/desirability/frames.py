@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from fractions import Fraction
+from typing import Any, Self, cast
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble, require_nonempty
@@ -13,7 +14,14 @@ from exact.core.parameters.gambles import ParametricGamble
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.errors import InputError
 from exact.limits import require_model_entries
-from exact.models.desirability.assessments import Assessment, AssessmentsLike, Sum, assessments_in, flattened
+from exact.models.desirability.assessments import (
+    Assessment,
+    AssessmentsLike,
+    ResolvedAssessment,
+    Sum,
+    assessments_in,
+    flattened,
+)
 from exact.models.desirability.cone import Bet
 from exact.models.desirability.witnesses import compact_json
 from exact.numbers.rationals import Exact, rational
@@ -81,16 +89,16 @@ class Frame:
         require_nonempty(event)
         return event
 
-    def resolved(self, assessment: Assessment) -> Assessment:
+    def resolved(self, assessment: Assessment) -> ResolvedAssessment:
         """The assessment with a true gamble and event in place of lists, functions and sums."""
         raw = assessment.gamble
         gamble = self.total(raw) if isinstance(raw, Sum) else self.gamble(raw)
         given = self.condition(assessment.given)
         if gamble is raw and given is assessment.given:
-            return assessment
-        return Assessment(assessment.kind, gamble, given, assessment.bound, assessment.name)
+            return cast("ResolvedAssessment", assessment)
+        return ResolvedAssessment(assessment.kind, gamble, given, assessment.bound, assessment.name)
 
-    def read(self, assessments: AssessmentsLike) -> tuple[Assessment, ...]:
+    def read(self, assessments: AssessmentsLike) -> tuple[ResolvedAssessment, ...]:
         """The resolved assessments in nested lists."""
         listed = assessments_in(assessments, self.space) if is_frame(assessments) else assessments
         stated, entries = [], 0
@@ -117,7 +125,7 @@ class Frame:
         return both
 
 
-def bet_of(frame: Frame, assessment: Assessment, bound: Any) -> Bet:
+def bet_of(frame: Frame, assessment: ResolvedAssessment, bound: Fraction) -> Bet:
     """What a resolved assessment adds to the cone, given its bound as a number of the cone's field."""
     [gain], weight = frame.gains([assessment.gamble], assessment.given), frame.weight(assessment.given)
     if isinstance(bound, Exact):

@@ -20,7 +20,7 @@ from exact.core.terms import Sort
 from exact.core.variables import Variables
 from exact.errors import InputError
 from exact.models.desirability import attainment, coherence, inclusion, losses, membership
-from exact.models.desirability.assessments import Assessment, AssessmentsLike
+from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.generators import Generator, generators
 from exact.models.desirability.previsions import previsions
@@ -89,7 +89,7 @@ class Model(UncertaintyModel[Value]):
         return self.subject.frame.space
 
     @property
-    def assessments(self) -> tuple[Assessment, ...]:
+    def assessments(self) -> tuple[ResolvedAssessment, ...]:
         """The assessments, with each two-sided one split in two."""
         return self.subject.assessments
 

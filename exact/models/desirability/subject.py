@@ -16,11 +16,11 @@ from exact.core.parameters.expressions import workspace
 from exact.core.parameters.formulas import Symbolic
 from exact.core.parameters.questions import formulas_in, per_point, require_defined, with_ranges, within_ranges
 from exact.core.parameters.ranges import ParametersLike
-from exact.models.desirability.assessments import Assessment, AssessmentsLike, by_assessment
+from exact.models.desirability.assessments import AssessmentsLike, ResolvedAssessment, by_assessment
 from exact.models.desirability.cone import Cone
 from exact.models.desirability.frames import Frame, bet_of
 from exact.models.desirability.witnesses import Layers
-from exact.numbers.rationals import rational, text
+from exact.numbers.rationals import rational
 from exact.numbers.vectors import Sparse
 
 
@@ -28,7 +28,7 @@ from exact.numbers.vectors import Sparse
 class Subject:
     """Bet number ``k`` of the cone is assessment ``k`` in the ``prior`` frame. Queries go through ``frame``."""
 
-    assessments: tuple[Assessment, ...]
+    assessments: tuple[ResolvedAssessment, ...]
     cone: Cone
     prior: Frame
     frame: Frame
@@ -41,15 +41,8 @@ class Subject:
     @cached_property
     def statement(self) -> Json:
         """The model as certificates state it."""
-        return {"frame": self.frame.to_json(), "assessments": [self._state(a) for a in self.assessments]}
-
-    def _state(self, assessment: Assessment) -> Json:
-        stated = {"type": assessment.kind, **_query(self.prior, assessment.gamble, assessment.given)}
-        if assessment.kind != "desirable":
-            stated["bound"] = text(assessment.bound)
-        if assessment.name:
-            stated["name"] = assessment.name
-        return stated
+        assessments = [each._stated(_query(self.prior, each.gamble, each.given)) for each in self.assessments]
+        return {"frame": self.frame.to_json(), "assessments": assessments}
 
     def query(self, gamble: Gamble, given: Event | None = None) -> Json:
         """The keys of a problem that state a gamble and its condition."""
@@ -84,7 +77,7 @@ class Subject:
 class _VaryingCone:
     """Stands for the cone that some assessments with parameters have at the current point."""
 
-    def __init__(self, frame: Frame, assessments: tuple[Assessment, ...]) -> None:
+    def __init__(self, frame: Frame, assessments: tuple[ResolvedAssessment, ...]) -> None:
         self._build = partial(_cone, frame, assessments)
 
     def __getattr__(self, name: str) -> object:
@@ -94,7 +87,7 @@ class _VaryingCone:
         return getattr(point.kept(self, self._build), name)
 
 
-def _cone(frame: Frame, assessments: tuple[Assessment, ...]) -> Cone:
+def _cone(frame: Frame, assessments: tuple[ResolvedAssessment, ...]) -> Cone:
     return Cone(len(frame.space), [bet_of(frame, each, rational(each.bound)) for each in assessments])
 
 

@@ -15,7 +15,7 @@ from exact.core.variables.counts import count_vectors
 from exact.core.variables.layouts import layout_of
 from exact.core.variables.numbered import Variables
 from exact.models.desirability import explanations as say
-from exact.models.desirability.assessments import Assessment, AssessmentsLike
+from exact.models.desirability.assessments import AssessmentsLike, ResolvedAssessment
 from exact.models.desirability.model import Model, rebuilt
 from exact.models.exchangeability.frames import ENDLESS, CountFrame, Group
 from exact.models.exchangeability.mixtures import MixtureFrame, candidates, mixture_proof
@@ -32,7 +32,7 @@ class Family:
     """Assessments on exchangeable variables whose number is left open. The frame holds what was observed."""
 
     frame: CountFrame
-    assessments: tuple[Assessment, ...]
+    assessments: tuple[ResolvedAssessment, ...]
 
     @staticmethod
     def of(variables: Variables, assessments: AssessmentsLike) -> Family:

@@ -19,7 +19,7 @@ from exact.core.variables.counts import CountsLike
 from exact.core.variables.numbered import Variables
 from exact.errors import InconsistentError
 from exact.models.desirability import explanations as say
-from exact.models.desirability.assessments import Assessment, AssessmentsLike
+from exact.models.desirability.assessments import AssessmentsLike, ResolvedAssessment
 from exact.models.desirability.model import Model
 from exact.models.exchangeability.de_finetti import Exactly, exactly
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable, layers_of
@@ -65,7 +65,7 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
         return self.family.group.variables
 
     @property
-    def assessments(self) -> tuple[Assessment, ...]:
+    def assessments(self) -> tuple[ResolvedAssessment, ...]:
         """The assessments, with each two-sided one split in two."""
         return self.family.assessments
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import reduce
 from operator import add
+from typing import cast
 
 from exact.core.gambles import Gamble
 from exact.core.parameters.questions import varies
@@ -13,7 +13,7 @@ from exact.core.spaces import Outcome
 from exact.core.tables import listed
 from exact.core.variables import Variable, VariableGamble
 from exact.errors import InputError, ParameterError
-from exact.models.desirability.assessments import Assessment, Sum
+from exact.models.desirability.assessments import Assessment, ResolvedAssessment, Sum
 from exact.models.desirability.model import Model
 from exact.models.networks.factors import Tabled, conjuncts, tabled
 from exact.models.networks.network import CredalNetwork
@@ -26,7 +26,7 @@ class _Assessed:
 
     def __init__(self, variable: Variable, parents: Sequence[Variable], place: int) -> None:
         self.variable, self.parents, self.place = variable, parents, place
-        self.rows: dict[tuple[Outcome, ...], list[tuple[int, Assessment]]] = {}
+        self.rows: dict[tuple[Outcome, ...], list[tuple[int, ResolvedAssessment]]] = {}
 
     def row(self, values: tuple[Outcome, ...], tight: set[int]) -> Row:
         spelled, states = spelled_row(self.variable, self.parents, values), self.variable.space
@@ -87,7 +87,7 @@ def _names(variables: Sequence[Variable]) -> str:
 
 def _localised(
     assessment: Assessment, among: Sequence[Variable], place: int
-) -> tuple[Variable, Assessment, dict[Variable, Outcome]]:
+) -> tuple[Variable, ResolvedAssessment, dict[Variable, Outcome]]:
     """Its variable, the same assessment on the values of that, and the value of each parent."""
     if varies(assessment.bound, assessment.gamble.terms if isinstance(assessment.gamble, Sum) else assessment.gamble):
         raise ParameterError("a credal network takes only numbers, but this holds a parameter")
@@ -104,16 +104,19 @@ def _localised(
             raise NodeError("a condition in a network gives one value to each parent, as in 'A = a and B = b'", place)
         given |= {parent: parent.space.outcome(states[0]) for parent in event.variables}
     [variable] = gamble.variables
-    return variable, replace(assessment, gamble=Gamble(variable.space, gamble.vector), given=None), given
+    local = ResolvedAssessment(
+        assessment.kind, Gamble(variable.space, gamble.vector), None, assessment.bound, assessment.name
+    )
+    return variable, local, given
 
 
 def _table(gamble: object, among: Sequence[Variable]) -> Tabled:
     if isinstance(gamble, Sum):
-        gamble = reduce(add, (each * factor for factor, each in gamble.terms))
+        gamble = reduce(add, (cast("Gamble", each) * factor for factor, each in gamble.terms))
     assert isinstance(gamble, Gamble)
     return tabled(gamble, among)
 
 
-def _conjuncts(given: Gamble | None, among: Sequence[Variable]) -> list[Tabled]:
+def _conjuncts(given: object, among: Sequence[Variable]) -> list[Tabled]:
     factors = given.factors() if isinstance(given, VariableGamble) else [] if given is None else [given]
     return [event for factor in factors for event in conjuncts(_table(factor, among))]

@@ -18,7 +18,7 @@ from exact.core.spaces import Space
 from exact.core.tables import label, listed
 from exact.core.terms import Apply, Sort, Term, number
 from exact.errors import InconsistentError
-from exact.models.desirability.assessments import Assessment, Kind
+from exact.models.desirability.assessments import Assessment, Kind, ResolvedAssessment
 from exact.models.desirability.model import Model
 from exact.numbers.rational_functions import RELATIONS
 from exact.numbers.rationals import text
@@ -139,15 +139,17 @@ class Candidate:
         return [{place: weight / sum(each.values()) for place, weight in each.items()} for each in weights]
 
     @cached_property
-    def _of_family(self) -> list[Assessment]:
+    def _of_family(self) -> list[ResolvedAssessment]:
         """Those that the checker writes itself, in its order."""
         space, left, found = self.space, self.space.everything, []
         masses = dict(enumerate(self.parameters[len(self.law.parameters) :], 1))
         for event in masses:
             members = space.gamble([event >> place & 1 for place in range(len(space))]).as_event()
-            found.append(Assessment("lower", members, None, sum(masses[each] for each in subsets(event))))
+            found.append(ResolvedAssessment("lower", members, None, sum(masses[each] for each in subsets(event))))
         for layer in self.layers:
-            found += [Assessment("lower", space.event([space.outcome(x)]), left, mass) for x, mass in layer.items()]
+            found += [
+                ResolvedAssessment("lower", space.event([space.outcome(x)]), left, mass) for x, mass in layer.items()
+            ]
             left &= ~space.event(list(map(space.outcome, layer)))
         return found
 

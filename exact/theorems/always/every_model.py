@@ -85,9 +85,10 @@ class EveryModel(Tabular):
 
     def _met(self, assessment: Assessment) -> Statement:
         """The statement that the model meets an assessment."""
-        gamble = assessment.gamble
-        if isinstance(gamble, Sum):
-            gamble = sum(self._gamble(part) * factor for factor, part in gamble.terms)
+        written = assessment.gamble
+        gamble = (
+            sum(self._gamble(part) * factor for factor, part in written.terms) if isinstance(written, Sum) else written
+        )
         if assessment.kind == "desirable":
             return self.is_desirable(gamble)
         if assessment.kind == "upper":
