@@ -9,6 +9,7 @@ from functools import cached_property
 from numbers import Rational
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVar, cast
 
+from exact.core.measures import Measure
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError, InputError
 from exact.numbers.rational_functions import RationalFunction
@@ -17,7 +18,6 @@ from exact.numbers.rationals import Exact, rational, refuse_float, text, with_de
 if TYPE_CHECKING:
     from exact.core.certificates import Certificate
     from exact.core.gambles import Event, Gamble
-    from exact.core.measures import Measure
     from exact.core.variables import Variable
     from exact.models.chains.answers import ChainPolicy
     from exact.models.credal.options import Rejection
@@ -321,6 +321,13 @@ class Infinity(NumericAnswer, float):
 
     def _table(self) -> Table:
         return Table("inf")
+
+
+class ProvedMeasure(Answer, Measure):
+    """A ``Measure`` with its proof, such as the running average of a sequence."""
+
+    def __init__(self, measure: Measure, evidence: Evidence) -> None:
+        self.space, self.vector, self.evidence = measure.space, measure.vector, evidence
 
 
 class FunctionValue(NumericAnswer, RationalFunction):

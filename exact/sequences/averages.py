@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from exact.core.answers import Answer, Evidence, Later, Value, Verdict, Words
+from exact.core.answers import Evidence, Later, ProvedMeasure, Value, Verdict, Words
 from exact.core.arguments import require_one_of
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
@@ -25,14 +25,11 @@ BOUNDS = {">=": ((1,), True), ">": ((1,), False), "<=": ((-1,), True), "<": ((-1
 OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "!=": "=="}
 
 
-class Frequencies(Answer, Measure):
+class Frequencies(ProvedMeasure):
     """A running average of outcomes or measures: a ``Measure`` with its proof."""
 
     sequence: Sequence
     index: int
-
-    def __init__(self, measure: Measure, evidence: Evidence) -> None:
-        self.space, self.vector, self.evidence = measure.space, measure.vector, evidence
 
 
 def certifier(

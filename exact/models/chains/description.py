@@ -18,7 +18,7 @@ from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError, ParameterError
 from exact.models.credal.families import probability_intervals
-from exact.models.credal.products import local_model
+from exact.models.credal.products import for_each_outcome, local_model
 from exact.models.credal.sets import CredalSet
 from exact.models.credal.shapes import Hull
 from exact.models.desirability.losses import require_consistent
@@ -203,7 +203,8 @@ class Description:
         if not isinstance(initial, UncertaintyModel | Measure):
             raise InputError("a chain starts from a model or a measure on its states, such as space.measure([1, 0])")
         states = initial.space
-        given, places, read = _for_each(states, transitions), dict[int, int](), list[Local]()
+        given = for_each_outcome(states, transitions, "give the rows as a dict from each state, or as a function of it")
+        places, read = dict[int, int](), list[Local]()
         for state, row in zip(states, given):
             if places.setdefault(id(row), len(read)) == len(read):
                 read.append(_in_row(state, lambda row=row: local_of(states, row)))  # type: ignore[misc]
@@ -231,18 +232,6 @@ class Description:
             low, high = (listed((bound[0], bound[end]) for bound in local.bounds) for end in (1, 2))
             return probability_intervals(self.states, low, high)
         return CredalSet(self.states, map(listed, local.points)) if isinstance(local, Points) else local
-
-
-def _for_each(states: Space, transitions: RowsLike) -> list[RowLike]:
-    if not isinstance(transitions, Mapping):
-        if not callable(transitions):
-            raise InputError("give the rows as a dict from each state, or as a function of it")
-        return list(map(transitions, states))
-    named = {states.index(state): row for state, row in transitions.items()}
-    for place, state in enumerate(states):
-        if place not in named:
-            raise InputError(f"there is no model given {label(state)}")
-    return [named[place] for place in range(len(states))]
 
 
 def _in_row(state: Outcome, read: Callable[[], Any]) -> Any:

@@ -34,7 +34,7 @@ class Ascent:
         self._members: list[Sparse] = []
         self._points: Floats = np.empty((0, shape.size))
         self._shares: Floats = np.empty(0)
-        self._add(shape.minimum(Vector.constant(0, shape.size))[1].weights)
+        self._add(shape.any_member())
         self._shares[0] = 1
 
     def _add(self, weights: Sparse) -> None:

@@ -46,18 +46,18 @@ class Beliefs:
         """The keys of a problem that state the beliefs, and those of the proof that go with them."""
         if self.subject is None:
             return {"set": self.polytope.statement}, {"set": self.polytope.derivation}
-        return {"model": self.subject.statement}, {
-            "consistency": self.subject.consistency,
-            "set": self.polytope.derivation,
-        }
+        proof = {"consistency": self.subject.consistency, "set": self.polytope.derivation}
+        return {"model": self.subject.statement}, proof
 
 
 def updated(model: AnyModel, given: EventLike | None, rule: str) -> AnyModel:
     """A model whose previsions are those that ``model.lower`` has with this condition and rule."""
     require_rule(rule)
-    if given is not None and not isinstance(model, Model):
+    if given is None:
+        return model
+    if not isinstance(model, Model):
         return model.credal_set().given(given, rule=rule)
-    if given is None or not isinstance(model, Model) or (event := model._condition(given)) is None:
+    if (event := model._condition(given)) is None:
         return model
     if rule == "natural" or model.lower(event) > 0 or model.upper(event) == 0:  # then the two rules agree
         return model.given(event)

@@ -19,7 +19,6 @@ from exact.core.terms import Sort
 from exact.errors import NotApplicableError
 from exact.models.credal.finite import e_admissible_at_points
 from exact.models.credal.options import Choice, CredalDecision, Options, PrevisionDecision, Rejection, read_decision
-from exact.models.credal.shapes import Minima
 from exact.models.desirability.explanations import paragraphs
 from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Combination, Layers
@@ -87,7 +86,7 @@ class _Contest:
         self.rejected: dict[int, Rejection] = {}
         self.proofs: dict[int, Json] = {}
         self.ties: dict[int, dict[int, int | Layers | None]] = {f: {} for f in range(len(decision.names))}
-        self.pool.add(decision.shape.minimum(Vector.constant(0, decision.shape.size))[1].weights)
+        self.pool.add(decision.shape.any_member())
         for _ in track(range(len(decision.names)), "Comparing the options"):
             if not self._round():
                 break
@@ -98,9 +97,13 @@ class _Contest:
         pairs = []
         for f in alive:
             rivals = (g for g in alive if not pool.outranked[f] >> g & 1 and g not in self.ties[f])
-            pairs += [(f, g) for g in [next((g for g in rivals if vectors[g] != vectors[f]), None)] if g is not None]
+            rival = next((g for g in rivals if vectors[g] != vectors[f]), None)
+            if rival is not None:
+                pairs.append((f, rival))
+        if not pairs:
+            return False
         gains = [vectors[g].plus(-1, vectors[f]) for f, g in pairs]
-        found = self.decision.shape.minima(gains) if pairs else Minima([], NotImplemented)
+        found = self.decision.shape.minima(gains)
         for place, (f, g) in enumerate(pairs):
             if found.values[place] > 0:
                 reason = f"the lower prevision of the difference is {text(found.values[place])}"
@@ -110,7 +113,7 @@ class _Contest:
                 self._break_tie(f, g, gains[place], found.proof(place).weights)
             elif not pool.outranked[f] >> g & 1:
                 pool.add(found.proof(place).weights)
-        return bool(pairs)
+        return True
 
     def _break_tie(self, f: int, g: int, gain: Vector, weights: Sparse) -> None:
         """The lower prevision of the gain is 0, so it may or may not be desirable."""

@@ -9,12 +9,10 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial, reduce
 from operator import mul
-from typing import Any
 
-from exact.core.answers import Answer, Evidence, Value
+from exact.core.answers import Evidence, ProvedMeasure, Value
 from exact.core.certificates import Json
 from exact.core.measures import Measure
-from exact.core.spaces import Space
 from exact.errors import InputError
 from exact.models.credal import lattice
 from exact.models.credal.families import proportion
@@ -161,18 +159,7 @@ def discounted(masses: SetFunction, rate: Number) -> SetFunction:
     return computed([masses], discount, state, "that share of each mass moves to the sure event", share)
 
 
-class _Pignistic(Answer, Measure):
-    """A measure with the certificate of how it was computed."""
-
-    def __init__(self, space: Space, vector: Vector, evidence: Evidence) -> None:
-        super().__init__(space, vector)
-        self.evidence = evidence
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Pignistic, (self.space, self.vector, self.evidence)
-
-
-def pignistic(masses: SetFunction) -> Measure:
+def pignistic(masses: SetFunction) -> ProvedMeasure:
     """The measure that shares each mass equally among the outcomes of its event. It has a ``certificate``.
 
     Any mass of the empty event is dropped first, and the others are scaled to sum to 1.
@@ -190,4 +177,6 @@ def pignistic(masses: SetFunction) -> Measure:
             shares[outcome] += share
     vector = Vector.of(shares)
     certify = masses._certifier("pignistic", vector.to_json(), {})
-    return _Pignistic(masses.space, vector, Evidence(certify, "each mass is shared equally within its event"))
+    return ProvedMeasure(
+        Measure(masses.space, vector), Evidence(certify, "each mass is shared equally within its event")
+    )

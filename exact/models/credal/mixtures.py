@@ -8,16 +8,14 @@ from math import prod
 
 from exact.core.certificates import Json
 from exact.core.interface import UncertaintyModel
-from exact.core.measures import Measure
 from exact.core.parameters.formulas import require
 from exact.core.tables import label
 from exact.errors import InputError, LimitError
 from exact.models.credal.families import proportion
 from exact.models.credal.polytope import Polytope
-from exact.models.credal.products import MAX_ENTRIES, Local
-from exact.models.credal.sets import CredalSet, built, credal_set_of
+from exact.models.credal.products import MAX_ENTRIES, Local, local_set, spanned
+from exact.models.credal.sets import CredalSet, built
 from exact.models.credal.shapes import Hull
-from exact.models.credal.vertices import generators
 from exact.numbers.rationals import Number, rational, shorten, text
 from exact.numbers.vectors import Vector
 
@@ -37,7 +35,7 @@ def mixture(parts: Iterable[Local], shares: Iterable[Number]) -> CredalSet:
     """
     if any(isinstance(each, UncertaintyModel | str) or not isinstance(each, Iterable) for each in (parts, shares)):
         raise InputError("a mixture needs a list of models and a list of shares, as in mixture([K, L], ['1/4', '3/4'])")
-    sets = tuple(CredalSet(each.space, [each]) if isinstance(each, Measure) else credal_set_of(each) for each in parts)
+    sets = tuple(map(local_set, parts))
     weights = tuple(proportion(share, "a share") for share in shares)
     if len(weights) != len(sets):
         raise InputError(f"a mixture needs one share for each part, but it has {len(weights)} for {len(sets)}")
@@ -50,20 +48,15 @@ def mixture(parts: Iterable[Local], shares: Iterable[Number]) -> CredalSet:
 
 def _mixture(sets: tuple[CredalSet, ...], weights: tuple[Number, ...]) -> Polytope:
     space, parts, shares = sets[0].space, [each.polytope for each in sets], list(map(rational, weights))
-    for part in parts:
-        part.require_members()
-    found = [generators(part.shape) for part in parts]
-    if space.size * prod(len(points) for points, _ in found) > MAX_ENTRIES:
+    found, proofs = spanned(parts)
+    if space.size * prod(map(len, found)) > MAX_ENTRIES:
         raise LimitError(f"in a mixture, the outcomes times the vertices of each part may be at most {MAX_ENTRIES:,}")
     sums = [Vector.constant(0, space.size)]
-    for share, (points, _) in zip(shares, found):
+    for share, points in zip(shares, found):
         sums = [before.plus(share, point) for before in sums for point in points]
 
     def write() -> Json:
         return {"type": "mixture", "parts": [part.statement for part in parts], "shares": list(map(text, shares))}
 
-    def derive() -> Json:
-        return {"parts": [{"set": part.derivation} | spanning() for part, (_, spanning) in zip(parts, found)]}
-
     ruled_out = frozenset.intersection(*(part.ruled_out for share, part in zip(shares, parts) if share))
-    return Polytope(space, Hull(sums), write, derive, ruled_out=ruled_out)
+    return Polytope(space, Hull(sums), write, lambda: {"parts": proofs()}, ruled_out=ruled_out)

@@ -138,11 +138,9 @@ class CredalDecision(Decision):
 
     def _certificate(self, criterion: str, query: Json, answer: list[str], proof: Json) -> Certificate:
         options = [{"name": name, "gamble": self.beliefs.state(g)} for name, g in zip(self.labels, self.gambles)]
-        statement, derivation = self.beliefs.stated_with_proof()
-        for side, minima in self._minima.items():
-            derivation[side] = [minima.proof(place).to_json() for place in range(len(options))]
-        problem = {"kind": f"decisions.{criterion}", **statement, "options": options, **query}
-        return Certificate(problem, answer, derivation | proof)
+        places = range(len(options))
+        bounds = {side: [found.proof(place).to_json() for place in places] for side, found in self._minima.items()}
+        return self.beliefs.certificate(f"decisions.{criterion}", {"options": options, **query}, answer, bounds | proof)
 
 
 class PrevisionDecision(Decision):

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
 
-from exact.core.answers import Evidence, Later, Verdict, Words
+from exact.core.answers import Evidence, Later, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
@@ -94,15 +93,11 @@ class Polytope:
         return f"No member expects a loss from {shown}, since it pays at least what these bets do: {bets}."
 
     def is_empty(self) -> Verdict:
-        loss = self.sure_loss
-        if loss is not None:
-            assert self.subject
+        if self.subject and (loss := self.sure_loss) is not None:
             lost = avoids(self.subject, "sure_loss")
-            return self._emptiness(True, {"stakes": sparse_json(loss)}, lambda: lost.reason, stakes=self.stakes(loss))
-        weights = self.shape.minimum(Vector.constant(0, self.shape.size))[1].weights
-        member = Later(lambda: self.measure(weights))
-        proof = {"weights": sparse_json(weights)}
-        return self._emptiness(False, proof, lambda: f"it holds {self.measure(weights)}", measure=member)
-
-    def _emptiness(self, empty: bool, proof: Json, reason: Words, **details: Any) -> Verdict:
-        return Verdict(empty, Evidence(lambda: self.certificate("credal.empty", {}, empty, proof), reason, **details))
+            certify = partial(self.certificate, "credal.empty", {}, True, {"stakes": sparse_json(loss)})
+            return Verdict(True, Evidence(certify, lambda: lost.reason, stakes=self.stakes(loss)))
+        weights = self.shape.any_member()
+        certify = partial(self.certificate, "credal.empty", {}, False, {"weights": sparse_json(weights)})
+        member = partial(self.measure, weights)
+        return Verdict(False, Evidence(certify, lambda: f"it holds {member()}", measure=Later(member)))

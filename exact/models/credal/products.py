@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import product
 from math import prod
 from operator import mul
-from typing import Any, TypeAlias
+from typing import TypeAlias, TypeVar
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
@@ -37,6 +37,7 @@ from exact.models.desirability.model import Model
 from exact.numbers.vectors import Vector
 
 Local: TypeAlias = AnyModel | Measure
+Given = TypeVar("Given")
 
 MAX_ENTRIES = MAX_OUTCOMES
 
@@ -60,33 +61,45 @@ def strong_product(*factors: Local) -> CredalSet:
     >>> print(strong_product(coin, coin).lower(lambda x: x[0] == x[1]))
     4/9
     """
-    sets = [CredalSet(f.space, [f]) if isinstance(f, Measure) else credal_set_of(f) for f in factors]
+    sets = list(map(local_set, factors))
     return built(_joint([each.space for each in sets]), _strong, *sets)
+
+
+def local_set(local: Local) -> CredalSet:
+    """The credal set of a model, or the set of one measure."""
+    return CredalSet(local.space, [local]) if isinstance(local, Measure) else credal_set_of(local)
+
+
+def spanned(parts: Sequence[Polytope]) -> tuple[list[list[Vector]], Callable[[], list[Json]]]:
+    """For each of some sets that must not be empty, points whose hull it is. Then what builds the proofs of that."""
+    for part in parts:
+        part.require_members()
+    found = [generators(part.shape) for part in parts]
+
+    def proofs() -> list[Json]:
+        return [{"set": part.derivation} | spanning() for part, (_, spanning) in zip(parts, found)]
+
+    return [points for points, _ in found], proofs
 
 
 def _strong(*factors: CredalSet) -> Polytope:
     space, parts = _joint([factor.space for factor in factors]), [factor.polytope for factor in factors]
-    for part in parts:
-        part.require_members()
-    found = [generators(part.shape) for part in parts]
-    _require_small(space.size * prod(len(points) for points, _ in found), "points")
+    found, proofs = spanned(parts)
+    _require_small(space.size * prod(map(len, found)), "points")
     products = [Vector([1])]
-    for points, _ in found:
+    for points in found:
         products = [
             Vector([a * b for a in p.numerators for b in q.numerators], p.denominator * q.denominator)
             for p in products
             for q in points
         ]
 
-    def derive() -> Json:
-        return {"factors": [{"set": part.derivation} | spanning() for part, (_, spanning) in zip(parts, found)]}
-
     def write() -> Json:
         return {"type": "strong", "factors": [part.statement for part in parts]}
 
     possible = map(all, product(*(part.possible.numerators for part in parts)))
     ruled_out = frozenset(outcome for outcome, is_possible in enumerate(possible) if not is_possible)
-    return Polytope(space, Hull(products), write, derive, ruled_out=ruled_out)
+    return Polytope(space, Hull(products), write, lambda: {"factors": proofs()}, ruled_out=ruled_out)
 
 
 def local_model(local: Local) -> Model:
@@ -118,9 +131,9 @@ def _within(assessment: ResolvedAssessment, event: Event) -> Iterator[ResolvedAs
         yield replace(assessment, given=given, name=name)
 
 
-def _cells(space: Space, keys: Iterable[Any]) -> list[Event]:
+def _cells(space: Space, keys: Iterable[Hashable]) -> list[Event]:
     """The events on which the key of an outcome is constant."""
-    members: dict[Any, list[int]] = {}
+    members: dict[Hashable, list[int]] = {}
     for index, key in enumerate(keys):
         members.setdefault(key, []).append(index)
     _require_small(len(members) * space.size, "conditions")
@@ -187,18 +200,25 @@ def _consistent(local: Local) -> Model:
 Conditionals: TypeAlias = Mapping[Outcome, Local] | Callable[[Outcome], Local]
 
 
+def for_each_outcome(
+    space: Space, given: Mapping[Outcome, Given] | Callable[[Outcome], Given], usage: str
+) -> list[Given]:
+    """What a dict or a function gives for each outcome in turn. ``usage`` is the error for anything else."""
+    if not isinstance(given, Mapping):
+        if not callable(given):
+            raise InputError(usage)
+        return list(map(given, space))
+    named = space.by_position(given)
+    for place, outcome in enumerate(space):
+        if place not in named:
+            raise InputError(f"there is no model given {label(outcome)}")
+    return [named[place] for place in range(len(space))]
+
+
 def _for_each(space: Space, conditionals: Conditionals) -> list[Model]:
     """The model that goes with each outcome. All are on one space."""
-    conditionals = by_label(conditionals)
-    if isinstance(conditionals, Mapping):
-        named = {space.index(outcome): local for outcome, local in conditionals.items()}
-        if missing := [label(outcome) for index, outcome in enumerate(space) if index not in named]:
-            raise InputError(f"there is no model given {missing[0]}")
-        chosen = [named[index] for index in range(len(space))]
-    elif callable(conditionals):
-        chosen = list(map(conditionals, space))
-    else:
-        raise InputError("give the conditional models as a dict from each outcome, or as a function of it")
+    usage = "give the conditional models as a dict from each outcome, or as a function of it"
+    chosen: list[Local] = for_each_outcome(space, by_label(conditionals), usage)
     models = {id(local): _consistent(local) for local in {id(local): local for local in chosen}.values()}
     for model in models.values():
         models[id(chosen[0])].space.require_same(model.space, "conditional model")

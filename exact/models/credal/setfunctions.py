@@ -210,11 +210,9 @@ class SetFunction(Tabular):
             other = SetFunction(self.space, other)
         if varies(self, other) and not current_point():
             return self is other
-        return (
-            (self.space, self.vector) == (other.space, other.vector)
-            if isinstance(other, SetFunction)
-            else NotImplemented
-        )
+        if not isinstance(other, SetFunction):
+            return NotImplemented
+        return (self.space, self.vector) == (other.space, other.vector)
 
     def __hash__(self) -> int:
         return id(self) if self._is_deferred else hash(self.vector)
@@ -253,9 +251,7 @@ class _Proved(Answer, SetFunction):
         self, space: Space, vector: Vector, state: Callable[[], tuple[Json, Json]], reason: str, steps: int = 0
     ) -> None:
         def certify() -> Certificate:
-            statement, derivation = self._stated()
-            problem = {"kind": "setfunctions.values", "function": statement}
-            return Certificate(problem, vector.to_json(), {"function": derivation})
+            return self._certifier("values", vector.to_json(), {})()
 
         self.space, self.vector, self._state, self.evidence = space, vector, cache(state), Evidence(certify, reason)
         self._steps = steps

@@ -80,6 +80,10 @@ class Shape:
         values, proof = self.minima([gamble])
         return values[0], proof(0)
 
+    def any_member(self) -> Sparse:
+        """The weights of some member. The set must not be empty."""
+        return self.minimum(Vector.constant(0, self.size))[1].weights
+
     def blend(self, parts: Iterable[tuple[Fraction, Sparse]]) -> Sparse:
         """The weights of a mixture of members, from the share and the weights of each."""
         totals, blended = self.pull(Vector.constant(1, self.size)), dict[int, Fraction]()

@@ -54,7 +54,7 @@ def _inequalities(rays: Rows, lines: Rows) -> list[Vector]:
 
 def _of_image(region: Region) -> list[Vector]:
     """Grow a hull from inside until each of its facets holds on the whole set. Hidden vertices are never listed."""
-    points = {region.push(region.minimum(Vector.constant(0, region.size))[1].weights): None}
+    points = {region.push(region.any_member()): None}
     valid: set[Vector] = set()
     while True:
         rays, lines = extreme_rays(region.size, [point.numerators for point in points])

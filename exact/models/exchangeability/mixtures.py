@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
-from typing import TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
@@ -17,8 +16,7 @@ from exact.models.exchangeability.bernstein import Bernstein
 from exact.models.exchangeability.frames import CountFrame
 from exact.numbers.rationals import power, text
 from exact.numbers.vectors import Vector
-
-Point: TypeAlias = tuple[Fraction, ...]
+from exact.solver.simplices import Shares
 
 _GRIDS = (1, 2, 6, 12, 60, 120, 840)  # denominators with many divisors, so that simple fractions are hit
 
@@ -50,13 +48,13 @@ def candidates(base: Space, fineness: int, most: int, hints: Iterable[Measure]) 
     return Space(list(dict.fromkeys([*grid, _frequencies([1] * size), *hinted])))
 
 
-def _frequencies(counts: Iterable[int]) -> Point:
+def _frequencies(counts: Iterable[int]) -> Shares:
     entries = list(counts)
     total = sum(entries)
     return tuple(Fraction(count, total) for count in entries)
 
 
-def _hinted(measure: Measure) -> Iterator[Point]:
+def _hinted(measure: Measure) -> Iterator[Shares]:
     """The frequencies that the measure holds possible, and their mean if that is simple."""
     masses = {place: measure.vector[place] for place in measure.vector.support()}
     points = [_frequencies(measure.space.outcome(place)) for place in masses]

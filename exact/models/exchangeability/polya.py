@@ -75,11 +75,8 @@ def prevision(
             f"several draws of the Dirichlet model take at most {MAX_OUTCOMES} outcomes, "
             f"the first {MAX_DEGREE} variables, and {MAX_TERMS} count vectors of those"
         )
-    averages, shares, sign = (
-        Averages.of(family, size, gamble, given),
-        shares_of(len(space)),
-        1 if side == "lower" else -1,
-    )
+    averages, shares = Averages.of(family, size, gamble, given), shares_of(len(space))
+    sign = 1 if side == "lower" else -1
     one = sum(shares[1:], shares[0])
     amounts = [to_flint(count) * one + to_flint(strength) * share for count, share in zip(counts, shares)]
     top, bottom = (averages.expected(table, amounts, one) for table in (averages.gain, averages.weight))

@@ -21,8 +21,7 @@ from exact.errors import InputError, LimitError
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable
 from exact.models.exchangeability.polynomials import Averages, ways_to_draw
 from exact.numbers.rationals import text, whole
-
-Shares = tuple[Fraction, ...]
+from exact.solver.simplices import Shares
 
 MAX_DRAWS = 40  # the last variable that a question or an assessment names
 
@@ -56,11 +55,8 @@ class NextDraw(SizedQuestion):
 
     def to_json(self) -> Json:
         stated = {"kind": "next", "side": self.side, "space": self.gamble.space.to_json()}
-        return (
-            stated
-            | {"gamble": self.gamble.to_json()}
-            | ({"given": self.given.to_json()} if self.given is not None else {})
-        )
+        given = {} if self.given is None else {"given": self.given.to_json()}
+        return stated | {"gamble": self.gamble.to_json()} | given
 
 
 class Draws(SizedQuestion):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from array import array
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,16 +17,15 @@ from exact.models.processes.recursion import Transitions, lower_values
 from exact.models.processes.rows import PointRow
 
 
-def least_values(diagram: Diagram, rows: Sequence[Masses]) -> Iterator[Sequence[int]]:
-    """The least expected payoff from each state, from the last time to the first. The rows have one sum."""
+def choosing_among(rows: Sequence[Masses]) -> Transitions:
+    """The chain in which any of these rows may come first, and after every state. They have one sum."""
     hull = PointRow(tuple(dict(enumerate(row)) for row in rows))
-    transitions = Transitions(hull, [hull], [0] * diagram.outcomes, sum(rows[0]))
-    return (table[0] for table in lower_values(diagram, transitions))
+    return Transitions(hull, [hull], [0] * len(rows[0]), sum(rows[0]))
 
 
-def least_value(diagram: Diagram, rows: Sequence[Masses]) -> int:
-    """The least expected payoff, times the denominator of a product of the rows."""
-    return deque(least_values(diagram, rows), maxlen=1)[0][0]
+def least_values(diagram: Diagram, rows: Sequence[Masses]) -> Iterator[Sequence[int]]:
+    """The least expected payoff from each state, from the last time to the first."""
+    return (table[0] for table in lower_values(diagram, choosing_among(rows)))
 
 
 def _picks(diagram: Diagram, rows: Sequence[Masses]) -> Iterator[list[int]]:

@@ -66,15 +66,12 @@ class Overlap(Tabular):
         """The law of the outcomes under either mixture."""
         return IID(_coin(self.mean))
 
-    def __str__(self) -> str:
+    def _table(self) -> Table:
         first, second = self.mixtures
-        return (
+        return Table(
             f"{show_interval(self.first)} and {show_interval(self.second)} overlap: drawing each chance from {first} "
             f"or from {second} gives the same iid outcomes, with chance {text(self.mean)}"
         )
-
-    def _table(self) -> Table:
-        return Table(str(self))
 
 
 @dataclass(frozen=True)
@@ -159,11 +156,8 @@ class Touch(Tabular):
             "Pinsker's inequality, from each law to the iid law at the common end",
         )
 
-    def __str__(self) -> str:
-        return (
+    def _table(self) -> Table:
+        return Table(
             f"{show_interval(self.below)} and {show_interval(self.above)} touch: chances that approach "
             f"{text(self.point)} from either side give laws as close in total variation as one likes"
         )
-
-    def _table(self) -> Table:
-        return Table(str(self))

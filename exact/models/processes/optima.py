@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 from exact.core.measures import Measure
 from exact.core.variables.diagrams import CountDiagram, Diagram
 from exact.models.processes import branching, subdivision
-from exact.models.processes.adaptive import Policy, least_value
+from exact.models.processes.adaptive import Policy, choosing_among
 from exact.models.processes.limits import MAX_WORK, work
 from exact.models.processes.linear import Masses, bits_of, expectation, multiset_expectations, multisets, scale_of
+from exact.models.processes.recursion import lower_value
 from exact.models.processes.segments import SegmentRatio
 from exact.numbers.algebraic import evaluate, real_json
 from exact.numbers.rationals import text
@@ -159,7 +160,7 @@ class BackwardInduction(OverMeasures):
         return int(sum(self.rows[0]) ** diagram.length)
 
     def least(self, diagram: Diagram, budget: int) -> Optimum:
-        value = Fraction(least_value(diagram, self.rows), self._scale(diagram))
+        value = Fraction(lower_value(diagram, choosing_among(self.rows)), self._scale(diagram))
         policy = Policy(self.corners, self.rows, diagram)
         return Optimum(value, value, policy, None, None, f"backward recursion over {_method(diagram)}")
 
