@@ -11,9 +11,9 @@ from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.numbers.vectors import Vector, sparse_json
-from exact.sequences.descriptions import brief, letter_json, plain
-from exact.sequences.geometry import Point, Weights, mixture, nearest, shortest
-from exact.sequences.letters import Letter, as_point, worth
+from exact.sequences.descriptions import abridged, as_json, letter_json
+from exact.sequences.geometry import Point, Weights, combination, nearest, shortest
+from exact.sequences.letters import Letter, as_point, expected_payoff
 
 if TYPE_CHECKING:
     from networkx import Graph
@@ -39,7 +39,7 @@ def closest(first: Sequence[Point], second: Sequence[Point]) -> tuple[Weights, W
     for place, weight in weights.items():
         for side, vertex in zip(sides, pairs[place]):
             side[vertex] = side.get(vertex, 0) + weight
-    return *sides, mixture(gaps, weights)
+    return *sides, combination(gaps, weights)
 
 
 def links(parts: Parts) -> list[Link]:
@@ -95,7 +95,7 @@ def decide(target: Target, letters: Sequence[Letter]) -> Verdict:
     def verdict(holds: bool, proof: Callable[[], Json], reason: str, **details: object) -> Verdict:
         def certify() -> Certificate:
             stated = {"space": space.to_json(), "measures": list(map(letter_json, letters)), "target": target.to_json()}
-            return Certificate({"kind": "sequences.attainable", **stated}, holds, plain(proof()))
+            return Certificate({"kind": "sequences.attainable", **stated}, holds, as_json(proof()))
 
         return Verdict(holds, Evidence(certify, reason, "", **details))
 
@@ -109,13 +109,13 @@ def decide(target: Target, letters: Sequence[Letter]) -> Verdict:
         return verdict(False, lambda: _apart(parts, inside, outside), reason, halves=halves)
     weights = {vertex: nearest(hull, vertex) for part in parts for vertex in part}
     for vertex, shares in weights.items():
-        if any(gap := vertex.minus(mixture(hull, shares)).entries):
+        if any(gap := vertex.minus(combination(hull, shares)).entries):
             lifted = [entry - min(gap) for entry in gap]
             gamble, point = Gamble(space, Vector(lifted, max(lifted))), vertex.measure(space)
             reason = (
                 f"the target leaves the hull of the measures: {point} expects "
-                f"{brief(point.expectation(gamble))} of {gamble}, "
-                f"and they expect at most {brief(max(worth(gamble, letter) for letter in letters))}"
+                f"{abridged(point.expectation(gamble))} of {gamble}, "
+                f"and they expect at most {abridged(max(expected_payoff(gamble, letter) for letter in letters))}"
             )
             return verdict(False, {"gamble": gamble}.copy, reason, point=point, gamble=gamble)
     proof = {

@@ -13,8 +13,8 @@ from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.errors import InputError
 from exact.sequences import extremes
-from exact.sequences.descriptions import brief, letter_json, plain
-from exact.sequences.letters import Letter, as_measure, mean, total, whole_values, written
+from exact.sequences.descriptions import abridged, as_json, letter_json
+from exact.sequences.letters import Letter, as_measure, mean, weighted_sum, whole_values, written
 from exact.sequences.nodes import counts_to, letter_at
 
 if TYPE_CHECKING:
@@ -38,16 +38,16 @@ def certifier(
     """What builds the certificate of a question that looks no further than ``stop``."""
 
     def certify() -> Certificate:
-        problem = {"kind": f"sequences.{kind}", "sequence": sequence.to_json(stop), **plain(stated)}
-        return Certificate(problem, plain(answer), plain(proof or {}))
+        problem = {"kind": f"sequences.{kind}", "sequence": sequence.to_json(stop), **as_json(stated)}
+        return Certificate(problem, as_json(answer), as_json(proof or {}))
 
     return certify
 
 
 def span(start: int, stop: int | None) -> str:
     if start == stop:
-        return f"at index {brief(start)}"
-    return f"from index {brief(start)} {'on' if stop is None else f'to {brief(stop)}'}"
+        return f"at index {abridged(start)}"
+    return f"from index {abridged(start)} {'on' if stop is None else f'to {abridged(stop)}'}"
 
 
 def length(sequence: Sequence) -> Value:
@@ -62,23 +62,23 @@ def has(sequence: Sequence, letter: Letter, index: int) -> Verdict:
     space, found = sequence.space, letter_at(sequence._reaching(index), index)
     same = found == letter or as_measure(space, found) == as_measure(space, letter)
     certify = certifier("letter", sequence, index, same, index=index, letter=lambda: letter_json(letter))
-    return Verdict(same, Evidence(certify, lambda: f"the letter at index {brief(index)} is {written(space, found)}"))
+    return Verdict(same, Evidence(certify, lambda: f"the letter at index {abridged(index)} is {written(space, found)}"))
 
 
 def frequencies(sequence: Sequence, index: int) -> Frequencies:
     measure = mean(counts_to(sequence._reaching(index), index), len(sequence.space)).measure(sequence.space)
     certify = certifier("frequencies", sequence, index, measure, index=index)
-    reason = f"the average of the first {brief(index)} letters"
+    reason = f"the average of the first {abridged(index)} letters"
     return Frequencies(measure, Evidence(certify, reason, sequence=Later(lambda: sequence.prefix(index)), index=index))
 
 
 def average(sequence: Sequence, gamble: Gamble, index: int) -> Value:
     counts = counts_to(sequence._reaching(index), index)
     values, scale = whole_values(gamble, counts)
-    value = Fraction(total(counts, values), scale * index)
+    value = Fraction(weighted_sum(counts, values), scale * index)
 
     def reason() -> str:
-        return f"{gamble} sums to {brief(value * index)} over the first {brief(index)} letters"
+        return f"{gamble} sums to {abridged(value * index)} over the first {abridged(index)} letters"
 
     certify = certifier("average", sequence, index, value, gamble=gamble, index=index)
     return Value(value, Evidence(certify, reason, index=index))
@@ -99,7 +99,7 @@ def extreme(sequence: Sequence, gamble: Gamble, sign: int, start: int, stop: int
     value, kind = Fraction(sign * best, scale * index), "lowest" if sign > 0 else "highest"
 
     def reason() -> str:
-        return f"the {kind} average of {gamble} {span(start, stop)} is first reached at index {brief(index)}"
+        return f"the {kind} average of {gamble} {span(start, stop)} is first reached at index {abridged(index)}"
 
     certify = certifier(kind, sequence, stop, value, {"index": index}, gamble=gamble, start=start, stop=stop)
     proof = _with_method(reason, gamble, ">=" if sign > 0 else "<=", value)
@@ -109,7 +109,7 @@ def extreme(sequence: Sequence, gamble: Gamble, sign: int, start: int, stop: int
 
 def _with_method(reason: Callable[[], str], gamble: Gamble, relation: str, bound: Fraction) -> Words:
     return lambda: (
-        f"{reason()}.\nThe sum of {gamble} - {brief(bound)} over each prefix in that range is {relation} 0.\n"
+        f"{reason()}.\nThe sum of {gamble} - {abridged(bound)} over each prefix in that range is {relation} 0.\n"
         "That sum changes by the same amount with each repetition of a block, so the first and last ones decide."
     )
 
@@ -132,13 +132,13 @@ def stays(sequence: Sequence, gamble: Gamble, relation: str, bound: Fraction, st
         index, settled = sequence._breach_ever(gamble, relation, bound, start)
     else:
         index, settled = first_breach(sequence, gamble, relation, bound, start, stop), stop
-    claim = f"{relation} {brief(bound)}"
+    claim = f"{relation} {abridged(bound)}"
     stated: Json = {"gamble": gamble, "relation": relation, "bound": bound, "start": start, "stop": stop}
     if index is not None:
         value = average(sequence, gamble, index)
         certify = certifier("stays", sequence, stop or index, False, {"index": index}, **stated)
-        breach = f"the average of {gamble} first fails to be {claim} at index {brief(index)}, where it is "
-        return Verdict(False, Evidence(certify, lambda: breach + brief(value), index=index, average=value))
+        breach = f"the average of {gamble} first fails to be {claim} at index {abridged(index)}, where it is "
+        return Verdict(False, Evidence(certify, lambda: breach + abridged(value), index=index, average=value))
     if isinstance(settled, str):
         return Verdict(None, Evidence(None, settled, index=None))
 
@@ -165,8 +165,8 @@ def first_crossing(
 
     def reason() -> str:
         return (
-            f"from index {brief(start)} on, the average of {gamble} is first {relation} {brief(bound)} "
-            f"at index {brief(index)}, where it is {brief(value)}"
+            f"from index {abridged(start)} on, the average of {gamble} is first {relation} {abridged(bound)} "
+            f"at index {abridged(index)}, where it is {abridged(value)}"
         )
 
     return Value(index, Evidence(certify, reason, index=index, average=value))

@@ -15,7 +15,7 @@ from exact.core.tables import Tabular
 from exact.errors import InputError
 from exact.numbers.rationals import Number, rational, whole
 from exact.sequences import averages, coverage, tubes
-from exact.sequences.descriptions import brief, rules_json
+from exact.sequences.descriptions import abridged, rules_json
 from exact.sequences.letters import LetterLike, plain_gamble, read_letter, shown
 from exact.sequences.nodes import Node, counts_to, cut, letter_at, walk
 from exact.sequences.pieces import BUDGET
@@ -80,7 +80,7 @@ class Sequence(Tabular):
     def _range(self, start: Number, stop: Number | None) -> tuple[int, int]:
         last, first = read_index(self, stop, "the stop"), read_index(self, start, "the start")
         if first > last:
-            raise InputError(f"the range from {brief(first)} to {brief(last)} is empty")
+            raise InputError(f"the range from {abridged(first)} to {abridged(last)} is empty")
         return first, last
 
     def _open_range(self, start: Number, stop: Number | None) -> tuple[int, int | None]:
@@ -172,10 +172,10 @@ class Sequence(Tabular):
 
     def _about(
         self, radius: Number, target: TargetLike, start: Number, stop: Number | None, budget: int
-    ) -> tuple[tubes.Nearness, int]:
+    ) -> tuple[tubes.DistanceQuestion, int]:
         if rational(radius) < 0:
             raise InputError("a radius cannot be negative")
-        question = tubes.Nearness(as_target(target, self.space), rational(radius), *self._range(start, stop))
+        question = tubes.DistanceQuestion(as_target(target, self.space), rational(radius), *self._range(start, stop))
         return question, whole(budget, "the budget", least=1)
 
 
@@ -189,5 +189,5 @@ def read_index(sequence: Sequence, index: Number | None, what: str = "the index"
         return sequence.length
     found = whole(index, f"{what}, which counts from 1,", least=1)
     if sequence.length is not None and found > sequence.length:
-        raise InputError(f"{what} is {brief(found)}, but the sequence has only {brief(sequence.length)} letters")
+        raise InputError(f"{what} is {abridged(found)}, but the sequence has only {abridged(sequence.length)} letters")
     return found

@@ -14,7 +14,7 @@ from exact.errors import ExactError, InputError, LimitError
 from exact.numbers.rationals import text
 from exact.sequences import iteration, shortcut
 from exact.sequences.averages import certifier
-from exact.sequences.descriptions import brief, letter_json
+from exact.sequences.descriptions import abridged, letter_json
 from exact.sequences.finite import FiniteSequence
 from exact.sequences.letters import Letter, MeasuresLike, read_measures, shown
 from exact.sequences.stages import Stage, TolerancesLike, confirm, read_tolerances
@@ -56,12 +56,12 @@ class Construction(Tabular):
 
 
 def _title(length: int, full_length: int | None) -> str:
-    full = f", where the full iteration takes {brief(full_length)}" if full_length and full_length != length else ""
-    return f"Construction of {brief(length)} letters{full}"
+    full = f", where the full iteration takes {abridged(full_length)}" if full_length and full_length != length else ""
+    return f"Construction of {abridged(length)} letters{full}"
 
 
 def _table(stages: Sequence[Stage], title: str) -> Table:
-    rows = ((s.epsilon, s.delta, brief(s.start), brief(s.stop), s.radius, s.reach) for s in stages)
+    rows = ((s.epsilon, s.delta, abridged(s.start), abridged(s.stop), s.radius, s.reach) for s in stages)
     return Table.abridged(title, ("epsilon", "delta", "start", "stop", "tube", "reach"), rows, len(stages))
 
 

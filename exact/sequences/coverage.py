@@ -17,10 +17,10 @@ from exact.core.answers import Verdict
 from exact.core.certificates import Json
 from exact.limits import OutOfBudget
 from exact.numbers.vectors import dot, sparse_json
-from exact.sequences.geometry import Point, between, mixture, nearest, squared_distance, within
-from exact.sequences.pieces import Outside, Path, Piece, Region
+from exact.sequences.geometry import Point, between, combination, is_within, nearest, squared_distance
+from exact.sequences.pieces import ConvexSet, IndexRange, Outside, RunningAverages
 from exact.sequences.triangulation import triangulate
-from exact.sequences.tubes import Nearness, undecided
+from exact.sequences.tubes import DistanceQuestion, undecided
 
 if TYPE_CHECKING:
     from exact.sequences.base import Sequence
@@ -34,7 +34,7 @@ _DEEPEST = 400
 class Missed(Exception):
     """No average is near a point."""
 
-    def __init__(self, point: Point, pieces: list[Piece]) -> None:
+    def __init__(self, point: Point, pieces: list[IndexRange]) -> None:
         self.point, self.pieces = point, pieces
 
 
@@ -63,7 +63,9 @@ class _Beyond:
 class Cover:
     """The search for a cover by the averages at some indices. If it may ``explore``, it looks for more."""
 
-    def __init__(self, path: Path, question: Nearness, indices: Iterable[int], *, explore: bool) -> None:
+    def __init__(
+        self, path: RunningAverages, question: DistanceQuestion, indices: Iterable[int], *, explore: bool
+    ) -> None:
         self.path, self.question, self.explore = path, question, explore
         self.reach = float(min(question.radius, Fraction(2)))
         self.visits: list[_Visit] = []
@@ -111,13 +113,13 @@ class Cover:
 
     def _covers(self, visit: _Visit, cell: list[Point], places: list[tuple[float, ...]]) -> bool:
         likely = all(dist(visit.place, place) <= self.reach + _SLACK for place in places)
-        return likely and all(within(visit.average, [vertex], self.question.radius) for vertex in cell)
+        return likely and all(is_within(visit.average, [vertex], self.question.radius) for vertex in cell)
 
     def _search(self, cell: list[Point], best: _Visit | None, spread: float) -> _Visit:
         """An average near the middle of a cell, which is the best known one if that is near."""
-        middle = mixture(cell, dict.fromkeys(range(len(cell)), Fraction(1, len(cell))))
+        middle = combination(cell, dict.fromkeys(range(len(cell)), Fraction(1, len(cell))))
         radius, start, stop = self.question[1:]
-        if best and within(best.average, [middle], radius):
+        if best and is_within(best.average, [middle], radius):
             if not self.explore and spread < self.reach / 64:
                 raise OutOfBudget
             return best
@@ -126,8 +128,8 @@ class Cover:
         closer = {radius / 2, radius * 7 / 8, radius - Fraction(spread)}
         for attempt in [*sorted(each for each in closer if 0 < each < radius), radius]:
 
-            def around(x: Point, attempt: Fraction = attempt) -> list[Region]:
-                return [] if within(x, [middle], attempt) else [_Beyond(middle, attempt, x)]
+            def around(x: Point, attempt: Fraction = attempt) -> list[ConvexSet]:
+                return [] if is_within(x, [middle], attempt) else [_Beyond(middle, attempt, x)]
 
             try:
                 pieces = self.path.pieces(start, stop, around)
@@ -136,26 +138,26 @@ class Cover:
         raise Missed(middle, pieces)
 
 
-def holding(sequence: Sequence, question: Nearness, parts: list[Json]) -> Verdict:
+def coverage_holds(sequence: Sequence, question: DistanceQuestion, parts: list[Json]) -> Verdict:
     reason = f"{question.span}, the averages come within {question.distance} of every point of {question.target}"
     return question.verdict("coverage", sequence, True, {"parts": parts}, reason)
 
 
-def comes_within(sequence: Sequence, question: Nearness, budget: int) -> Verdict:
+def comes_within(sequence: Sequence, question: DistanceQuestion, budget: int) -> Verdict:
     target, _, start, stop = question
-    path = Path(sequence._described(stop), len(target.space), budget)
+    path = RunningAverages(sequence._described(stop), len(target.space), budget)
     try:
         known = path.deciding(start, stop) if path.cost(start, stop) <= min(_SAMPLED, budget // 2) else [start, stop]
         cover = Cover(path, question, known, explore=True)
         for vertex in dict.fromkeys(vertex for part in target._points for vertex in part):
             cover._steps([[vertex]])  # a vertex is the plainest counterexample
-        return holding(sequence, question, cover.proof())
+        return coverage_holds(sequence, question, cover.proof())
     except OutOfBudget:
         return undecided(budget)
     except Missed as missed:
         point, pieces = missed.point, missed.pieces
     weights = [nearest(part, point) for part in target._points]
-    part = next(j for j, shares in enumerate(weights) if mixture(target._points[j], shares) == point)
+    part = next(j for j, shares in enumerate(weights) if combination(target._points[j], shares) == point)
     measure, proof = point.measure(target.space), {"part": part, "point": sparse_json(weights[part]), "pieces": pieces}
     reason = f"{question.span}, no average is within {question.distance} of {measure}, which is in the target"
     return question.verdict("coverage", sequence, False, proof, reason, point=measure)

@@ -15,16 +15,16 @@ from exact.sequences.letters import Letter, written
 from exact.sequences.nodes import Join, Node, Repeat, Word, in_order, walk
 
 
-def plain(thing: object) -> Any:
+def as_json(thing: object) -> Any:
     """A value as certificates hold it. A function stands for the JSON that it returns."""
     if callable(thing):
         return thing()
     if isinstance(thing, dict):
-        return {key: plain(value) for key, value in thing.items()}
+        return {key: as_json(value) for key, value in thing.items()}
     if hasattr(thing, "to_json"):
         return thing.to_json()
     if isinstance(thing, list | tuple):
-        return list(map(plain, thing))
+        return list(map(as_json, thing))
     if isinstance(thing, int | Fraction) and not isinstance(thing, bool):
         return text(thing)
     return thing
@@ -51,10 +51,10 @@ def rules_json(space: Space, roots: Sequence[Node]) -> tuple[Json, list[int]]:
     return stated, [numbers[root] for root in roots]
 
 
-def brief(number: int | Fraction) -> str:
+def abridged(number: int | Fraction) -> str:
     """A number, with the middle of a long numerator or denominator left out."""
     if number.denominator > 1:
-        return f"{brief(number.numerator)}/{brief(number.denominator)}"
+        return f"{abridged(number.numerator)}/{abridged(number.denominator)}"
     digits = text(number)
     return digits if len(digits) <= 30 else f"{shorten(digits, 16)} ({len(digits.lstrip('-'))} digits)"
 
@@ -67,7 +67,7 @@ def outline(space: Space, node: Node, depth: int = 3) -> str:
         return "…"
     if isinstance(node, Repeat):
         body = outline(space, node.body, depth - 1)
-        return f"{f'({body})' if isinstance(node.body, Join) else body} * {brief(node.times)}"
+        return f"{f'({body})' if isinstance(node.body, Join) else body} * {abridged(node.times)}"
     assert isinstance(node, Join)
     shown = [outline(space, part, depth - 1) for part in islice(node.parts, depth + 1)]
     return " + ".join(shown + ["…"] * (len(node.parts) > len(shown)))

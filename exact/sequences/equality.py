@@ -10,7 +10,7 @@ from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate
 from exact.core.spaces import Space
 from exact.sequences import nodes
-from exact.sequences.descriptions import brief, rules_json
+from exact.sequences.descriptions import abridged, rules_json
 from exact.sequences.letters import simplest
 from exact.sequences.nodes import Node
 
@@ -29,14 +29,14 @@ def difference(space: Space, first: Node, second: Node) -> str | None:
     """How the letters differ, if they do. Past a limit, equality is known only of equal descriptions."""
     left, right = simplified(first), simplified(second)
     if left.length != right.length:
-        return f"one has {brief(left.length)} letters, and the other {brief(right.length)}"
+        return f"one has {abridged(left.length)} letters, and the other {abridged(right.length)}"
     if left.counts != right.counts:
         return "some letter occurs more often in one than in the other"
     if len(left.counts) == 1 or rules_json(space, [left]) == rules_json(space, [right]):
         return None
     differs = islice(map(ne, nodes.walk(left), nodes.walk(right)), MAX_COMPARED)
     if index := next(compress(count(1), differs), None):
-        return f"they first differ at index {brief(index)}"
+        return f"they first differ at index {abridged(index)}"
     nodes.require_walkable(left.length, MAX_COMPARED)
     return None
 
@@ -48,4 +48,4 @@ def equals(first: FiniteSequence, second: FiniteSequence) -> Verdict:
         problem = {"kind": "sequences.equals", "sequence": first._defined(first.length)}
         return Certificate(problem | {"other": second._defined(second.length)}, found is None, {})
 
-    return Verdict(found is None, Evidence(certify, found or f"all {brief(first.length)} letters are the same"))
+    return Verdict(found is None, Evidence(certify, found or f"all {abridged(first.length)} letters are the same"))

@@ -10,13 +10,13 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
 from exact.numbers.vectors import LONG
-from exact.sequences.letters import Letter, total
+from exact.sequences.letters import Letter, weighted_sum
 from exact.sequences.nodes import Join, Node, Repeat, Word, counts_to, cover
 
 Values = Mapping[Letter, int]
 
 
-class _Weights(dict[Letter, int]):
+class _PrefixSums(dict[Letter, int]):
     """The weights ``bottom * value - top`` of the letters, and the lightest prefix of each node."""
 
     def __init__(self, values: Values, top: int, bottom: int) -> None:
@@ -38,7 +38,7 @@ class _Weights(dict[Letter, int]):
         if isinstance(node, Word):
             found = self._lightest_of_word(node)
         elif isinstance(node, Repeat):
-            found, step = self.lightest(node.body), total(node.body.counts, self)
+            found, step = self.lightest(node.body), weighted_sum(node.body.counts, self)
             if step < 0:
                 found = found[0] + (node.times - 1) * step, found[1] + node.length - node.body.length
         else:
@@ -47,7 +47,7 @@ class _Weights(dict[Letter, int]):
             for part, offset in zip(node.parts, node.offsets):
                 weight, index = self.lightest(part)
                 options.append((before + weight, offset + index))
-                before += total(part.counts, self)
+                before += weighted_sum(part.counts, self)
             found = min(options)
         self._lightest[node] = found
         return found
@@ -69,20 +69,20 @@ class _Weights(dict[Letter, int]):
             running = accumulate(self[node.alphabet[code]] for code in node.codes)
             return next(index for index, weight in enumerate(running, 1) if weight < level)
         if isinstance(node, Repeat):
-            spare, step = self.lightest(node.body)[0] - level, total(node.body.counts, self)
+            spare, step = self.lightest(node.body)[0] - level, weighted_sum(node.body.counts, self)
             skipped = 0 if spare < 0 else spare // -step + 1
             return skipped * node.body.length + self.first_below(node.body, level - skipped * step)
         assert isinstance(node, Join)
         place = 0
         while self.lightest(node.parts[place])[0] >= level:
-            level -= total(node.parts[place].counts, self)
+            level -= weighted_sum(node.parts[place].counts, self)
             place += 1
         return node.offsets[place] + self.first_below(node.parts[place], level)
 
 
 def _blocks(root: Node, values: Values, start: int, stop: int) -> Iterator[tuple[Node, int, int]]:
     """The blocks of a range, each with the length and the sum before it. A shared join is opened only once."""
-    length, before = start - 1, total(counts_to(root, start - 1), values)
+    length, before = start - 1, weighted_sum(counts_to(root, start - 1), values)
     waiting, opened = cover(root, length, stop)[::-1], set()
     while waiting:
         node = waiting.pop()
@@ -91,7 +91,7 @@ def _blocks(root: Node, values: Values, start: int, stop: int) -> Iterator[tuple
             waiting += node.parts[::-1]
         else:
             yield node, length, before
-            length, before = length + node.length, before + total(node.counts, values)
+            length, before = length + node.length, before + weighted_sum(node.counts, values)
 
 
 def lowest(root: Node, values: Values, start: int, stop: int) -> tuple[int, int]:
@@ -100,26 +100,26 @@ def lowest(root: Node, values: Values, start: int, stop: int) -> tuple[int, int]
     The best of the blocks' ends is the first guess. Newton's iteration then improves it within each block.
     """
     blocks = list(_blocks(root, values, start, stop))
-    best, index = total(counts_to(root, stop), values), stop
+    best, index = weighted_sum(counts_to(root, stop), values), stop
     for _, length, before in blocks[1:]:
         if before * index < best * length:
             best, index = before, length
-    weights = _Weights(values, best, index)
+    weights = _PrefixSums(values, best, index)
     for node, length, before in blocks:
         while (carried := weights.bottom * before - weights.top * length) + weights.floor(node) <= 0:
             weight, place = weights.lightest(node)
             if (carried + weight, length + place) >= (0, index):
                 break
-            best, index = before + total(counts_to(node, place), values), length + place
+            best, index = before + weighted_sum(counts_to(node, place), values), length + place
             if carried + weight == 0:
                 break
-            weights = _Weights(values, best, index)
+            weights = _PrefixSums(values, best, index)
     return best, index
 
 
 def first_below(root: Node, values: Values, bound: tuple[int, int], strict: bool, start: int, stop: int) -> int | None:
     """The first index at which the average is below the fraction ``bound``, or if not ``strict`` at most that."""
-    weights = _Weights(values, *bound)
+    weights = _PrefixSums(values, *bound)
     for node, length, before in _blocks(root, values, start, stop):
         level = weights.top * length - weights.bottom * before + (not strict)
         if weights.floor(node) < level and weights.lightest(node)[0] < level:

@@ -16,7 +16,7 @@ from exact.errors import InputError, LimitError
 from exact.numbers.rationals import Number, shorten, text, whole
 from exact.sequences import equality, nodes
 from exact.sequences.base import Sequence
-from exact.sequences.descriptions import brief, outline
+from exact.sequences.descriptions import abridged, outline
 from exact.sequences.letters import Letter, LetterLike, read_letter, simplest
 from exact.sequences.nodes import Node, Repeat
 
@@ -49,7 +49,7 @@ class FiniteSequence(Sequence):
     def __add__(self, other: object) -> FiniteSequence:
         if isinstance(other, Sequence) and other.length is None:
             return NotImplemented
-        return FiniteSequence(self.space, nodes.concatenate(self._node, node_of(self.space, other)))
+        return FiniteSequence(self.space, nodes.append(self._node, node_of(self.space, other)))
 
     def __mul__(self, times: Number) -> FiniteSequence:
         body, already = (self._node.body, self._node.times) if isinstance(self._node, Repeat) else (self._node, 1)
@@ -59,7 +59,7 @@ class FiniteSequence(Sequence):
 
     def __len__(self) -> int:
         if self.length > 10 * nodes.MAX_WALK:
-            raise LimitError(f"{brief(self.length)} letters are too many for len() and list(). Read .length")
+            raise LimitError(f"{abridged(self.length)} letters are too many for len() and list(). Read .length")
         return self.length
 
     def __bool__(self) -> bool:
@@ -94,7 +94,7 @@ class FiniteSequence(Sequence):
         return _unpickled, (self.space, nodes.in_order([self._node]))  # parts come first, so that pickle stays shallow
 
     def _table(self) -> Table:
-        return Table(f"Sequence of {brief(self.length)} letters: {shorten(outline(self.space, self._node), 400)}")
+        return Table(f"Sequence of {abridged(self.length)} letters: {shorten(outline(self.space, self._node), 400)}")
 
 
 def sliced(source: Sequence, start: Number, stop: Number | None) -> FiniteSequence:

@@ -43,12 +43,12 @@ def squared_distance(a: Point, b: Point) -> Fraction:
     return Fraction(dot(gap, gap), scale * scale)
 
 
-def steps(a: Point, b: Point, gap: Fraction) -> int:
+def step_count(a: Point, b: Point, gap: Fraction) -> int:
     """The fewest equal steps from ``a`` to ``b`` that are shorter than ``gap``."""
     return isqrt(int(squared_distance(a, b) / gap**2)) + 1
 
 
-def mixture(points: Sequence[Point], weights: Weights) -> Point:
+def combination(points: Sequence[Point], weights: Weights) -> Point:
     """A convex combination, in lowest terms."""
     scale = lcm(*(weight.denominator * points[place].scale for place, weight in weights.items()))
     shares = [w.numerator * (scale // (w.denominator * points[place].scale)) for place, w in weights.items()]
@@ -57,10 +57,10 @@ def mixture(points: Sequence[Point], weights: Weights) -> Point:
 
 
 def between(a: Point, b: Point, share: Fraction) -> Point:
-    return mixture((a, b), {0: 1 - share, 1: share})
+    return combination((a, b), {0: 1 - share, 1: share})
 
 
-def within(x: Point, ends: Sequence[Point], radius: Fraction) -> bool:
+def is_within(x: Point, ends: Sequence[Point], radius: Fraction) -> bool:
     """Whether ``x`` is at most ``radius`` from one point, or from the segment between two."""
     if (excess := x.scale.bit_length() - _BITS) > _BITS:
         # Cutting the digits moves each coordinate by less than 2 ** (1 - _BITS), which a smaller radius makes up for.

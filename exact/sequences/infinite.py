@@ -21,7 +21,7 @@ from exact.numbers.rationals import text
 from exact.sequences import nodes
 from exact.sequences.averages import BOUNDS, certifier, first_breach
 from exact.sequences.base import Sequence
-from exact.sequences.descriptions import brief, outline, rules_json
+from exact.sequences.descriptions import abridged, outline, rules_json
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.letters import Letter, mean, plain_gamble
 from exact.sequences.lines import compare_with_line
@@ -65,7 +65,7 @@ class InfiniteSequence(Sequence):
                 try:
                     self._drawn.append(next(self._source))
                 except StopIteration:
-                    length = brief(sum(block.length for block in self._drawn))
+                    length = abridged(sum(block.length for block in self._drawn))
                     raise InputError(f"the blocks of this infinite sequence end after {length} letters") from None
                 except BaseException as error:
                     self._failure = error
@@ -84,7 +84,7 @@ class InfiniteSequence(Sequence):
                     missing -= blocks[-1].length
                     if missing > 0:
                         self._require_within_reach(stop, self._joined + len(blocks))
-                self._root = nodes.concatenate(self._root, nodes.join(blocks))
+                self._root = nodes.append(self._root, nodes.join(blocks))
                 self._joined += len(blocks)
             return self._root
 
@@ -98,7 +98,7 @@ class InfiniteSequence(Sequence):
         if growth <= earlier_growth + 0.05 and log2(stop) > reach + 2:
             raise LimitError(
                 f"at most {self._most_blocks:,} blocks of this infinite sequence are drawn. The first {drawn:,} have "
-                f"{brief(whole - 1)} letters, and at their rate of growth index {brief(stop)} needs more"
+                f"{abridged(whole - 1)} letters, and at their rate of growth index {abridged(stop)} needs more"
             )
 
     def __radd__(self, head: object) -> InfiniteSequence:
@@ -227,7 +227,7 @@ class GeometricSequence(InfiniteSequence):
         while (index := first_breach(self, gamble, relation, bound, start, stop)) is None and not safe:
             stop <<= 1 + stop.bit_length() // 4
         if self.ratio.denominator > 1:
-            return index, f"the bound holds up to index {brief(stop)} and in the limit, but the ratio is not whole"
+            return index, f"the bound holds up to index {abridged(stop)} and in the limit, but the ratio is not whole"
         return index, stop
 
     def __radd__(self, head: object) -> GeometricSequence:
@@ -249,5 +249,5 @@ class GeometricSequence(InfiniteSequence):
     def _table(self) -> Table:
         head = f"{outline(self.space, self.head._node)}, then " if self.head else ""
         phases = listed((outline(self.space, phase._node) for phase in self.phases), len(self.phases), 6)
-        growth = "for ever" if self.ratio == 1 else f"in turn, growing by {brief(self.ratio)} each round"
+        growth = "for ever" if self.ratio == 1 else f"in turn, growing by {abridged(self.ratio)} each round"
         return Table(f"Infinite sequence: {head}{phases} {growth}")

@@ -8,14 +8,14 @@ from itertools import zip_longest
 
 from exact.core.progress import track
 from exact.sequences import tours
-from exact.sequences.geometry import steps
+from exact.sequences.geometry import step_count
 from exact.sequences.stages import Plan, Tolerance
 from exact.sequences.steps import Builder, safe_length
 from exact.sequences.targets import Target
 from exact.sequences.tours import Leg
 
 
-def home(target: Target) -> Leg:
+def starting_leg(target: Target) -> Leg:
     """The leg that stays at the first vertex, where every tour starts and ends."""
     vertex, weights = target._points[0][0], {0: Fraction(1)}
     return Leg(0, (vertex, vertex), (weights, weights))
@@ -25,11 +25,11 @@ def iterate(
     builder: Builder, target: Target, tolerances: Sequence[Tolerance], recurring: bool, most: int = tours.MAX_CENTRES
 ) -> list[Plan]:
     """Append one stage for each tolerance, after an opening that reaches the first centre."""
-    rest, size = home(target), builder.size
+    rest, size = starting_leg(target), builder.size
     base, walks, centres = rest.ends[0], [], 0
     for tolerance in tolerances:
         walks.append(tours.legs(target, tolerance.epsilon))
-        centres += 1 + sum(steps(*leg.ends, tolerance.epsilon) for leg in walks[-1])
+        centres += 1 + sum(step_count(*leg.ends, tolerance.epsilon) for leg in walks[-1])
         tours.require_few(centres, most)
 
     # In the paper's first iteration delta is 4 (k + 1): every ball is the whole simplex, so its tour appends nothing.

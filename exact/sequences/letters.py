@@ -19,7 +19,7 @@ from exact.numbers.vectors import cleared
 from exact.sequences.geometry import Point
 
 Letter: TypeAlias = int | Measure
-Counts: TypeAlias = Mapping[Letter, int]
+LetterCounts: TypeAlias = Mapping[Letter, int]
 LetterLike: TypeAlias = Outcome | MeasureLike
 MeasuresLike: TypeAlias = "Iterable[LetterLike] | AnyModel | None"
 
@@ -65,23 +65,23 @@ def simplest(letter: Letter) -> Letter:
     return letter if isinstance(letter, int) or letter.vector.denominator > 1 else letter.vector.numerators.index(1)
 
 
-def worth(gamble: Gamble, letter: Letter) -> Fraction:
+def expected_payoff(gamble: Gamble, letter: Letter) -> Fraction:
     """The gamble's value at an outcome, or its expectation under a measure."""
     return gamble.vector[letter] if isinstance(letter, int) else gamble.vector.dot(letter.vector)
 
 
 def whole_values(gamble: Gamble, letters: Iterable[Letter]) -> tuple[dict[Letter, int], int]:
     """The worth of each letter, as integers over one denominator."""
-    values = {letter: worth(gamble, letter) for letter in letters}
+    values = {letter: expected_payoff(gamble, letter) for letter in letters}
     numerators, scale = cleared(values.values())
     return dict(zip(values, numerators)), scale
 
 
-def total(counts: Counts, values: Mapping[Letter, int]) -> int:
+def weighted_sum(counts: LetterCounts, values: Mapping[Letter, int]) -> int:
     return sum(count * values[letter] for letter, count in counts.items())
 
 
-def mean(counts: Counts, size: int) -> Point:
+def mean(counts: LetterCounts, size: int) -> Point:
     """The average of the counted letters, on a space of that size."""
     scale = lcm(*(letter.vector.denominator for letter in counts if not isinstance(letter, int)))
     entries = [0] * size

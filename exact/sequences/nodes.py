@@ -15,7 +15,7 @@ from math import log10
 from exact.errors import LimitError
 from exact.limits import MAX_NESTING, require_digits
 from exact.numbers.vectors import LONG
-from exact.sequences.letters import Counts, Letter
+from exact.sequences.letters import Letter, LetterCounts
 
 MAX_WALK = 100_000_000
 _WORD = 1 << 15  # small enough for the processor's cache
@@ -27,7 +27,7 @@ class Node:
 
     length: int
     depth = 0
-    counts: Counts
+    counts: LetterCounts
 
 
 class Word(Node):
@@ -37,7 +37,7 @@ class Word(Node):
         self.alphabet, self.codes, self.length = alphabet, codes, len(codes)
         self.counts = self.counts_to(self.length)
 
-    def counts_to(self, stop: int) -> Counts:
+    def counts_to(self, stop: int) -> LetterCounts:
         if stop < LONG:
             found: Iterable[tuple[int, int]] = Counter(self.codes[:stop]).items()
         else:
@@ -55,15 +55,15 @@ class Join(Node):
         self.length, self.depth = self.offsets[-1], _deeper(max(part.depth for part in parts))
 
     @cached_property
-    def running(self) -> list[Counts]:
+    def running(self) -> list[LetterCounts]:
         """The counts at each offset."""
-        found: list[Counts] = [{}]
+        found: list[LetterCounts] = [{}]
         for part in self.parts:
             found.append(add(dict(found[-1]), part.counts))
         return found
 
     @cached_property
-    def counts(self) -> Counts:  # type: ignore[override]
+    def counts(self) -> LetterCounts:  # type: ignore[override]
         found: dict[Letter, int] = {}
         for part in self.parts:
             add(found, part.counts)
@@ -99,7 +99,7 @@ def require_walkable(length: int, most: int = MAX_WALK) -> None:
         raise LimitError(f"this goes through the letters one by one, which is done for at most {most:,} of them")
 
 
-def add(counts: dict[Letter, int], more: Counts, times: int = 1) -> dict[Letter, int]:
+def add(counts: dict[Letter, int], more: LetterCounts, times: int = 1) -> dict[Letter, int]:
     """``counts``, after ``times`` times ``more`` has been added to it."""
     for letter, count in more.items():
         counts[letter] = counts.get(letter, 0) + times * count
@@ -126,7 +126,7 @@ def join(nodes: Iterable[Node]) -> Node:
     return Join(parts) if len(parts) > 1 else parts[0] if parts else EMPTY
 
 
-def concatenate(left: Node, right: Node) -> Node:
+def append(left: Node, right: Node) -> Node:
     """Two nodes in a row. The tree stays shallow when a sequence is built up one block at a time."""
     before, behind = (node.parts if isinstance(node, Join) else (node,) for node in (left, right))
     parts = [*before, right] if len(before) >= len(behind) else [left, *behind]
@@ -166,7 +166,7 @@ def cut(node: Node, after: int, stop: int) -> Node:
     return join(cover(node, after, stop))
 
 
-def counts_to(node: Node, stop: int) -> Counts:
+def counts_to(node: Node, stop: int) -> LetterCounts:
     """How often each letter occurs among the first ``stop``."""
     found: dict[Letter, int] = {}
     while 0 < stop < node.length:

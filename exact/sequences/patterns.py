@@ -13,7 +13,7 @@ from exact.core.spaces import Space
 from exact.errors import InputError, LimitError
 from exact.numbers.rationals import Number, rational, whole
 from exact.sequences.base import Sequence
-from exact.sequences.descriptions import brief
+from exact.sequences.descriptions import abridged
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.growth import ParametricSequence
 from exact.sequences.infinite import GeometricSequence, InfiniteSequence
@@ -48,7 +48,7 @@ def geometric(phases: Iterable[FiniteSequence], ratio: Any, *, parameters: Param
         return ParametricSequence(geometric(phases, 2), formula(ratio), parameters)
     growth = rational(ratio)
     if growth <= 1:
-        raise InputError(f"the ratio must be above 1, not {brief(growth)}. For no growth, use periodic")
+        raise InputError(f"the ratio must be above 1, not {abridged(growth)}. For no growth, use periodic")
     listing = isinstance(phases, Iterable) and not isinstance(phases, Sequence)
     return _rounds(list(phases) if listing else [], growth)
 

@@ -26,7 +26,7 @@ class Outside(Exception):
         self.index = index
 
 
-class Region(Protocol):
+class ConvexSet(Protocol):
     """A convex set of averages."""
 
     def holds(self, x: Point) -> bool:
@@ -36,11 +36,11 @@ class Region(Protocol):
         """What the checker needs to confirm all that ``holds`` has confirmed."""
 
 
-class Piece(NamedTuple):
+class IndexRange(NamedTuple):
     """Up to ``stop`` the averages are in a region: by their deciding indices, or since they ``drift`` too little."""
 
     stop: int
-    region: Region
+    region: ConvexSet
     drift: bool = False
 
     def to_json(self) -> Json:
@@ -72,7 +72,7 @@ def _deciding(node: Node, after: int, stop: int, shift: int) -> Iterator[int]:
         yield from _deciding(part, a, b, shift + offset)
 
 
-def _holding(regions: list[Region], x: Point, share: Fraction) -> Region | None:
+def _holding(regions: list[ConvexSet], x: Point, share: Fraction) -> ConvexSet | None:
     """A region that holds all that is up to a share of the way from ``x`` to any outcome.
 
     That is where the average can be once that share of the letters is new.
@@ -83,7 +83,7 @@ def _holding(regions: list[Region], x: Point, share: Fraction) -> Region | None:
     return next((region for region in regions if all(map(region.holds, corners))), None)
 
 
-class Path:
+class RunningAverages:
     """The running averages of a sequence, as points. Each one that is looked at costs a step of the budget."""
 
     def __init__(self, root: Node, size: int, budget: float) -> None:
@@ -112,7 +112,7 @@ class Path:
             return 1
         return repeated + sum(self._cost(part, a, b) for part, _, a, b in _inner(node, after, stop))
 
-    def pieces(self, start: int, stop: int, around: Callable[[Point], list[Region]]) -> list[Piece]:
+    def pieces(self, start: int, stop: int, around: Callable[[Point], list[ConvexSet]]) -> list[IndexRange]:
         """Pieces for a whole range. ``around`` gives new regions that hold a point: without one, it is outside."""
         found, waiting = [], [(start, stop)]
         while waiting:
@@ -124,14 +124,14 @@ class Path:
                 waiting += [(middle + 1, last), (first, middle)]
         return found
 
-    def _piece(self, first: int, last: int, around: Callable[[Point], list[Region]]) -> Piece | None:
+    def _piece(self, first: int, last: int, around: Callable[[Point], list[ConvexSet]]) -> IndexRange | None:
         x, cost = self.at(first), self.cost(first, last)
         if not (regions := around(x)):
             raise Outside(first)
         if cost > _FEW:
             drift = Fraction(last - first, last)
             if region := _holding(regions, x, drift):
-                return Piece(last, region, drift=True)
+                return IndexRange(last, region, drift=True)
             # With this much room, many small pieces by drift cost less than the deciding indices do.
             room = _FEW * drift * (last // first).bit_length() / cost
             if cost > min(MAX_DECIDING, (last - first) // 2) or (room < 1 and _holding(regions, x, room)):
@@ -142,4 +142,4 @@ class Path:
                 if not around(y):
                     raise Outside(index)
                 return None
-        return Piece(last, regions[0])
+        return IndexRange(last, regions[0])

@@ -13,8 +13,8 @@ from math import floor, lcm
 
 from exact.numbers.vectors import Vector
 from exact.sequences import nodes, tours
-from exact.sequences.geometry import Point, Weights, mixture, squared_distance, steps
-from exact.sequences.iteration import home
+from exact.sequences.geometry import Point, Weights, combination, squared_distance, step_count
+from exact.sequences.iteration import starting_leg
 from exact.sequences.nodes import Node
 from exact.sequences.stages import Plan, Tolerance
 from exact.sequences.steps import Builder
@@ -27,19 +27,19 @@ _SLICES = 1024
 def _rounded(weights: Weights, length: int) -> dict[int, int]:
     """Whole numbers in about these proportions, by largest remainders."""
     times = {place: floor(weight * length) for place, weight in weights.items()}
-    for place in sorted(weights, key=lambda place: times[place] - weights[place] * length)[
-        : length - sum(times.values())
-    ]:
+    by_remainder = sorted(weights, key=lambda place: times[place] - weights[place] * length)
+    for place in by_remainder[: length - sum(times.values())]:
         times[place] += 1
     return times
 
 
 def _even_word(builder: Builder, weights: Weights, error: Fraction) -> Node:
     """A short word whose average is within ``error`` of a mixture, with its letters spread evenly."""
-    aim = mixture(builder.hull, weights)
+    aim = combination(builder.hull, weights)
     for length in chain(range(1, 16), (2**power for power in count(4))):
         times = _rounded(weights, length)
-        if squared_distance(mixture(builder.hull, {i: Fraction(n, length) for i, n in times.items()}), aim) <= error**2:
+        average = combination(builder.hull, {place: Fraction(n, length) for place, n in times.items()})
+        if squared_distance(average, aim) <= error**2:
             break
     slices = min(length, _SLICES)
     word = nodes.join(
@@ -69,11 +69,11 @@ def _spell(builder: Builder, word: Node, length: int) -> None:
 
 def sweep(builder: Builder, target: Target, tolerance: Tolerance, opening: int, recurring: bool) -> Plan:
     """Append an opening of that many letters and one tour. The longer the opening, the truer the course."""
-    (epsilon, delta), rest = tolerance, home(target)
+    (epsilon, delta), rest = tolerance, starting_leg(target)
     thin = all(len(part) <= 2 for part in target.parts)
     shortfall = delta / 2 + min(epsilon, delta) * thin
     walk = tours.legs(target, epsilon, closed=False)
-    tours.require_few(sum(steps(*leg.ends, delta) for leg in walk))
+    tours.require_few(sum(step_count(*leg.ends, delta) for leg in walk))
     _spell(builder, _even_word(builder, builder.weights(rest.ends[0]), delta / 8), opening)
     plan = Plan(tolerance, builder.length, [], [builder.length])
     for member in builder.single if recurring else ():
@@ -83,8 +83,8 @@ def sweep(builder: Builder, target: Target, tolerance: Tolerance, opening: int, 
         x, before = builder.average(), builder.length
         if squared_distance(x, leg.ends[1]) > shortfall**2:
             weights, overshoot = _far_side(builder.hull, x, leg.ends[1])
-            share = (1 - Fraction(64, steps(x, leg.ends[1], shortfall / 64))) / overshoot
-            marks = steps(x, leg.ends[1], delta / 4)
+            share = (1 - Fraction(64, step_count(x, leg.ends[1], shortfall / 64))) / overshoot
+            marks = step_count(x, leg.ends[1], delta / 4)
             # To move a share s of the way to the far side takes s / (1 - s) times the letters so far.
             whole, step = share.denominator * marks, share.numerator
             plan.visits.extend(-(before * whole // (step * mark - whole)) for mark in range(1, marks + 1))

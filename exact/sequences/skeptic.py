@@ -14,8 +14,8 @@ from exact.numbers.rationals import Number, rational, text
 from exact.sequences import nodes
 from exact.sequences.averages import certifier
 from exact.sequences.base import Sequence, read_index
-from exact.sequences.descriptions import brief
-from exact.sequences.letters import plain_gamble, worth
+from exact.sequences.descriptions import abridged
+from exact.sequences.letters import expected_payoff, plain_gamble
 from exact.sequences.selection import require_sequence
 
 MAX_ROUNDS = 10_000_000
@@ -56,13 +56,13 @@ def skeptic_capital(
         pairs = Counter(islice(zip(*(nodes.walk(each._reaching(rounds)) for each in (measures, outcomes))), rounds))
     capital, bought, sold = Fraction(0), 0, 0
     for (known, seen), count in pairs.items():
-        if worth(bet, known) > high:
-            capital, bought = capital + count * (worth(bet, seen) - high), bought + count
-        elif worth(bet, known) < low:
-            capital, sold = capital + count * (low - worth(bet, seen)), sold + count
+        if expected_payoff(bet, known) > high:
+            capital, bought = capital + count * (expected_payoff(bet, seen) - high), bought + count
+        elif expected_payoff(bet, known) < low:
+            capital, sold = capital + count * (low - expected_payoff(bet, seen)), sold + count
     reason = (
-        f"in {brief(rounds)} rounds the skeptic buys {bet} at {text(high)} in {brief(bought)}, "
-        f"and sells it at {text(low)} in {brief(sold)}"
+        f"in {abridged(rounds)} rounds the skeptic buys {bet} at {text(high)} in {abridged(bought)}, "
+        f"and sells it at {text(low)} in {abridged(sold)}"
     )
     observed = None if outcomes is None else partial(outcomes.to_json, rounds)
     stated = {"gamble": bet, "lower": low, "upper": high, "index": rounds, "outcomes": observed}

@@ -17,9 +17,9 @@ from exact.errors import InputError
 from exact.limits import OutOfBudget
 from exact.numbers.rationals import Number, text
 from exact.sequences import coverage, tubes
-from exact.sequences.descriptions import brief
+from exact.sequences.descriptions import abridged
 from exact.sequences.finite import FiniteSequence
-from exact.sequences.pieces import Path, Piece
+from exact.sequences.pieces import IndexRange, RunningAverages
 from exact.sequences.targets import Target
 from exact.sequences.tours import Leg
 
@@ -88,27 +88,27 @@ class Stage(Tabular):
 
     def _table(self) -> Table:
         return Table(
-            f"Stage from index {brief(self.start)} to {brief(self.stop)}: within {text(self.radius)} of the target, "
-            f"and within {text(self.reach)} of each of its points"
+            f"Stage from index {abridged(self.start)} to {abridged(self.stop)}: "
+            f"within {text(self.radius)} of the target, and within {text(self.reach)} of each of its points"
         )
 
 
 def confirm(sequence: FiniteSequence, target: Target, plan: Plan) -> tuple[Stage, Json] | None:
     """The stage and its proof, if the plan's claims hold at every index."""
     (tolerance, start, blocks, visits), stop = plan, plan.blocks[-1][0]
-    path, pieces, first = Path(sequence._node, len(target.space), inf), [], start
+    path, pieces, first = RunningAverages(sequence._node, len(target.space), inf), [], start
     for last, leg in track(blocks, "Confirming a stage", len(blocks)):
         if first <= last:
             tube = tubes.Tube(target, leg.part, tolerance.radius, leg.weights)
             if not all(tube.holds(path.at(index)) for index in path.deciding(first, last)):
                 return None
-            pieces.append(Piece(last, tube))
+            pieces.append(IndexRange(last, tube))
             first = last + 1
-    near, far = (tubes.Nearness(target, each, start, stop) for each in (tolerance.radius, tolerance.reach))
+    near, far = (tubes.DistanceQuestion(target, each, start, stop) for each in (tolerance.radius, tolerance.reach))
     try:
         parts = coverage.Cover(path, far, visits, explore=False).proof()
     except OutOfBudget:
         return None
-    verdicts = tubes.holding(sequence, near, pieces), coverage.holding(sequence, far, parts)
+    verdicts = tubes.tube_holds(sequence, near, pieces), coverage.coverage_holds(sequence, far, parts)
     stage = Stage(*tolerance, tolerance.radius, tolerance.reach, start, stop, tuple(dict.fromkeys(visits)), *verdicts)
     return stage, {"pieces": pieces, "parts": parts}

@@ -14,7 +14,7 @@ from exact.numbers.rationals import Number, text, whole
 from exact.numbers.vectors import dot
 from exact.sequences import nodes
 from exact.sequences.finite import FiniteSequence, node_of
-from exact.sequences.geometry import Point, Weights, mixture, nearest, squared_distance
+from exact.sequences.geometry import Point, Weights, combination, nearest, squared_distance
 from exact.sequences.letters import Letter, LetterLike, MeasuresLike, as_point, mean, plain_measure, read_measures
 from exact.sequences.nodes import Node
 
@@ -54,7 +54,7 @@ class Builder:
     def weights(self, centre: Point) -> Weights:
         """A point as a mixture of affinely independent letters."""
         found = nearest(self.hull, centre)
-        if mixture(self.hull, found) != centre:
+        if combination(self.hull, found) != centre:
             raise InputError(f"{centre.measure(self.space)} is outside the convex hull of the measures")
         return found
 

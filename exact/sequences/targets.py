@@ -19,8 +19,8 @@ from exact.errors import InputError, LimitError
 from exact.numbers.rationals import Number, shorten, text
 from exact.numbers.vectors import sparse_json
 from exact.sequences import attainability, tours
-from exact.sequences.descriptions import plain
-from exact.sequences.geometry import Point, mixture, nearest, squared_distance
+from exact.sequences.descriptions import as_json
+from exact.sequences.geometry import Point, combination, nearest, squared_distance
 from exact.sequences.letters import MeasuresLike, plain_measure, points_of, read_measures
 
 TargetLike: TypeAlias = "Target | Measure | AnyModel"
@@ -79,12 +79,12 @@ class Target(Tabular):
         given = plain_measure(self.space, measure)
         x = Point.of(given)
         weights = [nearest(part, x) for part in self._points]
-        value, point = min((squared_distance(x, y), y) for y in map(mixture, self._points, weights))
+        value, point = min((squared_distance(x, y), y) for y in map(combination, self._points, weights))
         closest = point.measure(self.space)
 
         def certify() -> Certificate:
             problem = {"kind": "sequences.distance", "space": self.space, "point": given, "target": self}
-            return Certificate(plain(problem), text(value), {"nearest": list(map(sparse_json, weights))})
+            return Certificate(as_json(problem), text(value), {"nearest": list(map(sparse_json, weights))})
 
         def reason() -> str:
             return f"the nearest point to {given} is {closest}" if value else f"{given} is in {self}"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from exact.errors import LimitError
 from exact.sequences.attainability import Parts, graph_of, links
-from exact.sequences.geometry import Point, Weights, between, mixture, steps
+from exact.sequences.geometry import Point, Weights, between, combination, step_count
 from exact.sequences.triangulation import triangulate
 
 if TYPE_CHECKING:
@@ -54,14 +54,14 @@ def _sweep(part: Sequence[Point], gap: Fraction) -> list[Weights]:
     for cell, _ in triangulate(part):
         # Rounding to the grid moves a point by at most len(cell) / 4 of a step along the longest edge.
         fine = gap * Fraction(3, max(3, len(cell)))
-        total = max(steps(part[i], part[j], fine) for i, j in combinations(cell, 2))
+        total = max(step_count(part[i], part[j], fine) for i, j in combinations(cell, 2))
         require_few(len(corners) + comb(total + len(cell) - 2, total))
         corners += ({i: Fraction(n, total) for i, n in zip(cell, row) if n} for row in _snake(total, len(cell)))
     return corners
 
 
 def _legs(parts: Parts, part: int, corners: Sequence[Weights]) -> list[Leg]:
-    points = [mixture(parts[part], corner) for corner in corners]
+    points = [combination(parts[part], corner) for corner in corners]
     return [
         Leg(part, ends, weights) for ends, weights in zip(pairwise(points), pairwise(corners)) if ends[0] != ends[1]
     ]
@@ -119,13 +119,13 @@ def legs(target: Target, gap: Fraction, *, closed: bool = True) -> list[Leg]:
 
 def along(a: Point, b: Point, gap: Fraction) -> Iterator[Point]:
     """The fewest equally spaced points after ``a``, up to ``b``, in steps below ``gap``."""
-    count = steps(a, b, gap)
+    count = step_count(a, b, gap)
     return (between(a, b, Fraction(step, count)) for step in range(1, count + 1))
 
 
 def _subdivided(corners: Sequence[Point], gap: Fraction) -> list[Point]:
     stretches = [(a, b) for a, b in pairwise(corners) if a != b]
-    require_few(sum(steps(a, b, gap) for a, b in stretches))
+    require_few(sum(step_count(a, b, gap) for a, b in stretches))
     return [corners[0], *(point for a, b in stretches for point in along(a, b, gap))]
 
 
@@ -139,4 +139,4 @@ def chain(parts: Parts, gap: Fraction) -> list[Point]:
 
     graph = graph_of(len(parts), links(parts))
     crossed = (graph.edges[pair]["link"] for pair in pairwise(shortest_path(graph, len(parts) - 2, len(parts) - 1)))
-    return _subdivided([mixture(parts[link.parts[0]], link.weights[0]) for link in crossed], gap)
+    return _subdivided([combination(parts[link.parts[0]], link.weights[0]) for link in crossed], gap)

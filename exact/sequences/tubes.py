@@ -12,16 +12,16 @@ from exact.core.tables import listed
 from exact.limits import OutOfBudget
 from exact.numbers.vectors import sparse_json
 from exact.sequences.averages import certifier, span
-from exact.sequences.descriptions import brief
-from exact.sequences.geometry import Point, Weights, mixture, nearest, within
-from exact.sequences.pieces import Outside, Path, Piece, Region
+from exact.sequences.descriptions import abridged
+from exact.sequences.geometry import Point, Weights, combination, is_within, nearest
+from exact.sequences.pieces import ConvexSet, IndexRange, Outside, RunningAverages
 from exact.sequences.targets import Target
 
 if TYPE_CHECKING:
     from exact.sequences.base import Sequence
 
 
-class Nearness(NamedTuple):
+class DistanceQuestion(NamedTuple):
     """The terms of a question about the distance between a target and the averages in a range."""
 
     target: Target
@@ -37,7 +37,7 @@ class Nearness(NamedTuple):
 
     @property
     def distance(self) -> str:
-        return brief(self.radius)
+        return abridged(self.radius)
 
     @property
     def span(self) -> str:
@@ -56,15 +56,15 @@ class Tube:
     def __init__(self, target: Target, part: int, radius: Fraction, segment: Listed[Weights] = ()) -> None:
         self.part, self.vertices, self.radius = part, target._points[part], radius
         self.witnesses = [segment] if segment and len(self.vertices) > 2 else []
-        self.ends = [mixture(self.vertices, end) for end in segment] if self.witnesses else self.vertices
+        self.ends = [combination(self.vertices, end) for end in segment] if self.witnesses else self.vertices
 
     def holds(self, x: Point) -> bool:
-        if len(self.ends) <= 2 and within(x, self.ends, self.radius):
+        if len(self.ends) <= 2 and is_within(x, self.ends, self.radius):
             return True
         if len(self.vertices) <= 2:
             return False
         weights = nearest(self.vertices, x)
-        if not within(x, ends := [mixture(self.vertices, weights)], self.radius):
+        if not is_within(x, ends := [combination(self.vertices, weights)], self.radius):
             return False
         self.ends = ends
         self.witnesses.append([weights])
@@ -75,27 +75,27 @@ class Tube:
         return {"part": self.part, **({"near": near} if near else {})}
 
 
-def holding(sequence: Sequence, question: Nearness, pieces: list[Piece]) -> Verdict:
+def tube_holds(sequence: Sequence, question: DistanceQuestion, pieces: list[IndexRange]) -> Verdict:
     reason = f"{question.span}, every average is within {question.distance} of {question.target}"
     return question.verdict("tube", sequence, True, {"pieces": pieces}, reason)
 
 
-def stays_within(sequence: Sequence, question: Nearness, budget: int) -> Verdict:
+def stays_within(sequence: Sequence, question: DistanceQuestion, budget: int) -> Verdict:
     target, radius, start, stop = question
-    path = Path(sequence._described(stop), len(target.space), budget)
+    path = RunningAverages(sequence._described(stop), len(target.space), budget)
 
-    def around(x: Point) -> list[Region]:
+    def around(x: Point) -> list[ConvexSet]:
         return [tube for part in range(len(target.parts)) if (tube := Tube(target, part, radius)).holds(x)]
 
     try:
-        return holding(sequence, question, path.pieces(start, stop, around))
+        return tube_holds(sequence, question, path.pieces(start, stop, around))
     except OutOfBudget:
         return undecided(budget)
     except Outside as outside:
         index, average = outside.index, sequence.frequencies(outside.index)
     proof = {"index": index, "nearest": [sparse_json(nearest(part, Point.of(average))) for part in target._points]}
     reason = (
-        f"at index {brief(index)} the average is [{listed(map(brief, average), path.size)}], more than "
-        f"{question.distance} from the target: its squared distance is {brief(target.squared_distance(average))}"
+        f"at index {abridged(index)} the average is [{listed(map(abridged, average), path.size)}], more than "
+        f"{question.distance} from the target: its squared distance is {abridged(target.squared_distance(average))}"
     )
     return question.verdict("tube", sequence, False, proof, reason, index=index, average=average)

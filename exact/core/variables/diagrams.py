@@ -238,7 +238,7 @@ def mix(masses: Sequence[Any], columns: Sequence[Iterable[Any]]) -> Iterable[Any
     return total
 
 
-def fold(diagram: Diagram, steps: Sequence[Sequence[Any]]) -> Sequence[Any]:
+def expected_payoffs(diagram: Diagram, steps: Sequence[Sequence[Any]]) -> Sequence[Any]:
     """The expected payoff from each state when the last steps have these masses, over any ring."""
     values = diagram.leaves
     for back, masses in enumerate(track(reversed(steps), "steps", len(steps)), 1):

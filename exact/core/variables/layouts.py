@@ -65,7 +65,7 @@ class Part(NamedTuple):
         return f"the counts of {label(self.name)}[{listed(spans, len(self.spans))}]"
 
 
-def joined(spans: Iterable[tuple[int, int]]) -> Spans:
+def merged_spans(spans: Iterable[tuple[int, int]]) -> Spans:
     """Disjoint spans in order, with neighbours made one."""
     found: list[tuple[int, int]] = []
     for start, stop in sorted(spans):
@@ -163,7 +163,7 @@ def _cells(parts: Sequence[Part]) -> list[Part]:
     alike = defaultdict(list)
     for (start, end), own in zip(pairwise(cuts), owners):
         alike[tuple(own)].append((start, end - 1))
-    return [Part(name, joined(spans), base) for own, spans in alike.items() if own]
+    return [Part(name, merged_spans(spans), base) for own, spans in alike.items() if own]
 
 
 def positions_in(coarse: Layout, finer: Layout) -> list[int]:

@@ -11,7 +11,7 @@ from exact.core.spaces import Outcome, Space
 from exact.core.tables import Table, Tabular, label
 from exact.core.terms import Constant, Sort
 from exact.core.variables.gambles import VariableGamble
-from exact.core.variables.layouts import Layout, Part, Variable, arity, consecutive, joined, placed
+from exact.core.variables.layouts import Layout, Part, Variable, arity, consecutive, merged_spans, placed
 from exact.core.variables.leaves import Count
 from exact.errors import InputError
 from exact.numbers.rationals import shorten, text, whole
@@ -87,7 +87,7 @@ class Variables(Tabular):
         if not numbers or len(set(numbers)) != size or len(numbers) != size:
             raise InputError(f"the gamble is about {size} variables, so name {size} different ones")
         spans = [(number, number) for number in numbers]
-        groups = [joined(spans)] if counted else [(span,) for span in spans]
+        groups = [merged_spans(spans)] if counted else [(span,) for span in spans]
         return placed(gamble, [Part(self.name, group, self.space) for group in groups])
 
     def count(self, *outcomes: Outcome, start: int = 1, stop: int | None = None) -> Gamble:

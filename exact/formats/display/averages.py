@@ -57,7 +57,7 @@ def plot_averages(
 
 def _draw(sequence: Sequence, averaged: Gamble, first: int, last: int, lines: list[Fraction], axes: Axes) -> None:
     logarithmic_axes(axes, first, last)
-    points = [(log10(index), coordinate(value)) for index, value in outline(sequence, averaged, first, last)]
+    points = [(log10(index), coordinate(value)) for index, value in extreme_averages(sequence, averaged, first, last)]
     axes.plot(*zip(*points), color=BLUE, linewidth=1.4)
     axes.set_ylabel(f"average of {caption(averaged)}")
     for level in lines:
@@ -74,7 +74,7 @@ def logarithmic_axes(axes: Axes, start: int, stop: int) -> None:
     axes.xaxis.set_major_formatter(lambda power, _: _tick(power))
 
 
-def outline(sequence: Sequence, gamble: Gamble, start: int, stop: int) -> list[tuple[int, Fraction]]:
+def extreme_averages(sequence: Sequence, gamble: Gamble, start: int, stop: int) -> list[tuple[int, Fraction]]:
     """Indices with their averages: the ends, the lowest and the highest of each column of the picture."""
     columns = list(pairwise(logarithmic(start, stop)))
     points = {start: Fraction(sequence.average(gamble, start))}

@@ -61,12 +61,12 @@ def whole_document(body: str) -> str:
 
 def _parts(thing: object, proof: bool) -> list[str]:
     parts = [part for table in blocks(thing, proof=proof) for part in paragraphs(table)]
-    if maths := formula(thing):
+    if maths := in_maths_mode(thing):
         parts[0] = maths
     return parts
 
 
-def formula(thing: object) -> str:
+def in_maths_mode(thing: object) -> str:
     """A number or an expression in maths mode. Empty for anything else, and for a number too long for a line."""
     if isinstance(thing, getattr(sys.modules.get("sympy"), "Basic", ())):
         return rf"$\displaystyle {_expression(thing)}$"
@@ -102,7 +102,7 @@ def _cases(piecewise: Any) -> str:
 
     is_one_formula = len(piecewise.pieces) == 1 and not isinstance(piecewise.pieces[0][1], bool | str)
     if is_one_formula or (len(piecewise.parameters.symbols) > 1 and " for " not in piecewise.line()):
-        return formula(piecewise.expression)
+        return in_maths_mode(piecewise.expression)
     if len(piecewise.pieces) > SHOWN_ROWS or len(piecewise.line()) > _LINE * len(piecewise.pieces):
         return ""
     symbols, rows = list(map(Symbol, piecewise.parameters.symbols)), []

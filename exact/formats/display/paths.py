@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from exact.core.progress import track
 from exact.errors import InputError
-from exact.formats.display.averages import logarithmic, logarithmic_axes, outline
+from exact.formats.display.averages import extreme_averages, logarithmic, logarithmic_axes
 from exact.formats.display.figures import BLUE, INK, ORANGE, Plot, caption, legend
 from exact.formats.display.simplex import Masses, Triangle, hull, point
 from exact.sequences import Construction, Stage
@@ -49,7 +49,7 @@ def _against_index(axes: Axes, built: Construction) -> None:
         for stage in built.stages:
             ends, margin = [log10(stage.start), log10(stage.stop)], float(stage.radius) / sqrt(2)
             tube = axes.fill_between(ends, max(0, low - margin), min(1, high + margin), color=_shade(0.35), zorder=0)
-    points = [(log10(index), float(value)) for index, value in outline(built.sequence, first, start, stop)]
+    points = [(log10(index), float(value)) for index, value in extreme_averages(built.sequence, first, start, stop)]
     [path] = axes.plot(*zip(*points), color=BLUE, linewidth=1.2)
     legend(axes, [(path, "average"), (target, "target"), (tube, "tube of each stage")])
 

@@ -23,7 +23,7 @@ from exact.formats.files.text import PathLike, replacing
 from exact.numbers.rationals import Number, shorten, text, whole
 from exact.sequences import FiniteSequence, Sequence, nodes
 from exact.sequences.base import read_index
-from exact.sequences.descriptions import brief
+from exact.sequences.descriptions import abridged
 from exact.sequences.finite import node_of
 from exact.sequences.letters import Letter, as_measure
 from exact.sequences.selection import require_sequence
@@ -181,7 +181,7 @@ def write_sequence(path: PathLike, sequence: Sequence, length: Number | None = N
     require_sequence(sequence)
     space, count = sequence.space, read_index(sequence, length, "the length to write")
     if count > MAX_WRITTEN:
-        raise LimitError(f"at most {MAX_WRITTEN:,} letters are written to a file, not {brief(count)}. Give a length")
+        raise LimitError(f"at most {MAX_WRITTEN:,} letters are written to a file, not {abridged(count)}. Give a length")
     root = node_of(space, sequence.prefix(count))
     lines: dict[Letter, str] = {x: _row([space.outcome(x)]) for x in root.counts if isinstance(x, int)}
     header = _row(list(space)) if len(lines) < len(root.counts) else ""

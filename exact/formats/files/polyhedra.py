@@ -53,7 +53,7 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Polyhedron:
+class PolyhedronFile:
     """What a file states. Each row has one more number than the ``dimension``."""
 
     by_points: bool = False
@@ -63,7 +63,7 @@ class Polyhedron:
 
 class _Reader:
     def __init__(self, path: PathLike) -> None:
-        self.name, self.read = label(path), Polyhedron()
+        self.name, self.read = label(path), PolyhedronFile()
         lines = list(enumerate(map(str.strip, read_text(path).lower().split("\n")), 1))
         self.comments = [_Word(line, number, True) for number, line in lines if line.startswith("*")]
         self.words = [
@@ -78,7 +78,7 @@ class _Reader:
     def error(self, word: _Word, cause: str) -> InputError:
         return InputError(f"{self.name}:{word.line}: {cause}")
 
-    def polyhedron(self) -> Polyhedron:
+    def polyhedron(self) -> PolyhedronFile:
         words = self.words
         starts = [at for at, (word, *_) in enumerate(words[:-3]) if word == "begin" and words[at + 3].text in _TYPES]
         if not starts:
@@ -154,7 +154,7 @@ class _Reader:
             raise self.error(word, str(error)) from None
 
 
-def read_polyhedron(path: PathLike) -> Polyhedron:
+def read_polyhedron(path: PathLike) -> PolyhedronFile:
     """The rows of a file, whatever its suffix."""
     return _Reader(path).polyhedron()
 

@@ -27,7 +27,7 @@ from exact.numbers.vectors import Sparse, Vector, integer_rows, sparse_json
 from exact.solver import Infeasible, LinearProgram, Row
 
 
-class _Pool:
+class _KnownMembers:
     """Members of the credal set. ``below[i][f]`` has a bit for each option that member ``i`` ranks below ``f``."""
 
     def __init__(self, decision: CredalDecision) -> None:
@@ -77,11 +77,11 @@ def _in_force_everywhere(subject: Subject) -> bool:
     return not subject.is_updated and all(not b.closed and (b.weight is None or all(b.weight.numerators)) for b in bets)
 
 
-class _Contest:
+class _PairwiseComparison:
     """Rounds in which each option meets the most promising rival that no known member ranks below it."""
 
     def __init__(self, decision: CredalDecision, *, positive: bool) -> None:
-        self.decision, self.positive, self.pool = decision, positive, _Pool(decision)
+        self.decision, self.positive, self.pool = decision, positive, _KnownMembers(decision)
         self._ties_go_by_outcome = decision.subject is None or _in_force_everywhere(decision.subject)
         self.rejected: dict[int, Rejection] = {}
         self.proofs: dict[int, Json] = {}
@@ -180,7 +180,7 @@ def maximal(beliefs: AnyModel, options: Options, *, dominance: str = "desirable"
     if isinstance(decision, PrevisionDecision):
         rejected = _dominated(decision, positive=positive)
         return decision.choice("maximal", rejected, lambda: "No chosen option is better than another.", query=query)
-    contest = _Contest(decision, positive=positive)
+    contest = _PairwiseComparison(decision, positive=positive)
     return decision.choice("maximal", contest.rejected, contest.explain, contest.proof, query)
 
 
@@ -211,7 +211,7 @@ def _dominated(decision: PrevisionDecision, *, positive: bool) -> dict[int, Reje
 
 
 def _mixture_against(
-    decision: CredalDecision, pool: _Pool, f: int, rivals: list[int]
+    decision: CredalDecision, pool: _KnownMembers, f: int, rivals: list[int]
 ) -> tuple[Sparse, Fraction, Sparse] | None:
     """Shares of rivals that beat an option, their margin and its stakes, unless a member makes the option best."""
     shape, vectors = decision.shape, decision.vectors
@@ -249,7 +249,7 @@ def e_admissible(beliefs: AnyModel | Collection[Measure], options: Options) -> C
             f"E-admissibility needs a polytope of measures, and {decision.model._kind} has none for these options. "
             "The other criteria need only previsions"
         )
-    contest = _Contest(decision, positive=True)
+    contest = _PairwiseComparison(decision, positive=True)
     pool, rejected, alive = contest.pool, contest.rejected, list(contest.ties)
     proofs = {f: {"shares": {str(proof.pop("by")): "1"}, **proof} for f, proof in contest.proofs.items()}
     for f in track(sorted(alive, key=pool.standing.__getitem__), "Testing each option", len(alive)):

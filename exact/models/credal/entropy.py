@@ -20,7 +20,7 @@ from exact.core.tables import Table
 from exact.errors import LimitError, ParameterError
 from exact.models.credal.beliefs import Beliefs, updated
 from exact.models.credal.shapes import Minimum, Separation, Shape
-from exact.models.credal.vertices import generators, weights_of
+from exact.models.credal.vertices import spanning_points, weights_of
 from exact.models.desirability.frames import MappedFrame
 from exact.numbers import logarithms
 from exact.numbers.enclosures import ball, enclose
@@ -112,7 +112,7 @@ def lower_entropy(
     1/4*log(4) + 3/4*log(4/3) ≈ 0.562335
     """
     question = _Question(beliefs, Query.read("lower", given, rule, width, None))
-    points, proof = generators(question.shape)
+    points, proof = spanning_points(question.shape)
 
     def compare(one: Vector, other: Vector) -> int:
         return logarithms.sign(_terms(one) + [(-factor, x) for factor, x in _terms(other)])
@@ -123,7 +123,7 @@ def lower_entropy(
     return question.answer(weights_of(question.shape, least), proof, why)
 
 
-class _Even(NamedTuple):
+class _MostEven(NamedTuple):
     """A member, with the proof for each of its levels that no member gives more mass to the outcomes up to it."""
 
     weights: Sparse
@@ -133,7 +133,7 @@ class _Even(NamedTuple):
         return {"levels": [sparse_json(level.stakes) for level in self.levels]}
 
 
-def _most_even(shape: Shape, order: Sequence[int]) -> _Even | None:
+def _most_even(shape: Shape, order: Sequence[int]) -> _MostEven | None:
     """The member whose masses rise in this order and are as even as the upper probabilities allow, if there is one.
 
     Its running totals are the greatest convex function below the upper probabilities of the first outcomes.
@@ -152,7 +152,7 @@ def _most_even(shape: Shape, order: Sequence[int]) -> _Even | None:
         corners.append(count)
     masses = {outcome: slope(start, stop) for start, stop in pairwise(corners) for outcome in order[start:stop]}
     weights = shape.locate(Vector.from_sparse(masses, shape.size))
-    return None if isinstance(weights, Separation) else _Even(weights, list(map(proof, corners[1:-1])))
+    return None if isinstance(weights, Separation) else _MostEven(weights, list(map(proof, corners[1:-1])))
 
 
 def _gibbs_bound(gamble: Vector, upper: Fraction) -> Fraction:

@@ -15,7 +15,7 @@ from exact.core.certificates import Json
 from exact.core.measures import Measure
 from exact.errors import InputError
 from exact.models.credal import lattice
-from exact.models.credal.families import proportion
+from exact.models.credal.families import varying_proportion
 from exact.models.credal.masks import event_of
 from exact.models.credal.setfunctions import SetFunction, computed
 from exact.numbers.rationals import Number, rational, shorten, text
@@ -49,12 +49,12 @@ def _masses(function: SetFunction) -> Vector:
 def _united(first: Vector, second: Vector) -> Vector:
     """Each product of masses goes to the union of their events. Then the sums over subsets multiply."""
     left, right = lattice.transformed(first, inverse=True), lattice.transformed(second, inverse=True)
-    products = lattice.over(list(map(mul, left.numerators, right.numerators)), left.denominator * right.denominator)
+    products = lattice.divided(list(map(mul, left.numerators, right.numerators)), left.denominator * right.denominator)
     return lattice.transformed(products, inverse=False)
 
 
 def _complemented(masses: Vector) -> Vector:
-    return lattice.over(list(masses.numerators)[::-1], masses.denominator)
+    return lattice.divided(list(masses.numerators)[::-1], masses.denominator)
 
 
 def _intersected(tables: Sequence[Vector]) -> Vector:
@@ -65,7 +65,7 @@ def _normalised(masses: Vector, otherwise: str) -> Vector:
     entries = [0, *list(masses.numerators)[1:]]
     if not (rest := sum(entries)):
         raise InputError(otherwise)
-    return lattice.over(entries, rest)
+    return lattice.divided(entries, rest)
 
 
 def _combined(
@@ -144,13 +144,13 @@ def discounted(masses: SetFunction, rate: Number) -> SetFunction:
     0 2/5 2/5 1/5
     """
     _require_functions([masses])
-    share = proportion(rate, "the discount rate")
+    share = varying_proportion(rate, "the discount rate")
 
     def discount() -> Vector:
         table, moved = _masses(masses), rational(share)
         entries = [(moved.denominator - moved.numerator) * mass for mass in table.numerators]
         entries[-1] += moved.numerator * table.denominator
-        return lattice.over(entries, moved.denominator * table.denominator)
+        return lattice.divided(entries, moved.denominator * table.denominator)
 
     def state() -> tuple[Json, Json]:
         statement, derivation = masses._stated()

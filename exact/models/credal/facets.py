@@ -78,7 +78,7 @@ def _strict_member(size: int, zero: Sequence[Vector], positive: Sequence[Vector]
     return None if isinstance(found, Infeasible) else found
 
 
-class Description:
+class FacetDescription:
     """The facets and equalities of a set that is not empty. One cut out by assessments lists no vertex for them."""
 
     def __init__(self, polytope: Polytope) -> None:

@@ -55,7 +55,7 @@ def contaminated(measure: Measure, epsilon: ScalarLike) -> Model:
     3/5
     """
     _require_measure(measure, "contamination")
-    return Model(measure.space, shrunk(measure, 1 - proportion(epsilon, "epsilon")))
+    return Model(measure.space, lower_shares(measure, 1 - varying_proportion(epsilon, "epsilon")))
 
 
 def _require_measure(measure: object, family: str) -> None:
@@ -63,7 +63,7 @@ def _require_measure(measure: object, family: str) -> None:
         raise InputError(f"{family} starts from a measure, as in space.measure(['1/2', '1/2'])")
 
 
-def proportion(number: ScalarLike, name: str) -> Any:
+def varying_proportion(number: ScalarLike, name: str) -> Any:
     """A number from 0 to 1, or a formula that stays there."""
     share = scalar(number)
     require((share >= 0) & (share <= 1), f"{name} must be between 0 and 1, not {shorten(label(share))}")
@@ -74,7 +74,7 @@ def _masses(measure: Measure) -> list[Any]:
     return list(map(measure.__getitem__, measure.space) if varies(measure) else measure)
 
 
-def shrunk(measure: Measure, share: Any) -> list[Assessment]:
+def lower_shares(measure: Measure, share: Any) -> list[Assessment]:
     """Each outcome keeps at least a share of its mass. The share may be a formula in parameters."""
     masses = zip(_singletons(measure.space), _masses(measure))
     return [P(one) >= share * mass for one, mass in masses if may_be_nonzero(mass)]
@@ -131,7 +131,7 @@ def total_variation_ball(measure: Measure, delta: ScalarLike) -> CredalSet:
     _require_measure(measure, "the total-variation model")
     sources = Space(["kept", "moved"]) * Space(range(measure.space.size))
     kept = [P(one) <= mass for one, mass in zip(_singletons(sources), _masses(measure))]
-    moved = P(sources.event(lambda source: source[0] == "moved")) <= proportion(delta, "delta")
+    moved = P(sources.event(lambda source: source[0] == "moved")) <= varying_proportion(delta, "delta")
     parts = Model(sources, [*kept, moved]).credal_set()
     return parts.image(lambda source: measure.space.outcome(source[1]), measure.space)
 

@@ -12,7 +12,7 @@ from exact.core.progress import track
 from exact.core.tables import listed
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, Separation, is_plain
-from exact.models.credal.vertices import generators, weights_of
+from exact.models.credal.vertices import spanning_points, weights_of
 from exact.models.desirability.explanations import paragraphs
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Sparse, sparse_json
@@ -57,7 +57,7 @@ def _inside(polytope: Polytope, measure: Measure, weights: Sparse) -> str:
     return f"{measure} is the mixture of {listed(parts, len(shares))}"
 
 
-class _Found(NamedTuple):
+class _Inclusion(NamedTuple):
     """Why one set includes another, or else a ``stray`` member of the other."""
 
     proof: Callable[[], Json]
@@ -65,42 +65,43 @@ class _Found(NamedTuple):
     stray: Measure | None = None
 
 
-def _stray(outer: Polytope, inner: Polytope, weights: Sparse, found: Separation) -> _Found:
+def _stray(outer: Polytope, inner: Polytope, weights: Sparse, found: Separation) -> _Inclusion:
     measure = inner.measure(weights)
-    return _Found(lambda: {"weights": sparse_json(weights)} | found.to_json(), _outside(outer, measure, found), measure)
+    proof = {"weights": sparse_json(weights)}
+    return _Inclusion(lambda: proof | found.to_json(), _outside(outer, measure, found), measure)
 
 
-def _by_bets(outer: Polytope, inner: Polytope) -> _Found:
+def _by_bets(outer: Polytope, inner: Polytope) -> _Inclusion:
     values, proof = inner.shape.minima(outer.shape.payoffs)
     for place, value in enumerate(values):
         if value < 0:
             found = outer.shape.locate(inner.shape.push(proof(place).weights))
             assert isinstance(found, Separation)
             return _stray(outer, inner, proof(place).weights, found)
-    return _Found(
+    return _Inclusion(
         lambda: {"bets": [sparse_json(proof(place).stakes) for place in range(len(values))]},
         "every member of the smaller set respects each assessment of the larger",
     )
 
 
-def _by_points(outer: Polytope, inner: Polytope) -> _Found:
-    (points, spanning), members = generators(inner.shape), []
+def _by_points(outer: Polytope, inner: Polytope) -> _Inclusion:
+    (points, spanning), members = spanning_points(inner.shape), []
     for point, found in track(zip(points, outer.shape.locate_many(points)), "Locating each point", len(points)):
         if isinstance(found, Separation):
             return _stray(outer, inner, weights_of(inner.shape, point), found)
         members.append(found)
     reason = "each point that spans the smaller set is in the larger"
-    return _Found(lambda: {"within": list(map(sparse_json, members))} | spanning(), reason)
+    return _Inclusion(lambda: {"within": list(map(sparse_json, members))} | spanning(), reason)
 
 
-def _includes(outer: Polytope, inner: Polytope) -> _Found:
+def _includes(outer: Polytope, inner: Polytope) -> _Inclusion:
     outer.space.require_same(inner.space, "other credal set")
     if (loss := inner.sure_loss) is not None:
-        return _Found(lambda: {"stakes": sparse_json(loss)}, "the smaller set is empty")
+        return _Inclusion(lambda: {"stakes": sparse_json(loss)}, "the smaller set is empty")
     return _by_bets(outer, inner) if is_plain(outer.shape) else _by_points(outer, inner)
 
 
-def _verdict(kind: str, first: Polytope, second: Polytope, ways: dict[str, _Found], reason: str) -> Verdict:
+def _verdict(kind: str, first: Polytope, second: Polytope, ways: dict[str, _Inclusion], reason: str) -> Verdict:
     strays = [found.stray for found in ways.values() if found.stray]
 
     def certify() -> Certificate:

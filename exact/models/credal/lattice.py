@@ -26,7 +26,7 @@ class _Fractions(Vector):
         self.is_rational = True
 
 
-def packed(values: Sequence[Scalar]) -> Vector:
+def as_table(values: Sequence[Scalar]) -> Vector:
     """The values over one denominator, unless that is so long that every entry would pay for all the others."""
     common = 1
     for denominator in {value.denominator for value in values}:
@@ -36,12 +36,12 @@ def packed(values: Sequence[Scalar]) -> Vector:
     return Vector.of(values)
 
 
-def over(entries: Sequence[Any], denominator: Any) -> Vector:
+def divided(entries: Sequence[Any], denominator: Any) -> Vector:
     """The table of these entries over a positive number. Any of them may be a fraction."""
     if all(type(each) is int for each in (denominator, *entries)):
         return Vector(entries, denominator)
     factor = Fraction(1) / denominator
-    return packed([entry * factor for entry in entries])
+    return as_table([entry * factor for entry in entries])
 
 
 def conjugate(table: Vector) -> Vector:

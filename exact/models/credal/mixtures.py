@@ -11,7 +11,7 @@ from exact.core.interface import UncertaintyModel
 from exact.core.parameters.formulas import require
 from exact.core.tables import label
 from exact.errors import InputError, LimitError
-from exact.models.credal.families import proportion
+from exact.models.credal.families import varying_proportion
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.products import MAX_ENTRIES, Local, local_set, spanned
 from exact.models.credal.sets import CredalSet, built
@@ -36,7 +36,7 @@ def mixture(parts: Iterable[Local], shares: Iterable[Number]) -> CredalSet:
     if any(isinstance(each, UncertaintyModel | str) or not isinstance(each, Iterable) for each in (parts, shares)):
         raise InputError("a mixture needs a list of models and a list of shares, as in mixture([K, L], ['1/4', '3/4'])")
     sets = tuple(map(local_set, parts))
-    weights = tuple(proportion(share, "a share") for share in shares)
+    weights = tuple(varying_proportion(share, "a share") for share in shares)
     if len(weights) != len(sets):
         raise InputError(f"a mixture needs one share for each part, but it has {len(weights)} for {len(sets)}")
     total = sum(weights, Fraction(0))

@@ -20,11 +20,11 @@ from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError, LimitError, NotApplicableError, ParameterError
 from exact.limits import MAX_OUTCOMES
-from exact.models.credal.families import shrunk
+from exact.models.credal.families import lower_shares
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.sets import CredalSet, built, credal_set_of
 from exact.models.credal.shapes import Hull
-from exact.models.credal.vertices import generators
+from exact.models.credal.vertices import spanning_points
 from exact.models.desirability.assessments import (
     AssessmentsLike,
     ResolvedAssessment,
@@ -74,7 +74,7 @@ def spanned(parts: Sequence[Polytope]) -> tuple[list[list[Vector]], Callable[[],
     """For each of some sets that must not be empty, points whose hull it is. Then what builds the proofs of that."""
     for part in parts:
         part.require_members()
-    found = [generators(part.shape) for part in parts]
+    found = [spanning_points(part.shape) for part in parts]
 
     def proofs() -> list[Json]:
         return [{"set": part.derivation} | spanning() for part, (_, spanning) in zip(parts, found)]
@@ -105,7 +105,7 @@ def _strong(*factors: CredalSet) -> Polytope:
 def local_model(local: Local) -> Model:
     """A model with plain assessments on its own space."""
     if isinstance(local, Measure):
-        return Model(local.space, shrunk(local, 1))
+        return Model(local.space, lower_shares(local, 1))
     if isinstance(local, Model) and local.subject.frame == Frame(local.space):
         return local
     if isinstance(local, Model):

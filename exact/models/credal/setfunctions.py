@@ -69,12 +69,12 @@ class SetFunction(Tabular):
         if held := [entry for entry in self._entries if isinstance(entry, Formula)]:
             self.formulas = with_ranges(held)
         else:
-            vars(self)["vector"] = lattice.packed(vars(self).pop("_entries"))
+            vars(self)["vector"] = lattice.as_table(vars(self).pop("_entries"))
 
     @per_point
     def vector(self) -> Vector:
         """The values, in binary order."""
-        return lattice.packed(list(map(rational, self._entries)))
+        return lattice.as_table(list(map(rational, self._entries)))
 
     def _argument(self, name: str, value: object) -> object:
         if name == "event":
@@ -336,7 +336,7 @@ def lower_probabilities(beliefs: AnyModel) -> SetFunction:
         subject.shape.minima([event_of(space, mask).vector for mask in part])
         for part in track(parts, "Extending to each event", len(parts))
     ]
-    vector = lattice.packed([value for minima in found for value in minima.values])
+    vector = lattice.as_table([value for minima in found for value in minima.values])
 
     def state() -> tuple[Json, Json]:
         statement, derivation = subject.stated_with_proof()

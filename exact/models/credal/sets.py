@@ -19,7 +19,7 @@ from exact.core.terms import Sort
 from exact.errors import InputError
 from exact.models.credal import derived, inclusion
 from exact.models.credal.envelopes import Conditioning, envelopes
-from exact.models.credal.facets import Constraint, Description
+from exact.models.credal.facets import Constraint, FacetDescription
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import vertices
@@ -148,8 +148,8 @@ class CredalSet(UncertaintyModel[Value]):
         return self._description.listing(self._description.equalities, "Equalities")
 
     @cached_property
-    def _description(self) -> Description:
-        return Description(self.polytope)
+    def _description(self) -> FacetDescription:
+        return FacetDescription(self.polytope)
 
     @lifted(Sort.TRUTH)
     def is_empty(self) -> Verdict:

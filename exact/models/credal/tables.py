@@ -15,7 +15,7 @@ from exact.core.tables import Table, Tabular, label
 from exact.core.terms import Sort
 from exact.errors import InputError, LimitError
 from exact.models.credal.axioms import Axioms
-from exact.models.credal.lattice import bits, packed
+from exact.models.credal.lattice import as_table, bits
 from exact.models.credal.masks import by_event, event_of
 from exact.models.credal.setfunctions import SetFunction
 from exact.models.desirability.assessments import Assessment
@@ -107,7 +107,7 @@ class ProbabilityTable(Tabular):
         if varies(self._lower) and not current_point():
             words, subject = f"satisfies({', '.join(names)})", [self, names, self._lower]
             return cast(Verdict, deferred(Sort.TRUTH, words, partial(self.satisfies, *names), subject))
-        values = packed(list(map(rational, self._lower.values())))
+        values = as_table(list(map(rational, self._lower.values())))
         tests = Axioms(self.space.size, dict(zip(self._lower, values.numerators)), values.denominator)
         broken = next(((name, masks) for name in names if (masks := _TESTS[name](tests))), None)
 

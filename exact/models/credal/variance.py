@@ -24,7 +24,7 @@ from exact.numbers.rationals import text
 from exact.numbers.vectors import Sparse, Vector, sparse_json
 
 
-class _Point(NamedTuple):
+class _Moments(NamedTuple):
     """The expectations of the gamble and of its square, under the member that the weights give."""
 
     mean: Fraction
@@ -46,16 +46,16 @@ class _Polygon:
         # A symmetric model averages a gamble, so the square is taken first.
         self.first, self.second = self.beliefs.payoffs(self.gamble), self.beliefs.payoffs(self.gamble * self.gamble)
 
-    def point(self, weights: Sparse) -> _Point:
+    def point(self, weights: Sparse) -> _Moments:
         member = self.beliefs.shape.push(weights)
-        return _Point(member.dot(self.first), member.dot(self.second), weights)
+        return _Moments(member.dot(self.first), member.dot(self.second), weights)
 
-    def corner(self, gamble: Vector) -> tuple[_Point, Minimum]:
+    def corner(self, gamble: Vector) -> tuple[_Moments, Minimum]:
         """The point of a member that expects least from a gamble."""
         minimum = self.beliefs.shape.minimum(gamble)[1]
         return self.point(minimum.weights), minimum
 
-    def best_between(self, one: _Point, other: _Point) -> _Point:
+    def best_between(self, one: _Moments, other: _Moments) -> _Moments:
         """The mixture of two members that has the greatest variance."""
         if run := other.mean - one.mean:
             share = ((other.second - one.second) / (2 * run) - one.mean) / run
@@ -63,7 +63,7 @@ class _Polygon:
                 return self.point(self.beliefs.shape.blend([(1 - share, one.weights), (share, other.weights)]))
         return other if other.variance > one.variance else one
 
-    def answer(self, side: Side, best: _Point, proof: Callable[[], Json], why: Callable[[], str]) -> Value:
+    def answer(self, side: Side, best: _Moments, proof: Callable[[], Json], why: Callable[[], str]) -> Value:
         measure = Later(lambda: self.beliefs.polytope.measure(best.weights))
 
         def certify() -> Certificate:

@@ -103,7 +103,7 @@ def _completeness(shape: Shape, points: list[Vector]) -> Json:
     return {"facets": [facet.to_json() for facet in facets], "valid": valid}
 
 
-def generators(shape: Shape) -> tuple[list[Vector], Callable[[], Json]]:
+def spanning_points(shape: Shape) -> tuple[list[Vector], Callable[[], Json]]:
     """Measures whose hull is the set, in the order in which the checker lists them, and the proof of that."""
     if isinstance(shape, Hull):
         return [normalised(point.numerators) for point in shape.points if any(point.numerators)], dict
@@ -130,7 +130,7 @@ def _proof(polytope: Polytope, points: list[Vector]) -> Json:
     if not isinstance(shape, Hull):
         return proof | _completeness(shape, points)
     exposing = [_exposing(points, place).to_json() for place in range(len(points))]
-    return proof | {"exposing": exposing, "mixtures": members_proof(Hull(points), generators(shape)[0])}
+    return proof | {"exposing": exposing, "mixtures": members_proof(Hull(points), spanning_points(shape)[0])}
 
 
 def vertices(polytope: Polytope) -> Listing[Measure]:

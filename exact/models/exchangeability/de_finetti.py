@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.answers import Value
 from exact.core.certificates import Json
@@ -37,7 +37,7 @@ _ROUNDS = 5  # of new points
 _GRID = 100
 
 
-class Exactly(NamedTuple):
+class ExactLimit(NamedTuple):
     """The ``value`` in a ``model`` on some mixtures, with the ``stakes`` and the ``proof`` that none does better."""
 
     model: Model
@@ -95,7 +95,9 @@ def _condition(weight: fmpq_mpoly, one: fmpq_mpoly, bets: Sequence[fmpq_mpoly], 
     return None
 
 
-def exactly(family: Family, side: Side, gamble: Gamble, given: Event | None, hints: Sequence[Any]) -> Exactly | None:
+def exact_limit(
+    family: Family, side: Side, gamble: Gamble, given: Event | None, hints: Sequence[Shares]
+) -> ExactLimit | None:
     """None if the value is not found. ``hints`` are chances that are worth mixing."""
     size, categories, sign = family.least(gamble, given), len(family.group.base), 1 if side == "lower" else -1
     if not is_small(size, categories):
@@ -129,7 +131,7 @@ def exactly(family: Family, side: Side, gamble: Gamble, given: Event | None, hin
                 return None
             points = list(dict.fromkeys([*points, *better]))
             continue
-        return (
-            None if cuts is None else Exactly(model, value, stakes, proof | {"stakes": _written(stakes), "cuts": cuts})
-        )
+        if cuts is None:
+            return None
+        return ExactLimit(model, value, stakes, proof | {"stakes": _written(stakes), "cuts": cuts})
     return None

@@ -21,7 +21,7 @@ from exact.errors import InconsistentError
 from exact.models.desirability import explanations as say
 from exact.models.desirability.assessments import AssessmentsLike, ResolvedAssessment
 from exact.models.desirability.model import Model
-from exact.models.exchangeability.de_finetti import Exactly, exactly
+from exact.models.exchangeability.de_finetti import ExactLimit, exact_limit
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable, layers_of
 from exact.models.exchangeability.frames import CountFrame
 from exact.models.exchangeability.invariance import from_below
@@ -175,7 +175,7 @@ def _bounds(
             inner = found if inner is None or sign * found.value < sign * inner.value else inner
         if inner and inner.value != outer.value and length == least:
             chances = [inner.model.space.outcome(place) for place in inner.value.measure.vector.support()]
-            if limit := exactly(family, side, gamble, given, chances):
+            if limit := exact_limit(family, side, gamble, given, chances):
                 return Bounds(limit.value, limit.value, _exact_evidence(family, side, gamble, given, limit))
         if inner and abs(inner.value - outer.value) <= width:
             break
@@ -198,7 +198,7 @@ def _certificate(
     return Certificate(problem, dict(zip(("lower", "upper"), ends)), mixture | proof)
 
 
-def _exact_evidence(family: Family, side: Side, gamble: Gamble, given: Event | None, limit: Exactly) -> Evidence:
+def _exact_evidence(family: Family, side: Side, gamble: Gamble, given: Event | None, limit: ExactLimit) -> Evidence:
     value, length = limit.value, family.least(gamble, given)
 
     def certify() -> Certificate:

@@ -93,11 +93,11 @@ def ex(gamble: Gamble) -> Gamble:
     >>> print(ex((Space("ht") ** 2).gamble([0, 1, -2, 0])))
     [0, -1/2, -1/2, 0]
     """
-    sequences(getattr(gamble, "space", None))
+    sequence_space(getattr(gamble, "space", None))
     return on_sequences(muhy(gamble))
 
 
-def sequences(space: object) -> ProductSpace:
+def sequence_space(space: object) -> ProductSpace:
     """The space itself, if it is a power of another."""
     if not is_power(space):
         raise InputError("this needs sequences: a space of the form space**n")
@@ -112,7 +112,7 @@ def permuted(gamble: Gamble, permutation: Iterable[Number]) -> Gamble:
     >>> print(permuted((Space("ht") ** 3).event([("h", "t", "t")]), [2, 3, 1]))
     {(t, h, t)}
     """
-    space = sequences(getattr(gamble, "space", None))
+    space = sequence_space(getattr(gamble, "space", None))
     listed = permutation if isinstance(permutation, Iterable) else ()
     order = [whole(number, "the number of a variable", least=1) - 1 for number in listed]
     if sorted(order) != list(range(len(space.factors))):

@@ -12,23 +12,23 @@ from exact.core.spaces import Outcome
 from exact.core.tables import Table, Tabular
 from exact.core.variables.diagrams import Diagram, mix
 from exact.errors import InputError
-from exact.models.processes.linear import Masses
+from exact.models.processes.linear import WholeMasses
 from exact.models.processes.recursion import Transitions, lower_values
 from exact.models.processes.rows import PointRow
 
 
-def choosing_among(rows: Sequence[Masses]) -> Transitions:
+def choosing_among(rows: Sequence[WholeMasses]) -> Transitions:
     """The chain in which any of these rows may come first, and after every state. They have one sum."""
     hull = PointRow(tuple(dict(enumerate(row)) for row in rows))
     return Transitions(hull, [hull], [0] * len(rows[0]), sum(rows[0]))
 
 
-def least_values(diagram: Diagram, rows: Sequence[Masses]) -> Iterator[Sequence[int]]:
+def least_values(diagram: Diagram, rows: Sequence[WholeMasses]) -> Iterator[Sequence[int]]:
     """The least expected payoff from each state, from the last time to the first."""
     return (table[0] for table in lower_values(diagram, choosing_among(rows)))
 
 
-def _picks(diagram: Diagram, rows: Sequence[Masses]) -> Iterator[list[int]]:
+def _picks(diagram: Diagram, rows: Sequence[WholeMasses]) -> Iterator[list[int]]:
     """The best row in each state, from the last time to the first."""
     for time, later in zip(reversed(range(diagram.length)), least_values(diagram, rows)):
         columns = list(map(list, diagram.branches(time, later)))
@@ -48,7 +48,7 @@ class Policy(Tabular):
     """
 
     _measures: Sequence[Measure]
-    _rows: Sequence[Masses]
+    _rows: Sequence[WholeMasses]
     _diagram: Diagram
 
     @cached_property

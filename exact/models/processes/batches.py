@@ -34,7 +34,7 @@ class _Block(NamedTuple):
         return masses
 
 
-class Batch:
+class RowBatch:
     """Rows with whole masses that fit in a machine word. The place after the last state stands for the least one."""
 
     def __init__(self, rows: Sequence[Row], size: int) -> None:

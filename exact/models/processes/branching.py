@@ -10,15 +10,15 @@ from heapq import heappop, heappush
 from operator import mul
 from typing import NamedTuple
 
-from exact.core.variables.diagrams import Diagram, fold, mix
+from exact.core.variables.diagrams import Diagram, expected_payoffs, mix
 from exact.models.processes.adaptive import least_values
 from exact.models.processes.limits import work
-from exact.models.processes.linear import Masses, bits_of
+from exact.models.processes.linear import WholeMasses, denominator_bits
 
 _NODE_COST = 50  # what a node costs whatever its width
 
 
-class Search(NamedTuple):
+class BranchAndBound(NamedTuple):
     """Bounds on the least expectation, the steps that attain ``high``, and the nodes that prove ``low``.
 
     Node 0 is the start. Node ``i`` follows the node ``opened[i - 1][0]`` by the row ``opened[i - 1][1]``.
@@ -41,13 +41,15 @@ def _arrivals(diagram: Diagram, time: int, law: Sequence[int]) -> list[list[int]
     return arrivals
 
 
-def _means(diagram: Diagram, time: int, law: Sequence[int], later: Sequence[int], rows: Sequence[Masses]) -> list[int]:
+def _means(
+    diagram: Diagram, time: int, law: Sequence[int], later: Sequence[int], rows: Sequence[WholeMasses]
+) -> list[int]:
     """The expectation of ``later`` one step on, under each row."""
     given = [sum(map(mul, law, column)) for column in diagram.branches(time, later)]
     return [sum(map(mul, row, given)) for row in rows]
 
 
-def _greedy(diagram: Diagram, rows: Sequence[Masses], values: Sequence[Sequence[int]]) -> tuple[int, list[int]]:
+def _greedy(diagram: Diagram, rows: Sequence[WholeMasses], values: Sequence[Sequence[int]]) -> tuple[int, list[int]]:
     """Take at each step the row that is best if ``values`` tell the future."""
     law, steps = [1], []
     for time in range(diagram.length):
@@ -57,7 +59,7 @@ def _greedy(diagram: Diagram, rows: Sequence[Masses], values: Sequence[Sequence[
     return sum(map(mul, law, diagram.leaves)), steps
 
 
-def _improved(diagram: Diagram, rows: Sequence[Masses], steps: list[int]) -> tuple[int, list[int]]:
+def _improved(diagram: Diagram, rows: Sequence[WholeMasses], steps: list[int]) -> tuple[int, list[int]]:
     """One sweep, which changes each step in turn to the best row for the others."""
     values = [diagram.leaves]
     for time in reversed(range(diagram.length)):
@@ -65,14 +67,15 @@ def _improved(diagram: Diagram, rows: Sequence[Masses], steps: list[int]) -> tup
     return _greedy(diagram, rows, values[::-1])
 
 
-def search(diagram: Diagram, rows: Sequence[Masses], budget: int) -> Search:
+def search(diagram: Diagram, rows: Sequence[WholeMasses], budget: int) -> BranchAndBound:
     """Open the node of least bound, until none can beat the best steps known or the budget ends."""
     diagram = diagram.reduced()
     floors = list(least_values(diagram, rows))[::-1]
-    bits = bits_of([rows[0]] * diagram.length)
+    bits = denominator_bits([rows[0]] * diagram.length)
     best, steps = _greedy(diagram, rows, floors)
     if best > floors[0][0]:
-        constant = min((fold(diagram, [row] * diagram.length)[0], [i] * diagram.length) for i, row in enumerate(rows))
+        alike = [expected_payoffs(diagram, [row] * diagram.length)[0] for row in rows]  # with one row at every step
+        constant = min(alike), [alike.index(min(alike))] * diagram.length
         sweep = work(4 * diagram.states() * diagram.outcomes, bits)
         for value, start in ((best, steps), constant):
             while budget > 2 * sweep and (better := _improved(diagram, rows, start))[0] < value:
@@ -107,4 +110,4 @@ def search(diagram: Diagram, rows: Sequence[Masses], budget: int) -> Search:
             seen.add((time, law))
             opened.append((parent, row))
             open_node(time, law)
-    return Search(min(best, waiting[0][0]) if waiting else best, best, steps, opened)
+    return BranchAndBound(min(best, waiting[0][0]) if waiting else best, best, steps, opened)

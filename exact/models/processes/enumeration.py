@@ -15,7 +15,7 @@ from exact.core.certificates import Json
 from exact.core.measures import Measure
 from exact.core.parameters.questions import closed_form
 from exact.core.variables.counts import count_vectors
-from exact.core.variables.diagrams import CountDiagram, Diagram, called_off, fold
+from exact.core.variables.diagrams import CountDiagram, Diagram, called_off, expected_payoffs
 from exact.errors import InputError, LimitError
 from exact.models.processes.linear import iid_expectation
 from exact.models.processes.paths import path_json
@@ -27,7 +27,7 @@ MAX_WORK = 2_000_000  # choices times states
 def _expected(diagram: Diagram, steps: Sequence[Any]) -> Any:
     if isinstance(diagram, CountDiagram) and all(step is steps[0] for step in steps):
         return Fraction(1) * iid_expectation(diagram.leaves, diagram.length, steps[0])
-    return Fraction(1) * fold(diagram, steps)[0]
+    return Fraction(1) * expected_payoffs(diagram, steps)[0]
 
 
 def _backward_induction(diagram: Diagram, measures: list[Any], choose: Callable[..., Any]) -> Any:

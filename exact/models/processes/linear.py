@@ -12,45 +12,45 @@ from typing import Any, TypeAlias
 
 from exact.core.spaces import Space
 from exact.core.variables.counts import CountSpace, count_vectors
-from exact.core.variables.diagrams import CountDiagram, Diagram, fold
+from exact.core.variables.diagrams import CountDiagram, Diagram, expected_payoffs
 from exact.limits import require_digits
 from exact.models.processes.limits import require_work
 
-Masses: TypeAlias = tuple[int, ...]
+WholeMasses: TypeAlias = tuple[int, ...]
 
 _COINS_AT_ONCE = 8  # the recurrence for the number of heads has one term for each coin
 
 
-def bits_of(steps: Sequence[Masses]) -> int:
+def denominator_bits(steps: Sequence[WholeMasses]) -> int:
     """The size of the denominator of a product measure, which is refused if it is past the limit on digits."""
     bits = sum(times * log2(sum(masses)) for masses, times in Counter(steps).items())
     require_digits(bits * 0.30103)
     return int(bits)
 
 
-def scale_of(steps: Sequence[Masses]) -> int:
+def scale_of(steps: Sequence[WholeMasses]) -> int:
     """The denominator of a product measure."""
     return prod(sum(masses) ** times for masses, times in Counter(steps).items())
 
 
-def expectation(diagram: Diagram, steps: Sequence[Masses]) -> int:
+def expectation(diagram: Diagram, steps: Sequence[WholeMasses]) -> int:
     """The expected payoff under a product measure, times its denominator."""
-    bits = bits_of(steps)
+    bits = denominator_bits(steps)
     if not isinstance(diagram, CountDiagram):
         require_work(diagram.states() * diagram.outcomes, bits)
-        return int(fold(diagram, steps)[0])
+        return int(expected_payoffs(diagram, steps)[0])
     # Order does not matter, so the frequent measures go first, where their law has a closed form.
     frequent = dict(Counter(steps).most_common(_COINS_AT_ONCE if diagram.outcomes == 2 else 1))
     rare = [masses for masses in steps if masses not in frequent]
     require_work(sum(diagram.width(diagram.length - back) for back in range(len(rare) + 1)) * diagram.outcomes, bits)
-    values = fold(diagram, rare)
+    values = expected_payoffs(diagram, rare)
     if diagram.outcomes == 2:
         return sum(map(mul, _heads(frequent), values))
     ((masses, times),) = frequent.items()
     return int(iid_expectation(values, times, masses))
 
 
-def _heads(coins: Mapping[Masses, int]) -> Iterator[int]:
+def _heads(coins: Mapping[WholeMasses, int]) -> Iterator[int]:
     """The coefficients of ``P``, the product of ``(tails + heads x)^times``, from the equation ``Q P' = R P``."""
     q, r, first, degree, certain = [1], [0], 1, 0, 1
     for (heads, tails), times in coins.items():
@@ -100,7 +100,7 @@ def multisets(measures: int, length: int) -> CountSpace:
     return CountSpace(Space(range(measures)), length)
 
 
-def multiset_expectations(diagram: Diagram, rows: Sequence[Masses]) -> list[int]:
+def multiset_expectations(diagram: Diagram, rows: Sequence[WholeMasses]) -> list[int]:
     """For each of the ``multisets``, the expectation averaged over its orders, times a number that is the same for all.
 
     They are the Bernstein coefficients of the iid expectation under a mixture of the rows.
@@ -117,7 +117,7 @@ def multiset_expectations(diagram: Diagram, rows: Sequence[Masses]) -> list[int]
     if isinstance(diagram, CountDiagram):
         polynomial = iid_expectation(diagram.leaves, length, forms)
     else:
-        polynomial = fold(diagram, [forms] * length)[0]
+        polynomial = expected_payoffs(diagram, [forms] * length)[0]
     terms = (polynomial[counts[0] if count == 2 else counts] for counts in multisets(count, length))
     factorials = list(accumulate(range(1, length + 1), mul, initial=flint.fmpz(1)))
     weighted = (term * prod(map(factorials.__getitem__, c)) for term, c in zip(terms, multisets(count, length)))

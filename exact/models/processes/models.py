@@ -25,7 +25,7 @@ from exact.models.processes.measures import checked_measure
 from exact.models.processes.paths import as_path, as_path_event
 from exact.models.processes.previsions import PathQuery, prevision
 from exact.models.processes.sampling import draw
-from exact.models.processes.typicality import Search
+from exact.models.processes.typicality import Accuracy
 from exact.sequences.finite import FiniteSequence, sequence
 
 Steps: TypeAlias = Measure | Iterable[MeasureLike] | Callable[..., MeasureLike] | None
@@ -110,16 +110,16 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         path = as_path(self.space, gamble)
         return path.min(), path.max()
 
-    def favourability(self, event: GambleLike, **search: Unpack[Search]) -> Value | Bounds:
+    def favourability(self, event: GambleLike, **search: Unpack[Accuracy]) -> Value | Bounds:
         """``lower(not A) / lower(A)``. Events are asymptotically favoured if this tends to 0."""
         return typicality.favourability(self, as_path(self.space, event).as_event(), search)
 
-    def typicality_distance(self, first: GambleLike, second: GambleLike, **search: Unpack[Search]) -> Value | Bounds:
+    def typicality_distance(self, first: GambleLike, second: GambleLike, **search: Unpack[Accuracy]) -> Value | Bounds:
         """The upper probability that exactly one of two events happens."""
         return self.upper(as_path(self.space, first) ^ second, **search)
 
     def typicality(
-        self, event: GambleLike, given: GambleLike | None = None, **search: Unpack[Search]
+        self, event: GambleLike, given: GambleLike | None = None, **search: Unpack[Accuracy]
     ) -> Value | Bounds:
         """Galvan's measure ``upper(not A)``, or relative to ``B``, ``upper(B and not A) / upper(B)``. 0 is typical."""
         path = as_path(self.space, event).as_event()

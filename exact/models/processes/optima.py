@@ -14,7 +14,14 @@ from exact.core.variables.diagrams import CountDiagram, Diagram
 from exact.models.processes import branching, subdivision
 from exact.models.processes.adaptive import Policy, choosing_among
 from exact.models.processes.limits import MAX_WORK, work
-from exact.models.processes.linear import Masses, bits_of, expectation, multiset_expectations, multisets, scale_of
+from exact.models.processes.linear import (
+    WholeMasses,
+    denominator_bits,
+    expectation,
+    multiset_expectations,
+    multisets,
+    scale_of,
+)
 from exact.models.processes.recursion import lower_value
 from exact.models.processes.segments import SegmentRatio
 from exact.numbers.algebraic import evaluate, real_json
@@ -112,7 +119,7 @@ class OverMeasures(Optimiser):
         self.members, self.space = members, members[0].space
         # The corners have the same hull. Of many coins, the two outermost are enough.
         self.corners = members[:: max(1, len(members) - 1)] if len(self.space) == 2 else members
-        self.rows: list[Masses] = list(map(tuple, integer_rows([corner.vector for corner in self.corners])))
+        self.rows: list[WholeMasses] = list(map(tuple, integer_rows([corner.vector for corner in self.corners])))
 
 
 class IIDOverFiniteSet(OverMeasures):
@@ -132,14 +139,11 @@ class IIDOverPolytope(IIDOverFiniteSet):
         return found._replace(witness=[str(int(corner == found.choice)) for corner in self.corners])
 
     def least_ratio(self, top: Diagram, bottom: Diagram, width: Fraction, budget: int) -> Optimum | None:
-        found = subdivision.enclose(top, bottom, self.rows, width * 4 / 5, budget)
+        found = subdivision.least_ratio(top, bottom, self.rows, width * 4 / 5, budget)
         if found is None:
             return None
-        if (
-            found.ratio
-            and top.length <= _CHECKED_DEGREE
-            and (rare := found.ratio.rational_least(found.low, found.high))
-        ):
+        ratio = found.ratio if top.length <= _CHECKED_DEGREE else None
+        if rare := ratio and ratio.rational_least(found.low, found.high):
             value, point, roots = rare
             first, second = self.corners
             masses = {x: evaluate([second[x], first[x] - second[x]], point) for x in self.space}
@@ -178,17 +182,11 @@ class IndependentSteps(OverMeasures):
 
     def least(self, diagram: Diagram, budget: int) -> Optimum:
         rows, length = self.rows, diagram.length
-        bits, scale = bits_of([rows[0]] * length), sum(rows[0]) ** length
+        bits, scale = denominator_bits([rows[0]] * length), sum(rows[0]) ** length
         checking = comb(length + len(rows) + diagram.outcomes - 2, length) * diagram.outcomes
-        if (
-            isinstance(diagram, CountDiagram)
-            and 1 < len(rows) <= _MULTISET_ROWS
-            and (
-                length * bits < _MULTISET_BITS
-                if len(rows) == diagram.outcomes == 2
-                else work(checking, bits) < MAX_WORK
-            )
-        ):
+        are_coins = len(rows) == diagram.outcomes == 2
+        is_affordable = length * bits < _MULTISET_BITS if are_coins else work(checking, bits) < MAX_WORK
+        if isinstance(diagram, CountDiagram) and 1 < len(rows) <= _MULTISET_ROWS and is_affordable:
             values = multiset_expectations(diagram, rows)
             low = high = min(values)
             counts = multisets(len(rows), length).outcome(values.index(low))

@@ -22,7 +22,7 @@ from exact.models.processes.limits import require_work
 from exact.models.processes.rows import Element, Masses, OpenRow, Row, least_state
 
 if TYPE_CHECKING:
-    from exact.models.processes.batches import Batch
+    from exact.models.processes.batches import RowBatch
 
 _MANY_ROWS = 16  # from here on, numpy is faster
 
@@ -57,14 +57,14 @@ class Transitions:
         return any(isinstance(row, OpenRow) for row in (self.first, *self.rows))
 
     @cached_property
-    def _batch(self) -> Batch | None:
+    def _batch(self) -> RowBatch | None:
         if len(self.rows) < _MANY_ROWS or self.total * len(self.after) >> 62:
             return None
         if any(type(mass) is not int for row in self.rows for mass in row.numbers()):
             return None
-        from exact.models.processes.batches import Batch
+        from exact.models.processes.batches import RowBatch
 
-        return Batch(self.rows, len(self.after))
+        return RowBatch(self.rows, len(self.after))
 
     def rows_at(self, time: int) -> Sequence[Row]:
         """Those for the step that follows this many."""

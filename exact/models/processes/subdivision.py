@@ -19,11 +19,11 @@ from typing import Any, NamedTuple, TypeAlias
 from exact.core.variables.counts import count_vectors
 from exact.core.variables.diagrams import CountDiagram, Diagram, require_states
 from exact.models.processes.limits import require_work, work
-from exact.models.processes.linear import Masses, bits_of, multiset_expectations, multisets
+from exact.models.processes.linear import WholeMasses, denominator_bits, multiset_expectations, multisets
 from exact.models.processes.segments import SegmentRatio
 from exact.numbers.rationals import text
 
-Point: TypeAlias = tuple[Fraction, ...]  # weights of the vertices of the polytope
+VertexWeights: TypeAlias = tuple[Fraction, ...]  # weights of the vertices of the polytope
 
 _CUT_COST = 2000  # what a cut costs whatever the degree
 _PATIENCE = 100  # cuts that may still be spent on exactness once the bounds are close enough
@@ -34,7 +34,7 @@ _FACTORED_DEGREE = 300
 class Cell:
     """A simplex, with the coefficients of the numerator and the denominator until it is cut."""
 
-    corners: list[Point]
+    corners: list[VertexWeights]
     top: list[int]
     bottom: list[int]
     cut: list[Any] | None = None
@@ -54,7 +54,7 @@ class RatioBounds(NamedTuple):
 
     low: Fraction
     high: Fraction
-    point: Point
+    point: VertexWeights
     cuts: list[Any]
     ratio: SegmentRatio | None  # on a segment
 
@@ -82,13 +82,13 @@ def _preorder(cells: list[Cell]) -> Iterator[Any]:
         pending += cell.halves[::-1]
 
 
-def covering_cells(top: Diagram, bottom: Diagram, rows: Sequence[Masses]) -> list[Cell]:
+def covering_cells(top: Diagram, bottom: Diagram, rows: Sequence[WholeMasses]) -> list[Cell]:
     """Simplices that cover the polytope: the first vertex with each choice of enough others."""
     size, degree = min(len(rows), top.outcomes), top.length
     cells, terms = comb(len(rows) - 1, size - 1), count_vectors(degree, size)
     require_states(cells * terms)
     states = comb(degree + top.outcomes - 2, degree) if isinstance(top, CountDiagram) else top.states()
-    require_work(cells * terms * max(states, degree) * top.outcomes, bits_of([rows[0]] * degree))
+    require_work(cells * terms * max(states, degree) * top.outcomes, denominator_bits([rows[0]] * degree))
     found = []
     for others in combinations(range(1, len(rows)), size - 1):
         corners = [tuple(Fraction(i == vertex) for i in range(len(rows))) for vertex in (0, *others)]
@@ -97,7 +97,9 @@ def covering_cells(top: Diagram, bottom: Diagram, rows: Sequence[Masses]) -> lis
     return found
 
 
-def enclose(top: Diagram, bottom: Diagram, rows: Sequence[Masses], width: Fraction, budget: int) -> RatioBounds | None:
+def least_ratio(
+    top: Diagram, bottom: Diagram, rows: Sequence[WholeMasses], width: Fraction, budget: int
+) -> RatioBounds | None:
     """Cut the simplex of least bound until the bounds meet. None if the denominator is always zero."""
     roots = covering_cells(top, bottom, rows)
     size, degree = len(roots[0].corners), top.length
@@ -106,7 +108,7 @@ def enclose(top: Diagram, bottom: Diagram, rows: Sequence[Masses], width: Fracti
     ratios = [Fraction(u, w) for u, w in set(zip(top.leaves, bottom.leaves)) if w]
     least, greatest = min(ratios), max(ratios)
     waiting: list[tuple[Fraction, int, Cell]] = []
-    attained: list[tuple[Fraction, Point]] = []  # the best so far, once there is one
+    attained: list[tuple[Fraction, VertexWeights]] = []  # the best so far, once there is one
     order = count()
 
     @cache

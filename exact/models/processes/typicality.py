@@ -16,21 +16,21 @@ if TYPE_CHECKING:
     from exact.models.processes.models import DataModel
 
 
-class Search(TypedDict, total=False):
+class Accuracy(TypedDict, total=False):
     """How closely the previsions are to be found, as for ``lower``."""
 
     width: Number | None
     budget: int | None
 
 
-def favourability(model: DataModel, event: VariableEvent, search: Search) -> Value | Bounds:
+def favourability(model: DataModel, event: VariableEvent, search: Accuracy) -> Value | Bounds:
     """The lower probability of the complement over that of the event."""
     parts = model.lower(~event, **search), model.lower(event, **search)
     stated = {"of": "favourability", "event": event}
     return _quotient(model, event.length, stated, parts, ("lower(not A)", "lower(A)"))
 
 
-def relative(model: DataModel, event: VariableEvent, given: VariableEvent, search: Search) -> Value | Bounds:
+def relative(model: DataModel, event: VariableEvent, given: VariableEvent, search: Accuracy) -> Value | Bounds:
     """The least distance from a part of ``event`` to a superset of ``given`` is that of what only ``given`` has."""
     outside = given & ~event
     parts = model.upper(outside, **search), model.upper(given, **search)

@@ -14,7 +14,7 @@ from exact.core.measures import Measure
 from exact.core.progress import track
 from exact.errors import InputError, LimitError
 from exact.models.processes.limits import horizon
-from exact.models.processes.linear import bits_of
+from exact.models.processes.linear import denominator_bits
 from exact.models.processes.models import LocallyPrecise
 from exact.numbers.rationals import text
 
@@ -54,7 +54,7 @@ def total_variation(first: LocallyPrecise, second: LocallyPrecise, n: int) -> Va
     first.space.require_same(second.space, "second model")
     length = horizon(n)
     laws = first.steps(length), second.steps(length)
-    bits_of([tuple(measure.vector.numerators) for law in laws for measure in law])
+    denominator_bits([tuple(measure.vector.numerators) for law in laws for measure in law])
     left, right = (prod(measure.vector.denominator for measure in law) for law in laws)
     steps = list(zip(*laws))
 

@@ -23,7 +23,7 @@ from exact.models.processes.windows import Window, window_start
 from exact.numbers.rationals import Number, rational, rounded, shorten, text, whole
 from exact.sequences import FiniteSequence, InfiniteSequence, Sequence, from_blocks
 from exact.sequences.base import read_index
-from exact.sequences.descriptions import plain
+from exact.sequences.descriptions import as_json
 from exact.sequences.finite import node_of
 from exact.sequences.letters import plain_gamble, whole_values
 from exact.sequences.nodes import walk
@@ -179,7 +179,7 @@ class SlowSequence(Tabular):
         assert all(abs(value - means[i % 2]) < self.within for i, pair in enumerate(estimates) for value in pair)
 
         def certify() -> Certificate:
-            stated = plain({"gamble": self.gamble, "windows": windows, "levels": means, "within": self.within})
+            stated = as_json({"gamble": self.gamble, "windows": windows, "levels": means, "within": self.within})
             problem = {"kind": "estimation.oscillation", "sequence": self.sequence.to_json(ends[-1]), **stated}
             return Certificate(problem, True, {})
 

@@ -7,7 +7,7 @@ import pytest
 
 import exact
 from exact import ClaimFileError, GambleSet, Model, P, Parameters, Space, Target, check_text, desirable
-from exact.formats.display.averages import outline
+from exact.formats.display.averages import extreme_averages
 from exact.formats.display.dominance import covers
 
 COIN, MATCH = Space("ht"), Space(["win", "draw", "$x^$"])
@@ -52,7 +52,7 @@ def test_more_outcomes_are_seen_through_three_events():
 def test_a_narrow_spike_is_kept_among_a_googol_of_terms():
     n = 10**60 + 7
     s = COIN.sequence("ht") * n + COIN.sequence("h") * 5 + COIN.sequence("t") * 5 + COIN.sequence("th") * 10**100
-    points = dict(outline(s, COIN.event(["h"]), 1, s.length))
+    points = dict(extreme_averages(s, COIN.event(["h"]), 1, s.length))
     assert points[2 * n + 5] == Fraction(n + 5, 2 * n + 5)
     assert len(points) < 1000
 

@@ -125,7 +125,7 @@ class Polyhedron:
         return hull
 
 
-def tidy(parts: Iterable[Polyhedron]) -> list[Polyhedron]:
+def irredundant(parts: Iterable[Polyhedron]) -> list[Polyhedron]:
     """The same union, with no empty piece, none inside another, and no generator to spare."""
     kept: list[Polyhedron] = []
     for part in parts:
@@ -138,7 +138,7 @@ def tidy(parts: Iterable[Polyhedron]) -> list[Polyhedron]:
 
 
 def convex_parts(size: int, pieces: Pieces) -> list[Polyhedron]:
-    return tidy(Polyhedron.solving(size, inequalities_of(piece)) for piece in pieces)
+    return irredundant(Polyhedron.solving(size, inequalities_of(piece)) for piece in pieces)
 
 
 def conical_hulls(parts: Iterable[Polyhedron]) -> Iterator[list[Polyhedron]]:
@@ -153,7 +153,7 @@ def conical_hulls(parts: Iterable[Polyhedron]) -> Iterator[list[Polyhedron]]:
                 grown.append(whole.absorbing(cone) or whole)
             else:
                 grown += [both.absorbing(cone) or both, old]
-        hull = tidy([*grown, cone])
+        hull = irredundant([*grown, cone])
         yield hull
 
 
@@ -162,5 +162,5 @@ def complement(size: int, parts: Iterable[Polyhedron]) -> list[Polyhedron]:
     outside = [Polyhedron.solving(size, [])]
     for part in parts:
         cases = product(outside, part.inequalities)
-        outside = tidy(Polyhedron.solving(size, [*old.inequalities, each.negated()]) for old, each in cases)
+        outside = irredundant(Polyhedron.solving(size, [*old.inequalities, each.negated()]) for old, each in cases)
     return outside

@@ -12,7 +12,7 @@ from exact.core.tables import label
 from exact.errors import InputError, suggestion
 from exact.models.desirability.sets.definitions import PieceUnion, certificate
 from exact.models.desirability.sets.pieces import Comparison, Pieces, intersection, membership_json
-from exact.models.desirability.sets.rules import Breach, Rule, Weights, decide
+from exact.models.desirability.sets.rules import Counterexample, Rule, Weights, decide
 from exact.numbers.rationals import text
 
 EVERYTHING: Pieces = ((),)
@@ -86,7 +86,7 @@ def judged(problem: Json, sets: Mapping[str, PieceUnion], rules: Sequence[Rule],
     proofs = []
     for place, rule in enumerate(rules):
         found = decide(sets["set"].space, rule)
-        if isinstance(found, Breach):
+        if isinstance(found, Counterexample):
             return _refuted(problem, sets, place, rule, found)
         proofs.append(found)
 
@@ -105,7 +105,7 @@ def _leaves(tree: Json) -> int:
     return sum(map(_leaves, tree["cases"])) if "cases" in tree else 1
 
 
-def _refuted(problem: Json, sets: Mapping[str, PieceUnion], place: int, rule: Rule, breach: Breach) -> Verdict:
+def _refuted(problem: Json, sets: Mapping[str, PieceUnion], place: int, rule: Rule, breach: Counterexample) -> Verdict:
     def certify() -> Certificate:
         members = [
             {"gamble": gamble.to_json(), **membership_json(pieces, gamble)}

@@ -127,7 +127,7 @@ class GambleSet(PieceUnion, Tabular):
 
     @staticmethod
     def _from(space: Space, parts: Iterable[algebra.Polyhedron], definition: Definition) -> GambleSet:
-        tidied = algebra.tidy(parts)
+        tidied = algebra.irredundant(parts)
         found = GambleSet(space, tuple(part.piece(space) for part in tidied), definition)
         vars(found)["_parts"] = tidied
         return found

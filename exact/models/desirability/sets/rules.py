@@ -20,7 +20,7 @@ from exact.solver.inequalities import Inequality, solve
 Weights = Sequence[Fraction]
 
 
-class Breach(NamedTuple):
+class Counterexample(NamedTuple):
     """Gambles that meet the premises of a rule, whose ``result`` at this ``factor`` misses its conclusion."""
 
     gambles: tuple[Gamble, ...]
@@ -44,7 +44,7 @@ class Rule:
     scaled: bool = False
 
 
-def decide(space: Space, rule: Rule) -> list[Json] | Breach:
+def decide(space: Space, rule: Rule) -> list[Json] | Counterexample:
     """A tree of cases for each choice of pieces from the premises, or else a breach.
 
     The variables are the gambles, then a positive ``t`` that stands for 1 in the premises, and a positive
@@ -75,7 +75,7 @@ def decide(space: Space, rule: Rule) -> list[Json] | Breach:
             factor = t / u if rule.scaled else Fraction(1)
             gambles = tuple(space.gamble(values[k * size : (k + 1) * size]) / t for k in range(count))
             result = [pulled(list(Vector.indicator([x], size)), 0).dot(found) for x in range(size)]
-            return Breach(gambles, factor, space.gamble(result) * factor / t)
+            return Counterexample(gambles, factor, space.gamble(result) * factor / t)
         trees.append(found)
     return trees
 
