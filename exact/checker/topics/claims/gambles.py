@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias, cast
 
 from ...allowance import keep, room, spend
 from ...printing import show
-from ...reading import MAX_OUTCOMES, RELATIONS, Json, Rejected, array, fields, integer, over_common_denominator, require
+from ...reading import MAX_OUTCOMES, RELATIONS, Json, Rejected, array, fields, integer, require, whole_numerators
 from .numbers import ASSOCIATIVE, Number, Undefined, calculate, compare, exact, in_halves, read_number, whole
 
 Entry: TypeAlias = Number | str | None  # a variable may take labels
@@ -136,7 +136,7 @@ def _variables(table: Table, outcomes: Outcomes) -> Sequence[int]:
 
 def _spread(table: Table, variables: Sequence[int], outcomes: Outcomes) -> list[Entry]:
     """The entries for each combination of these variables, which include the table's own."""
-    size = prod(outcomes.sizes[variable] for variable in variables)
+    size = prod(map(outcomes.sizes.__getitem__, variables))
     spend(size + 10 * len(variables))
     room(size)
     if isinstance(table, Sparse):
@@ -232,7 +232,7 @@ class Gamble:
     @classmethod
     def listing(cls, outcomes: Outcomes, values: Sequence[object]) -> Gamble:
         """From a value for each outcome, or for each that is possible."""
-        numbers: list[Entry] = [exact(value) for value in values]
+        numbers: list[Entry] = list(map(exact, values))
         if len(numbers) == outcomes.size:
             return cls(outcomes, "table", table=Dense(tuple(range(len(outcomes.sizes))), numbers))
         require(len(numbers) == len(outcomes.possible or ()), "a gamble does not have one value for each outcome")
@@ -277,7 +277,7 @@ class Gamble:
             entries = {*table.entries.values(), *[table.default] * (len(table.entries) < self.outcomes.size)}
         if None in entries:
             raise Rejected("a gamble has no value at some outcome")
-        return {exact(entry) for entry in entries}
+        return set(map(exact, entries))
 
     @property
     def values(self) -> list[Number]:
@@ -301,7 +301,7 @@ class Gamble:
     def compact(self) -> Json:
         """As a plain model may state it: whole numbers over one denominator, and no zeros that the table leaves out."""
         numbers = list(self.range)
-        numerators, denominator = over_common_denominator(numbers)
+        numerators, denominator = whole_numerators(numbers)
         if max(map(abs, numerators)).bit_length() > _JSON_BITS:
             return self.written
         numerator = dict(zip(numbers, numerators)).__getitem__

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import ceil, comb, factorial, floor
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeGuard, TypeVar
 
 from ...allowance import bits_of, keep, spend
-from ...reading import RELATIONS, Json, Rejected, array, rational, require
+from ...reading import RELATIONS, Json, Rejected, array, integer, rational, require
 
 Item = TypeVar("Item")
 Number: TypeAlias = int | Fraction
 Truth: TypeAlias = bool | None  # None is undecided
 
+_EXACT = frozenset([int, Fraction])
 
 # The kinds whose answer is two bounds on one number. Other pairs of numbers are no interval.
 ENCLOSURES = (
@@ -58,6 +59,13 @@ def read_number(written: Json) -> Number:
     return _plain(rational(written))
 
 
+def read_operand(written: Json, earlier: Sequence[object]) -> object:
+    """The position of an earlier value, a number in a string, or a truth value."""
+    if type(written) is int:
+        return earlier[integer(written, 0, len(earlier))]
+    return written if type(written) is bool else INFINITE.get(written) or read_number(written)
+
+
 def read_bounds(written: Json) -> Number | Bounds:
     """A number, ``[low, high]`` or ``{"lower": low, "upper": high}``."""
     if type(written) is dict:
@@ -72,9 +80,13 @@ def between(low: Number, high: Number) -> Number | Bounds:
 
 
 def exact(value: object) -> Number:
-    if isinstance(value, bool) or not isinstance(value, int | Fraction):
-        raise Rejected("an exact number is needed" + ", not bounds" * isinstance(value, Bounds))
-    return value
+    if type(value) is int or type(value) is Fraction:
+        return value
+    raise Rejected("an exact number is needed" + ", not bounds" * isinstance(value, Bounds))
+
+
+def are_exact(values: Sequence[object]) -> TypeGuard[Sequence[Number]]:
+    return _EXACT.issuperset(map(type, values))
 
 
 def whole(value: object) -> int:
@@ -107,7 +119,7 @@ def _natural(number: Number) -> int:
 def _quotient(top: Number, bottom: Number) -> Fraction:
     if bottom == 0:
         raise Undefined("a divisor is zero")
-    return Fraction(top) / bottom
+    return Fraction(top, bottom)
 
 
 def _power(base: Number, exponent: Number) -> Number:
@@ -160,8 +172,8 @@ def _on_numbers(operation: str, numbers: Sequence[Number]) -> Number:
 
 def _on_bounds(operation: str, operands: Sequence[object]) -> Number | Bounds:
     """Each of these operations is extreme at the ends of its operands, or for ``abs`` and ``^`` at zero."""
-    require(operation not in ("factorial", "binomial"), f"'{operation}' needs exact numbers here, not bounds")
     ranges: list[tuple[Number, ...]] = [ends(operand) for operand in operands]
+    require(operation not in ("factorial", "binomial"), f"'{operation}' needs exact numbers here, not bounds")
     if operation == "^":
         whole(operands[1])
     if operation == "/":
@@ -177,16 +189,18 @@ def calculate(operation: str, operands: Sequence[object]) -> Number | Bounds:
     if not operands:
         return {"+": 0, "*": 1}[operation]
     if operation in ASSOCIATIVE and len(operands) != 2:
-        numbers = [between(*ends(operand)) for operand in operands]
+        numbers = [operand if isinstance(operand, Bounds) else exact(operand) for operand in operands]
         return in_halves(lambda left, right: calculate(operation, (left, right)), numbers)
-    require(len(operands) <= 2, f"'{operation}' has too many operands")
-    if any(isinstance(operand, Bounds) for operand in operands):
-        return _on_bounds(operation, operands)
-    return _on_numbers(operation, [exact(operand) for operand in operands])
+    if len(operands) > 2:
+        raise Rejected(f"'{operation}' has too many operands")
+    return _on_numbers(operation, operands) if are_exact(operands) else _on_bounds(operation, operands)
 
 
 def compare(relation: str, left: object, right: object) -> Truth:
     """True if the relation holds for all numbers that the two sides may be, and false if it holds for none."""
+    if are_exact(sides := (left, right)):
+        spend(20, 2 * bits_of(left), bits_of(right) // 8)
+        return (0 if left == right else -1 if sides[0] < sides[1] else 1) in RELATIONS[relation]
     if isinstance(left, Infinite) or isinstance(right, Infinite):
         left, right = (side.sign if isinstance(side, Infinite) else 0 * ends(side)[0] for side in (left, right))
     (left_low, left_high), (right_low, right_high) = ends(left), ends(right)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import repeat
 from typing import TypeVar
 
 from ...allowance import keep, spend
@@ -12,7 +13,7 @@ from ...reading import RELATIONS, Json, Rejected, require
 from . import models
 from .gambles import Gamble, Outcomes, Sparse
 from .models import Assessment, Assumed, ExchangeableModel, LinearForm, Model, Prevision
-from .numbers import OPERATIONS, Bounds, Number, Truth, calculate, compare, connect, exact, whole
+from .numbers import OPERATIONS, Bounds, Number, Truth, are_exact, calculate, compare, connect, exact, whole
 
 Kind = TypeVar("Kind")
 
@@ -45,7 +46,7 @@ def _as(kind: type[Kind], value: object) -> Kind:
 
 
 def _has(operands: Sequence[object], *kinds: type) -> bool:
-    return any(isinstance(operand, kinds) for operand in operands)
+    return any(map(isinstance, operands, repeat(kinds)))
 
 
 def key(value: object) -> Hashable:
@@ -75,14 +76,16 @@ def _items(collection: object) -> list[object]:
 
 
 def _arithmetic(operation: str, outcomes: Outcomes, operands: Sequence[object]) -> object:
+    is_rational = operation in OPERATIONS and not (operation == "^" and type(operands[-1]) is Fraction)
+    if is_rational and are_exact(operands):
+        return calculate(operation, operands)
     if _has(operands, LinearForm):
         return models.linear(operation, operands)
     if _has(operands, Gamble):
         return _pointwise(operation, outcomes, operands)
     if _has(operands, Bounds) and _has(operands, reals.Root, reals.Applied):
         return calculate(operation, [_enclosed(operand, _DIGITS_BESIDE_BOUNDS) for operand in operands])
-    is_root = operation == "^" and isinstance(operands[-1], Fraction)
-    if is_root or operation not in OPERATIONS or _has(operands, reals.Root, reals.Applied):
+    if not is_rational or _has(operands, reals.Root, reals.Applied):
         found = reals.OPERATIONS[operation](*map(_real, operands))
         return calculate("+", [found]) if isinstance(found, Fraction) else found
     return calculate(operation, operands)
@@ -107,6 +110,8 @@ def _pointwise(operation: str, outcomes: Outcomes, operands: Sequence[object]) -
 
 def _relation(relation: str, outcomes: Outcomes, operands: Sequence[object]) -> object:
     left, right = operands
+    if are_exact(operands):
+        return compare(relation, left, right)
     if _has(operands, LinearForm):
         return models.assumed(relation, left, right)
     if _has(operands, Gamble):
@@ -266,5 +271,6 @@ def apply(operator: str, outcomes: Outcomes, operands: Sequence[object]) -> obje
         return _relation(operator, outcomes, operands)
     if operator in ("not", "and", "or", "implies"):
         return _logic(operator, outcomes, operands)
-    require(operator in _WORDS, lambda: f"the operator {operator[:40]!r} is unknown")
+    if operator not in _WORDS:
+        raise Rejected(f"the operator {operator[:40]!r} is unknown")
     return _WORDS[operator](outcomes, *operands)

@@ -5,41 +5,32 @@ that question is built here, from the values of its arguments, so a proof can on
 """
 
 from functools import partial
-from typing import NamedTuple
 
 from ...allowance import keep, spend
 from ...arithmetic import reals
 from ...dispatch import check
-from ...printing import listed, printable, quoted, show
+from ...printing import is_worded, printable, quoted, show
 from ...reading import Json, Rejected, Verified, array, boolean, fields, integer, rational, require
 from ...sharing import read_once
-from . import wording
 from .gambles import Gamble, Outcomes, read_entry
 from .models import Model
-from .numbers import ENCLOSURES, INFINITE, Bounds, Infinite, exact, read_bounds, read_number, truth
+from .numbers import ENCLOSURES, INFINITE, exact, read_bounds, read_number, read_operand, truth
 from .operations import Data, apply
-from .wording import MOST_ITEMS, Names, Text
-
-_BY_VALUE = Text("...")  # only the topic can put it in words
-
-
-class _Term(NamedTuple):
-    value: object
-    text: Text
-    proved: str = ""  # what its topic has verified, if the term only asks a question that is stated by value
+from .sentences import Sentences
+from .wording import Names
 
 
 def _written(value: object) -> Json:
     """A value as a problem states it."""
     spend(20)
     keep(12)  # terms may share their parts, so the result can be far longer than they are
-    if isinstance(value, Gamble | Model | Data):
+    if isinstance(value, (Gamble, Model, Data)):
         return value.written
     if isinstance(value, list):
         return [_written(item) for item in value]
     if isinstance(value, dict):
         return {key: _written(part) for key, part in value.items()}
-    return value if isinstance(value, str | bool) else show(exact(value))
+    return value if isinstance(value, (str, bool)) else show(exact(value))
 
 
 def _problem(kind: str, arguments: dict[str, object]) -> Json:
@@ -70,156 +61,81 @@ def _answer(kind: str, written: Json) -> object:
         return Data(written)
 
 
-def _shown(value: object) -> Text:
-    if isinstance(value, bool):
-        return Text("true" if value else "false")
-    if isinstance(value, Infinite):
-        return Text("inf" if value.sign > 0 else "(-inf)")
-    if isinstance(value, Bounds):
-        return Text(f"between {show(value.low)} and {show(value.high)}")
-    return Text("...") if isinstance(value, list | Data | reals.Applied) else wording.number(exact(value))
-
-
-def _texts(terms: dict[str, _Term]) -> dict[str, Text]:
-    return {key: term.text for key, term in terms.items() if term.text is not _BY_VALUE}
-
-
 class _Evaluation:
-    """The value and the text of each term in a list. ``notes`` say what its names and its questions stand for."""
+    """The value of each term in a list, and what the proofs of its questions leave ``uncovered``."""
 
     def __init__(self, names: Names, terms: Json, proofs: Json, shared: list["_Evaluation"]) -> None:
-        self.outcomes, self.names, self.shared = names.outcomes, Names(names.outcomes, names), shared
-        self.terms: list[_Term] = []
-        self.notes: list[str] = []
+        self.outcomes, self.shared = names.outcomes, shared
+        self.values: list[object] = []
         self.uncovered: list[str] = []
-        self._footnotes: list[str] = []
+        self._verified: dict[int, str] = {}
         self._proofs = array(proofs)[::-1]
+        self.sentences = Sentences(names, terms, self.values, self._verified, [each.sentences for each in shared])
         for written in array(terms):
             spend(200)
-            self.terms.append(self._applied(written) if type(written) is list else self._special(written))
+            self.values.append(self._applied(written) if type(written) is list else self._special(written))
         require(not self._proofs, "there are more proofs than questions")
 
-    def _operand(self, written: Json) -> _Term:
-        """The position of an earlier term, a number in a string, or a truth value."""
-        if type(written) is int:
-            return self.terms[integer(written, below=len(self.terms))]
-        value = written if type(written) is bool else INFINITE.get(written) or read_number(written)
-        return _Term(value, _shown(value))
+    def _applied(self, written: Json) -> object:
+        operator, *operands = array(written)
+        return apply(operator, self.outcomes, [read_operand(each, self.values) for each in operands])
 
-    def _applied(self, written: Json) -> _Term:
-        operator, *rest = array(written)
-        operands = [self._operand(each) for each in rest]
-        value = apply(operator, self.outcomes, [operand.value for operand in operands])
-        if operator == "provided":
-            self.notes += [premise.text.words for premise in operands[1:]]
-        text = wording.applied(operator, [operand.text for operand in operands])
-        return _Term(value, text, operands[0].proved if operator == "not" else "")
+    def _entries(self, written: Json) -> dict[str, object]:
+        return {key: read_operand(operand, self.values) for key, operand in written.items()}
 
-    def _special(self, written: Json) -> _Term:
-        """A term that is an object. It is read by the method for the first of these keys that it has."""
-        forms = {
-            "label": self._label,
-            "outcome": self._outcome,
-            "variable": self._variable,
-            "shared": self._shared,
-            "name": self._named,
-            "data": self._data,
-            "record": self._record,
-            "ask": self._asked,
-            "unproved": self._unproved,
-        }
-        for key, read in forms.items():
-            if type(written) is dict and key in written:
-                return read(written)
-        raise Rejected("a term has no known form")
+    def _special(self, written: Json) -> object:
+        """A term that is an object. Its form is that of the first of these keys that it has."""
+        keys = written if type(written) is dict else ()
+        if "label" in keys:
+            return read_entry(written)
+        if "outcome" in keys:
+            fields(written, "outcome")
+            return Gamble.outcome(self.outcomes, integer(written["outcome"], below=self.outcomes.size))
+        if "variable" in keys:
+            fields(written, "variable")
+            return Gamble.variable(self.outcomes, integer(written["variable"], below=len(self.outcomes.sizes)))
+        if "shared" in keys:
+            return self._shared(written)
+        if "name" in keys:
+            fields(written, "name is")
+            return read_operand(written["is"], self.values)
+        if "data" in keys:
+            fields(written, "data")
+            return Data(written["data"])
+        if "record" in keys:
+            fields(written, "record")
+            return self._entries(written["record"])
+        if "ask" in keys:
+            return self._asked(written)
+        require("unproved" in keys, "a term has no known form")
+        return self._unproved(written)
 
-    def _label(self, written: Json) -> _Term:
-        return _Term(read_entry(written), self.names.label(written["label"]))
-
-    def _outcome(self, written: Json) -> _Term:
-        fields(written, "outcome")
-        position = integer(written["outcome"], below=self.outcomes.size)
-        return _Term(Gamble.outcome(self.outcomes, position), self.names.outcome(position))
-
-    def _variable(self, written: Json) -> _Term:
-        fields(written, "variable")
-        place = integer(written["variable"], below=len(self.outcomes.sizes))
-        return _Term(Gamble.variable(self.outcomes, place), Text(self.names.variables[place]))
-
-    def _named(self, written: Json) -> _Term:
-        fields(written, "name is")
-        term = self._operand(written["is"])
-        if isinstance(term.value, bool | None):  # a name must not stand in for what was verified
-            return term
-        return self._defined(written["name"], term, [])
-
-    def _shared(self, written: Json) -> _Term:
+    def _shared(self, written: Json) -> object:
         fields(written, "name shared")
         inner = self.shared[integer(written["shared"], below=len(self.shared))]
-        require(isinstance(inner.terms[-1].value, Model), "only a model can be shared")
+        require(isinstance(inner.values[-1], Model), "only a model can be shared")
         self.uncovered += inner.uncovered
-        return self._defined(written["name"], inner.terms[-1], inner.notes)
+        return inner.values[-1]
 
-    def _defined(self, name: str, term: _Term, notes: list[str]) -> _Term:
-        word = self.names.new(name)
-        self.notes.append(_where(f"{word} = {term.text.words}", notes).replace("\n", "\n  "))
-        return _Term(term.value, Text(word))
-
-    def _data(self, written: Json) -> _Term:
-        fields(written, "data")
-        return _Term(Data(written["data"]), _BY_VALUE)
-
-    def _record(self, written: Json) -> _Term:
-        fields(written, "record")
-        entries = {key: self._operand(operand) for key, operand in written["record"].items()}
-        value = {key: term.value for key, term in entries.items()}
-        return _Term(value, wording.record(_texts(entries)))
-
-    def _asked(self, written: Json) -> _Term:
+    def _asked(self, written: Json) -> object:
         fields(written, "ask with")
-        kind, arguments = written["ask"], {key: self._operand(operand) for key, operand in written["with"].items()}
+        kind, arguments = written["ask"], self._entries(written["with"])
         require(not kind.startswith("claims.") and "kind" not in arguments, "a question is of the wrong kind")
         require(bool(self._proofs), "a question has no proof")
         fields(given := self._proofs.pop(), "answer proof")
-        problem = _problem(kind, {key: term.value for key, term in arguments.items()})
-        verified = check(problem, given["answer"], given["proof"])
+        verified = check(_problem(kind, arguments), given["answer"], given["proof"])
         self.uncovered += verified.uncovered
-        value = _answer(kind, given["answer"])
-        text = self._question(kind, arguments, value, verified.statement)
-        is_by_value = not _texts(arguments)
-        return _Term(value, text, verified.statement if is_by_value else "")
+        self._verified[len(self.values)] = verified.statement
+        return _answer(kind, given["answer"])
 
-    def _question(self, kind: str, arguments: dict[str, _Term], answer: object, statement: str) -> Text:
-        """A question about a plain model reads as in a claim file. For any other, its topic's words are a footnote."""
-        topic, _, word = kind.partition(".")
-        values = [answer, *(term.value for term in arguments.values())]
-        texts = _texts(arguments)
-        if topic in ("model", "variables") and not any(isinstance(value, list | dict | Data) for value in values):
-            if "rule" in arguments:
-                word = word if arguments["rule"].value == "natural" else f"regular_{word}"
-                del texts["rule"]
-            text = wording.question(word, texts)
-            self.notes.append(f"{text.words} is {_shown(answer).words}")
-            return text
-        fact, _, context = statement.partition("\n")
-        is_repeated = bool(context) and self._footnotes[-1:] == [context] and "..." not in context
-        self._footnotes.append(context)
-        mark = f"[note {len(self._footnotes)}]"
-        self.notes.append(f"{mark} " + (f"{fact}, likewise" if is_repeated else statement.replace("\n", "\n  ")))
-        return Text(wording.question(word, texts).words + mark)
-
-    def _unproved(self, written: Json) -> _Term:
+    def _unproved(self, written: Json) -> object:
         """A value with no proof. It is not needed if the term under ``unless`` is decided."""
         fields(written, "unproved comment", "unless")
-        if "unless" in written and truth((term := self._operand(written["unless"])).value) is not None:
-            return term
-        term, comment = self._operand(written["unproved"]), quoted(written["comment"][:200])
-        self.uncovered.append(f"that {comment} is {term.text.words}")
-        return _Term(term.value, Text(f"<unproved {comment}>"))
-
-
-def _where(text: str, notes: list[str]) -> str:
-    return f"{text}, where\n{listed(notes, len(notes), MOST_ITEMS, chr(10))}" if notes else text
+        if "unless" in written and (decided := truth(read_operand(written["unless"], self.values))) is not None:
+            return decided
+        value, comment = read_operand(written["unproved"], self.values), quoted(written["comment"][:200])
+        self.uncovered.append(f"that {comment} is {self.sentences.text(written['unproved']).words}")
+        return value
 
 
 def statement(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -231,16 +147,15 @@ def statement(problem: Json, answer: Json, proof: Json) -> Verified:
         for terms, proofs in zip(array(problem["shared"]), array(proof["shared"], len(problem["shared"])))
     ]
     evaluation = _Evaluation(names, problem["terms"], proof["questions"], shared)
-    value, text, proved = evaluation.terms[-1]
-    is_true = boolean(answer) == {"claim": True, "refute": False}[problem["keyword"]]
-    verified = text.words if is_true else wording.applied("not", [text]).words
-    require(value is is_true, lambda: f"the proofs do not show that {verified}")
-    notes = list(dict.fromkeys(evaluation.notes))
-    lines = [proved if proved and len(notes) == 1 else _where(verified, notes)]
+    is_true, sentences = boolean(answer) == {"claim": True, "refute": False}[problem["keyword"]], evaluation.sentences
+    require(evaluation.values[-1] is is_true, lambda: f"the proofs do not show that {sentences.last(is_true=is_true)}")
+    gaps = list(dict.fromkeys(map(printable, evaluation.uncovered)))
+    uncovered = (*gaps[:12], f"{len(gaps) - 12} more steps") if len(gaps) > 12 else tuple(gaps)
+    if not is_worded.get():
+        return Verified("", uncovered)
+    lines = [sentences.whole(is_true=is_true)]
     if names.variables:
         lines.append(f"for {names.shown_outcomes}")
     if "comment" in problem:
         lines.append(f"comment, not checked: {quoted(problem['comment'])}")
-    gaps = list(dict.fromkeys(map(printable, evaluation.uncovered)))
-    more = [f"{len(gaps) - 12} more steps"] if len(gaps) > 12 else []
-    return Verified("\n".join(lines), (*gaps[:12], *more))
+    return Verified("\n".join(lines), uncovered)
