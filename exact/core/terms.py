@@ -1,7 +1,7 @@
 """The one typed expression: numbers, gambles, events, lists, models and statements are terms of this tree.
 
-A term is immutable, hashable and picklable, and has a ``sort``. Its meaning rests on its operators, sorts and
-constants alone. Parts may be shared and chains may be long, so nothing here recurses or visits a part twice.
+A term is never changed. It is hashable and picklable, and has a ``sort``. Its meaning rests on its operators, sorts
+and constants alone. Parts may be shared and chains may be long, so nothing here recurses or visits a part twice.
 
 Operators are spelled as in claim files:
 
@@ -81,26 +81,18 @@ class Binding(Enum):
 class Term:
     """A node, with the ``parts`` below it. Two terms are equal if they are built alike, whatever ``Named`` says."""
 
-    __slots__ = ("_hash", "_parts", "_sort")
+    __slots__ = ("_hash", "parts", "sort")
 
     def __init__(self, sort: Sort, parts: tuple[Term, ...]) -> None:
-        self._sort, self._parts = sort, parts
+        self.sort, self.parts = sort, parts
         self._hash: int | None = None
-
-    @property
-    def sort(self) -> Sort:
-        return self._sort
-
-    @property
-    def parts(self) -> tuple[Term, ...]:
-        return self._parts
 
     @property
     def bare(self) -> Term:
         """This term without the names around it."""
         term = self
-        while isinstance(term, Named):
-            term = term.term
+        while type(term) is Named:
+            term = term.parts[0]
         return term
 
     def with_parts(self, parts: Sequence[Term]) -> Term:
@@ -114,8 +106,8 @@ class Term:
     def __hash__(self) -> int:
         if self._hash is None:
             for term in walk(self, skip=lambda term: term._hash is not None):
-                hashes = tuple(part._hash for part in term._parts)
-                term._hash = hashes[0] if isinstance(term, Named) else hash((term._head(), term._sort, hashes))
+                hashes = tuple(part._hash for part in term.parts)
+                term._hash = hashes[0] if isinstance(term, Named) else hash((term._head(), term.sort, hashes))
         assert self._hash is not None
         return self._hash
 
@@ -128,11 +120,11 @@ class Term:
             if first is second or (id(first), id(second)) in compared:
                 continue
             compared.add((id(first), id(second)))
-            if type(first) is not type(second) or first._sort is not second._sort:
+            if type(first) is not type(second) or first.sort is not second.sort:
                 return False
-            if len(first._parts) != len(second._parts) or first._head() != second._head():
+            if len(first.parts) != len(second.parts) or first._head() != second._head():
                 return False
-            waiting += [(left.bare, right.bare) for left, right in zip(first._parts, second._parts)]
+            waiting += [(left.bare, right.bare) for left, right in zip(first.parts, second.parts)]
         return True
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -141,7 +133,7 @@ class Term:
         for term in walk(self):
             places[id(term)] = len(rows)
             fields = {name: getattr(term, name) for name in type(term).__slots__}
-            rows.append((type(term), fields, term._sort, [places[id(part)] for part in term._parts]))
+            rows.append((type(term), fields, term.sort, [places[id(part)] for part in term.parts]))
         return _unpickled, (rows,)
 
     def __repr__(self) -> str:
@@ -153,130 +145,102 @@ class Term:
 class Constant(Term):
     """A number, a truth value, a label, or a ready-made object such as a ``Gamble`` or a ``Model``."""
 
-    __slots__ = ("_value",)
+    __slots__ = ("value",)
 
     def __init__(self, value: object, sort: Sort) -> None:
-        self._value, self._sort, self._parts, self._hash = value, sort, (), None
-
-    @property
-    def value(self) -> object:
-        return self._value
+        self.value, self.sort, self.parts, self._hash = value, sort, (), None
 
     def _head(self) -> Hashable:
         try:
-            hash(self._value)
+            hash(self.value)
         except TypeError:
-            return (id(self._value),)
-        return self._value
+            return (id(self.value),)
+        return self.value
 
 
 class Symbol(Term):
     """A parameter, an arbitrary gamble or event, a variable, or a name that a ``Binder`` binds."""
 
-    __slots__ = ("_name", "_role")
+    __slots__ = ("name", "role")
 
     def __init__(self, name: str, sort: Sort, role: Role) -> None:
         super().__init__(sort, ())
-        self._name, self._role = name, role
-
-    @property
-    def name(self) -> str:
-        return self._name
-
-    @property
-    def role(self) -> Role:
-        return self._role
+        self.name, self.role = name, role
 
     def _head(self) -> Hashable:
-        return self._name, self._role
+        return self.name, self.role
 
 
 class Apply(Term):
     """An ``operator`` with its ``arguments``, and its named arguments in ``keys``."""
 
-    __slots__ = ("_names", "_operator")
+    __slots__ = ("key_names", "operator")
 
     def __init__(
         self, operator: str, arguments: Iterable[Term], sort: Sort, keys: Mapping[str, Term] | None = None
     ) -> None:
-        self._operator, self._sort, self._parts, self._hash = operator, sort, tuple(arguments), None
-        self._names: tuple[str, ...] = ()
+        self.operator, self.sort, self.parts, self._hash = operator, sort, tuple(arguments), None
+        self.key_names: tuple[str, ...] = ()
         if keys:
-            self._names = tuple(sorted(keys))
-            self._parts += tuple(keys[name] for name in self._names)
-
-    @property
-    def operator(self) -> str:
-        return self._operator
+            self.key_names = tuple(sorted(keys))
+            self.parts += tuple(keys[name] for name in self.key_names)
 
     @property
     def arguments(self) -> tuple[Term, ...]:
-        return self._parts[: len(self._parts) - len(self._names)]
+        return self.parts[: len(self.parts) - len(self.key_names)]
 
     @property
     def keys(self) -> dict[str, Term]:
-        return dict(zip(self._names, self._parts[len(self._parts) - len(self._names) :]))
+        return dict(zip(self.key_names, self.parts[len(self.parts) - len(self.key_names) :]))
 
     def with_parts(self, parts: Sequence[Term]) -> Term:
-        count = len(parts) - len(self._names)
-        return Apply(self._operator, parts[:count], self._sort, dict(zip(self._names, parts[count:])))
+        count = len(parts) - len(self.key_names)
+        return Apply(self.operator, parts[:count], self.sort, dict(zip(self.key_names, parts[count:])))
 
     def _head(self) -> Hashable:
-        return self._operator, self._names
+        return self.operator, self.key_names
 
 
 class Binder(Term):
     """A ``body`` in which ``symbols`` run over a ``domain``, or over everything of their sorts if that is None."""
 
-    __slots__ = ("_binding", "_symbols")
+    __slots__ = ("binding", "symbols")
 
     def __init__(
         self, binding: Binding, symbols: Iterable[Symbol], domain: Term | None, body: Term, sort: Sort
     ) -> None:
         super().__init__(sort, (body,) if domain is None else (body, domain))
-        self._binding, self._symbols = binding, tuple(symbols)
-
-    @property
-    def binding(self) -> Binding:
-        return self._binding
-
-    @property
-    def symbols(self) -> tuple[Symbol, ...]:
-        return self._symbols
+        self.binding, self.symbols = binding, tuple(symbols)
 
     @property
     def body(self) -> Term:
-        return self._parts[0]
+        return self.parts[0]
 
     @property
     def domain(self) -> Term | None:
-        return self._parts[1] if len(self._parts) > 1 else None
+        return self.parts[1] if len(self.parts) > 1 else None
 
     def with_parts(self, parts: Sequence[Term]) -> Term:
-        return Binder(self._binding, self._symbols, parts[1] if len(parts) > 1 else None, parts[0], self._sort)
+        return Binder(self.binding, self.symbols, parts[1] if len(parts) > 1 else None, parts[0], self.sort)
 
     def _head(self) -> Hashable:
-        return self._binding, self._symbols
+        return self.binding, self.symbols
 
 
 class Named(Term):
     """A ``term`` with the user's ``name`` for it. The name is a comment: it is printed, and means nothing."""
 
-    __slots__ = ("_name",)
+    __slots__ = ("name",)
 
     def __init__(self, name: str, term: Term) -> None:
-        self._name, self._sort, self._parts, self._hash = name, term._sort, (term,), None
-
-    @property
-    def name(self) -> str:
-        return self._name
+        self.name, self.sort, self.parts, self._hash = name, term.sort, (term,), None
 
     @property
     def term(self) -> Term:
-        return self._parts[0]
+        return self.parts[0]
 
     def with_parts(self, parts: Sequence[Term]) -> Term:
-        return Named(self._name, parts[0])
+        return Named(self.name, parts[0])
 
 
 def _unpickled(rows: Sequence[tuple[type[Term], dict[str, object], Sort, list[int]]]) -> Term:
@@ -309,14 +273,14 @@ def walk(term: Term, skip: Callable[[Term], bool] | None = None) -> Iterator[Ter
         elif id(node) not in seen and not (skip and skip(node)):
             seen.add(id(node))
             waiting.append((node, True))
-            waiting += [(part, False) for part in reversed(node._parts)]
+            waiting += [(part, False) for part in reversed(node.parts)]
 
 
 def fold(term: Term, combine: Callable[[Term, list[Result]], Result]) -> Result:
     """``combine(node, results of its parts)``, from the leaves up and once for each node."""
     results: dict[int, Result] = {}
     for node in walk(term):
-        results[id(node)] = combine(node, [results[id(part)] for part in node._parts])
+        results[id(node)] = combine(node, [results[id(part)] for part in node.parts])
     return results[id(term)]
 
 

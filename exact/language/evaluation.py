@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, cast
 
@@ -39,6 +39,37 @@ class Source:
     turns: Sequence[str] = ()  # where each part stands, if they are the turns of a loop or the links of a chain
     rounding: tuple[Fraction, str] | None = None  # a remark, if the sides differ by no more than this
     lists: tuple[Term, Term] | None = None  # the lists that it says are equal, which could also be gambles
+
+
+@dataclass(slots=True)
+class Trail:
+    """What one line has met: answers with their source, what they are ``about``, and notes.
+
+    The ``premises`` are true statements that ask a question, and on which the shape of the line's term rests:
+    that an instance passes a filter, or that a range has some end.
+    """
+
+    answers: list[tuple[str, Answer]] = field(default_factory=list)
+    premises: list[Term] = field(default_factory=list)
+    about: dict[str, None] = field(default_factory=dict)
+    notes: list[str | Callable[[], str]] = field(default_factory=list)
+    asks_bare: bool = False  # whether a bare word such as ``lower`` was put to the file's model
+    needs_outcomes: bool = False  # whether a value rests on some outcome being possible, as ``not A <= B`` does
+
+    def include(self, other: Trail) -> None:
+        self.asks_bare |= other.asks_bare
+        self.needs_outcomes |= other.needs_outcomes
+        self.answers += other.answers
+        self.premises += other.premises
+        self.about |= other.about
+        self.notes += other.notes
+
+    def distinct(self) -> Trail:
+        """The same, with each answer, premise and note once."""
+        answers = {id(answer): (text, answer) for text, answer in reversed(self.answers)}
+        premises = list({id(premise): premise for premise in self.premises}.values())
+        notes = list(dict.fromkeys(self.notes))
+        return Trail(list(answers.values())[::-1], premises, self.about, notes, self.asks_bare, self.needs_outcomes)
 
 
 class Evaluator:
@@ -89,16 +120,16 @@ class Evaluator:
 
     def value(self, term: Term) -> object:
         """A number, a ``Gamble``, a model and so on. For a question, its ``Answer``."""
-        if isinstance(term, Constant):
+        if type(term) is Constant:
             return term.value
         if found := self._find(term):
             if isinstance(found[1], FAILURES):
                 raise found[1].with_traceback(None)
             return found[1]
-        if isinstance(term, Apply) and term.operator in _OF_THE_FILE and len(self._chain) > 1:
+        if type(term) is Apply and term.operator in _OF_THE_FILE and len(self._chain) > 1:
             return self._chain[-1].value(term)
         try:
-            value = self._computed(term)
+            value = self._applied(term) if type(term) is Apply else self._of_name(term)
         except FAILURES as failure:
             self._known[id(term)] = term, failure
             raise
@@ -110,9 +141,7 @@ class Evaluator:
             self._known[id(term)] = term, value
         return value
 
-    def _computed(self, term: Term) -> object:
-        if isinstance(term, Apply):
-            return self._every_instance(term) if term.operator == "all" else self._applied(term)
+    def _of_name(self, term: Term) -> object:
         if isinstance(term, Named):
             return self.value(term.term)
         if isinstance(term, Binder):
@@ -126,7 +155,9 @@ class Evaluator:
         return self._file.world.restricted(value) if isinstance(value, Gamble) and term.sort is Sort.EVENT else value
 
     def _applied(self, term: Apply) -> object:
-        operator, operands = term.operator, [self.value(part) for part in term.parts]
+        if (operator := term.operator) == "all":
+            return self._every_instance(term)
+        operands = [part.value if type(part) is Constant else self.value(part) for part in term.parts]
         if operator in OPERATORS and all(map(is_rational, operands)):
             numbers = cast("list[Rational]", operands)
             if operator != "^" or numbers[1].denominator == 1:
@@ -155,7 +186,7 @@ class Evaluator:
         return value
 
     def _asked(self, word: Word, term: Apply, operands: list[object]) -> object:
-        file, keys = self._file, tuple(term.keys)
+        file, keys = self._file, term.key_names
         parameters = word.fitted(term.operator, len(operands) - len(keys), keys)
         if term.sort not in _POINTWISE and term.operator not in OPERATIONS and not word.is_assessment:
             file.use_outcomes()
@@ -176,14 +207,15 @@ class Evaluator:
 
     def _every_instance(self, term: Apply) -> object:
         """The first instance that fails settles a loop, and is all that the report shows."""
-        file, trails, values = self._file, [], []
-        for instance in term.parts:
-            with file.fresh_trail() as trail:
-                values.append(self.value(instance))
-            trails.append(trail)
-            if is_settled(values[-1]) and holds(values[-1]) is False:
-                file.trail.include(trail)
-                return False
-        for trail in trails:
-            file.trail.include(trail)
+        file, has_failed = self._file, False
+        with file.fresh_trail() as met:
+            for instance in term.parts:
+                file.trail = Trail(about=met.about)
+                if has_failed := is_settled(value := self.value(instance)) and holds(value) is False:
+                    met = file.trail
+                    break
+                met.include(file.trail)
+        file.trail.include(met)
+        if has_failed:
+            return False
         return self._applied(Apply("and", term.parts, term.sort))

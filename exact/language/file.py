@@ -9,12 +9,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from exact.core.answers import Answer
 from exact.core.tables import listed
 from exact.core.terms import Apply, Named, Sort, Term
 from exact.errors import InputError
 from exact.language.errors import TooLong
-from exact.language.evaluation import Evaluator
+from exact.language.evaluation import Evaluator, Trail
 from exact.language.lines import Line
 from exact.language.world import World
 
@@ -24,37 +23,6 @@ if TYPE_CHECKING:
     from exact.theorems import Parameters
 
 MAX_REPEATS = 1_000_000
-
-
-@dataclass(slots=True)
-class Trail:
-    """What one line has met: answers with their source, what they are ``about``, and notes.
-
-    The ``premises`` are true statements that ask a question, and on which the shape of the line's term rests:
-    that an instance passes a filter, or that a range has some end.
-    """
-
-    answers: list[tuple[str, Answer]] = field(default_factory=list)
-    premises: list[Term] = field(default_factory=list)
-    about: dict[str, None] = field(default_factory=dict)
-    notes: list[str | Callable[[], str]] = field(default_factory=list)
-    asks_bare: bool = False  # whether a bare word such as ``lower`` was put to the file's model
-    needs_outcomes: bool = False  # whether a value rests on some outcome being possible, as ``not A <= B`` does
-
-    def include(self, other: Trail) -> None:
-        self.asks_bare |= other.asks_bare
-        self.needs_outcomes |= other.needs_outcomes
-        self.answers += other.answers
-        self.premises += other.premises
-        self.about |= other.about
-        self.notes += other.notes
-
-    def distinct(self) -> Trail:
-        """The same, with each answer, premise and note once."""
-        answers = {id(answer): (text, answer) for text, answer in reversed(self.answers)}
-        premises = list({id(premise): premise for premise in self.premises}.values())
-        notes = list(dict.fromkeys(self.notes))
-        return Trail(list(answers.values())[::-1], premises, self.about, notes, self.asks_bare, self.needs_outcomes)
 
 
 @dataclass

@@ -11,7 +11,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from exact.errors import LimitError
-from exact.language.file import File, Trail
+from exact.language.evaluation import Trail
+from exact.language.file import File
 from exact.language.scope import Binding, Scope
 from exact.language.values import Index
 from exact.language.world import ListNeeded, World

@@ -29,6 +29,7 @@ ORDERED = (Sort.LIST, Sort.TUPLE)
 COLLECTIONS = (*ORDERED, Sort.SET)
 READY_MADE = (Sort.MEASURE, Sort.MODEL, Sort.SEQUENCE, Sort.OBJECT)  # the class of the value says what applies
 
+_NUMBERS = {Sort.NUMBER}
 _WRITTEN_OUT = ("list", "each", "tuple", "set")
 
 
@@ -251,7 +252,7 @@ def is_listing(scope: Scope, term: Term) -> bool:
 def operate(scope: Scope, sign: str, *operands: Term, text: str = "") -> Term:
     """The term of an operator that is no comparison."""
     sorts = {each.sort for each in operands}
-    if sorts == {Sort.NUMBER} and sign in OPERATORS:
+    if sorts == _NUMBERS and sign in OPERATORS:
         return Apply(sign, operands, Sort.NUMBER)
     if sign in ("and", "or", "not") and sorts <= {Sort.TRUTH}:
         return Apply(sign, operands, Sort.TRUTH) if operands else TRUE if sign == "and" else FALSE

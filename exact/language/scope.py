@@ -14,8 +14,8 @@ from exact.core.spaces import Outcome
 from exact.core.terms import Apply, Constant, Named, Sort, Term, number, walk
 from exact.errors import ExactError, InputError, UndecidedError
 from exact.language import loops, resolution, rules, signatures
-from exact.language.evaluation import FAILURES
-from exact.language.file import Assumptions, File, Trail
+from exact.language.evaluation import FAILURES, Trail
+from exact.language.file import Assumptions, File
 from exact.language.lines import Line
 from exact.language.syntax import Node, parameter_names
 from exact.language.values import Index, Members, Span, describe, holds, is_settled, spelled_member

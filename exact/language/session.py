@@ -15,8 +15,8 @@ from exact.core.terms import Sort, Term
 from exact.errors import InputError, UndecidedError
 from exact.language import loops, rules
 from exact.language.errors import ClaimFileError, WrongCount, placed, together
-from exact.language.evaluation import FAILURES
-from exact.language.file import File, Trail
+from exact.language.evaluation import FAILURES, Trail
+from exact.language.file import File
 from exact.language.lines import CLAIMS, Line, all_lines, read_lines
 from exact.language.many_variables import attempted
 from exact.language.results import ClaimResult

@@ -168,7 +168,7 @@ def distinct(values: Iterable[object]) -> list[object]:
 
 def is_settled(value: object) -> bool:
     """Whether the value of a statement is true, false or undecided, and not one that varies."""
-    return value is None or isinstance(value, bool | Truth | Verdict)
+    return value is None or isinstance(value, (bool, Truth, Verdict))
 
 
 def holds(value: object) -> bool | None:

@@ -11,6 +11,7 @@ from typing import TypeVar
 from exact.core.certificates import Json
 
 Item = TypeVar("Item")
+Made = TypeVar("Made")
 
 
 class Kind(Enum):
@@ -45,6 +46,7 @@ class Node:
     fields: Mapping[str, object] | None = None
     keys: Sequence[str] = ()
     proof: Json | None = None  # of a question
+    literal: str | bool | None = None  # a number or a truth value, which stands in the place of an operand
 
     @property
     def unnamed(self) -> Node:
@@ -67,25 +69,24 @@ OMITTED = Node(Kind.TRUTH, "omitted")
 
 
 def literal(kind: Kind, written: str | bool) -> Node:
-    """A number or a truth value, which stands in the place of an operand."""
-    return Node(kind, "literal", fields={"literal": written})
+    return Node(kind, "literal", literal=written)
 
 
-def parts_first(roots: Iterable[Item], parts: Callable[[Item], Sequence[Item]]) -> Iterator[Item]:
-    """Each item once, after its parts, with no recursion."""
-    seen: set[int] = set()
+def parts_first(
+    roots: Iterable[Item], parts: Callable[[Item], Sequence[Item]], make: Callable[[Item], Made], made: dict[int, Made]
+) -> None:
+    """Add to ``made`` what it lacks for each item, by the item's id and after its parts. There is no recursion."""
     path: list[tuple[Item | None, Iterator[Item]]] = [(None, iter(roots))]
     while path:
         for item in path[-1][1]:
-            if id(item) not in seen:
-                seen.add(id(item))
+            if id(item) not in made:
                 if below := parts(item):
                     path.append((item, iter(below)))
                     break
-                yield item
+                made[id(item)] = make(item)
         else:
             if (done := path.pop()[0]) is not None:
-                yield done
+                made[id(done)] = make(done)
 
 
 class Listing:
@@ -97,20 +98,19 @@ class Listing:
         self.uses_outcomes = False
         self._operands: dict[int, object] = {}
         self._places: dict[object, int] = {}
-        for node in parts_first([top, *questions], attrgetter("operands")):
-            self._operands[id(node)] = self._operand(node)
+        parts_first([top, *questions], attrgetter("operands"), self._operand, self._operands)
         operand = self._operands[id(top)]
         if top.operator == "literal" or operand != len(self.block.terms) - 1:
             self.block.terms.append(["provided", operand])  # the last term is the one that counts
 
     def _operand(self, node: Node) -> object:
-        fields = node.fields or {}
-        if node.operator == "literal":
-            return fields["literal"]
+        if node.literal is not None:
+            return node.literal
         self.uses_outcomes |= node.kind in _ON_OUTCOMES
-        term = self._term(node, [self._operands[id(operand)] for operand in node.operands])
-        is_long = isinstance(fields.get("data"), (list, dict))
-        key = id(fields["data"]) if is_long else repr(term)
+        operands = [self._operands[id(operand)] for operand in node.operands]
+        term = [node.operator, *operands] if node.fields is None else self._object(node, dict(node.fields), operands)
+        is_long = node.fields and isinstance(data := node.fields.get("data"), (list, dict))
+        key = id(data) if is_long else repr(term)
         if key not in self._places:
             self._places[key] = len(self.block.terms)
             self.block.terms.append(term)
@@ -118,10 +118,8 @@ class Listing:
                 self.block.proofs.append(node.proof)
         return self._places[key]
 
-    def _term(self, node: Node, operands: list[object]) -> object:
-        if node.fields is None:
-            return [node.operator, *operands]
-        term, entries = dict(node.fields), dict(zip(node.keys, operands))
+    def _object(self, node: Node, term: dict[str, object], operands: list[object]) -> object:
+        entries = dict(zip(node.keys, operands))
         if isinstance(block := term.get("shared"), Block):
             if block not in self.shared:
                 self.shared.append(block)

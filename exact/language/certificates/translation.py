@@ -10,14 +10,15 @@ Each part is stated in the first of these ways that fits it:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from math import prod
 from weakref import WeakKeyDictionary
 
 from exact.core.answers import Answer
-from exact.core.arithmetic import OPERATORS, is_rational
+from exact.core.arithmetic import OPERATORS, Rational, is_rational
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
@@ -43,7 +44,10 @@ _POINTWISE = {Kind.NUMBER, Kind.GAMBLE}
 _ITEMS = {Kind.NUMBER, Kind.LABEL, Kind.GAMBLE, Kind.MEASURE, Kind.LIST, Kind.SET}
 _OUTCOMES = {Kind.NUMBER, Kind.LABEL, Kind.GAMBLE, Kind.LIST}
 _NAMED = {*_ITEMS, *_NUMBERS, Kind.MODEL} - {Kind.LABEL}
+_CLOSED = OPERATORS.keys() - {"^"}  # on rationals, these give a rational
 _RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+_ON_NUMBERS = {*OPERATORS, "sqrt", "exp", "log", "<root>"}
+_ON_GAMBLES = {*OPERATORS, *_RELATIONS, "and", "or", "not"}
 
 
 class Outcomes:
@@ -81,13 +85,8 @@ def _entry(value: object) -> object:
     return text(value) if is_rational(value) else {"label": value if isinstance(value, str) else label(value)}
 
 
-def number(value: object) -> Node:
-    assert is_rational(value)
+def number(value: Rational) -> Node:
     return literal(Kind.NUMBER, text(value))
-
-
-def _is_model(term: Term) -> bool:
-    return operator_of(term) in ("natural_extension", "tight")
 
 
 class Translation:
@@ -105,11 +104,7 @@ class Translation:
         self.questions: list[Node] = []
 
     def node(self, root: Term) -> Node | None:
-        for term in parts_first([root], self._needed):
-            if id(term) not in self._nodes:
-                self._nodes[id(term)] = node = self._translated(term)
-                if node is not None and node.kind is Kind.MODEL:
-                    self._note_model(term, node)
+        parts_first([root], self._needed, self._translated, self._nodes)
         return self._nodes[id(root)]
 
     def asked(self, answer: Answer, arguments: Sequence[Argument] = ()) -> Node:
@@ -118,13 +113,17 @@ class Translation:
 
     def _needed(self, term: Term) -> Sequence[Term]:
         """The parts that are stated. Of a loop that fails, only the instance at which it does."""
-        if id(term) in self._nodes or isinstance(term, Binder) or (self._shares_models and _is_model(term)):
+        if not term.parts or type(term) is Binder or self._is_shared(term):
             return ()
-        if term.sort is Sort.TRUTH and not self._values.is_known(term):
-            return ()
-        if isinstance(term, Apply) and term.operator == "all" and self._value(term) is False:
-            return [next(part for part in term.parts if holds(self._value(part)) is False)]
+        if term.sort is Sort.TRUTH:
+            if not self._values.is_known(term):
+                return ()
+            if type(term) is Apply and term.operator == "all" and self._value(term) is False:
+                return [next(part for part in term.parts if holds(self._value(part)) is False)]
         return term.parts
+
+    def _is_shared(self, term: Term) -> bool:
+        return term.sort is Sort.MODEL and self._shares_models and operator_of(term) in ("natural_extension", "tight")
 
     def _value(self, term: Term) -> object:
         try:
@@ -133,11 +132,21 @@ class Translation:
             return None
 
     def _translated(self, term: Term) -> Node | None:
-        if isinstance(term, Constant):
+        if type(term) is Constant:
             return self._by_value(term.value)
+        if type(term) is Apply and term.sort is Sort.NUMBER and term.operator in _CLOSED:
+            operands = [node for part in term.parts if (node := self._nodes[id(part)]) and node.kind is Kind.NUMBER]
+            if len(operands) == len(term.parts):  # as most terms of a long loop are
+                return Node(Kind.NUMBER, term.operator, operands)
+        node = self._stated(term)
+        if node is not None and node.kind is Kind.MODEL:
+            self._note_model(term, node)
+        return node
+
+    def _stated(self, term: Term) -> Node | None:
         if term.sort is Sort.TRUTH and not self._values.is_known(term):
             return OMITTED
-        if self._shares_models and _is_model(term):
+        if self._is_shared(term):
             return self._shared(term)
         if isinstance(term, Named):
             return _named(term.name, self._nodes[id(term.term)])
@@ -161,6 +170,8 @@ class Translation:
     # Values
 
     def _by_value(self, value: object) -> Node | None:
+        if type(value) is int or type(value) is Fraction:
+            return number(value)
         if isinstance(value, Answer) and isinstance(value, Measure):
             return self._table(value) and Node(Kind.MEASURE, "measure", [self.asked(value)])
         if isinstance(value, Answer) and value.evidence.certificate is not None:
@@ -250,11 +261,11 @@ class Translation:
             return self._assumed(term, operands)
         if operator in ("lower", "upper", "desirable") and kinds == {Kind.GAMBLE}:
             return self._assumed(term, operands)
-        if term.keys:
+        if term.key_names:
             return None
         if term.sort in (Sort.GAMBLE, Sort.EVENT):
             return self._pointwise(operator, operands) if self._has_outcomes else None
-        if operator in (*OPERATORS, "sqrt", "exp", "log", "<root>") and kinds <= _NUMBERS:
+        if operator in _ON_NUMBERS and kinds <= _NUMBERS:
             return self._arithmetic(term, operands)
         if operator in _RELATIONS and kinds <= _NUMBERS:
             compared = Node(Kind.TRUTH, operator, operands)
@@ -280,7 +291,7 @@ class Translation:
 
     def _pointwise(self, operator: str, operands: list[Node]) -> Node | None:
         kinds = {operand.kind for operand in operands}
-        if operator in (*OPERATORS, *_RELATIONS, "and", "or", "not") and Kind.GAMBLE in kinds and kinds <= _POINTWISE:
+        if operator in _ON_GAMBLES and Kind.GAMBLE in kinds and kinds <= _POINTWISE:
             return Node(Kind.GAMBLE, operator, operands)
         if operator in _RELATIONS and Kind.VARIABLE in kinds and kinds <= {Kind.VARIABLE, Kind.NUMBER, Kind.LABEL}:
             return Node(Kind.GAMBLE, operator, operands)
@@ -407,7 +418,7 @@ class Translation:
 
     def _tight(self, term: Apply, node: Node) -> Node:
         """The model, provided that each bound that is written ``lower(f) = c`` is its lower prevision of ``f``."""
-        model, parts = self._value(term), parts_first([node], _within_assumptions)
+        model, parts = self._value(term), _assumptions_in(node)
         assert isinstance(model, Model)
         equations = [part for part in parts if part.kind is Kind.ASSUMPTION and part.operator == "="]
         named = Node(Kind.MODEL, "name", [node], {"name": "assessed"}, ["is"])
@@ -417,7 +428,7 @@ class Translation:
     def _attained(self, model: Model, equation: Node) -> Node | None:
         """The equation with the model's answer in the place of its ``lower`` or ``upper``, if it has one."""
         answered: dict[int, Node] = {}
-        for node in parts_first([equation], _within_assumptions):
+        for node in _assumptions_in(equation):
             if node.kind is Kind.PREVISION and node.operator in ("lower", "upper"):
                 ask: Callable[..., Answer] = model.lower if node.operator == "lower" else model.upper
                 parts = self._previsions[id(node)].parts
@@ -442,9 +453,11 @@ class Translation:
             self._models[id(model.statement)] = node
 
 
-def _within_assumptions(node: Node) -> Sequence[Node]:
-    """The parts that are assumptions or previsions."""
-    return [operand for operand in node.operands if operand.kind in (Kind.PREVISION, Kind.ASSUMPTION)]
+def _assumptions_in(top: Node) -> Iterable[Node]:
+    """The node, after its parts that are assumptions or previsions."""
+    kinds, found = (Kind.PREVISION, Kind.ASSUMPTION), dict[int, Node]()
+    parts_first([top], lambda node: [x for x in node.operands if x.kind in kinds], lambda node: node, found)
+    return found.values()
 
 
 def _has_few_sequences(gamble: object) -> bool:

@@ -70,7 +70,8 @@ class _Evaluation:
         self.uncovered: list[str] = []
         self._verified: dict[int, str] = {}
         self._proofs = array(proofs)[::-1]
-        self.sentences = Sentences(names, terms, self.values, self._verified, [each.sentences for each in shared])
+        of_models: list[Sentences] = [each.sentences for each in shared]
+        self.sentences: Sentences = Sentences(names, terms, self.values, self._verified, of_models)
         for written in array(terms):
             spend(200)
             self.values.append(self._applied(written) if type(written) is list else self._special(written))
