@@ -32,7 +32,8 @@ __version__ = "0.1.0"
 # A public name is in the __all__ of one of these packages, and is loaded on first use.
 _TOPICS = {
     "core": "Outcomes, gambles and answers",
-    "models.desirability": "Assessments and sets of gambles",
+    "models.desirability": "Assessments",
+    "models.desirability.sets": "Sets of gambles",
     "models.credal": "Credal sets, products, set functions and decisions",
     "models.exchangeability": "Exchangeability and other symmetries",
     "sequences": "Sequences",
@@ -78,6 +79,7 @@ if TYPE_CHECKING:
     from exact.models.credal import *  # noqa: F403
     from exact.models.decomposed import *  # noqa: F403
     from exact.models.desirability import *  # noqa: F403
+    from exact.models.desirability.sets import *  # noqa: F403
     from exact.models.exchangeability import *  # noqa: F403
     from exact.models.networks import *  # noqa: F403
     from exact.models.processes import *  # noqa: F403
@@ -91,7 +93,8 @@ else:  # a type checker that saw __getattr__ would accept any name
         if name in ("checker", "cli", "fixtures", "solver"):
             return import_module(f"exact.{name}")
         if not name.startswith("_"):
-            for package in (import_module(f"exact.{package}") for package in _TOPICS):
+            order = ("core", "models.desirability", "language", *_TOPICS)  # a claim file loads its own topics
+            for package in (import_module(f"exact.{package}") for package in order):
                 if name in package.__all__:
                     globals()[name] = getattr(package, name)
                     return globals()[name]

@@ -19,7 +19,7 @@ from exact.cli.shares import Record, Share, checked
 from exact.core.progress import track
 from exact.core.tables import label
 from exact.errors import InputError
-from exact.formats.files.text import read_text, replacing
+from exact.formats.text import read_text, replacing
 from exact.language.results import overall
 
 

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from exact.core.tables import label
 from exact.errors import InputError
-from exact.formats.files.text import replacing
+from exact.formats.text import replacing
 
 _HEAD = 200  # the mark stands within so many bytes of the start
 _PNG_HEADER = 33  # the length of the signature and the IHDR chunk, which must come first

@@ -22,7 +22,7 @@ class ClaimFile(pytest.File):
 
     def collect(self) -> Iterator[Claim]:
         from exact.errors import ExactError
-        from exact.formats.files.text import read_text
+        from exact.formats.text import read_text
         from exact.language.session import Session
 
         place = 0

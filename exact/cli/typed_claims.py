@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from exact.core.tables import label
 from exact.errors import InputError
-from exact.formats.files.text import PathLike, read_text, replacing
+from exact.formats.text import PathLike, read_text, replacing
 
 _QUESTIONS = "claim|refute|show"
 _DECLARATIONS = "outcomes|variable|exchangeable|impossible|parameter|events|gambles|assume|let|options"

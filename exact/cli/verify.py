@@ -59,7 +59,7 @@ def _check(path: Path, effort: float) -> int:
     if not _may_hold_fixtures(path):
         return checker.check_file(path, effort)[0]
     from exact.fixtures.checking import checked, stored_cases
-    from exact.formats.files.text import read_text
+    from exact.formats.text import read_text
 
     try:
         cases = stored_cases(read_text(path))

@@ -13,7 +13,7 @@ from math import prod
 from exact.core.spaces import Space
 from exact.core.tables import label
 from exact.errors import ExactError, InputError, LimitError
-from exact.formats.files.text import PathLike, read_text, replacing
+from exact.formats.text import PathLike, read_text, replacing
 from exact.models.desirability import Assessment, Model, P
 from exact.models.networks import CredalNetwork
 from exact.models.networks.nodes import (

@@ -10,7 +10,7 @@ from exact import checker
 from exact.core.progress import track
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError, InputError
-from exact.formats.files.text import PathLike, read_text
+from exact.formats.text import PathLike, read_text
 
 if TYPE_CHECKING:
     from exact.language.results import ClaimResult

@@ -13,7 +13,7 @@ from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.spaces import GambleLike
 from exact.errors import InputError, NotApplicableError
 from exact.formats.display.figures import BLUE, GREEN, GREY, RED, Plot, caption, coordinate, keep_apart, legend
-from exact.models.desirability import GambleSet
+from exact.models.desirability.sets import GambleSet
 from exact.models.desirability.sets.pieces import Comparison
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from exact.core.tables import Table, Tabular, label
 from exact.errors import ExactError, InputError
-from exact.formats.files.text import PathLike, replacing
+from exact.formats.text import PathLike, replacing
 from exact.numbers.rationals import shorten, text, with_decimal
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from exact.core.labelled import is_bool
 from exact.core.tables import label
 from exact.errors import InputError, LimitError
-from exact.formats.files.text import PathLike
+from exact.formats.text import PathLike
 from exact.numbers.rationals import rational, text
 
 MAX_CELLS = 10_000_000

@@ -19,7 +19,7 @@ from exact.core.tables import label
 from exact.errors import InputError, LimitError, suggestion
 from exact.formats.files.headings import lines_above
 from exact.formats.files.spreadsheet import Labels, Sheet, TextSheet, folded, open_sheet
-from exact.formats.files.text import PathLike, replacing
+from exact.formats.text import PathLike, replacing
 from exact.numbers.rationals import Number, shorten, text, whole
 from exact.sequences import FiniteSequence, Sequence, nodes
 from exact.sequences.base import read_index

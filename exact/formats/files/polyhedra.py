@@ -14,7 +14,7 @@ from exact.core.measures import Measure
 from exact.core.spaces import Space, require_space
 from exact.core.tables import label
 from exact.errors import InputError
-from exact.formats.files.text import PathLike, read_text, replacing
+from exact.formats.text import PathLike, read_text, replacing
 from exact.limits import MAX_OUTCOMES
 from exact.models.desirability.assessments import P
 from exact.numbers.rationals import rational, shorten, text

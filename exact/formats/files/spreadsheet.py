@@ -21,7 +21,7 @@ from exact.core.spaces import Space, require_space
 from exact.core.tables import label, listed
 from exact.errors import IN_PYTHON, InputError, suggestion
 from exact.formats.files.cells import Numeral, Row, Unusable, column_letters, filled, frame_cells, workbook_cells
-from exact.formats.files.text import PathLike, read_text
+from exact.formats.text import PathLike, read_text
 from exact.numbers.rationals import excerpt, rational, shorten
 
 _SEPARATORS = "\t;,"  # a comma comes last, since it may be a decimal mark

@@ -13,7 +13,7 @@ from exact.core.spaces import Space
 from exact.core.tables import label, listed
 from exact.errors import InputError
 from exact.formats.files.spreadsheet import Labels, Sheet, folded, open_sheet
-from exact.formats.files.text import PathLike
+from exact.formats.text import PathLike
 from exact.models.desirability.assessments import Assessment, P, desirable
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from exact.core.certificates import Certificate, Json
 from exact.core.tables import Table, Tabular
 from exact.errors import InputError
-from exact.formats.files.text import PathLike, replacing
+from exact.formats.text import PathLike, replacing
 
 
 class Line(NamedTuple):

@@ -21,7 +21,8 @@ from exact.language.syntax import Node
 from exact.language.values import Members, declare, describe, form
 from exact.language.words.assumptions import Condition
 from exact.language.world import World
-from exact.models.desirability import GambleSet, Model
+from exact.models.desirability import Model
+from exact.models.desirability.sets import GambleSet
 from exact.models.desirability.sets.axioms import EVERYTHING, NAMES
 from exact.models.desirability.sets.forms import Form
 from exact.models.desirability.sets.unknown import Unknown

@@ -36,7 +36,8 @@ from exact.language.words.models import PREVISIONS, prevision
 from exact.language.words.variables import declare_run
 from exact.language.world import World
 from exact.models import exchangeability
-from exact.models.desirability import Assessment, GambleSet, Model
+from exact.models.desirability import Assessment, Model
+from exact.models.desirability.sets import GambleSet
 from exact.models.exchangeability import (
     Exchangeable,
     ExchangeableOfLength,

@@ -25,7 +25,7 @@ from exact.language.words.credal import BELIEFS, unwrapped
 from exact.language.words.decisions import declared_options
 from exact.language.words.models import current_model
 from exact.language.words.sequences import AsSequence
-from exact.models.desirability import GambleSet
+from exact.models.desirability.sets import GambleSet
 from exact.models.networks import CredalNetwork
 from exact.sequences import Construction
 

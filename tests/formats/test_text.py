@@ -1,7 +1,7 @@
 import pytest
 
 from exact import InputError
-from exact.formats.files.text import read_text, replacing
+from exact.formats.text import read_text, replacing
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
