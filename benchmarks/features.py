@@ -250,7 +250,7 @@ def infinite(n):
 
 
 @feature(
-    10,
+    4,
     "draws",
     lambda n: (
         "exchangeable X[1..] in {h, t}; model coin = dirichlet(2, {h: 1, t: 5}); "
