@@ -1,12 +1,14 @@
 """From the text of a certificate to the module that checks its kind of problem."""
 
 import json
+from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
 from typing import Literal, NamedTuple, NoReturn
 
 from .allowance import TooCostly, allowance, released
 from .printing import is_worded, printable
-from .reading import Json, Rejected, Verified, require
+from .reading import Json, Kind, Rejected, Verified, require
 from .sharing import remembering
 
 FORMATS = ("exact-certificate/1", "exact-certificate/2")
@@ -89,14 +91,19 @@ def read(text: str | bytes) -> Json:
     return document
 
 
+@cache
+def _kinds(topic: str) -> Mapping[str, Kind]:
+    kinds: Mapping[str, Kind] = import_module(f".topics.{TOPICS[topic]}", __package__).KINDS
+    return kinds
+
+
 def check(problem: Json, answer: Json, proof: Json) -> Verified:
     """What the proof shows, or else raise Rejected. A composite proof calls this for its parts."""
     topic, _, name = problem["kind"].partition(".")
-    kinds = import_module(f".topics.{TOPICS[topic]}", __package__).KINDS if topic in TOPICS else {}
-    require(name in kinds, f"the kind of problem {problem['kind'][:40]!r} is unknown")
+    kinds = _kinds(topic) if topic in TOPICS else {}
+    require(name in kinds, lambda: f"the kind of problem {problem['kind'][:40]!r} is unknown")
     with released():
-        verified: Verified = kinds[name](problem, answer, proof)
-    return verified
+        return kinds[name](problem, answer, proof)
 
 
 def judge(document: Json, effort: float = 1, *, worded: bool = True) -> Result:
@@ -107,7 +114,9 @@ def judge(document: Json, effort: float = 1, *, worded: bool = True) -> Result:
     wording = is_worded.set(worded)
     try:
         with allowance(document, effort), remembering():
-            statement, uncovered = check(document["problem"], document["answer"], document["proof"])
+            verified = check(document["problem"], document["answer"], document["proof"])
+            statement = verified.statement if worded or verified.uncovered else ""
+            return Result("partial" if verified.uncovered else "accepted", statement, verified.uncovered)
     except Rejected as failure:
         return Result("rejected", printable(str(failure)))
     except TooCostly as lack:
@@ -126,4 +135,3 @@ def judge(document: Json, effort: float = 1, *, worded: bool = True) -> Result:
         return Result("rejected", f"the certificate is malformed ({cause})")
     finally:
         is_worded.reset(wording)
-    return Result("partial" if uncovered else "accepted", statement, uncovered)

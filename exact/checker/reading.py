@@ -28,6 +28,7 @@ MAX_OUTCOMES = 10_000_000
 _LONG = 2**1000  # work on shorter numbers is paid for by the characters that they take
 _RATIONAL = re.compile(r"(-?[0-9]+)(?:/(0*[1-9][0-9]*))?")
 _WHOLE = re.compile("0|-?[1-9][0-9]*")
+_SHORT_POSITIONS = re.compile("(?:0|[1-9][0-9]{0,8})(?: (?:0|[1-9][0-9]{0,8}))*")
 
 
 formula_reader: ContextVar[Reader | None] = ContextVar("formula_reader", default=None)
@@ -38,10 +39,20 @@ class Rejected(Exception):
 
 
 class Verified(NamedTuple):
-    """What a proof shows, in the user's terms, and each part of the answer that it does not cover."""
+    """What a proof shows, in the user's terms, and each part of the answer that it does not cover.
 
-    statement: str
+    The ``words`` may be a function, which is called only if they are printed. It must check nothing.
+    """
+
+    words: str | Callable[[], str]
     uncovered: tuple[str, ...] = ()
+
+    @property
+    def statement(self) -> str:
+        return self.words() if callable(self.words) else self.words
+
+
+Kind: TypeAlias = Callable[[Json, Json, Json], Verified]  # checks a problem, its answer and their proof
 
 
 def require(condition: bool, failure: str | Callable[[], str]) -> None:
@@ -56,20 +67,29 @@ def rational(written: Json) -> Fraction:
     return literal(written) if read is None else read(written)
 
 
+def reads_rationals(number: Reader) -> bool:
+    return number is rational and formula_reader.get() is None
+
+
 def literal(written: Json) -> Fraction:
     """A rational that is never a formula."""
     return (_recalled if isinstance(written, str) and len(written) < 40 else _parsed)(written)
 
 
 def _parsed(written: Json) -> Fraction:
+    top, bottom = _top_and_bottom(written)
+    return Fraction(top) if bottom == 1 else Fraction(top, bottom)
+
+
+def _top_and_bottom(written: Json) -> tuple[int, int]:
     match = _RATIONAL.fullmatch(written) if isinstance(written, str) else None
     if match is None:
         raise Rejected(f"{str(written)[:40]!r} is not a rational number in a string")
     top, bottom = match.groups("1")
     if len(written) < 600:
-        return Fraction(int(top), int(bottom))
+        return int(top), int(bottom)
     spend(20, 4 * len(written), len(written) // 5)
-    return Fraction(int(Decimal(top)), int(Decimal(bottom)))  # int alone has a limit on digits
+    return int(Decimal(top)), int(Decimal(bottom))  # int alone has a limit on digits
 
 
 _recalled = lru_cache(4096)(_parsed)
@@ -186,10 +206,17 @@ def scaled_vector(written: Json, size: int, number: Reader = rational) -> tuple[
     if type(written) is dict:
         return _compact(written, size)
     entries = array(written, size)
-    distinct = list(set(entries))
+    distinct = set(entries)
     spend(30 * len(distinct))
-    numerators, denominator = over_common_denominator(list(map(number, distinct)))
+    numerators, denominator = _scaled(distinct, number)
     return list(map(dict(zip(distinct, numerators)).__getitem__, entries)), denominator
+
+
+def _scaled(entries: Iterable[Json], number: Reader) -> tuple[Sequence[Number], int]:
+    """Numerators over one positive denominator. Rationals are not brought to lowest terms, which would be slow."""
+    if reads_rationals(number):
+        return _over_one_bottom(list(map(_top_and_bottom, entries)))
+    return over_common_denominator(list(map(number, entries)))
 
 
 def event(written: Json, size: int) -> list[int]:
@@ -209,16 +236,15 @@ def over_common_denominator(numbers: Sequence[Number]) -> tuple[Sequence[Number]
 
 def whole_numerators(rationals: Sequence[int | Fraction]) -> tuple[list[int], int]:
     """The numerators over the least common denominator, and that denominator."""
-    scale = common_denominator(rationals)
-    return [number.numerator * (scale // number.denominator) for number in rationals], scale
+    return _over_one_bottom([number.as_integer_ratio() for number in rationals])
 
 
-def common_denominator(numbers: Sequence[int | Fraction]) -> int:
-    """The least one. Unrelated denominators make it, and each number written over it, as long as they all are."""
-    scale = least_multiple({number.denominator for number in numbers})
-    spend(8 * len(numbers), scale.bit_length())
-    room(len(numbers), scale.bit_length())
-    return scale
+def _over_one_bottom(ratios: Sequence[tuple[int, int]]) -> tuple[list[int], int]:
+    """Unrelated bottoms make their least multiple, and each top over it, as long as they all are."""
+    scale = least_multiple({bottom for _, bottom in ratios})
+    spend(8 * len(ratios), scale.bit_length())
+    room(len(ratios), scale.bit_length())
+    return [top * (scale // bottom) for top, bottom in ratios], scale
 
 
 def least_multiple(factors: Iterable[int]) -> int:
@@ -238,10 +264,25 @@ def mass_function(written: Json, size: int) -> list[Fraction]:
     return masses
 
 
+def _positions(written: Json, size: int) -> list[int]:
+    """The keys of an object, which are positions below ``size`` in their shortest form."""
+    keys = list(written.keys())
+    spend(60 * len(keys))
+    if _SHORT_POSITIONS.fullmatch(" ".join(map(str, keys))) and max(positions := list(map(int, keys))) < size:
+        return positions
+    return [integer(key, below=size) for key in keys]
+
+
 def sparse(written: Json, size: int, number: Reader = rational) -> dict[int, Number]:
     """An object from positions below ``size`` to numbers."""
-    spend(60 * len(written))
-    return {integer(index, below=size): number(value) for index, value in written.items()}
+    return dict(zip(_positions(written, size), map(number, written.values())))
+
+
+def scaled_sparse(written: Json, size: int, number: Reader = rational) -> tuple[dict[int, Number], int]:
+    """The same numbers as ``sparse`` reads, as numerators over one positive denominator."""
+    positions = _positions(written, size)
+    numerators, denominator = _scaled(written.values(), number)
+    return dict(zip(positions, numerators)), denominator
 
 
 def weights(written: Json, size: int, number: Reader = rational) -> dict[int, Number]:

@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from operator import is_
 from typing import TypeVar, cast
 
 Reading = TypeVar("Reading")
@@ -51,6 +52,8 @@ def read_once(written: object, read: Callable[[], Reading], *others: object, she
     if latest is None:
         return read()
     parts, entries = (written, *others), latest.setdefault(shelf, [])
+    if entries and all(map(is_, entries[-1][0], parts)):
+        return cast(Reading, entries[-1][1])
     place = next((place for place, (held, _) in enumerate(entries) if all(map(_is_same, held, parts))), None)
     reading = read() if place is None else entries.pop(place)[1]
     entries.append((parts, reading))

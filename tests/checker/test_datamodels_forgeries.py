@@ -209,3 +209,12 @@ def test_each_costly_step_has_its_own_limit(monkeypatch, limit, value, step):
 def test_the_limit_on_steps(monkeypatch):
     monkeypatch.setattr(paths, "MAX_STEPS", 3)
     assert rejected(document(IID(p).lower(shift(same, 2))), LARGE)
+
+
+@pytest.mark.parametrize(
+    ("sides", "values"), [(["10", "01"], {0, 1}), (["11", "11"], {1}), (["11", "00"], {0}), (["00", "10"], {0})]
+)
+def test_a_rectangle_pays_only_what_some_path_gets(sides, values):
+    """Empty conditions and vacuous bounds are read off the payoffs."""
+    written = {"type": "rectangle", "sides": list(map(list, sides))}
+    assert set(paths.read_path(written, reading.Space({"outcomes": ["h", "t"]}))[0].payoffs) == values

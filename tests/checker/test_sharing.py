@@ -1,10 +1,11 @@
 """A model is read once for the claims that share it, and nothing is remembered past that."""
 
+import json
 from itertools import product
 
 import pytest
 
-from exact import Model, P, Space
+from exact import Model, P, Space, joint_certificate
 from exact.checker import judge
 from exact.checker.arithmetic.counts import count_vector_at, count_vectors
 from exact.checker.sharing import not_remembering, remembering
@@ -42,3 +43,33 @@ def test_count_vectors_ascend(total, categories):
     expected = [counts for counts in product(range(total + 1), repeat=categories) if sum(counts) == total]
     assert list(count_vectors(total, categories)) == expected
     assert [count_vector_at(place, total, categories) for place in range(len(expected))] == expected
+
+
+def two_queries():
+    """Both are attained at the same measure, (1/3, 2/3)."""
+    model = Model(Space("ab"), [P([1, 0]) >= "1/3"])
+    return json.loads(joint_certificate([model.lower([3, 0]), model.lower([6, 0])]).to_json())
+
+
+def test_a_measure_that_was_seen_before_is_weighed_against_each_gamble():
+    certificate = two_queries()
+    first, second = certificate["proof"]["proofs"]
+    assert first["layers"] == second["layers"]
+    assert judge(certificate).accepted
+    certificate["answer"][1] = "1"
+    second["stakes"] = {"0": "3"}
+    assert "expects a gain" in judge(certificate).message
+
+
+def test_a_measure_on_the_same_outcomes_is_not_taken_for_one_seen_before():
+    certificate = two_queries()
+    certificate["answer"][1] = "1"
+    certificate["proof"]["proofs"][1] = {"stakes": {"0": "3"}, "layers": [{"0": "1/6", "1": "5/6"}]}
+    assert "does not respect" in judge(certificate).message
+
+
+@pytest.mark.parametrize("key", ["00", "+0", " 0", "0 ", "0 0", "-0", "", "0\n", "\u0660", "1", "0_0"])
+def test_a_position_is_within_range_and_has_one_spelling(key):
+    certificate = two_queries()
+    certificate["proof"]["proofs"][0]["stakes"] = {key: "3"}
+    assert judge(certificate).status == "rejected"

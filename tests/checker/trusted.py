@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -21,6 +22,7 @@ def file_of(module):
     return next((each for each in (path.with_suffix(".py"), path / "__init__.py") if each.is_file()), None)
 
 
+@cache
 def used_by(path):
     """The files that this one imports, also inside functions, and those of the kinds that it hands parts to."""
     text = path.read_text(encoding="utf-8")

@@ -59,6 +59,10 @@ class Graph(NamedTuple):
             return [list(map(later.__getitem__, column)) for column in self.layers[time]]
         return [list(compress(later, _occurs(x, time + 1, self.outcomes))) for x in range(self.outcomes)]
 
+    def next_states(self, time: int, later: int) -> Sequence[Sequence[int]]:
+        """For each outcome, which of the ``later`` states it leads to from the states in turn."""
+        return self.branches(time, range(later)) if self.layers is None else self.layers[time]
+
     def paying(self, payoffs: Iterable[Payoff]) -> "Graph":
         spend(15 * len(self.payoffs), bits_of(self.payoffs[0]))
         return self._replace(payoffs=list(payoffs))
@@ -70,7 +74,7 @@ class Graph(NamedTuple):
         classes, payoffs = numbered(self.payoffs)
         layers: list[Sequence[Sequence[int]]] = []
         for time in reversed(range(self.length)):
-            layer = self.branches(time, range(len(classes))) if self.layers is None else self.layers[time]
+            layer = self.next_states(time, len(classes))
             distinct = {id(column): column for column in layer}
             spend(6 * len(distinct) * len(layer[0]) + 40 * len(distinct))
             room(3 * (self.length - time) * (len(distinct) * len(layer[0]) + self.outcomes))

@@ -10,7 +10,7 @@ from math import gcd, lcm
 
 from ..allowance import bits_of, room, spend
 from ..printing import show
-from ..reading import Json, array, common_denominator, fields, literal, require
+from ..reading import Json, array, fields, literal, require, whole_numerators
 
 Polynomial = list[int]
 
@@ -27,8 +27,7 @@ def _bits(p: Polynomial) -> int:
 
 def primitive(coefficients: Sequence[int | Fraction]) -> Polynomial:
     """The positive multiple of a polynomial whose coefficients are whole and have no common factor."""
-    scale = common_denominator(coefficients)
-    whole = [c.numerator * (scale // c.denominator) for c in coefficients]
+    whole, _ = whole_numerators(coefficients)
     while whole and not whole[-1]:
         whole.pop()
     spend(2 * len(whole), bits := _bits(whole), bits)

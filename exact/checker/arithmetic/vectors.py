@@ -1,9 +1,9 @@
 """Vectors over an ordered field, and their sums."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from operator import mul
+from operator import itemgetter, mul
 from typing import NamedTuple, TypeAlias
 
 from ..allowance import bits_of, room, spend
@@ -37,7 +37,7 @@ class Vector(NamedTuple):
 
     def signed(self, masses: Masses) -> Number:
         """A number with the sign of the expectation."""
-        return weigh(masses, self.entries)
+        return weighing(masses)(self.entries)
 
 
 def cleared(numbers: Sequence[Number]) -> Vector:
@@ -45,10 +45,12 @@ def cleared(numbers: Sequence[Number]) -> Vector:
     return Vector(*over_common_denominator(numbers))
 
 
-def term(factor: Number, vector: Vector) -> Term:
+def term(factor: Number, vector: Vector, sign: int = 1) -> Term:
+    """``sign * factor * vector``."""
     if isinstance(factor, (int, Fraction)):
-        return factor.numerator, factor.denominator * vector.scale, vector.entries
-    return factor, vector.scale, vector.entries
+        top, bottom = factor.as_integer_ratio()
+        return sign * top, bottom * vector.scale, vector.entries
+    return sign * factor, vector.scale, vector.entries
 
 
 def combine(terms: Sequence[tuple[Number, Vector]]) -> Vector:
@@ -59,7 +61,6 @@ def combine(terms: Sequence[tuple[Number, Vector]]) -> Vector:
 def sum_of(terms: Sequence[Term], entry_bits: int) -> Vector:
     """The sum of one or more terms, whose entries have about so many bits."""
     scale = least_multiple({bottom for _, bottom, _ in terms})
-    spend(30 * len(terms), scale.bit_length())
     factors: dict[int, Number] = defaultdict(int)
     lists = {}
     for top, bottom, entries in terms:  # bets share their weights, and each is added only once
@@ -67,8 +68,9 @@ def sum_of(terms: Sequence[Term], entry_bits: int) -> Vector:
         lists[id(entries)] = entries
     size = len(entries)
     bits = max(map(bits_of, factors.values()))
-    room(2 * size, bits + entry_bits)
+    spend(30 * len(terms), scale.bit_length())
     spend(size)
+    room(2 * size, bits + entry_bits)
     total: list[Number] = [0] * size
     for factor, entries in zip(factors.values(), lists.values()):
         if type(entries) is SparseEntries:
@@ -81,8 +83,16 @@ def sum_of(terms: Sequence[Term], entry_bits: int) -> Vector:
     return Vector(total, scale)
 
 
-def weigh(masses: Masses, entries: Sequence[Number]) -> Number:
-    """The sum of mass * entry."""
-    if type(entries) is SparseEntries:
-        return sum([masses[outcome] * entries.nonzero[outcome] for outcome in masses.keys() & entries.nonzero.keys()])
-    return sum(map(mul, map(entries.__getitem__, masses), masses.values()))
+def weighing(masses: Masses) -> Callable[[Sequence[Number]], Number]:
+    """The function from some entries to the sum of mass * entry."""
+    pick = itemgetter(*masses, 0, 0)  # the spare positions keep the result a tuple
+    shares = list(masses.values())
+
+    def weigh(entries: Sequence[Number]) -> Number:
+        if type(entries) is not SparseEntries:
+            return sum(map(mul, pick(entries), shares))
+        nonzero = entries.nonzero
+        fewer, more = (nonzero, masses) if len(nonzero) < len(masses) else (masses, nonzero)
+        return sum([value * more[outcome] for outcome, value in fewer.items() if outcome in more])
+
+    return weigh

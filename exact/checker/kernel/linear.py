@@ -14,11 +14,11 @@ Only sums, products and signs are used, so the numbers may come from any ordered
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress, count, repeat
-from operator import lt, not_
-from typing import TypeAlias
+from operator import ge, gt, lt, not_
+from typing import NamedTuple
 
 from ..allowance import bits_of, grant, keep, spend
-from ..arithmetic.vectors import Masses, Vector, combine, sum_of, term, weigh
+from ..arithmetic.vectors import Masses, Term, Vector, combine, sum_of, term, weighing
 from ..printing import show
 from ..reading import (
     Json,
@@ -28,14 +28,24 @@ from ..reading import (
     Space,
     SparseEntries,
     array,
-    over_common_denominator,
     rational,
+    reads_rationals,
     require,
-    sparse,
+    scaled_sparse,
     weights,
 )
 
-Stakes: TypeAlias = dict[int, Number]  # by the position of the bet
+_MOST_REMEMBERED = 32
+
+
+class Stakes(NamedTuple):
+    """The stake on the bet at each position is its share, which is positive, over the scale."""
+
+    shares: dict[int, Number]
+    scale: int
+
+    def __bool__(self) -> bool:
+        return bool(self.shares)
 
 
 class Bet:
@@ -48,39 +58,17 @@ class Bet:
     def __init__(self, gain: Vector, weight: Vector | None, name: str, price: Number = 0, sign: int = 1) -> None:
         self.weight, self.name = weight, name
         self.gain_term = term(sign, gain)
-        self.price_term = term(-sign * price, weight or gain)
+        self.price_term = term(price, weight or gain, -sign)
         self.bits = gain.bits + bits_of(price)
+
+    def written_out(self) -> Vector:
+        return sum_of([self.gain_term, self.price_term], self.bits)
 
     @cached_property
     def payoff(self) -> Vector:
-        payoff = sum_of([self.gain_term, self.price_term], self.bits)
+        payoff = self.written_out()
         keep(len(payoff.entries), self.bits)
         return payoff
-
-
-class Layer:
-    """Nonnegative masses, which need not sum to 1. It must not outlive the vectors that it weighs."""
-
-    def __init__(self, masses: Masses) -> None:
-        self._masses = masses
-        self._weighed: dict[int, Number] = {}
-
-    def weigh(self, entries: Sequence[Number]) -> Number:
-        """The sum of mass * entry. Bets share their weights, and each is weighed only once."""
-        key = id(entries)
-        if key not in self._weighed:
-            self._weighed[key] = weigh(self._masses, entries)
-        return self._weighed[key]
-
-    def expects(self, bet: Bet) -> Number:
-        """A number with the sign of the bet's expected payoff."""
-        sign, gain_bottom, gain = bet.gain_term
-        price_top, price_bottom, weight = bet.price_term
-        return sign * price_bottom * self.weigh(gain) + price_top * gain_bottom * self.weigh(weight)
-
-    def reaches(self, bet: Bet) -> bool:
-        """Whether it has mass where an open bet is in force, or expects a gain or loss from a closed one."""
-        return bool((self.expects(bet) if bet.weight is None else self.weigh(bet.weight.entries)) != 0)
 
 
 class Cone:
@@ -94,20 +82,38 @@ class Cone:
         self._bits = max((bet.bits for bet in bets), default=0)
         gains = [bet.gain_term[2] for bet in bets]
         self._stored = sum(len(gain.nonzero if type(gain) is SparseEntries else gain) for gain in gains)
+        self._respected: dict[tuple[tuple[int, Number], ...], list[Bet]] = {}
         self._weights = len({id(bet.weight) for bet in bets})
 
     def stakes(self, written: Json) -> Stakes:
-        return weights(written, len(self.bets), self.number)
+        shares, scale = scaled_sparse(written, len(self.bets), self.number)
+        require(all(map(gt, shares.values(), repeat(0))), "a stake or a mass is not positive")
+        return Stakes(shares, scale)
+
+    def is_zero(self, vector: Vector) -> bool:
+        return not any(vector.entries)
+
+    def is_positive(self, slack: Vector) -> bool:
+        """Whether a vector that is nowhere negative is positive everywhere."""
+        return all(slack.entries)
+
+    def total(self, masses: Masses) -> Number:
+        return sum(masses.values())
+
+    def reaches_every_outcome(self, masses: Masses) -> bool:
+        return sum(mass > 0 for mass in masses.values()) == self.space.size
 
     def less_bets(self, target: Vector, stakes: Stakes) -> Vector:
         """The target less what the bets pay."""
-        terms = [term(1, target)]
-        for index, stake in stakes.items():
+        if not stakes:
+            return target
+        terms: list[Term] = [(stakes.scale, target.scale, target.entries)]
+        for index, share in stakes.shares.items():
             bet = self.bets[index]
-            stake_top, stake_bottom, _ = term(stake, self.zero)
             for top, bottom, entries in (bet.gain_term, bet.price_term):
-                terms.append((-stake_top * top, stake_bottom * bottom, entries))
-        return sum_of(terms, max(self._bits, target.bits)) if stakes else target
+                terms.append((-share * top, bottom, entries))
+        entries, scale = sum_of(terms, max(self._bits, target.bits))
+        return Vector(entries, scale * stakes.scale)
 
     def slack(self, target: Vector, stakes: Stakes) -> Vector:
         """The same, which must not be negative."""
@@ -130,14 +136,17 @@ class Cone:
             in_force = bet.weight is not None and any(map(bet.weight.entries.__getitem__, tight))
             require(not in_force, f"{bet.name} is used with no slack somewhere in its condition")
 
+    def is_positive_on(self, weight: Vector, slack: Vector) -> bool:
+        """Whether a vector that is nowhere negative is positive wherever the weight is."""
+        return all(spare or not inside for spare, inside in zip(slack.entries, weight.entries))
+
     def masses(self, proof: Json) -> list[Masses]:
         """The layers of a proof. Only their signs matter, so each is scaled to whole numbers."""
         layers = []
         for written in array(proof["layers"]):
-            masses = sparse(written, self.space.size, self.number)
-            whole, _ = over_common_denominator(list(masses.values()))
-            require(all(mass >= 0 for mass in whole), "a mass is negative")
-            layers.append(dict(zip(masses, whole)))
+            masses, _ = scaled_sparse(written, self.space.size, self.number)
+            require(all(map(ge, masses.values(), repeat(0))), "a mass is negative")
+            layers.append(masses)
         return layers
 
     def rule_out(self, layers: list[Masses], *targets: Vector) -> list[Bet]:
@@ -146,27 +155,62 @@ class Cone:
         A layer expects no gain from such a combination, and no loss from any part of it. So each part has
         expectation zero, which rules out the bets that the layer reaches.
         """
-        left = list(self.bets)
+        left = self.bets
         for place, masses in enumerate(layers, 1):
-            self._count_weighing(masses, len(left), len(targets))
-            layer = Layer(masses)
-            no_gain = all(layer.weigh(target.entries) <= 0 for target in targets)
+            spend(len(targets) * (20 + 2 * len(masses)))
+            no_gain = all(target.signed(masses) <= 0 for target in targets)
             require(no_gain, f"measure {place} expects a gain from the gamble")
-            for bet in left:
-                if layer.expects(bet) < 0:
-                    raise Rejected(f"measure {place} does not respect {bet.name}")
-            left = [bet for bet in left if not layer.reaches(bet)]
-        return left
+            left = self._after_first(masses) if place == 1 else self._after(masses, left, place)
+        return list(left)
 
-    def _count_weighing(self, masses: Masses, bets: int, targets: int) -> None:
-        products = min(bets * len(masses), self._stored) + (min(bets, self._weights) + targets) * len(masses)
-        spend(20 * (bets + targets) + 2 * products, max(map(bits_of, masses.values()), default=0), self._bits)
+    def _after(self, masses: Masses, bets: Sequence[Bet], place: int) -> list[Bet]:
+        """The bets that a layer leaves, once it is seen to respect them all."""
+        expected, unreached = self._appraise(masses, bets)
+        for bet in compress(bets, map(lt, expected, repeat(0))):
+            raise Rejected(f"measure {place} does not respect {bet.name}")
+        return unreached
+
+    def _after_first(self, masses: Masses) -> list[Bet]:
+        """The same for a first layer, which the proofs about one model often share."""
+        if not reads_rationals(self.number):  # a sign may depend on the cell
+            return self._after(masses, self.bets, 1)
+        key = tuple(masses.items())
+        if key not in self._respected:
+            if len(self._respected) == _MOST_REMEMBERED:
+                self._respected.clear()
+            self._respected[key] = self._after(masses, self.bets, 1)
+        return self._respected[key]
+
+    def _appraise(self, masses: Masses, bets: Sequence[Bet]) -> tuple[list[Number], list[Bet]]:
+        """For each bet a number with the sign of its expected payoff, and the bets that the masses do not reach.
+
+        They reach an open bet if they have mass where it is in force, and a closed one if they expect a gain or loss.
+        """
+        self._count_weighing(masses, len(bets))
+        weigh = weighing(masses)
+        chances: dict[int, Number] = {}  # many bets share one weight
+        expectations, unreached = [], []
+        for bet in bets:
+            sign, gain_bottom, gain = bet.gain_term
+            price_top, price_bottom, weight = bet.price_term
+            if id(weight) not in chances:
+                chances[id(weight)] = weigh(weight)
+            chance = chances[id(weight)]
+            expected = sign * price_bottom * weigh(gain) + price_top * gain_bottom * chance
+            expectations.append(expected)
+            if (expected if bet.weight is None else chance) == 0:
+                unreached.append(bet)
+        return expectations, unreached
+
+    def _count_weighing(self, masses: Masses, bets: int) -> None:
+        products = min(bets * len(masses), self._stored) + min(bets, self._weights) * len(masses)
+        spend(40 + 20 * bets + 2 * products, max(map(bits_of, masses.values()), default=0), self._bits)
 
     def desirable_or_zero(self, target: Vector, proof: Json) -> Vector:
         """The target is a combination, perhaps the empty one. Returns the slack."""
         stakes = self.stakes(proof["stakes"])
         slack = self.slack(target, stakes)
-        self.require_room(stakes, slack)
+        self.require_room(stakes.shares, slack)
         return slack
 
     def desirable(self, target: Vector, proof: Json) -> None:
@@ -177,11 +221,12 @@ class Cone:
     def limit(self, target: Vector, margin: Vector, proof: Json) -> None:
         """``target + eps * margin`` is in the cone for all small ``eps > 0``. The margin is not zero."""
         stakes = self.stakes(proof["stakes"])
-        direction = self.stakes(proof.get("direction", {}))
+        direction = self.stakes(proof["direction"]) if "direction" in proof else Stakes({}, 1)
         if "factors" in proof:
             factors = weights(proof["factors"], 2, self.number)
             margin = combine([(factors.get(0, 0), target), (factors[1], margin)])
-        self.require_room([*stakes, *direction], self.slack(target, stakes), self.slack(margin, direction))
+        used = [*stakes.shares, *direction.shares]
+        self.require_room(used, self.slack(target, stakes), self.slack(margin, direction))
 
     def holds(self, bet: Bet, proof: Json) -> None:
         """The cone holds all that the bet declares desirable."""
@@ -197,7 +242,7 @@ class Cone:
 
     def undesirable(self, target: Vector, proof: Json) -> None:
         """The target is not in the cone, which is known to be consistent."""
-        if any(target.entries):
+        if not self.is_zero(target):
             layers = self.masses(proof)
             self.rule_out(layers, target)
             require(target.signed(layers[-1]) < 0, "the last measure expects no loss from the gamble")
@@ -214,8 +259,6 @@ class Cone:
         layers = self.masses(proof)
         self.rule_out(layers)
         for place, masses in enumerate(layers, 1):
-            self._count_weighing(masses, len(bets), 0)
-            layer = Layer(masses)
-            require(all(layer.expects(bet) <= 0 for bet in bets), f"measure {place} expects a gain from the gamble")
-            bets = [bet for bet in bets if not layer.reaches(bet)]
+            expected, bets = self._appraise(masses, bets)
+            require(all(each <= 0 for each in expected), f"measure {place} expects a gain from the gamble")
         require(not bets, "the last measure gives the condition probability zero")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..arithmetic.vectors import combine
 from ..dispatch import check
 from ..printing import named
-from ..reading import Json, Space, Verified, array, boolean, fields, integer, rational, require
+from ..reading import Json, Kind, Space, Verified, array, boolean, fields, integer, rational, require
 from .chains.kinds import is_desirable
 from .credal.stated import read_gamble, read_set, unit
 from .exchangeability.polynomials import with_length
@@ -145,7 +145,7 @@ def weakly_desirable(problem: Json, answer: Json, proof: Json) -> Verified:
     return settled("the gamble is {}weakly desirable", follows, problem, answer, proof)
 
 
-KINDS: dict[str, Callable[..., Verified]] = {
+KINDS: dict[str, Kind] = {
     "desirable": partial(settled, "the gamble is {}desirable", desirable),
     "weakly_desirable": weakly_desirable,
     "almost_desirable": partial(settled, "the gamble is {}almost desirable", _almost_desirable),

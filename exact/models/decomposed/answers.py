@@ -164,7 +164,8 @@ class Answering:
         stated = assessments[index]
 
         def certify() -> Certificate:
-            proof = self._proof(cone, lower.below, lower.above) | {"raised": index, "value": text(value)}
+            found = lower.below.to_json() | cone.written(lower.above) | {"value": text(value)}
+            proof = self._proof(cone) | {"raised": {str(index): found}, "tight": []}
             return self._certificate("coherent", {}, False, proof)
 
         moves = "falls" if stated.kind == "upper" else "rises"

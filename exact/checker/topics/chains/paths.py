@@ -20,7 +20,7 @@ Table = Sequence[Sequence[Number]]  # table[state of the graph][row]
 
 def following(chain: Chain, graph: Graph, time: int, later: Table) -> Iterator[list[Number]]:
     """For each state of the graph, the entries of ``later`` that the states of the chain lead to."""
-    for targets in zip(*graph.branches(time, range(len(later)))):
+    for targets in zip(*graph.next_states(time, len(later))):
         yield [later[target][row] for target, row in zip(targets, chain.after)]
 
 

@@ -1,7 +1,9 @@
 """A Markov chain as stated: a credal set for the first state, and one for the state after each state."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
+from operator import mul
 
 from ...allowance import bits_of, spend
 from ...dispatch import check
@@ -24,7 +26,12 @@ Masses = dict[int, Number]  # by state
 
 
 def mean(masses: Masses, values: Sequence[Number]) -> Number:
-    return sum([mass * values[state] for state, mass in masses.items()])
+    return sum(map(mul, masses.values(), map(values.__getitem__, masses)))
+
+
+def _sum(masses: Masses) -> Number:
+    whole, scale = over_common_denominator(list(masses.values()))
+    return sum(whole) if scale == 1 else Fraction(sum(whole), scale)
 
 
 def _masses(written: Json, size: int) -> Masses:
@@ -42,7 +49,9 @@ class Row:
 
     def __init__(self, points: list[Masses], lower: Masses, upper: Masses | None, total: int = 1) -> None:
         self.points, self.lower, self.upper, self.total = points, lower, upper, total
-        self.spare = total - sum(lower.values())
+        self.spare = total - _sum(lower)
+        self._last_order: list[int] = []
+        self._last_member = lower
 
     def parts(self) -> list[Masses]:
         return [*self.points, self.lower, self.upper or {}]
@@ -51,7 +60,7 @@ class Row:
         if self.points or self.upper is None:
             return bool(self.spare < 0)
         is_reversed = any(mass > self.upper.get(state, 0) for state, mass in self.lower.items())
-        return bool(is_reversed or self.spare < 0 or sum(self.upper.values()) < self.total)
+        return bool(is_reversed or self.spare < 0 or _sum(self.upper) < self.total)
 
     def renumbered(self, numbers: Iterator[Number], total: int) -> "Row":
         """The row with the next numbers in place of those of its ``parts``."""
@@ -65,8 +74,15 @@ class Row:
         """
         if self.points:
             return min(self.points, key=lambda point: [mean(point, column) for column in columns])
+        order = [least] if self.upper is None else sorted(self.upper, key=keys.__getitem__)
+        if order != self._last_order:  # it seldom changes from one step to the next
+            self._last_order, self._last_member = order, self._filled(order)
+        return self._last_member
+
+    def _filled(self, order: list[int]) -> Masses:
+        """The member that gives each state in turn as much of the spare mass as it may have."""
         masses, left = dict(self.lower), self.spare
-        for state in [least] if self.upper is None else sorted(self.upper, key=keys.__getitem__):
+        for state in order:
             floor = masses.get(state, 0)
             added = left if self.upper is None else min(left, self.upper[state] - floor)
             masses[state], left = floor + added, left - added
@@ -140,7 +156,7 @@ class Chain:
             return row
         fields(written, "points", "set")
         points = [_masses(point, size) for point in array(written["points"])]
-        require(bool(points) and all(sum(point.values()) == 1 for point in points), "a row's point is no measure")
+        require(bool(points) and all(_sum(point) == 1 for point in points), "a row's point is no measure")
         if "set" in written:
             part: Json = next(sets, {})
             stated = {"kind": "credal.vertices", "set": written["set"]}

@@ -1,6 +1,5 @@
 """The kinds ``decisions.*``: which options a criterion chooses. The answer lists their names."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from operator import mul
@@ -8,7 +7,7 @@ from operator import mul
 from ...allowance import bits_of, keep, spend
 from ...arithmetic.vectors import Vector, combine
 from ...printing import listed, named, show
-from ...reading import Json, Verified, array, common_denominator, fields, integer, rational, require, weights
+from ...reading import Json, Kind, Verified, array, fields, integer, least_multiple, rational, require, weights
 from .stated import are_equal, payoffs, read_subject
 
 
@@ -20,7 +19,7 @@ class Decision:
         self.set, self.model = read_subject(problem, proof)
         self.written = array(problem["options"])
         self.options = list(map(self._payoffs, self.written))
-        self.scale = common_denominator([Fraction(1, option.scale) for option in self.options])
+        self.scale = least_multiple({option.scale for option in self.options})
         places = {option["name"]: place for place, option in enumerate(self.written)}
         require(len(places) == len(self.options), "two options have the same name")
         self.kept = [places[name] for name in array(answer)]
@@ -146,7 +145,7 @@ def e_admissible_at_points(problem: Json, answer: Json, proof: Json) -> Verified
     return Verified(f"{statement},\nwhere only those points count, and no mixture of them")
 
 
-KINDS: dict[str, Callable[..., Verified]] = {
+KINDS: dict[str, Kind] = {
     "gamma_maximin": partial(by_score, Fraction(0)),
     "gamma_maximax": partial(by_score, Fraction(1)),
     "hurwicz": partial(by_score, None),

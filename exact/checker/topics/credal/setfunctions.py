@@ -13,6 +13,7 @@ from ...arithmetic.vectors import Vector, cleared, combine
 from ...printing import listed, show
 from ...reading import (
     Json,
+    Kind,
     Number,
     Space,
     Verified,
@@ -319,7 +320,7 @@ def axioms(problem: Json, answer: Json, proof: Json) -> Verified:
     return Verified(f"{about} break {proof['axiom']} at {_event(table.space, a)} and {_event(table.space, b)}")
 
 
-KINDS: dict[str, Callable[..., Verified]] = {
+KINDS: dict[str, Kind] = {
     "values": values,
     "value": value,
     "equals": equals,

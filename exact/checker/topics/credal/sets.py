@@ -1,12 +1,12 @@
 """The kinds ``credal.*``: questions about one or two credal sets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from ...arithmetic.polyhedra import rank
 from ...arithmetic.vectors import Vector, combine
 from ...printing import listed, show
-from ...reading import Json, Verified, array, boolean, fields, rational, require, weights
+from ...reading import Json, Kind, Verified, array, boolean, fields, rational, require, weights
 from . import spread
 from .stated import (
     Set,
@@ -160,7 +160,7 @@ def facets(problem: Json, answer: Json, proof: Json) -> Verified:
     return _about(f"the facets and equalities are {listed(shown, len(shown))}", found)
 
 
-KINDS: dict[str, Callable[..., Verified]] = {
+KINDS: dict[str, Kind] = {
     "lower": partial(envelope, "lower"),
     "upper": partial(envelope, "upper"),
     "empty": empty,

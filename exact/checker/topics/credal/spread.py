@@ -1,6 +1,5 @@
 """The least and the greatest variance of a gamble, and entropy, over a credal set."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -9,7 +8,7 @@ from ...allowance import bits_of, spend
 from ...arithmetic import reals
 from ...arithmetic.vectors import Vector, combine
 from ...printing import show
-from ...reading import Json, Space, Verified, array, fields, rational, require, vector
+from ...reading import Json, Kind, Space, Verified, array, fields, rational, require, vector
 from .stated import Set, are_equal, expectation, payoffs, read_gamble, read_measure, read_subject
 
 
@@ -126,7 +125,7 @@ def entropy(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
     return Verified(f"the {side} entropy is {value}\nin {found.text}")
 
 
-KINDS: dict[str, Callable[..., Verified]] = {
+KINDS: dict[str, Kind] = {
     "lower_variance": lower_variance,
     "upper_variance": upper_variance,
     "lower_entropy": partial(entropy, "lower"),

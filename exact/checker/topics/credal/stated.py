@@ -257,7 +257,7 @@ def of_model(model: Model, proof: Json) -> Set:
     observed = model.frame.embed({})[1]
     left, direction = cone.rule_out(cone.masses(proof), observed), cone.stakes(proof["direction"])
     room, names = cone.slack(combine([(rational(proof["factor"]), observed)]), direction), {bet.name for bet in left}
-    cone.require_room([*direction, *(j for j, bet in enumerate(cone.bets) if bet.name in names)], room)
+    cone.require_room([*direction.shares, *(j for j, bet in enumerate(cone.bets) if bet.name in names)], room)
     keep(45 * cone.space.size)
     columns = [Column({x: weight} if weight else {}, observed.scale) for x, weight in enumerate(observed.entries)]
     return Set(cone.space, Cone(cone.space, left), columns, text, ruled_out=_outside(observed))

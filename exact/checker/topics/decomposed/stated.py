@@ -92,24 +92,48 @@ class TreeCone(Cone):
 
     def require_room(self, used: Iterable[int], first: Vector, *others: Vector) -> None:
         weights = [weight for index in used if (weight := self.bets[index].weight) is not None]
-        self.require_positive([first, *others], weights, "a bet is used with no slack somewhere in its condition")
+        require(self._covers([first, *others], weights), "a bet is used with no slack somewhere in its condition")
 
-    def require_positive(self, slacks: Sequence[Vector], weights: Sequence[Vector], failure: str) -> None:
-        """Some of the slacks, none of which is negative, is positive wherever one of the weights is.
+    def is_positive_on(self, weight: Vector, slack: Vector) -> bool:
+        return self._covers([slack], [weight])
+
+    def _covers(self, slacks: Sequence[Vector], weights: Sequence[Vector]) -> bool:
+        """Whether one of the slacks, none of which is negative, is positive wherever one of the weights is.
 
         That is so if some multiple of their sum is at least the sum of the weights. The multiple that is tried makes
         each positive value at least the number of weights.
         """
-        if weights and not any(slack.entries[0] > 0 and not any(list(slack.entries)[1:]) for slack in slacks):
-            total = combine([(1, slack) for slack in slacks])
-            multiple = len(weights) * total.scale * self.junction.denominator
-            require(self.least(combine([(multiple, total), *((-1, weight) for weight in weights)])) >= 0, failure)
+        if not weights or any(slack.entries[0] > 0 and not any(list(slack.entries)[1:]) for slack in slacks):
+            return True
+        total = combine([(1, slack) for slack in slacks])
+        multiple = len(weights) * total.scale * self.junction.denominator
+        return bool(self.least(combine([(multiple, total), *((-1, weight) for weight in weights)])) >= 0)
+
+    def desirable(self, target: Vector, proof: Json) -> None:
+        """A bet on an empty condition means nothing. An open one that is in force somewhere leaves slack there."""
+        slack = self.desirable_or_zero(target, proof)
+        uses_closed = any(self.bets[index].weight is None for index in self.stakes(proof["stakes"]).shares)
+        require(
+            uses_closed or self.greatest(slack) > 0,
+            "the combination is empty: no bet is in force, and the rest is zero",
+        )
 
     def masses(self, proof: Json) -> list[Masses]:
         return list(map(self.junction.expectations, array(proof["layers"])))
 
     def is_zero(self, vector: Vector) -> bool:
         return bool(self.least(vector) == 0 == self.greatest(vector))
+
+    def is_positive(self, slack: Vector) -> bool:
+        return bool(self.least(slack) > 0)
+
+    def total(self, masses: Masses) -> Number:
+        """The first feature is the constant 1."""
+        return masses.get(0, 0)
+
+    def reaches_every_outcome(self, masses: Masses) -> bool:
+        """The expectations of the features do not show that."""
+        return False
 
 
 class TreeModel(Model):

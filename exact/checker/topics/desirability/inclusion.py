@@ -9,7 +9,6 @@ from ...kernel.linear import Bet, Cone
 from ...printing import listed
 from ...reading import (
     Json,
-    Reader,
     Space,
     SparseEntries,
     Verified,
@@ -17,9 +16,9 @@ from ...reading import (
     boolean,
     fields,
     integer,
-    rational,
     require,
     support,
+    weights,
 )
 from .restriction import require_generators
 from .stated import Model, consistent_model
@@ -56,11 +55,11 @@ def _holds_all(cone: Cone, bets: Sequence[Bet], proofs: Json) -> None:
         cone.holds(bet, proof)
 
 
-def _includes(stated: Json, other: Json, holds: bool, proof: Json, number: Reader) -> Verified:
+def _includes(stated: Json, other: Json, holds: bool, proof: Json) -> Verified:
     """The first cone includes the second, or does not. The statement only describes the two models."""
     require(stated["frame"] == other["frame"], "the models are not about the same outcomes")
-    first = consistent_model(stated, proof["consistency"], number)
-    second = consistent_model(other, proof["other_consistency"], number)
+    first = consistent_model(stated, proof["consistency"])
+    second = consistent_model(other, proof["other_consistency"])
     both = f"\nthe first is {first}\nthe second is {second}"
     if not holds:
         gamble = first.vector(proof["gamble"])
@@ -75,21 +74,21 @@ def _includes(stated: Json, other: Json, holds: bool, proof: Json, number: Reade
     return Verified(both)
 
 
-def implies(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+def implies(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind model other")
-    found = _includes(problem["model"], problem["other"], boolean(answer), proof, number)
+    found = _includes(problem["model"], problem["other"], boolean(answer), proof)
     verb = "implies" if answer else "does not imply"
     return Verified(f"the first model {verb} the second{found.statement}", found.uncovered)
 
 
-def equals(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+def equals(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind model other")
     pairs = {
         "forward": (problem["model"], problem["other"]),
         "backward": (problem["other"], problem["model"]),
     }
     require(len(proof) == (2 if boolean(answer) else 1), "equality takes both ways, and a difference one")
-    found = [_includes(*pairs[way], answer, proof[way], number) for way in proof]
+    found = [_includes(*pairs[way], answer, proof[way]) for way in proof]
     uncovered = max(each.uncovered for each in found)
     return Verified(f"two models {'are equal' if answer else 'differ'}{found[0].statement}", uncovered)
 
@@ -120,21 +119,21 @@ def _is_needed(spanned: Cone, indicator: Vector, outcome: int, proof: Json) -> b
     if "layers" in proof:
         spanned.consistent(proof, indicator)
         return True
-    stakes = spanned.stakes(proof["stakes"])
+    stakes = weights(proof["stakes"], len(spanned.bets))
     require(bool(stakes), "the combination is empty")
     paid = combine([(stake, spanned.bets[index].payoff) for index, stake in stakes.items()]).at(outcome)
     spanned.desirable(combine([(paid + 1, indicator)]), proof)
     return False
 
 
-def generators(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+def generators(problem: Json, answer: Json, proof: Json) -> Verified:
     """These gambles and indicators generate the natural extension, and none can be left out."""
     fields(problem, "kind model")
     fields(answer, "generators units")
-    model = consistent_model(problem["model"], proof["consistency"], number)
+    model = consistent_model(problem["model"], proof["consistency"])
     space = model.frame.space
     bets = [_generator(model, each) for each in array(answer["generators"])]
-    spanned = Cone(space, bets, number)
+    spanned = Cone(space, bets)
     _holds_all(model.cone, bets, proof["held"])
     spanning, uncovered = model.cone.bets, tuple[str, ...]()
     if model.frame.is_updated:

@@ -1,22 +1,33 @@
-"""The kinds ``model.*``: questions about the natural extension of one model."""
+"""The kinds ``model.*``: questions about the natural extension of one model.
+
+Most ask only the methods of its ``Cone``, so they also serve a model whose outcomes are not listed.
+"""
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeAlias
 
 from ...arithmetic.vectors import Vector, combine
-from ...kernel.linear import Cone
+from ...kernel.linear import Bet, Cone
 from ...printing import listed, show
-from ...reading import Json, Number, Reader, Verified, array, boolean, fields, integer, rational, require, support
+from ...reading import Json, Kind, Number, Verified, array, boolean, fields, integer, rational, require, support
 from ...sharing import remembering
 from . import inclusion
 from .restriction import require_closed_generators
 from .stated import SIGNS, Model, consistent_model, read_model
 
+# From a problem and its proof to the model. The last argument says whether it must be shown to be consistent.
+ModelReader: TypeAlias = Callable[[Json, Json, bool], Model]
+
+
+def listed_model(problem: Json, proof: Json, is_consistent: bool) -> Model:
+    return consistent_model(problem["model"], proof["consistency"]) if is_consistent else read_model(problem["model"])
+
 
 def at_price(model: Model, query: Json, sign: int, price: Number) -> tuple[Vector, Vector]:
     """The payoff of buying the query's gamble at the price, or for sign -1 of selling it, and the query's weight."""
     gain, weight = model.frame.embed(query)
-    return combine([(sign, gain), (-sign * price, weight)]), weight
+    return Bet(gain, weight, "the query", price, sign).written_out(), weight
 
 
 def check_value(model: Model, query: Json, sign: int, value: Number, proof: Json) -> None:
@@ -32,10 +43,7 @@ def _check_regular_value(model: Model, query: Json, sign: int, value: Number, pr
     target, weight = at_price(model, query, sign, value)
     if "null" in proof:
         loss = cone.slack(cone.zero, cone.stakes(proof["null"]["stakes"]))
-        require(
-            all(lost or not inside for lost, inside in zip(loss.entries, weight.entries)),
-            "the condition may be possible",
-        )
+        require(cone.is_positive_on(weight, loss), "the condition may be possible")
         check_value(model, query, sign, value, proof)
     else:
         cone.slack(target, cone.stakes(proof["stakes"]))
@@ -43,13 +51,14 @@ def _check_regular_value(model: Model, query: Json, sign: int, value: Number, pr
         cone.attained([target], weight, proof)
 
 
-def prevision(side: str, problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+def prevision(side: str, problem: Json, answer: Json, proof: Json, read: ModelReader = listed_model) -> Verified:
     fields(problem, "kind model gamble rule", "given")
-    model = consistent_model(problem["model"], proof["consistency"], number)
-    value = number(answer)
-    check = {"natural": check_value, "regular": _check_regular_value}[problem["rule"]]
+    rule, value = problem["rule"], rational(answer)
+    require(rule in ("natural", "regular"), "the rule is unknown")
+    model = read(problem, proof, True)
+    check = check_value if rule == "natural" else _check_regular_value
     check(model, problem, SIGNS[side], value, proof)
-    return Verified(f"{side}({model.show_query(problem)}) = {show(value)} by {problem['rule']} extension\n{model}")
+    return Verified(lambda: f"{side}({model.show_query(problem)}) = {show(value)} by {rule} extension\n{model}")
 
 
 def _check_avoided(cone: Cone, loss: str, proof: Json) -> None:
@@ -59,23 +68,22 @@ def _check_avoided(cone: Cone, loss: str, proof: Json) -> None:
     layers = cone.masses(proof)
     left = cone.rule_out(layers)
     if loss == "sure loss":
-        require(sum(layers[0].values()) > 0, "the measure is zero")
+        require(cone.total(layers[0]) > 0, "the measure is zero")
     elif left:
-        reached = sum(mass > 0 for mass in layers[-1].values())
-        require(reached == cone.space.size, "the last measure misses an outcome")
+        require(cone.reaches_every_outcome(layers[-1]), "the last measure misses an outcome")
 
 
 def _check_incurred(cone: Cone, loss: str, proof: Json) -> None:
     if loss == "non-positivity":
         cone.desirable(cone.zero, proof)
         return
-    lost = cone.desirable_or_zero(cone.zero, proof).entries
-    require(all(lost) if loss == "sure loss" else any(lost), f"the bets do not incur {loss}")
+    lost = cone.desirable_or_zero(cone.zero, proof)
+    require(cone.is_positive(lost) if loss == "sure loss" else not cone.is_zero(lost), f"the bets do not incur {loss}")
 
 
-def avoids(loss: str, problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+def avoids(loss: str, problem: Json, answer: Json, proof: Json, read: ModelReader = listed_model) -> Verified:
     fields(problem, "kind model")
-    model = read_model(problem["model"], number)
+    model = read(problem, proof, False)
     holds = boolean(answer)
     # The bets are those from before the update, and all that an update inherits is their consistency.
     require(not model.frame.is_updated or (holds and loss == "non-positivity"), "the model is an updated one")
@@ -86,23 +94,23 @@ def avoids(loss: str, problem: Json, answer: Json, proof: Json, number: Reader =
     return Verified(f"the model does not avoid {loss}\n{model}")
 
 
-def coherent(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+def coherent(problem: Json, answer: Json, proof: Json, read: ModelReader = listed_model) -> Verified:
     """The model is consistent, and natural extension raises no assessed bound."""
     fields(problem, "kind model")
     if "consistency" not in proof:
         require(not boolean(answer), "coherence needs a proof of consistency")
-        return Verified(f"not coherent: {avoids('non-positivity', problem, False, proof, number).statement}")
-    model = consistent_model(problem["model"], proof["consistency"], number)
+        return Verified(f"not coherent: {avoids('non-positivity', problem, False, proof, read).statement}")
+    model = read(problem, proof, True)
     require(not model.frame.is_updated, "the model is an updated one")
     bets = model.cone.bets
     unsettled = {index for index, stated in enumerate(model.assessments) if stated["type"] in ("lower", "upper")}
     raised = []
-    for key, found in proof["raised"].items():
+    for key, found in proof.get("raised", {}).items():
         index = integer(key)
         unsettled.remove(index)
-        stated, value = model.assessments[index], number(found["value"])
+        stated, value = model.assessments[index], rational(found["value"])
         check_value(model, stated, SIGNS[stated["type"]], value, found)
-        require(value != number(stated["bound"]), f"{bets[index].name} is not raised")
+        require(value != rational(stated["bound"]), f"{bets[index].name} is not raised")
         raised.append((stated, value))
     for group in array(proof["tight"]):
         members = [integer(index) for index in array(group["assessments"])]
@@ -117,39 +125,41 @@ def coherent(problem: Json, answer: Json, proof: Json, number: Reader = rational
     return Verified(f"the model is consistent but not coherent: {shown}\n{model}")
 
 
-def _model_and_gamble(problem: Json, proof: Json, number: Reader) -> tuple[Model, Vector]:
+def model_and_gamble(problem: Json, proof: Json, read: ModelReader) -> tuple[Model, Vector]:
     fields(problem, "kind model gamble")
-    model = consistent_model(problem["model"], proof["consistency"], number)
+    model = read(problem, proof, True)
     gamble, _ = model.frame.embed(problem)
     return model, gamble
 
 
-def _statement(holds: bool, quality: str, problem: Json, model: Model) -> str:
-    return f"{model.show_query(problem)} {'is' if holds else 'is not'} {quality}\n{model}"
+def has_quality(holds: bool, quality: str, problem: Json, model: Model) -> Verified:
+    return Verified(lambda: f"{model.show_query(problem)} {'is' if holds else 'is not'} {quality}\n{model}")
 
 
-def desirable(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
-    model, gamble = _model_and_gamble(problem, proof, number)
+def desirable(problem: Json, answer: Json, proof: Json, read: ModelReader = listed_model) -> Verified:
+    model, gamble = model_and_gamble(problem, proof, read)
     if boolean(answer):
         model.cone.desirable(gamble, proof)
     else:
         model.cone.undesirable(gamble, proof)
-    return Verified(_statement(answer, "desirable", problem, model))
+    return has_quality(answer, "desirable", problem, model)
 
 
-def by_lower_prevision(quality: str, problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+def by_lower_prevision(
+    quality: str, problem: Json, answer: Json, proof: Json, read: ModelReader = listed_model
+) -> Verified:
     """A gamble is marginally desirable if its lower prevision is 0, and almost desirable if it is at least 0."""
-    model, _ = _model_and_gamble(problem, proof, number)
-    value = number(proof["value"])
+    model, _ = model_and_gamble(problem, proof, read)
+    value = rational(proof["value"])
     check_value(model, problem, 1, value, proof)
     holds = value == 0 if quality == "marginally" else value >= 0
     require(boolean(answer) == holds, f"the lower prevision is {show(value)}")
-    return Verified(_statement(answer, f"{quality} desirable", problem, model))
+    return has_quality(answer, f"{quality} desirable", problem, model)
 
 
-def weakly_desirable(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+def weakly_desirable(problem: Json, answer: Json, proof: Json) -> Verified:
     """The sum of the gamble and any desirable one is desirable."""
-    model, gamble = _model_and_gamble(problem, proof, number)
+    model, gamble = model_and_gamble(problem, proof, listed_model)
     cone, uncovered = model.cone, tuple[str, ...]()
     if not boolean(answer):
         addend = model.vector(proof["addend"])
@@ -167,29 +177,29 @@ def weakly_desirable(problem: Json, answer: Json, proof: Json, number: Reader = 
         addends += closed
         for addend, limit in zip(addends, array(limits, len(addends))):
             cone.limit(gamble, addend, limit)
-    return Verified(_statement(answer, "weakly desirable", problem, model), uncovered)
+    return has_quality(answer, "weakly desirable", problem, model)._replace(uncovered=uncovered)
 
 
-def answers(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+def answers(problem: Json, answer: Json, proof: Json) -> Verified:
     """Several questions about one model, which is stated once, as is the proof that it is consistent."""
     fields(problem, "kind model questions")
     questions = array(problem["questions"])
     proofs = array(proof["proofs"], len(questions))
     shared = {"consistency": proof["consistency"]} if "consistency" in proof else {}
-    facts, uncovered = [], set[str]()
+    found = []
     with remembering():
-        model = read_model(problem["model"], number)
+        model = read_model(problem["model"])
         for question, given, own in zip(questions, array(answer, len(questions)), proofs):
             topic, _, name = question["kind"].partition(".")
             require(topic == "model" and "model" not in question, "a question is not about the one model")
-            found = KINDS[name](question | {"model": problem["model"]}, given, shared | own, number)
-            facts.append(found.statement.removesuffix(f"\n{model}"))
-            uncovered.update(found.uncovered)
-    shown = listed(facts, len(facts), separator="\n")
+            found.append(KINDS[name](question | {"model": problem["model"]}, given, shared | own))
+    facts = (each.statement.removesuffix(f"\n{model}") for each in found)
+    shown = listed(facts, len(found), separator="\n")
+    uncovered = {part for each in found for part in each.uncovered}
     return Verified(f"{shown}\n{model}", tuple(sorted(uncovered)))
 
 
-KINDS: dict[str, Callable[..., Verified]] = {
+FOR_ANY_CONE: dict[str, Callable[..., Verified]] = {
     "lower": partial(prevision, "lower"),
     "upper": partial(prevision, "upper"),
     "avoids_sure_loss": partial(avoids, "sure loss"),
@@ -199,6 +209,9 @@ KINDS: dict[str, Callable[..., Verified]] = {
     "desirable": desirable,
     "marginally_desirable": partial(by_lower_prevision, "marginally"),
     "almost_desirable": partial(by_lower_prevision, "almost"),
+}
+KINDS: dict[str, Kind] = {
+    **FOR_ANY_CONE,
     "weakly_desirable": weakly_desirable,
     "implies": inclusion.implies,
     "equals": inclusion.equals,

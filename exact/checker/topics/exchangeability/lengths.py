@@ -1,6 +1,6 @@
 """The kinds ``exchangeability.*``: questions about all lengths at once, and tests of symmetry."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from math import prod
@@ -10,6 +10,7 @@ from ...arithmetic.vectors import Vector, cleared
 from ...printing import listed, show
 from ...reading import (
     Json,
+    Kind,
     Number,
     Space,
     Verified,
@@ -121,7 +122,7 @@ def dirichlet(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
     )
 
 
-KINDS: dict[str, Callable[..., Verified]] = {
+KINDS: dict[str, Kind] = {
     "invariant": invariant,
     "draws": draws,
     "extendable": extendable,

@@ -52,8 +52,7 @@ def _expected(averages: Vector, size: int, amounts: Sequence[Any], change: Any) 
 def _require_covered(model: Model, target: Vector, proof: Json) -> None:
     """Under all independent draws, the target is worth at least the bets at the proof's stakes."""
     size, categories = shape_of(model)
-    bets = [(-stake, model.cone.bets[place].payoff) for place, stake in model.cone.stakes(proof["stakes"]).items()]
-    rest = combine([(1, target), *bets])
+    rest = model.cone.less_bets(target, model.cone.stakes(proof["stakes"]))
     require_nonnegative(lambda chances: _expected(rest, size, chances, 0), categories, proof["cuts"])
 
 

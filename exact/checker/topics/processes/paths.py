@@ -12,7 +12,19 @@ from ...arithmetic.counts import count_vectors
 from ...arithmetic.graphs import TOO_LARGE, Graph, numbered
 from ...kernel.recurrences import afford
 from ...printing import listed, show, show_numbers
-from ...reading import Json, Space, array, fields, integer, mass_function, rational, require, vector, whole_numerators
+from ...reading import (
+    Json,
+    Space,
+    array,
+    fields,
+    integer,
+    mass_function,
+    rational,
+    require,
+    scaled_vector,
+    vector,
+    whole_numerators,
+)
 from .graphs import combined, from_the_start, ignored, machine
 from .intervals import Estimator
 
@@ -93,11 +105,22 @@ def _counts(written: Json, space: Space) -> Path:
 
 
 def _rectangle(written: Json, space: Space) -> Path:
+    """A state says whether every outcome so far was in its side. The outcomes of a side share a column."""
     fields(written, "type sides")
-    sides = [vector(side, space.size) for side in array(written["sides"])]
-    require({value for side in sides for value in side} in ({0}, {1}, {0, 1}), "the sides are not events")
-    graph = machine(space.size, len(sides), 1, lambda step, inside, x: inside and sides[step - 1][x], int)
-    return graph, f"the rectangle {listed(map(space.show_gamble, sides), len(sides))}"
+    sides = array(written["sides"])
+    require(bool(sides), "the sides are not events")
+    states = [1]
+    layers: list[Sequence[Sequence[int]]] = []
+    for side in sides:
+        entries, one = scaled_vector(side, space.size)
+        values = list(dict.fromkeys(entries))
+        require(set(values) <= {0, one}, "the sides are not events")
+        keep(space.size)
+        reached, states = numbered(inside * value // one for inside in states for value in values)
+        columns = {value: reached[place :: len(values)] for place, value in enumerate(values)}
+        layers.append(list(map(columns.__getitem__, entries)))
+    graph = Graph(space.size, len(layers), states, layers).merged()
+    return graph, f"the rectangle {listed(map(space.show_written, sides), len(sides))}"
 
 
 def _shift(written: Json, space: Space) -> Path:

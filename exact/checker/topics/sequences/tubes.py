@@ -8,7 +8,7 @@ from itertools import chain, islice
 from ...allowance import keep, room, spend
 from ...arithmetic.vectors import Vector, combine
 from ...printing import show
-from ...reading import Json, Verified, array, boolean, common_denominator, fields, integer, rational, require, vector
+from ...reading import Json, Verified, array, boolean, fields, integer, rational, require, vector, whole_numerators
 from .targets import Part, dot, minus, mixture, read_target, same, show_letters, show_target, squared_distance
 from .words import StatedSequence, read_letter, weigh
 
@@ -36,7 +36,7 @@ class _Range:
         self.parts, self.start = parts, integer(terms["start"], 1)
         self.stop = integer(terms["stop"], self.start)
         self.root, self.sequence = sequence.reaching(self.stop), sequence
-        self.scale = common_denominator([mass for letter in sequence.letters for mass in letter.values()])
+        _, self.scale = whole_numerators([mass for letter in sequence.letters for mass in letter.values()])
         spend(10 * (entries := len(sequence.letters) * sequence.space.size), self.scale.bit_length())
         room(entries + 10 * sequence.space.size)
         self.masses = [

@@ -51,11 +51,11 @@ ABOUT_CONSISTENCY = (
 def _coherent(problem: Json, answer: Json, proof: Json, number: Reader) -> Verified:
     """One bound that is not tight refutes coherence. A proof about all of them would hold on far smaller pieces."""
     if "loose" not in proof:
-        return model.coherent(problem, answer, proof, number)
+        return model.coherent(problem, answer, proof)
     bound = problem["model"]["assessments"][integer(proof["loose"])]
     query = {key: bound[key] for key in ("gamble", "given") if key in bound} | problem | {"rule": "natural"}
     side = {"lower": "lower", "upper": "upper"}[bound["type"]]
-    model.prevision(side, query, proof["value"], proof, number)
+    model.prevision(side, query, proof["value"], proof)
     is_updated = Model(problem["model"] | {"assessments": []}).frame.is_updated
     require(
         answer is False and not is_updated and number(proof["value"]) != number(bound["bound"]), "no bound is loose"
