@@ -8,19 +8,18 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from base64 import b64decode
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from exact.cli import report, workers
 from exact.cli.folders import Folder, variants
-from exact.cli.shares import Record, Share, checked
+from exact.cli.shares import Checked, Failure, Share, checked
 from exact.core.progress import track
 from exact.core.tables import label
 from exact.errors import InputError
 from exact.formats.text import read_text, replacing
-from exact.language.results import overall
+from exact.language.results import Record, overall
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,26 +52,26 @@ def run(arguments: Namespace) -> int:
         ):
             raise InputError(f"{label(target)} is a claim file, and would be overwritten. Name another file to write")
     results: list[Record] = []
-    errors: list[Record] = []
+    errors: list[Failure] = []
     exported: list[Record] = []
     sections: list[str] = []
     with workers.executor(arguments.jobs, arguments.scheduler) as pool, _progress():
-        for path, stem, text, records in _checked_files(arguments, pool):
-            if failures := [record for record in records if "cause" in record]:
+        for path, stem, text, (records, failures) in _checked_files(arguments, pool):
+            if failures:
+                errors += failures
                 for failure in failures:
-                    errors.append({key: failure[key] for key in ("file", "line", "cause", "internal")})
-                    place = ":".join(str(failure[key]) for key in ("file", "line") if failure[key])
+                    place = f"{failure['file']}:{failure['line']}" if failure["line"] else failure["file"]
                     print(label(f"{place}: {failure['cause']}"), file=sys.stderr)
                 if certificates:
                     certificates.set_aside(path, stem)
                 continue
             if arguments.latex:
-                sections.append(_section(path, text, records, arguments))
+                sections.append(_section(path, text, records))
             if arguments.lean:
-                exported += [dict(record) for record in records if record["keyword"] in ("claim", "refute")]
+                exported += [record.copy() for record in records if record["keyword"] in ("claim", "refute")]
             _write_files(certificates, plots, path, stem, records)
             if not arguments.json:
-                print("\n".join(report.file_report(str(path), text, records)), flush=True)
+                print("\n".join(report.file_report(str(path), text, records, explain=arguments.explain)), flush=True)
             results += records
     status = "error" if errors else overall(record["status"] for record in results)
     if any(error["internal"] for error in errors):
@@ -81,14 +80,10 @@ def run(arguments: Namespace) -> int:
     shown = [record for record in results if record["keyword"] not in ("claim", "refute")]
     if arguments.latex and not errors:
         _write_latex(arguments.latex, sections)
-    lean = _write_lean(arguments.lean, exported) if arguments.lean and not errors else {}
+    lean = _write_lean(arguments.lean, exported) if arguments.lean and not errors else None
     if arguments.json:
-        for record in results:
-            del record["step"]
-            if not certificates:
-                record.pop("certificate", None)
-        printed = {"status": status, "claims": claims, "shown": shown, "errors": errors}
-        print(json.dumps(printed | ({"lean": lean} if lean else {}), indent=2))
+        printed = {"status": status, "claims": _listed(claims, arguments), "shown": _listed(shown, arguments)}
+        print(json.dumps(printed | {"errors": errors} | ({"lean": lean} if lean else {}), indent=2))
     elif results:
         unchecked = sum(bool(record["uncovered"]) for record in claims)
         unshown = sum(record["status"] != "shown" for record in shown)
@@ -102,18 +97,18 @@ def run(arguments: Namespace) -> int:
     return {"holds": 0, "refuted": 1, "error": 2, "undecided": 3, "internal error": 4}[status]
 
 
-def _section(path: Path, text: str, records: list[Record], arguments: Namespace) -> str:
-    """One file in LaTeX. What only that needs is then taken out of the records."""
+def _listed(records: list[Record], arguments: Namespace) -> list[dict[str, object]]:
+    """The records for ``--json``, without what only another option needs."""
+    is_asked = {"step": False, "explanation": arguments.explain, "certificate": arguments.certificates}
+    return [{key: value for key, value in record.items() if is_asked.get(key, True)} for record in records]
+
+
+def _section(path: Path, text: str, records: list[Record]) -> str:
+    """One file in LaTeX."""
     from exact.formats.display.tex import escaped
     from exact.language.paper import appendix
 
-    section = f"\\section*{{{escaped(label(path.stem))}}}\n\n{appendix(text, records)}"
-    for record in records if not arguments.explain else ():
-        del record["explanation"]
-        if not arguments.json and (record["keyword"], record["status"]) == ("claim", "holds"):
-            del record["reason"]
-            record["cited"] = {}
-    return section
+    return f"\\section*{{{escaped(label(path.stem))}}}\n\n{appendix(text, records)}"
 
 
 def _write_latex(path: Path, sections: list[str]) -> None:
@@ -123,18 +118,20 @@ def _write_latex(path: Path, sections: list[str]) -> None:
         file.write(whole_document("\n\n".join(sections)))
 
 
-def _write_lean(path: Path, claims: list[Record]) -> Record:
+def _write_lean(path: Path, claims: list[Record]) -> report.Exported:
     """Write the theorems, and say which claims are left out."""
     from exact.formats.lean.document import Line, lean_file
 
-    lines = (claim | {"certificate": json.loads(claim["certificate"] or "null")} for claim in claims)
-    written = lean_file(Line(*(line[key] for key in Line._fields)) for line in lines)
+    written = lean_file(
+        Line(x["file"], x["line"], x["where"], x["label"], x["text"], json.loads(x["certificate"] or "null"))
+        for x in claims
+    )
     written.save(path)
     left_out = [{"claim": claim, "reason": reason} for claim, reason in written.left_out]
     return {"file": str(path), "theorems": len(written.theorems), "left_out": left_out}
 
 
-def _progress() -> Any:
+def _progress() -> AbstractContextManager[object]:
     if not sys.stderr.isatty():
         return nullcontext()
     from exact.formats.display.progress import showing_progress
@@ -157,35 +154,40 @@ def _files(paths: list[str]) -> Iterator[tuple[Path, Path]]:
                 yield path, stem
 
 
-def _checked_files(arguments: Namespace, pool: workers.Workers) -> Iterator[tuple[Path, Path, str, list[Record]]]:
+def _checked_files(arguments: Namespace, pool: workers.Workers) -> Iterator[tuple[Path, Path, str, Checked]]:
     """The text and the records of each file, in order. With few files, each is shared among the workers."""
     files = list(_files(arguments.paths))
     parts = min(pool.size, -(-4 * pool.size // len(files)))
     texts = {path: _text(path) for path, _ in files}
-    options = {
-        "explain": arguments.explain or arguments.latex is not None,
-        "certificates": arguments.certificates is not None or arguments.lean is not None,
-        "all_reasons": arguments.json or arguments.explain or arguments.latex is not None,
-        "plots": arguments.plots is not None,
-        "timeout": arguments.timeout,
-    }
 
     def share(path: Path, part: int = 0, parts: int = 1) -> Share:
-        folder = path.parent.absolute() if arguments.scheduler else path.parent
-        return Share(str(path), str(texts[path]), str(folder), part, parts, **options)
+        return Share(
+            str(path),
+            str(texts[path]),
+            str(path.parent.absolute() if arguments.scheduler else path.parent),
+            part,
+            parts,
+            explain=arguments.explain,
+            typeset=arguments.latex is not None,
+            certificates=arguments.certificates is not None or arguments.lean is not None,
+            all_reasons=arguments.json,
+            plots=arguments.plots is not None,
+            timeout=arguments.timeout,
+        )
 
     readable = (path for path, text in texts.items() if isinstance(text, str))
     found = pool.map(checked, (share(path, part, parts) for path in readable for part in range(parts)))
     for path, stem in track(files, "Checking files", len(files)):
         text = texts[path]
-        records = [record for each in islice(found, parts) for record in each] if isinstance(text, str) else [text]
-        if parts > 1 and isinstance(text, str) and any("cause" in record for record in records):
-            [records] = pool.map(checked, [share(path)])  # only one who reads every line knows the errors
-        yield path, stem, str(text), sorted(records, key=lambda record: record["step"])
+        shares = list(islice(found, parts)) if isinstance(text, str) else [Checked([], [text])]
+        if len(shares) > 1 and any(each.failures for each in shares):
+            shares = list(pool.map(checked, [share(path)]))  # only one who reads every line knows the errors
+        records = sorted((record for each in shares for record in each.records), key=lambda record: record["step"])
+        yield path, stem, str(text), Checked(records, shares[0].failures)
 
 
-def _text(path: Path) -> str | Record:
-    """The text of a file, or the record of why there is none."""
+def _text(path: Path) -> str | Failure:
+    """The text of a file, or why there is none."""
     try:
         if path.is_dir():
             raise InputError("nothing to check: there is no .claims file in this folder")
@@ -193,7 +195,7 @@ def _text(path: Path) -> str | Record:
     except InputError as error:
         line, _, cause = str(error).removeprefix(label(path) + ":").partition(": ")
         number, cause = (int(line), cause) if line.isdigit() else (None, f"{line}: {cause}".strip(": "))
-        return {"file": str(path), "line": number, "cause": cause, "internal": False, "step": 0}
+        return Failure(file=str(path), line=number, cause=cause, internal=False)
 
 
 def _write_files(
@@ -206,10 +208,10 @@ def _write_files(
         turns[record["line"]] += 1
         named[f"{record['line']}" + f".{turns[record['line']]}" * bool(record["where"])] = record
     if certificates:
-        texts = {name: record["certificate"].encode() for name, record in named.items() if record["certificate"]}
+        texts = {name: text.encode() for name, record in named.items() if (text := record["certificate"])}
         for name, written in certificates.replace(path, stem, texts).items():
             named[name]["certificate"] = str(written)
     if plots:
-        images = {name: b64decode(record["plot"]) for name, record in named.items() if record.get("plot")}
+        images = {name: b64decode(image) for name, record in named.items() if (image := record.get("plot"))}
         for name, written in plots.replace(path, stem, images).items():
             named[name]["plot"] = named[name]["reason"] = str(written)

@@ -11,7 +11,7 @@ from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, cast
 
 import exact
 from exact.cli.literals import ExactLiterals
@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _declared(path: Path) -> dict[str, Any]:
+def _declared(path: Path) -> dict[str, object]:
     from exact.language import names_of
 
     return names_of(path)
@@ -70,7 +70,7 @@ def _state(literals: ExactLiterals) -> str:
     return "1/3 and 0.1 are floats. exact_literals(True) keeps their exact values in code that you type."
 
 
-def _names(literals: ExactLiterals) -> dict[str, Any]:
+def _names(literals: ExactLiterals) -> dict[str, object]:
     def exact_literals(on: bool) -> None:
         """Choose whether ``1/3`` and ``0.1`` keep their exact values or are plain floats, from the next input on."""
         if not isinstance(on, bool):
@@ -85,7 +85,7 @@ def _names(literals: ExactLiterals) -> dict[str, Any]:
 class _Console(code.InteractiveConsole):
     """Python's own prompt. From a pipe it prints no banner and no prompts, and an error sets the exit status."""
 
-    def __init__(self, names: dict[str, Any], literals: ExactLiterals, file: TypedFile) -> None:
+    def __init__(self, names: dict[str, object], literals: ExactLiterals, file: TypedFile) -> None:
         self.names = {"__name__": "__main__", **names}
         super().__init__(self.names)
         self.literals, self.file, self.source, self.failed = literals, file, "", False
@@ -137,14 +137,14 @@ class _Console(code.InteractiveConsole):
         else:
             super().showtraceback()
 
-    def showsyntaxerror(self, *arguments: Any, **options: Any) -> None:
+    def showsyntaxerror(self, filename: str | None = None, **options: str) -> None:
         self.failed = True
-        super().showsyntaxerror(*arguments, **options)
+        super().showsyntaxerror(filename, **options)
 
 
-def _shown(value: Any) -> str:
+def _shown(value: object) -> str:
     if type(value) in _FRACTIONS:
-        return text(value)
+        return text(cast("Fraction", value))
     return _page(value) if type(value) is str else repr(value)
 
 
@@ -206,5 +206,5 @@ def _install(shell: Any, literals: ExactLiterals) -> ExitStack:
     return undo
 
 
-def _without_traceback(shell: Any, kind: type, error: BaseException, *_: Any, **__: Any) -> None:
+def _without_traceback(shell: Any, kind: type, error: BaseException, *_: object, **__: object) -> None:
     shell._showtraceback(kind, error, [_one_line(error)])

@@ -6,12 +6,21 @@ import os
 import sys
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TypedDict
 
 from exact.core.tables import label
+from exact.language.results import Record, needs_reason
 from exact.numbers.rationals import shorten
 
 _COLOURS = {"holds": 32, "refuted": 31, "failed": 31, "undecided": 33, "shown": 36}
+
+
+class Exported(TypedDict):
+    """A file for Lean, the number of its theorems, and each ``claim`` that is left out with the ``reason``."""
+
+    file: str
+    theorems: int
+    left_out: list[dict[str, str]]
 
 
 def _painted(status: str, written: str) -> str:
@@ -20,21 +29,25 @@ def _painted(status: str, written: str) -> str:
     return f"\x1b[{_COLOURS[status]}m{written}\x1b[0m"
 
 
-def details(record: dict[str, Any]) -> list[str]:
-    """The lines under a verdict."""
+def details(record: Record, *, reason: bool = True, explain: bool = False) -> list[str]:
+    """The lines under a verdict, with or without its ``reason`` and its explanation."""
     cited = [f"  line {number}: {shorten(text, 200)}" for number, text in record.get("cited", {}).items()]
-    parts = [record.get("reason", ""), *cited[: None if "explanation" in record else 12]]
+    parts = [record["reason"], *cited[: None if explain else 12]] if reason else []
     parts += [f"Note: {note}" for note in record["notes"]]
     parts += [f"Not covered by the checker: {shorten(gap, 200)}" for gap in record["uncovered"][:3]]
-    if record.get("explanation"):
+    if explain and record["explanation"]:
         parts += ["", record["explanation"], ""]
     return [label(line) for line in "\n".join(parts).lstrip("\n").split("\n")] if any(parts) else []
 
 
-def file_report(name: str, text: str, records: list[dict[str, Any]]) -> Iterator[str]:
+def file_report(name: str, text: str, records: list[Record], *, explain: bool) -> Iterator[str]:
     """The verdicts of one file, under its ``##`` comments and lines that say what they are about."""
+
+    def has_reason(record: Record) -> bool:
+        return explain or needs_reason(record["keyword"], record["status"])
+
     yield label(name)
-    variables = next((record["variables"] for record in records if record["variables"] and record.get("reason")), None)
+    variables = next((x["variables"] for x in records if x["variables"] and x["reason"] and has_reason(x)), None)
     if variables:
         yield label(f"  Outcomes are written ({shorten(', '.join(variables), 100)}).")
     digits = max((len(str(record["line"])) for record in records), default=0)
@@ -54,7 +67,8 @@ def file_report(name: str, text: str, records: list[dict[str, Any]]) -> Iterator
         status, where = record["status"], f"   ({record['where']})" * bool(record["where"])
         verdict = _painted(status, status.ljust(width))
         yield f"    {record['line']:>{digits}}  {verdict}  {label(shorten(record['text'], 400) + where)}"
-        yield from (line and " " * (digits + width + 10) + line for line in details(record))
+        for line in details(record, reason=has_reason(record), explain=explain):
+            yield line and " " * (digits + width + 10) + line
     yield ""
 
 
@@ -70,7 +84,7 @@ def summary(statuses: Iterable[str], unchecked: int, unshown: int, bad_files: in
     return f"{total}{': ' * bool(parts)}{', '.join(parts)}{partial}{unanswered}{unread}."
 
 
-def lean_summary(lean: dict[str, Any]) -> Iterator[str]:
+def lean_summary(lean: Exported) -> Iterator[str]:
     """How many claims became theorems, and each that did not."""
     claims = lean["theorems"] + len(lean["left_out"])
     yield label(f"{lean['file']} has {lean['theorems']} of {claims} claims as theorems.")

@@ -6,27 +6,48 @@ The next child goes through the declarations again, and on from the line after.
 
 from __future__ import annotations
 
-import gc
 import json
 import re
 import sys
 from base64 import b64encode
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import NamedTuple, TypedDict, final
 
-from exact.checker import remembering
 from exact.core.progress import track
 from exact.errors import InternalError
 from exact.language.errors import ClaimFileError, placed
-from exact.language.results import ClaimResult
-from exact.language.session import Session
-
-Record: TypeAlias = dict[str, Any]
+from exact.language.results import ClaimResult, Record, needs_reason
+from exact.language.session import Session, many_claims
 
 _DECLARING = 2.0  # the least seconds for a line that cannot be given up, which may have to load a library
+_CITED = re.compile(r"\bline ([0-9]{1,9})")
+
+
+@final
+class Failure(TypedDict):
+    """An error in a file, or an ``internal`` one."""
+
+    file: str
+    line: int | None
+    cause: str
+    internal: bool
+
+
+@final
+class _Started(TypedDict):
+    """The number of the step that is taken next, and how long it may take. None for one that is passed over."""
+
+    started: int | None
+    seconds: float
+
+
+class Checked(NamedTuple):
+    """The results of a share, each with the number of its ``step``, and its errors."""
+
+    records: list[Record]
+    failures: list[Failure]
 
 
 @dataclass(frozen=True)
@@ -39,6 +60,7 @@ class Share:
     part: int = 0
     parts: int = 1
     explain: bool = False
+    typeset: bool = False
     certificates: bool = False
     all_reasons: bool = True
     plots: bool = False
@@ -54,29 +76,26 @@ class _Progress:
     abandoned: dict[str, str] = field(default_factory=dict)
 
 
-def checked(share: Share) -> list[Record]:
-    """The results as plain data, each with the number of its ``step``. Errors come last, and have a ``cause``."""
+def checked(share: Share) -> Checked:
     if share.timeout is not None:
         return _supervised(share)
-    with _rare_collections(), remembering():
-        return list(track(_records(share, _Progress()), f"Checking {share.name}"))
+    with many_claims():
+        return _sorted_out(track(_records(share, _Progress()), f"Checking {share.name}"))
 
 
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """A long file makes many objects that stay, and looking for cycles among them would take a fifth of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(50_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
+def _sorted_out(messages: Iterable[Record | Failure | _Started]) -> Checked:
+    found = Checked([], [])
+    for message in messages:
+        if "cause" in message:
+            found.failures.append(message)
+        elif "status" in message:
+            found.records.append(message)
+    return found
 
 
-def _records(share: Share, progress: _Progress) -> Iterator[Record]:
-    """The results. With a time limit, each step first says that it has ``started``, and how long it may take."""
-    number = asked = 0
-    line = None
+def _records(share: Share, progress: _Progress) -> Iterator[Record | Failure | _Started]:
+    """The results, and then any errors. With a time limit, each step first says that it has started."""
+    asked, line = 0, None
     try:
         session = Session(share.text, share.name, Path(share.folder), lazily=share.parts > 1)
         for number, step in enumerate(session.steps()):
@@ -87,56 +106,54 @@ def _records(share: Share, progress: _Progress) -> Iterator[Record]:
             is_skipped = is_done or (step.reports and (asked - 1) % share.parts != share.part)
             if share.timeout is not None:
                 seconds = share.timeout if step.computes and not abandoned else max(share.timeout, _DECLARING)
-                yield {"started": None} if is_skipped else {"started": number, "seconds": seconds}
+                yield _Started(started=None if is_skipped else number, seconds=seconds)
             if abandoned or is_done:
                 step.note_as_asked()
             if not is_skipped and (result := step.run(abandoned)):
-                yield _record(share, session, result) | {"step": number}
+                yield _record(share, session, result, number)
     except ClaimFileError as error:
         for each in (error, *error.later):
-            yield {"file": each.file, "line": each.line, "cause": each.cause, "internal": False, "step": number}
+            yield Failure(file=each.file, line=each.line, cause=each.cause, internal=False)
     except Exception as error:
         cause = f"internal error: {InternalError.of(error).cause}"
-        yield {"file": share.name, "line": line, "cause": cause, "internal": True, "step": number}
+        yield Failure(file=share.name, line=line, cause=cause, internal=True)
 
 
-def _record(share: Share, session: Session, result: ClaimResult) -> Record:
+def _record(share: Share, session: Session, result: ClaimResult, step: int) -> Record:
     try:
-        is_plain = result.status == "holds" and result.keyword == "claim"
-        record = result.to_dict(with_reason=share.all_reasons or not is_plain)
-        if share.explain:
-            record["explanation"] = result.explain()
+        is_explained = share.explain or share.typeset
+        has_reason = is_explained or share.all_reasons or needs_reason(result.keyword, result.status)
+        record = result.to_dict(with_reason=has_reason, with_explanation=is_explained)
         if share.certificates:
-            record["certificate"] = result.certificate and result.certificate.to_json()
+            record["certificate"] = result.certificate.to_json() if result.certificate else None
         if result.plot is not None:
             record["plot"] = b64encode(result.plot.image("png")).decode() if share.plots else None
             record["reason"] = "not drawn: give --plots DIR"
     except Exception as error:
         raise placed(error, share.name, result.line) from error
-    numbers = re.findall(r"\bline ([0-9]{1,9})", record.get("reason", "") + record.get("explanation", ""))
-    record["cited"] = {
-        str(n): session.assumptions[n] for n in sorted(set(map(int, numbers)) & session.assumptions.keys())
-    }
+    numbers = _CITED.findall(record["reason"] + (record["explanation"] if share.explain else ""))
+    record["cited"] = {str(n): session.assumptions[n] for n in sorted(map(int, numbers)) if n in session.assumptions}
+    record["step"] = step
     return record
 
 
-def _supervised(share: Share) -> list[Record]:
+def _supervised(share: Share) -> Checked:
     import subprocess
 
-    progress, records = _Progress(), list[Record]()
+    progress, messages = _Progress(), []
     start = f"import sys; sys.path[:] = {[str(entry) for entry in sys.path]!a}; import {__name__} as s; s._child()"
     while True:
         order = json.dumps([asdict(share), asdict(progress)])
         child = subprocess.run([sys.executable, "-c", start], input=order.encode(), capture_output=True, check=False)
         found = [json.loads(line) for line in child.stdout.split(b"\n")[:-1]]
-        records += [record for record in found if "line" in record]
+        messages += found
         if not child.returncode:
-            return records
+            return _sorted_out(messages)
         step = found[-1].get("started") if found else None
         is_late = b"Timeout (" in child.stderr
         if step is None or not (is_late or child.returncode in _OUT_OF_MEMORY):
             cause = f"internal error: the process that checks this file has ended with status {child.returncode}"
-            return [{"file": share.name, "line": None, "cause": cause, "internal": True, "step": step or 0}]
+            return Checked([], [Failure(file=share.name, line=None, cause=cause, internal=True)])
         progress.stuck = step if str(step) in progress.abandoned else None
         progress.abandoned[str(step)] = f"took more than {found[-1]['seconds']:g} s" if is_late else _DIED
         progress.resume = max(progress.resume, step)
@@ -151,10 +168,10 @@ def _child() -> None:
 
     stated, progress = json.load(sys.stdin)
     share, channel, sys.stdout = Share(**stated), sys.stdout, sys.stderr
-    with remembering():
+    with many_claims():
         for record in _records(share, _Progress(**progress)):
             faulthandler.cancel_dump_traceback_later()
             print(json.dumps(record), file=channel, flush=True)
-            if record.get("started") is not None:
+            if "started" in record and record["started"] is not None:
                 faulthandler.dump_traceback_later(record["seconds"], exit=True)
     faulthandler.cancel_dump_traceback_later()

@@ -74,14 +74,12 @@ def claims_cell(options: str, cell: str) -> None:
 
     if options.strip() not in ("", "--explain"):
         raise InputError("write %%claims or %%claims --explain, and the claim file on the lines below")
-    checked = check_text(cell, "Claims")
-    records = [
-        result.to_dict(with_reason=bool(options.strip()) or (result.keyword, result.status) != ("claim", "holds"))
-        | ({"explanation": result.explain()} if options.strip() else {})
-        | ({"reason": "drawn below"} if result.plot else {})
-        for result in checked.results
-    ]
-    print("\n".join(report.file_report("Claims", cell, records)))
+    checked, explain = check_text(cell, "Claims"), bool(options.strip())
+    records = [result.to_dict(with_explanation=explain) for result in checked.results]
+    for result, record in zip(checked.results, records):
+        if result.plot:
+            record["reason"] = "drawn below"
+    print("\n".join(report.file_report("Claims", cell, records, explain=explain)))
     unchecked = sum(bool(claim.uncovered) for claim in checked.claims)
     print(report.summary((claim.status for claim in checked.claims), unchecked, 0, 0))
     for result in checked.results:

@@ -10,13 +10,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from time import monotonic
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from exact.core.tables import label
 from exact.errors import ExactError, InputError, InternalError
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Sent: TypeAlias = "deque[tuple[Item, Future[Result]]]"  # a Dask future is read like those of the standard library
 
 MAX_JOBS = 1024
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more there
@@ -40,7 +44,7 @@ class Workers:
 
 class _Spread(Workers):
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        sent: deque[tuple[Item, Any]] = deque()
+        sent: Sent[Item, Result] = deque()
         for item in items:
             sent.append((item, self._submit(function, item)))
             if len(sent) >= _AHEAD * self.size:
@@ -48,10 +52,10 @@ class _Spread(Workers):
         while sent:
             yield self._first_result(function, sent)
 
-    def _submit(self, function: Callable[[Any], Any], item: Any) -> Any:
+    def _submit(self, function: Callable[[Item], Result], item: Item) -> Future[Result]:
         raise NotImplementedError
 
-    def _first_result(self, function: Callable[[Any], Any], sent: deque[tuple[Any, Any]]) -> Any:
+    def _first_result(self, function: Callable[[Item], Result], sent: Sent[Item, Result]) -> Result:
         raise NotImplementedError
 
 
@@ -68,17 +72,17 @@ class _Processes(_Spread):
 
         self._pool = ProcessPoolExecutor(self.size, get_context("spawn"), _follow_parent)
 
-    def _submit(self, function: Callable[[Any], Any], item: Any) -> Any:
+    def _submit(self, function: Callable[[Item], Result], item: Item) -> Future[Result]:
         from concurrent.futures import BrokenExecutor, Future
 
         try:
             return self._pool.submit(function, item)
         except BrokenExecutor as failure:
-            lost: Future[Any] = Future()
+            lost: Future[Result] = Future()
             lost.set_exception(failure)
             return lost
 
-    def _first_result(self, function: Callable[[Any], Any], sent: deque[tuple[Any, Any]]) -> Any:
+    def _first_result(self, function: Callable[[Item], Result], sent: Sent[Item, Result]) -> Result:
         from concurrent.futures import BrokenExecutor
 
         item, future = sent.popleft()
@@ -135,12 +139,13 @@ class _Cluster(_Spread):
     def _threads(self) -> int:
         return int(sum(self._client.nthreads().values()))
 
-    def _submit(self, function: Callable[[Any], Any], item: Any) -> Any:
+    def _submit(self, function: Callable[[Item], Result], item: Item) -> Future[Result]:
         from functools import partial
 
-        return self._client.submit(partial(function, item), pure=False)  # Dask looks inside bare arguments
+        future: Future[Result] = self._client.submit(partial(function, item), pure=False)  # it looks inside arguments
+        return future
 
-    def _first_result(self, function: Callable[[Any], Any], sent: deque[tuple[Any, Any]]) -> Any:
+    def _first_result(self, function: Callable[[Item], Result], sent: Sent[Item, Result]) -> Result:
         from concurrent.futures import CancelledError
 
         from distributed import KilledWorker, wait

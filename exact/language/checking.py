@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from exact import checker
 from exact.core.progress import track
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError, InputError
@@ -43,7 +42,7 @@ class Report(Tabular):
     def _typeset(self, proof: bool) -> str:
         from exact.language.paper import appendix, result
 
-        records = [each._record(proof=proof) for each in self.results]
+        records = [each.to_dict(with_explanation=proof) for each in self.results]
         return appendix(self._source, records) if self._source else "\n\n".join(map(result, records))
 
     def _table(self) -> Table:
@@ -63,9 +62,9 @@ def check_text(text: str, name: str = "<text>", folder: PathLike = ".") -> Repor
     Report: holds
       4  holds  claim upper(dry) = 3/4
     """
-    from exact.language.session import Session
+    from exact.language.session import Session, many_claims
 
-    with checker.remembering():
+    with many_claims():
         results = (step.run() for step in track(Session(text, name, Path(folder)).steps(), "Checking claims"))
         return Report((result for result in results if result is not None), text)
 

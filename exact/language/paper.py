@@ -6,12 +6,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from exact.core.certificates import Json
 from exact.errors import ExactError
 from exact.formats.display.blocks import read_explanation
 from exact.formats.display.latex import paragraphs
 from exact.formats.display.tex import escaped
 from exact.language.lines import CLAIMS, Line, read_lines
+from exact.language.results import Record
 from exact.language.typesetting import entries, fragment, prose
 
 _HEADING = re.compile(r"\s*##\s+(.*)")
@@ -32,7 +32,7 @@ _OPENINGS = {
 _REGULAR = r"Regular extension is written $\underline{R}$ and $\overline{R}$."
 
 
-def appendix(source: str, records: Iterable[Json]) -> str:
+def appendix(source: str, records: Iterable[Record]) -> str:
     """The lines of a file in order, each claim with its records as ``ClaimResult.to_dict`` gives them.
 
     A record that has an ``explanation`` gets it as its proof.
@@ -56,7 +56,7 @@ def appendix(source: str, records: Iterable[Json]) -> str:
     return "\n\n".join([*legend, *written(read_lines(source, ""))])
 
 
-def result(record: Json) -> str:
+def result(record: Record) -> str:
     """One claim by itself."""
     [line] = read_lines(record["text"], "")
     line.number = record["line"]
@@ -72,7 +72,7 @@ def _declaration(line: Line) -> str:
     return rf"\noindent {opening}{name}{written}{ending}{place}"
 
 
-def _results(line: Line, records: Sequence[Json]) -> Iterator[str]:
+def _results(line: Line, records: Sequence[Record]) -> Iterator[str]:
     for turn, record in enumerate(records):
         is_false = (record["status"] == "holds") != (line.keyword == "claim")
         if line.keyword not in CLAIMS:
@@ -100,7 +100,7 @@ def _displayed(written: str) -> str:
     return rf"\begin{{quote}}\raggedright {written}\end{{quote}}"
 
 
-def _value(line: Line, record: Json) -> str:
+def _value(line: Line, record: Record) -> str:
     """What a line shows, as the right side of an equation, if that is one formula or several pieces."""
     if record["status"] != "shown" or line.node.kind == "compare":
         return ""
@@ -113,8 +113,8 @@ def _value(line: Line, record: Json) -> str:
     return r" = \begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
 
 
-def _argument(record: Json, title: str) -> Iterator[str]:
-    reason, explanation = record.get("reason", ""), record.get("explanation", "")
+def _argument(record: Record, title: str) -> Iterator[str]:
+    reason, explanation = record["reason"], record.get("explanation", "")
     remarks = [f"Note: {note}" for note in record["notes"]]
     remarks += [f"Not covered by the checker: {gap}" for gap in record["uncovered"]]
     is_repeated = bool(reason) and explanation.endswith(reason)

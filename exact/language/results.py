@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NotRequired, TypedDict, cast, final
 
 from exact import checker
 from exact.core.answers import Value
-from exact.core.certificates import Certificate, Json
+from exact.core.certificates import Certificate
 from exact.core.tables import Table, Tabular
 from exact.errors import InconsistentError, InternalError, LimitError, UndecidedError
 from exact.language.errors import Unfounded
@@ -16,8 +16,34 @@ from exact.language.findings import Finding
 from exact.numbers.rationals import text
 
 if TYPE_CHECKING:
+    from exact.formats.display import Plot
     from exact.language.file import File
     from exact.language.lines import Line
+
+
+@final
+class Record(TypedDict):
+    """A result as plain data. The manual's page on the command line says what each key means."""
+
+    file: str
+    line: int
+    keyword: str
+    label: str
+    text: str
+    where: str
+    status: str
+    about: str
+    reason: str
+    checked: bool
+    uncovered: list[str]
+    notes: list[str]
+    values: list[dict[str, str]]
+    variables: list[str]
+    explanation: NotRequired[str]
+    certificate: NotRequired[str | None]
+    plot: NotRequired[str | None]
+    cited: NotRequired[dict[str, str]]
+    step: NotRequired[int]  # its place among the steps of its file, which is never printed
 
 
 class ClaimResult(Tabular):
@@ -39,12 +65,12 @@ class ClaimResult(Tabular):
     upper(b) is 2/3 ≈ 0.666667, attained by the measure (a: 1/3, b: 2/3)
     """
 
-    def __init__(self, file: File, line: Line, where: str, finding: Any) -> None:
+    def __init__(self, file: File, line: Line, where: str, finding: object) -> None:
         self.file, self.line, self.where, trail = file.name, line.number, where, file.trail.distinct()
         self.keyword, self.text, self.label = line.keyword, line.text, line.label
         self.about, self.answers = "; ".join(trail.about), tuple(trail.answers)
         self.notes = tuple(str(note) for note in trail.notes if note)
-        self.plot = finding if line.keyword == "plot" and not isinstance(finding, Exception) else None
+        self.plot = cast("Plot", finding) if line.keyword == "plot" and not isinstance(finding, Exception) else None
         self._finding, self._variables = finding, file.world.names
         if isinstance(finding, UndecidedError) or (isinstance(finding, Finding) and finding.holds is None):
             self.status = "undecided"
@@ -64,7 +90,7 @@ class ClaimResult(Tabular):
         try:
             if isinstance(self._finding, Finding):
                 self.certificate = certify(self.keyword, comment, self._finding)
-            else:
+            elif isinstance(self._finding, Exception):
                 self.certificate = certify_failure(comment, self._finding, file)
         except LimitError as limit:
             return (f"the whole line, since its certificate is past a limit: {limit}",)
@@ -104,30 +130,46 @@ class ClaimResult(Tabular):
         answers = self.answers if cause is None else [("", cause)]
         return "\n\n".join(f"{text}:\n{answer.explain()}" if text else answer.explain() for text, answer in answers)
 
-    def to_dict(self, *, with_reason: bool = True) -> Json:
+    def to_dict(self, *, with_reason: bool = True, with_explanation: bool = False) -> Record:
         """The result as ``exact check --json`` lists it."""
-        fields = ("file", "line", "keyword", "label", "text", "where", "status", "about", *["reason"] * with_reason)
-        values = [{"text": source, "value": text(x)} for source, x in self.answers[:100] if isinstance(x, Value)]
-        lists = {"notes": list(self.notes), "values": values, "variables": list(self._variables)}
-        coverage = {"checked": self.checked, "uncovered": list(self.uncovered)}
-        return {name: getattr(self, name) for name in fields} | coverage | lists
+        answers = self.answers[:100]
+        record = Record(
+            file=self.file,
+            line=self.line,
+            keyword=self.keyword,
+            label=self.label,
+            text=self.text,
+            where=self.where,
+            status=self.status,
+            about=self.about,
+            reason=self.reason if with_reason else "",
+            checked=self.checked,
+            uncovered=list(self.uncovered),
+            notes=list(self.notes),
+            values=[{"text": source, "value": text(x)} for source, x in answers if isinstance(x, Value)],
+            variables=list(self._variables),
+        )
+        if with_explanation:
+            record["explanation"] = self.explain()
+        return record
 
     @property
     def marked_status(self) -> str:
         """The status, with a remark if the checker has not covered all of it."""
         return f"{self.status}, not wholly checked" if self.uncovered else self.status
 
-    def _record(self, *, proof: bool) -> Json:
-        """The same with its ``explanation``, if the ``proof`` is wanted."""
-        return self.to_dict() | ({"explanation": self.explain()} if proof else {})
-
     def _typeset(self, proof: bool) -> str:
         from exact.language.paper import result
 
-        return result(self._record(proof=proof))
+        return result(self.to_dict(with_explanation=proof))
 
     def _table(self) -> Table:
         return Table(f"{self.marked_status}: line {self.line}: {self.text}")
+
+
+def needs_reason(keyword: str, status: str) -> bool:
+    """Whether a short report gives the reason for a line. It does for all but a claim that holds."""
+    return (keyword, status) != ("claim", "holds")
 
 
 def overall(statuses: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from exact.checker import remembering
 from exact.core.terms import Sort, Term
 from exact.errors import InputError, UndecidedError
 from exact.language import loops, rules
@@ -29,7 +31,22 @@ _MOST_ERRORS = 100
 _NAME = re.compile(r"[^\W\d]\w*['′]*")
 
 
-@dataclass(frozen=True)
+@contextmanager
+def many_claims() -> Iterator[None]:
+    """A context for the lines of one file, in which the checker reads each model once.
+
+    A long file makes many objects that stay, and looking for cycles among them would take a fifth of the time.
+    """
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 50_000))
+    try:
+        with remembering():
+            yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@dataclass(slots=True)
 class Step:
     """One turn of a line. A step that ``reports`` may be left out. Any other must be run before the next is taken.
 

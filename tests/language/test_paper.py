@@ -76,3 +76,14 @@ def test_the_examples_and_awkward_labels_compile(tmp_path):
     assert r"\input" not in written and r"\begin{cases}" in written
     command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "out.tex"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).returncode == 0
+
+
+@pytest.mark.parametrize("options", [[], ["--json"], ["--explain"]])
+def test_a_latex_file_changes_nothing_that_is_printed(tmp_path, capsys, options):
+    source = tmp_path / "two.claims"
+    source.write_text("outcomes a, b\nassume P(a) >= 1/3\nclaim lower(a) = 1/3\nclaim upper(b) = 1/2")
+    printed = []
+    for more in [], ["--latex", str(tmp_path / "out.tex")]:
+        assert main(["check", str(source), *options, *more]) == 1
+        printed.append(capsys.readouterr().out)
+    assert printed[0] == printed[1]
