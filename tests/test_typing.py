@@ -36,6 +36,11 @@ assert_type(exact.maximal(model, {"bet": [1, 0]}).rejected["bet"], Rejection)
 assert_type(model.assessments[0].gamble, exact.Gamble)
 assert_type(model.assessments[0].given, exact.Event | None)
 assert_type(model.assessments[0].bound, Fraction | int)
+tosses = space.sequence("ab") * 5
+assert_type(exact.select(tosses, exact.periodic(exact.selection_rule([1, 0]))), exact.FiniteSequence)
+assert_type(exact.interleave(exact.geometric([tosses], 2), ["a"]).liminf([1, 0]), Value)
+tosses.cluster_set()  # attr-defined
+exact.Variables(space).at([1, 0], 2).outcomes  # attr-defined
 model.lower([1, 0]).mesure  # attr-defined
 model.lower([1, 0], rules="regular")  # call-arg
 Model(space, [1 / 3])  # list-item

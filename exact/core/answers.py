@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from numbers import Rational
-from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Generic, Literal, Self, TypeAlias, TypeVar, cast
 
 from exact.core.measures import Measure
 from exact.core.tables import Table, Tabular
@@ -296,7 +296,7 @@ class Value(NumericAnswer, Exact):
         answer.evidence = evidence
         return answer
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _unpickled_value, (self.numerator, self.denominator, self.evidence)
 
     def __str__(self) -> str:
@@ -316,7 +316,7 @@ class Infinity(NumericAnswer, float):
         answer.evidence = evidence
         return answer
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Infinity, (self.evidence,)
 
     def _table(self) -> Table:
@@ -432,7 +432,7 @@ class Listing(Answer, tuple[Item, ...], Generic[Item]):
 
     __hash__ = tuple.__hash__
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (tuple(self), self.evidence, self.title)
 
     def _table(self) -> Table:

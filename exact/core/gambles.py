@@ -57,7 +57,7 @@ class Gamble(Valued):
         """The greatest value."""
         return Exact(max(distinct(self.vector.numerators)), self.vector.denominator)
 
-    def map(self, function: Callable[[Fraction], Any]) -> Gamble:
+    def map(self, function: Callable[[Fraction], object]) -> Gamble:
         """The gamble whose values are ``function`` of these."""
         entries, denominator = self.vector.numerators, self.vector.denominator
         images = {entry: function(Exact(entry, denominator)) for entry in set(entries)}
@@ -193,7 +193,7 @@ class Gamble(Valued):
             return self.vector == Vector.constant(rational(other), len(self.vector))
         return NotImplemented
 
-    def _equals_table(self, table: Any) -> bool:
+    def _equals_table(self, table: Iterable[object]) -> bool:
         return self == self.space.gamble(table)
 
     def __hash__(self) -> int:
@@ -260,7 +260,7 @@ class Event(Gamble):
     def as_event(self) -> Event:
         return self
 
-    def _equals_table(self, table: Any) -> bool:
+    def _equals_table(self, table: Iterable[object]) -> bool:
         """A list may hold the outcomes of an event, or its values."""
         answers, failures = set(), []
         for read in (self.space.event, self.space.gamble):

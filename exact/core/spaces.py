@@ -24,6 +24,7 @@ from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
     from exact.core.certificates import Json
+    from exact.sequences import FiniteSequence
 
 Outcome: TypeAlias = Any
 GambleLike: TypeAlias = Gamble | Iterable[Any] | Mapping[Any, Any] | Callable[[Any], Any]
@@ -244,7 +245,7 @@ class Space(Tabular):
         """The sure event."""
         return Event(self, Vector.constant(1, len(self)))
 
-    def sequence(self, letters: Iterable[Any]) -> Any:
+    def sequence(self, letters: Iterable[Outcome | MeasureLike]) -> FiniteSequence:
         """A finite sequence of outcomes or measures. ``*`` repeats it and ``+`` concatenates."""
         from exact.sequences import sequence
 

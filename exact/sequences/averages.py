@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.core.answers import Evidence, Later, ProvedMeasure, Value, Verdict, Words
 from exact.core.arguments import require_one_of
@@ -33,7 +33,7 @@ class Frequencies(ProvedMeasure):
 
 
 def certifier(
-    kind: str, sequence: Sequence, stop: int | None, answer: Any, proof: Any = None, /, **stated: Any
+    kind: str, sequence: Sequence, stop: int | None, answer: object, proof: Json | None = None, /, **stated: object
 ) -> Callable[[], Certificate]:
     """What builds the certificate of a question that looks no further than ``stop``."""
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import combinations
 from math import dist
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.answers import Verdict
 from exact.core.certificates import Json
@@ -86,9 +86,9 @@ class Cover:
             found.append({"simplices": simplices, "cells": self._steps(cells)})
         return found
 
-    def _steps(self, cells: list[list[Point]]) -> list[Any]:
+    def _steps(self, cells: list[list[Point]]) -> list[int | list[int]]:
         """For each cell, breadth first: an index near all of it, or the two vertices between which it is halved."""
-        steps: list[Any] = []
+        steps: list[int | list[int]] = []
         waiting = deque((cell, list[_Visit](), 0) for cell in cells)
         while waiting:
             self.path.budget.spend()

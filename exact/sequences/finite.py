@@ -90,7 +90,7 @@ class FiniteSequence(Sequence):
     def __hash__(self) -> int:
         return hash(frozenset(equality.simplified(self._node).counts.items()))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _unpickled, (self.space, nodes.in_order([self._node]))  # parts come first, so that pickle stays shallow
 
     def _table(self) -> Table:
@@ -126,7 +126,7 @@ def sequence(space: Space, letters: Iterable[LetterLike]) -> FiniteSequence:
     return FiniteSequence(space, node_of(space, letters))
 
 
-def node_of(space: Space, letters: Any) -> Node:
+def node_of(space: Space, letters: object) -> Node:
     """The description of a finite sequence, or of the letters of one."""
     if isinstance(letters, Sequence):
         space.require_same(letters.space, "sequence")
@@ -147,7 +147,7 @@ def node_of(space: Space, letters: Any) -> Node:
     return _from_items(space, items)
 
 
-def _letter(space: Space, item: Any, row: int | list[Any] | tuple[Any, ...]) -> Letter:
+def _letter(space: Space, item: object, row: int | list[object] | tuple[object, ...]) -> Letter:
     """The letter for an item. An error names its row, which is given or is looked up in a list."""
     try:
         return read_letter(space, item)
@@ -155,7 +155,7 @@ def _letter(space: Space, item: Any, row: int | list[Any] | tuple[Any, ...]) -> 
         raise type(error)(f"row {row if isinstance(row, int) else row.index(item) + 1}: {error}") from None
 
 
-def _from_items(space: Space, items: Iterable[Any]) -> Node:
+def _from_items(space: Space, items: Iterable[object]) -> Node:
     parts: list[Node] = []
     letters: list[Letter] = []
     for row, item in enumerate(items, 1):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, cycle
-from typing import Any
+from typing import overload
 
 from exact.core.certificates import Json
 from exact.core.measures import Measure
@@ -49,7 +49,13 @@ def _inserting(base: Sequence, letters: list[Letter], at: str) -> Iterator[Node]
         taken = stop
 
 
-def interleave(sequence: Sequence, letters: Iterable[LetterLike], at: str = "powers") -> Any:
+@overload
+def interleave(sequence: FiniteSequence, letters: Iterable[LetterLike], at: str = "powers") -> FiniteSequence: ...
+@overload
+def interleave(sequence: InfiniteSequence, letters: Iterable[LetterLike], at: str = "powers") -> InfiniteSequence: ...
+@overload
+def interleave(sequence: Sequence, letters: Iterable[LetterLike], at: str = "powers") -> Sequence: ...
+def interleave(sequence: Sequence, letters: Iterable[LetterLike], at: str = "powers") -> Sequence:
     """The sequence with some letters inserted in turn at the indices 2, 4, 8, ..., or ``at="squares"``.
 
     These indices have density zero, so each letter recurs and the cluster set stays the same: that is

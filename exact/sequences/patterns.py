@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import count
-from typing import Any, TypeAlias
+from typing import TypeAlias, overload
 
-from exact.core.parameters.formulas import formula
+from exact.core.parameters.formulas import FormulaLike, formula
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import Space
 from exact.errors import InputError, LimitError
@@ -20,6 +20,7 @@ from exact.sequences.infinite import GeometricSequence, InfiniteSequence
 from exact.sequences.letters import LetterLike
 
 Block: TypeAlias = FiniteSequence | Iterable[LetterLike]
+Phases: TypeAlias = Iterable[FiniteSequence]
 
 
 def periodic(period: FiniteSequence) -> GeometricSequence:
@@ -33,7 +34,15 @@ def periodic(period: FiniteSequence) -> GeometricSequence:
     return _rounds([period], Fraction(1))
 
 
-def geometric(phases: Iterable[FiniteSequence], ratio: Any, *, parameters: ParametersLike | None = None) -> Any:
+@overload
+def geometric(phases: Phases, ratio: Number) -> GeometricSequence: ...  # type: ignore[overload-overlap]
+@overload
+def geometric(
+    phases: Phases, ratio: FormulaLike, *, parameters: ParametersLike | None = None
+) -> ParametricSequence: ...
+def geometric(
+    phases: Phases, ratio: FormulaLike, *, parameters: ParametersLike | None = None
+) -> GeometricSequence | ParametricSequence:
     """The sequence whose round ``j = 0, 1, ...`` repeats each phase in turn ``ceil(ratio**j)`` times.
 
     If the ratio is a formula in ``parameters``, the result has only its limits, as formulas.

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 from math import lcm
-from typing import Any
+from typing import TypeAlias, overload
 
 from exact.core.certificates import Json
 from exact.core.spaces import Space
@@ -21,6 +21,8 @@ from exact.sequences.letters import Letter, LetterLike, as_measure, read_letter,
 from exact.sequences.nodes import EMPTY, Node
 from exact.sequences.patterns import periodic
 from exact.sequences.sieve import Sieve
+
+SelectionRule: TypeAlias = Sequence | Callable[[FiniteSequence], object]  # bits, or a predicate of the past
 
 BITS = Space([0, 1])
 MAX_PREDICATE = 10_000_000
@@ -46,7 +48,13 @@ def _bits(node: Node) -> Node:
     return node
 
 
-def select(sequence: Sequence, rule: Sequence | Callable[[FiniteSequence], object]) -> Any:
+@overload
+def select(sequence: FiniteSequence, rule: SelectionRule) -> FiniteSequence: ...
+@overload
+def select(sequence: InfiniteSequence, rule: SelectionRule) -> InfiniteSequence: ...
+@overload
+def select(sequence: Sequence, rule: SelectionRule) -> Sequence: ...
+def select(sequence: Sequence, rule: SelectionRule) -> Sequence:
     """The subsequence that a rule keeps. Neither is expanded.
 
     The rule is a sequence of zeros and ones that is at least as long. For a finite sequence, it may also be
@@ -203,7 +211,13 @@ def _kept(data: Node, rule: Sequence, offset: int) -> Node:
         raise LimitError("the sequence and the rule nest too deeply to be combined") from None
 
 
-def revealing_rule(sequence: Sequence, measure: LetterLike) -> Any:
+@overload
+def revealing_rule(sequence: FiniteSequence, measure: LetterLike) -> FiniteSequence: ...
+@overload
+def revealing_rule(sequence: InfiniteSequence, measure: LetterLike) -> InfiniteSequence: ...
+@overload
+def revealing_rule(sequence: Sequence, measure: LetterLike) -> Sequence: ...
+def revealing_rule(sequence: Sequence, measure: LetterLike) -> Sequence:
     """The selection rule that reveals a measure, as in Fröhlich and Williamson's Proposition 3.8.
 
     For a finite, periodic or geometric sequence it keeps each index that holds the measure. For any other,

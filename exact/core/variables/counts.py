@@ -150,7 +150,7 @@ def observation(space: Space, sample: Iterable[Outcome] | None, counts: CountsLi
     raise InputError("give either a sample, as in observe(['h', 't']), or counts, as in observe(counts={'h': 1})")
 
 
-def atom_size(counts: Iterable[Any]) -> int:
+def atom_size(counts: Iterable[object]) -> int:
     """The number of sequences with the given counts: the multinomial coefficient.
 
     >>> from exact import atom_size

@@ -317,7 +317,7 @@ class VariableGamble(Gamble):
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def map(self, function: Callable[[Fraction], Any]) -> Gamble:
+    def map(self, function: Callable[[Fraction], object]) -> Gamble:
         if self._is_table():
             return super().map(function)
         images = {value: function(value) for value in self.payoffs}

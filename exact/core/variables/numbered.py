@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from numbers import Rational
-from typing import Any
+from typing import Any, overload
 
 from exact.core.gambles import Event, Gamble
-from exact.core.spaces import Outcome, Space
+from exact.core.spaces import GambleLike, Outcome, Space
 from exact.core.tables import Table, Tabular, label
 from exact.core.terms import Constant, Sort
-from exact.core.variables.gambles import VariableGamble
+from exact.core.variables.gambles import VariableEvent, VariableGamble
 from exact.core.variables.layouts import Layout, Part, Variable, arity, consecutive, merged_spans, placed
 from exact.core.variables.leaves import Count
 from exact.errors import InputError
@@ -18,10 +18,10 @@ from exact.numbers.rationals import shorten, text, whole
 from exact.numbers.vectors import Vector
 
 
-class _Events(dict[Outcome, Any]):
+class _Events(dict[Outcome, VariableEvent]):
     """The event that a variable takes each value."""
 
-    def compare(self, relation: str, other: Any) -> Any:
+    def compare(self, relation: str, other: object) -> Event:
         """The event that the variable is ``==`` or ``!=`` a value, or another variable."""
         if relation not in ("==", "!="):
             raise InputError(f"values that are not numbers compare by '==' and '!=', not by {shorten(repr(relation))}")
@@ -59,7 +59,7 @@ class Variables(Tabular):
         if self.length is not None:
             object.__setattr__(self, "length", whole(self.length, "the number of variables", least=1))
 
-    def position(self, number: Any) -> int:
+    def position(self, number: object) -> int:
         """The number of a variable, which must exist."""
         position = whole(number, "the number of a variable", least=1)
         if self.length is not None and position > self.length:
@@ -78,7 +78,11 @@ class Variables(Tabular):
 
     __iter__ = None  # Python would count from 0
 
-    def at(self, gamble: Any, *positions: int) -> Any:
+    @overload
+    def at(self, gamble: Event, *positions: int) -> VariableEvent: ...
+    @overload
+    def at(self, gamble: GambleLike, *positions: int) -> Gamble: ...
+    def at(self, gamble: GambleLike, *positions: int) -> Gamble:
         """A gamble on ``space``, ``space**r`` or ``CountSpace(space, r)``, about these variables. Events stay so."""
         if not isinstance(gamble, Gamble):
             gamble = (self.space if len(positions) == 1 else self.space ** len(positions)).gamble(gamble)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.errors import InputError
 from exact.formats.display.figures import COLOURS, GREY, Plot, caption, coordinate, legend
-from exact.numbers.algebraic import Algebraic
+from exact.numbers.algebraic import Algebraic, Real
 from exact.numbers.rationals import Number, rational
 from exact.theorems import Formula, Piecewise
 from exact.theorems.values import value_at
@@ -19,6 +19,7 @@ Drawn: TypeAlias = Formula | Piecewise | Number
 _SAMPLES = 400
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
 
 
@@ -57,7 +58,7 @@ def _draw(parameter: str, solved: dict[str, Any], low: Fraction, high: Fraction,
 
     drawn = {name: value for name, value in solved.items() if isinstance(value, Piecewise)}
     axes.set(xlabel=caption(parameter))
-    key: list[tuple[Any, str]] = []
+    key: list[tuple[Artist, str]] = []
     for place, name in enumerate(solved):
         style: Any = {"color": COLOURS[place % len(COLOURS)], "linestyle": "-" if place % 2 == 0 else (0, (5, 2))}
         style["markersize"] = max(4, min(10, 4 + 2 * len(solved)) - 3 * place)  # so that no dot hides another
@@ -75,7 +76,7 @@ def _draw(parameter: str, solved: dict[str, Any], low: Fraction, high: Fraction,
 _HATCHED: Any = {"facecolor": "none", "edgecolor": GREY, "hatch": "///", "linewidth": 0.8}
 
 
-def _near(number: Any) -> Fraction:
+def _near(number: Real) -> Fraction:
     return number.bounds(Fraction(1, 10**40))[0] if isinstance(number, Algebraic) else Fraction(number)
 
 
@@ -93,7 +94,7 @@ def _window(formulas: list[Piecewise], between: Sequence[Number] | None) -> tupl
     return low, max(finite) + margin * any(where.high is None for where in pieces)
 
 
-def _draw_piece(axes: Any, where: Any, value: Any, low: Fraction, high: Fraction, style: Any) -> None:
+def _draw_piece(axes: Axes, where: Any, value: Any, low: Fraction, high: Fraction, style: Any) -> None:
     start = low if where.low is None else max(low, _near(where.low))
     stop = high if where.high is None else min(high, _near(where.high))
     if start > stop:

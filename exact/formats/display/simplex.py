@@ -192,7 +192,7 @@ def _marks(space: Space, mark: Any) -> dict[str, Measure]:
     return {f"{caption(mark)} is attained at" if isinstance(mark, Fraction) else "measure": _measure(space, mark)}
 
 
-def _measure(space: Space, mark: Any) -> Measure:
+def _measure(space: Space, mark: Mark) -> Measure:
     if not isinstance(mark, Answer) or isinstance(mark, Measure):
         return space.measure(mark)
     if not isinstance(mark, NumericAnswer | Verdict) or "measure" not in mark.evidence.witnesses:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import Annotated
 
 from exact.core.answers import Bounds, Listing, Value, Verdict
 from exact.core.gambles import Event, Gamble
@@ -10,10 +11,11 @@ from exact.core.measures import Measure
 from exact.language.signatures import Ends
 from exact.language.signatures import vocabulary as words
 from exact.language.words.processes import InTurn, Window
-from exact.language.words.sequences import AsSequence, Rule
+from exact.language.words.sequences import AsFinite, AsSequence, Rule
 from exact.language.world import World
 from exact.models import processes
 from exact.models.processes import IntervalEstimator, LocallyPrecise, Overlap, SelectionBound, SlowSequence, Touch
+from exact.models.processes.intervals import MarginLike
 from exact.models.processes.limits import horizon
 from exact.models.processes.selection import decisions
 from exact.sequences import Sequence
@@ -38,7 +40,7 @@ def _estimates(
 
 @words.function("slow_sequence")
 def _slow(
-    first: AsSequence, second: AsSequence, gamble: Gamble, *, window: Window = None, within: Fraction | None = None
+    first: AsFinite, second: AsFinite, gamble: Gamble, *, window: Window = None, within: Fraction | None = None
 ) -> SlowSequence:
     """Repeats two words in turn, so slowly that the Walley-Fine estimates do not converge."""
     return SlowSequence(first, second, gamble, window, within)
@@ -127,7 +129,12 @@ def _divergences(touch: Touch, alpha: Fraction, n: int | None = None) -> tuple[B
 
 
 @words.function("interval_estimator")
-def _estimator(intervals: list[Ends], *, margin: object = None, decay: Fraction | None = None) -> IntervalEstimator:
+def _estimator(
+    intervals: list[Ends],
+    *,
+    margin: Annotated[MarginLike, lambda file, value: value] | None = None,
+    decay: Fraction | None = None,
+) -> IntervalEstimator:
     """Cattaneo's estimator of which interval in the family holds the chances."""
     return IntervalEstimator(intervals, margin, decay=decay)
 

@@ -36,7 +36,7 @@ def as_table(values: Sequence[Scalar]) -> Vector:
     return Vector.of(values)
 
 
-def divided(entries: Sequence[Any], denominator: Any) -> Vector:
+def divided(entries: Sequence[Any], denominator: int) -> Vector:
     """The table of these entries over a positive number. Any of them may be a fraction."""
     if all(type(each) is int for each in (denominator, *entries)):
         return Vector(entries, denominator)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from exact.core.answers import Listing, Value, Verdict
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel, require_model
 from exact.core.labelled import in_rows, is_frame
 from exact.core.measures import Measure
@@ -232,7 +232,7 @@ class CredalSet(UncertaintyModel[Value]):
     def __hash__(self) -> int:
         return hash(self._recipe)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return built, (self.space, *self._recipe)
 
     def _table(self) -> Table:
@@ -288,12 +288,12 @@ def _of_model(model: Model) -> Polytope:
     return derived.of_model(model.subject)
 
 
-def _conditioned(prior: CredalSet, *arguments: Any) -> Polytope:
-    return derived.conditioned(prior.polytope, *arguments)
+def _conditioned(prior: CredalSet, event: Event, rule: str) -> Polytope:
+    return derived.conditioned(prior.polytope, event, rule)
 
 
-def _marginal(joint: CredalSet, *arguments: Any) -> Polytope:
-    return derived.marginal(joint.polytope, *arguments)
+def _marginal(joint: CredalSet, space: Space, targets: Sequence[int]) -> Polytope:
+    return derived.marginal(joint.polytope, space, targets)
 
 
 def _polytope(other: object) -> Polytope:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
-from typing import Any
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.certificates import Certificate, Json
@@ -42,7 +41,7 @@ class InvarianceTest:
     model: Model
     maps: Sequence[Images]
     stated: Json
-    shown: Callable[[int], Any]
+    shown: Callable[[int], object]
     sense: str
 
     def answer(self) -> Verdict:

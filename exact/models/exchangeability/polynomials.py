@@ -29,7 +29,7 @@ class Averages(NamedTuple):
     @staticmethod
     def of(family: Family, size: int, gamble: Gamble, given: Event | None) -> Averages:
         subject = family.finite(size).subject
-        counts: list[Any] = list(CountSpace(family.group.base, size))
+        counts: list[Counts] = list(CountSpace(family.group.base, size))
 
         def listed(values: Vector | None) -> list[Fraction]:
             return [Fraction(1)] * len(counts) if values is None else list(map(Fraction, values))
@@ -41,7 +41,9 @@ class Averages(NamedTuple):
         [gain] = subject.frame.gains([gamble], given)
         return Averages(counts, listed(gain), listed(subject.frame.weight(given)), bets)
 
-    def expected(self, table: Sequence[Fraction], amounts: Sequence[fmpq_mpoly], change: Any = 0) -> fmpq_mpoly:
+    def expected(
+        self, table: Sequence[Fraction], amounts: Sequence[fmpq_mpoly], change: fmpq_mpoly | int = 0
+    ) -> fmpq_mpoly:
         """A multiple of the expectation of a table, if each draw adds ``change`` to the amount of its outcome."""
         ways = (to_flint(x) * ways_to_draw(amounts, counts, change) for counts, x in zip(self.counts, table) if x)
         return sum(ways, 0 * amounts[0])

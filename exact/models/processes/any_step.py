@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import prod
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self, cast
 
 from exact.core.gambles import RELATIONS, Gamble
-from exact.core.interface import require_model
+from exact.core.interface import Side, require_model
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, formula, maximum, minimum, scalar
 from exact.core.parameters.whole import SizedGamble, SizedQuestion
@@ -73,19 +73,17 @@ class StepGamble(SizedGamble):
 
     __array_ufunc__ = None
 
-    def _combined(self, combine: Callable[..., Any], *operands: object) -> Any:
+    def _combined(self, combine: Callable[..., Any], *operands: object) -> Self:
         raise NotImplementedError
 
-    def compare(self, relation: str, other: object) -> Any:
+    def compare(self, relation: str, other: object) -> StepGamble:
         """The event that it is ``== != < <= > >=`` a number or another gamble."""
         raise NotImplementedError
 
-    def _question(self, model: Any, side: str, shape: str, gamble: Gamble) -> SizedQuestion:
-        require_model(model, "a prevision")
+    def _question(self, model: object, side: str, shape: str, gamble: Gamble) -> SizedQuestion:
         if isinstance(model, LocallyPrecise) and isinstance(model.measures, Measure):
             model = IIDEnvelope([model.measures])
-        question: SizedQuestion = model._at_any_step(side, shape, gamble)
-        return question
+        return require_model(model, "a prevision")._at_any_step(cast("Side", side), shape, gamble)
 
     def __bool__(self) -> NoReturn:
         raise InputError("a gamble is neither true nor false")
@@ -97,13 +95,13 @@ class StepGamble(SizedGamble):
     __pow__, __rpow__ = _binary(operator.pow), _binary(operator.pow, reflected=True)
     __and__, __or__, __xor__ = _binary(operator.and_), _binary(operator.or_), _binary(operator.xor)
 
-    def __neg__(self) -> Any:
+    def __neg__(self) -> Self:
         return self._combined(operator.neg, self)
 
-    def __abs__(self) -> Any:
+    def __abs__(self) -> Self:
         return self._combined(abs, self)
 
-    def __invert__(self) -> Any:
+    def __invert__(self) -> Self:
         return self._combined(operator.invert, self)
 
 

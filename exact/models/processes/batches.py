@@ -8,23 +8,26 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exact.models.processes.rows import IntervalRow, OpenRow, PointRow, Row
+
+Integers = NDArray[np.int64]
 
 
 class _Block(NamedTuple):
     """Sets of measures between bounds, all on equally many states. Each has a line in the arrays."""
 
-    places: Any
-    states: Any
-    floor: Any
-    room: Any
-    spare: Any
+    places: Integers
+    states: Integers
+    floor: Integers
+    room: Integers
+    spare: Integers
 
-    def masses(self, ranks: Any) -> Any:
+    def masses(self, ranks: Integers) -> Integers:
         if not self.spare.any():
             return self.floor
         order, lines = np.argsort(ranks[self.states], axis=1), np.arange(len(self.states))[:, None]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from math import ceil, floor
-from typing import Any, overload
+from typing import overload
 
 from exact.core.arguments import positive, require_one_of
 from exact.core.certificates import Json
@@ -173,7 +173,7 @@ class Convergence(Averaging):
         def move_at(step: int) -> Move:
             least, most = min(gains) * (n - step), max(gains) * (n - step)
 
-            def move(state: Any, outcome: int) -> Any:
+            def move(state: tuple[int, int, int] | None, outcome: int) -> tuple[int, int, int] | None:
                 if state is None:
                     return None
                 total = state[0] + gains[outcome]
@@ -244,7 +244,7 @@ class EstimateWithin(Averaging):
             beyond = floor((sign * self.target - self.within) * scale * step)
             short = ceil((sign * self.target + self.within) * scale * step)
 
-            def move(state: Any, outcome: int) -> Any:
+            def move(state: tuple[int, bool] | None, outcome: int) -> tuple[int, bool] | None:
                 if state is None or (total := state[0] + gains[outcome]) <= beyond:
                     return None
                 return total, state[1] or total < short

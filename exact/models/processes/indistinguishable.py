@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from exact.core.answers import Bounds, Ends, Evidence, Value
-from exact.core.certificates import Certificate
+from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
 from exact.core.spaces import Space
 from exact.core.tables import Table, Tabular
@@ -127,7 +127,7 @@ class Touch(Tabular):
 
         return term(self.point, offset) + term(1 - self.point, -offset) if offset else ball(0)
 
-    def _enclosed(self, kind: str, stated: dict[str, Any], compute: Callable[[], Any], reason: str) -> Bounds:
+    def _enclosed(self, kind: str, stated: Json, compute: Callable[[], Any], reason: str) -> Bounds:
         low, high = enclose(compute, _PLACES)
         low = max(low, Fraction(0))
         problem = {"kind": f"estimation.{kind}", "point": text(self.point), **stated}

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from exact.core.answers import Bounds, Ends, Evidence, Listing, Value
 from exact.core.certificates import Certificate, Json
@@ -24,7 +24,8 @@ from exact.models.processes.models import DataModel
 from exact.numbers.enclosures import enclose
 from exact.numbers.rationals import Number, excerpt, rational, shorten, text, whole
 
-Estimate = tuple[Fraction | None, Fraction | None]
+Estimate: TypeAlias = tuple[Fraction | None, Fraction | None]
+MarginLike: TypeAlias = Number | Callable[[int], object]
 
 
 def read_interval(given: object) -> Ends:
@@ -86,11 +87,11 @@ class IntervalEstimator(Tabular):
     """
 
     intervals: tuple[Ends, ...]
-    margin: Any
+    margin: MarginLike
     decay: Fraction
 
     def __init__(
-        self, intervals: Iterable[Iterable[Number]], margin: Any = None, *, decay: Number | None = None
+        self, intervals: Iterable[Iterable[Number]], margin: MarginLike | None = None, *, decay: Number | None = None
     ) -> None:
         exponent = rational(decay) if decay is not None else Fraction(margin is None, 3)
         if not 0 <= exponent <= 1 or exponent.denominator > MAX_ROOT:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, repeat
 from math import ceil, comb, floor
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from exact.core.measures import Measure
+from exact.core.spaces import Outcome
 from exact.core.variables.diagrams import CountDiagram, Diagram
 from exact.models.processes import branching, subdivision
 from exact.models.processes.adaptive import Policy, choosing_among
@@ -24,7 +25,7 @@ from exact.models.processes.linear import (
 )
 from exact.models.processes.recursion import lower_value
 from exact.models.processes.segments import SegmentRatio
-from exact.numbers.algebraic import evaluate, real_json
+from exact.numbers.algebraic import Real, evaluate, real_json
 from exact.numbers.rationals import text
 from exact.numbers.vectors import combine, integer_rows
 
@@ -34,14 +35,17 @@ _MULTISET_ROWS = 100
 _CHECKED_DEGREE = 60
 
 
+Choice: TypeAlias = Measure | tuple[Measure, ...] | Policy | dict[Outcome, Real] | None  # a dict has irrational masses
+
+
 class Optimum(NamedTuple):
     """Bounds on a least value. The ``choice`` attains ``high``, and certificates state it as ``witness``."""
 
     low: Fraction
     high: Fraction
-    choice: Any
-    witness: Any
-    proof: Any
+    choice: Choice
+    witness: object
+    proof: object
     method: str
     ratio: SegmentRatio | None = None
 
@@ -55,7 +59,9 @@ class Optimiser:
     def least_with_chance(self, gain: Diagram, event: Diagram, budget: int) -> tuple[Optimum, Fraction]:
         """``least``, and the probability under its choice of an event on the same graph."""
         found = self.least(gain, budget)
-        return found, _mean(event, found.choice if isinstance(found.choice, tuple) else [found.choice] * gain.length)
+        steps = (found.choice,) * gain.length if isinstance(found.choice, Measure) else found.choice
+        assert isinstance(steps, tuple)
+        return found, _mean(event, steps)
 
     def least_probability(self, event: Diagram, budget: int) -> Optimum:
         """Enough of ``least`` to tell whether the lower probability is zero."""
@@ -191,7 +197,7 @@ class IndependentSteps(OverMeasures):
             low = high = min(values)
             counts = multisets(len(rows), length).outcome(values.index(low))
             steps = list(chain.from_iterable(map(repeat, range(len(rows)), counts)))
-            proof: Any = "multisets" if work(checking, bits) < _CHECKED_MULTISET_WORK else "uncovered"
+            proof: object = "multisets" if work(checking, bits) < _CHECKED_MULTISET_WORK else "uncovered"
             method = f"trying the {len(values):,} multisets of extreme measures"
         else:
             low, high, steps, opened = branching.search(diagram, rows, budget)

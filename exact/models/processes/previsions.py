@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.core.answers import Bounds, Evidence, Later, Value
 from exact.core.certificates import Certificate, Json
@@ -81,7 +81,7 @@ def prevision(question: PathQuery) -> Value | Bounds:
     return _answer(question, found, proof)
 
 
-def _describe(choice: Any) -> str:
+def _describe(choice: object) -> str:
     if isinstance(choice, dict):
         masses = listed((f"{label(outcome)}: {label(mass)}" for outcome, mass in choice.items()), len(choice))
         return f"({shorten(masses, 200)}) at every step"

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate, islice
 from random import Random
-from typing import Any
 
 from exact.core.measures import Measure
-from exact.core.spaces import Outcome, Space
+from exact.core.spaces import MeasureLike, Outcome, Space
 from exact.errors import InputError, LimitError
 from exact.limits import MAX_OUTCOMES
 from exact.models.processes.measures import checked_measure
@@ -18,7 +17,12 @@ from exact.numbers.rationals import whole
 
 
 def draw(
-    space: Space, measures: Iterator[Any], allows: Callable[[Measure], bool], past: list[Outcome], n: int, seed: int
+    space: Space,
+    measures: Iterator[MeasureLike],
+    allows: Callable[[Measure], bool],
+    past: list[Outcome],
+    n: int,
+    seed: int,
 ) -> list[Outcome]:
     """Outcomes, each from a uniform whole number below its measure's denominator. They are also added to ``past``."""
     length, bits = whole(n, "the number of outcomes"), Random(whole(seed, "the seed")).getrandbits

@@ -26,9 +26,9 @@ from exact.numbers.enclosures import ball, enclose
 from exact.numbers.rationals import Number, rounded, shorten, text, whole
 from exact.sequences import FiniteSequence, Sequence, select, selection_rule
 from exact.sequences.base import read_index
-from exact.sequences.selection import BITS, require_sequence
+from exact.sequences.selection import BITS, SelectionRule, require_sequence
 
-RuleLike: TypeAlias = Sequence | Iterable[int] | Callable[[FiniteSequence], object]  # bits, or a predicate of the past
+RuleLike: TypeAlias = SelectionRule | Iterable[int]
 _Counts: TypeAlias = tuple[int, ...] | None  # None once a count is too high
 
 

@@ -14,7 +14,7 @@ from heapq import heappop, heappush
 from itertools import combinations, count, pairwise
 from math import comb
 from operator import add
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from exact.core.variables.counts import count_vectors
 from exact.core.variables.diagrams import CountDiagram, Diagram, require_states
@@ -24,6 +24,7 @@ from exact.models.processes.segments import SegmentRatio
 from exact.numbers.rationals import text
 
 VertexWeights: TypeAlias = tuple[Fraction, ...]  # weights of the vertices of the polytope
+Cut: TypeAlias = list[int | str]  # the two ends of an edge, and the share of it at which it is cut
 
 _CUT_COST = 2000  # what a cut costs whatever the degree
 _PATIENCE = 100  # cuts that may still be spent on exactness once the bounds are close enough
@@ -37,7 +38,7 @@ class Cell:
     corners: list[VertexWeights]
     top: list[int]
     bottom: list[int]
-    cut: list[Any] | None = None
+    cut: Cut | None = None
     halves: list[Cell] = field(default_factory=list)
 
     def floor(self) -> Fraction | None:
@@ -55,7 +56,7 @@ class RatioBounds(NamedTuple):
     low: Fraction
     high: Fraction
     point: VertexWeights
-    cuts: list[Any]
+    cuts: list[Cut | None]
     ratio: SegmentRatio | None  # on a segment
 
 
@@ -74,7 +75,7 @@ def _halved(coefficients: list[int], lines: Sequence[Sequence[int]], share: Frac
     return [near, far]
 
 
-def _preorder(cells: list[Cell]) -> Iterator[Any]:
+def _preorder(cells: list[Cell]) -> Iterator[Cut | None]:
     pending = cells[::-1]
     while pending:
         cell = pending.pop()

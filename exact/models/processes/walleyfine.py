@@ -9,7 +9,6 @@ from fractions import Fraction
 from functools import cache, cached_property
 from itertools import accumulate, count, islice
 from math import floor
-from typing import Any
 
 from exact.core.answers import Evidence, Listing, Value, Verdict
 from exact.core.certificates import Certificate
@@ -113,7 +112,12 @@ class SlowSequence(Tabular):
     within: Fraction
 
     def __init__(
-        self, first: Any, second: Any, gamble: GambleLike, window: Window = None, within: Number | None = None
+        self,
+        first: FiniteSequence,
+        second: FiniteSequence,
+        gamble: GambleLike,
+        window: Window = None,
+        within: Number | None = None,
     ) -> None:
         if not all(isinstance(word, FiniteSequence) and word for word in (first, second)):
             raise InputError("give two finite sequences to repeat, as in space.sequence([p]) and space.sequence([q])")
@@ -160,7 +164,7 @@ class SlowSequence(Tabular):
         """The whole sequence."""
         return from_blocks(self.gamble.space, (word * times for word, times, _ in self._repeats()))
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "sequence"}
 
     def checkpoints(self, blocks: int) -> tuple[int, ...]:

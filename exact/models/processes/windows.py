@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from math import ceil, isqrt
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from exact.core.closed_forms import closed, spelled
 from exact.errors import InputError
 from exact.numbers.rationals import Number, shorten, text
 
-Window: TypeAlias = Callable[[int], Any] | Number | None
+Window: TypeAlias = Callable[[int], object] | Number | None
 
 
 def window_start(window: Window, n: int) -> int:
