@@ -13,7 +13,8 @@ from functools import cached_property
 
 STEPS, STEPS_PER_CHARACTER = 300_000_000, 500
 BYTES, BYTES_PER_CHARACTER = 600_000_000, 100
-MOST_GRANTED_STEPS, MOST_GRANTED_BYTES = 20_000_000_000, 8_000_000_000
+MOST_GRANTED_STEPS, MOST_GRANTED_BYTES = 700_000_000, 900_000_000
+OWN_GRANTED_STEPS, OWN_GRANTED_BYTES = 20_000_000_000, 8_000_000_000  # for a problem that the caller has just solved
 
 
 class TooCostly(Exception):
@@ -23,8 +24,8 @@ class TooCostly(Exception):
 class _Account:
     """What is used, and what is allowed. The length of the certificate is measured only if the rest runs out."""
 
-    def __init__(self, document: object, effort: float) -> None:
-        self._document, self._effort = document, effort
+    def __init__(self, document: object, effort: float, is_own: bool = False) -> None:
+        self._document, self._effort, self._is_own = document, effort, is_own
         self.steps, self.most_steps = 0.0, effort * STEPS
         self.bytes, self.most_bytes = 0, effort * BYTES
         self.granted_steps, self.granted_bytes = 0.0, 0
@@ -35,8 +36,10 @@ class _Account:
 
     def require_within(self, more_bytes: int = 0) -> None:
         """Look at the rest of the allowance, once the fixed part is used up."""
-        self.most_steps = self._effort * (STEPS + STEPS_PER_CHARACTER * self._characters + self.granted_steps)
-        self.most_bytes = self._effort * (BYTES + BYTES_PER_CHARACTER * self._characters + self.granted_bytes)
+        granted_steps = min(self.granted_steps, OWN_GRANTED_STEPS if self._is_own else MOST_GRANTED_STEPS)
+        granted_bytes = min(self.granted_bytes, OWN_GRANTED_BYTES if self._is_own else MOST_GRANTED_BYTES)
+        self.most_steps = self._effort * (STEPS + STEPS_PER_CHARACTER * self._characters + granted_steps)
+        self.most_bytes = self._effort * (BYTES + BYTES_PER_CHARACTER * self._characters + granted_bytes)
         if self.steps > self.most_steps:
             raise TooCostly("work")
         if self.bytes + more_bytes > self.most_bytes:
@@ -47,9 +50,9 @@ _account: ContextVar[_Account | None] = ContextVar("account", default=None)
 
 
 @contextmanager
-def allowance(document: object, effort: float) -> Iterator[None]:
+def allowance(document: object, effort: float, is_own: bool = False) -> Iterator[None]:
     """A context in which this certificate is checked."""
-    token = _account.set(_Account(document, effort))
+    token = _account.set(_Account(document, effort, is_own))
     try:
         yield
     finally:
@@ -85,8 +88,8 @@ def grant(steps: float, count: int = 0, bits: int = 0) -> None:
     Only the largest grant counts, so that repeating an object earns nothing.
     """
     if account := _account.get():
-        account.granted_steps = max(account.granted_steps, min(steps, MOST_GRANTED_STEPS))
-        account.granted_bytes = max(account.granted_bytes, min(_bytes(count, bits), MOST_GRANTED_BYTES))
+        account.granted_steps = max(account.granted_steps, steps)
+        account.granted_bytes = max(account.granted_bytes, _bytes(count, bits))
 
 
 def room(count: int, bits: int = 0) -> None:

@@ -106,14 +106,15 @@ def check(problem: Json, answer: Json, proof: Json) -> Verified:
         return kinds[name](problem, answer, proof)
 
 
-def judge(document: Json, effort: float = 1, *, worded: bool = True) -> Result:
+def judge(document: Json, effort: float = 1, *, worded: bool = True, is_own: bool = False) -> Result:
     """Accept or reject a certificate that ``read`` returned. ``effort`` multiplies the work and memory allowed.
 
     Unless it is to be ``worded``, the message of an accepted one may be empty. Every step is checked all the same.
+    One that ``is_own`` was just written by the caller's search, so a large object in it is allowed far more.
     """
     wording = is_worded.set(worded)
     try:
-        with allowance(document, effort), remembering():
+        with allowance(document, effort, is_own), remembering():
             verified = check(document["problem"], document["answer"], document["proof"])
             statement = verified.statement if worded or verified.uncovered else ""
             return Result("partial" if verified.uncovered else "accepted", statement, verified.uncovered)

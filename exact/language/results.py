@@ -96,7 +96,7 @@ class ClaimResult(Tabular):
             return (f"the whole line, since its certificate is past a limit: {limit}",)
         if self.certificate is None:
             return ("the whole line, which has no certificate",)
-        result = checker.judge(self.certificate.to_dict(), worded=False)
+        result = checker.judge(self.certificate.to_dict(), worded=False, is_own=True)
         if result.status == "rejected":
             raise InternalError(f"the checker rejects the verdict that the search found: {result.message}")
         return (f"the whole line, since {result.message}",) if result.status == "unchecked" else result.uncovered
