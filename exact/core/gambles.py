@@ -17,9 +17,9 @@ from exact.core.tables import Table, label, listed
 from exact.core.valued import Valued, is_table
 from exact.errors import InputError, ParameterError
 from exact.limits import MAX_TABLE_DIGITS, require_table_digits
-from exact.numbers.rationals import Exact, power, rational, refuse_float, shorten, whole
+from exact.numbers.rationals import Exact, for_users, power, rational, refuse_float, shorten, whole
 from exact.numbers.sparse import distinct
-from exact.numbers.vectors import Vector
+from exact.numbers.vectors import Vector, quotient
 
 if TYPE_CHECKING:
     from exact.core.spaces import EventLike, Outcome, Space
@@ -51,11 +51,11 @@ class Gamble(Valued):
 
     def min(self) -> Fraction:
         """The least value."""
-        return Exact(min(distinct(self.vector.numerators)), self.vector.denominator)
+        return for_users(quotient(min(distinct(self.vector.numerators)), self.vector.denominator))
 
     def max(self) -> Fraction:
         """The greatest value."""
-        return Exact(max(distinct(self.vector.numerators)), self.vector.denominator)
+        return for_users(quotient(max(distinct(self.vector.numerators)), self.vector.denominator))
 
     def map(self, function: Callable[[Fraction], object]) -> Gamble:
         """The gamble whose values are ``function`` of these."""
@@ -99,8 +99,9 @@ class Gamble(Valued):
         """Combine with a gamble or a number: by whole vectors, or value by value if parameters occur."""
         if hasattr(other, "linearly"):  # the unknown in the condition of a set of gambles
             return NotImplemented  # type: ignore[no-any-return]
+        own, other = self.space.aligned(self, other) if isinstance(other, Gamble) else (self, other)
         try:
-            return Gamble(self.space, on_vectors(self.vector, self._operand(other)))
+            return Gamble(own.space, on_vectors(own.vector, own._operand(other)))
         except ParameterError:
             return self._by_values(on_values, other)
 

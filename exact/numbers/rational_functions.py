@@ -352,6 +352,15 @@ _current: ContextVar[Point | None] = ContextVar("point", default=None)
 current_point = _current.get
 
 
+def roughly(number: Number) -> float:
+    """The value at the current point as a float. Nothing is recorded, so it may only guide a search."""
+    if not isinstance(number, RationalFunction):
+        return float(number)
+    point = current_point()
+    value = point and number.at(point.values)
+    return float(value or 0)
+
+
 @contextmanager
 def ordered_at(point: Point | None) -> Iterator[None]:
     """A context in which this point is the current one."""

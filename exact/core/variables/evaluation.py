@@ -25,6 +25,7 @@ from exact.core.terms import Apply, Constant, Term, fold, walk
 from exact.core.variables.diagrams import Stretch, joined
 from exact.core.variables.layouts import Layout, refinement
 from exact.core.variables.leaves import Local, LocalTable, Order
+from exact.numbers.rationals import rational
 from exact.numbers.vectors import Vector
 
 JOINS = ("+", "*", "and")
@@ -82,7 +83,7 @@ def _applied(term: Term, values: Vector) -> Vector:
     if operator_of(term) == "not":
         return Vector.constant(1, len(values)).plus(-1, values)
     if operator_of(term) == "map":
-        images = {int(value * values.denominator): image for value, image in images_of(term).items()}
+        images = {int(value * values.denominator): rational(image) for value, image in images_of(term).items()}
         return Vector.of([images[entry] for entry in values.numerators])
     return Gamble(_NOWHERE, values).compare(relation_of(term), bound_of(term)).vector
 

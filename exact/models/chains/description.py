@@ -221,17 +221,22 @@ class Description:
 
     def models(self) -> list[AnyModel | Measure]:
         """The local model after each state, with a mass or its bounds for every state."""
-        models = list(map(self._model, self.locals))
+        models = [model_of(self.states, local) for local in self.locals]
         return [models[place] for place in self.after]
 
-    def _model(self, local: Local) -> AnyModel | Measure:
-        def listed(masses: Iterable[tuple[int, Element]]) -> list[Element]:
-            return list((dict.fromkeys(range(len(self.states)), 0) | dict(masses)).values())
 
-        if isinstance(local, Bounded):
-            low, high = (listed((bound[0], bound[end]) for bound in local.bounds) for end in (1, 2))
-            return probability_intervals(self.states, low, high)
-        return CredalSet(self.states, map(listed, local.points)) if isinstance(local, Points) else local
+def dense_masses(states: Space, masses: Iterable[tuple[int, Element]]) -> list[Element]:
+    return list((dict.fromkeys(range(len(states)), 0) | dict(masses)).values())
+
+
+def model_of(states: Space, local: Local) -> AnyModel | Measure:
+    """A row with a mass or its bounds for every state."""
+    if isinstance(local, Bounded):
+        low, high = (dense_masses(states, ((bound[0], bound[end]) for bound in local.bounds)) for end in (1, 2))
+        return probability_intervals(states, low, high)
+    if isinstance(local, Points):
+        return CredalSet(states, [dense_masses(states, point) for point in local.points])
+    return local
 
 
 def _in_row(state: Outcome, read: Callable[[], Any]) -> Any:

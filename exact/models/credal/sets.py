@@ -103,6 +103,17 @@ class CredalSet(UncertaintyModel[Value]):
             return tuple(Measure(self.space, point) for point in shape.measures)
         return tuple(self.vertices())
 
+    @property
+    def _given_points(self) -> tuple[Measure, ...]:
+        """Those that it was given by, as they were written. There are none if it was given in another way."""
+        return self._recipe[-1] if self._recipe[0] is derived.of_points else ()
+
+    @property
+    def _given_bounds(self) -> tuple[Assessment, ...]:
+        """The same for assessments on its own outcomes."""
+        is_plain = self._recipe[0] is _of_model and self._recipe[1].subject.frame == Frame(self.space)
+        return self._recipe[1].assessments if is_plain else ()
+
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value]:
         read = list(map(self.space.gamble, gambles))
         if query.given is None:
@@ -237,10 +248,8 @@ class CredalSet(UncertaintyModel[Value]):
 
     def _table(self) -> Table:
         title = f"Credal set on {self.space.names()}"
-        if varies(self) and self._recipe[0] is derived.of_points:
-            return Table.abridged(
-                f"{title}, the hull of", list(self.space), map(list, points := self._recipe[-1]), len(points)
-            )
+        if varies(self) and (points := self._given_points):
+            return Table.abridged(f"{title}, the hull of", list(self.space), map(list, points), len(points))
         if varies(self):
             return Table(f"{title}, which depends on parameters")
         shape = self.polytope.shape

@@ -8,16 +8,17 @@ from operator import add
 from typing import cast
 
 from exact.core.gambles import Gamble
-from exact.core.parameters.questions import varies
+from exact.core.parameters.formulas import require
 from exact.core.spaces import Outcome
 from exact.core.tables import listed
 from exact.core.variables import Variable, VariableGamble
-from exact.errors import InputError, ParameterError
+from exact.core.variables.formulas import holds_formulas, pattern
+from exact.errors import InputError
 from exact.models.desirability.assessments import Assessment, ResolvedAssessment, Sum
 from exact.models.desirability.model import Model
 from exact.models.networks.factors import Tabled, conjuncts, tabled
 from exact.models.networks.network import CredalNetwork
-from exact.models.networks.nodes import Node, NodeError, Row, joint_values, require_acyclic, row_of, spelled_row
+from exact.models.networks.nodes import Node, NodeError, Row, VaryingRow, joint_values, require_acyclic, row_of, spelled_row
 from exact.numbers.rationals import text
 
 
@@ -28,7 +29,7 @@ class _Assessed:
         self.variable, self.parents, self.place = variable, parents, place
         self.rows: dict[tuple[Outcome, ...], list[tuple[int, ResolvedAssessment]]] = {}
 
-    def row(self, values: tuple[Outcome, ...], tight: set[int]) -> Row:
+    def row(self, values: tuple[Outcome, ...], tight: set[int]) -> Row | VaryingRow:
         spelled, states = spelled_row(self.variable, self.parents, values), self.variable.space
         if values not in self.rows:
             raise NodeError(f"there is no row for {spelled}. If nothing is known, assume a bound of 0", self.place)
@@ -40,7 +41,13 @@ class _Assessed:
                 raise
             raise NodeError(f"in the row for {spelled}, {error}", found[-1][0]) from None
         for place, bound in found:
-            if place in tight:
+            if place in tight and isinstance(row, VaryingRow):
+                prevision = row.members.upper if bound.kind == "upper" else row.members.lower
+                try:
+                    require(prevision(bound.gamble) == bound.bound, "its row gives another value")
+                except InputError as error:
+                    raise NodeError(f"a bound for {spelled} is stated with =, but {error}", place) from None
+            elif place in tight:
                 value = (max if bound.kind == "upper" else min)(map(bound.gamble.vector.dot, row.points))
                 if value != bound.bound:
                     raise NodeError(f"a bound for {spelled} is stated with =, but its row gives {text(value)}", place)
@@ -89,11 +96,10 @@ def _localised(
     assessment: Assessment, among: Sequence[Variable], place: int
 ) -> tuple[Variable, ResolvedAssessment, dict[Variable, Outcome]]:
     """Its variable, the same assessment on the values of that, and the value of each parent."""
-    if varies(assessment.bound, assessment.gamble.terms if isinstance(assessment.gamble, Sum) else assessment.gamble):
-        raise ParameterError("a credal network takes only numbers, but this holds a parameter")
     if assessment.kind == "desirable":
         raise NodeError("a network is made of measures, so bound a prevision, as in P(f | B) >= 0", place)
-    gamble = _table(assessment.gamble, among)
+    whole = _summed(assessment.gamble)
+    gamble = tabled(pattern(whole) if holds_formulas(whole) else whole, among)
     if len(gamble.variables) != 1:
         raise NodeError(
             f"an assumption of a network is about one variable, but this is about {_names(gamble.variables)}", place
@@ -104,19 +110,18 @@ def _localised(
             raise NodeError("a condition in a network gives one value to each parent, as in 'A = a and B = b'", place)
         given |= {parent: parent.space.outcome(states[0]) for parent in event.variables}
     [variable] = gamble.variables
-    local = ResolvedAssessment(
-        assessment.kind, Gamble(variable.space, gamble.vector), None, assessment.bound, assessment.name
-    )
-    return variable, local, given
+    local = Gamble(variable.space, gamble.vector)
+    local = whole.pulled_back(local.space, local.vector.numerators) if holds_formulas(whole) else local
+    return variable, ResolvedAssessment(assessment.kind, local, None, assessment.bound, assessment.name), given
 
 
-def _table(gamble: object, among: Sequence[Variable]) -> Tabled:
+def _summed(gamble: object) -> Gamble:
     if isinstance(gamble, Sum):
         gamble = reduce(add, (cast("Gamble", each) * factor for factor, each in gamble.terms))
     assert isinstance(gamble, Gamble)
-    return tabled(gamble, among)
+    return gamble
 
 
 def _conjuncts(given: object, among: Sequence[Variable]) -> list[Tabled]:
     factors = given.factors() if isinstance(given, VariableGamble) else [] if given is None else [given]
-    return [event for factor in factors for event in conjuncts(_table(factor, among))]
+    return [event for factor in factors for event in conjuncts(tabled(_summed(factor), among))]

@@ -1,4 +1,4 @@
-"""Branch and bound, in whole numbers: is the expectation of a table nonnegative in every Bayesian network?
+"""Branch and bound: is the expectation of a table nonnegative in every Bayesian network?
 
 The bound is the recursion in which each row takes its best vertex in each context. A network must take one vertex
 for all contexts, so a row is in conflict if none is best in all. With no conflict the bound is attained.
@@ -16,7 +16,8 @@ import numpy as np
 
 from exact.limits import Budget
 from exact.models.networks.cones import Lemmas
-from exact.models.networks.elimination import SUM, Array, Choice, Step, earlier_weights
+from exact.models.networks.elimination import SUM, Array, Choice, Step, earlier_weights, floats, magnitude
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 
 Move: TypeAlias = list[object]
@@ -69,7 +70,7 @@ class _Level:
     def regrets(self) -> Array:
         """In floats, what each vertex loses in each context of the rows in conflict."""
         rows = self.conflicts
-        return ((self.means[rows] - self.least[rows, :, None]) / self.unit).astype(float)  # type: ignore[no-any-return]
+        return floats(self.means[rows] - self.least[rows, :, None], self.unit)
 
     @property
     def widest(self) -> int:
@@ -86,14 +87,14 @@ class _Goal(NamedTuple):
 
     @property
     def bound(self) -> int:
-        return int(self.levels[-1].table[0])
+        return self.levels[-1].table[0]  # type: ignore[no-any-return]
 
 
 class Search:
-    """For one table. The claim is that each expectation is at least ``least``, which is 0 or 1."""
+    """For one table. The claim is that no expectation is negative, or if it ``is_strict`` that each is positive."""
 
-    def __init__(self, steps: Sequence[Step], table: Array, budget: Budget, least: int = 0) -> None:
-        self._steps, self._table, self._budget, self._least = steps, table, budget, least
+    def __init__(self, steps: Sequence[Step], table: Array, budget: Budget, *, is_strict: bool = False) -> None:
+        self._steps, self._table, self._budget, self._is_strict = steps, table, budget, is_strict
         self._lemmas: dict[int, Lemmas] = {}
         self._moves: list[Move] = []
         self.work = 0
@@ -107,7 +108,7 @@ class Search:
     def advance(self) -> Outcome | None:
         """Work on one goal. None unless that ends the search."""
         goal = self._goals.pop()
-        if goal.bound >= self._least:
+        if goal.bound > 0 if self._is_strict else goal.bound >= 0:
             self._moves.append([])
         else:
             first = next((place for place, level in enumerate(goal.levels) if len(level.conflicts)), None)
@@ -122,7 +123,7 @@ class Search:
 
     def _completed(self, levels: list[_Level], fixed: Fixed) -> list[_Level]:
         """The bound from some of its first levels."""
-        table, unit = (levels[-1].table, levels[-1].unit) if levels else (self._table, abs(self._table).max() or 1)
+        table, unit = (levels[-1].table, levels[-1].unit) if levels else (self._table, magnitude(self._table))
         for place in range(len(levels), len(self._steps)):
             step = self._steps[place]
             self._spend(step.work)
@@ -159,7 +160,7 @@ class Search:
     def _is_combination(self, goal: _Goal, start: int) -> bool:
         """Settle the steps before ``start``. Does the table there follow from the lemmas? If not, it may become one."""
         table = goal.levels[start - 1].table
-        if len(table) > _SMALL_TABLE or self._least:
+        if len(table) > _SMALL_TABLE or self._is_strict or current_point():  # lemmas are combined in whole numbers
             self._moves.append(["settle", start, False])
             return False
         lemmas = self._lemmas.setdefault(start, Lemmas(len(table)))
@@ -200,7 +201,7 @@ def _mixtures(means: Array, vertices: Sequence[int]) -> dict[int, Move]:
     """The vertices that are in no context below a mixture of two others, each with those two and a share."""
     columns = {vertex: means[:, vertex] for vertex in vertices}
     found: dict[int, Move] = {}
-    if len(columns) > 2:
+    if len(columns) > 2 and not current_point():  # a certificate's shares are numbers
         keys = max(means[:, list(vertices)].tolist(), key=lambda entries: max(entries) - min(entries))
         (low, a), *inner, (high, b) = sorted(zip(keys, vertices))
         for key, vertex in inner if high > low else ():

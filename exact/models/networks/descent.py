@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from exact.models.networks.elimination import Array, Choice, Step, earlier_weights
+from exact.models.networks.elimination import Array, Choice, Step, earlier_weights, floats, magnitude
 
 _SWEEPS = 30
 
 
 def rough(table: Array) -> Array:
     """Whole numbers of any length as floats, in proportion."""
-    return (table / (abs(table).max() or 1)).astype(float)
+    return floats(table, magnitude(table))
 
 
 def descended(steps: Sequence[Step], payoffs: Array, choice: Choice) -> tuple[float, Choice]:

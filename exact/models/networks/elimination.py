@@ -1,22 +1,38 @@
 """Variable elimination in a credal network: each node in turn is multiplied into one table, and summed out.
 
-Nodes are numbered, and all numbers are whole. A table over some nodes is flat, with the last node fastest.
+Nodes are numbered, and a table over some is flat, with the last node fastest. All numbers are whole, unless there are
+parameters. Then they may be any of their field.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from exact.numbers.rational_functions import current_point, roughly
+
 Array: TypeAlias = NDArray[Any]
 Choice: TypeAlias = Mapping[int, Array]  # by node, the vertex of each row. A node that is left out takes its first
 
 SUM = -1  # in place of a node, for a step that only sums one out
+
+
+def floats(table: Array, unit: Any = 1) -> Array:
+    """The entries divided by a unit. They only guide the search, so a parameter counts as its present value."""
+    if current_point():
+        return np.vectorize(roughly, otypes=[float])(table) / (roughly(unit) or 1)  # type: ignore[no-any-return]
+    return (table / unit).astype(float)  # type: ignore[no-any-return]
+
+
+def magnitude(table: Array) -> Any:
+    """About the largest absolute entry, and never 0."""
+    return (Fraction(abs(floats(table)).max()) if current_point() else abs(table).max()) or 1
 
 
 class Local(NamedTuple):
@@ -57,7 +73,7 @@ class Step:
 
     @cached_property
     def rough_vertices(self) -> Array:
-        return (self.vertices / self.local.total).astype(float)
+        return floats(self.vertices, self.local.total)
 
     @cached_property
     def rows(self) -> Array:
@@ -89,7 +105,7 @@ def expectation(steps: Sequence[Step], table: Array, choice: Choice) -> int:
     """That of the table times the condition in one Bayesian network, times the product of the totals."""
     for step in steps:
         table = (step.spread(table) @ step.vertices[step.rows, :, step.picks(choice), None]).ravel()
-    return int(table[0])
+    return table[0]  # type: ignore[no-any-return]
 
 
 def earlier_weights(step: Step, weights: Array, masses: Array, size: int) -> Array:

@@ -12,7 +12,7 @@ import numpy as np
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import ProductSpace
 from exact.core.variables import Variable, VariableGamble, on_variables
-from exact.errors import LimitError, ParameterError
+from exact.errors import LimitError
 from exact.models.networks.elimination import Array, Local
 from exact.models.networks.orders import MAX_ENTRIES
 from exact.numbers.vectors import Vector
@@ -27,6 +27,7 @@ class Tabled(NamedTuple):
     variables: tuple[Variable, ...]
     entries: Array
     denominator: int
+    formulas: Sequence[str] = ()  # the payoffs as they were written, if they hold parameters
 
     @property
     def vector(self) -> Vector:
@@ -48,6 +49,7 @@ class Layered(NamedTuple):
     layers: list[list[list[int]]]
     entries: Array
     denominator: int
+    formulas: Sequence[str] = ()
 
     @property
     def vector(self) -> Vector:
@@ -88,13 +90,19 @@ def tabled(gamble: Gamble, among: Sequence[Variable] = ()) -> Tabled:
                 "and it depends on them in too many ways for a diagram"
             )
         gamble = gamble.table(among) if among else gamble
-    if not gamble.vector.is_rational:
-        raise ParameterError("a credal network takes only numbers, but this holds a parameter")
     among = [variable for variable in among if variable.space.size > 1]
     entries = np.array(list(gamble.vector.numerators), dtype=object).reshape([len(each.space) for each in among])
     matters = [bool((entries != entries.take([0], axis)).any()) for axis in range(len(among))]
     kept = entries[(..., *(slice(None) if each else 0 for each in matters))]
     return Tabled(tuple(each for each, is_kept in zip(among, matters) if is_kept), kept, gamble.vector.denominator)
+
+
+def paying(pattern: Tabled | Layered, gamble: Gamble) -> Tabled | Layered:
+    """A gamble with parameters at the present point, from what its pattern was read as."""
+    positions, payoffs, written = pattern.entries.astype(int), gamble.vector, gamble.to_json()
+    entries = np.array(list(payoffs.numerators), dtype=object)[positions]
+    formulas = [written[position] for position in positions.ravel()]
+    return pattern._replace(entries=entries, denominator=payoffs.denominator, formulas=formulas)
 
 
 def conjuncts(event: Tabled) -> list[Tabled]:

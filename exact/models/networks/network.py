@@ -14,13 +14,16 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, from_prevision
 from exact.core.measures import Measure
+from exact.core.parameters.questions import formulas_in, per_point, with_ranges
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label, listed
 from exact.core.variables import Variable, VariableEvent, VariableGamble, on_variables
+from exact.core.variables.formulas import expression_of, holds_formulas, pattern, rearranged
 from exact.core.variables.gambles import SURE
+from exact.core.variables.layouts import Layout
 from exact.errors import InputError, suggestion
-from exact.models.credal.sets import CredalSet
-from exact.models.networks.nodes import Node, Row, from_graph, joint_values, spelled_row
+from exact.models.networks.nodes import Node, Row, VaryingRow, from_graph, joint_values, spelled_row
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text, with_decimal
 
 if TYPE_CHECKING:
@@ -100,13 +103,15 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
     4/9 4/9 True
     """
 
-    _kind, _takes_expressions = "a credal network", True
+    _kind, _takes_expressions, _takes_parameters = "a credal network", True, True
 
     def __init__(self, nodes: Sequence[Node], among: Sequence[Variable] = ()) -> None:
         """A table is about the variables ``among``, if those are not just the nodes."""
         self._nodes = tuple(nodes)
         self._among = tuple(among or (node.variable for node in nodes))
         self._places = {node.variable: place for place, node in enumerate(nodes)}
+        held = list(formulas_in([row for node in nodes for row in node.rows if isinstance(row, VaryingRow)]))
+        self.formulas = with_ranges(held) if held else None
 
     @cached_property
     def space(self) -> Space:
@@ -135,7 +140,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
 
         graph = DiGraph()
         for node in self._nodes:
-            sets = [CredalSet(node.states, [Measure(node.states, point) for point in row.points]) for row in node.rows]
+            sets = [row.credal_set(node.states) for row in node.rows]
             keys = (values[0] if len(values) == 1 else values for values in joint_values(self._parents(node)))
             local = dict(zip(keys, sets)) if node.parents else sets[0]
             graph.add_node(
@@ -149,12 +154,13 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
 
     # Reading gambles
 
-    def _gamble(self, values: GambleLike) -> VariableGamble:
+    def _gamble(self, values: GambleLike) -> Gamble:
         from exact.models.networks.factors import tabled
 
-        if isinstance(values, VariableGamble):
+        if isinstance(values, VariableGamble) or (isinstance(values, Gamble) and isinstance(values.space, Layout)):
             return values
-        table = self.space.gamble(values)
+        if holds_formulas(table := self.space.gamble(values)):
+            return rearranged(table, self._gamble)
         found = tabled(table, self._among)
         return self._about_a_node(found).on_variables(is_event=isinstance(table, Event))
 
@@ -166,9 +172,11 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return table._replace(variables=(root.variable,), entries=table.entries.repeat(len(root.states)))
 
     def _read(self, values: GambleLike) -> Tabled | Layered:
-        from exact.models.networks.factors import FEW_VALUES, layered, tabled
+        from exact.models.networks.factors import FEW_VALUES, layered, paying, tabled
 
-        gamble, found = self._gamble(values), None
+        if holds_formulas(placed := self._gamble(values)):
+            return paying(self._read(pattern(placed)), placed)
+        gamble, found = expression_of(placed), None
         if prod(variable.space.size for variable in gamble.variables) > FEW_VALUES:
             self._require_nodes(gamble.variables)
             found = layered(gamble, sorted(gamble.variables, key=self._ranks.__getitem__))
@@ -190,7 +198,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return {self._nodes[place].variable: -rank for rank, place in enumerate(backwards)}
 
     def _condition(self, given: EventLike) -> VariableEvent:
-        return self._gamble(given if isinstance(given, Gamble) else self.space.event(given)).as_event()
+        return expression_of(self._gamble(given if isinstance(given, Gamble) else self.space.event(given))).as_event()
 
     def _evidence(self, given: EventLike | None) -> list[Tabled | Layered]:
         """Events whose intersection is the condition."""
@@ -216,7 +224,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
 
     # Questions
 
-    @cached_property
+    @per_point
     def _locals(self) -> list[Local]:
         from exact.models.networks.previsions import whole_local
 
@@ -227,6 +235,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
 
         evidence, budget = self._evidence(query.given), DEFAULT_BUDGET if query.budget is None else query.budget
         observed, questions, answers = list(self._locals), dict[tuple[int, ...], Question](), []
+        width = Fraction(0) if current_point() else query.width or Fraction(0)  # a formula is exact
         condition = [self._factor(event, observed) for event in evidence]
         for table in map(self._read, gambles):
             locals_ = list(observed)
@@ -234,7 +243,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
             question = Question(locals_, about, condition, query.rule, budget)
             if len(locals_) == len(observed):  # tables on the same nodes share their steps
                 question = questions.setdefault(about, question)
-            solution = question.lower(payoffs, (query.width or Fraction(0)) * table.denominator)
+            solution = question.lower(payoffs, width * table.denominator)
             answers.append(self._answer(query, table, evidence, solution))
         return answers
 
@@ -285,17 +294,18 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
     def _written(self, read: Tabled | Layered) -> Json:
         from exact.models.networks.factors import Layered
 
-        table = {"nodes": [self._places[variable] for variable in read.variables], "values": read.vector.to_json()}
+        values = read.formulas or read.vector.to_json()
+        table = {"nodes": [self._places[variable] for variable in read.variables], "values": values}
         return table | {"layers": read.layers} if isinstance(read, Layered) else table
 
     @cached_property
     def _statement(self) -> list[Json]:
         return [node.to_json() for node in self._nodes]
 
-    @cached_property
+    @per_point
     def _premises(self) -> Json:
-        """The proof that the points of each row that is stated as a set are its vertices."""
-        proofs = [row.proof.certificate.proof for node in self._nodes for row in node.rows if row.proof]
+        """The proof that the points of each row that is stated as a set span it."""
+        proofs = [proof for node in self._nodes for row in node.rows if (proof := row.premise()) is not None]
         return {"sets": proofs} if proofs else {}
 
     def _avoids(self, loss: Loss) -> Verdict:
@@ -326,16 +336,20 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return type(self), (self._nodes, self._among)
 
     def _table(self) -> Table:
+        def members(node: Node, row: Row | VaryingRow) -> Sequence[object]:
+            return row.described() if isinstance(row, VaryingRow) else [Measure(node.states, p) for p in row.points]
+
         def lines() -> Iterator[list[object]]:
             for node in self._nodes:
                 parents = self._parents(node)
                 for values, row in zip(joint_values(parents), node.rows):
-                    for place, point in enumerate(row.points):
-                        heading = "  or" if place else spelled_row(node.variable, parents, values)
-                        yield [heading, str(Measure(node.states, point))]
+                    for place, member in enumerate(members(node, row)):
+                        yield ["  or" if place else spelled_row(node.variable, parents, values), str(member)]
 
         title = "Bayesian network" if self.is_precise else "Credal network under strong independence"
-        return Table.abridged(title, (), lines(), sum(len(row.points) for node in self._nodes for row in node.rows))
+        rows = (row for node in self._nodes for row in node.rows)
+        count = sum(len(row.described() if isinstance(row, VaryingRow) else row.points) for row in rows)
+        return Table.abridged(title, (), lines(), count)
 
 
 _UNLISTED = "its joint measures are never listed, since their number multiplies with each row. Ask for previsions"

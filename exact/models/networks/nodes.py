@@ -15,11 +15,11 @@ from exact.core.parameters.questions import varies
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label, listed
 from exact.core.variables import Variable
-from exact.errors import InconsistentError, InputError, LimitError, ParameterError
-from exact.models.chains.description import Bounded, Points, RowLike, local_of
-from exact.models.credal.families import probability_intervals
+from exact.errors import InconsistentError, InputError, LimitError
+from exact.models.chains.description import Points, RowLike, dense_masses, local_of, model_of
 from exact.models.credal.sets import CredalSet
 from exact.models.credal.shapes import Hull
+from exact.models.credal.spanned import Spanned
 from exact.numbers.rationals import excerpt
 from exact.numbers.vectors import Vector
 
@@ -44,6 +44,28 @@ class Row:
     points: tuple[Vector, ...]
     proof: Listing[Measure] | None = field(default=None, compare=False)
 
+    def credal_set(self, states: Space) -> CredalSet:
+        return CredalSet(states, [Measure(states, point) for point in self.points])
+
+    def to_json(self) -> tuple[Json, Json | None]:
+        """Its points as certificates state them, and the set of which they are the vertices."""
+        return [point.to_json() for point in self.points], self.proof and self.proof.certificate.problem["set"]
+
+    def premise(self) -> Json | None:
+        """The proof that its points span its set."""
+        return self.proof.certificate.proof if self.proof else None
+
+
+@dataclass(frozen=True)
+class VaryingRow(Spanned):
+    """A local credal set with parameters. It is stated as that set, since its points differ from piece to piece."""
+
+    def credal_set(self, states: Space) -> CredalSet:
+        return self.members
+
+    def to_json(self) -> tuple[Json, Json | None]:
+        return [], self.members.polytope.statement
+
 
 @dataclass(frozen=True)
 class Node:
@@ -52,7 +74,7 @@ class Node:
     name: Hashable
     variable: Variable
     parents: tuple[int, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[Row | VaryingRow, ...]
 
     @property
     def states(self) -> Space:
@@ -60,28 +82,26 @@ class Node:
 
     @property
     def is_precise(self) -> bool:
-        return all(len(set(row.points)) == 1 for row in self.rows)
+        return all(row.is_one_point if isinstance(row, VaryingRow) else len(set(row.points)) == 1 for row in self.rows)
 
     def to_json(self) -> Json:
-        rows = [[point.to_json() for point in row.points] for row in self.rows]
-        sets = {str(place): row.proof.certificate.problem["set"] for place, row in enumerate(self.rows) if row.proof}
+        written = [row.to_json() for row in self.rows]
+        rows = [points for points, _ in written]
+        sets = {str(place): stated for place, (_, stated) in enumerate(written) if stated}
         stated = {"name": str(self.variable), "space": self.states.to_json(), "parents": list(self.parents)}
         return stated | {"rows": rows} | ({"sets": sets} if sets else {})
 
 
-def row_of(states: Space, given: RowLike) -> Row:
+def row_of(states: Space, given: RowLike) -> Row | VaryingRow:
     """From a model, a measure, a list of measures, or a dict from states to their masses or to bounds on them."""
     local = local_of(states, given)
+    if isinstance(local, Points) and not varies(local):
+        return Row(tuple(states.measure(dense_masses(states, point)).vector for point in local.points))
+    local = model_of(states, local)
     if varies(local):
-        raise ParameterError("a credal network takes only numbers, but this holds a parameter")
-    nothing = dict.fromkeys(range(len(states)), 0)
+        return VaryingRow(CredalSet(states, [local]) if isinstance(local, Measure) else local.credal_set())
     if isinstance(local, Measure):
         return Row((local.vector,))
-    if isinstance(local, Points):
-        return Row(tuple(states.measure(list((nothing | dict(point)).values())).vector for point in local.points))
-    if isinstance(local, Bounded):
-        low, high = (list((nothing | {bound[0]: bound[end] for bound in local.bounds}).values()) for end in (1, 2))
-        local = probability_intervals(states, low, high)
     if isinstance(local, CredalSet) and isinstance(local.polytope.shape, Hull):
         return Row(tuple(point.vector for point in local.points))
     try:
@@ -161,7 +181,7 @@ def _parents(graph: DiGraph, name: Hashable) -> list[Hashable]:
     return list(stated)
 
 
-def _rows(variable: Variable, parents: Sequence[Variable], local: Any) -> tuple[Row, ...]:
+def _rows(variable: Variable, parents: Sequence[Variable], local: Any) -> tuple[Row | VaryingRow, ...]:
     if parents and isinstance(local, Mapping):
         local = {_key(variable, parents, key): row for key, row in local.items()}
     elif parents and not callable(local):

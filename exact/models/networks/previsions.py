@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.core.certificates import Json
+from exact.core.parameters.questions import Undecidable
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.limits import Budget, OutOfBudget
 from exact.models.networks.branching import Move, Search
@@ -24,6 +25,8 @@ from exact.models.networks.descent import descended, rough, shaken
 from exact.models.networks.elimination import Array, Choice, Factor, Local, expectation
 from exact.models.networks.nodes import Node
 from exact.models.networks.orders import Plan
+from exact.numbers.rational_functions import current_point
+from exact.numbers.vectors import quotient
 
 _HALVINGS = 10  # of the gap, in search of an outer bound
 _LONG = 50  # goals, after which other orders of the nodes are tried too
@@ -96,7 +99,7 @@ class Question:
         plan, one = Plan(self._locals, (), self._condition).narrowest(), np.ones(1, dtype=object)
         try:
             if self._rule == "natural":
-                moves, choice = Search(plan.steps, one, Budget(self._budget), least=1).run()
+                moves, choice = Search(plan.steps, one, Budget(self._budget), is_strict=True).run()
                 if choice is not None:
                     return "null", {"null": _written(plan, choice)}, choice
                 return "positive", {"positive": _written(plan, moves=moves)}, {}
@@ -129,15 +132,15 @@ class _Minimum:
 
     def __init__(self, question: Question, gamble: Array, choice: Choice) -> None:
         self._question, self._steps = question, question.plan.steps
-        self._gamble, self._rough, self._least = gamble, rough(gamble), Fraction(gamble.min())
+        self._gamble, self._rough, self._least = gamble, rough(gamble), quotient(gamble.min(), 1)
         self._random = np.random.default_rng(0)
-        self.value, self.choice, self._rough_value = Fraction(gamble.max() + 1), choice, np.inf
+        self.value, self.choice, self._rough_value = quotient(gamble.max() + 1, 1), choice, np.inf
         self._improve(choice)
 
     def _accept(self, choice: Choice) -> bool:
         """Keep a choice if it is better."""
         chance = expectation(self._steps, np.ones(len(self._gamble), dtype=object), choice)
-        if not chance or (value := Fraction(expectation(self._steps, self._gamble, choice), chance)) >= self.value:
+        if not chance or (value := quotient(expectation(self._steps, self._gamble, choice), chance)) >= self.value:
             return False
         self.value, self.choice = value, choice
         return True
@@ -159,7 +162,7 @@ class _Minimum:
 
     def _proof(self, price: Fraction, budget: Budget) -> tuple[Plan, list[Move]] | None:
         """That the value is at least the price. None if a better choice has turned up."""
-        gains = self._gamble * price.denominator - price.numerator
+        gains = self._gamble * price.denominator - np.array([price.numerator], dtype=object)
         searches = {self._question.plan: Search(self._steps, gains, budget)}
         for turn in count(1):
             if turn == _LONG:
@@ -185,6 +188,8 @@ class _Minimum:
             while found is None:
                 found = self._proof(low := max(self.value - width, self._least), budget)
         except OutOfBudget:
+            if current_point():
+                raise Undecidable("the budget ended, and a formula cannot be known only between bounds") from None
             low, found = self._by_halving(work // 5)
         return low, _written(found[0], self.choice, found[1])
 

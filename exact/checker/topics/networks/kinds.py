@@ -14,7 +14,7 @@ from math import prod
 
 from ...allowance import room, spend
 from ...printing import listed, show
-from ...reading import Json, Verified, array, fields, literal, require
+from ...reading import Json, Verified, array, fields, over_common_denominator, rational, require
 from ...sharing import read_once
 from .recursion import Proof, Step, expectation, steps_for
 from .stated import Network, Node, Table, different
@@ -32,14 +32,14 @@ def _is_vacuous(nodes: list[Node], condition: list[Table], rule: str, proof: Jso
         return steps_for(nodes, different(part["order"], len(nodes)), [], condition)
 
     if part := proof.get("impossible"):
-        Proof(steps(part), 0).follow([-1], part["moves"])
+        Proof(steps(part)).follow([-1], part["moves"])
         return True
     if rule == "regular" or not condition:
         return False  # the network that attains the value gives the condition a positive probability
     if part := proof.get("null"):
         require(expectation(steps(part), [1], part["choice"]) == 0, "the condition has a positive probability")
         return True
-    Proof(steps(proof["positive"]), 1).follow([1], proof["positive"]["moves"])
+    Proof(steps(proof["positive"]), is_strict=True).follow([1], proof["positive"]["moves"])
     return False
 
 
@@ -47,7 +47,8 @@ def _require_between(steps: Sequence[Step], payoffs: list[int], low: Fraction, h
     chance = expectation(steps, [1] * len(payoffs), part["choice"])
     require(chance > 0, "the Bayesian network gives the condition probability 0")
     require(expectation(steps, payoffs, part["choice"]) <= high * chance, "the Bayesian network gives another value")
-    Proof(steps, 0).follow([payoff * low.denominator - low.numerator for payoff in payoffs], part["moves"])
+    [price], scale = over_common_denominator([low])
+    Proof(steps).follow([payoff * scale - price for payoff in payoffs], part["moves"])
 
 
 def _prevision(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Verified:
@@ -72,11 +73,11 @@ def _prevision(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Ver
 
 
 def _value(problem: Json, answer: Json, proof: Json) -> Verified:
-    return _prevision(problem, literal(answer), literal(answer), proof)
+    return _prevision(problem, rational(answer), rational(answer), proof)
 
 
 def _bounds(problem: Json, answer: Json, proof: Json) -> Verified:
-    low, high = map(literal, array(answer, 2))
+    low, high = map(rational, array(answer, 2))
     return _prevision(problem, low, high, proof)
 
 
@@ -94,7 +95,7 @@ def is_difference(written: Json, proof: Json, gambles: Sequence[Json]) -> bool:
         spend(30 * len(states) * len(values))
         room(20 * len(states) * len(values))
         states = {(moves[0](a, x), moves[1](b, x), moves[2](c, x)) for a, b, c in states for x in values}
-    payoffs = ([Fraction(table.entries[at], table.denominator) for table, at in zip(tables, each)] for each in states)
+    payoffs = ([t.entries[at] * Fraction(1, t.denominator) for t, at in zip(tables, each)] for each in states)
     return all(g - f == gain for g, f, gain in payoffs)
 
 

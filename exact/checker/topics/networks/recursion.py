@@ -3,6 +3,7 @@
 A Bayesian network takes one vertex of each row. Its expectation is linear in the table at each step, and never falls
 when an entry rises. So taking the least over the vertices in each context gives a lower bound for all such networks.
 A goal claims that bound for the steps from some ``start`` on, for one table there, with some rows fixed.
+The numbers may be of any ordered field. Rational ones are kept whole, for speed.
 """
 
 from collections import Counter
@@ -13,12 +14,18 @@ from math import prod
 from operator import mul
 from typing import NamedTuple
 
-from ...allowance import keep, spend
-from ...reading import Json, Rejected, array, boolean, integer, literal, over_common_denominator, require, weights
+from ...allowance import bits_of, keep, spend
+from ...reading import Json, Rejected, array, boolean, formula_reader, integer, literal, over_common_denominator, require, weights
 from .stated import Node, Table
 
 Entries = list[int]
 Fixed = dict[int, dict[int, int]]  # by step and row, the vertex
+
+
+def _bits(table: Sequence[int]) -> int:
+    if formula_reader.get() is None:
+        return max(max(table), -min(table)).bit_length()
+    return max(map(bits_of, table))  # comparing formulas would need their signs
 
 
 def _positions(nodes: Sequence[Node], scope: Sequence[int], axes: Sequence[int]) -> list[int]:
@@ -47,7 +54,7 @@ class Step(NamedTuple):
         """The table after this step."""
         after: Entries = []
         count = sum(map(len, self.node.rows)) * len(self.sources[0]) * self.node.size
-        spend(count + 100, max(max(table), -min(table)).bit_length(), self.node.total.bit_length())
+        spend(count + 100, _bits(table), self.node.total.bit_length())
         for row, points in enumerate(self.node.rows):
             means = self.means(table, row, [fixed[row]] if row in fixed else range(len(points)))
             after += map(min, *means) if len(means) > 1 else means[0]
@@ -63,7 +70,8 @@ class Step(NamedTuple):
         if len(states) != 1:
             return False
         masses = [point[min(states)] for point in points]
-        return {min(masses), max(masses)} <= {masses[vertex] for vertex in vertices}
+        covered = [masses[vertex] for vertex in vertices]
+        return bool(covered) and min(covered) == min(masses) and max(covered) == max(masses)
 
 
 def _turns(nodes: Sequence[Node], order: list[int]) -> Iterator[tuple[int, Node, bool]]:
@@ -126,10 +134,10 @@ class _Goal(NamedTuple):
 
 
 class Proof:
-    """That every Bayesian network expects at least ``least`` from a table. That is 0, or 1 for "more than 0"."""
+    """That every Bayesian network expects at least 0 from a table, or if it ``is_strict`` more than 0."""
 
-    def __init__(self, steps: Sequence[Step], least: int) -> None:
-        self._steps, self._least = steps, least
+    def __init__(self, steps: Sequence[Step], *, is_strict: bool = False) -> None:
+        self._steps, self._is_strict = steps, is_strict
         self._lemmas: dict[int, list[Entries]] = {}
 
     def follow(self, table: Entries, moves: Json) -> None:
@@ -143,7 +151,8 @@ class Proof:
             if move:
                 goals += rules[move[0]](goal, *move[1:])
             else:
-                require(self._before(goal, len(self._steps))[0] >= self._least, "the bound fails in a case")
+                bound = self._before(goal, len(self._steps))[0]
+                require(bound > 0 if self._is_strict else bound >= 0, "the bound fails in a case")
         require(not goals, "a case is left open")
 
     def _before(self, goal: _Goal, place: int) -> Entries:
@@ -181,7 +190,7 @@ class Proof:
         table = self._before(goal, start)
         if boolean(is_lemma):
             require(all(place < start for place in goal.fixed), "a lemma rests on a fixed row")
-            keep(len(table), max(max(table), -min(table)).bit_length())
+            keep(len(table), _bits(table))
             self._lemmas.setdefault(start, []).append(table)
         return [goal._replace(start=start)]
 
@@ -199,5 +208,5 @@ class Proof:
 
 def _is_at_least(table: Entries, shares: Sequence[Fraction], tables: Sequence[Entries]) -> bool:
     whole, scale = over_common_denominator(shares)
-    spend(len(table) * (len(tables) + 3), max(max(table), -min(table)).bit_length(), max(scale, *whole).bit_length())
+    spend(len(table) * (len(tables) + 3), _bits(table), _bits([scale, *whole]))
     return all(scale * entry >= sum(map(mul, whole, others)) for entry, *others in zip(table, *tables))

@@ -15,10 +15,9 @@ from ...reading import (
     Space,
     array,
     fields,
-    formula_reader,
     integer,
-    literal,
     over_common_denominator,
+    rational,
     require,
     scaled_vector,
 )
@@ -72,7 +71,6 @@ def different(written: Json, count: int) -> list[int]:
 
 class Network:
     def __init__(self, written: Json, proofs: Json) -> None:
-        require(formula_reader.get() is None, "a network takes no parameters")
         self._written = array(written)
         for node in self._written:
             fields(node, "name space parents rows", "sets")
@@ -80,6 +78,7 @@ class Network:
         require(len(set(self.names)) == len(self.names), "two nodes have the same name")
         self.spaces = [Space(node["space"]) for node in self._written]
         self.uncovered: tuple[str, ...] = ()
+        self._sets: list[dict[int, str]] = []  # by node and row, the text of a set whose points are not stated
         unused = iter(array(proofs))
         self.nodes = [self._node(node, space, unused) for node, space in zip(self._written, self.spaces)]
         try:
@@ -96,17 +95,25 @@ class Network:
     def _node(self, written: Json, space: Space, proofs: Iterator[Json]) -> Node:
         parents = self.places(written["parents"])
         rows = [[array(each, space.size) for each in array(row)] for row in array(written["rows"], self._size(parents))]
-        masses, total = over_common_denominator([literal(mass) for row in rows for each in row for mass in each])
+        points = [[list(map(rational, each)) for each in row] for row in rows]
+        texts = {}
+        for key, stated in written.get("sets", {}).items():
+            proof: Json = next(proofs, {})
+            place, members = integer(key, below=len(rows)), read_set(stated, proof["set"])
+            require_same_outcomes(members.space, space)
+            if rows[place]:
+                self.uncovered += check({"kind": "credal.vertices", "set": stated}, rows[place], proof).uncovered
+            else:  # with parameters, the points may differ from cell to cell
+                texts[place] = members.text
+                points[place] = [list(map(each.at, range(space.size))) for each in members.generators(proof)]
+        masses, total = over_common_denominator([mass for row in points for each in row for mass in each])
         spend(30 * len(masses))
         numbers = iter(masses)
-        whole = [[list(islice(numbers, space.size)) for _ in row] for row in rows]
+        whole = [[list(islice(numbers, space.size)) for _ in row] for row in points]
         require(all(whole), "a row has no vertex")
-        require(all(min(each) >= 0 and sum(each) == total for row in whole for each in row), "a vertex is no measure")
-        for place, stated in written.get("sets", {}).items():
-            proof: Json = next(proofs, {})
-            points = rows[integer(place, below=len(rows))]
-            self.uncovered += check({"kind": "credal.vertices", "set": stated}, points, proof).uncovered
-            require_same_outcomes(read_set(stated, proof["set"]).space, space)
+        is_measure = all(mass >= 0 for mass in masses) and all(sum(each) == total for row in whole for each in row)
+        require(is_measure, "a vertex is no measure")
+        self._sets.append(texts)
         return Node(space.size, parents, whole, total)
 
     def table(self, written: Json) -> Table:
@@ -130,7 +137,8 @@ class Network:
             yield " and ".join(f"{self.names[p]} = {self.spaces[p].label(x)}" for p, x in zip(places, states))
 
     def show_table(self, table: Table) -> str:
-        if table.denominator == 1 and set(table.entries) == {0, 1} and not table.layers:
+        is_whole = table.denominator == 1 and all(type(entry) is int for entry in table.entries)
+        if is_whole and set(table.entries) == {0, 1} and not table.layers:
             members = (values for values, entry in zip(self._values(table.nodes), table.entries) if entry)
             return f"({listed(members, sum(table.entries), 4, ' or ')})"
         over = "" if table.denominator == 1 else f"/{show(table.denominator)}"
@@ -139,10 +147,10 @@ class Network:
         return f"[{listed(map(show, table.entries), len(table.entries))}]{over} {how}on ({names})"
 
     def _show_rows(self) -> Iterator[str]:
-        for name, space, node, written in zip(self.names, self.spaces, self.nodes, self._written):
-            for values, row in zip(self._values(node.parents), written["rows"]):
-                points = listed((show_numbers(list(map(literal, each))) for each in row), len(row), 4, " or ")
-                yield f"{name} in {space}{' given ' * bool(values)}{values}: {points}"
+        for name, space, node, written, sets in zip(self.names, self.spaces, self.nodes, self._written, self._sets):
+            for place, (values, row) in enumerate(zip(self._values(node.parents), written["rows"])):
+                points = listed((show_numbers(list(map(rational, each))) for each in row), len(row), 4, " or ")
+                yield f"{name} in {space}{' given ' * bool(values)}{values}: {sets.get(place, points)}"
 
     def __str__(self) -> str:
         rows = listed(self._show_rows(), sum(len(node.rows) for node in self.nodes), 8, "; ")

@@ -83,7 +83,7 @@ _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
 _KINDS |= {"credal.lower_variance", "credal.upper_variance"}
 _KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone", "axioms")}
 _KINDS |= {"exchangeability.dirichlet_lower", "exchangeability.dirichlet_upper"}
-_KINDS |= {"chains.value", "chains.eventually", "chains.hitting_time"}
+_KINDS |= {"chains.value", "chains.eventually", "chains.hitting_time", "networks.value", "choices.by_previsions"}
 
 
 def _require_kind(question: Json) -> None:
@@ -95,6 +95,9 @@ def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
     """The answer to a question, once it is proved all over the cell. A choice says whether it keeps each option."""
     _require_kind(question)
     kind = question["kind"]
+    if kind == "choices.by_previsions":
+        for part in (*proof.get("lower", ()), *proof.get("upper", ()), *proof.get("differences", ())):
+            _require_kind(part["question"])
     if kind in ("model.lower", "model.upper") and "corners" in proof:
         verified = convexity.prevision(field, question, answer, proof)
     elif kind in _OWN_CHECKS:
@@ -102,7 +105,7 @@ def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
     else:
         verified = check(question, answer, proof)
     require(not verified.uncovered, "a part of an answer has no proof")
-    if kind.startswith("decisions."):
+    if kind.startswith(("decisions.", "choices.")):
         return [option["name"] in answer for option in question["options"]]
     return answer if type(answer) is bool else field.number(answer)
 
@@ -115,7 +118,7 @@ def _require_inconsistent(question: Json, proof: Json) -> None:
     has_answer = kind in ABOUT_CONSISTENCY + _ABOUT_MEMBERS and not stated.frame.is_updated
     require(not has_answer, "the question has an answer without consistency")
     stated.cone.desirable(stated.cone.zero, proof)
-    if "set" in path and not stated.frame.is_updated:
+    if ("set" in path or "sets" in path) and not stated.frame.is_updated:
         require("avoids" not in kind, "the question has an answer for an empty set")
         require(all(stated.cone.desirable_or_zero(stated.cone.zero, proof).entries), "the bets do not lose surely")
 
