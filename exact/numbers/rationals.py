@@ -202,6 +202,8 @@ def rounded(number: int | Fraction, digits: int = 6) -> Decimal:
 
 def with_decimal(number: int | Fraction, digits: int = 6) -> str:
     """A rational and its decimal form, as ``1/4 = 0.25`` or ``1/3 ≈ 0.333333``."""
+    if not isinstance(number, Rational):  # it holds a parameter
+        return str(number)
     if number.denominator == 1:
         return text(number)
     near = rounded(number, digits)

@@ -71,7 +71,10 @@ class Graph(NamedTuple):
         """The same gamble, with one state for each distinct future. Those at the start all stay."""
         require(self.states() <= MAX_STATES, TOO_LARGE)
         spend(15 * len(self.payoffs) + (40 + self.outcomes) * self.length)
-        classes, payoffs = numbered(self.payoffs)
+        try:
+            classes, payoffs = numbered(self.payoffs)
+        except TypeError:  # formulas have no hash, since equal ones may be written differently, so they stay apart
+            classes, payoffs = list(range(len(self.payoffs))), list(self.payoffs)
         layers: list[Sequence[Sequence[int]]] = []
         for time in reversed(range(self.length)):
             layer = self.next_states(time, len(classes))

@@ -26,7 +26,7 @@ class Choice:
 
     def __init__(self, problem: Json, answer: Json, proof: Json) -> None:
         self.model, self.proof = problem["of"], proof
-        fields(self.model, "", "model space chain rule network")
+        fields(self.model, "", "model space chain rule network type measures set")
         self.options = array(problem["options"])
         for option in self.options:
             fields(option, "name gamble")

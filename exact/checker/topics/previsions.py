@@ -37,7 +37,7 @@ class Prevision(NamedTuple):
 
 def _in_closed_form(problem: Json, answer: Json, proof: Json) -> Verified:
     """A prevision in a data model whose measures may hold parameters."""
-    fields(problem, "kind space type measures side gamble rule")
+    fields(problem, "kind space type side gamble rule", "measures set")
     FORMS["form.process"](problem, answer, proof, rational)
     return Verified(f"{described(problem)} is {named(answer)}")
 

@@ -233,9 +233,9 @@ def call_it(answer: Symbolic, words: Callable[[], str]) -> None:
         question.text, question.is_named = words(), True
 
 
-def closed_form(problem: Json, value: Element) -> Value:
-    """The answer to a question that needs no proof, since the checker works it out again."""
-    return Value(value, Evidence(lambda: Certificate(problem, text(value), {}), ""))  # type: ignore[arg-type]
+def closed_form(problem: Json, value: Element, premises: Json | None = None) -> Value:
+    """The answer to a question that the checker works out again, once any ``premises`` are proved."""
+    return Value(value, Evidence(lambda: Certificate(problem, text(value), premises or {}), ""))  # type: ignore[arg-type]
 
 
 def lifted(sort: Sort) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:

@@ -19,6 +19,7 @@ from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label
 from exact.core.variables import Variable, VariableEvent, VariableGamble, Variables
+from exact.core.variables.formulas import expression_of, holds_formulas, rearranged
 from exact.core.variables.leaves import STEPS
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.models.chains.answers import Answering, Condition, NotPlain
@@ -128,7 +129,9 @@ class MarkovChain(Model):
         """The cone and frame of the model on all paths, which are listed when this is first read."""
         return self._enumerated.subject
 
-    def _on_paths(self, gamble: VariableGamble) -> Gamble:
+    def _on_paths(self, gamble: Gamble) -> Gamble:
+        if not isinstance(gamble, VariableGamble):
+            return rearranged(gamble, self._on_paths)
         [name], steps = gamble.spaces, range(1, (self.length or 0) + 1)
         table = gamble.table(list(map(Variables(self.states, name=name).variable, steps)))
         return type(table)(self.space, table.vector)
@@ -144,11 +147,13 @@ class MarkovChain(Model):
 
     # Reading gambles
 
-    def _gamble(self, values: GambleLike) -> VariableGamble:
+    def _gamble(self, values: GambleLike) -> Gamble:
         if isinstance(values, Hitting):
             return self._within_length(values)
         if not isinstance(values, Gamble):
             values = self._written_on(values).gamble(values)
+        if holds_formulas(values):
+            return rearranged(values, self._gamble)
         if self.length and not isinstance(values, VariableGamble) and self._is_joint(values.space):
             values = values.pulled_back(self.states**self.length, range(len(values.space)))
         if not isinstance(values, VariableGamble):
@@ -181,7 +186,7 @@ class MarkovChain(Model):
             given = (self.states if all(each in self.states for each in given) else self.space).event(given)
         elif not isinstance(given, Gamble | Hitting):
             given = self._written_on(given).event(given)
-        return self._gamble(given).as_event()
+        return expression_of(self._gamble(given)).as_event()
 
     def _within_length(self, gamble: Hitting) -> VariableGamble:
         if self.length is None:
@@ -220,17 +225,17 @@ class MarkovChain(Model):
                 return cast(Value, self._answering.hitting(side, values, self.states.event(values.goal), condition))
             except NotPlain:
                 raise UndecidedError(_NOT_PLAIN) from None
-        gamble = self._gamble(values)
+        read = self._gamble(values)
 
         def enumerated() -> Value:
             given = None if condition.given is None else self._on_paths(condition.given)
             ask: Callable[..., Value] = getattr(self._enumerated, side)
-            return ask(self._on_paths(gamble), given, rule=condition.rule)
+            return ask(self._on_paths(read), given, rule=condition.rule)
 
         names = ("measure", "layers", "stakes") if self._is_short else ()
         witnesses = {name: Later(partial(self._witness, enumerated, name)) for name in names}
         try:
-            return self._answering.prevision(side, gamble, condition, **witnesses)
+            return self._answering.prevision(side, expression_of(read), condition, **witnesses)
         except NotPlain:
             if not self._is_short:
                 raise UndecidedError(_NOT_PLAIN) from None
@@ -253,7 +258,7 @@ class MarkovChain(Model):
         if is_plain or not self._is_short:
             verdict = UncertaintyModel._desirability(self, quality, read)
             if verdict.status == "undecided" and quality == "desirable" and is_plain:
-                return self._answering.desirable(read, verdict.lower)
+                return self._answering.desirable(expression_of(read), verdict.lower)
             if verdict.status != "undecided" or not self._is_short:
                 return verdict
         return self._enumerated._desirability(quality, self._on_paths(read))
@@ -321,7 +326,7 @@ class MarkovChain(Model):
             self._refuse("the long run", f"it ends after {shorten(text(self.length))} steps. Use a chain with no end")
         if self._observed is not None:
             self._refuse("the long run", "it has been updated. Start a chain from what was observed")
-        return self._gamble(gamble)
+        return expression_of(self._gamble(gamble))
 
     # As a value
 

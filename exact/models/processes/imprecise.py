@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import repeat
 
 from exact.core.answers import Value
@@ -10,6 +11,7 @@ from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.interface import Query, Side, UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.questions import varies
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import MeasureLike, Outcome
@@ -17,6 +19,7 @@ from exact.core.tables import listed
 from exact.core.variables import VariableGamble
 from exact.errors import InputError, UndecidedError
 from exact.models.credal.sets import CredalSet
+from exact.models.credal.spanned import Spanned
 from exact.models.processes import optima
 from exact.models.processes.measures import Measures, listed_measures
 from exact.models.processes.models import DataModel, Steps, in_turn
@@ -30,21 +33,31 @@ class _FromSet(DataModel):
     _name: str
 
     measures: tuple[Measure, ...]
-    """The members of a finite set, or the vertices of a credal set."""
+    """The members of a finite set, or the vertices of a credal set. With parameters, any points that it was given by."""
     convex: bool
     """Whether mixtures of the measures may be chosen."""
 
     def __init__(self, measures: Measures, *, parameters: ParametersLike | None = None) -> None:
         self._given = measures.credal_set() if isinstance(measures, UncertaintyModel) else None
-        self.measures = listed_measures(measures if self._given is None else self._given)
-        self.convex, self.space = self._given is not None, self.measures[0].space
-        self._hold(self.measures, parameters)
+        self.convex = self._given is not None
+        if self._given is not None and varies(self._given):
+            self.measures, self.space = self._given._given_points, self._given.space
+        else:
+            self.measures = listed_measures(measures if self._given is None else self._given)
+            self.space = self.measures[0].space
+        self._hold(self.measures if self._given is None else [self._given], parameters)
 
-    def _listed(self, length: int) -> tuple[str, Sequence[Measure]]:
-        return self._type, self.measures
+    def _listed(self, length: int) -> tuple[str, Sequence[Measure] | Spanned]:
+        return self._type, self.measures if self._given is None else self._spanned
+
+    @cached_property
+    def _spanned(self) -> Spanned:
+        return Spanned(self.credal_set() if self._given is None else self._given)
 
     def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:
         if self.formulas is not None:
+            if not self.measures:
+                raise UndecidedError("with a parameter in the measures and in a step, give the set by its points")
             if (path := as_path(self.space, gamble)).length > 1 or path.space.size != self.space.size:
                 raise UndecidedError("with a parameter in the measures and in a step, a gamble is about one step")
             return OverListedMeasures(side, shape, path, self.measures)
@@ -55,7 +68,7 @@ class _FromSet(DataModel):
 
     def credal_set(self) -> CredalSet:
         """The measures of the next observation: the convex hull of those that may be chosen."""
-        return CredalSet.from_points(self.space, self.measures)
+        return CredalSet.from_points(self.space, self.measures) if self.measures else self._spanned.members
 
     def to_json(self, length: int) -> Json:
         model = {"type": self._type, "measures": [each.to_json() for each in self.measures], "convex": self.convex}
@@ -77,9 +90,11 @@ class _FromSet(DataModel):
         return measure in self.measures or (self.convex and measure in self.credal_set())
 
     def _key(self) -> Hashable:
-        return self.measures, self.convex
+        return self.measures or self._given, self.convex
 
     def __str__(self) -> str:
+        if not self.measures:
+            return f"the {self._name} over the measures with {self._spanned.described()[0]}"
         members = listed(map(str, self.measures), len(self.measures), 4)
         return f"the {self._name} over the {'convex hull of' if self.convex else 'finite set'} {{{members}}}"
 

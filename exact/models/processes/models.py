@@ -17,8 +17,10 @@ from exact.core.parameters.questions import formulas_in, with_ranges
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import Table
+from exact.core.variables.formulas import holds_formulas, rearranged
 from exact.errors import InputError
 from exact.models.credal.sets import CredalSet
+from exact.models.credal.spanned import Spanned
 from exact.models.processes import enumeration, optima, typicality
 from exact.models.processes.limits import DEFAULT_BUDGET
 from exact.models.processes.measures import checked_measure
@@ -26,6 +28,7 @@ from exact.models.processes.paths import as_path, as_path_event
 from exact.models.processes.previsions import PathQuery, prevision
 from exact.models.processes.sampling import draw
 from exact.models.processes.typicality import Accuracy
+from exact.numbers.rational_functions import current_point
 from exact.sequences.finite import FiniteSequence, sequence
 
 Steps: TypeAlias = Measure | Iterable[MeasureLike] | Callable[..., MeasureLike] | None
@@ -52,13 +55,13 @@ class DataModel(UncertaintyModel[Value | Bounds]):
     space: Space
     chooses = True  # whether there is more than one law for the process
 
-    def _hold(self, measures: Iterable[Measure], parameters: ParametersLike | None) -> None:
+    def _hold(self, measures: Iterable[Measure | CredalSet], parameters: ParametersLike | None) -> None:
         """Note the formulas in the measures."""
         held = list(formulas_in(*measures))
         self.formulas = with_ranges(held, parameters) if held else None
 
-    def _listed(self, length: int) -> tuple[str, Sequence[Measure]]:
-        """The kind of the model and the finite list of its measures, for that many steps."""
+    def _listed(self, length: int) -> tuple[str, Sequence[Measure] | Spanned]:
+        """The kind of the model and its measures, for that many steps."""
         raise NotImplementedError
 
     def optimiser(self, length: int) -> optima.Optimiser:
@@ -93,13 +96,16 @@ class DataModel(UncertaintyModel[Value | Bounds]):
     ) -> Value | Bounds:
         condition = None if given is None else as_path_event(self.space, given)
         query = PathQuery(self, side, as_path(self.space, gamble), condition, rule, width, budget)
-        return enumeration.prevision(*self._listed(query.length), query) if self.formulas else prevision(query)
+        if self.formulas or current_point():
+            return enumeration.prevision(*self._listed(query.length), query)
+        return prevision(query)
 
     def _condition(self, given: EventLike) -> Event:
         return as_path_event(self.space, given)
 
     def _gamble(self, values: GambleLike) -> Gamble:
-        return as_path(self.space, values)
+        read = values if isinstance(values, Gamble) else self.space.gamble(values)
+        return rearranged(read, self._gamble) if holds_formulas(read) else as_path(self.space, read)
 
     def _credal_gamble(self, values: GambleLike) -> Gamble | None:
         if isinstance(values, Gamble) and values.space != self.space:
@@ -107,8 +113,8 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         return self.space.gamble(values)
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
-        path = as_path(self.space, gamble)
-        return path.min(), path.max()
+        read = self._gamble(gamble)
+        return read.min(), read.max()
 
     def favourability(self, event: GambleLike, **search: Unpack[Accuracy]) -> Value | Bounds:
         """``lower(not A) / lower(A)``. Events are asymptotically favoured if this tends to 0."""
@@ -185,7 +191,7 @@ class LocallyPrecise(DataModel):
     def _listed(self, length: int) -> tuple[str, Sequence[Measure]]:
         if isinstance(self.measures, Measure):
             return "iid_envelope", [self.measures]
-        if not isinstance(self.measures, tuple):
+        if self.formulas and not isinstance(self.measures, tuple):
             raise InputError("with parameters, a data model takes a measure or a list of measures")
         return "locally_precise", self.steps(max(length, 1))
 

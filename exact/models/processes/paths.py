@@ -19,12 +19,12 @@ from exact.core.variables.evaluation import (
     relation_of,
     scaled_part,
 )
+from exact.core.variables.formulas import expression_of
 from exact.core.variables.layouts import Layout, Variable
 from exact.core.variables.leaves import LocalTable, PathEvent
 from exact.errors import InputError
 from exact.models.processes.limits import horizon
 from exact.numbers.rationals import text
-from exact.sequences.letters import plain_gamble
 
 PathGamble = VariableGamble  # the name under which the manual shows a gamble on the steps of a data model
 
@@ -45,8 +45,7 @@ def as_path(space: Space, gamble: GambleLike) -> VariableGamble:
                 f"the gamble is on {on.names()}, but sequences or counts of {space.names()} are needed here"
             )
         horizon(getattr(on, "total", 1))
-        gamble = Variables(space).starting(plain_gamble(on, gamble))
-    assert isinstance(gamble, VariableGamble)
+        gamble = expression_of(Variables(space).starting(on.gamble(gamble)))
     space.require_same(gamble.step_space, "gamble")
     horizon(gamble.length)
     return gamble

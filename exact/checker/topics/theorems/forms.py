@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from math import comb, factorial, prod
-from typing import Any
+from operator import mul
+from typing import Any, NamedTuple
 
 from ...allowance import bits_of, spend
 from ...arithmetic.counts import count_vectors
@@ -13,14 +14,17 @@ from ...arithmetic.infix import infix
 from ...arithmetic.rational_functions import Undefined
 from ...printing import listed, named
 from ...reading import Json, Space, Verified, array, integer, require, vector
+from ..credal.stated import read_set, require_same_outcomes
 from ..desirability.stated import Model, Reader
 from ..processes.graphs import paired
 from ..processes.paths import read_event, read_path
 from ..sequences.words import StatedSequence
-from .wording import shown_model
+from .wording import outline, shown_model
 
 MAX_WORK = 2_000_000
 _SIDES = {"lower": min, "upper": max}
+_TOO_LARGE = "the data model is too large for a formula"
+_NOT_AS_STATED = "a closed form is not the one stated"
 
 
 def _ways(counts: Sequence[int]) -> int:
@@ -57,33 +61,99 @@ def _choices(kind: str, measures: list[Any], graph: Graph) -> tuple[int, Iterabl
         return 1, [array(measures[:length], length)]
     if kind == "iid_envelope":
         return count, ([measure] * length for measure in measures)
-    require(kind == "locally_imprecise", "the data model is unknown, or has no conditional formulas")
+    require(kind == "locally_imprecise", "the data model is unknown")
     if graph.layers is None:
         return comb(count + length - 1, length), combinations_with_replacement(measures, length)
     return count**length, product(measures, repeat=length)
 
 
-def _process(problem: Json, number: Reader) -> Any:
-    space, choose = Space(problem["space"]), _SIDES[problem["side"]]
+def _measures(problem: Json, proof: Json, space: Space, number: Reader) -> list[list[Any]]:
+    """The listed ones, or some that span the credal set."""
+    require(("set" in problem) != ("measures" in problem), "a data model needs either measures or a set")
+    if "set" in problem:
+        require(problem["type"] != "locally_precise", "a precise model has no set")
+        members = read_set(problem["set"], proof["set"])
+        require_same_outcomes(members.space, space)
+        return [list(map(point.at, range(space.size))) for point in members.generators(proof)]
     measures = [vector(measure, space.size, number) for measure in array(problem["measures"])]
     if not all(all(mass >= 0 for mass in measure) and sum(measure) == 1 for measure in measures):
         raise Undefined("a measure is negative somewhere or does not sum to 1")
-    graph, regular = read_path(problem["gamble"], space)[0], {"natural": False, "regular": True}[problem["rule"]]
-    if problem["type"] == "adaptive" and "given" not in problem:
-        require(graph.states() * len(measures) <= MAX_WORK, "the data model is too large for a formula")
-        return _backward(graph, [measures] * graph.length, choose)
+    return measures
+
+
+class _Prevision(NamedTuple):
+    """A question to a data model. If it ``is_conditional``, each payoff comes with the indicator of the condition."""
+
+    graph: Graph
+    measures: list[list[Any]]
+    side: str
+    is_conditional: bool
+    is_regular: bool
+
+    @property
+    def condition(self) -> Graph:
+        return self.graph.paying(inside for _, inside in self.graph.payoffs)
+
+    @property
+    def vacuous(self) -> Any:
+        return _SIDES[self.side](x for x, inside in self.graph.payoffs if inside)
+
+    def chosen_in_advance(self, kind: str) -> Any:
+        """The value, by trying each choice."""
+        graph, choose = self.graph, _SIDES[self.side]
+        count, choices = _choices(kind, self.measures, graph)
+        require(count * graph.states() <= MAX_WORK, _TOO_LARGE)
+        if not self.is_conditional:
+            return choose(_expected(graph, steps) for steps in choices)
+        gain, condition = graph.paying(x * inside for x, inside in graph.payoffs), self.condition
+        found = [(steps, _expected(condition, steps)) for steps in choices]
+        possible = [(steps, chance) for steps, chance in found if chance > 0]
+        if len(possible) == len(found) or (self.is_regular and possible):
+            return choose(_expected(gain, steps) / chance for steps, chance in possible)
+        return self.vacuous
+
+    def is_adaptive_value(self, value: Any) -> bool:
+        """With a condition, the least gain at that price is 0, under a policy that lets the condition happen."""
+        graph, options = self.graph, [self.measures] * self.graph.length
+        require(graph.states() * len(self.measures) <= MAX_WORK, _TOO_LARGE)
+        if not self.is_conditional:
+            return bool(value == _backward(graph, options, _SIDES[self.side]))
+        if _backward(self.condition, options, max if self.is_regular else min) == 0:
+            return bool(value == self.vacuous)
+        sign = 1 if self.side == "lower" else -1
+        pairs: Sequence[Any] = [(sign * (x - value) * inside, -inside) for x, inside in graph.payoffs]
+        for time in reversed(range(graph.length)):  # the chance of the condition only breaks ties
+            spend(120 * len(pairs) * graph.outcomes * len(self.measures), bits := bits_of(pairs[0][0]), bits // 20)
+            pairs = [
+                min(tuple(sum(map(mul, measure, column)) for column in zip(*after)) for measure in self.measures)
+                for after in zip(*graph.branches(time, pairs))
+            ]
+        return bool(pairs[0][0] == 0 and pairs[0][1] < 0)
+
+    def is_value_on_hull(self, value: Any) -> bool:
+        """One member for all steps does no worse than the best point, and no better than a point for each step."""
+        if self.is_conditional and self.is_regular:
+            chances = (_expected(self.condition, [point] * self.graph.length) for point in self.measures)
+            require(any(chance > 0 for chance in chances), "no point lets the condition happen")
+        return all(value == self.chosen_in_advance(kind) for kind in ("iid_envelope", "locally_imprecise"))
+
+
+def _process(problem: Json, answer: Json, proof: Json, number: Reader) -> Verified:
+    """If the steps choose freely from a credal set, its points are enough: an expectation is linear in each step."""
+    space, kind, value = Space(problem["space"]), problem["type"], number(answer)
+    graph, is_regular = read_path(problem["gamble"], space)[0], {"natural": False, "regular": True}[problem["rule"]]
     if "given" in problem:
         graph = paired(graph, read_event(problem["given"], space)[0])
-    count, choices = _choices(problem["type"], measures, graph)
-    require(count * graph.states() <= MAX_WORK, "the data model is too large for a formula")
-    if "given" not in problem:
-        return choose(_expected(graph, steps) for steps in choices)
-    gain, condition = graph.paying(x * inside for x, inside in graph.payoffs), graph.paying(p[1] for p in graph.payoffs)
-    found = [(steps, _expected(condition, steps)) for steps in choices]
-    possible = [(steps, chance) for steps, chance in found if chance > 0]
-    if len(possible) == len(found) or (regular and possible):
-        return choose(_expected(gain, steps) / chance for steps, chance in possible)
-    return choose(x for x, inside in graph.payoffs if inside)
+    measures = _measures(problem, proof, space, number)
+    require(bool(measures) and problem["side"] in _SIDES, "the data model has no measure, or the side is unknown")
+    asked = _Prevision(graph, measures, problem["side"], "given" in problem, is_regular)
+    if kind == "adaptive":
+        require(asked.is_adaptive_value(value), _NOT_AS_STATED)
+    elif kind == "iid_envelope" and "set" in problem:
+        require(asked.is_value_on_hull(value), _NOT_AS_STATED)
+    else:
+        require(value == asked.chosen_in_advance(kind), _NOT_AS_STATED)
+    return Verified("")
 
 
 def _cluster(problem: Json, number: Reader) -> Any:
@@ -119,6 +189,14 @@ def _urn(problem: Json, number: Reader) -> Any:
     return total / _falling(sum(urn), group.length)
 
 
+def _shown_path(written: Json, space: Space) -> str:
+    """The images of a ``map`` may be formulas, which have no value outside a cell."""
+    if written["type"] != "map":
+        return read_path(written, space)[1]
+    images = [f"{infix(value)} as {infix(image)}" for value, image in array(written["images"])]
+    return f"({_shown_path(written['gamble'], space)}) with {listed(images, len(images), 6)}"
+
+
 def described(problem: Json) -> str:
     def shown(codes: Json) -> str:
         return f"[{listed(map(infix, codes), len(codes))}]"
@@ -131,18 +209,19 @@ def described(problem: Json) -> str:
         which = which if which in ("liminf", "limsup") else f"corner {integer(which) + 1}"
         sequence = StatedSequence(problem["sequence"] | {"ratio": "2"}).text(infix(problem["sequence"]["ratio"]))
         return f"{which} for {shown(problem['gamble'])} in {sequence}"
-    space, measures = Space(problem["space"]), problem["measures"]
-    asked = " | ".join(read_path(problem[key], space)[1] for key in ("gamble", "given") if key in problem)
-    model = f"the {named(problem['type'])} model of just {listed(map(shown, measures), len(measures))} on {space}"
+    space, measures = Space(problem["space"]), problem.get("measures", [])
+    asked = " | ".join(_shown_path(problem[key], space) for key in ("gamble", "given") if key in problem)
+    chosen = f"the set {outline(problem['set'])}" if "set" in problem else "just "
+    model = f"the {named(problem['type'])} model of {chosen}{listed(map(shown, measures), len(measures))} on {space}"
     return f"{named(problem['side'])}({asked}) by {named(problem['rule'])} extension, in {model}"
 
 
 def _checked(value: Callable[[Json, Reader], Any]) -> Callable[..., Verified]:
     def check(problem: Json, answer: Json, proof: Json, number: Reader) -> Verified:
-        require(number(answer) == value(problem, number), "a closed form is not the one stated")
+        require(number(answer) == value(problem, number), _NOT_AS_STATED)
         return Verified("")
 
     return check
 
 
-FORMS = {"form.process": _checked(_process), "form.cluster": _checked(_cluster), "form.urn": _checked(_urn)}
+FORMS = {"form.process": _process, "form.cluster": _checked(_cluster), "form.urn": _checked(_urn)}

@@ -70,7 +70,7 @@ _KEYS = {
     **dict.fromkeys(("model.implies", "model.equals"), ("model other", "")),
     **{f"model.{how}desirable": ("model gamble", "") for how in ("", "marginally_", "almost_", "weakly_")},
     "always.claim": ("model arbitrary terms claim", ""),
-    "form.process": ("space type measures side gamble rule", "given"),
+    "form.process": ("space type side gamble rule", "measures set given"),
     "form.cluster": ("sequence gamble which", ""),
     "form.urn": ("frame gamble counts", ""),
 }
