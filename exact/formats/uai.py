@@ -21,6 +21,7 @@ from exact.models.networks.nodes import (
     Node,
     NodeError,
     Row,
+    VaryingRow,
     joint_values,
     require_acyclic,
     row_of,
@@ -179,7 +180,7 @@ def _precise(tokens: _Tokens, states: Space, names: Sequence[str], normalize: bo
         yield Row((_measure(tokens, states, name, normalize),))
 
 
-def _half_spaces(tokens: _Tokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[Row]:
+def _half_spaces(tokens: _Tokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[Row | VaryingRow]:
     """``A p <= b``, where ``p`` has the masses of all rows, and each inequality is about one row."""
     node, size = names[0].split()[0], len(states)
     if size > MAX_BOUNDED_STATES:
@@ -203,7 +204,7 @@ def _half_spaces(tokens: _Tokens, states: Space, names: Sequence[str], normalize
             raise tokens.error(f"in the row for {name}, {error}", lines.get(block, 0)) from None
 
 
-_READERS: dict[str, Callable[[_Tokens, Space, Sequence[str], bool], Iterator[Row]]] = {
+_READERS: dict[str, Callable[[_Tokens, Space, Sequence[str], bool], Iterator[Row | VaryingRow]]] = {
     "V-CREDAL": _vertices,
     "H-CREDAL": _half_spaces,
     "BAYES": _precise,

@@ -18,7 +18,16 @@ from exact.models.desirability.assessments import Assessment, ResolvedAssessment
 from exact.models.desirability.model import Model
 from exact.models.networks.factors import Tabled, conjuncts, tabled
 from exact.models.networks.network import CredalNetwork
-from exact.models.networks.nodes import Node, NodeError, Row, VaryingRow, joint_values, require_acyclic, row_of, spelled_row
+from exact.models.networks.nodes import (
+    Node,
+    NodeError,
+    Row,
+    VaryingRow,
+    joint_values,
+    require_acyclic,
+    row_of,
+    spelled_row,
+)
 from exact.numbers.rationals import text
 
 

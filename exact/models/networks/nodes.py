@@ -47,9 +47,10 @@ class Row:
     def credal_set(self, states: Space) -> CredalSet:
         return CredalSet(states, [Measure(states, point) for point in self.points])
 
-    def to_json(self) -> tuple[Json, Json | None]:
+    def to_json(self) -> tuple[list[list[str]], Json | None]:
         """Its points as certificates state them, and the set of which they are the vertices."""
-        return [point.to_json() for point in self.points], self.proof and self.proof.certificate.problem["set"]
+        stated = self.proof.certificate.problem["set"] if self.proof else None
+        return [point.to_json() for point in self.points], stated
 
     def premise(self) -> Json | None:
         """The proof that its points span its set."""
@@ -63,7 +64,7 @@ class VaryingRow(Spanned):
     def credal_set(self, states: Space) -> CredalSet:
         return self.members
 
-    def to_json(self) -> tuple[Json, Json | None]:
+    def to_json(self) -> tuple[list[list[str]], Json | None]:
         return [], self.members.polytope.statement
 
 

@@ -33,7 +33,7 @@ class _FromSet(DataModel):
     _name: str
 
     measures: tuple[Measure, ...]
-    """The members of a finite set, or the vertices of a credal set. With parameters, any points that it was given by."""
+    """The members of a finite set, or the vertices of a credal set. With parameters, those that it was given by."""
     convex: bool
     """Whether mixtures of the measures may be chosen."""
 

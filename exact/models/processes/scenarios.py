@@ -10,7 +10,8 @@ from exact.core.arguments import proportion
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import require
 from exact.core.spaces import MeasureLike, Space
-from exact.models.credal import CredalSet, families
+from exact.models.credal import CredalSet
+from exact.models.credal.families import varying_proportion
 from exact.models.processes.imprecise import IIDEnvelope, LocallyImprecise
 from exact.models.processes.measures import checked_measure
 from exact.models.processes.models import LocallyPrecise
@@ -49,7 +50,7 @@ def subjective_contamination(clean: Measure, epsilon: Number) -> LocallyImprecis
     >>> print(model.lower(CountSpace(coin, 20).count("h")))
     9
     """
-    space, share = checked_measure(clean).space, families.proportion(epsilon, "epsilon")
+    space, share = checked_measure(clean).space, varying_proportion(epsilon, "epsilon")
     corners = [[(1 - share) * clean[x] + share * int(x == y) for x in space] for y in space]
     return LocallyImprecise(CredalSet.from_points(space, corners))
 
@@ -67,7 +68,7 @@ def ellsberg(
     >>> print(one_urn.upper(one_of_each), one_urn.lower(one_of_each), many_urns.lower(one_of_each))
     12/25 21/50 21/50
     """
-    urn, ends = space or Space(["black", "red"]), [families.proportion(end, "a share") for end in (low, high)]
+    urn, ends = space or Space(["black", "red"]), [varying_proportion(end, "a share") for end in (low, high)]
     require(len(urn) == 2 and ends[0] <= ends[1], "an urn has two colours, and its low share comes before its high one")
     shares = CredalSet.from_points(urn, [[end, 1 - end] for end in ends])
     return IIDEnvelope(shares), LocallyImprecise(shares)

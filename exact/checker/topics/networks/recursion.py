@@ -15,7 +15,18 @@ from operator import mul
 from typing import NamedTuple
 
 from ...allowance import bits_of, keep, spend
-from ...reading import Json, Rejected, array, boolean, formula_reader, integer, literal, over_common_denominator, require, weights
+from ...reading import (
+    Json,
+    Rejected,
+    array,
+    boolean,
+    formula_reader,
+    integer,
+    literal,
+    over_common_denominator,
+    require,
+    weights,
+)
 from .stated import Node, Table
 
 Entries = list[int]

@@ -6,8 +6,8 @@ from ...printing import listed, named, show
 from ...reading import Json, Space, literal
 from ..desirability.stated import Model
 
-_NUMBERS = ("gamble", "given", "event", "measure", "points", "values", "value", "optimism", "strength", "images")
-_NUMBERS += ("rows", "measures")
+_NUMBERS = {"gamble", "given", "event", "measure", "measures", "points", "rows", "values", "value", "images"}
+_NUMBERS |= {"optimism", "strength"}
 
 
 def shown_model(written: Json) -> Model:
