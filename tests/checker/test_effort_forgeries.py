@@ -52,6 +52,17 @@ def test_the_allowance_grows_with_the_largest_object_alone(monkeypatch):
         assert "more work" in judge(json.loads(json.dumps(written(*repeated(part, 40))))).message
 
 
+@pytest.mark.parametrize("use", [lambda: effort.spend(1.1e9), lambda: effort.room(200_000_000)])
+def test_a_short_certificate_earns_at_most_a_billion_steps_and_1500_megabytes(use):
+    with effort.allowance("", 1):
+        effort.grant(1e12, 10**12)
+        with pytest.raises(effort.TooCostly):
+            use()
+    with effort.allowance("", 1, is_own=True):
+        effort.grant(1e12, 10**12)
+        use()
+
+
 def test_a_greater_effort_checks_an_honest_certificate(tmp_path, monkeypatch, capsys):
     coin = Space("ht")
     certificate = Exchangeable(coin, 5000, []).avoids_nonpositivity().certificate
