@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NoReturn, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
 from exact.core.answers import Bounds, Evidence, Listing, Value, Verdict, ends
 from exact.core.arguments import require_rule
@@ -32,8 +31,7 @@ Desirability: TypeAlias = Literal["desirable", "weakly_desirable", "almost_desir
 Prevision_co = TypeVar("Prevision_co", bound=Value | Bounds, covariant=True)
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     """What is asked about some gambles. ``width`` and ``budget`` are None where the model's own defaults apply."""
 
     side: Side
@@ -45,11 +43,16 @@ class Query:
     @staticmethod
     def read(side: Side, given: EventLike | None, rule: str, width: Number | None, budget: int | None) -> Query:
         """The query with a user's arguments checked."""
+        if given is None and width is None and budget is None and type(rule) is str and rule == "natural":
+            return _USUAL[side]
         require_rule(rule)
         tolerance = None if width is None else rational(width)
         if tolerance is not None and tolerance < 0:
             raise InputError(f"the width must not be negative, but it is {text(tolerance)}")
         return Query(side, given, rule, tolerance, None if budget is None else whole(budget, "the budget"))
+
+
+_USUAL = {"lower": Query("lower"), "upper": Query("upper")}
 
 
 class UncertaintyModel(Tabular, Generic[Prevision_co]):

@@ -8,21 +8,22 @@ from collections.abc import Callable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import wraps
-from math import inf, isfinite, log10
+from math import gcd, inf, isfinite, log10
 from numbers import Rational, Real
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_DIGITS, require_digits
 
 Number: TypeAlias = int | Fraction | Decimal | str
+Kind = TypeVar("Kind", bound=Fraction)
 
 _DECIMAL = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
 _SHORT_BITS = 2000  # below any limit that Python lets a host program put on str(int)
 
 
-def rational(number: object) -> Fraction:
+def rational(number: Any) -> Fraction:
     """The exact value of an int, Fraction, Decimal, sympy Rational, numpy integer or string.
 
     A float is refused, because it is already rounded.
@@ -31,12 +32,10 @@ def rational(number: object) -> Fraction:
     >>> print(rational("0.25"), rational("1e-3"), rational("-2/6"))
     1/4 1/1000 -1/3
     """
-    if type(number) is Fraction and type(number.numerator) is int and type(number.denominator) is int:
-        return number  # a Fraction may also hold numpy integers, which wrap around
     if type(number) is int:
-        return Fraction(number)
-    if isinstance(number, Exact):
-        return rational(Fraction(number))  # a copy, which is not reduced again
+        return _as_it_is(Fraction, number, 1)
+    if _holds_ints(number):
+        return number if type(number) is Fraction else _as_it_is(Fraction, number._numerator, number._denominator)
     if isinstance(number, Rational) and not is_numpy(number, "timedelta64"):
         return Fraction(int(number.numerator), int(number.denominator))
     if isinstance(number, str):
@@ -46,11 +45,30 @@ def rational(number: object) -> Fraction:
     if is_numpy(number, "bool_"):
         return Fraction(bool(number))
     if hasattr(type(number), "as_number"):  # a formula, which is a number while a question about it is solved
-        return number.as_number()  # type: ignore[attr-defined,no-any-return]
+        return number.as_number()  # type: ignore[no-any-return]
     if getattr(number, "free_symbols", None):
         raise ParameterError(f"a number is needed here, but {number} holds a parameter")
     refuse_float(number)
     raise InputError(f"{excerpt(number)} is not an exact number")
+
+
+def _holds_ints(number: Any) -> bool:
+    """Whether this is a ``Fraction`` or an ``Exact`` of Python integers. Those of numpy would wrap around."""
+    is_ours = type(number) is Fraction or Exact in type(number).__mro__
+    return is_ours and type(number._numerator) is int and type(number._denominator) is int
+
+
+def _as_it_is(kind: type[Kind], top: int, bottom: int) -> Kind:
+    """A fraction that is in lowest terms. Most of the time of the constructor goes to looking at its arguments."""
+    number = object.__new__(kind)
+    number._numerator, number._denominator = top, bottom  # type: ignore[attr-defined]
+    return number
+
+
+def reduced(kind: type[Kind], top: int, bottom: int) -> Kind:
+    """``top / bottom`` as a kind of ``Fraction``, for Python integers with a positive ``bottom``."""
+    common = gcd(top, bottom)
+    return _as_it_is(kind, top // common, bottom // common)
 
 
 def is_numpy(thing: object, kind: str) -> bool:
@@ -85,7 +103,7 @@ def _comparison(name: str) -> Callable[[Fraction, Any], Any]:
     compare = getattr(Fraction, name)
 
     def comparison(self: Fraction, other: Any) -> Any:
-        if type(other) is int or (isinstance(other, float) and abs(other) == inf):
+        if type(other) is int or _holds_ints(other) or (isinstance(other, float) and abs(other) == inf):
             return compare(self, other)
         if isinstance(other, str | Fraction):
             return compare(self, rational(other))
@@ -106,8 +124,22 @@ def _arithmetic(name: str) -> Callable[..., Any]:
     @wraps(operate)
     def operation(self: Fraction, *others: Any, **options: Any) -> Any:
         operands = [rational(other) if _stands_for_fraction(other) else other for other in others]
-        result = operate(self, *operands, **options)
-        return Exact(rational(result)) if type(result) is Fraction else result
+        return for_users(operate(self, *operands, **options))
+
+    return operation
+
+
+def _binary(name: str) -> Callable[[Fraction, Any], Any]:
+    """As ``_arithmetic``, and quick on whole numbers and fractions."""
+    operate, general = getattr(Fraction, name), _arithmetic(name)
+
+    @wraps(operate)
+    def operation(self: Fraction, other: Any) -> Any:
+        if type(other) is int or _holds_ints(other):
+            result = operate(self, other)
+            result.__class__ = Exact  # it is new, and both classes have the same slots
+            return result
+        return general(self, other)
 
     return operation
 
@@ -129,10 +161,10 @@ class Exact(Fraction):
         __eq__ = _comparison("__eq__")
         __lt__, __le__ = _comparison("__lt__"), _comparison("__le__")
         __gt__, __ge__ = _comparison("__gt__"), _comparison("__ge__")
-        __add__, __radd__ = _arithmetic("__add__"), _arithmetic("__radd__")
-        __sub__, __rsub__ = _arithmetic("__sub__"), _arithmetic("__rsub__")
-        __mul__, __rmul__ = _arithmetic("__mul__"), _arithmetic("__rmul__")
-        __truediv__, __rtruediv__ = _arithmetic("__truediv__"), _arithmetic("__rtruediv__")
+        __add__, __radd__ = _binary("__add__"), _binary("__radd__")
+        __sub__, __rsub__ = _binary("__sub__"), _binary("__rsub__")
+        __mul__, __rmul__ = _binary("__mul__"), _binary("__rmul__")
+        __truediv__, __rtruediv__ = _binary("__truediv__"), _binary("__rtruediv__")
         __mod__, __rmod__ = _arithmetic("__mod__"), _arithmetic("__rmod__")
         __pos__, __neg__ = _arithmetic("__pos__"), _arithmetic("__neg__")
         __abs__, __pow__ = _arithmetic("__abs__"), _arithmetic("__pow__")
@@ -147,7 +179,7 @@ class Exact(Fraction):
 
 def for_users(number: Any) -> Fraction:
     """A ``Fraction`` as an ``Exact``. A number of another kind stays as it is."""
-    return Exact(number) if type(number) is Fraction else number
+    return _as_it_is(Exact, *rational(number).as_integer_ratio()) if type(number) is Fraction else number
 
 
 def power(base: Fraction, exponent: int) -> Fraction:

@@ -1,32 +1,23 @@
 """Solve a program by a float search and an exact proof, and repair whatever the search gets wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from exact.core.progress import track
-from exact.solver import adjugates, dual, pivoting
-from exact.solver.lockstep import Lockstep
+from exact.solver import pivoting
+from exact.solver.enclosure import Enclosure
 from exact.solver.problem import Basis, Batch, Infeasible, Optimal, Result, Row, Unbounded
 from exact.solver.proof import Prover
-from exact.solver.system import Array, Matrix, System, integer_array
-
-if TYPE_CHECKING:
-    from exact.solver.highs import Search, Sifting
+from exact.solver.search import Searcher
+from exact.solver.system import Array, Guesses, Matrix, System, integer_array
 
 # Rounds of refinement before exact pivoting takes over.
 ROUNDS = 12
-# The lockstep search keeps an inverse for each query, as large as the program's shorter side.
-LOCKSTEP_SIDE = 64
-# It prices the whole program at each step. For each of the first few queries, that pays for so many entries.
-LOCKSTEP_ENTRIES = 25_000
-# A program is narrow if one side is so many times the other.
-NARROW = 30
-# From so many entries on, most of them not zero, a dense search beats HiGHS.
-DENSE_FROM = 8000
+# From so many basic variables on, in all the guesses of a batch, an enclosure is the quicker proof.
+ENCLOSED_FROM = 16
 
 
 class Guided:
@@ -36,9 +27,7 @@ class Guided:
         self.system = system
         self.solvable = solvable
         self.prover = Prover(system)
-        self._magnified: Guided | None = None
-        self._has_guessed = False
-        self._sides = sorted([system.height + int(system.equal.sum()), system.width])
+        self.searcher = Searcher(system.for_search())
 
     @classmethod
     def of(cls, width: int, rows: Sequence[Row]) -> "Guided":
@@ -52,81 +41,43 @@ class Guided:
 
     def minimise_many(self, vectors: Sequence[Sequence[int]]) -> Batch | Infeasible:
         """The minimum of each cost. All of them must be bounded."""
-        together, parts = self._suits_lockstep(len(vectors)), []
-        step = self._lockstep.queries if together else 16
+        parts, step = [], self.searcher.step(len(vectors))
         for start in track(range(0, len(vectors), step), "Solving", -(-len(vectors) // step)):
-            costs = Matrix(integer_array(vectors[start : start + step], self.system.width))
-            part = self._together(costs) if together else Batch.collect(self._in_turn(costs))
+            part = self._together(Matrix(integer_array(vectors[start : start + step], self.system.width)))
             if isinstance(part, Infeasible):
                 return part
             parts.append(part)
         return Batch.joined(parts) if len(parts) > 1 else parts[0]
 
     def _together(self, costs: Matrix) -> Batch | Infeasible:
-        searcher = self._magnified or self
-        columns, rows = searcher._lockstep.search(costs.floats)
-        proved = adjugates.prove(self.system, costs, columns, rows) if len(rows) >= 6 else None
-        batch, unproved = proved or (None, range(len(rows)))
+        guesses = self.searcher.guesses(costs.floats)
+        batch, unproved = self._enclosed(costs, guesses) or (None, range(len(costs.floats)))
         if batch and not unproved:
             return batch
-        if self._magnify(Basis.of(columns[0], rows[0]), costs):
-            return self._together(costs)
-        rest = Batch.collect(self._finish(Basis.of(columns[i], rows[i]), costs, i) for i in unproved)
+        rest = Batch.collect(self._finish(guesses.basis(i), costs, i) for i in unproved)
         return rest if batch is None or isinstance(rest, Infeasible) else batch.patched(unproved, rest)
 
-    def _in_turn(self, costs: Matrix) -> Iterator[Result]:
-        for which, cost in enumerate(costs.floats):
-            guess = (self._magnified or self)._guess(cost)
-            if self._magnify(guess, costs):
-                guess = (self._magnified or self)._guess(cost)
-            yield self._finish(guess, costs, which)
-
-    def _magnify(self, guess: Basis | None, costs: Matrix) -> bool:
-        """Search a magnified copy from now on, if the first guess shows that floats see the region as one point."""
-        if self._has_guessed or guess is None:
-            return False
-        self._has_guessed = True
-        attempt = self.prover.attempt(guess, costs, 0) if self.system.has_long_bounds else None
-        system = attempt and not attempt.optimum and self.system.magnified(attempt.point)
-        self._magnified = Guided(system) if system else None
-        return self._magnified is not None
-
-    def _guess(self, cost: Array) -> Basis | None:
-        if self._is_dense:
-            if guess := dual.basis(self.system, cost):
-                return guess
-            self._is_dense = False  # the method does not suit this program after all
-        return self._search.basis(cost)
-
-    @cached_property
-    def _is_dense(self) -> bool:
-        short, long = self._sides
-        is_large = short * long >= DENSE_FROM and long < NARROW * short
-        return bool(is_large and 2 * np.count_nonzero(self.system.floats) > short * long)
-
     def _minimise(self, cost: Matrix) -> Result:
-        if not self._suits_lockstep(1):
-            return next(self._in_turn(cost))
-        columns, rows = self._lockstep.search(cost.floats)
-        return self._finish(Basis.of(columns[0], rows[0]), cost, 0)
+        guess = self.searcher.guesses(cost.floats)
+        batch, unproved = self._enclosed(cost, guess) or (None, ())
+        return batch.optimum(0) if batch and not unproved else self._finish(guess.basis(0), cost, 0)
 
-    def _suits_lockstep(self, count: int) -> bool:
-        short, long = self._sides
-        fits = short <= LOCKSTEP_SIDE and short * long <= LOCKSTEP_ENTRIES * min(count, 8)
-        return fits and (count >= 4 or long >= NARROW * short)
+    def _enclosed(self, costs: Matrix, guesses: Guesses) -> tuple[Batch, list[int]] | None:
+        def solved(which: int) -> Optimal:
+            attempt = self.prover.attempt(guesses.basis(which), costs, which)
+            assert attempt and attempt.optimum
+            return attempt.optimum
+
+        if np.count_nonzero(guesses.columns) < ENCLOSED_FROM or not self._enclosure:
+            return None
+        with np.errstate(all="ignore"):
+            return self._enclosure.prove(costs, guesses, solved)
 
     @cached_property
-    def _lockstep(self) -> Lockstep:
-        return Lockstep(self.system)
+    def _enclosure(self) -> Enclosure | None:
+        return Enclosure.of(self.system)
 
-    @cached_property
-    def _search(self) -> "Search | Sifting":
-        from exact.solver.highs import Search, Sifting
-
-        short, long = self._sides
-        return Sifting(self.system) if long >= max(NARROW * short, 1000) else Search(self.system)
-
-    def _finish(self, guess: Basis | None, costs: Matrix, which: int) -> Result:
+    def _finish(self, guess: Basis, costs: Matrix, which: int) -> Result:
         """The proved result, however wrong the guess is."""
         found = self._refine(guess, costs, which)
         if isinstance(found, Optimal):

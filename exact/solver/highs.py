@@ -8,7 +8,7 @@ from highspy import Highs, HighsBasis, HighsBasisStatus, HighsModelStatus
 
 from exact.solver.problem import Basis
 from exact.solver.proof import Attempt
-from exact.solver.system import HUGE, Array, Matrix, System, approximate, product, sample
+from exact.solver.system import HUGE, Array, Floats, Guesses, Matrix, System, approximate, product, sample, unrelated
 
 # Refinement looks at this many columns for each row.
 COLUMNS_PER_ROW = 20
@@ -20,22 +20,22 @@ TOLERANCE = 1e-9
 class Search:
     """One HiGHS model, kept across the costs."""
 
-    def __init__(self, system: System) -> None:
-        bounds = system.search_bounds()
-        self._highs = _model(system.floats, bounds, np.where(system.equal, bounds, np.inf))
+    def __init__(self, program: Floats) -> None:
+        matrix, bounds, equal = program
+        self._highs = _model(matrix, bounds, np.where(equal, bounds, np.inf))
         self._highs.setOptionValue("simplex_scale_strategy", 0)
-        self._columns = np.arange(system.width)
+        self._columns = np.arange(matrix.shape[1])
         self._lock = Lock()
 
-    def basis(self, cost: Array) -> Basis | None:
+    def search(self, cost: Array) -> Guesses | None:
         """A guess at an optimal basis. For an unrelated cost a cold start is faster than a warm one."""
         if not cost.any():  # Any feasible basis will do, and unrelated costs spare the search its ties.
-            cost = (2 + np.sin(self._columns)) / 3
+            cost = unrelated(len(cost)) / 3
         with self._lock:  # HiGHS lets other threads run meanwhile.
             self._highs.changeColsCost(len(cost), self._columns, cost)
             self._highs.clearSolver()
             masks = _run(self._highs)
-        return masks and Basis.of(*masks)
+        return masks and Guesses(masks[0][None], masks[1][None])
 
 
 class Sifting:
@@ -44,18 +44,18 @@ class Sifting:
     A very wide program is searched through its dual, which is tall.
     """
 
-    def __init__(self, system: System) -> None:
-        self.system, self._bounds = system, system.search_bounds()
+    def __init__(self, program: Floats) -> None:
+        self._program = program
 
-    def basis(self, cost: Array) -> Basis | None:
+    def search(self, cost: Array) -> Guesses | None:
         """A guess at an optimal basis."""
-        system = self.system
-        if system.height > system.width:
-            masks = _sift(system.floats, self._bounds, system.equal, cost, np.zeros(system.width, bool))
-            return masks and Basis.of(*masks)
+        (matrix, bounds, equal), none = self._program, np.zeros(len(cost), bool)
+        if len(bounds) > len(cost):
+            masks = _sift(matrix, bounds, equal, cost, none)
+            return masks and Guesses(masks[0][None], masks[1][None])
         # The multipliers are the variables, with their signs turned so that the matrix needs no copy.
-        masks = _sift(system.floats.T, -cost, np.zeros(system.width, bool), self._bounds, system.equal, sign=-1)
-        return masks and Basis.of(*masks[::-1])
+        masks = _sift(matrix.T, -cost, none, bounds, equal, sign=-1)
+        return masks and Guesses(masks[1][None], masks[0][None])
 
 
 def _sift(

@@ -20,7 +20,7 @@ Solution: TypeAlias = tuple[list[int], int]  # numerators over one positive deno
 
 STEP = 32
 MOST_BITS = 16  # of an entry of the matrix. Longer ones leave a residual that floats cannot hold
-_OFFSET = 1 << 62  # makes a digit positive
+_OFFSET = 1 << 63  # makes a digit positive
 
 
 def solve_both(square: Array, right: Sequence[int], left: Sequence[int]) -> tuple[Solution, Solution] | None:
@@ -29,40 +29,66 @@ def solve_both(square: Array, right: Sequence[int], left: Sequence[int]) -> tupl
     sign, log_determinant = np.linalg.slogdet(floats)
     if not sign or not log_determinant > -1:
         return None
-    inverse = np.linalg.inv(floats)
-    matrices, inverses = np.array([floats, floats.T]), np.array([inverse, inverse.T])
-    reach = int(abs(matrices).sum(2).max())
+    reach = int(max(abs(floats).sum(0).max(), abs(floats).sum(1).max()))
     determinant_bits = int(log_determinant * 1.4427) + 2
     fractional = (2 * determinant_bits + 2 * reach.bit_length() + 20) // STEP + 1
-    whole = max(map(abs, (*right, *left))).bit_length() // STEP + 1
-
-    fed = b"".join(entry.to_bytes(4 * whole, "big", signed=True) for entry in (*right, *left))
-    shape = 2, len(square), 1, whole
-    given = np.frombuffer(fed, ">u4").reshape(shape).astype(float)
-    given[..., 0] = np.frombuffer(fed, ">i4").reshape(shape)[..., 0]
-    rounds = whole + fractional
-    digits, residuals = np.zeros((2, rounds + 1, *shape[:3]))
-    residual = residuals[0]
+    given = digits_of([*right, *left]).reshape(-1, 2, 1, len(square))
     with np.errstate(all="ignore"):
-        for place in range(rounds):
-            shifted = residual * 2.0**STEP
-            if place < whole:
-                shifted += given[..., place]
-            digit = np.rint(inverses @ shifted, out=digits[place + 1])
-            residual = np.subtract(shifted, matrices @ digit, out=residuals[place + 1])
-        # Then no sum on the way has reached 2^53. A NaN fails these tests too.
-        if not (abs(digits).max() * reach < 2.0**52 and abs(residuals).max() < 2.0 ** (51 - STEP)):
-            return None
-    scaled = _joined(digits.reshape(rounds + 1, -1).T)
-    bits, slack = STEP * fractional, int(abs(residual).max())
-    first = _rationals(scaled[: len(square)], bits, slack, reach)
-    second = first and _rationals(scaled[len(square) :], bits, slack, reach)
+        lifted = lift(floats[None], np.linalg.inv(floats)[None], given, fractional, reach)
+    return lifted and solutions(lifted[0][:, :, 0], STEP * fractional, int(abs(lifted[1]).max()), reach)
+
+
+def digits_of(numbers: Sequence[int]) -> Array:
+    """A column of digits for each number. The highest comes first, and has the sign."""
+    count = max(map(abs, numbers)).bit_length() // STEP + 1
+    packed = b"".join([number.to_bytes(4 * count, "big", signed=True) for number in numbers])
+    digits = np.frombuffer(packed, ">u4").reshape(-1, count).T.astype(float)
+    digits[0] = np.frombuffer(packed, ">i4")[::count]
+    return digits
+
+
+def lift(squares: Array, inverses: Array, given: Array, fractional: int, reach: int) -> tuple[Array, Array] | None:
+    """The digits of the solutions, and the last residuals. None if floats cannot hold them.
+
+    Like the result, ``given`` is indexed by the digit, the side (``x`` or ``y``), the system and the entry. No row or
+    column of a system has a greater sum of sizes than ``reach``.
+    """
+    matrices, inverses = np.array([squares, squares.mT]), np.array([inverses, inverses.mT])
+    digits, residuals = np.empty((2, len(given) + fractional, *given.shape[1:], 1))
+    shifted = np.zeros(digits.shape[1:])
+    for place, (digit, residual) in enumerate(zip(digits, residuals)):
+        if place < len(given):
+            shifted += given[place, ..., None]
+        np.rint(inverses @ shifted, digit)
+        np.subtract(shifted, matrices @ digit, residual)
+        shifted = residual * 2.0**STEP
+    # Then no sum on the way has reached 2^53. A NaN fails these tests too.
+    if not (abs(digits).max() * reach < 2.0**51 and abs(residuals).max() < 2.0 ** (51 - STEP)):
+        return None
+    return digits[..., 0], residuals[-1, ..., 0]
+
+
+def solutions(digits: Array, bits: int, slack: int, reach: int, factor: int = 1) -> tuple[Solution, Solution] | None:
+    """``x`` and ``y`` from the digits of one system. Their denominators are sought among the multiples of a factor."""
+    size = digits.shape[2]
+    scaled = joined(digits.reshape(len(digits), 2 * size).T.astype(np.int64))
+    first = _rationals(scaled[:size], bits, slack, reach, factor)
+    second = first and _rationals(scaled[size:], bits, slack, reach, first[1])
     return (first, second) if first and second else None
 
 
-def _joined(digits: Array) -> list[int]:
-    """The integers that have these rows of digits, the highest first. Every other digit has 64 bits to itself."""
-    positive = (digits[:, ::-1].astype(np.int64) + _OFFSET).astype("<u8")
+def joined(digits: Array) -> list[int]:
+    """The integers that have these rows of digits, the highest first. A digit is any int64."""
+    if digits.size <= 100 or digits.shape[1] <= 5:
+        totals = []
+        for row in digits.tolist():
+            total = 0
+            for digit in row:
+                total = (total << STEP) + digit
+            totals.append(total)
+        return totals
+    # Every other digit has 64 bits to itself.
+    positive = (digits[:, ::-1].astype(np.uint64) + _OFFSET).astype("<u8")
     offset = sum(_OFFSET << STEP * place for place in range(digits.shape[1]))
     even, odd = (_as_bytes(positive[:, start::2]) for start in (0, 1))
     return [
@@ -75,33 +101,34 @@ def _as_bytes(rows: Array) -> list[bytes]:
     return list(np.ascontiguousarray(rows).view(f"V{rows[0].nbytes}").ravel().tolist())
 
 
-def _rationals(scaled: list[int], bits: int, slack: int, reach: int) -> Solution | None:
-    """The fractions near ``scaled / 2^bits``, if they are proved to solve the system.
+def _rationals(scaled: list[int], bits: int, slack: int, reach: int, bottom: int) -> Solution | None:
+    """The fractions near ``scaled / 2^bits``, over a multiple of ``bottom``, if they are proved to solve the system.
 
     No entry of the residual exceeds ``slack``, and no row of the matrix has a greater sum of sizes than ``reach``.
     """
     half, mask = 1 << bits - 1, (1 << bits) - 1
-    allowed = half // reach >> bits // 4  # far less than the proof needs, so that a wrong denominator is noticed
-    denominator = 1
-    while denominator * slack < half:
-        rounded = [denominator * entry + half for entry in scaled]
+    allowed = half // reach >> 8  # less than the proof needs, so that a wrong denominator is noticed
+    while bottom * slack < half:
+        rounded = [bottom * entry + half for entry in scaled]
         wrong = next((total for total in rounded if abs((total & mask) - half) >= allowed), None)
         if wrong is None:
-            return [total >> bits for total in rounded], denominator
-        factor = _denominator((wrong - half) & mask, bits, (1 << bits // 2) // denominator)
-        if factor == 1:
+            return [total >> bits for total in rounded], bottom
+        factor = denominator(wrong - half, bits, (bits - bottom.bit_length() - reach.bit_length()) // 2)
+        if factor <= 1:
             return None
-        denominator *= factor
+        bottom *= factor
     return None
 
 
-def _denominator(top: int, bits: int, most: int) -> int:
-    """That of the last convergent of ``top / 2^bits`` whose denominator is at most ``most``."""
-    bottom, before, latest = 1 << bits, 0, 1
-    while top:
-        quotient, rest = divmod(bottom, top)
-        following = before + quotient * latest
-        if following > most:
-            break
-        bottom, top, before, latest = top, rest, latest, following
-    return latest
+def denominator(top: int, bits: int, most_bits: int) -> int:
+    """A guess at the ``q`` below ``2^most_bits`` for which ``q * top / 2^bits`` is all but whole.
+
+    Euclid's algorithm runs until the remainder is that small. The low bits of each remainder carry its ``q``.
+    """
+    low = max(most_bits, 0) + 3
+    larger, smaller = 1 << bits + low, (((top | 1) & (1 << bits) - 1) << low) + 1
+    enough = 1 << bits + 2  # a remainder of 2^(bits - most_bits - 1), with its low bits
+    while smaller > enough:
+        larger, smaller = smaller, larger % smaller
+    carried = smaller & (1 << low) - 1
+    return min(carried, (1 << low) - carried)

@@ -1,12 +1,13 @@
 """Linear programs over the rationals, and the choice of a method for each."""
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property
 from math import comb
-from operator import index
+from operator import index, mul
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
@@ -15,8 +16,9 @@ from exact.limits import require_model_entries
 from exact.numbers.rational_functions import RationalFunction, current_point
 from exact.numbers.rationals import rational
 from exact.numbers.sparse import SHORTEST, dense, stored_entries
+from exact.solver.corners import Corners
 from exact.solver.lifted import LiftedProgram, are_whole
-from exact.solver.problem import Batch, Infeasible, Result, Row
+from exact.solver.problem import Batch, Infeasible, Optimal, Result, Row
 from exact.solver.simplex import Tableau, integer_tableau
 
 if TYPE_CHECKING:
@@ -76,10 +78,12 @@ class LinearProgram:
     Fraction(3, 1)
     """
 
+    _corners: Corners | None = None  # of a tiny program, from its second cost on
+
     def __init__(self, width: int, rows: Sequence[Row]) -> None:
         self.width = width
         self._stated = tuple(map(_with_exact_bound, rows))
-        self._require_width(row.coefficients for row in self._stated)
+        self._require_width([row.coefficients for row in self._stated])
         self._latest: Tableau | None = None
         self._solver: Guided | None = None
         self._lifted: LiftedProgram | None = None
@@ -90,7 +94,7 @@ class LinearProgram:
         if self.width < SHORTEST:
             return self._stated
         require_model_entries(self.width * len(self._stated))
-        return tuple(row._replace(coefficients=dense(row.coefficients)) for row in self._stated)
+        return tuple(Row(dense(coefficients), bound, equal) for coefficients, bound, equal in self._stated)
 
     @cached_property
     def _sparse(self) -> "WithTotal | None":
@@ -115,6 +119,18 @@ class LinearProgram:
             return lifted.minimise(cost)
         return self._pivot(cost) if self._pivots(1) else self._guided().minimise(cost)
 
+    def least(self, cost: Sequence[int]) -> tuple[int, int, Callable[[Sequence[int]], Optimal]] | Infeasible:
+        """The minimum of a bounded cost as numerator and denominator, and the function of that cost that proves it."""
+        corners = self._corners
+        if corners and type(cost) is array and cost.typecode == "q" and len(cost) == self.width and not _plain.get():
+            entries = cost.tolist()
+            if corner := corners.least(entries):
+                return sum(map(mul, entries, corner.point)), corner.denominator, corner.optimum
+        batch = self.minimise_many([cost])
+        if isinstance(batch, Infeasible):
+            return batch
+        return batch.numerators[0], batch.denominators[0], lambda _: batch.optimum(0)
+
     def minimise_many(self, costs: Sequence[Sequence[int]]) -> Batch | Infeasible:
         """The minimum of each cost. All of them must be bounded."""
         self._require_width(costs)
@@ -126,11 +142,8 @@ class LinearProgram:
         if self._pivots(len(costs)):
             return Batch.collect(map(self._pivot, costs))
         if self._has_few_bases():
-            from exact.solver import corners
-
             start = integer_tableau(self.width, self.rows)
-            start.walk([0] * self.width)
-            if start.feasible and (batch := corners.minimise_many(start, costs)):
+            if start.is_feasible() and (batch := Corners(start).minimise_many(costs)):
                 return batch
         return self._guided().minimise_many(costs)
 
@@ -170,11 +183,13 @@ class LinearProgram:
 
     def _pivot(self, cost: Sequence[int]) -> Result:
         """Work on a copy, so that neither an interrupt nor another thread meets half a pivot."""
-        if self._latest is None or _plain.get():
-            tableau = integer_tableau(self.width, self.rows)
-        else:
-            tableau = self._latest.copy()
-        result = tableau.minimise(list(map(index, cost)))
+        entries, latest = list(map(index, cost)), None if _plain.get() else self._latest
+        if latest and latest.feasible and entries:
+            self._corners = self._corners or Corners(latest)
+            if corner := self._corners.least(entries):
+                return corner.optimum(entries)
+        tableau = latest.copy() if latest else integer_tableau(self.width, self.rows)
+        result = tableau.minimise(entries)
         self._latest = tableau
         return result
 

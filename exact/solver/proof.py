@@ -5,6 +5,7 @@ from math import lcm
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
 from flint import fmpz_mat
 
 from exact.solver import lifting
@@ -98,7 +99,7 @@ class Prover:
         tops, bottoms = system.tops.take(basis.rows).tolist(), system.bottoms.take(basis.rows).tolist()
         scale = lcm(*bottoms)
         right = [top * (scale // bottom) for top, bottom in zip(tops, bottoms)]
-        return system.exact.take(basis.rows, 0).take(basis.columns, 1), right, scale
+        return system.exact[np.array(basis.rows, int)[:, None], np.array(basis.columns, int)], right, scale
 
     def _is_feasible(self, point: Sparse, basis: Basis) -> bool:
         return min(point.numerators, default=0) >= 0 and not len(self.system.violated_rows(point, basis.rows))

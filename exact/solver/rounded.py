@@ -39,11 +39,11 @@ class _Rounded(Tableau):
         if bits > 512:  # Python's own integers are faster up to here.
             self.convert(fmpz)
 
-    def _objective(self, cost: Sequence[Any]) -> list[Any]:
+    def objective(self, cost: Sequence[Any]) -> list[Any]:
         size = _size(cost)
-        return self._denoised([x >> size for x in super()._objective(cost)])
+        return self._denoised([x >> size for x in super().objective(cost)])
 
-    def _pivot(self, r: int, s: int, objective: Sequence[Any] = ()) -> list[Any]:
+    def pivot(self, r: int, s: int, objective: Sequence[Any] = ()) -> list[Any]:
         self.pivots_left -= 1
         if self.pivots_left < 0:
             raise _GoingInCircles

@@ -51,6 +51,10 @@ class Tableau:
             return self._contradiction(r)
         if s is not None:
             return Unbounded(self.point().entries(), self._ray(s))
+        return self.optimum(objective)
+
+    def optimum(self, objective: Sequence[Any]) -> Optimal:
+        """What a feasible tableau proves about an objective that no free variable lowers."""
         value = quotient(objective[-1], self.denominator * self.scale)
         return Optimal(value, self.point(), self._on_rows(objective))
 
@@ -58,15 +62,19 @@ class Tableau:
         """Pivot to the end. Return any line that cannot hold, any free variable without limit, and the objective."""
         if not self.feasible and (r := self._make_feasible(cost)) is not None:
             return r, None, []
-        objective = self._objective(cost)
+        objective = self.objective(cost)
         stalled = 0
         while (s := self._entering(objective, stalled > self.patience)) is not None:
-            r = self._leaving(s)
+            r = self.leaving(s)
             if r is None:
                 break
             stalled = stalled + 1 if self.lines[r][-1] == 0 else 0
-            objective = self._pivot(r, s, objective)
+            objective = self.pivot(r, s, objective)
         return None, s, objective
+
+    def is_feasible(self) -> bool:
+        """Pivot to a feasible basis, if there is one."""
+        return self.feasible or self._make_feasible([0] * self.width) is None
 
     def convert(self, number: Callable[[Any], Any]) -> None:
         """Go on in another type of number."""
@@ -91,7 +99,7 @@ class Tableau:
                 s = next((s for s in entering if self.lines[r][s] != 0), None)
                 if s is not None:
                     entering.remove(s)
-                    self._pivot(r, s)
+                    self.pivot(r, s)
                     self.feasible = False
 
     def point(self) -> Sparse:
@@ -110,25 +118,12 @@ class Tableau:
             lines[j][s] = self.denominator
         return [lines[j] for j in range(self.width)]
 
-    def feasible_bases(self) -> list["Tableau"]:
-        """All that Bland's rule can reach from this feasible tableau. So each bounded cost is least at one of them."""
-        tableaus, seen, movable = [self], {frozenset(self.free)}, self.movable()
-        for tableau in tableaus:
-            free = frozenset(tableau.free)
-            for s in movable:
-                r = tableau._leaving(s)
-                if r is not None and (other := free ^ {tableau.free[s], tableau.basic[r]}) not in seen:
-                    seen.add(other)
-                    tableaus.append(tableau.copy())
-                    tableaus[-1]._pivot(r, s)
-        return tableaus
-
     def _make_feasible(self, cost: Sequence[Any]) -> int | None:
         """Run the dual simplex method, on a made-up objective unless the true one is dual feasible.
 
         Return the line that cannot hold, if there is one.
         """
-        objective = self._objective(cost)
+        objective = self.objective(cost)
         for r, variable in enumerate(self.basic):
             if variable in self.fixed:
                 line = self.lines[r]
@@ -136,7 +131,7 @@ class Tableau:
                 # With the cheapest of the positive entries, the objective stays or becomes dual feasible.
                 cheapest = _least_ratio([(objective[s], line[s], self.free[s], s) for s in usable if line[s] > 0])
                 if usable:
-                    objective = self._pivot(r, usable[0] if cheapest is None else cheapest, objective)
+                    objective = self.pivot(r, usable[0] if cheapest is None else cheapest, objective)
                 elif line[-1] != 0:
                     return r
         movable = self.movable()
@@ -153,11 +148,11 @@ class Tableau:
             if s is None:
                 return r
             stalled = stalled + 1 if objective[s] == 0 else 0
-            objective = self._pivot(r, s, objective)
+            objective = self.pivot(r, s, objective)
         self.feasible = True
         return None
 
-    def _objective(self, cost: Sequence[Any]) -> list[Any]:
+    def objective(self, cost: Sequence[Any]) -> list[Any]:
         """The cost as one more line."""
         width, denominator = self.width, self.denominator
         objective = [cost[j] * denominator if j < width else 0 for j in self.free]
@@ -171,11 +166,12 @@ class Tableau:
         improving = [s for s, variable in enumerate(self.free) if objective[s] < 0 and variable not in self.fixed]
         return min(improving, key=(self.free if bland else objective).__getitem__, default=None)
 
-    def _leaving(self, s: int) -> int | None:
+    def leaving(self, s: int) -> int | None:
+        """The line that first stops ``free[s]`` from rising."""
         basic = self.basic
         return _least_ratio([(line[-1], -1 * line[s], basic[r], r) for r, line in enumerate(self.lines) if line[s] < 0])
 
-    def _pivot(self, r: int, s: int, objective: Sequence[Any] = ()) -> list[Any]:
+    def pivot(self, r: int, s: int, objective: Sequence[Any] = ()) -> list[Any]:
         """Exchange ``basic[r]`` and ``free[s]``, and return ``objective`` in the new variables."""
         old, pivot_line = self.denominator, self.lines[r]
         sign = 1 if pivot_line[s] > 0 else -1
@@ -183,16 +179,18 @@ class Tableau:
         solved = [-sign * x for x in pivot_line]
         solved[s] = sign * old
         lines = []
-        for line in (*self.lines, objective) if objective else self.lines:
+        for line in (*self.lines, list(objective)) if objective else self.lines:
             if line is pivot_line:
                 lines.append(solved)
                 continue
             weight = line[s]
-            if self.integral:
+            if self.integral and not weight:
+                result = line if new == old else [x * new // old for x in line]
+            elif self.integral:
                 result = [(x * new + weight * y) // old for x, y in zip(line, solved)]
             else:
                 result = [quotient(x * new + weight * y, old) for x, y in zip(line, solved)]
-            result[s] = sign * weight
+            result[s] = sign * weight  # a line that is shared has 0 there already
             lines.append(result)
         self.lines, self.denominator = lines, new
         self.basic[r], self.free[s] = self.free[s], self.basic[r]

@@ -4,14 +4,15 @@ from array import array
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from math import inf
+from itertools import chain
+from math import frexp, inf
 from operator import index, itemgetter, mul
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.solver.problem import Sparse
+from exact.solver.problem import Basis, Sparse
 
 Array = NDArray[Any]
 
@@ -25,6 +26,29 @@ ONE_THREAD = 250_000
 HUGE = 1e9
 # A region is too thin for floats if it is less than 2^-30 across. Its magnified copy reaches so many times further.
 THIN_BITS, MARGIN = 30, 256
+
+
+class Floats(NamedTuple):
+    """What a search is given: ``matrix @ x >= bounds``, with equality where ``equal``. No entry exceeds 1 in size."""
+
+    matrix: Array
+    bounds: Array
+    equal: Array
+
+
+class Guesses(NamedTuple):
+    """For each of some costs, a mask of the variables that may be positive and one of the rows that are tight."""
+
+    columns: Array
+    rows: Array
+
+    @classmethod
+    def none(cls, width: int, height: int) -> "Guesses":
+        """For one cost, what is no basis."""
+        return cls(np.arange(width)[None] == 0, np.zeros((1, height), bool))
+
+    def basis(self, which: int) -> Basis:
+        return Basis.of(self.columns[which], self.rows[which])
 
 
 class Matrix:
@@ -52,7 +76,7 @@ def integer_array(vectors: Sequence[Sequence[int]], width: int) -> Array:
     try:
         packed = [v if type(v) is array and v.typecode == "q" else array("q", iter(v)) for v in vectors]
     except OverflowError:
-        return np.array([list(map(index, vector)) for vector in vectors], object)
+        return np.fromiter(map(index, chain(*vectors)), object, len(vectors) * width).reshape(-1, width)
     return np.frombuffer(b"".join(packed), np.int64).reshape(len(vectors), width)
 
 
@@ -75,6 +99,11 @@ def product(left: Array, right: Array) -> Array:
     return result
 
 
+def unrelated(count: int) -> Array:
+    """So many numbers from 1 to 3, with no simple relation among them."""
+    return 2 + np.sin(np.arange(count) ** 2)
+
+
 def sample(indices: Array, count: int) -> Array:
     """About ``count`` of the indices, evenly spread."""
     return indices[:: max(1, len(indices) // count)]
@@ -95,11 +124,13 @@ class System(Matrix):
             [approximate(*parts, -e) for *parts, e in zip(self.tops, self.bottoms, self.exponents)]  # type: ignore[call-arg]
         )
 
-    def search_bounds(self) -> Array:
-        """The float bounds, scaled so that the row that is furthest from holding at 0 has a bound of 1."""
-        bounds = self.float_bounds.clip(-1e150, 1e150)
+    def for_search(self) -> Floats:
+        """The program in floats. If they would see its region as one point, a magnified copy with the same bases."""
+        bounds = self._magnified_bounds() if self._may_be_thin else None
+        bounds = self.float_bounds.clip(-1e150, 1e150) if bounds is None else bounds
+        # The row that is furthest from holding at 0 gets a bound of 1.
         size = np.where(self.equal, abs(bounds), bounds).max(initial=0) or abs(bounds).max(initial=0)
-        return np.maximum(bounds / max(size, 1e-150), -HUGE)  # type: ignore[no-any-return]
+        return Floats(self.floats, np.maximum(bounds / max(size, 1e-150), -HUGE), self.equal)
 
     def slacks(self, point: Sparse, rows: Array) -> Array:
         """``a . x - b`` on ``rows``, times their ``bottoms`` and the point's denominator."""
@@ -107,24 +138,36 @@ class System(Matrix):
         return products * self.bottoms[rows] - self.tops[rows] * point.denominator  # type: ignore[no-any-return]
 
     @property
-    def has_long_bounds(self) -> bool:
-        return bool(max(self.bottoms, default=1) >> THIN_BITS)
+    def _may_be_thin(self) -> bool:
+        return self.height > self.width and self.bits < 1000 and bool(max(self.bottoms) >> THIN_BITS)
 
-    def magnified(self, point: Sparse) -> "System | None":
-        """The same rows near a point, on a larger scale. None unless each row is all but tight there.
+    def _magnified_bounds(self) -> Array | None:
+        """The bounds near a point where all rows are all but tight, on a larger scale. None if there is no such point.
 
-        Its origin lies a little below the point. Where no variable reaches it, both systems have the same bases.
+        Least squares find the point, some bits at a time. The new origin lies a little below it.
         """
-        every_row = np.arange(self.height)
-        slacks = zip(self.slacks(point, every_row), self.bottoms * point.denominator, self.exponents)
-        sizes = [top.bit_length() - bottom.bit_length() - exponent for top, bottom, exponent in slacks if top]
-        if not sizes or max(sizes) > -THIN_BITS:
+        gram = self.floats.T @ self.floats
+        try:
+            if not np.linalg.cholesky(gram).diagonal().min() > 1e-4:
+                return None
+        except np.linalg.LinAlgError:
             return None
-        scale = 1 << -max(sizes)  # then the largest slack is about 1
-        below = [max(0, x * scale // point.denominator - MARGIN) for x in point.numerators]
-        at_origin = _combine(self.exact.T, self.bits, Sparse(point.indices, below, 1), every_row)
-        bounds = [bound * scale - int(part) for bound, part in zip(self.bounds, at_origin)]
-        return System(self.exact, bounds, self.equal.tolist())
+        solver, every_row = np.linalg.inv(gram) @ self.floats.T, np.arange(self.height)
+        tops, bottoms = self.tops, self.bottoms << np.array(self.exponents, object)
+        bounds, point = self.float_bounds.clip(-1e150, 1e150), np.zeros(self.width)
+        for _ in range(max(self.bottoms).bit_length() // THIN_BITS + 2):
+            step, size = solver @ bounds, abs(bounds).max()
+            missed = bounds - self.floats @ step
+            if not (thickness := abs(missed).max()) <= size * 2.0**-THIN_BITS:
+                below = np.minimum(point + step, MARGIN * thickness)
+                return missed + self.floats @ below if point.any() else None
+            zoom = max(0, THIN_BITS + 10 - frexp(size)[1])
+            digits = np.rint(np.ldexp(step, zoom))
+            moved = _combine(self.exact.T, self.bits, Sparse(range(self.width), list(map(int, digits)), 1), every_row)
+            tops = (tops << zoom) - moved * self.bottoms
+            bounds = np.array(list(map(approximate, tops, bottoms))).clip(-1e150, 1e150)
+            point = (np.ldexp(point, min(zoom, 500)) + digits).clip(-1e150, 1e150)
+        return None
 
     def reduced_costs(self, multipliers: Sparse, cost: Array, columns: Array) -> Array:
         """``c - sum y a`` on ``columns``, times the denominator of the multipliers."""

@@ -9,6 +9,7 @@ import pytest
 from exact.solver import LinearProgram, Row, dual, lifting
 from exact.solver.facets import points_on_facets
 from exact.solver.guided import Guided
+from exact.solver.splitting import Splitting
 from exact.solver.system import Matrix, integer_array
 from tests.solver.problems import assert_proved, program, vector
 
@@ -50,18 +51,25 @@ def test_a_wrong_inverse_or_determinant_gives_no_wrong_solution(monkeypatch, err
                 assert_solves(square.T.tolist(), left, solutions[1])
 
 
-def test_the_dual_search_finds_an_optimal_basis_by_itself():
+@pytest.mark.parametrize("method", ["small", "large", "splitting"])
+def test_a_dense_search_finds_an_optimal_basis_by_itself(monkeypatch, method):
+    monkeypatch.setattr(dual, "SMALL", 0 if method == "large" else 10**6)
     rng = random.Random(2)
     rows = [Row([1] * 60, 1, True), *(Row(vector(rng, "plain", 60), -rng.randint(15, 30)) for _ in range(90))]
     solver = Guided.of(60, rows)
     for cost in [vector(rng, "plain", 60), rows[5].coefficients, [0] * 60]:
         costs = Matrix(integer_array([cost], 60))
-        assert_proved(rows, cost, solver.prover.attempt(dual.basis(solver.system, costs.floats[0]), costs, 0).optimum)
+        if method == "splitting":
+            guess = Splitting(solver.system.for_search()).search(costs.floats)
+        else:
+            guess = dual.Dual(solver.system.for_search()).search(costs.floats[0])
+        assert_proved(rows, cost, solver.prover.attempt(guess.basis(0), costs, 0).optimum)
 
 
 @pytest.mark.parametrize("kind", ["plain", "degenerate"])
-def test_any_program_is_proved_after_the_dual_search(monkeypatch, kind):
-    monkeypatch.setattr("exact.solver.guided.DENSE_FROM", 0)
+@pytest.mark.parametrize("setting", ["dual.SMALL", "search.SPLIT_FROM", "guided.ENCLOSED_FROM"])
+def test_any_program_is_proved_after_a_dense_search(monkeypatch, setting, kind):
+    monkeypatch.setattr(f"exact.solver.{setting}", 0)
     monkeypatch.setattr("exact.solver.proof.LIFTING_FROM", 1)
     rng = random.Random(kind)
     for _ in range(15):

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from benchmarks import workloads
-from exact.solver import LinearProgram, Row, adjugates, highs, lockstep, pivoting, rounded
+from exact.solver import LinearProgram, Row, highs, pivoting, rounded, search
 from exact.solver.guided import Guided
 from exact.solver.problem import Basis, Sparse
-from exact.solver.system import Matrix, System, integer_array
+from exact.solver.system import Guesses, Matrix, System, integer_array
 from tests.solver.problems import ENTRIES, assert_batch_proved, assert_proved, dot, program, vector
 
 
@@ -25,14 +25,15 @@ def masks(rng, width, height):
 def nonsense(monkeypatch):
     rng = Random(0)
 
-    def in_lockstep(self, costs):
-        guesses = [masks(rng, costs.shape[1], len(self._equal)) for _ in costs]
-        return tuple(map(np.array, zip(*guesses)))
+    def guesses(self, costs):
+        found = [masks(rng, *self.program.matrix.shape[::-1]) for _ in costs]
+        return Guesses(*map(np.array, zip(*found)))
 
     def by_highs(model):
         return None if rng.random() < 0.2 else masks(rng, model.getNumCol(), model.getNumRow())
 
-    monkeypatch.setattr(lockstep.Lockstep, "search", in_lockstep)
+    monkeypatch.setattr(search.Searcher, "guesses", guesses)
+    monkeypatch.setattr("exact.solver.guided.ENCLOSED_FROM", 0)
     monkeypatch.setattr(highs, "_run", by_highs)
     monkeypatch.setattr(rounded, "search", lambda rows, cost, *_: Basis.of(*masks(rng, len(cost), len(rows))))
 
@@ -46,17 +47,6 @@ def test_searches_that_return_nonsense(nonsense, kind):
         rows = program(rng, kind, width, height, bounded=True)
         costs = [vector(rng, kind, width) for _ in range(8)]
         assert_batch_proved(rows, costs, Guided.of(width, rows).minimise_many(costs))
-
-
-def test_wrong_inverses_prove_nothing(monkeypatch):
-    def too_large(squares, guess=adjugates._guess_inverses):
-        inverses, determinants = guess(squares)
-        return inverses - (inverses > 0), determinants
-
-    monkeypatch.setattr(adjugates, "_guess_inverses", too_large)
-    rng, rows = Random(1), [Row((7, 9, 8), 5), Row((9, 3, 4), 4)]
-    costs = [[rng.randint(1, 9) for _ in range(3)] for _ in range(40)]
-    assert_batch_proved(rows, costs, Guided.of(3, rows).minimise_many(costs))
 
 
 def test_refinement_finishes_thin_programs_without_pivoting(monkeypatch):

@@ -162,7 +162,8 @@ class P(Tabular):
     __lt__ = __ne__ = __gt__
 
     def _bound(self, number: ScalarLike) -> Fraction:
-        return _scalar(number) - self._constant if may_be_nonzero(self._constant) else _scalar(number)
+        is_shifted = type(self._constant) is not int and may_be_nonzero(self._constant)  # an int is the first 0
+        return _scalar(number) - self._constant if is_shifted else _scalar(number)
 
     def _terms(self) -> tuple[tuple[Fraction | int, GambleLike], ...]:
         return self._gamble.terms if isinstance(self._gamble, Sum) else ((1, self._gamble),)
@@ -272,6 +273,8 @@ def by_assessment(assessments: Sequence[Assessment], stakes: Sparse) -> dict[Ass
 
 def _scalar(number: object) -> Fraction:
     """An exact number, or a formula in parameters as it is."""
+    if type(number) is Fraction:
+        return for_users(number)
     if isinstance(number, Gamble):
         raise InputError("a prevision goes with a number or another P(...), not with a gamble")
     return for_users(scalar(number))

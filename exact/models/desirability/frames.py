@@ -24,7 +24,7 @@ from exact.models.desirability.assessments import (
 )
 from exact.models.desirability.cone import Bet
 from exact.models.desirability.witnesses import compact_json
-from exact.numbers.rationals import Exact, rational
+from exact.numbers.rationals import rational
 from exact.numbers.sparse import stored_entries
 from exact.numbers.vectors import Vector, combine
 
@@ -37,7 +37,7 @@ class Frame:
     observed: Event | None = None
 
     def gamble(self, values: GambleLike) -> Gamble:
-        return self.space.gamble(values)
+        return values if type(values) is Gamble and values.space is self.space else self.space.gamble(values)
 
     def event(self, outcomes: EventLike) -> Event:
         return self.space.event(outcomes)
@@ -58,6 +58,12 @@ class Frame:
         """The image of a condition, together with what was observed. None stands for the constant 1."""
         condition = self._within(given)
         return None if condition is None else condition.vector
+
+    def gain(self, gamble: Gamble, given: Event | None = None) -> Vector:
+        """The image of a gamble that is called off outside a condition, and outside what was observed."""
+        if given is None and self.observed is None:
+            return gamble.vector
+        return self.gains([gamble], given)[0]
 
     def gains(self, gambles: Sequence[Gamble], given: Event | None = None) -> list[Vector]:
         """The images of gambles that are called off outside a condition, and outside what was observed."""
@@ -127,9 +133,7 @@ class Frame:
 
 def bet_of(frame: Frame, assessment: ResolvedAssessment, bound: Fraction) -> Bet:
     """What a resolved assessment adds to the cone, given its bound as a number of the cone's field."""
-    [gain], weight = frame.gains([assessment.gamble], assessment.given), frame.weight(assessment.given)
-    if isinstance(bound, Exact):
-        bound = rational(bound)  # a plain Fraction is quicker in the solver
+    gain, weight = frame.gain(assessment.gamble, assessment.given), frame.weight(assessment.given)
     if assessment.kind == "upper":
         return Bet(-gain, weight, -bound)
     return Bet(gain, weight, bound, closed=assessment.kind == "desirable")
@@ -151,6 +155,9 @@ class MappedFrame(Frame):
     def gains(self, gambles: Sequence[Gamble], given: Event | None = None) -> list[Vector]:
         condition = self._within(given)
         return [self._gain(gamble, condition) for gamble in gambles]
+
+    def gain(self, gamble: Gamble, given: Event | None = None) -> Vector:
+        return self._gain(gamble, self._within(given))
 
     def _gain(self, gamble: Gamble, condition: Event | None) -> Vector:
         if isinstance(gamble, ParametricGamble):

@@ -23,7 +23,7 @@ from exact.models.desirability import attainment, coherence, inclusion, losses, 
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.generators import Generator, generators
-from exact.models.desirability.previsions import previsions
+from exact.models.desirability.previsions import prevision, previsions
 from exact.models.desirability.subject import Subject, subject_of
 
 if TYPE_CHECKING:
@@ -110,6 +110,8 @@ class Model(UncertaintyModel[Value]):
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value]:
         frame = self.subject.frame
+        if len(gambles) == 1 and query.given is None:
+            return [prevision(self.subject, query.side, frame.gamble(gambles[0]), query.rule)]
         read = list(map(frame.gamble, gambles))
         return previsions(self.subject, query.side, read, frame.condition(query.given), query.rule)
 

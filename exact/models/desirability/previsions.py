@@ -8,7 +8,6 @@ from fractions import Fraction
 from functools import cached_property
 
 from exact.core.answers import Evidence, Value
-from exact.core.arguments import require_rule
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.models.desirability import explanations as say
@@ -17,9 +16,9 @@ from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Combination
 from exact.numbers.rational_functions import current_point
-from exact.numbers.rationals import text, with_decimal
+from exact.numbers.rationals import reduced, text, with_decimal
 from exact.numbers.vectors import Vector
-from exact.solver import Infeasible
+from exact.solver import Infeasible, Optimal
 
 
 @dataclass
@@ -90,9 +89,34 @@ class _Prevision(Value):
         return queries.evidence(place, Fraction(self))
 
 
+class _Unconditional(Value):
+    """The same for the commonest question, which has no condition. Even its batch is put off."""
+
+    _source: tuple[Subject, str, str, Gamble, Vector, Callable[[Sequence[int]], Optimal]]
+
+    @cached_property
+    def evidence(self) -> Evidence:  # type: ignore[override]
+        subject, side, rule, gamble, gain, optimum = self._source
+        lower = Lower(subject.cone.credal, optimum(gain.numerators), gain.denominator)
+        queries = _Queries(subject, side, rule, None, None, [gamble], [gain], lambda _: lower, None)
+        return queries.evidence(0, Fraction(self))
+
+
+def prevision(subject: Subject, side: str, gamble: Gamble, rule: str) -> Value:
+    """As ``previsions``, of one gamble with no condition. On a tiny model that takes half the time."""
+    if not current_point() and subject.frame.weight() is None and (cone := subject.cone).unconditional:
+        gain = subject.frame.gain(gamble) if side == "lower" else -subject.frame.gain(gamble)
+        found = cone.credal.program.least(gain.numerators)
+        if not isinstance(found, Infeasible):
+            top, bottom, optimum = found
+            value = reduced(_Unconditional, top if side == "lower" else -top, bottom * gain.denominator)
+            value._source = subject, side, rule, gamble, gain, optimum
+            return value
+    return previsions(subject, side, [gamble], None, rule)[0]
+
+
 def previsions(subject: Subject, side: str, gambles: Sequence[Gamble], given: Event | None, rule: str) -> list[Value]:
     """The ``side``, "lower" or "upper", of the prevision of each gamble."""
-    require_rule(rule)
     cone, frame, weight = subject.cone, subject.frame, subject.frame.weight(given)
     if weight is not None or not cone.unconditional or not gambles:  # otherwise any optimum proves it
         require_consistent(subject)
@@ -118,7 +142,7 @@ def previsions(subject: Subject, side: str, gambles: Sequence[Gamble], given: Ev
         found = [sign * solved(place).value for place in range(len(gains))]
         return [Value(value, queries.evidence(place, value)) for place, value in enumerate(found)]
     for place, (top, bottom, gain) in enumerate(zip(batch.numerators, batch.denominators, gains)):
-        value = Fraction.__new__(_Prevision, sign * top, bottom * gain.denominator)
+        value = reduced(_Prevision, sign * top, bottom * gain.denominator)
         value._source = queries, place
         values.append(value)
     return values

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
@@ -20,7 +19,7 @@ from exact.models.desirability.assessments import AssessmentsLike, ResolvedAsses
 from exact.models.desirability.cone import Cone
 from exact.models.desirability.frames import Frame, bet_of
 from exact.models.desirability.witnesses import Layers
-from exact.numbers.rationals import rational
+from exact.numbers.rationals import Exact, rational
 from exact.numbers.vectors import Sparse
 
 
@@ -94,9 +93,7 @@ def _cone(frame: Frame, assessments: tuple[ResolvedAssessment, ...]) -> Cone:
 def subject_of(frame: Frame, assessments: AssessmentsLike, parameters: ParametersLike | None = None) -> Subject:
     """Nested lists of assessments, made in a frame. A formula among them that knows no range gets ``parameters``."""
     resolved = frame.read(assessments)
-    unusual = [
-        each for each in resolved if type(each.bound) is not Fraction or type(each.gamble) not in (Gamble, Event)
-    ]
+    unusual = [each for each in resolved if type(each.bound) is not Exact or type(each.gamble) not in (Gamble, Event)]
     held = list(formulas_in([(each.gamble, each.bound) for each in unusual]))
     if not held and parameters is None:
         return Subject(resolved, _cone(frame, resolved), frame, frame)
