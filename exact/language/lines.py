@@ -8,13 +8,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from lark import Token
-
 from exact.errors import ExactError, InputError, suggestion
 from exact.language.errors import placed
 from exact.language.signatures import vocabulary
 from exact.language.syntax import Node, parse
-from exact.language.tokens import Tokens, decimal_comma, logical_lines, require_nesting
+from exact.language.tokens import Token, Tokens, decimal_comma, logical_lines, require_nesting
 from exact.language.words import BARE
 from exact.numbers.rationals import shorten
 
@@ -55,7 +53,7 @@ class Line:
         found: list[tuple[Node, Node]] = []
         waiting: list[Node] = []
         for entry in self.entries:
-            if entry.kind == "compare" and entry.value == ("in",):
+            if entry.kind == "compare" and entry.words == ("in",):
                 found += [(target, entry.children[1]) for target in (*waiting, entry.children[0])]
                 waiting = []
             else:

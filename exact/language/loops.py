@@ -54,7 +54,7 @@ def unrolled(scope: Scope, node: Node) -> Iterator[tuple[Scope, Node]]:
 
 def _collection(scope: Scope, loop: Node) -> Term:
     [node], parameters = loop.children, scope.file.parameters
-    for name in set(loop.value).intersection(parameters.symbols if parameters else ()):
+    for name in set(loop.words).intersection(parameters.symbols if parameters else ()):
         raise InputError(
             f"a loop cannot set the parameter {name}. For some of its values, write ({name} < 1) implies (S). "
             "For a new name, choose another"
@@ -70,7 +70,7 @@ def _collection(scope: Scope, loop: Node) -> Term:
 
 
 def _turns(scope: Scope, clauses: Sequence[Node], collection: Term, may_repeat: bool) -> Iterator[Scope]:
-    names, found = clauses[0].value, members(scope, collection, may_repeat=may_repeat)
+    names, found = clauses[0].words, members(scope, collection, may_repeat=may_repeat)
     repeats = scope.repeated(len(found))
     opening = f"{scope.where}{', ' * bool(scope.where)}{', '.join(names)} = "
     for item in found:
@@ -108,10 +108,10 @@ def for_all(scope: Scope, node: Node) -> Term:
 
 
 def _for_all(scope: Scope, body: Node, clauses: Sequence[Node], collection: Term) -> Term:
-    is_plain = collection.sort is Sort.RANGE and len(clauses) == len(clauses[0].value) == 1
+    is_plain = collection.sort is Sort.RANGE and len(clauses) == len(clauses[0].words) == 1
     if is_plain and (size := scope.span(collection).size):
-        has_average = any(node.kind == "attribute" and node.value.casefold() == "average" for node in body.walk())
-        if has_average and body.kind == "chain" and body.value[0] == "and":
+        has_average = any(node.kind == "attribute" and node.word.casefold() == "average" for node in body.walk())
+        if has_average and body.kind == "chain" and body.words[0] == "and":
             return rules.operate(scope, "and", *(_for_all(scope, part, clauses, collection) for part in body.children))
         if (has_average or size > _FEW_TURNS) and (found := _at_every_index(scope, body, clauses[0], collection)):
             return found
@@ -121,7 +121,7 @@ def _for_all(scope: Scope, body: Node, clauses: Sequence[Node], collection: Term
 
 def _at_every_index(scope: Scope, body: Node, loop: Node, span: Term) -> Term | None:
     """Bounds on ``s.average(f, n)`` for all ``n`` of a range, as questions about the whole range."""
-    index = Symbol(loop.value[0], Sort.NUMBER, Role.BOUND)
+    index = Symbol(loop.words[0], Sort.NUMBER, Role.BOUND)
     try:
         with scope.file.fresh_trail() as trail:
             term = scope.inner({index.name: index}).statement(body)

@@ -24,7 +24,7 @@ _DIRECTIONS = ({"<", "<=", "="}, {">", ">=", "="})
 
 def comparison(scope: Scope, node: Node, *, is_statement: bool = False) -> Term:
     """A chain of comparisons. Gambles compare to an event, unless the chain stands as a statement."""
-    signs, children = node.value, node.children
+    signs, children = node.words, node.children
     if len(signs) == 1:
         return _link(scope, node, scope.term(children[0]), scope.term(children[1]), is_statement)
     if not any(set(signs) <= direction for direction in _DIRECTIONS):
@@ -44,7 +44,7 @@ def comparison(scope: Scope, node: Node, *, is_statement: bool = False) -> Term:
 
 
 def _link(scope: Scope, node: Node, left: Term, right: Term, is_statement: bool) -> Term:
-    [sign] = node.value
+    [sign] = node.words
     if sign == "~":
         return _rounds_to(scope, node, left)
     if sign == "in":
@@ -102,7 +102,7 @@ def _is_empty(scope: Scope, event: Term) -> bool:
 
 def _as_statement(scope: Scope, node: Node, agreement: Term, sides: tuple[Term, ...]) -> Term:
     """A comparison as a statement: two gambles are the same or differ, or one event includes another."""
-    [sign] = node.value
+    [sign] = node.words
     sorts = (Sort.EVENT, Sort.SET, *((Sort.GAMBLE, Sort.LIST, Sort.TABLE) if sign in ("=", "!=") else ()))
     if sign in ("<", ">") or any(side.sort not in sorts or comparisons.has_variables(scope, side) for side in sides):
         written = shorten(node.text)
@@ -150,13 +150,13 @@ def _implies(scope: Scope, node: Node, left: Term, right: Term, is_statement: bo
 
 def _rounds_to(scope: Scope, node: Node, value: Term) -> Term:
     literal, sign = node.children[1], 1
-    if literal.kind == "prefix" and literal.value != "not":
-        literal, sign = literal.children[0], -1 if literal.value == "-" else 1
+    if literal.kind == "prefix" and literal.word != "not":
+        literal, sign = literal.children[0], -1 if literal.word == "-" else 1
     if literal.kind != "number" or literal.grouped:
         raise InputError("'~' needs a decimal on its right, as in x ~ 0.33, since its digits say how to round")
     if scope.assuming:
         raise InputError("'~' could assess a point or an interval. Write =, or a <= P(f) <= b")
-    ends = [number(sign * literal.value + way * _half(literal)) for way in (-1, 1)]
+    ends = [number(sign * literal.number + way * _half(literal)) for way in (-1, 1)]
     return comparisons.inside(scope, value, comparisons.as_interval(scope, Apply("list", ends, Sort.LIST)), node.text)
 
 

@@ -40,10 +40,10 @@ def statement(scope: Scope, node: Node) -> Term:
         return relations.comparison(scope, node, is_statement=True)
     if node.kind == "for":
         return loops.for_all(scope, node)
-    if node.kind == "prefix" and node.value == "not":
+    if node.kind == "prefix" and node.word == "not":
         return operate(scope, "not", statement(scope, node.children[0]))
-    if node.kind == "chain" and node.value[0] in ("and", "or"):
-        return operate(scope, node.value[0], *(statement(scope, child) for child in node.children))
+    if node.kind == "chain" and node.words[0] in ("and", "or"):
+        return operate(scope, node.words[0], *(statement(scope, child) for child in node.children))
     return resolve(scope, node)
 
 
@@ -54,12 +54,12 @@ def _number(scope: Scope, node: Node) -> Term:
             f"{shorten(node.text)} has two readings, since e is declared. "
             f"Write {shorten(f'{mantissa}*e {exponent[0]} {exponent[1:]}')}, or {shorten(f'{mantissa}*10^{exponent}')}"
         )
-    return number(node.value)
+    return number(node.number)
 
 
 def _name(scope: Scope, node: Node) -> Term:
-    binding = scope.binding(node.value)
-    return scope.lookup(binding) if binding else _built_in(scope, node, node.value, ())
+    binding = scope.binding(node.word)
+    return scope.lookup(binding) if binding else _built_in(scope, node, node.word, ())
 
 
 # Operators
@@ -73,10 +73,10 @@ def _logical_operand(scope: Scope, node: Node, word: str, operand: Node) -> Term
 
 
 def _prefix(scope: Scope, node: Node) -> Term:
-    if node.value == "not":
+    if node.word == "not":
         return operate(scope, "not", _logical_operand(scope, node, "not", node.children[0]))
     operand = resolve(scope, node.children[0])
-    if node.value == "+":
+    if node.word == "+":
         return operate(scope, "*", number(1), operand)
     known = bare.value if isinstance(bare := operand.bare, Constant) else None
     if isinstance(known, Infinity) or (is_rational(known) and operand is bare):
@@ -85,12 +85,12 @@ def _prefix(scope: Scope, node: Node) -> Term:
 
 
 def _chain(scope: Scope, node: Node) -> Term:
-    signs, children = node.value, node.children
+    signs, children = node.words, node.children
     if signs[0] in ("and", "or"):
         return operate(scope, signs[0], *(_logical_operand(scope, node, signs[0], child) for child in children))
     terms = [resolve(scope, child) for child in children]
-    if signs == ("/",) and children[0].kind == children[1].kind == "number" and children[1].value:
-        return number(Fraction(children[0].value, children[1].value))
+    if signs == ("/",) and children[0].kind == children[1].kind == "number" and children[1].number:
+        return number(Fraction(children[0].number, children[1].number))
     if len(terms) > _LONG_CHAIN and signs[0] in "+-":
         signed = (term if sign == "+" else operate(scope, "neg", term) for sign, term in zip(signs, terms[1:]))
         return operate(scope, "+", terms[0], *signed)
@@ -185,9 +185,9 @@ def _call(scope: Scope, node: Node) -> Term:
     if head.kind == "attribute":
         return _method(scope, node, head, entries)
     if head.kind == "name":
-        binding = scope.binding(head.value)
-        if binding is None or (_cannot_be_called(binding) and vocabulary.is_word(head.value.casefold())):
-            return _built_in(scope, node, head.value, entries)
+        binding = scope.binding(head.word)
+        if binding is None or (_cannot_be_called(binding) and vocabulary.is_word(head.word.casefold())):
+            return _built_in(scope, node, head.word, entries)
     target = resolve(scope, head)
     if target.sort is not Sort.FUNCTION and not is_gamble_like(scope, target):
         return _bracketed(scope, node, "()", target, "called")
@@ -214,7 +214,7 @@ def _bracketed(scope: Scope, node: Node, brackets: str, target: Term, verb: str)
 
 
 def _method(scope: Scope, node: Node, attribute: Node, entries: Sequence[Node] = ()) -> Term:
-    name, [owner] = attribute.value.casefold(), attribute.children
+    name, [owner] = attribute.word.casefold(), attribute.children
     receiver = resolve(scope, owner)
     if receiver.sort in (Sort.LIST, Sort.VARIABLE) and name in ("min", "max"):
         receiver = rules.as_gamble(scope, receiver)
@@ -223,7 +223,7 @@ def _method(scope: Scope, node: Node, attribute: Node, entries: Sequence[Node] =
         value = scope.value(rules.as_stated(receiver))
         known = [each for each in vocabulary.methods if each.isidentifier() and vocabulary.find_method(each, value)]
         raise InputError(
-            f"'{shorten(owner.text)}' is {scope.describe(receiver)}, which has no {attribute.value!r}"
+            f"'{shorten(owner.text)}' is {scope.describe(receiver)}, which has no {attribute.word!r}"
             + suggestion(name, known)
         )
     return _word(scope, node, word, name, [receiver], entries)
@@ -305,7 +305,7 @@ def arguments(scope: Scope, entries: Sequence[Node]) -> tuple[list[Term], dict[s
             terms.append(resolve(scope, entry.children[0]))
             key, named = "given", entry.children[1]
         elif entry.kind == "pair" and entry.children[0].kind == "name":
-            key, named = entry.children[0].value.casefold(), entry.children[1]
+            key, named = entry.children[0].word.casefold(), entry.children[1]
         if key in keys:
             raise InputError(f"the argument {key!r} is given twice")
         if key:
@@ -322,7 +322,7 @@ def arguments(scope: Scope, entries: Sequence[Node]) -> tuple[list[Term], dict[s
 
 def _index(scope: Scope, node: Node) -> Term:
     head, *entries = node.children
-    binding = scope.binding(head.value) if head.kind == "name" else None
+    binding = scope.binding(head.word) if head.kind == "name" else None
     if binding is not None and (family := binding.family) is not None:
         return _member(scope, family.name, family.members, scope.lookup, entries)
     target = resolve(scope, head)
@@ -411,8 +411,8 @@ def _braces(scope: Scope, node: Node) -> Term:
         return rules.quoted(scope, Apply("set", found, Sort.SET), node.text)
     if len(node.children) == 1 and node.children[0].kind == "pair":
         name, condition = node.children[0].children
-        binding = scope.binding(name.value) if name.kind == "name" else None
-        if name.kind == "name" and condition.mentions(name.value) and not (binding and _cannot_be_called(binding)):
+        binding = scope.binding(name.word) if name.kind == "name" else None
+        if name.kind == "name" and condition.mentions(name.word) and not (binding and _cannot_be_called(binding)):
             return rules.applied(scope, vocabulary.function_named("<builder>"), "<builder>", [name, condition], {})
     return _table(scope, node)
 
@@ -433,7 +433,7 @@ def _table(scope: Scope, node: Node) -> Term:
 
 def _interval(scope: Scope, node: Node) -> Term:
     low, high = (resolve(scope, end) for end in node.children)
-    return comparisons.interval(scope, low, high, low_closed=node.value[0] == "[", high_closed=node.value[1] == "]")
+    return comparisons.interval(scope, low, high, low_closed=node.word[0] == "[", high_closed=node.word[1] == "]")
 
 
 def _misplaced(cause: str) -> Callable[[Scope, Node], Term]:
@@ -445,7 +445,7 @@ def _misplaced(cause: str) -> Callable[[Scope, Node], Term]:
 
 _KINDS: dict[str, Callable[[Scope, Node], Term]] = {
     "number": _number,
-    "string": lambda scope, node: Constant(node.value, Sort.LABEL),
+    "string": lambda scope, node: Constant(node.word, Sort.LABEL),
     "name": _name,
     "prefix": _prefix,
     "chain": _chain,
@@ -458,7 +458,7 @@ _KINDS: dict[str, Callable[[Scope, Node], Term]] = {
     "tuple": _list,
     "braces": _braces,
     "interval": _interval,
-    "function": lambda scope, node: function(scope, node.value, node.children[0]),
+    "function": lambda scope, node: function(scope, node.words, node.children[0]),
     "for": lambda scope, node: operate(scope, "and", *spliced(scope, node, may_repeat=True)),
     "pair": _misplaced('a colon has no meaning here. A label goes in quotes, as in claim "Lemma 3": ...'),
     "conditional": _misplaced("'|' means \"given\" and nothing else, as in lower(f | B). Write 'A or B' for a union"),

@@ -239,14 +239,14 @@ class Scope:
     def targets(self, target: Node) -> tuple[str, list[Index]]:
         """The name and each index that a target such as ``f`` or ``X[1..3, 2]`` declares."""
         if target.kind == "name":
-            return target.value, [()]
+            return target.word, [()]
         if target.kind != "index" or target.children[0].kind != "name" or len(target.children) < 2:
             raise InputError(f"'{shorten(target.text)}' cannot be declared. Write a name, or a name with an index")
         terms = [self.term(child) for child in target.children[1:]]
         ranges = [self.span(term) if term.sort is Sort.RANGE else [self.key(term)] for term in terms]
         if not self.repeated(prod(each.size if isinstance(each, Span) else 1 for each in ranges)):
             raise InputError(f"'{shorten(target.text)}' names 0 values")
-        return target.children[0].value, list(product(*ranges))
+        return target.children[0].word, list(product(*ranges))
 
     def target(self, target: Node) -> tuple[str, Index]:
         name, indices = self.targets(target)
@@ -263,7 +263,7 @@ class Scope:
                 raise InputError("a loop defines indexed names, as in f[k] = ... Or put it inside sum(..) or all(..)")
             if target.kind == "call" and target.children[0].kind == "name" and not reading:
                 function = resolution.function(self, parameter_names(target.children[1:]), node)
-                self.define(target.children[0].value, (), Binding(function, line.number))
+                self.define(target.children[0].word, (), Binding(function, line.number))
                 continue
             for scope in loops.instances(self, entry.children[1:]) if entry.kind == "for" else [self]:
                 name, index = scope.target(target)
@@ -291,9 +291,9 @@ class Scope:
         for node in nodes:
             if node.kind == "braces":
                 values += self.domain(*node.children)
-            elif node.kind == "name" and not self.binding(node.value):
-                self.declare(node.value, Constant(node.value, Sort.LABEL))
-                values.append(node.value)
+            elif node.kind == "name" and not self.binding(node.word):
+                self.declare(node.word, Constant(node.word, Sort.LABEL))
+                values.append(node.word)
             elif node.kind in ("list", "tuple", "interval"):
                 raise InputError(f"list the values as {{a, b, c}} or 1..6, not as {shorten(node.text)}")
             else:

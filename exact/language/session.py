@@ -71,7 +71,7 @@ class Step:
         """Without taking the step, note that it asks about the model, if its words say so. No assumption may follow."""
         with self.session.at(self.scope, self.line) as file:
             self.line.read()
-            names = {node.value for entry in self.line.entries for node in entry.walk() if node.kind == "name"}
+            names = {node.word for entry in self.line.entries for node in entry.walk() if node.kind == "name"}
             if any(name.casefold() in ("model", "prior", *BARE) for name in names if not self.scope.binding(name)):
                 self.scope.assumptions.close(file)
 
@@ -227,7 +227,7 @@ def _turns(scope: Scope, line: Line, statement: Statement | None) -> Iterator[ob
 def _list_named(scope: Scope, line: Line, length: int | None) -> int:
     """The line that declares a list of that length which this line names, or else 0."""
     for node in (node for entry in line.entries for node in entry.walk() if node.kind == "name"):
-        found = scope.binding(node.value)
+        found = scope.binding(node.word)
         is_list = found is not None and isinstance(found.meaning, Term) and found.meaning.sort is Sort.LIST
         if found and is_list and len(rules.items(scope, scope.lookup(found))) == length:
             return found.line

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import cast
 
-from lark import Lark, Token, UnexpectedToken
+import lark
 from lark.lexer import Lexer
 
 from exact.errors import InputError
 from exact.language import advice
-from exact.language.tokens import classified, require_nesting
+from exact.language.tokens import Token, classified, require_nesting
 from exact.language.words import INFIX
 from exact.numbers.rationals import rational, shorten
 
 _FLAT = ("chain", "compare", "range", "pair", "conditional", "binding", "loop", "filter", "for")
+_OPENINGS = {"entries": [lark.Token("_ENTRIES", "")], "bindings": [lark.Token("_BINDINGS", "")], "clauses": []}
 
 
 class Node:
@@ -25,38 +28,47 @@ class Node:
 
     ``joined_by`` is the ``and``, ``or`` or ``not`` of which it is an operand, if any.
 
-    ===========================  ==============================  ===========================================
-    ``kind``                     ``value``                       ``children``
-    ===========================  ==============================  ===========================================
-    name, number, string         the name, number or text
-    prefix                       ``-``, ``+`` or ``not``         the operand
-    chain                        operators such as + ^ and then  the operands, combined from the left
-    compare                      the relations                   the operands
-    range                                                        both ends of ``a..b``, or the one of ``a..``
-    call, index                                                  what is called or indexed, then the entries
-    attribute                    the word after the dot          what stands before it
-    list, tuple, braces          the brackets                    the entries
-    interval                     ``(]`` or ``[)``                both ends
-    pair, conditional, binding                                   both sides of ``:``, ``|`` or ``=``
-    function                     the parameters                  the body
-    for                                                          the body, then each loop and filter
-    loop, filter                 the loop's names                the range, or the condition
-    ===========================  ==============================  ===========================================
+    ===========================  ==================================  ===========================================
+    ``kind``                     what it holds                       ``children``
+    ===========================  ==================================  ===========================================
+    name, string                 ``word``: the name or the text
+    number                       ``number``
+    prefix                       ``word``: ``-``, ``+`` or ``not``   the operand
+    chain                        ``words``: + ^ and then, and so on  the operands, combined from the left
+    compare                      ``words``: the relations            the operands
+    range                                                            both ends of ``a..b``, or the one of ``a..``
+    call, index                                                      what is called or indexed, then the entries
+    attribute                    ``word``: that after the dot        what stands before it
+    list, tuple, braces          ``word``: the brackets              the entries
+    interval                     ``word``: ``(]`` or ``[)``          both ends
+    pair, conditional, binding                                       both sides of ``:``, ``|`` or ``=``
+    function                     ``words``: the parameters           the body
+    for                                                              the body, then each loop and filter
+    loop, filter                 ``words``: the loop's names         the range, or the condition
+    ===========================  ==================================  ===========================================
     """
 
-    __slots__ = ("children", "depth", "end_pos", "grouped", "joined_by", "kind", "source", "start_pos", "value")
+    number: int | Fraction = 0
+    depth, grouped, joined_by = 0, False, ""
 
-    def __init__(self, kind: str, value: Any, children: Sequence[Node], first: Any, last: Any) -> None:
-        self.kind, self.value, self.children = kind, value, tuple(children)
+    def __init__(
+        self,
+        kind: str,
+        children: Sequence[Node],
+        first: Node | Token,
+        last: Node | Token,
+        word: str = "",
+        words: tuple[str, ...] = (),
+    ) -> None:
+        self.kind, self.children, self.word, self.words = kind, tuple(children), word, words
+        self.source: str = first.source
         self.start_pos: int = first.start_pos
         self.end_pos: int = last.end_pos
-        self.grouped, self.joined_by, self.source = False, "", ""
-        self.depth: int = 0
         if children:
-            if (kind, value) == ("prefix", "not") or (kind == "chain" and value[0] in ("and", "or")):
+            if (kind, word) == ("prefix", "not") or (kind == "chain" and words[0] in ("and", "or")):
                 for child in children:
-                    child.joined_by = value if kind == "prefix" else value[0]
-            self.depth = max([child.depth for child in children]) + (kind not in _FLAT or value == ("^",))
+                    child.joined_by = word or words[0]
+            self.depth = max([child.depth for child in children]) + (kind not in _FLAT or words == ("^",))
             require_nesting(self.depth)
 
     @property
@@ -72,114 +84,111 @@ class Node:
             yield node
 
     def mentions(self, name: str) -> bool:
-        return any(node.kind == "name" and node.value == name for node in self.walk())
+        return any(node.kind == "name" and node.word == name for node in self.walk())
 
     @property
     def is_arithmetic(self) -> bool:
         """Whether it is a sum, a product or a power with no parentheses around it."""
-        return self.kind == "chain" and not self.grouped and self.value[0] in "+-*/^"
+        return self.kind == "chain" and not self.grouped and self.words[0] in "+-*/^"
 
     def links(self) -> list[Node]:
         """The single comparisons of a chain."""
-        links = [Node(self.kind, (sign,), pair, *pair) for sign, pair in zip(self.value, pairwise(self.children))]
-        for link in links:
-            link.source = self.source
-        return links
+        pairs = zip(self.words, pairwise(self.children))
+        return [Node(self.kind, (left, right), left, right, words=(sign,)) for sign, (left, right) in pairs]
 
 
 def parameter_names(nodes: Sequence[Node]) -> tuple[str, ...]:
-    names = tuple(node.value for node in nodes if node.kind == "name")
+    names = tuple(node.word for node in nodes if node.kind == "name")
     if len(set(names)) != len(nodes):
         raise InputError("the parameters of a function must be distinct names")
     return names
 
 
-def _joining(kind: str) -> Any:
-    return staticmethod(lambda parts: Node(kind, None, parts, parts[0], parts[-1]))
+# What each rule of the grammar makes of its parts
 
 
-def _alternating(kind: str) -> Any:
-    return staticmethod(lambda parts: Node(kind, tuple(map(str, parts[1::2])), parts[::2], parts[0], parts[-1]))
+def _two_sided(kind: str, left: Node, right: Node) -> Node:
+    return Node(kind, (left, right), left, right)
 
 
-class _Builder:
-    """One method for each rule of the grammar."""
+def _alternating(kind: str, *parts: Node | Token) -> Node:
+    return Node(kind, cast("Sequence[Node]", parts[::2]), parts[0], parts[-1], words=tuple(map(str, parts[1::2])))
 
-    pair, conditional, binding = map(_joining, ("pair", "conditional", "binding"))
-    chain = _alternating("chain")
-    comparison = _alternating("compare")
 
-    def entries(self, parts: list[Node]) -> list[Node]:
-        return parts
+def _number(token: Token) -> Node:
+    node = Node("number", (), token, token)
+    if len(token) < 100 and token.isdigit():
+        node.number = int(token)
+    else:
+        number = rational(token.rstrip("%")) / (100 if token[-1] == "%" else 1)
+        node.number = number.numerator if number.denominator == 1 else number
+    return node
 
-    bindings = clauses = entries
 
-    def start(self, parts: list[Any]) -> Any:
-        return parts[0] if parts else []
+def _infix(left: Node, word: Token, right: Node) -> Node:
+    if word != "^" and left.kind == "chain" and left.words[-1] == word and not left.grouped:
+        left.words, left.children, left.end_pos = (*left.words, str(word)), (*left.children, right), right.end_pos
+        left.depth = max(left.depth, right.depth)
+        return left
+    return Node("chain", (left, right), left, right, words=(str(word),))
 
-    def leaf(self, parts: list[Token]) -> Node:
-        [token] = parts
-        if token.type == "NUMBER":
-            if len(token) < 100 and token.isdigit():
-                return Node("number", int(token), (), token, token)
-            number = rational(token.rstrip("%")) / (100 if token[-1] == "%" else 1)
-            return Node("number", number.numerator if number.denominator == 1 else number, (), token, token)
-        return Node(token.type.lower(), token[1:-1] if token.type == "STRING" else str(token), (), token, token)
 
-    def infix(self, parts: list[Any]) -> Node:
-        left, word, right = parts
-        if word != "^" and left.kind == "chain" and left.value[-1] == word and not left.grouped:
-            left.value, left.children, left.end_pos = (*left.value, str(word)), (*left.children, right), right.end_pos
-            left.depth = max(left.depth, right.depth)
-            return left  # type: ignore[no-any-return]
-        return Node("chain", (str(word),), (left, right), left, right)
+def _quantified(body: Node, clauses: Sequence[Node]) -> Node:
+    if clauses[0].kind != "loop":
+        raise InputError(
+            "'if' goes after a loop, as in 'for k in 1..9 if k != 5'. Write (S) implies (T), or cases(S, a, b)"
+        )
+    return Node("for", (body, *clauses), body, clauses[-1])
 
-    def range(self, parts: list[Any]) -> Node:
-        return Node("range", None, parts[::2], parts[0], parts[-1])
 
-    def prefix(self, parts: list[Any]) -> Node:
-        return Node("prefix", str(parts[0]), parts[1:], *parts)
+def _loop(keyword: Token, *parts: Node | Token) -> Node:
+    return Node("loop", cast("Sequence[Node]", parts[-1:]), keyword, parts[-1], words=tuple(map(str, parts[:-1])))
 
-    def quantified(self, parts: list[Any]) -> Node:
-        body, clauses = parts
-        if clauses[0].kind != "loop":
-            raise InputError(
-                "'if' goes after a loop, as in 'for k in 1..9 if k != 5'. Write (S) implies (T), or cases(S, a, b)"
-            )
-        return Node("for", None, (body, *clauses), body, clauses[-1])
 
-    def loop(self, parts: list[Any]) -> Node:
-        return Node("loop", tuple(map(str, parts[1:-1])), parts[-1:], parts[0], parts[-1])
+def _function(head: Node, body: Node) -> Node:
+    return Node(
+        "function", [body], head, body, words=parameter_names(head.children if head.kind == "tuple" else [head])
+    )
 
-    def filter(self, parts: list[Any]) -> Node:
-        return Node("filter", None, parts[1:], *parts)
 
-    def function(self, parts: list[Node]) -> Node:
-        head = parts[0]
-        return Node("function", parameter_names(head.children if head.kind == "tuple" else [head]), parts[1:], *parts)
+def _applied(target: Node, opening: Token, entries: Sequence[Node], closing: Token) -> Node:
+    kind = {"()": "call", "[]": "index"}.get(opening + closing)
+    if kind is None:
+        raise InputError(_unmatched(opening, closing) if opening != "{" else "an operator is missing before '{'")
+    return Node(kind, (target, *entries), target, closing)
 
-    def attribute(self, parts: list[Any]) -> Node:
-        return Node("attribute", str(parts[1]), parts[:1], *parts)
 
-    def applied(self, parts: list[Any]) -> Node:
-        target, opening, *entries, closing = parts
-        kind = {"()": "call", "[]": "index"}.get(opening + closing)
-        if kind is None:
-            raise InputError(_unmatched(opening, closing) if opening != "{" else "an operator is missing before '{'")
-        return Node(kind, None, (target, *(entries[0] if entries else ())), target, closing)
+def _bracketed(opening: Token, entries: Sequence[Node], closing: Token) -> Node:
+    brackets = opening + closing
+    if brackets == "()" and len(entries) == 1:
+        [node] = entries
+        node.grouped, node.start_pos, node.end_pos = True, opening.start_pos, closing.end_pos
+        return node
+    kind = {"()": "tuple", "[]": "list", "{}": "braces"}.get(brackets)
+    if kind is None and (brackets not in ("(]", "[)") or len(entries) != 2):
+        raise InputError(_unmatched(opening, closing))
+    return Node(kind or "interval", entries, opening, closing, brackets)
 
-    def bracketed(self, parts: list[Any]) -> Node:
-        opening, closing = parts[0], parts[-1]
-        entries: list[Node] = parts[1] if len(parts) == 3 else []
-        brackets = opening + closing
-        if brackets == "()" and len(entries) == 1:
-            [node] = entries
-            node.grouped, node.start_pos, node.end_pos = True, opening.start_pos, closing.end_pos
-            return node
-        kind = {"()": "tuple", "[]": "list", "{}": "braces"}.get(brackets)
-        if kind is None and (brackets not in ("(]", "[)") or len(entries) != 2):
-            raise InputError(_unmatched(opening, closing))
-        return Node(kind or "interval", brackets, entries, opening, closing)
+
+_RULES: dict[str, Callable[..., object]] = {
+    "start": lambda nodes: nodes,
+    **dict.fromkeys(["entries", "bindings", "clauses"], lambda *nodes: nodes),
+    **{kind: partial(_two_sided, kind) for kind in ("pair", "conditional", "binding")},
+    **{kind: partial(_alternating, kind) for kind in ("chain", "compare")},
+    "name": lambda token: Node("name", (), token, token, str(token)),
+    "string": lambda token: Node("string", (), token, token, token[1:-1]),
+    "prefix": lambda sign, operand: Node("prefix", [operand], sign, operand, str(sign)),
+    "range": lambda *parts: Node("range", parts[::2], parts[0], parts[-1]),
+    "filter": lambda keyword, condition: Node("filter", [condition], keyword, condition),
+    "attribute": lambda owner, word: Node("attribute", [owner], owner, word, str(word)),
+    "number": _number,
+    "infix": _infix,
+    "quantified": _quantified,
+    "loop": _loop,
+    "function": _function,
+    "applied": _applied,
+    "bracketed": _bracketed,
+}
 
 
 def _unmatched(opening: str, closing: str) -> str:
@@ -192,31 +201,31 @@ class _Given(Lexer):
     def __init__(self, configuration: object) -> None:
         pass
 
-    def lex(self, tokens: Any) -> Any:  # type: ignore[override]
+    def lex(self, tokens: list[Token]) -> Iterator[Token]:  # type: ignore[override]
         return iter(tokens)
 
 
+def _spread(rule: Callable[..., object], parts: list[object]) -> object:
+    return rule(*parts)
+
+
 @cache
-def _parser() -> Lark:
+def _parser() -> lark.Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer=_Given, transformer=_Builder(), maybe_placeholders=False)
+    builder = SimpleNamespace(**{name: partial(_spread, rule) for name, rule in _RULES.items()})
+    return lark.Lark(grammar, parser="lalr", lexer=_Given, transformer=builder, maybe_placeholders=False)
 
 
 def parse(tokens: list[Token], source: str, shape: str) -> tuple[Node, ...]:
     """The nodes of a line after its keyword. ``shape`` is ``entries``, ``bindings`` or ``clauses``."""
-    ready = list(classified(tokens, bindings=shape == "bindings"))
+    ready = list(classified(tokens, source, bindings=shape == "bindings"))
     for before, token in pairwise(ready):
         if token.type == "WORD" and token not in INFIX:
             raise InputError(_missing_operator(before, source[token.start_pos : token.end_pos], source))
-    opening: list[Any] = [] if shape == "clauses" else [Token(f"_{shape.upper()}", "")]
     try:
-        nodes: Any = _parser().parse(opening + ready)
-    except UnexpectedToken as error:
+        return cast("tuple[Node, ...]", _parser().parse(_OPENINGS[shape] + ready))
+    except lark.UnexpectedToken as error:
         raise InputError(_unexpected(error, ready, source, shape)) from None
-    for top in nodes:
-        for node in top.walk():
-            node.source = source
-    return tuple(nodes)
 
 
 def _missing_operator(before: Token, written: str, source: str) -> str:
@@ -230,7 +239,7 @@ def _missing_operator(before: Token, written: str, source: str) -> str:
     return f"an operator or a comma is missing between '{left}' and '{right}'{hint}"
 
 
-def _unexpected(error: UnexpectedToken, tokens: list[Token], source: str, shape: str) -> str:
+def _unexpected(error: lark.UnexpectedToken, tokens: list[Token], source: str, shape: str) -> str:
     token = error.token
     read = [other for other in tokens if token.type == "$END" or other.end_pos <= token.start_pos]
     if shape == "bindings" and not any(other.type == "_DEFINES" for other in read):

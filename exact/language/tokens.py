@@ -7,8 +7,6 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lark import Token
-
 from exact.errors import ExactError, InputError, LimitError
 from exact.language.errors import placed
 from exact.limits import MAX_NESTING
@@ -75,6 +73,26 @@ _BLANK = re.compile(r"[^\S ]|[\u200b\ufeff]")
 _OPERAND_ENDS = ("NAME", "NUMBER", "STRING", "CLOSE")
 
 
+class Token(str):
+    """A word, a number or a sign, with its ``type`` in the grammar and its place in the ``source`` of its line.
+
+    lark's own class takes several times as long to make and to compare.
+    """
+
+    __slots__ = ("end_pos", "source", "start_pos", "type")
+
+    type: str
+    source: str
+    start_pos: int
+    end_pos: int
+    line = column = end_line = end_column = None  # lark copies these from the last token
+
+    def read_as(self, kind: str, value: str) -> Token:
+        token = Token(value)
+        token.type, token.source, token.start_pos, token.end_pos = kind, self.source, self.start_pos, self.end_pos
+        return token
+
+
 @dataclass
 class Tokens:
     """One line, with those that continue it while a bracket is open or after a comma."""
@@ -105,8 +123,8 @@ class Tokens:
                 except ExactError as error:  # the brackets that follow still say where the line ends
                     self.error = self.error or error
                     continue
-            token = Token(kind, value, offset + match.start(match.lastindex or 0))
-            token.end_pos = offset + match.end()  # quicker than a named argument
+            token, (start, end) = Token(value), match.span(match.lastindex or 0)
+            token.type, token.start_pos, token.end_pos = kind, offset + start, offset + end
             self.tokens.append(token)
 
     def _sign(self, written: str) -> tuple[str, str]:
@@ -146,12 +164,12 @@ def logical_lines(text: str, file: str) -> Iterator[Tokens]:
         yield line
 
 
-def classified(tokens: list[Token], *, bindings: bool) -> Iterator[Token]:
+def classified(tokens: list[Token], source: str, *, bindings: bool) -> Iterator[Token]:
     """The tokens as the grammar takes them. A word after an operand is an operator, so few words are reserved."""
     previous, depth, in_target, in_loop = "", 0, bindings, False
     stream = iter(tokens)
     for token in stream:
-        kind, word = token.type, token.casefold()
+        kind, word, token.source = token.type, token.casefold(), source
         follows_operand = previous in _OPERAND_ENDS or (previous == "DOTS" and word == "where")  # as in 1.. where
         if kind == "NAME" and (follows_operand or (not previous and word == "for")):
             kind = _OPERATOR_WORDS.get(word, "WORD")
@@ -159,16 +177,16 @@ def classified(tokens: list[Token], *, bindings: bool) -> Iterator[Token]:
                 if next(stream, "").casefold() != "in":
                     raise InputError("an operator is missing before 'not'. Write 'and not' or 'or not'")
                 kind, word = "RELATION", "not in"
-            token = token.update(kind, word)
+            token = token.read_as(kind, word)
         elif kind == "NAME" and word == "not" and previous != "_DOT":
-            token = token.update("NOT", word)
+            token = token.read_as("NOT", word)
         depth += (kind == "OPEN") - (kind == "CLOSE")
         if kind == "FOR":
             in_loop = True
         elif kind == "RELATION" and word == "in" and in_loop:
-            token, in_loop = token.update("_IN"), False
+            token, in_loop = token.read_as("_IN", word), False
         elif kind == "RELATION" and word == "=" and in_target and not depth:
-            token, in_target = token.update("_DEFINES"), False
+            token, in_target = token.read_as("_DEFINES", word), False
         elif kind == "_COMMA" and not depth and not in_loop:
             in_target = bindings
         previous = token.type

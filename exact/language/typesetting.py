@@ -63,26 +63,26 @@ def entries(nodes: Sequence[Node]) -> str:
 
 
 def _is_fraction(node: Node) -> bool:
-    return node.kind == "chain" and node.value[-1] == "/" and len(node.text) <= _LONGEST_FRACTION
+    return node.kind == "chain" and node.words[-1] == "/" and len(node.text) <= _LONGEST_FRACTION
 
 
 def _bare(node: Node) -> str:
     first, *rest = node.children or [node]
     match node.kind:
         case "name":
-            return r"\infty" if node.value == "inf" else symbol(node.value)
+            return r"\infty" if node.word == "inf" else symbol(node.word)
         case "number":
             return re.sub(r"([0-9]{30})", r"\1\\allowbreak ", _numeral(node.text.strip("() ")))
         case "string":
-            return rf"\text{{``{escaped(node.value)}''}}"
+            return rf"\text{{``{escaped(node.word)}''}}"
         case "prefix":
-            return (r"\neg " if node.value == "not" else node.value) + _operand(first)
-        case "chain" if node.value == ("^",):
+            return (r"\neg " if node.word == "not" else node.word) + _operand(first)
+        case "chain" if node.words == ("^",):
             return f"{{{_operand(first, whole=True)}}}^{{{_bare(rest[0])}}}"
-        case "chain" if node.value[0] in "*/":
+        case "chain" if node.words[0] in "*/":
             return _product(node)
         case "chain" | "compare":
-            return maths(first) + "".join(f" {_sign(sign)} {maths(part)}" for sign, part in zip(node.value, rest))
+            return maths(first) + "".join(f" {_sign(sign)} {maths(part)}" for sign, part in zip(node.words, rest))
         case "range":
             return rf"\{{{maths(first)}, \dots{''.join(f', {maths(end)}' for end in rest)}\}}"
         case "call":
@@ -94,16 +94,16 @@ def _bare(node: Node) -> str:
         case "braces":
             return rf"\{{{entries(node.children)}\}}"
         case "list" | "tuple" | "interval":
-            return f"{node.value[0]}{entries(node.children)}{node.value[1]}"
+            return f"{node.word[0]}{entries(node.children)}{node.word[1]}"
         case "pair" | "conditional" | "binding":
             between = {"pair": r"\colon", "conditional": r"\mid", "binding": "="}[node.kind]
             return f"{maths(first)} {between} {maths(rest[0])}"
         case "function":
-            return rf"({', '.join(map(symbol, node.value))}) \mapsto {maths(first)}"
+            return rf"({', '.join(map(symbol, node.words))}) \mapsto {maths(first)}"
         case "for":
             return rf"{maths(first)} \ \text{{ for }} {entries(rest)}"
         case "loop":
-            return rf"{', '.join(map(symbol, node.value))} \in {maths(first)}"
+            return rf"{', '.join(map(symbol, node.words))} \in {maths(first)}"
     return maths(first)
 
 
@@ -129,11 +129,11 @@ def _index(node: Node) -> str:
 
 def _product(node: Node) -> str:
     first, *rest = node.children
-    if node.value == ("/",) and (ratio := _RATIO.fullmatch(node.text)):
+    if node.words == ("/",) and (ratio := _RATIO.fullmatch(node.text)):
         return rf"{ratio[1]}\tfrac{{{ratio[2]}}}{{{ratio[3]}}}"
     is_short = len(node.text) <= _LONGEST_FRACTION
-    written = _bare(first) if is_short and node.value[0] == "/" else maths(first)
-    for sign, part in zip(node.value, rest):
+    written = _bare(first) if is_short and node.words[0] == "/" else maths(first)
+    for sign, part in zip(node.words, rest):
         if sign == "/":
             written = (
                 rf"\frac{{{written}}}{{{_bare(part)}}}"
@@ -147,15 +147,15 @@ def _product(node: Node) -> str:
 
 
 def _call(head: Node, arguments: Sequence[Node]) -> str:
-    word = head.value.casefold() if head.kind in ("name", "attribute") else ""
+    word = head.word.casefold() if head.kind in ("name", "attribute") else ""
     listed = f"({entries(arguments)})" if arguments else ""
-    if word in _PREVISIONS and arguments and (word != "p" or head.value == "P"):
+    if word in _PREVISIONS and arguments and (word != "p" or head.word == "P"):
         return _PREVISIONS[word] + "".join(f"_{{{maths(model)}}}" for model in head.children) + listed
     if head.kind == "attribute":
-        return f"{maths(head.children[0])}.{symbol(head.value)}{listed}"
+        return f"{maths(head.children[0])}.{symbol(head.word)}{listed}"
     if word in _OPERATORS and [argument.kind for argument in arguments] == ["for"]:
         body, *clauses = arguments[0].children
-        is_tight = body.grouped or body.kind not in ("chain", "compare") or body.value[0] in "*/^"
+        is_tight = body.grouped or body.kind not in ("chain", "compare") or body.words[0] in "*/^"
         return f"{_OPERATORS[word]}_{{{entries(clauses)}}} " + (maths(body) if is_tight else f"({maths(body)})")
     if (word, len(arguments)) in _FORMS:
         return _FORMS[word, len(arguments)].format(*map(_bare, arguments))

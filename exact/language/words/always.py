@@ -48,7 +48,7 @@ def _arbitrary(scope: Scope, line: Line) -> None:
     if scope.world.is_declared and not file.arbitrary:
         raise InputError(f"'{line.keyword}' is about any space, so it cannot follow a line that declares the outcomes")
     file.arbitrary.add(line.keyword)
-    names = [entry.value for entry in line.entries]
+    names = [entry.word for entry in line.entries]
     if are_events:
         events = arbitrary_events(names)
         file.symbols |= zip(names, events)
@@ -64,7 +64,7 @@ def _arbitrary(scope: Scope, line: Line) -> None:
 @words.statement("models")
 def _models(scope: Scope, line: Line) -> None:
     """Restricts the ``always`` claims after this line to a family, such as the precise models."""
-    if [entry.kind for entry in line.entries] != ["name"] or (family := line.node.value.casefold()) not in FAMILIES:
+    if [entry.kind for entry in line.entries] != ["name"] or (family := line.node.word.casefold()) not in FAMILIES:
         *others, last = FAMILIES
         raise InputError(f"'models' takes {', '.join(others)} or {last}. For one model, write 'model NAME'")
     if scope.assumptions.name:

@@ -73,7 +73,7 @@ Subspace = Annotated[GambleSet | list[Gamble], _subspace]
 @words.function("<builder>")
 def _builder(scope: Scope, name: Node, condition: Node) -> Term:
     """``{f : condition}``. The condition on an unknown gamble has the set as its value."""
-    unknown = Symbol(name.value, Sort.OBJECT, Role.BOUND)
+    unknown = Symbol(name.word, Sort.OBJECT, Role.BOUND)
     scope.file.use_outcomes()
     scope.file.values.remember(unknown, GambleSet.unknown(scope.world.space))
     body = scope.inner({unknown.name: unknown}).term(condition)

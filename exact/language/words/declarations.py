@@ -92,9 +92,9 @@ def _declare_endless(scope: Scope, line: Line) -> None:
     if others or scope.world.is_declared or len(indices) != 1 or name.kind != "name":
         raise InputError("endless variables are the only ones in their file, as in 'variable X[1..] in {a, b}'")
     if scope.whole(scope.term(indices[0].children[0])) != 1:
-        raise InputError(f"number endless variables from 1, as in {name.value}[1..]")
+        raise InputError(f"number endless variables from 1, as in {name.word}[1..]")
     _declare_outcomes(scope, values)
-    declare_process(scope, name.value)
+    declare_process(scope, name.word)
 
 
 def _declare(scope: Scope, name: str, index: Index, variable: Variable) -> None:

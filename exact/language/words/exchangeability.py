@@ -185,9 +185,7 @@ def _name_and_length(scope: Scope, target: Node) -> tuple[str, int | Formula | N
         first, *last = map(scope.term, target.children[1].children)
         if scope.whole(first) == 1:
             length = scope.value(last[0]) if last else None
-            return target.children[0].value, length if length is None or is_varying_count(length) else scope.whole(
-                *last
-            )
+            return target.children[0].word, length if length is None or is_varying_count(length) else scope.whole(*last)
     raise InputError(f"number exchangeable variables from 1, as X[1..10] or X[1..], and not as {shorten(target.text)}")
 
 

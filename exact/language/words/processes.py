@@ -88,7 +88,7 @@ def _process(scope: Scope, line: Line) -> None:
     """Names the steps of the data models, in place of ``X``."""
     if len(line.entries) != 1 or line.entries[0].kind != "name" or scope.file.process:
         raise InputError("name the process once, before any 'data' line, as in 'process Y'")
-    declare_process(scope, line.entries[0].value)
+    declare_process(scope, line.entries[0].word)
 
 
 @words.definition("data")

@@ -60,7 +60,7 @@ def _rows(scope: Scope, line: Line, sides: tuple[str, ...], usage: str) -> dict[
 
 def _row(node: Node, sides: tuple[str, ...], usage: str) -> tuple[str, Node]:
     """The word around the event of a row, and that event."""
-    if node.kind == "compare" and node.value == ("=",):
+    if node.kind == "compare" and node.words == ("=",):
         side, event = "", node.children[0]
         if sides != ("",) and event.kind == "call" and len(event.children) == 2:
             side, event = event.children[0].text.casefold(), event.children[1]

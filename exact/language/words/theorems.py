@@ -55,7 +55,7 @@ def _parameter(scope: Scope, line: Line) -> None:
     if asked := file.first_question:
         raise InputError(f"this parameter comes after line {asked}, which asks about a model. Move it up")
     entries, conditions = list(line.entries), list[Node]()
-    while entries and entries[-1].kind == "chain" and entries[-1].value[-1] == "where":
+    while entries and entries[-1].kind == "chain" and entries[-1].words[-1] == "where":
         entries[-1], *found = entries[-1].children
         conditions += found
     for target, written in Line(line.number, line.text, line.keyword, tuple(entries)).declarations():
@@ -64,8 +64,8 @@ def _parameter(scope: Scope, line: Line) -> None:
                 f"'{shorten(target.text)}' cannot be a parameter. Write a name, as in 'parameter e in [0, 1]'"
             )
         span = _range(scope, written)
-        scope.declare(target.value, Symbol(target.value, Sort.NUMBER, Role.PARAMETER))
-        file.ranges[target.value], file.symbols[target.value] = span, Formula(parameter(target.value))
+        scope.declare(target.word, Symbol(target.word, Sort.NUMBER, Role.PARAMETER))
+        file.ranges[target.word], file.symbols[target.word] = span, Formula(parameter(target.word))
     if conditions and any(isinstance(span, WholeNumbers) for span in file.ranges.values()):
         _give_ranges(scope, Parameters(file.ranges))  # so that a condition knows which parameters are whole
     file.conditions += [rules.require_statement(scope, scope.statement(node), node.text) for node in conditions]

@@ -67,11 +67,11 @@ def over_range(scope: Scope, word: str, entries: Sequence[Node]) -> Term | None:
     body, loop, *later = entries[0].children
     if (
         loop.kind == "filter"
-        or len(loop.value) != 1
+        or len(loop.words) != 1
         or [len(x.children) for x in loop.children if x.kind == "range"] != [2]
     ):
         return None
-    [name], ends = loop.value, [scope.asking().term(end) for end in loop.children[0].children]
+    [name], ends = loop.words, [scope.asking().term(end) for end in loop.children[0].children]
     if not any(is_varying_count(scope.value(end)) for end in ends):
         return None
     if scope.file.parameters and name in scope.file.parameters.symbols:
