@@ -1,8 +1,9 @@
 """The generated parts of the site: its navigation, the Python reference, the claim words and the papers' entries."""
 
 import re
+import shutil
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -103,14 +104,28 @@ def claim_words() -> dict[str, dict[tuple[str, str, str], list[str]]]:
     return topics
 
 
+def _index(terms: Iterable[str]) -> str:
+    """Main entries of the index, which the search puts before mere mentions. They point to the text that follows."""
+    return "".join(f"```{{index}} ! {term}\n```\n\n" for term in dict.fromkeys(terms))
+
+
+def _indexed(page: str) -> str:
+    """The page, with an entry in the index for each term in bold."""
+    paragraphs = page.split("\n\n")
+    return "\n\n".join(_index(re.findall(r"\*\*(.+?)\*\*", each.replace("\n", " "))) + each for each in paragraphs)
+
+
 def _word_list() -> str:
     lines = []
     for module, words in claim_words().items():
         title = (import_module(module).__doc__ or module).split(". ")[0].replace("``", "`").rstrip(".")
         lines += ["", f"## {title}", ""]
+        lines.append(_index(name for name, _, _ in words))
+        usages = defaultdict(list)
         for (_, usage, meaning), subjects in sorted(words.items()):
             asked_of = f" Here `x` is {' or '.join(dict.fromkeys(subjects))}." if subjects else ""
-            lines += [f"`{usage}`", f": {meaning}{asked_of}", ""]
+            usages[meaning + asked_of].append(f"`{usage}`")
+        lines += [f"{', '.join(alike)}\n: {meaning}\n" for meaning, alike in usages.items()]
     return "\n".join(lines)
 
 
@@ -143,10 +158,18 @@ def _complete(app: "Sphinx", page: str, source: list[str]) -> None:
         source[0] += _contents(["certificates/*"], ":glob:", ":hidden:")
     elif page == "docs/python":
         source[0] += _python_reference()
+    elif page == "docs/concepts":
+        source[0] = _indexed(source[0])
     elif page == "docs/words":
         source[0] += _word_list()
     elif page == "docs/proofs":
         source[0] += catalogue()
+
+
+def _write_front_page(app: "Sphinx", error: Exception | None) -> None:
+    """A web server looks for ``index.html``."""
+    if error is None and app.builder.name == "html":
+        shutil.copy(app.outdir / "README.html", app.outdir / "index.html")
 
 
 def setup(app: "Sphinx") -> None:
@@ -155,3 +178,4 @@ def setup(app: "Sphinx") -> None:
     app.add_lexer("claims", TextLexer)
     app.connect("builder-inited", _write_topic_pages)
     app.connect("source-read", _complete)
+    app.connect("build-finished", _write_front_page)
