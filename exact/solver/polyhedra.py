@@ -8,44 +8,46 @@ from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
-from math import comb
 from typing import Any
 
+from exact.core.progress import listener, working
 from exact.errors import ExactError
 from exact.numbers.vectors import cleared, primitive
 from exact.solver.apart import in_own_process
+from exact.solver.ray_count import most_rays, require_few_rays
 
 Vectors = list[tuple[int, ...]]
 Constraints = Iterable[Sequence[int]]
 
-_FEW_RAYS = 20_000
+_FEW_RAYS, _MANY_RAYS = 20_000, 10_000_000
 
 _importing = threading.Lock()
 
 
-def extreme_rays(width: int, inequalities: Constraints, equalities: Constraints = ()) -> tuple[Vectors, Vectors]:
+def extreme_rays(
+    width: int, inequalities: Constraints, equalities: Constraints = (), *, is_counted: bool = False
+) -> tuple[Vectors, Vectors]:
     """The ``(rays, lines)`` that generate ``{x : a . x >= 0, e . x == 0}``, with none to spare.
 
     The entries of ``x`` may have any sign. Inequalities are inserted in the order given.
     The entries of each generator have no common factor. Both lists are sorted.
+    Too many rays raise ``LimitError``, unless the caller has seen to that and says that the cone ``is_counted``.
 
     >>> extreme_rays(2, [(1, 0), (-1, 2)])
     ([(0, 1), (2, 1)], [])
     """
     generators = _with_cdd if sys.platform == "win32" else _with_ppl
     rows, equations = list(map(tuple, inequalities)), list(map(tuple, equalities))
-    # Both libraries hold the GIL. The main thread of a Dask worker would miss its heartbeats, and be dropped as dead.
-    if threading.current_thread() is not threading.main_thread() and _most_rays(width, len(rows)) > _FEW_RAYS:
-        rays, lines = in_own_process(generators, width, rows, equations)
+    if not is_counted:
+        require_few_rays(width, rows, equations)
+    # Both libraries hold the GIL. No progress would show, and a Dask worker would miss its heartbeats and be dropped.
+    most, in_main = most_rays(width, len(rows)), threading.current_thread() is threading.main_thread()
+    if (most > _FEW_RAYS and not in_main) or (most > _MANY_RAYS and listener.get()):
+        with working("Listing vertices or facets"):
+            rays, lines = in_own_process(generators, width, rows, equations)
     else:
         rays, lines = generators(width, rows, equations)
     return sorted(rays), sorted(lines)
-
-
-def _most_rays(width: int, count: int) -> int:
-    """A bound on the extreme rays of a cone with that many inequalities, from McMullen's upper bound theorem."""
-    halves = range(min(width, count, 40) // 2 + 1)  # larger ones could only raise a bound that is already far too high
-    return 2 * max(comb(count - half, half) for half in halves)
 
 
 def _with_ppl(width: int, inequalities: Constraints, equalities: Constraints) -> tuple[Vectors, Vectors]:

@@ -10,13 +10,12 @@ from random import Random
 
 from exact.errors import LimitError
 from exact.numbers.vectors import Vector, combine, dot, primitive
-from exact.solver import Infeasible, LinearProgram, Optimal, Row
-from exact.solver.echelon import independent
+from exact.solver import LinearProgram, Optimal, Row
 from exact.solver.polyhedra import extreme_rays
+from exact.solver.ray_count import MAX_ENTRIES, ray_limit, require_few_rays, too_many_rays
 
-MAX_ENTRIES = 50_000_000
-MAX_VERTICES = 200_000
-_MOST_REPEATS = 2
+_FACE, _FACES = 8, 30  # the outcomes of a sampled face, and the most faces that are sampled
+_ODDS = 400
 _FEW_ROWS = 20  # up to here the order of the rows matters less than finding a good one
 
 Rows = list[tuple[int, ...]]
@@ -26,47 +25,48 @@ def rays_of(size: int, payoffs: Sequence[Vector]) -> Rows:
     """Whole numbers in proportion to each vertex."""
     if bounds := _intervals(size, payoffs):
         return _of_intervals(*bounds)
-    units = [tuple(Vector.indicator([outcome], size).numerators) for outcome in range(size)]
-    rows = dict.fromkeys([*units, *(primitive(p.numerators) for p in payoffs if min(p.numerators) < 0)])
-    flat = [row for row in rows if tuple(-entry for entry in row) in rows]
-    sides = [row for row in rows if tuple(-entry for entry in row) not in rows]
+    if size * size > MAX_ENTRIES:
+        raise LimitError(f"vertices are listed on at most {isqrt(MAX_ENTRIES):,} outcomes")
+    cuts = [primitive(payoff.numerators) for payoff in payoffs if min(payoff.numerators) < 0]
+    if size >= 3 * _FACE and _faces_show_more(size, cuts, ray_limit(size)):
+        raise too_many_rays(size)
+    require_few_rays(size, *_sides_and_flat(cuts), nonnegative=True)
+    return _listed(size, cuts)
+
+
+def _listed(size: int, cuts: Rows) -> Rows:
+    sides, flat = _sides_and_flat([*(tuple(Vector.indicator([x], size).numerators) for x in range(size)), *cuts])
     if len(sides) > _FEW_ROWS:
-        limit = min(MAX_VERTICES, MAX_ENTRIES // size)
-        if _most_vertices(size - 1 - len(independent(flat)), len(sides)) > limit:
-            _require_few_vertices(size, list(rows)[size:], limit)
         sides = nearest_first(size, sides, flat)
-    return extreme_rays(size, sides, flat)[0]
+    return extreme_rays(size, sides, flat, is_counted=True)[0]
 
 
-def _most_vertices(dimension: int, facets: int) -> int:
-    """McMullen's upper bound theorem."""
-    if not 0 < dimension < facets:
-        return 1
-    down, up = dimension // 2, (dimension + 1) // 2
-    return comb(facets - up, down) + comb(facets - down - 1, up - 1)
+def _faces_show_more(size: int, cuts: Rows, limit: int) -> bool:
+    """Bet half of a capital on each estimate. A set within the limit multiplies it by ``n`` once in ``n`` at most."""
+    random, capital = Random(0), Fraction(1)
+    for _ in range(_FACES):
+        capital *= Fraction(limit + _estimate_from_face(size, cuts, random), 2 * limit)
+        if not Fraction(1, 8) < capital < _ODDS:
+            break
+    return capital >= _ODDS
 
 
-def _require_few_vertices(size: int, payoffs: Rows, limit: int) -> None:
-    """Refuse if random gambles almost never have their minima at the same vertex.
+def _estimate_from_face(size: int, cuts: Rows, random: Random) -> int:
+    """The vertices with all their mass on a few random outcomes, each weighed by 1 over its chance to be among them.
 
-    Vertices that are drawn with unequal chances only repeat more often, so this errs towards listing them.
+    The mean of this is at most the number of vertices. It sees those that random gambles seldom reach.
     """
-    program = LinearProgram(size, [*map(Row, payoffs), Row([1] * size, 1, equal=True)])
-    random, seen, drawn = Random(0), set[tuple[tuple[int, Fraction], ...]](), 0
-    total = isqrt(12 * limit)  # among so many, about 6 pairs coincide if there are just ``limit`` vertices
-    while drawn < total:
-        count = min(max(2 * drawn, 40), total - drawn)
-        found = program.minimise_many([random.choices(range(10_000), k=size) for _ in range(count)])
-        if isinstance(found, Infeasible):
-            return
-        seen.update(tuple(found.optimum(place).point.items()) for place in range(count))
-        drawn += count
-        if drawn - len(seen) > _MOST_REPEATS:
-            return
-    raise LimitError(
-        f"at most about {limit:,} vertices are listed here, and this set has more: {drawn:,} random gambles had their "
-        f"minima at {len(seen):,} different ones. Lower and upper previsions need no list of vertices"
-    )
+    outcomes = random.sample(range(size), _FACE)
+    restricted = (tuple(cut[x] for x in outcomes) for cut in cuts)
+    rays = _listed(_FACE, [cut for cut in restricted if min(cut) < 0])
+    return sum(comb(size, used) // comb(_FACE, used) for used in (_FACE - ray.count(0) for ray in rays))
+
+
+def _sides_and_flat(rows: Rows) -> tuple[Rows, Rows]:
+    """The inequalities, and those that come with their opposites."""
+    distinct = dict.fromkeys(rows)
+    is_flat = {row: tuple(-entry for entry in row) in distinct for row in distinct}
+    return [row for row in distinct if not is_flat[row]], [row for row in distinct if is_flat[row]]
 
 
 def rays_in_any_field(size: int, payoffs: Sequence[Vector]) -> list[Vector]:

@@ -121,7 +121,7 @@ def test_too_many_vertices_are_refused(monkeypatch):
 
 
 def test_a_list_of_vertices_that_would_be_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr("exact.models.credal.enumeration.MAX_VERTICES", 500)
+    monkeypatch.setattr("exact.solver.ray_count.MAX_RAYS", 500)
 
     def pairs(count):
         """Each pair of outcomes has the same mass, which leaves a cube with 2^count vertices."""
@@ -131,6 +131,29 @@ def test_a_list_of_vertices_that_would_be_too_long_is_refused(monkeypatch):
     with pytest.raises(LimitError, match="about 500 vertices"):
         pairs(30).vertices()
     assert len(pairs(7).vertices()) == 2**7
+
+
+def test_many_vertices_are_refused_although_random_gambles_favour_a_few():
+    def above_the_middle(size):
+        """The vertices are the upper half of the outcomes, and a mixture for each pair from both halves."""
+        return CredalSet(Space(range(size)), [P(list(range(size))) >= Q(size - 1, 2)])
+
+    with pytest.raises(LimitError, match="about 50,000 vertices"):
+        above_the_middle(1000).vertices()
+    assert len(above_the_middle(30).vertices()) == 15 + 15 * 15
+
+
+def test_a_list_of_facets_that_would_be_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr("exact.solver.ray_count.MAX_RAYS", 500)
+
+    def cross(count):
+        """A cross-polytope around the uniform measure, which has 2^count facets."""
+        moves = [[sign * ((x == k) - (x == count)) for x in range(count + 1)] for k in range(count) for sign in (1, -1)]
+        return CredalSet(Space(range(count + 1)), [[Q(1 + step, count + 1) for step in move] for move in moves])
+
+    with pytest.raises(LimitError, match="about 500 vertices or facets"):
+        cross(30).facets()
+    assert len(cross(8).facets()) == 2**8
 
 
 def test_a_certificate_shows_that_a_vertex_list_is_complete():
