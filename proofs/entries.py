@@ -1,4 +1,21 @@
-"""What an entry says about itself, in a claim file or in Python."""
+"""What an entry says about itself, in a claim file or in Python.
+
+In a claim file, an entry starts with lines that begin with ``##``, and has the claims up to the next entry. The first
+line gives the paper's name for the statement, and says it. A later line gives the kind and the scope. Both may run
+over several lines::
+
+    ## Theorem 3, P2: A coherent lower prevision is superadditive.
+    ## Proved in general: for every coherent lower prevision and all gambles, on any space.
+    claim always lower(f + g) >= lower(f) + lower(g)
+    refute "wrong: additive": always lower(f + g) = lower(f) + lower(g)
+
+A wrong version is a ``refute`` line whose label starts with ``wrong: ``. In an entry of the kind ``Refuted as it
+reads``, the paper's own version has a label that starts with ``as it reads``. A statement may have several entries,
+whose names add to the paper's after a comma or a bracket. Each folder's ``paper.toml`` lists those that need one.
+
+What the language cannot say goes in a Python file in the same folder, by ``entry``. Files whose names start with ``_``
+are for shared code.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -41,7 +58,7 @@ def entry(name: str, says: str, *, wrong: dict[str, dict[str, Any]], **evidence:
     """Make an entry of a function that yields its checks, each a bool or a verdict.
 
     One keyword, such as ``instances`` or ``not_checkable``, gives the kind and the scope. ``wrong`` names each wrong
-    version, and gives the arguments that turn the function into it.
+    version, and gives the arguments that turn the function into it. Some check must then fail.
     """
     [(keyword, scope)] = evidence.items()
 
