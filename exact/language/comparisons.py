@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event
-from exact.core.terms import FALSE, Apply, Constant, Sort, Term, number, walk
+from exact.core.terms import FALSE, Apply, Constant, Sort, Symbol, Term, number, walk
 from exact.errors import InputError
 from exact.language import rules
 from exact.language.evaluation import Source
@@ -65,6 +65,9 @@ def is_run(scope: Scope, term: Term) -> bool:
 def _same(scope: Scope, left: Term, right: Term, text: str) -> Term | None:
     """The term of ``left = right``, if the sides are neither numbers nor compared outcome by outcome."""
     sorts = {left.sort, right.sort}
+    if Sort.LABEL in sorts and Sort.EVENT in sorts:
+        left, right = _as_label(scope, left, right), _as_label(scope, right, left)
+        sorts = {left.sort, right.sort}
     if sorts == {Sort.LABEL}:
         return rules.quoted(scope, Apply("=", [left, right], Sort.TRUTH), text)
     if sorts == {Sort.TRUTH}:
@@ -81,6 +84,13 @@ def _same(scope: Scope, left: Term, right: Term, text: str) -> Term | None:
             raise InputError("a set has no order. Compare variables with a list of outcomes, as in X[1..2] = [h, t]")
         return same_members(scope, *((left, right) if right.sort is Sort.SET else (right, left)), text)
     return in_order(scope, left, right) if sorts.issubset(ORDERED) else None
+
+
+def _as_label(scope: Scope, term: Term, other: Term) -> Term:
+    """A named outcome as its label, beside the label of a possible outcome. A word gives those to a function."""
+    if isinstance(outcome := term.bare, Symbol) and rules.is_outcome(term) and scope.value(other) in scope.world.space:
+        return rules.label_term(outcome.name)
+    return term
 
 
 def _as_measure(scope: Scope, term: Term) -> Term:
@@ -159,7 +169,7 @@ def members(scope: Scope, collection: Term, *, may_repeat: bool = False) -> Sequ
     if _have_one_spelling(scope, found):
         distinct = list({hashable(scope.value(each)): each for each in reversed(found)}.values())
         kept = set(map(id, distinct))
-        if scope.asks(collection):
+        if scope.file.values.asks(collection):
             size = Apply("size", [Apply("set", found, Sort.SET)], Sort.NUMBER)
             scope.file.trail.premises.append(Apply("=", [size, number(len(distinct))], Sort.TRUTH))
         return list({id(each): each for each in found if id(each) in kept}.values())

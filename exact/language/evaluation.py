@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -14,8 +15,8 @@ from exact.core.parameters.formulas import Formula
 from exact.core.parameters.questions import call_it
 from exact.core.parameters.whole import SizedGamble
 from exact.core.printing import spelled
-from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term
-from exact.errors import InconsistentError, LimitError, ParameterError, UndecidedError
+from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term, walk
+from exact.errors import InconsistentError, LimitError, NotApplicableError, ParameterError, UndecidedError
 from exact.language.errors import ClaimFileError, TooLong, Unbound, Unfounded
 from exact.language.operations import OPERATIONS
 from exact.language.signatures import Word, vocabulary
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 FAILURES = (InconsistentError, Unfounded, UndecidedError)  # these end a claim, and leave the file well-formed
 
 _OF_THE_FILE = ("natural_extension", "tight")  # found once for all lines
+_METHOD = re.compile(r"^'\w+'(?= does not apply)")  # a model names the Python method, where a file has its own word
 _POINTWISE = (Sort.GAMBLE, Sort.EVENT)
 
 
@@ -79,6 +81,7 @@ class Evaluator:
         self._file = file
         self._known: dict[int, tuple[Term, object]] = {}  # holds each term too, so that its id stays its own
         self._tables: dict[int, tuple[Term, object]] = {}  # gambles with no name, which may be forgotten
+        self._unasked: dict[int, Term] = {}  # known terms that rest on no answer
         self._sources: dict[int, Source] = {}
         self._chain: tuple[Evaluator, ...] = (self, *(outer._chain if outer else ()))
 
@@ -92,10 +95,16 @@ class Evaluator:
         """Whether the value has been found."""
         return isinstance(term, Constant) or self._find(term) is not None
 
-    def is_answered(self, term: Term) -> bool:
-        """Whether the value has been found, and is the answer to a question."""
-        found = self._find(term)
-        return found is not None and isinstance(found[1], Answer)
+    def asks(self, term: Term) -> bool:
+        """Whether the value of a term, which is known, rests on the answer to a question."""
+        if type(term) is Constant:
+            return False
+        parts = walk(term, skip=lambda part: part.sort is Sort.MODEL or id(part) in self._unasked)
+        known = list(filter(None, map(self._find, parts)))
+        if any(isinstance(value, Answer) for _, value in known):
+            return True
+        self._unasked |= {id(part): part for part, _ in known}
+        return False
 
     def remember(self, term: Term, value: object) -> None:
         """Set the value of a bound symbol, or of a term whose value is at hand."""
@@ -103,6 +112,7 @@ class Evaluator:
 
     def forget(self) -> None:
         self._known.clear()
+        self._unasked.clear()
         self.forget_tables()
 
     def forget_tables(self) -> None:
@@ -193,6 +203,8 @@ class Evaluator:
         supplies = {"file": file, "world": file.world, "word": term.operator, "term": term}
         try:
             return word.call(supplies, [each.read(file, value) for each, value in zip(parameters, operands)], keys)
+        except NotApplicableError as error:
+            raise NotApplicableError(_METHOD.sub(repr(term.operator.strip("<>")), str(error))) from None
         except LimitError as limit:
             if isinstance(limit, TooLong | ClaimFileError):
                 raise

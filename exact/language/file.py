@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from exact.theorems import Parameters
 
 MAX_REPEATS = 1_000_000
+MAX_OWN_CALLS = 100_000
 
 
 @dataclass
@@ -106,6 +107,7 @@ class File:
         self.trail = Trail()
         self.values = Evaluator(self)
         self.abandoned = ""  # why the values on the current line are not to be computed
+        self._own_calls: dict[Node, int] = {}  # how often each function that is under way has called itself
 
     @property
     def first_question(self) -> int:
@@ -131,6 +133,21 @@ class File:
         if count > MAX_REPEATS:
             raise TooLong(f"a loop, with the loops around it, may run at most {MAX_REPEATS:,} times")
         return count
+
+    @contextmanager
+    def calling(self, function: Node) -> Iterator[None]:
+        """Count the calls that a function makes to itself, since two in each step never end at a modest depth."""
+        count = self._own_calls[function] = self._own_calls.get(function, -1) + 1
+        if count > MAX_OWN_CALLS:
+            raise TooLong(
+                f"a function may call itself at most {MAX_OWN_CALLS:,} times. Name its values in turn, "
+                "as in 'let f[k] = f[k-1] + f[k-2] for k in 2..100'"
+            )
+        try:
+            yield
+        finally:
+            if not count:
+                del self._own_calls[function]
 
     @contextmanager
     def fresh_trail(self) -> Iterator[Trail]:

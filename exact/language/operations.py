@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING, TypeAlias, cast
@@ -15,7 +15,7 @@ from exact.core.arithmetic import OPERATORS, compared, enclosed, is_rational, wi
 from exact.core.gambles import RELATIONS, Event, Gamble
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import formula
+from exact.core.parameters.formulas import Formula, formula
 from exact.core.tables import label, listed
 from exact.core.terms import Apply, Named, Sort, Term, free_symbols
 from exact.core.variables.gambles import VariableGamble, intersection, total
@@ -176,9 +176,20 @@ def _extreme(file: File, term: Apply, operands: list[object]) -> object:
 
 
 @_operation("gamble")
-def _gamble(file: File, term: Apply, operands: list[object]) -> Gamble:
+def _gamble(file: File, term: Apply, operands: list[object]) -> object:
+    """An entry that varies with the model, as ``lower(a)`` does under ``always``, is the factor of its outcome."""
     _require_alike(operands)
-    return file.world.gamble(operands[0])
+    [written] = operands
+    entries = written if type(written) is dict else dict(enumerate(written)) if type(written) is list else {}
+    varying = {key: entry for key, entry in entries.items() if isinstance(entry, Formula) and not entry.is_solvable}
+    if not varying:
+        return file.world.gamble(written)
+
+    def gamble(values: Mapping[object, object]) -> Gamble:
+        return file.world.gamble(values if type(written) is dict else list(values.values()))
+
+    scaled = [in_python("*", [entry, gamble(dict.fromkeys(entries, 0) | {key: 1})]) for key, entry in varying.items()]
+    return in_python("+", [*scaled, gamble(entries | dict.fromkeys(varying, 0))])
 
 
 @_operation("event")

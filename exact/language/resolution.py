@@ -154,7 +154,8 @@ class Function:
             raise TooLong(f"nesting may be at most {MAX_NESTING} deep")
         inner = caller.inner(dict(zip(self.parameters, terms)))
         inner.parent, inner.calls = self.scope, caller.calls + 1
-        result = resolve(inner, self.body)
+        with caller.file.calling(self.body):
+            result = resolve(inner, self.body)
         declared = caller.file.parameters
         if hidden := set(self.parameters).intersection(declared.symbols if declared else ()):
             models = [part for part in walk(result) if operator_of(part) == "natural_extension"]

@@ -11,7 +11,7 @@ from exact.core.answers import Answer
 from exact.core.arithmetic import is_rational
 from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import Outcome
-from exact.core.terms import Apply, Constant, Named, Sort, Term, number, walk
+from exact.core.terms import Apply, Constant, Named, Sort, Term, number
 from exact.errors import ExactError, InputError, UndecidedError
 from exact.language import loops, resolution, rules, signatures
 from exact.language.evaluation import FAILURES, Trail
@@ -80,14 +80,6 @@ class Scope:
     def value(self, term: Term) -> object:
         return self.file.values.value(term)
 
-    def asks(self, term: Term) -> bool:
-        """Whether the value of a term, which is known, rests on the answer to a question."""
-        values = self.file.values
-        if isinstance(term, Constant):
-            return False
-        parts = walk(term, skip=lambda part: part.sort is Sort.MODEL)
-        return any(values.is_answered(part) for part in parts)
-
     def whole(self, term: Term) -> int:
         if is_varying_count(value := self.value(term)):
             raise UndecidedError(
@@ -95,7 +87,7 @@ class Scope:
                 "in sum, product, all and any. For every k up to n, declare 'parameter k in 1..n'"
             )
         found = signatures.whole(value)
-        if self.asks(term):
+        if self.file.values.asks(term):
             self.file.trail.premises.append(Apply("=", [term, number(found)], Sort.TRUTH))
         return found
 
@@ -112,7 +104,7 @@ class Scope:
             term = rules.operate(self, "fixed", term, text=text)
         if (found := holds(value := self.value(term))) is None:
             raise UndecidedError(f"a condition is undecided: {value.reason if isinstance(value, Answer) else text}")
-        if self.asks(term):
+        if self.file.values.asks(term):
             self.file.trail.premises.append(term if found else Apply("not", [term], Sort.TRUTH))
         return found
 

@@ -132,7 +132,8 @@ class World:
     def gamble(self, value: object) -> Gamble:
         """A gamble from a list, a table, a set of outcomes, a variable with numeric values, or a constant."""
         if isinstance(value, Gamble):
-            return value if isinstance(value, VariableGamble) else self.space.gamble(value)
+            is_on_variables = isinstance(value, VariableGamble) or isinstance(value.space, layouts.Layout)
+            return value if is_on_variables else self.space.gamble(value)
         if isinstance(value, Variable):
             return self._remembered((value,), lambda: self._of_values(value))
         if isinstance(value, Members | str):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from exact import check_text, verify
+from exact import ClaimFileError, LimitError, check_text, verify
 from tests.language.support import ABC, checked, refusal, statuses
 
 LESS = ABC + "let f = [1, 2, 3]\nimpossible c\n"
@@ -155,3 +155,58 @@ def test_partial_loss_leaves_no_value_through_the_credal_set(lines, keyword):
     assert [claim.status for claim in report.claims] == ["holds", "refuted"]
     assert "inconsistent" in report.claims[1].reason
     assert verify(report.claims[1].certificate)
+
+
+def test_a_prevision_in_a_list_or_a_table_varies_with_the_model():
+    # The last is 3/3 + 2/3 * 1/3 = 11/9 if only P(a) >= 1/3 is known.
+    report = check_text(
+        """outcomes a, b, c
+assume P(a) >= 1/3
+claim always lower([lower(a), upper(b), 0]) = lower(lower(a)*a + upper(b)*b)
+refute always lower([lower(a), upper(b), 0]) = lower(lower(a)*b + upper(b)*a)
+claim always lower({a: lower(a), b: 2, c: 3}) >= 1/3
+refute always lower({c: lower(a), b: 2, a: 3}) > 11/9"""
+    )
+    assert report and all(claim.checked for claim in report.claims)
+
+
+def test_a_prevision_at_an_impossible_outcome_does_not_count():
+    assert check_text("outcomes a, b, c\nimpossible b\nclaim always lower([1, lower(a), 1]) = 1")
+
+
+@pytest.mark.parametrize(
+    ("condition", "chance"), [("x = a", "1/2"), ("b != x", "2/3"), ("x in {a, b}", "5/6"), ('x = "c"', "1/6")]
+)
+def test_the_rows_of_an_endless_chain_may_compare_a_state_with_an_outcome(condition, chance):
+    chain = f"markov_chain(X, [1/2, 1/3, 1/6], x -> cases({condition}, [1, 0, 0], [0, 1, 0]))"
+    assert check_text(f"variable X[1..] in {{a, b, c}}\nclaim {chain}.lower(X[2] = a) = {chance}")
+
+
+def test_a_gamble_on_steps_may_hold_a_parameter():
+    assert check_text(
+        """outcomes h, t
+process X
+parameter p in [0, 1]
+claim iid([p, 1 - p]).lower(p*(X[1] = h)) = p^2
+claim iid([p, 1 - p]).lower(p*(X[2] = h) - p*(X[1] = t)) = 2*p^2 - p"""
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("variable A in {h, t}\nnetwork net:\n  assume P(A = h) >= 1/3\nclaim net.coherent", ": 'coherent' does not"),
+        ('outcomes a, b\nclaim "z" != a', "the label z cannot be compared"),
+    ],
+)
+def test_a_refusal_uses_the_words_of_the_file(text, cause):
+    with pytest.raises(ClaimFileError, match=cause):
+        check_text(text)
+
+
+def test_a_function_calls_itself_only_so_often(monkeypatch):
+    monkeypatch.setattr("exact.language.file.MAX_OWN_CALLS", 30)
+    doubling = "let f(n) = cases(n = 0, 1, f(n - 1) + f(n - 1))\n"
+    assert check_text(doubling + "claim f(4) + f(4) = 32 for k in 1..3")
+    with pytest.raises(LimitError, match="may call itself at most 30 times"):
+        check_text(doubling + "claim f(100) > 0")
