@@ -6,10 +6,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
-from types import SimpleNamespace
 
-from exact import check_file, check_text, to_lean
+from exact import Report, check_file, check_text, to_lean
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "forecast.claims"
 
@@ -22,22 +22,26 @@ def dense(size: int) -> str:
     return "\n".join([f"outcomes 1..{size}", *lines, f"claim lower({gambles[0]}) < 9"])
 
 
-def judge(title: str, claims: list) -> None:
-    exported = to_lean(SimpleNamespace(claims=claims))
+def judge(title: str, report: Report) -> Counter:
+    exported = to_lean(report)
+    counts = Counter(claims=len(report.claims), exported=len(exported.theorems), accepted=0)
+    if not exported.theorems:
+        return counts
     with tempfile.TemporaryDirectory() as folder:
         exported.save(path := Path(folder) / "claims.lean")
         start = time.perf_counter()
         printed = subprocess.run(["lean", path], capture_output=True, encoding="utf-8", check=False).stdout
     axioms = re.findall(r"' (?:depends on axioms: \[[^]]*\]|does not depend on any axioms)", printed)
-    accepted = sum("sorryAx" not in line for line in axioms)
-    counts = f"{len(claims)} claims, {len(exported.theorems)} exported, {accepted} accepted"
-    print(f"{title}: {counts}, in {time.perf_counter() - start:.1f} s", flush=True)
-    print(*re.findall(r": error.*", printed)[:5], sep="\n", end="")
+    counts["accepted"] = sum("sorryAx" not in line for line in axioms)
+    print(f"{title}: {dict(counts)}, in {time.perf_counter() - start:.1f} s", flush=True)
+    print(*re.findall(r": error.*\n", printed)[:5], sep="", end="")
+    return counts
 
 
 if __name__ == "__main__":
     for folder in sys.argv[1:]:
-        judge(folder, [claim for path in sorted(Path(folder).rglob("*.claims")) for claim in check_file(path).claims])
+        total = sum((judge(str(path), check_file(path)) for path in sorted(Path(folder).rglob("*.claims"))), Counter())
+        print(f"All of {folder}: {dict(total)}")
     if not sys.argv[1:]:
-        judge(EXAMPLE.name, check_file(EXAMPLE).claims)
-        judge("100 outcomes, 100 assessments", check_text(dense(100)).claims)
+        judge(EXAMPLE.name, check_file(EXAMPLE))
+        judge("100 outcomes, 100 assessments", check_text(dense(100)))

@@ -64,12 +64,12 @@ def larger (a b : K) : K := if a ≤ b then b else a
 /-- Outcome `x` as a sequence of some length in `k` values, in dictionary order. -/
 def digits (k length : Nat) (x : Fin n) : List Nat := (List.range length).map fun i => x.val / k ^ (length - 1 - i) % k
 
-/-- The outcomes as such sequences, each with the list of its permutations. -/
+/-- The outcomes as such sequences. Those that are permutations of each other have the same `representative`. -/
 structure Sequences (n : Nat) where
   k : Nat
   length : Nat
-  permutations : Fin n → List (Fin n)
-  listed : ∀ y z, z ∈ permutations y ↔ (digits k length y).Perm (digits k length z) := by decide +kernel
+  representative : Fin n → Fin n
+  alike : ∀ y z, representative y = representative z ↔ (digits k length y).Perm (digits k length z)
 
 /-- Assessments on `n` outcomes, which may be `sequences` that are judged exchangeable. -/
 structure Model (n : Nat) where
@@ -81,7 +81,7 @@ def Model.given (m : Model n) (B : Fin n → Rat) : Model n := { m with observed
 
 /-- Moving any amount from a sequence to one of its permutations keeps a gamble desirable. -/
 def Exchangeable (D : (Fin n → K) → Prop) (s : Sequences n) : Prop :=
-  ∀ f (c : K) y z, z ∈ s.permutations y → D f →
+  ∀ f (c : K) y z, s.representative y = s.representative z → D f →
     D fun x => f x + c * ofRat (indicator (x = y) - indicator (x = z))
 
 variable (K)
@@ -128,7 +128,7 @@ def Coherent (m : Model n) : Prop := AvoidsNonpositivity K m ∧ ∀ a ∈ m.ass
 def Implies (m other : Model n) : Prop := ∀ f, Updated K other f → Updated K m f
 
 /-- The gamble or variable with these values, in the order of the outcomes. -/
-def table {α : Type} [Inhabited α] (values : List α) (x : Fin n) : α := values.getD x default
+def table {α : Type} [Inhabited α] (values : List α) (x : Fin n) : α := (Nat.repeat List.tail x values).headD default
 
 def infimum (f : Fin n → Rat) : Rat := ((List.finRange n).map f).min?.getD 0
 

@@ -90,10 +90,10 @@ def _line(claim: Claim) -> Line:
 
 
 def lean_file(lines: Iterable[Line]) -> LeanFile:
+    from exact.formats.lean.claims import theorem_of
     from exact.formats.lean.library import library_for
     from exact.formats.lean.outcomes import Outcomes
     from exact.formats.lean.syntax import NotExported, comment
-    from exact.formats.lean.theorems import Theorem
 
     spaces: dict[tuple[str, str], Outcomes] = {}
     namespaces: dict[tuple[str, str], str] = {}
@@ -107,7 +107,7 @@ def lean_file(lines: Iterable[Line]) -> LeanFile:
             if key not in spaces:
                 spaces[key] = Outcomes(stated)
                 namespaces[key] = f"Claims{len(spaces) if len(spaces) > 1 else ''}"
-            theorem = Theorem(line.certificate, spaces[key])
+            theorem = theorem_of(line.certificate, spaces[key])
         except NotExported as reason:
             left_out.append((f"{line.file}, {line.place}", str(reason)))
             continue

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from exact.core.certificates import Json
 from exact.formats.lean import models
 from exact.formats.lean.syntax import (
+    COMPUTED,
     Definitions,
     NotExported,
     bare,
@@ -19,7 +20,7 @@ from exact.formats.lean.syntax import (
     numeral,
     table,
 )
-from exact.formats.lean.witnesses import COMPUTED, sparse
+from exact.formats.lean.witnesses import sparse
 from exact.numbers.rationals import rational
 
 Result = TypeVar("Result")

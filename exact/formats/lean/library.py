@@ -4,15 +4,16 @@ import re
 from functools import cache
 from pathlib import Path
 
+_SOUNDNESS = ("Numbers", "Combinations", "Layers", "Questions", "Updates", "Laws")  # each rests on earlier ones
 _WORD = re.compile(r"\w+")
-_THEOREM = re.compile(r"^theorem (\w+)", re.MULTILINE)
+_DECLARED = re.compile(r"^(?:theorem|def|abbrev|structure|inductive|instance) (\w+)", re.MULTILINE)
 _DEFINED = re.compile(r"^(?:def|structure|inductive|class) (\w+)", re.MULTILINE)
 _COMMENT = re.compile(r"/-.*?-/", re.DOTALL)
 
 
 @cache
 def _source(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.lean").read_text(encoding="utf-8")
+    return (Path(__file__).parent / f"{name}.lean").read_text(encoding="utf-8")
 
 
 @cache
@@ -25,8 +26,9 @@ def library_for(theorems: str) -> str:
     """The definitions, and only those proofs that the theorems need, since Lean takes seconds over the rest."""
     needed = set(re.findall(r"Proof\.(\w+)", theorems))
     kept = []
-    for paragraph in reversed(_source("Soundness").split("\n\n")):
-        stated = _THEOREM.findall(paragraph)
+    soundness = "\n".join(_source(f"soundness/{name}") for name in _SOUNDNESS) + "\nend Proof\nend\n"
+    for paragraph in reversed(soundness.split("\n\n")):
+        stated = _DECLARED.findall(paragraph)
         if not stated or needed.intersection(stated) or stated[0].startswith("ofRat"):
             kept.append(paragraph)
             needed.update(_WORD.findall(_COMMENT.sub("", paragraph)))

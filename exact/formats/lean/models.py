@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from exact.core.certificates import Json
 from exact.formats.lean.outcomes import MAX_OUTCOMES, Outcomes
 from exact.formats.lean.sequences import Sequences
-from exact.formats.lean.syntax import Expression, NotExported, bare, built, listing, number, numeral, table
+from exact.formats.lean.syntax import Expression, NotExported, bare, built, listing, number, table
 from exact.numbers.rationals import rational
 
 Written = TypeVar("Written")
@@ -70,7 +70,10 @@ def by_value(assessments: list[Json], gamble: Callable[[Written], Expression]) -
     for each in assessments:
         words = [f".{each['type']}", gamble(each["gamble"]).function]
         if "bound" in each:
-            words += [condition(gamble(each["given"]) if "given" in each else None), numeral(rational(each["bound"]))]
+            words += [
+                condition(gamble(each["given"]) if "given" in each else None),
+                number(rational(each["bound"])).item,
+            ]
         stated.append(built(" ".join(words)))
     return Assumed(tuple(stated))
 
@@ -176,4 +179,4 @@ def assumed(relation: str, left: LinearForm, right: LinearForm) -> Assumed:
 def _assessment(kind: str, excess: LinearForm) -> Expression:
     gamble = _total([_product(each.factor, each.gamble) for each in excess.previsions])
     given, bound = excess.previsions[0].given, _negated(excess).constant
-    return built(f".{kind} {gamble.function} {condition(given)} {bound.text}", gamble, given or ONE, bound)
+    return built(f".{kind} {gamble.function} {condition(given)} {bound.item}", gamble, given or ONE, bound)

@@ -69,7 +69,7 @@ class Outcomes:
         """From a value for each outcome, or for each that is possible."""
         if len(entries) != self.size:
             entries = [entries[position] for position in self._possible]
-        return replace(built(f"table {listing(entry.text for entry in entries)} ω", *entries), varies=True)
+        return replace(built(f"table {listing(entry.item for entry in entries)} ω", *entries), varies=True)
 
 
 def _value(written: Json | str) -> Fraction | str:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 
 from exact.core.certificates import Json
-from exact.formats.lean.syntax import Definitions, Expression, NotExported, listing, table
+from exact.formats.lean.syntax import COMPUTED, Definitions, Expression, NotExported, listing, table
 from exact.numbers.rationals import rational
 
-MAX_SEQUENCES = 81
+MAX_SEQUENCES = 256
 
 
 class Sequences:
@@ -26,9 +26,10 @@ class Sequences:
         atoms = defaultdict(list)
         for position, sequence in enumerate(self._all):
             atoms[self._counts(sequence)].append(position)
-        self._atoms = [atoms[counts] for counts in sorted(atoms)]
-        permutations = listing(listing(map(str, atoms[self._counts(sequence)])) for sequence in self._all)
-        fields = f"{{ k := {values}, length := {length}, permutations := table {permutations} }}"
+        self.atoms = [atoms[counts] for counts in sorted(atoms)]
+        representatives = listing(str(atoms[self._counts(sequence)][0]) for sequence in self._all)
+        alike = f"Proof.atoms _ {listing(str(atom[0]) for atom in self.atoms)} {COMPUTED}"
+        fields = f"{{ k := {values}, length := {length}, representative := table {representatives}, alike := {alike} }}"
         self.text = definitions.define("sequences", f"Sequences {self.size}", fields)
 
     def _counts(self, values: tuple[int, ...]) -> tuple[int, ...]:
@@ -36,7 +37,12 @@ class Sequences:
 
     def spread(self, masses: Mapping[int, Fraction]) -> dict[int, Fraction]:
         """Masses on count vectors, each shared equally among its sequences."""
-        return {x: mass / len(self._atoms[atom]) for atom, mass in masses.items() for x in self._atoms[atom]}
+        return {x: mass / len(self.atoms[atom]) for atom, mass in masses.items() for x in self.atoms[atom]}
+
+    def lifted(self, values: Sequence[str]) -> list[str]:
+        """The value of each sequence, from that of its count vector."""
+        by_sequence = {x: value for atom, value in zip(self.atoms, values, strict=True) for x in atom}
+        return [by_sequence[x] for x in range(self.size)]
 
     def observed(self, counts: list[int]) -> Expression:
         """The event that the first variables have these counts."""

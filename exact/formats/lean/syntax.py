@@ -10,6 +10,7 @@ from fractions import Fraction
 from exact.formats.lean.library import reserved_names
 from exact.numbers.rationals import rational, text
 
+COMPUTED = "(by decide +kernel)"
 MAX_CHARACTERS = 1_000_000  # of one expression, which doubles with each use of a part that has no name
 
 
@@ -37,6 +38,11 @@ class Expression:
         """Lean would take bare numerals for natural numbers, whose division rounds."""
         is_known = self.is_label or self.text.startswith(("«", "v"))
         return self.text if is_known and "(" not in self.text else f"({bare(self.text)} : {self.type})"
+
+    @property
+    def item(self) -> str:
+        """For a long list, where Lean takes quadratic time or worse to infer the types of signs and fractions."""
+        return self.text if self.text.isdigit() else self.typed
 
     @property
     def type(self) -> str:
@@ -92,7 +98,7 @@ def listing(items: Iterable[str]) -> str:
 
 def table(values: Iterable[object]) -> Expression:
     """The gamble with these numbers."""
-    return Expression(f"(table {listing(numeral(rational(value)) for value in values)} ω)", varies=True)
+    return Expression(f"(table {listing(number(Fraction(rational(value))).item for value in values)} ω)", varies=True)
 
 
 def comment(words: str) -> str:

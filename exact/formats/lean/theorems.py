@@ -10,12 +10,20 @@ from dataclasses import replace
 from fractions import Fraction
 
 from exact.core.certificates import Json
-from exact.formats.lean.laws import Law, evaluated
-from exact.formats.lean.models import ZERO, Model, by_value, condition, extension, plain_gamble, stated_by_value
+from exact.formats.lean.models import Model, condition, plain_gamble, stated_by_value
 from exact.formats.lean.operators import Data, Piece, applied, expect, logical
 from exact.formats.lean.outcomes import Outcomes
-from exact.formats.lean.syntax import Expression, NotExported, Proposition, bare, comment, label, number, numeral, table
-from exact.formats.lean.witnesses import COMPUTED, Witnesses
+from exact.formats.lean.syntax import (
+    COMPUTED,
+    Expression,
+    NotExported,
+    Proposition,
+    bare,
+    label,
+    number,
+    numeral,
+)
+from exact.formats.lean.witnesses import Witnesses
 from exact.numbers.rationals import rational
 
 _LOSSES = {"nonpositivity": "Nonpositivity", "partial_loss": "PartialLoss", "sure_loss": "SureLoss"}
@@ -23,77 +31,24 @@ _BY_LOWER_PREVISION = {"marginally_desirable": "=", "almost_desirable": "≥"}
 
 
 class Theorem:
-    """The ``statement`` and the ``proof`` of what a certificate of the kind ``claims.statement`` shows."""
+    """A ``statement`` and its ``proof``, which are put together from the questions that it asks."""
 
-    def __init__(self, certificate: Json, outcomes: Outcomes) -> None:
-        problem, proof = certificate["problem"], certificate["proof"]
+    def __init__(self, outcomes: Outcomes) -> None:
         self._outcomes = outcomes
         self._bindings: list[str] = []
         self._witnesses: list[str] = []
         self._premises: list[Proposition] = []
         self.remark = ""
-        if any("always." in term.get("ask", "") for term in problem["terms"] if isinstance(term, dict)):
-            self._about_every_model(problem["terms"], proof["questions"][0])
-            return
+
+    def certified(self, certificate: Json) -> Theorem:
+        """What a certificate of the kind ``claims.statement`` shows."""
+        problem, proof = certificate["problem"], certificate["proof"]
         self._shared = [self._last(*pair) for pair in zip(problem["shared"], proof["shared"])]
         claim = expect(self._last(problem["terms"], proof["questions"]), Proposition)
         if certificate["answer"] != (problem["keyword"] == "claim"):
             claim = logical("not", [claim])
         self._conclude(claim)
-
-    def _about_every_model(self, terms: list[Json], given: Json) -> None:
-        """A true law is stated for every model, and a false one by the model in which it fails."""
-        if isinstance(terms[-1], list) or not all("data" in term for term in terms[:-1]):
-            raise NotExported("a law is part of a larger statement")
-        problem = {key: terms[place]["data"] for key, place in terms[-1]["with"].items()}
-        if terms[-1]["ask"] == "always.claim" and given["answer"]:
-            law = Law(problem, given["proof"], self._outcomes.definitions)
-            self.statement, self.proof, self.remark = law.statement, law.proof, law.remark
-        elif terms[-1]["ask"] == "always.law" and not given["answer"]:
-            self._counterexample(problem, given["proof"])
-        else:
-            raise NotExported("Lean has the laws that are linear in unconditional previsions")
-
-    def _counterexample(self, problem: Json, proof: Json) -> None:
-        if problem["family"] != "coherent" or problem["parameters"]:
-            raise NotExported("the law has parameters, or is about a special family of models")
-        points, definitions = proof["points"], self._outcomes.definitions
-        self._outcomes = Outcomes({"variables": [{"name": "", "values": list(map(str, range(len(points))))}]})
-        self._outcomes.definitions = definitions
-        model = extension([by_value(proof["assessments"], table)], len(points))
-        model = expect(self._named("counterexample", model), Model)
-        values: dict[str, Piece] = {}
-        for place, known in enumerate(problem["known"]):
-            values[f"e{place}"] = table(known[int(point[0])] for point in points)
-        for place, name in enumerate(problem["arbitrary"]):
-            values[f"g{place}"] = self._named(name, table(point[place + 1] for point in points))
-
-        def value(formula: str) -> Piece:
-            return evaluated(formula, lambda token: values.get(token) or number(rational(token)), self._applied)
-
-        for place, (term, answered) in enumerate(zip(problem["terms"], proof["answers"])):
-            word = term["word"].removeprefix("regular_")
-            arguments = {key: self._applied("gamble", [value(term[key])]) for key in ("gamble", "given") if key in term}
-            if answered is None:
-                values[f"t{place}"] = self._applied(word, [arguments["gamble"]])
-                continue
-            arguments |= {"model": model, "rule": label("regular" if word != term["word"] else "natural")}
-            asked = "lower" if word == "almost_desirable" else word
-            found = self._asked(f"model.{asked}", arguments, {"answer": answered[0], "proof": answered[1]})
-            values[f"t{place}"] = found if asked == word else self._applied(">=", [found, ZERO])
-        consistency = next((answered[1]["consistency"] for answered in proof["answers"] if answered), None)
-        if consistency is None:
-            raise NotExported("the law asks nothing of a model")
-        self._premises.append(
-            expect(
-                self._asked("model.avoids_nonpositivity", {"model": model}, {"answer": True, "proof": consistency}),
-                Proposition,
-            )
-        )
-        self._premises += [expect(value(formula), Proposition) for formula in problem["assumptions"]]
-        claims = [expect(value(formula), Proposition) for formula in problem["claims"]]
-        self.remark = comment("The law fails in this consistent model")
-        self._conclude(logical("not", [logical("and", claims)]))
+        return self
 
     def _conclude(self, claim: Proposition) -> None:
         body = logical("and", [*self._premises, claim])

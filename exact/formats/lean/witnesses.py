@@ -1,15 +1,13 @@
-"""The proof of each question about a model, as a rule of ``Soundness.lean`` applied to the certificate's data."""
+"""The proof of each question about a model, as a rule in ``soundness/`` applied to the certificate's data."""
 
 from __future__ import annotations
 
 from fractions import Fraction
 
 from exact.core.certificates import Json
-from exact.formats.lean.models import Model
-from exact.formats.lean.syntax import NotExported, listing, numeral, table
+from exact.formats.lean.models import Model, plain_gamble
+from exact.formats.lean.syntax import COMPUTED, NotExported, listing, number, numeral, table
 from exact.numbers.rationals import rational
-
-COMPUTED = "(by decide +kernel)"
 
 
 def sparse(written: Json) -> dict[int, Fraction]:
@@ -17,7 +15,7 @@ def sparse(written: Json) -> dict[int, Fraction]:
 
 
 def _pairs(numbers: dict[int, Fraction]) -> str:
-    return listing(f"({position}, {numeral(value)})" for position, value in numbers.items())
+    return listing(f"({position}, {number(value).item})" for position, value in numbers.items())
 
 
 def _rule(name: str, *data: str) -> str:
@@ -28,13 +26,14 @@ def _stakes(written: Json) -> str:
     return _pairs(sparse(written))
 
 
-def _limit(proof: Json) -> str:
+def _limit(proof: Json, sharing: int = 1) -> str:
+    """A margin on one sequence is worth less than that on its count vector, by the number of those ``sharing`` it."""
     factors = sparse(proof.get("factors", {"1": "1"}))
     parts = [
         _stakes(proof["stakes"]),
         _stakes(proof.get("direction", {})),
         numeral(factors.get(0, 0)),
-        numeral(factors[1]),
+        numeral(factors[1] * sharing),
     ]
     return f"⟨{', '.join(parts)}⟩"
 
@@ -55,6 +54,18 @@ class Witnesses:
         missed = sorted(set(range(self.model.size)).difference(*layers))
         last = [dict.fromkeys(missed, Fraction(1))] if missed else []
         return listing(map(_pairs, layers + last))
+
+    def _vector(self, written: list[str]) -> str:
+        """A gamble of the proof. In an exchangeable model it is one on count vectors."""
+        if not self.sequences:
+            return plain_gamble(self.model.size, written).function
+        if self.model.is_updated:
+            raise NotExported("the proof has a gamble on the counts of an updated exchangeable model")
+        return table(self.sequences.lifted(written)).function
+
+    def _bet(self, generator: Json) -> str:
+        margin = self._vector(generator["margin"]) if "margin" in generator else "(fun _ => 0)"
+        return f"⟨{self._vector(generator['gamble'])}, {margin}⟩"
 
     def value(self, rule: str, proof: Json) -> str:
         """That a prevision has the value which the statement gives it."""
@@ -92,21 +103,24 @@ class Witnesses:
     def weakly_desirable(self, holds: bool, proof: Json) -> str:
         if holds and "limits" not in proof:
             return _rule("weakly", _stakes(proof["stakes"]))
-        if self.sequences or (holds and self.model.is_updated):
-            raise NotExported("this proof of weak desirability needs a plain model that is not updated")
         if not holds:
             yes, no = self.desirable(True, proof), self.desirable(False, proof)
-            return f"(Proof.not_weakly {table(proof['addend']).function} {yes} {no})"
-        limits = [_limit(limit) for limit in proof["limits"]]
-        return _rule("weakly_by_limits", listing(limits[: self.model.size]), listing(limits[self.model.size :]))
+            return f"(Proof.not_weakly {self._vector(proof['addend'])} {yes} {no})"
+        if self.model.is_updated:
+            raise NotExported("a gamble is weakly desirable after an update, and only in the limit")
+        atoms = self.sequences.atoms if self.sequences else [[x] for x in range(self.model.size)]
+        units = {x: _limit(limit, len(atom)) for atom, limit in zip(atoms, proof["limits"]) for x in atom}
+        closed = map(_limit, proof["limits"][len(atoms) :])
+        return _rule("weakly_by_limits", listing(units[x] for x in sorted(units)), listing(closed))
 
     def implies(self, other: Model, holds: bool, proof: Json) -> str:
-        if self.sequences or "generators" in proof:
-            raise NotExported("this proof of inclusion needs plain models that are not updated")
+        if "generators" in proof:
+            generators = listing(map(self._bet, proof["generators"]))
+            return _rule("implies_by_generators", generators, listing(map(_limit, proof["proofs"])), COMPUTED)
         if holds:
             return _rule("implies", listing(map(_limit, proof["proofs"])), "(by rfl)")
         yes, no = Witnesses(other).desirable(True, proof), self.desirable(False, proof)
-        return f"(Proof.not_implies {table(proof['gamble']).function} {yes} {no})"
+        return f"(Proof.not_implies {self._vector(proof['gamble'])} {yes} {no})"
 
     def equals(self, other: Model, holds: bool, proof: Json) -> str:
         directions = {"forward": (self, other), "backward": (Witnesses(other), self.model)}

@@ -10,6 +10,7 @@ import pytest
 
 from exact import check_text, to_lean
 from exact.cli import main
+from exact.formats import lean
 from exact.formats.lean.document import Line, lean_file
 
 HERE = Path(__file__).parent
@@ -22,6 +23,7 @@ CHANGES = {
     "stake": ('"stakes":{"0":"1"', '"stakes":{"0":"2"'),
     "verdict": ('"keyword":"claim"', '"keyword":"refute"'),
 }
+FORGERIES = [*CHANGES, "generator"]
 AWKWARD = """outcomes K, ω, "»\\\\ -/", v1
 let table = K + ω
 let IsLower = 2
@@ -34,7 +36,17 @@ def lines_of(name, text):
     return [Line(name, each.line, each.where, each.label, each.text, each.certificate.to_dict()) for each in claims]
 
 
+def without_generators():
+    line = lines_of("generator", (HERE / "updates.claims").read_text(encoding="utf-8"))[1]
+    [question] = line.certificate["proof"]["questions"]
+    assert question["proof"]["generators"]
+    question["proof"] |= {"generators": [], "proofs": []}
+    return line
+
+
 def forged(name):
+    if name == "generator":
+        return without_generators()
     [claim] = check_text(HONEST).claims
     honest = claim.certificate.to_json()
     changed = honest.replace(*CHANGES[name])
@@ -49,7 +61,7 @@ def judged(tmp_path_factory):
         pytest.skip("Lean is not installed")
     texts = {path.name: path.read_text(encoding="utf-8") for path in SAMPLES} | {"honest": HONEST, "names": AWKWARD}
     lines = [line for name, text in texts.items() for line in lines_of(name, text)]
-    exported = lean_file([*lines, *map(forged, CHANGES)])
+    exported = lean_file([*lines, *map(forged, FORGERIES)])
     path = tmp_path_factory.mktemp("lean") / "claims.lean"
     exported.save(path)
     printed = subprocess.run(["lean", path], capture_output=True, encoding="utf-8", check=False).stdout
@@ -59,15 +71,16 @@ def judged(tmp_path_factory):
 
 def test_lean_accepts_the_honest_theorems_and_no_others(judged):
     exported, axioms, printed = judged
-    honest, changed = exported.theorems[: -len(CHANGES)], exported.theorems[-len(CHANGES) :]
+    honest, changed = exported.theorems[: -len(FORGERIES)], exported.theorems[-len(FORGERIES) :]
     assert exported.left_out == ()
     assert [name for name in honest if not axioms[name] <= STANDARD] == [], printed
     assert all("sorryAx" in axioms[name] for name in changed)
-    assert printed.count(": error") == len(CHANGES), printed
+    assert printed.count(": error") == len(FORGERIES), printed
 
 
 def test_a_file_has_no_shortcut():
     text = to_lean(check_text(SAMPLES[-1].read_text(encoding="utf-8"))).text
+    text += "".join(path.read_text(encoding="utf-8") for path in Path(lean.__file__).parent.rglob("*.lean"))
     assert not re.search(r"sorry|native_decide|^axiom|^import", text, re.MULTILINE)
 
 
