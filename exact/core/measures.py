@@ -13,7 +13,7 @@ from exact.numbers.rationals import brief, for_users, refuse_float, shorten, tex
 from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
-    from exact.core.spaces import EventLike, GambleLike, MeasureLike, Space
+    from exact.core.spaces import EventLike, GambleLike, Space
 
 
 class Measure(Valued):
@@ -36,16 +36,6 @@ class Measure(Valued):
         if sum(masses) != vector.denominator:
             total = shorten(text(Fraction(sum(masses), vector.denominator)))
             raise InputError(f"the masses sum to {total}, not to 1{IN_PYTHON}normalize=True scales them")
-
-    @staticmethod
-    def proportional(space: Space, weights: MeasureLike) -> Measure:
-        """The measure in proportion to weights or counts, as ``space.measure(weights, normalize=True)`` makes it.
-
-        >>> from exact import Measure, Space
-        >>> print(Measure.proportional(Space("ab"), [1, 3]))
-        (a: 1/4, b: 3/4)
-        """
-        return space.measure(weights, normalize=True)
 
     @staticmethod
     def from_sparse(space: Space, weights: Mapping[int, Fraction]) -> Measure:

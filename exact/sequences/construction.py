@@ -134,6 +134,8 @@ def short_construction(
 ) -> Construction:
     """One stage with the guarantee that ``construct`` gives at its last tolerance, in far fewer letters.
 
+    The parameters are those of ``construct``.
+
     >>> from exact import Space, Target, short_construction
     >>> built = short_construction(Target.hull(Space("ht"), [[1, 0], [0, 1]]), ["1/4", "1/8"])
     >>> built.length, built.full_length

@@ -1,4 +1,8 @@
-"""Exact Euclidean geometry in the simplex. Distances are compared by their squares."""
+"""Exact Euclidean geometry in the simplex. Distances are compared by their squares.
+
+A ``CredalSet`` answers linear questions by programs. These are about distances, on averages with thousands of digits,
+so they have points of their own, which are never reduced.
+"""
 
 from __future__ import annotations
 

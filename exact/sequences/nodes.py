@@ -123,7 +123,9 @@ def join(nodes: Iterable[Node]) -> Node:
     parts = [node for node in nodes if node.length]
     if len(parts) > _FAN:
         return join(join(parts[at : at + _FAN]) for at in range(0, len(parts), _FAN))
-    return Join(parts) if len(parts) > 1 else parts[0] if parts else EMPTY
+    if len(parts) > 1:
+        return Join(parts)
+    return parts[0] if parts else EMPTY
 
 
 def append(left: Node, right: Node) -> Node:

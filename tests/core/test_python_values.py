@@ -238,8 +238,8 @@ def test_from_floats_names_what_it_refuses():
 
 
 def test_weights_are_scaled_only_when_that_is_asked():
-    assert Measure.proportional(abc, [1, 1, 2]) == ["1/4", "1/4", "1/2"]
-    assert Measure.proportional(Space([1, 0]), {0: 3, 1: 1}) == ["1/4", "3/4"]
+    assert abc.measure([1, 1, 2], normalize=True) == ["1/4", "1/4", "1/2"]
+    assert Space([1, 0]).measure({0: 3, 1: 1}, normalize=True) == ["1/4", "3/4"]
     assert abc.measure(Counter("caca"), normalize=True) == ["1/2", 0, "1/2"]
     with pytest.raises(InputError, match=r"sum to 4.*normalize=True"):
         abc.measure([1, 1, 2])

@@ -4,33 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from exact.formats.display.averages import plot_averages
-    from exact.formats.display.cones import plot_cone
-    from exact.formats.display.dominance import plot_dominance
-    from exact.formats.display.figures import Plot
-    from exact.formats.display.formulas import plot_formula
-    from exact.formats.display.html import to_html
-    from exact.formats.display.latex import to_latex
-    from exact.formats.display.networks import plot_network
-    from exact.formats.display.paths import plot_path
-    from exact.formats.display.progress import showing_progress
-    from exact.formats.display.simplex import plot_credal_set
-
-__all__ = [
-    "Plot",
-    "plot_averages",
-    "plot_cone",
-    "plot_credal_set",
-    "plot_dominance",
-    "plot_formula",
-    "plot_network",
-    "plot_path",
-    "showing_progress",
-    "to_html",
-    "to_latex",
-]
-
-if not TYPE_CHECKING:  # a type checker that saw this would accept any name
+    from exact.formats.display.averages import plot_averages as plot_averages
+    from exact.formats.display.cones import plot_cone as plot_cone
+    from exact.formats.display.dominance import plot_dominance as plot_dominance
+    from exact.formats.display.figures import Plot as Plot
+    from exact.formats.display.formulas import plot_formula as plot_formula
+    from exact.formats.display.html import to_html as to_html
+    from exact.formats.display.latex import to_latex as to_latex
+    from exact.formats.display.networks import plot_network as plot_network
+    from exact.formats.display.paths import plot_path as plot_path
+    from exact.formats.display.progress import showing_progress as showing_progress
+    from exact.formats.display.simplex import plot_credal_set as plot_credal_set
+else:  # a type checker that saw this would accept any name
     _MODULES = {
         "Plot": "figures",
         "plot_averages": "averages",
@@ -44,6 +29,7 @@ if not TYPE_CHECKING:  # a type checker that saw this would accept any name
         "to_html": "html",
         "to_latex": "latex",
     }
+    __all__ = list(_MODULES)
 
     def __getattr__(name):
         if name not in _MODULES:

@@ -36,7 +36,7 @@ def plot_averages(
     """The running average of a gamble against the logarithm of the index, with a dashed line at each level.
 
     The line passes through the exact lowest and highest average of each narrow range of indices,
-    so no swing is lost between samples.
+    so no swing is lost between samples. It runs from the index ``start`` to ``stop``, by default the last.
 
     >>> from exact import Space, plot_averages
     >>> coin = Space("ht")
@@ -50,9 +50,8 @@ def plot_averages(
     first = whole(start, "start", least=1)
     last = whole(sequence.length if stop is None else stop, "stop", least=first + 1)
     averaged, lines = sequence.space.gamble(gamble), list(map(rational, levels))
-    return Plot("Running average", partial(_draw, sequence.prefix(last), averaged, first, last, lines), (6.4, 3.4)).on(
-        ax
-    )
+    draw = partial(_draw, sequence.prefix(last), averaged, first, last, lines)
+    return Plot("Running average", draw, (6.4, 3.4)).on(ax)
 
 
 def _draw(sequence: Sequence, averaged: Gamble, first: int, last: int, lines: list[Fraction], axes: Axes) -> None:
@@ -100,6 +99,5 @@ def logarithmic(start: int, stop: int, steps: int = _COLUMNS) -> list[int]:
 def _tick(power: float) -> str:
     if abs(power - round(power)) < 1e-9:
         return "10" + str(round(power)).translate(_SUPERSCRIPTS) if power > 1.5 else str(10 ** round(power))
-    return (
-        f"{10 ** (power % 1):.3g}×10{str(floor(power)).translate(_SUPERSCRIPTS)}" if power > 4 else f"{10**power:.4g}"
-    )
+    exponent = str(floor(power)).translate(_SUPERSCRIPTS)
+    return f"{10 ** (power % 1):.3g}×10{exponent}" if power > 4 else f"{10**power:.4g}"

@@ -40,11 +40,8 @@ def plot_cone(
     marks = {name: cone.space.gamble(gamble) for name, gamble in (gambles or {}).items()}
     reach = 1.3 * (max((coordinate(abs(gamble).max()) for gamble in marks.values()), default=0) or 2)
 
-    return Plot(
-        "Desirable gambles" if isinstance(cone, UncertaintyModel) else "Set of gambles",
-        partial(_draw, cone, rays, marks, reach),
-        (4.4, 4.7),
-    ).on(ax)
+    title = "Desirable gambles" if isinstance(cone, UncertaintyModel) else "Set of gambles"
+    return Plot(title, partial(_draw, cone, rays, marks, reach), (4.4, 4.7)).on(ax)
 
 
 def _draw(cone: AnyModel | GambleSet, rays: list[Gamble], marks: dict[str, Gamble], reach: float, axes: Axes) -> None:

@@ -47,9 +47,8 @@ def plot_formula(
     levels = {name: rational(value) for name, value in solved.items() if name not in drawn}
     low, high = _window(list(drawn.values()), between)
 
-    return Plot(
-        f"As a function of {min(names)}", partial(_draw, min(names), solved | levels, low, high), (6.0, 3.7)
-    ).on(ax)
+    draw = partial(_draw, min(names), solved | levels, low, high)
+    return Plot(f"As a function of {min(names)}", draw, (6.0, 3.7)).on(ax)
 
 
 def _draw(parameter: str, solved: dict[str, Any], low: Fraction, high: Fraction, axes: Axes) -> None:
@@ -110,14 +109,8 @@ def _draw_piece(axes: Axes, where: Any, value: Any, low: Fraction, high: Fractio
     for end, closed in ((where.low, where.low_closed), (where.high, where.high_closed)):
         if end is not None and low <= _near(end) <= high and (y := value_at(value, [end])) is not None:
             fill = {"markerfacecolor": style["color"] if closed else "white", "zorder": 3 + closed}
-            axes.plot(
-                coordinate(_near(end)),
-                coordinate(_near(y)),
-                "o",
-                color=style["color"],
-                markersize=style["markersize"],
-                **fill,
-            )
+            place = coordinate(_near(end)), coordinate(_near(y))
+            axes.plot(*place, "o", color=style["color"], markersize=style["markersize"], **fill)
 
 
 def _keep_poles_out(axes: Any) -> None:

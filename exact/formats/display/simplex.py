@@ -45,6 +45,7 @@ def plot_credal_set(
     ``mark`` is a measure, an answer whose measure attains or refutes something, or a dict of those.
     With more than three outcomes, ``events`` names three that split the space.
     Small sets are enlarged, beside a map of the whole triangle, unless ``zoom`` is false.
+    ``ax`` is a matplotlib ``Axes`` of your own to draw on.
 
     >>> from exact import Model, P, Space, plot_credal_set
     >>> model = Model(Space("abc"), [P([1, 0, 0]) >= "1/4", P([0, 1, -1]) >= 0])
@@ -59,11 +60,9 @@ def plot_credal_set(
         space.require_same(value.space, "credal set")
     triangle, marks = Triangle(space, events), _marks(space, mark)
 
-    return Plot(
-        "Credal set" if len(named) == 1 else "Credal sets",
-        partial(_draw, named, triangle, marks, zoom),
-        (5.0, 4.7 if len(triangle.events) == 3 else 1.7),
-    ).on(ax)
+    title = "Credal set" if len(named) == 1 else "Credal sets"
+    height = 4.7 if len(triangle.events) == 3 else 1.7
+    return Plot(title, partial(_draw, named, triangle, marks, zoom), (5.0, height)).on(ax)
 
 
 def _draw(named: dict[str, CredalSet], triangle: Triangle, marks: dict[str, Measure], zoom: bool, axes: Axes) -> None:

@@ -21,7 +21,7 @@ from exact.language.signatures import vocabulary as words
 from exact.language.values import Members, Run, Span, declare, describe, sort_of
 from exact.language.words.assumptions import Condition
 from exact.language.words.credal import Beliefs, MarginalModel, about, listed_variables
-from exact.language.words.models import PREVISIONS, both_rules
+from exact.language.words.models import PREVISIONS, both_rules, side_and_rule
 from exact.language.words.products import for_each
 from exact.models import chains
 from exact.models.chains import MarkovChain, Recurrence
@@ -141,7 +141,7 @@ def _prevision(
     """``lower`` or ``upper`` is that prevision of a gamble on the chain's paths, by natural extension.
     ``regular_lower`` or ``regular_upper`` is that prevision of a gamble on the chain's paths, by regular extension.
     """
-    side, rule = word.removeprefix("regular_"), "regular" if word.startswith("regular") else "natural"
+    side, rule = side_and_rule(word)
     ask = partial(chain.lower if side == "lower" else chain.upper, gamble, given, width=width, budget=budget)
     value = ask(rule=rule)
     if isinstance(value, Value) and (rule == "regular" or value.evidence.witnesses.get("is_given_null")):

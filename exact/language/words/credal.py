@@ -56,7 +56,7 @@ def listed_variables(file: File, value: object) -> tuple[Variable, ...]:
     return found
 
 
-Variables = Annotated[tuple[Variable, ...], listed_variables]
+SomeVariables = Annotated[tuple[Variable, ...], listed_variables]
 
 
 def space_of(variables: tuple[Variable, ...]) -> Space:
@@ -240,7 +240,7 @@ def _marginal(file: File, beliefs: Beliefs, *named: object) -> Beliefs:
 
 
 @words.operator("on", *BELIEFS, Measure, list, tuple, dict)
-def _on(file: File, value: object, variables: Variables) -> MarginalModel:
+def _on(file: File, value: object, variables: SomeVariables) -> MarginalModel:
     """Measures for some variables, or what a model says of them: its own assessments, if they mention no others."""
     space = space_of(variables)
     if not isinstance(value, BELIEFS):

@@ -173,9 +173,14 @@ def _model(scope: Scope, line: Line) -> Scope | None:
     if line.block is None:
         scope.define_all(line, "<model>")
         return None
+    return open_block(scope, line, Assumptions)
+
+
+def open_block(scope: Scope, line: Line, kind: type[Assumptions]) -> Scope:
+    """The scope of the assumptions that are indented below a line, which names them."""
     name, index = scope.target(line.node)
     inner = scope.inner({})
-    inner.assumptions = Assumptions(spelled_member(name, index))
+    inner.assumptions = kind(spelled_member(name, index))
     scope.file.assumptions.append(inner.assumptions)
     scope.define(name, index, Binding(inner.assumptions, line.number))
     return inner

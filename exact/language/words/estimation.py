@@ -99,7 +99,7 @@ def _of_overlap(word: str, overlap: Overlap) -> object:
     ``mixtures`` has, for each interval, the mixture of its ends that has the common mean.
     ``model`` is the law that both mixtures give to the outcomes.
     """
-    return {"mean": overlap.mean, "mixtures": overlap.mixtures, "model": overlap.model}[word]
+    return getattr(overlap, word)
 
 
 @words.method("point", Touch)

@@ -40,7 +40,7 @@ def prevision(
     ``upper`` is the upper prevision by natural extension: the infimum of the desirable selling prices.
     ``regular_lower`` or ``regular_upper`` is that prevision over the measures under which the condition can happen.
     """
-    side, rule = word.removeprefix("regular_"), "regular" if word.startswith("regular") else "natural"
+    side, rule = side_and_rule(word)
     ask = partial(model.lower if side == "lower" else model.upper, gamble, given, width=width, budget=budget)
     value = ask(rule=rule)
     has_layers = isinstance(value, Value) and "layers" in value.evidence.witnesses
@@ -48,6 +48,11 @@ def prevision(
     if is_null or (has_layers and (rule == "regular" or len(value.layers) > 1)):  # else one measure attains both
         file.note(partial(both_rules, side, ask))
     return value
+
+
+def side_and_rule(word: str) -> tuple[str, str]:
+    """What one of the ``PREVISIONS`` asks for."""
+    return word.removeprefix("regular_"), "regular" if word.startswith("regular") else "natural"
 
 
 def both_rules(side: str, ask: Callable[..., Value | Bounds]) -> str:

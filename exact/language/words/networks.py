@@ -11,9 +11,10 @@ from exact.language.errors import ClaimFileError
 from exact.language.file import Assumptions, File
 from exact.language.lines import Line
 from exact.language.operations import assumed
-from exact.language.scope import Binding, Scope
+from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
-from exact.language.values import declare, spelled_member
+from exact.language.values import declare
+from exact.language.words.declarations import open_block
 from exact.models.networks import CredalNetwork
 from exact.models.networks.assessed import assessed_network
 from exact.models.networks.nodes import NodeError
@@ -46,12 +47,7 @@ def _block(scope: Scope, line: Line) -> Scope:
         raise InputError("write 'network NAME:', with its assumptions indented on the next lines")
     if not world.variables or world.groups or world.kept is not None:
         raise InputError("a network is about the variables of earlier 'variable' lines, with no 'impossible' line")
-    name, index = scope.target(line.node)
-    inner = scope.inner({})
-    inner.assumptions = _Rows(spelled_member(name, index))
-    scope.file.assumptions.append(inner.assumptions)
-    scope.define(name, index, Binding(inner.assumptions, line.number))
-    return inner
+    return open_block(scope, line, _Rows)
 
 
 @words.function("<network>")

@@ -29,7 +29,7 @@ from exact.models.desirability.sets import GambleSet
 from exact.models.networks import CredalNetwork
 from exact.sequences import Construction
 
-Named = dict[str, object]  # the plain arguments, by the text in which they are written
+Arguments = dict[str, object]  # the plain arguments, by the text in which they are written
 
 
 def _model(value: object) -> AnyModel:
@@ -38,7 +38,7 @@ def _model(value: object) -> AnyModel:
     return unwrapped(value)
 
 
-def _subject(scope: Scope, named: Named) -> tuple[object, dict[str, Gamble]]:
+def _subject(scope: Scope, named: Arguments) -> tuple[object, dict[str, Gamble]]:
     """A model or a set that is named first, or else the file's model, and the other arguments."""
     subject = next(iter(named.values()), None)
     if isinstance(subject, (*BELIEFS, GambleSet)):
@@ -48,19 +48,19 @@ def _subject(scope: Scope, named: Named) -> tuple[object, dict[str, Gamble]]:
     return subject, {name: scope.world.gamble(value) for name, value in named.items()}
 
 
-def _cone(scope: Scope, named: Named) -> Plot:
+def _cone(scope: Scope, named: Arguments) -> Plot:
     subject, gambles = _subject(scope, named)
     return display.plot_cone(subject if isinstance(subject, GambleSet) else _model(subject), gambles)
 
 
-def _dominance(scope: Scope, named: Named) -> Plot:
+def _dominance(scope: Scope, named: Arguments) -> Plot:
     subject, options = _subject(scope, named)
     if not options:
         options = {name: scope.world.gamble(scope.value(term)) for name, term in declared_options(scope).items()}
     return display.plot_dominance(_model(subject), options)
 
 
-def _credal_set(scope: Scope, named: Named, *, mark: Term | None = None, events: list[Event] | None = None) -> Plot:
+def _credal_set(scope: Scope, named: Arguments, *, mark: Term | None = None, events: list[Event] | None = None) -> Plot:
     def marked(term: Term) -> Answer | Measure:
         return value if isinstance(value := scope.value(term), Answer) else scope.world.measure(value)
 
@@ -71,7 +71,7 @@ def _credal_set(scope: Scope, named: Named, *, mark: Term | None = None, events:
     return display.plot_credal_set(sets, marks, events=events)
 
 
-def _formula(scope: Scope, named: Named, *, between: list[Fraction] | None = None) -> Plot:
+def _formula(scope: Scope, named: Arguments, *, between: list[Fraction] | None = None) -> Plot:
     from exact.theorems import Formula
 
     ranges = scope.file.parameters

@@ -229,5 +229,5 @@ def _of_stage(word: str, stage: Stage) -> int | Fraction:
     ``radius`` is how near the target the averages of the stage stay.
     ``reach`` is how near to each point of the target some average of the stage comes.
     """
-    found: dict[str, int | Fraction] = {"start": stage.start, "stop": stage.stop, "radius": stage.radius}
-    return found.get(word, stage.reach)
+    found: int | Fraction = getattr(stage, word)
+    return found

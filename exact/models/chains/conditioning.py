@@ -19,7 +19,7 @@ from typing import NamedTuple
 from exact.core.progress import track
 from exact.core.variables.diagrams import Diagram
 from exact.errors import InputError
-from exact.models.processes.recursion import Table, Transitions
+from exact.models.processes.recursion import Transitions, ValueTable
 from exact.models.processes.rows import Element, expected
 from exact.numbers.vectors import quotient
 
@@ -45,9 +45,9 @@ def least_conditional(transitions: Transitions, gain: Diagram, event: Diagram, r
     return Conditional(_descended(transitions, gain, event, ceiling, has_chance), is_ratio=False)
 
 
-def _sure_chances(transitions: Transitions, event: Diagram) -> list[Table]:
+def _sure_chances(transitions: Transitions, event: Diagram) -> list[ValueTable]:
     """For each time, whether every policy gives the event a chance from each past."""
-    tables: list[Table] = [[event.leaves] * len(transitions.rows)]
+    tables: list[ValueTable] = [[event.leaves] * len(transitions.rows)]
     for time in reversed(range(event.length)):
         by_state = (transitions.lower(later, time) for later in zip(*transitions.columns(event, time, tables[-1])))
         tables.append([bytes(chance > 0 for chance in chances) for chances in zip(*by_state)])
@@ -55,7 +55,7 @@ def _sure_chances(transitions: Transitions, event: Diagram) -> list[Table]:
 
 
 def _descended(
-    transitions: Transitions, gain: Diagram, event: Diagram, value: Element, has_chance: Sequence[Table] | None
+    transitions: Transitions, gain: Diagram, event: Diagram, value: Element, has_chance: Sequence[ValueTable] | None
 ) -> Element:
     while (better := _improved(transitions, gain, event, value, has_chance)) < value:
         value = better
@@ -63,13 +63,13 @@ def _descended(
 
 
 def _improved(
-    transitions: Transitions, gain: Diagram, event: Diagram, value: Element, has_chance: Sequence[Table] | None
+    transitions: Transitions, gain: Diagram, event: Diagram, value: Element, has_chance: Sequence[ValueTable] | None
 ) -> Element:
     """What the best policy against ``value`` gives: its ratio, or with ``has_chance`` its natural extension."""
     top, bottom, count = value.numerator, value.denominator, len(transitions.rows)
-    gains: Table = [[payoff * bottom - inside * top for payoff, inside in zip(gain.leaves, event.leaves)]] * count
-    chances: Table = [event.leaves] * count
-    bounds: Table = [[payoff if inside else value for payoff, inside in zip(gain.leaves, event.leaves)]] * count
+    gains: ValueTable = [[payoff * bottom - inside * top for payoff, inside in zip(gain.leaves, event.leaves)]] * count
+    chances: ValueTable = [event.leaves] * count
+    bounds: ValueTable = [[payoff if inside else value for payoff, inside in zip(gain.leaves, event.leaves)]] * count
 
     def ratio(row: int, state: int) -> Element:
         return value + quotient(gains[row][state], bottom * chances[row][state])
@@ -91,9 +91,9 @@ def _improved(
     return ratio(0, 0) if gains[0][0] < 0 else value
 
 
-def is_accepted(transitions: Transitions, gain: Diagram, values: Sequence[Table]) -> bool:
+def is_accepted(transitions: Transitions, gain: Diagram, values: Sequence[ValueTable]) -> bool:
     """Whether a gamble is desirable or zero, given its lower previsions from the last time to the first."""
-    accepted: Table = [[payoff >= 0 for payoff in gain.leaves]] * len(transitions.rows)
+    accepted: ValueTable = [[payoff >= 0 for payoff in gain.leaves]] * len(transitions.rows)
     for time, table in zip(reversed(range(gain.length)), values[1:]):
         throughout = list(map(all, zip(*transitions.columns(gain, time, accepted))))
         accepted = [[value > 0 or later for value, later in zip(own, throughout)] for own in table]

@@ -66,8 +66,10 @@ def _constraint(polytope: Polytope, payoff: Vector, support: Collection[int] | N
     shift = max(reversed(counts), key=lambda entry: (counts[entry], entry == 0))
     step = gcd(*(entry - shift for entry in counts)) * (-1 if shift == max(counts) else 1)
     values = Vector.from_sparse({x: (entry - shift) // step for x, entry in entries.items()}, len(payoff))
-    relation = "=" if support is None else ">=" if step > 0 else "<="
-    return Constraint(polytope.gamble(values), relation, Exact(-shift, step))  # type: ignore[arg-type]
+    gamble, bound = polytope.gamble(values), Exact(-shift, step)
+    if support is None:
+        return Constraint(gamble, "=", bound)
+    return Constraint(gamble, ">=" if step > 0 else "<=", bound)
 
 
 def _strict_member(size: int, zero: Sequence[Vector], positive: Sequence[Vector]) -> Sparse | None:

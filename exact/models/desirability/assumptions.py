@@ -63,7 +63,7 @@ class Combination:
 
 
 @dataclass(frozen=True)
-class Constraint:
+class Hypothesis:
     """``excess >= 0``, where that is no assessment, as ``lower(f) <= c`` is not. It can only be a hypothesis."""
 
     excess: Combination
@@ -74,7 +74,7 @@ class Constraint:
 class Assumed:
     """Assessments and constraints. ``tight`` has those of the assessments whose bound is said to be attained."""
 
-    parts: tuple[Assessment | Constraint, ...]
+    parts: tuple[Assessment | Hypothesis, ...]
     tight: tuple[Assessment, ...] = ()
 
     @staticmethod
@@ -88,13 +88,13 @@ class Assumed:
         return [part for part in self.parts if isinstance(part, Assessment)]
 
     @property
-    def constraints(self) -> list[Constraint]:
-        return [part for part in self.parts if isinstance(part, Constraint)]
+    def constraints(self) -> list[Hypothesis]:
+        return [part for part in self.parts if isinstance(part, Hypothesis)]
 
     def named(self, name: str) -> Assumed:
         """The same, with each part called after the whole."""
         kinds = [part.kind for part in self.assessments]
-        parts: list[Assessment | Constraint] = []
+        parts: list[Assessment | Hypothesis] = []
         for place, part in enumerate(self.parts, 1):
             if part.name:
                 own = f"{name}: {part.name}"
@@ -125,4 +125,4 @@ def related(left: Combination, relation: str, right: Combination) -> Assumed:
             prevision, bound = P(first.gamble, first.given), excess.constant * Fraction(-1, first.factor)
             assessment = prevision >= bound if first.side == "lower" else prevision <= bound
             return Assumed((assessment,), (assessment,) if relation == "=" else ())
-    return Assumed(tuple(Constraint(excess if way == ">=" else excess.scaled(-1)) for way in ways))
+    return Assumed(tuple(Hypothesis(excess if way == ">=" else excess.scaled(-1)) for way in ways))

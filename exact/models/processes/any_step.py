@@ -174,8 +174,9 @@ class Folded(StepGamble):
         if combine is operator.truediv and constant_value(scalar(operands[1])) == 0:
             raise InputError("division by zero")
         constant = combine(*(self.constant if each is self else scalar(each) for each in operands))
-        nothing = Fraction(0) if combine in (operator.add, operator.sub) else None
-        factor = combine(*(self.factor if x is self else scalar(x) if nothing is None else nothing for x in operands))
+        scales = combine not in (operator.add, operator.sub)  # a number that is added leaves the factor as it is
+        number = scalar(others[0]) if scales and others else Fraction(0)
+        factor = combine(*(self.factor if each is self else number for each in operands))
         return replace(self, constant=constant, factor=factor)
 
     @property

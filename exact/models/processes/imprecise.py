@@ -102,6 +102,9 @@ class _FromSet(DataModel):
 class IIDEnvelope(_FromSet):
     """One measure is chosen for all steps, from a list or from a credal set, which is convex. The two differ.
 
+    ``parameters`` has the ranges of any symbols in the measures. A prevision's ``choice`` is the measure that
+    attains it.
+
     >>> from exact import CredalSet, IIDEnvelope, Space
     >>> coin = Space("ht")
     >>> coins = [coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])]
@@ -127,6 +130,7 @@ class LocallyImprecise(_FromSet):
     This is the stationary, locally imprecise model of Fröhlich and Williamson, Definition 4.1. With a
     ``cluster``, a ``Target``, a credal set or a measure, the averages of the chosen measures must cluster on exactly
     that set (Definition 4.4). Any finite choice can be continued in that way, so no answer changes (Corollary 4.7).
+    ``parameters`` is as for ``IIDEnvelope``. A prevision's ``choice`` has the measure of each step.
 
     >>> from exact import LocallyImprecise, Space
     >>> coin = Space("ht")
@@ -169,6 +173,8 @@ class LocallyImprecise(_FromSet):
 
 class Adaptive(_FromSet):
     """Each measure is chosen knowing the outcomes so far, as in the model of Fierens and Fine.
+
+    The arguments are those of ``IIDEnvelope``. A prevision's ``choice`` is the ``Policy`` that attains it.
 
     >>> from exact import Adaptive, CountSpace, Space
     >>> coin = Space("ht")

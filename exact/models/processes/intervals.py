@@ -133,7 +133,9 @@ class IntervalEstimator(Tabular):
                 return found.pop()
 
             place = bisect_left(records, True, key=reaches)
-            return mean if mean == 1 else records[place][0] if place < len(records) else None
+            if mean == 1:
+                return mean
+            return records[place][0] if place < len(records) else None
 
         mirrored = lower(self._records[1], 1 - mean)
         return lower(self._records[0], mean), None if mirrored is None else 1 - mirrored

@@ -21,13 +21,13 @@ from exact.core.variables.formulas import holds_formulas, rearranged
 from exact.errors import InputError
 from exact.models.credal.sets import CredalSet
 from exact.models.credal.spanned import Spanned
-from exact.models.processes import enumeration, optima, typicality
+from exact.models.processes import enumeration, optima
 from exact.models.processes.limits import DEFAULT_BUDGET
 from exact.models.processes.measures import checked_measure
 from exact.models.processes.paths import as_path, as_path_event
 from exact.models.processes.previsions import PathQuery, prevision
 from exact.models.processes.sampling import draw
-from exact.models.processes.typicality import Accuracy
+from exact.models.processes.typicality import Accuracy, quotient
 from exact.numbers.rational_functions import current_point
 from exact.sequences.finite import FiniteSequence, sequence
 
@@ -118,7 +118,9 @@ class DataModel(UncertaintyModel[Value | Bounds]):
 
     def favourability(self, event: GambleLike, **search: Unpack[Accuracy]) -> Value | Bounds:
         """``lower(not A) / lower(A)``. Events are asymptotically favoured if this tends to 0."""
-        return typicality.favourability(self, as_path(self.space, event).as_event(), search)
+        path = as_path(self.space, event).as_event()
+        parts = self.lower(~path, **search), self.lower(path, **search)
+        return quotient(self, path.length, {"of": "favourability", "event": path}, parts, ("lower(not A)", "lower(A)"))
 
     def typicality_distance(self, first: GambleLike, second: GambleLike, **search: Unpack[Accuracy]) -> Value | Bounds:
         """The upper probability that exactly one of two events happens."""
@@ -131,7 +133,11 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         path = as_path(self.space, event).as_event()
         if given is None:
             return self.upper(~path, **search)
-        return typicality.relative(self, path, as_path_event(self.space, given), search)
+        # The least distance from a part of A to a superset of B is that of what only B has.
+        condition = as_path_event(self.space, given)
+        outside, stated = condition & ~path, {"of": "typicality", "event": path, "given": condition}
+        parts = self.upper(outside, **search), self.upper(condition, **search)
+        return quotient(self, outside.length, stated, parts, ("upper(B and not A)", "upper(B)"))
 
     def sample(self, n: int, seed: int, choice: Steps = None) -> FiniteSequence:
         """A sequence of ``n`` outcomes, drawn with exactly the chosen probabilities. A seed fixes it for good.
@@ -169,6 +175,7 @@ class LocallyPrecise(DataModel):
     """Independent steps with given measures: a list, a sequence, or a function of the step, from 1.
 
     This is the non-stationary, locally precise model of Fröhlich and Williamson, Definition 3.6.
+    ``parameters`` has the ranges of any symbols in the measures.
 
     >>> from exact import CountSpace, LocallyPrecise, Space
     >>> coin = Space("ht")
@@ -226,7 +233,7 @@ class LocallyPrecise(DataModel):
 
 
 class IID(LocallyPrecise):
-    """Independent steps with one measure.
+    """Independent steps with one measure. ``parameters`` has the ranges of any symbols in it.
 
     >>> from exact import IID, CountSpace, Space
     >>> coin = Space("ht")

@@ -119,6 +119,7 @@ def _answer(question: PathQuery, found: Optimum, proof: Json) -> Value | Bounds:
         return f"The {question.side} prevision of {question.gamble}{condition} is {value}: {reason()}.{method}"
 
     ratio = found.ratio if question.length <= _ALGEBRAIC_DEGREE else None
-    algebraic = low if exact else Later(lambda: ratio.least(unit)) if ratio else None
+    isolated = Later(lambda: ratio.least(unit)) if ratio else None
+    algebraic = low if exact else isolated
     evidence = Evidence(certify, reason, explain, model=str(model), choice=found.choice, algebraic=algebraic)
     return Value(low, evidence) if exact else Bounds(low, high, evidence, reached=high - low <= question.width)

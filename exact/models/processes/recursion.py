@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _MANY_ROWS = 16  # from here on, numpy is faster
 
-Table: TypeAlias = Sequence[Sequence[Element]]  # table[row][state of the diagram]
+ValueTable: TypeAlias = Sequence[Sequence[Element]]  # table[row][state of the diagram]
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Transitions:
         """The lower transition operator: the lower expectation after each state."""
         return list(map(self.lower(values).__getitem__, self.after))
 
-    def columns(self, diagram: Diagram, time: int, later: Table) -> list[Iterable[Element]]:
+    def columns(self, diagram: Diagram, time: int, later: ValueTable) -> list[Iterable[Element]]:
         """For each next state, the entries of ``later`` that it leads to from the states of the diagram in turn."""
         if len(self.rows) == 1:
             return diagram.branches(time, later[0])
@@ -101,13 +101,15 @@ class Transitions:
         require_work(diagram.states() * max(self.size, len(self.after)), int(bits))
 
 
-def lower_values(diagram: Diagram, transitions: Transitions, rewards: Sequence[Layer | None] = ()) -> Iterator[Table]:
+def lower_values(
+    diagram: Diagram, transitions: Transitions, rewards: Sequence[Layer | None] = ()
+) -> Iterator[ValueTable]:
     """The least expected payoff from each past, from the last time to the first, times ``total`` for each step.
 
     ``rewards[time][outcome][state]`` is paid on the way, in addition to the leaves.
     """
     transitions.require_affordable(diagram)
-    values: Table = [diagram.leaves] * len(transitions.rows)
+    values: ValueTable = [diagram.leaves] * len(transitions.rows)
     yield values
     for time in track(reversed(range(diagram.length)), "steps", diagram.length):
         paid = rewards[time] if rewards else None
@@ -118,8 +120,8 @@ def lower_values(diagram: Diagram, transitions: Transitions, rewards: Sequence[L
 
 
 def _row_by_row(
-    diagram: Diagram, transitions: Transitions, time: int, later: Table, paid: Layer | None, scale: int
-) -> Table:
+    diagram: Diagram, transitions: Transitions, time: int, later: ValueTable, paid: Layer | None, scale: int
+) -> ValueTable:
     """One step for few rows, each of which takes all states of the diagram at once."""
     columns, rows = transitions.columns(diagram, time, later), transitions.rows_at(time)
     if paid:
@@ -130,8 +132,8 @@ def _row_by_row(
 
 
 def _state_by_state(
-    diagram: Diagram, transitions: Transitions, time: int, later: Table, paid: Layer | None, scale: int
-) -> Table:
+    diagram: Diagram, transitions: Transitions, time: int, later: ValueTable, paid: Layer | None, scale: int
+) -> ValueTable:
     """One step for many rows, which take each state of the diagram together."""
     by_state, layer = later.columns if isinstance(later, _Transposed) else list(zip(*later)), diagram.layer(time)
     found = []

@@ -23,24 +23,10 @@ class Accuracy(TypedDict, total=False):
     budget: int | None
 
 
-def favourability(model: DataModel, event: VariableEvent, search: Accuracy) -> Value | Bounds:
-    """The lower probability of the complement over that of the event."""
-    parts = model.lower(~event, **search), model.lower(event, **search)
-    stated = {"of": "favourability", "event": event}
-    return _quotient(model, event.length, stated, parts, ("lower(not A)", "lower(A)"))
-
-
-def relative(model: DataModel, event: VariableEvent, given: VariableEvent, search: Accuracy) -> Value | Bounds:
-    """The least distance from a part of ``event`` to a superset of ``given`` is that of what only ``given`` has."""
-    outside = given & ~event
-    parts = model.upper(outside, **search), model.upper(given, **search)
-    stated = {"of": "typicality", "event": event, "given": given}
-    return _quotient(model, outside.length, stated, parts, ("upper(B and not A)", "upper(B)"))
-
-
-def _quotient(
+def quotient(
     model: DataModel, length: int, stated: Json, parts: tuple[Value | Bounds, ...], names: tuple[str, str]
 ) -> Value | Bounds:
+    """The first of two probabilities over the second. ``stated`` has the events, and ``names`` the two in words."""
     if varies(parts):
         return parts[0] / parts[1]  # type: ignore[operator,return-value]
     top, bottom = map(ends, parts)
