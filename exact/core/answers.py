@@ -13,7 +13,7 @@ from exact.core.measures import Measure
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError, InputError
 from exact.numbers.rational_functions import RationalFunction
-from exact.numbers.rationals import Exact, rational, refuse_float, text, with_decimal
+from exact.numbers.rationals import Exact, for_users, rational, refuse_float, text, with_decimal
 
 if TYPE_CHECKING:
     from exact.core.certificates import Certificate
@@ -363,7 +363,7 @@ class Bounds(NumericAnswer):
     """The mixture of independent draws behind the inner bound."""
 
     def __init__(self, lower: int | Fraction, upper: int | Fraction, evidence: Evidence, *, reached: bool = True):
-        self.lower, self.upper, self.evidence = Exact(rational(lower)), Exact(rational(upper)), evidence
+        self.lower, self.upper, self.evidence = for_users(rational(lower)), for_users(rational(upper)), evidence
         self.status = "holds" if reached else "undecided"
 
     @property

@@ -244,6 +244,8 @@ def with_decimal(number: int | Fraction, digits: int = 6) -> str:
 
 def brief(number: int | Fraction, width: int = 24) -> str:
     """A rational as it is, or as a decimal that says that it is rounded if it is longer than the width."""
+    if not isinstance(number, Rational):  # it holds a parameter
+        return str(number)
     written = text(number)
     if len(written) <= width:
         return written

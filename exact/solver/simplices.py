@@ -11,10 +11,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from math import comb
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from exact.numbers.algebraic import from_flint, to_flint
+from exact.numbers.rational_functions import current_point, ring_of
 from exact.numbers.rationals import text
+from exact.solver.field_polynomials import FieldPolynomial
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly, fmpq_poly
@@ -39,8 +41,24 @@ class _TooFine(Exception):
     pass
 
 
+def coefficient(number: Any) -> Any:
+    """A number as the polynomials take it. With parameters, they are ``FieldPolynomial``s, and it stays as it is."""
+    return number if current_point() else to_flint(number)
+
+
+def _number(value: Any) -> Any:
+    return value if current_point() else from_flint(value)
+
+
+def shares_of(size: int) -> list[fmpq_mpoly]:
+    """The coordinates of the simplex with so many corners."""
+    if current_point():
+        return cast("list[fmpq_mpoly]", FieldPolynomial({}, size).gens())
+    return list(ring_of(tuple(f"t{place}" for place in range(size))).gens())
+
+
 def value_at(polynomial: fmpq_mpoly, point: Sequence[Fraction]) -> Fraction:
-    return from_flint(polynomial(*map(to_flint, point)))
+    return _number(polynomial(*map(coefficient, point)))
 
 
 def corners(size: int) -> list[Shares]:
@@ -48,8 +66,10 @@ def corners(size: int) -> list[Shares]:
 
 
 def grid(size: int, most: int) -> list[Shares]:
-    """At most so many evenly spaced points, or else the corners."""
-    steps = next((steps for steps in (12, 6, 4, 3, 2) if comb(steps + size - 1, steps) <= most), 1)
+    """At most so many evenly spaced points, or else the corners. Each may cut the range of a parameter in two."""
+    steps = next(
+        (steps for steps in ([2] if current_point() else [12, 6, 4, 3, 2]) if comb(steps + size - 1, steps) <= most), 1
+    )
     draws = combinations_with_replacement(range(size), steps)
     return [tuple(Fraction(each.count(place), steps) for place in range(size)) for each in draws]
 
@@ -63,7 +83,9 @@ def _along(polynomial: fmpq_mpoly, first: Shares, second: Shares) -> fmpq_poly:
     from flint import fmpq_poly
 
     unknown = polynomial.context().gen(0)
-    moved = polynomial.compose(*(to_flint(x) + to_flint(y - x) * unknown for x, y in zip(first, second)))
+    moved = polynomial.compose(*(coefficient(x) + coefficient(y - x) * unknown for x, y in zip(first, second)))
+    if current_point():
+        return cast("fmpq_poly", moved)
     found = {int(powers[0]): c for powers, c in moved.terms()}
     return fmpq_poly([found.get(power, 0) for power in range(max(found, default=0) + 1)])
 
@@ -71,7 +93,7 @@ def _along(polynomial: fmpq_mpoly, first: Shares, second: Shares) -> fmpq_poly:
 def _rational_roots(polynomial: fmpq_poly, least_order: int = 1) -> list[Fraction]:
     """Those strictly between 0 and 1."""
     roots = polynomial.roots() if polynomial.degree() > 0 else []
-    return [from_flint(root) for root, order in roots if order >= least_order and 0 < root < 1]
+    return [_number(root) for root, order in roots if order >= least_order and 0 < root < 1]
 
 
 def zeros_on_edges(polynomial: fmpq_mpoly) -> Iterator[Shares]:
@@ -82,7 +104,7 @@ def zeros_on_edges(polynomial: fmpq_mpoly) -> Iterator[Shares]:
 
 class _Cutting:
     def __init__(self) -> None:
-        self._work = MAX_WORK
+        self._work = MAX_WORK // 100 if current_point() else MAX_WORK
 
     def cuts(self, polynomial: fmpq_mpoly, piece: list[Shares], zeros: list[Shares], depth: int) -> Cuts:
         """The polynomial and its ``zeros`` are in the coordinates of the corners of the ``piece``."""
@@ -98,8 +120,8 @@ class _Cutting:
         halves = []
         for moved, kept, way in ((first, second, share), (second, first, 1 - share)):
             unknowns, smaller = list(polynomial.context().gens()), list(piece)
-            unknowns[kept] += to_flint(way) * unknowns[moved]
-            unknowns[moved] *= to_flint(1 - way)
+            unknowns[kept] += coefficient(way) * unknowns[moved]
+            unknowns[moved] *= coefficient(1 - way)
             smaller[moved] = _between(piece[moved], piece[kept], way)
             inside = [zero for zero in (_in_half(zero, moved, kept, way) for zero in zeros) if min(zero) >= 0]
             halves.append(self.cuts(polynomial.compose(*unknowns), smaller, inside, depth + 1))
@@ -161,6 +183,9 @@ def slopes(polynomial: fmpq_mpoly, point: Shares) -> list[Fraction]:
 
 def _turning_points(top: fmpq_poly, bottom: fmpq_poly) -> Iterator[Fraction]:
     slope = top.derivative() * bottom - top * bottom.derivative()
+    if current_point():
+        yield from _rational_roots(slope)
+        return
     for factor, _ in slope.factor()[1] if slope.degree() > 0 else ():
         if factor.degree() == 1:
             yield from _rational_roots(factor)
@@ -191,7 +216,9 @@ def descended(top: fmpq_mpoly, bottom: fmpq_mpoly, point: Shares) -> Shares:
             one, other = map(tuple, ends)
             turns = _turning_points(_along(top, one, other), _along(bottom, one, other))
             point = min([point, one, other, *(_between(one, other, share) for share in turns)], key=height)
-        if min(slopes(top - to_flint(height(point)) * bottom, point)) >= 0:
+        if min(slopes(top - coefficient(height(point)) * bottom, point)) >= 0:
+            return point
+        if current_point():  # a point that is not exact is of no use in a formula
             return point
         point = min([*(_simpler(point, 10**digits) for digits in (1, 2, 3, 4, 6, 12))], key=height)
         if height(point) >= height(start):

@@ -125,6 +125,7 @@ class Problem:
                 loss = error.verdict.certificate
                 proof = proof if question.earlier else {}  # a formula in the model may hold those answers
                 proof |= {INCONSISTENT: place, "model": loss.problem["model"], "stakes": loss.proof["stakes"]}
+                proof |= {"length": loss.proof["length"]} if "length" in loss.proof else {}  # of an endless sequence
                 return Finding(point, INCONSISTENT, proof)
             self.stated.note(place, certificate.problem)
             proof["answers"].append(certificate.answer)

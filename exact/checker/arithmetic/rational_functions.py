@@ -5,6 +5,7 @@ checker accepts when it computes with these numbers, it accepts at each point of
 """
 
 from collections.abc import Sequence
+from contextvars import ContextVar
 from fractions import Fraction
 from math import gcd, lcm
 from typing import Any, TypeAlias
@@ -71,6 +72,10 @@ class Order:
         if not top or not (factors or any(top)):
             return Fraction(top.get(0, 0), scale)
         return Ratio(self, top, scale, factors or {})
+
+
+# That of the cell on which formulas are being read.
+open_order: ContextVar[Order | None] = ContextVar("open_order", default=None)
 
 
 def _bits(terms: Terms) -> int:

@@ -26,7 +26,7 @@ class Choice:
 
     def __init__(self, problem: Json, answer: Json, proof: Json) -> None:
         self.model, self.proof = problem["of"], proof
-        fields(self.model, "", "model space chain rule network type measures set")
+        fields(self.model, "", "model space chain rule network type measures set strength counts")
         self.options = array(problem["options"])
         for option in self.options:
             fields(option, "name gamble")
@@ -40,7 +40,7 @@ class Choice:
         self.shown: list[str] = []
 
     def _prevision(self, side: str, part: Json) -> Prevision:
-        fields(part["question"], "kind gamble", "side")
+        fields(part["question"], "kind gamble", "side size")
         found = checked_prevision(side, self.model | part["question"], part)
         self.parts.append(found.verified)
         return found
@@ -62,11 +62,12 @@ class Choice:
             g, f = (integer(place, below=len(self.options)) for place in array(part["pair"], 2))
             found[g, f] = self._prevision("lower", part)
             gambles = self.options[g]["gamble"], self.options[f]["gamble"], part["question"]["gamble"]
-            require(self._is_difference(gambles, part["proof"]), "a gamble is not the difference of its options")
+            require(self._is_difference(gambles, part), "a gamble is not the difference of its options")
         return found
 
-    def _is_difference(self, gambles: tuple[Json, Json, Json], proof: Json) -> bool:
+    def _is_difference(self, gambles: tuple[Json, Json, Json], part: Json) -> bool:
         """Whether the first less the second is the third, as far as the model can tell them apart."""
+        proof = part["proof"]
         if "network" in self.model:
             return is_difference(self.model["network"], proof, gambles)
         if "space" in (process := self.model.get("chain", self.model)):
@@ -77,7 +78,8 @@ class Choice:
             model = TreeModel(self.model["model"], proof, *queries)
             return model.cone.is_zero(combine([(k, model.frame.embed(x)[0]) for k, x in zip((1, -1, -1), queries)]))
         # Equal averages over the atoms of one length stay equal at every greater one.
-        frame = Model(with_length(self.model["model"], integer(proof["length"]))).frame
+        length = part["question"]["size"] if "strength" in self.model else proof["length"]
+        frame = Model(with_length(self.model["model"], integer(length))).frame
         terms = [(sign, frame.embed({"gamble": gamble})[0]) for sign, gamble in zip((1, -1, -1), gambles)]
         return not any(combine(terms).entries)
 

@@ -64,6 +64,11 @@ def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
         verified, ends = check(problem, answer, proof), answer if kind == "networks.bounds" else [answer, answer]
         payoffs: Sequence[int | Fraction] = list(map(rational, problem["gamble"]["values"]))
         return Prevision(rational(ends[0]), rational(ends[1]), payoffs, verified)
+    if kind == "exchangeability.draws":
+        require(problem["side"] == side, f"the part is no {side} prevision")
+        verified, ends = check(problem, answer, proof), answer if type(answer) is list else [answer, answer]
+        payoffs = list(map(rational, array(problem["gamble"]["values"])))
+        return Prevision(rational(ends[0]), rational(ends[1]), payoffs, verified)
     in_process = kind in ("datamodels.value", "datamodels.bounds", "form.process") and problem["side"] == side
     others = (f"credal.{side}", f"exchangeability.dirichlet_{side}", f"exchangeability.{side}")
     require(in_process or kind in others, f"the part is no {side} prevision")

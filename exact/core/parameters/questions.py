@@ -28,7 +28,7 @@ from exact.core.tables import label
 from exact.core.terms import Apply, Constant, Sort, number
 from exact.errors import ExactError, InputError, ParameterError
 from exact.numbers.rational_functions import Element, RationalFunction, current_point
-from exact.numbers.rationals import text
+from exact.numbers.rationals import rational, text
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -93,9 +93,13 @@ class Question(Leaf):
     def solve(self) -> Solution:
         """The answer at the current point."""
         answer = self.ask()
-        if isinstance(answer, Bounds) or answer.evidence.is_unproved:
+        if answer.evidence.is_unproved:
             raise Undecidable(answer.reason)
+        if isinstance(answer, Bounds) and answer.lower != answer.upper:
+            raise Undecidable("its value is known only between bounds")
         certificate = answer.certificate
+        if isinstance(answer, Bounds):
+            return Solution(rational(answer.lower), certificate)
         if isinstance(answer, Verdict):
             return Solution(bool(answer), certificate)
         if isinstance(answer, RationalFunction):
@@ -224,6 +228,13 @@ def deferred(
     parts = tuple(subject)
     inputs = with_ranges(formulas_in(*parts), parameters)
     return _WRAPPERS[sort](Constant(Question(words, ask, parts, inputs), sort), inputs.parameters)
+
+
+def now_or_later(words: str, ask: Callable[[], Verdict], *subject: object) -> Verdict:
+    """The verdict, or a statement if the subject holds parameters that have no values yet."""
+    if current_point() or not varies(*subject):
+        return ask()
+    return cast(Verdict, deferred(Sort.TRUTH, words, ask, [words, *subject]))
 
 
 def call_it(answer: Symbolic, words: Callable[[], str]) -> None:

@@ -30,6 +30,14 @@ def pattern(gamble: Gamble) -> Gamble:
     return gamble.space.gamble(Gamble(gamble.space, Vector(positions)))
 
 
+def linear_parts(gamble: Gamble) -> Sequence[tuple[object, Gamble]]:
+    """Factors and gambles with numbers, whose products sum to a gamble with parameters."""
+    if isinstance(gamble, ParametricGamble):
+        return gamble.linear_parts
+    positions = pattern(gamble)
+    return [(gamble.vector[int(first)], positions.compare("==", first)) for first in sorted(set(positions))]
+
+
 def rearranged(gamble: Gamble, arrange: Callable[[Gamble], Gamble]) -> Gamble:
     """What a function makes of a gamble with parameters, if it only moves values to other outcomes."""
     moved = arrange(pattern(gamble))

@@ -78,9 +78,11 @@ class SequenceWorld(World):
             return PartiallyExchangeable(self.groups, assessments, parameters=parameters)
         if first.length and not others:
             return Exchangeable(first.space, first.length, assessments, name=first.name, parameters=parameters)
-        if others or any(varies(each.gamble, each.bound) for each in assessments):
+        if others:
             kind = "endless" if self.length is None else "a varying number of"
-            raise UndecidedError(f"{kind} exchangeable variables take no other variables, and no assumed parameter")
+            raise UndecidedError(f"{kind} exchangeable variables take no other variables")
+        if self.length is not None and any(varies(each.gamble, each.bound) for each in assessments):
+            raise UndecidedError("a varying number of exchangeable variables take no assumed parameter")
         if self.length is not None:
             return ExchangeableOfLength(first.space, self.length, assessments, name=first.name)
         return InfinitelyExchangeable(first.space, assessments, name=first.name)

@@ -29,7 +29,7 @@ Options: TypeAlias = Mapping[Any, GambleLike] | Iterable[GambleLike]
 Read = TypeVar("Read")
 
 _SHOWN = 4
-_QUESTION = ("kind", "side", "gamble")  # the keys of a prevision's problem that do not state the model
+_QUESTION = ("kind", "side", "gamble", "size")  # the keys of a prevision's problem that do not state the model
 
 
 @dataclass(frozen=True, repr=False)

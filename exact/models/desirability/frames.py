@@ -10,8 +10,8 @@ from typing import Any, Self, cast
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble, require_nonempty
 from exact.core.labelled import is_frame
-from exact.core.parameters.gambles import ParametricGamble
 from exact.core.spaces import EventLike, GambleLike, Space
+from exact.core.variables.formulas import holds_formulas, linear_parts
 from exact.errors import InputError
 from exact.limits import require_model_entries
 from exact.models.desirability.assessments import (
@@ -160,6 +160,6 @@ class MappedFrame(Frame):
         return self._gain(gamble, self._within(given))
 
     def _gain(self, gamble: Gamble, condition: Event | None) -> Vector:
-        if isinstance(gamble, ParametricGamble):
-            return combine([(rational(factor), self._gain(part, condition)) for factor, part in gamble.linear_parts])
+        if holds_formulas(gamble):
+            return combine([(rational(factor), self._gain(part, condition)) for factor, part in linear_parts(gamble)])
         return self.image(gamble if condition is None else condition * gamble)

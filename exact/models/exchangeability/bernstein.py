@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm, prod
+from operator import mul
+from typing import cast
 
 from exact.core.gambles import Gamble
+from exact.core.parameters.questions import varies
 from exact.core.spaces import MeasureLike
 from exact.core.tables import Table, Tabular, label
 from exact.core.variables.counts import CountSpace, multinomial
@@ -53,7 +56,12 @@ class Bernstein(Tabular):
         return self._counts.total
 
     def __call__(self, masses: MeasureLike) -> Fraction:
-        return self.at([tuple(self._counts.base.measure(masses))])[0]
+        measure = self._counts.base.measure(masses)
+        if not varies(measure, self.coefficients):
+            return self.at([tuple(measure)])[0]
+        chances = [measure[outcome] for outcome in measure.space]
+        weights = (multinomial(counts) * prod(map(pow, chances, counts)) for counts in self._counts)
+        return cast(Fraction, sum(map(mul, self.coefficients, weights)))
 
     def at(self, points: Sequence[Sequence[Fraction]]) -> Vector:
         """The values at mass functions that are known to be valid."""

@@ -21,13 +21,23 @@ from exact.errors import InconsistentError
 from exact.models.desirability.model import Model
 from exact.models.exchangeability.extension import Family
 from exact.models.exchangeability.mixtures import MixtureFrame
-from exact.models.exchangeability.polynomials import Averages, shares_of
-from exact.numbers.algebraic import to_flint
+from exact.models.exchangeability.polynomials import Averages
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Vector
 from exact.solver.problem import Optimal, Row
 from exact.solver.program import LinearProgram
-from exact.solver.simplices import Dips, Shares, descended, grid, nonnegativity, slopes, value_at, zeros_on_edges
+from exact.solver.simplices import (
+    Dips,
+    Shares,
+    coefficient,
+    descended,
+    grid,
+    nonnegativity,
+    shares_of,
+    slopes,
+    value_at,
+    zeros_on_edges,
+)
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly
@@ -64,7 +74,7 @@ def _stakes(
     polynomials, rows = [target, *bets], [Row([0] * len(bets) + [-1], -1)]
     for point in points:
         distance = min((sum((x - y) ** 2 for x, y in zip(point, zero)) for zero in zeros), default=1)
-        rows.append(row([value_at(each, point) for each in polynomials], Fraction(distance), equal=not distance))
+        rows.append(row([value_at(each, point) for each in polynomials], distance + Fraction(0), equal=not distance))
     for zero in zeros:
         rows += map(row, zip(*(slopes(each, zero) for each in polynomials)))
     best = LinearProgram(len(bets) + 1, rows).minimise([0] * len(bets) + [-1])
@@ -74,7 +84,7 @@ def _stakes(
 
 
 def _less_bets(target: fmpq_mpoly, stakes: Sequence[Fraction], bets: Sequence[fmpq_mpoly]) -> fmpq_mpoly:
-    return target - sum((to_flint(stake) * bet for stake, bet in zip(stakes, bets)), 0 * target)
+    return target - sum((coefficient(stake) * bet for stake, bet in zip(stakes, bets)), 0 * target)
 
 
 def _written(stakes: Sequence[Fraction]) -> Json:
@@ -88,7 +98,7 @@ def _condition(weight: fmpq_mpoly, one: fmpq_mpoly, bets: Sequence[fmpq_mpoly], 
             return None
         stakes, chance = found[0], found[1] / 2
         try:
-            cuts = nonnegativity(_less_bets(weight - to_flint(chance) * one, stakes, bets))
+            cuts = nonnegativity(_less_bets(weight - coefficient(chance) * one, stakes, bets))
             return None if cuts is None else {"at_least": text(chance), "stakes": _written(stakes), "cuts": cuts}
         except Dips as dip:
             points = [*points, dip.point]
@@ -118,7 +128,7 @@ def exact_limit(
         except InconsistentError:
             return None
         zeros = [points[place] for place in value.measure.vector.support()]
-        target = sign * (gain - to_flint(value) * weight)
+        target = sign * (gain - coefficient(value) * weight)
         stakes, _ = _stakes(target, bets, points, zeros) or ([Fraction(0)] * len(bets), None)
         rest = _less_bets(target, stakes, bets)
         try:

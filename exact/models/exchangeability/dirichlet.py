@@ -11,7 +11,7 @@ from typing import Any
 
 from exact.core.answers import Bounds, Evidence, Later, Value, Verdict
 from exact.core.certificates import Certificate, Json
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.interface import Desirability, Query, Side, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, require, scalar
@@ -101,19 +101,22 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
     def _gamble(self, values: GambleLike) -> Gamble:
         return self._family(values).frame.gamble(values) if self._is_of_draws(values) else self.space.gamble(values)
 
-    def _credal_gamble(self, values: GambleLike) -> Gamble:
-        if self._is_of_draws(values):
-            raise UndecidedError("a decision in the Dirichlet model takes options on the outcomes of one draw")
-        return self.space.gamble(values)
+    def _condition(self, given: EventLike) -> Event | None:
+        return self._family(given).frame.condition(given) if self._is_of_draws(given) else super()._condition(given)
+
+    def _credal_gamble(self, values: GambleLike) -> Gamble | None:
+        return None if self._is_of_draws(values) else self.space.gamble(values)
 
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
-        if self._is_of_draws(read := self._gamble(gamble)) or self._counts_vary:
-            raise UndecidedError("for several draws, or counts that vary, ask the Dirichlet model for a prevision")
-        verdict = super()._desirability(quality, read)
-        return self.credal_set()._desirability(quality, read) if verdict.status == "undecided" else verdict
+        if self._counts_vary:
+            raise UndecidedError("with a parameter in its counts, the Dirichlet model has previsions only")
+        verdict = super()._desirability(quality, read := self._gamble(gamble))
+        if verdict.status != "undecided" or self._is_of_draws(read):
+            return verdict
+        return self.credal_set()._desirability(quality, read)
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
-        payoffs = self.space.gamble(gamble)
+        payoffs = self._gamble(gamble)
         return payoffs.min(), payoffs.max()
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value | Bounds]:
@@ -123,21 +126,20 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
     def _any_prevision(self, values: GambleLike, query: Query) -> Any:
         """A formula, if the counts or the strength depend on a whole-number parameter, or several draws on any."""
         urn: list[Any] = [self.strength, *self.counts]
+        ranges = self.strength.parameters if isinstance(self.strength, Formula) else None
+        is_whole = self._counts_vary or is_varying_count(self.strength) or bool(ranges and ranges.whole)
         if self._is_of_draws(values) or self._is_of_draws(query.given):
             family = self._family(values, query.given)
             gamble, given = family.frame.gamble(values), family.frame.condition(query.given)
             solve = partial(polya.prevision, family, side=query.side, gamble=gamble)
-            if not any(isinstance(each, Formula) for each in urn):
-                return solve(list(map(Fraction, urn)), given=given, width=query.width)
-            if given is not None or current_point():
-                raise UndecidedError("with a parameter, several draws of the Dirichlet model take no condition")
+            if not self._counts_vary and (current_point() or not is_whole):
+                return solve(list(map(rational, urn)), given=given, width=query.width)
+            if given is not None or current_point() or varies(gamble):
+                raise UndecidedError("with a whole parameter, several draws take no condition, and no other parameter")
             return LaterDraws(family, query.side, gamble, solve)(*urn)
-        ranges = self.strength.parameters if isinstance(self.strength, Formula) else None
         if varies(values) and not self._counts_vary:
             return self._prevision(query.side, values, query.given)
-        if self._counts_vary or (
-            not current_point() and (is_varying_count(self.strength) or (ranges and ranges.whole))
-        ):
+        if self._counts_vary or (is_whole and not current_point()):
             if current_point() or varies(values):
                 raise UndecidedError("with a parameter in its counts, the Dirichlet model takes none in a gamble")
             return NextDraw(query.side, self.space.gamble(values), Frame(self.space).condition(query.given))(*urn)

@@ -10,6 +10,7 @@ from exact.core.answers import Evidence, Later, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import scalar
 from exact.core.progress import track
 from exact.core.variables.counts import count_vectors
 from exact.core.variables.layouts import layout_of
@@ -19,10 +20,12 @@ from exact.models.desirability.assessments import AssessmentsLike, ResolvedAsses
 from exact.models.desirability.model import Model, rebuilt
 from exact.models.exchangeability.frames import ENDLESS, CountFrame, Group
 from exact.models.exchangeability.mixtures import MixtureFrame, candidates, mixture_proof
-from exact.numbers.rationals import rational, whole
+from exact.numbers.rational_functions import current_point
+from exact.numbers.rationals import whole
 
 BUDGET = 200_000  # count vectors
 
+_LONGER = 4  # times the least length, with parameters. Each length may cut their range into more pieces
 _MOST_POINTS = 2000
 _MOST_PRODUCTS = 200_000  # points times the terms of one polynomial
 
@@ -38,7 +41,7 @@ class Family:
     def of(variables: Variables, assessments: AssessmentsLike) -> Family:
         frame = CountFrame(variables.space, None, (Group(variables.name, variables.space, ENDLESS),))
         read = frame.read(assessments)
-        return Family(frame, tuple(replace(each, bound=rational(each.bound)) for each in read))
+        return Family(frame, tuple(replace(each, bound=scalar(each.bound)) for each in read))
 
     @property
     def group(self) -> Group:
@@ -61,7 +64,7 @@ class Family:
         """Doubling lengths from ``least`` on, up to ``most`` or the last one within the budget."""
         categories, budget = len(self.group.base), min(whole(budget, "the budget", least=1), 10**18)
         last = bisect_right(range(budget), budget, key=lambda total: count_vectors(total, categories)) - 1
-        last = min(last, most or last)
+        last = min(last, most or (_LONGER * least if current_point() else last))
         yield least
         while least < last:
             yield (least := min(2 * least, last))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple, NoReturn, Self
 
 from exact.core.answers import Bounds, Evidence, Value, Verdict
@@ -12,9 +13,12 @@ from exact.core.arguments import require_rule
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import Desirability, Loss, Query, Side, UncertaintyModel
+from exact.core.parameters.formulas import Symbolic
+from exact.core.parameters.questions import formulas_in, lifted, with_ranges
 from exact.core.progress import track
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table
+from exact.core.terms import Sort
 from exact.core.variables.counts import CountsLike
 from exact.core.variables.numbered import Variables
 from exact.errors import InconsistentError
@@ -26,6 +30,7 @@ from exact.models.exchangeability.extension import BUDGET, Family, is_extendable
 from exact.models.exchangeability.frames import CountFrame
 from exact.models.exchangeability.invariance import from_below
 from exact.models.exchangeability.mixtures import mixture_proof
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text, with_decimal
 
 _WIDTH = Fraction(1, 100)
@@ -48,11 +53,17 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
     1/2 1/2
     """
 
-    _kind = "an infinitely exchangeable model"
+    _kind, _takes_parameters = "an infinitely exchangeable model", True
     family: Family
 
     def __init__(self, space: Space, assessments: AssessmentsLike = (), *, name: str = "X") -> None:
         object.__setattr__(self, "family", Family.of(Variables(space, None, name), assessments))
+
+    @cached_property
+    def formulas(self) -> Symbolic | None:  # type: ignore[override]
+        """The formulas in its assessments, as one tuple."""
+        held = list(formulas_in([(each.gamble, each.bound) for each in self.assessments]))
+        return with_ranges(held) if held else None
 
     @property
     def space(self) -> Space:
@@ -88,6 +99,7 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
         if rule == "regular":
             self._refuse("regular", "the model is defined by the desirable gambles of each length, not by measures")
 
+    @lifted(Sort.TRUTH)
     def avoids_nonpositivity(self, *, budget: int = BUDGET) -> Verdict:
         """Is it consistent at every length? A no has the ``length`` that fails first, and the ``stakes`` there."""
         return is_extendable(self.family.prior, None, budget)
@@ -126,10 +138,14 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
     def _gamble(self, values: GambleLike) -> Gamble:
         return self.family.frame.gamble(values)
 
+    def _condition(self, given: EventLike) -> Event | None:
+        return self.family.frame.condition(given)
+
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Bounds]:
         if query.given is not None:
             self._require_natural(query.rule)
         width = _WIDTH if query.width is None else query.width
+        width = Fraction(0) if current_point() else width  # a formula is exact
         budget = BUDGET if query.budget is None else query.budget
         return [_bounds(self.family, query.side, gamble, query.given, width, budget) for gamble in gambles]
 

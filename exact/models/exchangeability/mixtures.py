@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
+from operator import mul
 
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
@@ -14,6 +15,7 @@ from exact.core.spaces import Space
 from exact.core.variables.counts import CountSpace, count_vectors
 from exact.models.exchangeability.bernstein import Bernstein
 from exact.models.exchangeability.frames import CountFrame
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import power, text
 from exact.numbers.vectors import Vector
 from exact.solver.simplices import Shares
@@ -29,7 +31,11 @@ class MixtureFrame(CountFrame):
         points, seen = list(self.space), self.groups[0].seen
         is_constant = gamble.space.size == 1
         values = Vector.constant(gamble.min(), len(points)) if is_constant else Bernstein(gamble).at(points)
-        return values.times(Vector.of([prod(map(power, point, seen)) for point in points])) if seen else values
+        return (
+            values.times(Vector.of([prod(map(pow if current_point() else power, point, seen)) for point in points]))
+            if seen
+            else values
+        )
 
     def note(self) -> str:
         return (
@@ -42,7 +48,8 @@ class MixtureFrame(CountFrame):
 def candidates(base: Space, fineness: int, most: int, hints: Iterable[Measure]) -> Space:
     """Chances worth mixing: a grid of at most ``most`` points, and the frequencies in measures on count vectors."""
     size = len(base)
-    steps = max((n for n in _GRIDS if n <= max(fineness, 12) and count_vectors(n, size) <= most), default=1)
+    finest = 2 if current_point() else max(fineness, 12)  # each point may cut the range of a parameter in two
+    steps = max((n for n in _GRIDS if n <= finest and count_vectors(n, size) <= most), default=1)
     grid = (_frequencies(counts) for counts in CountSpace(base, steps))
     hinted = (point for measure in hints for point in _hinted(measure))
     return Space(list(dict.fromkeys([*grid, _frequencies([1] * size), *hinted])))
@@ -59,7 +66,7 @@ def _hinted(measure: Measure) -> Iterator[Shares]:
     masses = {place: measure.vector[place] for place in measure.vector.support()}
     points = [_frequencies(measure.space.outcome(place)) for place in masses]
     yield from points
-    mean = tuple(sum(map(Fraction.__mul__, masses.values(), column), Fraction(0)) for column in zip(*points))
+    mean = tuple(sum(map(mul, masses.values(), column), Fraction(0)) for column in zip(*points))
     if all(chance.denominator <= 10**6 for chance in mean):
         yield mean
 

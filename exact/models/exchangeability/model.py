@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Self
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.gambles import Event, Gamble
+from exact.core.parameters.questions import now_or_later
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
@@ -87,7 +88,8 @@ class Exchangeable(Model):
         """
         if self.subject.is_updated:
             raise InputError("ask the model from before the update whether it is extendable")
-        return is_extendable(Family.of(self.variables, self.assessments), length, budget)
+        ask = partial(is_extendable, Family.of(self.variables, self.assessments), length, budget)
+        return now_or_later("extendable", ask, self, length, budget)
 
     def count_model(self) -> Model:
         """The count representation: the plain model on the counts of the remaining variables.

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import wraps
+from functools import reduce, wraps
+from operator import add
 from typing import Any, TypeVar, cast
 
 from exact.core.gambles import Gamble
+from exact.core.parameters.gambles import ParametricGamble
 from exact.core.spaces import ProductSpace, Space, is_power
 from exact.core.variables.counts import CountsLike, CountSpace, count_positions, read_counts
 from exact.core.variables.layouts import Layout
@@ -19,10 +21,12 @@ Linear = TypeVar("Linear", bound=Callable[..., Gamble])
 
 
 def _linear(function: Linear) -> Linear:
-    """A linear map also applies to the unknown gamble of a ``GambleSet``."""
+    """A linear map also applies to the unknown gamble of a ``GambleSet``, and to a gamble with parameters."""
 
     @wraps(function)
     def extended(gamble: Any, *arguments: Any, **keys: Any) -> Any:
+        if isinstance(gamble, ParametricGamble):
+            return reduce(add, (function(part, *arguments, **keys) * factor for factor, part in gamble.linear_parts))
         if not hasattr(gamble, "linearly"):
             return function(gamble, *arguments, **keys)
         return gamble.linearly(lambda column: function(column, *arguments, **keys))

@@ -16,13 +16,26 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import Side
 from exact.core.measures import Measure
+from exact.core.parameters.questions import Undecidable
 from exact.errors import LimitError, UndecidedError
 from exact.models.exchangeability.de_finetti import MAX_DEGREE, MAX_OUTCOMES, MAX_TERMS, is_small
 from exact.models.exchangeability.extension import Family
-from exact.models.exchangeability.polynomials import Averages, shares_of
-from exact.numbers.algebraic import to_flint
+from exact.models.exchangeability.polynomials import Averages
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text, with_decimal
-from exact.solver.simplices import Cuts, Dips, Shares, corners, descended, grid, nonnegativity, slopes, value_at
+from exact.solver.simplices import (
+    Cuts,
+    Dips,
+    Shares,
+    coefficient,
+    corners,
+    descended,
+    grid,
+    nonnegativity,
+    shares_of,
+    slopes,
+    value_at,
+)
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly
@@ -47,10 +60,12 @@ def _least(top: fmpq_mpoly, bottom: fmpq_mpoly, width: Fraction) -> _Least:
     point, may_be_exact = descended(top, bottom, min(grid(top.context().nvars(), 100), key=height)), True
     for _ in range(_ROUNDS):
         high = height(point)
-        is_exact = may_be_exact and min(slopes(top - to_flint(high) * bottom, point)) >= 0
+        is_exact = may_be_exact and min(slopes(top - coefficient(high) * bottom, point)) >= 0
+        if current_point() and not is_exact:
+            raise Undecidable("the best prior was not found as a rational function of the parameters")
         low = high if is_exact else (floor(2 * high / width) - 1) * width / 2
         try:
-            cuts = nonnegativity(top - to_flint(low) * bottom, [point])
+            cuts = nonnegativity(top - coefficient(low) * bottom, [point])
         except Dips as dip:
             point = descended(top, bottom, dip.point)
             continue
@@ -78,7 +93,7 @@ def prevision(
     averages, shares = Averages.of(family, size, gamble, given), shares_of(len(space))
     sign = 1 if side == "lower" else -1
     one = sum(shares[1:], shares[0])
-    amounts = [to_flint(count) * one + to_flint(strength) * share for count, share in zip(counts, shares)]
+    amounts = [coefficient(count) * one + coefficient(strength) * share for count, share in zip(counts, shares)]
     top, bottom = (averages.expected(table, amounts, one) for table in (averages.gain, averages.weight))
     if not all(value_at(bottom, corner) > 0 for corner in corners(len(space))):
         raise UndecidedError(

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from exact.core.gambles import Event, Gamble
 from exact.core.variables.counts import Counts, CountSpace, multinomial
 from exact.models.exchangeability.extension import Family
-from exact.numbers.algebraic import to_flint
-from exact.numbers.rational_functions import ring_of
 from exact.numbers.vectors import Vector
+from exact.solver.simplices import coefficient
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly
@@ -32,7 +31,7 @@ class Averages(NamedTuple):
         counts: list[Counts] = list(CountSpace(family.group.base, size))
 
         def listed(values: Vector | None) -> list[Fraction]:
-            return [Fraction(1)] * len(counts) if values is None else list(map(Fraction, values))
+            return [Fraction(1)] * len(counts) if values is None else list(values)
 
         bets = [
             [gain - bet.price * weight for gain, weight in zip(listed(bet.gain), listed(bet.weight))]
@@ -45,7 +44,7 @@ class Averages(NamedTuple):
         self, table: Sequence[Fraction], amounts: Sequence[fmpq_mpoly], change: fmpq_mpoly | int = 0
     ) -> fmpq_mpoly:
         """A multiple of the expectation of a table, if each draw adds ``change`` to the amount of its outcome."""
-        ways = (to_flint(x) * ways_to_draw(amounts, counts, change) for counts, x in zip(self.counts, table) if x)
+        ways = (coefficient(x) * ways_to_draw(amounts, counts, change) for counts, x in zip(self.counts, table) if x)
         return sum(ways, 0 * amounts[0])
 
 
@@ -53,8 +52,3 @@ def ways_to_draw(amounts: Sequence[Any], counts: Counts, change: Any) -> Any:
     """The chance of some counts, times that of any sequence of draws. Each draw adds ``change`` to one amount."""
     factors = (amount + change * earlier for amount, count in zip(amounts, counts) for earlier in range(count))
     return prod(factors, start=multinomial(counts))
-
-
-def shares_of(size: int) -> list[fmpq_mpoly]:
-    """The coordinates of the simplex with so many corners."""
-    return list(ring_of(tuple(f"t{place}" for place in range(size))).gens())

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from exact.core.answers import Evidence, Verdict
 from exact.core.arguments import require_one_of
 from exact.core.gambles import Gamble
+from exact.core.parameters.questions import now_or_later, varies
 from exact.core.spaces import ProductSpace
 from exact.errors import InputError
 from exact.models.desirability.frames import Frame
@@ -80,7 +81,8 @@ def is_invariant(model: Model, generators: Iterable[Symmetry], sense: str = "str
     def shown(number: int) -> dict[object, object]:
         return {space.outcome(x): space.outcome(image) for x, image in enumerate(maps[number]) if image != x}
 
-    return InvarianceTest(model, maps, {"generators": list(map(list, maps))}, shown, sense).answer()
+    test = InvarianceTest(model, maps, {"generators": list(map(list, maps))}, shown, sense)
+    return now_or_later("invariant", test.answer, model, maps, sense)
 
 
 def _plain(model: Model) -> Model:
@@ -91,6 +93,8 @@ def _plain(model: Model) -> Model:
 
 def _under_permutations(model: Model, among: Iterable[int] | None, sense: str) -> Verdict:
     if isinstance(model, Exchangeable) and model.subject.frame.observed is None and among is None:
+        if varies(model):
+            return model.avoids_nonpositivity()
         require_consistent(model.subject)
         reason = "it is consistent, and exchangeable by assumption"
         return Verdict(True, Evidence(lambda: model.avoids_nonpositivity().certificate, reason))
@@ -109,4 +113,5 @@ def _under_permutations(model: Model, among: Iterable[int] | None, sense: str) -
     orders = [tuple(move.get(number, number) for number in everyone) for move in moves]
     places = Gamble(space, Vector(range(len(space))))
     maps = [tuple(space.lift(places, *(number - 1 for number in order)).vector.numerators) for order in orders]
-    return InvarianceTest(model, maps, {"variables": numbers}, orders.__getitem__, sense).answer()
+    test = InvarianceTest(model, maps, {"variables": numbers}, orders.__getitem__, sense)
+    return now_or_later("permutable" if sense == "weak" else "exchangeable", test.answer, model, numbers, sense)

@@ -17,7 +17,7 @@ from ...arithmetic.counts import count_vectors
 from ...arithmetic.vectors import Vector, combine
 from ...kernel.simplices import require_nonnegative
 from ...printing import listed, show
-from ...reading import Json, Verified, array, fields, integer, literal, mass_function, require, vector
+from ...reading import Json, Verified, array, fields, integer, mass_function, rational, require, vector
 from ..desirability.stated import SIGNS, Model
 
 
@@ -43,9 +43,9 @@ def _expected(averages: Vector, size: int, amounts: Sequence[Any], change: Any) 
     rising = [list(accumulate((x + change * k for k in range(size)), lambda a, b: a * b, initial=1)) for x in amounts]
     spend(30 * len(averages.entries) * len(amounts))
     return sum(
-        prod((own[count] for own, count in zip(rising, counts)), start=Fraction(averages.at(place) * orders(counts)))
+        prod((own[count] for own, count in zip(rising, counts)), start=averages.at(place) * orders(counts))
         for place, counts in enumerate(count_vectors(size, len(amounts)))
-        if averages.at(place)
+        if type(averages.entries[place]) is not int or averages.entries[place]
     )
 
 
@@ -66,7 +66,7 @@ def require_limit(model: Model, target: Vector, weight: Vector, proof: Json) -> 
     fields(proof, "stakes cuts", "condition")
     _require_covered(model, target, proof)
     if "condition" in proof:
-        require((least := literal(proof["condition"]["at_least"])) > 0, "the condition may have probability zero")
+        require((least := rational(proof["condition"]["at_least"])) > 0, "the condition may have probability zero")
         _require_covered(model, combine([(1, weight), (-least, model.frame.ones)]), proof["condition"])
     else:
         require(all(weight.at(place) > 0 for place in range(len(weight.entries))), "the condition may be impossible")
@@ -78,13 +78,13 @@ def draws(problem: Json, answer: Json, proof: Json) -> Verified:
     The weight of the event has no negative coefficient in the shares. So it is positive if it is so at each corner.
     """
     fields(problem, "kind side model size gamble strength counts", "given")
-    model, sign = Model(with_length(problem["model"], integer(problem["size"], 1)), literal), SIGNS[problem["side"]]
+    model, sign = Model(with_length(problem["model"], integer(problem["size"], 1))), SIGNS[problem["side"]]
     is_plain = problem["model"]["frame"]["type"] == "exchangeable" and not model.frame.is_updated
     require(is_plain and not model.assessments, "the Dirichlet model has no assessments and no update")
-    (size, categories), strength = shape_of(model), literal(problem["strength"])
+    (size, categories), strength = shape_of(model), rational(problem["strength"])
     require(strength > 0, "the strength is not positive")
     counts = [integer(count) for count in array(problem["counts"], categories)]
-    low, high = vector(answer, 2, literal) if type(answer) is list else [literal(answer)] * 2
+    low, high = vector(answer, 2) if type(answer) is list else [rational(answer)] * 2
     gain, weight = model.frame.embed(problem)
 
     def expected(averages: Vector, shares: Sequence[Any]) -> Any:

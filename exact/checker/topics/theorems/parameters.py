@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ...allowance import released
 from ...arithmetic.formulas import Field, conjuncts
 from ...arithmetic.infix import infix
-from ...arithmetic.rational_functions import Cell
+from ...arithmetic.rational_functions import Cell, open_order
 from ...dispatch import check
 from ...kernel.cells import cells, closed_span, point_cell
 from ...printing import listed, named, printable
@@ -34,6 +34,7 @@ from ...reading import (
 from ...sharing import not_remembering, remembering
 from ..desirability import model
 from ..desirability.stated import Model, Reader
+from ..exchangeability.polynomials import with_length
 from . import always, convexity, forms
 from .wording import outline, shown_model
 
@@ -78,11 +79,13 @@ _OWN_CHECKS: dict[str, Callable[..., Verified]] = {"model.coherent": _coherent, 
 
 # The questions that an empty credal set answers too.
 _ABOUT_MEMBERS = ("credal.empty", "credal.contains", "credal.includes", "credal.equals")
+_BETWEEN_BOUNDS = ("exchangeability.lower", "exchangeability.upper")
 # The kinds whose checks use nothing of a number but arithmetic and order.
 _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
 _KINDS |= {"credal.lower_variance", "credal.upper_variance"}
 _KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone", "axioms")}
-_KINDS |= {"exchangeability.dirichlet_lower", "exchangeability.dirichlet_upper"}
+_KINDS |= {f"exchangeability.{name}" for name in ("dirichlet_lower", "dirichlet_upper", "draws", "invariant")}
+_KINDS |= {*_BETWEEN_BOUNDS, "exchangeability.extendable"}
 _KINDS |= {"chains.value", "chains.eventually", "chains.hitting_time", "networks.value", "choices.by_previsions"}
 
 
@@ -107,6 +110,9 @@ def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
     require(not verified.uncovered, "a part of an answer has no proof")
     if kind.startswith(("decisions.", "choices.")):
         return [option["name"] in answer for option in question["options"]]
+    if kind in _BETWEEN_BOUNDS:
+        require(field.number(answer["lower"]) == field.number(answer["upper"]), "the bounds do not meet")
+        return field.number(answer["lower"])
     return answer if type(answer) is bool else field.number(answer)
 
 
@@ -114,8 +120,10 @@ def _require_inconsistent(question: Json, proof: Json) -> None:
     """A model in the question is inconsistent, or a credal set in it is empty, so that it has no answer."""
     kind, path = question["kind"], array(proof.get("at", ["other" if proof.get("other") else "model"]))
     require(not ("at" in proof and "other" in proof), "the inconsistent model is named twice")
-    stated = Model(reduce(getitem, path, question))
+    written = reduce(getitem, path, question)
+    stated = Model(with_length(written, integer(proof["length"])) if "length" in proof else written)
     has_answer = kind in ABOUT_CONSISTENCY + _ABOUT_MEMBERS and not stated.frame.is_updated
+    has_answer |= kind == "exchangeability.extendable"
     require(not has_answer, "the question has an answer without consistency")
     stated.cone.desirable(stated.cone.zero, proof)
     if ("set" in path or "sets" in path) and not stated.frame.is_updated:
@@ -126,12 +134,13 @@ def _require_inconsistent(question: Json, proof: Json) -> None:
 @contextmanager
 def reading_formulas(field: Field) -> Iterator[None]:
     """A context in which each topic reads formulas on the field's cell, and remembers nothing from another."""
-    token = formula_reader.set(field.number)
+    token, order = formula_reader.set(field.number), open_order.set(field)
     try:
         with not_remembering(), remembering(), released():
             yield
     finally:
         formula_reader.reset(token)
+        open_order.reset(order)
 
 
 class Lemma(NamedTuple):

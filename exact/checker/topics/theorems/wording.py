@@ -7,7 +7,7 @@ from ...reading import Json, Space, literal
 from ..desirability.stated import Model
 
 _NUMBERS = {"gamble", "given", "event", "measure", "measures", "points", "rows", "values", "value", "images"}
-_NUMBERS |= {"optimism", "strength"}
+_NUMBERS |= {"bound", "optimism", "strength"}
 
 
 def shown_model(written: Json) -> Model:
@@ -19,11 +19,15 @@ def shown_model(written: Json) -> Model:
     return model
 
 
+def _is_endless(frame: Json) -> bool:
+    return any("length" not in group for group in frame.get("groups", ()))
+
+
 def outline(part: Json, key: str = "") -> str:
     """Any part of a problem, key by key."""
     if key == "space":
         return str(Space(part))
-    if isinstance(part, dict) and "assessments" in part:
+    if isinstance(part, dict) and "assessments" in part and not _is_endless(part["frame"]):
         return f"the model {shown_model(part)}\n"
     if isinstance(part, dict):
         return f"({', '.join(f'{named(name)}: {outline(value, name)}' for name, value in part.items())})"
