@@ -136,6 +136,10 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """The gamble, if ``credal_set()`` gives its previsions. A decision among such gambles is one program."""
         return None
 
+    def _listed_gamble(self, values: GambleLike) -> Gamble | None:
+        """The same, also if the model must list its outcomes for that. It is for what previsions cannot answer."""
+        return self._credal_gamble(values)
+
     def _refuse(self, question: str, why: str) -> NoReturn:
         raise NotApplicableError(f"'{question}' does not apply to {self._kind}: {why}")
 

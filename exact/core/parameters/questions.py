@@ -27,7 +27,7 @@ from exact.core.parameters.ranges import ParametersLike, declared
 from exact.core.tables import label
 from exact.core.terms import Apply, Constant, Sort, number
 from exact.errors import ExactError, InputError, ParameterError
-from exact.numbers.rational_functions import Element, RationalFunction, current_point
+from exact.numbers.rational_functions import Element, RationalFunction, current_point, ordered_at
 from exact.numbers.rationals import rational, text
 
 Arguments = ParamSpec("Arguments")
@@ -157,6 +157,18 @@ class per_point(cached_property[Result]):
         if self not in values:
             values[self] = self.func(instance)
         return values[self]
+
+
+class for_all_points(cached_property[Result]):
+    """A cached property that keeps its formulas, also if it is first read while a question is being solved."""
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Result:  # type: ignore[override]
+        token = needs_numbers.set(False)
+        try:
+            with ordered_at(None):
+                return cast(Result, super().__get__(instance, owner))
+        finally:
+            needs_numbers.reset(token)
 
 
 class Selection(Symbolic):

@@ -14,7 +14,7 @@ from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, Side, UncertaintyModel, from_prevision
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import formulas_in, per_point, with_ranges
+from exact.core.parameters.questions import for_all_points, formulas_in, per_point, with_ranges
 from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label
@@ -115,7 +115,7 @@ class MarkovChain(Model):
         """The same model on the space of all paths, with the assessments of each row given each past."""
         return self._enumerated
 
-    @cached_property
+    @for_all_points
     def _enumerated(self) -> Model:
         if self.length is None:
             raise LimitError("this needs a list of the chain's paths, which have no end. Give the chain a length")

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
-from exact.core.answers import Listing
 from exact.core.arithmetic import is_rational
 from exact.core.certificates import Json
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import scalar
-from exact.core.parameters.questions import Undecidable, varies
+from exact.core.parameters.questions import varies
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError, ParameterError
@@ -21,6 +20,7 @@ from exact.models.credal.families import probability_intervals
 from exact.models.credal.products import for_each_outcome, local_model
 from exact.models.credal.sets import CredalSet
 from exact.models.credal.shapes import Hull
+from exact.models.credal.spanned import Spanned
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
 from exact.models.processes.recursion import Transitions
@@ -84,17 +84,14 @@ def _ends(mass: Any) -> tuple[Element, Element]:
 class StatedRow(NamedTuple):
     """A row, and how certificates state it: as the user wrote it, so that it is the same for all parameter values.
 
-    ``vertices`` prove the points of a row that is stated as a set. A row ``is_plain`` if only the gains and the
+    The ``premise`` proves the points of a row that is stated as a set. A row ``is_plain`` if only the gains and the
     gambles with a positive lower expectation are desirable in it.
     """
 
     row: Row
     written: Callable[[], Json]
-    vertices: Listing[Measure] | None = None
+    premise: Callable[[], Json] | None = None
     is_plain: bool = True
-
-    def to_json(self) -> Json:
-        return self.written() | ({"set": self.vertices.certificate.problem["set"]} if self.vertices else {})
 
 
 def _written(masses: Iterable[tuple[int, Element]]) -> Json:
@@ -115,11 +112,18 @@ def _stated(states: Space, local: Local) -> StatedRow:
     if stated := _from_bounds(model):
         return stated
     require_consistent(model.subject)
-    if varies(model):
-        raise Undecidable("with parameters, a row is given by measures, or by bounds on the masses of single states")
-    vertices = model.credal_set().vertices()
     is_plain = all(each.kind != "desirable" and each.given is None for each in model.assessments)
-    return _hull(states, vertices)._replace(vertices=vertices, is_plain=is_plain)
+    if varies(model):  # its vertices differ from piece to piece, so only the set is stated
+        spanned = Spanned(model.credal_set())
+        row = _hull(states, [Measure(states, point) for point in spanned.points]).row
+        return StatedRow(row, lambda: {"set": spanned.members.polytope.statement}, spanned.premise, is_plain)
+    vertices = model.credal_set().vertices()
+    row, points, *_ = _hull(states, vertices)
+
+    def premise() -> Json:
+        return {"answer": vertices.certificate.answer, "proof": vertices.certificate.proof}
+
+    return StatedRow(row, lambda: points() | {"set": vertices.certificate.problem["set"]}, premise, is_plain)
 
 
 def _hull(states: Space, measures: Sequence[Measure]) -> StatedRow:
@@ -267,10 +271,10 @@ class Rows:
 
     @cached_property
     def statement(self) -> Json:
-        rows = [stated.to_json() for stated in self.rows]
-        return {"space": self.states.to_json(), "first": self.first.to_json(), "rows": rows, "after": list(self.after)}
+        rows = [stated.written() for stated in self.rows]
+        return {"space": self.states.to_json(), "first": self.first.written(), "rows": rows, "after": list(self.after)}
 
     def premises(self) -> Json:
         """The proof that the points of each row that is stated as a set are its vertices."""
-        certificates = [stated.vertices.certificate for stated in (self.first, *self.rows) if stated.vertices]
-        return {"sets": [{"answer": each.answer, "proof": each.proof} for each in certificates]} if certificates else {}
+        proofs = [stated.premise() for stated in (self.first, *self.rows) if stated.premise]
+        return {"sets": proofs} if proofs else {}

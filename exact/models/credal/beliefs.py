@@ -69,7 +69,7 @@ def updated(model: AnyModel, given: EventLike | None, rule: str) -> AnyModel:
 
 def on_credal_set(model: AnyModel, values: GambleLike) -> Gamble:
     """The gamble, if the model's credal set gives its previsions."""
-    gamble = model._credal_gamble(values)
+    gamble = model._listed_gamble(values)
     if gamble is None:
         raise NotApplicableError(f"this needs a polytope of measures, and {model._kind} has none for this gamble")
     return gamble

@@ -71,7 +71,9 @@ class _Question:
     def __init__(self, model: AnyModel, query: Query) -> None:
         self.side: Side = query.side
         if varies(require_model(model, "an entropy")):
-            raise ParameterError("an entropy needs numbers only, but this model holds a parameter")
+            raise ParameterError(
+                "an entropy is made of logarithms, so it is no rational function of a parameter. Give numbers"
+            )
         self.beliefs = Beliefs(updated(model, query.given, query.rule))
         self.shape, self.width = self.beliefs.shape, WIDTH if query.width is None else query.width
         if self.beliefs.subject and isinstance(self.beliefs.subject.frame, MappedFrame):

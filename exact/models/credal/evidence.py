@@ -13,6 +13,8 @@ from operator import mul
 from exact.core.answers import Evidence, ProvedMeasure, Value
 from exact.core.certificates import Json
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import total
+from exact.core.parameters.questions import varies
 from exact.errors import InputError
 from exact.models.credal import lattice
 from exact.models.credal.families import varying_proportion
@@ -38,9 +40,9 @@ def _masses(function: SetFunction) -> Vector:
     if (least := min(table.numerators)) < 0:
         mask = table.numerators.index(least)
         raise InputError(f"the mass of {event_of(function.space, mask)} cannot be {shorten(text(table[mask]))}")
-    if (total := sum(table.numerators)) != table.denominator:
+    if (whole := sum(table.numerators)) != table.denominator:
         raise InputError(
-            f"the masses sum to {shorten(text(quotient(total, table.denominator)))}, not to 1. "
+            f"the masses sum to {shorten(text(quotient(whole, table.denominator)))}, not to 1. "
             "The masses of a belief function are its Möbius transform, moebius"
         )
     return table
@@ -159,16 +161,29 @@ def discounted(masses: SetFunction, rate: Number) -> SetFunction:
     return computed([masses], discount, state, "that share of each mass moves to the sure event", share)
 
 
+def _varying_pignistic(masses: SetFunction) -> Measure:
+    """Each share is a formula in the masses. Discounting by 0 has the checker see that they are masses."""
+    conflicting, *others = discounted(masses, 0)
+    shares = (
+        [mass / mask.bit_count() for mask, mass in enumerate(others, 1) if mask >> x & 1]
+        for x in range(len(masses.space))
+    )
+    return masses.space.measure([total(own) / (1 - conflicting) for own in shares])
+
+
 def pignistic(masses: SetFunction) -> ProvedMeasure:
     """The measure that shares each mass equally among the outcomes of its event. It has a ``certificate``.
 
-    Any mass of the empty event is dropped first, and the others are scaled to sum to 1.
+    Any mass of the empty event is dropped first, and the others are scaled to sum to 1. With parameters, each mass of
+    the result is a formula with a certificate of its own.
 
     >>> from exact import SetFunction, Space, pignistic
     >>> print(pignistic(SetFunction(Space("abc"), {"a": "1/2", ("a", "b"): "1/4", ("b", "c"): "1/4"}, default=0)))
     (a: 5/8, b: 1/4, c: 1/8)
     """
     _require_functions([masses])
+    if varies(masses):
+        return _varying_pignistic(masses)
     table = _normalised(_masses(masses), "all the mass is on the empty event, so there is no pignistic transform")
     shares = [Fraction(0)] * masses.space.size
     for mask in table.support():

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import permutations
+from itertools import accumulate, permutations
 from operator import le
 from typing import Any
 
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import ScalarLike, may_be_nonzero, require, scalar
+from exact.core.parameters.formulas import ScalarLike, maximum, may_be_nonzero, require, scalar
 from exact.core.parameters.questions import varies
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import label
 from exact.errors import InputError, LimitError
 from exact.limits import require_model_entries
+from exact.models.credal.lattice import bits
 from exact.models.credal.masks import by_event, event_of
 from exact.models.credal.setfunctions import SetFunction
 from exact.models.credal.sets import CredalSet
@@ -147,10 +148,26 @@ def possibility(space: Space, degrees: GambleLike) -> Model:
     1/2 4/5
     """
     degree = _probabilities(space, degrees, "degree of possibility")
+    if varies(degree):
+        return _varying_possibility(degree)
     levels = sorted(set(degree.vector))
     if levels[-1] != 1:
         raise InputError(f"some outcome must have the possibility 1, but the greatest is {shorten(label(levels[-1]))}")
     return Model(space, [P(degree.compare("<=", level)) <= level for level in levels[:-1]])
+
+
+def _varying_possibility(degree: Gamble) -> Model:
+    """The order of the degrees may change, so each event that can be a level set is bounded."""
+    require(degree.max() == 1, "some outcome must have the possibility 1")
+    degrees = list(degree)
+    fixed = sorted((place for place, each in enumerate(degrees) if not varies(each)), key=degrees.__getitem__)
+    masks = list(accumulate((1 << place for place in fixed), initial=0))
+    for place in set(range(len(degrees))).difference(fixed):
+        masks += [mask | 1 << place for mask in masks]
+        if len(masks) > MAX_UNIONS:
+            raise LimitError(f"degrees of possibility with parameters may allow at most {MAX_UNIONS:,} level sets")
+    levels = ((event_of(degree.space, mask), [degrees[place] for place in bits(mask)]) for mask in masks if mask)
+    return Model(degree.space, [P(event) <= maximum(*inside) for event, inside in levels])
 
 
 def probability_intervals(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
@@ -194,7 +211,7 @@ def belief_function(space: Space, masses: Mapping[Any, ScalarLike] | SetFunction
     """
     if isinstance(masses, SetFunction):
         masses.space.require_same(space, "mass function")
-        masses = {event_of(space, mask): masses.vector[mask] for mask in masses.vector.support()}
+        masses = dict(masses.items()) if varies(masses) else masses.nonzero()
     focal = {mask: mass for mask, mass in by_event(space, masses, "masses").items() if may_be_nonzero(mass)}
     for mask, mass in focal.items():
         if varies(mass) or mass < 0 or not mask:

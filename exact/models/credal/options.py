@@ -178,8 +178,8 @@ def _part(prevision: Value | Bounds) -> Json:
     return {"question": question, "answer": certificate.answer, "proof": certificate.proof}
 
 
-def read_decision(beliefs: AnyModel, options: Options) -> CredalDecision | PrevisionDecision:
-    """The options as the model reads them."""
+def read_decision(beliefs: AnyModel, options: Options, *, listing: bool = False) -> CredalDecision | PrevisionDecision:
+    """The options as the model reads them. With ``listing``, it lists its outcomes if its credal set needs that."""
     model = require_model(beliefs, "a decision")
     options = by_name(options)
     if isinstance(options, Gamble | str | Set) or not isinstance(options, Iterable):
@@ -187,7 +187,7 @@ def read_decision(beliefs: AnyModel, options: Options) -> CredalDecision | Previ
     named: dict[Hashable, GambleLike] = dict(options if isinstance(options, Mapping) else enumerate(options))
     if not named:
         raise InputError("a decision needs at least one option")
-    on_credal_set = _each(named, model._credal_gamble)
+    on_credal_set = _each(named, model._listed_gamble if listing else model._credal_gamble)
     gambles = [gamble for gamble in on_credal_set if gamble is not None]
     if len(gambles) == len(named):
         return CredalDecision(model, list(named), gambles)

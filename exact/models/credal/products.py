@@ -15,10 +15,11 @@ from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel
 from exact.core.labelled import by_label
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import conjunction, formula, require
 from exact.core.parameters.questions import varies
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
-from exact.errors import InputError, LimitError, NotApplicableError, ParameterError
+from exact.errors import InputError, LimitError, NotApplicableError
 from exact.limits import MAX_OUTCOMES
 from exact.models.credal.families import lower_shares
 from exact.models.credal.polytope import Polytope
@@ -107,7 +108,8 @@ def local_model(local: Local) -> Model:
     if isinstance(local, Measure):
         return Model(local.space, lower_shares(local, 1))
     if isinstance(local, Model) and local.subject.frame == Frame(local.space):
-        return local
+        is_listed = local.assessments is local.subject.assessments  # and not on the variables of a larger model
+        return local if is_listed else Model(local.space, local.subject.assessments)
     if isinstance(local, Model):
         raise NotApplicableError(
             "an updated or symmetric model cannot be a factor as it is, since its assessments are not about "
@@ -121,9 +123,10 @@ def _within(assessment: ResolvedAssessment, event: Event) -> Iterator[ResolvedAs
     name = assessment.name and f"{assessment.name}, given {event}"
     if assessment.kind == "desirable":
         called_off = assessment.gamble * event
-        if varies(called_off):
-            raise ParameterError("in a product, a desirable gamble must hold numbers only. Bound its prevision instead")
-        if any(called_off.vector.numerators):
+        if varies(called_off):  # a part that is left out must be zero for all values
+            is_zero = conjunction(formula(value) == 0 for value in called_off)
+            require(~is_zero, f"the desirable gamble {assessment.gamble} must not vanish on {event}")
+        if varies(called_off) or any(called_off.vector.numerators):
             yield replace(assessment, gamble=called_off, name=name)
         return
     given = event if assessment.given is None else event & assessment.given

@@ -16,15 +16,23 @@ from exact.core.parameters.questions import formulas_in, lifted, per_point, vari
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table
 from exact.core.terms import Sort
-from exact.errors import InputError
+from exact.errors import InputError, ParameterError
 from exact.models.credal import derived, inclusion
 from exact.models.credal.envelopes import Conditioning, envelopes
 from exact.models.credal.facets import Constraint, FacetDescription
+from exact.models.credal.hull_bounds import hull_bounds
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import vertices
 from exact.models.credal.weak_desirability import at_the_border
-from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment, assessments_in
+from exact.models.desirability.assessments import (
+    Assessment,
+    AssessmentsLike,
+    P,
+    ResolvedAssessment,
+    assessments_in,
+    flattened,
+)
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import avoids
 from exact.models.desirability.model import Model
@@ -216,9 +224,14 @@ class CredalSet(UncertaintyModel[Value]):
         return built(space, _marginal, self, space, tuple(space.index(variable(outcome)) for outcome in self.space))
 
     def constraints(self) -> tuple[ResolvedAssessment, ...]:
-        """Assessments that cut out the set: those that it was given by, or else its facets and equalities."""
+        """Assessments that cut out the set: those that it was given by, or else its facets and equalities.
+
+        With parameters, some may be to spare.
+        """
         if varies(self) and self._recipe[0] is _of_model and _has_plain_bounds(self._recipe[1]):
             return tuple(self._recipe[1].assessments)
+        if varies(self):
+            return tuple(hull_bounds(self._given_points)) if self._given_points else self._by_previsions()
         subject = self.polytope.subject
         if subject is None:
             return tuple(half for each in (*self.facets(), *self.equalities()) for half in each.assessments)
@@ -229,6 +242,12 @@ class CredalSet(UncertaintyModel[Value]):
             else ResolvedAssessment("comparison", self.polytope.gamble(payoff), name=bet.name)
             for bet, payoff in zip(subject.assessments, self.polytope.shape.payoffs)
         )
+
+    def _by_previsions(self) -> tuple[Assessment, ...]:
+        if self.space.size > 2:
+            raise ParameterError("with parameters, this needs a set that is given by its points or by plain bounds")
+        first = self.space.gamble([1, 0][: self.space.size])
+        return tuple(flattened([P(first) >= self.lower(first), P(first) <= self.upper(first)]))
 
     def model(self) -> Model:
         """The least committal model with this credal set."""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from math import prod
+from operator import add
 from typing import TYPE_CHECKING, Self
 
 from exact.core.answers import Value, Verdict
@@ -13,17 +14,21 @@ from exact.core.arguments import require_rule
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble, require_nonempty
 from exact.core.interface import Desirability, Loss, Query
-from exact.core.parameters.questions import formulas_in
+from exact.core.parameters.formulas import Symbolic, formula, scalar
+from exact.core.parameters.questions import for_all_points, formulas_in, varies, with_ranges
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label
 from exact.core.variables import Variable, VariableEvent, VariableGamble, Variables, on_variables, total
+from exact.core.variables.formulas import expression_of, holds_formulas, rearranged
+from exact.core.variables.layouts import Layout
 from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_OUTCOMES, require_enumerable
 from exact.models.decomposed.trees import MAX_BAG, TooWide
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment, Sum, flattened
 from exact.models.desirability.model import Model
 from exact.models.desirability.subject import Subject
-from exact.numbers.rationals import rational, shorten
+from exact.numbers.rational_functions import current_point
+from exact.numbers.rationals import shorten
 
 if TYPE_CHECKING:
     from exact.models.credal.sets import CredalSet
@@ -41,6 +46,7 @@ class DecomposedModel(Model):
 
     ``variables`` is one ``Variables`` with a length, or a list of them. In place of a ``measure``, an answer has its
     ``marginals``. What needs a list of the outcomes, such as ``generators()``, is answered by ``enumerated()``.
+    So is a question with parameters.
 
     >>> from exact import DecomposedModel, P, Space, Variables
     >>> X = Variables(Space(["up", "down"]), 100)
@@ -50,7 +56,6 @@ class DecomposedModel(Model):
     81/100 0 1
     """
 
-    _takes_parameters = False
     _kind = "a model of many variables"
     _largest_bag = MAX_BAG
 
@@ -58,34 +63,38 @@ class DecomposedModel(Model):
         self, variables: Variables | Iterable[Variables | Variable], assessments: AssessmentsLike = ()
     ) -> None:
         self.variables = _listed(variables)
-        resolved = tuple(map(self._resolved, flattened(assessments)))
-        self._answering = self._answering_for(resolved)
+        self._assessments = tuple(map(self._resolved, flattened(assessments)))
+        self._observed: VariableEvent | None = None
+        if self.formulas is None:
+            _ = self._answering  # so that a model that is too wide is refused at once
 
-    def _answering_for(
-        self, assessments: Sequence[ResolvedAssessment], observed: VariableEvent | None = None
-    ) -> Answering:
+    @cached_property
+    def _answering(self) -> Answering:
         from exact.models.decomposed.answers import Answering  # these load numpy and HiGHS
         from exact.models.decomposed.assessed import Assessed
 
-        return Answering(Assessed(self.variables, assessments, self._largest_bag), observed)
+        if self.formulas is not None:
+            raise ParameterError("a tree decomposition needs numbers, but the assessments hold a parameter")
+        return Answering(Assessed(self.variables, self._assessments, self._largest_bag), self._observed)
 
     def _resolved(self, assessment: Assessment) -> ResolvedAssessment:
         raw = assessment.gamble
         if isinstance(raw, Sum):
-            raw = total(self._gamble(self._gamble(gamble) * rational(factor)) for factor, gamble in raw.terms)
+            terms = [self._gamble(self._gamble(gamble) * scalar(factor)) for factor, gamble in raw.terms]
+            raw = reduce(add, terms) if varies(terms) else total(map(expression_of, terms))
         given = None if assessment.given is None else self._condition(assessment.given)
-        rational(assessment.bound)  # no formula
         return ResolvedAssessment(assessment.kind, self._gamble(raw), given, assessment.bound, assessment.name)
 
-    def _with(self, answering: Answering) -> Self:
+    def _with(self, assessments: Iterable[ResolvedAssessment], observed: VariableEvent | None) -> Self:
         model = object.__new__(type(self))
-        vars(model).update(vars(self), _answering=answering)
-        vars(model).pop("_enumerated", None)
+        vars(model).update(vars(self), _assessments=tuple(assessments), _observed=observed)
+        for cached in ("_answering", "_enumerated", "formulas"):
+            vars(model).pop(cached, None)
         return model
 
     @property
     def assessments(self) -> tuple[ResolvedAssessment, ...]:
-        return tuple(self._answering.assessed.assessments)
+        return self._assessments
 
     @property
     def width(self) -> int:
@@ -108,9 +117,9 @@ class DecomposedModel(Model):
         """The same model on ``space``, if that is small enough to list."""
         return self._enumerated
 
-    @cached_property
+    @for_all_points
     def _enumerated(self) -> Model:
-        require_enumerable(self._answering.assessed.circuit.cells(range(len(self.variables))))
+        require_enumerable(prod(variable.space.size for variable in self.variables))
         tables = [
             replace(
                 each,
@@ -119,49 +128,60 @@ class DecomposedModel(Model):
             )
             for each in self.assessments
         ]
-        model, observed = Model(self.space, tables), self._answering.observed
+        model, observed = Model(self.space, tables), self._observed
         return model if observed is None else model.given(self._table_of(observed))
 
-    @property
-    def formulas(self) -> None:  # type: ignore[override]
-        """None, since its assessments hold no parameters."""
-        return None
+    @cached_property
+    def formulas(self) -> Symbolic | None:  # type: ignore[override]
+        """The formulas in its assessments, as one tuple."""
+        held = list(formulas_in([(each.gamble, each.bound) for each in self._assessments]))
+        return with_ranges(held) if held else None
 
     @property
     def subject(self) -> Subject:  # type: ignore[override]
         """The subject of the same model with its joint outcomes listed."""
         return self.enumerated().subject
 
-    def _table_of(self, gamble: VariableGamble) -> Gamble:
+    def _table_of(self, gamble: Gamble) -> Gamble:
+        if not isinstance(gamble, VariableGamble):
+            return rearranged(gamble, lambda pattern: self._table_of(self._gamble(pattern)))
         table = gamble.table(self.variables)
         return type(table)(self.space, table.vector)
 
     # Reading gambles
 
-    def _gamble(self, values: GambleLike) -> VariableGamble:
+    def _gamble(self, values: GambleLike) -> Gamble:
         if isinstance(values, VariableGamble):
             return values
-        if list(formulas_in(values)):
-            raise ParameterError(f"{self._kind} takes only numbers, but this holds a parameter")
+        if isinstance(values, Gamble) and isinstance(values.space, Layout):
+            return values.space.gamble(values)
         if not isinstance(values, Gamble) and not is_enumerable(self.variables):
             raise InputError(f"say which variables {shorten(label(values))} is about, as in X.at(gamble, 1)")
         if isinstance(values, Gamble) and values.space != self.space:
             raise InputError(f"say which variables the gamble {values} is about, as in X.at(gamble, 1)")
-        return on_variables(self.space.gamble(values), self.variables)
+        table = self.space.gamble(values)
+        return rearranged(table, self._gamble) if holds_formulas(table) else on_variables(table, self.variables)
 
     def _condition(self, given: EventLike) -> VariableEvent:
         is_listed = not isinstance(given, Gamble) and is_enumerable(self.variables)
-        event = self._gamble(self.space.event(given) if is_listed else given).as_event()
+        event = expression_of(self._gamble(self.space.event(given) if is_listed else given)).as_event()
         require_nonempty(event)
         return event
 
-    def _credal_gamble(self, values: GambleLike) -> None:  # type: ignore[override]
-        return None
+    def _credal_gamble(self, values: GambleLike) -> Gamble | None:  # type: ignore[override]
+        return self._listed_gamble(values) if current_point() else None
+
+    def _listed_gamble(self, values: GambleLike) -> Gamble:
+        return self._table_of(self._gamble(values))
 
     # Questions
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value]:
-        read, given = list(map(self._gamble, gambles)), None if query.given is None else self._condition(query.given)
+        placed, given = list(map(self._gamble, gambles)), None if query.given is None else self._condition(query.given)
+        if current_point():
+            listed = query._replace(given=None if given is None else self._table_of(given))
+            return self.enumerated()._previsions(list(map(self._table_of, placed)), listed)
+        read = list(map(expression_of, placed))
         try:
             return self._answering.previsions(query.side, read, given, query.rule)
         except TooWide:
@@ -170,7 +190,9 @@ class DecomposedModel(Model):
         return [value for gamble in read for value in self._previsions([gamble], query)]
 
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
-        answering, read = self._answering, self._gamble(gamble)
+        if current_point():
+            return self.enumerated()._desirability(quality, self._table_of(self._gamble(gamble)))
+        answering, read = self._answering, expression_of(self._gamble(gamble))
         if quality == "desirable":
             return answering.is_desirable(read)
         by_sign = answering.by_lower_prevision(read, quality)
@@ -179,33 +201,43 @@ class DecomposedModel(Model):
         return answering.is_desirable(read, quality) or self.enumerated().is_weakly_desirable(self._table_of(read))
 
     def _avoids(self, loss: Loss) -> Verdict:
-        if loss == "partial_loss" and self._answering.only_cancels():  # then the proof needs a mass at each outcome
+        # If the bets only cancel, the proof needs a mass at each outcome.
+        if current_point() or (loss == "partial_loss" and self._answering.only_cancels()):
             return self.enumerated()._avoids(loss)
         return self._answering.avoids(loss)
 
     def is_coherent(self) -> Verdict:
-        return self._answering.is_coherent()
+        return self.enumerated().is_coherent() if self.formulas else self._answering.is_coherent()
 
     def corrected(self) -> Self:
-        raised = self._answering.raised()
+        if self.formulas:
+            raised = {place: each.bound for place, each in enumerate(self.enumerated().corrected().assessments)}
+        else:
+            raised = self._answering.raised()
         assessments = [
             replace(x, bound=raised[k], name="") if k in raised else x for k, x in enumerate(self.assessments)
         ]
-        return self._with(self._answering_for(assessments, self._answering.observed))
+        return self._with(assessments, self._observed)
 
     def given(self, event: EventLike, *, rule: str = "natural") -> Self:
         require_rule(rule)
         if rule == "regular":
             self._refuse("given", "regular extension updates measures, not desirable gambles. Ask with that rule")
-        observed, earlier = self._condition(event), self._answering.observed
+        observed, earlier = self._condition(event), self._observed
         both = observed if earlier is None else self._condition(earlier & observed)
-        return self._with(replace(self._answering, observed=both))
+        updated = self._with(self._assessments, both)
+        if self.formulas is None:
+            vars(updated)["_answering"] = replace(self._answering, observed=both)  # which shares the programs
+        return updated
 
     def credal_set(self) -> CredalSet:
         return self.enumerated().credal_set()
 
     def _as_written(self) -> object:
-        return self.variables, self.assessments, self._answering.observed
+        written = [
+            (each.kind, each.gamble, each.given, formula(each.bound).term, each.name) for each in self.assessments
+        ]
+        return self.variables, written, self._observed
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, DecomposedModel) and self._as_written() == other._as_written()
@@ -214,10 +246,10 @@ class DecomposedModel(Model):
         return hash((self.variables, len(self.assessments)))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _rebuilt, (self.variables, self.assessments, self._answering.observed)
+        return _rebuilt, (self.variables, self.assessments, self._observed)
 
     def _table(self) -> Table:
-        observed, assessments = self._answering.observed, self.assessments
+        observed, assessments = self._observed, self.assessments
         title = f"Model on {len(self.variables):,} variables" + ("" if observed is None else f", given {observed}")
         return Table.abridged(title, (), ([each] for each in assessments), len(assessments))
 

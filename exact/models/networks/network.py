@@ -6,22 +6,25 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate, product
 from math import prod
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 from exact.core.answers import Bounds, Evidence, Later, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, from_prevision
 from exact.core.measures import Measure
-from exact.core.parameters.questions import formulas_in, per_point, with_ranges
+from exact.core.parameters.questions import for_all_points, formulas_in, per_point, with_ranges
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label, listed
 from exact.core.variables import Variable, VariableEvent, VariableGamble, on_variables
 from exact.core.variables.formulas import expression_of, holds_formulas, pattern, rearranged
 from exact.core.variables.gambles import SURE
 from exact.core.variables.layouts import Layout
-from exact.errors import InputError, suggestion
+from exact.errors import InputError, LimitError, suggestion
+from exact.models.credal.products import strong_product
+from exact.models.credal.sets import CredalSet, credal_set_of
 from exact.models.networks.nodes import Node, Row, VaryingRow, from_graph, joint_values, spelled_row
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text, with_decimal
@@ -312,17 +315,48 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         [lower] = self._previsions([SURE], Query("lower"))
         return from_prevision(f"avoids_{loss}", True, lower, "each of its rows has a measure")
 
-    def credal_set(self) -> NoReturn:
-        self._refuse("credal_set", _UNLISTED)
+    def credal_set(self) -> CredalSet:
+        """The hull of its Bayesian networks, on ``space``. Only a network with few rows has room for that."""
+        return self._credal_set
 
-    def implies(self, other: AnyModel) -> NoReturn:
-        self._refuse("implies", _UNLISTED)
+    @for_all_points
+    def _credal_set(self) -> CredalSet:
+        """Each row draws a state, independently of the others. A node takes that of the row which its parents pick."""
+        rows = [row.credal_set(node.states) for node in self._nodes for row in node.rows]
+        if len(rows) > _MOST_LISTED_ROWS or prod(row.space.size for row in rows) > 2**_MOST_LISTED_ROWS:
+            raise LimitError(_UNLISTED)
+        if set(self._among) != set(self._places):
+            raise InputError("some variables are no nodes of the network, so it has no joint measures on them")
+        if len(rows) == 1:
+            return rows[0]
+        starts = list(accumulate((len(node.rows) for node in self._nodes), initial=0))
 
-    def equals(self, other: AnyModel) -> NoReturn:
-        self._refuse("equals", _UNLISTED)
+        def state(place: int, drawn: Sequence[int]) -> int:
+            row = 0
+            for parent in self._nodes[place].parents:
+                row = row * len(self._nodes[parent].states) + state(parent, drawn)
+            return drawn[starts[place] + row]
 
-    def generators(self) -> NoReturn:
-        self._refuse("generators", _UNLISTED)
+        def joint(drawn: Sequence[int]) -> int:
+            position = 0
+            for variable in self._among:
+                position = position * variable.space.size + state(self._places[variable], drawn)
+            return position
+
+        draws, targets = strong_product(*rows), list(map(joint, product(*(range(row.space.size) for row in rows))))
+        return draws.image(lambda outcome: self.space.outcome(targets[draws.space.index(outcome)]), self.space)
+
+    def _listed_gamble(self, values: GambleLike) -> Gamble:
+        self.credal_set()
+        if holds_formulas(gamble := self._gamble(values)):
+            return rearranged(gamble, self._listed_gamble)
+        return Gamble(self.space, expression_of(gamble).table(self._among).vector)
+
+    def implies(self, other: AnyModel) -> Verdict:
+        return self.credal_set().implies(credal_set_of(other))
+
+    def equals(self, other: AnyModel) -> Verdict:
+        return self.credal_set().equals(credal_set_of(other))
 
     # As a value
 
@@ -352,4 +386,8 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return Table.abridged(title, (), lines(), count)
 
 
-_UNLISTED = "its joint measures are never listed, since their number multiplies with each row. Ask for previsions"
+_MOST_LISTED_ROWS = 10
+_UNLISTED = (
+    "this needs the joint measures of the network, whose number multiplies with each row. They are listed only if "
+    f"the numbers of states of all rows multiply to at most {2**_MOST_LISTED_ROWS:,}. Ask for previsions"
+)

@@ -18,6 +18,7 @@ from ...reading import (
     over_common_denominator,
     require,
     sparse,
+    support,
     vector,
 )
 from ..credal.stated import read_set, require_same_outcomes
@@ -148,6 +149,13 @@ class Chain:
 
     def _row(self, written: Json, sets: Iterator[Json]) -> Row:
         size = self.space.size
+        if written.keys() == {"set"}:  # with parameters, its points may differ from cell to cell
+            proof: Json = next(sets, {})
+            members = read_set(written["set"], proof["set"])
+            require_same_outcomes(members.space, self.space)
+            spanning = members.generators(proof)
+            require(bool(spanning), "the set of a row is empty")
+            return Row([{x: point.at(x) for x in support(point.entries)} for point in spanning], {}, None)
         if "points" not in written:
             fields(written, "lower", "upper")
             upper = _masses(written["upper"], size) if "upper" in written else None
