@@ -19,6 +19,7 @@ from exact.core.parameters.formulas import Formula, formula
 from exact.core.tables import label, listed
 from exact.core.terms import Apply, Named, Sort, Term, free_symbols
 from exact.core.variables.gambles import VariableGamble, intersection, total
+from exact.core.variables.layouts import Layout
 from exact.errors import InputError, UndecidedError
 from exact.language.errors import Unfounded
 from exact.language.signatures import items, number, whole
@@ -99,10 +100,14 @@ def _on_numbers(sign: str, operands: Sequence[object]) -> object:
     return in_python(sign, operands)
 
 
+def _is_about_steps(gamble: Gamble) -> bool:
+    return bool(gamble.spaces) if isinstance(gamble, VariableGamble) else isinstance(gamble.space, Layout)
+
+
 def _require_alike(operands: Sequence[object]) -> None:
     gambles = [each for each in operands if isinstance(each, Gamble)]
-    for gamble in gambles if any(isinstance(each, VariableGamble) and each.spaces for each in gambles) else ():
-        if type(gamble) in (Gamble, Event):
+    for gamble in gambles if any(map(_is_about_steps, gambles)) else ():
+        if not isinstance(gamble, VariableGamble) and not _is_about_steps(gamble):
             raise InputError(f"{describe(gamble)} is about no step. Say which, as in (X[1] = h) or f(X[1])")
     for each in operands:
         if isinstance(each, Bounds):

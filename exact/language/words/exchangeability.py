@@ -269,7 +269,7 @@ def _endless(
 ) -> Bounds:
     """``lower``, ``upper``, ``regular_lower`` or ``regular_upper`` encloses that prevision for an endless sequence."""
     bounds = prevision(file, word, model, gamble, given=given, width=width, budget=budget)
-    if not isinstance(bounds, Bounds) or "mixture" not in bounds.evidence.witnesses:
+    if isinstance(bounds, Bounds) and "mixture" not in bounds.evidence.witnesses:
         raise UndecidedError(bounds.reason)  # the assumptions may yet be inconsistent
     return bounds
 

@@ -19,8 +19,8 @@ from exact.language.file import File
 from exact.language.lines import Line
 from exact.language.resolution import Function
 from exact.language.scope import Scope
+from exact.language.signatures import Scalar, whole
 from exact.language.signatures import vocabulary as words
-from exact.language.signatures import whole
 from exact.language.values import Members, declare, describe, sort_of
 from exact.language.words.credal import consistent
 from exact.language.words.models import PREVISIONS
@@ -148,12 +148,12 @@ def _frequentist(clean: OfOneStep, outlier: OfOneStep, share: Fraction) -> DataM
 
 
 @words.function("<subjective_contamination>")
-def _subjective(clean: OfOneStep, share: Fraction) -> DataModel:
+def _subjective(clean: OfOneStep, share: Scalar) -> DataModel:
     return processes.subjective_contamination(clean, share)
 
 
 @words.function("<ellsberg_one_urn> <ellsberg_many_urns>")
-def _ellsberg(world: World, word: str, low: Fraction, high: Fraction) -> DataModel:
+def _ellsberg(world: World, word: str, low: Scalar, high: Scalar) -> DataModel:
     return processes.ellsberg(low, high, world.space)[word == "<ellsberg_many_urns>"]
 
 
