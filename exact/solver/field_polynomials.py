@@ -95,7 +95,7 @@ class FieldPolynomial:
         assert point is not None
         functions = [c for _, c in self.terms() if isinstance(c, RationalFunction)]
         common = prod({str(c.divisor): c.divisor for c in functions}.values(), start=point.ring.constant(1))
-        cleared = {}
+        cleared: dict[Powers, Any] = {}
         for (power, *_), c in self.terms():
             top = c.top * (common / c.divisor) if isinstance(c, RationalFunction) else common * to_flint(c)
             cleared |= {(power, *powers): factor for powers, factor in top.terms()}

@@ -46,7 +46,7 @@ def coefficient(number: Any) -> Any:
     return number if current_point() else to_flint(number)
 
 
-def _number(value: Any) -> Any:
+def _number(value: Any) -> Fraction:
     return value if current_point() else from_flint(value)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated
 
-from exact.core.answers import Bounds, Verdict
+from exact.core.answers import Bounds, Value, Verdict
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
@@ -266,7 +266,7 @@ def _endless(
     given: Condition | None = None,
     width: Fraction | None = None,
     budget: int | None = None,
-) -> Bounds:
+) -> Value | Bounds:
     """``lower``, ``upper``, ``regular_lower`` or ``regular_upper`` encloses that prevision for an endless sequence."""
     bounds = prevision(file, word, model, gamble, given=given, width=width, budget=budget)
     if isinstance(bounds, Bounds) and "mixture" not in bounds.evidence.witnesses:

@@ -115,15 +115,15 @@ def _stated(states: Space, local: Local) -> StatedRow:
     is_plain = all(each.kind != "desirable" and each.given is None for each in model.assessments)
     if varies(model):  # its vertices differ from piece to piece, so only the set is stated
         spanned = Spanned(model.credal_set())
-        row = _hull(states, [Measure(states, point) for point in spanned.points]).row
-        return StatedRow(row, lambda: {"set": spanned.members.polytope.statement}, spanned.premise, is_plain)
+        hull = _hull(states, [Measure(states, point) for point in spanned.points])
+        return StatedRow(hull.row, lambda: {"set": spanned.members.polytope.statement}, spanned.premise, is_plain)
     vertices = model.credal_set().vertices()
-    row, points, *_ = _hull(states, vertices)
+    hull = _hull(states, vertices)
 
     def premise() -> Json:
         return {"answer": vertices.certificate.answer, "proof": vertices.certificate.proof}
 
-    return StatedRow(row, lambda: points() | {"set": vertices.certificate.problem["set"]}, premise, is_plain)
+    return StatedRow(hull.row, lambda: hull.written() | {"set": vertices.certificate.problem["set"]}, premise, is_plain)
 
 
 def _hull(states: Space, measures: Sequence[Measure]) -> StatedRow:

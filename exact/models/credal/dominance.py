@@ -10,7 +10,7 @@ from operator import mul
 from exact.core.answers import Later, ends
 from exact.core.arguments import require_one_of
 from exact.core.certificates import Json
-from exact.core.interface import AnyModel
+from exact.core.interface import AnyModel, require_model
 from exact.core.measures import Measure
 from exact.core.parameters.questions import lifted
 from exact.core.progress import track
@@ -243,7 +243,7 @@ def e_admissible(beliefs: AnyModel | Collection[Measure], options: Options) -> C
     """
     if isinstance(beliefs, list | tuple | Set):
         return e_admissible_at_points(beliefs, options)
-    decision = read_decision(beliefs, options, listing=True)
+    decision = read_decision(require_model(beliefs, "a decision"), options, listing=True)
     if isinstance(decision, PrevisionDecision):
         raise NotApplicableError(
             f"E-admissibility needs a polytope of measures, and {decision.model._kind} has none for these options. "

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial, reduce
 from operator import mul
+from typing import cast
 
 from exact.core.answers import Evidence, ProvedMeasure, Value
 from exact.core.certificates import Json
@@ -183,7 +184,7 @@ def pignistic(masses: SetFunction) -> ProvedMeasure:
     """
     _require_functions([masses])
     if varies(masses):
-        return _varying_pignistic(masses)
+        return cast("ProvedMeasure", _varying_pignistic(masses))
     table = _normalised(_masses(masses), "all the mass is on the empty event, so there is no pignistic transform")
     shares = [Fraction(0)] * masses.space.size
     for mask in table.support():

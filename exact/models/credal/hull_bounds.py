@@ -14,7 +14,8 @@ from operator import mul
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import FormulaLike, formula, maximum, minimum, scalar, total
 from exact.errors import LimitError
-from exact.models.desirability.assessments import Assessment, P, flattened
+from exact.models.desirability.assessments import P, ResolvedAssessment
+from exact.models.desirability.frames import Frame
 
 MAX_NORMALS = 200
 
@@ -29,17 +30,17 @@ def _normal(rows: Sequence[Sequence[FormulaLike]]) -> list[FormulaLike]:
     return [scalar(formula(_determinant(minor)) * (-1) ** place) for place, minor in enumerate(minors)]
 
 
-def hull_bounds(points: Sequence[Measure]) -> list[Assessment]:
+def hull_bounds(points: Sequence[Measure]) -> tuple[ResolvedAssessment, ...]:
     space, size = points[0].space, points[0].space.size
-    masses = [[point[outcome] for outcome in space] for point in points]
+    masses: list[list[FormulaLike]] = [[point[outcome] for outcome in space] for point in points]
     units: list[list[FormulaLike]] = [[int(place == own) for place in range(size)] for own in range(size)]
     gambles = units[:1] if size == 2 else units  # which are enough for a segment of coins, and for one point
     if size > 2 and len(points) > 1:
         if comb(len(points) + size, size - 1) > MAX_NORMALS:
             raise LimitError("with parameters, this needs a set with fewer points or outcomes. Give it by its bounds")
-        gambles = list(map(_normal, combinations([*masses, *units], size - 1)))
+        gambles = [_normal(rows) for rows in combinations([*masses, *units], size - 1)]
     bounds = []
     for gamble in gambles:
         expectations = [total(map(mul, point, gamble)) for point in masses]
         bounds += [P(space.gamble(gamble)) >= minimum(*expectations), P(space.gamble(gamble)) <= maximum(*expectations)]
-    return list(flattened(bounds))
+    return Frame(space).read(bounds)

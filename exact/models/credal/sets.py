@@ -31,7 +31,6 @@ from exact.models.desirability.assessments import (
     P,
     ResolvedAssessment,
     assessments_in,
-    flattened,
 )
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import avoids
@@ -231,7 +230,7 @@ class CredalSet(UncertaintyModel[Value]):
         if varies(self) and self._recipe[0] is _of_model and _has_plain_bounds(self._recipe[1]):
             return tuple(self._recipe[1].assessments)
         if varies(self):
-            return tuple(hull_bounds(self._given_points)) if self._given_points else self._by_previsions()
+            return hull_bounds(self._given_points) if self._given_points else self._by_previsions()
         subject = self.polytope.subject
         if subject is None:
             return tuple(half for each in (*self.facets(), *self.equalities()) for half in each.assessments)
@@ -243,11 +242,11 @@ class CredalSet(UncertaintyModel[Value]):
             for bet, payoff in zip(subject.assessments, self.polytope.shape.payoffs)
         )
 
-    def _by_previsions(self) -> tuple[Assessment, ...]:
+    def _by_previsions(self) -> tuple[ResolvedAssessment, ...]:
         if self.space.size > 2:
             raise ParameterError("with parameters, this needs a set that is given by its points or by plain bounds")
         first = self.space.gamble([1, 0][: self.space.size])
-        return tuple(flattened([P(first) >= self.lower(first), P(first) <= self.upper(first)]))
+        return Frame(self.space).read([P(first) >= self.lower(first), P(first) <= self.upper(first)])
 
     def model(self) -> Model:
         """The least committal model with this credal set."""

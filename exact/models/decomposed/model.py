@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property, reduce
 from math import prod
 from operator import add
@@ -210,6 +211,7 @@ class DecomposedModel(Model):
         return self.enumerated().is_coherent() if self.formulas else self._answering.is_coherent()
 
     def corrected(self) -> Self:
+        raised: Mapping[int, Fraction | int]
         if self.formulas:
             raised = {place: each.bound for place, each in enumerate(self.enumerated().corrected().assessments)}
         else:

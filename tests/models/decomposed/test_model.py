@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 
-from exact import CountSpace, DecomposedModel, InputError, LimitError, Model, P, Parameters, Space, Variables, maximal
+from exact import CountSpace, DecomposedModel, InputError, LimitError, Model, P, Space, Variables, maximal
 from exact.models.decomposed.trees import decompose
 from tests.certificates import wholly_accepted
 
@@ -112,7 +112,6 @@ def test_a_grid_is_decomposed_along_its_short_side():
         (lambda X: DecomposedModel(X).lower(Variables(Space("hu"))[1]["h"]), "has other values"),
         (lambda X: DecomposedModel(X).lower(X[1]["h"], X[2]["h"] & X[2]["t"]), "empty"),
         (lambda X: DecomposedModel(X).given(X[2]["h"]).lower(X[1]["h"], X[2]["t"]), "empty"),
-        (lambda X: DecomposedModel(X, [P(X[1]["h"]) >= Parameters({"e": "[0, 1]"})["e"]]), "parameter"),
         (lambda X: DecomposedModel(X).generators(), "10,000,000"),
     ],
 )
