@@ -17,7 +17,8 @@ from exact.solver import Row
 from exact.solver.sparse import Line
 from exact.solver.system import HUGE, Array, approximate
 
-STEPS, KEPT = 200, 60  # outcomes that are found, and of those the last ones that are kept
+STEPS = (60, 200)  # the least and the most. Between those, there is one for each entry of a bag
+_KEPT = 1 / 3  # of the outcomes that are found, the last ones
 _FIRST_STEP, _LAST_STEP = 3, 0.1  # times the cost that falls to a row
 _MASS = 32  # the total to try, if no row sets it
 
@@ -56,7 +57,7 @@ class FloatProgram:
     def cheapest(self, cost: Array, multipliers: Array) -> tuple[float, list[Array]]:
         """As ``Junction.cheapest``, for the cost less the multiples of the rows."""
         paid = np.bincount(self._columns, multipliers[self._rows] * self._entries, len(self._features))
-        return self._junction.cheapest((cost[: len(paid)] - paid).tolist(), exactly=False)
+        return self._junction.cheapest(cost[: len(paid)] - paid)
 
     def ascend(self, cost: Array, penalty: float) -> tuple[Array, list[Piece]]:
         """The mean of the later multipliers, and the pieces of the last outcomes."""
@@ -66,7 +67,8 @@ class FloatProgram:
             ceilings[row] = min(penalty, cost[variable] / entry) if entry > 0 else penalty
         multipliers, mean, pieces = np.zeros(height), np.zeros(height), list[Piece]()
         mean_cost, mean_weight, scale = 0.0, 0.0, (abs(cost[1:]).sum() or 1) / height
-        for count, step in enumerate(np.geomspace(_FIRST_STEP, _LAST_STEP, STEPS) * scale):
+        steps = int(np.clip(self._junction.size // len(self._junction.nodes), *STEPS))
+        for count, step in enumerate(np.geomspace(_FIRST_STEP, _LAST_STEP, steps) * scale):
             outcome = self._blocks.completions(self.cheapest(cost, multipliers)[1])
             entries = dict(entry for piece in outcome for entry in self._blocks.entries(piece))
             values = np.array([each.floats.item(each.positions.item(entries[each.bag])) for each in self._features])
@@ -77,6 +79,6 @@ class FloatProgram:
                 mean_weight += (sides[weight] - mean_weight) / 20
                 multipliers[weight] = (mean_cost + 1e-2) / (mean_weight + 1e-3)
             mean += (multipliers - mean) / 20
-            if count >= STEPS - KEPT:
+            if count >= (1 - _KEPT) * steps:
                 pieces += outcome
         return mean, pieces

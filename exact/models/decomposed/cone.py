@@ -7,6 +7,8 @@ from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from exact.core.certificates import Json
 from exact.core.progress import track
 from exact.models.decomposed.blocks import Piece
@@ -78,7 +80,7 @@ class TreeCone(Cone):
 
     def least(self, vector: Vector) -> Fraction:
         """The least payoff."""
-        return Fraction(self.junction.cheapest(dense(vector.numerators), exactly=True)[0]) / vector.denominator
+        return Fraction(self.junction.cheapest(np.array(dense(vector.numerators), object))[0]) / vector.denominator
 
     def written(self, layers: Layers) -> Json:
         return {"layers": [self.junction.written(self.findings.masses(layer)) for layer in layers.masses]}

@@ -11,10 +11,10 @@ the entries that agree on every state are therefore the marginals of a joint mea
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -26,6 +26,7 @@ from exact.numbers.vectors import cleared
 from exact.solver.system import Array
 
 MAX_RUNNING = 2_000_000  # entries of bags that have running values
+_TABLED = 10_000_000  # floats that are kept to save calls
 
 Entry: TypeAlias = tuple[int, int]  # a bag, and a position among its entries
 Masses: TypeAlias = dict[Entry, Fraction]
@@ -177,20 +178,15 @@ class Junction:
         in_order = {child: own[order] for child, own in expected.items()}
         return Node(cells[order], states[order], starts, in_order, bool(running)), order
 
-    def cheapest(self, weights: Sequence[int] | Sequence[float], *, exactly: bool) -> tuple[int | float, list[Array]]:
+    def cheapest(self, weights: Array) -> tuple[int | float, list[Array]]:
         """The least value of the sum of weight * feature, and the best entry for each state of each bag.
 
-        The weights are whole if it is to work ``exactly``. Otherwise they go with the ``floats`` of the features.
+        Whole weights, as objects, give it exactly. Floats go with the ``floats`` of the features.
         """
         passed, best = dict[int, Array](), []
-        for place, node in enumerate(self.nodes):
-            cost = np.zeros(len(node.cells), object if exactly else float)
+        for place, (node, cost) in enumerate(zip(self.nodes, self._costs(weights))):
             for child, states in node.expected.items():
                 cost += passed.pop(child).take(states)
-            for number in node.features:
-                if weight := weights[number]:
-                    feature = self.features[number]
-                    cost += (weight * (feature.whole if exactly else feature.floats)).take(feature.positions)
             if len(node.starts) == 1 or (not node.has_running and len(cost) == node.cells[-1] + 1):
                 best.append(cost.reshape(len(node.starts), -1).argmin(1) + node.starts)
             else:
@@ -198,6 +194,30 @@ class Junction:
                 best.append(hits[hits.searchsorted(node.starts)])
             passed[place] = cost.take(best[-1])
         return passed[len(self.nodes) - 1][0], best
+
+    def _costs(self, weights: Array) -> Iterator[Array]:
+        """For each bag, the sum of weight * feature over its own features."""
+        is_exact = weights.dtype == object
+        for place, node in enumerate(self.nodes):
+            if not is_exact and place in self._tables:
+                numbers, table = self._tables[place]
+                yield weights.take(numbers).dot(table)
+                continue
+            cost = np.zeros(len(node.cells), weights.dtype)
+            for number in filter(weights.item, node.features):
+                feature = self.features[number]
+                cost += (weights[number] * (feature.whole if is_exact else feature.floats)).take(feature.positions)
+            yield cost
+
+    @cached_property
+    def _tables(self) -> dict[int, tuple[Array, Array]]:
+        """The features of each small bag, with their floats at each entry. There a call costs more than its work."""
+        tables, most = {}, _TABLED // len(self.nodes)
+        for place, node in enumerate(self.nodes):
+            if 0 < len(node.features) * len(node.cells) <= most:
+                own = map(self.features.__getitem__, node.features)
+                tables[place] = np.array(node.features), np.array([each.floats.take(each.positions) for each in own])
+        return tables
 
     def expectations(self, masses: Masses) -> dict[int, Fraction]:
         """The sum of mass * feature, for each feature where that is not zero."""

@@ -30,7 +30,8 @@ from exact.solver.system import Array
 
 # The pool starts with every entry if there are at most so many in all, or to a bag.
 FEW_ENTRIES, FEW_TO_A_BAG = 3000, 12
-BLOCK = 8  # bags
+BLOCK = 8  # bags, and half as many if they are narrow
+_NARROW = 32  # entries to a bag
 MANY_ROWS = 100  # from here on, an ascent pays
 _FEW_TERMS = 8  # a cost with no more leaves most of the latest optimum as it is
 _PENALTIES = (2, 2**6, 2**11, 2**16)  # for falling short in a row, as floats see it
@@ -80,7 +81,8 @@ class TreeProgram(LinearProgram):
                 self._rows_of[variable][row] = coefficient
         self._cost: Line = {}
         self._is_complete = is_small(junction)
-        self._blocks = Blocks(junction, 1 if self._is_complete else BLOCK)
+        length = BLOCK // 2 if junction.size <= _NARROW * len(junction.nodes) else BLOCK
+        self._blocks = Blocks(junction, 1 if self._is_complete else length)
         self._floats = FloatProgram(self._blocks, rows, self._lines)
         self._centre: Array | None = None  # a running mean of the multipliers
         self._pool: dict[Piece, int] = {}  # the column of each piece
@@ -104,7 +106,7 @@ class TreeProgram(LinearProgram):
         if self._is_complete:
             return self._blocks.every_piece()
         against = [-sum(line.get(feature, 0) for line in weights) for feature in range(self._size)]
-        outcome = self._blocks.completions(self._junction.cheapest(against, exactly=True)[1])
+        outcome = self._blocks.completions(self._junction.cheapest(np.array(against, object))[1])
         return outcome + [piece for pieces in self._findings.useful for piece in pieces]
 
     def _grow(self, pieces: Iterable[Piece]) -> bool:
@@ -208,7 +210,7 @@ class TreeProgram(LinearProgram):
             for row, y in zip(multipliers.indices, multipliers.numerators):
                 for feature, coefficient in self._lines[row].items():
                     weights[feature] -= y * coefficient
-            least, best = junction.cheapest(weights, exactly=True)
+            least, best = junction.cheapest(np.array(weights, object))
             if least >= 0:
                 return solution
             self._grow(self._blocks.completions(best, self._used(solution)))

@@ -28,7 +28,7 @@ def test_a_random_model_has_the_answers_of_its_enumeration(seed, monkeypatch):
     if seed % 3:  # a pool that has to grow
         monkeypatch.setattr(program, "FEW_ENTRIES", 0)
         monkeypatch.setattr(program, "FEW_TO_A_BAG", 0)
-        monkeypatch.setattr(program, "BLOCK", 1 + seed % 4)
+        monkeypatch.setattr(program, "BLOCK", 2 + 2 * (seed % 4))
     if seed % 15 == 4:
         monkeypatch.setattr(program, "MANY_ROWS", 0)
     if seed % 15 == 7:  # no help from floats
