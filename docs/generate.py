@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import exact
 from exact.language.signatures import vocabulary
 from exact.language.values import describe_class
-from exact.language.words import INFIX
+from exact.language.words import BASIC, INFIX, TOPICS
 from proofs.entries import KINDS
 from proofs.papers import PAPERS
 
@@ -101,7 +101,8 @@ def claim_words() -> dict[str, dict[tuple[str, str, str], list[str]]]:
     topics: dict[str, dict[tuple[str, str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, usage, action, subject in _entries():
         topics[action.__module__][name, usage, _meaning(name, action)] += [subject] if subject else []
-    return topics
+    order = [f"exact.language.words.{module}" for module in (*BASIC, *TOPICS)]
+    return {module: topics[module] for module in sorted(topics, key=order.index)}
 
 
 def _index(terms: Iterable[str]) -> str:
@@ -166,6 +167,11 @@ def _complete(app: "Sphinx", page: str, source: list[str]) -> None:
         source[0] += catalogue()
 
 
+def _always_outdated(*_: object) -> list[str]:
+    """Sphinx cannot see that the generated parts of these pages have changed."""
+    return ["README", "docs/certificates", "docs/concepts", "docs/proofs", "docs/python", "docs/words"]
+
+
 def _write_front_page(app: "Sphinx", error: Exception | None) -> None:
     """A web server looks for ``index.html``."""
     if error is None and app.builder.name == "html":
@@ -177,5 +183,6 @@ def setup(app: "Sphinx") -> None:
 
     app.add_lexer("claims", TextLexer)
     app.connect("builder-inited", _write_topic_pages)
+    app.connect("env-get-outdated", _always_outdated)
     app.connect("source-read", _complete)
     app.connect("build-finished", _write_front_page)
