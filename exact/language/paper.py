@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from exact.errors import ExactError
 from exact.formats.display.blocks import read_explanation
 from exact.formats.display.latex import paragraphs
 from exact.formats.display.tex import escaped
 from exact.language.lines import CLAIMS, Line, read_lines
-from exact.language.results import Record
 from exact.language.typesetting import entries, fragment, prose
+
+if TYPE_CHECKING:
+    from exact.language.results import Record
 
 _HEADING = re.compile(r"\s*##\s+(.*)")
 _MOST_PROVED_TURNS = 12  # of one line in a loop. The later ones have their verdict alone
