@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import product
 from typing import TypeAlias, TypeGuard
 
@@ -22,6 +23,10 @@ _SAFE_BITS = int(MAX_DIGITS * math.log2(10))  # no number of so many bits has to
 
 def is_rational(value: object) -> TypeGuard[Rational]:
     return type(value) is int or isinstance(value, Fraction)
+
+
+def are_rational(values: Sequence[object]) -> TypeGuard[Sequence[Rational]]:
+    return all(map(is_rational, values))
 
 
 def within_limit(number: Rational) -> Rational:
@@ -42,8 +47,8 @@ def calculate(sign: str, numbers: Sequence[Rational]) -> Rational:
 
 def _in_halves(combine: Callable[[Rational, Rational], Rational], numbers: Sequence[Rational]) -> Rational:
     """Long numbers meet only at the end, so the time is about that of the last step."""
-    if len(numbers) == 1:
-        return numbers[0]
+    if len(numbers) <= 2:
+        return reduce(combine, numbers)
     middle = len(numbers) // 2
     return within_limit(combine(_in_halves(combine, numbers[:middle]), _in_halves(combine, numbers[middle:])))
 

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from exact.core.answers import Answer
-from exact.core.arithmetic import OPERATORS, Rational, calculate, is_rational
+from exact.core.arithmetic import OPERATORS, are_rational, calculate
 from exact.core.gambles import Gamble
 from exact.core.parameters.formulas import Formula
 from exact.core.parameters.questions import call_it
@@ -86,10 +86,11 @@ class Evaluator:
         self._chain: tuple[Evaluator, ...] = (self, *(outer._chain if outer else ()))
 
     def _find(self, term: Term) -> tuple[Term, object] | None:
+        key = id(term)
         for each in self._chain:
-            if found := each._known.get(id(term)):
-                return found
-        return self._tables.get(id(term))
+            if key in each._known:
+                return each._known[key]
+        return self._tables.get(key)
 
     def is_known(self, term: Term) -> bool:
         """Whether the value has been found."""
@@ -168,10 +169,9 @@ class Evaluator:
         if (operator := term.operator) == "all":
             return self._every_instance(term)
         operands = [part.value if type(part) is Constant else self.value(part) for part in term.parts]
-        if operator in OPERATORS and all(map(is_rational, operands)):
-            numbers = cast("list[Rational]", operands)
-            if operator != "^" or numbers[1].denominator == 1:
-                return calculate(operator, numbers)
+        if operator in OPERATORS and are_rational(operands):
+            if operator != "^" or operands[1].denominator == 1:
+                return calculate(operator, operands)
             return self._asked(vocabulary.function_named("<root>"), Apply("<root>", term.parts, term.sort), operands)
         if self._file.world.could_be_listed:
             self._file.world.require_expressible(operator, operands)

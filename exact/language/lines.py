@@ -17,6 +17,7 @@ from exact.language.words import BARE
 from exact.numbers.rationals import shorten
 
 CLAIMS = ("claim", "refute")
+_TIGHT_COMMA = re.compile(r",[0-9]")
 _MODES = ("always", "sometimes")
 
 
@@ -154,5 +155,6 @@ def _statement(written: Tokens) -> Line:
 
 
 def _parsed(written: Tokens, tokens: list[Token], shape: str) -> tuple[str, tuple[Node, ...]]:
-    hint = decimal_comma(written.tokens, listing=written.tokens[0].casefold() == "outcomes")
+    is_listing = written.tokens[0].casefold() == "outcomes"
+    hint = decimal_comma(written.tokens, listing=is_listing) if _TIGHT_COMMA.search(written.source) else ""
     return hint, parse(tokens, written.source, shape)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from exact.core.arithmetic import is_rational
@@ -48,13 +49,21 @@ def statement(scope: Scope, node: Node) -> Term:
 
 
 def _number(scope: Scope, node: Node) -> Term:
-    mantissa, letter, exponent = node.text.strip("() ").partition("e")
-    if letter and mantissa != "1" and not exponent[0].isdigit() and scope.binding("e"):
+    if "e" in node.word and scope.binding("e"):
+        _require_no_exponent(node)
+    return _literal(node.number)
+
+
+_literal = lru_cache(1024, typed=True)(number)  # the turns of a loop share the term, so it is stated once
+
+
+def _require_no_exponent(node: Node) -> None:
+    mantissa, _, exponent = node.word.partition("e")
+    if mantissa != "1" and not exponent[0].isdigit():
         raise InputError(
             f"{shorten(node.text)} has two readings, since e is declared. "
             f"Write {shorten(f'{mantissa}*e {exponent[0]} {exponent[1:]}')}, or {shorten(f'{mantissa}*10^{exponent}')}"
         )
-    return number(node.number)
 
 
 def _name(scope: Scope, node: Node) -> Term:

@@ -32,7 +32,7 @@ class Node:
     ``kind``                     what it holds                       ``children``
     ===========================  ==================================  ===========================================
     name, string                 ``word``: the name or the text
-    number                       ``number``
+    number                       ``number``, written as ``word``
     prefix                       ``word``: ``-``, ``+`` or ``not``   the operand
     chain                        ``words``: + ^ and then, and so on  the operands, combined from the left
     compare                      ``words``: the relations            the operands
@@ -116,7 +116,7 @@ def _alternating(kind: str, *parts: Node | Token) -> Node:
 
 
 def _number(token: Token) -> Node:
-    node = Node("number", (), token, token)
+    node = Node("number", (), token, token, str(token))
     if len(token) < 100 and token.isdigit():
         node.number = int(token)
     else:

@@ -44,6 +44,7 @@ _TYPES = {
     "..": "DOTS",
     ".": "_DOT",
 }
+_PLAIN_SIGNS = _TYPES.keys() - set("([{}])")
 _OPERATOR_WORDS = {"and": "AND", "or": "OR", "for": "FOR", "if": "IF", "in": "RELATION", "implies": "RELATION"}
 _ADVICE = {
     **dict.fromkeys(["&", "∩", "∧"], "Write 'and'"),
@@ -117,7 +118,9 @@ class Tokens:
                 self.source += _BLANK.sub(" ", written[: match.start()]) + " "
                 return
             value = match[kind]
-            if kind == "sign":
+            if kind == "sign" and value in _PLAIN_SIGNS:
+                kind = _TYPES[value]
+            elif kind == "sign":
                 try:
                     kind, value = self._sign(value)
                 except ExactError as error:  # the brackets that follow still say where the line ends
@@ -169,7 +172,12 @@ def classified(tokens: list[Token], source: str, *, bindings: bool) -> Iterator[
     previous, depth, in_target, in_loop = "", 0, bindings, False
     stream = iter(tokens)
     for token in stream:
-        kind, word, token.source = token.type, token.casefold(), source
+        kind, token.source = token.type, source
+        if kind in ("NUMBER", "SIGN", "TIMES"):  # most tokens are, and these have only one reading
+            previous = kind
+            yield token
+            continue
+        word = token.casefold()
         follows_operand = previous in _OPERAND_ENDS or (previous == "DOTS" and word == "where")  # as in 1.. where
         if kind == "NAME" and (follows_operand or (not previous and word == "for")):
             kind = _OPERATOR_WORDS.get(word, "WORD")

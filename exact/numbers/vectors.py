@@ -263,7 +263,8 @@ class Vector:
     def to_json(self) -> list[str]:
         if not self.is_rational:
             return list(map(text, self))
-        written = {entry: text(Fraction(entry, self.denominator)) for entry in set(self.numerators)}
+        bottom = self.denominator
+        written = {top: text(top if bottom == 1 else Fraction(top, bottom)) for top in set(self.numerators)}
         return list(map(written.__getitem__, self.numerators))
 
 
