@@ -91,10 +91,14 @@ def logical(operator: str, parts: Sequence[Proposition]) -> Proposition:
     sign, congruence = _CONNECTIVES[operator]
     if len(parts) < 2:
         return parts[0] if parts else Proposition("True" if operator == "and" else "False")
-    if len(parts) > 8:  # Lean finds no way to decide a long chain
-        parts = [logical(operator, parts[: len(parts) // 2]), logical(operator, parts[len(parts) // 2 :])]
+    if len(parts) > 8:  # Lean is slow to read a long chain, and finds no way to decide it
+        halves = logical(operator, parts[: len(parts) // 2]), logical(operator, parts[len(parts) // 2 :])
+        parts = [replace(half, text=f"({bare(half.text)} : Prop)") for half in halves]
+    text = f"({f' {sign} '.join(part.text for part in parts)})"
+    if all(part == Proposition(part.text) for part in parts):
+        return Proposition(text)
     reduction = "".join(f"({congruence} {part.reduction} " for part in parts[:-1]) + parts[-1].reduction
-    return Proposition(f"({f' {sign} '.join(part.text for part in parts)})", reduction + ")" * (len(parts) - 1))
+    return Proposition(text, reduction + ")" * (len(parts) - 1))
 
 
 def _on_numbers(operator: str, parts: Sequence[Expression], outcomes: Outcomes) -> Piece:
