@@ -23,7 +23,7 @@ from exact.language.lines import CLAIMS, Line, all_lines, read_lines
 from exact.language.many_variables import attempted
 from exact.language.results import ClaimResult
 from exact.language.scope import Scope
-from exact.language.signatures import Statement, vocabulary
+from exact.language.signatures import StatementKind, vocabulary
 from exact.language.words import BARE
 
 _FRAMES = 8000  # enough Python frames for the deepest nesting that is allowed
@@ -56,7 +56,7 @@ class Step:
     session: Session
     line: Line
     scope: Scope
-    statement: Statement | None = None
+    statement: StatementKind | None = None
 
     @property
     def reports(self) -> bool:
@@ -89,7 +89,7 @@ class Step:
                 attempted(self.scope, partial(self.statement.action, self.scope, self.line))
         return None
 
-    def _reported(self, file: File, statement: Statement) -> ClaimResult:
+    def _reported(self, file: File, statement: StatementKind) -> ClaimResult:
         with file.passing_values():
             try:
                 if file.abandoned:
@@ -142,7 +142,7 @@ class Session:
             else:
                 yield from self._block(scope, line, statement)
 
-    def _block(self, scope: Scope, line: Line, statement: Statement | None) -> Iterator[Step]:
+    def _block(self, scope: Scope, line: Line, statement: StatementKind | None) -> Iterator[Step]:
         yield (head := Step(self, line, scope))
         inner: object = None
         with self.at(scope, line):
@@ -205,7 +205,7 @@ class Session:
             sys.setrecursionlimit(limit)
 
 
-def _turns(scope: Scope, line: Line, statement: Statement | None) -> Iterator[object]:
+def _turns(scope: Scope, line: Line, statement: StatementKind | None) -> Iterator[object]:
     """The scope of each turn of a block. A loop that comes to need tables is started again, at the same turn."""
     if statement:
         yield attempted(scope, partial(statement.action, scope, line))

@@ -231,7 +231,7 @@ class Word:
 
 
 @dataclass(frozen=True)
-class Statement:
+class StatementKind:
     """What a keyword does, and the shape of its line."""
 
     action: Callable[[Scope, Line], object]
@@ -252,7 +252,7 @@ class Vocabulary:
         self.functions: dict[str, Word] = {}
         self.methods: dict[str, dict[type, Word]] = {}
         self.operators: dict[str, dict[type, Word]] = {}
-        self.statements: dict[str, Statement] = {}
+        self.statements: dict[str, StatementKind] = {}
 
     def function(self, names: str, *, assumable: bool = False) -> Callable[[Action], Action]:
         """``name(a, b | B, key: c)`` calls ``action(a, b, given=B, key=c)``. A bare ``name`` is ``name()``."""
@@ -304,7 +304,9 @@ class Vocabulary:
         """
 
         def add(action: Keyword) -> Keyword:
-            self.statements |= dict.fromkeys(keywords.split(), Statement(action, bindings, block, reports, outcomes))
+            self.statements |= dict.fromkeys(
+                keywords.split(), StatementKind(action, bindings, block, reports, outcomes)
+            )
             return action
 
         return add
@@ -357,7 +359,7 @@ class Vocabulary:
                 return word
         return None
 
-    def find_statement(self, keyword: str) -> Statement | None:
+    def find_statement(self, keyword: str) -> StatementKind | None:
         self._load_until(keyword, lambda: keyword in self.statements)
         return self.statements.get(keyword)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from exact.core.answers import Answer, Verdict
 from exact.core.certificates import Certificate
 from exact.errors import InconsistentError
-from exact.language.certificates.nodes import Kind, Listing, Node
+from exact.language.certificates.nodes import Kind, Node, WrittenTerm
 from exact.language.certificates.translation import Outcomes, Translation, number
 from exact.language.errors import Unfounded
 from exact.language.file import File
@@ -23,8 +23,8 @@ def certify(keyword: str, comment: str, finding: Finding) -> Certificate:
     statement, *premises = (translation.node(term) for term in (finding.term, *finding.premises))
     stated = [node for node in (statement, *premises) if node is not None]
     top = Node(Kind.TRUTH, "provided", stated) if premises else stated[0]
-    listing, outcomes = Listing(top, translation.questions), Outcomes.of(finding.world).written
-    return _certificate(keyword, comment, listing, outcomes, finding.holds == (keyword == "claim"))
+    term, outcomes = WrittenTerm(top, translation.questions), Outcomes.of(finding.world).written
+    return _certificate(keyword, comment, term, outcomes, finding.holds == (keyword == "claim"))
 
 
 def certify_failure(comment: str, failure: Exception, file: File) -> Certificate | None:
@@ -47,17 +47,17 @@ def certify_failure(comment: str, failure: Exception, file: File) -> Certificate
         required = Node(Kind.TRUTH, "=", [required, number(failure.bound.bound)])
     else:
         return None
-    return _certificate("claim", comment, Listing(required, ()), Outcomes.of(file.world).written, answer=False)
+    return _certificate("claim", comment, WrittenTerm(required, ()), Outcomes.of(file.world).written, answer=False)
 
 
-def _certificate(keyword: str, comment: str, listing: Listing, outcomes: object, answer: bool) -> Certificate:
+def _certificate(keyword: str, comment: str, term: WrittenTerm, outcomes: object, answer: bool) -> Certificate:
     problem = {
         "kind": "claims.statement",
         "keyword": keyword,
         "comment": comment,
-        "outcomes": outcomes if listing.uses_outcomes else _NO_OUTCOMES,
-        "shared": [block.terms for block in listing.shared],
-        "terms": listing.block.terms,
+        "outcomes": outcomes if term.uses_outcomes else _NO_OUTCOMES,
+        "shared": [block.terms for block in term.shared],
+        "terms": term.block.terms,
     }
-    proof = {"shared": [block.proofs for block in listing.shared], "questions": listing.block.proofs}
+    proof = {"shared": [block.proofs for block in term.shared], "questions": term.block.proofs}
     return Certificate(problem, answer, proof)

@@ -89,7 +89,7 @@ def parts_first(
                 made[id(done)] = make(done)
 
 
-class Listing:
+class WrittenTerm:
     """The JSON of a term, and of the ``questions`` that are proved beside it. Terms that are alike are written once."""
 
     def __init__(self, top: Node, questions: Sequence[Node]) -> None:

@@ -27,7 +27,7 @@ from exact.core.tables import label
 from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term
 from exact.core.variables.gambles import VariableGamble
 from exact.errors import InputError, LimitError
-from exact.language.certificates.nodes import OMITTED, Block, Kind, Listing, Node, literal, parts_first
+from exact.language.certificates.nodes import OMITTED, Block, Kind, Node, WrittenTerm, literal, parts_first
 from exact.language.certificates.questions import Argument, question
 from exact.language.evaluation import FAILURES, Evaluator
 from exact.language.rules import operator_of
@@ -442,7 +442,7 @@ class Translation:
         if id(bare) not in models:
             inner = Translation(self._world, self._values, shares_models=False)
             node = inner.node(bare)
-            models[id(bare)] = bare, None if node is None else Listing(node, inner.questions).block
+            models[id(bare)] = bare, None if node is None else WrittenTerm(node, inner.questions).block
         if (block := models[id(bare)][1]) is None:
             return None
         name = term.name if isinstance(term, Named) else "model"
