@@ -128,6 +128,8 @@ def approach(
 ) -> FiniteSequence:
     """The pair subroutine: append a centre's word until the average is nearer than ``delta`` to that centre.
 
+    The word is made of ``measures``, or without them of outcomes.
+
     >>> from exact import Space, approach
     >>> approach(Space("ht").sequence("h") * 1000, [0, 1], "1/10")
     Sequence of 14189 letters: [h] * 1000 + [t] * 121 * 109
@@ -143,6 +145,7 @@ def stay_and_grow(
     """Append a centre's word until there are ``length`` letters, staying within ``2 * delta`` of it (Lemma A.11).
 
     The sequence must end nearer than ``delta`` to the centre, and so does the result.
+    The word is made of ``measures``, or without them of outcomes.
 
     >>> from exact import Space, stay_and_grow
     >>> fair = Space("ht").measure(["1/2", "1/2"])

@@ -37,6 +37,7 @@ def plot_averages(
 
     The line passes through the exact lowest and highest average of each narrow range of indices,
     so no swing is lost between samples. It runs from the index ``start`` to ``stop``, by default the last.
+    ``ax`` is a matplotlib ``Axes`` of your own to draw on.
 
     >>> from exact import Space, plot_averages
     >>> coin = Space("ht")

@@ -29,6 +29,7 @@ def plot_cone(
     """The desirable gambles of a model on two outcomes, or a ``GambleSet`` there that is a union of cones.
 
     A border that is not itself in the set is dashed. Each of the named ``gambles`` is marked as in it or not.
+    ``ax`` is a matplotlib ``Axes`` of your own to draw on.
 
     >>> from exact import Model, P, Space, desirable, plot_cone
     >>> model = Model(Space("ht"), [desirable([2, -1]), P([1, 0]) <= "2/3"])

@@ -25,6 +25,7 @@ def plot_path(construction: Construction, *, ax: Axes | None = None) -> Plot:
     """Where the running averages of a construction go, around its target and inside the tube of each stage.
 
     Three outcomes are drawn in the triangle, through a few thousand averages. Two are drawn against the index.
+    ``ax`` is a matplotlib ``Axes`` of your own to draw on.
 
     >>> from exact import Space, Target, construct, plot_path
     >>> target = Target.path(Space("abc"), [["1/2", "1/4", "1/4"], ["1/4", "1/2", "1/4"], ["1/4", "1/4", "1/2"]])

@@ -35,7 +35,7 @@ class Model(UncertaintyModel[Value]):
 
     Every answer carries a certificate. If the assessments fail to avoid non-positivity, a question
     about a value or about desirability raises ``InconsistentError``. With ``parameters``, a dict from
-    sympy symbols to their ranges, the answers are formulas.
+    names or sympy symbols to their ranges, the answers are formulas.
 
     >>> from exact import Model, P, Space
     >>> space = Space("abc")
@@ -101,7 +101,8 @@ class Model(UncertaintyModel[Value]):
     def given(self, event: EventLike, *, rule: str = "natural") -> Self:
         """The updated model, in which ``f`` is desirable when ``I_event f`` is desirable here.
 
-        Any nonempty event will do, also one of lower or upper probability zero.
+        Any nonempty event will do, also one of lower or upper probability zero. The only ``rule`` is
+        ``"natural"``, since regular extension updates measures: ask ``credal_set()`` for that.
         """
         require_rule(rule)
         if rule == "regular":

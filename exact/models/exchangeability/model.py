@@ -31,6 +31,7 @@ class Exchangeable(Model):
     A gamble on ``space**r`` is about the first ``r`` variables, a bare list about the first one, and a gamble
     on a ``CountSpace`` about the counts of all. ``variables`` makes gambles on any others. The work is done
     on count vectors, so these are the outcomes of the model's own ``space``, measures and generators.
+    ``name`` is the letter that the variables are printed with, and ``parameters`` is as in ``Model``.
 
     >>> from exact import Exchangeable, P, Space
     >>> coin = Space("ht")

@@ -40,6 +40,7 @@ def is_permutable(model: Model, among: Iterable[int] | None = None) -> Verdict:
     """Is each permutation of a desirable gamble desirable? A no has the ``permutation`` and the ``gamble``.
 
     An exchangeable model is permutable. So is the vacuous model, which is not exchangeable.
+    ``among`` is as in ``is_exchangeable``.
 
     >>> from exact import Model, Space, is_exchangeable, is_permutable
     >>> vacuous = Model(Space("ht") ** 2)
@@ -53,6 +54,7 @@ def has_exchangeable_prevision(model: Model, among: Iterable[int] | None = None)
     """Is the lower prevision of ``f - permuted(f, p)`` always 0? A no has the ``permutation`` and the ``gamble``.
 
     That defines exchangeability by almost-desirability. It is weaker, and an update can destroy it.
+    ``among`` is as in ``is_exchangeable``.
 
     >>> from exact import Model, P, Space, has_exchangeable_prevision, is_exchangeable
     >>> pairs = Space("ht") ** 2

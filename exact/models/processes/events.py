@@ -268,6 +268,8 @@ def estimate_within(
 ) -> VariableEvent:
     """The event that the lower, or upper, Walley-Fine estimate at step ``n`` is less than ``within`` from ``target``.
 
+    ``side`` is ``"lower"`` or ``"upper"``, and ``window`` is that of ``walley_fine``.
+
     >>> from exact import LocallyImprecise, Space, estimate_within
     >>> coin = Space("ht")
     >>> model = LocallyImprecise([coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])])

@@ -199,7 +199,7 @@ class SelectionBound(Tabular):
         return self._decay(hoeffding=True)
 
     def holds(self, *, hoeffding: bool = False) -> Verdict:
-        """Whether the exact probability is at most the published bound, or Hoeffding's."""
+        """Whether the exact probability is at most the published bound, or with ``hoeffding`` Hoeffding's."""
         probability, digits = self.probability, 20
         while probability in (bound := self._decay(hoeffding, digits)):
             digits *= 2

@@ -62,7 +62,7 @@ def _lowest_indices(sums: list[int], starts: list[int]) -> Iterator[int]:
 def walley_fine_trajectory(
     sequence: Sequence, gamble: GambleLike, stop: Number | None = None, window: Window = None
 ) -> Listing[tuple[Fraction, Fraction]]:
-    """The pair of ``walley_fine`` estimates at each of the indices from 1 to ``stop``.
+    """The pair of ``walley_fine`` estimates at each of the indices from 1 to ``stop``, with the same ``window``.
 
     >>> from exact import Space, walley_fine_trajectory
     >>> print(*(lower for lower, upper in walley_fine_trajectory(Space("ht").sequence("htthh"), [1, 0])))

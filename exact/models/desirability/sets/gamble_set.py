@@ -173,7 +173,7 @@ class GambleSet(PieceUnion, Tabular):
     def observe(
         self, sample: Iterable[Outcome] | None = None, *, counts: Mapping[Outcome, int] | None = None
     ) -> GambleSet:
-        """The update on the first variables, or on their counts, as a set of gambles on the other variables."""
+        """The update on a ``sample`` of the first variables, or on its ``counts``, as a set of gambles on the rest."""
         return self._updated(updating.on_sample(self.space, sample, counts))
 
     def _updated(self, update: updating.Update) -> GambleSet:
@@ -225,7 +225,7 @@ class GambleSet(PieceUnion, Tabular):
         return self._judged(problem, others, rules, ", ".join(chosen))
 
     def is_coherent(self, relative_to: GambleSet | Iterable[GambleLike] | None = None) -> Verdict:
-        """Do D1 to D4 hold, for all gambles or for those in a linear subspace?"""
+        """Do D1 to D4 hold, for all gambles or for those in the linear subspace ``relative_to``?"""
         return self.satisfies(*axioms.COHERENCE, relative_to=relative_to)
 
     def is_exchangeable(self) -> Verdict:
