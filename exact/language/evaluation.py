@@ -195,7 +195,7 @@ class Evaluator:
             call_it(value, lambda: spelled(term).removeprefix("model."))
         return value
 
-    def _asked(self, word: Word, term: Apply, operands: list[object]) -> object:
+    def _asked(self, word: Word, term: Apply, operands: Sequence[object]) -> object:
         file, keys = self._file, term.key_names
         parameters = word.fitted(term.operator, len(operands) - len(keys), keys)
         if term.sort not in _POINTWISE and term.operator not in OPERATIONS and not word.is_assessment:
