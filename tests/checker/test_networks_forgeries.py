@@ -119,6 +119,8 @@ BOTH = ["split", 0, 0, [0, 1], []]
         ("split", {MOVES: [["settle", 1, True], ["settle", 1, True], []]}, "in the range"),
         ("split", {MOVES: [BOTH, ["settle", 1, True], [], ["combine", 1, {"0": "1"}]]}, "below its lemmas"),
         ("split", {MOVES: [BOTH, ["settle", 1, True], [], ["combine", 1, {"0": "-1"}]]}, "not positive"),
+        ("split", {MOVES: [BOTH, ["combine", 1, {"0": "1"}], ["settle", 1, True], []]}, "below its lemmas"),
+        ("split", {MOVES: [BOTH, ["combine", 1, {"0": "1"}], ["combine", 1, {"0": "1"}]]}, "in the range"),
         ("split", {MOVES: [BOTH, ["settle", 1, False], [], ["combine", 1, {"0": "1"}]]}, "in the range"),
         ("split", {MOVES: [["split", 1, 0, [0, 1], []], ["settle", 1, True], [], []]}, "rests on a fixed row"),
         ("given", {"proof.positive.moves": [["combine", 1, {}]]}, "no parts"),

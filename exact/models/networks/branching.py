@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
     choice: Choice | None = None
 
 
-class _Level:
+class Level:
     """One step of the bound. ``means`` is by row, context and vertex, and ``table`` has the least of them."""
 
     def __init__(self, means: Array, unit: int) -> None:
@@ -42,11 +42,11 @@ class _Level:
         self.least: Array = means.min(axis=2)
         self.table = self.least.ravel()
 
-    def fixing(self, fixed: Mapping[int, int]) -> _Level:
+    def fixing(self, fixed: Mapping[int, int]) -> Level:
         means = self.means.copy()
         for row, vertex in fixed.items():
             means[row] = means[row, :, vertex, None]
-        return _Level(means, self.unit)
+        return Level(means, self.unit)
 
     @cached_property
     def _is_best(self) -> Array:
@@ -83,7 +83,7 @@ class _Goal(NamedTuple):
 
     start: int
     fixed: Fixed
-    levels: list[_Level]
+    levels: list[Level]
 
     @property
     def bound(self) -> int:
@@ -121,7 +121,7 @@ class Search:
         self.work += work
         self._budget.spend(work)
 
-    def _completed(self, levels: list[_Level], fixed: Fixed) -> list[_Level]:
+    def _completed(self, levels: list[Level], fixed: Fixed) -> list[Level]:
         """The bound from some of its first levels."""
         table, unit = (levels[-1].table, levels[-1].unit) if levels else (self._table, magnitude(self._table))
         for place in range(len(levels), len(self._steps)):
@@ -132,7 +132,7 @@ class Search:
                 vertices = vertices.copy()
                 for row, vertex in fixed[place].items():
                     vertices[row] = vertices[row, :, vertex, None]
-            levels.append(_Level(step.spread(table) @ vertices, unit := unit * step.local.total))
+            levels.append(Level(step.spread(table) @ vertices, unit := unit * step.local.total))
             table = levels[-1].table
         return levels
 

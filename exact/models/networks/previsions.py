@@ -20,16 +20,18 @@ from exact.core.certificates import Json
 from exact.core.parameters.questions import Undecidable
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.limits import Budget, OutOfBudget
-from exact.models.networks.branching import Move, Search
+from exact.models.networks.branching import Move, Outcome, Search
 from exact.models.networks.descent import descended, rough, shaken
 from exact.models.networks.elimination import Array, Choice, Factor, Local, expectation
 from exact.models.networks.nodes import Node
 from exact.models.networks.orders import Plan
+from exact.models.networks.sweeping import swept
 from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import quotient
 
 _HALVINGS = 10  # of the gap, in search of an outer bound
 _LONG = 50  # goals, after which other orders of the nodes are tried too
+_DEEP = 12  # steps, from which on a sweep is tried before any splitting
 _WIDER = 10  # times as many entries as the narrowest order has
 _GUESS_EVERY = 8  # goals at first, and later less often
 _FREE = 1 << 62  # the budget of a search that cannot branch
@@ -134,6 +136,7 @@ class _Minimum:
         self._question, self._steps = question, question.plan.steps
         self._gamble, self._rough, self._least = gamble, rough(gamble), quotient(gamble.min(), 1)
         self._random = np.random.default_rng(0)
+        self._may_sweep = len(self._steps) >= _DEEP and not current_point()  # its weights must be numbers
         self.value, self.choice, self._rough_value = quotient(gamble.max() + 1, 1), choice, np.inf
         self._improve(choice)
 
@@ -169,7 +172,7 @@ class _Minimum:
                 plans = self._question.long_plans
                 searches = {plan: searches.get(plan) or Search(plan.steps, gains, budget) for plan in plans}
             plan = min(searches, key=lambda each: searches[each].work)
-            if outcome := searches[plan].advance():
+            if outcome := (self._swept(gains, budget) if turn == 2 else None) or searches[plan].advance():
                 if outcome.choice is None:
                     return plan, outcome.moves
                 self._improve(outcome.choice)
@@ -177,6 +180,16 @@ class _Minimum:
             if turn % (_GUESS_EVERY + isqrt(turn)) == 0 and self._is_lucky():
                 break
         return None
+
+    def _swept(self, gains: Array, budget: Budget) -> Outcome | None:
+        """The outcome of a sweep, unless one has given up. It may take a third of the work that is left."""
+        outcome, share = None, Budget(allowed := budget.left / 3)
+        if self._may_sweep:
+            with suppress(OutOfBudget):
+                outcome = swept(self._steps, gains, share)
+            budget.left -= allowed - max(share.left, 0)
+        self._may_sweep = outcome is not None
+        return outcome
 
     def outer_bound(self, width: Fraction, work: int) -> tuple[Fraction, Json]:
         """The value less the ``width``, or else as much as the work can prove, with the proof."""

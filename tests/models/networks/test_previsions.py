@@ -125,6 +125,35 @@ def test_the_start_of_a_chain_given_its_end(seed):
     assert [wholly_accepted(ask(first, last)) for ask in (net.lower, net.upper)] == [min(ratios), max(ratios)]
 
 
+def test_a_long_chain_of_binary_nodes_given_its_end():
+    """The likelihood ratio of the end is least if every row leans away from it, by induction from the last node."""
+    graph, stay = nx.path_graph(80, nx.DiGraph), [Q(3, 4), Q(4, 5)]
+    graph.add_nodes_from(
+        range(80), states=COIN, local={"h": [[p, 1 - p] for p in stay], "t": [[1 - p, p] for p in stay]}
+    )
+    graph.add_node(0, local=COINS)
+    net, heads, tails = credal_network(graph), Q(1), Q(0)
+    for _ in range(79):
+        heads, tails = (3 * heads + tails) / 4, (heads + 3 * tails) / 4
+    assert wholly_accepted(net.lower(net.variables[0]["h"], net.variables[79]["h"])) == heads / (heads + 2 * tails)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_sweep_agrees_with_branching(seed, monkeypatch):
+    rng = random.Random(seed)
+    graph = brute.random_graph(rng, 5, zeros=[0, 0.4][seed % 2], most=10**6) if seed > 3 else chain(seed, 6, 2, 2)
+    first, *_, last = credal_network(graph).variables.values()
+
+    def ask():
+        net = credal_network(graph)
+        return [wholly_accepted(side(first[0], last[0], rule="regular")) for side in (net.lower, net.upper)]
+
+    by_branching = ask()
+    monkeypatch.setattr("exact.models.networks.previsions._DEEP", 0)
+    monkeypatch.setattr("exact.models.networks.previsions.descended", lambda steps, payoffs, choice: (0, choice))
+    assert ask() == by_branching
+
+
 def test_without_edges_it_is_the_strong_product():
     net, gamble = coins(3), [3, -1, 0, 2, -2, 5, 1, -4]
     product = strong_product(*[CredalSet(COIN, COINS)] * 3)

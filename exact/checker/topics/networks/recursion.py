@@ -17,7 +17,6 @@ from typing import NamedTuple
 from ...allowance import bits_of, keep, spend
 from ...reading import (
     Json,
-    Rejected,
     array,
     boolean,
     formula_reader,
@@ -150,6 +149,7 @@ class Proof:
     def __init__(self, steps: Sequence[Step], *, is_strict: bool = False) -> None:
         self._steps, self._is_strict = steps, is_strict
         self._lemmas: dict[int, list[Entries]] = {}
+        self._combinations: list[tuple[int, Entries, Json]] = []
 
     def follow(self, table: Entries, moves: Json) -> None:
         """Each move is about the latest goal that is open."""
@@ -165,6 +165,8 @@ class Proof:
                 bound = self._before(goal, len(self._steps))[0]
                 require(bound > 0 if self._is_strict else bound >= 0, "the bound fails in a case")
         require(not goals, "a case is left open")
+        for combination in self._combinations:
+            self._check_combination(*combination)
 
     def _before(self, goal: _Goal, place: int) -> Entries:
         for step in range(len(goal.tables) - 1, place):
@@ -206,15 +208,19 @@ class Proof:
         return [goal._replace(start=start)]
 
     def _combine(self, goal: _Goal, step: Json, shares: Json) -> list[_Goal]:
-        """Only lemmas of a later step count, so that no lemma rests on itself."""
+        """Only lemmas of a later step count, so that no lemma rests on itself, even if it is settled later."""
         start = integer(step, goal.start + 1, len(self._steps))
+        table = self._before(goal, start)
+        keep(len(table), _bits(table))
+        self._combinations.append((start, table, shares))
+        return []
+
+    def _check_combination(self, start: int, table: Entries, shares: Json) -> None:
         lemmas = self._lemmas.get(start, [])
         parts = weights(shares, len(lemmas))
-        if not parts:
-            raise Rejected("a combination has no parts")
+        require(bool(parts), "a combination has no parts")
         tables = [lemmas[part] for part in parts]
-        require(_is_at_least(self._before(goal, start), list(parts.values()), tables), "a table is below its lemmas")
-        return []
+        require(_is_at_least(table, list(parts.values()), tables), "a table is below its lemmas")
 
 
 def _is_at_least(table: Entries, shares: Sequence[Fraction], tables: Sequence[Entries]) -> bool:
