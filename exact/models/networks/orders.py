@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from math import prod
 
@@ -18,7 +19,8 @@ from exact.errors import LimitError
 from exact.models.networks.elimination import SUM, Array, Factor, Local, Step
 
 MAX_ENTRIES = 5_000_000  # in the tables of all steps, times the number of vertices
-_MANY_ROWS = 6
+_MANY_ROWS, _MANY_NODES = 6, 12
+_SMALL_STEP = 100  # entries
 _TOP = -1
 
 
@@ -35,6 +37,10 @@ class Plan:
         self._children = Counter(parent for node in self._left for parent in locals_[node].parents)  # that are left
         self.order: list[int] = []
         self.steps: list[Step] = []
+
+    @property
+    def nodes_left(self) -> int:
+        return len(self._left)
 
     def _ancestry(self, nodes: set[int]) -> set[int]:
         found, unseen = set(nodes), list(nodes)
@@ -141,6 +147,18 @@ class Plan:
             self._waiting.remove(event)
         self.steps.append(Step(name, local, positions(self._scope), np.all(masks, axis=0) if masks else None))
         self._scope = kept
+
+
+def narrow_plan(locals_: Sequence[Local], about: tuple[int, ...], condition: Sequence[Factor]) -> Plan:
+    """Small tables first. In a long network that may start many branches at once, so finishing each is tried too."""
+    greedy, plans = Plan(locals_, about, condition), []
+    if greedy.nodes_left >= _MANY_NODES:
+        with suppress(LimitError):
+            plans.append(Plan(locals_, about, condition).by_branches())
+    if not plans or plans[0].entries > _SMALL_STEP * len(plans[0].steps):
+        with suppress(LimitError) if plans else nullcontext():
+            plans.append(greedy.narrowest())
+    return min(plans, key=lambda plan: plan.entries)
 
 
 def _positions(sizes: Sequence[int], scope: Sequence[int], axes: Sequence[int]) -> Array:

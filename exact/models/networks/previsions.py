@@ -18,13 +18,14 @@ import numpy as np
 
 from exact.core.certificates import Json
 from exact.core.parameters.questions import Undecidable
+from exact.core.progress import track
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.limits import Budget, OutOfBudget
 from exact.models.networks.branching import Move, Outcome, Search
 from exact.models.networks.descent import descended, rough, shaken
 from exact.models.networks.elimination import Array, Choice, Factor, Local, expectation
 from exact.models.networks.nodes import Node
-from exact.models.networks.orders import Plan
+from exact.models.networks.orders import Plan, narrow_plan
 from exact.models.networks.sweeping import swept
 from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import quotient
@@ -79,7 +80,7 @@ class Question:
 
     @cached_property
     def plan(self) -> Plan:
-        return Plan(self._locals, self._about, self._condition).narrowest()
+        return narrow_plan(self._locals, self._about, self._condition)
 
     @cached_property
     def long_plans(self) -> list[Plan]:
@@ -98,7 +99,7 @@ class Question:
         """Whether the condition can or must have probability zero, with the proof, and a Bayesian network."""
         if not self._condition:
             return "positive", {}, {}
-        plan, one = Plan(self._locals, (), self._condition).narrowest(), np.ones(1, dtype=object)
+        plan, one = narrow_plan(self._locals, (), self._condition), np.ones(1, dtype=object)
         try:
             if self._rule == "natural":
                 moves, choice = Search(plan.steps, one, Budget(self._budget), is_strict=True).run()
@@ -167,7 +168,7 @@ class _Minimum:
         """That the value is at least the price. None if a better choice has turned up."""
         gains = self._gamble * price.denominator - np.array([price.numerator], dtype=object)
         searches = {self._question.plan: Search(self._steps, gains, budget)}
-        for turn in count(1):
+        for turn in track(count(1), "Splitting into cases"):
             if turn == _LONG:
                 plans = self._question.long_plans
                 searches = {plan: searches.get(plan) or Search(plan.steps, gains, budget) for plan in plans}

@@ -12,6 +12,7 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 
+from exact.core.progress import track
 from exact.limits import Budget
 from exact.models.networks.branching import Level, Move, Outcome
 from exact.models.networks.elimination import SUM, Array, Choice, Step
@@ -41,7 +42,7 @@ class _Case:
 def swept(steps: Sequence[Step], table: Array, budget: Budget) -> Outcome | None:
     """Whether no Bayesian network expects a loss from the table. None if too many cases stay open."""
     levels = [[_Case(table)]]
-    for step in steps:
+    for step in track(steps, "Sweeping the network", len(steps)):
         cases: list[_Case] = []
         for case in levels[-1]:
             level = Level(step.spread(case.table) @ step.vertices, 1)

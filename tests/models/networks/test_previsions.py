@@ -138,6 +138,22 @@ def test_a_long_chain_of_binary_nodes_given_its_end():
     assert wholly_accepted(net.lower(net.variables[0]["h"], net.variables[79]["h"])) == heads / (heads + 2 * tails)
 
 
+def test_filtering_in_a_hidden_markov_model():
+    """Every row has its least chance of heads at the least posterior, so that one follows the forward recursion."""
+    graph, steps = nx.path_graph(40, nx.DiGraph), range(40)
+    rows = {"h": [["3/4", "1/4"], ["4/5", "1/5"]], "t": [["1/4", "3/4"], ["1/3", "2/3"]]}
+    graph.add_edges_from((k, 40 + k) for k in steps)
+    graph.add_nodes_from(steps, states=COIN, local=rows)
+    graph.add_nodes_from(range(40, 80), states=COIN, local=rows)
+    graph.add_node(0, local=COINS)
+    net, prior = credal_network(graph), Q(1, 3)
+    for _ in steps:
+        posterior = prior * Q(3, 4) / (prior * Q(3, 4) + (1 - prior) / 3)
+        prior = Q(1, 4) + posterior / 2
+    seen = intersection(net.variables[40 + k]["h"] for k in steps)
+    assert wholly_accepted(net.lower(net.variables[39]["h"], seen)) == posterior
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_sweep_agrees_with_branching(seed, monkeypatch):
     rng = random.Random(seed)
