@@ -78,6 +78,12 @@ def spend(count: float, bits: int = 0, other: int = 0) -> None:
             account.require_within()
 
 
+def has_spent_under(steps: int) -> bool:
+    """Whether the check so far is known to have taken fewer steps, and so to have made nothing large."""
+    account = _account.get()
+    return account is not None and account.steps < steps
+
+
 def _bytes(count: int, bits: int) -> int:
     return count * (40 + bits // 7 if bits else 8)
 

@@ -10,10 +10,13 @@ from contextvars import ContextVar
 from operator import is_
 from typing import TypeVar, cast
 
+from .allowance import has_spent_under
+
 Reading = TypeVar("Reading")
 
 # The allowance counts the memory of one problem at a time, and a problem is about two models at most.
 MOST_REMEMBERED = 2
+MOST_SMALL, SMALL_STEPS = 8, 1_000_000  # more are kept while checks are short, since a file may take models in turn
 
 _latest: ContextVar[dict[str, list[tuple[tuple[object, ...], object]]] | None] = ContextVar("latest", default=None)
 
@@ -57,5 +60,7 @@ def read_once(written: object, read: Callable[[], Reading], *others: object, she
     place = next((place for place, (held, _) in enumerate(entries) if all(map(_is_same, held, parts))), None)
     reading = read() if place is None else entries.pop(place)[1]
     entries.append((parts, reading))
-    del entries[:-MOST_REMEMBERED]
+    most = MOST_SMALL if has_spent_under(SMALL_STEPS) else MOST_REMEMBERED
+    for each in latest.values():
+        del each[:-most]
     return cast(Reading, reading)

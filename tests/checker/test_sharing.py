@@ -7,8 +7,9 @@ import pytest
 
 from exact import Model, P, Space, joint_certificate
 from exact.checker import judge
+from exact.checker.allowance import allowance, spend
 from exact.checker.arithmetic.counts import count_vector_at, count_vectors
-from exact.checker.sharing import not_remembering, remembering
+from exact.checker.sharing import SMALL_STEPS, not_remembering, remembering
 from exact.checker.topics.desirability.stated import read_model
 from tests.certificates import document
 
@@ -29,6 +30,17 @@ def test_only_the_same_model_is_shared_and_only_for_a_while():
             assert read_model(first) is not model
         read_model(second), read_model(third)
         assert read_model(first) is not model
+
+
+@pytest.mark.parametrize(("steps", "is_kept"), [(0, True), (SMALL_STEPS, False)])
+def test_many_models_are_kept_only_while_checks_are_short(steps, is_kept):
+    first, *others = (certificate(f"1/{n}")["problem"]["model"] for n in range(2, 7))
+    with remembering(), allowance(None, 1):
+        model = read_model(first)
+        spend(steps)
+        for other in others:
+            read_model(other)
+        assert (read_model(first) is model) == is_kept
 
 
 def test_a_changed_model_is_read_again_by_the_next_check():
