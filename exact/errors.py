@@ -80,7 +80,15 @@ class InternalError(ExactError):
 
 
 class UndecidedError(ExactError):
-    """A value that is needed cannot be found by the methods at hand. A claim that needs it is undecided."""
+    """A value that is needed cannot be found by the methods at hand. A claim that needs it is undecided.
+
+    >>> from exact import Space, markov_chain
+    >>> coin = Space("ht")
+    >>> chain = markov_chain(coin.measure([1, 0]), {"h": {"h": "1/3", "t": "2/3"}, "t": {"h": 1}})
+    >>> chain.lower_by_step([1, 0], budget=1)
+    Traceback (most recent call last):
+    exact.errors.UndecidedError: no recurrence was found for the lower prevision of ...
+    """
 
 
 class InconsistentError(ExactError):

@@ -7,7 +7,15 @@ from exact.core.gambles import Event, Gamble
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import ProductSpace, Space
-from exact.errors import ExactError, InconsistentError, InputError, InternalError, LimitError, NotApplicableError
+from exact.errors import (
+    ExactError,
+    InconsistentError,
+    InputError,
+    InternalError,
+    LimitError,
+    NotApplicableError,
+    UndecidedError,
+)
 from exact.numbers.rationals import rational
 
 __all__ = [
@@ -26,6 +34,7 @@ __all__ = [
     "ProductSpace",
     "Space",
     "UncertaintyModel",
+    "UndecidedError",
     "Value",
     "Verdict",
     "from_floats",
