@@ -54,7 +54,8 @@ def rational(number: Any) -> Fraction:
 
 def _holds_ints(number: Any) -> bool:
     """Whether this is a ``Fraction`` or an ``Exact`` of Python integers. Those of numpy would wrap around."""
-    is_ours = type(number) is Fraction or Exact in type(number).__mro__
+    kind = type(number)
+    is_ours = kind is Fraction or kind is Exact or Exact in kind.__mro__  # isinstance is slow on a number
     return is_ours and type(number._numerator) is int and type(number._denominator) is int
 
 
@@ -67,8 +68,9 @@ def _as_it_is(kind: type[Kind], top: int, bottom: int) -> Kind:
 
 def reduced(kind: type[Kind], top: int, bottom: int) -> Kind:
     """``top / bottom`` as a kind of ``Fraction``, for Python integers with a positive ``bottom``."""
-    common = gcd(top, bottom)
-    return _as_it_is(kind, top // common, bottom // common)
+    common, number = gcd(top, bottom), object.__new__(kind)
+    number._numerator, number._denominator = top // common, bottom // common  # type: ignore[attr-defined]
+    return number
 
 
 def is_numpy(thing: object, kind: str) -> bool:
@@ -78,6 +80,8 @@ def is_numpy(thing: object, kind: str) -> bool:
 
 def whole(number: object, what: str, least: int = 0) -> int:
     """A whole number of at least ``least``. ``what`` names it in the error."""
+    if type(number) is int and number >= least:
+        return number
     value = rational(number)
     if value.denominator != 1 or value < least:
         raise InputError(f"{what} must be a whole number of at least {least}, not {shorten(text(value))}")
@@ -123,7 +127,7 @@ def _arithmetic(name: str) -> Callable[..., Any]:
 
     @wraps(operate)
     def operation(self: Fraction, *others: Any, **options: Any) -> Any:
-        operands = [rational(other) if _stands_for_fraction(other) else other for other in others]
+        operands = others and [rational(other) if _stands_for_fraction(other) else other for other in others]
         return for_users(operate(self, *operands, **options))
 
     return operation

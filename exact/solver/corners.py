@@ -18,9 +18,10 @@ MEMORY = 100_000
 class Corner:
     """A feasible basis: its ``point`` over ``denominator``, and the direction of each edge that leaves it."""
 
-    __slots__ = ("denominator", "edges", "neighbours", "point", "tableau")
+    __slots__ = ("denominator", "edges", "name", "neighbours", "point", "tableau")
 
-    def __init__(self, tableau: Tableau, movable: list[int]) -> None:
+    def __init__(self, tableau: Tableau, movable: list[int], name: int) -> None:
+        self.name = name  # has a bit for each variable in which the basis differs from the first
         *directions, self.point = zip(*tableau.variables())
         self.tableau, self.denominator = tableau, tableau.denominator * tableau.scale
         self.edges = [directions[s] for s in movable]
@@ -36,8 +37,8 @@ class Corners:
 
     def __init__(self, start: Tableau) -> None:
         self._movable = start.movable()
-        self._first = Corner(start, self._movable)
-        self._known = {frozenset(start.free): self._first}
+        self._first = Corner(start, self._movable, 0)
+        self._known = {0: self._first}
         self._by_cheapest = [self._first] * start.width  # where the last cost with that least entry ended
         self._most = MEMORY // ((start.width + 10) * (start.width + len(start.lines)))
 
@@ -63,13 +64,13 @@ class Corners:
         tableau, s = corner.tableau, self._movable[way]
         if (r := tableau.leaving(s)) is None:
             return None
-        name = frozenset(tableau.free) ^ {tableau.free[s], tableau.basic[r]}
+        name = corner.name ^ 1 << tableau.free[s] ^ 1 << tableau.basic[r]
         if name not in self._known:
             tableau = tableau.copy()
             tableau.pivot(r, s)
             if len(self._known) > self._most:
-                return Corner(tableau, self._movable)
-            self._known[name] = Corner(tableau, self._movable)
+                return Corner(tableau, self._movable, name)
+            self._known[name] = Corner(tableau, self._movable, name)
         corner.neighbours[way] = self._known[name]
         return self._known[name]
 
@@ -80,7 +81,7 @@ class Corners:
         corners, width, ways = [self._first], len(self._first.point), len(self._movable)
         for corner in corners:
             for way in range(ways):
-                if (other := self._neighbour(corner, way)) and other not in corners:
+                if (other := corner.neighbours.get(way) or self._neighbour(corner, way)) and other not in corners:
                     corners.append(other)
             if len(corners) > self._most:
                 return None

@@ -34,19 +34,19 @@ class Dual:
         return Guesses(~is_free[:, :width], is_free[:, width:])
 
 
-def from_any_basis(tableau: Array, basic: Array, free: Array) -> None:
+def from_any_basis(tableau: Array, basic: Array, free: Array, ties: Array, tolerance: float) -> None:
     """Pivot the names to an optimal basis. The last line of the tableau is the prices, and its last column the values.
 
     First it is made feasible under made-up prices. Then the same method makes its transpose feasible.
     """
-    if tableau[:-1, -1].min() < 0:
-        tableau = np.concatenate([tableau, abs(tableau[-1:])])
-        _walk(tableau, basic, free)
+    if tableau[:-1, -1].min() < -tolerance:
+        tableau = np.concatenate([tableau, abs(tableau[-1:]) + ties[: len(free) + 1]])
+        _walk(tableau, basic, free, tolerance)
         tableau = tableau[:-1]
-    if tableau[-1, :-1].min() < 0:
+    if tableau[-1, :-1].min() < -tolerance:
         transposed = np.negative(tableau.T, order="C")
-        transposed[-1], transposed[:, -1] = abs(tableau[:, -1]), tableau[-1]
-        _walk(transposed, free, basic)
+        transposed[-1], transposed[:, -1] = abs(tableau[:, -1]) + ties[: len(basic) + 1], tableau[-1]
+        _walk(transposed, free, basic, tolerance)
 
 
 def _small(program: Floats, equalities: list[int], cost: Array, basic: Array, free: Array) -> bool:
@@ -64,7 +64,7 @@ def _small(program: Floats, equalities: list[int], cost: Array, basic: Array, fr
     return bool(prices.min() >= 0) and _walk(tableau, basic, free)
 
 
-def _walk(tableau: Array, basic: Array, free: Array) -> bool:
+def _walk(tableau: Array, basic: Array, free: Array, tolerance: float = TOLERANCE) -> bool:
     """Pivot until no value is negative, by edges that were steep a few pivots ago. Whether that succeeded."""
     body = tableau[: len(basic), :-1]
     values, prices = tableau[: len(basic), -1], tableau[-1, :-1]
@@ -72,7 +72,7 @@ def _walk(tableau: Array, basic: Array, free: Array) -> bool:
         if not step & 3:
             lengths = np.sqrt(np.vecdot(body, body) + 1e-3)
         r = (values / lengths).argmin()
-        if values[r] > -TOLERANCE:
+        if values[r] > -tolerance:
             return True
         line = body[r]
         s = (line / abs(prices)).argmax()

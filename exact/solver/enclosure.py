@@ -24,6 +24,8 @@ from exact.solver.system import Array, Guesses, Matrix, System, product
 
 # The common denominator of the bounds may have so many bits.
 MOST_SCALE = 512
+# Every row and column is tested on every digit. With more than so many for a small basis, that is too slow.
+LONGEST = 1000
 _ONE = 2.0**30
 
 
@@ -39,8 +41,10 @@ class Enclosure:
 
     @classmethod
     def of(cls, system: System) -> "Enclosure | None":
-        """None unless the numbers of the program are short enough."""
-        scale = 1
+        """None unless the numbers of the program are short enough, and its sides alike enough."""
+        scale, (short, long) = 1, sorted(system.exact.shape)
+        if long > max(LONGEST, 30 * short):
+            return None
         for bottom in set(system.bottoms):
             if (scale := lcm(scale, bottom)) >> MOST_SCALE:
                 return None

@@ -14,7 +14,8 @@ from exact.solver.problem import Optimal, Row, Sparse
 from exact.solver.program import LinearProgram
 from exact.solver.system import Array, System, integer_array
 
-NEWTON_STEPS, DESCENT_STEPS = 40, 60
+NEWTON_STEPS = 40
+DESCENT_STEPS = 30, 400  # for all facets, and then for the few that are left
 TOGETHER = 256  # facets
 BITS = 30
 
@@ -30,8 +31,15 @@ def points_on_facets(rows: Sequence[Sequence[int]], wanted: Sequence[int]) -> It
             return
         # In these coordinates the constraints have orthonormal columns, and are all 1 at the centre.
         rounded, triangle = np.linalg.qr(constraints / (constraints @ _centre(constraints, inner))[:, None])
-        guesses = [_descend(rounded, np.array(wanted[i : i + TOGETHER])) for i in range(0, len(wanted), TOGETHER)]
-        points = np.linalg.solve(triangle, np.vstack(guesses).T).T
+        guesses, facets = np.zeros((len(wanted), width)), np.array(wanted)
+        for steps in DESCENT_STEPS:
+            left = (~guesses.any(1)).nonzero()[0]
+            if steps != DESCENT_STEPS[0] and len(left) > max(TOGETHER, len(wanted) // 4):
+                break  # most of these are no facets
+            for start in range(0, len(left), TOGETHER):
+                some = left[start : start + TOGETHER]
+                guesses[some] = _descend(rounded, facets[some], steps)
+        points = np.linalg.solve(triangle, guesses.T).T
     for index, guess in zip(wanted, points):
         if guess.min() > 0 and guess.max() < np.inf and any(rows[index]):
             point = _onto(rows[index], np.rint(guess / guess.max() * 2**BITS).astype(int).tolist())
@@ -63,7 +71,7 @@ def _centre(constraints: Array, point: Array) -> Array:
     return point
 
 
-def _descend(constraints: Array, facets: Array) -> Array:
+def _descend(constraints: Array, facets: Array, steps: int) -> Array:
     """For each facet, descend along it on the squares by which the other constraints fall short of 1. 0 if it fails."""
     rough = constraints.astype(np.float32)
     found = np.zeros((len(facets), rough.shape[1]))
@@ -71,7 +79,7 @@ def _descend(constraints: Array, facets: Array) -> Array:
     normals = rough[facets] / np.linalg.norm(rough[facets], axis=1, keepdims=True)
     points = np.tile(2 * rough.sum(0), (len(facets), 1))
     speeds = np.zeros_like(points)
-    for _ in range(DESCENT_STEPS):
+    for _ in range(steps):
         points -= normals * (points * normals).sum(1, keepdims=True)
         values = points @ rough.T
         values[np.arange(len(running)), facets[running]] = 1

@@ -27,7 +27,8 @@ class Guided:
         self.system = system
         self.solvable = solvable
         self.prover = Prover(system)
-        self.searcher = Searcher(system.for_search())
+        program, self._moved = system.magnified() or (system.for_search(), None)
+        self.searcher = Searcher(program)
 
     @classmethod
     def of(cls, width: int, rows: Sequence[Row]) -> "Guided":
@@ -50,7 +51,7 @@ class Guided:
         return Batch.joined(parts) if len(parts) > 1 else parts[0]
 
     def _together(self, costs: Matrix) -> Batch | Infeasible:
-        guesses = self.searcher.guesses(costs.floats)
+        guesses = self._guesses(costs)
         batch, unproved = self._enclosed(costs, guesses) or (None, range(len(costs.floats)))
         if batch and not unproved:
             return batch
@@ -58,9 +59,14 @@ class Guided:
         return rest if batch is None or isinstance(rest, Infeasible) else batch.patched(unproved, rest)
 
     def _minimise(self, cost: Matrix) -> Result:
-        guess = self.searcher.guesses(cost.floats)
-        batch, unproved = self._enclosed(cost, guess) or (None, ())
-        return batch.optimum(0) if batch and not unproved else self._finish(guess.basis(0), cost, 0)
+        return self._finish(self._guesses(cost).basis(0), cost, 0)
+
+    def _guesses(self, costs: Matrix) -> Guesses:
+        moved, guesses = self._moved, self.searcher.guesses(costs.floats)
+        if moved is not None and not guesses.columns[:, moved].all():  # the region reaches beyond its magnified part
+            self._moved, self.searcher = None, Searcher(self.system.for_search())
+            return self.searcher.guesses(costs.floats)
+        return guesses
 
     def _enclosed(self, costs: Matrix, guesses: Guesses) -> tuple[Batch, list[int]] | None:
         def solved(which: int) -> Optimal:

@@ -24,17 +24,20 @@ class Search:
         matrix, bounds, equal = program
         self._highs = _model(matrix, bounds, np.where(equal, bounds, np.inf))
         self._highs.setOptionValue("simplex_scale_strategy", 0)
+        self._highs.setOptionValue("dual_simplex_cost_perturbation_multiplier", 0.0)
         self._columns = np.arange(matrix.shape[1])
+        # Ties go to the variables that do most for the rows that fail at 0.
+        use = np.where(equal, 0, bounds.clip(0)) @ matrix
+        self._ties = 2 - use / (abs(use).max() or 1) + unrelated(len(use)) / 100
         self._lock = Lock()
 
     def search(self, cost: Array) -> Guesses | None:
         """A guess at an optimal basis. For an unrelated cost a cold start is faster than a warm one."""
-        if not cost.any():  # Any feasible basis will do, and unrelated costs spare the search its ties.
-            cost = unrelated(len(cost)) / 3
         with self._lock:  # HiGHS lets other threads run meanwhile.
-            self._highs.changeColsCost(len(cost), self._columns, cost)
             self._highs.clearSolver()
-            masks = _run(self._highs)
+            for each in (cost + 1e-6 * self._ties, cost) if cost.any() else (self._ties,):
+                self._highs.changeColsCost(len(cost), self._columns, each)
+                masks = _run(self._highs)
         return masks and Guesses(masks[0][None], masks[1][None])
 
 

@@ -7,7 +7,7 @@ from exact.solver.system import HUGE, Array, Floats, Guesses, product, unrelated
 # The most floats that the queries of one search should hold. Beyond that they fall out of the processor's cache.
 WORKING_SET = 100_000
 # One query pivots among about so many columns, before it prices them all again.
-CANDIDATES = 300
+CANDIDATES = 400
 SIFTING_ROUNDS = 60
 
 
@@ -32,9 +32,10 @@ class Primal:
         self._latest: Array | None = None  # a feasible basis
 
     def search(self, cost: Array) -> Guesses | None:
-        """A guess at an optimal basis of a wide program, from that of the last cost."""
-        height, bounds = len(self._bounds), self._bounds - self._loosening
-        costs, basis = np.zeros(self._matrix.shape[1]), self._latest
+        """A guess at an optimal basis. In a wide program the search starts from that of the last cost."""
+        bounds, cost, basis = (-cost, -self._bounds, None) if self._dual else (self._bounds, cost, self._latest)
+        height, bounds = len(bounds), bounds - self._loosening
+        costs = np.zeros(self._matrix.shape[1])
         costs[height] = 1
         if basis is None:
             basis = np.arange(height)
@@ -70,44 +71,49 @@ class Primal:
 def _sift(matrix: Array, bounds: Array, costs: Array, basis: Array) -> Array | None:
     """Improve a feasible basis among a few of the columns, then price them all and choose others."""
     height, width = matrix.shape
-    stretch = max(1, width // CANDIDATES)
-    starts = np.arange(height, width - stretch + 1, stretch)
+    stretch, basis = width // CANDIDATES + 1, basis.copy()
+    starts, names = np.arange(height, width - stretch + 1, stretch), np.arange(width)
+    table = np.zeros((height + 1, height + 2))
+    table[-1, -2] = 1
     for _ in range(SIFTING_ROUNDS):
         try:
-            inverse = np.linalg.inv(matrix[:, basis])
+            inverse = np.linalg.inv(matrix.take(basis, 1))
         except np.linalg.LinAlgError:
             return None
-        prices = costs[basis] @ inverse
-        reduced, noise = costs - product(prices[None], matrix)[0], 1e-12 + 1e-14 * abs(prices).sum()
-        reduced[basis] = 0
-        if not reduced[best := reduced.argmin()] < -noise:
+        prices = costs[basis].dot(inverse)
+        noise = 1e-12 + 1e-14 * abs(prices).sum()
+        if stretch > 1:
+            reduced = costs - product(prices[None], matrix)[0]
+            if not reduced[best := reduced.argmin()] < -noise or best in basis:
+                break
+            # Neighbouring columns tend to be alike, so take the best of each stretch.
+            others = starts + reduced[height : starts[-1] + stretch].reshape(-1, stretch).argmin(1)
+            names = np.concatenate([np.arange(height), basis, others, [best]])
+        table[:-1, :-2], table[:-1, -1], table[-1, :-2] = inverse, inverse.dot(bounds), -prices
+        columns = np.zeros((height + 2, len(names)))
+        columns[:-2], columns[-2] = matrix.take(names, 1), costs[names]
+        _walk(table, columns, names, basis, noise)
+        if stretch == 1:
             break
-        # Neighbouring columns tend to be alike, so take the best of each stretch.
-        others = starts + reduced[height : starts[-1] + stretch].reshape(-1, stretch).argmin(1)
-        names = np.concatenate([basis, np.arange(height), others, [best]])
-        tableau = np.empty((height + 1, len(names) + 1))
-        tableau[:-1, :-1], tableau[:-1, -1] = inverse @ matrix[:, names], inverse @ bounds
-        tableau[-1, :-1], tableau[-1, -1] = reduced[names], 1
-        basis = names[_walk(tableau, noise)]
     return basis
 
 
-def _walk(tableau: Array, noise: float) -> list[int]:
-    """The places of an optimal basis. The tableau starts with an identity matrix, and ends with prices and values."""
-    height = len(tableau) - 1
-    basis, prices, values = list(range(height)), tableau[-1, :-1], tableau[:-1, -1]
-    for _ in range(100 + 20 * height):
-        entering = int(prices.argmin())
-        if not prices[entering] < -noise:
-            break
-        column = tableau[:, entering].copy()
+def _walk(table: Array, columns: Array, names: Array, basis: Array, noise: float) -> None:
+    """Pivot while one of the named columns lowers the cost.
+
+    The table times a column is that column in the basis, and then its reduced cost. Its own last column is the values.
+    """
+    prices, values = table[-1], table[:-1, -1]
+    for _ in range(100 + 20 * len(basis)):
+        entering = prices.dot(columns).argmin()
+        column = table.dot(columns[:, entering])
         leaving = (column[:-1] / abs(values)).argmax()
-        if not (pivot := column[leaving]) > 1e-11:
-            break
+        pivot = column[leaving]
+        if not (column[-1] < -noise and pivot > 1e-11):
+            return
         column[leaving] = pivot - 1
-        tableau -= column[:, None].dot(tableau[leaving, None] / pivot)
-        basis[leaving] = entering
-    return basis
+        table -= column[:, None].dot(table[leaving, None] / pivot)
+        basis[leaving] = names[entering]
 
 
 def _iterate(matrix: Array, bounds: Array, costs: Array) -> Array:

@@ -15,7 +15,7 @@ from exact.solver.system import Array, Matrix, System
 # How many numbers the remembered vertices of one program may hold.
 MEMORY = 200_000
 # From this size of a basis on, refinement in floats solves it faster than FLINT.
-LIFTING_FROM = 22
+LIFTING_FROM = 19
 
 Solved: TypeAlias = tuple[Sparse, bool, Sparse]  # the point, whether it is feasible, and the multipliers
 

@@ -14,16 +14,18 @@ from exact.solver.system import Array, Floats, Guesses
 if TYPE_CHECKING:
     from exact.solver.highs import Search, Sifting
 
-# From so many costs on, it pays to advance them all at once.
-TOGETHER = 6
-# The primal search keeps an inverse for each query, as large as the program's shorter side.
-PRIMAL_SIDE = 64
-# In lockstep it prices the whole program at each step, which pays up to so many entries.
-LOCKSTEP_ENTRIES = 200_000
+# The primal search keeps an inverse as large as the program's shorter side.
+PRIMAL_SIDE = 80
+# From so many costs on, and up to such a side and so many entries, it advances all costs at once.
+LOCKSTEP_FROM, LOCKSTEP_SIDE, LOCKSTEP_ENTRIES = 8, 24, 200_000
 # A program is wide, or narrow in either direction, if one side is so many times the other.
 WIDE, NARROW = 8, 30
-# Between these widths splitting is the fastest for one cost, and up to so many variables and rows for several.
-SPLIT_FROM, SPLIT_TO, SPLIT_MOST = 40, 150, 2500
+# Splitting pays from so many variables on, and from so many entries, counted once for each cost.
+SPLIT_WIDTH, SPLIT_FROM = 12, 3000
+# Its start takes the cube of the number of variables. Beyond so many, only several costs repay that.
+SPLIT_TO = 150
+# Costs that are searched in turn are proved together, up to so many entries in all.
+STEP_ENTRIES = 1_000_000
 
 
 class Searcher:
@@ -33,14 +35,16 @@ class Searcher:
         self.program = program
         self._height, self._width = program.matrix.shape
         self._short, self._long = sorted([self._height + int(program.equal.sum()), self._width])
+        self._entries = program.matrix.size
 
     def step(self, count: int) -> int:
         """How many of so many costs to search at a time."""
         if self._splits(count) and self._splitting:
             return self._splitting.queries
-        return self._primal.queries if self._suits_lockstep(count) else 16
+        return self._primal.queries if self._suits_lockstep(count) else min(16, 1 + STEP_ENTRIES // self._entries)
 
     def guesses(self, costs: Array) -> Guesses:
+        """A guess for each float cost. Where a search fails, it is no basis."""
         with np.errstate(all="ignore"):
             if self._splits(len(costs)) and self._splitting:
                 with suppress(np.linalg.LinAlgError):
@@ -51,7 +55,8 @@ class Searcher:
         return found[0] if len(found) == 1 else Guesses(*map(np.concatenate, zip(*found)))
 
     def _guess(self, cost: Array) -> Guesses | None:
-        if self._width >= WIDE * self._height and self._short <= PRIMAL_SIDE:
+        is_tall = self._height >= NARROW * self._width and self._entries > dual.SMALL
+        if (is_tall or self._width >= WIDE * self._height) and self._short <= PRIMAL_SIDE:
             return self._primal.search(cost)
         if self._dual:
             if guess := self._dual.search(cost):
@@ -61,17 +66,18 @@ class Searcher:
 
     def _splits(self, count: int) -> bool:
         height, width = self._height, self._width
-        is_square = 4 <= width <= 2 * height <= 10 * width and width + height <= SPLIT_MOST
-        if width > SPLIT_TO:  # the start is dear, and HiGHS is quick on a sparse program
-            return is_square and count >= 3 and self._is_dense
-        return is_square and (count >= TOGETHER or width >= SPLIT_FROM)
+        if not SPLIT_WIDTH <= width <= 1.3 * height or height > NARROW * width:
+            return False
+        if width > SPLIT_TO:  # and HiGHS is quick on a sparse program
+            return count >= 3 and self._is_dense
+        return self._entries * count >= SPLIT_FROM
 
     def _suits_lockstep(self, count: int) -> bool:
-        return count >= TOGETHER and self._short <= PRIMAL_SIDE and self._short * self._long <= LOCKSTEP_ENTRIES
+        return count >= LOCKSTEP_FROM and self._short <= LOCKSTEP_SIDE and self._entries <= LOCKSTEP_ENTRIES
 
     @cached_property
     def _is_dense(self) -> bool:
-        return bool(2 * np.count_nonzero(self.program.matrix) > self._height * self._width)
+        return bool(2 * np.count_nonzero(self.program.matrix) > self._entries)
 
     @cached_property
     def _splitting(self) -> Splitting | None:
@@ -86,7 +92,7 @@ class Searcher:
 
     @cached_property
     def _dual(self) -> dual.Dual | None:
-        is_small = self._height * self._width <= dual.SMALL
+        is_small = self._entries <= dual.SMALL
         return dual.Dual(self.program) if is_small or (self._long < NARROW * self._short and self._is_dense) else None
 
     @cached_property

@@ -167,9 +167,17 @@ class Tableau:
         return min(improving, key=(self.free if bland else objective).__getitem__, default=None)
 
     def leaving(self, s: int) -> int | None:
-        """The line that first stops ``free[s]`` from rising."""
-        basic = self.basic
-        return _least_ratio([(line[-1], -1 * line[s], basic[r], r) for r, line in enumerate(self.lines) if line[s] < 0])
+        """The line that first stops ``free[s]`` from rising. Of several, that of the least variable."""
+        first: Any = None
+        place, basic = 0, self.basic
+        for r, line in enumerate(self.lines):
+            if line[s] < 0:
+                if first is not None:
+                    left, right = first[-1] * line[s], line[-1] * first[s]
+                    if not (left < right or (left == right and basic[r] < basic[place])):
+                        continue
+                first, place = line, r
+        return None if first is None else place
 
     def pivot(self, r: int, s: int, objective: Sequence[Any] = ()) -> list[Any]:
         """Exchange ``basic[r]`` and ``free[s]``, and return ``objective`` in the new variables."""

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from math import frexp, inf
-from operator import index, itemgetter, mul
+from operator import index, itemgetter, mul, neg
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,12 +60,13 @@ class Matrix:
 
     def __init__(self, exact: Array) -> None:
         self.exact = exact
+        shifts: Array | int = 0
         try:
-            floats, shifts = exact.astype(float), np.zeros(len(exact), int)
+            floats = exact.astype(float)
         except OverflowError:
             shifts = np.array([max(0, x.bit_length() - 1000) for x in abs(exact).max(1)])
             floats = (exact >> shifts.astype(object)[:, None]).astype(float)
-        exponents = np.frexp(np.maximum(floats.max(1, initial=0), -floats.min(1, initial=0)))[1]
+        exponents = np.frexp(abs(floats).max(1, initial=0))[1]
         floats *= np.ldexp(1.0, -exponents)[:, None]
         self.floats: Array = floats
         self.exponents: list[int] = (exponents + shifts).tolist()
@@ -118,17 +119,13 @@ class System(Matrix):
         self.bits = max(self.exponents)
         self.bounds = bounds
         self.equal = np.array(equal, bool)
-        self.tops = np.array([b.numerator for b in bounds], object)
-        self.bottoms = np.array([b.denominator for b in bounds], object)
-        self.float_bounds = np.array(
-            [approximate(*parts, -e) for *parts, e in zip(self.tops, self.bottoms, self.exponents)]  # type: ignore[call-arg]
-        )
+        tops, bottoms = zip(*[bound.as_integer_ratio() for bound in bounds])
+        self.tops, self.bottoms = np.array(tops, object), np.array(bottoms, object)
+        self.float_bounds = np.array(list(map(approximate, tops, bottoms, map(neg, self.exponents))))
 
-    def for_search(self) -> Floats:
-        """The program in floats. If they would see its region as one point, a magnified copy with the same bases."""
-        bounds = self._magnified_bounds() if self._may_be_thin else None
+    def for_search(self, bounds: Array | None = None) -> Floats:
+        """The program in floats, with its own bounds or others. The row that fails most at 0 gets a bound of 1."""
         bounds = self.float_bounds.clip(-1e150, 1e150) if bounds is None else bounds
-        # The row that is furthest from holding at 0 gets a bound of 1.
         size = np.where(self.equal, abs(bounds), bounds).max(initial=0) or abs(bounds).max(initial=0)
         return Floats(self.floats, np.maximum(bounds / max(size, 1e-150), -HUGE), self.equal)
 
@@ -137,15 +134,14 @@ class System(Matrix):
         products = _combine(self.exact.T, self.bits, point, rows)
         return products * self.bottoms[rows] - self.tops[rows] * point.denominator  # type: ignore[no-any-return]
 
-    @property
-    def _may_be_thin(self) -> bool:
-        return self.height > self.width and self.bits < 1000 and bool(max(self.bottoms) >> THIN_BITS)
+    def magnified(self) -> tuple[Floats, Array] | None:
+        """The program on a larger scale, near a point where all rows are all but tight. None if there is no such point.
 
-    def _magnified_bounds(self) -> Array | None:
-        """The bounds near a point where all rows are all but tight, on a larger scale. None if there is no such point.
-
-        Least squares find the point, some bits at a time. The new origin lies a little below it.
+        Least squares find the point, some bits at a time. The new origin lies a little below it, and the mask has the
+        variables in which it is not the old one. Where those are positive, both programs have the same bases.
         """
+        if self.height <= self.width or not max(self.bottoms) >> THIN_BITS:
+            return None
         gram = self.floats.T @ self.floats
         try:
             if not np.linalg.cholesky(gram).diagonal().min() > 1e-4:
@@ -160,7 +156,7 @@ class System(Matrix):
             missed = bounds - self.floats @ step
             if not (thickness := abs(missed).max()) <= size * 2.0**-THIN_BITS:
                 below = np.minimum(point + step, MARGIN * thickness)
-                return missed + self.floats @ below if point.any() else None
+                return (self.for_search(missed + self.floats @ below), below < point + step) if point.any() else None
             zoom = max(0, THIN_BITS + 10 - frexp(size)[1])
             digits = np.rint(np.ldexp(step, zoom))
             moved = _combine(self.exact.T, self.bits, Sparse(range(self.width), list(map(int, digits)), 1), every_row)

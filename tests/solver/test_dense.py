@@ -6,12 +6,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from benchmarks import workloads
 from exact.solver import LinearProgram, Row, dual, lifting
 from exact.solver.facets import points_on_facets
 from exact.solver.guided import Guided
 from exact.solver.splitting import Splitting
 from exact.solver.system import Matrix, integer_array
-from tests.solver.problems import assert_proved, program, vector
+from tests.solver.problems import assert_batch_proved, assert_proved, program, vector
 
 
 def assert_solves(rows, right, solution):
@@ -101,3 +102,22 @@ def test_a_region_too_thin_for_floats_is_magnified_once(monkeypatch, together):
     optima = map(solver.minimise_many(costs).optimum, range(5)) if together else map(solver.minimise, costs)
     for cost, optimum in zip(costs, optima):
         assert_proved(rows, cost, optimum)
+
+
+def test_a_region_that_only_starts_at_one_point_is_searched_as_it_is(monkeypatch):
+    monkeypatch.setattr("exact.solver.highs.Refinement", None)
+    rng = random.Random(5)
+    gambles = [[100, *vector(rng, "plain", 9)] for _ in range(12)]  # each gains as the mass moves to the first outcome
+    bounds = [Fraction(sum(gamble), 10) - Fraction(rng.randint(1, 99), 10**40) for gamble in gambles]
+    rows, cost = [Row([1] * 10, 1, True), *map(Row, gambles, bounds)], [-1] + [0] * 9
+    solver = Guided.of(10, rows)
+    assert solver.system.magnified() and solver.minimise(cost).point == {0: 1}
+
+
+def test_splitting_mends_the_singular_guesses_of_precise_assessments(monkeypatch):
+    monkeypatch.setattr("exact.solver.highs.Refinement", None)
+    assessments, costs = workloads.events(45, 40, 8, seed=6)
+    rows = [Row([1] * 45, 1, True), *(Row(event, Fraction(sum(event), 50)) for event, _ in assessments)]
+    for event, _ in assessments[:15]:
+        rows += [Row([sign * x for x in event], Fraction(sign * sum(event), 45)) for sign in (1, -1)]
+    assert_batch_proved(rows, costs, LinearProgram(45, rows).minimise_many(costs))

@@ -57,8 +57,10 @@ def test_refinement_finishes_thin_programs_without_pivoting(monkeypatch):
     assert_batch_proved(rows, costs, LinearProgram(15, rows).minimise_many(costs))
 
 
-@pytest.mark.parametrize(("width", "height"), [(3000, 27), (27, 3000)])
-def test_sifting_finds_the_optimum_of_narrow_programs(monkeypatch, width, height):
+@pytest.mark.parametrize(("width", "height"), [(1500, 17), (17, 1500)])
+@pytest.mark.parametrize("primal_side", [0, 80])
+def test_sifting_finds_the_optimum_of_narrow_programs(monkeypatch, width, height, primal_side):
+    monkeypatch.setattr(search, "PRIMAL_SIDE", primal_side)
     monkeypatch.delattr(highs, "Refinement")
     monkeypatch.delattr(pivoting, "finish")
     assessments, costs = workloads.dense(width, height, 2)

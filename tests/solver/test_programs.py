@@ -111,3 +111,20 @@ def test_narrow_programs(kind):
     for width, height in [(7000, 4), (5, 5500)]:
         rows, cost = program(rng, kind, width, height, bounded=True), vector(rng, kind, width)
         assert_proved(rows, cost, LinearProgram(width, rows).minimise(cost))
+
+
+@pytest.mark.parametrize("memory", [0, 100_000])
+@pytest.mark.parametrize("kind", ["degenerate", "plain", "near 64 bits"])
+def test_a_tiny_program_that_is_asked_again_and_again(monkeypatch, kind, memory):
+    monkeypatch.setattr("exact.solver.corners.MEMORY", memory)
+    rng = Random(kind)
+    for width, height in [(1, 1), (3, 3), (5, 6)] * 4:
+        rows = program(rng, kind, width, height, bounded=True)
+        solved = LinearProgram(width, rows)
+        for cost in (vector(rng, kind, width) for _ in range(12)):
+            if isinstance(found := solved.least(cost), Infeasible):
+                assert_proved(rows, cost, found)
+            else:
+                top, bottom, optimum = found
+                assert Fraction(top, bottom) == optimum(cost).value
+                assert_proved(rows, cost, optimum(cost))

@@ -112,7 +112,14 @@ class Frame:
             entries += self.entries_of(assessment.gamble)
             require_model_entries(entries)
             stated.append(assessment)
-        return tuple(map(self.resolved, stated))
+        resolved: list[ResolvedAssessment] = []
+        for before, each in zip([None, *stated], stated):
+            if before is not None and each.gamble is before.gamble and each.given is before.given:  # an interval
+                last = resolved[-1]
+                resolved.append(ResolvedAssessment(each.kind, last.gamble, last.given, each.bound, each.name))
+            else:
+                resolved.append(self.resolved(each))
+        return tuple(resolved)
 
     def entries_of(self, gamble: object) -> int:
         """How many numbers the vector of an assessed gamble will store."""

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import comb, gcd, prod
+from math import comb, factorial, gcd, prod
 from typing import NamedTuple
 
 import numpy as np
 
-from exact.core.variables.count_arrays import Array, axis, columns
+from exact.core.variables.count_arrays import Array, axis, columns, positions
 from exact.core.variables.counts import Counts, count_vectors
 from exact.errors import LimitError
 from exact.limits import multinomial_digits, require_digits, require_enumerable
@@ -22,6 +22,7 @@ from exact.numbers.vectors import Vector
 
 MAX_BITS = 4 * 10**9  # in one gamble on count vectors
 MAX_STEPS = 2 * 10**9  # products of machine words, for one gamble
+_FEW_SEQUENCES = 256  # up to so many, single variables are pooled in one product
 
 
 @lru_cache(maxsize=32)
@@ -48,6 +49,18 @@ def ways(total: int, drawn: Sequence[int]) -> Array:
         if count
     ]
     return prod(factors[1:], start=factors[0]) if factors else np.ones(urns.shape[1], kind)
+
+
+@lru_cache(maxsize=16)
+def _orders(categories: int, length: int) -> Array:
+    """For each sequence, and under its count vector, the number of permutations that leave it as it is."""
+    sequences = np.indices([categories] * length).reshape(length, 1, -1)
+    counts = (sequences == np.arange(categories)[:, None]).sum(0)
+    orders = np.zeros((categories**length, count_vectors(length, categories)), np.int64)
+    orders[np.arange(len(orders)), positions(counts, length)] = [
+        prod(map(factorial, each)) for each in counts.T.tolist()
+    ]
+    return orders
 
 
 class GambleArray(NamedTuple):
@@ -129,6 +142,11 @@ class GambleArray(NamedTuple):
             require_enumerable(prod(shape))
             return GambleArray(np.broadcast_to(table.entries[..., None], shape), self.denominator)
         so_far, *following = sorted(sizes)
+        if (singles := sizes.count(1)) > 1 and categories**singles <= _FEW_SEQUENCES and categories > 1:
+            entries, permutations = table.entries.reshape(*table.entries.shape[:-singles], -1), factorial(singles)
+            if max(int(entries.max()), -int(entries.min())) * permutations < 2**63:
+                table = GambleArray(entries @ _orders(categories, singles), table.denominator * permutations)
+                so_far, following = singles, following[singles - 1 :]
         for size in following:
             table, so_far = table.pooled(categories, size, so_far), size + so_far
         return table.extended(categories, so_far, total)
