@@ -76,7 +76,7 @@ class Corners:
 
     def minimise_many(self, vectors: Sequence[Sequence[int]]) -> Batch | None:
         """Try every cost on every corner at once. None if one has no bound, or if the numbers are too large."""
-        from exact.solver.system import ONE_THREAD, integer_array
+        from exact.solver.system import PART, integer_array
 
         corners, width, ways = [self._first], len(self._first.point), len(self._movable)
         for corner in corners:
@@ -92,7 +92,7 @@ class Corners:
         # Floats add and multiply integers below 2^53 without error.
         if cost_size * max(int(edges.max(initial=1)), -int(edges.min(initial=0))) >= 2**53:
             return None
-        edges, step, chosen = edges.astype(float), ONE_THREAD // (1 + edges.size) + 1, []
+        edges, step, chosen = edges.astype(float), PART // (1 + edges.size) + 1, []
         for i in range(0, len(costs), step):
             part = costs[i : i + step].T.astype(float)
             optimal = (edges @ part >= 0).reshape(ways, len(corners), part.shape[1]).all(0)

@@ -20,7 +20,7 @@ from exact.numbers.vectors import quotient
 from exact.solver import lifting
 from exact.solver.lifting import STEP
 from exact.solver.problem import Batch, Optimal, Sparse
-from exact.solver.system import Array, Guesses, Matrix, System, product
+from exact.solver.system import Array, Guesses, Matrix, System
 
 # The common denominator of the bounds may have so many bits.
 MOST_SCALE = 512
@@ -119,9 +119,9 @@ class Enclosure:
         each, whole, sides = np.arange(count)[:, None], len(self._bounds), height + width
         points, multipliers = np.zeros((rounds, count, width)), np.zeros((rounds, count, height))
         points[:, each, columns], multipliers[:, each, rows] = digits[:, 0], digits[:, 1]
-        slacks = product(points.reshape(-1, width), self._matrix.T).reshape(multipliers.shape)
+        slacks = (points.reshape(-1, width) @ self._matrix.T).reshape(multipliers.shape)
         slacks[:whole] -= self._bounds[:, None]
-        reduced = -product(multipliers.reshape(-1, height), self._matrix).reshape(points.shape)
+        reduced = -(multipliers.reshape(-1, height) @ self._matrix).reshape(points.shape)
         reduced[whole - 1] += cost
         multipliers[:, :, self._equalities] = -slacks[:, :, self._equalities]  # those are free, and these must be 0
         total = np.zeros((count, 2 * sides))

@@ -5,7 +5,7 @@ gradient descent along a facet satisfy all the other rows. The float point is th
 and tested exactly.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from operator import mul
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from exact.solver.problem import Optimal, Row, Sparse
 from exact.solver.program import LinearProgram
 from exact.solver.system import Array, System, integer_array
+from exact.solver.threads import one_thread
 
 NEWTON_STEPS = 40
 DESCENT_STEPS = 30, 400  # for all facets, and then for the few that are left
@@ -20,7 +21,8 @@ TOGETHER = 256  # facets
 BITS = 30
 
 
-def points_on_facets(rows: Sequence[Sequence[int]], wanted: Sequence[int]) -> Iterator[tuple[int, list[int]]]:
+@one_thread()
+def points_on_facets(rows: Sequence[Sequence[int]], wanted: Sequence[int]) -> list[tuple[int, list[int]]]:
     """Some of the wanted rows, each with a point of the cone, other than 0, at which it is zero."""
     width = len(rows[0])
     system = System(integer_array(rows, width), [0] * len(rows), [False] * len(rows))
@@ -28,24 +30,26 @@ def points_on_facets(rows: Sequence[Sequence[int]], wanted: Sequence[int]) -> It
     with np.errstate(all="ignore"):
         inner = _inner_point(system)
         if inner is None or not (constraints @ inner).min() > 1e-12:
-            return
+            return []
         # In these coordinates the constraints have orthonormal columns, and are all 1 at the centre.
         rounded, triangle = np.linalg.qr(constraints / (constraints @ _centre(constraints, inner))[:, None])
         guesses, facets = np.zeros((len(wanted), width)), np.array(wanted)
         for steps in DESCENT_STEPS:
-            left = (~guesses.any(1)).nonzero()[0]
+            left = np.flatnonzero(~guesses.any(1))
             if steps != DESCENT_STEPS[0] and len(left) > max(TOGETHER, len(wanted) // 4):
                 break  # most of these are no facets
             for start in range(0, len(left), TOGETHER):
                 some = left[start : start + TOGETHER]
                 guesses[some] = _descend(rounded, facets[some], steps)
         points = np.linalg.solve(triangle, guesses.T).T
+    found = []
     for index, guess in zip(wanted, points):
         if guess.min() > 0 and guess.max() < np.inf and any(rows[index]):
             point = _onto(rows[index], np.rint(guess / guess.max() * 2**BITS).astype(int).tolist())
             scaled = Sparse(range(width), point, max(point) or 1)
             if min(point) >= 0 and any(point) and not len(system.violated_rows(scaled)):
-                yield index, point
+                found.append((index, point))
+    return found
 
 
 def _inner_point(system: System) -> Array | None:

@@ -13,6 +13,7 @@ from exact.solver.problem import Basis, Batch, Infeasible, Optimal, Result, Row,
 from exact.solver.proof import Prover
 from exact.solver.search import Searcher
 from exact.solver.system import Array, Guesses, Matrix, System, integer_array
+from exact.solver.threads import one_thread
 
 # Rounds of refinement before exact pivoting takes over.
 ROUNDS = 12
@@ -23,12 +24,14 @@ ENCLOSED_FROM = 16
 class Guided:
     """The solver for all but tiny programs. A ``solvable`` one is known to have an optimum for its cost."""
 
+    @one_thread()
     def __init__(self, system: System, solvable: bool = False) -> None:
         self.system = system
         self.solvable = solvable
         self.prover = Prover(system)
-        program, self._moved = system.magnified() or (system.for_search(), None)
-        self.searcher = Searcher(program)
+        magnified = system.magnified()
+        self._moved = magnified and magnified[1]
+        self.searcher = Searcher(magnified[0] if magnified else system.for_search())
 
     @classmethod
     def of(cls, width: int, rows: Sequence[Row]) -> "Guided":
@@ -36,10 +39,12 @@ class Guided:
         exact = integer_array([row.coefficients for row in rows], width)
         return cls(System(exact, [row.bound for row in rows], [row.equal for row in rows]))
 
+    @one_thread()
     def minimise(self, cost: Sequence[int]) -> Result:
         """The least ``cost . x``, with its proof."""
         return self._minimise(Matrix(integer_array([cost], self.system.width)))
 
+    @one_thread()
     def minimise_many(self, vectors: Sequence[Sequence[int]]) -> Batch | Infeasible:
         """The minimum of each cost. All of them must be bounded."""
         parts, step = [], self.searcher.step(len(vectors))
@@ -70,7 +75,8 @@ class Guided:
 
     def _enclosed(self, costs: Matrix, guesses: Guesses) -> tuple[Batch, list[int]] | None:
         def solved(which: int) -> Optimal:
-            attempt = self.prover.attempt(guesses.basis(which), costs, which)
+            with one_thread():
+                attempt = self.prover.attempt(guesses.basis(which), costs, which)
             assert attempt and attempt.optimum
             return attempt.optimum
 

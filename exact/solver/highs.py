@@ -8,7 +8,7 @@ from highspy import Highs, HighsBasis, HighsBasisStatus, HighsModelStatus
 
 from exact.solver.problem import Basis
 from exact.solver.proof import Attempt
-from exact.solver.system import HUGE, Array, Floats, Guesses, Matrix, System, approximate, product, sample, unrelated
+from exact.solver.system import HUGE, Array, Floats, Guesses, Matrix, System, approximate, sample, unrelated
 
 # Refinement looks at this many columns for each row.
 COLUMNS_PER_ROW = 20
@@ -77,7 +77,7 @@ def _sift(
         if (masks := _run(highs)) is None:
             return None
         basic, binding = masks
-        slacks = product(np.array([highs.getSolution().col_value]), matrix.T)[0] - bounds
+        slacks = matrix @ np.array(highs.getSolution().col_value) - bounds
         failing = np.setdiff1d((slacks < -TOLERANCE).nonzero()[0], rows, assume_unique=True)
         if not len(failing) or not rounds_left:
             break
@@ -170,11 +170,11 @@ class Refinement:
         system, count = self.system, COLUMNS_PER_ROW * self.system.height
         if system.width <= 2 * count:
             return np.arange(system.width)
-        weights = np.zeros((1, system.height))
-        weights[0, attempt.multipliers.indices] = system.float_weights(
+        weights = np.zeros(system.height)
+        weights[attempt.multipliers.indices] = system.float_weights(
             attempt.multipliers, self.costs.exponents[self.which]
         )
-        reduced = product(weights.clip(-1e150, 1e150), system.floats)[0] + self.costs.floats[self.which]
+        reduced = weights.clip(-1e150, 1e150) @ system.floats + self.costs.floats[self.which]
         least, spread = reduced.argpartition(count)[:count], sample(np.arange(system.width), count)
         return np.unique(np.concatenate([np.array(attempt.point.indices, int), least, spread]))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exact.solver.system import HUGE, Array, Floats, Guesses, product, unrelated
+from exact.solver.system import HUGE, Array, Floats, Guesses, unrelated
 
 # The most floats that the queries of one search should hold. Beyond that they fall out of the processor's cache.
 WORKING_SET = 100_000
@@ -83,7 +83,7 @@ def _sift(matrix: Array, bounds: Array, costs: Array, basis: Array) -> Array | N
         prices = costs[basis].dot(inverse)
         noise = 1e-12 + 1e-14 * abs(prices).sum()
         if stretch > 1:
-            reduced = costs - product(prices[None], matrix)[0]
+            reduced = costs - prices @ matrix
             if not reduced[best := reduced.argmin()] < -noise or best in basis:
                 break
             # Neighbouring columns tend to be alike, so take the best of each stretch.
@@ -136,7 +136,7 @@ def _iterate(matrix: Array, bounds: Array, costs: Array) -> Array:
         basic_costs[each, 0, leaving] = costs[each, entering]
 
         prices = (basic_costs @ table)[:, 0, :-1]
-        reduced = product(prices, matrix)
+        reduced = prices @ matrix
         np.subtract(costs, reduced, out=reduced)
         entering = reduced.argmin(1)
         column = (table[:, :, :-1] @ matrix.T[entering, :, None])[:, :, 0]

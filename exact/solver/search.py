@@ -24,7 +24,7 @@ WIDE, NARROW = 8, 30
 SPLIT_WIDTH, SPLIT_FROM = 12, 3000
 # Its start takes the cube of the number of variables. Beyond so many, only several costs repay that.
 SPLIT_TO = 150
-# Costs that are searched in turn are proved together, up to so many entries in all.
+# Several costs are handled together only if the program has at most so many entries.
 STEP_ENTRIES = 1_000_000
 
 
@@ -69,7 +69,7 @@ class Searcher:
         if not SPLIT_WIDTH <= width <= 1.3 * height or height > NARROW * width:
             return False
         if width > SPLIT_TO:  # and HiGHS is quick on a sparse program
-            return count >= 3 and self._is_dense
+            return count >= 3 and self._entries <= STEP_ENTRIES and self._is_dense
         return self._entries * count >= SPLIT_FROM
 
     def _suits_lockstep(self, count: int) -> bool:

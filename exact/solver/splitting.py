@@ -1,6 +1,7 @@
 """A float search for programs with about as many rows as variables, or more.
 
 It finds where the optimum is by splitting, and pivots from there.
+
 On the flat of the equalities, the variables and the slacks together are ``z = normals @ t + offsets >= 0``. The method
 of Peaceman and Rachford reflects a point in turn in the orthant and in the flat of all ``z``, moved by the cost.
 Averages of the points tend to ``z`` minus its prices, so their order names a basis. A step is one matrix product for
@@ -44,9 +45,8 @@ class Splitting:
         offsets[self._width :] -= bounds[~self._equal]
         normals -= (normals @ equalities.T).dot(onto)
 
-        lengths = np.maximum(np.sqrt(np.vecdot(normals, normals)), 1e-6)
-
         # Rows that are far from the centre would only slow the search down, so they weigh less.
+        lengths = np.maximum(np.sqrt(np.vecdot(normals, normals)), 1e-6)
         distances = np.sort(abs(offsets) / lengths)
         unit = max(distances[len(distances) // 2], 1e-6 * distances[-1]) or 1
         lengths = np.maximum(lengths, abs(offsets) / unit)
@@ -99,7 +99,7 @@ class Splitting:
     def _independent(self, order: Array, size: int) -> Array:
         """The same order, but that the first entries pass over those that depend on earlier ones."""
         lines = np.concatenate([self._normals[len(order) :], self._normals[order[:size]]])
-        is_new = abs(np.linalg.qr(lines.T, "r").diagonal()) > 1 / ILL
+        is_new = abs(np.diagonal(np.linalg.qr(lines.T, "r"))) > 1 / ILL
         lacking = np.linalg.qr(lines[is_new].T, "complete").Q[:, is_new.sum() :]
         is_free = np.zeros(len(order), bool)
         is_free[:size] = is_new[-size:]

@@ -20,8 +20,8 @@ Array = NDArray[Any]
 FILTER_FROM = 300
 # A matrix with at most so many entries is also kept as lists.
 LISTED = 3000
-# BLAS starts threads for larger products. They gain little here, and stall when the cores are busy.
-ONE_THREAD = 250_000
+# Large products are formed in parts of about so many terms, to bound the memory.
+PART = 250_000
 # The largest magnitude that a float search is given.
 HUGE = 1e9
 # A region is too thin for floats if it is less than 2^-30 across. Its magnified copy reaches so many times further.
@@ -87,17 +87,6 @@ def approximate(top: int, bottom: int, exponent: int = 0) -> float:
         return (top << exponent) / bottom if exponent >= 0 else top / (bottom << -exponent)
     except OverflowError:
         return inf if top > 0 else -inf
-
-
-def product(left: Array, right: Array) -> Array:
-    """The product of two float matrices, on one thread."""
-    step = max(16, ONE_THREAD // max(1, left.size))
-    if right.shape[1] <= step:
-        return left @ right
-    result = np.empty((len(left), right.shape[1]))
-    for j in range(0, right.shape[1], step):
-        np.matmul(left, right[:, j : j + step], out=result[:, j : j + step])
-    return result
 
 
 def unrelated(count: int) -> Array:
@@ -231,7 +220,7 @@ def _combine(matrix: Array, bits: int, weights: Sparse, places: Array) -> Array:
     lines = np.array([i for i, x in zip(weights.indices, weights.numerators) if x], int)[:, None]
     factors = [x for x in weights.numerators if x]
     vector = np.array(factors, np.int64 if sum(map(abs, factors)) << bits < 2**63 else object)
-    step = ONE_THREAD // max(1, len(factors)) + 1
+    step = PART // max(1, len(factors)) + 1
     result = np.empty(len(places), object)
     for j in range(0, len(places), step):
         result[j : j + step] = vector.dot(matrix[lines, places[j : j + step]])
@@ -247,13 +236,13 @@ def _surely_positive(weights: list[float], lines: Sequence[int], matrix: Array, 
     that, to cover its own rounding. After an overflow nothing is sure.
     """
     with np.errstate(all="ignore"):
-        vector, total, rounding = np.array([weights]), sum(map(abs, weights)), (len(weights) + 4) * 2.0**-51
+        vector, total, rounding = np.array(weights), sum(map(abs, weights)), (len(weights) + 4) * 2.0**-51
         if 8 * len(lines) < len(matrix):
-            estimate = product(vector, matrix[list(lines)])[0] + offset
+            estimate = vector @ matrix[list(lines)] + offset
         else:  # Zeros add no error, and this spares a large copy.
-            spread = np.zeros((1, len(matrix)))
+            spread = np.zeros(len(matrix))
             spread.put(lines, weights)
-            estimate = product(spread, matrix)[0] + offset
+            estimate = spread @ matrix + offset
         margin = abs(offset) * rounding + (total + len(weights) + 1) * 2.0**-990
         sure = estimate > margin + total * rounding
         close = (~sure & (estimate > margin)).nonzero()[0]

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from benchmarks import workloads
 from exact import InputError
@@ -61,6 +62,14 @@ def test_threads_share_a_program(width):
     with ThreadPoolExecutor(4) as pool:
         for cost, result in zip(costs, pool.map(LinearProgram(width, rows).minimise, costs)):
             assert_proved(rows, cost, result)
+
+
+def test_the_number_of_blas_threads_is_put_back():
+    rows, costs = events(30, 30, 12)
+    with threadpool_limits(3, user_api="blas"), ThreadPoolExecutor(4) as pool:
+        list(pool.map(LinearProgram(30, rows).minimise, costs))
+        LinearProgram(30, rows).minimise_many(costs)
+        assert all(each["num_threads"] == 3 for each in threadpool_info() if each["user_api"] == "blas")
 
 
 def test_a_used_program_pickles():
