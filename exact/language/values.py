@@ -15,6 +15,7 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import Formula, Statement
 from exact.core.parameters.gambles import Entries
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
@@ -228,7 +229,7 @@ def term_of(value: object) -> Term:
 
 for _sort, _classes in {
     Sort.NUMBER: (int, Fraction),
-    Sort.TRUTH: (bool, Truth, Verdict),
+    Sort.TRUTH: (bool, Truth, Verdict, Statement),
     Sort.LABEL: (str,),
     Sort.VARIABLE: (Variable,),
     Sort.GAMBLE: (Gamble,),
@@ -249,3 +250,4 @@ declare(Infinity, Sort.NUMBER, "an infinite number")
 declare(Indexed, Sort.TUPLE, "an indexed name")
 declare(Run, Sort.TUPLE, "a run of variables")
 declare(Listing, Sort.OBJECT, "a listing")
+declare(Formula, Sort.NUMBER, "a formula")

@@ -7,9 +7,10 @@ Imprecision.
 from exact.sequences.base import Sequence
 from exact.sequences.construction import Construction, construct, short_construction
 from exact.sequences.finite import FiniteSequence, sequence
+from exact.sequences.formulas import SequenceFormula
 from exact.sequences.infinite import GeometricSequence, InfiniteSequence
 from exact.sequences.interleaving import interleave
-from exact.sequences.patterns import by_digit, from_blocks, geometric, periodic
+from exact.sequences.patterns import blocks_by_formula, by_digit, from_blocks, geometric, periodic
 from exact.sequences.selection import revealing_rule, select, selection_rule
 from exact.sequences.skeptic import skeptic_capital
 from exact.sequences.stages import Stage
@@ -22,10 +23,12 @@ __all__ = [
     "GeometricSequence",
     "InfiniteSequence",
     "Sequence",
+    "SequenceFormula",
     "Stage",
     "Target",
     "approach",
     "approximating_word",
+    "blocks_by_formula",
     "by_digit",
     "concatenate",
     "construct",

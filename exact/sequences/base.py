@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from exact.core.answers import Value, Verdict
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import Formula
 from exact.core.spaces import GambleLike, Outcome, Space
 from exact.core.tables import Tabular
-from exact.errors import InputError
+from exact.errors import InputError, LimitError
 from exact.numbers.rationals import Number, rational, whole
 from exact.sequences import averages, coverage, tubes
 from exact.sequences.descriptions import abridged, rules_json
+from exact.sequences.formulas import SequenceFormula
 from exact.sequences.letters import LetterLike, plain_gamble, read_letter, shown
 from exact.sequences.nodes import Node, counts_to, cut, letter_at, walk
 from exact.sequences.pieces import BUDGET
+from exact.sequences.questions import Description
 from exact.sequences.targets import TargetLike, as_target
 
 if TYPE_CHECKING:
@@ -26,12 +30,27 @@ if TYPE_CHECKING:
 
 _MAX_DERIVATIONS = 8
 
+Method = TypeVar("Method", bound=Callable[..., object])
+
+
+def _also_at_formulas(method: Method) -> Method:
+    """If the index is a formula, the method of that name of ``formula`` answers."""
+
+    @wraps(method)
+    def asked(self: Sequence, *arguments: object, **named: object) -> object:
+        if any(isinstance(each, Formula) for each in (*arguments, *named.values())):
+            return getattr(self.formula, method.__name__)(*arguments, **named)
+        return method(self, *arguments, **named)
+
+    return cast("Method", asked)
+
 
 class Sequence(Tabular):
     """A finite or infinite sequence of outcomes or measures, which are its letters.
 
     Indices count from 1, and a range includes ``start`` and ``stop``. The average at index ``n`` is that of
     the first ``n`` letters, where a measure counts with its expectation. ``length`` is None if there is no end.
+    The index of a letter, of ``counts``, of ``frequencies`` or of an ``average`` may hold a whole-number parameter.
 
     >>> from exact import Space
     >>> s = Space("ht").sequence("htt") * 10**100
@@ -87,7 +106,21 @@ class Sequence(Tabular):
         endless = stop is None and self.length is None
         return (read_index(self, start, "the start"), None) if endless else self._range(start, stop)
 
-    def __getitem__(self, index: Number) -> Outcome:
+    def _description(self) -> Description | str:
+        """The sequence in terms, or why it has none."""
+        return "this sequence is known only by its prefixes, and no prefix shows what holds for ever"
+
+    @cached_property
+    def formula(self) -> SequenceFormula:
+        """The same sequence, whose answers are formulas. It answers when an index holds a parameter."""
+        try:
+            return SequenceFormula(self.space, self._description(), None, self)
+        except LimitError as limit:
+            return SequenceFormula(self.space, str(limit), None, self)
+
+    def __getitem__(self, index: Number | Formula) -> Outcome:
+        if isinstance(index, Formula):
+            return self.formula[index]
         if isinstance(index, slice):
             raise InputError("indices count from 1 and a range includes both ends, so write s.slice(start, stop)")
         found = read_index(self, index)
@@ -96,6 +129,7 @@ class Sequence(Tabular):
     def __iter__(self) -> Iterator[Outcome]:
         return (shown(self.space, letter) for block in self._blocks() for letter in walk(block))
 
+    @_also_at_formulas
     def has(self, letter: LetterLike, index: Number) -> Verdict:
         """Whether the letter at an index is this one. An outcome is the same as the point mass on it."""
         return averages.has(self, read_letter(self.space, letter), read_index(self, index))
@@ -110,15 +144,18 @@ class Sequence(Tabular):
         """The first ``length`` letters."""
         return self.slice(1, length) if whole(length, "the length of a prefix") else self.space.sequence([])
 
+    @_also_at_formulas
     def counts(self, index: Number | None = None) -> dict[Outcome | Measure, int]:
         """How often each letter occurs up to an index, or in all. Letters that do not occur are left out."""
         last = read_index(self, index)
         return {shown(self.space, letter): n for letter, n in counts_to(self._reaching(last), last).items()}
 
+    @_also_at_formulas
     def frequencies(self, index: Number | None = None) -> averages.Frequencies:
         """The relative frequencies at an index, as a ``Measure``. For measures, that is their average."""
         return averages.frequencies(self, read_index(self, index))
 
+    @_also_at_formulas
     def average(self, gamble: GambleLike, index: Number | None = None) -> Value:
         """The average of a gamble over the first ``index`` letters, or over all."""
         return averages.average(self, plain_gamble(self.space, gamble), read_index(self, index))

@@ -5,11 +5,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import islice
-from typing import Any
+from typing import Any, overload
 
 from exact.core.answers import Verdict
 from exact.core.certificates import Json
 from exact.core.labelled import in_rows
+from exact.core.parameters.formulas import Formula
 from exact.core.spaces import Space, require_space
 from exact.core.tables import Table
 from exact.errors import InputError, LimitError
@@ -17,8 +18,10 @@ from exact.numbers.rationals import Number, shorten, text, whole
 from exact.sequences import equality, nodes
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import abridged, outline
+from exact.sequences.formulas import SequenceFormula
 from exact.sequences.letters import Letter, LetterLike, read_letter, simplest
 from exact.sequences.nodes import Node, Repeat
+from exact.sequences.questions import Description, word_of
 
 _FEW_LABELS = 16
 
@@ -33,6 +36,7 @@ class FiniteSequence(Sequence):
     """
 
     length: int
+    takes_formulas = True
 
     def __init__(self, space: Space, node: Node) -> None:
         self.space, self._node, self.length = space, node, node.length
@@ -46,12 +50,21 @@ class FiniteSequence(Sequence):
     def _described(self, stop: int | None) -> Node:
         return self._node
 
+    def _description(self) -> Description:
+        return Description(word_of(self.space, self._node))
+
     def __add__(self, other: object) -> FiniteSequence:
-        if isinstance(other, Sequence) and other.length is None:
+        if isinstance(other, SequenceFormula) or (isinstance(other, Sequence) and other.length is None):
             return NotImplemented
         return FiniteSequence(self.space, nodes.append(self._node, node_of(self.space, other)))
 
-    def __mul__(self, times: Number) -> FiniteSequence:
+    @overload
+    def __mul__(self, times: Formula) -> SequenceFormula: ...
+    @overload
+    def __mul__(self, times: Number) -> FiniteSequence: ...
+    def __mul__(self, times: Number | Formula) -> FiniteSequence | SequenceFormula:
+        if isinstance(times, Formula):
+            return self.formula * times
         body, already = (self._node.body, self._node.times) if isinstance(self._node, Repeat) else (self._node, 1)
         return FiniteSequence(self.space, nodes.repeat(body, already * whole(times, "the number of repeats")))
 

@@ -7,12 +7,13 @@ from fractions import Fraction
 from itertools import count
 from math import ceil, log2, log10
 from threading import RLock
-from typing import NoReturn
+from typing import NoReturn, TypeAlias
 
 from exact.core.answers import Evidence, Listing, Value, Verdict
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.whole import applied, bound_name
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Table, listed
 from exact.errors import InputError, LimitError
@@ -26,7 +27,10 @@ from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.letters import Letter, mean, plain_gamble
 from exact.sequences.lines import compare_with_line
 from exact.sequences.nodes import EMPTY, Node
+from exact.sequences.questions import Description, repeated, then, word_of
 from exact.sequences.targets import Target, TargetLike, as_target
+
+Describe: TypeAlias = Callable[[], Description | str]
 
 MAX_BLOCKS = 200_000
 MAX_GEOMETRIC_BLOCKS = 20_000
@@ -47,8 +51,8 @@ class InfiniteSequence(Sequence):
 
     _most_blocks = MAX_BLOCKS
 
-    def __init__(self, space: Space, source: Iterator[Node]) -> None:
-        self.space, self._source, self._lock = space, source, RLock()
+    def __init__(self, space: Space, source: Iterator[Node], describe: Describe | None = None) -> None:
+        self.space, self._source, self._describe, self._lock = space, source, describe, RLock()
         self._drawn: list[Node] = []
         self._root: Node = EMPTY
         self._joined = 0
@@ -71,6 +75,9 @@ class InfiniteSequence(Sequence):
                     self._failure = error
                     raise
             return self._drawn[number]
+
+    def _description(self) -> Description | str:
+        return self._describe() if self._describe else super()._description()
 
     def _blocks(self) -> Iterator[Node]:
         return map(self._block, count())
@@ -103,7 +110,12 @@ class InfiniteSequence(Sequence):
 
     def __radd__(self, head: object) -> InfiniteSequence:
         first = node_of(self.space, head)
-        return InfiniteSequence(self.space, (block for part in ([first], self._blocks()) for block in part))
+
+        def describe() -> Description | str:
+            own = self._description()
+            return own if isinstance(own, str) else own._replace(head=then([word_of(self.space, first), own.head]))
+
+        return InfiniteSequence(self.space, (block for part in ([first], self._blocks()) for block in part), describe)
 
     def __add__(self, other: object) -> NoReturn:
         raise InputError("nothing can follow an infinite sequence. Take a prefix of it first")
@@ -200,6 +212,15 @@ class GeometricSequence(InfiniteSequence):
 
     def _described(self, stop: int | None) -> Node:
         return self._reaching(stop or 0)
+
+    def _description(self) -> Description:
+        head, *phases = (word_of(self.space, part._node) for part in (self.head, *self.phases))
+        if self.ratio == 1:
+            return Description(head, period=phases[0])
+        number = bound_name("j")
+        times = applied("^", self.ratio, applied("-", number.term, 1))
+        times = times if self.ratio.denominator == 1 else applied("ceil", times)
+        return Description(head, block=then(repeated(phase, times) for phase in phases), number=number)
 
     def to_json(self, stop: int | None) -> Json:
         stated, (head, *phases) = rules_json(self.space, [part._node for part in (self.head, *self.phases)])

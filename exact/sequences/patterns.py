@@ -7,14 +7,16 @@ from fractions import Fraction
 from itertools import count
 from typing import TypeAlias, overload
 
-from exact.core.parameters.formulas import FormulaLike, formula
+from exact.core.parameters.formulas import Formula, FormulaLike, formula
 from exact.core.parameters.ranges import ParametersLike
+from exact.core.parameters.whole import bound_name
 from exact.core.spaces import Space
 from exact.errors import InputError, LimitError
 from exact.numbers.rationals import Number, rational, whole
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import abridged
 from exact.sequences.finite import FiniteSequence, node_of
+from exact.sequences.formulas import SequenceFormula
 from exact.sequences.growth import ParametricSequence
 from exact.sequences.infinite import GeometricSequence, InfiniteSequence
 from exact.sequences.letters import LetterLike
@@ -23,7 +25,11 @@ Block: TypeAlias = FiniteSequence | Iterable[LetterLike]
 Phases: TypeAlias = Iterable[FiniteSequence]
 
 
-def periodic(period: FiniteSequence) -> GeometricSequence:
+@overload
+def periodic(period: FiniteSequence) -> GeometricSequence: ...
+@overload
+def periodic(period: SequenceFormula) -> SequenceFormula: ...
+def periodic(period: FiniteSequence | SequenceFormula) -> GeometricSequence | SequenceFormula:
     """The sequence that repeats a finite one for ever.
 
     >>> from exact import Space, periodic
@@ -31,7 +37,7 @@ def periodic(period: FiniteSequence) -> GeometricSequence:
     >>> print(*periodic(coin.sequence([["1/3", "2/3"], ["2/3", "1/3"]])).cluster_set())
     (h: 1/2, t: 1/2)
     """
-    return _rounds([period], Fraction(1))
+    return period.for_ever() if isinstance(period, SequenceFormula) else _rounds([period], Fraction(1))
 
 
 @overload
@@ -107,3 +113,21 @@ def from_blocks(space: Space, blocks: Iterable[Block] | Callable[[int], Block]) 
         raise InputError("give the blocks by a generator, or by a function of 1, 2, 3 and so on")
     source = map(blocks, count(1)) if callable(blocks) else blocks
     return InfiniteSequence(space, (node_of(space, block) for block in source))
+
+
+def blocks_by_formula(space: Space, block: Callable[[Formula], object]) -> SequenceFormula:
+    """The sequence of the blocks for 1, 2, 3 and so on, from one formula for all. So it has proofs about every index.
+
+    The function is called once, with a formula for the number of the block. It gives a finite sequence, or a list of
+    such and of letters. A number of repeats and the masses of a letter may be formulas.
+
+    >>> from exact import Parameters, Space, blocks_by_formula
+    >>> coin, n = Space("ht"), Parameters({"n": "1.."})["n"]
+    >>> s = blocks_by_formula(coin, lambda j: [coin.sequence("t") * j, "h"])
+    >>> s.has("h", n * (n + 3) / 2).for_all().status
+    'holds'
+    """
+    if not callable(block):
+        raise InputError("give the blocks by a function of their number, as in lambda j: word * j")
+    found = block(number := bound_name("j"))
+    return SequenceFormula.joined(space, found if isinstance(found, list | tuple | str) else [found]).as_blocks(number)

@@ -21,7 +21,6 @@ from exact.theorems.answers import pieces_text, set_text, shown_values
 from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece, found_lines
 from exact.theorems.findings import INCONSISTENT, OUTSIDE, Finding
-from exact.theorems.induction.routes import over_whole_numbers
 from exact.theorems.problems import Problem
 from exact.theorems.urns import Draws
 from exact.theorems.values import height, value_at, written
@@ -35,6 +34,8 @@ def quantified(claim: Statement, parameters: ParametersLike | None, *, every: bo
     """The verdict on the claim, or on its negation. Either way, the reason speaks of the claim itself."""
     ranges = joint_range([claim.parameters, declared(parameters) if parameters else None]) or Parameters({})
     if claim.is_solvable and ((own := ranges.around(claim.names)).whole or claim.is_discrete):
+        from exact.theorems.induction.routes import over_whole_numbers
+
         over_reals = partial(quantified, parameters=None, every=every, negated=negated)
         return over_whole_numbers(claim, own, over_reals, every=every, negated=negated)
     problem = Problem(~claim if negated else claim, parameters)

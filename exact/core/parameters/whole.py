@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from inspect import signature
-from typing import Any, TypeGuard
+from typing import Any, TypeAlias, TypeGuard
 
 from exact.core.certificates import Json
 from exact.core.parameters.discrete import IndexName, Sized
@@ -17,8 +17,29 @@ from exact.core.parameters.formulas import (
     joint_range,
     statement,
 )
-from exact.core.terms import Apply, Binder, Binding, Constant, Role, Sort, Symbol
+from exact.core.terms import Apply, Binder, Binding, Constant, Role, Sort, Symbol, Term, number
 from exact.errors import InputError
+
+Write: TypeAlias = Callable[[Term, Mapping[Symbol, str]], object]  # a term for a certificate, with text for bound names
+
+
+def applied(operator: str, *operands: Term | int | Fraction) -> Term:
+    """A number. Operands that are plain numbers are made terms."""
+    return Apply(operator, [each if isinstance(each, Term) else number(each) for each in operands], Sort.NUMBER)
+
+
+def related(operator: str, *operands: Term | int) -> Term:
+    """A statement."""
+    return Apply(operator, [each if isinstance(each, Term) else number(each) for each in operands], Sort.TRUTH)
+
+
+def is_whole(term: Term) -> Term:
+    return related("=", applied("floor", term), term)
+
+
+def undefined(cause: str) -> Term:
+    """What stands for a number where there is none."""
+    return applied("undefined", Constant(cause, Sort.LABEL))
 
 
 def bound_name(name: str) -> Formula:
@@ -178,6 +199,10 @@ class SizedQuestion(Sized):
     def to_json(self) -> Json:
         """As certificates state it."""
         raise NotImplementedError
+
+    def stated(self, write: Write, points: Sequence[Sequence[Fraction]]) -> Json:
+        """The same, for one that holds terms, or is stated only as far as these arguments need."""
+        return self.to_json()
 
     def proof(self, points: Sequence[Sequence[Fraction]], *, in_general: bool) -> Json:
         """What the checker needs to know the value at these arguments, and to treat it at any if ``in_general``."""

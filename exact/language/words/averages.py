@@ -9,17 +9,19 @@ from exact import sequences
 from exact.core.answers import Listing, Value, Verdict
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
-from exact.core.terms import TRUE, Apply, Sort, Term
+from exact.core.parameters.formulas import Formula
+from exact.core.printing import spelled
+from exact.core.terms import TRUE, Apply, Named, Sort, Term
 from exact.errors import InputError
 from exact.language import rules
 from exact.language.file import File
 from exact.language.scope import Scope
-from exact.language.signatures import Ends
+from exact.language.signatures import Ends, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Span
 from exact.language.words.sequences import ABOUT, AsSequence, sequence
 from exact.language.words.targets import AsTarget, ClusterSet, target
-from exact.sequences import InfiniteSequence, Sequence
+from exact.sequences import InfiniteSequence, Sequence, SequenceFormula
 from exact.sequences.averages import Frequencies, length
 
 
@@ -35,6 +37,17 @@ def _endless(file: File, value: object) -> InfiniteSequence:
     return source
 
 
+def _indexed(file: File, value: object) -> Sequence | SequenceFormula:
+    file.about(ABOUT)
+    return value if isinstance(value, SequenceFormula) else sequence(file, value)
+
+
+def _index(file: File, value: object) -> int | Formula:
+    return value if isinstance(value, Formula) else whole(value)
+
+
+Indexed = Annotated[Sequence | SequenceFormula, _indexed]
+Index = Annotated[int, _index]  # a sequence takes a formula for it too
 Asked = Annotated[Sequence, _asked]
 Endless = Annotated[InfiniteSequence, _endless]
 
@@ -46,20 +59,28 @@ def _range(span: Span | None, start: int | None) -> tuple[int, int | None]:
     return (1 if start is None else start, None) if span is None else (span.first, span.last)
 
 
-@words.method("length", Sequence)
-def _length(source: Asked) -> Value:
+@words.method("length", Sequence, SequenceFormula)
+def _length(source: Indexed) -> Value | Formula:
     """The number of letters of a finite sequence."""
-    return length(source)
+    return source.length if isinstance(source, SequenceFormula) else length(source)
 
 
-@words.method("average", Sequence)
-def _average(source: Asked, gamble: Gamble, index: int | None = None) -> Value:
+@words.method("average", Sequence, SequenceFormula)
+def _average(term: Term, source: Indexed, gamble: Gamble, index: Index | None = None) -> Value | Formula:
     """The mean of the gamble over the letters up to the index."""
-    return source.average(gamble, index)
+    found = source.average(gamble, index)
+    return Formula(Named(spelled(term), found.term), found.parameters) if isinstance(found, Formula) else found
 
 
-@words.method("frequencies", Sequence)
-def _frequencies(source: Asked, index: int | None = None) -> Frequencies:
+@words.method("count", Sequence, SequenceFormula)
+def _count(scope: Scope, source: Term, event: Term, index: Term | None = None) -> Term:
+    """The number of letters up to the index that lie in the event. A measure counts with its probability of it."""
+    last = index or rules.ask(scope, "length", source)
+    return rules.operate(scope, "*", last, rules.ask(scope, "average", source, rules.as_event(scope, event), last))
+
+
+@words.method("frequencies", Sequence, SequenceFormula)
+def _frequencies(source: Indexed, index: Index | None = None) -> Measure:
     """The relative frequencies of the outcomes up to the index, as a measure."""
     return source.frequencies(index)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 from typing import Annotated
 
 from exact import sequences
@@ -13,16 +14,22 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import Formula, Statement
+from exact.core.parameters.gambles import ParametricMeasure
+from exact.core.parameters.whole import bound_name
 from exact.core.tables import label
 from exact.core.terms import Sort
-from exact.errors import InputError
+from exact.errors import InputError, UndecidedError
 from exact.language.file import File
 from exact.language.resolution import Function
-from exact.language.signatures import Scalar, items, whole
+from exact.language.signatures import Scalar, items, scalar, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Indexed, Members, Span, declare, describe, distinct, sort_of
 from exact.sequences import FiniteSequence, InfiniteSequence, Sequence
+from exact.sequences.finite import node_of
+from exact.sequences.formulas import LetterAt, SequenceFormula
 from exact.sequences.growth import ParametricSequence
+from exact.sequences.questions import Description
 from exact.sequences.selection import BITS
 
 ABOUT = "the sequences and targets as they are defined"
@@ -40,7 +47,19 @@ class Letter:
         return label(self.value)
 
 
+@dataclass(frozen=True)
+class Choice:
+    """``cases(condition, yes, no)`` of letters or sequences, where the condition holds a whole-number parameter."""
+
+    condition: Statement
+    yes: object
+    no: object
+
+
+declare(Choice, Sort.OBJECT, "a choice of letters that depends on a parameter")
+declare(LetterAt, Sort.OBJECT, "a letter at an index that is a parameter")
 declare(Sequence, Sort.SEQUENCE)
+declare(SequenceFormula, Sort.SEQUENCE, "a sequence with a parameter")
 declare(ParametricSequence, Sort.SEQUENCE, "a sequence with a parameter")
 
 
@@ -65,6 +84,31 @@ def sequence(file: File, value: object, like: object = None) -> Sequence:
     parts = [item if isinstance(item, Sequence) else letter(file, item) for item in found]
     space = next((part.space for part in parts if isinstance(part, Sequence | Measure)), None) or file.world.space
     return sequences.sequence(space, parts)
+
+
+def _varies(value: object) -> bool:
+    """Whether a sequence, a letter or a list of letters holds a parameter."""
+    if type(value) is list or type(value) is dict:
+        return any(map(_varies, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, SequenceFormula | Choice | ParametricMeasure | Formula)
+
+
+def _formula(file: File, value: object, *, is_letter: bool = False) -> SequenceFormula:
+    """What ``sequence`` reads, if it may hold a parameter. Inside a list, a list ``is_letter``."""
+    if isinstance(value, SequenceFormula):
+        return value
+    if isinstance(value, Choice):
+        yes, no = (_formula(file, each, is_letter=is_letter) for each in (value.yes, value.no))
+        return yes.or_else(value.condition, no)
+    if not _varies(value):
+        return sequence(file, [value] if is_letter else value).formula
+    if type(value) is list and not is_letter:
+        parts = [_formula(file, item, is_letter=True) for item in value]
+        return SequenceFormula.joined(parts[0].space, parts)
+    if isinstance(value, Formula):
+        raise UndecidedError(f"a letter is an outcome or a measure, and not the formula {value.text}")
+    measure = file.world.measure(value) if not isinstance(value, Measure) else value
+    return SequenceFormula.of_letter(measure.space, measure)
 
 
 def _finite(file: File, value: object) -> FiniteSequence:
@@ -108,7 +152,9 @@ Rule = Annotated[Sequence | Callable[[FiniteSequence], bool], rule]
 @words.definition("sequence")
 def _sequence(file: File, value: object) -> object:
     """Names a sequence, whose letters are outcomes or measures."""
-    return value if sort_of(value) is Sort.SEQUENCE else sequence(file, value)
+    if sort_of(value) is Sort.SEQUENCE:
+        return value
+    return _formula(file, value) if _varies(value) else sequence(file, value)
 
 
 @words.definition("rule")
@@ -119,8 +165,10 @@ def _rule(file: File, value: object) -> object:
 
 
 @words.operator("then", object)
-def _then(file: File, left: object, right: object) -> Sequence:
+def _then(file: File, left: object, right: object) -> Sequence | SequenceFormula:
     """The first sequence followed by the second."""
+    if _varies([left, right]):
+        return _formula(file, left) + _formula(file, right)
     first, second = sequence(file, left, right), sequence(file, right, left)
     if not isinstance(first, FiniteSequence):
         raise InputError("nothing can follow a sequence that never ends")
@@ -134,15 +182,17 @@ def _same(file: File, left: object, right: object) -> Verdict:
 
 
 @words.function("repeat")
-def _repeat(letters: AsFinite, times: int) -> Sequence:
+def _repeat(file: File, letters: object, times: object) -> Sequence | SequenceFormula:
     """A finite sequence, repeated so many times."""
-    return letters * times
+    if isinstance(times, Formula) or _varies(letters):
+        return _formula(file, letters) * (times if isinstance(times, Formula) else whole(times))
+    return _finite(file, letters) * whole(times)
 
 
 @words.function("periodic")
-def _periodic(period: AsFinite) -> Sequence:
+def _periodic(file: File, period: object) -> Sequence | SequenceFormula:
     """A finite sequence, repeated for ever."""
-    return sequences.periodic(period)
+    return _formula(file, period).for_ever() if _varies(period) else sequences.periodic(_finite(file, period))
 
 
 def _is_phase(value: object) -> bool:
@@ -172,11 +222,24 @@ def _by_digit(choices: AsFinite, place: int) -> Sequence:
 
 
 @words.function("blocks")
-def _blocks(file: File, block: object) -> InfiniteSequence:
+def _blocks(file: File, block: object) -> InfiniteSequence | SequenceFormula:
     """The endless sequence of the blocks that a function gives for 1, 2, 3 and so on."""
     if not isinstance(block, Function):
         raise InputError("'blocks' takes a function of 1, 2, 3 and so on, as in blocks(j -> repeat([h], j) then [t])")
-    return sequences.from_blocks(sequence(file, block(1)).space, lambda j: sequence(file, block(j)))
+
+    def by_formula() -> SequenceFormula:
+        return _formula(file, block(number := bound_name("j"))).as_blocks(number)
+
+    def described() -> Description | str:
+        try:
+            return by_formula().description
+        except (InputError, UndecidedError) as error:
+            return f"the blocks of this sequence are not one formula in their number: {str(error).partition('. ')[0]}"
+
+    if _varies(first := block(1)):
+        return by_formula()
+    space = sequence(file, first).space
+    return InfiniteSequence(space, (node_of(space, sequence(file, block(j))) for j in count(1)), described)
 
 
 @words.function("read_sequence")
@@ -228,20 +291,40 @@ def _interleave(source: AsSequence, inserted: Letters, *, at: str = "powers") ->
     return sequences.interleave(source, inserted, at)
 
 
-@words.method("[]", Sequence)
-def _letter_at(source: Sequence, place: object) -> object:
+@words.method("[]", Sequence, SequenceFormula)
+def _letter_at(file: File, source: Sequence | SequenceFormula, place: object) -> object:
+    if isinstance(source, SequenceFormula) or isinstance(place, Formula):
+        file.about(ABOUT)
+        at = (source if isinstance(source, SequenceFormula) else source.formula)[scalar(file, place)]
+        are_numbers = all(map(is_rational, [*(at.sequence.letters or [None]), *source.space]))
+        return at.expectation(list(source.space)) if are_numbers else at
     if isinstance(place, Span):
         return source.slice(place.first, place.last)
     found = source[whole(place)]
     return found if is_rational(found) else Letter(source, whole(place), found)
 
 
-@words.operator("=", Letter)
-def _is_letter(file: File, left: object, right: object) -> Verdict:
+def _is_at(file: File, at: LetterAt, claimed: object) -> Statement:
+    if isinstance(claimed, Choice):
+        yes, no = (_is_at(file, at, each) for each in (claimed.yes, claimed.no))
+        return claimed.condition.implies(yes) & (~claimed.condition).implies(no)
+    return at == (claimed if isinstance(claimed, LetterAt) else letter(file, claimed))
+
+
+@words.operator("=", Letter, LetterAt)
+def _is_letter(file: File, left: object, right: object) -> Verdict | Statement:
+    for at, other in ((left, right), (right, left)):
+        if isinstance(at, LetterAt):
+            return _is_at(file, at, other)
     found, claimed = (left, right) if isinstance(left, Letter) else (right, left)
     assert isinstance(found, Letter)
     file.about(ABOUT)
     return found.source.has(letter(file, claimed), found.index)
+
+
+@words.method("()", LetterAt)
+def _expectation_at(file: File, at: LetterAt, of: object) -> Formula:
+    return at.expectation(file.world.gamble(Members([of]) if is_rational(of) or type(of) is tuple else of))
 
 
 @words.method("letters", FiniteSequence)

@@ -27,17 +27,13 @@ from exact.language.operations import MIRRORED, in_python, pointwise
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Truth, declare, describe, holds, is_settled
+from exact.language.values import Truth, describe, holds, is_settled
 from exact.language.world import World
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import shorten
 from exact.theorems import Formula, Parameters, Statement, maximum, minimum
 from exact.theorems.answers import NotDecided
-from exact.theorems.induction.closed_forms import closed_form
 from exact.theorems.verdicts import quantified
-
-declare(Formula, Sort.NUMBER, "a formula")
-declare(Statement, Sort.TRUTH)
 
 _VACUOUS = (
     "with no assumptions this would be about the vacuous model alone, where false theorems hold as 0 >= 0. "
@@ -182,6 +178,8 @@ def _fixed(file: File, condition: Statement) -> Truth:
 @words.operator("shown", Symbolic)
 def _shown(file: File, value: Symbolic) -> str:
     if isinstance(value, Formula) and is_discrete(value.term) and value.is_solvable:
+        from exact.theorems.induction.closed_forms import closed_form
+
         closed, verdict = closed_form(value, file.parameters)
         file.trail.answers.append((value.text, verdict))
         file.about(f"every {verdict.scope}")

@@ -25,6 +25,7 @@ from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
 from exact.language.values import Run, Span, Variable, declare, describe, term_of
 from exact.language.words.models import PREVISIONS
+from exact.language.words.sequences import Choice
 from exact.models.processes.any_step import Folded, Moved, StepGamble, aligned
 
 declare(StepGamble, Sort.GAMBLE)
@@ -129,12 +130,20 @@ def cases(scope: Scope, test: Term, yes: Node, no: Node) -> Term | None:
     if scope.calls > _DEEPEST_CASES:
         raise UndecidedError("a function cannot call itself up to a parameter. Write recursion((k, u) -> .., [u0], n)")
     branches = [scope.term(yes), scope.term(no)]
+    if any(branch.sort in _OF_LETTERS or rules.is_outcome(branch) for branch in branches):
+        return Apply("<choice>", [test, *branches], Sort.OBJECT)
     if any(branch.sort is not Sort.NUMBER for branch in branches):
-        raise UndecidedError("cases that depend on a parameter must be numbers")
+        raise UndecidedError("cases that depend on a parameter must be numbers, letters or sequences")
     return Apply("<cases>", [test, *branches], Sort.NUMBER)
 
 
 _DEEPEST_CASES = 8  # calls inside each other
+_OF_LETTERS = (Sort.MEASURE, Sort.SEQUENCE, Sort.LIST, Sort.OBJECT)
+
+
+@words.function("<choice>")
+def _choice(test: Statement, yes: object, no: object) -> Choice:
+    return Choice(test, yes, no)
 
 
 @words.function("<cases>")

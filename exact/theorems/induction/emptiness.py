@@ -136,7 +136,7 @@ class Emptiness:
         """With small coefficients, and rounded if all its unknowns are whole."""
         if fact.polynomial.is_constant():
             return fact
-        if all(unknown.kind == "whole" for unknown in self.unknowns.within(fact.polynomial)):
+        if self.unknowns.are_whole(fact.polynomial):
             whole = fact.polynomial * primitive_scale(fact.polynomial.coeffs())
             constant = int(whole(*[0] * self.unknowns.ring.nvars()))
             common = int(1 / primitive_scale((whole - constant).coeffs()))
@@ -146,7 +146,7 @@ class Emptiness:
 
     def _own_sign(self, place: int) -> Iterator[Fact]:
         unknown = self.unknowns.ring.gen(place)
-        return filter(None, map(self.certain, (unknown, -unknown)))
+        return map(self._tidy, filter(None, map(self.certain, (unknown, -unknown))))
 
     # Equations
 

@@ -19,6 +19,9 @@ _LONGEST = 160  # characters of one formula
 _METHODS = {
     "induction": "induction",
     "lemma": "a lemma",
+    "telescoped": "the closed form of a sum",
+    "binomial": "the binomial theorem",
+    "block": "the block that holds an index",
     "attained": "the urn that attains a prevision",
     "mixture": "a mixture of urns",
     "split": "cases",
@@ -86,6 +89,10 @@ def _lines(proof: Proof) -> Iterator[str]:
     elif proof.name == "lemma":
         yield from _indented(f"Lemma, {main}:", _lines(cases[0]))
         yield from _indented("With that lemma:", _lines(cases[1]))
+    elif proof.name in ("telescoped", "binomial", "block"):
+        opening, closing = _rewriting(main, proof)
+        yield from _indented(opening, _lines(cases[0]))
+        yield from _indented(closing, _lines(cases[1]))
     elif proof.name == "split":
         yield from _split(main, proof)
     elif proof.name == "compare":
@@ -108,6 +115,22 @@ def _split(name: str, proof: Rule) -> Iterator[str]:
     for rest, case in enumerate(proof.cases[start:], start):
         later = f"{period}*" * (period > 1) + name + f" + {rest}" * (rest > 0)
         yield from _indented(f"With {later} for {name}:", _lines(case))
+
+
+def _rewriting(term: str, proof: Rule) -> tuple[str, str]:
+    """What the first case shows, and what the second one then takes for the term."""
+    shown = {key: _shown(value) for key, value in proof.arguments.items()}
+    name = shown["name"]
+    if proof.name == "telescoped":
+        return f"The first {name} items of {term} add up to {shown['closed']}, item by item:", "With that for the sum:"
+    if proof.name == "binomial":
+        form = f"binomial terms in {shown['bases']}, times a polynomial with the differences {shown['factors']}"
+        return f"The items of {term} are {form}:", "By the binomial theorem and its derivatives:"
+    total = f", and add {shown['total']} to {term}" * (shown["total"] != "0")
+    opening = f"The first {name} blocks have {shown['length']} letters{total}, block by block:"
+    if "passed" in shown:
+        return opening, f"The index of {term} is in the head, or in the block after the first {shown['passed']}:"
+    return opening, f"Let {name} be the number of blocks that end before the index of {term}:"
 
 
 def _bound(asked: str, proof: Rule) -> str:

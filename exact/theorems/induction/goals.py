@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import TypeAlias
 
-from exact.core.terms import Apply, Symbol, Term, substituted
+from exact.core.parameters.expressions import parameter
+from exact.core.parameters.whole import related
+from exact.core.terms import Apply, Binder, Symbol, Term, fold, substituted
 from exact.theorems.induction.emptiness import Fact
 from exact.theorems.induction.knowledge import Factored
-from exact.theorems.induction.unknowns import Polynomial, Unknowns, related
+from exact.theorems.induction.unknowns import Polynomial, Unknowns
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,27 @@ class Goal:
 
     def assuming(self, statement: Term) -> Goal:
         return replace(self, assumed=(*self.assumed, statement))
+
+    def with_new(self, wish: str) -> tuple[Goal, Symbol]:
+        """With one more whole parameter, whose name is like the wish."""
+        names = (f"{wish}{number if number > 1 else ''}" for number in count(1))
+        name = next(name for name in names if name not in self.taken)
+        return replace(self, whole=self.whole | {name}, taken=self.taken | {name}), parameter(name)
+
+    def showing(self, *statements: Term) -> Goal:
+        """Something else in the same scope, with nothing assumed."""
+        return replace(self, claim=related("and", *statements), assumed=(), treated=())
+
+    def rewritten(self, old: Term, new: Term) -> Goal:
+        """With one term for another, outside the scope and outside sums."""
+
+        def combine(node: Term, parts: list[Term]) -> Term:
+            if isinstance(node, Binder) or (isinstance(node, Apply) and node.operator == "recursion"):
+                return new if node == old else node
+            return new if hash(node) == hash(old) and node == old else node.with_parts(parts)
+
+        claim, *assumed = (fold(part, combine) for part in (self.claim, *self.assumed))
+        return replace(self, claim=claim, assumed=tuple(assumed))
 
     def treating(self, word: str, term: Term) -> Goal:
         return replace(self, treated=(*self.treated, (word, term)))

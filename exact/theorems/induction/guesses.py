@@ -6,20 +6,21 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 from typing import Any
 
-from exact.core.terms import Apply, Binder, Binding, Constant, Symbol, Term, fold, free_symbols, number, walk
+from exact.core.parameters.whole import applied, related
+from exact.core.terms import Apply, Binder, Binding, Constant, Sort, Symbol, Term, fold, free_symbols, number, walk
 from exact.numbers.algebraic import to_flint
 from exact.numbers.rational_functions import NEGATIVE, NONNEGATIVE
 from exact.theorems.induction.emptiness import Emptiness
 from exact.theorems.induction.goals import Goal
 from exact.theorems.induction.knowledge import SignNeeded
-from exact.theorems.induction.unknowns import Polynomial, Unknown, Unsupported, applied, by_coefficients, related
-from exact.theorems.induction.values import Branch, OrderNeeded, SplitNeeded, Undefined
+from exact.theorems.induction.unknowns import Polynomial, Unknown, Unsupported, by_coefficients
+from exact.theorems.induction.values import BlockNeeded, Branch, OrderNeeded, SplitNeeded, Undefined
 
-_MOST_PARTS = 60  # of a term whose closed form is looked for
+_MOST_PARTS = 120  # of a term whose closed form is looked for
 _HIGHEST_POWER = 12
 
 
@@ -30,7 +31,7 @@ def is_treated(goal: Goal, found: Emptiness, word: str, unknown: Unknown) -> boo
         try:
             if any(each is unknown for each in found.unknowns.within(branch.value(term, {}))):
                 return True
-        except (SignNeeded, SplitNeeded, OrderNeeded, Undefined, Unsupported):
+        except (SignNeeded, SplitNeeded, OrderNeeded, BlockNeeded, Undefined, Unsupported):
             return True
     return False
 
@@ -98,6 +99,7 @@ def _to_sympy(term: Term, symbols: dict[Symbol, Any]) -> Any:
         "factorial": sympy.factorial,
         "binomial": sympy.binomial,
         "..": lambda *ends: ends,
+        "tuple": lambda *parts: parts,
     }
 
     def combine(node: Term, parts: list[Any]) -> Any:
@@ -188,3 +190,49 @@ def closed_form(term: Term) -> Term | None:
         return None
     top, bottom = found
     return related("=", term if bottom == number(1) else applied("*", bottom, term), top)
+
+
+@lru_cache(maxsize=256)
+def partial_sums(item: Term, name: Symbol) -> Term | None:
+    """The sum of the item as the name goes from 0 to just below itself."""
+    if name not in free_symbols(item):
+        return item if item == number(0) else applied("*", item, name)
+
+    def summed(found: tuple[Any, Any]) -> list[Any]:
+        each, own = found
+        index = type(own)(integer=True, nonnegative=True)
+        total = _worked_out(Binding.SUM, each.subs(own, index), (index, 0, own - 1))
+        return [total.factor() if total.is_rational_function() else total.expand()]
+
+    found = _through_sympy(Apply("tuple", [item, name], Sort.TUPLE), summed)
+    return found[0] if found else None
+
+
+@lru_cache(maxsize=64)
+def binomial_form(item: Term, name: Symbol, last: Term) -> list[Term] | None:
+    """``x``, ``y`` and some factors, such that the item is ``binomial(last, name) * x^name * y^(last - name)`` times
+    the sum of each factor ``r`` times the falling power ``r`` of the name."""
+    if not any(isinstance(node, Apply) and node.operator == "binomial" for node in walk(item)):
+        return None
+
+    def parts(found: tuple[Any, Any, Any]) -> list[Any]:
+        import sympy
+
+        each, own, top = found
+        x, y, rest = sympy.S.One, sympy.S.One, sympy.S.One
+        for factor in sympy.Mul.make_args(each / sympy.binomial(top, own)):
+            base, exponent = factor.as_base_exp()
+            slope = exponent.diff(own)
+            if not slope.is_Integer or (slope and base.has(own)):
+                raise _NoForm
+            x, y = x * base ** max(slope, 0), y * base ** max(-slope, 0)
+            rest *= base ** sympy.expand(exponent - slope * own + min(slope, 0) * top)
+        if not rest.is_polynomial(own) or (degree := sympy.degree(rest, own)) > _HIGHEST_POWER:
+            raise _NoForm
+        values, factors = [rest.subs(own, place) for place in range(max(degree, 0) + 1)], list[Any]()
+        while values:  # Newton's differences
+            factors.append(sympy.factor(values[0] / sympy.factorial(len(factors))))
+            values = [later - earlier for earlier, later in pairwise(values)]
+        return [x, y, *factors]
+
+    return _through_sympy(Apply("tuple", [item, name, last], Sort.TUPLE), parts)

@@ -6,18 +6,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from exact.core.parameters.whole import applied
 from exact.core.terms import Term
 from exact.numbers.algebraic import from_flint
 from exact.numbers.rational_functions import ANY_SIGN, NEGATIVE, NONNEGATIVE, Element, RationalFunction, Signs
-from exact.theorems.induction.unknowns import (
-    Polynomial,
-    Unknowns,
-    Unsupported,
-    applied,
-    by_coefficients,
-    product_of,
-    sign_of,
-)
+from exact.theorems.induction.unknowns import Polynomial, Unknowns, Unsupported, by_coefficients, product_of, sign_of
 
 
 class SignNeeded(Exception):

@@ -9,13 +9,14 @@ from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
+from exact.core.parameters.whole import related
 from exact.core.terms import Symbol, Term, number
 from exact.errors import InconsistentError, InputError, LimitError
 from exact.numbers.rationals import rational, text
 from exact.theorems.induction.problems import Point, WholeProblem
 from exact.theorems.induction.samples import at_numbers, offsets, real_values
 from exact.theorems.induction.search import Room, Search
-from exact.theorems.induction.unknowns import Unsupported, related
+from exact.theorems.induction.unknowns import Unsupported
 from exact.theorems.induction.values import Ledger, OutOfWork
 
 _MOST_REALS = 60  # that are tried at each whole point

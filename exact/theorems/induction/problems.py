@@ -9,10 +9,10 @@ from exact.core.certificates import Certificate
 from exact.core.parameters.expressions import parameter
 from exact.core.parameters.formulas import Statement
 from exact.core.parameters.ranges import Parameters
+from exact.core.parameters.whole import applied, related
 from exact.core.terms import Symbol, Term, number, substituted
 from exact.numbers.rationals import text
 from exact.theorems.induction.goals import Goal, Proof
-from exact.theorems.induction.unknowns import applied, related
 from exact.theorems.induction.values import Ledger
 from exact.theorems.induction.writing import Writer
 
@@ -52,8 +52,11 @@ class WholeProblem:
             "statement": writer.term(self.claim),
         }
         written: dict[str, object] = {"goal": writer.proof(proof)}
-        problem["questions"] = [question.to_json() for question in writer.questions]
         asked = [ledger.asked.get(question, set()) for question in writer.questions]
+        problem["questions"] = [
+            question.stated(writer.term, list(filter(None, points)))
+            for question, points in zip(writer.questions, asked)
+        ]
         written["questions"] = [
             question.proof(sorted(filter(None, points)), in_general=None in points)
             for question, points in zip(writer.questions, asked)

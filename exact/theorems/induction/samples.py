@@ -65,7 +65,7 @@ class Samples:
     def _scope_symbols(self) -> frozenset[Symbol]:
         return free_symbols(self._goal.scope)
 
-    def _points(self, symbols: frozenset[Symbol]) -> Iterator[Values]:
+    def points(self, symbols: frozenset[Symbol]) -> Iterator[Values]:
         ordered = sorted(symbols | self._scope_symbols, key=repr)
         whole = [symbol for symbol in ordered if symbol.name in self._goal.whole]
         real = [symbol for symbol in ordered if symbol not in whole]
@@ -82,7 +82,7 @@ class Samples:
         symbols = free_symbols(statement)
         starts = {symbol: 0 for symbol in sorted(symbols, key=repr) if symbol.name in self._goal.whole}
         limit = 0 if at_once else _STEPS[-2] if len(starts) == 1 else 5
-        for point in self._points(symbols):
+        for point in self.points(symbols):
             if starts and not self._is_true(statement, point):
                 starts = {name: max(start, int(point[name]) + 1) for name, start in starts.items()}
                 if min(starts.values()) > limit:

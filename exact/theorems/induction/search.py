@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 from math import ceil
 from typing import NamedTuple
 
+from exact.core.parameters.whole import applied, related
 from exact.core.terms import Binder, Symbol, Term, free_symbols, number
 from exact.errors import InconsistentError, LimitError
 from exact.numbers.algebraic import from_flint
 from exact.numbers.rational_functions import RationalFunction
-from exact.theorems.induction import guesses, urns
+from exact.theorems.induction import guesses, rewriting, urns
 from exact.theorems.induction.emptiness import Emptiness, Fact
 from exact.theorems.induction.goals import Goal, Proof, Rule, Signed
 from exact.theorems.induction.knowledge import Knowledge, SignNeeded
+from exact.theorems.induction.rewriting import Rewriting
 from exact.theorems.induction.samples import Samples
-from exact.theorems.induction.unknowns import Polynomial, Unknown, Unknowns, Unsupported, applied, related
-from exact.theorems.induction.values import Branch, Ledger, OrderNeeded, SplitNeeded, Undefined
+from exact.theorems.induction.unknowns import Polynomial, Unknown, Unknowns, Unsupported
+from exact.theorems.induction.values import BlockNeeded, Branch, Ledger, OrderNeeded, SplitNeeded, Undefined
 
 MAX_CASES = 2000  # of one split
 _QUICK, _THOROUGH = 12, 150  # combinations that are tried on a new branch, and on one where the goal is false
@@ -62,12 +65,18 @@ class Search:
             return self._split(goal, room, need.name, need.start, need.period)
         except OrderNeeded as need:
             return self._compare(goal, room, need.first, need.second)
+        except BlockNeeded as need:
+            term = need.term
+            found = self._rewriting(goal, room, lambda: rewriting.Blocks(goal, term, self.ledger).rewritings())
+            return found or self._each_value(goal, room)
         except (Unsupported, LimitError, InconsistentError) as error:
+            if found := self._without_sum(goal, room):
+                return found
             self.past_methods[str(error)] = None
             return self._each_value(goal, room)
         except Open as branch:
-            found = branch.found
-        return next(filter(None, (attempt() for attempt in self._attempts(goal, room, found))), None)
+            attempts = self._attempts(goal, room, branch.found)
+        return next(filter(None, (attempt() for attempt in attempts)), None)
 
     def _by_signs(self, goal: Goal, known: Knowledge, noted: int) -> Signed:
         """The first ``noted`` products are named further up."""
@@ -135,9 +144,7 @@ class Search:
     def _lemma(self, goal: Goal, room: Room, lemma: Term) -> Rule | None:
         """The lemma has its own induction. What follows it has one fewer, so that lemmas come to an end."""
         rest = partial(self.prove, goal.assuming(lemma), room._replace(inductions=room.inductions - 1))
-        own = partial(
-            self.prove, replace(goal, claim=lemma, assumed=(), treated=()), Room(room.inductions, is_lemma=True)
-        )
+        own = partial(self.prove, goal.showing(lemma), Room(room.inductions, is_lemma=True))
         found = self._rule({"lemma": lemma}, [rest, own])
         return found and replace(found, cases=found.cases[::-1])
 
@@ -150,6 +157,25 @@ class Search:
             self.past_methods[str(error)] = None
             return None
         return self._rule(bound.arguments, [partial(self.prove, bound.goal, room)])
+
+    def _rewriting(self, goal: Goal, room: Room, find: Callable[[], Iterable[Rewriting | None]]) -> Rule | None:
+        try:
+            for each in filter(None, find()):
+                if each.left.claim == goal.claim:  # the term is in the scope, which no rule changes
+                    break
+                own = partial(self.prove, each.justifies, Room(room.inductions))
+                if found := self._rule(each.arguments, [partial(self.prove, each.left, room), own]):
+                    return replace(found, cases=found.cases[::-1])
+        except SplitNeeded as need:
+            return self._split(goal, room, need.name, need.start, need.period)
+        except (Unsupported, LimitError) as error:
+            self.past_methods[str(error)] = None
+        return None
+
+    def _without_sum(self, goal: Goal, room: Room) -> Rule | None:
+        """A closed form is put for the first sum that seems to have one."""
+        found = (rewriting.of_sum(goal, term, self.ledger) for term in rewriting.sums_in(goal))
+        return self._rewriting(goal, room, lambda: islice(filter(None, found), 1))
 
     def _each_value(self, goal: Goal, room: Room) -> Rule | None:
         """If the scope ends, each value in it may be tried."""
@@ -176,6 +202,8 @@ class Search:
                 yield partial(self._each_value, goal, room)
                 return
         growing = [unknown for unknown in special if unknown.kind != "ask"]
+        if any(unknown.kind == "recursion" for unknown in growing) and not room.is_step:
+            yield partial(self._without_sum, goal, room)
         if growing and room.inductions:
             yield from self._inductions(goal, room, found, growing)
         if split := split or _linear_split(found):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,7 +10,8 @@ from functools import cache, cached_property, reduce
 from itertools import compress, count
 from typing import TYPE_CHECKING, TypeAlias
 
-from exact.core.terms import Apply, Sort, Term, number
+from exact.core.parameters.whole import applied
+from exact.core.terms import Term, number
 from exact.numbers.algebraic import from_flint, to_flint
 from exact.numbers.rational_functions import (
     ANY_SIGN,
@@ -35,16 +37,6 @@ class Unsupported(Exception):
     """A term is past the methods. The message says how."""
 
 
-def applied(operator: str, *operands: Term | int | Fraction) -> Term:
-    """A number. Operands that are plain numbers are made terms."""
-    return Apply(operator, [each if isinstance(each, Term) else number(each) for each in operands], Sort.NUMBER)
-
-
-def related(operator: str, *operands: Term | int) -> Term:
-    """A statement."""
-    return Apply(operator, [each if isinstance(each, Term) else number(each) for each in operands], Sort.TRUTH)
-
-
 def product_of(factors: Iterable[Signs]) -> Signs:
     """The signs that a product may have."""
     return reduce(lambda first, second: frozenset(x * y for x in first for y in second), factors, POSITIVE)
@@ -59,6 +51,8 @@ class Unknown:
     """Its ``kind`` is whole, real, power, recursion or ask. An ``is_local`` one has a meaning only inside a sum."""
 
     kind: str
+    head: Hashable
+    arguments: Sequence[Element]
     write: Callable[[], Term]
     is_local: bool
     value: RationalFunction
@@ -87,7 +81,8 @@ class Unknowns:
             if len(self.made) == MAX_UNKNOWNS:
                 raise Unsupported(f"it has more than {MAX_UNKNOWNS} parameters, powers, sums and previsions")
             self._places[key] = len(self.made)
-            self.made.append(Unknown(kind, write, is_local, RationalFunction(self.ring.gen(len(self.made)))))
+            value = RationalFunction(self.ring.gen(len(self.made)))
+            self.made.append(Unknown(kind, head, arguments, write, is_local, value))
         return self._places[key]
 
     def polynomial(self, value: Element) -> Polynomial:
@@ -106,6 +101,45 @@ class Unknowns:
 
     def is_local(self, *parts: Element | Polynomial) -> bool:
         return any(unknown.is_local for unknown in self.within(*parts))
+
+    def are_whole(self, value: Element | Polynomial, depth: object = None) -> bool:
+        """Whether its unknowns are whole numbers, if the state of the recursion at ``depth`` is."""
+
+        def is_whole(unknown: Unknown) -> bool:
+            own = unknown.head[0] if isinstance(unknown.head, tuple) and unknown.kind != "power" else None
+            if unknown.kind in ("power", "recursion"):
+                inner = own if unknown.kind == "recursion" else depth
+                return all(self._has_whole_parts(each, inner) for each in unknown.arguments)
+            return unknown.kind == "whole" or (own is not None and own == depth)
+
+        return all(map(is_whole, self.within(value)))
+
+    def _has_whole_parts(self, value: Element, depth: object) -> bool:
+        is_polynomial = not isinstance(value, RationalFunction) or value.bottom is None
+        return is_polynomial and all(c.q == 1 for c in self.polynomial(value).coeffs()) and self.are_whole(value, depth)
+
+    def bases(self, monomial: Monomial) -> dict[Hashable, tuple[int, list[int]]]:
+        """For each exponent among its powers of numbers: the product of their bases, and their places."""
+        found: dict[Hashable, tuple[int, list[int]]] = {}
+        for place, (unknown, degree) in enumerate(zip(self.made, monomial)):
+            if degree and unknown.kind == "power" and isinstance(base := unknown.arguments[0], Fraction):
+                product, places = found.get(unknown.head, (1, []))
+                found[unknown.head] = product * int(base) ** degree, [*places, place]
+        return found
+
+    def modulo_one(self, value: Element) -> dict[Monomial, Fraction] | None:
+        """Coefficients as in ``whole_terms``, of something that differs from the value by a whole number."""
+        if not isinstance(value, RationalFunction):
+            return {(): Fraction(value)}
+        if value.bottom is not None or not self.are_whole(value):
+            return None
+        left: dict[Monomial, Fraction] = defaultdict(Fraction)
+        for powers, c in value.top.terms():
+            monomial = tuple(map(int, powers))
+            ones = {place for base, places in self.bases(monomial).values() if base % c.q == 1 for place in places}
+            kept = tuple(degree * (place not in ones) for place, degree in enumerate(monomial))
+            left[kept if any(kept) else ()] += from_flint(c)
+        return left
 
     def whole_terms(self, value: Element) -> dict[Monomial, Fraction] | None:
         """The coefficient of each monomial, if the value is a polynomial in whole numbers. The constant has ``()``."""

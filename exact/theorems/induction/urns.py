@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from exact.core.parameters.expressions import parameter
 from exact.core.parameters.formulas import Formula, formula
+from exact.core.parameters.whole import applied, related
 from exact.core.terms import Symbol, Term, free_symbols
 from exact.models.exchangeability.sized import Draws, OfLength
 from exact.numbers.rational_functions import Element, Point, ordered_at
@@ -23,7 +24,7 @@ from exact.solver.program import LinearProgram
 from exact.theorems.induction.emptiness import Emptiness, leading
 from exact.theorems.induction.goals import Goal
 from exact.theorems.induction.guesses import is_treated
-from exact.theorems.induction.unknowns import Unknown, Unsupported, applied, related
+from exact.theorems.induction.unknowns import Unknown, Unsupported
 from exact.theorems.induction.values import Branch, question_of
 
 MAX_PERIOD = 30

@@ -10,12 +10,12 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial, reduce
-from math import ceil, floor, lcm
+from math import ceil, gcd, lcm
 from operator import mul
 from typing import TypeAlias
 
 from exact.core.arithmetic import calculate, within_limit
-from exact.core.parameters.whole import SizedQuestion, bound_name
+from exact.core.parameters.whole import SizedQuestion, applied, bound_name
 from exact.core.terms import Apply, Binder, Binding, Constant, Named, Role, Sort, Symbol, Term, substituted
 from exact.errors import InputError
 from exact.numbers.rational_functions import (
@@ -29,8 +29,9 @@ from exact.numbers.rational_functions import (
     Signs,
 )
 from exact.numbers.rationals import power, text
+from exact.sequences.questions import PAST_THE_END, Letters
 from exact.theorems.induction.knowledge import Knowledge
-from exact.theorems.induction.unknowns import Monomial, Unsupported, applied
+from exact.theorems.induction.unknowns import Monomial, Unsupported
 
 Bound: TypeAlias = Mapping[Symbol, Element]
 Step: TypeAlias = Callable[["Branch", Element, Sequence[Element]], Element]
@@ -38,7 +39,9 @@ Step: TypeAlias = Callable[["Branch", Element, Sequence[Element]], Element]
 MAX_DEGREE = 200
 MAX_TERMS = 3000
 _SMALL_FACTORS = range(2, 100)  # as in the checker
+_HIGHEST_ORDER = 200  # of a base, among the remainders on division by a number
 _ONE = Fraction(1)
+_REST = Symbol("rest of the index", Sort.NUMBER, Role.BOUND)
 
 
 class Undefined(InputError):
@@ -64,6 +67,13 @@ class OrderNeeded(Exception):
 
     first: Symbol
     second: Symbol
+
+
+@dataclass
+class BlockNeeded(Exception):
+    """The evaluation goes on once it is known which block of a sequence holds the index of this ``term``."""
+
+    term: Term
 
 
 @dataclass
@@ -116,6 +126,11 @@ class Branch:
             return self._recursion(term, bound)
         if term.operator == "ask":
             return self._asked(term, bound)
+        if term.operator == "provided" and self.truth(term.parts[1], bound):
+            return self.value(term.parts[0], bound)
+        if term.operator in ("provided", "undefined"):
+            cause = term.parts[0].value if isinstance(term.parts[0], Constant) else None
+            raise Undefined(cause if isinstance(cause, str) else "some masses are not those of a measure")
         if term.operator not in _OPERATIONS:
             raise Unsupported(f"'{term.operator}' is not worked out for whole-number parameters")
         return self._charged(_OPERATIONS[term.operator](self, *(self.value(part, bound) for part in term.parts)))
@@ -154,23 +169,37 @@ class Branch:
 
     def _symbol(self, place: int) -> Symbol:
         unknown = self.unknowns.made[place]
+        if not unknown.is_local and not isinstance(unknown.term, Symbol):
+            raise Unsupported("the remainder of a sum, a product or a power is not worked out")
         if unknown.is_local or not isinstance(unknown.term, Symbol):
             raise Unsupported("inside a sum or a product, a count or an exponent is not plainly whole and at least 0")
         return unknown.term
 
-    def _whole(self, value: Element, *, is_rounded: bool = False) -> dict[Monomial, Fraction]:
-        """The coefficients, which are whole. The constant of what ``is_rounded`` need not be."""
+    def _whole(self, value: Element) -> dict[Monomial, Fraction]:
+        """The coefficients, which are whole."""
         if (terms := self.unknowns.whole_terms(value)) is None:
-            raise Unsupported("an exponent, a count or what is rounded is no polynomial in whole-number parameters")
-        for monomial, c in terms.items():
-            if monomial and c.denominator > 1:
-                place = max(range(len(monomial)), key=lambda place: self._spread(terms, place) * bool(monomial[place]))
-                raise SplitNeeded(self._symbol(place), period=_least_factor(c.denominator))
-        if not is_rounded and terms.get((), _ONE).denominator > 1:
+            raise Unsupported("an exponent or a count is no polynomial in whole-number parameters")
+        if self._constant_of(terms).denominator > 1:
             raise Undefined(
                 "a whole number is needed" + (f", not {text(value)}" if isinstance(value, Fraction) else "")
             )
         return terms
+
+    def _constant_of(self, terms: Mapping[Monomial, Fraction]) -> Fraction:
+        """The other coefficients must be whole. Cases on a remainder or a later start may make them so."""
+        for monomial, c in terms.items():
+            if not monomial or c.denominator == 1:
+                continue
+            for exponent, (base, _) in self.unknowns.bases(monomial).items():
+                assert isinstance(exponent, tuple)
+                name = self._symbol(exponent.index(max(exponent)))
+                if gcd(base, c.denominator) > 1:
+                    raise SplitNeeded(name, start=1)
+                if order := next((x for x in range(2, _HIGHEST_ORDER) if pow(base, x, c.denominator) == 1), None):
+                    raise SplitNeeded(name, period=_least_factor(order))
+            place = max(range(len(monomial)), key=lambda place: self._spread(terms, place) * bool(monomial[place]))
+            raise SplitNeeded(self._symbol(place), period=_least_factor(c.denominator))
+        return terms.get((), Fraction(0))
 
     @staticmethod
     def _spread(terms: Mapping[Monomial, Fraction], place: int) -> int:
@@ -197,8 +226,9 @@ class Branch:
         raise SplitNeeded(self._symbol(leading.index(max(leading))), max(start, 1))
 
     def rounded_down(self, value: Element) -> Element:
-        constant = self._whole(value, is_rounded=True).get((), Fraction(0))
-        return value - (constant - floor(constant))
+        if (terms := self.unknowns.modulo_one(value)) is None:
+            raise Unsupported("what is rounded is no polynomial in whole-number parameters, powers and sums")
+        return value - self._constant_of(terms) % 1
 
     # Quotients, powers and extremes
 
@@ -344,6 +374,8 @@ class Branch:
             asked.add(numbers)
             return Fraction(found)
         asked.add(None)
+        if isinstance(question, Letters):
+            return self._in_sequence(question, values, None if bound else term)
         names = [bound_name("a") for _ in values]
         given = {name.term: value for name, value in zip(names, values) if isinstance(name.term, Symbol)}
         if not all(self.known.has(self.value(each.term, given), POSITIVE) for each in question.positive(names)):
@@ -359,6 +391,25 @@ class Branch:
             ANY_SIGN,
             lambda: term.with_parts([term.parts[0], *map(self.unknowns.term, values)]),
         )
+
+    def _in_sequence(self, question: Letters, values: Sequence[Element], term: Term | None) -> Element:
+        """The ``term`` is None inside a sum, where no rule can name its block."""
+        if isinstance(question.description, str):
+            raise Unsupported(question.description)
+        word, place, block = question.in_names
+        if block is not None and not isinstance(values[0], Fraction):
+            raise BlockNeeded(term) if term else Unsupported("a sum holds a sequence of blocks at an index that varies")
+        bound = dict(zip(question.names, values))
+        total: Element = Fraction(0)
+        rest, bound[place] = values[0], Fraction(0)
+        while True:
+            self.truth(word.is_valid, bound)  # it is true, or else undefined
+            if self.known.has((length := self.value(word.length, bound)) - rest, NONNEGATIVE):
+                return total + self.value(word.up_to(_REST), {**bound, _REST: rest})
+            if block is None:
+                return self.value(PAST_THE_END, {})
+            total, rest = total + self.value(word.total, bound), rest - length
+            word, bound[place] = block, bound[place] + 1
 
 
 def question_of(term: Term) -> SizedQuestion:

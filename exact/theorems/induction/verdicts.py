@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from exact import checker
@@ -12,18 +13,22 @@ from exact.core.certificates import Certificate
 from exact.core.parameters.expressions import COMPARISONS, parameter, parameter_name
 from exact.core.parameters.formulas import Statement, Symbolic
 from exact.core.parameters.ranges import Parameters
-from exact.core.terms import Apply, Sort, Term
+from exact.core.parameters.whole import related
+from exact.core.tables import label
+from exact.core.terms import Apply, Sort, Term, walk
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.numbers.rational_functions import ordered_at
 from exact.numbers.rationals import for_users, rational, shorten, text
+from exact.sequences.descriptions import abridged
+from exact.sequences.questions import Letters
 from exact.theorems.induction import explanations
 from exact.theorems.induction.goals import Proof
 from exact.theorems.induction.points import Failure, Scan, place
 from exact.theorems.induction.problems import Point, WholeProblem
 from exact.theorems.induction.samples import at_numbers
 from exact.theorems.induction.search import Room, Search
-from exact.theorems.induction.unknowns import Unsupported, related
-from exact.theorems.induction.values import Ledger, OutOfWork
+from exact.theorems.induction.unknowns import Unsupported
+from exact.theorems.induction.values import Ledger, OutOfWork, question_of
 
 # Work is counted in operations on fractions or small polynomials, of which a million take a few seconds.
 FIRST_SCAN, PROOF_WORK, SECOND_SCAN, FAR_SCAN = 12_000, 400_000, 200_000, 100_000
@@ -55,7 +60,7 @@ class _Decision:
                 return self._at(scan.least(point, PROOF_WORK))
             if (point := scan.far_out(FAR_SCAN)) is not None:
                 return self._at(Failure(point, is_least=False))
-        except Unsupported as error:
+        except (Unsupported, LimitError) as error:
             self.past_methods[str(error)] = None
         return self._undecided(scan)
 
@@ -104,6 +109,8 @@ class _Decision:
         assert proof is not None
         certificate = self.problem.certificate(self.every, not self.every, proof, point, ledger)
         where, word = place(point) or "every value", "fails" if self.is_claimed else "holds"
+        if any(isinstance(question, Letters) for question in ledger.asked) and not self._is_accepted(certificate):
+            raise Unsupported(f"it seems that it {word} at {where}")  # the checker goes through each block
         opening = f"it {word} {'first ' * (failure.is_least and bool(self.problem.whole))}at {where}"
         reason = opening + "".join(self._sides(point, ledger))
         named = {self.problem.parameters.symbols[name.name]: value for name, value in point.items()}
@@ -114,12 +121,32 @@ class _Decision:
         term = self.claim.bare
         while isinstance(term, Apply) and term.operator in ("not", "implies"):
             term = term.parts[-1].bare
-        if isinstance(term, Apply) and term.operator in COMPARISONS:
+        if letters := dict.fromkeys(_letters(self.claim, point, ledger)):
+            yield f", where {' and '.join(islice(letters, 4))}"
+        elif isinstance(term, Apply) and term.operator in COMPARISONS and not _is_about_letters(term):
             with suppress(InputError):  # a hypothesis may have kept it from being read
                 left, right = (
                     shorten(text(rational(at_numbers(ledger).value(side, point))), 200) for side in term.parts
                 )
                 yield f", where the left side is {left} and the right side is {right}"
+
+
+def _letter_question(term: Term) -> Letters | None:
+    question = question_of(term) if isinstance(term, Apply) and term.operator == "ask" else None
+    return question if isinstance(question, Letters) and question.shape == "letter" else None
+
+
+def _is_about_letters(comparison: Term) -> bool:
+    return any((question := _letter_question(side.bare)) and question.weight == "match" for side in comparison.parts)
+
+
+def _letters(claim: Term, point: Point, ledger: Ledger) -> Iterator[str]:
+    """Those of which the claim speaks, as far as they are defined at the point."""
+    for term in walk(claim):
+        if (question := _letter_question(term)) and question.source is not None:
+            with suppress(InputError):
+                index = rational(at_numbers(ledger).value(term.parts[1], point))
+                yield f"the letter at index {abridged(index)} is {label(question.source[index])}"
 
 
 def value_at(asked: Symbolic, values: Mapping[Any, object]) -> Any:

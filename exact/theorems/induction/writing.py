@@ -15,6 +15,7 @@ from exact.theorems.induction.goals import Proof, Rule, Signed
 from exact.theorems.induction.values import question_of
 
 MAX_PARTS = 2_000_000
+_UNDEFINED = ["/", "1", "0"]
 
 
 def in_order(contradiction: Fact) -> tuple[list[Fact], list[Fact]]:
@@ -36,6 +37,7 @@ class Writer:
 
     def __init__(self) -> None:
         self.questions: dict[SizedQuestion, int] = {}
+        self._bound: dict[Symbol, str] = {}
         self._parts = 0
 
     def term(self, term: Term, names: Mapping[Symbol, str] | None = None) -> object:
@@ -57,18 +59,23 @@ class Writer:
             assert isinstance(rule, Binder)
             own, body = self._function(rule, names)
             return ["recursion", ["list", *own], self.term(count, names), self.term(starts, names), body]
+        if term.operator == "undefined":
+            return _UNDEFINED
+        if term.operator == "provided":
+            return ["if", self.term(term.parts[1], names), self.term(term.parts[0], names), _UNDEFINED]
         if term.operator == "ask":
             place = self.questions.setdefault(question_of(term), len(self.questions))
             return ["ask", place, *(self.term(part, names) for part in term.parts[1:])]
         return ["if" if term.operator == "cases" else term.operator, *(self.term(part, names) for part in term.parts)]
 
     def _function(self, binder: Binder, outer: Mapping[Symbol, str]) -> tuple[list[str], object]:
-        names = dict(outer)
+        """A symbol keeps its name wherever it stands, so that a rule can point to its sum."""
         for symbol in binder.symbols:
-            name = f"${symbol.name}"
-            while name in names.values():
+            name = self._bound.pop(symbol, f"${symbol.name}")
+            while name in outer.values() or name in self._bound.values():
                 name += "'"
-            names[symbol] = name
+            self._bound[symbol] = name
+        names = {**outer, **{symbol: self._bound[symbol] for symbol in binder.symbols}}
         return [names[symbol] for symbol in binder.symbols], self.term(binder.body, names)
 
     def _argument(self, argument: object) -> object:

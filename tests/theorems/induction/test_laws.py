@@ -12,7 +12,6 @@ ENDLESS = "exchangeable X[1..] in {h, t}"
 BIASED = """outcomes h, t
 parameter n in 1.., p in [0, 1]
 data coin = iid([p, 1 - p]), coins = adaptive({[p, 1 - p], [1/2, 1/2]})"""
-BINOMIAL_THEOREM = 27  # its terms depend on the last index, which is past the methods
 SLOW_TO_REFUTE = (2, 35)
 
 
@@ -21,7 +20,7 @@ def result(head, claim):
     return found
 
 
-@pytest.mark.parametrize("place", [place for place in range(len(LAWS)) if place != BINOMIAL_THEOREM])
+@pytest.mark.parametrize("place", range(len(LAWS)))
 def test_a_law_holds(place):
     found = result(*LAWS[place][:2])
     assert found.status == "holds" and found.checked

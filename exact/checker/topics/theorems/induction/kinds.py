@@ -10,31 +10,13 @@ from fractions import Fraction
 from functools import partial
 from math import floor
 
-from ....allowance import spend
 from ....arithmetic.formulas import MAX_PARAMETERS
 from ....printing import printable, show
-from ....reading import RELATIONS, Json, Verified, array, boolean, fields, formula_reader, literal, require
+from ....reading import Json, Verified, array, boolean, fields, formula_reader, literal, require
 from .. import parameters as over_reals
-from .proofs import Goal, prove, substituted
+from .proofs import Goal, prove
 from .questions import QUESTIONS
-
-_INFIX = {*RELATIONS, "+", "-", "*", "/", "^", "and", "or", "implies"}
-
-
-def _words(term: Json, *, is_part: bool = False) -> str:
-    """A term for a person, with parentheses around each part that is no single word or call."""
-    if type(term) is not list:
-        text, is_plain = str(term).removeprefix("$"), "/" not in str(term) and "-" not in str(term)
-    elif term[0] in _INFIX and len(term) > 2:
-        text, is_plain = f" {term[0]} ".join(_words(part, is_part=True) for part in term[1:]), False
-    else:
-        head, parts = term[0], list(map(_words, term[1:]))
-        if head in ("sum", "product"):
-            parts = [f"{parts[3]} for {parts[0]} from {parts[1]} to {parts[2]}"]
-        head = f"#{parts.pop(0)}" if head == "ask" else {"neg": "-", "list": ""}.get(head, head)
-        text, is_plain = f"{head}({', '.join(parts)})", True
-    spend(len(text) // 20)
-    return text if is_plain or not is_part else f"({text})"
+from .terms import substituted, words
 
 
 def _is_whole(term: Json, earlier: Mapping[str, str]) -> bool:
@@ -58,9 +40,7 @@ def _at_point(problem: Json, claim: Json, point: Mapping[str, Fraction]) -> Goal
     inside = ([">=", name, first] for name, first in problem["whole"])
     require(all(point[name].denominator == 1 for name, _ in problem["whole"]), "a value is not a whole number")
     statement = ["and", *inside, *problem["range"], claim]
-    for name, value in point.items():
-        statement = substituted(statement, name, show(value))
-    return Goal({}, ["and"], [], statement)
+    return Goal({}, ["and"], [], substituted(statement, {name: show(value) for name, value in point.items()}))
 
 
 def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verified:
@@ -80,9 +60,9 @@ def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verifie
         goal = _at_point(problem, claim, point)
         scope = f"{'holds' if holds else 'fails'} where {', '.join(f'{x} = {show(point[x])}' for x in point)}"
     prove(goal, proof["goal"], questions)
-    ranges = [f"{name} is a whole number from {_words(first)} on" for name, first in problem["whole"]]
-    ranges += [*(f"{name} is real" for name in problem["real"]), *map(_words, problem["range"])]
-    lines = [printable(f"{_words(problem['statement'])} {scope}"), printable(f"the range: {', '.join(ranges)}")]
+    ranges = [f"{name} is a whole number from {words(first)} on" for name, first in problem["whole"]]
+    ranges += [*(f"{name} is real" for name in problem["real"]), *map(words, problem["range"])]
+    lines = [printable(f"{words(problem['statement'])} {scope}"), printable(f"the range: {', '.join(ranges)}")]
     lines += [f"#{place}(a1, ...) is {question.words}" for place, question in enumerate(questions)]
     return Verified("\n".join(lines))
 

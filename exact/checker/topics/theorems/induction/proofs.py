@@ -9,6 +9,10 @@ rule, which turns the goal into others that together imply it, and has their pro
 ``lemma``      A statement is proved in the same scope, and may then be assumed.
 ``attained``   New parameters name a point at which a prevision is attained. See ``Draws``.
 ``mixture``    A prevision is bounded by the expectation under a mixture of points. See ``Draws``.
+``telescoped`` A sum is replaced by a closed form, which is shown to grow by each of its items.
+``binomial``   A sum is replaced by the binomial theorem, once its items are shown to have that form.
+``block``      A question about a sequence is worked out in the block that holds its index. Closed forms for the
+               length and the total of the blocks before it are shown to grow by those of each block.
 
 A proof with none of these is a tree of branches. A node may first name some products whose signs follow from those
 of their factors. Then it has the two cases ``term >= 0`` and ``term < 0``, or it shows that known signs contradict each
@@ -24,17 +28,11 @@ from ....arithmetic.formulas import MAX_PARAMETERS
 from ....kernel.products import Fact, derived, require_contradiction
 from ....printing import show
 from ....reading import Json, Rejected, array, fields, integer, require
-from .questions import Draws, Question
+from .questions import Draws
+from .sequences import Letters
 from .signs import NEGATIVE, NONNEGATIVE, POSITIVE, Knowledge, Signs, Unknowns, Value, product_of
-from .values import Branch
-
-
-def substituted(term: Json, name: str, value: Json) -> Json:
-    """The term with a value for a parameter. An operator, and the place of a question, are no terms."""
-    spend(3)
-    if type(term) is not list:
-        return value if term == name else term
-    return [term[0], *(substituted(part, name, value) for part in term[1:])]
+from .terms import UNDEFINED, is_whole, leaves, rewritten, substituted
+from .values import Branch, Question
 
 
 class Goal(NamedTuple):
@@ -49,11 +47,28 @@ class Goal(NamedTuple):
 
     def at(self, name: str, value: Json) -> "Goal":
         require(self.parameters[name] == "whole", "a parameter is not whole")
-        _, (_, scope, *assumed), claim = substituted(self.statement, name, value)
+        _, (_, scope, *assumed), claim = substituted(self.statement, {name: value})
         return Goal(self.parameters, scope, assumed, claim)
 
     def assuming(self, statement: Json) -> "Goal":
         return self._replace(assumed=[*self.assumed, statement])
+
+    def with_new(self, names: Sequence[Json], kind: str, *older: Json) -> "Goal":
+        """With more parameters, which neither the goal nor the ``older`` terms name."""
+        parameters = {**self.parameters, **dict.fromkeys(names, kind)}
+        require(len(self.parameters) + len(names) == len(parameters) <= MAX_PARAMETERS, "a name is taken")
+        used = set(leaves(["list", self.statement, *older]))
+        require(all(name.isidentifier() and name not in used for name in names), "a name is taken")
+        return self._replace(parameters=parameters)
+
+    def showing(self, *statements: Json) -> "Goal":
+        """Something else in the same scope, with nothing assumed."""
+        return self._replace(assumed=[], claim=["and", *statements])
+
+    def rewritten(self, old: Json, new: Json) -> "Goal":
+        """Wherever ``new`` is defined in the scope, ``old`` must have its value."""
+        claim, *assumed = (rewritten(part, old, new) for part in (self.claim, *self.assumed))
+        return self._replace(assumed=assumed, claim=claim)
 
 
 def _split(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator[Goal]:
@@ -79,7 +94,7 @@ def _induction(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterat
 
 def _lemma(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator[Goal]:
     fields(proof, "lemma cases")
-    yield goal._replace(assumed=[], claim=proof["lemma"])
+    yield goal.showing(proof["lemma"])
     yield goal.assuming(proof["lemma"])
 
 
@@ -92,7 +107,7 @@ def _asked(term: Json, questions: Sequence[Question]) -> tuple[Draws, list[Json]
 
 
 def _is_point(question: Draws, arguments: Sequence[Json], shares: Sequence[Json]) -> Json:
-    whole = (["=", ["floor", share], share] for share in shares if question.kind == "whole")
+    whole = (is_whole(share) for share in shares if question.kind == "whole")
     return ["and", *([">=", share, "0"] for share in shares), *whole, ["=", ["+", *shares], question.total(arguments)]]
 
 
@@ -100,16 +115,13 @@ def _attained(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterato
     """The assumption reads the prevision first, so it is not made where there is none."""
     fields(proof, "attained names stakes cases")
     (question, arguments, signed), names = _asked(proof["attained"], questions), array(proof["names"])
-    parameters = {**goal.parameters, **dict.fromkeys(names, question.kind)}
-    require(len(goal.parameters) + len(names) == len(parameters) <= MAX_PARAMETERS, "a name is taken")
-    older = ["list", goal.statement, signed, *array(proof["stakes"])]
-    require(all(name.isidentifier() and substituted(older, name, "0") == older for name in names), "a name is taken")
+    goal = goal.with_new(names, question.kind, signed, *array(proof["stakes"]))
     gamble, *bets = question.expectations(arguments, names)
     staked = ["+", *(["*", stake, bet] for stake, bet in zip(proof["stakes"], bets, strict=True))]
     allowed = ["and", *([">=", stake, "0"] for stake in proof["stakes"])]
     bound = ["implies", allowed, [">=", signed, ["-", gamble, staked]]]
     assumed = ["and", ["=", signed, signed], _is_point(question, arguments, names), bound]
-    yield goal._replace(parameters=parameters).assuming(assumed)
+    yield goal.assuming(assumed)
 
 
 def _mixture(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator[Goal]:
@@ -123,6 +135,74 @@ def _mixture(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator
     yield goal.assuming(["implies", ["and", *allowed], ["<=", signed, gamble]])
 
 
+def _adds_up(closed: Json, name: str, item: Json) -> Json:
+    """That ``closed`` is 0 where the name is, and grows by the item from the name to the next number."""
+    first, following = (substituted(closed, {name: value}) for value in ("0", ["+", name, "1"]))
+    return ["and", ["=", first, "0"], ["=", following, ["+", closed, item]]]
+
+
+def _items(term: Json, name: str) -> tuple[Json, Json, Json]:
+    """For a sum: that its ends are whole, how far apart they are, and its item that is ``name`` after the first."""
+    operator, index, first, last, item = array(term)
+    require(operator == "sum" and index[:1] == "$", "a term is no sum")
+    return ["and", is_whole(first), is_whole(last)], ["-", last, first], substituted(item, {index: ["+", first, name]})
+
+
+def _telescoped(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator[Goal]:
+    fields(proof, "telescoped name closed cases")
+    term, name, closed = proof["telescoped"], proof["name"], proof["closed"]
+    are_whole, span, item = _items(term, name)
+    yield goal.with_new([name], "whole", term).showing(
+        are_whole, ["implies", ["<=", name, span], _adds_up(closed, name, item)]
+    )
+    yield goal.rewritten(term, ["if", [">=", span, "0"], substituted(closed, {name: ["+", span, "1"]}), "0"])
+
+
+def _binomial(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator[Goal]:
+    """This is the binomial theorem, differentiated ``r`` times in ``x`` and then multiplied by ``x^r``."""
+    fields(proof, "binomial name bases factors cases")
+    term, name, (x, y), factors = proof["binomial"], proof["name"], array(proof["bases"], 2), array(proof["factors"])
+    are_whole, span, item = _items(term, name)
+
+    def falling(top: Json, r: int) -> list[Json]:
+        spend(10 * r)
+        return [["-", top, show(earlier)] for earlier in range(r)]
+
+    polynomial = ["+", *(["*", factor, *falling(name, r)] for r, factor in enumerate(factors))]
+    stated = ["*", ["binomial", span, name], ["^", x, name], ["^", y, ["-", span, name]], polynomial]
+    yield goal.with_new([name], "whole", term, x, y, *factors).showing(
+        are_whole, [">=", span, "0"], ["implies", ["<=", name, span], ["=", item, stated]]
+    )
+    total: Json = ["+"]
+    for r, factor in enumerate(factors):
+        others = ["^", ["+", x, y], ["max", ["-", span, show(r)], "0"]]
+        total.append(["*", factor, *falling(span, r), ["^", x, show(r)], others])
+    yield goal.rewritten(term, total)
+
+
+def _block(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator[Goal]:
+    """If no block is empty, some block holds each index past the head. So ``passed`` may then be a new parameter."""
+    fields(proof, "block name length total cases", "passed")
+    (operator, place, *arguments), name = array(proof["block"]), proof["name"]
+    if operator != "ask" or not isinstance(question := questions[integer(place)], Letters):
+        raise Rejected("a term is not about a sequence")
+    passed, is_new = proof.get("passed", name), "passed" not in proof
+    wider = goal.with_new([name], "whole", proof["block"], proof.get("passed", "0"))
+    each = question.block(arguments, ["+", name, "1"])
+    add_up = [_adds_up(proof["length"], name, each.length), _adds_up(proof["total"], name, each.total)]
+    yield wider.showing(each.is_valid, *add_up, *[[">", each.length, "0"]] * is_new)
+
+    head, own, index = question.head(arguments), question.block(arguments, ["+", passed, "1"]), arguments[0]
+    length, total = (substituted(proof[key], {name: passed}) for key in ("length", "total"))
+    rest = ["-", index, ["+", head.length, length]]
+    is_inside = ["and", is_whole(passed), [">=", passed, "0"], [">=", rest, "1"], ["<=", rest, own.length]]
+    later = ["if", is_inside, ["+", head.total, total, own.up_to(rest)], UNDEFINED]
+    value = ["if", head.is_valid, ["if", ["<=", index, head.length], head.up_to(index), later], UNDEFINED]
+    left = (wider if is_new else goal).rewritten(proof["block"], value)
+    located = ["implies", ["and", head.is_valid, [">", index, head.length]], is_inside]
+    yield left._replace(assumed=[*[located] * is_new, *left.assumed])
+
+
 _RULES = {
     "split": _split,
     "compare": _compare,
@@ -130,6 +210,9 @@ _RULES = {
     "lemma": _lemma,
     "attained": _attained,
     "mixture": _mixture,
+    "telescoped": _telescoped,
+    "binomial": _binomial,
+    "block": _block,
 }
 
 

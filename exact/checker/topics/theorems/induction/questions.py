@@ -19,17 +19,9 @@ from ...desirability.stated import SIGNS, Model
 from ...exchangeability.polynomials import orders, shape_of, with_length
 from ...processes.paths import read_path
 from ...processes.previsions import DataModel
+from .sequences import Letters
 from .signs import NONNEGATIVE, POSITIVE, ZERO, Value
-from .values import Branch
-
-
-class Question:
-    """``words`` describe it, with ``a1``, ``a2``, ... for its arguments."""
-
-    words: str
-
-    def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
-        raise NotImplementedError
+from .values import Branch, Question
 
 
 def _checked(problem: Json, proof: Json) -> str:
@@ -310,4 +302,5 @@ QUESTIONS = {
     "next": NextDraw,
     "length": OfLength,
     "draws": LaterDraws,
+    "sequence": Letters,
 }

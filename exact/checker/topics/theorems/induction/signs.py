@@ -9,6 +9,7 @@ The sign of a value is known in two ways. It is a fact, or the negative of one. 
 known sign, by those of the unknowns, and none opposes another.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
@@ -79,9 +80,50 @@ class Unknowns(Order):
         terms = self.whole_terms(value)
         return terms is not None and all(c >= 0 and c.denominator == 1 for c in terms.values())
 
+    def _is_whole(self, place: int, depth: object = None) -> bool:
+        """Whether an unknown is always a whole number, if the state of the recursion at ``depth`` is."""
+        (kind, own, *_), arguments, _ = self.made[place]
+        if kind in ("power", "recursion"):
+            inner = own if kind == "recursion" else depth
+            return all(self._has_whole_parts(each, inner) for each in arguments)
+        return kind == "whole" or (kind == "state" and own == depth)
+
+    def _has_whole_parts(self, value: Value, depth: object = None) -> bool:
+        if type(value) is Fraction:
+            return value.denominator == 1
+        return value.scale == 1 and self._is_in_whole_unknowns(value, depth)
+
+    def _is_in_whole_unknowns(self, value: Value, depth: object = None) -> bool:
+        spend(len(value.top) * (5 + len(self.made)))
+        places = {place for monomial in value.top for place, n in enumerate(self.powers(monomial)) if n}
+        return not value.factors and all(self._is_whole(place, depth) for place in places)
+
+    def fractional_part(self, value: Value) -> Fraction | None:
+        """What a value has above a whole number, if its coefficients show that this is constant.
+
+        If ``b`` leaves the remainder 1 on division by ``d``, so does ``b^m``. So ``b^m / d`` may count as ``1 / d``.
+        """
+        if type(value) is Fraction:
+            return value % 1
+        if not self._is_in_whole_unknowns(value):
+            return None
+        left: dict[frozenset[tuple[int, int]], Fraction] = defaultdict(Fraction)
+        for monomial, top in value.top.items():
+            c, powers = Fraction(top, value.scale), {place: n for place, n in enumerate(self.powers(monomial)) if n}
+            spend(30 * len(powers), c.denominator.bit_length(), c.denominator.bit_length())
+            exponents, bases = dict[int, object](), defaultdict[object, int](lambda: 1)
+            for place, n in powers.items():
+                (kind, exponent, *_), arguments, _ = self.made[place]
+                if kind == "power" and type(arguments[0]) is Fraction:
+                    exponents[place] = exponent
+                    bases[exponent] *= pow(int(arguments[0]), n, c.denominator)
+            ones = {place for place, exponent in exponents.items() if bases[exponent] % c.denominator == 1}
+            left[frozenset((place, n) for place, n in powers.items() if place not in ones)] += c
+        return None if any(c % 1 for powers, c in left.items() if powers) else left[frozenset()] % 1
+
     def rounded(self, value: Value, strict: bool) -> Value:
         """Something nonnegative wherever the value is, or is positive. All but its constant is made a whole number."""
-        require(type(value) is Ratio and self.whole_terms(value) is not None, "what is rounded is not whole")
+        require(type(value) is Ratio and self._is_in_whole_unknowns(value), "what is rounded is not whole")
         common = gcd(*(c for monomial, c in value.top.items() if monomial))
         varying = self.ratio({monomial: c // common for monomial, c in value.top.items() if monomial})
         return varying + Fraction((value.top.get(0, 0) - strict) // common)

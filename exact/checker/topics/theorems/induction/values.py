@@ -9,6 +9,7 @@ whole parameter ranges over 0, 1, 2, ... A *count* is a polynomial in them whose
   factorials are recursions. Two share their unknowns if they start alike and their steps are the same function of a
   new whole number and a new state. Working out that function also shows that every step is defined.
 - If a step keeps the sign of the first state, every state has that sign.
+- A power of a whole number is whole, and so is a recursion that only adds and multiplies whole numbers.
 
 A term that fits none of these is rejected. So whatever has a value here is defined at every point of the branch.
 """
@@ -18,8 +19,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from math import factorial, floor, prod
-from typing import TYPE_CHECKING, TypeAlias
+from math import factorial, prod
+from typing import TypeAlias
 
 from ....allowance import bits_of, room, spend
 from ....arithmetic.formulas import RATIONAL
@@ -27,14 +28,20 @@ from ....arithmetic.polynomials import MAX_DEGREE
 from ....reading import RELATIONS, Json, Rejected, array, integer, literal, require
 from .signs import ANY, NONNEGATIVE, POSITIVE, Knowledge, Signs, Value
 
-if TYPE_CHECKING:
-    from .questions import Question
-
 Bound: TypeAlias = Mapping[str, Value]
 Step: TypeAlias = Callable[["Branch", Value, Sequence[Value]], Value]  # from its number and the state, the next value
 
 SMALL_FACTORS = range(2, 100)
 _ONE = Fraction(1)
+
+
+class Question:
+    """``words`` describe it, with ``a1``, ``a2``, ... for its arguments."""
+
+    words: str
+
+    def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
+        raise NotImplementedError
 
 
 class Branch:
@@ -183,11 +190,9 @@ class Branch:
         return prod(divisors, start=self.factorial(top))
 
     def floor(self, value: Value) -> Value:
-        terms = self.unknowns.whole_terms(value)
-        if terms is None or any(c.denominator != 1 for monomial, c in terms.items() if monomial):
+        if (rest := self.unknowns.fractional_part(value)) is None:
             raise Rejected("a number is rounded that is not shown to be a whole one plus a constant")
-        constant = terms.get(0, Fraction(0))
-        return value - (constant - floor(constant))
+        return value - rest
 
     def least(self, first: Value, *others: Value) -> Value:
         for other in others:
