@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -28,6 +30,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     exact ...
     0
     """
+    if arguments is None and sys.argv[1:2] in (["check"], ["verify"]):
+        # Looking for cycles among the modules, as they load and at the end, takes a tenth of a short run.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     from exact.core.tables import label
     from exact.errors import ExactError, InternalError
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import TypeVar, cast
 
 from exact.numbers.literals import Literal, literal
 from exact.numbers.rationals import rational
+
+Node = TypeVar("Node", bound=ast.AST)
 
 _OPERATORS: dict[type[ast.operator], str] = {
     ast.Add: "add",
@@ -30,16 +32,16 @@ def _is_exact(value: object) -> bool:
     return type(value) is not Literal and type(value).__module__.partition(".")[0] in _EXACT_LIBRARIES
 
 
-def _unwrapped(value: Any) -> Any:
+def _unwrapped(value: object) -> object:
     """With each literal as its ``Fraction``, also inside lists, tuples, sets and dicts."""
     if type(value) is dict:
         return {_unwrapped(key): _unwrapped(item) for key, item in value.items()}
-    if type(value) in (list, tuple, set, frozenset):
+    if isinstance(value, list | tuple | set | frozenset) and type(value) in (list, tuple, set, frozenset):
         return type(value)(map(_unwrapped, value))
     return value.exact if type(value) is Literal else value
 
 
-def beside(name: str, left: object, right: Any) -> Any:
+def beside(name: str, left: object, right: object) -> object:
     """The right operand, in the form that keeps the operation exact."""
     if type(right) is Literal:
         return right.exact if _is_exact(left) else right
@@ -48,29 +50,31 @@ def beside(name: str, left: object, right: Any) -> Any:
     return right
 
 
-def operated(name: str, left: Any, right: Any) -> Any:
+def operated(name: str, left: object, right: object) -> object:
     """A typed ``+ - * / // %`` or ``**``."""
     if type(left) is Literal and _is_exact(right):
         left = left.exact
     return getattr(operator, name)(left, beside(name, left, right))
 
 
-def callee(function: Any) -> Any:
+def callee(function: Callable[..., object]) -> Callable[..., object]:
     """What typed code calls. A function of an exact library gets fractions, as outcomes and keys too."""
     owner = getattr(function, "__self__", None)
     module = getattr(function, "__module__", None) if owner is None else type(owner).__module__
     if not isinstance(module, str) or module.partition(".")[0] not in _EXACT_LIBRARIES:
         return function
-    return lambda *arguments, **keys: function(*_unwrapped(arguments), **_unwrapped(keys))
+    return lambda *arguments, **keys: function(
+        *map(_unwrapped, arguments), **{k: _unwrapped(x) for k, x in keys.items()}
+    )
 
 
 class Indexed:
     """An object that typed code indexes. Outcomes and the keys of a dict may be fractions."""
 
-    def __init__(self, indexed: Any) -> None:
+    def __init__(self, indexed: Mapping[object, object]) -> None:
         self._indexed = indexed
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: object) -> object:
         is_missed = type(self._indexed) is dict and key not in self._indexed
         return self._indexed[_unwrapped(key) if is_missed or _is_exact(self._indexed) else key]
 
@@ -93,8 +97,8 @@ class ExactLiterals(ast.NodeTransformer):
         self._lines = "".join(lines).encode(errors="replace").splitlines()
         return lines
 
-    def visit(self, node: ast.AST) -> Any:
-        return super().visit(node) if self.enabled and not isinstance(node, ast.pattern) else node
+    def visit(self, node: Node) -> Node:
+        return cast(Node, super().visit(node)) if self.enabled and not isinstance(node, ast.pattern) else node
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         return _call(decimal, node, ast.Constant(self._digits(node))) if type(node.value) is float else node
@@ -134,7 +138,7 @@ class ExactLiterals(ast.NodeTransformer):
             return repr(node.value)
 
 
-def _call(function: Callable[..., Any], place: ast.expr, *arguments: ast.expr) -> ast.expr:
+def _call(function: Callable[..., object], place: ast.expr, *arguments: ast.expr) -> ast.expr:
     """A call that needs no name in the user's namespace, so it survives ``%reset`` and ``%unload_ext``."""
     found = ast.parse(f"__import__('exact.cli.literals').cli.literals.{function.__name__}", mode="eval").body
     call = ast.Call(found, list(arguments), [])
