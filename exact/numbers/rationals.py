@@ -220,6 +220,8 @@ def _from_decimal(number: Decimal) -> Fraction:
 
 def text(number: int | Fraction) -> str:
     """A rational of any length as ``-7/3``. Unlike ``str``, this has no limit of 4300 digits."""
+    if type(number) is int and number.bit_length() < _SHORT_BITS:
+        return str(number)
     if not isinstance(number, (int, Fraction, Rational)):  # a formula or a number of another field writes itself
         return getattr(number, "code", None) or str(number)
     top, bottom = number.numerator, number.denominator

@@ -196,6 +196,10 @@ claim iid([p, 1 - p]).lower(p*(X[2] = h) - p*(X[1] = t)) = 2*p^2 - p"""
     ("text", "cause"),
     [
         ("variable A in {h, t}\nnetwork net:\n  assume P(A = h) >= 1/3\nclaim net.coherent", ": 'coherent' does not"),
+        (
+            "outcomes h, t\nprocess X\nparameter n in 1..\nclaim iid([1/2, 1/2]).lower(count(h, X[3..n])) = n/2 - 1",
+            r"over the steps 3 to 1\) has no value at n = 1",
+        ),
         ('outcomes a, b\nclaim "z" != a', "the label z cannot be compared"),
     ],
 )

@@ -381,7 +381,10 @@ class Branch:
         if not all(self.known.has(self.value(each.term, given), POSITIVE) for each in question.positive(names)):
             raise Undefined("the strength is not positive")
         for each in question.counts(names):
-            self.count(self.value(each.term, given))
+            count = self.value(each.term, given)
+            if len(numbers) == len(values) and isinstance(count, Fraction) and count < 0:
+                raise Undefined(f"narrow the range, since {question.words(list(map(text, numbers)))} has no value")
+            self.count(count)
         if (closed := question.closed_form(names)) is not None:
             return self.value(closed.term, given)
         return self._unknown(
