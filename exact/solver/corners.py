@@ -49,8 +49,10 @@ class Corners:
         while True:
             steepest, way = 0, -1
             for place, edge in enumerate(corner.edges):
-                if (slope := sum(map(mul, cost, edge))) < steepest:
-                    steepest, way = slope, place
+                if (change := sum(map(mul, cost, edge))) < 0:
+                    slope = (change << 16) // sum(map(abs, edge))  # rounded down, so it stays negative
+                    if slope < steepest:
+                        steepest, way = slope, place
             if way < 0:
                 self._by_cheapest[cheapest] = corner
                 return corner
