@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from exact.core.parameters.questions import Points
 from exact.numbers.algebraic import Algebraic, Real, real_text
 from exact.numbers.rational_functions import RationalFunction
 
 
 def value_at(value: Any, point: Sequence[Real]) -> Any:
+    if isinstance(value, Points):
+        return Points.of([value_at(mass, point) for mass in masses] for masses in value.points)
     return value.at(point) if isinstance(value, RationalFunction) else value
 
 
@@ -22,7 +25,7 @@ def same(first: object, second: object, point: Sequence[Real] | None) -> bool:
     """Whether two values are the same formula, or else agree at the point if there is one."""
     if isinstance(first, bool) == isinstance(second, bool) and first == second:
         return True
-    if point is None or not (is_number(first) and is_number(second)):
+    if point is None or not all(is_number(each) or isinstance(each, Points) for each in (first, second)):
         return False
     return bool(value_at(first, point) == value_at(second, point))
 

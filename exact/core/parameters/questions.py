@@ -6,7 +6,7 @@ ordinary way at each point that the driver visits, where each formula stands for
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,7 +15,7 @@ from itertools import chain, compress
 from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
-from exact.core.answers import Answer, Bounds, Evidence, Value, Verdict
+from exact.core.answers import Answer, Bounds, Evidence, Listing, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.labelled import by_name
@@ -62,10 +62,32 @@ class Chosen:
         return f"{{{', '.join(name for name, is_kept in zip(self.labels, self.kept) if is_kept)}}}"
 
 
+@dataclass(frozen=True)
+class Points:
+    """Some measures by their masses. They are in the order of their text, which rests on no sign."""
+
+    points: tuple[tuple[Any, ...], ...]
+
+    @staticmethod
+    def of(points: Iterable[Iterable[Any]]) -> Points:
+        return Points(tuple(sorted(map(tuple, points), key=lambda masses: list(map(str, masses)))))
+
+    def expression(self, symbols: Sequence[Any]) -> Any:
+        """As a sympy set of tuples."""
+        import sympy
+
+        rows = ([x.expression(symbols) if isinstance(x, RationalFunction) else x for x in row] for row in self.points)
+        return sympy.FiniteSet(*(sympy.Tuple(*row) for row in rows))
+
+    def __str__(self) -> str:
+        rows = (f"[{', '.join(map(str, masses))}]" for masses in self.points)
+        return f"{{{', '.join(rows)}}}"
+
+
 class Solution(NamedTuple):
     """The answer to a question around a point. The numbers in its certificate are formulas."""
 
-    value: Element | bool | Chosen
+    value: Element | bool | Chosen | Points
     certificate: Certificate
 
 
@@ -106,6 +128,8 @@ class Question(Leaf):
             return Solution(RationalFunction(answer.top, answer.bottom), certificate)
         if isinstance(answer, Fraction):
             return Solution(Fraction(answer), certificate)
+        if isinstance(answer, Listing) and "options" not in certificate.problem:
+            return Solution(Points.of(measure.vector for measure in answer), certificate)
         labels = tuple(option["name"] for option in certificate.problem["options"])
         return Solution(Chosen(labels, tuple(name in certificate.answer for name in labels)), certificate)
 

@@ -33,6 +33,7 @@ from exact.models.desirability.subject import Subject
 from exact.models.processes.events import rectangle
 from exact.models.processes.limits import DEFAULT_BUDGET, horizon
 from exact.models.processes.paths import as_path
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import Number, shorten, text, whole
 
 _WIDTH = Fraction(1, 10**12)
@@ -255,6 +256,8 @@ class MarkovChain(Model):
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
         read = self._gamble(gamble)
         is_plain = self._answering.rows.are_plain
+        if current_point() and self._is_short and (quality == "weakly_desirable" or not is_plain):
+            return self._enumerated._desirability(quality, self._on_paths(read))  # one way for the whole range
         if is_plain or not self._is_short:
             verdict = UncertaintyModel._desirability(self, quality, read)
             if verdict.status == "undecided" and quality == "desirable" and is_plain:

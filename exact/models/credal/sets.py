@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from exact.core.answers import Listing, Value, Verdict
 from exact.core.gambles import Event, Gamble
@@ -23,6 +23,7 @@ from exact.models.credal.facets import Constraint, FacetDescription
 from exact.models.credal.hull_bounds import hull_bounds
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
+from exact.models.credal.varying_vertices import VaryingVertices
 from exact.models.credal.vertices import vertices
 from exact.models.credal.weak_desirability import at_the_border
 from exact.models.desirability.assessments import (
@@ -35,6 +36,7 @@ from exact.models.desirability.assessments import (
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import avoids
 from exact.models.desirability.model import Model
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import whole
 
 ConstraintLike: TypeAlias = "Constraint | Assessment | AssessmentsLike"
@@ -150,10 +152,15 @@ class CredalSet(UncertaintyModel[Value]):
         return self
 
     def vertices(self) -> Listing[Measure]:
-        """The extreme points. Their certificate says whether it also shows that the list is complete."""
+        """The extreme points. Their certificate says whether it also shows that the list is complete.
+
+        With parameters, the answer is a ``VaryingVertices``.
+        """
+        if varies(self) and not current_point():
+            return cast("Listing[Measure]", VaryingVertices(self))
         return self._vertices
 
-    @cached_property
+    @per_point
     def _vertices(self) -> Listing[Measure]:
         return vertices(self.polytope)
 
@@ -167,6 +174,11 @@ class CredalSet(UncertaintyModel[Value]):
 
     @cached_property
     def _description(self) -> FacetDescription:
+        if varies(self):
+            raise ParameterError(
+                "with parameters, facets have no one form, since each may be scaled by a formula. "
+                "Ask for the vertices, or whether the set equals one that is given by bounds"
+            )
         return FacetDescription(self.polytope)
 
     @lifted(Sort.TRUTH)

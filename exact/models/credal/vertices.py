@@ -12,6 +12,7 @@ from exact.core.measures import Measure
 from exact.models.credal.enumeration import Rows, rays_in_any_field, rays_of
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, Region, Separation, Shape, is_plain, normalised
+from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import Sparse, Vector, sparse_json
 from exact.solver.polyhedra import extreme_rays
 
@@ -124,18 +125,23 @@ def _proof(polytope: Polytope, points: list[Vector]) -> Json:
     shape = polytope.shape
     if polytope.sure_loss is not None:
         return {"stakes": sparse_json(polytope.sure_loss)}
-    if is_plain(shape):
-        return {}  # the checker follows the edges by itself
-    proof: Json = {"members": members_proof(shape, points)}
-    if not isinstance(shape, Hull):
-        return proof | _completeness(shape, points)
+    if not (isinstance(shape, Hull) or current_point()):
+        # Of a plain set, the checker follows the edges by itself.
+        return {} if is_plain(shape) else {"members": members_proof(shape, points)} | _completeness(shape, points)
+    spanning, spanning_proof = spanning_points(shape)
     exposing = [_exposing(points, place).to_json() for place in range(len(points))]
-    return proof | {"exposing": exposing, "mixtures": members_proof(Hull(points), spanning_points(shape)[0])}
+    proof = {"members": members_proof(shape, points), "exposing": exposing}
+    proof["mixtures"] = members_proof(Hull(points), spanning)
+    return proof if isinstance(shape, Hull) else proof | {"spanning": spanning_proof()}
 
 
 def vertices(polytope: Polytope) -> Listing[Measure]:
     """The extreme points, with a certificate that none is missing."""
-    points, space = extreme_points(polytope.shape), polytope.space
+    space = polytope.space
+    if current_point() and polytope.sure_loss is None:  # the other methods need whole numbers
+        points = _of_hull(list(dict.fromkeys(spanning_points(polytope.shape)[0])))
+    else:
+        points = [] if current_point() else extreme_points(polytope.shape)
     if not points:
         reason = "the assessments incur sure loss, so no measure respects them"
     elif isinstance(polytope.shape, Hull):

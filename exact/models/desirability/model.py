@@ -18,7 +18,7 @@ from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table
 from exact.core.terms import Sort
 from exact.core.variables import Variables
-from exact.errors import InputError
+from exact.errors import InputError, ParameterError
 from exact.models.desirability import attainment, coherence, inclusion, losses, membership
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment
 from exact.models.desirability.frames import Frame
@@ -162,6 +162,11 @@ class Model(UncertaintyModel[Value]):
         return inclusion.equals(self.subject, _subject(other))
 
     def generators(self) -> Listing[Generator]:
+        if varies(self):
+            raise ParameterError(
+                "with parameters, generators have no one form, since each may be scaled by a formula. "
+                "Ask whether the model equals one that is given by them"
+            )
         return generators(self.subject)
 
     def credal_set(self) -> CredalSet:

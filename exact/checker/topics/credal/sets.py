@@ -105,14 +105,16 @@ def vertices(problem: Json, answer: Json, proof: Json) -> Verified:
     if not points:
         found.require_empty(proof["stakes"])
         return _about("there is no vertex", found)
-    if found.columns is not None:
+    by_mixtures = found.hull or "spanning" in proof  # the way that needs only an ordered field
+    if found.columns is not None or by_mixtures:
         _holds_all(found, points, proof["members"])
-    if found.hull:
+    if by_mixtures:
         for place, written in enumerate(array(proof["exposing"], len(points))):
             gamble = read_gamble(written, found.space)
             losers = [other for other, point in enumerate(points) if expectation(gamble, point) < 0]
             require(losers == [place], "a vertex is not set apart from the others")
-        _holds_all(hull(found.space, list(map(column, points)), ""), found.generators({}), proof["mixtures"])
+        spanning = found.generators(proof.get("spanning", {}))
+        _holds_all(hull(found.space, list(map(column, points)), ""), spanning, proof["mixtures"])
     else:
         found.require_vertices(points, proof)
     return _about(f"the vertices are {listed(map(Vector.shown, points), len(points))}", found)

@@ -73,12 +73,20 @@ _KEYS = {
     "always.claim": ("model arbitrary terms claim", ""),
     "form.process": ("space type side gamble rule", "measures set given"),
     "form.cluster": ("sequence gamble which", ""),
+    "form.vertices": ("set", "measures all"),
     "form.urn": ("frame gamble counts", ""),
 }
 _OWN_CHECKS: dict[str, Callable[..., Verified]] = {"model.coherent": _coherent, **forms.FORMS}
 
 # The questions that an empty credal set answers too.
-_ABOUT_MEMBERS = ("credal.empty", "credal.contains", "credal.includes", "credal.equals")
+_ABOUT_MEMBERS = (
+    "credal.empty",
+    "credal.contains",
+    "credal.includes",
+    "credal.equals",
+    "credal.vertices",
+    "form.vertices",
+)
 _BETWEEN_BOUNDS = ("exchangeability.lower", "exchangeability.upper")
 # The kinds whose checks use nothing of a number but arithmetic and order.
 _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
@@ -98,6 +106,9 @@ def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
     """The answer to a question, once it is proved all over the cell. A choice says whether it keeps each option."""
     _require_kind(question)
     kind = question["kind"]
+    if kind == "credal.vertices":
+        fields(question, "kind set")
+        return tuple(forms.listed_vertices(question, answer, proof))
     if kind == "choices.by_previsions":
         for part in (*proof.get("lower", ()), *proof.get("upper", ()), *proof.get("differences", ())):
             _require_kind(part["question"])
@@ -204,6 +215,9 @@ def _conjuncts(formula: str, pieces: list[Json]) -> list[str]:
 
 def is_stated(field: Field, found: Any, stated: Json) -> bool:
     """Whether an outcome is the one that is written, all over the cell."""
+    if isinstance(found, tuple):  # of vertices, which are distinct and have no order
+        points = [list(map(field.number, array(point))) for point in array(stated, len(found))]
+        return forms.are_among(found, points)
     if isinstance(found, bool | str | list):
         return json.dumps(stated) == json.dumps(found)
     return bool(field.number(stated) == found)
@@ -237,8 +251,11 @@ def _field(problem: Json) -> Field:
     """A cell need not answer a question, but it is printed. So one that is put in words has no further keys."""
     fields(problem, "kind parameters range questions formula")
     require(formula_reader.get() is None, "parameters are declared inside a cell of others")
-    for question in array(problem["questions"]):
+    for place, question in enumerate(array(problem["questions"])):
         _require_kind(question)
+        if question["kind"] == "credal.vertices":
+            is_shown = problem["formula"] == f"#{place}" and place + 1 == len(problem["questions"])
+            require(is_shown, "a list of vertices is no part of a formula")
         if question["kind"] in _KEYS:
             required, optional = _KEYS[question["kind"]]
             fields(question, f"kind {required}", optional)
@@ -283,16 +300,21 @@ def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verifie
     return _statement(f"{claim} {'holds' if holds or whole else 'fails'} {scope}", problem)
 
 
+def _shown(found: Any, stated: Json) -> str:
+    if isinstance(found, tuple):
+        return outline(stated, "points")
+    return str(stated).lower() if isinstance(found, bool | str | list) else infix(stated)
+
+
 def piecewise(problem: Json, answer: Json, proof: Json) -> Verified:
     """The formula has the stated value on each cell of the stated cover."""
     field, lines = _field(problem), []
     fields(answer, "cover values")
     outcomes = _outcomes(field, problem, cells(field, answer["cover"]), proof)
     for found, stated in zip(outcomes, array(answer["values"]), strict=True):
-        plain = isinstance(found, bool | str | list)
         require(is_stated(field, found, stated), lambda: f"where {field.cell}, the value is not the one stated")
         if found is not OUTSIDE:
-            lines.append(f"  {str(stated).lower() if plain else infix(stated)} where {field.cell}")
+            lines.append(f"  {_shown(found, stated)} where {field.cell}")
     values = listed(lines, len(lines), separator="\n")
     return _statement(f"{infix(problem['formula'])} is\n{values}", problem)
 
