@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from exact.numbers.vectors import Vector
+from exact.numbers.rational_functions import current_point
+from exact.numbers.vectors import Vector, quotient
 
 
 def echelon(columns: Iterable[Sequence[int]]) -> tuple[dict[int, list[Any]], int]:
@@ -14,9 +15,30 @@ def echelon(columns: Iterable[Sequence[int]]) -> tuple[dict[int, list[Any]], int
     """
     from flint import fmpz_mat
 
+    if current_point():
+        return _in_any_field([list(row) for row in zip(*columns)]), 1
     reduced, denominator, rank = fmpz_mat(list(map(list, columns))).transpose().rref()
     rows = {next(j for j, entry in enumerate(row) if entry): row for row in reduced.tolist()[:rank]}
     return rows, int(denominator)
+
+
+def _in_any_field(rows: list[list[Any]]) -> dict[int, list[Any]]:
+    """Gauss-Jordan elimination."""
+    reduced: dict[int, list[Any]] = {}
+    for column in range(len(rows[0])):
+        if (place := next((place for place, row in enumerate(rows) if row[column] != 0), None)) is None:
+            continue
+        chosen = rows.pop(place)
+        chosen = [quotient(entry, chosen[column]) for entry in chosen]
+        for row in (*rows, *reduced.values()):
+            factor = row[column]
+            row[:] = [entry - factor * own for entry, own in zip(row, chosen)]
+        reduced[column] = chosen
+    return reduced
+
+
+def _over(entry: Any, denominator: int) -> Fraction:
+    return quotient(entry if current_point() else int(entry), denominator)
 
 
 def independent(vectors: Sequence[Sequence[int]]) -> list[int]:
@@ -39,10 +61,10 @@ def first_dependence(vectors: Sequence[Vector]) -> list[Fraction] | None:
     if place is None:
         return None
     unit = denominator * vectors[place].denominator
-    return [Fraction(int(rows[pivot][place]) * vectors[pivot].denominator, unit) for pivot in range(place)]
+    return [_over(rows[pivot][place] * vectors[pivot].denominator, unit) for pivot in range(place)]
 
 
 def reduced_basis(vectors: Sequence[Vector]) -> dict[int, Vector]:
     """A basis of their span, by pivot. Each of its vectors is 1 at its own pivot, and 0 at the others."""
     rows, denominator = echelon(zip(*(vector.numerators for vector in vectors)))
-    return {pivot: Vector.of([Fraction(int(entry), denominator) for entry in row]) for pivot, row in rows.items()}
+    return {pivot: Vector.of([_over(entry, denominator) for entry in row]) for pivot, row in rows.items()}

@@ -17,6 +17,13 @@ from exact.core.variables.layouts import layout_of
 from exact.numbers.vectors import Vector
 
 
+class _WithFormulas(VariableGamble):
+    """A ``map`` from a pattern to the formulas at its positions."""
+
+    def __str__(self) -> str:
+        return f"{Gamble(self.space, self.vector)} on {self.space.names()}"
+
+
 def holds_formulas(gamble: object) -> bool:
     """Whether it is a gamble with parameters, as a user wrote it or as a question works it out at a point."""
     return isinstance(gamble, ParametricGamble) or (type(gamble) is Gamble and not gamble.vector.is_rational)
@@ -54,4 +61,5 @@ def expression_of(gamble: Gamble) -> VariableGamble:
     values = gamble.entries if isinstance(gamble, ParametricGamble) else list(present)
     positions = expression_of(pattern(gamble))
     images = tuple((Fraction(position), values[position]) for position in sorted(set(positions.vector.numerators)))
-    return positions._under("map", Sort.GAMBLE, Constant(images, Sort.TABLE))
+    mapped = positions._under("map", Sort.GAMBLE, Constant(images, Sort.TABLE))
+    return _WithFormulas(mapped.term, mapped._extent)

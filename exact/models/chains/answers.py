@@ -206,6 +206,8 @@ class Answering:
             return Value(
                 value, Evidence(lambda: self._certificate("limit", question, text(value), cycle.proof), reason)
             )
+        if current_point():
+            raise Undecidable(f"no exact limit was found to which {about} tends")
         found = long_run.limit_enclosure(transitions, start, width, budget)
         if found is None:
             raise UndecidedError(f"{about} is not shown to have a limit, since the chain is not ergodic")

@@ -14,10 +14,11 @@ from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, Side, UncertaintyModel, from_prevision
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import for_all_points, formulas_in, per_point, with_ranges
+from exact.core.parameters.questions import for_all_points, formulas_in, lifted, per_point, with_ranges
 from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label
+from exact.core.terms import Sort
 from exact.core.variables import Variable, VariableEvent, VariableGamble, Variables
 from exact.core.variables.formulas import expression_of, holds_formulas, rearranged
 from exact.core.variables.leaves import STEPS
@@ -281,6 +282,7 @@ class MarkovChain(Model):
             raise InputError("the condition is empty: no path satisfies it")
         return type(self)(self._description, self.variables, observed, self._steps)
 
+    @lifted(Sort.NUMBER)
     def lower_limit(
         self, gamble: GambleLike, *, width: Number = _WIDTH, budget: int = DEFAULT_BUDGET
     ) -> Value | Bounds:
@@ -298,6 +300,7 @@ class MarkovChain(Model):
         """
         return self._answering.limit("lower", self._moving(gamble), positive(width), whole(budget, "the budget"))
 
+    @lifted(Sort.NUMBER)
     def upper_limit(
         self, gamble: GambleLike, *, width: Number = _WIDTH, budget: int = DEFAULT_BUDGET
     ) -> Value | Bounds:

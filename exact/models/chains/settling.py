@@ -18,6 +18,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from math import gcd, lcm
 from typing import NamedTuple
 
@@ -25,11 +26,13 @@ from exact.core.certificates import Json
 from exact.limits import Budget
 from exact.models.processes.limits import work
 from exact.models.processes.recursion import Transitions
-from exact.numbers.vectors import Sparse, Vector, combine, integer_rows, sparse_json
+from exact.numbers.rational_functions import current_point
+from exact.numbers.vectors import Sparse, Vector, combine, integer_rows, quotient, sparse_json
 from exact.solver.echelon import first_dependence, reduced_basis
 
 MAX_DIMENSION = 60  # of the space that the orbit spans
 _STARTS = (0, 4, 16, 48, 160)
+_WITH_PARAMETERS = ((1, 0), (1, 1), (2, 0), (2, 2), (1, 4), (2, 4))  # few, since a formula grows with each step
 _PERIODS = (1, 2, 3, 4, 6)  # times that of the graph, since the best measures may have a period of their own
 _OPENINGS = (Fraction(1, 4), Fraction(1, 64), Fraction(1, 4096))
 
@@ -41,7 +44,7 @@ class Orbit:
         self.transitions, self.gambles, self.budget = transitions.whole, [gamble], Budget(budget)
 
     def spend(self, operations: int, like: Sequence[int]) -> None:
-        self.budget.spend(work(operations, 8 * max(map(int.bit_length, like))))
+        self.budget.spend(operations if current_point() else work(operations, 8 * max(map(int.bit_length, like))))
 
     def scaled_step(self, values: Sequence[int]) -> list[int]:
         self.spend(10 * self.transitions.size, values)
@@ -58,7 +61,7 @@ class Orbit:
     def at_start(self, gamble: Vector) -> Fraction:
         """The lower prevision of a gamble on the first state."""
         [lower] = self.transitions.lower(gamble.numerators, time=0)
-        return Fraction(lower, gamble.denominator * self.transitions.total)
+        return quotient(lower, gamble.denominator * self.transitions.total)
 
 
 class Trap(NamedTuple):
@@ -78,11 +81,10 @@ class Trap(NamedTuple):
 def find_trap(orbit: Orbit, with_first: bool) -> Trap | None:
     """``with_first`` asks that the row of the first state acts linearly too."""
     period = _period(orbit.transitions)
-    for multiple in _PERIODS:
-        for start in _STARTS:
-            for shape in _shapes(orbit, start, multiple * period):
-                if trap := _closed(orbit, shape, start, multiple * period, with_first):
-                    return trap
+    for multiple, start in _WITH_PARAMETERS if current_point() else product(_PERIODS, _STARTS):
+        for shape in _shapes(orbit, start, multiple * period):
+            if trap := _closed(orbit, shape, start, multiple * period, with_first):
+                return trap
     return None
 
 
@@ -172,7 +174,7 @@ def _closed(orbit: Orbit, shape: _Shape, start: int, period: int, with_first: bo
     points, transitions = shape.points(), orbit.transitions
     scale = lcm(*(gamble.denominator for gamble in (shape.centre, *points)))
     corners: Sequence[Sequence[int]] = integer_rows([shape.centre, *points])
-    for steps in range(1, max(16, 2 * start) * period + 1):
+    for steps in range(1, max(2 if current_point() else 16, 2 * start) * period + 1):
         total = list(map(sum, zip(*corners)))
         if with_first and transitions.lower(total, 0)[0] != sum(transitions.lower(each, 0)[0] for each in corners):
             return None

@@ -94,7 +94,14 @@ _KINDS |= {"credal.lower_variance", "credal.upper_variance"}
 _KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone", "axioms")}
 _KINDS |= {f"exchangeability.{name}" for name in ("dirichlet_lower", "dirichlet_upper", "draws", "invariant")}
 _KINDS |= {*_BETWEEN_BOUNDS, "exchangeability.extendable"}
-_KINDS |= {"chains.value", "chains.eventually", "chains.hitting_time", "networks.value", "choices.by_previsions"}
+_KINDS |= {
+    "chains.value",
+    "chains.eventually",
+    "chains.hitting_time",
+    "chains.limit",
+    "networks.value",
+    "choices.by_previsions",
+}
 
 
 def _require_kind(question: Json) -> None:
