@@ -74,7 +74,6 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
     # A new kind of model sets ``space`` and ``_kind``, and writes ``_previsions`` and ``_table``.
     # With ``_extremes`` it also decides desirability. It overrides the other questions that it can answer.
     _kind: ClassVar[str]  # as in "a credal set", for messages
-    _takes_parameters: ClassVar[bool] = False  # whether its code suits any ordered field
     _takes_expressions: ClassVar[bool] = False  # whether a gamble on named variables need not become a table
     formulas: Symbolic | None = None  # those in it, and the ranges of their parameters
 
@@ -116,8 +115,6 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
 
     def _argument(self, name: str, value: Any) -> object:
         """An argument of a question that is put off until its parameters have values."""
-        if not self._takes_parameters:
-            raise ParameterError(f"{self._kind} takes only numbers, but this holds a parameter")
         read = self._option if name == "options" else self._gamble
         return self._condition(value) if name == "given" else read_argument(name, value, read)
 

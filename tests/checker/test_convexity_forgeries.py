@@ -98,7 +98,7 @@ empty = (CredalSet(coin, [P([1, 0]) >= 2 * e]).lower([1, 0]) >= 0).for_all()
         (nested, {"problem.questions.1.gamble.1": "#1"}, "malformed"),
         (hull, {"proof.point": ["2/3"]}, "should pay at most"),
         (hull, {"problem.questions.0.set.points.0.1": "1 e +", "proof.point": ["1/4"]}, "does not sum to 1"),
-        (hull, {"problem.questions.0.kind": "credal.vertices"}, "takes no parameters"),
+        (hull, {"problem.questions.0.kind": "credal.facets"}, "takes no parameters"),
         (empty, {"problem.questions.0.kind": "credal.empty"}, "has an answer without consistency"),
         (empty, {"proof.point": ["1/4"]}, "should pay at most"),
     ],

@@ -87,7 +87,7 @@ def test_a_network_out_of_place(text, cause):
         check_text(text)
 
 
-def test_a_parameter_is_undecided():
+def test_a_row_may_hold_a_parameter():
     text = "variable A in {h, t}\nparameter e in [0, 1]\nnetwork n:\n  assume P(A = h) >= e\nclaim n.lower(A = h) = e"
     [claim] = check_text(text).claims
-    assert claim.status == "undecided" and "takes only numbers" in claim.reason
+    assert claim.status == "holds"

@@ -134,7 +134,6 @@ def test_a_list_that_changes_later_does_not_change_the_question():
         (lambda: exact.contaminated(coin.measure([2 * e, 1 - 2 * e]), 0), "negative somewhere .* at e = 1"),
         (lambda: CredalSet(coin, [[e, e]]).lower([1, 0]).solved(), "does not sum to 1 at e = 0"),
         (lambda: exact.ImpreciseDirichlet(coin, e), "must be positive, not e, at e = 0"),
-        (lambda: points(e).vertices(), "holds a parameter"),
         (lambda: list(exact.maximal(vague(e), [[1, 0], [0, 1]])), "depends on a parameter"),
     ],
 )

@@ -13,7 +13,6 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.parameters.formulas import Formula
-from exact.core.parameters.questions import varies
 from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
@@ -81,8 +80,6 @@ class SequenceWorld(World):
         if others:
             kind = "endless" if self.length is None else "a varying number of"
             raise UndecidedError(f"{kind} exchangeable variables take no other variables")
-        if self.length is not None and any(varies(each.gamble, each.bound) for each in assessments):
-            raise UndecidedError("a varying number of exchangeable variables take no assumed parameter")
         if self.length is not None:
             return ExchangeableOfLength(first.space, self.length, assessments, name=first.name)
         return InfinitelyExchangeable(first.space, assessments, name=first.name)

@@ -55,7 +55,7 @@ class CredalSet(UncertaintyModel[Value]):
     3/5 3 True
     """
 
-    _kind, _takes_parameters = "a credal set", True
+    _kind = "a credal set"
     _space: Space
     _recipe: tuple[Any, ...]  # a function that gives ``polytope``, and its arguments
 

@@ -45,7 +45,7 @@ class Model(UncertaintyModel[Value]):
     13/20 2/17
     """
 
-    _kind, _takes_parameters = "this model", True
+    _kind = "this model"
     subject: Subject  # what the other packages build on
 
     def __init__(

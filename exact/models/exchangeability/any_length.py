@@ -10,6 +10,7 @@ from exact.core.answers import Verdict
 from exact.core.gambles import Gamble
 from exact.core.interface import Desirability, Loss, Query, Side, UncertaintyModel
 from exact.core.parameters.formulas import Formula
+from exact.core.parameters.questions import varies
 from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table
@@ -45,6 +46,8 @@ class ExchangeableOfLength(UncertaintyModel[Any]):
         if not is_varying_count(length):
             raise InputError('the length must hold a whole-number parameter, as from Parameters({"N": "2.."})["N"]')
         self.length, self._endless = length, InfinitelyExchangeable(space, assessments, name=name)
+        if self._endless.formulas is not None:
+            _undecided("an assumption with a parameter")
         self.assessments = self._endless.assessments
         self._questions: dict[tuple[Side, Gamble], OfLength] = {}
 
@@ -69,7 +72,9 @@ class ExchangeableOfLength(UncertaintyModel[Any]):
         return self
 
     def _gamble(self, values: GambleLike) -> Gamble:
-        return self._endless._gamble(values)
+        if varies(gamble := self._endless._gamble(values)):
+            _undecided("a gamble with a parameter")
+        return gamble
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Formula]:
         if query.given is not None:

@@ -22,6 +22,7 @@ from exact.models.desirability.model import Model
 from exact.models.exchangeability.extension import Family
 from exact.models.exchangeability.mixtures import MixtureFrame
 from exact.models.exchangeability.polynomials import Averages
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Vector
 from exact.solver.problem import Optimal, Row
@@ -132,6 +133,9 @@ def exact_limit(
         stakes, _ = _stakes(target, bets, points, zeros) or ([Fraction(0)] * len(bets), None)
         rest = _less_bets(target, stakes, bets)
         try:
+            # Cuts would find a shallow dip only after many halvings, each of which splits the range of a parameter.
+            if current_point() and value_at(rest, lowest := descended(rest, one, zeros[0])) < 0:
+                raise Dips(lowest)
             cuts = nonnegativity(rest, [point for point in zeros if not value_at(rest, point)])
         except Dips as dip:
             better = [dip.point, descended(rest, one, dip.point)]

@@ -55,7 +55,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
     1/6
     """
 
-    _kind, _takes_parameters = "the imprecise Dirichlet model", True
+    _kind = "the imprecise Dirichlet model"
     space: Space
     strength: Fraction
     counts: Counts

@@ -53,7 +53,7 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
     1/2 1/2
     """
 
-    _kind, _takes_parameters = "an infinitely exchangeable model", True
+    _kind = "an infinitely exchangeable model"
     family: Family
 
     def __init__(self, space: Space, assessments: AssessmentsLike = (), *, name: str = "X") -> None:

@@ -26,6 +26,7 @@ from exact.models.desirability.model import Model, rebuilt
 from exact.models.desirability.witnesses import Limit, Shortfall
 from exact.models.exchangeability.indifference import Indifference
 from exact.models.exchangeability.orbits import Images, orbits
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Sparse, Vector, combine
 
@@ -69,7 +70,8 @@ class InvarianceTest:
     @cached_property
     def _indifference(self) -> Indifference | None:
         """An update may have given the observed event probability zero, so the credal set says nothing of it."""
-        return None if self.model.subject.is_updated else Indifference(self.model.subject.cone)
+        needs_programs = self.model.subject.is_updated or current_point()  # the shortcut takes whole numbers
+        return None if needs_programs else Indifference(self.model.subject.cone)
 
     def _from_combination(self, vector: Vector, combination: Sparse) -> Json:
         assert self._indifference

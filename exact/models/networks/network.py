@@ -106,7 +106,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
     4/9 4/9 True
     """
 
-    _kind, _takes_expressions, _takes_parameters = "a credal network", True, True
+    _kind, _takes_expressions = "a credal network", True
 
     def __init__(self, nodes: Sequence[Node], among: Sequence[Variable] = ()) -> None:
         """A table is about the variables ``among``, if those are not just the nodes."""

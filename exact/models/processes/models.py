@@ -51,7 +51,7 @@ class DataModel(UncertaintyModel[Value | Bounds]):
     5/9 4/9 1/3
     """
 
-    _kind, _takes_parameters = "a data model", True
+    _kind = "a data model"
     space: Space
     chooses = True  # whether there is more than one law for the process
 

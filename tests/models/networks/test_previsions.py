@@ -14,7 +14,6 @@ from exact import (
     InputError,
     LimitError,
     Model,
-    NotApplicableError,
     P,
     Space,
     credal_network,
@@ -273,7 +272,7 @@ def test_questions_that_are_refused():
         coins(1).lower(net.variables[1]["h"])
     with pytest.raises(LimitError, match="about 22 variables"):
         net.lower(total(net.variables[k]["h"] * (k + 1) ** 2 for k in range(22)))
-    with pytest.raises(NotApplicableError, match="never listed"):
+    with pytest.raises(LimitError, match="listed only if"):
         net.credal_set()
 
 

@@ -1,0 +1,142 @@
+"""The rules that let networks, processes, endless sequences and lists of vertices be read on a cell."""
+
+from fractions import Fraction as Q
+
+import networkx as nx
+import pytest
+
+import exact
+from exact import CredalSet, Model, P, Parameters, desirable, verify
+from tests.certificates import document, forged, rejected
+from tests.theorems.test_every_kind import (
+    both,
+    bounds,
+    coin,
+    coins,
+    first,
+    heads,
+    link,
+    on,
+    ordered,
+    same,
+    second,
+    toss,
+)
+
+# On this range each answer has one piece inside it, which is the second.
+e = Parameters({"e": "(1/4, 1/3)"})["e"]
+ANSWER, PROOF, QUESTION = "proof.pieces.1.answers.0", "proof.pieces.1.proofs.0", "problem.questions.0"
+
+network = on(link(e), lambda net, a, b: net.lower(a, b)).solved()
+adaptive = exact.Adaptive(coins(e)).lower(first, second, rule="regular").solved()
+on_hull = exact.IIDEnvelope(coins(e)).lower(both).solved()
+over_set = exact.LocallyImprecise(bounds(e)).lower(both).solved()
+endless = exact.InfinitelyExchangeable(coin, [P(heads) == e]).lower(same).solved()
+chain = exact.markov_chain(ordered(e), lambda state: ordered(e)).lower([0, 0, -1]).solved()
+vertices = bounds(e).vertices().solved()
+size, member = bounds(e).vertices().size.solved(), bounds(e).vertices().contains(["1/2", "1/2"]).solved()
+decision = exact.gamma_maximin(exact.IID(toss(e)), [same, both]).solved()
+
+
+def answering(value):
+    return {ANSWER: value, "answer.values.1": value}
+
+
+def test_the_honest_ones_are_accepted():
+    for answer in (network, adaptive, on_hull, over_set, endless, chain, vertices, size, member, decision):
+        assert verify(answer.certificate).status == "holds"
+
+
+LEFT_OUT = "a vertex is missing"
+FORGERIES = [
+    (network, answering("e"), "the bound fails"),
+    (network, {f"{PROOF}.sets.0.members.1": ...}, LEFT_OUT),
+    (network, {f"{QUESTION}.network.0.sets": ...}, "a row has no vertex"),
+    (network, {f"{QUESTION}.network.0.sets.0.model.frame.space.outcomes": ["t", "h"]}, "same outcomes"),
+    (network, {f"{QUESTION}.network.1.rows.1.0": ["e", "e"]}, "no measure"),
+    (network, {f"{QUESTION}.kind": "networks.bounds"}, "takes no parameters"),
+    (adaptive, answering("0"), "not the one stated"),
+    (adaptive, answering("1"), "not the one stated"),
+    (over_set, {f"{PROOF}.members.0": ...}, LEFT_OUT),
+    (over_set, {f"{QUESTION}.measures": [["1", "0"]]}, "either measures or a set"),
+    (over_set, {f"{QUESTION}.type": "locally_precise"}, "has no set"),
+    (over_set, {f"{QUESTION}.space.outcomes": ["t", "h"]}, "same outcomes"),
+    (endless, {f"{PROOF}.outer.cuts": {}}, "negative coefficient"),
+    (endless, {f"{PROOF}.outer.cuts.at": "1/2"}, "negative coefficient"),
+    (endless, {f"{PROOF}.outer.cuts.at": "e 1 +"}, "not inside its edge"),
+    (endless, {f"{ANSWER}.lower": "0", "answer.values.1": "0"}, "do not meet"),
+    (chain, {f"{PROOF}.sets.0.members.0": ...}, LEFT_OUT),
+    (chain, {f"{QUESTION}.chain.first.set.model.frame.space.outcomes": ["c", "b", "a"]}, "same outcomes"),
+    (vertices, {"answer.values.1.0": ["1", "0"]}, "not the one stated"),
+    (vertices, {"answer.values.1.1": ...}, "entries instead"),
+    (vertices, {f"{PROOF}.spanning.members.0": ...}, LEFT_OUT),
+    (vertices, {f"{ANSWER}.0": ["0", "1"]}, "another measure"),
+    (vertices, {"problem.formula": "#0 #0 +"}, "no part of a formula"),
+    (size, answering("1"), "not the one stated"),
+    (
+        size,
+        {f"{PROOF}.vertices.0": ..., f"{PROOF}.members.0": ..., f"{PROOF}.exposing.0": ..., **answering("1")},
+        "another measure",
+    ),
+    (member, answering(False), "not the one stated"),
+    (member, {f"{QUESTION}.all": True}, "not the one stated"),
+    (decision, {f"{PROOF}.lower.0.question.kind": "datamodels.value"}, "takes no parameters"),
+    (decision, {ANSWER: ["1"], "answer.values.1": [False, True]}, "may be unbeaten"),
+]
+
+
+@pytest.mark.parametrize(("answer", "changes", "because"), FORGERIES)
+def test_forgeries(answer, changes, because):
+    assert rejected(forged(answer, changes), because)
+
+
+def test_the_points_of_a_hull_do_not_settle_an_iid_model_that_does_better_inside():
+    """The fair coin is inside, and is the least likely to repeat itself."""
+    finite = exact.IIDEnvelope([toss(e), toss(1 - e)]).lower(same).solved()
+    hull = document(CredalSet(coin, [toss(e), toss(1 - e)]).lower(heads).solved())["problem"]["questions"][0]["set"]
+    changes = {f"{QUESTION}.measures": ..., f"{QUESTION}.set": hull, PROOF: {"set": {}}}
+    assert rejected(forged(finite, changes), "not the one stated")
+
+
+def test_a_condition_that_only_a_mixture_allows_is_not_impossible():
+    """No sure coin gives two different tosses. Every other gives heads first half of those times."""
+    sure = [toss(Q(0)), toss(Q(1))]
+    finite = exact.IIDEnvelope(sure).lower(first * e, ~same, rule="regular").solved()
+    hull = CredalSet(coin, sure).polytope.statement
+    changes = {f"{QUESTION}.measures": ..., f"{QUESTION}.set": hull, PROOF: {"set": {}}}
+    assert rejected(forged(finite, changes), "no point lets the condition happen")
+
+
+def inconsistent(answer, path, stakes, **more):
+    return forged(
+        answer,
+        {
+            "proof.pieces.1": {"inconsistent": 0, "at": path, "stakes": stakes, **more},
+            "answer.values.1": "inconsistent",
+        },
+    )
+
+
+def test_a_row_with_a_partial_loss_is_not_empty():
+
+    graph = nx.DiGraph()
+    graph.add_node("A", states=coin, local=Model(coin, [desirable([-e, 0])]))
+    answer = exact.credal_network(graph).lower([0, 1]).solved()
+    assert rejected(inconsistent(answer, ["network", 0, "sets", "0", "model"], {"0": "1"}), "do not lose surely")
+
+
+def test_only_an_endless_model_is_inconsistent_at_a_length():
+    clash = exact.Exchangeable(coin, 2, [P(same) <= 0])
+    answer = clash.lower(first * e).solved()
+    assert rejected(inconsistent(answer, ["model"], {"0": "1"}, length=3), "states a length")
+
+
+def test_extendability_has_an_answer_where_it_fails():
+    rarely_same = exact.InfinitelyExchangeable(coin, [P(same) <= e - Q(1, 4)])
+    piece = document(rarely_same.lower(heads).solved())["proof"]["pieces"][1]
+    assert piece["length"] == 3
+    answer = rarely_same.avoids_nonpositivity().solved()
+    assert rejected(
+        forged(answer, {"proof.pieces.1": piece | {"at": ["model"]}, "answer.values.1": "inconsistent"}),
+        "has an answer",
+    )
