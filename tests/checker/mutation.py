@@ -1,70 +1,38 @@
-"""Weaken each condition of a checker module in turn, and list those that no test misses.
+"""Weaken each condition of the checker in turn, and list those that no test misses.
 
-``python -m tests.checker.mutation`` takes every module, each with its own forgeries, and ``python -m
-tests.checker.mutation kernel/linear topics/credal`` takes those whose paths start so.
+``python -m tests.checker.mutation`` takes every module, and ``python -m tests.checker.mutation kernel/linear
+topics/credal`` takes those whose paths start so. The tests of this folder run once, to learn which statements each of
+their rejections passes through. A mutant then meets those tests, the quickest first.
 It forks, so it needs Linux or macOS.
 """
 
 import ast
 import copy
 import gc
-import io
 import os
 import resource
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import redirect_stdout
+import time
+import traceback
+from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
 from types import CodeType, FunctionType
 
 import pytest
+from _pytest.runner import runtestprotocol
+
+from exact.checker.reading import Rejected
 
 WEAKER = {ast.Gt: ast.GtE, ast.Lt: ast.LtE}
 COLLECTING = {"add", "append", "extend", "insert", "print", "reverse", "setdefault", "sort", "update"}
 # These decide nothing, and test_effort_forgeries.py tries them.
 METERING = {"spend", "keep", "room", "grant", "visit", "_visit", "_count_weighing"}
 SECONDS = 10  # of processor time, after which a mutant counts as caught
+NEIGHBOURS = 20  # tests of other statements of the module, for a call that does more than check
+NO_FORGERIES = {"test_fuzzing", "test_trusted"}
 
-ROOT = Path(__file__).resolve().parents[2]
-CHECKER = ROOT / "exact" / "checker"
-# The test files of this folder that guard a module, by the start of its path. The first that fits counts.
-FORGERIES = {
-    ("kernel/recurrences", "arithmetic/graphs"): "datamodels parts estimation",
-    "kernel/inequalities": "axioms",
-    "arithmetic/polyhedra": "axioms credal",
-    "topics/desirability/restriction": "restriction",
-    "topics/sequences/subsequences": "subsequences",
-    "arithmetic/reals": "reals estimation",
-    "topics/theorems/always/cases": "always cells",
-    (
-        "kernel/cells",
-        "kernel/products",
-        "topics/theorems/parameters",
-        "topics/theorems/forms",
-        "topics/theorems/convexity",
-    ): "parameters cells convexity",
-    ("arithmetic/formulas", "arithmetic/rational_functions", "arithmetic/polynomials"): "formulas parameters",
-    ("topics/theorems/induction", "kernel/simplices", "topics/exchangeability/polynomials"): "induction",
-    "topics/theorems/always": "always laws cells",
-    "topics/theorems": "always cells",
-    ("topics/desirability/axioms", "topics/desirability/gamble_sets", "topics/desirability/operations"): "axioms",
-    "topics/credal/setfunctions": "setfunctions",
-    "topics/credal/decisions": "decisions parts",
-    "topics/credal": "credal decisions",
-    ("topics/previsions", "topics/choices"): "previsions",
-    "topics/decomposed": "decomposed",
-    "topics/exchangeability": "exchangeability",
-    "topics/sequences/t": "sequences_targets",
-    "topics/sequences": "sequences",
-    ("topics/processes/estimation", "topics/processes/divergences"): "estimation parts",
-    "topics/chains": "chains",
-    "topics/networks": "networks",
-    "topics/processes": "datamodels parts estimation",
-    "topics/claims": "claims parts statement_terms",
-    ("kernel/linear", "arithmetic/vectors", "topics/desirability"): "model",
-    "": "model statements cells effort",
-}
+CHECKER = Path(__file__).resolve().parents[2] / "exact" / "checker"
 
 
 def called(node):
@@ -94,27 +62,26 @@ def weaker_forms(condition):
 
 
 def mutations(tree):
-    """A checking call or a rejection is left out, or the condition of a ``require`` is weakened."""
+    """Each statement that checks, with a part of it and something weaker to put in its place."""
     for node in ast.walk(tree):
         if (
             isinstance(node, ast.Expr)
             and isinstance(node.value, ast.Call)
             and called(node.value) not in COLLECTING | METERING
         ):
-            yield node.value, ast.BoolOp(ast.And(), [ast.Constant(False), node.value])
+            yield node, node.value, ast.BoolOp(ast.And(), [ast.Constant(False), node.value])
             if called(node.value) == "require":
-                yield from weaker_forms(node.value.args[0])
+                yield from ((node, *change) for change in weaker_forms(node.value.args[0]))
         elif isinstance(node, ast.Raise) and called(node.exc) == "Rejected":
-            yield node, ast.Pass()
+            yield node, node, ast.Pass()
 
 
 def mutated(tree, old, new):
     return ast.fix_missing_locations(copy.deepcopy(tree, {id(old): new}))
 
 
-def passes(tests):
-    with redirect_stdout(io.StringIO()):
-        return not pytest.main(["-xq", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", *tests])
+def passes(test):
+    return not any(report.failed for report in runtestprotocol(test, log=False))
 
 
 def codes(code):
@@ -127,49 +94,78 @@ def survives(functions, mutant, tests):
     """Whether the tests pass, in a copy of this process where the functions have the mutant's code."""
     if child := os.fork():
         return os.waitpid(child, 0)[1] == 0
-    resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
-    by_name = {code.co_qualname: code for code in codes(mutant)}
-    for function in functions:
-        function.__code__ = by_name[function.__code__.co_qualname]
-    gc.freeze()
-    os._exit(not passes(tests))
+    try:
+        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
+        by_place = {(code.co_qualname, code.co_firstlineno): code for code in codes(mutant)}
+        for function in functions:
+            function.__code__ = by_place[function.__code__.co_qualname, function.__code__.co_firstlineno]
+        os._exit(not all(map(passes, tests)))
+    finally:
+        os._exit(1)
 
 
-def test_file(topic):
-    forgeries = Path(__file__).with_name(f"test_{topic}_forgeries.py")
-    return forgeries if forgeries.exists() else forgeries.with_name(f"test_{topic}.py")
+class Campaign:
+    """A plugin that takes the place of pytest's own loop over the tests."""
 
+    def __init__(self, names):
+        self.names = names
+        self.rejecting = defaultdict(lambda: defaultdict(set))  # the tests, by file and line
+        self.seconds = {}
+        self.mutants = self.survivors = 0
 
-def tried(name):
-    """The number of mutants of a module, and a line for each that no forgery catches."""
-    path = CHECKER / f"{name}.py"
-    topics = next(topics for starts, topics in FORGERIES.items() if name.startswith(starts))
-    tests = [str(test_file(topic)) for topic in topics.split()]
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    changes = list(mutations(tree))
-    import_module(f"exact.checker.{name.replace('/', '.')}")
-    functions = [each for each in gc.get_objects() if type(each) is FunctionType]
-    functions = [f for f in functions if f.__code__.co_filename == str(path) and f.__code__.co_name.isidentifier()]
-    if not (passes(tests) and survives(functions, compile(tree, path, "exec"), tests)):
-        raise RuntimeError(f"the tests of {name} fail with no mutation")
-    return len(changes), [
-        f"{path.name}:{old.lineno}: {ast.unparse(old)[:90]}  ->  {ast.unparse(new)[:60]}"
-        for old, new in changes
-        if survives(functions, compile(mutated(tree, old, new), path, "exec"), tests)
-    ]
+    def observe(self, test):
+        def rejected(error, *arguments):
+            for frame, line in traceback.walk_stack(sys._getframe()):
+                self.rejecting[frame.f_code.co_filename][line].add(test)
+            Exception.__init__(error, *arguments)
+
+        start = time.process_time()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Rejected, "__init__", rejected)
+            if not passes(test):
+                raise RuntimeError(f"{test.nodeid} fails with no mutation")
+        self.seconds[test] = time.process_time() - start
+
+    def tests_of(self, path, statement):
+        by_line = self.rejecting[str(path)]
+        own = set().union(*(by_line[line] for line in range(statement.lineno, statement.end_lineno + 1)))
+        others = set() if called(getattr(statement, "value", None)) == "require" else set().union(*by_line.values())
+        return sorted(own, key=self.seconds.get) + sorted(others - own, key=self.seconds.get)[:NEIGHBOURS]
+
+    def mutate(self, name, functions):
+        path = CHECKER / f"{name}.py"
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        functions = [each for each in functions if each.__code__.co_filename == str(path)]
+        changes = list(mutations(tree))
+        if changes and not survives(functions, compile(tree, path, "exec"), self.tests_of(path, changes[0][0])[:3]):
+            raise RuntimeError(f"the tests of {name} fail with no mutation")
+        for statement, old, new in changes:
+            tests = self.tests_of(path, statement)
+            self.mutants += 1
+            if not tests or survives(functions, compile(mutated(tree, old, new), path, "exec"), tests):
+                self.survivors += 1
+                print(f"{name}.py:{old.lineno}: {ast.unparse(old)[:90]}  ->  {ast.unparse(new)[:60]}", flush=True)
+
+    def pytest_runtestloop(self, session):
+        for test in session.items:
+            self.observe(test)
+        for name in self.names:
+            import_module(f"exact.checker.{name.replace('/', '.')}")
+        functions = [each for each in gc.get_objects() if type(each) is FunctionType]
+        functions = [each for each in functions if each.__code__.co_name.isidentifier()]
+        gc.freeze()
+        for name in self.names:
+            self.mutate(name, functions)
+        print(f"{self.mutants} mutants of {len(self.names)} modules, and {self.survivors} survive")
+        return True
 
 
 def main(starts):
     modules = sorted(path.relative_to(CHECKER).with_suffix("").as_posix() for path in CHECKER.rglob("[a-z]*.py"))
-    names = [module for module in modules if module.startswith(tuple(starts) or "")]
-    mutants = survivors = 0
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    with ProcessPoolExecutor() as pool:
-        for name, (count, lines) in zip(names, pool.map(tried, names)):
-            print(*lines, f"{name}: {count - len(lines)} of {count} mutants fail a test", sep="\n", flush=True)
-            mutants, survivors = mutants + count, survivors + len(lines)
-    print(f"{mutants} mutants of {len(names)} modules, and {survivors} survive")
-    return survivors > 0
+    campaign = Campaign([module for module in modules if module.startswith(tuple(starts) or "")])
+    tests = [str(path) for path in sorted(Path(__file__).parent.glob("test_*.py")) if path.stem not in NO_FORGERIES]
+    status = pytest.main(["-qq", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", *tests], [campaign])
+    return bool(status or campaign.survivors)
 
 
 if __name__ == "__main__":
