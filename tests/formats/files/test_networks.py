@@ -8,12 +8,8 @@ import pytest
 
 from exact import InputError, credal_network, plot_network, read_network, write_network
 from tests.certificates import wholly_accepted
+from tests.formats.files.fuzzing_networks import PRECISE, SIDES, VERTICES, fuzz
 from tests.models.networks import brute
-
-HEAD = "2\n2 2\n2\n1 0\n2 0 1\n"
-VERTICES = f"V-CREDAL\n{HEAD}\n4\n0.1 0.9\n0.2 0.8\n\n4\n0.8 0.2\n0.9 0.1\n2\n0.1 0.9\n"
-SIDES = f"H-CREDAL\n{HEAD}\n4\n1 0\n-1 0\n2\n0.2 -0.1\n\n16\n1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n4\n0.9 0.2 0.1 0.9\n"
-PRECISE = f"BAYES\n{HEAD}\n2\n0.1 0.9\n\n4\n0.8 0.2\n0.1 0.9\n"
 
 
 @pytest.fixture
@@ -104,21 +100,8 @@ def test_a_short_file_cannot_ask_for_much(read):
             read(f"{kind} 20 {'2 ' * 20} 20 {families} {'2 0.5 0.5 ' * 19}")
 
 
-def test_damaged_files_give_a_network_or_name_a_line(read):
-    rng, accepted = random.Random(16), 0
-    words = ["0", "1", "2", "3", "4", "0.5", "-1", "1e999999999", "1/0", "9" * 30, "²", "x", "\0", "", "BAYES", "9999"]
-    for _ in range(600):
-        parts = re.split(r"(\s+)", rng.choice([VERTICES, SIDES, PRECISE]))
-        for _ in range(rng.choice([1, 1, 2, 3])):
-            parts[2 * rng.randrange(len(parts) // 2)] = rng.choice([*words, *parts[::2]])
-        try:
-            net = read("".join(parts))
-        except InputError as error:
-            assert re.search(r"net\.uai:\d+: ", str(error))
-        else:
-            accepted += 1
-            assert net.lower(net.variables[0][0]) + net.upper(~net.variables[0][0]) == 1
-    assert 10 < accepted < 300
+def test_damaged_files_give_a_network_or_name_a_line():
+    assert 10 < fuzz(600, 16)["read"] < 300
 
 
 def test_the_picture_has_each_node_and_edge(read):
