@@ -61,3 +61,9 @@ def require_model_entries(entries: float) -> None:
             f"the assessments of a model times its outcomes may be at most {MAX_MODEL_ENTRIES:,}. "
             "An assessment about a small listed event counts only its members"
         )
+
+
+def require_gamble_entries(entries: float) -> None:
+    """Refuse to hold gambles that have that many values in all, before they are written out."""
+    if entries > MAX_MODEL_ENTRIES:
+        raise LimitError(f"the gambles in one list or sum may have at most {MAX_MODEL_ENTRIES:,} values in all")

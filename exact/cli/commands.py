@@ -34,6 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Looking for cycles among the modules, as they load and at the end, takes a tenth of a short run.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
+        _cap_memory()
     from exact.core.tables import label
     from exact.errors import ExactError, InternalError
 
@@ -46,6 +47,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except ExactError as error:
         print(f"exact: {error}", file=sys.stderr)
         return 4 if isinstance(error, InternalError) else 2
+    except MemoryError:
+        print("exact: there is not enough memory", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -58,6 +62,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"exact: {label(str(InternalError.of(error)))}", file=sys.stderr)
         return 4
     return status
+
+
+def _cap_memory() -> None:
+    """Work that no stated limit foresees then ends with an error in its line, before it can stall the machine."""
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY:
+            installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+            resource.setrlimit(resource.RLIMIT_DATA, (installed * 3 // 4, hard))
 
 
 def _run(words: list[str]) -> int:

@@ -18,7 +18,7 @@ from exact.core.valued import Valued, is_table
 from exact.errors import InputError, ParameterError
 from exact.limits import MAX_TABLE_DIGITS, require_table_digits
 from exact.numbers.rationals import Exact, for_users, power, rational, refuse_float, shorten, whole
-from exact.numbers.sparse import distinct
+from exact.numbers.sparse import distinct, stored_entries
 from exact.numbers.vectors import Vector, quotient
 
 if TYPE_CHECKING:
@@ -287,3 +287,10 @@ def require_nonempty(condition: Event) -> None:
     """Refuse to condition on the impossible event."""
     if condition.is_empty:
         raise InputError("the condition is empty: no outcome satisfies it")
+
+
+def stored_values(gamble: object) -> int:
+    """How many numbers a gamble that is a table keeps in memory. For anything else, 0."""
+    if isinstance(gamble, Gamble) and type(gamble) in (Gamble, Event):
+        return stored_entries(gamble.vector.numerators)
+    return 0

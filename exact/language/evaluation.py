@@ -10,17 +10,19 @@ from typing import TYPE_CHECKING
 
 from exact.core.answers import Answer
 from exact.core.arithmetic import OPERATORS, are_rational, calculate
-from exact.core.gambles import Gamble
+from exact.core.gambles import Gamble, stored_values
 from exact.core.parameters.formulas import Formula
 from exact.core.parameters.questions import call_it
 from exact.core.parameters.whole import SizedGamble
 from exact.core.printing import spelled
+from exact.core.progress import track
 from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term, walk
 from exact.errors import InconsistentError, LimitError, NotApplicableError, ParameterError, UndecidedError
 from exact.language.errors import ClaimFileError, TooLong, Unbound, Unfounded
 from exact.language.operations import OPERATIONS
 from exact.language.signatures import Word, vocabulary
 from exact.language.values import holds, is_settled
+from exact.limits import require_gamble_entries
 
 if TYPE_CHECKING:
     from exact.language.file import File
@@ -29,6 +31,7 @@ FAILURES = (InconsistentError, Unfounded, UndecidedError)  # these end a claim, 
 
 _OF_THE_FILE = ("natural_extension", "tight")  # found once for all lines
 _METHOD = re.compile(r"^'\w+'(?= does not apply)")  # a model names the Python method, where a file has its own word
+_FEW_PARTS, _SAMPLED_PARTS = 20, 3
 _POINTWISE = (Sort.GAMBLE, Sort.EVENT)
 
 
@@ -168,6 +171,9 @@ class Evaluator:
     def _applied(self, term: Apply) -> object:
         if (operator := term.operator) == "all":
             return self._every_instance(term)
+        if len(term.parts) > _FEW_PARTS and term.parts[0].sort in _POINTWISE:
+            first = map(self.value, term.parts[:_SAMPLED_PARTS])
+            require_gamble_entries(min(map(stored_values, first)) * len(term.parts))
         operands = [part.value if type(part) is Constant else self.value(part) for part in term.parts]
         if operator in OPERATORS and are_rational(operands):
             if operator != "^" or operands[1].denominator == 1:
@@ -221,7 +227,7 @@ class Evaluator:
         """The first instance that fails settles a loop, and is all that the report shows."""
         file, has_failed = self._file, False
         with file.fresh_trail() as met:
-            for instance in term.parts:
+            for instance in track(term.parts, "Deciding each turn", len(term.parts)):
                 file.trail = Trail(about=met.about)
                 if has_failed := is_settled(value := self.value(instance)) and holds(value) is False:
                     met = file.trail

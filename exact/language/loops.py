@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from exact.core.arithmetic import is_rational
 from exact.core.printing import spelled
+from exact.core.progress import track
 from exact.core.tables import label
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, free_symbols
 from exact.errors import InputError
@@ -73,7 +74,7 @@ def _turns(scope: Scope, clauses: Sequence[Node], collection: Term, may_repeat: 
     names, found = clauses[0].words, members(scope, collection, may_repeat=may_repeat)
     repeats = scope.repeated(len(found))
     opening = f"{scope.where}{', ' * bool(scope.where)}{', '.join(names)} = "
-    for item in found:
+    for item in track(found, "Unrolling a loop", len(found)):
         parts = [item] if len(names) == 1 else rules.items(scope, item)
         if len(parts) != len(names):
             raise InputError(f"the loop has {len(names)} names, but an item has {len(parts)} parts")

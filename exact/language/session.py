@@ -13,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 from exact.checker import remembering
+from exact.core.progress import working
 from exact.core.terms import Sort, Term
 from exact.errors import InputError, UndecidedError
 from exact.language import loops, rules
@@ -80,7 +81,7 @@ class Step:
 
         An error in the line is kept for the end of the file.
         """
-        with self.session.at(self.scope, self.line) as file:
+        with working(f"Line {self.line.number}"), self.session.at(self.scope, self.line) as file:
             file.abandoned = abandoned
             if self.statement is not None and self.reports:
                 self.line.read()
@@ -98,6 +99,8 @@ class Step:
                 file.trail.notes = [note if isinstance(note, str) else note() for note in file.trail.notes]
             except FAILURES as failure:
                 finding, file.trail.notes = failure, []
+            if self.session.has_errors:  # the file gets no verdicts, so nothing need be certified
+                finding = UndecidedError("another line has an error")
             return ClaimResult(file, self.line, self.scope.where, finding)
 
 
@@ -114,6 +117,10 @@ class Session:
         self._errors = {line.number: line.error for line in lines if isinstance(line.error, ClaimFileError)}
         self._spoiled: set[str] = set()  # names that a line at fault might have declared
         self._is_stopped = False
+
+    @property
+    def has_errors(self) -> bool:
+        return bool(self._errors)
 
     def steps(self, *, need_claims: bool = True) -> Iterator[Step]:
         """Each step in order, with loops unrolled. If any line is at fault, the end is a ``ClaimFileError``."""

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import reduce
-from typing import Annotated, cast
+from typing import Annotated
 
 from exact.core.arithmetic import is_rational
-from exact.core.gambles import Event, Gamble
+from exact.core.gambles import Event, Gamble, stored_values
 from exact.core.parameters.formulas import Formula
 from exact.core.terms import Named, Sort
 from exact.errors import InputError, UndecidedError
@@ -21,7 +21,6 @@ from exact.language.values import declare, describe, sort_of
 from exact.limits import require_model_entries
 from exact.models.desirability.assessments import Assessment, Assessments, desirable
 from exact.models.desirability.assumptions import Assumed, Combination, Prevision, related
-from exact.numbers.sparse import stored_entries
 
 declare(Combination, Sort.NUMBER, "a prevision")
 _SAMPLED_TURNS = 3  # of a loop, from which its size is estimated
@@ -65,7 +64,8 @@ def _assume(scope: Scope, line: Line) -> None:
                 raise InputError("an assumption cannot ask about the model that it is part of")
             where = list(filter(None, (line.label, f"item {place}" * (len(line.entries) > 1), inner.where)))
             name = f"line {line.number}" + (f" ({', '.join(where)})" if where else "")
-            entries.append(_stored_entries(_add(scope, Named(name, term), node.text)))
+            assumed = _add(scope, Named(name, term), node.text)
+            entries.append(sum(stored_values(each.gamble) for each in assumed.assessments))
             if len(entries) == _SAMPLED_TURNS:
                 require_model_entries(min(entries) * len(turns))
     assumptions.lines[line.number] = None
@@ -87,11 +87,6 @@ def _add(scope: Scope, term: Named, text: str) -> Assumed:
     if found.constraints:
         assumptions.constraint = assumptions.constraint or term.name
     return found
-
-
-def _stored_entries(found: Assumed) -> int:
-    tables = (cast("Gamble", each.gamble) for each in found.assessments if type(each.gamble) in (Gamble, Event))
-    return sum(stored_entries(gamble.vector.numerators) for gamble in tables)
 
 
 @words.function("p lower upper")

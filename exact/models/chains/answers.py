@@ -112,8 +112,8 @@ class Answering:
         sign, transitions = _SIGNS[side], self.rows.transitions.whole
         if condition.whole is None:
             paid = rewarded(gamble, sign)
-            scale = transitions.total**gamble.length * paid.diagram.denominator
-            value = Fraction(sign, scale) * lower_value(paid.diagram, transitions, paid.rewards)
+            least = lower_value(paid.diagram, transitions, paid.rewards)  # first, since it refuses long numbers
+            value = Fraction(sign, transitions.total**gamble.length * paid.diagram.denominator) * least
             method = f"backward recursion over {gamble.length:,} steps"
             witnesses["choice"] = ChainPolicy(self.rows.states, transitions, paid)
         else:

@@ -29,6 +29,7 @@ from exact.numbers.vectors import Sparse, Vector, sparse_json
 
 WIDTH = Fraction(1, 10**9)
 ROUNDS = 2000
+MAX_OUTCOMES = 5000  # of an upper entropy, which asks about as many events
 _PLACES = 15
 
 
@@ -187,6 +188,8 @@ def upper_entropy(
 
     query = Query.read("upper", given, rule, width, budget)
     question = _Question(beliefs, query)
+    if question.shape.size > MAX_OUTCOMES:
+        raise LimitError(f"an upper entropy is found on at most {MAX_OUTCOMES:,} outcomes")
     ascent, rounds = Ascent(question.shape), ROUNDS if query.budget is None else query.budget
     while True:
         is_last = ascent.rounds >= rounds or not ascent.advance()

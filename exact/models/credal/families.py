@@ -153,6 +153,7 @@ def possibility(space: Space, degrees: GambleLike) -> Model:
     levels = sorted(set(degree.vector))
     if levels[-1] != 1:
         raise InputError(f"some outcome must have the possibility 1, but the greatest is {shorten(label(levels[-1]))}")
+    require_model_entries(len(levels) * space.size)
     return Model(space, [P(degree.compare("<=", level)) <= level for level in levels[:-1]])
 
 
@@ -196,7 +197,9 @@ def p_box(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
         for holds in (values[-1] == 1, *map(le, values, values[1:])):
             require(holds, f"the {which} distribution function must never fall, and must end at 1")
     size = len(space)
-    return Model(space, _between([event_of(space, (1 << count) - 1) for count in range(1, size)], *bounds))
+    require_model_entries(2 * size**2)
+    firsts = [Event(space, Vector.indicator(range(count), size)) for count in range(1, size)]
+    return Model(space, _between(firsts, *bounds))
 
 
 def belief_function(space: Space, masses: Mapping[Any, ScalarLike] | SetFunction) -> Model:
