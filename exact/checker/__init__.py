@@ -6,7 +6,6 @@ This folder works on its own: copy it anywhere and run ``python -S -m checker FI
 from typing import TYPE_CHECKING
 
 from .dispatch import NotACertificate, Result, judge, read
-from .reading import Json
 from .sharing import remembering
 
 if TYPE_CHECKING:
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 __all__ = ["NotACertificate", "Result", "judge", "obligations", "read", "remembering"]
 
 
-def obligations(problem: Json) -> "Examiner":
+def obligations(problem: object) -> "Examiner":
     """What tells a search which signs the check of a problem with parameters will ask for."""
     from .topics.theorems.obligations import Examiner
 

@@ -10,9 +10,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from .dispatch import NotACertificate, judge, read
+from .dispatch import Document, NotACertificate, judge, read
 from .printing import printable
-from .reading import Json
 from .sharing import remembering
 
 EXIT_STATUSES = {"accepted": 0, "rejected": 1, "partial": 3, "unchecked": 3}
@@ -29,7 +28,7 @@ def files(names: Iterable[str]) -> Iterator[Path]:
         yield from (path.is_dir() and sorted(path.rglob("*.json"))) or [path]
 
 
-def check_file(path: Path, effort: float) -> tuple[int, Json]:
+def check_file(path: Path, effort: float) -> tuple[int, Document | None]:
     """Print the result for one file. Returns its exit status, and the certificate if it is one."""
     try:
         document = read(path.read_bytes())

@@ -4,12 +4,14 @@ import json
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
-from typing import Literal, NamedTuple, NoReturn
+from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 
 from .allowance import TooCostly, allowance, released
 from .printing import is_worded, printable
-from .reading import Json, Kind, Rejected, Verified, require
+from .reading import Json, Kind, Rejected, Verified, as_json, require, string
 from .sharing import remembering
+
+Document: TypeAlias = dict[str, Any]  # a whole certificate, as its writer or ``json.loads`` gives it
 
 FORMATS = ("exact-certificate/1", "exact-certificate/2")
 
@@ -70,14 +72,14 @@ def _no_float(written: str) -> NoReturn:
     raise ValueError(f"{written[:40]} is not exact")
 
 
-def _unique(pairs: list[tuple[str, Json]]) -> Json:
+def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found = dict(pairs)
     if len(found) < len(pairs):
         raise ValueError("an object has the same key twice")
     return found
 
 
-def read(text: str | bytes) -> Json:
+def read(text: str | bytes) -> Document:
     """The JSON object of a certificate in this format."""
     try:
         document = json.loads(text, parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=_unique)
@@ -97,16 +99,17 @@ def _kinds(topic: str) -> Mapping[str, Kind]:
     return kinds
 
 
-def check(problem: Json, answer: Json, proof: Json) -> Verified:
+def check(problem: Json | Mapping[str, object], answer: object, proof: object) -> Verified:
     """What the proof shows, or else raise Rejected. A composite proof calls this for its parts."""
-    topic, _, name = problem["kind"].partition(".")
+    kind = string(problem["kind"])
+    topic, _, name = kind.partition(".")
     kinds = _kinds(topic) if topic in TOPICS else {}
-    require(name in kinds, lambda: f"the kind of problem {problem['kind'][:40]!r} is unknown")
+    require(name in kinds, lambda: f"the kind of problem {kind[:40]!r} is unknown")
     with released():
-        return kinds[name](problem, answer, proof)
+        return kinds[name](as_json(problem), as_json(answer), as_json(proof))
 
 
-def judge(document: Json, effort: float = 1, *, worded: bool = True, is_own: bool = False) -> Result:
+def judge(document: Document, effort: float = 1, *, worded: bool = True, is_own: bool = False) -> Result:
     """Accept or reject a certificate that ``read`` returned. ``effort`` multiplies the work and memory allowed.
 
     Unless it is to be ``worded``, the message of an accepted one may be empty. Every step is checked all the same.

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Sequence
 from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
@@ -10,15 +10,39 @@ from functools import cached_property, lru_cache
 from itertools import compress, repeat
 from math import lcm, prod
 from operator import lt
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar, cast
 
 from .allowance import room, spend
 from .arithmetic.counts import count_vector_at, number_of_count_vectors
 from .printing import listed, named, show
 
-Json: TypeAlias = Any
-Number: TypeAlias = Any  # of an ordered field: an int, a Fraction, or a rational function of parameters
-Reader: TypeAlias = Callable[[Json], Number]
+
+class Json(Protocol):
+    """A part of a certificate that nothing is known about yet.
+
+    It may be compared and taken apart, and if it has another shape, the error rejects the certificate as malformed.
+    It becomes a string, a truth value or a number only through one of the readers below.
+    """
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __len__(self) -> int: ...
+    def __contains__(self, key: object, /) -> bool: ...
+    def __iter__(self) -> Iterator["Json"]: ...
+    def __getitem__(self, key: str | int | slice, /) -> "Json": ...
+    def __or__(self, other: "Json | Mapping[str, object]", /) -> "Json": ...
+    def get(self, key: str, default: object = None, /) -> "Json": ...
+    def keys(self) -> KeysView[str]: ...
+    def values(self) -> Iterable["Json"]: ...
+    def items(self) -> Iterable[tuple[str, "Json"]]: ...
+
+
+# While a cell of parameters is open, a formula stands in for a rational of either type. It has the arithmetic and the
+# order of one, and raises AttributeError when asked for more, such as a numerator.
+Number: TypeAlias = int | Fraction
+Scalar = TypeVar("Scalar", int, Fraction)  # one of the two throughout
+Reader: TypeAlias = Callable[[object], Fraction]
+Untyped: TypeAlias = Any  # for the topics that take the nested terms of a statement apart by their shape
 
 # The signs of left - right at which each relation holds.
 _SIGNS = {"<": [-1], "<=": [-1, 0], "=": [0], "!=": [-1, 1], ">=": [0, 1], ">": [1]}
@@ -61,7 +85,7 @@ def require(condition: bool, failure: str | Callable[[], str]) -> None:
         raise Rejected(failure() if callable(failure) else failure)
 
 
-def rational(written: Json) -> Fraction:
+def rational(written: object) -> Fraction:
     """A string such as ``"-7/3"``. While a cell of parameters is open, it may be a formula, and so may the result."""
     read = formula_reader.get()
     return literal(written) if read is None else read(written)
@@ -71,31 +95,33 @@ def reads_rationals(number: Reader) -> bool:
     return number is rational and formula_reader.get() is None
 
 
-def literal(written: Json) -> Fraction:
+def literal(written: object) -> Fraction:
     """A rational that is never a formula."""
-    return (_recalled if isinstance(written, str) and len(written) < 40 else _parsed)(written)
+    is_short = isinstance(written, str) and len(written) < 40
+    return _recalled(written) if is_short else _parsed(written)
 
 
-def _parsed(written: Json) -> Fraction:
+def _parsed(written: object) -> Fraction:
     top, bottom = _top_and_bottom(written)
     return Fraction(top) if bottom == 1 else Fraction(top, bottom)
 
 
-def _top_and_bottom(written: Json) -> tuple[int, int]:
+def _top_and_bottom(written: object) -> tuple[int, int]:
     match = _RATIONAL.fullmatch(written) if isinstance(written, str) else None
     if match is None:
         raise Rejected(f"{str(written)[:40]!r} is not a rational number in a string")
     top, bottom = match.groups("1")
-    if len(written) < 600:
+    length = match.end()
+    if length < 600:
         return int(top), int(bottom)
-    spend(20, 4 * len(written), len(written) // 5)
+    spend(20, 4 * length, length // 5)
     return int(Decimal(top)), int(Decimal(bottom))  # int alone has a limit on digits
 
 
 _recalled = lru_cache(4096)(_parsed)
 
 
-def integer(written: Json, least: int = 0, below: int | None = None) -> int:
+def integer(written: object, least: int = 0, below: int | None = None) -> int:
     """A whole number in a range, written as a JSON integer or, at any length, as a string in its shortest form."""
     value = written if type(written) is int else _whole(written)
     if value is None or value < least or (below is not None and value >= below):
@@ -103,20 +129,44 @@ def integer(written: Json, least: int = 0, below: int | None = None) -> int:
     return value
 
 
-def _whole(written: Json) -> int | None:
+def _whole(written: object) -> int | None:
     if type(written) is str and len(written) < 40 and _WHOLE.fullmatch(written):
         return int(written)
     value = literal(written)
-    return value.numerator if _WHOLE.fullmatch(written) else None
+    return value.numerator if _WHOLE.fullmatch(string(written)) else None
 
 
-def boolean(written: Json) -> bool:
+def as_json(part: object) -> Json:
+    """A part that the checker has put together itself, to be read like any other."""
+    return cast(Json, part)
+
+
+def is_object(written: object) -> bool:
+    return type(written) is dict
+
+
+def is_array(written: object) -> bool:
+    return type(written) is list
+
+
+def string(written: object) -> str:
+    """A JSON string."""
+    if type(written) is not str:
+        raise Rejected("a string was expected")
+    return written
+
+
+def strings(written: object) -> list[str]:
+    return list(map(string, array(written)))
+
+
+def boolean(written: object) -> bool:
     """A JSON ``true`` or ``false``."""
     require(type(written) is bool, "true or false was expected")
     return bool(written)
 
 
-def array(written: Json, length: int | None = None) -> list[Json]:
+def array(written: object, length: int | None = None) -> list[Json]:
     """A JSON array, of the given length if there is one."""
     if type(written) is not list:
         raise Rejected("a list was expected")
@@ -128,7 +178,7 @@ def array(written: Json, length: int | None = None) -> list[Json]:
 
 def fields(written: Json, required: str, optional: str = "") -> None:
     """Require an object with these keys and no others, so that no part of a problem is skipped."""
-    require(type(written) is dict, "an object was expected")
+    require(is_object(written), "an object was expected")
     needed, allowed = _keys(required, optional)
     if not needed <= written.keys() <= allowed:
         odd = (needed - written.keys()) | (written.keys() - allowed)
@@ -140,19 +190,19 @@ def _keys(required: str, optional: str) -> tuple[set[str], set[str]]:
     return set(required.split()), set(f"{required} {optional}".split())
 
 
-class SparseEntries(Sequence[Number]):
+class SparseEntries(Sequence[int]):
     """A long list of which only the entries that are not zero are stored."""
 
-    def __init__(self, size: int, nonzero: dict[int, Number]) -> None:
+    def __init__(self, size: int, nonzero: dict[int, int]) -> None:
         self.size, self.nonzero = size, nonzero
 
     def __len__(self) -> int:
         return self.size
 
-    def __getitem__(self, position: Any) -> Number:
+    def __getitem__(self, position: int) -> int:  # type: ignore[override]  # it has no slices
         return self.nonzero.get(range(self.size)[position], 0)
 
-    def __iter__(self) -> Iterator[Number]:
+    def __iter__(self) -> Iterator[int]:
         spend(self.size + 2 * len(self.nonzero))
         room(self.size)
         entries = [0] * self.size
@@ -169,17 +219,17 @@ def support(entries: Sequence[Number]) -> list[int]:
     return list(compress(range(len(entries)), entries))
 
 
-def vector(written: Json, size: int, number: Reader = rational) -> list[Number]:
+def vector(written: Json, size: int, number: Reader = rational) -> list[Fraction]:
     """A list of ``size`` numbers, written out or in the compact form."""
-    if type(written) is dict:
+    if is_object(written):
         numerators, denominator = _compact(written, size)
         values = {top: Fraction(top, denominator) for top in set(numerators)}
         spend(30 * len(values) + size, denominator.bit_length(), denominator.bit_length())
         return [values[top] for top in numerators]
     entries = array(written, size)
-    values = {entry: number(entry) for entry in set(entries)}
-    spend(30 * len(values))
-    return [values[entry] for entry in entries]
+    numbers = {entry: number(entry) for entry in set(entries)}
+    spend(30 * len(numbers))
+    return [numbers[entry] for entry in entries]
 
 
 def _compact(written: Json, size: int) -> tuple[Sequence[int], int]:
@@ -187,23 +237,23 @@ def _compact(written: Json, size: int) -> tuple[Sequence[int], int]:
     fields(written, "numerators denominator", "at")
     denominator = integer(written["denominator"], 1)
     if "at" not in written:
-        return _integers(written["numerators"], size), denominator
-    positions = _integers(written["at"])
-    numerators = _integers(written["numerators"], len(positions))
+        return integers(written["numerators"], size), denominator
+    positions = integers(written["at"])
+    numerators = integers(written["numerators"], len(positions))
     require(all(map(lt, [-1, *positions], [*positions, size])), "the positions do not ascend within the space")
     require(all(numerators), "a sparse gamble lists a zero")
     return SparseEntries(size, dict(zip(positions, numerators))), denominator
 
 
-def _integers(written: Json, length: int | None = None) -> list[int]:
+def integers(written: object, length: int | None = None) -> list[int]:
     entries = array(written, length)
     require(set(map(type, entries)) <= {int}, "a list of JSON integers was expected")
-    return entries
+    return cast(list[int], entries)
 
 
-def scaled_vector(written: Json, size: int, number: Reader = rational) -> tuple[Sequence[Number], int]:
+def scaled_vector(written: Json, size: int, number: Reader = rational) -> tuple[Sequence[int], int]:
     """The same numbers as ``vector`` reads, as numerators over one positive denominator."""
-    if type(written) is dict:
+    if is_object(written):
         return _compact(written, size)
     entries = array(written, size)
     distinct = set(entries)
@@ -212,7 +262,7 @@ def scaled_vector(written: Json, size: int, number: Reader = rational) -> tuple[
     return list(map(dict(zip(distinct, numerators)).__getitem__, entries)), denominator
 
 
-def _scaled(entries: Iterable[Json], number: Reader) -> tuple[Sequence[Number], int]:
+def _scaled(entries: Iterable[Json], number: Reader) -> tuple[Sequence[int], int]:
     """Numerators over one positive denominator. Rationals are not brought to lowest terms, which would be slow."""
     if reads_rationals(number):
         return _over_one_bottom(list(map(_top_and_bottom, entries)))
@@ -227,10 +277,10 @@ def event(written: Json, size: int) -> list[int]:
     return members
 
 
-def over_common_denominator(numbers: Sequence[Number]) -> tuple[Sequence[Number], int]:
+def over_common_denominator(numbers: Sequence[Number]) -> tuple[Sequence[int], int]:
     """Rationals as whole numerators and their least denominator. Numbers of other fields stay as they are, over 1."""
     if not all(map(isinstance, numbers, repeat((int, Fraction)))):
-        return numbers, 1
+        return cast(Sequence[int], numbers), 1
     return whole_numerators(numbers)
 
 
@@ -273,19 +323,19 @@ def _positions(written: Json, size: int) -> list[int]:
     return [integer(key, below=size) for key in keys]
 
 
-def sparse(written: Json, size: int, number: Reader = rational) -> dict[int, Number]:
+def sparse(written: Json, size: int, number: Reader = rational) -> dict[int, Fraction]:
     """An object from positions below ``size`` to numbers."""
     return dict(zip(_positions(written, size), map(number, written.values())))
 
 
-def scaled_sparse(written: Json, size: int, number: Reader = rational) -> tuple[dict[int, Number], int]:
+def scaled_sparse(written: Json, size: int, number: Reader = rational) -> tuple[dict[int, int], int]:
     """The same numbers as ``sparse`` reads, as numerators over one positive denominator."""
     positions = _positions(written, size)
     numerators, denominator = _scaled(written.values(), number)
     return dict(zip(positions, numerators)), denominator
 
 
-def weights(written: Json, size: int, number: Reader = rational) -> dict[int, Number]:
+def weights(written: Json, size: int, number: Reader = rational) -> dict[int, Fraction]:
     """A sparse vector of positive numbers."""
     entries = sparse(written, size, number)
     require(all(value > 0 for value in entries.values()), "a stake or a mass is not positive")
@@ -345,7 +395,7 @@ class Space:
 
     def show_written(self, written: Json, number: Reader = rational) -> str:
         """A gamble as a certificate has it. Of a compact one, only the values that are shown are worked out."""
-        if type(written) is not dict:
+        if not is_object(written):
             return self.show_gamble(vector(written, self.size, number))
         numerators, denominator = _compact(written, self.size)
         stored = numerators.nonzero.values() if type(numerators) is SparseEntries else numerators

@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
         for path in checker.files(arguments.paths):
             status, document = checker.check_file(path, arguments.effort)
             statuses.append(status)
-            if status in (0, 3) and document["answer"] is True:
+            if document and status in (0, 3) and document["answer"] is True:
                 statement = _digest(document["problem"])
                 proved[statement] = min(status, proved.get(statement, status))
     unproved = 0

@@ -4,51 +4,60 @@ import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TypeAlias, TypeVar, cast
 
 from ..allowance import bits_of, spend
-from ..reading import Json, array, integer, literal, require
+from ..reading import Number, Rejected, integer, literal, require, string, strings
 from .polynomials import MAX_DEGREE
-from .rational_functions import Order, Ratio, Terms, Undefined
+from .rational_functions import Formula, Order, Ratio, Terms, Undefined, stand_in
 
 MAX_PARAMETERS = 64
 MAX_BITS = 1_000_000
 _MOST_SUMS = 100_000
 _RELATIONS, _ZERO = ("<", "<=", "=", "!=", ">=", ">"), Fraction(0)
+Value: TypeAlias = Formula | bool | list[bool]
+Result = TypeVar("Result")
 RATIONAL = re.compile(r"-?[0-9]+(?:/[0-9]+)?")
 
 
-def _divide(top: Any, bottom: Any) -> Any:
+def _divide(top: Formula, bottom: Formula) -> Formula:
     if bottom == 0:
         raise Undefined("division by zero")
     return top / bottom
 
 
-def _power(base: Any, exponent: Any) -> Any:
-    require(type(exponent) is Fraction and exponent.denominator == 1, "a power is not a whole number")
-    parts = [*base.top.values(), base.scale] if isinstance(base, Ratio) else [base.numerator, base.denominator]
-    small = abs(exponent) <= MAX_DEGREE and abs(exponent) * max(part.bit_length() for part in parts) <= MAX_BITS
-    require(small, "a power is too large")
-    spend(1, bits := abs(exponent.numerator) * bits_of(base), bits // 8)
-    product = base ** abs(exponent.numerator)
-    return product if exponent >= 0 else _divide(1, product)
+def _whole(number: Formula, failure: str) -> int:
+    if isinstance(number, Ratio) or number.denominator != 1:
+        raise Rejected(failure)
+    return number.numerator
 
 
-def _provided(value: Any, condition: bool) -> Any:
+def _power(base: Formula, power: Formula) -> Formula:
+    exponent = _whole(power, "a power is not a whole number")
+    parts = [*base.top.values(), base.scale] if isinstance(base, Ratio) else base.as_integer_ratio()
+    size = abs(exponent)
+    require(size <= MAX_DEGREE and size * max(part.bit_length() for part in parts) <= MAX_BITS, "a power is too large")
+    bits = size * bits_of(base)
+    spend(1, bits, bits // 8)
+    return base**size if exponent >= 0 else _divide(Fraction(1), base**size)
+
+
+def _provided(value: Formula, condition: bool) -> Formula:
     if not condition:
         raise Undefined("a measure is negative somewhere or does not sum to 1")
     return value
 
 
-def _item(truths: list[bool], place: Any) -> bool:
-    require(type(place) is Fraction and place.denominator == 1 and place >= 0, "a position is not a whole number")
-    return truths[int(place)]
+def _item(truths: list[bool], position: Formula) -> bool:
+    place = _whole(position, "a position is not a whole number")
+    require(place >= 0, "a position is not a whole number")
+    return truths[place]
 
 
-_TYPES = {bool: "t", list: "l"}
+_TYPES: dict[type, str] = {bool: "t", list: "l"}
 
 # Each operation, with the types that it takes: n for a number, t for a truth value and l for a list of them.
-OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
+OPERATIONS: dict[str, tuple[str, Callable[..., Value]]] = {
     "+": ("nn", operator.add),
     "-": ("nn", operator.sub),
     "*": ("nn", operator.mul),
@@ -72,7 +81,7 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
 }
 
 
-def operate(token: str, *arguments: Any) -> Any:
+def operate(token: str, *arguments: Value) -> Value:
     types, operation = OPERATIONS[token]
     found = "".join(_TYPES.get(type(argument), "n") for argument in arguments)
     require(found == types, "a formula mixes numbers and truth values")
@@ -80,9 +89,14 @@ def operate(token: str, *arguments: Any) -> Any:
     return operation(*arguments)
 
 
-def fold(code: str, operand: Callable[[str], Any], apply: Callable[..., Any] = operate) -> Any:
+def calculate(token: str, *numbers: Number) -> Fraction:
+    """The same for an operation that gives a number."""
+    return stand_in(cast(Formula, operate(token, *map(stand_in, numbers))))
+
+
+def fold(code: str, operand: Callable[[str], Result], apply: Callable[..., Result]) -> Result:
     """The value of a formula, given those of its operands and a way to apply each operation."""
-    stack: list[Any] = []
+    stack: list[Result] = []
     spend(5 * len(code))
     for token in code.split(" "):
         if token in OPERATIONS:
@@ -115,20 +129,20 @@ def conjuncts(code: str, same: Mapping[str, str]) -> list[str]:
 class Field(Order):
     """Reads formulas in some parameters. ``#3`` in a formula stands for the answer at position 3."""
 
-    def __init__(self, names: Json) -> None:
-        super().__init__(array(names))
+    def __init__(self, names: object) -> None:
+        super().__init__(strings(names))
         distinct = len({name for name in self.names if name.isidentifier()}) == len(self.names)
         require(distinct and len(self.names) <= MAX_PARAMETERS, "the parameters are not a short list of names")
-        self.answers: list[Any] = []  # those that are proved so far on the cell
-        self._sums: dict[tuple[object, ...], tuple[Any, object]] = {}
-        self._anywhere: dict[str, Any] = {}  # the values that do not depend on the cell
+        self.answers: list[Value] = []  # those that are proved so far on the cell
+        self._sums: dict[tuple[object, ...], tuple[Value, object]] = {}
+        self._anywhere: dict[str, Formula] = {}  # the values that do not depend on the cell
 
-    def _operand(self, token: str) -> Any:
+    def _operand(self, token: str) -> Formula:
         if token not in self._anywhere:
             self._anywhere[token] = literal(token) if RATIONAL.fullmatch(token) else self._polynomial(token)
         return self._anywhere[token]
 
-    def _polynomial(self, token: str) -> Any:
+    def _polynomial(self, token: str) -> Formula:
         if token[0] not in "+-":
             return self.ratio({self.monomial(token, 1): 1})
         terms: Terms = {}
@@ -141,14 +155,17 @@ class Field(Order):
             terms[monomial] = terms.get(monomial, 0) + (-size if term[0] == "-" else size)
         return self.ratio({monomial: c for monomial, c in terms.items() if c})
 
-    def value(self, code: Json) -> Any:
+    def value(self, code: object) -> Value:
         """The number or the truth value that a formula has all over the cell."""
-        return fold(code, lambda token: self.answers[integer(token[1:])] if token[0] == "#" else self._operand(token))
+        return fold(string(code), self._operand_or_answer, operate)
+
+    def _operand_or_answer(self, token: str) -> Value:
+        return self.answers[integer(token[1:])] if token[0] == "#" else self._operand(token)
 
     def all_true(self, codes: Sequence[str]) -> bool:
         """Whether many formulas are. Sums and differences are the same on every cell, so each is worked out once."""
 
-        def apply(token: str, *arguments: Any) -> Any:
+        def apply(token: str, *arguments: Value) -> Value:
             if token in _RELATIONS:
                 return operate(token, apply("-", *arguments), _ZERO)
             if token not in ("+", "-"):
@@ -159,21 +176,23 @@ class Field(Order):
 
         if len(self._sums) > _MOST_SUMS:
             self._sums.clear()
-        answers = {f"#{place}": answer for place, answer in enumerate(self.answers)}
-        truths = [fold(code, lambda x: answers[x] if x[0] == "#" else self._operand(x), apply) for code in codes]
+        truths = [fold(code, self._operand_or_answer, apply) for code in codes]
         require(set(map(type, truths)) == {bool}, "a number stands where a truth value is needed")
         return all(truths)
 
-    def number(self, code: Json) -> Any:
+    def number(self, written: object) -> Fraction:
+        """The number that a formula is all over the cell, as the topics take it."""
+        code = string(written)
         if code in self._anywhere:
-            return self._anywhere[code]
+            return stand_in(self._anywhere[code])
         before, value = self.asked, self.value(code)
-        require(type(value) not in _TYPES, "a truth value stands where a number is needed")
+        if isinstance(value, bool | list):
+            raise Rejected("a truth value stands where a number is needed")
         if self.asked == before and "#" not in code:
             self._anywhere[code] = value
-        return value
+        return stand_in(value)
 
-    def truth(self, code: Json) -> bool:
+    def truth(self, code: object) -> bool:
         value = self.value(code)
         require(type(value) is bool, "a number stands where a truth value is needed")
         return bool(value)

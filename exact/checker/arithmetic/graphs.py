@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from itertools import compress
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from ..allowance import bits_of, room, spend
 from ..reading import require
@@ -11,7 +11,7 @@ from .counts import number_of_count_vectors
 
 MAX_STATES = 10_000_000
 TOO_LARGE = "the problem is too large to check"
-Payoff: TypeAlias = Any  # a number, or a tuple of them while gambles are combined
+Payoff = TypeVar("Payoff", bound=Hashable, covariant=True)  # a number, or a tuple while gambles are combined
 Entry = TypeVar("Entry")
 Key = TypeVar("Key", bound=Hashable)
 
@@ -31,7 +31,7 @@ def numbered(items: Iterable[Key]) -> tuple[list[int], list[Key]]:
     return [numbers.setdefault(item, len(numbers)) for item in items], list(numbers)
 
 
-class Graph(NamedTuple):
+class Graph(NamedTuple, Generic[Payoff]):
     """``layers[time][outcome][state]`` is the next state. Without layers, the states are the count vectors.
 
     While gambles are combined, a graph may begin after some ``skipped`` steps. Outcomes may share a column.
@@ -63,11 +63,11 @@ class Graph(NamedTuple):
         """For each outcome, which of the ``later`` states it leads to from the states in turn."""
         return self.branches(time, range(later)) if self.layers is None else self.layers[time]
 
-    def paying(self, payoffs: Iterable[Payoff]) -> "Graph":
+    def paying(self, payoffs: Iterable[Key]) -> "Graph[Key]":
         spend(15 * len(self.payoffs), bits_of(self.payoffs[0]))
-        return self._replace(payoffs=list(payoffs))
+        return Graph(self.outcomes, self.length, list(payoffs), self.layers, self.skipped)
 
-    def merged(self) -> "Graph":
+    def merged(self) -> "Graph[Payoff]":
         """The same gamble, with one state for each distinct future. Those at the start all stay."""
         require(self.states() <= MAX_STATES, TOO_LARGE)
         spend(15 * len(self.payoffs) + (40 + self.outcomes) * self.length)

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 
 from ..allowance import spend
 from ..printing import printable
+from ..reading import string
 from .formulas import fold
 
 _LEVELS = {"=>": 0, "|": 1, "&": 2, "!": 3, "+": 5, "-": 5, "*": 6, "/": 6, "^": 7}  # comparisons are 4
 _WORDS = {"=>": " implies ", "|": " or ", "&": " and ", "*": "*", "/": "/", "^": "^"}
 
 
-def infix(code: str, names: Mapping[str, str] | None = None) -> str:
+def infix(code: object, names: Mapping[str, str] | None = None) -> str:
     """A formula as a person writes it, with other text for some operands."""
 
     def operand(token: str) -> tuple[str, int]:
@@ -41,4 +42,4 @@ def infix(code: str, names: Mapping[str, str] | None = None) -> str:
         left, right = within(parts[0], level), within(parts[1], level + 1)
         return left + _WORDS.get(token, f" {token} ") + right, level
 
-    return printable(fold(code, operand, apply)[0])
+    return printable(fold(string(code), operand, apply)[0])

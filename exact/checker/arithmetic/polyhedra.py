@@ -4,7 +4,7 @@ One theorem is trusted, that of the double description method (Motzkin, Raiffa, 
 when a cone is cut by a half-space, its extreme rays are the old ones that stay, and one on each two-dimensional
 face that crosses the boundary. Two extreme rays span such a face when no third one is on all their hyperplanes.
 
-Vectors are whole numbers, but ``Cone`` also takes the formulas of a cell. A set of positions is a bit mask.
+Vectors are whole numbers, but ``PolyhedralCone`` also takes the formulas of a cell. A set of positions is a bit mask.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,15 +31,15 @@ def unit(place: int, width: int) -> Row:
     return tuple(int(x == place) for x in range(width))
 
 
-def opposite(row: Row) -> Row:
+def opposite(row: Iterable[int]) -> Row:
     return tuple(-entry for entry in row)
 
 
-def _length(row: Row) -> int:
+def _length(row: Sequence[int]) -> int:
     return max(map(abs, row)).bit_length() if formula_reader.get() is None else 0
 
 
-def products(form: Row, rows: Sequence[Row]) -> list[int]:
+def products(form: Sequence[int], rows: Sequence[Row]) -> list[int]:
     """The value of a linear form at each row."""
     spend((len(rows) + 2) * (5 + len(form)), _length(form), _length(rows[-1]) if rows else 0)
     return [sum(map(mul, form, row)) for row in rows]
@@ -57,7 +57,7 @@ def positions(mask: int) -> Iterator[int]:
         mask ^= 1 << place
 
 
-class Cone(NamedTuple):
+class PolyhedralCone(NamedTuple):
     """The solutions of ``cuts`` weak inequalities: a basis of its ``lines``, and its extreme ``rays`` modulo those.
 
     ``tight`` has, for each ray, the inequalities that it meets with equality.
@@ -70,16 +70,20 @@ class Cone(NamedTuple):
     cuts: int
 
     @staticmethod
-    def whole(width: int) -> "Cone":
+    def whole(width: int) -> "PolyhedralCone":
         room(3 * width * width)
-        return Cone(width, [unit(x, width) for x in range(width)], [], [], 0)
+        return PolyhedralCone(width, [unit(x, width) for x in range(width)], [], [], 0)
+
+    @staticmethod
+    def orthant(width: int) -> "PolyhedralCone":
+        return PolyhedralCone.whole(width).cut(unit(x, width) for x in range(width))
 
     @property
     def generators(self) -> list[Row]:
         """The cone is their nonnegative combinations."""
         return [*self.rays, *self.lines, *map(opposite, self.lines)]
 
-    def cut(self, forms: Iterable[Row]) -> "Cone":
+    def cut(self, forms: Iterable[Sequence[int]]) -> "PolyhedralCone":
         """The part on which each form is nonnegative."""
         cone = self
         for form in forms:
@@ -87,7 +91,7 @@ class Cone(NamedTuple):
             cone = cone._cut_line(on_lines, on_rays) if any(on_lines) else cone._cut_rays(on_rays)
         return cone
 
-    def _cut_line(self, on_lines: list[int], on_rays: list[int]) -> "Cone":
+    def _cut_line(self, on_lines: list[int], on_rays: list[int]) -> "PolyhedralCone":
         """A line crosses the boundary. Half of it becomes a ray, and all else slides along it to the boundary."""
         place = next(place for place, value in enumerate(on_lines) if value)
         pivot = self.lines[place] if on_lines[place] > 0 else opposite(self.lines[place])
@@ -98,9 +102,9 @@ class Cone(NamedTuple):
         lines, bit = slid(self.lines, on_lines), 1 << self.cuts
         del lines[place]
         tight = [*(mask | bit for mask in self.tight), bit - 1]
-        return Cone(self.width, lines, [*slid(self.rays, on_rays), pivot], tight, self.cuts + 1)
+        return PolyhedralCone(self.width, lines, [*slid(self.rays, on_rays), pivot], tight, self.cuts + 1)
 
-    def _cut_rays(self, values: list[int]) -> "Cone":
+    def _cut_rays(self, values: list[int]) -> "PolyhedralCone":
         bit = 1 << self.cuts
         rays = [ray for ray, value in zip(self.rays, values) if value >= 0]
         tight = [mask if value else mask | bit for mask, value in zip(self.tight, values) if value >= 0]
@@ -108,7 +112,7 @@ class Cone(NamedTuple):
             rays.append(_between(self.rays[i], values[i], self.rays[j], values[j]))
             tight.append(self.tight[i] & self.tight[j] | bit)
             room(3 * len(rays) * self.width)
-        return Cone(self.width, self.lines, rays, tight, self.cuts + 1)
+        return PolyhedralCone(self.width, self.lines, rays, tight, self.cuts + 1)
 
     def _crossing_faces(self, values: list[int]) -> Iterator[tuple[int, int]]:
         """The pairs of adjacent rays whose values are positive and negative."""
@@ -134,9 +138,9 @@ class Cone(NamedTuple):
 
 def rank(width: int, rows: Iterable[Row]) -> int:
     """The number of independent rows: each takes one line from the space on which all are zero."""
-    return width - len(Cone.whole(width).cut(side for row in rows for side in (row, opposite(row))).lines)
+    return width - len(PolyhedralCone.whole(width).cut(side for row in rows for side in (row, opposite(row))).lines)
 
 
 def facets_of(width: int, generators: Iterable[Row]) -> list[Row]:
     """Forms that are all nonnegative exactly on the nonnegative combinations of the generators (Farkas)."""
-    return Cone.whole(width).cut(sorted(set(generators))).generators
+    return PolyhedralCone.whole(width).cut(sorted(set(generators))).generators

@@ -10,7 +10,7 @@ from math import gcd, lcm
 
 from ..allowance import bits_of, room, spend
 from ..printing import show
-from ..reading import Json, array, fields, literal, require, whole_numerators
+from ..reading import Json, array, as_json, fields, is_object, literal, require, whole_numerators
 
 Polynomial = list[int]
 
@@ -30,7 +30,8 @@ def primitive(coefficients: Sequence[int | Fraction]) -> Polynomial:
     whole, _ = whole_numerators(coefficients)
     while whole and not whole[-1]:
         whole.pop()
-    spend(2 * len(whole), bits := _bits(whole), bits)
+    bits = _bits(whole)
+    spend(2 * len(whole), bits, bits)
     common = gcd(*whole)
     return [c // common for c in whole]
 
@@ -94,7 +95,8 @@ def _shifted(p: Polynomial, step: int) -> Polynomial:
 def _bernstein_signs(p: Polynomial, low: Fraction, high: Fraction) -> list[int]:
     """The signs of the Bernstein coefficients of p on an interval. Their changes bound the roots inside it."""
     scale = lcm(low.denominator, high.denominator)
-    spend(2 * len(p), bits := len(p) * (bits_of(low) + bits_of(high)) + _bits(p), bits // 4)
+    bits = len(p) * (bits_of(low) + bits_of(high)) + _bits(p)
+    spend(2 * len(p), bits, bits // 4)
     moved = _shifted([c * scale ** (len(p) - 1 - power) for power, c in enumerate(p)], int(low * scale))
     width = int((high - low) * scale)
     return list(map(sign, _shifted([c * width**power for power, c in enumerate(moved)][::-1], 1)))
@@ -106,8 +108,13 @@ class Point:
     It is written as ``"1/3"`` or as ``{"root": ["-1", "0", "2"], "between": ["0", "1"]}``.
     """
 
-    def __init__(self, written: Json) -> None:
-        if isinstance(written, str):
+    low: Fraction
+    high: Fraction
+    polynomial: Polynomial
+
+    def __init__(self, number: Json | str) -> None:
+        written = as_json(number)
+        if not is_object(written):
             self.low = self.high = literal(written)
             self.polynomial = primitive([-self.low, 1])
             return

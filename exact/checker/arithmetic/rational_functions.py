@@ -4,11 +4,13 @@ A comparison is answered only if the answer is the same all over the cell. So wh
 checker accepts when it computes with these numbers, it accepts at each point of the cell.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from contextvars import ContextVar
 from fractions import Fraction
 from math import gcd, lcm
-from typing import Any, TypeAlias
+from typing import TypeAlias, cast
 
 from ..allowance import bits_of, room, spend
 from ..printing import show
@@ -67,7 +69,7 @@ class Order:
             for monomial, c in terms.items()
         )
 
-    def ratio(self, top: Terms, scale: int = 1, factors: dict[Key, int] | None = None) -> Any:
+    def ratio(self, top: Terms, scale: int = 1, factors: dict[Key, int] | None = None) -> Formula:
         """A Ratio, or a Fraction if no parameter is left."""
         if not top or not (factors or any(top)):
             return Fraction(top.get(0, 0), scale)
@@ -84,14 +86,16 @@ def _bits(terms: Terms) -> int:
 
 def key_of(terms: Terms) -> Key:
     """The positive multiple of a polynomial whose coefficients have no common factor."""
-    spend(20 + 10 * len(terms), bits := _bits(terms), bits // 10)
+    bits = _bits(terms)
+    spend(20 + 10 * len(terms), bits, bits // 10)
     common = gcd(*terms.values())
     return tuple(sorted((monomial, c // common) for monomial, c in terms.items()))
 
 
 def times(first: Terms, second: Terms) -> Terms:
     require(len(first) * len(second) <= MAX_PRODUCTS, "a polynomial has too many terms")
-    spend(20 + 4 * len(first) * len(second), own := _bits(first), theirs := _bits(second))
+    own, theirs = _bits(first), _bits(second)
+    spend(20 + 4 * len(first) * len(second), own, theirs)
     room(3 * len(first) * len(second), own + theirs)
     product: Terms = {}
     for monomial, c in first.items():
@@ -118,8 +122,8 @@ class Ratio:
                 top = times(top, dict(key))
         return dict(top) if wider == 1 else {monomial: c * wider for monomial, c in top.items()}
 
-    def __add__(self, other: Any) -> Any:
-        if type(other) is not Ratio:
+    def __add__(self, other: Operand) -> Formula:
+        if not isinstance(other, Ratio):
             if not other:
                 return self
             other = Ratio(self.order, {0: other.numerator}, other.denominator, {})
@@ -132,11 +136,11 @@ class Ratio:
                 top[monomial] = total
         return self.order.ratio(top, scale, factors)
 
-    def __mul__(self, other: Any) -> Any:
-        if type(other) is not Ratio:
+    def __mul__(self, other: Operand) -> Formula:
+        if not isinstance(other, Ratio):
             factor, below = other.numerator, other.denominator
             if below == 1 and factor in (0, 1):
-                return self if factor else other
+                return self if factor else Fraction(0)
             spend(30 + 3 * len(self.top), _bits(self.top) + self.scale.bit_length(), bits_of(other))
             top = {monomial: c * factor for monomial, c in self.top.items()}
             return Ratio(self.order, top, self.scale * below, self.factors)
@@ -145,57 +149,56 @@ class Ratio:
         require(sum(factors.values()) <= MAX_DEGREE, "the degree of a polynomial is too high")
         return Ratio(self.order, times(self.top, other.top), self.scale * other.scale, factors)
 
-    def __rtruediv__(self, other: Any) -> Any:
+    def __rtruediv__(self, other: Operand) -> Formula:
         side = 1 if self > 0 else -1 if self < 0 else 0
         if not side:
             raise Undefined("division by zero")
         bottom = Ratio(self.order, {0: side * self.scale}, 1, {})._over(1, self.factors)
-        factors = {key_of((self * side).top): 1} if any(self.top) else {}
+        factors = {key_of(top_of(self * side)): 1} if any(self.top) else {}
         return self.order.ratio(bottom, gcd(*self.top.values()), factors) * other
 
-    def __truediv__(self, other: Any) -> Any:
+    def __truediv__(self, other: Operand) -> Formula:
         return self * (Fraction(1) / other)
 
-    def __pow__(self, exponent: int) -> Any:
-        product: Any = self if exponent else Fraction(1)
+    def __pow__(self, exponent: int) -> Formula:
+        product: Formula = self if exponent else Fraction(1)
         for _ in range(exponent - 1):
-            require(len(product.top) * len(self.top) * exponent <= 5 * MAX_PRODUCTS, "a power has too many terms")
+            require(len(top_of(product)) * len(self.top) * exponent <= 5 * MAX_PRODUCTS, "a power has too many terms")
             product *= self
         return product
 
-    def __neg__(self) -> Any:
+    def __neg__(self) -> Formula:
         return self * -1
 
-    def __sub__(self, other: Any) -> Any:
+    def __sub__(self, other: Operand) -> Formula:
         return self + -other
 
-    def __rsub__(self, other: Any) -> Any:
+    def __rsub__(self, other: Operand) -> Formula:
         return -self + other
 
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def _compared(self, other: Any, allowed: set[int]) -> bool:
-        difference = self - other
-        if type(difference) is not Ratio or not any(difference.top):
-            value = difference.top[0] if type(difference) is Ratio else difference
-            return sign(value) in allowed
+    def _compared(self, other: Operand, allowed: set[int]) -> bool:
+        top = top_of(self - other)
+        if not any(top):  # a constant
+            return sign(top.get(0, 0)) in allowed
         self.order.asked += 1
-        return self.order.cell.holds(key_of(difference.top), allowed)
+        return self.order.cell.holds(key_of(top), allowed)
 
-    def __lt__(self, other: Any) -> bool:
+    def __lt__(self, other: Operand) -> bool:
         return self._compared(other, {-1})
 
-    def __le__(self, other: Any) -> bool:
+    def __le__(self, other: Operand) -> bool:
         return self._compared(other, {-1, 0})
 
-    def __eq__(self, other: Any) -> bool:
+    def __eq__(self, other: Operand) -> bool:  # type: ignore[override]  # only numbers are compared
         return self._compared(other, {0})
 
-    def __ge__(self, other: Any) -> bool:
+    def __ge__(self, other: Operand) -> bool:
         return self._compared(other, {0, 1})
 
-    def __gt__(self, other: Any) -> bool:
+    def __gt__(self, other: Operand) -> bool:
         return self._compared(other, {1})
 
     def __bool__(self) -> bool:
@@ -210,15 +213,33 @@ class Ratio:
         return self._text
 
 
-def is_affine(number: Any) -> bool:
-    return type(number) is not Ratio or not (number.factors or any(monomial & MASK > 1 for monomial in number.top))
+Formula: TypeAlias = Fraction | Ratio
+Operand: TypeAlias = int | Formula
 
 
-def affine_form(order: Order, number: Any) -> list[Fraction]:
+def top_of(number: Operand) -> Terms:
+    """A polynomial that has the sign of the number all over the cell."""
+    if isinstance(number, Ratio):
+        return number.top
+    return {0: number.numerator} if number else {}
+
+
+def stand_in(formula: Operand) -> Fraction:
+    """The same object, for the topics, which use only the arithmetic and the order of a Fraction."""
+    return cast(Fraction, formula)
+
+
+def is_affine(number: Operand) -> bool:
+    if not isinstance(number, Ratio):
+        return True
+    return not number.factors and all(monomial & MASK <= 1 for monomial in number.top)
+
+
+def affine_form(order: Order, number: Operand) -> list[Fraction]:
     """The factor of each parameter in an affine function, and then its constant."""
     require(is_affine(number), "a formula is not affine")
     spend(20 * len(order.names))
-    if type(number) is not Ratio:
-        return [*[Fraction(0)] * len(order.names), number]
+    if not isinstance(number, Ratio):
+        return [*[Fraction(0)] * len(order.names), Fraction(number)]
     monomials = [*(order.monomial(name, 1) for name in order.names), 0]
     return [Fraction(number.top.get(monomial, 0), number.scale) for monomial in monomials]

@@ -1,23 +1,23 @@
 """Vectors over an ordered field, and their sums."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from operator import itemgetter, mul
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from ..allowance import bits_of, room, spend
 from ..printing import listed, show
 from ..reading import Number, SparseEntries, least_multiple, over_common_denominator
 
-Masses: TypeAlias = dict[int, Number]  # by the position of the outcome
-Term: TypeAlias = tuple[Number, int, Sequence[Number]]  # (top, bottom, entries) stands for top / bottom * entries
+Masses: TypeAlias = Mapping[int, Number]  # by the position of the outcome
+Term: TypeAlias = tuple[int, int, Sequence[int]]  # (top, bottom, entries) stands for top / bottom * entries
 
 
 class Vector(NamedTuple):
     """``entries / scale``, with a positive scale. Rational entries are kept whole, for speed."""
 
-    entries: Sequence[Number]
+    entries: Sequence[int]
     scale: int = 1
 
     def __neg__(self) -> "Vector":
@@ -28,7 +28,7 @@ class Vector(NamedTuple):
         """About the length of an entry."""
         return max(self.scale.bit_length(), bits_of(self.entries[len(self.entries) // 2]))
 
-    def at(self, outcome: int) -> Number:
+    def at(self, outcome: int) -> Fraction:
         return self.entries[outcome] * Fraction(1, self.scale)
 
     def shown(self) -> str:
@@ -43,6 +43,11 @@ class Vector(NamedTuple):
 def cleared(numbers: Sequence[Number]) -> Vector:
     """The numbers over a common denominator, if they are rational."""
     return Vector(*over_common_denominator(numbers))
+
+
+def uncleared(numbers: Sequence[Number]) -> Vector:
+    """The numbers as they are, over 1, where a common denominator would be too long. Sums and signs work alike."""
+    return Vector(cast(Sequence[int], numbers))
 
 
 def term(factor: Number, vector: Vector, sign: int = 1) -> Term:
@@ -61,7 +66,7 @@ def combine(terms: Sequence[tuple[Number, Vector]]) -> Vector:
 def sum_of(terms: Sequence[Term], entry_bits: int) -> Vector:
     """The sum of one or more terms, whose entries have about so many bits."""
     scale = least_multiple({bottom for _, bottom, _ in terms})
-    factors: dict[int, Number] = defaultdict(int)
+    factors: dict[int, int] = defaultdict(int)
     lists = {}
     for top, bottom, entries in terms:  # bets share their weights, and each is added only once
         factors[id(entries)] += top * (scale // bottom)
@@ -71,7 +76,7 @@ def sum_of(terms: Sequence[Term], entry_bits: int) -> Vector:
     spend(30 * len(terms), scale.bit_length())
     spend(size)
     room(2 * size, bits + entry_bits)
-    total: list[Number] = [0] * size
+    total: list[int] = [0] * size
     for factor, entries in zip(factors.values(), lists.values()):
         if type(entries) is SparseEntries:
             spend(4 * len(entries.nonzero), bits, entry_bits)
@@ -83,14 +88,15 @@ def sum_of(terms: Sequence[Term], entry_bits: int) -> Vector:
     return Vector(total, scale)
 
 
-def weighing(masses: Masses) -> Callable[[Sequence[Number]], Number]:
+def weighing(masses: Masses) -> Callable[[Sequence[int]], Number]:
     """The function from some entries to the sum of mass * entry."""
     pick = itemgetter(*masses, 0, 0)  # the spare positions keep the result a tuple
     shares = list(masses.values())
 
-    def weigh(entries: Sequence[Number]) -> Number:
+    def weigh(entries: Sequence[int]) -> Number:
         if type(entries) is not SparseEntries:
-            return sum(map(mul, pick(entries), shares))
+            total: Number = sum(map(mul, pick(entries), shares))
+            return total
         nonzero = entries.nonzero
         fewer, more = (nonzero, masses) if len(nonzero) < len(masses) else (masses, nonzero)
         return sum([value * more[outcome] for outcome, value in fewer.items() if outcome in more])

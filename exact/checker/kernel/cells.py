@@ -8,9 +8,9 @@ from math import prod
 from ..allowance import bits_of, keep, spend
 from ..arithmetic.formulas import Field
 from ..arithmetic.infix import infix
-from ..arithmetic.polyhedra import Cone, unit
+from ..arithmetic.polyhedra import PolyhedralCone, unit
 from ..arithmetic.polynomials import Point, Polynomial, sign, sign_between
-from ..arithmetic.rational_functions import MASK, Cell, Key, Ratio, affine_form, is_affine, key_of
+from ..arithmetic.rational_functions import MASK, Cell, Key, affine_form, is_affine, key_of, top_of
 from ..printing import show
 from ..reading import Json, array, boolean, fields, literal, over_common_denominator, require
 from .products import Fact, derived, require_contradiction
@@ -34,9 +34,11 @@ class Span(Cell):
     def signs(self, key: Key) -> set[int]:
         if key not in self.known:
             p = dense(key)
-            found = [point.sign_of(p) for point in self.points]
-            inner = [sign_between(p, *self.between)] if self.between else []
-            self.known[key] = {-1, 0, 1} if None in inner else {*found, *inner}  # type: ignore[arg-type]
+            found = {point.sign_of(p) for point in self.points}
+            if self.between:
+                inner = sign_between(p, *self.between)
+                found |= {-1, 0, 1} if inner is None else {inner}
+            self.known[key] = found
         return self.known[key]
 
     def vertices(self) -> list[tuple[Fraction, ...]]:
@@ -66,13 +68,14 @@ def _span(name: str, low: Point | None, low_closed: bool, high: Point | None, hi
 
 def spans(field: Field, cover: Json) -> Iterator[Cell]:
     """The line, cut at ascending points. The piece before a cut holds its point if it is ``closed``."""
-    low, held = None, False
-    for cut in [*array(cover), None]:
-        if cut is not None:
-            fields(cut, "at closed")
-        high, closed = (None, False) if cut is None else (Point(cut["at"]), boolean(cut["closed"]))
-        yield _span(field.names[0], low, held, high, closed)
-        low, held = high, not closed
+    [name] = field.names
+    low, holds_low = None, False
+    for cut in array(cover):
+        fields(cut, "at closed")
+        high, holds_high = Point(cut["at"]), boolean(cut["closed"])
+        yield _span(name, low, holds_low, high, holds_high)
+        low, holds_low = high, not holds_high
+    yield _span(name, low, holds_low, None, False)
 
 
 class RationalPoint(Cell):
@@ -94,7 +97,8 @@ def point_cell(field: Field, written: Json) -> Cell:
     """A point. With one parameter it may be irrational."""
     values = array(written, len(field.names))
     if len(values) == 1:
-        return Span(None, [point := Point(values[0])], f"{field.names[0]} = {point}")
+        point = Point(values[0])
+        return Span(None, [point], f"{field.names[0]} = {point}")
     return RationalPoint(field, [literal(value) for value in values])
 
 
@@ -102,14 +106,16 @@ class Region(Cell):
     """The points at which some conditions hold. It knows the signs that they and the lemmas state."""
 
     def __init__(self, field: Field, conditions: list[Fact], lemmas: Json) -> None:
-        self.field, self.conditions, facts = field, conditions, list(conditions)
+        self.field, self.conditions = field, conditions
+        facts = list(conditions)
         for lemma in array(lemmas):
             facts.append(derived(facts, lemma, field.number))
         self.known: dict[Key, set[int]] = {}
         for polynomial, strict in facts:
-            for side in (1, -1) if isinstance(polynomial, Ratio) else ():
-                key = key_of((polynomial * side).top)
-                self.known[key] = self.signs(key) & ({side} if strict else {0, side})
+            for side in 1, -1:
+                if type(polynomial) is not Fraction:
+                    key = key_of(top_of(polynomial * side))
+                    self.known[key] = self.signs(key) & ({side} if strict else {0, side})
 
     def signs(self, key: Key) -> set[int]:
         return self.known.get(key, {-1, 0, 1})
@@ -123,7 +129,7 @@ class Region(Cell):
         forms = (affine_form(self.field, polynomial) for polynomial, _ in self.conditions if is_affine(polynomial))
         width = len(self.field.names) + 1
         rows = (tuple(over_common_denominator(form)[0]) for form in forms)
-        cone = Cone.whole(width).cut([unit(width - 1, width), *rows])
+        cone = PolyhedralCone.whole(width).cut([unit(width - 1, width), *rows])
         require(not cone.lines and all(ray[-1] > 0 for ray in cone.rays), "a piece is unbounded")
         return [tuple(Fraction(x, ray[-1]) for x in ray[:-1]) for ray in cone.rays]
 

@@ -12,13 +12,12 @@ Only sums, products and signs are used, so the numbers may come from any ordered
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from itertools import compress, count, repeat
 from operator import ge, gt, lt, not_
-from typing import NamedTuple
 
-from ..allowance import bits_of, grant, keep, spend
-from ..arithmetic.vectors import Masses, Term, Vector, combine, sum_of, term, weighing
+from ..allowance import grant, spend
+from ..arithmetic.bets import Bet, Book, Stakes
+from ..arithmetic.vectors import Masses, Vector, combine
 from ..printing import show
 from ..reading import (
     Json,
@@ -26,7 +25,6 @@ from ..reading import (
     Reader,
     Rejected,
     Space,
-    SparseEntries,
     array,
     rational,
     reads_rationals,
@@ -35,41 +33,6 @@ from ..reading import (
     weights,
 )
 
-_MOST_REMEMBERED = 32
-
-
-class Stakes(NamedTuple):
-    """The stake on the bet at each position is its share, which is positive, over the scale."""
-
-    shares: dict[int, Number]
-    scale: int
-
-    def __bool__(self) -> bool:
-        return bool(self.shares)
-
-
-class Bet:
-    """The payoff ``sign * (gain - price * weight)``.
-
-    A closed bet has no weight. An open one is in force where its weight is positive. The payoff is written out
-    only on request, since a sparse gain less a price is not sparse.
-    """
-
-    def __init__(self, gain: Vector, weight: Vector | None, name: str, price: Number = 0, sign: int = 1) -> None:
-        self.weight, self.name = weight, name
-        self.gain_term = term(sign, gain)
-        self.price_term = term(price, weight or gain, -sign)
-        self.bits = gain.bits + bits_of(price)
-
-    def written_out(self) -> Vector:
-        return sum_of([self.gain_term, self.price_term], self.bits)
-
-    @cached_property
-    def payoff(self) -> Vector:
-        payoff = self.written_out()
-        keep(len(payoff.entries), self.bits)
-        return payoff
-
 
 class Cone:
     """The natural extension of some bets. Each method returns only if the proof holds."""
@@ -77,47 +40,20 @@ class Cone:
     def __init__(self, space: Space, bets: Sequence[Bet], number: Reader = rational) -> None:
         self.space, self.bets, self.number = space, bets, number
         grant(40 * space.size, 3 * space.size, 64)
-        spend(space.size + 8 * len(bets))
+        spend(space.size)
         self.zero = Vector([0] * space.size)
-        self._bits = max((bet.bits for bet in bets), default=0)
-        gains = [bet.gain_term[2] for bet in bets]
-        self._stored = sum(len(gain.nonzero if type(gain) is SparseEntries else gain) for gain in gains)
-        self._respected: dict[tuple[tuple[int, Number], ...], list[Bet]] = {}
-        self._weights = len({id(bet.weight) for bet in bets})
+        self.book = Book(bets, reads_rationals(number))
+
+    # The two rules
 
     def stakes(self, written: Json) -> Stakes:
         shares, scale = scaled_sparse(written, len(self.bets), self.number)
         require(all(map(gt, shares.values(), repeat(0))), "a stake or a mass is not positive")
         return Stakes(shares, scale)
 
-    def is_zero(self, vector: Vector) -> bool:
-        return not any(vector.entries)
-
-    def is_positive(self, slack: Vector) -> bool:
-        """Whether a vector that is nowhere negative is positive everywhere."""
-        return all(slack.entries)
-
-    def total(self, masses: Masses) -> Number:
-        return sum(masses.values())
-
-    def reaches_every_outcome(self, masses: Masses) -> bool:
-        return sum(mass > 0 for mass in masses.values()) == self.space.size
-
-    def less_bets(self, target: Vector, stakes: Stakes) -> Vector:
-        """The target less what the bets pay."""
-        if not stakes:
-            return target
-        terms: list[Term] = [(stakes.scale, target.scale, target.entries)]
-        for index, share in stakes.shares.items():
-            bet = self.bets[index]
-            for top, bottom, entries in (bet.gain_term, bet.price_term):
-                terms.append((-share * top, bottom, entries))
-        entries, scale = sum_of(terms, max(self._bits, target.bits))
-        return Vector(entries, scale * stakes.scale)
-
     def slack(self, target: Vector, stakes: Stakes) -> Vector:
-        """The same, which must not be negative."""
-        slack = self.less_bets(target, stakes)
+        """The target less what the bets pay, which must not be negative."""
+        slack = self.book.less_bets(target, stakes)
         spend(len(slack.entries))
         for outcome in compress(count(), map(lt, slack.entries, repeat(0))):
             most, paid = target.at(outcome), target.at(outcome) - slack.at(outcome)
@@ -136,13 +72,9 @@ class Cone:
             in_force = bet.weight is not None and any(map(bet.weight.entries.__getitem__, tight))
             require(not in_force, f"{bet.name} is used with no slack somewhere in its condition")
 
-    def is_positive_on(self, weight: Vector, slack: Vector) -> bool:
-        """Whether a vector that is nowhere negative is positive wherever the weight is."""
-        return all(spare or not inside for spare, inside in zip(slack.entries, weight.entries))
-
     def masses(self, proof: Json) -> list[Masses]:
         """The layers of a proof. Only their signs matter, so each is scaled to whole numbers."""
-        layers = []
+        layers: list[Masses] = []
         for written in array(proof["layers"]):
             masses, _ = scaled_sparse(written, self.space.size, self.number)
             require(all(map(ge, masses.values(), repeat(0))), "a mass is negative")
@@ -160,51 +92,13 @@ class Cone:
             spend(len(targets) * (20 + 2 * len(masses)))
             no_gain = all(target.signed(masses) <= 0 for target in targets)
             require(no_gain, f"measure {place} expects a gain from the gamble")
-            left = self._after_first(masses) if place == 1 else self._after(masses, left, place)
+            expected, unreached = self.book.appraise(masses, left)
+            for bet in compress(left, map(lt, expected, repeat(0))):
+                raise Rejected(f"measure {place} does not respect {bet.name}")
+            left = unreached
         return list(left)
 
-    def _after(self, masses: Masses, bets: Sequence[Bet], place: int) -> list[Bet]:
-        """The bets that a layer leaves, once it is seen to respect them all."""
-        expected, unreached = self._appraise(masses, bets)
-        for bet in compress(bets, map(lt, expected, repeat(0))):
-            raise Rejected(f"measure {place} does not respect {bet.name}")
-        return unreached
-
-    def _after_first(self, masses: Masses) -> list[Bet]:
-        """The same for a first layer, which the proofs about one model often share."""
-        if not reads_rationals(self.number):  # a sign may depend on the cell
-            return self._after(masses, self.bets, 1)
-        key = tuple(masses.items())
-        if key not in self._respected:
-            if len(self._respected) == _MOST_REMEMBERED:
-                self._respected.clear()
-            self._respected[key] = self._after(masses, self.bets, 1)
-        return self._respected[key]
-
-    def _appraise(self, masses: Masses, bets: Sequence[Bet]) -> tuple[list[Number], list[Bet]]:
-        """For each bet a number with the sign of its expected payoff, and the bets that the masses do not reach.
-
-        They reach an open bet if they have mass where it is in force, and a closed one if they expect a gain or loss.
-        """
-        self._count_weighing(masses, len(bets))
-        weigh = weighing(masses)
-        chances: dict[int, Number] = {}  # many bets share one weight
-        expectations, unreached = [], []
-        for bet in bets:
-            sign, gain_bottom, gain = bet.gain_term
-            price_top, price_bottom, weight = bet.price_term
-            if id(weight) not in chances:
-                chances[id(weight)] = weigh(weight)
-            chance = chances[id(weight)]
-            expected = sign * price_bottom * weigh(gain) + price_top * gain_bottom * chance
-            expectations.append(expected)
-            if (expected if bet.weight is None else chance) == 0:
-                unreached.append(bet)
-        return expectations, unreached
-
-    def _count_weighing(self, masses: Masses, bets: int) -> None:
-        products = min(bets * len(masses), self._stored) + min(bets, self._weights) * len(masses)
-        spend(40 + 20 * bets + 2 * products, max(map(bits_of, masses.values()), default=0), self._bits)
+    # What they show
 
     def desirable_or_zero(self, target: Vector, proof: Json) -> Vector:
         """The target is a combination, perhaps the empty one. Returns the slack."""
@@ -259,6 +153,25 @@ class Cone:
         layers = self.masses(proof)
         self.rule_out(layers)
         for place, masses in enumerate(layers, 1):
-            expected, bets = self._appraise(masses, bets)
+            expected, bets = self.book.appraise(masses, bets)
             require(all(each <= 0 for each in expected), f"measure {place} expects a gain from the gamble")
         require(not bets, "the last measure gives the condition probability zero")
+
+    # These look at single outcomes, as ``slack`` and ``require_room`` do. A model that lists none has its own way.
+
+    def is_zero(self, vector: Vector) -> bool:
+        return not any(vector.entries)
+
+    def is_positive(self, slack: Vector) -> bool:
+        """Whether a vector that is nowhere negative is positive everywhere."""
+        return all(slack.entries)
+
+    def is_positive_on(self, weight: Vector, slack: Vector) -> bool:
+        """Whether a vector that is nowhere negative is positive wherever the weight is."""
+        return all(spare or not inside for spare, inside in zip(slack.entries, weight.entries))
+
+    def total(self, masses: Masses) -> Number:
+        return sum(masses.values())
+
+    def reaches_every_outcome(self, masses: Masses) -> bool:
+        return sum(mass > 0 for mass in masses.values()) == self.space.size

@@ -9,13 +9,13 @@ from math import prod
 from typing import NamedTuple
 
 from ..allowance import bits_of, spend
-from ..reading import Json, Number, Reader, array, fields, integer, literal, require
+from ..reading import Json, Reader, array, fields, integer, is_object, literal, require
 
 
 class Fact(NamedTuple):
     """A polynomial is nonnegative, or positive if the fact is strict."""
 
-    polynomial: Number
+    polynomial: Fraction
     strict: bool
 
     def negated(self) -> "Fact":
@@ -23,7 +23,7 @@ class Fact(NamedTuple):
 
 
 def _factor(facts: Sequence[Fact], written: Json, number: Reader) -> Fact:
-    if type(written) is not dict:
+    if not is_object(written):
         return facts[integer(written)]
     fields(written, "square")
     root = number(written["square"])

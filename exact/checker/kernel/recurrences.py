@@ -38,7 +38,7 @@ def mix(row: Row, columns: Sequence[Sequence[int]]) -> list[int]:
     return list(total)
 
 
-def least_values(graph: Graph, rows: Sequence[Row]) -> Iterator[Sequence[int]]:
+def least_values(graph: Graph[int], rows: Sequence[Row]) -> Iterator[Sequence[int]]:
     """From the last time back, the least expectation from each state if rows of one sum are chosen knowing the past."""
     afford(graph.states() * graph.outcomes * len(rows), graph.length * (sum(rows[0]) - 1).bit_length())
     values = graph.payoffs
@@ -50,7 +50,7 @@ def least_values(graph: Graph, rows: Sequence[Row]) -> Iterator[Sequence[int]]:
         yield values
 
 
-def check_branching(graph: Graph, rows: Sequence[Row], opened: Json) -> None:
+def check_branching(graph: Graph[int], rows: Sequence[Row], opened: Json) -> None:
     """No rows that are fixed in advance give a negative expectation.
 
     A node is a time and the law of the state after some choice of rows. The proof lists nodes, each as a parent and
@@ -74,8 +74,8 @@ def check_branching(graph: Graph, rows: Sequence[Row], opened: Json) -> None:
     nodes: list[tuple[int, Row]] = [(0, (1,))]
     steps = array(opened)
     afford(len(steps) * graph.states() // graph.length)
-    for parent, row in steps:
-        nodes.append(child(nodes[integer(parent)], rows[integer(row)]))
+    for parent, place in steps:
+        nodes.append(child(nodes[integer(parent)], rows[integer(place)]))
     listed = set(nodes)
     for time, law in listed:
         spend(len(rows) * graph.outcomes * 10)

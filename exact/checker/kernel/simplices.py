@@ -8,14 +8,13 @@ point in place of one end of the edge.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from typing import Any
 
 from ..allowance import spend
-from ..arithmetic.rational_functions import Order, Ratio, Terms, open_order
-from ..reading import Json, array, fields, integer, rational, require
+from ..arithmetic.rational_functions import Operand, Order, Ratio, Terms, open_order, stand_in
+from ..reading import Json, Number, array, fields, integer, rational, require
 
 
-def _coefficients(polynomial: Ratio, order: Order, parameters: Order) -> Iterable[Any]:
+def _coefficients(polynomial: Ratio, order: Order, parameters: Order) -> Iterable[Operand]:
     """Those of the shares, as polynomials in any parameters. They leave out the denominator, which is positive."""
     if not parameters.names:
         return polynomial.top.values()
@@ -28,26 +27,25 @@ def _coefficients(polynomial: Ratio, order: Order, parameters: Order) -> Iterabl
     return map(parameters.ratio, found.values())
 
 
-def require_nonnegative(polynomial: Callable[[Sequence[Any]], Any], size: int, cuts: Json) -> None:
+def require_nonnegative(polynomial: Callable[[Sequence[Number]], Operand], size: int, cuts: Json) -> None:
     """``polynomial`` takes ``size`` shares, and must use nothing of them but sums and products."""
     parameters = open_order.get() or Order([])
     order = Order([*parameters.names, *map(str, range(size))])  # a parameter has the same monomials in both
-    unknowns = [order.ratio({order.monomial(str(place), 1): 1}) for place in range(size)]
+    unknowns = [stand_in(order.ratio({order.monomial(str(place), 1): 1})) for place in range(size)]
     waiting = [(cuts, [[Fraction(place == own) for place in range(size)] for own in range(size)])]
     while waiting:
         cut, corners = waiting.pop()
         spend(40 * size * size)
         if cut == {}:
             value = polynomial([sum(x * share for x, share in zip(unknowns, column)) for column in zip(*corners)])
-            coefficients = _coefficients(value, order, parameters) if type(value) is Ratio else [value]
-            require(
-                all(each >= 0 for each in coefficients),
-                "a polynomial has a negative coefficient on a piece of the simplex",
-            )
+            coefficients = _coefficients(value, order, parameters) if isinstance(value, Ratio) else [value]
+            is_nonnegative = all(each >= 0 for each in coefficients)
+            require(is_nonnegative, "a polynomial has a negative coefficient on a piece of the simplex")
             continue
         fields(cut, "edge at halves")
         first, second = ends = [integer(end, below=size) for end in array(cut["edge"], 2)]
-        require(0 < (share := rational(cut["at"])) < 1, "a cut is not inside its edge")
+        share = rational(cut["at"])
+        require(0 < share < 1, "a cut is not inside its edge")
         point = [x + share * (y - x) for x, y in zip(corners[first], corners[second])]
         for end, half in zip(ends, array(cut["halves"], 2)):
             waiting.append((half, [point if place == end else corner for place, corner in enumerate(corners)]))

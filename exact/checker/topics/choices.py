@@ -9,7 +9,7 @@ from fractions import Fraction
 from ..allowance import spend
 from ..arithmetic.vectors import combine
 from ..printing import listed, named, show
-from ..reading import Json, Space, Verified, array, fields, integer, rational, require
+from ..reading import Json, Space, Verified, array, as_json, fields, integer, rational, require, string
 from .decomposed.stated import TreeModel
 from .desirability.stated import Model
 from .exchangeability.polynomials import with_length
@@ -51,7 +51,7 @@ class Choice:
         for option, part in zip(self.options, array(self.proof[side], len(self.options))):
             require(part["question"]["gamble"] == option["gamble"], "a prevision is not about its option")
             found = self._prevision(side, part)
-            self.shown.append(f"for {named(option['name'])}: {found.verified.statement}")
+            self.shown.append(f"for {named(string(option['name']))}: {found.verified.statement}")
             enclosures.append((found.low, found.high))
         return enclosures
 
@@ -74,13 +74,13 @@ class Choice:
             first, second, third = (read_path(gamble, Space(process["space"]))[0] for gamble in gambles)
             return all(g - f == gain for (g, f), gain in paired(paired(first, second), third).payoffs)
         if self.model["model"]["frame"]["type"] == "variables":
-            queries = [{"gamble": gamble} for gamble in gambles]
+            queries = [as_json({"gamble": gamble}) for gamble in gambles]
             model = TreeModel(self.model["model"], proof, *queries)
             return model.cone.is_zero(combine([(k, model.frame.embed(x)[0]) for k, x in zip((1, -1, -1), queries)]))
         # Equal averages over the atoms of one length stay equal at every greater one.
         length = part["question"]["size"] if "strength" in self.model else proof["length"]
         frame = Model(with_length(self.model["model"], integer(length))).frame
-        terms = [(sign, frame.embed({"gamble": gamble})[0]) for sign, gamble in zip((1, -1, -1), gambles)]
+        terms = [(sign, frame.embed(as_json({"gamble": gamble}))[0]) for sign, gamble in zip((1, -1, -1), gambles)]
         return not any(combine(terms).entries)
 
     def require_unbeaten_kept(self, defence: list[Enclosure], attack: list[Enclosure]) -> None:
@@ -124,7 +124,7 @@ def _interval_dominance(choice: Choice, problem: Json) -> str:
 
 def _maximal(choice: Choice, problem: Json) -> str:
     """Dominance is a strict partial order, so an option that no kept one beats is beaten by none."""
-    positive = {"desirable": False, "positive": True}[problem["dominance"]]
+    positive = {"desirable": False, "positive": True}[string(problem["dominance"])]
     choice.previsions("lower")  # this reads and states each option
     beaten, unbeaten = set(), set()
     for (g, f), gain in choice.differences().items():
@@ -149,11 +149,11 @@ _CRITERIA: dict[str, tuple[Callable[[Choice, Json], str], str]] = {
 
 
 def by_previsions(problem: Json, answer: Json, proof: Json) -> Verified:
-    require_chosen, keys = _CRITERIA[problem["criterion"]]
+    require_chosen, keys = _CRITERIA[string(problem["criterion"])]
     fields(problem, f"kind criterion of options {keys}")
     choice = Choice(problem, answer, proof)
     criterion = require_chosen(choice, problem)
-    chosen = listed((named(choice.options[f]["name"]) for f in choice.kept), len(choice.kept))
+    chosen = listed((named(string(choice.options[f]["name"])) for f in choice.kept), len(choice.kept))
     uncovered = dict.fromkeys(gap for part in choice.parts for gap in part.uncovered)
     return Verified("\n".join([f"{criterion} chooses {{{chosen}}}, where", *choice.shown]), tuple(uncovered))
 

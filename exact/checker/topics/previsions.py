@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..arithmetic.vectors import combine
 from ..dispatch import check
 from ..printing import named
-from ..reading import Json, Kind, Space, Verified, array, boolean, fields, integer, rational, require
+from ..reading import Json, Kind, Space, Verified, array, boolean, fields, integer, is_array, rational, require, string
 from .chains.kinds import is_desirable
 from .credal.stated import read_gamble, read_set, unit
 from .exchangeability.polynomials import with_length
@@ -39,7 +39,7 @@ def _in_closed_form(problem: Json, answer: Json, proof: Json) -> Verified:
     """A prevision in a data model whose measures may hold parameters."""
     fields(problem, "kind space type side gamble rule", "measures set")
     FORMS["form.process"](problem, answer, proof, rational)
-    return Verified(f"{described(problem)} is {named(answer)}")
+    return Verified(f"{described(problem)} is {named(string(answer))}")
 
 
 def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
@@ -59,14 +59,14 @@ def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
         require(problem["side"] == side and "rule" not in problem, f"the part is no {side} prevision")
         verified, value = check(problem, answer, proof), rational(answer)
         return Prevision(value, value, None, verified, at_zero=bool(value == 0 and is_desirable(problem, proof)))
-    if kind.startswith("networks."):
+    if string(kind).startswith("networks."):
         require(problem["side"] == side, f"the part is no {side} prevision")
         verified, ends = check(problem, answer, proof), answer if kind == "networks.bounds" else [answer, answer]
         payoffs: Sequence[int | Fraction] = list(map(rational, problem["gamble"]["values"]))
         return Prevision(rational(ends[0]), rational(ends[1]), payoffs, verified)
     if kind == "exchangeability.draws":
         require(problem["side"] == side, f"the part is no {side} prevision")
-        verified, ends = check(problem, answer, proof), answer if type(answer) is list else [answer, answer]
+        verified, ends = check(problem, answer, proof), answer if is_array(answer) else [answer, answer]
         payoffs = list(map(rational, array(problem["gamble"]["values"])))
         return Prevision(rational(ends[0]), rational(ends[1]), payoffs, verified)
     in_process = kind in ("datamodels.value", "datamodels.bounds", "form.process") and problem["side"] == side

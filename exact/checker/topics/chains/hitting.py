@@ -6,8 +6,9 @@ probability, and under one that attains the solution for an upper one.
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 
-from ...reading import Json, Number, array, fields, integer, rational, require, vector, weights
+from ...reading import Json, array, fields, integer, rational, require, vector, weights
 from .stated import Chain, mean
 
 SIGNS = {"lower": 1, "upper": -1}
@@ -25,7 +26,7 @@ def read_states(chain: Chain, written: Json) -> list[int]:
     return [integer(state, below=chain.space.size) for state in array(written)]
 
 
-def chances(chain: Chain, goal: set[int], side: str, proof: Json) -> list[Number]:
+def chances(chain: Chain, goal: set[int], side: str, proof: Json) -> list[Fraction]:
     """The lower or upper probability from each state."""
     fields(proof, "values order" + " policy" * (side == "upper"))
     values, order = vector(proof["values"], chain.space.size), read_states(chain, proof["order"])
@@ -49,14 +50,15 @@ def chances(chain: Chain, goal: set[int], side: str, proof: Json) -> list[Number
     return values
 
 
-def times(chain: Chain, goal: set[int], side: str, proof: Json) -> list[Number | None]:
+def times(chain: Chain, goal: set[int], side: str, proof: Json) -> list[Fraction | None]:
     """The lower or upper expected time from each state, or None where it is infinite.
 
     It is infinite where the opposite probability is below 1. On the other states, a finite solution is the only one.
     """
     sure = chances(chain, goal, "upper" if side == "lower" else "lower", proof["chances"])
     finite = {state for state, chance in enumerate(sure) if chance == 1}
-    values = [None if each is None else rational(each) for each in array(proof["times"], chain.space.size)]
+    written: Sequence[object] = array(proof["times"], chain.space.size)
+    values = [None if each is None else rational(each) for each in written]
     require(finite == {state for state, time in enumerate(values) if time is not None}, "a time is wrongly infinite")
     signed = [0 if time is None else SIGNS[side] * time for time in values]
     for state in finite:

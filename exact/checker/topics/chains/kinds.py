@@ -16,18 +16,19 @@ from ...reading import (
     over_common_denominator,
     rational,
     require,
+    string,
     vector,
 )
-from ..processes.graphs import machine
+from ..processes.graphs import conditioned, machine
 from ..processes.paths import read_path
 from . import hitting, long_run
 from .hitting import SIGNS
-from .paths import conditioned, from_states, is_lower, offered, read_condition, read_sum, require_within
+from .paths import from_states, is_lower, offered, read_condition, read_sum, require_within
 from .stated import Chain
 
 
 def _verified(chain: Chain, statement: str) -> Verified:
-    return Verified(f"in {chain}, {statement}", chain.uncovered)
+    return Verified(f"in {chain}, {statement}")
 
 
 def _is_regular(problem: Json) -> bool:
@@ -43,17 +44,18 @@ def _prevision(chain: Chain, problem: Json, name: str, given: str, value: str) -
 
 def _value(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind chain side gamble", "given rule")
-    chain, sign, value = Chain(problem["chain"], proof), SIGNS[problem["side"]], rational(answer)
+    chain, sign, value = Chain(problem["chain"], proof), SIGNS[string(problem["side"])], rational(answer)
     condition, given = read_condition(chain, problem)
     if condition is None:
         graph, rewards, denominator, name = read_sum(problem["gamble"], chain.space, sign)
         lower = chain.at_start(from_states(chain, graph, rewards))
         is_right = lower == sign * value * denominator * chain.total**graph.length
+        require_within(chain, graph)
     else:
-        graph, name = read_path(problem["gamble"], chain.space)
-        signed = graph.paying(sign * payoff for payoff in graph.payoffs)
+        gamble, name = read_path(problem["gamble"], chain.space)
+        require_within(chain, gamble)
+        signed = gamble.paying(sign * payoff for payoff in gamble.payoffs)
         is_right = is_lower(chain, conditioned(signed, condition), _is_regular(problem), sign * value)
-    require_within(chain, graph)
     require(is_right, "the recursion gives another value")
     return _prevision(chain, problem, name, given, show(value))
 
@@ -65,7 +67,9 @@ def is_desirable(problem: Json, proof: Json) -> bool:
     return any(payoff * inside != 0 for payoff, inside in both.payoffs) and offered(chain, both, 0, 0).is_accepted
 
 
-def _cut_off(goal: set[int], values: Sequence[Number | None], condition: Graph | None, is_time: bool) -> Graph:
+def _cut_off(
+    goal: set[int], values: Sequence[Number | None], condition: Graph[Number] | None, is_time: bool
+) -> Graph[tuple[Number | None, Number]]:
     """The gamble with its condition. Its prevision from the last step of that stands for what follows.
 
     A state holds the step and the state that fix the payoff, once there are such. None is an infinite payoff.
@@ -91,7 +95,7 @@ def _hitting(is_time: bool, problem: Json, answer: Json, proof: Json) -> Verifie
     otherwise. A lower one is concave in it, so it has reached its limit if a greater stand-in changes nothing.
     """
     fields(problem, "kind chain side goal", "given rule")
-    chain, side = Chain(problem["chain"], proof), problem["side"]
+    chain, side = Chain(problem["chain"], proof), string(problem["side"])
     require(chain.length is None, "the chain has an end")
     goal, (condition, given) = set(hitting.read_states(chain, problem["goal"])), read_condition(chain, problem)
     values = (
@@ -113,10 +117,10 @@ def _hitting(is_time: bool, problem: Json, answer: Json, proof: Json) -> Verifie
     return _prevision(chain, problem, name, given, "infinite" if answer == "inf" else show(rational(answer)))
 
 
-def _moving(problem: Json, proof: Json) -> tuple[Chain, int, list[Number], str]:
+def _moving(problem: Json, proof: Json) -> tuple[Chain, int, list[Fraction], str]:
     """The chain, the sign of the side, the lower prevision of the signed gamble given each first state, and words."""
     fields(problem, "kind chain side gamble")
-    chain, sign = Chain(problem["chain"], proof), SIGNS[problem["side"]]
+    chain, sign = Chain(problem["chain"], proof), SIGNS[string(problem["side"])]
     require(chain.length is None and not chain.observed, "the chain has an end, or has been updated")
     graph, name = read_path(problem["gamble"], chain.space)
     whole, denominator = over_common_denominator([sign * payoff for payoff in graph.payoffs])

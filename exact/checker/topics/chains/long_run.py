@@ -5,12 +5,12 @@ from fractions import Fraction
 from operator import mul
 
 from ...allowance import bits_of, spend
-from ...reading import Json, Number, array, fields, integer, over_common_denominator, require, vector, weights
+from ...reading import Json, array, fields, integer, over_common_denominator, require, vector, weights
 from .hitting import read_states, require_attracted
 from .stated import Chain
 
 
-def _stepped(chain: Chain, gamble: Sequence[Number], steps: int) -> list[Number]:
+def _stepped(chain: Chain, gamble: Sequence[Fraction], steps: int) -> list[Fraction]:
     whole, scale = over_common_denominator(gamble)
     for _ in range(steps):
         whole, scale = chain.step(whole), scale * chain.total
@@ -18,7 +18,7 @@ def _stepped(chain: Chain, gamble: Sequence[Number], steps: int) -> list[Number]
     return [value * Fraction(1, scale) for value in whole]
 
 
-def previsions(chain: Chain, gamble: Sequence[Number], count: int) -> list[Number]:
+def previsions(chain: Chain, gamble: Sequence[Fraction], count: int) -> list[Fraction]:
     """The lower prevision of the gamble at each of the first steps."""
     whole, scale = over_common_denominator(gamble)
     found = []
@@ -38,7 +38,7 @@ class Trap:
     ``T`` is concave, so it is linear on a hull if it takes the sum of the corners to the sum of their images.
     """
 
-    def __init__(self, chain: Chain, gamble: Sequence[Number], written: Json, with_first: bool) -> None:
+    def __init__(self, chain: Chain, gamble: Sequence[Fraction], written: Json, with_first: bool) -> None:
         fields(written, "start steps centre points shares")
         size = chain.space.size
         self.start, self.steps = integer(written["start"]), integer(written["steps"], 1)
@@ -60,7 +60,7 @@ class Trap:
         for each, shares in zip(inside, array(written["shares"], len(inside))):
             require(each == self._mixture(weights(shares, len(self.points))), "a gamble is not the stated mixture")
 
-    def _mixture(self, shares: dict[int, Number]) -> list[Number]:
+    def _mixture(self, shares: dict[int, Fraction]) -> list[Fraction]:
         factors = [1 - sum(shares.values()), *shares.values()]
         require(factors[0] > 0, "the centre of the trap has no share")
         spend(20 * len(factors) * len(self.centre), bits_of(factors[0]), bits_of(factors[0]))
@@ -68,13 +68,13 @@ class Trap:
         return [sum(map(mul, factors, values)) for values in zip(*corners)]
 
 
-def require_limit(chain: Chain, gamble: Sequence[Number], limit: Number, proof: Json) -> None:
+def require_limit(chain: Chain, gamble: Sequence[Fraction], limit: Fraction, proof: Json) -> None:
     trap = Trap(chain, gamble, proof["trap"], with_first=False)
     require(all(value == limit for value in previsions(chain, trap.centre, trap.steps)), "that is not the limit")
 
 
 def require_recurrence(
-    chain: Chain, gamble: Sequence[Number], first: list[Number], factors: list[Number], proof: Json
+    chain: Chain, gamble: Sequence[Fraction], first: list[Fraction], factors: list[Fraction], proof: Json
 ) -> None:
     """The previsions are the ``first`` values, and then each is that combination of those just before it.
 
@@ -116,7 +116,7 @@ def require_ergodic(chain: Chain, proof: Json) -> None:
     require_attracted(chain, closed, order)
 
 
-def limit_bounds(chain: Chain, gamble: Sequence[Number], proof: Json) -> tuple[Fraction, Fraction]:
+def limit_bounds(chain: Chain, gamble: Sequence[Fraction], proof: Json) -> tuple[Fraction, Fraction]:
     """The limit lies within the range of each ``T^n f``. Rounding down loses less than one unit at each step."""
     require_ergodic(chain, proof["ergodic"])
     unit, steps = integer(proof["unit"], 1), integer(proof["steps"])

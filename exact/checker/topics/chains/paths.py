@@ -6,30 +6,31 @@ when its lower prevision is positive there, or it is desirable or zero after eac
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from ...allowance import room, spend
-from ...arithmetic.graphs import MAX_STATES, TOO_LARGE, Graph, numbered
-from ...reading import Json, Number, Space, over_common_denominator, require
-from ..processes.graphs import paired
+from ...arithmetic.graphs import MAX_STATES, TOO_LARGE, Graph, Payoff, numbered
+from ...reading import Json, Number, Space, as_json, over_common_denominator, require
+from ..processes.graphs import Conditioned
 from ..processes.paths import read_event, read_path, read_summands
 from .stated import Chain
 
-Table = Sequence[Sequence[Number]]  # table[state of the graph][row]
+Entry = TypeVar("Entry")
+Table: TypeAlias = Sequence[Sequence[Entry]]  # table[state of the graph][row]
 
 
-def following(chain: Chain, graph: Graph, time: int, later: Table) -> Iterator[list[Number]]:
+def following(chain: Chain, graph: Graph[Payoff], time: int, later: Table[Entry]) -> Iterator[list[Entry]]:
     """For each state of the graph, the entries of ``later`` that the states of the chain lead to."""
     for targets in zip(*graph.next_states(time, len(later))):
         yield [later[target][row] for target, row in zip(targets, chain.after)]
 
 
-def _at_end(chain: Chain, payoffs: Sequence[Number]) -> Table:
+def _at_end(chain: Chain, payoffs: Sequence[Entry]) -> Table[Entry]:
     room(len(payoffs) * len(chain.rows))
     return [[payoff] * len(chain.rows) for payoff in payoffs]
 
 
-def from_states(chain: Chain, graph: Graph, rewards: Sequence[Table | None] = ()) -> list[Number]:
+def from_states(chain: Chain, graph: Graph[int], rewards: Sequence[Table[int] | None] = ()) -> list[int]:
     """The lower prevision given each first state, times ``chain.total`` for each later step.
 
     ``rewards[time][state of the graph][outcome]`` is paid on the way, in addition to the last payoffs.
@@ -46,7 +47,7 @@ def from_states(chain: Chain, graph: Graph, rewards: Sequence[Table | None] = ()
     return next(gambles)
 
 
-def read_sum(written: Json, space: Space, sign: int) -> tuple[Graph, list[Table | None], int, str]:
+def read_sum(written: Json, space: Space, sign: int) -> tuple[Graph[int], list[Table[int] | None], int, str]:
     """A gamble times a sign, as a graph with rewards, their denominator, and its description.
 
     A state of the graph has that of each summand that has begun and not ended. A summand pays when it ends.
@@ -61,10 +62,10 @@ def read_sum(written: Json, space: Space, sign: int) -> tuple[Graph, list[Table 
     as_whole = dict(zip(numbers, whole))
     waiting = [part.paying(as_whole[sign * payoff] for payoff in part.payoffs).merged() for part in terms]
     waiting.sort(key=lambda part: -part.skipped)
-    active: list[Graph] = []
+    active: list[Graph[int]] = []
     states: list[tuple[int, ...]] = [()]
     layers: list[Sequence[Sequence[int]]] = []
-    rewards: list[Table | None] = []
+    rewards: list[Table[int] | None] = []
     for time in range(max(part.end for part in terms)):
         while waiting and waiting[-1].skipped == time:
             active.append(waiting.pop())
@@ -86,18 +87,18 @@ def read_sum(written: Json, space: Space, sign: int) -> tuple[Graph, list[Table 
     return Graph(space.size, len(layers), [whole[0]], layers), rewards, denominator, name
 
 
-def read_condition(chain: Chain, problem: Json) -> tuple[Graph | None, str]:
+def read_condition(chain: Chain, problem: Json) -> tuple[Graph[Number] | None, str]:
     """What is given together with what the chain has observed, and the words for both."""
     events = [*chain.observed, *([problem["given"]] if "given" in problem else [])]
     if not events:
         return None, ""
-    graph, name = read_event(events[0] if len(events) == 1 else {"type": "and", "events": events}, chain.space)
+    graph, name = read_event(as_json(events[0] if len(events) == 1 else {"type": "and", "events": events}), chain.space)
     require(1 in graph.payoffs, "the condition is empty")
     require_within(chain, graph)
     return graph, f" given {name}"
 
 
-def require_within(chain: Chain, graph: Graph) -> None:
+def require_within(chain: Chain, graph: Graph[Number]) -> None:
     require(chain.length is None or graph.length <= chain.length, "a gamble goes beyond the end of the chain")
 
 
@@ -113,7 +114,7 @@ class Outcome(NamedTuple):
     is_accepted: bool
 
 
-def offered(chain: Chain, both: Graph, price: Number, margin: int) -> Outcome:
+def offered(chain: Chain, both: Conditioned, price: Number, margin: int) -> Outcome:
     """What becomes of the gamble less a price, called off outside the condition. ``both`` pays the two as a pair."""
     whole, _ = over_common_denominator([(payoff - price) * inside for payoff, inside in both.payoffs])
     extra = [margin * int(inside) for _, inside in both.payoffs]
@@ -129,12 +130,7 @@ def offered(chain: Chain, both: Graph, price: Number, margin: int) -> Outcome:
     return Outcome(gains[0][0], margins[0][0], accepted[0][0])
 
 
-def conditioned(gamble: Graph, condition: Graph | None) -> Graph:
-    """The graph that pays the gamble, and whether the condition holds."""
-    return gamble.paying((payoff, 1) for payoff in gamble.payoffs) if condition is None else paired(gamble, condition)
-
-
-def is_lower(chain: Chain, both: Graph, is_regular: bool, value: Number) -> bool:
+def is_lower(chain: Chain, both: Conditioned, is_regular: bool, value: Number) -> bool:
     """Whether this is the lower prevision of a gamble given a condition, which ``both`` pays as a pair.
 
     By regular extension, no policy expects a loss at that price, and one that gives the condition a chance expects

@@ -1,33 +1,38 @@
 """A Markov chain as stated: a credal set for the first state, and one for the state after each state."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
+from typing import TypeAlias, cast
 
 from ...allowance import bits_of, spend
-from ...dispatch import check
 from ...printing import listed, show
 from ...reading import (
     Json,
     Number,
     Space,
     array,
+    as_json,
     fields,
     integer,
     over_common_denominator,
     require,
     sparse,
     support,
-    vector,
 )
+from ..credal.sets import listed_vertices
 from ..credal.stated import read_set, require_same_outcomes
 
-Masses = dict[int, Number]  # by state
+Masses: TypeAlias = Mapping[int, Number]  # by state
+
+
+Keys: TypeAlias = Sequence[Number] | Sequence[tuple[Number, ...]]
 
 
 def mean(masses: Masses, values: Sequence[Number]) -> Number:
-    return sum(map(mul, masses.values(), map(values.__getitem__, masses)))
+    total: Number = sum(map(mul, masses.values(), map(values.__getitem__, masses)))
+    return total
 
 
 def _sum(masses: Masses) -> Number:
@@ -48,7 +53,7 @@ class Row:
     With no ``upper``, nothing is bounded from above. Otherwise a state that it leaves out has no mass.
     """
 
-    def __init__(self, points: list[Masses], lower: Masses, upper: Masses | None, total: int = 1) -> None:
+    def __init__(self, points: Sequence[Masses], lower: Masses, upper: Masses | None, total: int = 1) -> None:
         self.points, self.lower, self.upper, self.total = points, lower, upper, total
         self.spare = total - _sum(lower)
         self._last_order: list[int] = []
@@ -68,7 +73,7 @@ class Row:
         *points, lower, upper = (dict(zip(part, numbers)) for part in self.parts())
         return Row(points, lower, None if self.upper is None else upper, total)
 
-    def lowest(self, columns: Sequence[Sequence[Number]], keys: Sequence[Number], least: int) -> Masses:
+    def lowest(self, columns: Sequence[Sequence[Number]], keys: Keys, least: int) -> Masses:
         """A member with the least mean of the first column, and among those of the next.
 
         The ``keys`` order the states in the same way, and ``least`` is the first of them in that order.
@@ -136,7 +141,6 @@ class Chain:
         self.space = Space(written["space"])
         self.observed = [written["observed"]] if "observed" in written else []
         self.length = integer(written["length"], 1) if "length" in written else None
-        self.uncovered: tuple[str, ...] = ()
         sets = iter(array(proof.get("sets", [])))
         self.first, *self.rows = [self._row(row, sets) for row in (written["first"], *array(written["rows"]))]
         self.after = [integer(place, below=len(self.rows)) for place in array(written["after"], self.space.size)]
@@ -150,7 +154,7 @@ class Chain:
     def _row(self, written: Json, sets: Iterator[Json]) -> Row:
         size = self.space.size
         if written.keys() == {"set"}:  # with parameters, its points may differ from cell to cell
-            proof: Json = next(sets, {})
+            proof = next(sets, as_json({}))
             members = read_set(written["set"], proof["set"])
             require_same_outcomes(members.space, self.space)
             spanning = members.generators(proof)
@@ -166,35 +170,35 @@ class Chain:
         points = [_masses(point, size) for point in array(written["points"])]
         require(bool(points) and all(_sum(point) == 1 for point in points), "a row's point is no measure")
         if "set" in written:
-            part: Json = next(sets, {})
-            stated = {"kind": "credal.vertices", "set": written["set"]}
-            self.uncovered += check(stated, part["answer"], part["proof"]).uncovered
-            require_same_outcomes(read_set(written["set"], part["proof"]["set"]).space, self.space)
-            vertices = [{x: mass for x, mass in enumerate(vector(each, size)) if mass != 0} for each in part["answer"]]
+            part = next(sets, as_json({}))
+            listed_points = listed_vertices(written["set"], part["answer"], part["proof"], self.space)
+            vertices = [{x: mass for x, mass in enumerate(each) if mass != 0} for each in listed_points]
             require(vertices == points, "the points of a row are not the vertices of its set")
         return Row(points, {}, None)
 
     def row_after(self, state: int) -> Row:
         return self.rows[self.after[state]]
 
-    def means(self, columns: Sequence[Sequence[Number]], is_first: bool = False) -> list[list[Number]]:
+    def means(self, columns: Sequence[Sequence[int]], is_first: bool = False) -> list[list[int]]:
         """For each column and each row, its mean under the row's ``lowest`` member, times ``total``."""
         rows = self._whole[not is_first]
         if all(type(column[0]) is int and column.count(column[0]) == len(column) for column in columns):
             spend(self.space.size * len(columns))
             return [[column[0] * self.total] * len(rows) for column in columns]
-        keys = columns[0] if len(columns) == 1 else list(zip(*columns))
-        least = keys.index(min(keys)) if any(row.is_open for row in rows) else 0
+        keys: Keys = columns[0] if len(columns) == 1 else list(zip(*columns))
+        least = min(range(len(keys)), key=keys.__getitem__) if any(row.is_open for row in rows) else 0
         spend(6 * self.size * len(columns) + 20 * len(rows), max(map(bits_of, columns[0][:: 1 + len(keys) // 8])) // 4)
         chosen = [row.lowest(columns, keys, least) for row in rows]
-        return [[mean(masses, column) for masses in chosen] for column in columns]
+        return cast(
+            list[list[int]], [[mean(masses, column) for masses in chosen] for column in columns]
+        )  # of whole rows
 
-    def step(self, values: Sequence[Number]) -> list[Number]:
+    def step(self, values: Sequence[int]) -> Sequence[int]:
         """The lower expectation after each state, times ``total``."""
         [by_row] = self.means([values])
         return [by_row[place] for place in self.after]
 
-    def at_start(self, values: Sequence[Number]) -> Number:
+    def at_start(self, values: Sequence[int]) -> int:
         """The lower expectation on the first state, times ``total``."""
         return self.means([values], is_first=True)[0][0]
 

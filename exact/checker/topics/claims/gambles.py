@@ -15,7 +15,19 @@ from typing import NamedTuple, TypeAlias, cast
 
 from ...allowance import keep, room, spend
 from ...printing import show
-from ...reading import MAX_OUTCOMES, RELATIONS, Json, Rejected, array, fields, integer, require, whole_numerators
+from ...reading import (
+    MAX_OUTCOMES,
+    RELATIONS,
+    Rejected,
+    array,
+    as_json,
+    fields,
+    integer,
+    require,
+    string,
+    whole_numerators,
+)
+from ...reading import Untyped as Json
 from .numbers import ASSOCIATIVE, Number, Undefined, calculate, compare, exact, in_halves, read_number, whole
 
 Entry: TypeAlias = Number | str | None  # a variable may take labels
@@ -27,7 +39,7 @@ def read_entry(written: Json) -> Number | str:
     """A number, or ``{"label": text}``."""
     if type(written) is not dict:
         return read_number(written)
-    fields(written, "label")
+    fields(as_json(written), "label")
     require(type(written["label"]) is str, "a label is text")
     return str(written["label"])
 
@@ -45,7 +57,7 @@ class Outcomes:
         self.values: list[list[Number | str]] = []
         for variable in array(written["variables"]):
             fields(variable, "name values")
-            self.names.append(variable["name"])
+            self.names.append(string(variable["name"]))
             self.values.append([read_entry(value) for value in array(variable["values"])])
         self._places = [{value: place for place, value in enumerate(values)} for values in self.values]
         self.sizes = [len(values) for values in self.values]
@@ -57,7 +69,7 @@ class Outcomes:
             self.possible = [integer(place, below=self.size) for place in array(written["possible"])]
             require(bool(self.possible), "no outcome is possible")
             require(all(left < right for left, right in pairwise(self.possible)), "the outcomes are not in order")
-        self.runs = [(run["name"], self._length(run)) for run in array(written.get("exchangeable", []))]
+        self.runs = [(string(run["name"]), self._length(run)) for run in array(written.get("exchangeable", []))]
         if self.runs:
             self._require_runs()
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ...allowance import grant, keep
 from ...printing import show
-from ...reading import Json, Rejected, require
+from ...reading import Rejected, require
+from ...reading import Untyped as Json
 from .gambles import Gamble, Outcomes, written_entry
 from .numbers import Number, calculate, exact
 

@@ -9,7 +9,8 @@ from math import ceil, comb, factorial, floor
 from typing import TypeAlias, TypeGuard, TypeVar
 
 from ...allowance import bits_of, keep, spend
-from ...reading import RELATIONS, Json, Rejected, array, integer, rational, require
+from ...reading import RELATIONS, Rejected, array, integer, rational, require
+from ...reading import Untyped as Json
 
 Item = TypeVar("Item")
 Number: TypeAlias = int | Fraction

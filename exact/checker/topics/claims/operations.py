@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from ...allowance import keep, spend
 from ...arithmetic import reals
-from ...reading import RELATIONS, Json, Rejected, require
+from ...reading import RELATIONS, Rejected, require
+from ...reading import Untyped as Json
 from . import models
 from .gambles import Gamble, Outcomes, Sparse
 from .models import Assessment, Assumed, ExchangeableModel, LinearForm, Model, Prevision

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from ...arithmetic import reals
 from ...printing import listed, quoted, show
-from ...reading import Json, integer
+from ...reading import Untyped as Json
+from ...reading import integer
 from . import wording
 from .numbers import Bounds, Infinite, exact, read_operand
 from .operations import Data

@@ -10,7 +10,8 @@ from ...allowance import keep, spend
 from ...arithmetic import reals
 from ...dispatch import check
 from ...printing import is_worded, printable, quoted, show
-from ...reading import Json, Rejected, Verified, array, boolean, fields, integer, rational, require
+from ...reading import Rejected, Verified, array, boolean, fields, integer, is_array, rational, require, string
+from ...reading import Untyped as Json
 from ...sharing import read_once
 from .gambles import Gamble, Outcomes, read_entry
 from .models import Model
@@ -74,12 +75,12 @@ class _Evaluation:
         self.sentences: Sentences = Sentences(names, terms, self.values, self._verified, of_models)
         for written in array(terms):
             spend(200)
-            self.values.append(self._applied(written) if type(written) is list else self._special(written))
+            self.values.append(self._applied(written) if is_array(written) else self._special(written))
         require(not self._proofs, "there are more proofs than questions")
 
     def _applied(self, written: Json) -> object:
         operator, *operands = array(written)
-        return apply(operator, self.outcomes, [read_operand(each, self.values) for each in operands])
+        return apply(string(operator), self.outcomes, [read_operand(each, self.values) for each in operands])
 
     def _entries(self, written: Json) -> dict[str, object]:
         return {key: read_operand(operand, self.values) for key, operand in written.items()}

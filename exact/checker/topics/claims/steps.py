@@ -5,7 +5,8 @@ import re
 
 from ...dispatch import check
 from ...printing import listed, printable, quoted, show
-from ...reading import RELATIONS, Json, Verified, array, boolean, fields, integer, rational, require
+from ...reading import RELATIONS, Verified, array, boolean, fields, integer, rational, require, string
+from ...reading import Untyped as Json
 from ..desirability.stated import Model
 from .numbers import ENCLOSURES, calculate, compare, connect, read_bounds, read_number
 
@@ -79,7 +80,7 @@ def _reading(operation: str, operands: list[str]) -> str:
 def _parts(problem: Json, proof: Json) -> tuple[str, list[str]]:
     """Check each part. Returns what they show, and what they do not cover."""
     parts = array(problem["parts"])
-    require(not any(part["kind"].startswith("claims.") for part in parts), "a line is a part of another")
+    require(not any(string(part["kind"]).startswith("claims.") for part in parts), "a line is a part of another")
     found = [check(part, given["answer"], given["proof"]) for part, given in zip(parts, array(proof, len(parts)))]
     shown, context, before = [], "", dict[str, Json]()
     for place, (part, each) in enumerate(zip(parts[:12], found), 1):

@@ -7,7 +7,20 @@ from operator import mul
 from ...allowance import bits_of, keep, spend
 from ...arithmetic.vectors import Vector, combine
 from ...printing import listed, named, show
-from ...reading import Json, Kind, Verified, array, fields, integer, least_multiple, rational, require, weights
+from ...reading import (
+    Json,
+    Kind,
+    Verified,
+    array,
+    as_json,
+    fields,
+    integer,
+    least_multiple,
+    rational,
+    require,
+    string,
+    weights,
+)
 from .stated import are_equal, payoffs, read_subject
 
 
@@ -58,7 +71,7 @@ class Decision:
 
     def verified(self, criterion: str) -> Verified:
         shown = self.model.frame.show if self.model else lambda gamble: f"[{listed(gamble, len(gamble))}]"
-        names = [named(option["name"]) for option in self.written]
+        names = [named(string(option["name"])) for option in self.written]
         options = (f"{name} = {shown(option['gamble'])}" for name, option in zip(names, self.written))
         chosen = listed((names[place] for place in self.kept), len(self.kept))
         statement = f"{criterion} chooses {{{chosen}}}\nfrom {listed(options, len(names))}\nin {self.set.text}"
@@ -93,7 +106,7 @@ def _is_gain(difference: Vector) -> bool:
 def maximal(problem: Json, answer: Json, proof: Json) -> Verified:
     """Dominance is a strict partial order, so an option that no kept one beats is beaten by none."""
     decision = Decision(problem, answer, proof, "dominance")
-    positive, model = {"desirable": False, "positive": True}[problem["dominance"]], decision.model
+    positive, model = {"desirable": False, "positive": True}[string(problem["dominance"])], decision.model
     for f, found in zip(decision.rejected, array(proof["rejected"], len(decision.rejected))):
         g = integer(found["by"])
         if positive or "margin" in found:
@@ -137,7 +150,7 @@ def e_admissible_at_points(problem: Json, answer: Json, proof: Json) -> Verified
     require(problem["set"]["type"] == "points", "the measures are not listed")
     decision, best = Decision(problem, answer, proof), set[int]()
     for point in range(len(problem["set"]["points"])):
-        scores = decision.scores({str(point): "1"})
+        scores = decision.scores(as_json({str(point): "1"}))
         highest = max(scores)
         best.update(option for option, score in enumerate(scores) if score == highest)
     require(decision.kept == sorted(best), "other options are chosen")

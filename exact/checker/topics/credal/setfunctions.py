@@ -9,7 +9,7 @@ from operator import add, mul, sub
 from typing import NamedTuple
 
 from ...allowance import bits_of, spend
-from ...arithmetic.vectors import Vector, cleared, combine
+from ...arithmetic.vectors import Vector, cleared, combine, uncleared
 from ...printing import listed, show
 from ...reading import (
     Json,
@@ -24,6 +24,8 @@ from ...reading import (
     integer,
     rational,
     require,
+    string,
+    strings,
     vector,
 )
 from .stated import read_subject, require_same_outcomes
@@ -60,7 +62,7 @@ def _packed(numbers: list[Fraction]) -> Vector:
     if formula_reader.get() is not None:
         return cleared(numbers)
     scales = accumulate({number.denominator for number in numbers}, lcm)
-    return Vector(numbers) if any(scale.bit_length() > 2048 for scale in scales) else cleared(numbers)
+    return uncleared(numbers) if any(scale.bit_length() > 2048 for scale in scales) else cleared(numbers)
 
 
 def _count(space: Space) -> int:
@@ -71,7 +73,10 @@ def _count(space: Space) -> int:
 def _visit(entries: Sequence[Number]) -> None:
     """Count one pass of sums. Fractions that are kept apart grow longer with each."""
     bits = bits_of(entries[-1])
-    spend(len(entries) * (1 if type(entries[-1]) is int else 20), bits, 0 if type(entries[-1]) is int else bits // 20)
+    if type(entries[-1]) is int:
+        spend(len(entries), bits)
+    else:
+        spend(20 * len(entries), bits, bits // 20)
 
 
 def _swept(step: Callable[[int, int], int], table: Vector) -> Vector:
@@ -137,7 +142,7 @@ def _combination(written: Json, proof: Json, steps: int) -> Function:
     table = reduce(_joined if rule == "disjunctive" else _met, map(_masses, sources))
     shown = listed((f"[{source}{source.source}]" for source in sources), len(sources))
     table = _without_conflict(table) if rule == "dempster" else table
-    return Function(sources[0].space, table, f", the combination by {_RULES[rule]} of {shown}")
+    return Function(sources[0].space, table, f", the combination by {_RULES[string(rule)]} of {shown}")
 
 
 def _discounted(written: Json, proof: Json, steps: int) -> Function:
@@ -166,7 +171,7 @@ def _read(written: Json, proof: Json, steps: int = MAX_STEPS) -> Function:
     if written["type"] == "discounted":
         return _discounted(written, proof, steps)
     fields(written, "type of")
-    (name, derive), before = _DERIVED[written["type"]], _read(written["of"], proof, steps - 1)
+    (name, derive), before = _DERIVED[string(written["type"])], _read(written["of"], proof, steps - 1)
     return before._replace(table=derive(before.table), source=f", the {name} of {before}{before.source}")
 
 
@@ -200,7 +205,8 @@ def equals(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def choquet(problem: Json, answer: Json, proof: Json) -> Verified:
     function = _function(problem, proof, "gamble")
-    gamble, mask, reached, total = vector(problem["gamble"], function.space.size), _count(function.space) - 1, 0, 0
+    gamble, mask = vector(problem["gamble"], function.space.size), _count(function.space) - 1
+    reached = total = Fraction(0)
     for outcome in sorted(range(len(gamble)), key=gamble.__getitem__):
         total += (gamble[outcome] - reached) * function.table.at(mask)
         mask, reached = mask ^ 1 << outcome, gamble[outcome]
@@ -286,7 +292,8 @@ class Table:
 
     def holds(self, axiom: str) -> bool:
         """In a whole table P2 needs only steps of one outcome, P4 disjoint events, and so does P3 if P2 holds."""
-        whole, masks, size = len(self.lower) > self.full, self.upper if axiom == "P3" else self.lower, self.space.size
+        whole, size = len(self.lower) > self.full, self.space.size
+        masks = self.upper if axiom == "P3" else self.lower
         pairs: Iterator[tuple[int, int]]
         if axiom == "P1":
             pairs = iter([(0, 0)])
@@ -305,7 +312,7 @@ class Table:
 
 def axioms(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind space lower upper axioms")
-    table, names = Table(problem), sorted(set(array(problem["axioms"])))
+    table, names = Table(problem), sorted(set(strings(problem["axioms"])))
     shown = (
         f"{_event(table.space, mask)}: {show(value * Fraction(1, table.one))}" for mask, value in table.lower.items()
     )
@@ -316,7 +323,7 @@ def axioms(problem: Json, answer: Json, proof: Json) -> Verified:
             require(table.holds(name), f"{name} fails")
         return Verified(f"{about} satisfy {', '.join(names)} on the events that have a value")
     a, b = map(table.mask, array(proof["events"]))
-    require(proof["axiom"] in tests and tests[proof["axiom"]](a, b), "the events break no axiom in question")
+    require(proof["axiom"] in tests and tests[string(proof["axiom"])](a, b), "the events break no axiom in question")
     return Verified(f"{about} break {proof['axiom']} at {_event(table.space, a)} and {_event(table.space, b)}")
 
 

@@ -1,12 +1,13 @@
 """The kinds ``credal.*``: questions about one or two credal sets."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 
 from ...arithmetic.polyhedra import rank
 from ...arithmetic.vectors import Vector, combine
 from ...printing import listed, show
-from ...reading import Json, Kind, Verified, array, boolean, fields, rational, require, weights
+from ...reading import Json, Kind, Space, Verified, array, as_json, boolean, fields, rational, require, vector, weights
 from . import spread
 from .stated import (
     Set,
@@ -69,7 +70,7 @@ def contains(problem: Json, answer: Json, proof: Json) -> Verified:
     found = _set(problem, proof, "measure")
     measure = read_measure(problem["measure"], found.space)
     if boolean(answer):
-        _holds_all(found, [measure], [proof["weights"]])
+        _holds_all(found, [measure], as_json([proof["weights"]]))
     else:
         _excludes(found, measure, proof)
     return _about(f"the measure {measure.shown()} is {'' if answer else 'not '}a member", found)
@@ -93,7 +94,7 @@ def compared(relation: str, problem: Json, answer: Json, proof: Json) -> Verifie
     pairs = {"forward": (first, second)} | ({"backward": (second, first)} if relation == "equal" else {})
     ways = list(pairs) if boolean(answer) else ["forward" if "forward" in proof else "backward"]
     for way in ways:
-        _includes(*pairs[way], answer, proof[way])
+        _includes(*pairs[way], boolean(answer), proof[way])
     verb = f"{relation}s" if answer else f"does not {relation}"
     statement = f"the first set {verb} the second\nthe first is {first.text}\nthe second is {second.text}"
     return Verified(statement)
@@ -118,6 +119,13 @@ def vertices(problem: Json, answer: Json, proof: Json) -> Verified:
     else:
         found.require_vertices(points, proof)
     return _about(f"the vertices are {listed(map(Vector.shown, points), len(points))}", found)
+
+
+def listed_vertices(written: Json, points: object, proof: Json, space: Space) -> list[list[Fraction]]:
+    """The points, once they are shown to be the vertices of a set on this space."""
+    vertices(as_json({"kind": "credal.vertices", "set": written}), as_json(points), proof)
+    require_same_outcomes(read_set(written, proof["set"]).space, space)
+    return [vector(point, space.size) for point in array(points)]
 
 
 def _require_spanned(found: Set, terms: list[Vector], written: Json) -> None:

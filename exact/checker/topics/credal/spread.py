@@ -8,14 +8,14 @@ from ...allowance import bits_of, spend
 from ...arithmetic import reals
 from ...arithmetic.vectors import Vector, combine
 from ...printing import show
-from ...reading import Json, Kind, Space, Verified, array, fields, rational, require, vector
+from ...reading import Json, Kind, Space, Verified, array, as_json, fields, rational, require, vector
 from .stated import Set, are_equal, expectation, payoffs, read_gamble, read_measure, read_subject
 
 
-def _squares(written: Json, size: int) -> list[str]:
+def _squares(written: Json, size: int) -> Json:
     values = vector(written, size)
     spend(30 * size, longest := max(map(bits_of, values)), longest)
-    return [show(value * value) for value in values]
+    return as_json([show(value * value) for value in values])
 
 
 class _Moments:
@@ -30,7 +30,7 @@ class _Moments:
         gamble = problem["gamble"]
         self.first = payoffs(gamble, self.set, model)
         if model is None:
-            square: Json = _squares(gamble, self.set.space.size)
+            square = _squares(gamble, self.set.space.size)
         elif problem["model"]["frame"]["type"] == "exchangeable":
             square = gamble | {"values": _squares(gamble["values"], len(array(gamble["values"])))}
         else:
@@ -119,7 +119,7 @@ def entropy(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
     require(reals.compare(most, high) <= 0, "the upper bound is too low")
     value = f"from {show(low)} to {show(high)}"
     if "entropy_of" in answer:
-        stated = read_measure(array(answer["entropy_of"]), found.space)
+        stated = read_measure(as_json(array(answer["entropy_of"])), found.space)
         require(are_equal(stated, member), "the weights give another measure")
         value = f"that of {member.shown()}, {value}"
     return Verified(f"the {side} entropy is {value}\nin {found.text}")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...allowance import bits_of, keep, room, spend
 from ...arithmetic import polyhedra
-from ...arithmetic.vectors import Vector, cleared, combine
+from ...arithmetic.vectors import Vector, cleared, combine, uncleared
 from ...kernel.linear import Cone
 from ...printing import listed, show
 from ...reading import (
@@ -22,12 +22,15 @@ from ...reading import (
     Number,
     Space,
     array,
+    as_json,
+    boolean,
     fields,
     formula_reader,
     integer,
     mass_function,
     rational,
     require,
+    string,
     vector,
     weights,
 )
@@ -151,7 +154,7 @@ class Set(NamedTuple):
         if self.columns is not None:
             self.visit(self.columns, gamble.bits)
             sums = (_over(sum(gamble.entries[x] * m for x, m in c.masses.items()), c.scale) for c in self.columns)
-            gamble = Vector(list(sums), gamble.scale)
+            gamble = uncleared(list(sums))._replace(scale=gamble.scale)
         self.cone.slack(gamble, self.cone.stakes(stakes))
 
     def least(self, gamble: Vector, proof: Json) -> Fraction:
@@ -168,7 +171,7 @@ class Set(NamedTuple):
         if self.hull:
             return [self.push({j: Fraction(1)}) for j, each in enumerate(self.every_column()) if each.masses]
         points = [self.member(each) for each in array(proof["members"])]
-        if proof.get("every_ray") is True:  # the way that needs only an ordered field
+        if boolean(proof.get("every_ray", False)):  # the way that needs only an ordered field
             found = (any(are_equal(member, point) for point in points) for member in self._spanning())
             require(all(found), "a vertex is missing")
         else:
@@ -190,7 +193,7 @@ class Set(NamedTuple):
             gambles, stakes = [read_gamble(each, self.space) for each in array(proof["facets"])], proof["valid"]
         elif "coordinates" in proof:  # of a simplex: each member's share of each point, and what those leave over
             shares = [read_gamble(each, self.space) for each in array(proof["coordinates"], len(points))]
-            gambles, stakes = list(shares), proof["nonnegative"] + proof["remainders"]
+            gambles, stakes = list(shares), as_json(array(proof["nonnegative"]) + array(proof["remainders"]))
             for outcome in range(self.space.size):
                 mixture = [(-point.at(outcome), share) for point, share in zip(points, shares)]
                 gambles.append(combine([(1, unit(outcome, self.space)), *mixture]))
@@ -206,7 +209,7 @@ class Set(NamedTuple):
     def _spanning(self) -> list[Vector]:
         """The members that the extreme rays of the weights give. There can be far more of them than of vertices."""
         width, columns = self.cone.space.size, self.every_column()
-        cone = polyhedra.Cone.whole(width).cut(polyhedra.unit(j, width) for j in range(width))
+        cone = polyhedra.PolyhedralCone.orthant(width)
         rays = cone.cut(tuple(bet.payoff.entries) for bet in self.cone.bets).rays
         shares = ({j: _over(share, 1) for j, share in enumerate(ray) if share and columns[j].masses} for ray in rays)
         return [self.push(each) for each in shares if each]
@@ -222,7 +225,7 @@ def unit(outcome: int, space: Space) -> Vector:
 
 
 def hull(space: Space, columns: list[Column], text: str) -> Set:
-    names = Space({"outcomes": [f"point {place + 1}" for place in range(len(columns))]})
+    names = Space(as_json({"outcomes": [f"point {place + 1}" for place in range(len(columns))]}))
     return Set(space, Cone(names, []), columns, text, True)
 
 
@@ -254,7 +257,7 @@ def of_model(model: Model, proof: Json) -> Set:
     if not model.frame.is_updated:
         return Set(cone.space, cone, None, text)
     cone.consistent(proof["consistency"])
-    observed = model.frame.embed({})[1]
+    observed = model.frame.embed(as_json({}))[1]
     left, direction = cone.rule_out(cone.masses(proof), observed), cone.stakes(proof["direction"])
     room, names = cone.slack(combine([(rational(proof["factor"]), observed)]), direction), {bet.name for bet in left}
     cone.require_room([*direction.shares, *(j for j, bet in enumerate(cone.bets) if bet.name in names)], room)
@@ -290,7 +293,7 @@ def _given(written: Json, proof: Json) -> Set:
     event = read_gamble(written["event"], prior.space)
     require(set(written["event"]) <= {"0", "1"}, "the condition is not an event")
     text = f"the {written['rule']} extension, given {show_vector(event, prior.space)}, of {prior.text}"
-    if not prior.least({"natural": event, "regular": -event}[written["rule"]], proof):
+    if not prior.least({"natural": event, "regular": -event}[string(written["rule"])], proof):
         return hull(prior.space, _units(list(column(event).masses)), text)._replace(ruled_out=_outside(event))
     columns = [Column({x: m for x, m in c.masses.items() if event.entries[x]}, c.scale) for c in prior.every_column()]
     return prior._replace(columns=columns, text=text, ruled_out=prior.ruled_out | _outside(event))
@@ -301,10 +304,11 @@ def _strong(written: Json, proof: Json) -> Set:
     proofs = array(proof["factors"], len(array(written["factors"])))
     factors = [read_set(factor, each["set"]) for factor, each in zip(written["factors"], proofs)]
     found = [factor.generators(each) for factor, each in zip(factors, proofs)]
-    space = Space({"product": [factor.space.written for factor in factors]})
-    require(space.size * prod(len(points) for points in found) <= MAX_OUTCOMES, "the product is too large")
+    space = Space(as_json({"product": [factor.space.written for factor in factors]}))
+    entries = space.size * prod(map(len, found))
+    require(entries <= MAX_OUTCOMES, "the product is too large")
     bits = sum(max((point.bits for point in points), default=0) for points in found)
-    room(3 * (entries := space.size * prod(len(points) for points in found)), bits)
+    room(3 * entries, bits)
     spend(4 * entries * len(found), bits)
     products = [Vector([1])]
     for points in found:
@@ -351,7 +355,7 @@ def read_set(written: Json, proof: Json) -> Set:
         "mixture": _mixture,
         "dirichlet": _dirichlet,
     }
-    return readers[written["type"]](written, proof)
+    return readers[string(written["type"])](written, proof)
 
 
 def read_subject(problem: Json, proof: Json) -> tuple[Set, Model | None]:
@@ -368,7 +372,7 @@ def payoffs(gamble: Json, found: Set, model: Model | None) -> Vector:
     """What a gamble pays on average at each outcome of a subject's credal set, and 0 at those that are ruled out."""
     if model is None:
         return found.called_off(read_gamble(gamble, found.space))
-    gain, weight = model.frame.embed({"gamble": gamble})
+    gain, weight = model.frame.embed(as_json({"gamble": gamble}))
     spend(30 * len(gain.entries), gain.bits, gain.bits)
     keep(len(gain.entries), gain.bits)
     return cleared(

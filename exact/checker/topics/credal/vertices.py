@@ -5,7 +5,7 @@ from functools import cache
 from statistics import mode
 
 from ...allowance import keep, room, spend
-from ...arithmetic.polyhedra import Cone, Row, positions, primitive, unit
+from ...arithmetic.polyhedra import PolyhedralCone, Row, positions, primitive, unit
 from ...arithmetic.vectors import Vector
 from ...reading import require
 
@@ -45,8 +45,8 @@ def require_all_rays(rows: Sequence[Row], listed: Sequence[int], width: int, lin
         everywhere &= mask
 
     @cache
-    def span() -> Cone:
-        return Cone.whole(width).cut(rows[place] for place in positions(everywhere))
+    def span() -> PolyhedralCone:
+        return PolyhedralCone.whole(width).cut(rows[place] for place in positions(everywhere))
 
     # Between the listed members only these rows are zero, so a ray here would lead to members beyond them.
     require(not everywhere or not span().rays, f"a {item} is missing")

@@ -10,7 +10,7 @@ from math import prod
 
 from ...allowance import keep, spend
 from ...printing import listed
-from ...reading import RELATIONS, Json, array, fields, integer, require
+from ...reading import RELATIONS, Json, array, fields, integer, is_array, require, string
 from ..claims import wording
 from ..claims.gambles import Dense, Entry, Gamble, Outcomes, Sparse, Table, at_one_outcome, read_entry
 from ..claims.numbers import ASSOCIATIVE, Number, calculate, exact, read_number
@@ -92,18 +92,19 @@ class Circuit:
             fields(written, "terms")
             gates: list[Gate] = []
             for term in array(written["terms"]):
-                gates.append(self._applied(term, gates) if type(term) is list else self._table(term))
+                gates.append(self._applied(term, gates) if is_array(term) else self._table(term))
             self._read[id(written)] = written, gates[-1]
         return self._read[id(written)][1]
 
     def _applied(self, term: Json, earlier: Sequence[Gate]) -> Gate:
         operator, *operands = array(term)
         require(operator in _OPERATORS and bool(operands), "a term has no known operator, or no operand")
-        require(_OPERATORS[operator] in (0, len(operands)), "an operator has the wrong number of operands")
+        require(_OPERATORS[string(operator)] in (0, len(operands)), "an operator has the wrong number of operands")
         parts = (
-            earlier[integer(x, below=len(earlier))] if type(x) is int else self.number(read_number(x)) for x in operands
+            earlier[integer(x, below=len(earlier))] if isinstance(x, int) else self.number(read_number(x))
+            for x in operands
         )
-        return self.gate(operator, *parts)
+        return self.gate(string(operator), *parts)
 
     def _table(self, term: Json) -> Gate:
         fields(term, "variables values")
@@ -166,9 +167,9 @@ class Circuit:
         texts: list[wording.Text] = []
         for term in written["terms"]:
             spend(200)
-            if type(term) is list:
-                operands = [texts[x] if type(x) is int else wording.number(read_number(x)) for x in term[1:]]
-                texts.append(wording.applied(term[0], operands))
+            if is_array(term):
+                operands = [texts[x] if isinstance(x, int) else wording.number(read_number(x)) for x in term[1:]]
+                texts.append(wording.applied(string(term[0]), operands))
             else:
                 texts.append(
                     self._shown_table(list(map(integer, term["variables"])), list(map(read_entry, term["values"])))

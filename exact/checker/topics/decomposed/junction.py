@@ -267,8 +267,10 @@ class Junction:
             factors, kept = [weights[number] for number in bag.completed], 0
             for cell, (inputs, cost) in enumerate(zip(self._inputs(bag, range(bag.cells)), costs)):
                 best, choices = found[cell // own], [table[positions[cell]] for positions, table in below]
-                spend(count := prod(map(len, choices)), 4 * bits)
-                room((kept := kept + count) * (3 + len(bag.passed) // 4), bits + 1)
+                count = prod(map(len, choices))
+                spend(count, 4 * bits)
+                kept += count
+                room(kept * (3 + len(bag.passed) // 4), bits + 1)
                 for states in product(*choices):
                     state, features = self._advanced(bag, sum(states, inputs))
                     total = sum([choice[each] for choice, each in zip(choices, states)], cost)

@@ -24,7 +24,7 @@ def weakly_desirable(problem: Json, answer: Json, proof: Json) -> Verified:
         value = rational(proof["value"])
         check_value(model, problem, 1, value, proof)
         require(value < 0, f"the lower prevision is {show(value)}")
-    return has_quality(answer, "weakly desirable", problem, model)
+    return has_quality(boolean(answer), "weakly desirable", problem, model)
 
 
 KINDS: dict[str, Kind] = {

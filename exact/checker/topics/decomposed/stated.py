@@ -9,10 +9,22 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 
+from ...arithmetic.bets import Bet, Stakes
 from ...arithmetic.vectors import Masses, Vector, combine
-from ...kernel.linear import Bet, Cone, Stakes
+from ...kernel.linear import Cone
 from ...printing import show
-from ...reading import Json, Number, Space, SparseEntries, array, fields, over_common_denominator, rational, require
+from ...reading import (
+    Json,
+    Number,
+    Space,
+    SparseEntries,
+    array,
+    as_json,
+    fields,
+    over_common_denominator,
+    rational,
+    require,
+)
 from ...sharing import read_once
 from ..desirability.frames import Frame
 from ..desirability.stated import Model
@@ -32,11 +44,11 @@ class TreeFrame(Frame):
         self.is_updated, self.number = bool(self.observed), rational
         self.junction = Junction(self.circuit, tree)
         self._sums: dict[Gate, dict[int, Number]] = {}
-        for assessed, stated in [(True, array(model["assessments"])), (False, [{}, *queries])]:
+        for assessed, stated in [(True, array(model["assessments"])), (False, [as_json({}), *queries])]:
             for gate in (gate for query in stated for gate in self._gates(query, assessed)):
                 self._add(gate)
         self.junction.plan()
-        self.space = Space({"outcomes": list(range(len(self.junction.numbers)))})
+        self.space = Space(as_json({"outcomes": list(range(len(self.junction.numbers)))}))
         self._vectors = {gate: self._vector(factors) for gate, factors in self._sums.items()}
 
     def _gates(self, query: Json, assessed: bool) -> tuple[Gate, Gate]:
@@ -85,7 +97,7 @@ class TreeCone(Cone):
         return -self.least(-vector)
 
     def slack(self, target: Vector, stakes: Stakes) -> Vector:
-        slack = self.less_bets(target, stakes)
+        slack = self.book.less_bets(target, stakes)
         least = self.least(slack)
         require(least >= 0, lambda: f"at some outcome the bets pay {show(-least)} too much")
         return slack

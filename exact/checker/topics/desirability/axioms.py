@@ -1,14 +1,29 @@
 """The kinds ``axioms.*``: a set of gambles, given as a union of pieces, and the rules that it obeys."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from ...allowance import keep, spend
-from ...kernel.inequalities import Constraint, Values, holds, require_covered
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, rational, require, vector
+from ...arithmetic.systems import Constraint, Inequality, Values, satisfies
+from ...kernel.inequalities import require_covered
+from ...reading import (
+    Json,
+    Space,
+    Verified,
+    array,
+    boolean,
+    fields,
+    integer,
+    rational,
+    require,
+    string,
+    strings,
+    vector,
+)
 from .gamble_sets import (
     EVERYTHING,
     Pieces,
@@ -36,7 +51,7 @@ class Rule(NamedTuple):
 
 
 def _twice(form: Values) -> Values:
-    return form + form
+    return [*form, *form]
 
 
 def _axiom(name: str, size: int, pieces: Pieces, subspace: Pieces) -> list[Rule]:
@@ -69,15 +84,15 @@ def _swaps(space: Space) -> Iterator[Callable[[Values], Values]]:
 
 
 def _exchanged(swap: Callable[[Values], Values], form: Values) -> Values:
-    return form + [entry - image for entry, image in zip(form, swap(form))]
+    return [*form, *(entry - image for entry, image in zip(form, swap(form)))]
 
 
 def _rules(problem: Json, sets: Sets, pieces: Pieces) -> tuple[str, list[Rule]]:
     """What the problem asks, in words and as rules."""
-    kind, size = problem["kind"].removeprefix("axioms."), sets.space.size
+    kind, size = string(problem["kind"]).removeprefix("axioms."), sets.space.size
     if kind == "satisfies":
         fields(problem, "kind space set axioms", "subspace definitions")
-        names, subspace, rules, relative = array(problem["axioms"]), EVERYTHING, [], ""
+        names, subspace, rules, relative = strings(problem["axioms"]), EVERYTHING, [], ""
         if "subspace" in problem:
             subspace, relative = sets.pieces(problem["subspace"]), f" relative to {sets.show(problem['subspace'])}"
             rules.append(Rule("inclusion in the subspace", [pieces], subspace))
@@ -109,7 +124,7 @@ def _in_variables(rule: Rule, conclusion: list[list[Constraint]]) -> list[list[C
         *coefficients, constant = constraint.form
         spend(20 + 20 * len(coefficients))
         on_t, on_u = (0, constant) if rule.scaled else (constant, 0)
-        return Constraint([*rule.pull(coefficients), on_t, on_u], constraint.strict)
+        return Inequality([*rule.pull(coefficients), on_t, on_u], constraint.strict)
 
     return [list(map(pulled, piece)) for piece in conclusion]
 
@@ -117,14 +132,14 @@ def _in_variables(rule: Rule, conclusion: list[list[Constraint]]) -> list[list[C
 def _obeyed(rule: Rule, size: int, trees: Json) -> None:
     count = len(rule.premises)
     targets = _in_variables(rule, constraints_of(rule.conclusion))
-    positive = [Constraint([*[0] * size * count, *unit], True) for unit in ([1, 0], [0, 1])]
+    positive = [Inequality([*[0] * size * count, *unit], True) for unit in ([1, 0], [0, 1])]
     for tree, choice in zip(array(trees, prod(map(len, rule.premises))), product(*rule.premises)):
         spend(sum(len(piece.constraints) for piece in choice) * (20 + size * count))
         assumed = []
         for place, piece in enumerate(choice):
             before, after = [0] * size * place, [0] * size * (count - place - 1)
             for (*coefficients, constant), strict in piece.constraints:
-                assumed.append(Constraint([*before, *coefficients, *after, constant, 0], strict))
+                assumed.append(Inequality([*before, *coefficients, *after, constant, 0], strict))
         require_covered(positive + assumed, targets, tree)
 
 
@@ -134,9 +149,9 @@ def _broken(rule: Rule, space: Space, proof: Json) -> str:
     for pieces, gamble, each in zip(rule.premises, gambles, members):
         require_member(pieces, gamble, each)
     require(factor > 0, "the factor is not positive")
-    point = [value for gamble in gambles for value in gamble] + [1, 1 / factor]
+    point = [value for gamble in gambles for value in gamble] + [Fraction(1), 1 / factor]
     targets = _in_variables(rule, [piece.constraints for piece in rule.conclusion])
-    require(not any(holds(target, point) for target in targets), "the gambles do not break the rule")
+    require(not any(satisfies(point, target) for target in targets), "the gambles do not break the rule")
     return f"{rule.name} fails at {' and '.join(map(space.show_gamble, gambles))}"
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ...allowance import keep, spend
 from ...arithmetic.vectors import Vector
-from ...reading import Json, Number, Reader, Space, SparseEntries, event, fields, require, scaled_vector
+from ...reading import Json, Reader, Space, SparseEntries, event, fields, require, scaled_vector
 
 
 class Frame:
@@ -50,7 +50,7 @@ class Frame:
         return f"outcomes {self.space}" + "".join(f", updated on {self.show(event)}" for event in self.observed)
 
 
-def _called_off(entries: Sequence[Number], members: set[int]) -> Sequence[Number]:
+def _called_off(entries: Sequence[int], members: set[int]) -> Sequence[int]:
     """The entries at these positions, and 0 elsewhere."""
     if type(entries) is SparseEntries:
         return SparseEntries(len(entries), {x: entry for x, entry in entries.nonzero.items() if x in members})

@@ -7,10 +7,11 @@ from typing import NamedTuple, TypeAlias
 
 from ...allowance import keep, spend
 from ...arithmetic.polyhedra import primitive, products, unit
+from ...arithmetic.systems import Constraint, Inequality, System, Values, dot, image, satisfies
 from ...arithmetic.vectors import cleared
-from ...kernel.inequalities import Constraint, Inequality, System, Values, dot, holds, image, is_covered
+from ...kernel.inequalities import is_covered
 from ...printing import listed, show
-from ...reading import Json, Space, array, boolean, fields, integer, rational, require, vector
+from ...reading import Json, Space, array, boolean, fields, integer, rational, require, string, vector
 
 MAX_SET_OUTCOMES = 1000
 
@@ -39,7 +40,7 @@ class Generated:
         factors = vector(coefficients, len(generators))
         require(min(factors) >= 0, "a coefficient is negative")
         require(all(factors[: len(self.opened)]) and any(factors), "a generator that must be used is not")
-        require([dot(factors, row) for row in zip(*generators)] == gamble, "the combination is another gamble")
+        require([dot(factors, row) for row in zip(*generators)] == list(gamble), "the combination is another gamble")
 
     @cached_property
     def has_all_facets(self) -> bool:
@@ -88,8 +89,8 @@ def _constraints(weights: Sequence[Fraction | int], relation: str, bound: Fracti
     spend(5 * len(weights))
     form = [*weights, -bound]
     if relation == "=":
-        return [Constraint(form, False), Constraint([-entry for entry in form], False)]
-    return [Constraint(form, {">": True, ">=": False}[relation])]
+        return [Inequality(form, False), Inequality([-entry for entry in form], False)]
+    return [Inequality(form, {">": True, ">=": False}[relation])]
 
 
 def singleton(gamble: Values) -> Pieces:
@@ -105,13 +106,13 @@ def orthant(size: int, side: int, *, zero: bool) -> Pieces:
 
 def require_member(pieces: Pieces, gamble: Values, proof: Json) -> None:
     piece = pieces[integer(proof["piece"])]
-    require(holds(piece.constraints, [*gamble, 1]), "a gamble breaks an inequality of its piece")
+    require(satisfies([*gamble, 1], piece.constraints), "a gamble breaks an inequality of its piece")
     for cone, coefficients in zip(piece.generated, array(proof["coefficients"], len(piece.generated))):
         cone.require_member(gamble, coefficients)
 
 
 def require_outside(pieces: Pieces, gamble: Values) -> None:
-    is_inside = any(holds(piece.constraints, [*gamble, 1]) for piece in pieces)
+    is_inside = any(satisfies([*gamble, 1], piece.constraints) for piece in pieces)
     require(not is_inside, "the gamble meets a piece's inequalities")
 
 
@@ -138,9 +139,13 @@ def read_gambles(written: Json, size: int) -> list[Values]:
 def _condition(written: Json, size: int, facets: list[Json]) -> Piece:
     if "weights" in written:
         fields(written, "weights relation bound")
-        return Piece(_constraints(vector(written["weights"], size), written["relation"], rational(written["bound"])))
+        return Piece(
+            _constraints(vector(written["weights"], size), string(written["relation"]), rational(written["bound"]))
+        )
     fields(written, "open closed")
-    sides = [Constraint([*vector(each["weights"], size), 0], boolean(each["strict"])) for each in array(facets.pop())]
+    sides: list[Constraint] = []
+    for each in array(facets.pop()):
+        sides.append(Inequality([*vector(each["weights"], size), Fraction(0)], boolean(each["strict"])))
     cone = Generated(read_gambles(written["open"], size), read_gambles(written["closed"], size), sides, size)
     return Piece(sides, [cone])
 

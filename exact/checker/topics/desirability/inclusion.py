@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
+from ...arithmetic.bets import Bet
 from ...arithmetic.vectors import Vector, combine
-from ...kernel.linear import Bet, Cone
+from ...kernel.linear import Cone
 from ...printing import listed
 from ...reading import (
     Json,
@@ -88,7 +89,7 @@ def equals(problem: Json, answer: Json, proof: Json) -> Verified:
         "backward": (problem["other"], problem["model"]),
     }
     require(len(proof) == (2 if boolean(answer) else 1), "equality takes both ways, and a difference one")
-    found = [_includes(*pairs[way], answer, proof[way]) for way in proof]
+    found = [_includes(*pairs[way], boolean(answer), part) for way, part in proof.items()]
     uncovered = max(each.uncovered for each in found)
     return Verified(f"two models {'are equal' if answer else 'differ'}{found[0].statement}", uncovered)
 

@@ -7,10 +7,25 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
+from ...arithmetic.bets import Bet
 from ...arithmetic.vectors import Vector, combine
-from ...kernel.linear import Bet, Cone
+from ...kernel.linear import Cone
 from ...printing import listed, show
-from ...reading import Json, Kind, Number, Verified, array, boolean, fields, integer, rational, require, support
+from ...reading import (
+    Json,
+    Kind,
+    Number,
+    Verified,
+    array,
+    as_json,
+    boolean,
+    fields,
+    integer,
+    rational,
+    require,
+    string,
+    support,
+)
 from ...sharing import remembering
 from . import inclusion
 from .restriction import require_closed_generators
@@ -99,7 +114,7 @@ def coherent(problem: Json, answer: Json, proof: Json, read: ModelReader = liste
     fields(problem, "kind model")
     if "consistency" not in proof:
         require(not boolean(answer), "coherence needs a proof of consistency")
-        return Verified(f"not coherent: {avoids('non-positivity', problem, False, proof, read).statement}")
+        return Verified(f"not coherent: {avoids('non-positivity', problem, as_json(False), proof, read).statement}")
     model = read(problem, proof, True)
     require(not model.frame.is_updated, "the model is an updated one")
     bets = model.cone.bets
@@ -109,7 +124,7 @@ def coherent(problem: Json, answer: Json, proof: Json, read: ModelReader = liste
         index = integer(key)
         unsettled.remove(index)
         stated, value = model.assessments[index], rational(found["value"])
-        check_value(model, stated, SIGNS[stated["type"]], value, found)
+        check_value(model, stated, SIGNS[string(stated["type"])], value, found)
         require(value != rational(stated["bound"]), f"{bets[index].name} is not raised")
         raised.append((stated, value))
     for group in array(proof["tight"]):
@@ -142,7 +157,7 @@ def desirable(problem: Json, answer: Json, proof: Json, read: ModelReader = list
         model.cone.desirable(gamble, proof)
     else:
         model.cone.undesirable(gamble, proof)
-    return has_quality(answer, "desirable", problem, model)
+    return has_quality(boolean(answer), "desirable", problem, model)
 
 
 def by_lower_prevision(
@@ -154,7 +169,7 @@ def by_lower_prevision(
     check_value(model, problem, 1, value, proof)
     holds = value == 0 if quality == "marginally" else value >= 0
     require(boolean(answer) == holds, f"the lower prevision is {show(value)}")
-    return has_quality(answer, f"{quality} desirable", problem, model)
+    return has_quality(boolean(answer), f"{quality} desirable", problem, model)
 
 
 def weakly_desirable(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -177,7 +192,7 @@ def weakly_desirable(problem: Json, answer: Json, proof: Json) -> Verified:
         addends += closed
         for addend, limit in zip(addends, array(limits, len(addends))):
             cone.limit(gamble, addend, limit)
-    return has_quality(answer, "weakly desirable", problem, model)._replace(uncovered=uncovered)
+    return has_quality(boolean(answer), "weakly desirable", problem, model)._replace(uncovered=uncovered)
 
 
 def answers(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -190,9 +205,9 @@ def answers(problem: Json, answer: Json, proof: Json) -> Verified:
     with remembering():
         model = read_model(problem["model"])
         for question, given, own in zip(questions, array(answer, len(questions)), proofs):
-            topic, _, name = question["kind"].partition(".")
+            topic, _, name = string(question["kind"]).partition(".")
             require(topic == "model" and "model" not in question, "a question is not about the one model")
-            found.append(KINDS[name](question | {"model": problem["model"]}, given, shared | own))
+            found.append(KINDS[name](question | {"model": problem["model"]}, given, as_json(shared) | own))
     facts = (each.statement.removesuffix(f"\n{model}") for each in found)
     shown = listed(facts, len(found), separator="\n")
     uncovered = {part for each in found for part in each.uncovered}

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from ...allowance import keep, spend
 from ...arithmetic.polyhedra import products, unit
+from ...arithmetic.systems import Inequality, System, Values, dot, image
 from ...arithmetic.vectors import cleared
-from ...kernel.inequalities import Constraint, Inequality, System, Values, dot, image, is_covered
+from ...kernel.inequalities import is_covered
 from ...printing import listed
-from ...reading import Json, Space, array, fields, integer, require, vector
+from ...reading import Json, Space, array, as_json, fields, integer, is_array, require, string, vector
 from .gamble_sets import (
     Piece,
     Pieces,
@@ -95,7 +96,7 @@ _ON_ONE_SPACE: dict[str, Callable[[GambleSet, Sequence[GambleSet], Json], None]]
 
 def _affine_map(definition: Json, source: Space, target: Space) -> list[Values]:
     """The images of each unit gamble and of ``t``, for the map from ``(t f, t)``."""
-    columns = read_gambles(array(definition["columns"], source.size), target.size)
+    columns = read_gambles(as_json(array(definition["columns"], source.size)), target.size)
     return [*([*column, 0] for column in columns), [*vector(definition["offset"], target.size), Fraction(1)]]
 
 
@@ -113,7 +114,7 @@ def _preimage(operand: GambleSet, columns: list[Values]) -> Pieces:
         spend(20 + 8 * len(constraints) * len(columns) * len(columns[0]))
         keep(10 + 6 * len(constraints) * len(columns))
         pieces.append(
-            Piece([Constraint([dot(form, each) for each in columns], strict) for form, strict in constraints])
+            Piece([Inequality([dot(form, each) for each in columns], strict) for form, strict in constraints])
         )
     return pieces
 
@@ -130,7 +131,7 @@ class Sets:
             self._defined.append(self._define(definition, given))
 
     def pieces(self, written: Json) -> Pieces:
-        if type(written) is list:
+        if is_array(written):
             return read_pieces(written, self.space.size, self._facets)
         found = self._defined[integer(written)]
         require(found.space.written == self.space.written, "two sets are not about the same outcomes")
@@ -161,11 +162,11 @@ class Sets:
         if operation == "intersection":
             return GambleSet(space, reduce(intersection, (each.pieces for each in operands)))
         result = GambleSet(space, read_pieces(proof["pieces"], space.size, []))
-        _ON_ONE_SPACE[operation](result, operands, proof)
+        _ON_ONE_SPACE[string(operation)](result, operands, proof)
         return result
 
     def show(self, written: Json) -> str:
-        return show_pieces(written, self.space) if type(written) is list else f"S{integer(written)}"
+        return show_pieces(written, self.space) if is_array(written) else f"S{integer(written)}"
 
     def show_definitions(self) -> str:
         """A line for each definition."""
@@ -178,10 +179,10 @@ class Sets:
         if definition["operation"] == "listed":
             return show_pieces(definition["pieces"], space) + where
         operands = listed(map(self.show, definition["of"]), len(definition["of"]))
-        words = f"the {definition['operation'].replace('_', ' ')} of {operands}"
+        words = f"the {string(definition['operation']).replace('_', ' ')} of {operands}"
         if "columns" in definition:
             target = space if definition["operation"] == "image" else self._defined[integer(definition["of"][0])].space
-            *columns, offset = read_gambles([*definition["columns"], definition["offset"]], target.size)
+            *columns, offset = read_gambles(as_json([*definition["columns"], definition["offset"]]), target.size)
             shown = listed(map(target.show_gamble, columns), len(columns))
             words += f" under the map with the columns {shown} and the offset {target.show_gamble(offset)}"
         return words + where

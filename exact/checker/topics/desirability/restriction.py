@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...allowance import keep, spend
-from ...arithmetic import polyhedra
-from ...arithmetic.polyhedra import Row, primitive, products
+from ...arithmetic.bets import Bet
+from ...arithmetic.polyhedra import PolyhedralCone, Row, opposite, primitive, products
 from ...arithmetic.vectors import Vector
-from ...kernel.linear import Bet, Cone
+from ...kernel.linear import Cone
 from ...reading import Json, require, support
 from .stated import Model
 
@@ -40,8 +40,8 @@ def _generators(model: Model, proof: Json) -> Iterator[_Generator]:
     alone = set(narrow.rule_out(narrow.masses(proof["narrow"]), model.observed))
 
     rows = [tuple(bet.payoff.entries[x] for bet in bets) for x in range(size)]
-    stakes = polyhedra.Cone.whole(len(bets)).cut(polyhedra.unit(j, len(bets)) for j in range(len(bets)))
-    for ray in stakes.cut(polyhedra.opposite(rows[x]) for x in range(size) if bets and x not in observed).rays:
+    stakes = PolyhedralCone.orthant(len(bets))
+    for ray in stakes.cut(opposite(rows[x]) for x in range(size) if bets and x not in observed).rays:
         gain = primitive(total * (x in observed) for x, total in enumerate(products(ray, rows)))
         used = [j for j, stake in enumerate(ray) if stake]
         if alone.issuperset(bets[j] for j in used):

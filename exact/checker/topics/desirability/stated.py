@@ -2,10 +2,11 @@
 
 from functools import cached_property, partial
 
+from ...arithmetic.bets import Bet
 from ...arithmetic.vectors import Vector
-from ...kernel.linear import Bet, Cone
+from ...kernel.linear import Cone
 from ...printing import listed, named, printable, show
-from ...reading import Json, array, fields, rational, require, scaled_vector, support
+from ...reading import Json, array, as_json, fields, rational, require, scaled_vector, string, support
 from ...reading import Reader as Reader
 from ...sharing import read_once
 from .frames import Frame
@@ -19,7 +20,7 @@ def _frame(written: Json, number: Reader) -> Frame:
         return Frame(written, number)
     from ..exchangeability.symmetries import FRAMES
 
-    return FRAMES[written["type"]](written, number)
+    return FRAMES[string(written["type"])](written, number)
 
 
 def _remark(name: str) -> str:
@@ -48,7 +49,7 @@ class Model:
             return Bet(gain, None, name)
         fields(stated, "type gamble bound", "given name")
         gain, weight = self.frame.embed(stated, assessed=True)
-        return Bet(gain, weight, name, self.number(stated["bound"]), SIGNS[stated["type"]])
+        return Bet(gain, weight, name, self.number(stated["bound"]), SIGNS[string(stated["type"])])
 
     def require_consistent(self, proof: Json) -> None:
         """The model avoids non-positivity. A proof that was followed last time is not followed again."""
@@ -59,7 +60,7 @@ class Model:
     @cached_property
     def observed(self) -> Vector:
         """The weight of a query with no condition of its own."""
-        return self.frame.embed({})[1]
+        return self.frame.embed(as_json({}))[1]
 
     def vector(self, written: Json) -> Vector:
         """A vector that a proof names. It must vanish outside what was observed."""
@@ -76,7 +77,7 @@ class Model:
     def show_assessment(self, stated: Json) -> str:
         remarks = ", as a comparison" if stated["type"] == "comparison" else ""
         if "name" in stated:
-            remarks += f"  [{_remark(stated['name'])}]"
+            remarks += f"  [{_remark(string(stated['name']))}]"
         if stated["type"] == "desirable":
             return f"desirable({self.show_query(stated)}){remarks}"
         relation = "<=" if stated["type"] == "upper" else ">="

@@ -9,17 +9,19 @@ from ...arithmetic.vectors import Vector, cleared, combine
 from ...printing import listed, show
 from ...reading import (
     Json,
-    Number,
     Space,
     SparseEntries,
     Verified,
     array,
+    as_json,
     boolean,
     event,
     fields,
     integer,
+    is_array,
     rational,
     require,
+    string,
     vector,
 )
 from ..desirability import inclusion
@@ -51,7 +53,7 @@ def _permutations(space: Space, written: Json) -> list[list[int]]:
     return maps
 
 
-def _called_off(model: Model, entries: Sequence[Number], scale: int) -> Vector:
+def _called_off(model: Model, entries: Sequence[int], scale: int) -> Vector:
     return Vector([entry * inside for entry, inside in zip(entries, model.observed.entries)], scale)
 
 
@@ -72,8 +74,8 @@ def _refute(model: Model, images: list[int], sense: str, proof: Json) -> None:
     model.cone.undesirable(bad, proof)
 
 
-def _written_out(gamble: Json, size: int) -> list[Json]:
-    return gamble if type(gamble) is list else list(map(show, vector(gamble, size)))
+def _written_out(gamble: Json, size: int) -> Sequence[object]:
+    return array(gamble) if is_array(gamble) else list(map(show, vector(gamble, size)))
 
 
 def _includes_image(stated: Json, images: list[int], proof: Json) -> tuple[str, ...]:
@@ -90,7 +92,9 @@ def _includes_image(stated: Json, images: list[int], proof: Json) -> tuple[str, 
         "frame": stated["frame"],
         "assessments": [moved(each, "gamble", "given") for each in stated["assessments"]],
     }
-    return inclusion.implies({"kind": "model.implies", "model": stated, "other": other}, True, proof).uncovered
+    return inclusion.implies(
+        as_json({"kind": "model.implies", "model": stated, "other": other}), as_json(True), proof
+    ).uncovered
 
 
 def _indifferent(model: Model, maps: list[list[int]], strong: bool, proof: Json) -> tuple[str, ...]:
@@ -129,7 +133,7 @@ def invariant(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind model sense " + ("variables" if "variables" in problem else "generators"))
     require(problem["model"]["frame"]["type"] == "plain", "the model is not a plain one")
     model, sense = consistent_model(problem["model"], proof["consistency"]), problem["sense"]
-    space, claim, uncovered = model.frame.space, _SENSES[sense], tuple[str, ...]()
+    space, claim, uncovered = model.frame.space, _SENSES[string(sense)], tuple[str, ...]()
     if "variables" in problem:
         maps, numbers = _permutations(space, problem["variables"]), problem["variables"]
         group = f"the permutations of the variables {listed(map(str, numbers), len(numbers))}"
@@ -137,7 +141,7 @@ def invariant(problem: Json, answer: Json, proof: Json) -> Verified:
         maps = read_maps(problem["generators"], space.size)
         group = show_maps(space, maps)
     if not boolean(answer):
-        _refute(model, maps[integer(proof["generator"])], sense, proof)
+        _refute(model, maps[integer(proof["generator"])], string(sense), proof)
     elif sense == "weak":
         for images, each in zip(maps, array(proof["images"], len(maps))):
             uncovered = _includes_image(problem["model"], images, each) or uncovered

@@ -11,10 +11,10 @@ from ...printing import listed, show
 from ...reading import (
     Json,
     Kind,
-    Number,
     Space,
     Verified,
     array,
+    as_json,
     boolean,
     fields,
     integer,
@@ -39,9 +39,9 @@ class MixtureFrame(CountFrame):
         super().__init__(written, rational)
         require(written["type"] == "exchangeable", "the variables are not exchangeable")
         self.points = [cleared(mass_function(point, self.groups[0].categories)) for point in array(points)]
-        self.space = Space({"outcomes": points})
+        self.space = Space(as_json({"outcomes": points}))
 
-    def average(self, joint: Joint, values: Sequence[Number], scale: int) -> Vector:
+    def average(self, joint: Joint, values: Sequence[int], scale: int) -> Vector:
         terms = joint.terms(values)
         [degree] = joint.drawn
         work = sum(len(point.entries) + (degree * point.scale.bit_length() // 64) ** 2 for point in self.points)
@@ -105,7 +105,7 @@ def at_every_length(side: str, problem: Json, answer: Json, proof: Json) -> Veri
 
 def dirichlet(side: str, problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind space strength counts gamble", "given")
-    frame = Frame({"type": "plain", "space": problem["space"]}, rational)
+    frame = Frame(as_json({"type": "plain", "space": problem["space"]}), rational)
     strength = rational(problem["strength"])
     require(strength > 0, "the strength is not positive")
     counts = [integer(count) for count in array(problem["counts"], frame.space.size)]

@@ -10,14 +10,27 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 from math import comb, prod
-from typing import Any
+from operator import mul
 
 from ...allowance import spend
 from ...arithmetic.counts import count_vectors
 from ...arithmetic.vectors import Vector, combine
 from ...kernel.simplices import require_nonnegative
 from ...printing import listed, show
-from ...reading import Json, Verified, array, fields, integer, mass_function, rational, require, vector
+from ...reading import (
+    Json,
+    Number,
+    Verified,
+    array,
+    fields,
+    integer,
+    is_array,
+    mass_function,
+    rational,
+    require,
+    string,
+    vector,
+)
 from ..desirability.stated import SIGNS, Model
 
 
@@ -39,10 +52,10 @@ def shape_of(model: Model) -> tuple[int, int]:
     return group.length, group.categories
 
 
-def _expected(averages: Vector, size: int, amounts: Sequence[Any], change: Any) -> Any:
-    rising = [list(accumulate((x + change * k for k in range(size)), lambda a, b: a * b, initial=1)) for x in amounts]
+def _expected(averages: Vector, size: int, amounts: Sequence[Number], change: Number) -> Fraction:
+    rising = [list(accumulate((x + change * k for k in range(size)), mul, initial=1)) for x in amounts]
     spend(30 * len(averages.entries) * len(amounts))
-    return sum(
+    return Fraction(0) + sum(
         prod((own[count] for own, count in zip(rising, counts)), start=averages.at(place) * orders(counts))
         for place, counts in enumerate(count_vectors(size, len(amounts)))
         if type(averages.entries[place]) is not int or averages.entries[place]
@@ -52,7 +65,7 @@ def _expected(averages: Vector, size: int, amounts: Sequence[Any], change: Any) 
 def _require_covered(model: Model, target: Vector, proof: Json) -> None:
     """Under all independent draws, the target is worth at least the bets at the proof's stakes."""
     size, categories = shape_of(model)
-    rest = model.cone.less_bets(target, model.cone.stakes(proof["stakes"]))
+    rest = model.cone.book.less_bets(target, model.cone.stakes(proof["stakes"]))
     require_nonnegative(lambda chances: _expected(rest, size, chances, 0), categories, proof["cuts"])
 
 
@@ -78,16 +91,16 @@ def draws(problem: Json, answer: Json, proof: Json) -> Verified:
     The weight of the event has no negative coefficient in the shares. So it is positive if it is so at each corner.
     """
     fields(problem, "kind side model size gamble strength counts", "given")
-    model, sign = Model(with_length(problem["model"], integer(problem["size"], 1))), SIGNS[problem["side"]]
+    model, sign = Model(with_length(problem["model"], integer(problem["size"], 1))), SIGNS[string(problem["side"])]
     is_plain = problem["model"]["frame"]["type"] == "exchangeable" and not model.frame.is_updated
     require(is_plain and not model.assessments, "the Dirichlet model has no assessments and no update")
     (size, categories), strength = shape_of(model), rational(problem["strength"])
     require(strength > 0, "the strength is not positive")
     counts = [integer(count) for count in array(problem["counts"], categories)]
-    low, high = vector(answer, 2) if type(answer) is list else [rational(answer)] * 2
+    low, high = vector(answer, 2) if is_array(answer) else [rational(answer)] * 2
     gain, weight = model.frame.embed(problem)
 
-    def expected(averages: Vector, shares: Sequence[Any]) -> Any:
+    def expected(averages: Vector, shares: Sequence[Number]) -> Fraction:
         one = sum(shares)
         return _expected(averages, size, [one * count + share * strength for count, share in zip(counts, shares)], one)
 

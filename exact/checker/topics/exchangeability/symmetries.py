@@ -1,12 +1,13 @@
 """The frames of models that assume a symmetry: each gamble is replaced by its average."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from math import lcm, prod
 
 from ...allowance import room, spend
 from ...arithmetic.vectors import Vector, cleared
 from ...printing import listed, named
-from ...reading import Json, Number, Reader, Space, array, fields, integer, require, vector
+from ...reading import Json, Reader, Space, array, as_json, fields, integer, require, string, vector
 from ..desirability.frames import Frame
 from .urns import Group, Joint, Part, listable, read_parts
 
@@ -19,24 +20,24 @@ class CountFrame(Frame):
         self.groups, self.number = [Group(group) for group in array(written["groups"])], number
         require(len({group.name for group in self.groups}) == len(self.groups), "two groups have the same name")
         spaces = [{"counts": group.space.written, "total": group.length} for group in self.groups]
-        self.space = Space({"product": spaces} if spaces[1:] else spaces[0])
+        self.space = Space(as_json({"product": spaces} if spaces[1:] else spaces[0]))
         self.observed = [written["given"]] if "given" in written else []
         self.is_updated = bool(self.observed) or any(any(group.observed) for group in self.groups)
 
-    def _read(self, gamble: Json, seen: bool) -> tuple[list[Part], list[Number]]:
+    def _read(self, gamble: Json, seen: bool) -> tuple[list[Part], list[Fraction]]:
         fields(gamble, "on values")
         parts = read_parts(gamble["on"], self.groups, seen)
         size = prod(listable(part.size, part.group.categories) for part in parts)
         return parts, vector(gamble["values"], size, self.number)
 
-    def average(self, joint: Joint, values: Sequence[Number], scale: int) -> Vector:
+    def average(self, joint: Joint, values: Sequence[int], scale: int) -> Vector:
         return joint.muhy(values, scale)
 
     def embed(self, query: Json, *, assessed: bool = False) -> tuple[Vector, Vector]:
         seen = not assessed
         conditions = [self._read(written, seen) for written in self.conditions(query, assessed)]
         require(all(value in (0, 1) for _, values in conditions for value in values), "a condition is not an event")
-        parts, values = self._read(query["gamble"], seen) if "gamble" in query else ([], [1])
+        parts, values = self._read(query["gamble"], seen) if "gamble" in query else ([], [Fraction(1)])
         joint = Joint(self.groups, parts + [part for own, _ in conditions for part in own], seen)
         inside = [1] * joint.size
         for own, members in conditions:
@@ -55,10 +56,10 @@ class CountFrame(Frame):
         for part in parts:
             base = part.group.space.written
             spans = (f"{start}..{stop}" if start < stop else str(start) for start, stop in part.spans)
-            variables = f"{named(part.group.name)}[{listed(spans, len(part.spans))}]"
+            variables = f"{named(string(part.group.name))}[{listed(spans, len(part.spans))}]"
             spaces.append(base if part.size == 1 else {"counts": base, "total": part.size})
             names.append(variables if part.size == 1 else f"the counts of {variables}")
-        return f"{Space({'product': spaces}).show_gamble(values)} on {listed(names, len(names))}"
+        return f"{Space(as_json({'product': spaces})).show_gamble(values)} on {listed(names, len(names))}"
 
     def __str__(self) -> str:
         given = "".join(f", updated on {self.show(event)}" for event in self.observed)
@@ -97,11 +98,11 @@ class OrbitFrame(Frame):
     """A space with a group of symmetries. Gambles go to their averages on the orbits, ordered by first outcome."""
 
     def __init__(self, written: Json, number: Reader) -> None:
-        self.plain = Frame({key: value for key, value in written.items() if key != "generators"}, number)
+        self.plain = Frame(as_json({key: value for key, value in written.items() if key != "generators"}), number)
         space, self.is_updated = self.plain.space, self.plain.is_updated
         self.maps = read_maps(written["generators"], space.size)
         self.orbits = orbits(space.size, self.maps)
-        self.space = Space({"outcomes": [f"the orbit of {space.label(orbit[0])}" for orbit in self.orbits]})
+        self.space = Space(as_json({"outcomes": [f"the orbit of {space.label(orbit[0])}" for orbit in self.orbits]}))
 
     def _average(self, values: Vector) -> Vector:
         scale = lcm(*{len(orbit) for orbit in self.orbits})

@@ -11,15 +11,15 @@ from functools import cached_property, lru_cache
 from itertools import chain, pairwise, product, repeat
 from math import comb, lgamma, prod
 from operator import add, mul, sub
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ...allowance import bits_of, grant, keep, room, spend
 from ...arithmetic.counts import Counts, count_vector_at, count_vectors, number_of_count_vectors
 from ...arithmetic.vectors import Vector
 from ...printing import named
-from ...reading import MAX_OUTCOMES, Json, Number, Space, array, fields, integer, require
+from ...reading import MAX_OUTCOMES, Json, Scalar, Space, array, fields, integer, require, string
 
-Terms: TypeAlias = dict[tuple[Counts, ...], Number]  # a coefficient for some counts drawn from each group
+Terms: TypeAlias = dict[tuple[Counts, ...], int]  # a coefficient for some counts drawn from each group
 
 MAX_COUNTS = 10**8
 MAX_STEPS = 4 * 10**9
@@ -94,16 +94,14 @@ class Group:
             places.extend(range(start, len(sums)))
         return [firsts, seconds], places, others
 
-    def _times_ways(
-        self, factors: Iterable[Number], columns: Sequence[Sequence[int]], drawn: Counts
-    ) -> Iterable[Number]:
+    def _times_ways(self, factors: Iterable[int], columns: Sequence[Sequence[int]], drawn: Counts) -> Iterable[int]:
         """Each factor, times the number of ways to draw these counts from the counts beside it in the columns."""
         for column, count in zip(columns, drawn):
             if count:
                 factors = map(mul, factors, map(_binomials(self.length, count).__getitem__, column))
         return factors
 
-    def weighted(self, terms: dict[Counts, Number]) -> list[Number]:
+    def weighted(self, terms: dict[Counts, int]) -> list[int]:
         """For each urn, the sum of the terms, each times the number of ways to draw its counts from that urn."""
         total = [0] * self.size
         remaining = self.length - sum(next(iter(terms)))
@@ -114,7 +112,7 @@ class Group:
                     total[self._places[urn]] += ways * term
             return total
         first_two, places, others = self._columns
-        by_first_two: dict[Counts, list[Number]] = defaultdict(lambda: [0] * (len(others[0]) if others else 1))
+        by_first_two: dict[Counts, list[int]] = defaultdict(lambda: [0] * (len(others[0]) if others else 1))
         for drawn, term in terms.items():
             ways_of_others = self._times_ways(repeat(term), others, drawn[2:])
             by_first_two[drawn[:2]] = list(map(add, by_first_two[drawn[:2]], ways_of_others))
@@ -124,7 +122,9 @@ class Group:
 
     def __str__(self) -> str:
         seen = ", ".join(f"{self.space.label(z)}: {count}" for z, count in enumerate(self.observed) if count)
-        return f"{named(self.name)}[1..{self.length}] in {self.space}" + (f", after seeing ({seen})" if seen else "")
+        return f"{named(string(self.name))}[1..{self.length}] in {self.space}" + (
+            f", after seeing ({seen})" if seen else ""
+        )
 
 
 class Part(NamedTuple):
@@ -212,7 +212,7 @@ class Joint:
             self.states.append(states)
             self.drawn.append(drawn)
 
-    def values(self, parts: list[Part], entries: Sequence[Number]) -> list[Number]:
+    def values(self, parts: list[Part], entries: Sequence[Scalar]) -> list[Scalar]:
         """A gamble on these parts, at each joint outcome."""
         spend(20 * self.size * (len(parts) + 1))
         indices = [0] * self.size
@@ -227,7 +227,7 @@ class Joint:
             indices = [index * len(places) + places[counts] for index, counts in zip(indices, sums)]
         return [entries[index] for index in indices]
 
-    def terms(self, values: Sequence[Number]) -> Terms:
+    def terms(self, values: Sequence[int]) -> Terms:
         """``scale`` times the gamble's average, for each choice of counts of the variables that were drawn."""
         longest = max(map(bits_of, values))
         spend(20 * self.size, longest, self.scale.bit_length())
@@ -239,14 +239,14 @@ class Joint:
                 terms[counts] += value * prod(ways)
         return terms
 
-    def muhy(self, values: Sequence[Number], scale: int) -> Vector:
+    def muhy(self, values: Sequence[int], scale: int) -> Vector:
         """The average of ``values / scale`` for each urn, or each choice of one urn for every group."""
         entries = UrnSums(self.groups, self.drawn, self.terms(values))
         draws = prod(comb(group.length, drawn) for group, drawn in zip(self.groups, self.drawn))
         return Vector(entries, scale * self.scale * draws)
 
 
-class UrnSums(Sequence[Number]):
+class UrnSums(Sequence[int]):
     """For each choice of urns, the sum of some terms, each times the number of ways to draw its counts.
 
     A measure asks for few of the sums, so the table is made only when many are needed.
@@ -270,10 +270,10 @@ class UrnSums(Sequence[Number]):
     def __len__(self) -> int:
         return self._size
 
-    def __iter__(self) -> Iterator[Number]:
+    def __iter__(self) -> Iterator[int]:
         return iter(self._table)
 
-    def __getitem__(self, position: Any) -> Number:
+    def __getitem__(self, position: int) -> int:  # type: ignore[override]  # it has no slices
         if self._singles_left <= 0:
             return self._table[position]
         self._singles_left -= 1
@@ -285,7 +285,7 @@ class UrnSums(Sequence[Number]):
         return sum(term * prod(map(comb, urns, chain(*drawn))) for drawn, term in self._terms.items())
 
     @cached_property
-    def _table(self) -> Sequence[Number]:
+    def _table(self) -> Sequence[int]:
         room(3 * self._size, self._term_bits + self._way_bits)
         spend(self._steps + 3 * self._size, self._term_bits)
         self._singles_left = 0
@@ -299,7 +299,7 @@ class UrnSums(Sequence[Number]):
         return packed
 
 
-def _tabulated(terms: Terms, groups: Sequence[Group]) -> list[Number]:
+def _tabulated(terms: Terms, groups: Sequence[Group]) -> list[int]:
     """All the sums of ``UrnSums``, with the urn of the last group varying fastest."""
     if not groups or not terms:
         return [sum(terms.values())] * prod(group.size for group in groups)
@@ -309,7 +309,7 @@ def _tabulated(terms: Terms, groups: Sequence[Group]) -> list[Number]:
         by_first[counts[0]][counts[1:]] = term
     rows = {drawn: _tabulated(rest, later) for drawn, rest in by_first.items()}
     width = prod(group.size for group in later)
-    table: list[Number] = [0] * (first.size * width)
+    table: list[int] = [0] * (first.size * width)
     for offset in range(width):
         table[offset::width] = first.weighted({drawn: row[offset] for drawn, row in rows.items()})
     return table

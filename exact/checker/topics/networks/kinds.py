@@ -14,7 +14,7 @@ from math import prod
 
 from ...allowance import room, spend
 from ...printing import listed, show
-from ...reading import Json, Verified, array, fields, over_common_denominator, rational, require
+from ...reading import Json, Verified, array, as_json, fields, over_common_denominator, rational, require, string
 from ...sharing import read_once
 from .recursion import Proof, Step, expectation, steps_for
 from .stated import Network, Node, Table, different
@@ -56,11 +56,11 @@ def _prevision(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Ver
     fields(problem, "kind network side gamble" + " given rule" * is_conditional)
     network, rule = read_network(problem, proof), problem.get("rule", "natural")
     require(rule in ("natural", "regular"), "the rule is unknown")
-    gamble, sign = network.table(problem["gamble"]), {"lower": 1, "upper": -1}[problem["side"]]
+    gamble, sign = network.table(problem["gamble"]), {"lower": 1, "upper": -1}[string(problem["side"])]
     condition = list(map(network.event, array(problem.get("given", []))))
     nodes, count = list(network.nodes), len(network.nodes)
     *events, table = [each.on_memories(nodes) for each in (*condition, gamble)]
-    if _is_vacuous(nodes, events, rule, proof):
+    if _is_vacuous(nodes, events, string(rule), proof):
         nodes[:count] = [node.vacuous() for node in network.nodes]  # then the Bayesian networks are the outcomes
     steps = steps_for(nodes, different(proof["search"]["order"], len(nodes)), table.nodes, events)
     least, most = (end * sign * gamble.denominator for end in (low, high)[::sign])
@@ -83,7 +83,7 @@ def _bounds(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def is_difference(written: Json, proof: Json, gambles: Sequence[Json]) -> bool:
     """Whether the first of three gambles less the second is the third."""
-    network = read_network({"network": written}, proof)
+    network = read_network(as_json({"network": written}), proof)
     tables = list(map(network.table, gambles))
     order = TopologicalSorter[int]({place: [] for table in tables for place in table.nodes})
     for table in tables:

@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import chain
 from math import prod
 from operator import mul
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ...allowance import bits_of, keep, spend
 from ...reading import (
@@ -24,6 +24,7 @@ from ...reading import (
     literal,
     over_common_denominator,
     require,
+    string,
     weights,
 )
 from .stated import Node, Table
@@ -123,7 +124,10 @@ def steps_for(nodes: Sequence[Node], order: list[int], about: list[int], conditi
     return steps
 
 
-def _grouped(items: list[Json], size: int) -> list[Json]:
+Item = TypeVar("Item")
+
+
+def _grouped(items: list[Item], size: int) -> list[list[Item]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
@@ -160,7 +164,7 @@ class Proof:
             require(bool(goals), "a move has no goal")
             goal = goals.pop()
             if move:
-                goals += rules[move[0]](goal, *move[1:])
+                goals += rules[string(move[0])](goal, *move[1:])
             else:
                 bound = self._before(goal, len(self._steps))[0]
                 require(bound > 0 if self._is_strict else bound >= 0, "the bound fails in a case")
@@ -173,11 +177,11 @@ class Proof:
             goal.tables.append(self._steps[step].least(goal.tables[step], goal.fixed.get(step, {})))
         return goal.tables[place]
 
-    def _split(self, goal: _Goal, step: Json, row: Json, vertices: Json, mixtures: Json) -> list[_Goal]:
+    def _split(self, goal: _Goal, step: Json, row_at: Json, vertices: Json, mixtures: Json) -> list[_Goal]:
         """A goal for each vertex of a row, but for those that are no better for the adversary than a mixture."""
         place = integer(step, goal.start, len(self._steps))
         rows, table = self._steps[place].node.rows, self._before(goal, place)
-        row = integer(row, below=len(rows))
+        row = integer(row_at, below=len(rows))
         own = goal.fixed.get(place, {})
         require(row not in own, "a row is split twice")
         cases = [integer(vertex, below=len(rows[row])) for vertex in array(vertices)]

@@ -14,12 +14,14 @@ from ...reading import (
     Rejected,
     Space,
     array,
+    as_json,
     fields,
     integer,
     over_common_denominator,
     rational,
     require,
     scaled_vector,
+    string,
 )
 from ..credal.stated import read_set, require_same_outcomes
 
@@ -74,7 +76,7 @@ class Network:
         self._written = array(written)
         for node in self._written:
             fields(node, "name space parents rows", "sets")
-        self.names = [named(node["name"]) for node in self._written]
+        self.names = [named(string(node["name"])) for node in self._written]
         require(len(set(self.names)) == len(self.names), "two nodes have the same name")
         self.spaces = [Space(node["space"]) for node in self._written]
         self.uncovered: tuple[str, ...] = ()
@@ -98,7 +100,7 @@ class Network:
         points = [[list(map(rational, each)) for each in row] for row in rows]
         texts = {}
         for key, stated in written.get("sets", {}).items():
-            proof: Json = next(proofs, {})
+            proof = next(proofs, as_json({}))
             place, members = integer(key, below=len(rows)), read_set(stated, proof["set"])
             require_same_outcomes(members.space, space)
             if rows[place]:
@@ -124,7 +126,7 @@ class Network:
             reached = {following for state in layers[-1] for following in state}
             size = len(reached)
             require(max(reached) < size, "a state of a diagram is never reached")
-        entries, denominator = scaled_vector(array(written["values"]), size if layers else self._size(places))
+        entries, denominator = scaled_vector(as_json(array(written["values"])), size if layers else self._size(places))
         return Table(places, list(entries), denominator, layers)
 
     def event(self, written: Json) -> Table:

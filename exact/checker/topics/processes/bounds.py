@@ -14,11 +14,11 @@ from ...arithmetic.counts import count_vectors
 from ...arithmetic.graphs import Graph
 from ...arithmetic.polynomials import Point, Polynomial, primitive, sign_between
 from ...kernel.recurrences import BEATEN, Row, afford, mix
-from ...reading import Json, array, integer, rational, require
+from ...reading import Json, array, as_json, integer, rational, require
 from .expectations import multiset_values, on_counts
 
 
-def check_subdivision(graph: Graph, rows: Sequence[Row], cuts: Json) -> None:
+def check_subdivision(graph: Graph[int], rows: Sequence[Row], cuts: Json) -> None:
     """The simplices of the first row with enough others cover the hull. Each piece has nonnegative coefficients."""
     size, degree = min(len(rows), graph.outcomes), graph.length
     steps = iter(array(cuts))
@@ -31,7 +31,7 @@ def check_subdivision(graph: Graph, rows: Sequence[Row], cuts: Json) -> None:
             if cut is None:
                 require(min(coefficients) >= 0, BEATEN)
             else:
-                pending += reversed(_halves(coefficients, size, degree, array(cut, 3)))
+                pending += reversed(_halves(coefficients, size, degree, as_json(array(cut, 3))))
 
 
 def _halves(coefficients: list[int], size: int, degree: int, cut: Json) -> tuple[list[int], list[int]]:
@@ -56,7 +56,7 @@ def _halves(coefficients: list[int], size: int, degree: int, cut: Json) -> tuple
     return near, far
 
 
-def on_segment(graph: Graph, rows: Sequence[Row]) -> Polynomial:
+def on_segment(graph: Graph[int], rows: Sequence[Row]) -> Polynomial:
     """A positive multiple of the iid expectation, as a polynomial in the weight of the first of two rows."""
     require(len(rows) == 2 and graph.length <= 100, "roots serve only on a segment, up to 100 steps")
     differences = multiset_values(on_counts(graph), rows)
@@ -67,14 +67,14 @@ def on_segment(graph: Graph, rows: Sequence[Row]) -> Polynomial:
     return primitive(coefficients)
 
 
-def check_roots(graph: Graph, rows: Sequence[Row], roots: Json) -> None:
+def check_roots(graph: Graph[int], rows: Sequence[Row], roots: Json) -> None:
     """The expectation is positive between each listed point and the next."""
     polynomial = on_segment(graph, rows)
-    points = [Point(written) for written in ["0", *array(roots), "1"]]
+    points = [Point("0"), *map(Point, array(roots)), Point("1")]
     require(all(a.compare(b) == -1 and sign_between(polynomial, a, b) == 1 for a, b in pairwise(points)), BEATEN)
 
 
-def attained_at_root(gain: Graph, condition: Graph, rows: Sequence[Row], root: Json) -> bool:
+def attained_at_root(gain: Graph[int], condition: Graph[int], rows: Sequence[Row], root: Json) -> bool:
     """Whether at an inner point of the segment the gain is at most 0, and the condition is possible."""
     point = Point(root)
     inside = point.sign_of([0, 1, -1]) > 0

@@ -13,6 +13,7 @@ from ...reading import (
     Space,
     Verified,
     array,
+    as_json,
     boolean,
     fields,
     integer,
@@ -79,7 +80,7 @@ def trajectory(problem: Json, answer: Json, proof: Json) -> Verified:
     points = [array(point, 2) for point in array(answer, len(starts))]
     for side, sign in enumerate((1, -1)):
         unbeaten: list[int] = []  # by any later index
-        for n, (start, claimed) in enumerate(zip(starts, vector([p[side] for p in points], len(points))), 1):
+        for n, (start, claimed) in enumerate(zip(starts, vector(as_json([p[side] for p in points]), len(points))), 1):
             while unbeaten and sign * (sums[unbeaten[-1]] * n - sums[n] * unbeaten[-1]) >= 0:
                 unbeaten.pop()
             unbeaten.append(n)
@@ -105,7 +106,7 @@ def oscillation(problem: Json, answer: Json, proof: Json) -> Verified:
         common = {"kind": "", "sequence": problem["sequence"], "gamble": problem["gamble"]}
         for relation, bound in ((">", levels[place % 2] - within), ("<", levels[place % 2] + within)):
             stated = {"relation": relation, "bound": show(bound), "start": start, "stop": show(integer(stop))}
-            sequences.stays(common | stated, True, {})
+            sequences.stays(as_json(common | stated), as_json(True), as_json({}))
     sequence = StatedSequence(problem["sequence"])
     return Verified(
         f"in the windows {listed((f'{show(a)}..{show(b)}' for a, b in spans), len(spans))} of {sequence}, "
@@ -163,9 +164,11 @@ def selection_bound(problem: Json, answer: Json, proof: Json) -> Verified:
     question = {key: problem[key] for key in ("kind", "space", "model")} | {"side": "lower", "gamble": event}
     chance = rational(proof["probability"])
     low, high = vector(proof["bound"], 2)
-    exact = check_prevision(question, chance, chance, {"witness": None, "bound": None})
+    exact = check_prevision(as_json(question), chance, chance, as_json({"witness": None, "bound": None}))
     rate = within**2 * least * (2 if boolean(problem["hoeffding"]) else Fraction(least, 2 * n))
-    bound = check_decay({"kind": "", "factor": show(2 * size * len(rules)), "rate": show(rate)}, low, high, {})
+    bound = check_decay(
+        as_json({"kind": "", "factor": show(2 * size * len(rules)), "rate": show(rate)}), low, high, as_json({})
+    )
     require(chance <= low if boolean(answer) else chance > high, "the probability and the bound compare otherwise")
     return Verified(f"the bound {'holds' if answer else 'fails'}, since\n{exact.statement}\n{bound.statement}")
 

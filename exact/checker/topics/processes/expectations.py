@@ -55,7 +55,7 @@ def _count_law(uses: dict[Row, int]) -> Iterator[int]:
     return _multinomial_law(row, total) if len(row) > 2 else _law_of_heads(uses)
 
 
-def expectation(graph: Graph, steps: Sequence[Row]) -> int:
+def expectation(graph: Graph[int], steps: Sequence[Row]) -> int:
     """Under the product of the rows, times the product of their sums.
 
     On counts the order of the steps does not matter, so the commonest rows go first, all at once.
@@ -72,7 +72,7 @@ def expectation(graph: Graph, steps: Sequence[Row]) -> int:
     return sum(map(mul, _count_law(commonest), values)) if commonest else int(values[0])
 
 
-def multiset_values(graph: Graph, rows: Sequence[Row]) -> list[int]:
+def multiset_values(graph: Graph[int], rows: Sequence[Row]) -> list[int]:
     """On counts, the expectation for each number of times that each row is used, in ascending order."""
     size = comb(graph.length + len(rows) + graph.outcomes - 2, graph.length)
     afford(4 * size * graph.outcomes, graph.length * (sum(rows[0]) - 1).bit_length())
@@ -93,7 +93,7 @@ def multiset_values(graph: Graph, rows: Sequence[Row]) -> list[int]:
     return list(using(graph.payoffs, graph.length, 0))
 
 
-def on_counts(graph: Graph) -> Graph:
+def on_counts(graph: Graph[int]) -> Graph[int]:
     """The average payoff over the orders of each count vector, times a positive number."""
     if graph.layers is None:
         return graph

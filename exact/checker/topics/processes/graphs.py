@@ -1,12 +1,13 @@
 """Gambles on the first steps of a process, built as layered graphs."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from ...allowance import room, spend
 from ...arithmetic.graphs import MAX_STATES, TOO_LARGE, Graph, Payoff, numbered
-from ...reading import require
+from ...reading import Number, require
 
+Conditioned: TypeAlias = Graph[tuple[Number, Number]]  # pays a gamble, and whether a condition holds
 State = TypeVar("State", bound=Hashable)
 
 
@@ -16,7 +17,7 @@ def machine(
     start: State,
     move: Callable[[int, State, int], State],
     payoff: Callable[[State], Payoff],
-) -> Graph:
+) -> Graph[Payoff]:
     """The graph of a machine that goes to ``move(step, state, outcome)``, with steps counted from 1."""
     states, stored = [start], 0
     layers: list[Sequence[Sequence[int]]] = []
@@ -36,7 +37,7 @@ def ignored(outcomes: int, width: int) -> Sequence[Sequence[int]]:
     return [range(width)] * outcomes
 
 
-def from_the_start(graph: Graph) -> Graph:
+def from_the_start(graph: Graph[Payoff]) -> Graph[Payoff]:
     """The same gamble, with a layer for each skipped step."""
     if not graph.skipped:
         return graph
@@ -45,11 +46,11 @@ def from_the_start(graph: Graph) -> Graph:
     return graph._replace(length=len(layers), layers=layers, skipped=0)
 
 
-def paired(first: Graph, second: Graph) -> Graph:
+def paired(first: Graph[Payoff], second: Graph[State]) -> Graph[tuple[Payoff, State]]:
     """The graph that pays both payoffs. The two begin at the same step, where the first may have several states."""
     if first.layers is second.layers is None and first.length == second.length:
         return first.paying(zip(first.payoffs, second.payoffs))
-    parts = [graph.merged() for graph in (first, second)]
+    parts = first.merged(), second.merged()
     states = [(state, 0) for state in range(len(parts[0].layers[0][0]) if parts[0].layers else len(parts[0].payoffs))]
     layers: list[Sequence[Sequence[int]]] = []
     stored = 0
@@ -71,7 +72,12 @@ def paired(first: Graph, second: Graph) -> Graph:
     return Graph(first.outcomes, len(layers), payoffs, layers, first.skipped).merged()
 
 
-def combined(graphs: Sequence[Graph], operation: Callable[[Payoff], Payoff]) -> Graph:
+def conditioned(gamble: Graph[Payoff], condition: Graph[Number] | None) -> Graph[tuple[Payoff, Number]]:
+    """The graph that pays the gamble, and whether the condition holds."""
+    return gamble.paying((payoff, 1) for payoff in gamble.payoffs) if condition is None else paired(gamble, condition)
+
+
+def combined(graphs: Sequence[Graph[Number]], operation: Callable[[Sequence[Number]], Number]) -> Graph[Number]:
     """The graph that pays the sum, the product or the least of what some others pay.
 
     They are taken as they begin. The layers before that of each are ``settled``: it leaves them as they are.

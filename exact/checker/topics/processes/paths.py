@@ -14,14 +14,17 @@ from ...kernel.recurrences import afford
 from ...printing import listed, show, show_numbers
 from ...reading import (
     Json,
+    Number,
     Space,
     array,
+    as_json,
     fields,
     integer,
     mass_function,
     rational,
     require,
     scaled_vector,
+    string,
     vector,
     whole_numerators,
 )
@@ -30,12 +33,12 @@ from .intervals import Estimator
 
 MAX_STEPS = 100_000
 
-Path = tuple[Graph, str]  # a gamble, and its description
+Path = tuple[Graph[Number], str]  # a gamble, and its description
 
 
 def _part(written: Json, space: Space) -> Path:
     """A gamble whose graph may skip the first steps."""
-    graph, name = _TYPES[written["type"]](written, space)
+    graph, name = _TYPES[string(written["type"])](written, space)
     require(graph.end <= MAX_STEPS, TOO_LARGE)
     spend(3 * len(graph.layers or []) + 3 * len(graph.payoffs))
     columns = {id(column): len(column) for layer in graph.layers or [] for column in layer}
@@ -79,7 +82,7 @@ def _table(written: Json, space: Space) -> Path:
         classes, futures = numbered(zip(*(classes[x :: space.size] for x in range(space.size))))
         shared: dict[Sequence[int], Sequence[int]] = {}
         layers.append([shared.setdefault(column, column) for column in zip(*futures)])
-    sequences = Space({"product": [space.written] * length}) if length > 1 else space
+    sequences = Space(as_json({"product": [space.written] * length})) if length > 1 else space
     return Graph(space.size, length, payoffs, layers[::-1]), sequences.show_gamble(values)
 
 
@@ -88,7 +91,7 @@ def _at(written: Json, space: Space) -> Path:
     fields(written, "type steps values")
     steps = [integer(step, 1, MAX_STEPS + 1) for step in array(written["steps"])]
     require(steps == sorted(set(steps)), "the steps are not in ascending order")
-    table, name = _table({"type": "table", "length": len(steps), "values": written["values"]}, space)
+    table, name = _table(as_json({"type": "table", "length": len(steps), "values": written["values"]}), space)
     layers: list[Sequence[Sequence[int]]] = []
     for step, layer in zip(steps, table.layers or []):
         layers += [ignored(space.size, len(layer[0]))] * (step - steps[0] - len(layers))
@@ -99,7 +102,7 @@ def _at(written: Json, space: Space) -> Path:
 
 def _counts(written: Json, space: Space) -> Path:
     length = _length(written, "values")
-    counts = Space({"counts": space.written, "total": length})
+    counts = Space(as_json({"counts": space.written, "total": length}))
     values = vector(written["values"], counts.size)
     return Graph(space.size, length, values), f"{counts.show_gamble(values)} on the counts of {length} outcomes"
 
@@ -143,7 +146,7 @@ def _and(written: Json, space: Space) -> Path:
     return graph, listed((f"({name})" for _, name in parts), len(parts), separator=" and ")
 
 
-def read_summands(written: Json, space: Space) -> tuple[list[Graph], int | Fraction, str]:
+def read_summands(written: Json, space: Space) -> tuple[list[Graph[Number]], int | Fraction, str]:
     """The summands of a sum, which may skip the first steps, its constant, and its description."""
     fields(written, "type terms constant")
     terms = [(_short(rational(factor)), *_part(part, space)) for factor, part in map(array, array(written["terms"]))]
@@ -169,7 +172,7 @@ def _compare(written: Json, space: Space) -> Path:
     fields(written, "type gamble relation bound")
     graph, name = _part(written["gamble"], space)
     bound = rational(written["bound"])
-    holds = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}[written["relation"]]
+    holds = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}[string(written["relation"])]
     event = graph.paying(int(holds(payoff, bound)) for payoff in graph.payoffs)
     return event, f"({name}) {written['relation']} {show(bound)}"
 
@@ -180,7 +183,8 @@ def _map(written: Json, space: Space) -> Path:
     images = [vector(pair, 2) for pair in array(written["images"])]
     require([value for value, _ in images] == sorted(set(graph.payoffs)), "these are not the gamble's values")
     shown = listed((f"{show(value)} as {show(image)}" for value, image in images), len(images), 6)
-    return graph.paying(map(dict(images).__getitem__, graph.payoffs)), f"({name}) with {shown}"
+    image_of: dict[Number, Number] = {pair[0]: pair[1] for pair in images}
+    return graph.paying(map(image_of.__getitem__, graph.payoffs)), f"({name}) with {shown}"
 
 
 def _weak_law(written: Json, space: Space) -> Path:
@@ -243,7 +247,7 @@ def _convergence(written: Json, space: Space) -> Path:
 def _estimate(written: Json, space: Space) -> Path:
     """The least average is close when none is too low, and some is low enough. A state says whether one was."""
     averages = _Averages(written, space, "target side")
-    sign, extreme = {"lower": (1, "least"), "upper": (-1, "greatest")}[written["side"]]
+    sign, extreme = {"lower": (1, "least"), "upper": (-1, "greatest")}[string(written["side"])]
     target, within = rational(written["target"]), averages.within
     ends = [(sign * target + margin) * averages.scale for margin in (-within, within)]
     (low, high), per = whole_numerators(ends)

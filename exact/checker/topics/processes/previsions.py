@@ -18,19 +18,22 @@ from ...reading import (
     Space,
     Verified,
     array,
+    as_json,
     boolean,
     fields,
     integer,
+    is_object,
     mass_function,
     rational,
     require,
+    string,
     vector,
     whole_numerators,
 )
-from ..credal.stated import read_set, require_same_outcomes
+from ..credal.sets import listed_vertices
 from .bounds import attained_at_root, check_roots, check_subdivision
 from .expectations import expectation, multiset_values
-from .graphs import paired
+from .graphs import conditioned
 from .paths import read_event, read_path, show_measures
 
 _NAMES = {"iid_envelope": "iid envelope", "locally_imprecise": "locally imprecise model", "adaptive": "adaptive model"}
@@ -39,10 +42,10 @@ _NAMES = {"iid_envelope": "iid envelope", "locally_imprecise": "locally imprecis
 class Gain(NamedTuple):
     """Whole payoffs, less a price. The price is kept apart, since it is far longer than they are."""
 
-    graph: Graph
+    graph: Graph[int]
     price: Fraction
 
-    def whole(self) -> Graph:
+    def whole(self) -> Graph[int]:
         spend(len(self.graph.payoffs), bits_of(self.price))
         room(len(self.graph.payoffs), bits_of(self.price))
         return self.graph.paying(
@@ -55,7 +58,7 @@ class DataModel:
 
     def __init__(self, problem: Json, proof: Json) -> None:
         written = problem["model"]
-        self.space, self.type = Space(problem["space"]), written["type"]
+        self.space, self.type = Space(problem["space"]), string(written["type"])
         self.measures = [mass_function(measure, self.space.size) for measure in array(written["measures"])]
         self.uncovered: set[str] = set()
         self._means: dict[tuple[tuple[int, ...], str], Fraction] = {}  # all graphs of one question share their layers
@@ -78,10 +81,9 @@ class DataModel:
         fields(written, "type measures convex", "set cluster" if self.type == "locally_imprecise" else "set")
         convex = boolean(written["convex"])
         if "set" in written:
-            stated = {"kind": "credal.vertices", "set": written["set"]}
-            self.uncovered.update(check(stated, proof["set"]["answer"], proof["set"]["proof"]).uncovered)
-            require_same_outcomes(read_set(written["set"], proof["set"]["proof"]["set"]).space, self.space)
-            vertices = sorted(vector(vertex, size) for vertex in proof["set"]["answer"])
+            vertices = sorted(
+                listed_vertices(written["set"], proof["set"]["answer"], proof["set"]["proof"], self.space)
+            )
             require(convex and vertices == sorted(self.measures), "the measures are not the vertices of the credal set")
         if "cluster" in written:
             stated = {"space": problem["space"], "measures": written["measures"], "target": written["cluster"]}
@@ -95,17 +97,18 @@ class DataModel:
         if size == 2 and self.type != "iid_envelope":  # only the hull matters
             self.rows = sorted({self.rows[0], self.rows[-1]})
 
-    def _chosen(self, witness: Json, length: int) -> list[Row]:
+    def _chosen(self, witness: object, length: int) -> list[Row]:
         if self.type == "locally_precise":
-            return [self.rows[step] for step in array(self.steps[:length], length)]
+            require(length <= len(self.steps), "a list of steps has too few entries for the gamble")
+            return [self.rows[step] for step in self.steps[:length]]
         if self.type == "locally_imprecise":
             return [self.rows[integer(step)] for step in array(witness, length)]
         if self.type == "iid_envelope":
             return [self.rows[integer(witness)]] * length
-        weights = whole_numerators(mass_function(witness, len(self.rows)))[0]
+        weights = whole_numerators(mass_function(as_json(witness), len(self.rows)))[0]
         return [tuple(sum(map(mul, weights, masses)) for masses in zip(*self.rows))] * length
 
-    def _mean(self, graph: Graph, witness: Json) -> Fraction:
+    def _mean(self, graph: Graph[int], witness: object) -> Fraction:
         """The expectation under a choice. In the adaptive model none is named, and this is the least of all."""
         spend(2 * len(graph.payoffs) + 4 * graph.length)
         key = tuple(graph.payoffs), str(witness)
@@ -118,10 +121,10 @@ class DataModel:
             self._means[key] = Fraction(total, prod(sum(row) ** times for row, times in Counter(steps).items()))
         return self._means[key]
 
-    def attains(self, gain: Gain, condition: Graph, witness: Json) -> bool:
+    def attains(self, gain: Gain, condition: Graph[int], witness: object) -> bool:
         """Whether a choice gives the condition positive probability, and the gain an expectation of at most 0."""
-        if self.type == "iid_hull" and isinstance(witness, dict):
-            return attained_at_root(gain.whole(), condition, self.rows, witness)
+        if self.type == "iid_hull" and is_object(witness):
+            return attained_at_root(gain.whole(), condition, self.rows, as_json(witness))
         if 0 not in condition.payoffs:
             return self._mean(gain.graph, witness) <= gain.price
         if self.type != "adaptive":
@@ -130,25 +133,25 @@ class DataModel:
         ranked = condition.paying(paid * weight - met for paid, met in zip(gain.graph.payoffs, condition.payoffs))
         return self._mean(ranked, None) < 0
 
-    def annuls(self, condition: Graph, witness: Json) -> bool:
+    def annuls(self, condition: Graph[int], witness: object) -> bool:
         """Whether a choice gives the condition probability zero."""
         return self._mean(condition, witness) == 0
 
-    def _listed(self) -> Sequence[Json]:
+    def _listed(self) -> Sequence[int | None]:
         """The choices, if there are few enough to try each."""
         return range(len(self.rows)) if self.type == "iid_envelope" else [None]
 
-    def excludes(self, condition: Graph) -> bool:
+    def excludes(self, condition: Graph[int]) -> bool:
         """Whether every choice does. Where measures can be mixed or alternated, the even mixture misses no path."""
         if self.type in ("locally_precise", "iid_envelope"):
             return all(self.annuls(condition, witness) for witness in self._listed())
         return expectation(condition, [tuple(map(sum, zip(*self.rows)))] * condition.length) == 0
 
-    def bound(self, gain: Gain, proof: Json, witness: Json) -> None:
+    def bound(self, gain: Gain, proof: Json, witness: object) -> None:
         """Require that no choice gives the gain a negative expectation. The witness is one choice."""
         if self.type in ("locally_precise", "iid_envelope", "adaptive"):
             require(all(self._mean(gain.graph, witness) >= gain.price for witness in self._listed()), BEATEN)
-        elif self.type == "iid_hull" and isinstance(proof, dict):
+        elif self.type == "iid_hull" and is_object(proof):
             check_roots(gain.whole(), self.rows, proof["roots"])
         elif self.type == "iid_hull":
             check_subdivision(gain.whole(), self.rows, proof)
@@ -162,7 +165,7 @@ class DataModel:
         else:
             check_branching(gain.whole(), self.rows, proof)
 
-    def never_annuls(self, condition: Graph, proof: Json, witness: Json) -> None:
+    def never_annuls(self, condition: Graph[int], proof: Json, witness: object) -> None:
         """Require a positive lower probability. A mixture of measures allows every path that one of them does."""
         failure = "the condition is not shown to have positive lower probability"
         if self.type == "iid_hull":
@@ -176,15 +179,15 @@ class DataModel:
 def check_prevision(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Verified:
     """That the lower or upper prevision lies from ``low`` to ``high``."""
     fields(problem, "kind space model side gamble" + (" given rule" if "given" in problem else ""))
-    model, sign = DataModel(problem, proof), {"lower": 1, "upper": -1}[problem["side"]]
+    model, sign = DataModel(problem, proof), {"lower": 1, "upper": -1}[string(problem["side"])]
     floor, ceiling = (low, high) if sign > 0 else (-high, -low)
-    graph, name = read_path(problem["gamble"], model.space)
-    natural = "given" in problem and {"natural": True, "regular": False}[problem["rule"]]
+    gamble, name = read_path(problem["gamble"], model.space)
+    given = None
+    natural = "given" in problem and {"natural": True, "regular": False}[string(problem["rule"])]
     if "given" in problem:
         given, condition_name = read_event(problem["given"], model.space)
-        graph, name = paired(graph, given), f"{name} given {condition_name}, by the {problem['rule']} extension,"
-    else:
-        graph = graph.paying((payoff, 1) for payoff in graph.payoffs)
+        name = f"{name} given {condition_name}, by the {problem['rule']} extension,"
+    graph = conditioned(gamble, given)
     condition = graph.paying(int(inside) for _, inside in graph.payoffs)
     values, scale = whole_numerators([payoff for payoff, _ in graph.payoffs])
     vacuous = Fraction(min(sign * value for value in compress(values, condition.payoffs)), scale)
@@ -219,7 +222,7 @@ def show_range(low: Fraction, high: Fraction) -> str:
 
 def check_quotient(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Verified:
     """``lower(not A) / lower(A)``, or ``upper(B and not A) / upper(B)``."""
-    relative = {"favourability": False, "typicality": True}[problem["of"]]
+    relative = {"favourability": False, "typicality": True}[string(problem["of"])]
     fields(problem, "kind space model of event" + (" given" if relative else ""))
     outside = {"type": "not", "event": problem["event"]}
     if relative:
@@ -229,7 +232,7 @@ def check_quotient(problem: Json, low: Fraction, high: Fraction, proof: Json) ->
     common = {key: problem[key] for key in ("kind", "space", "model")} | {"side": "upper" if relative else "lower"}
     top, bottom = (vector(part["bounds"], 2) for part in array(proof, 2))
     parts = [
-        check_prevision({**common, "gamble": gamble}, ends[0], ends[1], part["proof"])
+        check_prevision(as_json({**common, "gamble": gamble}), ends[0], ends[1], part["proof"])
         for gamble, ends, part in zip(gambles, (top, bottom), proof)
     ]
     require(bottom[0] > 0, "the denominator is not shown to be positive")

@@ -7,7 +7,7 @@ from functools import partial
 
 from ...arithmetic.vectors import cleared
 from ...printing import listed, show
-from ...reading import Json, Number, Verified, array, boolean, fields, integer, rational, require, vector
+from ...reading import Json, Verified, array, boolean, fields, integer, rational, require, string, vector
 from . import subsequences, targets, tubes
 from .words import MAX_WALK, Rule, StatedSequence, read_letter, show_letter, weigh, with_limits
 
@@ -25,7 +25,7 @@ class _Averages:
         self.gamble = vector(problem["gamble"], self.sequence.space.size)
         self.values = self.sequence.values(self.gamble)
 
-    def at(self, index: int) -> Number:
+    def at(self, index: int) -> Fraction:
         return weigh(self.sequence.reaching(index).counts_to(index), self.values) / index
 
     def stay(self, relation: str, bound: Fraction, root: Rule, start: int, stop: int) -> bool:
@@ -100,7 +100,7 @@ def stays(problem: Json, answer: Json, proof: Json) -> Verified:
     stop = None if problem["stop"] is None else integer(problem["stop"], start)
     if not boolean(answer):
         index = integer(proof["index"], start, stop and stop + 1)
-        averages.require_first_breach(relation, bound, start, index)
+        averages.require_first_breach(string(relation), bound, start, index)
         return Verified(f"from {show(start)} on, the {averages} is first not {relation} {show(bound)} at {show(index)}")
     if stop is None:
         # At one place of the rounds, the surplus then never falls from one round to the next.
@@ -108,7 +108,7 @@ def stays(problem: Json, answer: Json, proof: Json) -> Verified:
         require(all(sign * gap >= 0 for gap in gaps for sign in _BOUNDS[relation][0]), "a cluster point is past it")
         require(sequence.ratio.denominator == 1, "the ratio is not whole, so one round does not decide")
     root = sequence.reaching(stop) if stop else sequence.rounds(start, more=1)
-    require(averages.stay(relation, bound, root, start, stop or root.length), "some average breaks the bound")
+    require(averages.stay(string(relation), bound, root, start, stop or root.length), "some average breaks the bound")
     end = f"to {show(stop)}" if stop else "on"
     return Verified(f"from index {show(start)} {end}, the {averages} is {relation} {show(bound)}")
 
@@ -116,7 +116,7 @@ def stays(problem: Json, answer: Json, proof: Json) -> Verified:
 def crossing(problem: Json, answer: Json, proof: Json) -> Verified:
     averages = _Averages(problem, "relation bound start")
     relation, bound, start = problem["relation"], rational(problem["bound"]), integer(problem["start"], 1)
-    averages.require_first_breach(_OPPOSITE[relation], bound, start, integer(answer, start))
+    averages.require_first_breach(_OPPOSITE[string(relation)], bound, start, integer(answer, start))
     return Verified(f"from index {show(start)} on, the {averages} is first {relation} {show(bound)} at {answer}")
 
 
@@ -129,7 +129,7 @@ def cluster(problem: Json, answer: Json, proof: Json) -> Verified:
 
 
 def limit(
-    name: str, choose: Callable[[Iterable[Number]], Number], problem: Json, answer: Json, proof: Json
+    name: str, choose: Callable[[Iterable[Fraction]], Fraction], problem: Json, answer: Json, proof: Json
 ) -> Verified:
     fields(problem, "kind sequence gamble")
     sequence = with_limits(problem["sequence"])

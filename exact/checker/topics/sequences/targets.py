@@ -10,7 +10,7 @@ from ...arithmetic.vectors import Vector, cleared, combine
 from ...printing import listed
 from ...reading import (
     Json,
-    Number,
+    Scalar,
     Space,
     Verified,
     array,
@@ -48,9 +48,10 @@ def as_vector(letter: dict[int, Fraction], space: Space) -> Vector:
     return cleared([letter.get(outcome, 0) for outcome in range(space.size)])
 
 
-def dot(left: Sequence[Number], right: Sequence[Number]) -> Number:
+def dot(left: Sequence[int], right: Sequence[Scalar]) -> Scalar:
     spend(5 + len(left) * (1 if type(right[0]) is int else 30), bits_of(left[0]), bits_of(right[0]))
-    return sum(map(mul, left, right))
+    total: Scalar = sum(map(mul, left, right))
+    return total
 
 
 def minus(a: Vector, b: Vector) -> Vector:

@@ -7,10 +7,11 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, islice
 from math import ceil
+from operator import mul
 
 from ...allowance import bits_of, grant, keep, spend
 from ...printing import listed, show
-from ...reading import Json, Number, Space, array, fields, integer, mass_function, rational, require
+from ...reading import Json, Number, Scalar, Space, array, fields, integer, integers, mass_function, rational, require
 
 MAX_BITS = 340_000
 MAX_WALK = 10_000_000
@@ -139,9 +140,10 @@ class Rule:
             yield f"]*{show(self.times)}"
 
 
-def weigh(counts: Mapping[int, Number], weights: Sequence[Number]) -> Number:
+def weigh(counts: Mapping[int, int] | Mapping[int, Scalar], weights: Sequence[Scalar]) -> Scalar:
     spend(5 + 4 * len(counts))
-    return sum(count * weights[letter] for letter, count in counts.items())
+    total: Scalar = sum(map(mul, counts.values(), map(weights.__getitem__, counts)))
+    return total
 
 
 def read_letter(written: Json, space: Space) -> dict[int, Fraction]:
@@ -183,9 +185,9 @@ class StatedSequence:
     def _rule(self, written: Json) -> Rule:
         fields(written, "word" if "word" in written else "join" if "join" in written else "repeat times")
         if "word" in written:
-            letters = array(written["word"])
-            known = set(map(type, letters)) <= {int} and all(0 <= n < len(self.letters) for n in set(letters))
-            require(known, "a word holds an unknown letter")
+            require(set(map(type, array(written["word"]))) <= {int}, "a word holds an unknown letter")
+            letters = integers(written["word"])
+            require(all(0 <= n < len(self.letters) for n in set(letters)), "a word holds an unknown letter")
             return Rule(letters)
         if "join" in written:
             return Rule(parts=list(map(self._named, array(written["join"]))))
@@ -214,9 +216,9 @@ class StatedSequence:
         require(stop <= found.length, "an index is past the end of the sequence")
         return found
 
-    def values(self, gamble: Sequence[Fraction]) -> list[Number]:
+    def values(self, gamble: Sequence[Fraction]) -> list[Fraction]:
         """The expectation of a gamble under each letter."""
-        return [sum(mass * gamble[outcome] for outcome, mass in letter.items()) for letter in self.letters]
+        return [weigh(letter, gamble) for letter in self.letters]
 
     def mean(self, counts: Mapping[int, Number]) -> list[Fraction]:
         """The average of letters that are counted, or weighted."""

@@ -15,7 +15,7 @@ from ...allowance import spend
 from ...arithmetic.formulas import Field
 from ...arithmetic.rational_functions import affine_form
 from ...arithmetic.vectors import Vector, combine
-from ...reading import Json, Number, Verified, array, fields, literal, over_common_denominator, require, sparse
+from ...reading import Json, Number, Verified, array, fields, literal, over_common_denominator, require, sparse, string
 from ...sharing import read_once
 from ..desirability.stated import SIGNS, Model, read_model
 
@@ -45,7 +45,9 @@ def _assessed(field: Field, model: Model) -> list[_Bound]:
     is_plain = all(each["type"] != "desirable" and "given" not in each for each in model.assessments)
     require(is_plain and not model.frame.is_updated, "a model with conditions is not convex in its bounds")
     return [
-        _bound(field, SIGNS[each["type"]], model.frame.embed(each, assessed=True)[0], field.number(each["bound"]))
+        _bound(
+            field, SIGNS[string(each["type"])], model.frame.embed(each, assessed=True)[0], field.number(each["bound"])
+        )
         for each in model.assessments
     ]
 
@@ -55,7 +57,7 @@ def prevision(field: Field, problem: Json, answer: Json, proof: Json) -> Verifie
     fields(problem, "kind model gamble rule")
     require(problem["rule"] in ("natural", "regular"), "the rule is unknown")
     model, value = read_model(problem["model"]), field.number(answer)
-    sign = {"model.lower": 1, "model.upper": -1}[problem["kind"]]
+    sign = {"model.lower": 1, "model.upper": -1}[string(problem["kind"])]
     gain, ones = model.frame.embed(problem)
     bounds = [*read_once(model, partial(_assessed, field, model)), _bound(field, -sign, gain, value)]
     model.cone.slack(combine([(sign, gain), (-sign * value, ones)]), model.cone.stakes(proof["stakes"]))

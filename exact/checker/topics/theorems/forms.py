@@ -5,19 +5,33 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from math import comb, factorial, prod
 from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ...allowance import bits_of, spend
 from ...arithmetic.counts import count_vectors
-from ...arithmetic.graphs import Graph
+from ...arithmetic.graphs import Graph, Payoff
 from ...arithmetic.infix import infix
 from ...arithmetic.rational_functions import Undefined
 from ...dispatch import check
 from ...printing import listed, named
-from ...reading import Json, Space, Verified, array, boolean, fields, integer, mass_function, rational, require, vector
+from ...reading import (
+    Number,
+    Space,
+    Verified,
+    array,
+    as_json,
+    boolean,
+    fields,
+    integer,
+    mass_function,
+    rational,
+    require,
+    vector,
+)
+from ...reading import Untyped as Json
 from ..credal.stated import read_set, require_same_outcomes
 from ..desirability.stated import Model, Reader
-from ..processes.graphs import paired
+from ..processes.graphs import Conditioned, conditioned
 from ..processes.paths import read_event, read_path
 from ..sequences.words import StatedSequence
 from .wording import outline, shown_model
@@ -28,12 +42,15 @@ _TOO_LARGE = "the data model is too large for a formula"
 _NOT_AS_STATED = "a closed form is not the one stated"
 
 
+Measure: TypeAlias = list[Fraction]
+
+
 def _ways(counts: Sequence[int]) -> int:
     spend(20 * len(counts), bits := sum(counts) * sum(counts).bit_length(), bits // 8)
     return factorial(sum(counts)) // prod(map(factorial, counts))
 
 
-def _backward(graph: Graph, options: Sequence[Sequence[Any]], choose: Callable[..., Any]) -> Any:
+def _backward(graph: Graph[Number], options: Sequence[Sequence[Measure]], choose: Callable[..., Number]) -> Number:
     """The expected payoff, if one of a step's measures is chosen knowing the past."""
     values = graph.payoffs
     for time in reversed(range(graph.length)):
@@ -45,21 +62,23 @@ def _backward(graph: Graph, options: Sequence[Sequence[Any]], choose: Callable[.
     return values[0]
 
 
-def _expected(graph: Graph, steps: Sequence[Any]) -> Any:
+def _expected(graph: Graph[Number], steps: Sequence[Measure]) -> Fraction:
     spend(4 * len(steps))
     if graph.layers is None and all(step is steps[0] for step in steps):
         bits = graph.length * max(map(bits_of, steps[0]))
         spend(len(graph.payoffs) * graph.outcomes * 4, bits, bits)
         terms = zip(count_vectors(graph.length, graph.outcomes), graph.payoffs)
-        return sum(payoff * _ways(counts) * prod(map(pow, steps[0], counts)) for counts, payoff in terms if payoff)
-    return _backward(graph, [[step] for step in steps], next)
+        shares = (payoff * _ways(counts) * prod(map(pow, steps[0], counts)) for counts, payoff in terms if payoff)
+        return Fraction(0) + sum(shares)
+    return Fraction(0) + _backward(graph, [[step] for step in steps], next)
 
 
-def _choices(kind: str, measures: list[Any], graph: Graph) -> tuple[int, Iterable[Sequence[Any]]]:
+def _choices(kind: str, measures: list[Measure], graph: Graph[Payoff]) -> tuple[int, Iterable[Sequence[Measure]]]:
     """How many sequences of measures the model can choose in advance, and those. Order may not matter."""
     count, length = len(measures), graph.length
     if kind == "locally_precise":
-        return 1, [array(measures[:length], length)]
+        require(length <= count, "a list of steps has too few entries for the gamble")
+        return 1, [measures[:length]]
     if kind == "iid_envelope":
         return count, ([measure] * length for measure in measures)
     require(kind == "locally_imprecise", "the data model is unknown")
@@ -68,7 +87,7 @@ def _choices(kind: str, measures: list[Any], graph: Graph) -> tuple[int, Iterabl
     return count**length, product(measures, repeat=length)
 
 
-def _measures(problem: Json, proof: Json, space: Space, number: Reader) -> list[list[Any]]:
+def _measures(problem: Json, proof: Json, space: Space, number: Reader) -> list[Measure]:
     """The listed ones, or some that span the credal set."""
     require(("set" in problem) != ("measures" in problem), "a data model needs either measures or a set")
     if "set" in problem:
@@ -83,46 +102,50 @@ def _measures(problem: Json, proof: Json, space: Space, number: Reader) -> list[
 
 
 class _Prevision(NamedTuple):
-    """A question to a data model. If it ``is_conditional``, each payoff comes with the indicator of the condition."""
+    """A question to a data model. Unless it ``is_conditional``, the condition in its graph always holds."""
 
-    graph: Graph
-    measures: list[list[Any]]
+    graph: Conditioned
+    measures: list[Measure]
     side: str
     is_conditional: bool
     is_regular: bool
 
     @property
-    def condition(self) -> Graph:
+    def gain(self) -> Graph[Number]:
+        return self.graph.paying(x * inside for x, inside in self.graph.payoffs)
+
+    @property
+    def condition(self) -> Graph[Number]:
         return self.graph.paying(inside for _, inside in self.graph.payoffs)
 
     @property
-    def vacuous(self) -> Any:
+    def vacuous(self) -> Number:
         return _SIDES[self.side](x for x, inside in self.graph.payoffs if inside)
 
-    def chosen_in_advance(self, kind: str) -> Any:
+    def chosen_in_advance(self, kind: str) -> Number:
         """The value, by trying each choice."""
         graph, choose = self.graph, _SIDES[self.side]
         count, choices = _choices(kind, self.measures, graph)
         require(count * graph.states() <= MAX_WORK, _TOO_LARGE)
+        gain, condition = self.gain, self.condition
         if not self.is_conditional:
-            return choose(_expected(graph, steps) for steps in choices)
-        gain, condition = graph.paying(x * inside for x, inside in graph.payoffs), self.condition
+            return choose(_expected(gain, steps) for steps in choices)
         found = [(steps, _expected(condition, steps)) for steps in choices]
         possible = [(steps, chance) for steps, chance in found if chance > 0]
         if len(possible) == len(found) or (self.is_regular and possible):
             return choose(_expected(gain, steps) / chance for steps, chance in possible)
         return self.vacuous
 
-    def is_adaptive_value(self, value: Any) -> bool:
+    def is_adaptive_value(self, value: Fraction) -> bool:
         """With a condition, the least gain at that price is 0, under a policy that lets the condition happen."""
         graph, options = self.graph, [self.measures] * self.graph.length
         require(graph.states() * len(self.measures) <= MAX_WORK, _TOO_LARGE)
         if not self.is_conditional:
-            return bool(value == _backward(graph, options, _SIDES[self.side]))
+            return bool(value == _backward(self.gain, options, _SIDES[self.side]))
         if _backward(self.condition, options, max if self.is_regular else min) == 0:
             return bool(value == self.vacuous)
         sign = 1 if self.side == "lower" else -1
-        pairs: Sequence[Any] = [(sign * (x - value) * inside, -inside) for x, inside in graph.payoffs]
+        pairs: Sequence[tuple[Number, ...]] = [(sign * (x - value) * inside, -inside) for x, inside in graph.payoffs]
         for time in reversed(range(graph.length)):  # the chance of the condition only breaks ties
             spend(120 * len(pairs) * graph.outcomes * len(self.measures), bits := bits_of(pairs[0][0]), bits // 20)
             pairs = [
@@ -131,7 +154,7 @@ class _Prevision(NamedTuple):
             ]
         return bool(pairs[0][0] == 0 and pairs[0][1] < 0)
 
-    def is_value_on_hull(self, value: Any) -> bool:
+    def is_value_on_hull(self, value: Fraction) -> bool:
         """One member for all steps does no worse than the best point, and no better than a point for each step."""
         if self.is_conditional and self.is_regular:
             chances = (_expected(self.condition, [point] * self.graph.length) for point in self.measures)
@@ -142,9 +165,9 @@ class _Prevision(NamedTuple):
 def _process(problem: Json, answer: Json, proof: Json, number: Reader) -> Verified:
     """If the steps choose freely from a credal set, its points are enough: an expectation is linear in each step."""
     space, kind, value = Space(problem["space"]), problem["type"], number(answer)
-    graph, is_regular = read_path(problem["gamble"], space)[0], {"natural": False, "regular": True}[problem["rule"]]
-    if "given" in problem:
-        graph = paired(graph, read_event(problem["given"], space)[0])
+    is_regular = {"natural": False, "regular": True}[problem["rule"]]
+    given = read_event(problem["given"], space)[0] if "given" in problem else None
+    graph = conditioned(read_path(problem["gamble"], space)[0], given)
     measures = _measures(problem, proof, space, number)
     require(bool(measures) and problem["side"] in _SIDES, "the data model has no measure, or the side is unknown")
     asked = _Prevision(graph, measures, problem["side"], "given" in problem, is_regular)
@@ -157,7 +180,7 @@ def _process(problem: Json, answer: Json, proof: Json, number: Reader) -> Verifi
     return Verified("")
 
 
-def _cluster(problem: Json, number: Reader) -> Any:
+def _cluster(problem: Json, number: Reader) -> Fraction:
     """At the start of a phase the past is, up to a factor, all phases once and ratio - 1 times the earlier ones."""
     ratio, sequence = number(problem["sequence"]["ratio"]), StatedSequence(problem["sequence"] | {"ratio": "1"})
     if not ratio > 1:
@@ -172,32 +195,32 @@ def _cluster(problem: Json, number: Reader) -> Any:
     return choose(corners) if choose else corners[integer(problem["which"])]
 
 
-def _falling(top: Any, steps: int) -> Any:
+def _falling(top: Fraction, steps: int) -> Fraction:
     spend(30 * steps, steps * (bits_of(top) + steps.bit_length()))
     return prod((top - step for step in range(steps)), start=Fraction(1))
 
 
-def _urn(problem: Json, number: Reader) -> Any:
+def _urn(problem: Json, number: Reader) -> Fraction:
     """The expectation of a gamble on some draws, without replacement, from an urn with the given counts."""
-    frame: Any = Model({"frame": problem["frame"], "assessments": []}, number).frame
-    [group] = frame.groups
+    frame = Model(as_json({"frame": problem["frame"], "assessments": []}), number).frame
+    [group] = frame.groups  # type: ignore[attr-defined]
     require(not frame.is_updated, "the frame is an updated one")
     urn, averages = vector(problem["counts"], group.categories, number), frame.embed(problem)[0]
     if not all(count >= 0 for count in urn) or not sum(urn) >= group.length:
         raise Undefined("a count is negative, or the urn holds too few for the draws")
     drawn = enumerate(count_vectors(group.length, group.categories))
     total = sum(averages.at(place) * _ways(counts) * prod(map(_falling, urn, counts)) for place, counts in drawn)
-    return total / _falling(sum(urn), group.length)
+    return total / _falling(sum(urn, Fraction(0)), group.length)
 
 
-def listed_vertices(problem: Json, answer: Json, proof: Json) -> list[list[Any]]:
+def listed_vertices(problem: Json, answer: Json, proof: Json) -> list[list[Fraction]]:
     """The masses of each vertex of the problem's set, once the list is proved."""
     verified = check({"kind": "credal.vertices", "set": problem["set"]}, answer, proof)
     require(not verified.uncovered, "a part of an answer has no proof")
     return [list(map(rational, array(point))) for point in array(answer)]
 
 
-def are_among(points: Sequence[Sequence[Any]], others: Sequence[Sequence[Any]]) -> bool:
+def are_among(points: Sequence[Sequence[Fraction]], others: Sequence[Sequence[Fraction]]) -> bool:
     spend(sum(map(len, points)) * len(others))
     return all(point in others for point in points)
 
@@ -235,7 +258,7 @@ def described(problem: Json) -> str:
             f"that {listed(map(shown, measures), len(measures))} are {'all the ' * boolean(problem['all'])}{vertices}"
         )
     if problem["kind"] == "form.urn":
-        stated = shown_model({"frame": problem["frame"], "assessments": []})
+        stated = shown_model(as_json({"frame": problem["frame"], "assessments": []}))
         return f"MuHy of {stated.show_query(problem)} at the counts {shown(problem['counts'])}"
     if problem["kind"] == "form.cluster":
         which = problem["which"]
@@ -249,7 +272,7 @@ def described(problem: Json) -> str:
     return f"{named(problem['side'])}({asked}) by {named(problem['rule'])} extension, in {model}"
 
 
-def _checked(value: Callable[[Json, Reader], Any]) -> Callable[..., Verified]:
+def _checked(value: Callable[[Json, Reader], Fraction]) -> Callable[..., Verified]:
     def check(problem: Json, answer: Json, proof: Json, number: Reader) -> Verified:
         require(number(answer) == value(problem, number), _NOT_AS_STATED)
         return Verified("")

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ...arithmetic.formulas import Field
 from ...arithmetic.rational_functions import Cell, Key
 from ...kernel.cells import point_cell
-from ...reading import Json, Rejected
+from ...reading import Rejected
+from ...reading import Untyped as Json
 from .parameters import is_stated, outcome
 
 

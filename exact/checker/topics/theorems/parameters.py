@@ -19,7 +19,6 @@ from ...dispatch import check
 from ...kernel.cells import cells, closed_span, point_cell
 from ...printing import listed, named, printable
 from ...reading import (
-    Json,
     Rejected,
     Verified,
     array,
@@ -30,7 +29,9 @@ from ...reading import (
     literal,
     rational,
     require,
+    string,
 )
+from ...reading import Untyped as Json
 from ...sharing import not_remembering, remembering
 from ..desirability import model
 from ..desirability.stated import Model, Reader
@@ -264,7 +265,7 @@ def _field(problem: Json) -> Field:
             is_shown = problem["formula"] == f"#{place}" and place + 1 == len(problem["questions"])
             require(is_shown, "a list of vertices is no part of a formula")
         if question["kind"] in _KEYS:
-            required, optional = _KEYS[question["kind"]]
+            required, optional = _KEYS[string(question["kind"])]
             fields(question, f"kind {required}", optional)
     return Field(problem["parameters"])
 

@@ -1,21 +1,27 @@
 """Problems whose numbers are formulas, written for a person."""
 
+from fractions import Fraction
+from typing import cast
+
 from ...arithmetic.formulas import RATIONAL
 from ...arithmetic.infix import infix
 from ...printing import listed, named, show
-from ...reading import Json, Space, literal
+from ...reading import Json, Space, array, literal, string
 from ..desirability.stated import Model
 
 _NUMBERS = {"gamble", "given", "event", "measure", "measures", "points", "rows", "values", "value", "images"}
 _NUMBERS |= {"bound", "optimism", "strength"}
 
 
+def _shown_number(code: object) -> Fraction:
+    """Text stands in for a formula here, since nothing is computed with it."""
+    return literal(code) if RATIONAL.fullmatch(string(code)) else cast(Fraction, infix(code))
+
+
 def shown_model(written: Json) -> Model:
     """A model that is only to be printed, with its formulas as text."""
-    model = Model(
-        written | {"assessments": []}, lambda code: literal(code) if RATIONAL.fullmatch(code) else infix(code)
-    )
-    model.assessments = written["assessments"]
+    model = Model(written | {"assessments": []}, _shown_number)
+    model.assessments = array(written["assessments"])
     return model
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ....allowance import bits_of, keep, spend
 from ....arithmetic.formulas import fold, operate
-from ....reading import Json, Rejected, integer, require
+from ....reading import Json, Rejected, as_json, integer, require, string
 
 MAX_CASES = 10_000
 CONSTANT = -1
@@ -125,7 +125,7 @@ def failures(code: Json, number: Callable[[Json], Any]) -> list[Case]:
     """Cases, one of which holds whenever the statement is false. ``#3`` is the unknown at position 3."""
 
     def operand(token: str) -> Any:
-        return [((), {integer(token[1:]): Fraction(1)})] if token[0] == "#" else number(token)
+        return [((), {integer(token[1:]): Fraction(1)})] if token[0] == "#" else number(as_json(token))
 
-    false: list[Case] = _split(fold(code, operand, _apply)).false
+    false: list[Case] = _split(fold(string(code), operand, _apply)).false
     return false

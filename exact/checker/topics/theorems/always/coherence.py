@@ -31,7 +31,7 @@ from typing import NamedTuple
 
 from ....allowance import spend
 from ....kernel.products import Fact, derived, require_contradiction
-from ....reading import Json, Number, array, fields, integer, require
+from ....reading import Json, Number, array, fields, integer, is_array, require
 from .laws import EXTREMES, NATURAL, QUALITIES, REGULAR, SIGNS, Law
 from .partial import ANYWHERE, FALSE, TRUE, Case, is_truth
 
@@ -47,7 +47,7 @@ class _Combination(NamedTuple):
 
 
 def require_proved(
-    law: Law, claim: str, tree: Json, case: Case = ANYWHERE, truths: dict[str, Number] | None = None
+    law: Law, claim: str, tree: Json, case: Case = ANYWHERE, truths: dict[str, Fraction] | None = None
 ) -> None:
     """In each model that meets the assumptions, the claim has a value, and is true."""
     truths = truths or {}
@@ -78,12 +78,12 @@ def _gamble(law: Law, place: int) -> str:
 
 
 def _stake(law: Law, case: Case, written: Json, *, may_be_negative: bool) -> Fact:
-    if may_be_negative and type(written) is str:
+    if may_be_negative and not is_array(written):
         return Fact(law.numbers.number(written), False)
     return derived(case.facts, written, law.numbers.number)
 
 
-def _require_incoherent(law: Law, case: Case, truths: dict[str, Number], leaf: Json) -> None:
+def _require_incoherent(law: Law, case: Case, truths: dict[str, Fraction], leaf: Json) -> None:
     fields(leaf, "bets bounds cells", "target everywhere class")
     bounds = list(map(integer, array(leaf["bounds"])))
     require(all(law.terms[place].word in EXTREMES for place in bounds), "a prevision is used as a bound")
@@ -95,12 +95,12 @@ def _require_incoherent(law: Law, case: Case, truths: dict[str, Number], leaf: J
     own_class = integer(leaf["class"], below=len(law.classes)) if "class" in leaf else None
     require(own_class is None or law.has_every_outcome, "an outcome may be impossible")
     require(any(gains) or bool(found.events) or own_class is not None, "the bets need not gain anything")
-    for place, (known, tree) in enumerate(zip(law.classes, array(leaf["cells"], len(law.classes)))):
-        own = found._replace(events=[_WHOLE_SPACE]) if place == own_class else found
+    for own_place, (known, tree) in enumerate(zip(law.classes, array(leaf["cells"], len(law.classes)))):
+        own = found._replace(events=[_WHOLE_SPACE]) if own_place == own_class else found
         _require_on_cells(law, own, case.facts, known, ANYWHERE, tree)
 
 
-def _add_bet(law: Law, case: Case, truths: dict[str, Number], found: _Combination, place: int, written: Json) -> bool:
+def _add_bet(law: Law, case: Case, truths: dict[str, Fraction], found: _Combination, place: int, written: Json) -> bool:
     """Whether it is a closed bet with a positive stake."""
     term, name, gamble = law.terms[place], f"t{place}", _gamble(law, place)
     stake = _stake(law, case, written, may_be_negative=law.family == "precise" and term.word in NATURAL)
@@ -116,7 +116,7 @@ def _add_bet(law: Law, case: Case, truths: dict[str, Number], found: _Combinatio
 
 
 def _add_target(
-    law: Law, case: Case, truths: dict[str, Number], found: _Combination, place: int, written: Json
+    law: Law, case: Case, truths: dict[str, Fraction], found: _Combination, place: int, written: Json
 ) -> bool:
     """Whether it is a gamble that is not weakly desirable, with a positive factor."""
     term = law.terms[place]
@@ -136,7 +136,7 @@ def _add_target(
 
 
 def _require_on_cells(
-    law: Law, found: _Combination, numbers: tuple[Fact, ...], known: dict[str, Number], cell: Case, tree: Json
+    law: Law, found: _Combination, numbers: tuple[Fact, ...], known: dict[str, Fraction], cell: Case, tree: Json
 ) -> None:
     """The facts on a cell are those on the ``numbers``, then its own, and then the bounds."""
     read = law.pointwise.number

@@ -6,7 +6,7 @@ A point of its space is an outcome of the law, with a value of each arbitrary ga
 from fractions import Fraction
 
 from ....dispatch import check
-from ....reading import Json, Number, array, boolean, fields, integer, literal, require, vector
+from ....reading import Json, array, as_json, boolean, fields, integer, literal, require, vector
 from ....sharing import remembering
 from .families import SET_FUNCTIONS, belief_assessments, precise_assessments
 from .laws import EXTREMES, NATURAL, QUALITIES, REGULAR, Law, Term
@@ -30,12 +30,15 @@ def require_counterexample(law: Law, proof: Json) -> None:
         for place, (term, answer) in enumerate(zip(law.terms, array(proof["answers"], len(law.terms)))):
             codes = {key: code for key, code in zip(("gamble", "given"), term[1:]) if code is not None}
             tables = {key: [_number(law, code, values | point) for point in points] for key, code in codes.items()}
-            values[f"t{place}"] = _value(model, term, tables, answer)
-    require(all(is_truth(law.value(code, ANYWHERE, values), TRUE) for code in law.assumptions), "an assumption fails")
+            values[f"t{place}"] = _value(as_json(model), term, tables, answer)
+    require(
+        all(is_truth(law.value(code, ANYWHERE, values), TRUE) for code in law.assumptions),
+        "an assumption fails",
+    )
     require(any(is_truth(law.value(code, ANYWHERE, values), FALSE) for code in law.claims), "no claim is false")
 
 
-def _assessments(law: Law, proof: Json, values: dict[str, Number], outcomes: list[int]) -> list[Json]:
+def _assessments(law: Law, proof: Json, values: dict[str, Fraction], outcomes: list[int]) -> list[Json]:
     """A precise model stays precise under more assessments. A set function has no others than its own."""
     more = array(proof["assessments"])
     if law.family in SET_FUNCTIONS:
@@ -44,7 +47,7 @@ def _assessments(law: Law, proof: Json, values: dict[str, Number], outcomes: lis
     return [*precise_assessments(array(proof["layers"]), len(outcomes)), *more] if law.family == "precise" else more
 
 
-def _number(law: Law, code: str, values: dict[str, Number]) -> Fraction:
+def _number(law: Law, code: str, values: dict[str, Fraction]) -> Fraction:
     value = law.value(code, ANYWHERE, values)
     assert value is not None  # all names have numbers, and a gamble divides by constants alone
     return Fraction(value.top)

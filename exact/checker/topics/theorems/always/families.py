@@ -12,7 +12,7 @@ An event is a whole number, with one bit for each outcome.
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from ....reading import Json, require, sparse
+from ....reading import Json, as_json, require, sparse
 
 SET_FUNCTIONS = {"two_monotone": "2-monotone model", "belief_functions": "belief function"}
 FAMILIES = {"coherent": "coherent model", "precise": "precise model", **SET_FUNCTIONS}
@@ -50,7 +50,7 @@ def choquet_equation(name: str, sign: int, gamble: list[str], given: list[str] |
 
 
 def _bound(members: set[int], size: int, bound: Fraction) -> Json:
-    return {"type": "lower", "gamble": [str(int(x in members)) for x in range(size)], "bound": str(bound)}
+    return as_json({"type": "lower", "gamble": [str(int(x in members)) for x in range(size)], "bound": str(bound)})
 
 
 def belief_assessments(masses: Sequence[Fraction], size: int) -> Iterator[Json]:

@@ -16,15 +16,17 @@ from ....printing import listed, named
 from ....reading import (
     RELATIONS,
     Json,
-    Number,
     Space,
     array,
+    as_json,
     boolean,
     fields,
     formula_reader,
     integer,
     literal,
     require,
+    string,
+    strings,
     vector,
 )
 from .families import FAMILIES, MAX_OUTCOMES, SET_FUNCTIONS, choquet_equation, mass_conditions, mass_names
@@ -73,7 +75,7 @@ class Law:
         self.terms: list[Term] = []
         for written in array(problem["terms"]):
             self._add_term(written)
-        self.assumptions, self.claims = array(problem["assumptions"]), array(problem["claims"])
+        self.assumptions, self.claims = strings(problem["assumptions"]), strings(problem["claims"])
         for code in self.assumptions + self.claims:
             require(_is_truth(code, self._of_numbers), "a statement is no truth value")
         if self.family in SET_FUNCTIONS:
@@ -88,7 +90,10 @@ class Law:
         spend(len(names))
         require(term.word in SIGNS or term.word in QUALITIES, "a term has an unknown word")
         _is_truth(term.gamble, names, is_gamble=True)
-        require("given" not in written or _is_truth(written["given"], names, is_gamble=True), "a condition is no event")
+        require(
+            "given" not in written or _is_truth(string(written["given"]), names, is_gamble=True),
+            "a condition is no event",
+        )
         if term.word in REGULAR:
             require("given" in written and set(term.stand_ins) <= set(self.terms), "a regular term lacks its parts")
         self._of_numbers[f"t{len(self.terms)}"] = term.word in QUALITIES
@@ -99,28 +104,28 @@ class Law:
         size = self.space.size
         require(self.has_every_outcome and not self.arbitrary and size <= MAX_OUTCOMES, "the space has no set function")
         self.parameters += mass_names(size)
-        self.assumptions += mass_conditions(self.family, size)
+        self.assumptions += mass_conditions(string(self.family), size)
         for place, term in enumerate(self.terms):
             if term.word in NATURAL | REGULAR:
                 given = None if term.given is None else self._at_each_outcome(term.given)
                 gamble = self._at_each_outcome(term.gamble)
-                self.assumptions.append(choquet_equation(f"t{place}", SIGNS[term.word], gamble, given))
+                self.assumptions.append(string(as_json(choquet_equation(f"t{place}", SIGNS[term.word], gamble, given))))
 
     def _at_each_outcome(self, code: str) -> list[str]:
         known, tokens = self.tables, code.split(" ")
         return [" ".join(str(known[x][k]) if x in known else x for x in tokens) for k in range(self.space.size)]
 
-    def known_at(self, outcome: int) -> dict[str, Number]:
+    def known_at(self, outcome: int) -> dict[str, Fraction]:
         return {name: Fraction(table[outcome]) for name, table in self.tables.items()}
 
     @cached_property
-    def classes(self) -> list[dict[str, Number]]:
+    def classes(self) -> list[dict[str, Fraction]]:
         """The distinct values that the known gambles take together, by their first outcome."""
         spend(10 * self.space.size * len(self.tables))
         rows = dict.fromkeys(zip(*self.tables.values())) or [()]
         return [dict(zip(self.tables, map(Fraction, row))) for row in rows]
 
-    def value(self, code: str, case: Case, values: dict[str, Number]) -> Quotient | None:
+    def value(self, code: str, case: Case, values: dict[str, Fraction]) -> Quotient | None:
         """A formula in a case. ``values`` has the names that stand for something other than themselves."""
 
         def named_value(name: str) -> Quotient | None:
@@ -154,7 +159,7 @@ class Law:
             names[f"t{place}"] = f"{named(term.word)}({asked})"
         space = "the" if self.has_every_outcome else "any space with some of the"
         lines = [infix(code, names) for code in problem["claims"]] or ["true"]
-        lines.append(f"for every {FAMILIES[self.family]} on {space} outcomes {self.space}")
+        lines.append(f"for every {FAMILIES[string(self.family)]} on {space} outcomes {self.space}")
         lines += [f"and all values of {listed(given, len(given))}"] * bool(given)
         lines += [f"where {infix(code, names)}" for code in problem["assumptions"]]
         return "\n".join(lines)

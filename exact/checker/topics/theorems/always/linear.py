@@ -1,13 +1,29 @@
 """The kind ``always.claim``: a linear statement about every coherent model that meets some assessments."""
 
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import NamedTuple
 
 from ....allowance import spend
-from ....arithmetic.formulas import fold
+from ....arithmetic.formulas import fold, operate
 from ....arithmetic.infix import infix
-from ....arithmetic.vectors import Vector, combine
+from ....arithmetic.vectors import Vector, combine, uncleared
 from ....printing import named, quoted
-from ....reading import Json, Verified, array, boolean, fields, integer, rational, require, sparse, vector, weights
+from ....reading import (
+    Json,
+    Verified,
+    array,
+    as_json,
+    boolean,
+    fields,
+    integer,
+    rational,
+    require,
+    sparse,
+    string,
+    strings,
+    vector,
+    weights,
+)
 from ...desirability.stated import Model, Reader, consistent_model
 from ..wording import shown_model
 from .cases import CONSTANT, Case, Form, failures, mixed
@@ -23,14 +39,14 @@ class Term(NamedTuple):
     is_conditional: bool
     gain: Vector
     weight: Vector
-    factors: list[Any]
+    factors: list[Fraction]
 
 
 def _term(model: Model, written: Json, arbitrary: int) -> Term:
     is_prevision = written["side"] in ("lower", "upper")
     fields(written, "side gamble factors", "given" if is_prevision else "")
     factors = vector(written["factors"], arbitrary, model.number)
-    return Term(SIDES[written["side"]], is_prevision, "given" in written, *model.frame.embed(written), factors)
+    return Term(SIDES[string(written["side"])], is_prevision, "given" in written, *model.frame.embed(written), factors)
 
 
 def read_terms(model: Model, problem: Json) -> list[Term]:
@@ -50,7 +66,7 @@ def _fact(model: Model, terms: list[Term], written: Json) -> Form:
     left = mixed(*((factor, dict(enumerate(terms[i].factors))) for i, factor in form.items()))
     require(not any(left.values()), "the arbitrary gambles do not cancel")
     bound, gains = model.number(written["bound"]), [(factor, terms[i].gain) for i, factor in form.items()]
-    model.cone.slack(combine([*gains, (-bound, model.frame.embed({})[1])]), stakes)
+    model.cone.slack(combine([*gains, (-bound, model.frame.embed(as_json({}))[1])]), stakes)
     return form | {CONSTANT: -bound}
 
 
@@ -64,13 +80,13 @@ def _impossible(model: Model, terms: list[Term], case: Case, proof: Json) -> Non
     require(constant <= 0 if any(case[i][1] for i in used) else constant < 0, "the sum is no contradiction")
 
 
-def values(model: Model, terms: list[Term], copies: Json) -> list[Any]:
+def values(model: Model, terms: list[Term], copies: Json) -> list[Fraction]:
     """The terms in the lower envelope of some measures. Each copy of the space has its own arbitrary gambles."""
     size = model.frame.space.size
-    candidates: list[list[Any]] = [[] for _ in terms]
+    candidates: list[list[Fraction]] = [[] for _ in terms]
     require(any("masses" in copy for copy in array(copies)), "a model needs a measure")
     for copy in copies:
-        gambles = [Vector(vector(gamble, size, model.number)) for gamble in array(copy["gambles"])]
+        gambles = [uncleared(vector(gamble, size, model.number)) for gamble in array(copy["gambles"])]
         mass = sparse(copy["masses"], size, model.number) if "masses" in copy else None
         if mass is not None:
             spend(60 * len(mass) * len(model.cone.bets))
@@ -84,18 +100,21 @@ def values(model: Model, terms: list[Term], copies: Json) -> list[Any]:
             elif mass is not None:
                 inside = {x: m for x, m in mass.items() if term.weight.entries[x]}
                 require(sum(inside.values()) > 0, "a measure gives a condition probability zero")
-                found.append(sum(gamble.at(x) * m for x, m in inside.items()) / sum(inside.values()))
+                gain = sum((gamble.at(x) * m for x, m in inside.items()), Fraction(0))
+                found.append(gain / sum(inside.values()))
     return [(min if term.sign > 0 else max)(found) for term, found in zip(terms, candidates)]
 
 
-def truth(model: Model, terms: list[Term], code: Json, copies: Json) -> Any:
+def truth(model: Model, terms: list[Term], code: Json, copies: Json) -> object:
     found = values(model, terms, copies)
-    return fold(code, lambda token: found[integer(token[1:])] if token[0] == "#" else model.number(token))
+    return fold(
+        string(code), lambda token: found[integer(token[1:])] if token[0] == "#" else model.number(token), operate
+    )
 
 
 def described(problem: Json) -> str:
     model, names = shown_model(problem["model"]), {}
-    arbitrary = [name if name.isidentifier() else quoted(name) for name in problem["arbitrary"]]
+    arbitrary = [name if name.isidentifier() else quoted(name) for name in strings(problem["arbitrary"])]
     require(len(set(arbitrary)) == len(arbitrary), "two arbitrary gambles have the same name")
     for place, term in enumerate(problem["terms"]):
         parts = [
@@ -105,7 +124,7 @@ def described(problem: Json) -> str:
         ]
         if not parts or "given" in term or set(term["gamble"]) != {"0"}:
             parts.append(model.show_query(term))
-        names[f"#{place}"] = f"{named(term['side'])}({' + '.join(parts)})"
+        names[f"#{place}"] = f"{named(string(term['side']))}({' + '.join(parts)})"
     return f"{infix(problem['claim'], names)}\nfor every coherent model {model}"
 
 

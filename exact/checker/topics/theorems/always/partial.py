@@ -11,18 +11,18 @@ from functools import partial
 from typing import NamedTuple
 
 from ....allowance import spend
-from ....arithmetic.formulas import RATIONAL, fold, operate
+from ....arithmetic.formulas import RATIONAL, calculate, fold
 from ....arithmetic.polynomials import sign
-from ....arithmetic.rational_functions import Key, key_of
+from ....arithmetic.rational_functions import Key, key_of, top_of
 from ....kernel.products import Fact
-from ....reading import RELATIONS, Number, literal
+from ....reading import RELATIONS, literal
 
 _ANY = frozenset([-1, 0, 1])
 
 
 class Quotient(NamedTuple):
-    top: Number
-    bottom: Number = Fraction(1)
+    top: Fraction
+    bottom: Fraction = Fraction(1)
 
 
 FALSE, TRUE = Quotient(Fraction(0)), Quotient(Fraction(1))
@@ -38,12 +38,12 @@ class Case(NamedTuple):
     facts: tuple[Fact, ...]
     signs: dict[Key, frozenset[int]]
 
-    def signs_of(self, polynomial: Number) -> frozenset[int]:
+    def signs_of(self, polynomial: Fraction) -> frozenset[int]:
         if type(polynomial) is Fraction:
             return frozenset([sign(polynomial)])
-        return self.signs.get(key_of(polynomial.top), _ANY)
+        return self.signs.get(key_of(top_of(polynomial)), _ANY)
 
-    def halves(self, polynomial: Number) -> tuple["Case", "Case"]:
+    def halves(self, polynomial: Fraction) -> tuple["Case", "Case"]:
         """Where the polynomial is nonnegative, and where it is negative."""
         return self._with(fact := Fact(polynomial, False)), self._with(fact.negated())
 
@@ -52,8 +52,8 @@ class Case(NamedTuple):
         signs = dict(self.signs)
         if type(fact.polynomial) is not Fraction:
             left = self.signs_of(fact.polynomial) & RELATIONS[">" if fact.strict else ">="]
-            signs[key_of(fact.polynomial.top)] = left
-            signs[key_of((-fact.polynomial).top)] = frozenset(-each for each in left)
+            signs[key_of(top_of(fact.polynomial))] = left
+            signs[key_of(top_of(-fact.polynomial))] = frozenset(-each for each in left)
         return Case((*self.facts, fact), signs)
 
     def value(self, code: str, named: Callable[[str], Quotient | None]) -> Quotient | None:
@@ -76,16 +76,16 @@ class Case(NamedTuple):
         return x and y and self._calculated(token, x, y)
 
     def _calculated(self, token: str, x: Quotient, y: Quotient) -> Quotient | None:
-        times = partial(operate, "*")
+        times = partial(calculate, "*")
         if token == "^":
-            return Quotient(operate("^", x.top, y.top), operate("^", x.bottom, y.top))
+            return Quotient(calculate("^", x.top, y.top), calculate("^", x.bottom, y.top))
         if token == "*":
             return Quotient(times(x.top, y.top), times(x.bottom, y.bottom))
         if token == "/":
             if (signs := self.signs_of(y.top)) not in ({-1}, {1}):
                 return None
             return _plain(times(x.top, y.bottom) * min(signs), times(x.bottom, y.top) * min(signs))
-        top = operate("+" if token == "+" else "-", times(x.top, y.bottom), times(y.top, x.bottom))
+        top = calculate("+" if token == "+" else "-", times(x.top, y.bottom), times(y.top, x.bottom))
         if token in ("+", "-"):
             return Quotient(top, times(x.bottom, y.bottom))
         signs = self.signs_of(top)
@@ -95,7 +95,7 @@ class Case(NamedTuple):
         return first if -1 not in signs else second if 1 not in signs else None
 
 
-def _plain(top: Number, bottom: Number) -> Quotient:
+def _plain(top: Fraction, bottom: Fraction) -> Quotient:
     """A constant bottom is always 1."""
     return Quotient(top / bottom) if type(bottom) is Fraction else Quotient(top, bottom)
 

@@ -12,7 +12,8 @@ from math import floor
 
 from ....arithmetic.formulas import MAX_PARAMETERS
 from ....printing import printable, show
-from ....reading import Json, Verified, array, boolean, fields, formula_reader, literal, require
+from ....reading import Untyped as Json
+from ....reading import Verified, array, boolean, fields, formula_reader, literal, require, string, strings
 from .. import parameters as over_reals
 from .proofs import Goal, prove
 from .questions import QUESTIONS
@@ -29,8 +30,8 @@ def _parameters(problem: Json) -> dict[str, str]:
     found: dict[str, str] = {}
     for name, first in array(problem["whole"]):
         require(_is_whole(first, found), "a first value is not whole")
-        found[name] = "whole"
-    found |= dict.fromkeys(array(problem["real"]), "real")
+        found[string(name)] = "whole"
+    found |= dict.fromkeys(strings(problem["real"]), "real")
     is_distinct = len(found) == len(problem["whole"]) + len(problem["real"]) <= MAX_PARAMETERS
     require(is_distinct and all(name.isidentifier() for name in found), "the parameters are not a short list of names")
     return found
@@ -48,7 +49,7 @@ def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verifie
     require(formula_reader.get() is None, "parameters are declared inside a cell of others")
     parameters, holds = _parameters(problem), boolean(answer)
     pairs = zip(array(problem["questions"]), array(proof["questions"]), strict=True)
-    questions = [QUESTIONS[question["kind"]](question, part) for question, part in pairs]
+    questions = [QUESTIONS[string(question["kind"])](question, part) for question, part in pairs]
     claim = problem["statement"] if holds else ["not", problem["statement"]]
     if holds == every:
         goal = Goal(parameters, ["and", *array(problem["range"])], [], claim)
@@ -74,7 +75,7 @@ def between(problem: Json, answer: Json, proof: Json) -> Verified:
     ``gaps`` holds for all whole ones. A single value must be whole.
     """
     fields(problem, "kind whole over")
-    over, names, gaps = problem["over"], array(problem["whole"]), []
+    over, names, gaps = problem["over"], strings(problem["whole"]), []
     every = {"parameters.every": True, "parameters.some": False}[over["kind"]]
     for name, below in array(proof["gaps"]):
         require(name in names and name in over["parameters"], "a parameter is not whole")

@@ -27,7 +27,8 @@ from ....allowance import spend
 from ....arithmetic.formulas import MAX_PARAMETERS
 from ....kernel.products import Fact, derived, require_contradiction
 from ....printing import show
-from ....reading import Json, Rejected, array, fields, integer, require
+from ....reading import Rejected, array, fields, integer, is_array, require, string
+from ....reading import Untyped as Json
 from .questions import Draws
 from .sequences import Letters
 from .signs import NEGATIVE, NONNEGATIVE, POSITIVE, Knowledge, Signs, Unknowns, Value, product_of
@@ -82,8 +83,8 @@ def _compare(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator
     fields(proof, "compare cases")
     first, second = array(proof["compare"], 2)
     require(first != second, "a parameter is compared with itself")
-    yield goal.at(first, ["+", first, second])
-    yield goal.at(second, ["+", second, first, "1"])
+    yield goal.at(string(first), ["+", first, second])
+    yield goal.at(string(second), ["+", second, first, "1"])
 
 
 def _induction(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator[Goal]:
@@ -127,7 +128,7 @@ def _attained(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterato
 def _mixture(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator[Goal]:
     fields(proof, "mixture weights points cases")
     (question, arguments, signed), weights = _asked(proof["mixture"], questions), array(proof["weights"])
-    points = array(proof["points"], len(weights))
+    points = list(map(array, array(proof["points"], len(weights))))
     columns = zip(*(question.expectations(arguments, point) for point in points))
     gamble, *bets = (["+", *(["*", *pair] for pair in zip(weights, column))] for column in columns)
     allowed = [*(_is_point(question, arguments, point) for point in points), ["=", ["+", *weights], "1"]]
@@ -145,7 +146,11 @@ def _items(term: Json, name: str) -> tuple[Json, Json, Json]:
     """For a sum: that its ends are whole, how far apart they are, and its item that is ``name`` after the first."""
     operator, index, first, last, item = array(term)
     require(operator == "sum" and index[:1] == "$", "a term is no sum")
-    return ["and", is_whole(first), is_whole(last)], ["-", last, first], substituted(item, {index: ["+", first, name]})
+    return (
+        ["and", is_whole(first), is_whole(last)],
+        ["-", last, first],
+        substituted(item, {string(index): ["+", first, name]}),
+    )
 
 
 def _telescoped(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator[Goal]:
@@ -261,7 +266,7 @@ def _require_empty(branch: Branch, proof: Json) -> None:
     squared = partial(branch.value, bound={})
     *lines, last = array(proof["lines"])
     for line in lines:
-        is_sum = type(line) is list
+        is_sum = is_array(line)
         facts.append(
             derived(facts, line, squared) if is_sum else Fact(branch.unknowns.rounded(*facts[integer(line)]), False)
         )

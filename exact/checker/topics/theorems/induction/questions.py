@@ -13,7 +13,8 @@ from ....arithmetic.counts import count_vectors
 from ....arithmetic.vectors import Vector
 from ....dispatch import check
 from ....printing import show
-from ....reading import Json, Space, array, fields, integer, literal, require, support, vector
+from ....reading import Space, array, as_json, fields, integer, literal, require, support, vector
+from ....reading import Untyped as Json
 from ...desirability.frames import Frame
 from ...desirability.stated import SIGNS, Model
 from ...exchangeability.polynomials import orders, shape_of, with_length
@@ -159,7 +160,7 @@ class NextDraw(Question):
 
     def __init__(self, problem: Json, proof: Json) -> None:
         fields(problem, "kind side space gamble", "given")
-        frame = Frame({"type": "plain", "space": problem["space"]}, literal)
+        frame = Frame(as_json({"type": "plain", "space": problem["space"]}), literal)
         self._gain, weight = frame.embed(problem)
         self._inside, self._size = support(weight.entries), frame.space.size
         self._extreme = {"lower": min, "upper": max}[problem["side"]](map(self._gain.at, self._inside))

@@ -12,7 +12,8 @@ from itertools import count
 from typing import NamedTuple
 
 from ....printing import listed, printable
-from ....reading import Json, Space, array, fields, require
+from ....reading import Space, array, fields, require
+from ....reading import Untyped as Json
 from .signs import NONNEGATIVE, Value
 from .terms import UNDEFINED, is_whole, leaves, substituted, words
 from .values import Branch, Question

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from ....allowance import spend
-from ....reading import RELATIONS, Json
+from ....reading import RELATIONS
+from ....reading import Untyped as Json
 
 UNDEFINED: Json = ["/", "1", "0"]
 

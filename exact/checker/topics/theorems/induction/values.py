@@ -25,7 +25,8 @@ from typing import TypeAlias
 from ....allowance import bits_of, room, spend
 from ....arithmetic.formulas import RATIONAL
 from ....arithmetic.polynomials import MAX_DEGREE
-from ....reading import RELATIONS, Json, Rejected, array, integer, literal, require
+from ....reading import RELATIONS, Rejected, array, integer, literal, require, string
+from ....reading import Untyped as Json
 from .signs import ANY, NONNEGATIVE, POSITIVE, Knowledge, Signs, Value
 
 Bound: TypeAlias = Mapping[str, Value]
@@ -66,7 +67,7 @@ class Branch:
         left, right = parts
         if operator == "implies":
             return not self.truth(left, bound) or self.truth(right, bound)
-        return self.known.has(self.value(left, bound) - self.value(right, bound), RELATIONS[operator])
+        return self.known.has(self.value(left, bound) - self.value(right, bound), RELATIONS[string(operator)])
 
     def value(self, term: Json, bound: Bound) -> Value:
         spend(30)
@@ -80,14 +81,14 @@ class Branch:
             condition, yes, no = parts
             return self.value(yes if self.truth(condition, bound) else no, bound)
         if operator in ("sum", "product"):
-            return self._over_range(operator, bound, *parts)
+            return self._over_range(string(operator), bound, *parts)
         if operator == "recursion":
             return self._recursion(bound, *parts)
         if operator == "ask":
             return self.questions[integer(parts[0])].value(self, [self.value(part, bound) for part in parts[1:]])
         operands = [self.value(part, bound) for part in parts]
         spend(len(operands), bits := sum(map(bits_of, operands)), bits // 8)
-        return _OPERATIONS[operator](self, *operands)
+        return _OPERATIONS[string(operator)](self, *operands)
 
     def _unknown(self, head: tuple[object, ...], arguments: Sequence[Value], signs: Signs) -> Value:
         return self.known.learn(self.unknowns.unknown(head, arguments), signs)
