@@ -397,7 +397,10 @@ class Space:
         """A gamble as a certificate has it. Of a compact one, only the values that are shown are worked out."""
         if not is_object(written):
             return self.show_gamble(vector(written, self.size, number))
-        numerators, denominator = _compact(written, self.size)
+        if "at" in written:
+            numerators, denominator = _compact(written, self.size)
+        else:  # it is long, and its entries were looked at when it was read
+            numerators, denominator = cast(list[int], written["numerators"]), integer(written["denominator"], 1)
         stored = numerators.nonzero.values() if type(numerators) is SparseEntries else numerators
         if {0, denominator}.issuperset(stored):
             return self.show_event(support(numerators))

@@ -222,6 +222,10 @@ def text(number: int | Fraction) -> str:
     """A rational of any length as ``-7/3``. Unlike ``str``, this has no limit of 4300 digits."""
     if type(number) is int and number.bit_length() < _SHORT_BITS:
         return str(number)
+    if type(number) is Fraction:
+        top, bottom = number.as_integer_ratio()
+        if top.bit_length() + bottom.bit_length() < _SHORT_BITS:
+            return str(top) if bottom == 1 else f"{top}/{bottom}"
     if not isinstance(number, (int, Fraction, Rational)):  # a formula or a number of another field writes itself
         return getattr(number, "code", None) or str(number)
     top, bottom = number.numerator, number.denominator

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from exact.limits import require_table_digits
 from exact.numbers.rational_functions import RationalFunction, current_point
-from exact.numbers.rationals import text
+from exact.numbers.rationals import reduced, text
 from exact.numbers.sparse import MostlyConstant, combined, dense, distinct, packed, stored
 
 Scalar: TypeAlias = int | Fraction
@@ -65,6 +65,8 @@ def dot(left: Iterable[int], right: Iterable[int]) -> int:
 
 def quotient(top: Any, bottom: Any) -> Fraction:
     """Exact division, of integers or in any field."""
+    if type(top) is type(bottom) is int and bottom > 0:
+        return reduced(Fraction, top, bottom)
     exact: Fraction = Fraction(top, bottom) if isinstance(top, int) and isinstance(bottom, int) else top / bottom
     return exact
 

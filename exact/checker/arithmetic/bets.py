@@ -1,8 +1,9 @@
 """Bets, what they pay together, and what some masses expect of each. All that makes those sums fast is here."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..allowance import bits_of, keep, spend
 from ..reading import Number, SparseEntries
@@ -34,14 +35,28 @@ class Bet:
         self.price_term = term(price, weight or gain, -sign)
         self.bits = gain.bits + bits_of(price)
 
-    def written_out(self) -> Vector:
-        return sum_of([self.gain_term, self.price_term], self.bits)
+    @property
+    def terms(self) -> list[Term]:
+        return [self.gain_term, self.price_term]
+
+    def at(self, outcome: int) -> Fraction:
+        return self.payoff.at(outcome)
+
+    def signed(self, masses: Masses) -> Number:
+        """A number with the sign of the expected payoff."""
+        weigh = weighing(masses)
+        sign, gain_bottom, gain = self.gain_term
+        price_top, price_bottom, weight = self.price_term
+        return sign * price_bottom * weigh(gain) + price_top * gain_bottom * weigh(weight)
 
     @cached_property
     def payoff(self) -> Vector:
-        payoff = self.written_out()
+        payoff = sum_of(self.terms, self.bits)
         keep(len(payoff.entries), self.bits)
         return payoff
+
+
+Target: TypeAlias = Vector | Bet  # a bet stands for its payoff, which then need not be written out
 
 
 class Appraisal(NamedTuple):
@@ -66,11 +81,11 @@ class Book:
         self._weights = len({id(bet.weight) for bet in bets})
         self._remembered: dict[tuple[tuple[int, Number], ...], Appraisal] = {}
 
-    def less_bets(self, target: Vector, stakes: Stakes) -> Vector:
+    def less_bets(self, target: Target, stakes: Stakes) -> Vector:
         """The target less what the bets pay."""
-        if not stakes:
+        if not stakes and isinstance(target, Vector):
             return target
-        terms: list[Term] = [(stakes.scale, target.scale, target.entries)]
+        terms = [(stakes.scale * top, bottom, entries) for top, bottom, entries in target.terms]
         for index, share in stakes.shares.items():
             bet = self.bets[index]
             for top, bottom, entries in (bet.gain_term, bet.price_term):

@@ -28,6 +28,10 @@ class Vector(NamedTuple):
         """About the length of an entry."""
         return max(self.scale.bit_length(), bits_of(self.entries[len(self.entries) // 2]))
 
+    @property
+    def terms(self) -> list[Term]:
+        return [(1, self.scale, self.entries)]
+
     def at(self, outcome: int) -> Fraction:
         return self.entries[outcome] * Fraction(1, self.scale)
 

@@ -16,7 +16,7 @@ from itertools import compress, count, repeat
 from operator import ge, gt, lt, not_
 
 from ..allowance import grant, spend
-from ..arithmetic.bets import Bet, Book, Stakes
+from ..arithmetic.bets import Bet, Book, Stakes, Target
 from ..arithmetic.vectors import Masses, Vector, combine
 from ..printing import show
 from ..reading import (
@@ -51,7 +51,7 @@ class Cone:
         require(all(map(gt, shares.values(), repeat(0))), "a stake or a mass is not positive")
         return Stakes(shares, scale)
 
-    def slack(self, target: Vector, stakes: Stakes) -> Vector:
+    def slack(self, target: Target, stakes: Stakes) -> Vector:
         """The target less what the bets pay, which must not be negative."""
         slack = self.book.less_bets(target, stakes)
         spend(len(slack.entries))
@@ -81,7 +81,7 @@ class Cone:
             layers.append(masses)
         return layers
 
-    def rule_out(self, layers: list[Masses], *targets: Vector) -> list[Bet]:
+    def rule_out(self, layers: list[Masses], *targets: Target) -> list[Bet]:
         """The bets that a combination at most a sum of the targets can still use.
 
         A layer expects no gain from such a combination, and no loss from any part of it. So each part has
@@ -89,7 +89,7 @@ class Cone:
         """
         left = self.bets
         for place, masses in enumerate(layers, 1):
-            spend(len(targets) * (20 + 2 * len(masses)))
+            spend(len(targets) * (20 + 4 * len(masses)))
             no_gain = all(target.signed(masses) <= 0 for target in targets)
             require(no_gain, f"measure {place} expects a gain from the gamble")
             expected, unreached = self.book.appraise(masses, left)
@@ -112,13 +112,14 @@ class Cone:
         slack = self.desirable_or_zero(target, proof)
         require(bool(proof["stakes"]) or any(slack.entries), "the combination is empty")
 
-    def limit(self, target: Vector, margin: Vector, proof: Json) -> None:
+    def limit(self, target: Target, margin: Vector, proof: Json) -> None:
         """``target + eps * margin`` is in the cone for all small ``eps > 0``. The margin is not zero."""
         stakes = self.stakes(proof["stakes"])
         direction = self.stakes(proof["direction"]) if "direction" in proof else Stakes({}, 1)
         if "factors" in proof:
             factors = weights(proof["factors"], 2, self.number)
-            margin = combine([(factors.get(0, 0), target), (factors[1], margin)])
+            payoff = target.payoff if isinstance(target, Bet) else target
+            margin = combine([(factors.get(0, 0), payoff), (factors[1], margin)])
         used = [*stakes.shares, *direction.shares]
         self.require_room(used, self.slack(target, stakes), self.slack(margin, direction))
 
@@ -141,7 +142,7 @@ class Cone:
             self.rule_out(layers, target)
             require(target.signed(layers[-1]) < 0, "the last measure expects no loss from the gamble")
 
-    def attained(self, targets: Sequence[Vector], weight: Vector, proof: Json) -> None:
+    def attained(self, targets: Sequence[Target], weight: Vector, proof: Json) -> None:
         """No ``target - eps * weight`` is in the cone for any ``eps > 0``."""
         layers = self.masses(proof)
         self.rule_out(layers, *targets)

@@ -20,7 +20,7 @@ from typing import NamedTuple
 from exact.models.desirability.witnesses import Combination, Layers, Limit, Shortfall, added
 from exact.numbers.rational_functions import current_point
 from exact.numbers.sparse import dense, padded
-from exact.numbers.vectors import Scalar, Sparse, Vector
+from exact.numbers.vectors import Scalar, Sparse, Vector, quotient
 from exact.solver import Infeasible, LinearProgram, Optimal, Row
 
 _CACHED_PROGRAMS = 16
@@ -68,7 +68,7 @@ class Prices:
         for row, y in multipliers.items():
             if row:
                 scale = self.scales[row - 1]
-                stakes[left[row - 1]] = y if scale == denominator else y * Fraction(scale, denominator)
+                stakes[left[row - 1]] = y if scale == denominator else y * quotient(scale, denominator)
         return stakes
 
     def lower(self, gain: Vector) -> Lower | Combination:

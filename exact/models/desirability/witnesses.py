@@ -6,8 +6,11 @@ Stakes are keyed by the position of a bet, and masses by the position of an outc
 from __future__ import annotations
 
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
+from itertools import compress
 
 from exact.core.certificates import Json
 from exact.numbers.rationals import text
@@ -76,6 +79,12 @@ def added(first: Sparse, second: Sparse, scale: Scalar = 1) -> Sparse:
     return {key: (first.get(key, Fraction(0)) + second.get(key, 0)) / scale for key in first | second}
 
 
+@lru_cache(1)
+def _positions(size: int) -> Sequence[int]:
+    """A model's gambles share them, and a tuple is read far faster than a range."""
+    return tuple(range(size)) if size <= 100_000 else range(size)
+
+
 def compact_json(vector: Vector) -> Json | None:
     """A long rational vector as JSON integers over one denominator, and without its zeros if most entries are."""
     if len(vector) <= _LISTED or not vector.is_rational:
@@ -90,4 +99,5 @@ def compact_json(vector: Vector) -> Json | None:
     sample = listed[:: 1 + len(listed) // 64]  # either form is right, so a glance is enough
     if 4 * sample.count(0) < 3 * len(sample):
         return {"numerators": listed, "denominator": denominator}
-    return {"at": vector.support(), "numerators": list(filter(None, listed)), "denominator": denominator}
+    support = list(compress(_positions(len(listed)), listed))
+    return {"at": support, "numerators": [listed[x] for x in support], "denominator": denominator}

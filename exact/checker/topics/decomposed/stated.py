@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 
-from ...arithmetic.bets import Bet, Stakes
+from ...arithmetic.bets import Bet, Stakes, Target
 from ...arithmetic.vectors import Masses, Vector, combine
 from ...kernel.linear import Cone
 from ...printing import show
@@ -96,7 +96,7 @@ class TreeCone(Cone):
     def greatest(self, vector: Vector) -> Number:
         return -self.least(-vector)
 
-    def slack(self, target: Vector, stakes: Stakes) -> Vector:
+    def slack(self, target: Target, stakes: Stakes) -> Vector:
         slack = self.book.less_bets(target, stakes)
         least = self.least(slack)
         require(least >= 0, lambda: f"at some outcome the bets pay {show(-least)} too much")

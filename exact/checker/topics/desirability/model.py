@@ -22,6 +22,7 @@ from ...reading import (
     fields,
     integer,
     rational,
+    reads_rationals,
     require,
     string,
     support,
@@ -42,12 +43,15 @@ def listed_model(problem: Json, proof: Json, is_consistent: bool) -> Model:
 def at_price(model: Model, query: Json, sign: int, price: Number) -> tuple[Vector, Vector]:
     """The payoff of buying the query's gamble at the price, or for sign -1 of selling it, and the query's weight."""
     gain, weight = model.frame.embed(query)
-    return Bet(gain, weight, "the query", price, sign).written_out(), weight
+    return combine([(sign, gain), (-sign * price, weight)]), weight
 
 
 def check_value(model: Model, query: Json, sign: int, value: Number, proof: Json) -> None:
     """The natural extension of the query is the value: the lower prevision for sign 1, the upper for -1."""
-    target, weight = at_price(model, query, sign, value)
+    gain, weight = model.frame.embed(query)
+    bet = Bet(gain, weight, "the query", value, sign)
+    # A cell may know the sign of a formula only in the form that its proof expects, that of the written-out payoff.
+    target = bet if reads_rationals(model.number) else bet.payoff
     model.cone.limit(target, weight, proof)
     model.cone.attained([target], weight, proof)
 
