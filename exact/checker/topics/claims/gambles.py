@@ -18,16 +18,16 @@ from ...printing import show
 from ...reading import (
     MAX_OUTCOMES,
     RELATIONS,
+    Json,
     Rejected,
     array,
-    as_json,
     fields,
     integer,
+    is_object,
     require,
     string,
     whole_numerators,
 )
-from ...reading import Untyped as Json
 from .numbers import ASSOCIATIVE, Number, Undefined, calculate, compare, exact, in_halves, read_number, whole
 
 Entry: TypeAlias = Number | str | None  # a variable may take labels
@@ -37,14 +37,14 @@ _JSON_BITS = 2000  # Python may refuse to write a longer integer as JSON
 
 def read_entry(written: Json) -> Number | str:
     """A number, or ``{"label": text}``."""
-    if type(written) is not dict:
+    if not is_object(written):
         return read_number(written)
-    fields(as_json(written), "label")
-    require(type(written["label"]) is str, "a label is text")
+    fields(written, "label")
+    require(isinstance(written["label"], str), "a label is text")
     return str(written["label"])
 
 
-def written_entry(entry: Entry) -> Json:
+def written_entry(entry: Entry) -> object:
     return {"label": entry} if isinstance(entry, str) else show(exact(entry))
 
 
@@ -114,7 +114,7 @@ class Outcomes:
         return found[::-1]
 
     @cached_property
-    def space(self) -> Json:
+    def space(self) -> object:
         """The possible outcomes, as a problem states them."""
         if self.possible is not None:
             labels = (", ".join(map(show, self.outcome(place))) for place in self.possible)
@@ -302,7 +302,7 @@ class Gamble:
         return self.values
 
     @cached_property
-    def written(self) -> Json:
+    def written(self) -> object:
         """As a problem states it."""
         texts: dict[Entry, str] = {number: show(number) for number in self.range}
         entries = self.entries()
@@ -310,7 +310,7 @@ class Gamble:
         return list(map(texts.__getitem__, entries))
 
     @cached_property
-    def compact(self) -> Json:
+    def compact(self) -> object:
         """As a plain model may state it: whole numbers over one denominator, and no zeros that the table leaves out."""
         numbers = list(self.range)
         numerators, denominator = whole_numerators(numbers)
@@ -325,9 +325,9 @@ class Gamble:
         return stated | {"at": positions, "numerators": [numerator(exact(table.entries[x])) for x in positions]}
 
     @cached_property
-    def expression(self) -> Json:
+    def expression(self) -> object:
         """As a model of many variables states it: tables, and operations on earlier terms."""
-        terms: list[Json] = []
+        terms: list[object] = []
         places: dict[Gamble, int] = {}
         waiting = [self]
         while waiting:
@@ -342,14 +342,14 @@ class Gamble:
         return {"terms": terms}
 
     @cached_property
-    def _leaf(self) -> Json:
+    def _leaf(self) -> object:
         variables = _variables(self.table, self.outcomes)
         entries = _spread(self.table, variables, self.outcomes)
         keep(len(entries))
         return {"variables": list(variables), "values": list(map(written_entry, entries))}
 
     @cached_property
-    def on_variables(self) -> Json:
+    def on_variables(self) -> object:
         """As an exchangeable model states it: its values on the variables that it names."""
         variables = _variables(self.table, self.outcomes)
         numbered = (self.outcomes.numbered[variable] for variable in variables)

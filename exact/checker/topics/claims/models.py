@@ -10,7 +10,6 @@ from typing import NamedTuple
 from ...allowance import grant, keep
 from ...printing import show
 from ...reading import Rejected, require
-from ...reading import Untyped as Json
 from .gambles import Gamble, Outcomes, written_entry
 from .numbers import Number, calculate, exact
 
@@ -50,8 +49,8 @@ class Assessment(NamedTuple):
     given: Gamble | None = None
     bound: Number = 0
 
-    def written(self, state: Callable[[Gamble], Json]) -> Json:
-        stated = {"type": self.type, "gamble": state(self.gamble)}
+    def written(self, state: Callable[[Gamble], object]) -> object:
+        stated: dict[str, object] = {"type": self.type, "gamble": state(self.gamble)}
         if self.given is not None:
             stated["given"] = state(self.given)
         return stated if self.type == "desirable" else stated | {"bound": show(self.bound)}
@@ -144,18 +143,18 @@ class Model:
         both = Gamble(self.outcomes, "and", [event] if self.observed is None else [self.observed, event])
         return replace(self, observed=both)
 
-    def state(self, gamble: Gamble) -> Json:
+    def state(self, gamble: Gamble) -> object:
         """A gamble as a problem about this model states it."""
         return gamble.compact
 
-    def _frame(self) -> Json:
+    def _frame(self) -> object:
         entries = self.outcomes.size * len(self.assumed.assessments)
         grant(_STEPS_PER_ENTRY * min(entries, _MOST_ENTRIES))  # a short expression may stand for long tables
         observed = {} if self.observed is None else {"observed": self.state(self.observed)}
         return {"type": "plain", "space": self.outcomes.space} | observed
 
     @cached_property
-    def written(self) -> Json:
+    def written(self) -> object:
         """As a problem states it."""
         return {"frame": self._frame(), "assessments": [each.written(self.state) for each in self.assumed.assessments]}
 
@@ -163,10 +162,10 @@ class Model:
 class ExchangeableModel(Model):
     """The exchangeable natural extension, for outcomes that are made of runs of variables."""
 
-    def state(self, gamble: Gamble) -> Json:
+    def state(self, gamble: Gamble) -> object:
         return gamble.on_variables
 
-    def _frame(self) -> Json:
+    def _frame(self) -> object:
         groups, start = [], 0
         for name, length in self.outcomes.runs:
             space = {"outcomes": list(map(show, self.outcomes.values[start]))}
@@ -180,10 +179,10 @@ class ExchangeableModel(Model):
 class DecomposedModel(Model):
     """The natural extension, with each gamble stated as an expression in the variables."""
 
-    def state(self, gamble: Gamble) -> Json:
+    def state(self, gamble: Gamble) -> object:
         return gamble.expression
 
-    def _frame(self) -> Json:
+    def _frame(self) -> object:
         outcomes = self.outcomes
         require(outcomes.possible is None and not outcomes.runs, "the variables are not free to take all their values")
         ranges = zip(outcomes.names, outcomes.values)

@@ -1,6 +1,7 @@
 """Arithmetic and logic on what is known: exact numbers, bounds on a number, and truth values that may be undecided."""
 
 import operator
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,12 +11,12 @@ from typing import TypeAlias, TypeGuard, TypeVar
 
 from ...allowance import bits_of, keep, spend
 from ...reading import RELATIONS, Rejected, array, integer, rational, require
-from ...reading import Untyped as Json
 
 Item = TypeVar("Item")
 Number: TypeAlias = int | Fraction
 Truth: TypeAlias = bool | None  # None is undecided
 
+_SHORT_WHOLE = re.compile("-?[0-9]{1,30}")
 _EXACT = frozenset([int, Fraction])
 
 # The kinds whose answer is two bounds on one number. Other pairs of numbers are no interval.
@@ -53,21 +54,21 @@ class Infinite:
     sign: int
 
 
-INFINITE = {"inf": Infinite(1), "-inf": Infinite(-1)}
+INFINITE: dict[object, Infinite] = {"inf": Infinite(1), "-inf": Infinite(-1)}
 
 
-def read_number(written: Json) -> Number:
-    return _plain(rational(written))
+def read_number(written: object) -> Number:
+    return int(written) if type(written) is str and _SHORT_WHOLE.fullmatch(written) else _plain(rational(written))
 
 
-def read_operand(written: Json, earlier: Sequence[object]) -> object:
+def read_operand(written: object, earlier: Sequence[object]) -> object:
     """The position of an earlier value, a number in a string, or a truth value."""
     if type(written) is int:
         return earlier[integer(written, 0, len(earlier))]
     return written if type(written) is bool else INFINITE.get(written) or read_number(written)
 
 
-def read_bounds(written: Json) -> Number | Bounds:
+def read_bounds(written: object) -> Number | Bounds:
     """A number, ``[low, high]`` or ``{"lower": low, "upper": high}``."""
     if type(written) is dict:
         written = [written["lower"], written["upper"]]

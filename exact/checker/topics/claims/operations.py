@@ -10,7 +10,6 @@ from typing import TypeVar
 from ...allowance import keep, spend
 from ...arithmetic import reals
 from ...reading import RELATIONS, Rejected, require
-from ...reading import Untyped as Json
 from . import models
 from .gambles import Gamble, Outcomes, Sparse
 from .models import Assessment, Assumed, ExchangeableModel, LinearForm, Model, Prevision
@@ -26,7 +25,7 @@ _DIGITS_BESIDE_BOUNDS = 80
 class Data:
     """Part of a problem or an answer, in the form that its topic defines."""
 
-    written: Json
+    written: object
 
 
 @dataclass(frozen=True, eq=False)

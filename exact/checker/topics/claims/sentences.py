@@ -7,8 +7,7 @@ from functools import cached_property
 
 from ...arithmetic import reals
 from ...printing import listed, quoted, show
-from ...reading import Untyped as Json
-from ...reading import integer
+from ...reading import Json, integer, is_array, string
 from . import wording
 from .numbers import Bounds, Infinite, exact, read_operand
 from .operations import Data
@@ -55,10 +54,10 @@ class Sentences:
     def _names(self) -> Names:
         return Names(self._outer.outcomes, self._outer)
 
-    def text(self, operand: Json) -> Text:
+    def text(self, operand: object) -> Text:
         for position in range(len(self._texts), len(self._values)):
             written = self._terms[position]
-            self._texts.append((self._applied if type(written) is list else self._special)(written, position))
+            self._texts.append((self._applied if is_array(written) else self._special)(written, position))
         return self._operand(operand)
 
     def last(self, *, is_true: bool) -> str:
@@ -72,14 +71,14 @@ class Sentences:
         proved = self._by_value.get(len(self._values) - 1)
         return proved if proved and len(notes) == 1 else _where(last, notes)
 
-    def _operand(self, written: Json) -> Text:
+    def _operand(self, written: object) -> Text:
         return self._texts[written] if type(written) is int else _shown(read_operand(written, ()))
 
     def _entries(self, written: Json) -> dict[str, Text]:
         return {key: text for key, each in written.items() if (text := self._operand(each)) is not _BY_VALUE}
 
     def _applied(self, written: Json, position: int) -> Text:
-        operator, operands = written[0], list(map(self._operand, written[1:]))
+        operator, operands = string(written[0]), list(map(self._operand, written[1:]))
         if operator == "provided":
             self._notes += [premise.words for premise in operands[1:]]
         if operator == "not":
@@ -90,29 +89,29 @@ class Sentences:
         """Each form has keys of its own, since it has been evaluated."""
         match written:
             case {"ask": kind, "with": arguments}:
-                return self._question(kind, arguments, position)
+                return self._question(string(kind), arguments, position)
             case {"outcome": place}:
                 return self._names.outcome(integer(place))
             case {"variable": place}:
                 return Text(self._names.variables[integer(place)])
             case {"label": label}:
-                return self._names.label(label)
+                return self._names.label(string(label))
             case {"name": name, "shared": place}:
                 model = self._shared[integer(place)]
-                return self._defined(name, model.last(is_true=True), model._notes)
+                return self._defined(string(name), model.last(is_true=True), model._notes)
             case {"name": name, "is": operand}:
                 if isinstance(self._values[position], bool | None):  # a name must not stand in for what was verified
                     return self._same(operand, position)
-                return self._defined(name, self._operand(operand).words, [])
+                return self._defined(string(name), self._operand(operand).words, [])
             case {"record": entries}:
                 return wording.record(self._entries(entries))
             case {"unless": operand} if read_operand(operand, self._values) is not None:
                 return self._same(operand, position)
             case {"comment": comment}:
-                return Text(f"<unproved {quoted(comment[:200])}>")
+                return Text(f"<unproved {quoted(string(comment)[:200])}>")
         return _BY_VALUE
 
-    def _same(self, operand: Json, position: int) -> Text:
+    def _same(self, operand: object, position: int) -> Text:
         """The text of an operand. If that only asks a question, then so does the term at the position."""
         if type(operand) is int and operand in self._by_value:
             self._by_value[position] = self._by_value[operand]

@@ -10,8 +10,20 @@ from ...allowance import keep, spend
 from ...arithmetic import reals
 from ...dispatch import check
 from ...printing import is_worded, printable, quoted, show
-from ...reading import Rejected, Verified, array, boolean, fields, integer, is_array, rational, require, string
-from ...reading import Untyped as Json
+from ...reading import (
+    Json,
+    Rejected,
+    Verified,
+    array,
+    boolean,
+    fields,
+    integer,
+    is_array,
+    is_object,
+    rational,
+    require,
+    string,
+)
 from ...sharing import read_once
 from .gambles import Gamble, Outcomes, read_entry
 from .models import Model
@@ -21,7 +33,7 @@ from .sentences import Sentences
 from .wording import Names
 
 
-def _written(value: object) -> Json:
+def _written(value: object) -> object:
     """A value as a problem states it."""
     spend(20)
     keep(12)  # terms may share their parts, so the result can be far longer than they are
@@ -34,10 +46,10 @@ def _written(value: object) -> Json:
     return value if isinstance(value, (str, bool)) else show(exact(value))
 
 
-def _problem(kind: str, arguments: dict[str, object]) -> Json:
+def _problem(kind: str, arguments: dict[str, object]) -> dict[str, object]:
     """A question about a model has its gambles in the form of that model."""
     model = arguments.get("model") if kind.startswith(("model.", "variables.")) else None
-    problem = {"kind": kind}
+    problem: dict[str, object] = {"kind": kind}
     for key, value in arguments.items():
         problem[key] = model.state(value) if isinstance(model, Model) and isinstance(value, Gamble) else _written(value)
     return problem
@@ -47,14 +59,14 @@ def _answer(kind: str, written: Json) -> object:
     """An answer as a value. The items of a decision are names, however they look."""
     if kind in ("credal.lower_entropy", "credal.upper_entropy") and "entropy_of" in written:
         return reals.entropy(map(rational, written["entropy_of"]))
-    if kind in ENCLOSURES or (kind == "exchangeability.draws" and type(written) is list):
+    if kind in ENCLOSURES or (kind == "exchangeability.draws" and is_array(written)):
         return read_bounds(written)
     if kind == "chains.hitting_time" and written == "inf":
         return INFINITE[written]
-    if type(written) is list:
+    if is_array(written):
         is_decision = kind.startswith(("decisions.", "choices."))
         return [str(item) if is_decision else _answer("", item) for item in array(written)]
-    if type(written) is bool:
+    if isinstance(written, bool):
         return written
     try:
         return read_number(written)
@@ -70,10 +82,10 @@ class _Evaluation:
         self.values: list[object] = []
         self.uncovered: list[str] = []
         self._verified: dict[int, str] = {}
-        self._proofs = array(proofs)[::-1]
+        self._proofs, listed = array(proofs)[::-1], array(terms)
         of_models: list[Sentences] = [each.sentences for each in shared]
-        self.sentences: Sentences = Sentences(names, terms, self.values, self._verified, of_models)
-        for written in array(terms):
+        self.sentences: Sentences = Sentences(names, listed, self.values, self._verified, of_models)
+        for written in listed:
             spend(200)
             self.values.append(self._applied(written) if is_array(written) else self._special(written))
         require(not self._proofs, "there are more proofs than questions")
@@ -87,7 +99,7 @@ class _Evaluation:
 
     def _special(self, written: Json) -> object:
         """A term that is an object. Its form is that of the first of these keys that it has."""
-        keys = written if type(written) is dict else ()
+        keys = written.keys() if is_object(written) else ()
         if "label" in keys:
             return read_entry(written)
         if "outcome" in keys:
@@ -121,13 +133,13 @@ class _Evaluation:
 
     def _asked(self, written: Json) -> object:
         fields(written, "ask with")
-        kind, arguments = written["ask"], self._entries(written["with"])
+        kind, arguments = string(written["ask"]), self._entries(written["with"])
         require(not kind.startswith("claims.") and "kind" not in arguments, "a question is of the wrong kind")
         require(bool(self._proofs), "a question has no proof")
         fields(given := self._proofs.pop(), "answer proof")
         verified = check(_problem(kind, arguments), given["answer"], given["proof"])
         self.uncovered += verified.uncovered
-        self._verified[len(self.values)] = verified.statement
+        self._verified[len(self.values)] = verified.statement if is_worded.get() else ""
         return _answer(kind, given["answer"])
 
     def _unproved(self, written: Json) -> object:
@@ -135,7 +147,7 @@ class _Evaluation:
         fields(written, "unproved comment", "unless")
         if "unless" in written and (decided := truth(read_operand(written["unless"], self.values))) is not None:
             return decided
-        value, comment = read_operand(written["unproved"], self.values), quoted(written["comment"][:200])
+        value, comment = read_operand(written["unproved"], self.values), quoted(string(written["comment"])[:200])
         self.uncovered.append(f"that {comment} is {self.sentences.text(written['unproved']).words}")
         return value
 
@@ -144,12 +156,14 @@ def statement(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind keyword outcomes shared terms", "comment origin")
     fields(proof, "shared questions")
     names = read_once(problem["outcomes"], lambda: Names(Outcomes(problem["outcomes"])), shelf="outcomes")
+    shelf = "worded terms" if is_worded.get() else "terms"
     shared = [
-        read_once(terms, partial(_Evaluation, names, terms, proofs, []), proofs, problem["outcomes"], shelf="terms")
+        read_once(terms, partial(_Evaluation, names, terms, proofs, []), proofs, problem["outcomes"], shelf=shelf)
         for terms, proofs in zip(array(problem["shared"]), array(proof["shared"], len(problem["shared"])))
     ]
     evaluation = _Evaluation(names, problem["terms"], proof["questions"], shared)
-    is_true, sentences = boolean(answer) == {"claim": True, "refute": False}[problem["keyword"]], evaluation.sentences
+    sentences = evaluation.sentences
+    is_true = boolean(answer) == {"claim": True, "refute": False}[string(problem["keyword"])]
     require(evaluation.values[-1] is is_true, lambda: f"the proofs do not show that {sentences.last(is_true=is_true)}")
     gaps = list(dict.fromkeys(map(printable, evaluation.uncovered)))
     uncovered = (*gaps[:12], f"{len(gaps) - 12} more steps") if len(gaps) > 12 else tuple(gaps)
@@ -159,5 +173,5 @@ def statement(problem: Json, answer: Json, proof: Json) -> Verified:
     if names.variables:
         lines.append(f"for {names.shown_outcomes}")
     if "comment" in problem:
-        lines.append(f"comment, not checked: {quoted(problem['comment'])}")
+        lines.append(f"comment, not checked: {quoted(string(problem['comment']))}")
     return Verified("\n".join(lines), uncovered)

@@ -2,23 +2,23 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 from ...dispatch import check
 from ...printing import listed, printable, quoted, show
-from ...reading import RELATIONS, Verified, array, boolean, fields, integer, rational, require, string
-from ...reading import Untyped as Json
+from ...reading import RELATIONS, Json, Verified, array, boolean, fields, integer, rational, require, string
 from ..desirability.stated import Model
 from .numbers import ENCLOSURES, calculate, compare, connect, read_bounds, read_number
 
 _QUERY = ("kind", "gamble", "given", "rule")
 
 
-def _value(written: Json) -> object:
+def _value(written: object) -> object:
     """True, False, None for undecided, a number or bounds on one."""
     return written if written is None or type(written) is bool else read_bounds(written)
 
 
-def _item(written: Json, kind: str) -> object:
+def _item(written: object, kind: str) -> object:
     """A member of a listed answer: an option's name, or else numbers, however they are spelled."""
     if kind.startswith("decisions."):
         return str(written)
@@ -34,7 +34,7 @@ def _applied(operation: str, operands: list[object]) -> object:
 class _Statement:
     """The value of each step, and how it reads."""
 
-    def __init__(self, kinds: list[str], answers: list[Json]) -> None:
+    def __init__(self, kinds: list[str], answers: Sequence[object]) -> None:
         self.kinds, self.answers = kinds, answers
         self.values: list[object] = []
         self.readings: list[str] = []
@@ -44,8 +44,8 @@ class _Statement:
         if "apply" in step:
             fields(step, "apply to")
             places = [integer(place, below=len(self.values)) for place in array(step["to"])]
-            value = _applied(step["apply"], [self.values[place] for place in places])
-            reading = _reading(step["apply"], [self.readings[place] for place in places])
+            value = _applied(string(step["apply"]), [self.values[place] for place in places])
+            reading = _reading(string(step["apply"]), [self.readings[place] for place in places])
         elif "part" in step:
             fields(step, "part text", "members")
             place = integer(step["part"], below=len(self.answers))
@@ -58,11 +58,11 @@ class _Statement:
             value = _value(answer)
         elif "computed" in step:
             fields(step, "computed text")
-            value, reading = _value(step["computed"]), f"<unproved {quoted(step['text'])}>"
+            value, reading = _value(step["computed"]), f"<unproved {quoted(string(step['text']))}>"
             self.uncovered.append(printable(f"that {step['text'] or 'a comparison'} is {json.dumps(step['computed'])}"))
         else:
             fields(step, "number")
-            value, reading = read_number(step["number"]), step["number"]
+            value, reading = read_number(step["number"]), string(step["number"])
         self.values.append(value)
         self.readings.append(reading if len(reading) < 300 else f"{reading[:200]} ...")
 
@@ -100,20 +100,20 @@ def _parts(problem: Json, proof: Json) -> tuple[str, list[str]]:
 
 
 def _title(problem: Json) -> str:
-    return f"\ncomment, not checked: {quoted(problem['text'])}"
+    return f"\ncomment, not checked: {quoted(string(problem['text']))}"
 
 
 def claim(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind keyword text steps parts")
     shown, uncovered = _parts(problem, proof)
     answers = [given["answer"] for given in proof]
-    kinds = [part["kind"] for part in problem["parts"]]
+    kinds = [string(part["kind"]) for part in problem["parts"]]
     statement = _Statement(kinds, answers)
     for step in array(problem["steps"]):
         statement.add(step)
     used = {integer(place) for step in problem["steps"] for place in step.get("to", ())}
     require(len(used) == len(problem["steps"]) - 1, "a step has no bearing on the last one")
-    is_true = boolean(answer) == {"claim": True, "refute": False}[problem["keyword"]]
+    is_true = boolean(answer) == {"claim": True, "refute": False}[string(problem["keyword"])]
     reading = f"{printable(statement.readings[-1])} is {'true' if is_true else 'false'}"
     require(statement.values[-1] is is_true, f"the parts do not show that {reading}")
     gaps = list(dict.fromkeys(uncovered + statement.uncovered))

@@ -10,7 +10,7 @@ from math import prod
 
 from ...allowance import keep, spend
 from ...printing import listed
-from ...reading import RELATIONS, Json, array, fields, integer, is_array, require, string
+from ...reading import RELATIONS, Json, array, as_json, fields, integer, is_array, require, string
 from ..claims import wording
 from ..claims.gambles import Dense, Entry, Gamble, Outcomes, Sparse, Table, at_one_outcome, read_entry
 from ..claims.numbers import ASSOCIATIVE, Number, calculate, exact, read_number
@@ -66,7 +66,7 @@ class Circuit:
     """The gates over some variables. Equal ones are one object, so that each table is worked out once."""
 
     def __init__(self, variables: Json) -> None:
-        self.outcomes = Outcomes({"variables": variables})
+        self.outcomes = Outcomes(as_json({"variables": variables}))
         self.names = wording.Names(self.outcomes)
         self._gates: dict[Hashable, Gate] = {}
         self._read: dict[int, tuple[Json, Gate]] = {}  # holds the text too, so that its id stays its own
