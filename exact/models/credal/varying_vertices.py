@@ -30,7 +30,7 @@ class VaryingVertices(Symbolic):
     >>> vertices
     {[1, 0], [e, 1 - e]} for e in [0, 1/2]; {[1, 0], [1/2, 1/2]} for e in (1/2, 1]
     >>> print(vertices.size, vertices.contains(["1/2", "1/2"]), *vertices.at(e=0))
-    2 true for e in [1/2, 1]; false for e in [0, 1/2) (h: 1, t: 0) (h: 0, t: 1)
+    2 true for e in [1/2, 1]; false for e in [0, 1/2) (h: 1) (t: 1)
     """
 
     def __init__(self, members: CredalSet) -> None:
