@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, N
 
 from exact.core.answers import Bounds, Evidence, Listing, Value, Verdict, ends
 from exact.core.arguments import require_rule
-from exact.core.certificates import Certificate
+from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble, require_nonempty
 from exact.core.labelled import in_rows
 from exact.core.parameters.formulas import Symbolic
@@ -447,7 +447,8 @@ def from_prevision(question: str, holds: bool, lower: Value | Bounds, reason: st
 
     def certify() -> Certificate:
         part = lower.certificate
-        problem = {"kind": f"previsions.{question}", "lower": part.problem}
+        problem: Json = {"kind": f"previsions.{question}", "lower": part.problem}
+        problem |= {"updated": True} if "given" in part.problem else {}
         return Certificate(problem, holds, {"answer": part.answer, "proof": part.proof})
 
     return Verdict(holds, Evidence(certify, reason, lower.explain, lower=lower, **lower.evidence.witnesses))

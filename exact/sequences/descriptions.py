@@ -10,6 +10,7 @@ from typing import Any
 from exact.core.certificates import Json
 from exact.core.spaces import Space
 from exact.core.tables import listed
+from exact.numbers.rational_functions import RationalFunction
 from exact.numbers.rationals import shorten, text
 from exact.sequences.letters import Letter, written
 from exact.sequences.nodes import Join, Node, Repeat, Word, in_order, walk
@@ -25,7 +26,7 @@ def as_json(thing: object) -> Any:
         return thing.to_json()
     if isinstance(thing, list | tuple):
         return list(map(as_json, thing))
-    if isinstance(thing, int | Fraction) and not isinstance(thing, bool):
+    if isinstance(thing, int | Fraction | RationalFunction) and not isinstance(thing, bool):
         return text(thing)
     return thing
 

@@ -4,27 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import count
 from math import ceil, log2, log10
 from threading import RLock
-from typing import NoReturn, TypeAlias
+from typing import NoReturn, TypeAlias, cast
 
 from exact.core.answers import Evidence, Listing, Value, Verdict
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.questions import deferred, varies
 from exact.core.parameters.whole import applied, bound_name
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Table, listed
+from exact.core.terms import Sort
 from exact.errors import InputError, LimitError
 from exact.limits import require_digits
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 from exact.sequences import nodes
 from exact.sequences.averages import BOUNDS, certifier, first_breach
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import abridged, outline, rules_json
 from exact.sequences.finite import FiniteSequence, node_of
-from exact.sequences.letters import Letter, mean, plain_gamble
+from exact.sequences.letters import Letter, mean
 from exact.sequences.lines import compare_with_line
 from exact.sequences.nodes import EMPTY, Node
 from exact.sequences.questions import Description, repeated, then, word_of
@@ -163,13 +167,16 @@ class InfiniteSequence(Sequence):
 
     def liminf(self, gamble: GambleLike) -> Value:
         """The least cluster point of the averages of a gamble. Its ``measure`` is a corner that gives it."""
-        return self._limit("liminf", min, plain_gamble(self.space, gamble))
+        return self._limit("liminf", min, self.space.gamble(gamble))
 
     def limsup(self, gamble: GambleLike) -> Value:
         """The greatest cluster point of the averages of a gamble. Its ``measure`` is a corner that gives it."""
-        return self._limit("limsup", max, plain_gamble(self.space, gamble))
+        return self._limit("limsup", max, self.space.gamble(gamble))
 
     def _limit(self, kind: str, choose: Callable[..., Measure], gamble: Gamble) -> Value:
+        if varies(gamble) and not current_point():
+            ask = partial(self._limit, kind, choose, gamble)
+            return cast(Value, deferred(Sort.NUMBER, f"{kind}({gamble})", ask, [self, kind, gamble]))
         corner = choose(self._corners(), key=lambda measure: measure.expectation(gamble))
         value, reason = corner.expectation(gamble), f"the {kind} of {gamble} is at the cluster point {corner}"
         return Value(value, Evidence(certifier(kind, self, None, value, gamble=gamble), reason, measure=corner))

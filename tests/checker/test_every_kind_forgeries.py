@@ -107,6 +107,21 @@ def test_a_condition_that_only_a_mixture_allows_is_not_impossible():
     assert rejected(forged(finite, changes), "no point lets the condition happen")
 
 
+def test_an_update_is_stated_and_only_its_outcomes_count():
+    network = link(Q(0))
+    a, b = (states["h"] for states in network.variables.values())
+    process = exact.Adaptive(coins(Q(0)))
+    for model, event, other in [(network, a, b), (process, first, second)]:
+        nothing, gain = (model.given(event).is_desirable(gamble) for gamble in (1 * ~event, other - ~event * 2))
+        assert (nothing.status, gain.status) == ("refuted", "holds")
+        assert rejected(forged(nothing, {"answer": True}), "does not settle")
+        assert rejected(forged(gain, {"answer": False}), "does not settle")
+        assert rejected(forged(gain, {"problem.updated": ...}), "conditional")
+        assert rejected(forged(model.is_desirable(other), {"problem.updated": True}), "conditional")
+    dirichlet = exact.ImpreciseDirichlet(coin, 1, [1, 1]).is_desirable([1, 0])
+    assert rejected(forged(dirichlet, {"problem.updated": True, "problem.lower.given": ["1", "0"]}), "its own update")
+
+
 def inconsistent(answer, path, stakes, **more):
     return forged(
         answer,

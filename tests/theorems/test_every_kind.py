@@ -83,6 +83,9 @@ CALLS = {
     "network, gamble": lambda x: on(link(Q(1, 3)), lambda net, a, b: net.lower(x * a - b, b.union(a))),
     "network, decision": lambda x: on(link(x), lambda net, a, b: exact.maximal(net, [a, b * x, b])),
     "network, set": lambda x: on(link(x), lambda net, a, b: exact.e_admissible(net, [a, b])),
+    "network, updated": lambda x: on(link(x), lambda net, a, b: exact.maximal(net.given(b), [a, ~a, a * b])),
+    "process, updated": lambda x: exact.Adaptive(coins(x)).given(second, rule="regular").is_desirable(first - Q(1, 4)),
+    "liminf": lambda x: exact.geometric([coin.sequence("t"), coin.sequence("hh")], 3).liminf([x, "1/2"]),
     "process, gamble": lambda x: exact.LocallyImprecise(coins(Q(1, 4))).lower(same * x - both),
     "process, counts": lambda x: exact.IID(toss(x)).upper(abs(X.count("h") - 3 * x)),
     "process, set": lambda x: exact.LocallyImprecise(bounds(x)).upper(first, same),
@@ -181,6 +184,25 @@ def test_a_small_network_has_the_previsions_of_its_credal_set():
     assert network.credal_set().lower(gamble) == network.lower(gamble)
     assert link(Q(1, 2)).implies(link(Q(1, 3)))
     assert not link(Q(1, 2)).equals(link(Q(1, 3)))
+
+
+@pytest.mark.parametrize("rule", ["natural", "regular"])
+@pytest.mark.parametrize("x", [Q(0), Q(1, 2)])
+def test_an_updated_network_agrees_with_its_updated_credal_set(x, rule):
+    network = link(x)
+    a, b = (states["h"] for states in network.variables.values())
+    updated, listed = network.given(a, rule=rule), network.credal_set().given(first, rule=rule)
+    for gamble, table in [
+        (b - Q(1, 5), second - Q(1, 5)),
+        (b - ~a, second - ~first),
+        (1 * ~a, 1 * ~first),
+        (-b, -second),
+    ]:
+        assert updated.lower(gamble) == listed.lower(table) == updated.credal_set().lower(table)
+        assert bool(wholly_accepted(updated.is_desirable(gamble))) == bool(listed.is_desirable(table))
+    assert wholly_accepted(exact.maximal(updated, [b, ~b, a * b * 2])) == exact.maximal(
+        listed, [second, ~second, both * 2]
+    )
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from .decomposed.stated import TreeModel
 from .desirability.stated import Model
 from .exchangeability.polynomials import with_length
 from .networks.kinds import is_difference
-from .previsions import Prevision, checked_prevision, desirable
+from .previsions import Prevision, checked_prevision, desirable, is_updated
 from .processes.graphs import paired
 from .processes.paths import read_path
 
@@ -25,8 +25,8 @@ class Choice:
     """The options, those that the answer keeps and rejects, and the previsions checked so far."""
 
     def __init__(self, problem: Json, answer: Json, proof: Json) -> None:
-        self.model, self.proof = problem["of"], proof
-        fields(self.model, "", "model space chain rule network type measures set strength counts")
+        self.model, self.proof, self._is_updated = problem["of"], proof, is_updated(problem)
+        fields(self.model, "", "model space chain rule network type measures set strength counts given")
         self.options = array(problem["options"])
         for option in self.options:
             fields(option, "name gamble")
@@ -41,7 +41,7 @@ class Choice:
 
     def _prevision(self, side: str, part: Json) -> Prevision:
         fields(part["question"], "kind gamble", "side size")
-        found = checked_prevision(side, self.model | part["question"], part)
+        found = checked_prevision(side, self.model | part["question"], part, is_updated=self._is_updated)
         self.parts.append(found.verified)
         return found
 
@@ -150,7 +150,7 @@ _CRITERIA: dict[str, tuple[Callable[[Choice, Json], str], str]] = {
 
 def by_previsions(problem: Json, answer: Json, proof: Json) -> Verified:
     require_chosen, keys = _CRITERIA[string(problem["criterion"])]
-    fields(problem, f"kind criterion of options {keys}")
+    fields(problem, f"kind criterion of options {keys}", "updated")
     choice = Choice(problem, answer, proof)
     criterion = require_chosen(choice, problem)
     chosen = listed((named(string(choice.options[f]["name"])) for f in choice.kept), len(choice.kept))

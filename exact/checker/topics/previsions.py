@@ -16,8 +16,12 @@ from ..reading import Json, Kind, Space, Verified, array, boolean, fields, integ
 from .chains.kinds import is_desirable
 from .credal.stated import read_gamble, read_set, unit
 from .exchangeability.polynomials import with_length
-from .processes.paths import read_path
+from .networks.kinds import payoffs_given
+from .processes.graphs import paired
+from .processes.paths import read_event, read_path
 from .theorems.forms import FORMS, described
+
+_UPDATABLE = ("networks.value", "networks.bounds", "datamodels.value", "datamodels.bounds", "form.process")
 
 
 class Prevision(NamedTuple):
@@ -37,16 +41,20 @@ class Prevision(NamedTuple):
 
 def _in_closed_form(problem: Json, answer: Json, proof: Json) -> Verified:
     """A prevision in a data model whose measures may hold parameters."""
-    fields(problem, "kind space type side gamble rule", "measures set")
+    fields(problem, "kind space type side gamble rule", "measures set given")
     FORMS["form.process"](problem, answer, proof, rational)
     return Verified(f"{described(problem)} is {named(string(answer))}")
 
 
-def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
-    """The unconditional lower or upper prevision that a part proves."""
-    answer, proof = part["answer"], part["proof"]
-    require("given" not in problem, "the prevision is conditional")
-    kind = problem["kind"]
+def is_updated(problem: Json) -> bool:
+    return "updated" in problem and boolean(problem["updated"])
+
+
+def checked_prevision(side: str, problem: Json, part: Json, *, is_updated: bool) -> Prevision:
+    """The lower or upper prevision that a part proves. In an updated model, its condition is what was observed."""
+    answer, proof, kind = part["answer"], part["proof"], problem["kind"]
+    require(("given" in problem) == is_updated, "the prevision is conditional exactly if the model is updated")
+    require(not is_updated or kind in _UPDATABLE, "a model of this kind states its own update")
     if kind == f"variables.{side}":
         require(problem["rule"] == "natural", "the prevision is not by natural extension")
         verified, value = check(problem, answer, proof), rational(answer)
@@ -62,7 +70,7 @@ def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
     if string(kind).startswith("networks."):
         require(problem["side"] == side, f"the part is no {side} prevision")
         verified, ends = check(problem, answer, proof), answer if kind == "networks.bounds" else [answer, answer]
-        payoffs: Sequence[int | Fraction] = list(map(rational, problem["gamble"]["values"]))
+        payoffs: Sequence[int | Fraction] = payoffs_given(problem, proof)
         return Prevision(rational(ends[0]), rational(ends[1]), payoffs, verified)
     if kind == "exchangeability.draws":
         require(problem["side"] == side, f"the part is no {side} prevision")
@@ -79,7 +87,11 @@ def checked_prevision(side: str, problem: Json, part: Json) -> Prevision:
             check({"kind": "model.desirable", "model": model, "gamble": problem["gamble"]}, True, part["finite"])
         return Prevision(rational(answer["lower"]), rational(answer["upper"]), None, verified, "finite" in part)
     if in_process:
-        payoffs = read_path(problem["gamble"], Space(problem["space"]))[0].payoffs
+        graph = read_path(problem["gamble"], space := Space(problem["space"]))[0]
+        if is_updated:
+            payoffs = [x for x, inside in paired(graph, read_event(problem["given"], space)[0]).payoffs if inside]
+        else:
+            payoffs = graph.payoffs
     elif kind == f"credal.{side}":
         stated = read_set(problem["set"], proof["set"])
         payoffs = stated.called_off(read_gamble(problem["gamble"], stated.space)).entries
@@ -119,10 +131,10 @@ def _has_a_measure(lower: Prevision, holds: bool) -> bool:
 def settled(
     words: str, follows: Callable[[Prevision, bool], bool], problem: Json, answer: Json, proof: Json
 ) -> Verified:
-    fields(problem, "kind lower")
-    lower = checked_prevision("lower", problem["lower"], proof)
+    fields(problem, "kind lower", "updated")
+    lower = checked_prevision("lower", problem["lower"], proof, is_updated=is_updated(problem))
     require(follows(lower, boolean(answer)), "the lower prevision does not settle that")
-    conclusion = words.format("" if answer else "not ")
+    conclusion = "once the condition is observed, " * is_updated(problem) + words.format("" if answer else "not ")
     return Verified(f"{conclusion}, since\n{lower.verified.statement}", lower.verified.uncovered)
 
 

@@ -164,6 +164,7 @@ class PrevisionDecision(Decision):
         model = max(models, key=lambda stated: len(str(stated)))  # a process is stated only as far as it is asked
         options = [{"name": name, "gamble": problem["gamble"]} for name, problem in zip(self.labels, problems)]
         problem = {"kind": "choices.by_previsions", "criterion": criterion, "of": model, "options": options, **query}
+        problem |= {"updated": True} if "given" in model else {}
         parts: Json = {side: list(map(_part, found)) for side, found in self._previsions.items()}
         parts["differences"] = []
         for pair, verdict in self.differences.items():

@@ -23,19 +23,8 @@ from exact.models.exchangeability.extension import Family
 from exact.models.exchangeability.polynomials import Averages
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text, with_decimal
-from exact.solver.simplices import (
-    Cuts,
-    Dips,
-    Shares,
-    coefficient,
-    corners,
-    descended,
-    grid,
-    nonnegativity,
-    shares_of,
-    slopes,
-    value_at,
-)
+from exact.solver import simplices
+from exact.solver.simplices import Cuts, Dips, Shares, coefficient, corners, grid, shares_of, slopes, value_at
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly
@@ -57,7 +46,7 @@ def _least(top: fmpq_mpoly, bottom: fmpq_mpoly, width: Fraction) -> _Least:
     def height(point: Shares) -> Fraction:
         return value_at(top, point) / value_at(bottom, point)
 
-    point, may_be_exact = descended(top, bottom, min(grid(top.context().nvars(), 100), key=height)), True
+    point, may_be_exact = simplices.descended(top, bottom, min(grid(top.context().nvars(), 100), key=height)), True
     for _ in range(_ROUNDS):
         high = height(point)
         is_exact = may_be_exact and min(slopes(top - coefficient(high) * bottom, point)) >= 0
@@ -65,9 +54,9 @@ def _least(top: fmpq_mpoly, bottom: fmpq_mpoly, width: Fraction) -> _Least:
             raise Undecidable("the best prior was not found as a rational function of the parameters")
         low = high if is_exact else (floor(2 * high / width) - 1) * width / 2
         try:
-            cuts = nonnegativity(top - coefficient(low) * bottom, [point])
+            cuts = simplices.nonnegativity(top - coefficient(low) * bottom, [point])
         except Dips as dip:
-            point = descended(top, bottom, dip.point)
+            point = simplices.descended(top, bottom, dip.point)
             continue
         if cuts is not None:
             return _Least(low, high, point, cuts)

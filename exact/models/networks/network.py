@@ -18,6 +18,7 @@ from exact.core.measures import Measure
 from exact.core.parameters.questions import for_all_points, formulas_in, per_point, with_ranges
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label, listed
+from exact.core.updated import UpdatedModel
 from exact.core.variables import Variable, VariableEvent, VariableGamble, on_variables
 from exact.core.variables.formulas import expression_of, holds_formulas, pattern, rearranged
 from exact.core.variables.gambles import SURE
@@ -314,6 +315,9 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
     def _avoids(self, loss: Loss) -> Verdict:
         [lower] = self._previsions([SURE], Query("lower"))
         return from_prevision(f"avoids_{loss}", True, lower, "each of its rows has a measure")
+
+    def given(self, event: EventLike, *, rule: str = "natural") -> UpdatedModel:
+        return UpdatedModel.of(self, event, rule)
 
     def credal_set(self) -> CredalSet:
         """The hull of its Bayesian networks, on ``space``. Only a network with few rows has room for that."""

@@ -17,6 +17,7 @@ from exact.core.parameters.questions import formulas_in, with_ranges
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import Table
+from exact.core.updated import UpdatedModel
 from exact.core.variables.formulas import holds_formulas, rearranged
 from exact.errors import InputError
 from exact.models.credal.sets import CredalSet
@@ -115,6 +116,9 @@ class DataModel(UncertaintyModel[Value | Bounds]):
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
         read = self._gamble(gamble)
         return read.min(), read.max()
+
+    def given(self, event: EventLike, *, rule: str = "natural") -> UpdatedModel:
+        return UpdatedModel.of(self, event, rule)
 
     def favourability(self, event: GambleLike, **search: Unpack[Accuracy]) -> Value | Bounds:
         """``lower(not A) / lower(A)``. Events are asymptotically favoured if this tends to 0."""

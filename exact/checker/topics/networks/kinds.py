@@ -84,19 +84,38 @@ def _bounds(problem: Json, answer: Json, proof: Json) -> Verified:
 def is_difference(written: Json, proof: Json, gambles: Sequence[Json]) -> bool:
     """Whether the first of three gambles less the second is the third."""
     network = read_network(as_json({"network": written}), proof)
-    tables = list(map(network.table, gambles))
+    return all(g - f == gain for g, f, gain in _joint_payoffs(network, list(map(network.table, gambles))))
+
+
+def payoffs_given(problem: Json, proof: Json) -> list[Fraction]:
+    """Those of a prevision's gamble on its condition, up to a positive factor."""
+    if "given" not in problem:
+        return list(map(rational, problem["gamble"]["values"]))
+    network = read_network(problem, proof)
+    condition = list(map(network.event, array(problem["given"])))
+    return [payoff for [payoff] in _joint_payoffs(network, [network.table(problem["gamble"])], condition)]
+
+
+def _joint_payoffs(network: Network, gambles: list[Table], condition: Sequence[Table] = ()) -> list[list[Fraction]]:
+    """What some gambles can pay together, where all of some events happen."""
+    tables = [*gambles, *condition]
     order = TopologicalSorter[int]({place: [] for table in tables for place in table.nodes})
     for table in tables:
         for earlier, later in pairwise(table.nodes if table.layers else ()):
             order.add(later, earlier)
-    states = {(0, 0, 0)}  # of each diagram, or the position in each table so far
+    unread = [set(table.nodes) for table in tables]
+    states = {(0,) * len(tables)}  # of each diagram, or the position in each table so far
     for place in order.static_order():
         moves, values = [_move(network, table, place) for table in tables], range(network.nodes[place].size)
-        spend(30 * len(states) * len(values))
-        room(20 * len(states) * len(values))
-        states = {(moves[0](a, x), moves[1](b, x), moves[2](c, x)) for a, b, c in states for x in values}
-    payoffs = ([t.entries[at] * Fraction(1, t.denominator) for t, at in zip(tables, each)] for each in states)
-    return all(g - f == gain for g, f, gain in payoffs)
+        spend(10 * len(tables) * len(states) * len(values))
+        room(7 * len(tables) * len(states) * len(values))
+        states = {tuple(move(at, x) for move, at in zip(moves, state)) for state in states for x in values}
+        for event in (event for event in range(len(gambles), len(tables)) if place in unread[event]):
+            unread[event].remove(place)
+            if not unread[event]:  # it is settled, so its state need not be remembered
+                inside = (state for state in states if tables[event].entries[state[event]])
+                states = {(*state[:event], 0, *state[event + 1 :]) for state in inside}
+    return [[each.entries[at] * Fraction(1, each.denominator) for each, at in zip(gambles, state)] for state in states]
 
 
 def _move(network: Network, table: Table, place: int) -> Callable[[int, int], int]:

@@ -91,7 +91,7 @@ _ABOUT_MEMBERS = (
 _BETWEEN_BOUNDS = ("exchangeability.lower", "exchangeability.upper")
 # The kinds whose checks use nothing of a number but arithmetic and order.
 _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
-_KINDS |= {"credal.lower_variance", "credal.upper_variance"}
+_KINDS |= {"credal.lower_variance", "credal.upper_variance", "sequences.liminf", "sequences.limsup"}
 _KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone", "axioms")}
 _KINDS |= {f"exchangeability.{name}" for name in ("dirichlet_lower", "dirichlet_upper", "draws", "invariant")}
 _KINDS |= {*_BETWEEN_BOUNDS, "exchangeability.extendable"}

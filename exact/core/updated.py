@@ -1,0 +1,93 @@
+"""A lower envelope after an observation, where the result is no model of the same kind."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from exact.core.answers import Bounds, Value, Verdict
+from exact.core.arguments import require_rule
+from exact.core.gambles import Event, Gamble
+from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel
+from exact.core.parameters.formulas import Symbolic
+from exact.core.spaces import EventLike, GambleLike, Space
+from exact.core.tables import Table
+from exact.errors import InputError
+
+if TYPE_CHECKING:
+    from exact.models.credal.sets import CredalSet
+
+
+@dataclass(frozen=True, repr=False)
+class UpdatedModel(UncertaintyModel[Value | Bounds]):
+    """What ``given`` makes of a credal network or a data model. It asks the ``prior``, with the condition.
+
+    >>> from exact import IIDEnvelope, Space, maximal
+    >>> coin = Space("ht")
+    >>> first, second = ((coin**2).event(lambda x, i=i: x[i] == "h") for i in range(2))
+    >>> model = IIDEnvelope([coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])]).given(first.union(second))
+    >>> print(model.lower(first), *maximal(model, {"heads": first, "tails": ~first}))
+    3/5 heads
+    """
+
+    _kind = "an updated model of this kind"
+    prior: AnyModel
+    observed: Event
+    rule: str
+
+    @staticmethod
+    def of(prior: AnyModel, event: EventLike, rule: str) -> UpdatedModel:
+        require_rule(rule)
+        observed = prior._condition(event)
+        if observed is None or observed.is_empty:
+            raise InputError("the condition is empty: no outcome satisfies it")
+        return UpdatedModel(prior, observed, rule)
+
+    @property
+    def space(self) -> Space:
+        """That of the prior."""
+        return self.prior.space
+
+    @property
+    def formulas(self) -> Symbolic | None:  # type: ignore[override]
+        """Those of the prior."""
+        return self.prior.formulas
+
+    def _gamble(self, values: GambleLike) -> Gamble:
+        return self.prior._gamble(values)
+
+    def _condition(self, given: EventLike) -> Event | None:
+        return self.prior._condition(given)
+
+    def _also(self, given: EventLike, rule: str) -> Event:
+        """Two conditions in turn are their intersection, if both go by one rule."""
+        if rule != self.rule:
+            self._refuse(f"{rule} extension", f"it was updated by {self.rule} extension. Use one rule for both")
+        event = self._condition(given)
+        return self.observed if event is None else self.observed & event
+
+    def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value | Bounds]:
+        given = self.observed if query.given is None else self._also(query.given, query.rule)
+        return self.prior._previsions(gambles, query._replace(given=given, rule=self.rule))
+
+    def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction] | None:
+        return self.prior._extremes(self._gamble(gamble) * self.observed)
+
+    def _avoids(self, loss: Loss) -> Verdict:
+        return self.prior._avoids(loss)
+
+    def given(self, event: EventLike, *, rule: str = "natural") -> UpdatedModel:
+        return UpdatedModel.of(self.prior, self._also(event, rule), rule)
+
+    def _listed_gamble(self, values: GambleLike) -> Gamble | None:
+        return None if self.prior._listed_gamble(self.observed) is None else self.prior._listed_gamble(values)
+
+    def credal_set(self) -> CredalSet:
+        if (event := self.prior._listed_gamble(self.observed)) is None:
+            self._refuse("credal_set", "its measures are no polytope")
+        return self.prior.credal_set().given(event.as_event(), rule=self.rule)
+
+    def _table(self) -> Table:
+        return Table(f"Updated on {self.observed} by {self.rule} extension, from this model:\n{self.prior!r}")
