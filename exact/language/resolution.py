@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from exact.core.arithmetic import is_rational
+from exact.core.spaces import Space
 from exact.core.tables import label
 from exact.core.terms import Apply, Constant, Role, Sort, Term, free_symbols, number, walk
 from exact.errors import InputError, suggestion
@@ -356,7 +357,7 @@ def _index(scope: Scope, node: Node) -> Term:
             raise InputError(f"index {run.name} itself, and not a part of it")
         if index.sort is Sort.RANGE:
             return Apply("[]", [target, index], Sort.TUPLE)
-    _require_one_place(scope, target, place := scope.whole(index))
+    _require_no_other_outcome(scope, target, place := scope.whole(index))
     return rules.item(scope, target, place)
 
 
@@ -378,17 +379,21 @@ def _member(
     return at(tuple(map(scope.key, indices)))
 
 
-def _require_one_place(scope: Scope, items: Term, place: int) -> None:
+def _require_no_other_outcome(scope: Scope, items: Term, place: int) -> None:
     world = scope.world
     if len(world.variables) > 1 or not world.is_declared or items.sort is not Sort.LIST or place not in world.declared:
         return
     if comparisons.fits_the_outcomes(scope, items) and 1 <= place <= (size := len(rules.items(scope, items))):
-        outcomes = world.declared if size == world.size else world.space
-        if place in outcomes and (meant := outcomes.outcome(place - 1)) != place:
-            raise InputError(
-                f"the outcomes are numbers, so [{label(place)}] after a gamble has two readings. "
-                f"Write f({label(place)}) for that outcome, or f({label(meant)}) for the one in that place"
-            )
+        require_one_place(world.declared if size == world.size else world.space, place)
+
+
+def require_one_place(outcomes: Space, place: int) -> None:
+    """Refuse ``f[place]`` if that number is an outcome, and another outcome stands in that place."""
+    if place in outcomes and 1 <= place <= outcomes.size and (meant := outcomes.outcome(place - 1)) != place:
+        raise InputError(
+            f"the outcomes are numbers, so [{label(place)}] after a gamble has two readings. "
+            f"Write f({label(place)}) for that outcome, or f({label(meant)}) for the one in that place"
+        )
 
 
 # Lists, sets and tables

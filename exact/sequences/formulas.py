@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from typing import TYPE_CHECKING, NoReturn
 
+from exact.core.labelled import in_rows
 from exact.core.measures import Measure
 from exact.core.parameters.expressions import rational_of, written
 from exact.core.parameters.formulas import Formula, FormulaLike, Statement, conjunction, formula, joint_range, together
@@ -79,15 +80,20 @@ class SequenceFormula(Tabular):
             raise InputError("a finite sequence is needed here, and this one never ends")
         return self.description.head
 
+    def _beside(self, other: object) -> SequenceFormula:
+        """A list holds letters, as it does beside a sequence of numbers. It is never one measure."""
+        is_listed = isinstance(other, Iterable) and not isinstance(other, Set | Mapping) and not hasattr(other, "space")
+        return SequenceFormula.joined(self.space, in_rows(other)) if is_listed else as_formula(self.space, other)
+
     def __add__(self, other: object) -> SequenceFormula:
-        later = as_formula(self.space, other)
+        later = self._beside(other)
         if isinstance(later.description, str):
             raise InputError(later.description)
         description = later.description._replace(head=then([self.word, later.description.head]))
         return SequenceFormula(self.space, description, joint_range([self.parameters, later.parameters]))
 
     def __radd__(self, other: object) -> SequenceFormula:
-        return as_formula(self.space, other) + self
+        return self._beside(other) + self
 
     def __mul__(self, times: FormulaLike) -> SequenceFormula:
         count = formula(times)
@@ -95,6 +101,13 @@ class SequenceFormula(Tabular):
         return SequenceFormula(self.space, description, joint_range([self.parameters, count.parameters]))
 
     __rmul__ = __mul__
+
+    def __eq__(self, other: object) -> bool:
+        if other is not self:
+            raise InputError("sequences that hold parameters have no comparison. Compare their letters and lengths")
+        return True
+
+    __hash__ = object.__hash__
 
     def or_else(self, condition: Statement, other: SequenceFormula) -> SequenceFormula:
         """This finite sequence where the condition is true, and the other one elsewhere."""
@@ -198,8 +211,6 @@ class LetterAt:
 
     def __ne__(self, other: object) -> Statement:  # type: ignore[override]
         return ~(self == other)
-
-    __hash__ = object.__hash__
 
     def __repr__(self) -> str:
         return f"the letter at index {self.index.text}"

@@ -86,3 +86,15 @@ def test_a_sum_in_a_law_cannot_rest_on_an_event_being_possible():
     assert "every combination" in str(refusal("events A, B\nclaim always size({A, B}) = 2"))
     pairs = "sum(upper(E and F) for E in [A, B] for F in [A, B] if E != F) = 2*upper(A and B)"
     assert statuses(f"events A, B\nclaim always {pairs}") == statuses("claim 1 = 1")
+
+
+def test_a_rectangle_takes_its_sides_in_order():
+    head = "outcomes h, t\ndata coin = iid([1/3, 2/3])\n"
+    assert statuses(f"{head}claim coin.lower(rectangle([h, t, h])) = 2/27") == ["holds"]
+    assert "a set has no order" in str(refusal(f"{head}claim coin.lower(rectangle({{h, t, h}})) = 2/27"))
+
+
+def test_the_unknown_gamble_of_a_set_refuses_a_place_that_is_another_outcome():
+    assert "two readings" in str(refusal("outcomes 2, 1\nclaim [5, 0] in {f : f[1] = 5}"))
+    assert statuses("outcomes 2, 1\nclaim [5, 0] in {f : f(2) = 5}") == ["holds"]
+    assert statuses("outcomes 1, 2\nclaim [5, 0] in {f : f[1] = 5}") == ["holds"]

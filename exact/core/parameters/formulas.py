@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from exact.core.answers import Verdict
 from exact.core.parameters.as_sympy import Expressible
-from exact.core.parameters.discrete import is_discrete
+from exact.core.parameters.discrete import is_discrete, is_index
 from exact.core.parameters.expressions import (
     Contents,
     Leaf,
@@ -244,7 +244,14 @@ class Formula(Symbolic):
     __lt__, __le__ = _comparison("<"), _comparison("<=")
     __gt__, __ge__ = _comparison(">"), _comparison(">=")
     __eq__, __ne__ = _comparison("="), _comparison("!=")  # type: ignore[assignment]
-    __hash__ = Symbolic.__hash__
+
+    def __hash__(self) -> int:
+        """Python would answer ``k in {1, 2}`` from the hash alone, and so find it false at every step."""
+        if self.is_discrete and any(map(is_index, free_symbols(self.term))):
+            raise InputError(
+                f"{shorten(self.text)} stands for every step at once, so a set or a dict cannot look it up"
+            )
+        return hash(self.term)
 
     def __neg__(self) -> Formula:
         return apply_operator("neg", self)

@@ -69,9 +69,18 @@ class Entries:
         return [entry.code if isinstance(entry, Formula) else text(entry) for entry in self.entries]
 
     def __eq__(self, other: object) -> bool:
+        """Whether the two agree for all values of the parameters. With no ranges, whether they are written alike."""
+        is_gamble = isinstance(self, Gamble)
         if is_table(other):
-            other = (self.space.gamble if isinstance(self, Gamble) else self.space.measure)(other)
-        return type(other) is type(self) and (self.space, self.terms) == (other.space, other.terms)
+            other = (self.space.gamble if is_gamble else self.space.measure)(other)
+        if not isinstance(other, Gamble if is_gamble else Measure) or self.space != other.space:
+            return False
+        if isinstance(other, Entries) and self.terms == other.terms:
+            return True
+        if current_point():
+            return self.vector == other.vector
+        same = conjunction(formula(own) == value for own, value in zip(self.entries, getattr(other, "entries", other)))
+        return same.parameters is not None and bool(same.for_all())
 
     def __hash__(self) -> int:
         return hash(self.terms)

@@ -13,9 +13,9 @@ from exact.core.terms import Binder, Binding, Role, Sort, Symbol, Term, walk
 from exact.errors import InputError
 from exact.language.file import File
 from exact.language.operations import PYTHON, does_not_apply, in_python
-from exact.language.resolution import Function
+from exact.language.resolution import Function, require_one_place
 from exact.language.scope import Scope
-from exact.language.signatures import items
+from exact.language.signatures import items, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
 from exact.language.values import Members, declare, describe, form
@@ -93,7 +93,7 @@ def _set(gambles: AsSet) -> GambleSet:
 
 @words.function("generated")
 def _generated(world: World, *, open: Gambles | None = None, closed: Gambles | None = None) -> GambleSet:
-    """The combinations in which each open generator has a positive coefficient, and closed ones are optional."""
+    """The combinations with positive coefficients of all open generators and any closed ones, but not of none."""
     return GambleSet.generated(world.space, open=open or (), closed=closed or ())
 
 
@@ -128,8 +128,10 @@ def _of_model(model: Model) -> GambleSet:
 
 
 @words.method("() []", Unknown)
-def _value_at(world: World, unknown: Unknown, *parts: object) -> Form:
+def _value_at(world: World, word: str, unknown: Unknown, *parts: object) -> Form:
     outcome = parts[0] if len(parts) == 1 else parts
+    if word == "[]" and is_rational(outcome) and outcome in unknown.space:
+        require_one_place(unknown.space, whole(outcome))
     return unknown[world.outcome(outcome) if unknown.space == world.space or isinstance(outcome, Event) else outcome]
 
 

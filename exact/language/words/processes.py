@@ -19,7 +19,7 @@ from exact.language.file import File
 from exact.language.lines import Line
 from exact.language.resolution import Function
 from exact.language.scope import Scope
-from exact.language.signatures import Scalar, whole
+from exact.language.signatures import Scalar, items, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Members, declare, describe, sort_of
 from exact.language.words.credal import consistent
@@ -216,9 +216,11 @@ def _on_every_path(scope: Scope, text: str, event: Term) -> Term:
 
 
 @words.function("rectangle")
-def _rectangle(sides: list[Event]) -> Event:
+def _rectangle(file: File, sides: object) -> Event:
     """The event that the first outcome is in the first event, the second in the second, and so on."""
-    return processes.rectangle(sides).as_event()
+    if isinstance(sides, Members):
+        raise InputError("a set has no order. Give one event for each step in a list, such as [h, {h, t}, h]")
+    return processes.rectangle(list(map(file.world.event, items(file, sides)))).as_event()
 
 
 @words.function("shift")

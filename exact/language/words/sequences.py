@@ -281,7 +281,11 @@ def _select(file: File, source: AsSequence, chosen: Rule) -> object:
 
 @words.function("revealing")
 def _revealing(file: File, source: AsSequence, measure: object) -> object:
-    """The selection rule that keeps the indices at which the sequence has this measure."""
+    """The selection rule that keeps the indices at which the sequence has this measure, or comes ever nearer to it.
+
+    It keeps exactly those with the measure if the sequence is finite, periodic or geometric. For any other, the
+    ``j``-th block from which it keeps anything gives the letters within ``1 / 2^j`` of the measure.
+    """
     return sequences.revealing_rule(source, letter(file, measure))
 
 

@@ -1,0 +1,38 @@
+"""What Python would answer by itself about formulas. Each expected value is derived by hand."""
+
+import pytest
+
+from exact import InputError, Parameters, Space, blocks_by_formula, periodic, sum_over
+
+n, e = (Parameters({"n": "1..", "e": "[0, 1]"})[name] for name in "ne")
+COIN = Space("ht")
+
+
+def test_a_list_beside_a_sequence_with_a_parameter_holds_letters():
+    ones, letters = Space([0, 1]).sequence([1]) * n, [1, 0]
+    assert (ones + letters).length == n + 2
+    assert (letters + ones).average([0, 1]) == (n + 1) / (n + 2)
+    assert (COIN.sequence("h") * n + "ht").has("t", n + 2)
+
+
+def test_measures_and_gambles_are_equal_if_they_agree_for_all_values():
+    tosses = periodic(COIN.sequence("ht"))
+    assert tosses.frequencies(2 * n) == COIN.measure(["1/2", "1/2"])
+    assert tosses.frequencies(n) != ["1/2", "1/2"]
+    gamble = COIN.gamble([e, 1])
+    assert gamble + gamble == 2 * gamble
+    assert gamble * gamble != gamble
+
+
+def test_the_index_of_a_step_is_not_looked_up_by_its_hash():
+    with pytest.raises(InputError, match="every step at once"):
+        sum_over(lambda k: 1 if k in {1, 2} else 0, 1, n)
+    with pytest.raises(InputError, match="every step at once"):
+        blocks_by_formula(COIN, lambda j: {0: "h"}.get(j % 2, "t"))
+    with pytest.raises(TypeError, match="unhashable"):
+        assert periodic(COIN.sequence("h"))[n] in {"h", "t"}
+
+
+def test_sequences_with_a_parameter_are_not_told_apart_by_identity():
+    with pytest.raises(InputError, match="no comparison"):
+        assert COIN.sequence("h") * n == COIN.sequence("h") * n
