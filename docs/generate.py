@@ -1,5 +1,6 @@
 """The generated parts of the site: its navigation, the Python reference, the claim words and the papers' entries."""
 
+import inspect
 import re
 import shutil
 from collections import Counter, defaultdict
@@ -51,6 +52,20 @@ def _python_reference() -> str:
     return "".join(parts) + "\n## All names, by topic\n" + _contents(["generated/*"], ":glob:", ":maxdepth: 1")
 
 
+def is_internal(member: object) -> bool:
+    """Whether only other parts of the package use it. Its docstring then begins by saying so."""
+    return (inspect.getdoc(member) or "").startswith("Internal.")
+
+
+def is_made_by_users(kind: type) -> bool:
+    """Whether its example calls the class. The others are answers, or are made by functions."""
+    return bool(re.search(rf"(>>>|\.\.\.) .*\b{kind.__name__}\(", kind.__doc__ or ""))
+
+
+def _skip_internal(app: "Sphinx", what: str, name: str, member: object, *_: object) -> bool | None:
+    return is_internal(member) or None
+
+
 def _definition(name: str) -> str:
     """A class also shows what it inherits, up to the first base that has an entry of its own or is not ours."""
     value = getattr(exact, name)
@@ -58,7 +73,8 @@ def _definition(name: str) -> str:
         return f".. autofunction:: {name}\n\n"
     bases = value.__mro__[1:]
     last = next(base for base in bases if base.__name__ in exact.__all__ or not base.__module__.startswith("exact."))
-    return f".. autoclass:: {name}\n   :inherited-members: {last.__name__}\n\n"
+    signature = "" if is_made_by_users(value) else "()"
+    return f".. autoclass:: {name}{signature}\n   :inherited-members: {last.__name__}\n\n"
 
 
 def _write_topic_pages(app: "Sphinx") -> None:
@@ -183,6 +199,7 @@ def setup(app: "Sphinx") -> None:
 
     app.add_lexer("claims", TextLexer)
     app.connect("builder-inited", _write_topic_pages)
+    app.connect("autodoc-skip-member", _skip_internal)
     app.connect("env-get-outdated", _always_outdated)
     app.connect("source-read", _complete)
     app.connect("build-finished", _write_front_page)

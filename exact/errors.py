@@ -59,6 +59,8 @@ class LimitError(InputError):
 class InternalError(ExactError):
     """A fault in ``exact`` itself: a crash, or a verdict that the checker rejects. It says nothing about the claim.
 
+    The message has the ``place`` in a file, if there is one, and the ``cause``.
+
     >>> from exact import InternalError
     >>> print(InternalError.of(KeyError("x"), "coin.claims:3"))
     coin.claims:3: internal error: KeyError: 'x'
@@ -70,7 +72,7 @@ class InternalError(ExactError):
 
     @classmethod
     def of(cls, error: BaseException, place: str = "") -> InternalError:
-        """The internal error that an unexpected exception amounts to."""
+        """The internal error that an unexpected exception amounts to, at a ``place`` in a file."""
         if isinstance(error, InternalError):
             return cls(error.cause, error.place or place)
         return cls(f"{type(error).__name__}: {error}", place)

@@ -112,7 +112,15 @@ class Answer(Tabular):
         return self.evidence.reason
 
     def explain(self) -> str:
-        """The proof, written out for a person to check by hand."""
+        """The proof, written out for a person to check by hand.
+
+        >>> from exact import Model, P, Space
+        >>> print(Model(Space("ab"), [P([1, 0]) >= "1/3"]).lower([3, 0]).explain())
+        The lower prevision of f = [3, 0] is 1, by natural extension.
+        ...
+          bet 1: stake 3 on P([1, 0]) >= 1/3
+        ...
+        """
         return self.evidence.explain()
 
     if not TYPE_CHECKING:  # a type checker that saw this would accept any name
@@ -348,12 +356,13 @@ class Bounds(NumericAnswer):
     """Certified bounds ``lower <= x <= upper`` on a number that is not known exactly.
 
     ``status`` is ``"holds"`` if they are as close as was asked, and ``"undecided"`` if the budget ended first.
+    It unpacks as the pair of both.
 
-    >>> from exact import Bounds
-    >>> from exact.core.answers import Evidence
-    >>> low, high = Bounds(1, 2, Evidence(None, "an example"))
-    >>> print(low, high)
-    1 2
+    >>> from exact import InfinitelyExchangeable, Space
+    >>> coin = Space("ht")
+    >>> bounds = InfinitelyExchangeable(coin).lower((coin**2).event([("h", "h"), ("t", "t")]))
+    >>> print(bounds.lower, bounds.upper, bounds.width, bounds.status)
+    1/2 1/2 0 holds
     """
 
     status: Status

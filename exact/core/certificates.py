@@ -19,12 +19,14 @@ FORMAT = "exact-certificate/2"
 
 @dataclass(frozen=True, repr=False)
 class Certificate(Tabular):
-    """A problem as it was stated, its answer, and a proof that the checker can follow.
+    """A ``problem`` as it was stated, its ``answer``, and a ``proof`` that the checker can follow.
 
-    >>> from exact import Model, Space
-    >>> certificate = Model(Space("ab"), []).lower([1, 2]).certificate
-    >>> certificate.problem["kind"], certificate.answer
-    ('model.lower', '1')
+    >>> from exact import Model, Space, verify
+    >>> certificate = Model(Space("ab")).lower([1, 2]).certificate
+    >>> certificate.problem["kind"], certificate.answer, certificate.to_dict()["answer"]
+    ('model.lower', '1', '1')
+    >>> bool(verify(certificate.to_json()))
+    True
     """
 
     problem: Json

@@ -41,8 +41,8 @@ class Gamble(Valued):
 
     >>> from exact import Space
     >>> f = Space("abc").gamble([3, 1, 0])
-    >>> print(*(2 * f - "1/2"), "|", f["b"], f.max())
-    11/2 3/2 -1/2 | 1 3
+    >>> print(*(2 * f - "1/2"), "|", f["b"], f.min(), f.max())
+    11/2 3/2 -1/2 | 1 0 3
     """
 
     __slots__ = ()
@@ -58,13 +58,25 @@ class Gamble(Valued):
         return for_users(quotient(max(distinct(self.vector.numerators)), self.vector.denominator))
 
     def map(self, function: Callable[[Fraction], object]) -> Gamble:
-        """The gamble whose values are ``function`` of these."""
+        """The gamble whose values are ``function`` of these.
+
+        >>> from exact import Space
+        >>> print(Space("abc").gamble([3, 1, 0]).map(lambda payoff: min(payoff, 2)))
+        [2, 1, 0]
+        """
         entries, denominator = self.vector.numerators, self.vector.denominator
         images = {entry: function(Exact(entry, denominator)) for entry in set(entries)}
         return self.space.gamble([images[entry] for entry in entries])
 
     def compare(self, relation: str, other: object) -> Event:
-        """The event that this gamble is ``<``, ``<=``, ``==``, ``!=``, ``>=`` or ``>`` another, or a number."""
+        """The event that this gamble stands in a ``relation`` to the ``other`` gamble or number.
+
+        The relation is ``"<"``, ``"<="``, ``"=="``, ``"!="``, ``">="`` or ``">"``.
+
+        >>> from exact import Space
+        >>> print(Space("abc").gamble([3, 1, 0]).compare(">=", 1))
+        {a, b}
+        """
         require_one_of(RELATIONS, relation, "the relation")
         if not isinstance(gap := self - other, Gamble):  # it holds an arbitrary gamble
             return gap.compare(relation, 0)
@@ -74,13 +86,13 @@ class Gamble(Valued):
         return Event(self.space, Vector([holds(entry, 0) for entry in difference.numerators]))
 
     def as_event(self) -> Event:
-        """This gamble as an event, if its values are 0 and 1."""
+        """Internal. This gamble as an event, if its values are 0 and 1."""
         if self.vector.denominator != 1 or not set(distinct(self.vector.numerators)) <= {0, 1}:
             raise InputError(f"an event is needed here, but {self} has values other than 0 and 1")
         return Event(self.space, self.vector)
 
     def pulled_back(self, space: Space, indices: Iterable[int]) -> Gamble:
-        """The gamble on another space whose values are those at the given positions of this one."""
+        """Internal. The gamble on another space whose values are those at the given positions of this one."""
         return type(self)(space, self.vector.take(indices))
 
     def _operand(self, other: object) -> Vector:
@@ -165,7 +177,10 @@ class Gamble(Valued):
         return self.map(lambda value: power(value, times))
 
     def powers_of(self, base: object) -> Gamble:
-        """``base ** self``, for whole values. Before Python 3.13, ``**`` turns a ``Fraction`` base into a float."""
+        """Internal. ``base ** self``, for whole values.
+
+        Before Python 3.13, ``**`` turns a ``Fraction`` base into a float.
+        """
         number, exponents = rational(base), self.vector.numerators
         if self.vector.denominator != 1:
             raise InputError(f"an exponent must be a whole number, but {self} has other values")

@@ -197,7 +197,9 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         width: Number | None = None,
         budget: int | None = None,
     ) -> list[Prevision_co]:
-        """The ``lower`` prevision of each gamble. Where a linear program is solved, this beats one at a time.
+        """The lower prevision of each of the ``gambles``. For a linear program, this beats one at a time.
+
+        The other parameters and the witnesses are those of ``lower``.
 
         >>> from exact import ImpreciseDirichlet, Space
         >>> print(*ImpreciseDirichlet(Space("ab"), 2, [1, 5]).lower_many([[1, 0], [0, 1]]))
@@ -214,7 +216,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         width: Number | None = None,
         budget: int | None = None,
     ) -> list[Prevision_co]:
-        """The ``upper`` prevision of each gamble, as for ``lower_many``.
+        """The upper prevision of each gamble. The parameters and the witnesses are those of ``lower_many``.
 
         >>> from exact import ImpreciseDirichlet, Space
         >>> print(*ImpreciseDirichlet(Space("ab"), 2, [1, 5]).upper_many([[1, 0], [0, 1]]))
@@ -238,7 +240,9 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
 
     @lifted(Sort.TRUTH)
     def is_weakly_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is its sum with every desirable gamble desirable? For assessments, a no has such an ``addend`` that fails.
+        """Is the gamble's sum with every desirable one desirable?
+
+        For assessments, a no has such an ``addend`` that fails.
 
         >>> from exact import Model, P, Space
         >>> fair = Model(Space("ht"), [P([1, 0]) == "1/2"])
@@ -249,7 +253,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
 
     @lifted(Sort.TRUTH)
     def is_almost_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is its lower prevision at least 0? The verdict has that prevision as ``lower``.
+        """Is the gamble's lower prevision at least 0? The verdict has that prevision as ``lower``.
 
         >>> from exact import Model, Space
         >>> verdict = Model(Space("ht")).is_almost_desirable([2, -1])
@@ -260,7 +264,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
 
     @lifted(Sort.TRUTH)
     def is_marginally_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is its lower prevision 0? The verdict has that prevision as ``lower``.
+        """Is the gamble's lower prevision 0? The verdict has that prevision as ``lower``.
 
         >>> from exact import Model, Space
         >>> bool(Model(Space("ht")).is_marginally_desirable([2, 0]))
@@ -362,7 +366,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         self._refuse("implies", _ENDLESS)
 
     def equals(self, other: AnyModel) -> Verdict:
-        """Do both make the same gambles desirable? ``==`` compares only the descriptions as written.
+        """Does the ``other`` model make the same gambles desirable? ``==`` compares only the descriptions as written.
 
         >>> from exact import Model, P, Space
         >>> first, second = Model(Space("ht"), [P([1, 0]) >= "1/4"]), Model(Space("ht"), [P([0, 1]) <= "3/4"])

@@ -39,7 +39,7 @@ class Measure(Valued):
 
     @staticmethod
     def from_sparse(space: Space, weights: Mapping[int, Fraction]) -> Measure:
-        """The measure in proportion to weights that are given by position, and are not all zero."""
+        """Internal. The measure in proportion to weights that are given by position, and are not all zero."""
         numerators = Vector.from_sparse(weights, len(space)).numerators
         return Measure(space, Vector(numerators, sum(numerators)))
 

@@ -78,15 +78,25 @@ class Space(Tabular):
             return None
 
     def outcome(self, index: int) -> Outcome:
-        """The outcome at a position, counted from 0."""
+        """The outcome at an ``index``, counted from 0.
+
+        >>> from exact import Space
+        >>> Space("abc").outcome(1)
+        'b'
+        """
         return self._outcomes[index]
 
     def to_json(self) -> Json:
-        """The space as certificates state it."""
+        """Internal. The space as certificates state it."""
         return {"outcomes": [label(outcome) for outcome in self]}
 
     def index(self, outcome: Outcome) -> int:
-        """The position of an outcome, counted from 0."""
+        """The position of an outcome, counted from 0.
+
+        >>> from exact import Space
+        >>> Space("abc").index("c")
+        2
+        """
         position = self._find(outcome)
         if position is None:
             written, known = label(outcome), [label(other) for other in islice(self._enumerate(), 1000)]
@@ -97,7 +107,7 @@ class Space(Tabular):
         return position
 
     def by_position(self, values: Mapping[Outcome, Any]) -> dict[int, Any]:
-        """A dict from outcomes as one from their positions."""
+        """Internal. A dict from outcomes as one from their positions."""
         try:
             return {self.index(outcome): value for outcome, value in values.items()}
         except InputError as error:
@@ -136,19 +146,26 @@ class Space(Tabular):
         return ProductSpace([self] * exponent)
 
     def names(self) -> str:
-        """The first few outcomes, in braces."""
+        """Internal. The first few outcomes, in braces."""
         return f"{{{shorten(listed(map(label, self._enumerate()), self.size), 200)}}}"
 
     def _table(self) -> Table:
         return Table(f"Space {self.names()}")
 
     def require_same(self, other: Space, what: str) -> None:
-        """Raise unless ``other``, the space of the thing named ``what``, is this one."""
+        """Internal. Raise unless ``other``, the space of the thing named ``what``, is this one."""
         if other is not self and other != self:
             raise InputError(f"the {what} is on {other.names()}, but {self.names()} is needed here")
 
     def gamble(self, values: GambleLike) -> Gamble:
-        """A gamble from a list in the order of the space, a dict or Series of every outcome, or a function."""
+        """A gamble from its ``values``: a list in the order of the space, a dict or Series, or a function.
+
+        A dict or Series names every outcome.
+
+        >>> from exact import Space
+        >>> print(Space([1, 2, 3]).gamble(lambda x: x * x), Space("ht").gamble({"t": -1, "h": "0.5"}))
+        [1, 4, 9] [1/2, -1]
+        """
         if isinstance(values, Gamble):
             self.require_same(values.space, "gamble")
             return values
@@ -159,11 +176,11 @@ class Space(Tabular):
             return parametric_gamble(self, entries)
 
     def aligned(self, own: Gamble, other: GambleLike) -> Sequence[Gamble]:
-        """A gamble on this space and another, on one space."""
+        """Internal. A gamble on this space and another, on one space."""
         return own, self.gamble(other)
 
     def measure(self, masses: MeasureLike, *, normalize: bool = False) -> Measure:
-        """A probability mass function, given like a gamble. It must sum to 1.
+        """A probability mass function. Its ``masses`` are given like a gamble, and must sum to 1.
 
         With ``normalize=True``, weights or counts are divided by their sum, and an outcome that a dict omits weighs 0.
 
@@ -194,7 +211,13 @@ class Space(Tabular):
         return [weight / total for weight in weights]
 
     def event(self, outcomes: EventLike) -> Event:
-        """An event from its outcomes, a predicate, a bool for each outcome, or a gamble with values 0 and 1."""
+        """An event from its outcomes, a predicate, a bool for each outcome, or a gamble with values 0 and 1.
+
+        >>> from exact import Space
+        >>> die = Space(range(1, 7))
+        >>> print(die.event([2, 1]), die.event(lambda face: face > 4))
+        {1, 2} {5, 6}
+        """
         if isinstance(outcomes, Gamble):
             self.require_same(outcomes.space, "event")
             return outcomes.as_event()
@@ -246,7 +269,12 @@ class Space(Tabular):
         return Event(self, Vector.constant(1, len(self)))
 
     def sequence(self, letters: Iterable[Outcome | MeasureLike]) -> FiniteSequence:
-        """A finite sequence of outcomes or measures. ``*`` repeats it and ``+`` concatenates."""
+        """A finite sequence of ``letters``, which are outcomes or measures. ``*`` repeats it and ``+`` concatenates.
+
+        >>> from exact import Space
+        >>> print(*Space("ht").sequence("hht") * 2)
+        h h t h h t
+        """
         from exact.sequences import sequence
 
         return sequence(self, letters)
@@ -325,10 +353,12 @@ def _factors(space: Space) -> tuple[Space, ...]:
 
 
 class ProductSpace(Space):
-    """All tuples with one outcome of each factor. The last one varies fastest. Nothing is listed in advance.
+    """All tuples with one outcome of each of the ``factors``.
 
-    >>> from exact import Space
-    >>> both = Space(["sun", "rain"]) * Space([1, 2, 3])
+    The last one varies fastest. Nothing is listed in advance.
+
+    >>> from exact import ProductSpace, Space
+    >>> both = ProductSpace([Space(["sun", "rain"]), Space([1, 2, 3])])  # or first * second
     >>> print(*both.lift(Space([1, 2, 3]).gamble([10, 20, 30]), 1))
     10 20 30 10 20 30
     """
@@ -372,7 +402,7 @@ class ProductSpace(Space):
         return values.flat
 
     def lift(self, gamble: GambleLike, *positions: int) -> Gamble:
-        """A gamble on some of the factors, counted from 0, as a gamble on the product. An event stays one."""
+        """A gamble on the factors at some ``positions``, from 0, as a gamble on the product. An event stays one."""
         if not positions or not all(position in range(len(self.factors)) for position in positions):
             raise InputError(f"name the factors that the gamble is about, from 0 to {len(self.factors) - 1}")
         chosen = [self.factors[position] for position in positions]

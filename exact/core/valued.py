@@ -43,7 +43,12 @@ class Valued(Tabular):
         return map(for_users, self.vector)
 
     def items(self) -> Iterator[tuple[Outcome, Fraction]]:
-        """Each outcome with its number."""
+        """Each outcome with its number.
+
+        >>> from exact import Space
+        >>> print(*(f"{x}={payoff}" for x, payoff in Space("ab").gamble([3, "1/2"]).items()))
+        a=3 b=1/2
+        """
         return zip(self.space, self)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
@@ -61,5 +66,5 @@ class Valued(Tabular):
         return converted
 
     def to_json(self) -> Any:
-        """The numbers as certificates state them."""
+        """Internal. The numbers as certificates state them."""
         return self.vector.to_json()

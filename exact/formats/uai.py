@@ -87,7 +87,7 @@ class _Tokens:
 
 
 def read_network(path: PathLike, *, normalize: bool = False) -> CredalNetwork:
-    """The network in a ``V-CREDAL``, ``H-CREDAL`` or ``BAYES`` file. Its nodes and their states count from 0.
+    """The network in the ``V-CREDAL``, ``H-CREDAL`` or ``BAYES`` file at ``path``. Nodes and states count from 0.
 
     Decimals are exact, so each vertex must sum to 1. With ``normalize=True``, one that was rounded is scaled to do so.
 
@@ -212,7 +212,7 @@ _READERS: dict[str, Callable[[_Tokens, Space, Sequence[str], bool], Iterator[Row
 
 
 def write_network(path: PathLike, network: CredalNetwork) -> None:
-    """Write a network as ``V-CREDAL``. Its nodes and their states are numbered in their order, and lose their names.
+    """Write a network to ``path`` as ``V-CREDAL``. Nodes and states are numbered in their order, and lose their names.
 
     A mass with no finite decimal is written as a fraction, which other programs may not read.
 

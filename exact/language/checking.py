@@ -70,11 +70,11 @@ def check_text(text: str, name: str = "<text>", folder: PathLike = ".") -> Repor
 
 
 def check_file(path: PathLike) -> Report:
-    """Check a claim file. A line with no meaning, or more than one, raises ``ClaimFileError``.
+    r"""Check the claim file at ``path``. A line with no meaning, or more than one, raises ``ClaimFileError``.
 
     >>> from pathlib import Path
     >>> from exact import check_file
-    >>> _ = Path("coin.claims").write_text("outcomes h, t\\nclaim lower(h) = 1/2")
+    >>> _ = Path("coin.claims").write_text("outcomes h, t\nclaim lower(h) = 1/2")
     >>> check_file("coin.claims").status
     'refuted'
     """
@@ -82,7 +82,7 @@ def check_file(path: PathLike) -> Report:
 
 
 def names_of(path: PathLike) -> dict[str, Any]:
-    """The names that a claim file declares, with its ``space`` and its ``model``. No claim is checked.
+    r"""The names that the claim file at ``path`` declares, with its ``space`` and its ``model``. No claim is checked.
 
     An outcome comes as its event, and an indexed name as a dict. A variable with numeric values comes as a gamble,
     and any other as a dict from its values to their events. Exchangeable ones come as ``Variables``.
@@ -90,7 +90,7 @@ def names_of(path: PathLike) -> dict[str, Any]:
 
     >>> from pathlib import Path
     >>> from exact import names_of
-    >>> _ = Path("coin.claims").write_text("outcomes h, t\\nassume P(h) >= 1/4")
+    >>> _ = Path("coin.claims").write_text("outcomes h, t\nassume P(h) >= 1/4")
     >>> names = names_of("coin.claims")
     >>> print(names["model"].upper(names["t"]))
     3/4

@@ -122,7 +122,13 @@ class ClaimResult(Tabular):
         return vars(self) | built | ({"_finding": None} if isinstance(self._finding, Finding) else {})
 
     def explain(self) -> str:
-        """The proof of each answer that the line used, for a person to check by hand."""
+        r"""The proof of each answer that the line used, for a person to check by hand.
+
+        >>> from exact import check_text
+        >>> print(check_text("outcomes a, b\nassume P(a) >= 1/3\nclaim upper(b) = 1").claims[0].explain())
+        upper(b):
+        The upper prevision of f = {b} is 2/3 ...
+        """
         finding = self._finding
         cause = finding.answer if isinstance(finding, Unfounded) else None
         if isinstance(finding, InconsistentError):
@@ -131,7 +137,14 @@ class ClaimResult(Tabular):
         return "\n\n".join(f"{text}:\n{answer.explain()}" if text else answer.explain() for text, answer in answers)
 
     def to_dict(self, *, with_reason: bool = True, with_explanation: bool = False) -> Record:
-        """The result as ``exact check --json`` lists it."""
+        """The result as ``exact check --json`` lists it.
+
+        ``with_reason`` adds its ``reason``, and ``with_explanation`` what ``explain`` gives.
+
+        >>> from exact import check_text
+        >>> check_text("claim 1/2 + 1/3 = 2/5").claims[0].to_dict()["status"]
+        'refuted'
+        """
         answers = self.answers[:100]
         record = Record(
             file=self.file,
@@ -155,7 +168,7 @@ class ClaimResult(Tabular):
 
     @property
     def marked_status(self) -> str:
-        """The status, with a remark if the checker has not covered all of it."""
+        """Internal. The status, with a remark if the checker has not covered all of it."""
         return f"{self.status}, not wholly checked" if self.uncovered else self.status
 
     def _typeset(self, proof: bool) -> str:

@@ -24,7 +24,7 @@ _SHORT_BITS = 2000  # below any limit that Python lets a host program put on str
 
 
 def rational(number: Any) -> Fraction:
-    """The exact value of an int, Fraction, Decimal, sympy Rational, numpy integer or string.
+    """The exact value of a ``number``: an int, Fraction, Decimal, sympy Rational, numpy integer or string.
 
     A float is refused, because it is already rounded.
 

@@ -79,7 +79,7 @@ class Sequence(Tabular):
         return cut(self._reaching(stop), 0, stop)
 
     def to_json(self, stop: int | None) -> Json:
-        """The sequence as a certificate states it, for a question that looks no further than ``stop``."""
+        """Internal. The sequence as a certificate states it, for a question that looks no further than ``stop``."""
         return rules_json(self.space, [self._described(stop)])[0]
 
     def _derive(self, definition: Callable[[int], Json | None], *sources: Sequence) -> None:
@@ -112,7 +112,7 @@ class Sequence(Tabular):
 
     @cached_property
     def formula(self) -> SequenceFormula:
-        """The same sequence, whose answers are formulas. It answers when an index holds a parameter."""
+        """Internal. The same sequence, whose answers are formulas. It answers when an index holds a parameter."""
         try:
             return SequenceFormula(self.space, self._description(), None, self)
         except LimitError as limit:
@@ -131,49 +131,96 @@ class Sequence(Tabular):
 
     @_also_at_formulas
     def has(self, letter: LetterLike, index: Number) -> Verdict:
-        """Whether the letter at an index is this one. An outcome is the same as the point mass on it."""
+        """Whether the letter at an index is this one. An outcome is the same as the point mass on it.
+
+        >>> from exact import Space
+        >>> (Space("ht").sequence("htt") * 100).has("h", 298).status
+        'holds'
+        """
         return averages.has(self, read_letter(self.space, letter), read_index(self, index))
 
     def slice(self, start: Number, stop: Number | None = None) -> FiniteSequence:
-        """The letters from ``start`` to ``stop``, as a sequence of their own."""
+        """The letters from ``start`` to ``stop``, as a sequence of their own.
+
+        >>> from exact import Space
+        >>> print(*Space("abcd").sequence("abcd").slice(2, 3))
+        b c
+        """
         from exact.sequences.finite import sliced
 
         return sliced(self, start, stop)
 
     def prefix(self, length: Number) -> FiniteSequence:
-        """The first ``length`` letters."""
+        """The first ``length`` letters.
+
+        >>> from exact import Space, periodic
+        >>> print(*periodic(Space("ht").sequence("ht")).prefix(3))
+        h t h
+        """
         return self.slice(1, length) if whole(length, "the length of a prefix") else self.space.sequence([])
 
     @_also_at_formulas
     def counts(self, index: Number | None = None) -> dict[Outcome | Measure, int]:
-        """How often each letter occurs up to an index, or in all. Letters that do not occur are left out."""
+        """How often each letter occurs up to an index, or in all. Letters that do not occur are left out.
+
+        >>> from exact import Space
+        >>> Space("ht").sequence("htthh").counts(3)
+        {'h': 1, 't': 2}
+        """
         last = read_index(self, index)
         return {shown(self.space, letter): n for letter, n in counts_to(self._reaching(last), last).items()}
 
     @_also_at_formulas
     def frequencies(self, index: Number | None = None) -> averages.Frequencies:
-        """The relative frequencies at an index, as a ``Measure``. For measures, that is their average."""
+        """The relative frequencies at an index, as a ``Measure``. For measures, that is their average.
+
+        >>> from exact import Space
+        >>> print(Space("ht").sequence("htthh").frequencies(3))
+        (h: 1/3, t: 2/3)
+        """
         return averages.frequencies(self, read_index(self, index))
 
     @_also_at_formulas
     def average(self, gamble: GambleLike, index: Number | None = None) -> Value:
-        """The average of a gamble over the first ``index`` letters, or over all."""
+        """The average of a gamble over the first ``index`` letters, or over all.
+
+        >>> from exact import Space
+        >>> print(Space("ht").sequence("htthh").average([5, 0]))
+        3
+        """
         return averages.average(self, plain_gamble(self.space, gamble), read_index(self, index))
 
     def lowest_average(self, gamble: GambleLike, start: Number = 1, stop: Number | None = None) -> Value:
-        """The least average at an index in the range. Its ``index`` is the first at which it is reached."""
+        """The least average of a gamble from ``start`` to ``stop``. Its ``index`` is the first at which it is reached.
+
+        >>> from exact import Space
+        >>> lowest = Space("ht").sequence("htthh").lowest_average([1, 0])
+        >>> print(lowest, lowest.index)
+        1/3 3
+        """
         return averages.extreme(self, plain_gamble(self.space, gamble), 1, *self._range(start, stop))
 
     def highest_average(self, gamble: GambleLike, start: Number = 1, stop: Number | None = None) -> Value:
-        """The greatest average at an index in the range. Its ``index`` is the first at which it is reached."""
+        """The greatest average of a gamble. The parameters and the witness are those of ``lowest_average``.
+
+        >>> from exact import Space
+        >>> print(Space("ht").sequence("htthh").highest_average([1, 0], start=2))
+        3/5
+        """
         return averages.extreme(self, plain_gamble(self.space, gamble), -1, *self._range(start, stop))
 
     def stays(
         self, gamble: GambleLike, relation: str, bound: Number, start: Number = 1, stop: Number | None = None
     ) -> Verdict:
-        """Whether every average in the range is ``<``, ``<=``, ``==``, ``>=`` or ``>`` the bound.
+        """Whether every average of a gamble from ``start`` to ``stop`` stands in a ``relation`` to the ``bound``.
 
-        A no has the first ``index`` that fails, and the ``average`` there. Without a stop, the range has no end.
+        The relation is ``"<"``, ``"<="``, ``"=="``, ``">="`` or ``">"``. Without a stop, the range has no end.
+        A no has the first ``index`` that fails, and the ``average`` there.
+
+        >>> from exact import Space
+        >>> verdict = Space("ht").sequence("htthh").stays([1, 0], ">=", "1/2")
+        >>> print(verdict.status, verdict.index, verdict.average)
+        refuted 3 1/3
         """
         return averages.stays(
             self, plain_gamble(self.space, gamble), relation, rational(bound), *self._open_range(start, stop)
@@ -182,9 +229,15 @@ class Sequence(Tabular):
     def first_crossing(
         self, gamble: GambleLike, relation: str, bound: Number, start: Number = 1, stop: Number | None = None
     ) -> Value | None:
-        """The first index in the range whose average is ``<``, ``<=``, ``!=``, ``>=`` or ``>`` the bound.
+        """The first index from ``start`` to ``stop`` where a gamble's average is in a ``relation`` to the ``bound``.
 
+        The relation is ``"<"``, ``"<="``, ``"!="``, ``">="`` or ``">"``. The witness ``average`` is that at the index.
         If there is none the result is None, and ``stays`` has the proof.
+
+        >>> from exact import Space
+        >>> crossing = Space("ht").sequence("htthh").first_crossing([1, 0], "<", "1/2")
+        >>> print(crossing, crossing.average)
+        3 1/3
         """
         first, last = self._open_range(start, stop)
         return averages.first_crossing(self, plain_gamble(self.space, gamble), relation, rational(bound), first, last)
@@ -192,9 +245,14 @@ class Sequence(Tabular):
     def stays_within(
         self, radius: Number, target: TargetLike, start: Number = 1, stop: Number | None = None, *, budget: int = BUDGET
     ) -> Verdict:
-        """Whether all frequencies in the range are at a Euclidean distance of at most ``radius`` from the target.
+        """Whether all frequencies from ``start`` to ``stop`` are within a Euclidean ``radius`` of the target.
 
-        A no has an ``index`` that is farther. The verdict is undecided once ``budget`` indices have been looked at.
+        The radius itself is allowed. A no has an ``index`` that is farther. The verdict is undecided once ``budget``
+        indices have been looked at.
+
+        >>> from exact import Space
+        >>> Space("ht").sequence("hthh").stays_within("1/4", Space("ht").measure(["1/2", "1/2"]), start=2).index
+        4
         """
         return tubes.stays_within(self, *self._about(radius, target, start, stop, budget))
 
@@ -203,7 +261,12 @@ class Sequence(Tabular):
     ) -> Verdict:
         """Whether each point of the target is at most ``radius`` from the frequencies at some index in the range.
 
-        A no has a ``point`` that they all miss. The verdict is undecided once ``budget`` steps have been taken.
+        The range is from ``start`` to ``stop``. A no has a ``point`` that they all miss. The verdict is undecided once
+        ``budget`` steps have been taken.
+
+        >>> from exact import Space, Target
+        >>> Space("ht").sequence("httt").comes_within("1/2", Target.hull(Space("ht"), [[1, 0], [0, 1]])).status
+        'holds'
         """
         return coverage.comes_within(self, *self._about(radius, target, start, stop, budget))
 

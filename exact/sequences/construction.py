@@ -109,9 +109,9 @@ def construct(
 ) -> Construction:
     """Run the iteration that proves Fröhlich and Williamson's Theorem 3.4, and confirm every index of it.
 
-    There is one stage for each tolerance, which is a number or a pair ``(epsilon, delta)``. The letters are
-    ``measures``, or without them outcomes, as in Corollary 3.9. If ``recurring``, each stage holds all of them.
-    The result is a prefix: the theorem's sequence goes on with tolerances that tend to 0.
+    The averages are to cluster on the ``target``. There is one stage for each tolerance, which is a number or a pair
+    ``(epsilon, delta)``. The letters are ``measures``, or without them outcomes, as in Corollary 3.9. If ``recurring``,
+    each stage holds all of them. The result is a prefix: the theorem's sequence goes on with tolerances that tend to 0.
 
     >>> from exact import Space, Target, construct
     >>> target = Target.hull(Space("ht"), [["3/5", "2/5"], ["2/5", "3/5"]])
@@ -132,7 +132,7 @@ def construct(
 def short_construction(
     target: TargetLike, tolerances: TolerancesLike, measures: MeasuresLike = None, *, recurring: bool = False
 ) -> Construction:
-    """One stage with the guarantee that ``construct`` gives at its last tolerance, in far fewer letters.
+    """One stage with the guarantee that ``construct`` gives a target at its last tolerance, in far fewer letters.
 
     The parameters are those of ``construct``.
 

@@ -149,6 +149,11 @@ class InfiniteSequence(Sequence):
         """The corners of the closed polygonal line that is the set of cluster points of the averages.
 
         The cluster set is that line, and not its convex hull. One corner alone is the limit.
+
+        >>> from exact import Space, geometric
+        >>> coin = Space("ht")
+        >>> print(*geometric([coin.sequence("h"), coin.sequence("t")], 2).cluster_set())
+        (h: 1/2, t: 1/2) (h: 2/3, t: 1/3)
         """
         corners = self._corners()
 
@@ -160,17 +165,32 @@ class InfiniteSequence(Sequence):
         return Listing(corners, Evidence(certifier("cluster", self, None, corners), reason), "Cluster set, corners")
 
     def clusters_on(self, target: TargetLike) -> Verdict:
-        """Whether the cluster set is exactly the target. A no may have a ``point`` that is in only one of them."""
+        """Whether the cluster set is exactly the target. A no may have a ``point`` that is in only one of them.
+
+        >>> from exact import Space, periodic
+        >>> periodic(Space("ht").sequence("hht")).clusters_on(Space("ht").measure(["2/3", "1/3"])).status
+        'holds'
+        """
         given, line = as_target(target, self.space), Target.path(self.space, self._corners(), closed=True)
         same, reason, point = compare_with_line(line, given)
         return Verdict(same, Evidence(certifier("clusters_on", self, None, same, target=given), reason, point=point))
 
     def liminf(self, gamble: GambleLike) -> Value:
-        """The least cluster point of the averages of a gamble. Its ``measure`` is a corner that gives it."""
+        """The least cluster point of the averages of a gamble. Its ``measure`` is a corner that gives it.
+
+        >>> from exact import Space, geometric
+        >>> print(geometric([Space("ht").sequence("h"), Space("ht").sequence("t")], 2).liminf([1, 0]))
+        1/2
+        """
         return self._limit("liminf", min, self.space.gamble(gamble))
 
     def limsup(self, gamble: GambleLike) -> Value:
-        """The greatest cluster point of the averages of a gamble. Its ``measure`` is a corner that gives it."""
+        """The greatest cluster point of the averages of a gamble. Its ``measure`` is a corner that gives it.
+
+        >>> from exact import Space, geometric
+        >>> print(geometric([Space("ht").sequence("h"), Space("ht").sequence("t")], 2).limsup([1, 0]))
+        2/3
+        """
         return self._limit("limsup", max, self.space.gamble(gamble))
 
     def _limit(self, kind: str, choose: Callable[..., Measure], gamble: Gamble) -> Value:

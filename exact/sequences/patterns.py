@@ -30,7 +30,7 @@ def periodic(period: FiniteSequence) -> GeometricSequence: ...
 @overload
 def periodic(period: SequenceFormula) -> SequenceFormula: ...
 def periodic(period: FiniteSequence | SequenceFormula) -> GeometricSequence | SequenceFormula:
-    """The sequence that repeats a finite one for ever.
+    """The sequence that repeats a finite one, its ``period``, for ever.
 
     >>> from exact import Space, periodic
     >>> coin = Space("ht")
@@ -101,7 +101,8 @@ def by_digit(letters: FiniteSequence, place: Number) -> GeometricSequence:
 def from_blocks(space: Space, blocks: Iterable[Block] | Callable[[int], Block]) -> InfiniteSequence:
     """The sequence of the blocks that a generator yields, or that a function gives for 1, 2, 3 and so on.
 
-    A block is a finite sequence or a list of letters. Blocks are drawn as they are needed. No limit is claimed.
+    A block is a finite sequence or a list of letters, on ``space``. Blocks are drawn as they are needed. No limit is
+    claimed.
 
     >>> from exact import Space, from_blocks
     >>> coin = Space("ht")
@@ -118,8 +119,8 @@ def from_blocks(space: Space, blocks: Iterable[Block] | Callable[[int], Block]) 
 def blocks_by_formula(space: Space, block: Callable[[Formula], object]) -> SequenceFormula:
     """The sequence of the blocks for 1, 2, 3 and so on, from one formula for all. So it has proofs about every index.
 
-    The function is called once, with a formula for the number of the block. It gives a finite sequence, or a list of
-    such and of letters. A number of repeats and the masses of a letter may be formulas.
+    The function is called once, with a formula for the number of the block. It gives a finite sequence on ``space``, or
+    a list of such and of letters. A number of repeats and the masses of a letter may be formulas.
 
     >>> from exact import Parameters, Space, blocks_by_formula
     >>> coin, n = Space("ht"), Parameters({"n": "1.."})["n"]

@@ -30,7 +30,7 @@ MAX_STATED_SELECTION = 100_000
 
 
 def selection_rule(bits: Iterable[int]) -> FiniteSequence:
-    """A selection rule that keeps the indices at which it is 1. It is a sequence of zeros and ones.
+    """A selection rule that keeps the indices at which its ``bits`` are 1. It is a sequence of zeros and ones.
 
     So ``*``, ``+``, ``periodic`` and ``geometric`` build periodic rules, and rules by blocks.
 

@@ -98,7 +98,9 @@ def _continuing(sequence: FiniteSequence, centre: MeasureLike, measures: Measure
 
 
 def concatenate(first: FiniteSequence, *others: FiniteSequence | Iterable[LetterLike]) -> FiniteSequence:
-    """Finite sequences in a row, as with ``+``. Their averages mix in proportion to their lengths (Lemma A.8).
+    """The ``first`` finite sequence and then the ``others``, as with ``+``.
+
+    Their averages mix in proportion to their lengths (Lemma A.8).
 
     >>> from exact import Space, concatenate
     >>> print(concatenate(Space("ht").sequence("hhh"), "t").frequencies())
@@ -128,7 +130,7 @@ def approach(
 ) -> FiniteSequence:
     """The pair subroutine: append a centre's word until the average is nearer than ``delta`` to that centre.
 
-    The word is made of ``measures``, or without them of outcomes.
+    The word follows the ``sequence``, and is made of ``measures``, or without them of outcomes.
 
     >>> from exact import Space, approach
     >>> approach(Space("ht").sequence("h") * 1000, [0, 1], "1/10")

@@ -29,7 +29,9 @@ MAX_VERTICES = 5_000
 
 
 class Target(Tabular):
-    """A finite union of convex parts. A part is a measure, a ``CredalSet``, or the hull of a list of measures.
+    """A finite union of convex parts, on a space.
+
+    A part is a measure, a ``CredalSet``, or the hull of a list of measures.
 
     >>> from exact import Space, Target
     >>> space = Space("abc")
@@ -51,19 +53,34 @@ class Target(Tabular):
 
     @staticmethod
     def hull(space: Space, points: Iterable[MeasureLike]) -> Target:
-        """One convex part: a point, the segment between two, or the polytope of more."""
+        """One convex part, from ``points`` that are measures on a space: one point, a segment or a polytope.
+
+        >>> from exact import Space, Target
+        >>> ["1/2", "1/2", 0] in Target.hull(Space("abc"), [[1, 0, 0], [0, 1, 0]])
+        True
+        """
         require_space(space)
         return Target(space, [[plain_measure(space, point) for point in in_rows(points)]])
 
     @staticmethod
     def path(space: Space, points: Iterable[MeasureLike], *, closed: bool = False) -> Target:
-        """The polygonal line through some points, and if ``closed`` back to the first."""
+        """The polygonal line through some measures on a space, its ``points``, and if ``closed`` back to the first.
+
+        >>> from exact import Space, Target
+        >>> ["1/2", 0, "1/2"] in Target.path(Space("abc"), [[1, 0, 0], [0, 1, 0], [0, 0, 1]], closed=True)
+        True
+        """
         require_space(space)
         corners = [plain_measure(space, point) for point in in_rows(points)]
         return Target(space, list(pairwise(corners + corners[:1] * (closed and len(corners) > 2))) or corners)
 
     def union(self, *others: TargetLike) -> Target:
-        """The target with the parts of all of these."""
+        """The target with its own parts and those of the ``others``.
+
+        >>> from exact import Space, Target
+        >>> [0, 1] in Target.hull(Space("ht"), [[1, 0]]).union(Space("ht").measure([0, 1]))
+        True
+        """
         return Target(self.space, [part for each in (self, *others) for part in as_target(each, self.space).parts])
 
     @cached_property
@@ -75,7 +92,13 @@ class Target(Tabular):
         return attainability.links(self._points)
 
     def squared_distance(self, measure: MeasureLike) -> Value:
-        """The square of the Euclidean distance from a measure to the target. Its ``measure`` is a nearest point."""
+        """The square of the Euclidean distance from a measure to the target. Its ``measure`` is a nearest point.
+
+        >>> from exact import Space, Target
+        >>> distance = Target.hull(Space("abc"), [[1, 0, 0], [0, 1, 0]]).squared_distance([0, 0, 1])
+        >>> print(distance, distance.measure)
+        3/2 (a: 1/2, b: 1/2)
+        """
         given = plain_measure(self.space, measure)
         x = Point.of(given)
         weights = [nearest(part, x) for part in self._points]
@@ -95,7 +118,12 @@ class Target(Tabular):
         return self.squared_distance(measure) == 0
 
     def is_connected(self) -> Verdict:
-        """Whether the parts hang together. A no has the two ``halves``, as targets."""
+        """Whether the parts hang together. A no has the two ``halves``, as targets.
+
+        >>> from exact import Space, Target
+        >>> Target(Space("ht"), [[[1, 0]], [[0, 1]]]).is_connected().status
+        'refuted'
+        """
         return self.is_attainable()
 
     def is_attainable(self, measures: MeasuresLike = None) -> Verdict:
@@ -103,20 +131,40 @@ class Target(Tabular):
 
         By Fröhlich and Williamson's Theorem 3.4, that is when it is connected and inside their convex hull.
         A no has the two ``halves``, or a ``point`` and a ``gamble`` that it expects more of than any of them do.
+
+        >>> from exact import Space, Target
+        >>> print(Target.hull(Space("ht"), [[1, 0]]).is_attainable([["1/3", "2/3"], ["2/3", "1/3"]]).point)
+        (h: 1)
         """
         return attainability.decide(self, read_measures(self.space, measures))
 
     def tour(self, gap: Number) -> tuple[Measure, ...]:
-        """A closed walk in the target, in steps below ``gap``, that comes nearer than that to all of it (A.14)."""
+        """A closed walk in the target, in steps below ``gap``, that comes nearer than that to all of it (A.14).
+
+        >>> from exact import Space, Target, rational
+        >>> walk = Target.hull(Space("ht"), [[1, 0], [0, 1]]).tour("1/2")
+        >>> all(2 * (p["h"] - q["h"]) ** 2 < rational("1/4") for p, q in zip(walk, walk[1:] + walk[:1]))
+        True
+        """
         self._require_connected()
         return tuple(centre.measure(self.space) for centre in tours.centres(self, positive(gap)))
 
     def cover(self, radius: Number) -> tuple[Measure, ...]:
-        """Points of the target such that each of its points is nearer than ``radius`` to one of them (A.12)."""
+        """Points of the target such that each of its points is nearer than ``radius`` to one of them (A.12).
+
+        >>> from exact import Space, Target
+        >>> print(*Target.hull(Space("ht"), [["1/3", "2/3"]]).cover("1/2"))
+        (h: 1/3, t: 2/3)
+        """
         return tuple(dict.fromkeys(x for part in self.parts for x in Target(self.space, [part]).tour(radius)))
 
     def chain(self, first: MeasureLike, last: MeasureLike, gap: Number) -> tuple[Measure, ...]:
-        """Points of the target that lead from ``first`` to ``last`` in steps below ``gap`` (A.13)."""
+        """Points of the target that lead from ``first`` to ``last`` in steps below ``gap`` (A.13).
+
+        >>> from exact import Space, Target
+        >>> print(*Target.hull(Space("ht"), [[1, 0], [0, 1]]).chain([1, 0], [0, 1], 1))
+        (h: 1) (h: 1/2, t: 1/2) (t: 1)
+        """
         ends = [plain_measure(self.space, end) for end in (first, last)]
         for end in ends:
             if end not in self:
@@ -130,7 +178,7 @@ class Target(Tabular):
             raise InputError(verdict.reason)
 
     def to_json(self) -> list[list[list[str]]]:
-        """The target as certificates state it."""
+        """Internal. The target as certificates state it."""
         return [[vertex.to_json() for vertex in part] for part in self.parts]
 
     def __eq__(self, other: object) -> bool:

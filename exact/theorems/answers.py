@@ -122,7 +122,7 @@ class Piecewise(Expressible, Answer):
         return tuple(dict.fromkeys(where.high for where, _ in self.pieces[:-1]))
 
     def at(self, point: Mapping[Any, Any] | None = None, /, **values: Any) -> Any:
-        """The value where the parameters have these values, given as a dict or by name."""
+        """The value where the parameters have these ``values``, which are given by name or as the dict ``point``."""
         named = {parameter_name(symbol): value for symbol, value in {**(point or {}), **values}.items()}
         if missing := [name for name in self.parameters.symbols if name not in named]:
             raise InputError(f"give a value of {', '.join(missing)}")
@@ -162,11 +162,11 @@ class Piecewise(Expressible, Answer):
         return self.expression
 
     def line(self) -> str:
-        """The values with their sets, on one line."""
+        """Internal. The values with their sets, on one line."""
         return self._shown.line()
 
     def listing(self) -> str:
-        """Every piece, on a line of its own if there are more than a few."""
+        """Internal. Every piece, on a line of its own if there are more than a few."""
         if len(line := self.line()) <= 100:
             return line
         if self._shown.extremum:

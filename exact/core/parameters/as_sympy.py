@@ -11,12 +11,18 @@ class Expressible:
 
     @property
     def expression(self) -> Any:
+        """Its value as a sympy expression."""
         raise NotImplementedError
 
     def subs(self, *substitutions: Any, **options: Any) -> Any:
-        """The sympy expression after sympy's ``subs``. Unlike ``at``, this does not check the range.
+        """The sympy expression after sympy's ``subs``, with its ``substitutions`` and ``options``.
 
+        Unlike ``at``, this does not check the range.
         A parameter is known by its name, whatever the symbol that stands for it assumes.
+
+        >>> from exact import Parameters
+        >>> (Parameters({"e": "[0, 1]"})["e"] ** 2).subs("e", 3)
+        9
         """
         import sympy
 
@@ -35,7 +41,13 @@ class Expressible:
         return self.expression.subs(dict(changes) if isinstance(given, Mapping) else changes, **options)
 
     def simplify(self, **options: Any) -> Any:
-        """The sympy expression, simplified by sympy."""
+        """The sympy expression, simplified by sympy with these ``options``.
+
+        >>> from exact import Parameters
+        >>> e = Parameters({"e": "(0, 1]"})["e"]
+        >>> (e**2 / e).simplify()
+        e
+        """
         return self.expression.simplify(**options)
 
     def _latex(self, printer: Any) -> Any:

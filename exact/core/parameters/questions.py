@@ -211,17 +211,29 @@ class Selection(Symbolic):
     options: tuple[Hashable, ...]
 
     def contains(self, option: Hashable) -> Statement:
-        """The statement that the option of this name is kept."""
+        """The statement that the option of this name is kept.
+
+        >>> from exact import Parameters, Space, contaminated, maximal
+        >>> model = contaminated(Space("ht").measure([1, 0]), Parameters({"e": "[0, 1]"})["e"])
+        >>> maximal(model, {"heads": [1, 0], "tails": [0, 1]}).contains("heads").for_all().status
+        'holds'
+        """
         if option not in self.options:
             raise InputError(f"{label(option)} is not one of the options")
         return self.keeps(self.options.index(option))
 
     def keeps(self, place: int) -> Statement:
-        """The statement that the option at this position is kept."""
+        """Internal. The statement that the option at this position is kept."""
         return Statement(Apply("[]", [self.term, number(place)], Sort.TRUTH), self.parameters)
 
     def equals(self, options: Iterable[Hashable]) -> Statement:
-        """The statement that these options are kept, and no others."""
+        """The statement that these options are kept, and no others.
+
+        >>> from exact import Parameters, Space, contaminated, maximal
+        >>> model = contaminated(Space("ht").measure([1, 0]), Parameters({"e": "[0, 1/2)"})["e"])
+        >>> maximal(model, {"heads": [1, 0], "tails": [0, 1]}).equals(["heads"]).for_all().status
+        'holds'
+        """
         wanted = list(options)
         others = (~self.contains(option) for option in self.options if option not in wanted)
         return conjunction([*map(self.contains, wanted), *others])
@@ -237,7 +249,13 @@ class Selection(Symbolic):
     __hash__ = Symbolic.__hash__
 
     def at(self, point: Mapping[Any, object] | None = None, /, **values: object) -> list[Hashable]:
-        """The options that are kept where the parameters have these values."""
+        """The options that are kept where the parameters have these values.
+
+        >>> from exact import Parameters, Space, contaminated, maximal
+        >>> model = contaminated(Space("ht").measure([1, 0]), Parameters({"e": "[0, 1]"})["e"])
+        >>> maximal(model, {"heads": [1, 0], "tails": [0, 1]}).at(e="1/4")
+        ['heads']
+        """
         return list(compress(self.options, super().at(point, **values).kept))
 
     def __contains__(self, option: Hashable) -> bool:

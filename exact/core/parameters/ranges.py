@@ -137,21 +137,21 @@ class Parameters(Tabular):
                 self.conditions.append(Statement(Apply(relation, [parameter(name), end.term], Sort.TRUTH)))
 
     def middle(self, name: str) -> Fraction:
-        """The middle of a parameter's range if both ends are numbers, and otherwise 0."""
+        """Internal. The middle of a parameter's range if both ends are numbers, and otherwise 0."""
         span = self._ranges[name]
         low, high = _number(span.low), _number(span.high)
         return Fraction(0) if low is None or high is None else (low + high) / 2
 
     @cached_property
     def tied(self) -> list[Parameters]:
-        """The groups of parameters that have more conditions than numbers as ends, so may have no values at all."""
+        """Internal. The groups of parameters with more conditions than numbers as ends, which may have no values."""
         every = (end for span in self._ranges.values() for end in (span.low, span.high))
         ends = [end for end in every if end is not None and _number(end) is None]
         held = [*(condition.names for condition in self._where), *(formula(end).names for end in ends)]
         return list(dict.fromkeys(self.around(names) for names in held if names))
 
     def require(self, names: Iterable[str]) -> None:
-        """Raise unless each of these is a parameter."""
+        """Internal. Raise unless each of these is a parameter."""
         for name in sorted(set(names) - set(self.symbols)):
             raise InputError(f"the parameter {name} has no range{suggestion(name, self.symbols)}")
 
@@ -160,7 +160,7 @@ class Parameters(Tabular):
         return Formula(parameter(name), self)
 
     def joined(self, other: Parameters) -> Parameters:
-        """These and the other parameters, under the conditions of both."""
+        """Internal. These and the other parameters, under the conditions of both."""
         if other is self:
             return self
         for name in self._texts.keys() & other._texts:
@@ -174,17 +174,17 @@ class Parameters(Tabular):
         return Parameters({symbol: ranges[name] for name, symbol in symbols.items()}, where.values())
 
     def narrowed(self, condition: Statement) -> Parameters:
-        """The same parameters under one more condition."""
+        """Internal. The same parameters under one more condition."""
         return Parameters({self.symbols[name]: span for name, span in self._written.items()}, [*self._where, condition])
 
     @cached_property
     def relaxed(self) -> Parameters:
-        """The same, with every real number between the ends of each whole parameter."""
+        """Internal. The same, with every real number between the ends of each whole parameter."""
         ranges = {self.symbols[name]: span for name, span in self._ranges.items()}
         return Parameters(ranges, self._where) if self.whole else self
 
     def around(self, names: Iterable[str]) -> Parameters:
-        """These parameters, and those to which a condition ties them."""
+        """Internal. These parameters, and those to which a condition ties them."""
         self.require(kept := set(names))
         if len(kept) == len(self.symbols):
             return self

@@ -58,8 +58,8 @@ class VariableGamble(Gamble):
     >>> from exact import Space, Variables
     >>> X = Variables(Space([0, 1]))
     >>> changes = sum(abs(X[i] - X[i + 1]) for i in range(1, 100))
-    >>> print(changes.length, changes([0, 1] * 50), changes.max(), len(changes.summands()[1]))
-    100 99 99 99
+    >>> print(changes.length, changes([0, 1] * 50), changes.max())
+    100 99 99
     """
 
     def __init__(self, term: Term, extent: _Extent | None = None) -> None:
@@ -90,12 +90,12 @@ class VariableGamble(Gamble):
         return max((part.spans[-1][1] for part in self._scope()), default=0)
 
     def summands(self) -> tuple[Fraction, list[VariableGamble]]:
-        """A constant, and gambles that are no sums. This gamble is the sum of them all."""
+        """Internal. A constant, and gambles that are no sums. This gamble is the sum of them all."""
         constant, terms = _summands(self.term)
         return constant, [self._part(term) for term in terms]
 
     def factors(self) -> list[VariableGamble]:
-        """Gambles whose product this is: those of a product, the events of a conjunction, or itself."""
+        """Internal. Gambles whose product this is: those of a product, the events of a conjunction, or itself."""
         if operator_of(self.term) not in ("*", "and") or number_of(self.term.parts[0]) is not None:
             return [self]
         return [self._part(term) for term in self.term.parts]
@@ -107,7 +107,12 @@ class VariableGamble(Gamble):
         return part
 
     def shifted(self, steps: int) -> Self:
-        """The same gamble on the variables whose numbers are that much greater."""
+        """The same gamble on the variables whose numbers are greater by ``steps``.
+
+        >>> from exact import Space, Variables
+        >>> print(Variables(Space([0, 1]))[1].shifted(2)([0, 0, 1]))
+        1
+        """
 
         def combine(node: Term, parts: list[Term]) -> Term:
             leaf = local_of(node)
@@ -116,7 +121,10 @@ class VariableGamble(Gamble):
         return type(self)(fold(self.term, combine), self._extent) if steps else self
 
     def one_by_one(self) -> Self:
-        """The same gamble with each count as a sum. Its diagram then keeps that count, and not those of all values."""
+        """Internal. The same gamble with each count as a sum.
+
+        Its diagram then keeps that count, and not those of all values.
+        """
 
         def combine(node: Term, parts: list[Term]) -> Term:
             if isinstance(leaf := local_of(node), Count):
@@ -129,7 +137,7 @@ class VariableGamble(Gamble):
         return type(self)(fold(self.term, combine), self._extent) if has_count else self
 
     def renamed(self, names: Mapping[Variable, Variable]) -> Self:
-        """The same gamble with other variables, which differ from each other, in place of all its own."""
+        """Internal. The same gamble with other variables, which differ from each other, in place of all its own."""
         self._require_among(list(names))
 
         def combine(node: Term, parts: list[Term]) -> Term:
@@ -152,12 +160,12 @@ class VariableGamble(Gamble):
 
     @cached_property
     def vector(self) -> Vector:  # type: ignore[override]
-        """The payoff at each outcome of ``space``. Reading it lists them all."""
+        """Internal. The payoff at each outcome of ``space``. Reading it lists them all."""
         require_enumerable(self.space.size)
         return table_of(self.term).on(self.space)
 
     def table(self, variables: Sequence[Variable]) -> Gamble:
-        """The same gamble on the product of the spaces of some variables, among which are all of its own."""
+        """Internal. The same gamble on the product of the spaces of some variables, among which are all of its own."""
         self._require_among(variables)
         values = LocalTable(self.space, self.vector).on(Layout(variable.part for variable in variables))
         return self._plain(ProductSpace(variable.space for variable in variables), values)
@@ -176,20 +184,21 @@ class VariableGamble(Gamble):
 
     @cached_property
     def diagram(self) -> Diagram:
-        """The states that a recursion over the variables numbered 1 to ``length`` needs."""
+        """Internal. The states that a recursion over the variables numbered 1 to ``length`` needs."""
         start, diagram = stretch_of(self.term, Order(len(self.step_space)))
         return diagram.shifted(start)
 
     @property
     def step_space(self) -> Space:
-        """The values of each variable, for a gamble about the steps of one process."""
+        """Internal. The values of each variable, for a gamble about the steps of one process."""
         if len(self.spaces) != 1 or min(part.spans[0][0] for part in self._scope()) < 1:
             raise InputError(f"the gamble {self} must be about variables of one name, numbered from 1")
         return next(iter(self.spaces.values()))
 
     def diagram_over(self, variables: Sequence[Variable]) -> Diagram:
-        """The states that a recursion over some variables needs, in that order. All of its own are among them.
+        """Internal. The states that a recursion over some variables needs, in that order.
 
+        All of its own are among them.
         It ends after the last variable that is mentioned. A variable with fewer values than another uses the
         first columns of its layer.
         """
@@ -368,7 +377,13 @@ class VariableGamble(Gamble):
         return event._under("not", Sort.EVENT).as_event()
 
     def union(self, *others: EventLike) -> VariableEvent:
-        """The event that this one or any of the others happens."""
+        """The event that this one or any of the others happens.
+
+        >>> from exact import Space, Variables
+        >>> X = Variables(Space("ht"))
+        >>> print(X[1]["h"].union(X[2]["h"])("th"))
+        1
+        """
         events = (other if isinstance(other, VariableGamble) else self._event(other) for other in others)
         return ~intersection(~event for event in (self, *events))
 

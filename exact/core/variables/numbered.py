@@ -60,14 +60,14 @@ class Variables(Tabular):
             object.__setattr__(self, "length", whole(self.length, "the number of variables", least=1))
 
     def position(self, number: object) -> int:
-        """The number of a variable, which must exist."""
+        """Internal. The number of a variable, which must exist."""
         position = whole(number, "the number of a variable", least=1)
         if self.length is not None and position > self.length:
             raise InputError(f"there is no {label(self.name)}[{shorten(text(position))}] in {self}")
         return position
 
     def variable(self, number: int) -> Variable:
-        """One of them, as gambles list it among their ``variables``."""
+        """Internal. One of them, as gambles list it among their ``variables``."""
         return Variable(self.name, self.space, self.position(number))
 
     def __getitem__(self, number: int) -> Any:
@@ -83,7 +83,10 @@ class Variables(Tabular):
     @overload
     def at(self, gamble: GambleLike, *positions: int) -> Gamble: ...
     def at(self, gamble: GambleLike, *positions: int) -> Gamble:
-        """A gamble on ``space``, ``space**r`` or ``CountSpace(space, r)``, about these variables. Events stay so."""
+        """A gamble on ``space``, ``space**r`` or ``CountSpace(space, r)``, about the variables at these ``positions``.
+
+        Events stay so.
+        """
         if not isinstance(gamble, Gamble):
             gamble = (self.space if len(positions) == 1 else self.space ** len(positions)).gamble(gamble)
         numbers = list(map(self.position, positions))
@@ -107,11 +110,11 @@ class Variables(Tabular):
         return VariableGamble(Constant(Count(Part(self.name, ((first, last),), self.space), counted), Sort.GAMBLE))
 
     def arity(self, gamble: Gamble) -> tuple[int, bool]:
-        """How many variables the gamble's space is about, and whether through their counts."""
+        """Internal. How many variables the gamble's space is about, and whether through their counts."""
         return arity(self.space, gamble)
 
     def starting(self, gamble: Gamble, start: int = 1) -> Gamble:
-        """The gamble about consecutive variables from ``start`` on, unless it names its own."""
+        """Internal. The gamble about consecutive variables from ``start`` on, unless it names its own."""
         if isinstance(gamble.space, Layout):
             return gamble
         size, _ = self.arity(gamble)

@@ -33,10 +33,10 @@ def plot_averages(
     levels: Iterable[Number] = (),
     ax: Axes | None = None,
 ) -> Plot:
-    """The running average of a gamble against the logarithm of the index, with a dashed line at each level.
+    """The running average of a gamble on a sequence, against the logarithm of the index.
 
-    The line passes through the exact lowest and highest average of each narrow range of indices,
-    so no swing is lost between samples. It runs from the index ``start`` to ``stop``, by default the last.
+    Each of the ``levels`` is dashed. The line passes through the exact lowest and highest average of each narrow range
+    of indices, so no swing is lost between samples. It runs from the index ``start`` to ``stop``, by default the last.
     ``ax`` is a matplotlib ``Axes`` of your own to draw on.
 
     >>> from exact import Space, plot_averages

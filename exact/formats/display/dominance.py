@@ -28,6 +28,7 @@ def plot_dominance(model: AnyModel, options: Mapping[str, GambleLike], *, ax: Ax
     """Each option's lower and upper prevision, and an arrow from each option to those that it dominates.
 
     ``f`` dominates ``g`` when ``f - g`` is desirable, as for ``maximal``. An arrow that others imply is left out.
+    ``ax`` is a matplotlib ``Axes`` of your own to draw on.
 
     >>> from exact import Model, P, Space, plot_dominance
     >>> model = Model(Space("ht"), [P([1, 0]).between("1/3", "2/3")])

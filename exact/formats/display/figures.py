@@ -50,11 +50,21 @@ class Plot(Tabular):
         self._is_drawn = False
 
     def titled(self, title: str) -> Plot:
-        """The same picture under another title."""
+        """The same picture under another title.
+
+        >>> from exact import Model, Space, plot_cone
+        >>> plot_cone(Model(Space("ab"))).titled("Ignorance")
+        Plot: Ignorance. Use .save("name.png") or .show()
+        """
         return Plot(title, self._draw, self._inches)
 
     def on(self, ax: Axes | None) -> Plot:
-        """Draw the picture on matplotlib axes of your own, if they are given."""
+        """Draw the picture on ``ax``, matplotlib axes of your own, if they are given.
+
+        >>> from exact import Model, Space, plot_cone
+        >>> from matplotlib.figure import Figure
+        >>> picture = plot_cone(Model(Space("ab"))).on(Figure().subplots())
+        """
         if ax is None:
             return self
         _require_matplotlib()
@@ -68,14 +78,23 @@ class Plot(Tabular):
         return drawn
 
     def figure(self) -> Figure:
-        """A new matplotlib figure of the picture, free to be changed."""
+        """A new matplotlib figure of the picture, free to be changed.
+
+        >>> from exact import Model, Space, plot_cone
+        >>> plot_cone(Model(Space("ab"))).figure().set_size_inches(3, 3)
+        """
         _require_matplotlib()
         from matplotlib.figure import Figure
 
         return self._drawn(Figure(self._inches, layout="constrained"))
 
     def image(self, format: str = "png") -> bytes:
-        """The bytes of a ``png``, ``svg`` or ``pdf`` file."""
+        """The bytes of a file in the ``format`` ``"png"``, ``"svg"`` or ``"pdf"``.
+
+        >>> from exact import Model, Space, plot_cone
+        >>> plot_cone(Model(Space("ab"))).image("pdf")[:4]
+        b'%PDF'
+        """
         if format not in _FORMATS:
             raise InputError(f"a picture is saved as {', '.join(_FORMATS)}, not as {format!r}")
         figure, written = self.figure(), BytesIO()
@@ -85,13 +104,17 @@ class Plot(Tabular):
         return written.getvalue()
 
     def save(self, path: PathLike) -> None:
-        """Write the picture in the format that the name ends in."""
+        """Write the picture to a ``path``, in the format that its name ends in."""
         image = self.image(Path(path).suffix.removeprefix(".").lower())
         with replacing(path, binary=True) as file:
             file.write(image)
 
     def show(self) -> None:
-        """Open the picture in matplotlib's window."""
+        """Open the picture in matplotlib's window.
+
+        >>> from exact import Model, Space, plot_cone
+        >>> plot_cone(Model(Space("ab"))).show()  # doctest: +SKIP
+        """
         _require_matplotlib()
         from matplotlib import pyplot
 

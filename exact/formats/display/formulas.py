@@ -29,6 +29,7 @@ def plot_formula(
     """A formula in one parameter, or each in a dict, over the parameter's range or ``between`` two numbers.
 
     A dot is a value that is taken, and a ring one that is only approached. Inconsistent ranges are hatched.
+    ``ax`` is a matplotlib ``Axes`` of your own to draw on.
 
     >>> from exact import Model, P, Parameters, Space, plot_formula
     >>> ranges = Parameters({"e": "[0, 1]"})

@@ -11,7 +11,7 @@ _OPENING = '<div class="exact tex2jax_ignore mathjax_ignore" style="overflow-wra
 
 
 def to_html(thing: object, *, proof: bool = False) -> str:
-    """Any object or answer as HTML. Labels stay text. ``proof`` adds an answer's whole argument.
+    """A ``thing``, which is any object or answer, as HTML. Labels stay text. ``proof`` adds an answer's whole argument.
 
     >>> from exact import Space, to_html
     >>> print(to_html(Space(["<b>", "c"]).gamble([1, "1/2"])))

@@ -29,7 +29,7 @@ _PREAMBLE = r"""\documentclass{article}
 
 
 def to_latex(thing: object, *, proof: bool = False, document: bool = False) -> str:
-    r"""Any object or answer as LaTeX that needs at most amsmath and amssymb. Labels stay text.
+    r"""A ``thing``, which is any object or answer, as LaTeX that needs at most amsmath and amssymb. Labels stay text.
 
     ``proof`` adds an answer's whole argument, and ``document`` makes a file that compiles on its own.
 

@@ -18,7 +18,7 @@ MAX_NODES = 200
 
 
 def plot_network(network: CredalNetwork) -> Plot:
-    """The graph, with each node below its parents. A node whose rows are all precise is grey.
+    """The network's graph, with each node below its parents. A node whose rows are all precise is grey.
 
     >>> import networkx as nx
     >>> from exact import credal_network, plot_network

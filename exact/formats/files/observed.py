@@ -62,15 +62,15 @@ class _Outcomes(dict[str, int]):
 def read_sequence(
     path: PathLike, space: Space, column: str | int | None = None, *, sheet: str | None = None
 ) -> FiniteSequence:
-    """The outcomes in a text, CSV or ``.xlsx`` file: one on each line, all on one line, or those in a column.
+    r"""The outcomes in a text, CSV or ``.xlsx`` file: one on each line, all on one line, or those in a column.
 
     A title or a heading above them is passed over, unless it could be a mistyped outcome.
     One of several columns is named by its heading or, without headings, by its number from 1.
-    ``sheet`` is the title of a workbook's sheet.
+    ``path`` is the file, ``space`` has the outcomes, and ``sheet`` is the title of a workbook's sheet.
 
     >>> from pathlib import Path
     >>> from exact import Space, read_sequence
-    >>> _ = Path("tosses.csv").write_text("Monday\\nround;Toss\\n1;H\\n2;t\\n3;h\\n")
+    >>> _ = Path("tosses.csv").write_text("Monday\nround;Toss\n1;H\n2;t\n3;h\n")
     >>> print(*read_sequence("tosses.csv", Space("ht"), column="toss"))
     h t h
     """
@@ -168,7 +168,7 @@ def _column(sheet: Sheet, rows: Rows, outcomes: _Outcomes, place: int) -> Iterat
 
 
 def write_sequence(path: PathLike, sequence: Sequence, length: Number | None = None) -> None:
-    """Write the first ``length`` letters, or all, in constant memory.
+    """Write the first ``length`` letters of a sequence, or all, to ``path`` in constant memory.
 
     Outcomes go one on each line. If there are measures, each row has the masses, below a row of the outcomes.
 

@@ -160,13 +160,13 @@ def read_polyhedron(path: PathLike) -> PolyhedronFile:
 
 
 def read_credal_set(path: PathLike, space: Space) -> CredalSet:
-    """The credal set in a cddlib or lrs file, whose coordinates are the masses of the outcomes, in order.
+    r"""The credal set in the cddlib or lrs file at ``path``. Its coordinates are the masses on ``space``, in order.
 
     An H-representation gives the measures that satisfy its rows, and a V-representation the hull of its points.
 
     >>> from pathlib import Path
     >>> from exact import Space, read_credal_set
-    >>> _ = Path("coin.ine").write_text("begin\\n1 3 rational\\n-1/4 1 0\\nend\\n")
+    >>> _ = Path("coin.ine").write_text("begin\n1 3 rational\n-1/4 1 0\nend\n")
     >>> print(read_credal_set("coin.ine", Space(["h", "t"])).upper([0, 1]))
     3/4
     """
@@ -197,6 +197,8 @@ def _point(name: str, row: Row, space: Space) -> Measure:
 
 def write_credal_set(path: PathLike, credal_set: CredalSet | Model) -> None:
     """Write the constraints of a credal set or a model to an ``.ine`` file, or its vertices to an ``.ext`` file.
+
+    ``credal_set`` is the set or the model, and the ending of ``path`` chooses the format.
 
     >>> from pathlib import Path
     >>> from exact import CredalSet, Space, write_credal_set

@@ -27,13 +27,14 @@ _YES, _NO = ("yes", "true", "x", "1"), ("", "no", "false", "0")
 
 
 def read_gambles(path: PathLike | DataFrame, space: Space, *, sheet: str | None = None) -> dict[str, Gamble]:
-    """The gambles in a CSV file, an ``.xlsx`` file or a DataFrame, by name.
+    r"""The gambles in a CSV file, an ``.xlsx`` file or a DataFrame, by name.
 
     Each row has a name, and a value under the heading of each outcome. ``sheet`` is the title of a workbook's sheet.
+    ``path`` is the file or the DataFrame, and ``space`` has the outcomes that it names.
 
     >>> from pathlib import Path
     >>> from exact import Space, read_gambles
-    >>> _ = Path("bets.csv").write_text("Our bets\\nname;sun;rain\\npicnic;2,5;-1\\n")
+    >>> _ = Path("bets.csv").write_text("Our bets\nname;sun;rain\npicnic;2,5;-1\n")
     >>> print(read_gambles("bets.csv", Space(["sun", "rain"]))["picnic"])
     [5/2, -1]
     """
@@ -47,14 +48,15 @@ def read_gambles(path: PathLike | DataFrame, space: Space, *, sheet: str | None 
 
 
 def read_assessments(path: PathLike | DataFrame, space: Space, *, sheet: str | None = None) -> list[Assessment]:
-    """The assessments in a CSV file, an ``.xlsx`` file or a DataFrame. ``sheet`` is the title of a workbook's sheet.
+    r"""The assessments in a CSV file, an ``.xlsx`` file or a DataFrame. ``sheet`` is the title of a workbook's sheet.
 
     A row states a gamble, by a value under each outcome or by the outcomes under ``event``. It has a
     bound under ``lower`` or ``upper``, perhaps with outcomes under ``given``, or a yes under ``desirable``.
+    ``path`` is the file or the DataFrame, and ``space`` has the outcomes that it names.
 
     >>> from pathlib import Path
     >>> from exact import Model, Space, read_assessments
-    >>> _ = Path("forecast.csv").write_text("event,lower,upper\\nsun,40%,\\nsun or fog,,3/4\\n")
+    >>> _ = Path("forecast.csv").write_text("event,lower,upper\nsun,40%,\nsun or fog,,3/4\n")
     >>> weather = Space(["sun", "fog", "rain"])
     >>> print(Model(weather, read_assessments("forecast.csv", weather)).upper(weather.event(["fog"])))
     7/20

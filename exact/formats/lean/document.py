@@ -59,7 +59,11 @@ class LeanFile(Tabular):
     left_out: tuple[tuple[str, str], ...]
 
     def save(self, path: PathLike) -> None:
-        """Write the file, for ``lean PATH`` to check."""
+        """Write the file to a ``path``, for ``lean PATH`` to check.
+
+        >>> from exact import check_text, to_lean
+        >>> to_lean(check_text("claim 1/2 + 1/3 = 5/6")).save("sum.lean")
+        """
         with replacing(path) as file:
             file.write(self.text)
 

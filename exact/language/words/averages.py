@@ -74,7 +74,7 @@ def _average(term: Term, source: Indexed, gamble: Gamble, index: Index | None = 
 
 @words.method("count", Sequence, SequenceFormula)
 def _count(scope: Scope, source: Term, event: Term, index: Term | None = None) -> Term:
-    """The number of letters up to the index that lie in the event. A measure counts with its probability of it."""
+    """The number of letters up to the index that lie in the event, where a measure counts with its probability."""
     last = index or rules.ask(scope, "length", source)
     return rules.operate(scope, "*", last, rules.ask(scope, "average", source, rules.as_event(scope, event), last))
 

@@ -48,6 +48,7 @@ def markov_chain(
     The first state has the model ``initial``. Given the present state ``x``, the next one has the model
     ``transitions[x]``, whatever the earlier states were. Such a row is a model, a credal set, a measure, a list of
     measures, or a dict from the states that may follow to their masses or to pairs of bounds on them.
+    ``name`` is the letter that the variables are printed with.
 
     >>> from exact import Space, contaminated, markov_chain
     >>> sky = Space(["sun", "rain"])
@@ -95,7 +96,7 @@ class MarkovChain(Model):
 
     @cached_property
     def formulas(self) -> Symbolic | None:  # type: ignore[override]
-        """The formulas in its rows, as one tuple."""
+        """Internal. The formulas in its rows, as one tuple."""
         held = list(formulas_in(self._description.first, self._description.locals))
         return with_ranges(held) if held else None
 
@@ -114,7 +115,13 @@ class MarkovChain(Model):
         return ProductSpace(factors * horizon(self.length))
 
     def enumerated(self) -> Model:
-        """The same model on the space of all paths, with the assessments of each row given each past."""
+        """The same model on the space of all paths, with the assessments of each row given each past.
+
+        >>> from exact import Space, markov_chain
+        >>> chain = markov_chain(Space("ht").measure([1, 0]), {"h": {"t": 1}, "t": {"h": 1}}, 3)
+        >>> len(chain.enumerated().space)
+        8
+        """
         return self._enumerated
 
     @for_all_points
@@ -128,7 +135,7 @@ class MarkovChain(Model):
 
     @property
     def subject(self) -> Subject:  # type: ignore[override]
-        """The cone and frame of the model on all paths, which are listed when this is first read."""
+        """Internal. The cone and frame of the model on all paths, which are listed when this is first read."""
         return self._enumerated.subject
 
     def _on_paths(self, gamble: Gamble) -> Gamble:
@@ -142,7 +149,7 @@ class MarkovChain(Model):
         return self._enumerated.corrected()
 
     def on(self, steps: Sequence[Variable]) -> Self:
-        """The same chain, which also takes gambles on these variables of a larger model, one for each step."""
+        """Internal. The same chain, which also takes gambles on these variables of a larger model, one a step."""
         if len(set(steps)) != self.length or any(step.space != self.states for step in steps):
             raise InputError(f"name a different variable in {self.states.names()} for each step of {self.variables}")
         return type(self)(self._description, self.variables, self._observed, tuple(steps))
@@ -304,19 +311,36 @@ class MarkovChain(Model):
     def upper_limit(
         self, gamble: GambleLike, *, width: Number = _WIDTH, budget: int = DEFAULT_BUDGET
     ) -> Value | Bounds:
-        """The same for the upper prevision."""
+        """The limit of the upper prevision at step ``n``. The parameters are those of ``lower_limit``.
+
+        >>> from exact import Space, markov_chain
+        >>> rows = {"a": [["1/2", "1/2"], ["3/4", "1/4"]], "b": {"a": 1}}
+        >>> print(markov_chain(Space("ab").measure([1, 0]), rows).upper_limit([1, 0]))
+        6/7
+        """
         return self._answering.limit("upper", self._moving(gamble), positive(width), whole(budget, "the budget"))
 
     def lower_by_step(self, gamble: GambleLike, *, budget: int = DEFAULT_BUDGET) -> Recurrence:
         """The lower prevision of a gamble on the states at step ``n``, for every ``n``, with its closed form.
 
         A gamble on several steps is moved on by ``n - 1``. If no recurrence is found within the ``budget`` of
-        operations, this raises ``UndecidedError``. See ``Recurrence`` for an example.
+        operations, this raises ``UndecidedError``. The answer is a ``Recurrence``.
+
+        >>> from exact import Space, markov_chain
+        >>> rows = {"a": [["1/2", "1/2"], ["3/4", "1/4"]], "b": {"b": 1}}
+        >>> print(markov_chain(Space("ab").measure([1, 0]), rows).lower_by_step([1, 0])(4))
+        1/8
         """
         return self._answering.by_step("lower", self._moving(gamble), whole(budget, "the budget"))
 
     def upper_by_step(self, gamble: GambleLike, *, budget: int = DEFAULT_BUDGET) -> Recurrence:
-        """The same for the upper prevision."""
+        """The upper prevision at step ``n``, for every ``n``. The parameters are those of ``lower_by_step``.
+
+        >>> from exact import Space, markov_chain
+        >>> rows = {"a": [["1/2", "1/2"], ["3/4", "1/4"]], "b": {"b": 1}}
+        >>> print(markov_chain(Space("ab").measure([1, 0]), rows).upper_by_step([1, 0])(4))
+        27/64
+        """
         return self._answering.by_step("upper", self._moving(gamble), whole(budget, "the budget"))
 
     def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:

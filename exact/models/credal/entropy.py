@@ -109,6 +109,7 @@ def lower_entropy(
 
     It is attained at a vertex, the witness ``measure``. The answer is ``Bounds`` at most ``width`` apart, with the
     exact number as ``closed_form``. ``given`` and ``rule`` are as for ``lower``.
+    ``beliefs`` is any model with a credal set.
 
     >>> from exact import Model, P, Space, lower_entropy
     >>> lower_entropy(Model(Space("ht"), [P([1, 0]).between("1/4", "2/3")]))
@@ -176,6 +177,7 @@ def upper_entropy(
     The answer is ``Bounds`` at most ``width`` apart, or undecided ones after ``budget`` linear programs.
     Where one member is more even than all others, as in every 2-monotone model, ``closed_form`` is the exact number.
     The witness ``measure`` attains it, or the lower bound. ``given`` and ``rule`` are as for ``lower``.
+    ``beliefs`` is any model with a credal set.
 
     >>> from exact import Model, P, Space, upper_entropy
     >>> upper_entropy(Model(Space("abc"), [P([1, 0, 0]) >= "1/2"]))

@@ -87,6 +87,7 @@ def conjunctive(first: SetFunction, second: SetFunction, *others: SetFunction) -
     """The conjunctive rule: each product of one mass from each source goes to the intersection of their events.
 
     The mass of the empty event is the ``conflict``. It takes n·2^n steps for each source, on n outcomes.
+    The sources ``first``, ``second`` and any ``others`` are mass functions on one space.
 
     >>> from exact import SetFunction, Space, conjunctive
     >>> m, n = (SetFunction(Space("ab"), {x: "1/2", ("a", "b"): "1/2"}, default=0) for x in "ab")
@@ -100,6 +101,8 @@ def conjunctive(first: SetFunction, second: SetFunction, *others: SetFunction) -
 def disjunctive(first: SetFunction, second: SetFunction, *others: SetFunction) -> SetFunction:
     """The disjunctive rule: each product of one mass from each source goes to the union of their events.
 
+    The parameters are those of ``conjunctive``.
+
     >>> from exact import SetFunction, Space, disjunctive
     >>> m = SetFunction(Space("ab"), [0, "1/2", "1/2", 0])
     >>> print(*disjunctive(m, m))
@@ -111,6 +114,8 @@ def disjunctive(first: SetFunction, second: SetFunction, *others: SetFunction) -
 
 def dempster(first: SetFunction, second: SetFunction, *others: SetFunction) -> SetFunction:
     """Dempster's rule: the ``conjunctive`` rule, with the ``conflict`` dropped and the other masses scaled to sum to 1.
+
+    The parameters are those of ``conjunctive``.
 
     >>> from exact import SetFunction, Space, dempster
     >>> m, n = (SetFunction(Space("ab"), {x: "1/2", ("a", "b"): "1/2"}, default=0) for x in "ab")
@@ -128,6 +133,8 @@ def dempster(first: SetFunction, second: SetFunction, *others: SetFunction) -> S
 def conflict(first: SetFunction, second: SetFunction, *others: SetFunction) -> Value:
     """The mass that the ``conjunctive`` rule gives to the empty event.
 
+    The parameters are those of ``conjunctive``.
+
     >>> from exact import SetFunction, Space, conflict
     >>> m = SetFunction(Space("ab"), [0, "1/3", "2/3", 0])
     >>> print(conflict(m, m))
@@ -138,7 +145,7 @@ def conflict(first: SetFunction, second: SetFunction, *others: SetFunction) -> V
 
 
 def discounted(masses: SetFunction, rate: Number) -> SetFunction:
-    """Shafer's discounting: each mass is multiplied by ``1 - rate``, and the sure event gains ``rate``.
+    """Shafer's discounting: each of the ``masses`` is multiplied by ``1 - rate``, and the sure event gains ``rate``.
 
     The rate 0 changes nothing, and the rate 1 leaves no information.
 
@@ -175,8 +182,8 @@ def _varying_pignistic(masses: SetFunction) -> Measure:
 def pignistic(masses: SetFunction) -> ProvedMeasure:
     """The measure that shares each mass equally among the outcomes of its event. It has a ``certificate``.
 
-    Any mass of the empty event is dropped first, and the others are scaled to sum to 1. With parameters, each mass of
-    the result is a formula with a certificate of its own.
+    Any mass of the empty event is dropped first, and the other ``masses`` are scaled to sum to 1. With parameters, each
+    mass of the result is a formula with a certificate of its own.
 
     >>> from exact import SetFunction, Space, pignistic
     >>> print(pignistic(SetFunction(Space("abc"), {"a": "1/2", ("a", "b"): "1/4", ("b", "c"): "1/4"}, default=0)))

@@ -140,7 +140,7 @@ def total_variation_ball(measure: Measure, delta: ScalarLike) -> CredalSet:
 def possibility(space: Space, degrees: GambleLike) -> Model:
     """The model whose upper probability of an event is the greatest degree of possibility in it.
 
-    Each outcome has a degree from 0 to 1, and at least one has 1.
+    Each outcome of the ``space`` has a degree from 0 to 1, and at least one has 1.
 
     >>> from exact import Space, possibility
     >>> model = possibility(Space("abc"), [1, "1/2", "1/5"])
@@ -172,7 +172,9 @@ def _varying_possibility(degree: Gamble) -> Model:
 
 
 def probability_intervals(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
-    """Bounds on the probability of each outcome. The model ``is_coherent`` exactly when all are reachable.
+    """Bounds ``lower`` and ``upper`` on the probability of each outcome of a space.
+
+    The model ``is_coherent`` exactly when all are reachable.
 
     >>> from exact import Space, probability_intervals
     >>> model = probability_intervals(Space("abc"), ["1/5", "1/5", "1/5"], ["1/2", "1/2", "4/5"])
@@ -185,6 +187,8 @@ def probability_intervals(space: Space, lower: GambleLike, upper: GambleLike) ->
 
 def p_box(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
     """Bounds on the distribution function: on the probability of each outcome together with those listed before it.
+
+    ``lower`` and ``upper`` have a bound for each outcome of the ``space``.
 
     >>> from exact import Space, p_box
     >>> model = p_box(Space([1, 2, 3]), [0, "1/2", 1], ["1/4", "3/4", 1])
@@ -203,7 +207,7 @@ def p_box(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
 
 
 def belief_function(space: Space, masses: Mapping[Any, ScalarLike] | SetFunction) -> Model:
-    """The model whose lower probability of an event is the total mass of the focal sets inside it.
+    """The model on a space whose lower probability of an event is the total mass of the focal sets inside it.
 
     ``masses`` is a dict from nonempty events, or tuples of outcomes, to numbers that sum to 1, or a ``SetFunction``.
 

@@ -73,7 +73,7 @@ class SetFunction(Tabular):
 
     @per_point
     def vector(self) -> Vector:
-        """The values, in binary order."""
+        """Internal. The values, in binary order."""
         return lattice.as_table(list(map(rational, self._entries)))
 
     def _argument(self, name: str, value: object) -> object:
@@ -95,11 +95,21 @@ class SetFunction(Tabular):
         return map(for_users, self.vector)
 
     def items(self) -> Iterator[tuple[Event, Fraction]]:
-        """Each event with its value, in binary order."""
+        """Each event with its value, in binary order.
+
+        >>> from exact import SetFunction, Space
+        >>> print(*(f"{event}={value}" for event, value in SetFunction(Space("ab"), [0, "1/4", 0, 1]).items()))
+        {}=0 {a}=1/4 {b}=0 {a, b}=1
+        """
         return ((event_of(self.space, mask), value) for mask, value in enumerate(self))
 
     def nonzero(self) -> dict[tuple[Outcome, ...], Fraction]:
-        """The values that are not 0, by the outcomes of their events. Of a Möbius transform: the focal sets."""
+        """The values that are not 0, by the outcomes of their events. Of a Möbius transform: the focal sets.
+
+        >>> from exact import SetFunction, Space
+        >>> list(SetFunction(Space("ab"), [0, "1/4", 0, "3/4"]).nonzero())
+        [('a',), ('a', 'b')]
+        """
         outcomes = list(self.space)
         return {tuple(outcomes[i] for i in lattice.bits(mask)): self.vector[mask] for mask in self.vector.support()}
 
@@ -125,14 +135,24 @@ class SetFunction(Tabular):
 
     @lifted(Sort.NUMBER)
     def value(self, event: EventOrOutcome) -> Value:
-        """The same number as ``self[event]``, with the certificate of how the function was computed."""
+        """The same number as ``self[event]``, with the certificate of how the function was computed.
+
+        >>> from exact import SetFunction, Space
+        >>> print(SetFunction(Space("ab"), [0, "1/4", "1/2", 1]).conjugate().value(["b"]))
+        3/4
+        """
         mask = mask_of(self.space, event)
         certify = self._certifier("value", text(self.vector[mask]), {}, event=mask)
         return Value(self.vector[mask], Evidence(certify, f"the value at {event_of(self.space, mask)}"))
 
     @lifted(Sort.TRUTH)
     def equals(self, other: SetFunction) -> Verdict:
-        """Do both agree on every event? A no has an ``event`` on which they differ."""
+        """Does the ``other`` agree with it on every event? A no has an ``event`` on which they differ.
+
+        >>> from exact import SetFunction, Space
+        >>> print(SetFunction(Space("ab"), [0, 0, 0, 1]).equals(SetFunction(Space("ab"), [0, 0, 1, 1])).event)
+        {b}
+        """
         if not isinstance(other, SetFunction):
             raise InputError(f"a set function can be compared only with another, not with a {type(other).__name__}")
         self.space.require_same(other.space, "other set function")
@@ -148,17 +168,32 @@ class SetFunction(Tabular):
         return Verdict(False, Evidence(certify, reason, event=event))
 
     def moebius(self) -> SetFunction:
-        """The masses ``m`` whose sum over the subsets of each event is its value. It takes n·2^n steps."""
+        """The masses ``m`` whose sum over the subsets of each event is its value. It takes n·2^n steps.
+
+        >>> from exact import SetFunction, Space
+        >>> print(*SetFunction(Space("ab"), [0, "1/4", "1/2", 1]).moebius())
+        0 1/4 1/2 1/4
+        """
         reason = "the masses of the subsets of each event sum to its value"
         return self._derived("moebius", partial(lattice.transformed, inverse=False), reason)
 
     def moebius_inverse(self) -> SetFunction:
-        """The function whose Möbius transform this is."""
+        """The function whose Möbius transform this is.
+
+        >>> from exact import SetFunction, Space
+        >>> print(*SetFunction(Space("ab"), [0, "1/4", "1/2", "1/4"]).moebius_inverse())
+        0 1/4 1/2 1
+        """
         reason = "each value is the sum of the masses of the event's subsets"
         return self._derived("moebius_inverse", partial(lattice.transformed, inverse=True), reason)
 
     def conjugate(self) -> SetFunction:
-        """One minus the value of the complement: upper probabilities from lower ones, and back."""
+        """One minus the value of the complement: upper probabilities from lower ones, and back.
+
+        >>> from exact import SetFunction, Space
+        >>> print(*SetFunction(Space("ab"), [0, "1/4", "1/2", 1]).conjugate())
+        0 1/2 3/4 1
+        """
         return self._derived("conjugate", lattice.conjugate, "each value is one minus that of the complement")
 
     @lifted(Sort.TRUTH)
@@ -166,6 +201,11 @@ class SetFunction(Tabular):
         """Is each event's value at least what inclusion and exclusion gives for any ``n`` or fewer subsets of it?
 
         1-monotone means monotone. A no has such an ``event`` and the ``family`` of its subsets.
+
+        >>> from exact import SetFunction, Space
+        >>> verdict = SetFunction(Space("ab"), [0, "2/3", "2/3", 1]).is_n_monotone(2)
+        >>> print(verdict.status, verdict.event, *sorted(map(str, verdict.family)))
+        refuted {a, b} {a} {b}
         """
         order = min(whole(n, "the order of monotonicity", least=1), self.space.size)
         masses = lattice.transformed(self.vector, inverse=False)
@@ -186,7 +226,14 @@ class SetFunction(Tabular):
         return Verdict(False, Evidence(certify, reason, event=event, family=family))
 
     def is_completely_monotone(self) -> Verdict:
-        """Is it n-monotone for every n? That is so exactly when no nonempty event has a negative Möbius mass."""
+        """Is it n-monotone for every n? That is so exactly when no nonempty event has a negative Möbius mass.
+
+        A no has such an ``event``.
+
+        >>> from exact import SetFunction, Space
+        >>> print(SetFunction(Space("ab"), [0, "2/3", "2/3", 1]).is_completely_monotone().event)
+        {a, b}
+        """
         return self.is_n_monotone(self.space.size)
 
     @lifted(Sort.NUMBER)
@@ -194,6 +241,10 @@ class SetFunction(Tabular):
         """The Choquet integral: each rise of the gamble, from 0 on, times the value of the event that it gets so high.
 
         For a coherent lower probability this is its natural extension only if it is 2-monotone.
+
+        >>> from exact import SetFunction, Space
+        >>> print(SetFunction(Space("ab"), [0, "1/4", "1/2", 1]).choquet([5, 1]))
+        2
         """
         f, rows, reached, value = self.space.gamble(gamble), [], Fraction(0), Fraction(0)
         for level in sorted(set(f.vector)):
@@ -318,7 +369,7 @@ def _entries(space: Space, values: object) -> list[ScalarLike]:
 
 
 def lower_probabilities(beliefs: AnyModel) -> SetFunction:
-    """The lower probability of every event, with one certificate for them all.
+    """The lower probability of every event under ``beliefs``, which is a model, with one certificate for them all.
 
     >>> from exact import Model, P, Space, lower_probabilities
     >>> print(*lower_probabilities(Model(Space("abc"), [P([1, 1, 0]) >= "1/2"])))
@@ -347,7 +398,7 @@ def lower_probabilities(beliefs: AnyModel) -> SetFunction:
 
 
 def upper_probabilities(beliefs: AnyModel) -> SetFunction:
-    """The upper probability of every event, with one certificate for them all.
+    """The upper probability of every event under ``beliefs``, which is a model, with one certificate for them all.
 
     >>> from exact import Model, P, Space, upper_probabilities
     >>> print(*upper_probabilities(Model(Space("ab"), [P([1, 0]) >= "1/4"])))

@@ -45,6 +45,7 @@ ConstraintLike: TypeAlias = "Constraint | Assessment | AssessmentsLike"
 class CredalSet(UncertaintyModel[Value]):
     """A polytope of measures: the convex hull of some points, or all that satisfy some constraints.
 
+    The ``members`` are those points, on ``space``, or those constraints. ``normalize`` is as for ``from_points``.
     Constraints are written as for a ``Model``. That masses are nonnegative and sum to 1 goes without saying.
 
     >>> from exact import CredalSet, P, Space
@@ -79,13 +80,25 @@ class CredalSet(UncertaintyModel[Value]):
 
     @staticmethod
     def from_points(space: Space, points: Iterable[MeasureLike], *, normalize: bool = False) -> CredalSet:
-        """The convex hull of one or more measures. With ``normalize=True``, each is given by weights or counts."""
+        """The convex hull of one or more ``points``, which are measures on a space.
+
+        With ``normalize=True``, each is given by weights or counts.
+
+        >>> from exact import CredalSet, Space
+        >>> print(CredalSet.from_points(Space("ht"), [[1, 3], [1, 1]], normalize=True).lower([1, 0]))
+        1/4
+        """
         items = _items(space, points)
         return built(space, derived.of_points, space, tuple(space.measure(item, normalize=normalize) for item in items))
 
     @staticmethod
     def from_constraints(space: Space, constraints: Iterable[ConstraintLike]) -> CredalSet:
-        """The measures that respect some assessments, facets or equalities. There may be none."""
+        """The measures on a space that respect ``constraints``: assessments, facets or equalities. There may be none.
+
+        >>> from exact import CredalSet, P, Space
+        >>> print(CredalSet.from_constraints(Space("ht"), [P([1, 0]) >= "1/4"]).upper([0, 1]))
+        3/4
+        """
         items = _items(space, constraints)
         return credal_set_of_model(Model(space, [c.assessments if isinstance(c, Constraint) else c for c in items]))
 
@@ -96,7 +109,7 @@ class CredalSet(UncertaintyModel[Value]):
 
     @per_point
     def polytope(self) -> Polytope:
-        """What the other modules build on."""
+        """Internal. What the other modules build on."""
         describe, *arguments = self._recipe
         described: Polytope = describe(*arguments)
         return described
@@ -155,6 +168,10 @@ class CredalSet(UncertaintyModel[Value]):
         """The extreme points. Their certificate says whether it also shows that the list is complete.
 
         With parameters, the answer is a ``VaryingVertices``.
+
+        >>> from exact import CredalSet, P, Space
+        >>> print(*CredalSet(Space("ht"), [P([1, 0]) >= "1/4"]).vertices())
+        (h: 1) (h: 1/4, t: 3/4)
         """
         if varies(self) and not current_point():
             return cast("Listing[Measure]", VaryingVertices(self))
@@ -165,11 +182,21 @@ class CredalSet(UncertaintyModel[Value]):
         return vertices(self.polytope)
 
     def facets(self) -> Listing[Constraint]:
-        """Inequalities that cut out the set together with its ``equalities()``, with none to spare."""
+        """Inequalities that cut out the set together with its ``equalities()``, with none to spare.
+
+        >>> from exact import CredalSet, Space
+        >>> print(*CredalSet(Space("ht"), [["1/4", "3/4"], [1, 0]]).facets(), sep="; ")
+        P({h}) >= 1/4; P({t}) >= 0
+        """
         return self._description.listing(self._description.facets, "Facets")
 
     def equalities(self) -> Listing[Constraint]:
-        """Independent equalities that give all those which every member satisfies, other than total mass 1."""
+        """Independent equalities that give all those which every member satisfies, other than total mass 1.
+
+        >>> from exact import CredalSet, Space
+        >>> print(*CredalSet(Space("abc"), [[1, 0, 0], [0, 1, 0]]).equalities())
+        P({c}) = 0
+        """
         return self._description.listing(self._description.equalities, "Equalities")
 
     @cached_property
@@ -183,12 +210,22 @@ class CredalSet(UncertaintyModel[Value]):
 
     @lifted(Sort.TRUTH)
     def is_empty(self) -> Verdict:
-        """Does no measure satisfy the constraints? A yes has the ``stakes`` of a sure loss, and a no a ``measure``."""
+        """Does no measure satisfy the constraints? A yes has the ``stakes`` of a sure loss, and a no a ``measure``.
+
+        >>> from exact import CredalSet, P, Space
+        >>> CredalSet(Space("ht"), [P([1, 0]) >= "2/3", P([0, 1]) >= "2/3"]).is_empty().status
+        'holds'
+        """
         return self.polytope.is_empty()
 
     @lifted(Sort.TRUTH)
     def contains(self, measure: MeasureLike) -> Verdict:
-        """Is the measure a member? A no has a ``gamble`` from which it expects a loss, and no member does."""
+        """Is the measure a member? A no has a ``gamble`` from which it expects a loss, and no member does.
+
+        >>> from exact import CredalSet, P, Space
+        >>> CredalSet(Space("ht"), [P([1, 0]) >= "2/3"]).contains(["1/2", "1/2"]).status
+        'refuted'
+        """
         return inclusion.contains(self.polytope, self.space.measure(measure))
 
     def __contains__(self, measure: MeasureLike) -> bool:
@@ -196,7 +233,13 @@ class CredalSet(UncertaintyModel[Value]):
 
     @lifted(Sort.TRUTH)
     def includes(self, other: CredalSet) -> Verdict:
-        """Is every member of ``other`` in this set? A no has a ``measure`` that is not."""
+        """Is every member of ``other`` in this set? A no has a ``measure`` that is not.
+
+        >>> from exact import CredalSet, Space
+        >>> fair, unfair = CredalSet(Space("ht"), [["1/2", "1/2"]]), CredalSet(Space("ht"), [[1, 0]])
+        >>> print(fair.includes(unfair).measure)
+        (h: 1)
+        """
         return inclusion.includes(self.polytope, _polytope(other))
 
     @lifted(Sort.TRUTH)
@@ -206,7 +249,7 @@ class CredalSet(UncertaintyModel[Value]):
 
     @lifted(Sort.TRUTH)
     def equals(self, other: AnyModel) -> Verdict:
-        """Do both have the same members? ``==`` compares only the descriptions as written."""
+        """Does the ``other`` have the same members? ``==`` compares only the descriptions as written."""
         return inclusion.equals(self.polytope, _polytope(other))
 
     def given(self, event: EventLike, *, rule: str = "natural") -> CredalSet:
@@ -218,7 +261,12 @@ class CredalSet(UncertaintyModel[Value]):
         return built(self.space, _conditioned, self, self.space.event(event), rule)
 
     def marginal(self, *positions: int) -> CredalSet:
-        """The distributions of some factors of a product space, which are counted from 0."""
+        """The distributions of the factors of a product space at some ``positions``, which are counted from 0.
+
+        >>> from exact import CredalSet, Space
+        >>> print(*CredalSet(Space("ht") ** 2, [["1/2", "1/4", "1/4", 0]]).marginal(1).points)
+        (h: 3/4, t: 1/4)
+        """
         factors = self.space.factors if isinstance(self.space, ProductSpace) else ()
         places = [whole(position, "the position of a factor") for position in positions]
         if not places or max(places) >= len(factors) or len(set(places)) < len(places):
@@ -229,7 +277,12 @@ class CredalSet(UncertaintyModel[Value]):
         return self.image(lambda outcome: tuple(outcome[place] for place in places), kept)
 
     def image(self, variable: Callable[[Outcome], Outcome], space: Space) -> CredalSet:
-        """The distributions of a function of the outcome, whose values are in ``space``."""
+        """The distributions of a ``variable``: a function of the outcome, whose values are in ``space``.
+
+        >>> from exact import CredalSet, Space
+        >>> print(*CredalSet(Space([1, 2, 3]), [["1/6", "1/3", "1/2"]]).image(lambda x: x % 2, Space([0, 1])).points)
+        (0: 1/3, 1: 2/3)
+        """
         if not callable(variable) or not isinstance(space, Space):
             raise InputError("an image needs a function of the outcome, and the Space of its values")
         return built(space, _marginal, self, space, tuple(space.index(variable(outcome)) for outcome in self.space))
@@ -238,6 +291,10 @@ class CredalSet(UncertaintyModel[Value]):
         """Assessments that cut out the set: those that it was given by, or else its facets and equalities.
 
         With parameters, some may be to spare.
+
+        >>> from exact import CredalSet, P, Space
+        >>> print(*CredalSet(Space("ht"), [P([1, 0]) >= "1/4"]).constraints())
+        P([1, 0]) >= 1/4
         """
         if varies(self) and self._recipe[0] is _of_model and _has_plain_bounds(self._recipe[1]):
             return tuple(self._recipe[1].assessments)
@@ -261,7 +318,12 @@ class CredalSet(UncertaintyModel[Value]):
         return Frame(self.space).read([P(first) >= self.lower(first), P(first) <= self.upper(first)])
 
     def model(self) -> Model:
-        """The least committal model with this credal set."""
+        """The least committal model with this credal set.
+
+        >>> from exact import CredalSet, Space
+        >>> CredalSet(Space("ht"), [["1/2", "1/2"]]).model().is_desirable([1, -1]).status
+        'refuted'
+        """
         return Model(self.space, self.constraints())
 
     def __iter__(self) -> Iterator[Measure]:

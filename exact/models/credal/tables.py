@@ -30,7 +30,7 @@ _TESTS = {"P1": Axioms.normed, "P2": Axioms.monotone, "P3": Axioms.subadditive, 
 
 
 class ProbabilityTable(Tabular):
-    """Lower or upper probabilities of some or all events, as dicts from events or tuples of outcomes.
+    """Lower or upper probabilities of some or all events of a space, as dicts from events or tuples of outcomes.
 
     An upper probability also gives the lower probability of the complement, and the other way round.
     The empty and the sure event have 0 and 1 unless the table says otherwise.
@@ -69,14 +69,24 @@ class ProbabilityTable(Tabular):
         return len(self._lower) == 1 << self.space.size
 
     def lower_probabilities(self) -> SetFunction:
-        """The lower probabilities of a whole table, as written."""
+        """The lower probabilities of a whole table, as written.
+
+        >>> from exact import ProbabilityTable, Space
+        >>> print(*ProbabilityTable(Space("ab"), lower={"a": "1/4"}, upper={"a": "2/3"}).lower_probabilities())
+        0 1/4 1/3 1
+        """
         if not self.is_whole:
             missing = next(mask for mask in range(1 << self.space.size) if mask not in self._lower)
             raise InputError(f"the table is partial: it has no lower probability of {event_of(self.space, missing)}")
         return SetFunction(self.space, [self._lower[mask] for mask in sorted(self._lower)])
 
     def model(self) -> Model:
-        """The model with one assessment for each entry."""
+        """The model with one assessment for each entry.
+
+        >>> from exact import ProbabilityTable, Space
+        >>> print(ProbabilityTable(Space("abc"), lower={"a": "1/4", "b": "1/4"}).model().upper([0, 0, 1]))
+        1/2
+        """
         return self._model
 
     @cached_property
@@ -85,11 +95,21 @@ class ProbabilityTable(Tabular):
         return Model(self.space, [Assessment(side, event_of(self.space, m), bound=v) for side, m, v in entries])  # type: ignore[arg-type]
 
     def is_dominated(self) -> Verdict:
-        """Does some ``measure`` lie within all the bounds? If the table is undominated, ``stakes`` show a sure loss."""
+        """Does some ``measure`` lie within all the bounds? If the table is undominated, ``stakes`` show a sure loss.
+
+        >>> from exact import ProbabilityTable, Space
+        >>> print(ProbabilityTable(Space("ab"), lower={"a": "1/4", "b": "3/4"}).is_dominated().measure)
+        (a: 1/4, b: 3/4)
+        """
         return self._model.avoids_sure_loss()
 
     def is_coherent(self) -> Verdict:
-        """Is each entry attained by a measure within all the bounds? ``raised`` corrects those that are not."""
+        """Is each entry attained by a measure within all the bounds? ``raised`` corrects those that are not.
+
+        >>> from exact import ProbabilityTable, Space
+        >>> print(*ProbabilityTable(Space("abc"), lower={"a": "1/2", ("a", "b"): "1/4"}).is_coherent().raised.values())
+        1/2
+        """
         return self._model.is_coherent()
 
     def satisfies(self, *axioms: str) -> Verdict:
@@ -98,6 +118,10 @@ class ProbabilityTable(Tabular):
         P1: the empty event has 0 and the sure event 1. P2: a larger event has no smaller value.
         P3: upper probability is subadditive. P4: lower probability is superadditive on disjoint events.
         A partial table is tested on every instance whose events all have a value.
+
+        >>> from exact import ProbabilityTable, Space
+        >>> ProbabilityTable(Space("abc"), lower={"a": "1/2", ("a", "b"): "1/4"}).satisfies("P1", "P2").axiom
+        'P2'
         """
         names = sorted({str(axiom).upper() for axiom in axioms} or _TESTS)
         if not set(names) <= set(_TESTS):

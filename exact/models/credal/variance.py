@@ -85,7 +85,8 @@ def lower_variance(
 ) -> Value:
     """The least variance of a gamble over the credal set: the least ``lower((gamble - c)^2)`` for any ``c``.
 
-    ``given`` and ``rule`` are as for ``lower``. The witness ``measure`` attains the value, after any conditioning.
+    ``beliefs`` is any model with a credal set. ``given`` and ``rule`` are as for ``lower``. The witness ``measure``
+    attains the value, after any conditioning.
 
     >>> from exact import Model, P, Space, lower_variance
     >>> value = lower_variance(Model(Space("ht"), [P([1, 0]).between("1/4", "2/3")]), [1, 0])

@@ -115,7 +115,12 @@ class DecomposedModel(Model):
         return ProductSpace(spaces) if len(spaces) > 1 else spaces[0]
 
     def enumerated(self) -> Model:
-        """The same model on ``space``, if that is small enough to list."""
+        """The same model on ``space``, if that is small enough to list.
+
+        >>> from exact import DecomposedModel, Space, Variables
+        >>> len(DecomposedModel(Variables(Space("ht"), 3)).enumerated().space)
+        8
+        """
         return self._enumerated
 
     @for_all_points
@@ -134,13 +139,13 @@ class DecomposedModel(Model):
 
     @cached_property
     def formulas(self) -> Symbolic | None:  # type: ignore[override]
-        """The formulas in its assessments, as one tuple."""
+        """Internal. The formulas in its assessments, as one tuple."""
         held = list(formulas_in([(each.gamble, each.bound) for each in self._assessments]))
         return with_ranges(held) if held else None
 
     @property
     def subject(self) -> Subject:  # type: ignore[override]
-        """The subject of the same model with its joint outcomes listed."""
+        """Internal. The subject of the same model with its joint outcomes listed."""
         return self.enumerated().subject
 
     def _table_of(self, gamble: Gamble) -> Gamble:

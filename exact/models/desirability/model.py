@@ -61,7 +61,7 @@ class Model(UncertaintyModel[Value]):
 
     @property
     def formulas(self) -> Symbolic | None:  # type: ignore[override]
-        """The formulas in its assessments, as one tuple."""
+        """Internal. The formulas in its assessments, as one tuple."""
         return self.subject.formulas
 
     @property
@@ -95,7 +95,7 @@ class Model(UncertaintyModel[Value]):
 
     @property
     def statement(self) -> Json:
-        """The model as certificates state it."""
+        """Internal. The model as certificates state it."""
         return self.subject.statement
 
     def given(self, event: EventLike, *, rule: str = "natural") -> Self:
@@ -103,6 +103,11 @@ class Model(UncertaintyModel[Value]):
 
         Any nonempty event will do, also one of lower or upper probability zero. The only ``rule`` is
         ``"natural"``, since regular extension updates measures: ask ``credal_set()`` for that.
+
+        >>> from exact import Model, P, Space
+        >>> model = Model(Space("abc"), [P([1, 0, 0]) >= "1/4"])
+        >>> print(model.given(["a", "b"]).lower([1, 0, 0]), model.given(["b", "c"]).lower([0, 1, 0]))
+        1/4 0
         """
         require_rule(rule)
         if rule == "regular":

@@ -64,7 +64,7 @@ class Bernstein(Tabular):
         return cast(Fraction, sum(map(mul, self.coefficients, weights)))
 
     def at(self, points: Sequence[Sequence[Fraction]]) -> Vector:
-        """The values at mass functions that are known to be valid."""
+        """Internal. The values at mass functions that are known to be valid."""
         import numpy as np
 
         scale = lcm(*{mass.denominator for point in points for mass in point})

@@ -45,6 +45,7 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
     independent draws that respects the assessments. Where a polynomial shows that no mixture does better, both bounds
     are that value. Otherwise the outer bound is the value at one ``length``. By default they are then 1/100 apart at
     most, unless that takes more than a ``budget`` of 200,000 count vectors.
+    ``space`` has the outcomes of one variable, and ``name`` is the letter that the variables are printed with.
 
     >>> from exact import InfinitelyExchangeable, P, Space
     >>> coin = Space("ht")
@@ -61,7 +62,7 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
 
     @cached_property
     def formulas(self) -> Symbolic | None:  # type: ignore[override]
-        """The formulas in its assessments, as one tuple."""
+        """Internal. The formulas in its assessments, as one tuple."""
         held = list(formulas_in([(each.gamble, each.bound) for each in self.assessments]))
         return with_ranges(held) if held else None
 
@@ -101,7 +102,10 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
 
     @lifted(Sort.TRUTH)
     def avoids_nonpositivity(self, *, budget: int = BUDGET) -> Verdict:
-        """Is it consistent at every length? A no has the ``length`` that fails first, and the ``stakes`` there."""
+        """Is it consistent at every length? A no has the ``length`` that fails first, and the ``stakes`` there.
+
+        The search ends undecided past ``budget`` count vectors.
+        """
         return is_extendable(self.family.prior, None, budget)
 
     def _avoids(self, loss: Loss) -> Verdict:

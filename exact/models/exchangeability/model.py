@@ -72,11 +72,22 @@ class Exchangeable(Model):
         """The model of the remaining variables, after the next ones showed this sample or these counts.
 
         Only the counts of a sample matter, and they may have probability zero.
+
+        >>> from exact import Exchangeable, P, Space
+        >>> model = Exchangeable(Space("ht"), 2, [P((Space("ht") ** 2).event([("h", "t")])) == "1/2"])
+        >>> print(model.observe(["h"]).lower([0, 1]))
+        1
         """
         return self._viewed(self._frame.after(sample, counts))
 
     def with_length(self, length: int) -> Exchangeable:
-        """The same assessments, about the same variables, in an exchangeable sequence of another length."""
+        """The same assessments, about the same variables, in an exchangeable sequence of another length.
+
+        >>> from exact import Exchangeable, Space
+        >>> same = (Space("ht") ** 2).event([("h", "h"), ("t", "t")])
+        >>> print(Exchangeable(Space("ht"), 2).with_length(3).lower(same))
+        1/3
+        """
         if self.subject.is_updated:
             raise InputError("change the length first, and update afterwards")
         return Exchangeable(self.variables.space, length, self.assessments, name=self.variables.name)
@@ -86,6 +97,11 @@ class Exchangeable(Model):
 
         A no has the ``longest`` length that works, the ``length`` that fails first and the ``stakes`` that lose
         there. With no length, the search ends undecided past ``budget`` count vectors.
+
+        >>> from exact import Exchangeable, P, Space
+        >>> same = (Space("ht") ** 2).event([("h", "h"), ("t", "t")])
+        >>> Exchangeable(Space("ht"), 2, [P(same) <= "1/3"]).is_extendable().longest
+        4
         """
         if self.subject.is_updated:
             raise InputError("ask the model from before the update whether it is extendable")
@@ -96,6 +112,10 @@ class Exchangeable(Model):
         """The count representation: the plain model on the counts of the remaining variables.
 
         A gamble is desirable here exactly when its ``muhy`` is desirable there.
+
+        >>> from exact import Exchangeable, P, Space
+        >>> print(Exchangeable(Space("ht"), 2, [P([1, 0]) >= "3/4"]).count_model().lower([0, 0, 1]))
+        1/2
         """
         frame, cone = self._frame, self.subject.cone
         if frame.observed is not None:
@@ -115,7 +135,13 @@ class Exchangeable(Model):
 
     @staticmethod
     def from_count_model(model: Model) -> Exchangeable:
-        """The exchangeable model whose count representation is this plain model on a ``CountSpace``."""
+        """The exchangeable model whose count representation is this plain model on a ``CountSpace``.
+
+        >>> from exact import CountSpace, Exchangeable, Model, P, Space
+        >>> one_of_each = Model(CountSpace(Space("ht"), 2), [P([0, 1, 0]) == 1])
+        >>> print(Exchangeable.from_count_model(one_of_each).lower([1, 0]))
+        1/2
+        """
         if type(model) is not Model or not isinstance(model.space, CountSpace) or model.subject.is_updated:
             raise InputError("a count representation is a Model on a CountSpace that has not been updated")
         return Exchangeable(model.space.base, model.space.total, model.assessments)
@@ -152,6 +178,7 @@ class PartiallyExchangeable(Model):
 
     Nothing is assumed about how the groups depend on each other. The model's own ``space`` holds one count
     vector for each group.
+    ``parameters`` has the ranges of any symbols in the assessments.
 
     >>> from exact import P, PartiallyExchangeable, Space, Variables
     >>> coin = Space("ht")
@@ -183,6 +210,12 @@ class PartiallyExchangeable(Model):
         """The model after the next variables of one group showed this sample or these counts.
 
         The other variables keep their numbers.
+
+        >>> from exact import P, PartiallyExchangeable, Space, Variables
+        >>> X, Y = Variables(Space("ht"), 2, "X"), Variables(Space("ht"), 2, "Y")
+        >>> model = PartiallyExchangeable([X, Y], [P(X.count("h").compare("==", 1)) == 1])
+        >>> print(model.observe(X, ["h"]).lower(X[2]["t"]))
+        1
         """
         frame = self.subject.frame
         assert isinstance(frame, CountFrame)

@@ -127,6 +127,8 @@ def permuted(gamble: Gamble, permutation: Iterable[Number]) -> Gamble:
 def likelihood(space: Space, observed: CountsLike, remaining: int) -> Gamble:
     """For each count vector of the remaining variables, the chance that the urn of all of them yields ``observed``.
 
+    ``space`` has the outcomes of one variable, and ``remaining`` is the number of variables after those observed.
+
     >>> from exact import Space, likelihood
     >>> print(likelihood(Space("ht"), {"h": 1}, 2))
     [1/3, 2/3, 1]

@@ -92,6 +92,7 @@ class Invariant(Model):
 
     Each of the group's ``generators`` is a function on outcomes, or a dict that fixes the outcomes it omits.
     The group is never listed. The model's own ``space`` holds the orbits, as frozensets of outcomes.
+    ``parameters`` has the ranges of any symbols in the assessments.
 
     >>> from exact import Invariant, P, Space
     >>> die = Space(range(1, 7))

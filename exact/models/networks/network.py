@@ -41,7 +41,7 @@ DEFAULT_BUDGET = 200_000_000
 
 
 def credal_network(graph: DiGraph) -> CredalNetwork:
-    """The credal network on a networkx ``DiGraph``, under strong independence.
+    """The credal network on a ``graph``, which is a networkx ``DiGraph``, under strong independence.
 
     Each node has the attributes ``states`` and ``local``. For a node without parents, ``local`` is one row: a model,
     a credal set, a measure, a list of measures, or a dict from states to their masses or to pairs of bounds on them.
@@ -139,7 +139,15 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return all(node.is_precise for node in self._nodes)
 
     def graph(self) -> DiGraph:
-        """A new networkx graph from which ``credal_network`` makes this network. Each row is a ``CredalSet``."""
+        """A new networkx graph from which ``credal_network`` makes this network. Each row is a ``CredalSet``.
+
+        >>> from exact import credal_network
+        >>> import networkx as nx
+        >>> graph = nx.DiGraph()
+        >>> graph.add_node("A", states="ht", local=[["1/3", "2/3"], ["2/3", "1/3"]])
+        >>> list(credal_network(graph).graph())
+        ['A']
+        """
         from networkx import DiGraph
 
         graph = DiGraph()

@@ -219,7 +219,7 @@ def apparent_convergence(of: Gamble | Space, n: int, start: int, within: Number)
 
 
 def apparent_divergence(of: Gamble | Space, n: int, start: int, within: Number) -> VariableEvent:
-    """The complement of ``apparent_convergence``.
+    """The event that the averages have not apparently converged. The parameters are those of ``apparent_convergence``.
 
     >>> from exact import Space, apparent_divergence
     >>> print(apparent_divergence(Space("ht"), 4, start=2, within="1/4")("hhtt"))
@@ -268,7 +268,8 @@ def estimate_within(
 ) -> VariableEvent:
     """The event that the lower, or upper, Walley-Fine estimate at step ``n`` is less than ``within`` from ``target``.
 
-    ``side`` is ``"lower"`` or ``"upper"``, and ``window`` is that of ``walley_fine``.
+    The estimate is that of the ``gamble``. ``side`` is ``"lower"`` or ``"upper"``, and ``window`` is that of
+    ``walley_fine``.
 
     >>> from exact import LocallyImprecise, Space, estimate_within
     >>> coin = Space("ht")

@@ -77,7 +77,7 @@ class _FromSet(DataModel):
         return {"space": self.space.to_json(), "model": model}
 
     def premises(self) -> Json:
-        """The proof that the measures are the vertices of the credal set."""
+        """Internal. The proof that the measures are the vertices of the credal set."""
         if self._given is None:
             return {}
         vertices = self._given.vertices().certificate

@@ -110,11 +110,22 @@ class Touch(Tabular):
         return [share * (end - self.point) for end in (self.below[0], self.above[1])]
 
     def sequences(self, alpha: Number) -> tuple[LocallyPrecise, ...]:
-        """The two laws: step ``i`` has the chance ``point + alpha (far end - point) / i``, below and above."""
+        """The two laws: step ``i`` has the chance ``point + alpha (far end - point) / i``, below and above.
+
+        >>> from exact import estimable
+        >>> below, above = estimable([(0, "1/2"), ("1/2", 1)]).obstacle.sequences("1/2")
+        >>> print(below.lower([0, 1]), above.lower([0, 1]))
+        1/4 3/4
+        """
         return tuple(LocallyPrecise(_Approach(self.point, offset)) for offset in self._offsets(alpha))
 
     def distance(self, alpha: Number, n: int) -> Value:
-        """Their exact total variation distance on the first ``n`` steps."""
+        """The exact total variation distance between the ``sequences`` for ``alpha``, on the first ``n`` steps.
+
+        >>> from exact import estimable
+        >>> print(estimable([(0, "1/2"), ("1/2", 1)]).obstacle.distance("1/4", 1))
+        1/4
+        """
         below, above = self.sequences(alpha)
         return total_variation(below, above, n)
 
@@ -134,7 +145,15 @@ class Touch(Tabular):
         return Bounds(low, high, Evidence(lambda: Certificate(problem, [text(low), text(high)], {}), reason))
 
     def divergences(self, alpha: Number, n: int | None = None) -> tuple[Bounds, ...]:
-        """The Kullback-Leibler divergence from the iid law at the point to each law, on ``n`` steps or on all."""
+        """The Kullback-Leibler divergence from the iid law at the point to each law, on ``n`` steps or on all.
+
+        The laws are the ``sequences`` for ``alpha``.
+
+        >>> from exact import estimable
+        >>> below, above = estimable([(0, "1/2"), ("1/2", 1)]).obstacle.divergences("1/2", 1)
+        >>> "0.1438" < below.lower <= below.upper < "0.1439"  # log(4/3) / 2
+        True
+        """
         steps = None if n is None else horizon(n)
         return tuple(
             self._enclosed(
@@ -147,7 +166,14 @@ class Touch(Tabular):
         )
 
     def bound(self, alpha: Number) -> Bounds:
-        """The sum of ``sqrt(divergence / 2)`` over both laws. By Pinsker's inequality it bounds every ``distance``."""
+        """The sum of ``sqrt(divergence / 2)`` over both laws for ``alpha``.
+
+        By Pinsker's inequality it bounds every ``distance``.
+
+        >>> from exact import estimable
+        >>> estimable([(0, "1/2"), ("1/2", 1)]).obstacle.bound("1/2").upper < 1
+        True
+        """
         offsets = self._offsets(alpha)
         return self._enclosed(
             "pinsker",

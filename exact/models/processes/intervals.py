@@ -73,7 +73,7 @@ class Margin(NamedTuple):
 
 @dataclass(frozen=True, init=False, repr=False)
 class IntervalEstimator(Tabular):
-    """The estimators of the lower and the upper end, for a finite family, with the margin ``c_n = margin / n^decay``.
+    """The estimators of the lower and upper end, for some ``intervals``, with the margin ``c_n = margin / n^decay``.
 
     With the mean ``x`` of the outcomes, the lower one is the least ``low`` with ``x < high + c_n``, or 1 if ``x`` is 1.
     The upper one is the greatest ``high`` with ``x > low - c_n``, or 0 if ``x`` is 0. They are consistent for an
@@ -144,6 +144,10 @@ class IntervalEstimator(Tabular):
         """The lower and upper estimate from ``n`` outcomes, of which some are ones.
 
         An estimate over no interval is None, and the lower may be above the upper. Neither is repaired.
+
+        >>> from exact import IntervalEstimator
+        >>> print(*IntervalEstimator([(0, "1/4"), ("1/2", 1)]).estimate(ones=800, n=1000))
+        1/2 1
         """
         total, count = whole(n, "the number of outcomes", least=1), whole(ones, "the number of ones")
         if count > total:
@@ -165,7 +169,14 @@ class IntervalEstimator(Tabular):
         return Listing(found, Evidence(certify, reason), "Lower and upper estimate")
 
     def is_right(self, interval: Iterable[Number], n: int, space: Space, one: Outcome = 1) -> VariableEvent:
-        """The event that the estimates after ``n`` steps are the ends of the interval. They count ``one``."""
+        """The event that the estimates after ``n`` steps are the ends of the interval.
+
+        They count the outcome ``one`` of the ``space``.
+
+        >>> from exact import IntervalEstimator, Space
+        >>> print(IntervalEstimator([(0, "1/4"), ("1/2", 1)]).is_right(("1/2", 1), 8, Space([0, 1]))([1] * 7 + [0]))
+        1
+        """
         if not isinstance(space, Space) or len(space) != 2:
             raise InputError("the estimators are for a space of two outcomes")
         length = horizon(n)
@@ -175,7 +186,15 @@ class IntervalEstimator(Tabular):
     def probability_right(
         self, interval: Iterable[Number], n: int, model: DataModel, one: Outcome = 1
     ) -> Value | Bounds:
-        """The probability of ``is_right`` in a precise data model, or its lower probability in an imprecise one."""
+        """The probability of ``is_right`` in a precise data model, or its lower probability in an imprecise one.
+
+        The other parameters are those of ``is_right``.
+
+        >>> from exact import IID, IntervalEstimator, Space
+        >>> estimator = IntervalEstimator([(0, "1/4"), ("1/2", 1)], lambda n: "1/8")
+        >>> print(estimator.probability_right((0, "1/4"), 4, IID(Space([0, 1]).measure(["3/4", "1/4"]))))
+        27/64
+        """
         if not isinstance(model, DataModel):
             raise InputError("give a data model for the outcomes, such as IID(measure)")
         return model.lower(self.is_right(interval, n, model.space, one))

@@ -66,15 +66,15 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         raise NotImplementedError
 
     def optimiser(self, length: int) -> optima.Optimiser:
-        """What solves problems about that many steps."""
+        """Internal. What solves problems about that many steps."""
         raise NotImplementedError
 
     def to_json(self, length: int) -> Json:
-        """The space and the model as a certificate about that many steps states them."""
+        """Internal. The space and the model as a certificate about that many steps states them."""
         raise NotImplementedError
 
     def premises(self) -> Json:
-        """The part of a proof that is about the model alone."""
+        """Internal. The part of a proof that is about the model alone."""
         return {}
 
     def _chosen(self, choice: Steps, past: list[Outcome]) -> Iterator[MeasureLike]:
@@ -121,19 +121,41 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         return UpdatedModel.of(self, event, rule)
 
     def favourability(self, event: GambleLike, **search: Unpack[Accuracy]) -> Value | Bounds:
-        """``lower(not A) / lower(A)``. Events are asymptotically favoured if this tends to 0."""
+        """``lower(not A) / lower(A)``, for an ``event`` A. Events are asymptotically favoured if this tends to 0.
+
+        ``search`` may have the ``width`` and the ``budget`` of ``lower``. The witness ``parts`` has both previsions.
+
+        >>> from exact import IID, Space
+        >>> print(IID(Space("ht").measure(["2/3", "1/3"])).favourability(Space("ht").event(["h"])))
+        1/2
+        """
         path = as_path(self.space, event).as_event()
         parts = self.lower(~path, **search), self.lower(path, **search)
         return quotient(self, path.length, {"of": "favourability", "event": path}, parts, ("lower(not A)", "lower(A)"))
 
     def typicality_distance(self, first: GambleLike, second: GambleLike, **search: Unpack[Accuracy]) -> Value | Bounds:
-        """The upper probability that exactly one of two events happens."""
+        """The upper probability that exactly one of the events ``first`` and ``second`` happens.
+
+        ``search`` may have the ``width`` and the ``budget`` of ``lower``.
+
+        >>> from exact import IID, Space, Variables
+        >>> X = Variables(Space("ht"))
+        >>> print(IID(X.space.measure(["2/3", "1/3"])).typicality_distance(X[1]["h"], X[2]["h"]))
+        4/9
+        """
         return self.upper(as_path(self.space, first) ^ second, **search)
 
     def typicality(
         self, event: GambleLike, given: GambleLike | None = None, **search: Unpack[Accuracy]
     ) -> Value | Bounds:
-        """Galvan's measure ``upper(not A)``, or relative to ``B``, ``upper(B and not A) / upper(B)``. 0 is typical."""
+        """Galvan's measure of an ``event`` A: ``upper(not A)``, or ``given`` B, ``upper(B and not A) / upper(B)``.
+
+        0 is typical. ``search`` may have the ``width`` and the ``budget`` of ``lower``.
+
+        >>> from exact import IID, Space
+        >>> print(IID(Space("ht").measure(["2/3", "1/3"])).typicality(Space("ht").event(["h"])))
+        1/3
+        """
         path = as_path(self.space, event).as_event()
         if given is None:
             return self.upper(~path, **search)
@@ -148,6 +170,12 @@ class DataModel(UncertaintyModel[Value | Bounds]):
 
         ``choice`` is one measure for all steps, a list or sequence of them, or an answer's ``choice``. It may be a
         function of the step, from 1, or in the adaptive model of the list of outcomes so far.
+
+        >>> from exact import LocallyImprecise, Space
+        >>> coin = Space("ht")
+        >>> heads, tails = coin.measure([1, 0]), coin.measure([0, 1])
+        >>> print(*LocallyImprecise([heads, tails]).sample(3, seed=1, choice=[heads, tails, heads]))
+        h t h
         """
         if self.chooses == (choice is None):
             raise InputError("name the choice of measures" if self.chooses else "a precise model leaves no choice")
@@ -207,7 +235,12 @@ class LocallyPrecise(DataModel):
         return "locally_precise", self.steps(max(length, 1))
 
     def steps(self, length: int) -> tuple[Measure, ...]:
-        """The measures of the first steps."""
+        """The measures of the first ``length`` steps.
+
+        >>> from exact import LocallyPrecise, Space
+        >>> print(*LocallyPrecise(lambda i: Space("ht").measure([1, i], normalize=True)).steps(2))
+        (h: 1/2, t: 1/2) (h: 1/3, t: 2/3)
+        """
         steps = tuple(checked_measure(measure, self.space) for measure in islice(in_turn(self.measures), length))
         if len(steps) < length:
             raise InputError(f"the question is about {length:,} steps, but the model has only {len(steps):,} measures")

@@ -31,6 +31,8 @@ class _Outliers:
 def frequentist_contamination(clean: Measure, outlier: MeasureLike, epsilon: Number) -> LocallyPrecise:
     """The locally precise model that uses the outlier measure at ``floor(epsilon n)`` of the first ``n`` steps.
 
+    The other steps use the ``clean`` measure.
+
     >>> from exact import CountSpace, Space, frequentist_contamination
     >>> coin = Space("ht")
     >>> model = frequentist_contamination(coin.measure(["1/2", "1/2"]), [1, 0], "1/10")

@@ -68,8 +68,8 @@ def selection_estimate(
 ) -> Listing[Measure]:
     """The relative frequencies up to ``n`` along each rule that has selected at least ``least`` indices by then.
 
-    For outcomes, they estimate the set of measures, up to its convex hull. For measures, they are the theoretical
-    means. The answer's ``rules`` are the positions in the list, from 0, of the rules that count.
+    For a ``sequence`` of outcomes, they estimate the set of measures, up to its convex hull. For measures, they are the
+    theoretical means. The answer's ``rules`` are the positions in the list, from 0, of the rules that count.
 
     >>> from exact import Space, periodic, selection_estimate, selection_rule
     >>> odd, even = periodic(selection_rule([1, 0])), periodic(selection_rule([0, 1]))
@@ -134,7 +134,8 @@ class CloseAlong(PathEvent):
 class SelectionBound(Tabular):
     """How likely it is that some rule's frequencies miss their theoretical mean by ``within`` or more, at step ``n``.
 
-    Only rules that have selected at least ``least`` steps count. See Fröhlich and Williamson, Proposition 5.8.
+    The ``model`` gives the measure of each step. Only ``rules`` that have selected at least ``least`` steps count. See
+    Fröhlich and Williamson, Proposition 5.8.
 
     >>> from exact import SelectionBound, Space, periodic, selection_rule
     >>> alternating = periodic(Space("ht").sequence([["1/3", "2/3"], ["2/3", "1/3"]]))
@@ -199,7 +200,13 @@ class SelectionBound(Tabular):
         return self._decay(hoeffding=True)
 
     def holds(self, *, hoeffding: bool = False) -> Verdict:
-        """Whether the exact probability is at most the published bound, or with ``hoeffding`` Hoeffding's."""
+        """Whether the exact probability is at most the published bound, or with ``hoeffding`` Hoeffding's.
+
+        >>> from exact import IID, SelectionBound, Space, selection_rule
+        >>> fair = IID(Space("ht").measure(["1/2", "1/2"]))
+        >>> SelectionBound(fair, [selection_rule([1] * 8)], 8, least=8, within="1/2").holds(hoeffding=True).status
+        'holds'
+        """
         probability, digits = self.probability, 20
         while probability in (bound := self._decay(hoeffding, digits)):
             digits *= 2

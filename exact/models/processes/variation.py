@@ -44,6 +44,8 @@ def _by_likelihood(steps: Sequence[tuple[Measure, Measure]]) -> list[tuple[Fract
 def total_variation(first: LocallyPrecise, second: LocallyPrecise, n: int) -> Value:
     """The greatest difference between the probabilities that two precise models give an event on ``n`` steps.
 
+    The models are ``first`` and ``second``.
+
     >>> from exact import IID, Space, total_variation
     >>> coin = Space("ht")
     >>> print(total_variation(IID(coin.measure(["1/3", "2/3"])), IID(coin.measure(["2/3", "1/3"])), 3))

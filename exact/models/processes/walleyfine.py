@@ -34,7 +34,7 @@ MAX_TRAJECTORY = 2_000_000
 def walley_fine(
     sequence: Sequence, gamble: GambleLike, n: Number | None = None, window: Window = None
 ) -> tuple[Value, Value]:
-    """The least and the greatest average of a gamble at the indices from ``window(n)`` to ``n``.
+    """The least and the greatest average of a gamble on a sequence, at the indices from ``window(n)`` to ``n``.
 
     The window is a function of ``n`` or a number, and is rounded up. It is ``sqrt(n)`` unless it is given.
 
@@ -62,7 +62,9 @@ def _lowest_indices(sums: list[int], starts: list[int]) -> Iterator[int]:
 def walley_fine_trajectory(
     sequence: Sequence, gamble: GambleLike, stop: Number | None = None, window: Window = None
 ) -> Listing[tuple[Fraction, Fraction]]:
-    """The pair of ``walley_fine`` estimates at each of the indices from 1 to ``stop``, with the same ``window``.
+    """The pair of Walley-Fine estimates at each of the indices from 1 to ``stop``.
+
+    The other parameters are those of ``walley_fine``.
 
     >>> from exact import Space, walley_fine_trajectory
     >>> print(*(lower for lower, upper in walley_fine_trajectory(Space("ht").sequence("htthh"), [1, 0])))
@@ -95,8 +97,8 @@ def walley_fine_trajectory(
 class SlowSequence(Tabular):
     """A sequence of two words on which the Walley-Fine estimates of a gamble do not converge, whatever the window.
 
-    Block ``j`` repeats the words in turn, until every average in the window of its last index is within
-    ``within / j`` of the word's own. ``within`` is a quarter of the gap between the words unless it is given.
+    Block ``j`` repeats the words ``first`` and ``second`` in turn, until every average in the window of its last index
+    is within ``within / j`` of the word's own. ``within`` is a quarter of the gap between the words unless it is given.
     See Fröhlich and Williamson, Proposition 5.3 for words of measures, and Corollary 5.4 for words of outcomes.
 
     >>> from exact import SlowSequence, Space
@@ -175,7 +177,14 @@ class SlowSequence(Tabular):
         return tuple(length for _, _, length in islice(self._repeats(), number))
 
     def oscillates(self, blocks: int) -> Verdict:
-        """Whether at these checkpoints the estimates are in turn near the two words. This is about a prefix only."""
+        """Whether at the checkpoints of the first ``blocks`` the estimates are in turn near the two words.
+
+        This is about a prefix only. The verdict has those ``indices``, and the ``estimates`` there.
+
+        >>> from exact import SlowSequence, Space
+        >>> SlowSequence(Space("ht").sequence("t"), Space("ht").sequence("h"), [1, 0]).oscillates(2).status
+        'holds'
+        """
         ends = self.checkpoints(whole(blocks, "the number of blocks", least=2))
         windows = [(window_start(self.window, end), end) for end in ends]
         means = [Fraction(word.average(self.gamble)) for word in self.words]

@@ -50,6 +50,7 @@ def arbitrary_events(names: str | Iterable[str]) -> tuple[Event, ...]:
     """Events about which nothing is known, on the space of all their truth values.
 
     What holds for every coherent model there holds for any events on any space.
+    ``names`` is a list, or one string with spaces between them.
 
     >>> from exact import arbitrary_events
     >>> A, B = arbitrary_events("A B")
@@ -236,6 +237,7 @@ def arbitrary_gambles(names: str | Iterable[str]) -> tuple[Arbitrary, ...]:
     """Gambles about which nothing is known but that they are bounded, for ``EveryModel``.
 
     They may depend on more than the outcomes of any given space.
+    ``names`` is a list, or one string with spaces between them.
 
     >>> from exact import arbitrary_gambles, maximum
     >>> f, g = arbitrary_gambles("f g")

@@ -48,6 +48,7 @@ class EveryModel(Tabular):
 
     ``family`` is ``"coherent"``, ``"precise"``, or on a given space ``"two_monotone"`` or ``"belief_functions"``.
     ``events`` names the arbitrary events of a space from which some of their combinations were removed.
+    ``parameters`` has the ranges of any symbols in the assessments.
 
     >>> from exact import EveryModel, arbitrary_events, arbitrary_gambles
     >>> (A, B), [f] = arbitrary_events("A B"), arbitrary_gambles("f")
@@ -134,7 +135,7 @@ class EveryModel(Tabular):
         return Constant(unknown, sort), joint_range([self.parameters, unknown.inputs.parameters])
 
     def term(self, word: str, gamble: object, given: EventLike | Arbitrary | None = None, text: str = "") -> Formula:
-        """A prevision or a bound by its word in claim files, under the ``text`` by which reports call it."""
+        """Internal. A prevision or a bound by its word in claim files, under the ``text`` by which reports call it."""
         require_one_of(SIGNS, word, "the word")
         own = self._gamble(gamble)
         if word in EXTREMES and own.linear and not own.linear.factors:
@@ -146,64 +147,128 @@ class EveryModel(Tabular):
         return Formula(*self._asked(word, own, given, text))
 
     def quality(self, word: str, gamble: object, text: str = "") -> Statement:
-        """That a gamble is ``desirable``, ``weakly_desirable``, ``almost_desirable`` or ``marginally_desirable``."""
+        """Internal. That a gamble is ``desirable``, or weakly, almost or marginally so, by the word of claim files."""
         require_one_of((*QUALITIES, "marginally_desirable"), word, "the word")
         if word in ("almost_desirable", "marginally_desirable"):
             return self.lower(gamble) >= 0 if word == "almost_desirable" else self.lower(gamble) == 0
         return Statement(*self._asked(word, gamble, None, text))
 
     def lower(self, gamble: object, given: EventLike | Arbitrary | None = None, *, rule: str = "natural") -> Formula:
-        """The lower prevision that the model gives a gamble or a number, by natural or ``"regular"`` extension."""
+        """The lower prevision that the model gives a gamble or a number, as a formula.
+
+        ``given`` is the condition, and the ``rule`` of extension is ``"natural"`` or ``"regular"``.
+
+        >>> from exact import EveryModel, arbitrary_gambles
+        >>> every, (f, g) = EveryModel(), arbitrary_gambles("f g")
+        >>> every.always(every.lower(f + g) >= every.lower(f) + every.lower(g)).status
+        'holds'
+        """
         require_one_of(_RULES, rule, "the rule")
         return self.term(f"{_RULES[rule]}lower", gamble, given)
 
     def upper(self, gamble: object, given: EventLike | Arbitrary | None = None, *, rule: str = "natural") -> Formula:
-        """Minus the lower prevision of minus the gamble."""
+        """Minus the lower prevision of minus the gamble. The parameters are those of ``lower``.
+
+        >>> from exact import EveryModel, arbitrary_gambles
+        >>> every, [f] = EveryModel(), arbitrary_gambles("f")
+        >>> every.always(every.upper(f) == every.lower(f)).status
+        'refuted'
+        """
         require_one_of(_RULES, rule, "the rule")
         return self.term(f"{_RULES[rule]}upper", gamble, given)
 
     def infimum(self, gamble: object) -> Formula:
-        """The greatest number that the gamble never falls below."""
+        """The greatest number that the gamble never falls below.
+
+        >>> from exact import EveryModel, arbitrary_gambles
+        >>> every, [f] = EveryModel(), arbitrary_gambles("f")
+        >>> every.always(every.infimum(f) <= every.lower(f)).status
+        'holds'
+        """
         return self.term("infimum", gamble)
 
     def supremum(self, gamble: object) -> Formula:
-        """The least number that the gamble never exceeds."""
+        """The least number that the gamble never exceeds.
+
+        >>> from exact import EveryModel, arbitrary_gambles
+        >>> every, [f] = EveryModel(), arbitrary_gambles("f")
+        >>> every.always(every.upper(f) <= every.supremum(f)).status
+        'holds'
+        """
         return self.term("supremum", gamble)
 
     def everywhere(self, event: Arbitrary) -> Statement:
-        """The statement that an event which is made from arbitrary gambles is sure."""
+        """The statement that an event which is made from arbitrary gambles is sure.
+
+        >>> from exact import EveryModel, arbitrary_gambles
+        >>> every, (f, g) = EveryModel(), arbitrary_gambles("f g")
+        >>> every.always(every.lower(f) <= every.lower(g), [every.everywhere(f.compare("<=", g))]).status
+        'holds'
+        """
         gap = event.as_event().gap
         return self.infimum(event) >= 1 if gap is None or gap.is_strict else self.infimum(gap.gamble) >= 0
 
     def is_desirable(self, gamble: object) -> Statement:
-        """The statement that the gamble is in the model."""
+        """The statement that the gamble is in the model.
+
+        >>> from exact import EveryModel, P, Space
+        >>> every = EveryModel(Space("ht"), [P([1, 0]) >= "1/2"])
+        >>> every.always(every.is_desirable([2, -1])).status
+        'holds'
+        """
         return self.quality("desirable", gamble)
 
     def is_weakly_desirable(self, gamble: object) -> Statement:
-        """The statement that its sum with any desirable gamble is desirable."""
+        """The statement that the gamble's sum with any desirable one is desirable.
+
+        >>> from exact import EveryModel, Space
+        >>> every = EveryModel(Space("ht"))
+        >>> every.always(every.is_weakly_desirable([0, 0])).status
+        'holds'
+        """
         return self.quality("weakly_desirable", gamble)
 
     def is_almost_desirable(self, gamble: object) -> Statement:
-        """The statement that its lower prevision is at least 0."""
+        """The statement that the gamble's lower prevision is at least 0.
+
+        >>> from exact import EveryModel, P, Space
+        >>> every = EveryModel(Space("ht"), [P([1, 0]) >= "1/2"])
+        >>> every.always(every.is_almost_desirable([1, -1])).status
+        'holds'
+        """
         return self.quality("almost_desirable", gamble)
 
     def is_marginally_desirable(self, gamble: object) -> Statement:
-        """The statement that its lower prevision is 0."""
+        """The statement that the gamble's lower prevision is 0.
+
+        >>> from exact import EveryModel, arbitrary_gambles
+        >>> every, [f] = EveryModel(), arbitrary_gambles("f")
+        >>> every.always(every.is_marginally_desirable(f - every.lower(f))).status
+        'holds'
+        """
         return self.quality("marginally_desirable", gamble)
 
     # Verdicts
 
     def always(self, claim: object, assuming: Iterable[object] = ()) -> Verdict:
-        """Is the statement true of every such model for which those in ``assuming`` are, and of every parameter?
+        """Is the ``claim`` true of every such model that meets all in ``assuming``, and of every parameter?
 
         A no has a ``counterexample``: the text of a claim file in which an ordinary model refutes the statement.
         If no model meets the assumptions, the answer is no as well. A statement that is linear in unconditional
         previsions is always decided.
+
+        >>> from exact import EveryModel, arbitrary_gambles
+        >>> every, [f] = EveryModel(), arbitrary_gambles("f")
+        >>> every.always(every.lower(f) >= 0, assuming=[every.is_desirable(f)]).status
+        'holds'
         """
         return self.verdict(claim, assuming, every=True)
 
     def verdict(self, claim: object, assuming: Iterable[object], *, every: bool) -> Verdict:
-        """As ``always``. But if not ``every``, a verdict with a ``scope`` says whether it fails somewhere there."""
+        """Internal. As ``always``.
+
+        But if not ``every``, a verdict with a ``scope`` says whether it fails somewhere there.
+        """
         claim = statement(claim)
         hypotheses = [*self._hypotheses, *map(statement, assuming if isinstance(assuming, Iterable) else [assuming])]
         verdict = self._decided(conjunction(hypotheses).implies(claim) if hypotheses else claim, every=every)

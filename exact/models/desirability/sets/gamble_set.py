@@ -46,12 +46,13 @@ class GambleSet(PieceUnion, Tabular):
     Compare values of ``GambleSet.unknown(space)`` to make one, and combine with ``&`` and ``union``.
     ``R + S`` has all sums of members, ``-R`` their negatives, and ``~R`` all other gambles.
     A refuted axiom has the attributes ``axiom``, ``gambles`` and ``result``.
+    ``GambleSet(space)`` is the empty set. Its ``pieces`` and ``definition`` are for the methods that build others.
 
     >>> from exact import GambleSet, Space
     >>> f = GambleSet.unknown(Space("ab"))
     >>> total = f["a"] + f["b"]
-    >>> bool((total > 0).union((total == 0) & (f["a"] > 0)).is_coherent())
-    True
+    >>> bool((total > 0).union((total == 0) & (f["a"] > 0)).is_coherent()), [0, 0] in GambleSet(Space("ab"))
+    (True, False)
     >>> (total >= 0).is_coherent()
     refuted: D1 fails: [0, 0] is the zero gamble, and is in the set
     """
@@ -63,20 +64,30 @@ class GambleSet(PieceUnion, Tabular):
 
     @staticmethod
     def unknown(space: Space) -> Unknown:
-        """A gamble ``f`` to write conditions about, as in ``f["a"] + 2 * f["b"] > 0``."""
+        """A gamble ``f`` on a space to write conditions about, as in ``f["a"] + 2 * f["b"] > 0``."""
         from exact.models.desirability.sets.unknown import unknown_on
 
         return unknown_on(space)
 
     @staticmethod
     def of(space: Space, gambles: Iterable[GambleLike]) -> GambleSet:
-        """Just these gambles."""
+        """Just these gambles on a space.
+
+        >>> from exact import GambleSet, Space
+        >>> [1, -1] in GambleSet.of(Space("ab"), [[1, -1], [0, 2]])
+        True
+        """
         require_space(space)
         return GambleSet(space, tuple(piece for gamble in gambles for piece in axioms.singleton(space.gamble(gamble))))
 
     @staticmethod
     def desirable_in(model: Model) -> GambleSet:
-        """The natural extension of a plain, consistent model. After an update, it is on the observed outcomes."""
+        """The natural extension of a plain, consistent model. After an update, it is on the observed outcomes.
+
+        >>> from exact import GambleSet, Model, Space, desirable
+        >>> [2, -1] in GambleSet.desirable_in(Model(Space("ab"), [desirable([1, -1])]))
+        True
+        """
         if not isinstance(model, Model) or type(model.subject.frame) is not Frame:
             raise InputError("a plain Model is needed here. For an exchangeable one, take its count_model")
         require_consistent(model.subject)
@@ -89,20 +100,39 @@ class GambleSet(PieceUnion, Tabular):
 
     @staticmethod
     def generated(space: Space, *, open: Iterable[GambleLike] = (), closed: Iterable[GambleLike] = ()) -> GambleSet:
-        """The positive combinations of all the ``open`` gambles and any ``closed`` ones, but not of none at all."""
+        """The positive combinations of all the ``open`` gambles and any ``closed`` ones, but not of none at all.
+
+        All are gambles on the ``space``.
+
+        >>> from exact import GambleSet, Space
+        >>> cone = GambleSet.generated(Space("ab"), open=[[1, 0]], closed=[[0, 1]])
+        >>> [1, 0] in cone, [1, 1] in cone, [0, 1] in cone
+        (True, True, False)
+        """
         require_space(space)
         cone = Generated(tuple(map(space.gamble, in_rows(open))), tuple(map(space.gamble, in_rows(closed))))
         return GambleSet(space, ((cone,),) if cone.open or cone.closed else ())
 
     @staticmethod
     def positive(space: Space) -> GambleSet:
-        """The nonzero gambles that never lose: the smallest coherent set."""
+        """The nonzero gambles on a space that never lose: the smallest coherent set.
+
+        >>> from exact import GambleSet, Space
+        >>> [1, 0] in GambleSet.positive(Space("ab"))
+        True
+        """
         require_space(space)
         return GambleSet(space, axioms.orthant(space, 1, zero=False))
 
     @staticmethod
     def lexicographic(space: Space, measures: Iterable[MeasureLike]) -> GambleSet:
-        """The gambles whose first nonzero expectation, under these measures in turn, is positive."""
+        """The gambles on a space whose first nonzero expectation, under these measures in turn, is positive.
+
+        >>> from exact import GambleSet, Space
+        >>> cone = GambleSet.lexicographic(Space("ab"), [["1/2", "1/2"], [1, 0]])
+        >>> [1, -1] in cone, [-1, 1] in cone
+        (True, False)
+        """
         require_space(space)
         layers = [Gamble(space, space.measure(measure).vector) for measure in in_rows(measures)]
         ties = tuple(Comparison(layer, "=") for layer in layers)
@@ -148,32 +178,62 @@ class GambleSet(PieceUnion, Tabular):
         raise InputError("R - S could mean two things. Write R + -S for differences, or R & ~S to leave members out")
 
     def conical_hull(self) -> GambleSet:
-        """The combinations of one or more members, with positive coefficients."""
+        """The combinations of one or more members, with positive coefficients.
+
+        >>> from exact import GambleSet, Space
+        >>> [3, -1] in GambleSet.of(Space("ab"), [[1, -1], [1, 0]]).conical_hull()
+        True
+        """
         *stages, hull = list(algebra.conical_hulls(self._parts)) or [[]]
         return self._from(self.space, hull, Definition("conical_hull", (self,), parts=self._parts, stages=stages))
 
     def weakly_desirable_gambles(self) -> GambleSet:
-        """The gambles whose sum with each member is a member."""
+        """The gambles whose sum with each member is a member.
+
+        >>> from exact import GambleSet, Space
+        >>> [0, 0] in GambleSet.positive(Space("ab")).weakly_desirable_gambles()
+        True
+        """
         return ~(~self + -self)
 
     def image(self, function: Callable[[Unknown], object]) -> GambleSet:
-        """The values of an affine map, such as ``muhy``, on the members. It is called with an unknown gamble."""
+        """The values of an affine ``function``, such as ``muhy``, on the members. It is called with an unknown gamble.
+
+        >>> from exact import GambleSet, Space
+        >>> [2, -2] in GambleSet.of(Space("ab"), [[1, -1]]).image(lambda f: 2 * f)
+        True
+        """
         result = self.unknown(self.space).through(function)
         definition = Definition("image", (self,), (*result.columns, result.offset))
         return self._from(result.space, (part.mapped(result.at) for part in self._parts), definition)
 
     def preimage(self, function: Callable[[Unknown], object], space: Space | None = None) -> GambleSet:
-        """The gambles on ``space``, by default this set's own, that an affine map takes into this set."""
+        """The gambles on ``space``, by default this set's own, that an affine ``function`` takes into this set.
+
+        >>> from exact import GambleSet, Space
+        >>> [-1, 0] in GambleSet.positive(Space("ab")).preimage(lambda f: -f)
+        True
+        """
         return self.unknown(space or self.space).through(function).within(self)
 
     def restricted(self, event: EventLike) -> GambleSet:
-        """The update on an event: the gambles on its outcomes that are members when they pay 0 elsewhere."""
+        """The update on an event: the gambles on its outcomes that are members when they pay 0 elsewhere.
+
+        >>> from exact import GambleSet, Space
+        >>> [1, -1] in GambleSet.of(Space("abc"), [[1, -1, 0]]).restricted(["a", "b"])
+        True
+        """
         return self._updated(updating.on_event(self.space.event(event)))
 
     def observe(
         self, sample: Iterable[Outcome] | None = None, *, counts: Mapping[Outcome, int] | None = None
     ) -> GambleSet:
-        """The update on a ``sample`` of the first variables, or on its ``counts``, as a set of gambles on the rest."""
+        """The update on a ``sample`` of the first variables, or on its ``counts``, as a set of gambles on the rest.
+
+        >>> from exact import GambleSet, Space
+        >>> [2, -1] in GambleSet.of(Space("ht") ** 2, [[2, -1, 0, 0]]).observe(["h"])
+        True
+        """
         return self._updated(updating.on_sample(self.space, sample, counts))
 
     def _updated(self, update: updating.Update) -> GambleSet:
@@ -195,7 +255,12 @@ class GambleSet(PieceUnion, Tabular):
         return bool(self.contains(gamble))
 
     def contains(self, gamble: GambleLike) -> Verdict:
-        """Is the gamble in the set?"""
+        """Is the gamble in the set? ``gamble in gambles`` asks the same.
+
+        >>> from exact import GambleSet, Space
+        >>> GambleSet.positive(Space("ab")).contains([0, 0]).status
+        'refuted'
+        """
         asked = self.space.gamble(gamble)
         place = place_of(self.pieces, asked)
 
@@ -208,9 +273,14 @@ class GambleSet(PieceUnion, Tabular):
         return Verdict(place is not None, Evidence(certify, f"{asked} is in {where}"))
 
     def satisfies(self, *names: str, relative_to: GambleSet | Iterable[GambleLike] | None = None) -> Verdict:
-        """Do the axioms hold? They are ``"D1"`` to ``"D5"`` and ``"WD1"`` to ``"WD4"``.
+        """Do the axioms hold? Their ``names`` are ``"D1"`` to ``"D5"`` and ``"WD1"`` to ``"WD4"``.
 
         ``relative_to`` is a linear subspace that must hold the set, given by equalities or by gambles that span it.
+        A no has the ``axiom`` that fails, ``gambles`` that meet its premises, and the missing ``result``.
+
+        >>> from exact import GambleSet, Space
+        >>> GambleSet.of(Space("ab"), [[1, 0]]).satisfies("D1", "D3").axiom
+        'D3'
         """
         if not names:
             raise InputError('name an axiom, such as "D4"')
@@ -225,34 +295,66 @@ class GambleSet(PieceUnion, Tabular):
         return self._judged(problem, others, rules, ", ".join(chosen))
 
     def is_coherent(self, relative_to: GambleSet | Iterable[GambleLike] | None = None) -> Verdict:
-        """Do D1 to D4 hold, for all gambles or for those in the linear subspace ``relative_to``?"""
+        """Do D1 to D4 hold, for all gambles or for those in the linear subspace ``relative_to``?
+
+        A no has the witnesses of ``satisfies``.
+
+        >>> from exact import GambleSet, Space
+        >>> GambleSet.positive(Space("ab")).is_coherent().status
+        'holds'
+        """
         return self.satisfies(*axioms.COHERENCE, relative_to=relative_to)
 
     def is_exchangeable(self) -> Verdict:
-        """Is the set coherent, and closed under adding any gamble less a permutation of it?"""
+        """Is the set coherent, and closed under adding any gamble less a permutation of it?
+
+        >>> from exact import GambleSet, Space
+        >>> GambleSet.positive(Space("ht") ** 2).is_exchangeable().status
+        'refuted'
+        """
         rules = list(axioms.swaps(self.space, self.pieces, "exchangeability"))
         rules[:0] = [r for n in axioms.COHERENCE for r in axioms.axiom(n, self.space, self.pieces, axioms.EVERYTHING)]
         return self._judged({"kind": "axioms.exchangeable"}, {}, rules, "D1 to D4 and exchangeability")
 
     def is_permutable(self) -> Verdict:
-        """Does the set hold every permutation of each of its gambles?"""
+        """Does the set hold every permutation of each of its gambles?
+
+        >>> from exact import GambleSet, Space
+        >>> GambleSet.positive(Space("ht") ** 2).is_permutable().status
+        'holds'
+        """
         rules = list(axioms.swaps(self.space, self.pieces, "permutability"))
         return self._judged({"kind": "axioms.permutable"}, {}, rules, "permutability")
 
     def is_weakly_desirable(self, gamble: GambleLike) -> Verdict:
-        """Is the sum of the gamble and each member of the set a member too?"""
+        """Is the sum of the gamble and each member of the set a member too?
+
+        >>> from exact import GambleSet, Space
+        >>> GambleSet.positive(Space("ab")).is_weakly_desirable([0, 0]).status
+        'holds'
+        """
         asked = self.space.gamble(gamble)
         failure = "{f} is in the set, and its sum {result} with {g} is not"
         rule = Rule("weak desirability", (self.pieces, axioms.singleton(asked)), self.pieces, failure, lambda w: [w, w])
         return self._judged({"kind": "axioms.weakly_desirable", "gamble": asked.to_json()}, {}, [rule], rule.name)
 
     def includes(self, other: GambleSet) -> Verdict:
-        """Is every gamble of the other set in this one?"""
+        """Is every gamble of the ``other`` set in this one? A no has one that is not, as its ``result``.
+
+        >>> from exact import GambleSet, Space
+        >>> print(GambleSet.positive(Space("ab")).includes(GambleSet.of(Space("ab"), [[1, 0], [1, -1]])).result)
+        [1, -1]
+        """
         rules = self._inclusions(other, "inclusion")[:1]
         return self._judged({"kind": "axioms.includes"}, {"other": other}, rules, "inclusion")
 
     def equals(self, other: GambleSet) -> Verdict:
-        """Do both hold the same gambles? ``==`` compares only the pieces as written."""
+        """Does the ``other`` set hold the same gambles? ``==`` compares only the pieces as written.
+
+        >>> from exact import GambleSet, Space
+        >>> GambleSet.positive(Space("ab")).equals(GambleSet.generated(Space("ab"), closed=[[1, 0], [0, 1]])).status
+        'holds'
+        """
         rules = self._inclusions(other, "equality")
         return self._judged({"kind": "axioms.equals"}, {"other": other}, rules, "equality")
 
