@@ -91,10 +91,6 @@ def rational(written: object) -> Fraction:
     return literal(written) if read is None else read(written)
 
 
-def reads_rationals(number: Reader) -> bool:
-    return number is rational and formula_reader.get() is None
-
-
 def literal(written: object) -> Fraction:
     """A rational that is never a formula."""
     is_short = isinstance(written, str) and len(written) < 40
@@ -151,7 +147,7 @@ def is_array(written: object) -> bool:
 
 def string(written: object) -> str:
     """A JSON string."""
-    if type(written) is not str:
+    if not isinstance(written, str):
         raise Rejected("a string was expected")
     return written
 
@@ -264,7 +260,7 @@ def scaled_vector(written: Json, size: int, number: Reader = rational) -> tuple[
 
 def _scaled(entries: Iterable[Json], number: Reader) -> tuple[Sequence[int], int]:
     """Numerators over one positive denominator. Rationals are not brought to lowest terms, which would be slow."""
-    if reads_rationals(number):
+    if number is rational and formula_reader.get() is None:
         return _over_one_bottom(list(map(_top_and_bottom, entries)))
     return over_common_denominator(list(map(number, entries)))
 
@@ -328,16 +324,16 @@ def sparse(written: Json, size: int, number: Reader = rational) -> dict[int, Fra
     return dict(zip(_positions(written, size), map(number, written.values())))
 
 
-def scaled_sparse(written: Json, size: int, number: Reader = rational) -> tuple[dict[int, int], int]:
+def scaled_sparse(written: Json, size: int) -> tuple[dict[int, int], int]:
     """The same numbers as ``sparse`` reads, as numerators over one positive denominator."""
     positions = _positions(written, size)
-    numerators, denominator = _scaled(written.values(), number)
+    numerators, denominator = _scaled(written.values(), rational)
     return dict(zip(positions, numerators)), denominator
 
 
-def weights(written: Json, size: int, number: Reader = rational) -> dict[int, Fraction]:
+def weights(written: Json, size: int) -> dict[int, Fraction]:
     """A sparse vector of positive numbers."""
-    entries = sparse(written, size, number)
+    entries = sparse(written, size)
     require(all(value > 0 for value in entries.values()), "a stake or a mass is not positive")
     return entries
 

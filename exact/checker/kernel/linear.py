@@ -22,12 +22,10 @@ from ..printing import show
 from ..reading import (
     Json,
     Number,
-    Reader,
     Rejected,
     Space,
     array,
-    rational,
-    reads_rationals,
+    formula_reader,
     require,
     scaled_sparse,
     weights,
@@ -37,17 +35,17 @@ from ..reading import (
 class Cone:
     """The natural extension of some bets. Each method returns only if the proof holds."""
 
-    def __init__(self, space: Space, bets: Sequence[Bet], number: Reader = rational) -> None:
-        self.space, self.bets, self.number = space, bets, number
+    def __init__(self, space: Space, bets: Sequence[Bet]) -> None:
+        self.space, self.bets = space, bets
         grant(40 * space.size, 3 * space.size, 64)
         spend(space.size)
         self.zero = Vector([0] * space.size)
-        self.book = Book(bets, reads_rationals(number))
+        self.book = Book(bets, formula_reader.get() is None)
 
     # The two rules
 
     def stakes(self, written: Json) -> Stakes:
-        shares, scale = scaled_sparse(written, len(self.bets), self.number)
+        shares, scale = scaled_sparse(written, len(self.bets))
         require(all(map(gt, shares.values(), repeat(0))), "a stake or a mass is not positive")
         return Stakes(shares, scale)
 
@@ -76,7 +74,7 @@ class Cone:
         """The layers of a proof. Only their signs matter, so each is scaled to whole numbers."""
         layers: list[Masses] = []
         for written in array(proof["layers"]):
-            masses, _ = scaled_sparse(written, self.space.size, self.number)
+            masses, _ = scaled_sparse(written, self.space.size)
             require(all(map(ge, masses.values(), repeat(0))), "a mass is negative")
             layers.append(masses)
         return layers
@@ -117,7 +115,7 @@ class Cone:
         stakes = self.stakes(proof["stakes"])
         direction = self.stakes(proof["direction"]) if "direction" in proof else Stakes({}, 1)
         if "factors" in proof:
-            factors = weights(proof["factors"], 2, self.number)
+            factors = weights(proof["factors"], 2)
             payoff = target.payoff if isinstance(target, Bet) else target
             margin = combine([(factors.get(0, 0), payoff), (factors[1], margin)])
         used = [*stakes.shares, *direction.shares]

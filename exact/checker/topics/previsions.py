@@ -42,7 +42,7 @@ class Prevision(NamedTuple):
 def _in_closed_form(problem: Json, answer: Json, proof: Json) -> Verified:
     """A prevision in a data model whose measures may hold parameters."""
     fields(problem, "kind space type side gamble rule", "measures set given")
-    FORMS["form.process"](problem, answer, proof, rational)
+    FORMS["form.process"](problem, answer, proof)
     return Verified(f"{described(problem)} is {named(string(answer))}")
 
 

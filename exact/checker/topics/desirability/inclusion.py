@@ -17,6 +17,7 @@ from ...reading import (
     boolean,
     fields,
     integer,
+    rational,
     require,
     support,
     weights,
@@ -108,10 +109,10 @@ def _require_irredundant(spanned: Cone, proofs: Json) -> None:
     """Each generator declares a gamble desirable that the others do not."""
     bets = list(spanned.bets)
     for index, (bet, proof) in enumerate(zip(bets, array(proofs, len(bets)))):
-        epsilon = spanned.number(proof["epsilon"])
+        epsilon = rational(proof["epsilon"])
         require(bet.weight is None or epsilon > 0, "an open generator needs a positive margin")
         gamble = combine([(1, bet.payoff), (epsilon, bet.weight or spanned.zero)])
-        others = Cone(spanned.space, bets[:index] + bets[index + 1 :], spanned.number)
+        others = Cone(spanned.space, bets[:index] + bets[index + 1 :])
         others.undesirable(gamble, proof)
 
 

@@ -20,9 +20,9 @@ from ...reading import (
     as_json,
     boolean,
     fields,
+    formula_reader,
     integer,
     rational,
-    reads_rationals,
     require,
     string,
     support,
@@ -51,7 +51,7 @@ def check_value(model: Model, query: Json, sign: int, value: Number, proof: Json
     gain, weight = model.frame.embed(query)
     bet = Bet(gain, weight, "the query", value, sign)
     # A cell may know the sign of a formula only in the form that its proof expects, that of the written-out payoff.
-    target = bet if reads_rationals(model.number) else bet.payoff
+    target = bet if formula_reader.get() is None else bet.payoff
     model.cone.limit(target, weight, proof)
     model.cone.attained([target], weight, proof)
 

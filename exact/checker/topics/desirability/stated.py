@@ -6,8 +6,7 @@ from ...arithmetic.bets import Bet
 from ...arithmetic.vectors import Vector
 from ...kernel.linear import Cone
 from ...printing import listed, named, printable, show
-from ...reading import Json, array, as_json, fields, rational, require, scaled_vector, string, support
-from ...reading import Reader as Reader
+from ...reading import Json, Reader, array, as_json, fields, rational, require, scaled_vector, string, support
 from ...sharing import read_once
 from .frames import Frame
 
@@ -39,7 +38,7 @@ class Model:
         self.frame = frame or _frame(written["frame"], number)
         self.number, self.assessments = number, array(written["assessments"])
         bets = [self._bet(stated, f"assessment {place}") for place, stated in enumerate(self.assessments, 1)]
-        self.cone = Cone(self.frame.space, bets, number)
+        self.cone = Cone(self.frame.space, bets)
         self._consistency: list[Json] = []
 
     def _bet(self, stated: Json, name: str) -> Bet:
@@ -93,13 +92,13 @@ class Model:
         return self._text
 
 
-def read_model(written: Json, number: Reader = rational) -> Model:
+def read_model(written: Json) -> Model:
     """A model, which is read once for all the claims that share it. One with parameters is read anew on each cell."""
-    return read_once(written, partial(Model, written)) if number is rational else Model(written, number)
+    return read_once(written, partial(Model, written))
 
 
-def consistent_model(written: Json, proof: Json, number: Reader = rational) -> Model:
+def consistent_model(written: Json, proof: Json) -> Model:
     """A model, once the proof has shown that it avoids non-positivity."""
-    model = read_model(written, number)
+    model = read_model(written)
     model.require_consistent(proof)
     return model

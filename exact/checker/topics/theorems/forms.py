@@ -15,6 +15,7 @@ from ...arithmetic.rational_functions import Undefined
 from ...dispatch import check
 from ...printing import listed, named
 from ...reading import (
+    Json,
     Number,
     Space,
     Verified,
@@ -26,11 +27,11 @@ from ...reading import (
     mass_function,
     rational,
     require,
+    string,
     vector,
 )
-from ...reading import Untyped as Json
 from ..credal.stated import read_set, require_same_outcomes
-from ..desirability.stated import Model, Reader
+from ..desirability.stated import Model
 from ..processes.graphs import Conditioned, conditioned
 from ..processes.paths import read_event, read_path
 from ..sequences.words import StatedSequence
@@ -87,7 +88,7 @@ def _choices(kind: str, measures: list[Measure], graph: Graph[Payoff]) -> tuple[
     return count**length, product(measures, repeat=length)
 
 
-def _measures(problem: Json, proof: Json, space: Space, number: Reader) -> list[Measure]:
+def _measures(problem: Json, proof: Json, space: Space) -> list[Measure]:
     """The listed ones, or some that span the credal set."""
     require(("set" in problem) != ("measures" in problem), "a data model needs either measures or a set")
     if "set" in problem:
@@ -95,7 +96,7 @@ def _measures(problem: Json, proof: Json, space: Space, number: Reader) -> list[
         members = read_set(problem["set"], proof["set"])
         require_same_outcomes(members.space, space)
         return [list(map(point.at, range(space.size))) for point in members.generators(proof)]
-    measures = [vector(measure, space.size, number) for measure in array(problem["measures"])]
+    measures = [vector(measure, space.size) for measure in array(problem["measures"])]
     if not all(all(mass >= 0 for mass in measure) and sum(measure) == 1 for measure in measures):
         raise Undefined("a measure is negative somewhere or does not sum to 1")
     return measures
@@ -162,36 +163,36 @@ class _Prevision(NamedTuple):
         return all(value == self.chosen_in_advance(kind) for kind in ("iid_envelope", "locally_imprecise"))
 
 
-def _process(problem: Json, answer: Json, proof: Json, number: Reader) -> Verified:
+def _process(problem: Json, answer: Json, proof: Json) -> Verified:
     """If the steps choose freely from a credal set, its points are enough: an expectation is linear in each step."""
-    space, kind, value = Space(problem["space"]), problem["type"], number(answer)
-    is_regular = {"natural": False, "regular": True}[problem["rule"]]
+    space, kind, value = Space(problem["space"]), problem["type"], rational(answer)
+    is_regular = {"natural": False, "regular": True}[string(problem["rule"])]
     given = read_event(problem["given"], space)[0] if "given" in problem else None
     graph = conditioned(read_path(problem["gamble"], space)[0], given)
-    measures = _measures(problem, proof, space, number)
+    measures = _measures(problem, proof, space)
     require(bool(measures) and problem["side"] in _SIDES, "the data model has no measure, or the side is unknown")
-    asked = _Prevision(graph, measures, problem["side"], "given" in problem, is_regular)
+    asked = _Prevision(graph, measures, string(problem["side"]), "given" in problem, is_regular)
     if kind == "adaptive":
         require(asked.is_adaptive_value(value), _NOT_AS_STATED)
     elif kind == "iid_envelope" and "set" in problem:
         require(asked.is_value_on_hull(value), _NOT_AS_STATED)
     else:
-        require(value == asked.chosen_in_advance(kind), _NOT_AS_STATED)
+        require(value == asked.chosen_in_advance(string(kind)), _NOT_AS_STATED)
     return Verified("")
 
 
-def _cluster(problem: Json, number: Reader) -> Fraction:
+def _cluster(problem: Json) -> Fraction:
     """At the start of a phase the past is, up to a factor, all phases once and ratio - 1 times the earlier ones."""
-    ratio, sequence = number(problem["sequence"]["ratio"]), StatedSequence(problem["sequence"] | {"ratio": "1"})
+    ratio, sequence = rational(problem["sequence"]["ratio"]), StatedSequence(problem["sequence"] | {"ratio": "1"})
     if not ratio > 1:
         raise Undefined("the ratio is not above 1")
-    values = sequence.values(vector(problem["gamble"], sequence.space.size, number))
+    values = sequence.values(vector(problem["gamble"], sequence.space.size))
     sums = [sum(values[letter] * count for letter, count in phase.counts.items()) for phase in sequence.phases]
     total, length, corners = sum(sums), Fraction(sequence.round_length), []
     for phase, gained in zip(sequence.phases, sums):
         corners.append(total / length)
         total, length = total + (ratio - 1) * gained, length + (ratio - 1) * phase.length
-    choose = {"liminf": min, "limsup": max}.get(problem["which"])
+    choose = {"liminf": min, "limsup": max}.get(str(problem["which"]))
     return choose(corners) if choose else corners[integer(problem["which"])]
 
 
@@ -200,12 +201,12 @@ def _falling(top: Fraction, steps: int) -> Fraction:
     return prod((top - step for step in range(steps)), start=Fraction(1))
 
 
-def _urn(problem: Json, number: Reader) -> Fraction:
+def _urn(problem: Json) -> Fraction:
     """The expectation of a gamble on some draws, without replacement, from an urn with the given counts."""
-    frame = Model(as_json({"frame": problem["frame"], "assessments": []}), number).frame
+    frame = Model(as_json({"frame": problem["frame"], "assessments": []})).frame
     [group] = frame.groups  # type: ignore[attr-defined]
     require(not frame.is_updated, "the frame is an updated one")
-    urn, averages = vector(problem["counts"], group.categories, number), frame.embed(problem)[0]
+    urn, averages = vector(problem["counts"], group.categories), frame.embed(problem)[0]
     if not all(count >= 0 for count in urn) or not sum(urn) >= group.length:
         raise Undefined("a count is negative, or the urn holds too few for the draws")
     drawn = enumerate(count_vectors(group.length, group.categories))
@@ -225,12 +226,12 @@ def are_among(points: Sequence[Sequence[Fraction]], others: Sequence[Sequence[Fr
     return all(point in others for point in points)
 
 
-def _vertices(problem: Json, answer: Json, proof: Json, number: Reader) -> Verified:
+def _vertices(problem: Json, answer: Json, proof: Json) -> Verified:
     """The number of vertices, or whether some measures are vertices, and perhaps ``all`` of them."""
     fields(problem, "kind set" + " measures all" * ("measures" in problem))
     found = listed_vertices(problem, proof["vertices"], proof)
     if "measures" not in problem:
-        require(number(answer) == len(found), _NOT_AS_STATED)
+        require(rational(answer) == len(found), _NOT_AS_STATED)
         return Verified("")
     given = [mass_function(measure, len(array(measure))) for measure in array(problem["measures"])]
     holds = are_among(given, found) and (not boolean(problem["all"]) or are_among(found, given))
@@ -262,19 +263,20 @@ def described(problem: Json) -> str:
         return f"MuHy of {stated.show_query(problem)} at the counts {shown(problem['counts'])}"
     if problem["kind"] == "form.cluster":
         which = problem["which"]
-        which = which if which in ("liminf", "limsup") else f"corner {integer(which) + 1}"
+        point = which if which in ("liminf", "limsup") else f"corner {integer(which) + 1}"
         sequence = StatedSequence(problem["sequence"] | {"ratio": "2"}).text(infix(problem["sequence"]["ratio"]))
-        return f"{which} for {shown(problem['gamble'])} in {sequence}"
+        return f"{point} for {shown(problem['gamble'])} in {sequence}"
     space, measures = Space(problem["space"]), problem.get("measures", [])
     asked = " | ".join(_shown_path(problem[key], space) for key in ("gamble", "given") if key in problem)
     chosen = f"the set {outline(problem['set'])}" if "set" in problem else "just "
-    model = f"the {named(problem['type'])} model of {chosen}{listed(map(shown, measures), len(measures))} on {space}"
-    return f"{named(problem['side'])}({asked}) by {named(problem['rule'])} extension, in {model}"
+    kind, side, rule = (named(string(problem[key])) for key in ("type", "side", "rule"))
+    model = f"the {kind} model of {chosen}{listed(map(shown, measures), len(measures))} on {space}"
+    return f"{side}({asked}) by {rule} extension, in {model}"
 
 
-def _checked(value: Callable[[Json, Reader], Fraction]) -> Callable[..., Verified]:
-    def check(problem: Json, answer: Json, proof: Json, number: Reader) -> Verified:
-        require(number(answer) == value(problem, number), _NOT_AS_STATED)
+def _checked(value: Callable[[Json], Fraction]) -> Callable[..., Verified]:
+    def check(problem: Json, answer: Json, proof: Json) -> Verified:
+        require(rational(answer) == value(problem), _NOT_AS_STATED)
         return Verified("")
 
     return check

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from ...arithmetic.formulas import Field
 from ...arithmetic.rational_functions import Cell, Key
 from ...kernel.cells import point_cell
-from ...reading import Rejected
-from ...reading import Untyped as Json
+from ...reading import Rejected, as_json
 from .parameters import is_stated, outcome
 
 
@@ -45,14 +44,15 @@ class _Recorder(Cell):
 class Examiner:
     """Follows proofs of a problem of the kinds ``parameters.*``, one point at a time."""
 
-    def __init__(self, problem: Json) -> None:
-        self.problem, self.field = problem, Field(problem["parameters"])
+    def __init__(self, problem: object) -> None:
+        self.problem = as_json(problem)
+        self.field = Field(self.problem["parameters"])
 
-    def at(self, point: Json, proof: Json, expected: Json) -> Obligations:
+    def at(self, point: object, proof: object, expected: object) -> Obligations:
         field = self.field
         try:
-            field.cell = recorder = _Recorder(point_cell(field, point))
-            agrees = is_stated(field, outcome(field, self.problem, proof), expected)
+            field.cell = recorder = _Recorder(point_cell(field, as_json(point)))
+            agrees = is_stated(field, outcome(field, self.problem, as_json(proof)), as_json(expected))
         except Rejected as failure:
             return Obligations([], False, str(failure))
         signs = [

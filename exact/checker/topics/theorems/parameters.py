@@ -7,21 +7,22 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import cache, partial, reduce
-from operator import getitem
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import NamedTuple, TypeAlias, cast
 
 from ...allowance import released
-from ...arithmetic.formulas import Field, conjuncts
+from ...arithmetic.formulas import Field, Value, conjuncts
 from ...arithmetic.infix import infix
 from ...arithmetic.rational_functions import Cell, open_order
 from ...dispatch import check
 from ...kernel.cells import cells, closed_span, point_cell
 from ...printing import listed, named, printable
 from ...reading import (
+    Json,
     Rejected,
     Verified,
     array,
+    as_json,
     boolean,
     fields,
     formula_reader,
@@ -30,11 +31,11 @@ from ...reading import (
     rational,
     require,
     string,
+    strings,
 )
-from ...reading import Untyped as Json
 from ...sharing import not_remembering, remembering
 from ..desirability import model
-from ..desirability.stated import Model, Reader
+from ..desirability.stated import Model
 from ..exchangeability.polynomials import with_length
 from . import always, convexity, forms
 from .wording import outline, shown_model
@@ -50,17 +51,22 @@ ABOUT_CONSISTENCY = (
 )
 
 
-def _coherent(problem: Json, answer: Json, proof: Json, number: Reader) -> Verified:
+Vertices: TypeAlias = tuple[list[Fraction], ...]
+Outcome: TypeAlias = Value | Vertices | str
+
+
+def _coherent(problem: Json, answer: Json, proof: Json) -> Verified:
     """One bound that is not tight refutes coherence. A proof about all of them would hold on far smaller pieces."""
     if "loose" not in proof:
         return model.coherent(problem, answer, proof)
     bound = problem["model"]["assessments"][integer(proof["loose"])]
-    query = {key: bound[key] for key in ("gamble", "given") if key in bound} | problem | {"rule": "natural"}
-    side = {"lower": "lower", "upper": "upper"}[bound["type"]]
+    query = as_json({key: bound[key] for key in ("gamble", "given") if key in bound}) | problem | {"rule": "natural"}
+    side = {"lower": "lower", "upper": "upper"}[string(bound["type"])]
     model.prevision(side, query, proof["value"], proof)
     is_updated = Model(problem["model"] | {"assessments": []}).frame.is_updated
     require(
-        answer is False and not is_updated and number(proof["value"]) != number(bound["bound"]), "no bound is loose"
+        not boolean(answer) and not is_updated and rational(proof["value"]) != rational(bound["bound"]),
+        "no bound is loose",
     )
     return Verified("")
 
@@ -106,14 +112,16 @@ _KINDS |= {
 
 
 def _require_kind(question: Json) -> None:
-    kind = question["lower"]["kind"] if question["kind"].startswith("previsions.") else question["kind"]
+    kind = string(question["kind"])
+    if kind.startswith("previsions."):
+        kind = string(question["lower"]["kind"])
     require(kind in _KINDS or kind.startswith("decisions."), "a question of this kind takes no parameters")
 
 
-def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
+def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Value | Vertices:
     """The answer to a question, once it is proved all over the cell. A choice says whether it keeps each option."""
     _require_kind(question)
-    kind = question["kind"]
+    kind = string(question["kind"])
     if kind == "credal.vertices":
         fields(question, "kind set")
         return tuple(forms.listed_vertices(question, answer, proof))
@@ -123,7 +131,7 @@ def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
     if kind in ("model.lower", "model.upper") and "corners" in proof:
         verified = convexity.prevision(field, question, answer, proof)
     elif kind in _OWN_CHECKS:
-        verified = _OWN_CHECKS[kind](question, answer, proof, rational)
+        verified = _OWN_CHECKS[kind](question, answer, proof)
     else:
         verified = check(question, answer, proof)
     require(not verified.uncovered, "a part of an answer has no proof")
@@ -132,14 +140,16 @@ def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Any:
     if kind in _BETWEEN_BOUNDS:
         require(field.number(answer["lower"]) == field.number(answer["upper"]), "the bounds do not meet")
         return field.number(answer["lower"])
-    return answer if type(answer) is bool else field.number(answer)
+    return answer if isinstance(answer, bool) else field.number(answer)
 
 
 def _require_inconsistent(question: Json, proof: Json) -> None:
     """A model in the question is inconsistent, or a credal set in it is empty, so that it has no answer."""
     kind, path = question["kind"], array(proof.get("at", ["other" if proof.get("other") else "model"]))
     require(not ("at" in proof and "other" in proof), "the inconsistent model is named twice")
-    written = reduce(getitem, path, question)
+    written = question
+    for key in path:
+        written = written[key if isinstance(key, int) else string(key)]
     stated = Model(with_length(written, integer(proof["length"])) if "length" in proof else written)
     has_answer = kind in ABOUT_CONSISTENCY + _ABOUT_MEMBERS and not stated.frame.is_updated
     has_answer |= kind == "exchangeability.extendable"
@@ -167,7 +177,7 @@ class Lemma(NamedTuple):
 
     low: Fraction
     high: Fraction
-    answers: dict[int, tuple[Json, Any]]
+    answers: dict[int, tuple[Json, Value | Vertices]]
 
 
 def _lemma(field: Field, questions: list[Json], written: Json) -> Lemma:
@@ -180,11 +190,11 @@ def _lemma(field: Field, questions: list[Json], written: Json) -> Lemma:
     return Lemma(low, high, answers)
 
 
-def outcome(field: Field, problem: Json, proof: Json, lemmas: Sequence[Lemma] = ()) -> Any:
+def outcome(field: Field, problem: Json, proof: Json, lemmas: Sequence[Lemma] = ()) -> Outcome:
     """The value of the problem's formula all over the cell, or else OUTSIDE or INCONSISTENT."""
 
     @cache
-    def recalled(place: int) -> dict[int, tuple[Json, Any]]:
+    def recalled(place: int) -> dict[int, tuple[Json, Value | Vertices]]:
         low, high, answers = lemmas[place]
         require(low <= field.number(field.names[0]) <= high, "a lemma is about other values")
         return answers
@@ -203,12 +213,12 @@ def outcome(field: Field, problem: Json, proof: Json, lemmas: Sequence[Lemma] = 
                 require(stated == answer, "a lemma has another answer")
             else:
                 value = _answer(field, questions[place], answer, part)
-            field.answers.append(value)
+            field.answers.append(cast(Value, value))  # vertices are only ever the whole formula
         if INCONSISTENT in proof:
             _require_inconsistent(questions[count], proof)
             return INCONSISTENT
     if "conjuncts" in problem:
-        return field.all_true(problem["conjuncts"])
+        return field.all_true(strings(problem["conjuncts"]))
     return field.value(problem["formula"])
 
 
@@ -216,12 +226,12 @@ def _conjuncts(formula: str, pieces: list[Json]) -> list[str]:
     """Those of a formula, in which questions that have the same number on every piece count as one."""
     columns = zip(*(array(piece["answers"]) for piece in pieces if "answers" in piece and INCONSISTENT not in piece))
     numbers = ((place, column) for place, column in enumerate(columns) if set(map(type, column)) == {str})
-    first: dict[tuple[str, ...], int] = {}
+    first: dict[tuple[Json, ...], int] = {}
     same = {f"#{place}": f"#{first.setdefault(column, place)}" for place, column in numbers}
     return conjuncts(formula, same)
 
 
-def is_stated(field: Field, found: Any, stated: Json) -> bool:
+def is_stated(field: Field, found: Outcome, stated: Json) -> bool:
     """Whether an outcome is the one that is written, all over the cell."""
     if isinstance(found, tuple):  # of vertices, which are distinct and have no order
         points = [list(map(field.number, array(point))) for point in array(stated, len(found))]
@@ -231,11 +241,12 @@ def is_stated(field: Field, found: Any, stated: Json) -> bool:
     return bool(field.number(stated) == found)
 
 
-def _outcomes(field: Field, problem: Json, pieces: Iterator[Cell], proof: Json) -> Iterator[Any]:
-    problem = problem | {"questions": _sharing_models(problem["questions"])}
-    lemmas = [_lemma(field, problem["questions"], each) for each in array(proof.get("lemmas", []))]
-    if lemmas and problem["formula"].endswith(" &"):
-        problem["conjuncts"] = _conjuncts(problem["formula"], array(proof["pieces"]))
+def _outcomes(field: Field, problem: Json, pieces: Iterator[Cell], proof: Json) -> Iterator[Outcome]:
+    problem = problem | {"questions": _sharing_models(array(problem["questions"]))}
+    lemmas = [_lemma(field, array(problem["questions"]), each) for each in array(proof.get("lemmas", []))]
+    formula = string(problem["formula"])
+    if lemmas and formula.endswith(" &"):
+        problem = problem | {"conjuncts": _conjuncts(formula, array(proof["pieces"]))}
     for field.cell, piece in zip(pieces, array(proof["pieces"]), strict=True):
         try:
             found = outcome(field, problem, piece, lemmas)
@@ -273,21 +284,21 @@ def _field(problem: Json) -> Field:
 def _question(question: Json) -> str:
     if question["kind"] not in _KEYS:
         return outline(question)
-    kind = question["kind"].partition(".")[2]
+    kind = string(question["kind"]).partition(".")[2]
     if kind == "claim":
         return f"always {always.described(question)}"
     if question["kind"] in forms.FORMS:
         return forms.described(question)
     stated = shown_model(question["model"])
     asked = f"{kind}({stated.show_query(question)})" if "gamble" in question else kind
-    rule = f" by {named(question['rule'])} extension" if "rule" in question else ""
+    rule = f" by {named(string(question['rule']))} extension" if "rule" in question else ""
     other = f"\nand the other is {shown_model(question['other'])}" if "other" in question else ""
     return f"{asked}{rule}, {stated}{other}"
 
 
 def _statement(opening: str, problem: Json) -> Verified:
     scope = ", ".join(map(infix, problem["range"])) or "no condition"
-    lines = [opening, f"the range of {', '.join(problem['parameters'])} is given by {scope}"]
+    lines = [opening, f"the range of {', '.join(strings(problem['parameters']))} is given by {scope}"]
     lines += [f"#{place} is {_question(question)}" for place, question in enumerate(problem["questions"])]
     return Verified("\n".join(lines))
 
@@ -308,7 +319,7 @@ def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verifie
     return _statement(f"{claim} {'holds' if holds or whole else 'fails'} {scope}", problem)
 
 
-def _shown(found: Any, stated: Json) -> str:
+def _shown(found: Outcome, stated: Json) -> str:
     if isinstance(found, tuple):
         return outline(stated, "points")
     return str(stated).lower() if isinstance(found, bool | str | list) else infix(stated)

@@ -1,17 +1,18 @@
 """The ways in which a statement about some unknown numbers can be true or false, as systems of linear inequalities."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence, Sized
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 from ....allowance import bits_of, keep, spend
 from ....arithmetic.formulas import fold, operate
-from ....reading import Json, Rejected, as_json, integer, require, string
+from ....arithmetic.rational_functions import Formula, stand_in
+from ....reading import Number, Reader, Rejected, as_json, integer, require, string
 
 MAX_CASES = 10_000
 CONSTANT = -1
 
-Form: TypeAlias = dict[int, Any]  # from the position of an unknown, or CONSTANT, to its factor
+Form: TypeAlias = dict[int, Number]  # from the position of an unknown, or CONSTANT, to its factor
 Case: TypeAlias = tuple[tuple[Form, bool], ...]  # each form is nonnegative, or positive if it is marked
 Branches: TypeAlias = list[tuple[Case, Form]]  # a number, which is each form in its case
 
@@ -25,7 +26,11 @@ class Truth(NamedTuple):
     false: list[Case]
 
 
-def mixed(*terms: tuple[Any, Form]) -> Form:
+Partial: TypeAlias = Formula | bool | Branches | Truth  # a part of a statement, which is known or else split
+Item = TypeVar("Item", Case, tuple[Case, Form])
+
+
+def mixed(*terms: tuple[Number, Mapping[int, Number]]) -> Form:
     """The sum of factor * form."""
     total: Form = {}
     for factor, form in terms:
@@ -35,12 +40,12 @@ def mixed(*terms: tuple[Any, Form]) -> Form:
     return total
 
 
-def _weight(item: Any) -> int:
+def _weight(item: Sequence[Sized]) -> int:
     """About how many words a case or a branch takes."""
     return 20 + (len(item[0]) + 20 * len(item[1]) if len(item) == 2 else len(item))
 
 
-def _pairs(first: list[Any], second: list[Any]) -> list[tuple[Any, Any]]:
+def _pairs(first: list[Item], second: list[Item]) -> list[tuple[Item, Item]]:
     require(len(first) * len(second) <= MAX_CASES, f"a claim may split into at most {MAX_CASES:,} cases")
     weight = sum(map(_weight, first)) * len(second) + sum(map(_weight, second)) * len(first)
     spend(weight)
@@ -57,7 +62,7 @@ def _not(truth: Truth) -> Truth:
     return Truth(truth.false, truth.true)
 
 
-def _scaled(factor: Any, number: Branches) -> Branches:
+def _scaled(factor: Number, number: Branches) -> Branches:
     return [(case, mixed((factor, form))) for case, form in number]
 
 
@@ -80,7 +85,7 @@ def _extreme(side: int, first: Branches, second: Branches) -> Branches:
     ]
 
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
+_OPERATIONS: dict[str, Callable[..., Branches | Truth]] = {
     "+": _sum,
     "-": lambda x, y: _sum(x, _scaled(-1, y)),
     "@min": lambda x, y: _extreme(-1, x, y),
@@ -99,33 +104,31 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def _is_known(value: Any) -> bool:
-    return not isinstance(value, list | Truth)
+def _split(value: Partial) -> Branches | Truth:
+    if isinstance(value, bool):
+        return Truth([()], []) if value else Truth([], [()])
+    return value if isinstance(value, list | Truth) else [((), {CONSTANT: stand_in(value)})]
 
 
-def _split(value: Any) -> Any:
-    if type(value) is bool:
-        return Truth([()] * value, [()] * (not value))
-    return [((), {CONSTANT: value})] if _is_known(value) else value
-
-
-def _apply(token: str, *values: Any) -> Any:
-    if all(map(_is_known, values)):
-        return operate(token, *values)
-    if token == "*" and _is_known(values[0]):
-        values = values[::-1]
-    if token in ("*", "/") and _is_known(values[1]):
-        return _scaled(operate(token, Fraction(1), values[1]), values[0])
+def _apply(token: str, *values: Partial) -> Partial:
+    known = [value for value in values if not isinstance(value, list | Truth)]
+    if len(known) == len(values):
+        return cast(Formula | bool, operate(token, *known))
+    if known and (token == "*" or (token == "/" and known[0] is values[1])):
+        [unknown] = [value for value in values if isinstance(value, list)]
+        return _scaled(stand_in(cast(Formula, operate(token, Fraction(1), known[0]))), unknown)
     if token not in _OPERATIONS:
         raise NotLinear("the claim is not linear in the previsions")
     return _OPERATIONS[token](*map(_split, values))
 
 
-def failures(code: Json, number: Callable[[Json], Any]) -> list[Case]:
+def failures(code: object, number: Reader) -> list[Case]:
     """Cases, one of which holds whenever the statement is false. ``#3`` is the unknown at position 3."""
 
-    def operand(token: str) -> Any:
+    def operand(token: str) -> Partial:
         return [((), {integer(token[1:]): Fraction(1)})] if token[0] == "#" else number(as_json(token))
 
-    false: list[Case] = _split(fold(string(code), operand, _apply)).false
-    return false
+    found = _split(fold(string(code), operand, _apply))
+    if not isinstance(found, Truth):
+        raise Rejected("a number stands where a truth value is needed")
+    return found.false

@@ -24,7 +24,7 @@ from ....reading import (
     vector,
     weights,
 )
-from ...desirability.stated import Model, Reader, consistent_model
+from ...desirability.stated import Model, consistent_model
 from ..wording import shown_model
 from .cases import CONSTANT, Case, Form, failures, mixed
 
@@ -45,7 +45,7 @@ class Term(NamedTuple):
 def _term(model: Model, written: Json, arbitrary: int) -> Term:
     is_prevision = written["side"] in ("lower", "upper")
     fields(written, "side gamble factors", "given" if is_prevision else "")
-    factors = vector(written["factors"], arbitrary, model.number)
+    factors = vector(written["factors"], arbitrary)
     return Term(SIDES[string(written["side"])], is_prevision, "given" in written, *model.frame.embed(written), factors)
 
 
@@ -55,8 +55,8 @@ def read_terms(model: Model, problem: Json) -> list[Term]:
 
 def _fact(model: Model, terms: list[Term], written: Json) -> Form:
     """What coherence says: if ``scale * f >= sum of weight * g + bound``, their lower previsions compare so too."""
-    own = {} if written["term"] is None else {integer(written["term"]): model.number(written["scale"])}
-    others, stakes = weights(written["others"], len(terms), model.number), model.cone.stakes(written["stakes"])
+    own = {} if written["term"] is None else {integer(written["term"]): rational(written["scale"])}
+    others, stakes = weights(written["others"], len(terms)), model.cone.stakes(written["stakes"])
     require(all(scale >= 0 for scale in own.values()), "a scale is negative")
     require(not any(terms[i].is_conditional for i in own | others), "a conditional prevision is used as a plain one")
     if stakes or any(terms[i].is_prevision for i in others):
@@ -65,14 +65,14 @@ def _fact(model: Model, terms: list[Term], written: Json) -> Form:
     spend(sum(len(terms[i].factors) for i in form))
     left = mixed(*((factor, dict(enumerate(terms[i].factors))) for i, factor in form.items()))
     require(not any(left.values()), "the arbitrary gambles do not cancel")
-    bound, gains = model.number(written["bound"]), [(factor, terms[i].gain) for i, factor in form.items()]
+    bound, gains = rational(written["bound"]), [(factor, terms[i].gain) for i, factor in form.items()]
     model.cone.slack(combine([*gains, (-bound, model.frame.embed(as_json({}))[1])]), stakes)
     return form | {CONSTANT: -bound}
 
 
 def _impossible(model: Model, terms: list[Term], case: Case, proof: Json) -> None:
     """The inequalities of a case and some facts add up to ``0 > 0`` or worse."""
-    used = weights(proof["weights"], len(case), model.number)
+    used = weights(proof["weights"], len(case))
     facts = [(1, _fact(model, terms, fact)) for fact in array(proof["facts"])]
     total = mixed(*facts, *((weight, case[i][0]) for i, weight in used.items()))
     constant = total.pop(CONSTANT, 0)
@@ -86,8 +86,8 @@ def values(model: Model, terms: list[Term], copies: Json) -> list[Fraction]:
     candidates: list[list[Fraction]] = [[] for _ in terms]
     require(any("masses" in copy for copy in array(copies)), "a model needs a measure")
     for copy in copies:
-        gambles = [uncleared(vector(gamble, size, model.number)) for gamble in array(copy["gambles"])]
-        mass = sparse(copy["masses"], size, model.number) if "masses" in copy else None
+        gambles = [uncleared(vector(gamble, size)) for gamble in array(copy["gambles"])]
+        mass = sparse(copy["masses"], size) if "masses" in copy else None
         if mass is not None:
             spend(60 * len(mass) * len(model.cone.bets))
             require(all(m >= 0 for m in mass.values()) and sum(mass.values()) == 1, "a measure is not one")
@@ -107,9 +107,7 @@ def values(model: Model, terms: list[Term], copies: Json) -> list[Fraction]:
 
 def truth(model: Model, terms: list[Term], code: Json, copies: Json) -> object:
     found = values(model, terms, copies)
-    return fold(
-        string(code), lambda token: found[integer(token[1:])] if token[0] == "#" else model.number(token), operate
-    )
+    return fold(string(code), lambda token: found[integer(token[1:])] if token[0] == "#" else rational(token), operate)
 
 
 def described(problem: Json) -> str:
@@ -128,13 +126,13 @@ def described(problem: Json) -> str:
     return f"{infix(problem['claim'], names)}\nfor every coherent model {model}"
 
 
-def claim(problem: Json, answer: Json, proof: Json, number: Reader = rational) -> Verified:
+def claim(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind model arbitrary terms claim")
-    model = consistent_model(problem["model"], proof["consistency"], number)
+    model = consistent_model(problem["model"], proof["consistency"])
     require(problem["model"]["frame"]["type"] == "plain" and not model.frame.is_updated, "the model is not a plain one")
     terms = read_terms(model, problem)
     if boolean(answer):
-        cases = failures(problem["claim"], number)
+        cases = failures(problem["claim"], rational)
         for case, refutation in zip(cases, array(proof["cases"], len(cases))):
             _impossible(model, terms, case, refutation)
     else:
