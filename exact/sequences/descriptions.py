@@ -27,7 +27,7 @@ def as_json(thing: object) -> Any:
     if isinstance(thing, list | tuple):
         return list(map(as_json, thing))
     if isinstance(thing, int | Fraction | RationalFunction) and not isinstance(thing, bool):
-        return text(thing)
+        return thing.code if isinstance(thing, RationalFunction) else text(thing)
     return thing
 
 

@@ -88,6 +88,8 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
 
     def given(self, event: EventLike, *, rule: str = "natural") -> CredalSet:
         """The credal set of the next variable, given an event about it. To learn from a sample, use ``observe``."""
+        if self._is_of_draws(event):
+            self._refuse("given", "the result is no Dirichlet model. Use observe, or give each prevision the condition")
         return self.credal_set().given(event, rule=rule)
 
     def _is_of_draws(self, values: object) -> bool:
