@@ -98,3 +98,25 @@ def test_the_unknown_gamble_of_a_set_refuses_a_place_that_is_another_outcome():
     assert "two readings" in str(refusal("outcomes 2, 1\nclaim [5, 0] in {f : f[1] = 5}"))
     assert statuses("outcomes 2, 1\nclaim [5, 0] in {f : f(2) = 5}") == ["holds"]
     assert statuses("outcomes 1, 2\nclaim [5, 0] in {f : f[1] = 5}") == ["holds"]
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        "(somewhere(A)) implies (desirable(A))",
+        "max(A + f) >= max(A) + min(f)",
+        "everywhere(A <= B) or desirable(A and not B)",
+    ],
+)
+def test_a_true_law_is_not_refuted_on_one_space_with_a_value_from_another(law):
+    assert "every combination" in str(refusal(f"events A, B\ngambles f\nclaim always {law}"))
+
+
+def test_a_linear_law_is_refuted_on_the_space_with_every_combination():
+    assert statuses("events A, B\nclaim always lower(A) >= max(A)\nclaim always A <= B") == ["refuted"] * 2
+
+
+@pytest.mark.parametrize("factor", ["2^n", "cases(n = 1, 1, 2)", "sum(k for k in 1..n)"])
+def test_a_law_with_a_power_a_choice_or_a_sum_up_to_a_parameter_is_undecided(factor):
+    law = f"always {factor}*lower(f) <= {factor}*upper(f)"
+    assert check_text(f"gambles f\nparameter n in 1..\nclaim {law}").status == "undecided"

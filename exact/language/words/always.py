@@ -238,9 +238,11 @@ def always_claim(scope: Scope, line: Line) -> Term:
         return bound_by(scope, term, verdict, text, every=True, negated=is_refutation)
 
     term = step_by_step(scope, body, node.text, decided)
-    if holds(scope.value(term)) and file.trail.needs_outcomes and file.arbitrary:
-        raise InputError(
-            "this rests on every combination of the events being possible, but 'always' is about any space. "
-            "To suppose that A lies inside B, add a line 'impossible A and not B'"
-        )
+    if file.trail.needs_outcomes and file.arbitrary and (truth := holds(scope.value(term))) is not None:
+        parts = [varying(file, scope.value(body)), *_hypotheses(every, found)]
+        if truth or not all(map(every.is_linear, parts)):  # other counterexamples may lack some combinations
+            raise InputError(
+                "this rests on every combination of the events being possible, but 'always' is about any space. "
+                "To suppose that A lies inside B, add a line 'impossible A and not B'"
+            )
     return term

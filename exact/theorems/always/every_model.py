@@ -10,13 +10,14 @@ from exact.core.answers import Evidence, Verdict
 from exact.core.arguments import require_one_of
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
-from exact.core.parameters.expressions import Workspace, parameter, parameter_name
+from exact.core.parameters.discrete import is_discrete_node
+from exact.core.parameters.expressions import Workspace, parameter, parameter_name, written
 from exact.core.parameters.formulas import Formula, Statement, conjunction, formula, joint_range, statement
 from exact.core.parameters.questions import deferred, varies
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.core.spaces import EventLike, Space
 from exact.core.tables import Table, Tabular
-from exact.core.terms import Constant, Sort
+from exact.core.terms import Constant, Sort, walk
 from exact.core.valued import is_table
 from exact.errors import InputError, InternalError, LimitError, UndecidedError
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, Sum, flattened
@@ -24,6 +25,7 @@ from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
 from exact.numbers.rational_functions import Element, ordered_at
+from exact.numbers.rationals import shorten
 from exact.theorems.always.arbitrary import Arbitrary, TruthValues
 from exact.theorems.always.counterexamples import Candidate, Point
 from exact.theorems.always.explanations import linear_proof
@@ -86,10 +88,9 @@ class EveryModel(Tabular):
 
     def _met(self, assessment: Assessment) -> Statement:
         """The statement that the model meets an assessment."""
-        written = assessment.gamble
-        gamble = (
-            sum(self._gamble(part) * factor for factor, part in written.terms) if isinstance(written, Sum) else written
-        )
+        gamble: object = assessment.gamble
+        if isinstance(gamble, Sum):
+            gamble = sum(self._gamble(part) * factor for factor, part in gamble.terms)
         if assessment.kind == "desirable":
             return self.is_desirable(gamble)
         if assessment.kind == "upper":
@@ -282,6 +283,10 @@ class EveryModel(Tabular):
             return self._unless_vacuous(verdict, conjunction(hypotheses), has_conditions=bool(varying))
         return verdict
 
+    def is_linear(self, claim: Statement) -> bool:
+        """Internal. Whether the claim is linear, so that it fails on all of the space if it fails on a part."""
+        return not self._hypotheses and self._linear(claim) is not None
+
     def _linear(self, claim: Statement) -> LinearClaim | None:
         if not all(isinstance(leaf, Unknown) and leaf.space == self.space for leaf in claim.leaves):
             raise InputError("a claim about every model cannot use the previsions of another model")
@@ -292,6 +297,9 @@ class EveryModel(Tabular):
         return Law(self.space, self._naming, self.family, self._assessed, claim, ranges)
 
     def _decided(self, claim: Statement, *, every: bool) -> Verdict:
+        if discrete := next(filter(is_discrete_node, walk(claim.term)), None):
+            reason = f"{shorten(written(discrete))} is no rational function, which is what 'always' takes"
+            return Verdict(None, Evidence(None, reason))
         linear = self._linear(claim)
         if linear and not varies(claim, self._model):
             with ordered_at(Workspace([], [])):
