@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from exact.core.answers import Answer
 from exact.core.arithmetic import OPERATORS, are_rational, calculate
@@ -26,6 +26,8 @@ from exact.limits import require_gamble_entries
 
 if TYPE_CHECKING:
     from exact.language.file import File
+
+Found = TypeVar("Found")
 
 FAILURES = (InconsistentError, Unfounded, UndecidedError)  # these end a claim, and leave the file well-formed
 
@@ -85,6 +87,7 @@ class Evaluator:
         self._known: dict[int, tuple[Term, object]] = {}  # holds each term too, so that its id stays its own
         self._tables: dict[int, tuple[Term, object]] = {}  # gambles with no name, which may be forgotten
         self._unasked: dict[int, Term] = {}  # known terms that rest on no answer
+        self._answers: dict[tuple[int, Hashable], tuple[object, object]] = {}  # with what each was asked of
         self._sources: dict[int, Source] = {}
         self._chain: tuple[Evaluator, ...] = (self, *(outer._chain if outer else ()))
 
@@ -114,6 +117,14 @@ class Evaluator:
         """Set the value of a bound symbol, or of a term whose value is at hand."""
         self._known[id(term)] = term, value
 
+    def once(self, subject: object, question: Hashable, ask: Callable[[], Found]) -> Found:
+        """The answer to a question about a subject, which is not asked again while there is room to keep it."""
+        if (found := self._answers.get(key := (id(subject), question))) is None:
+            if len(self._answers) > self._file.world.room:
+                self._answers.clear()
+            found = self._answers[key] = subject, ask()
+        return cast("Found", found[1])
+
     def forget(self) -> None:
         self._known.clear()
         self._unasked.clear()
@@ -121,6 +132,7 @@ class Evaluator:
 
     def forget_tables(self) -> None:
         self._tables.clear()
+        self._answers.clear()
 
     def quote(self, source: Source) -> Term:
         self._sources[id(source.term)] = source

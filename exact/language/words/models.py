@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from exact.core.answers import Answer, Bounds, Listing, Value, Verdict
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.terms import Term
@@ -42,7 +42,11 @@ def prevision(
     """
     side, rule = side_and_rule(word)
     ask = partial(model.lower if side == "lower" else model.upper, gamble, given, width=width, budget=budget)
-    value = ask(rule=rule)
+    if type(model) is Model and type(gamble) in (Gamble, Event) and (given is None or type(given) is Event):
+        question = word, type(gamble), gamble, given, width, budget
+        value = file.values.once(model, question, partial(ask, rule=rule))  # a law about all pairs asks each often
+    else:
+        value = ask(rule=rule)
     has_layers = isinstance(value, Value) and "layers" in value.evidence.witnesses
     is_null = isinstance(value, Value) and value.evidence.witnesses.get("is_given_null")
     if is_null or (has_layers and (rule == "regular" or len(value.layers) > 1)):  # else one measure attains both
