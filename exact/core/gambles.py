@@ -19,7 +19,7 @@ from exact.errors import InputError, ParameterError
 from exact.limits import MAX_TABLE_DIGITS, require_table_digits
 from exact.numbers.rationals import Exact, for_users, power, rational, refuse_float, shorten, whole
 from exact.numbers.sparse import distinct, stored_entries
-from exact.numbers.vectors import Vector, quotient
+from exact.numbers.vectors import Vector, combine, quotient
 
 if TYPE_CHECKING:
     from exact.core.spaces import EventLike, Outcome, Space
@@ -268,10 +268,10 @@ class Event(Gamble):
 
     def union(self, *others: EventLike) -> Event:
         """The event that this one or any of the others happens."""
-        neither = ~self
-        for other in others:
-            neither &= ~self.space.event(other)
-        return ~neither
+        vector = self.vector
+        for other in (self.space.event(each).vector for each in others):
+            vector = combine([(1, vector), (1, other), (-1, vector.times(other))])
+        return Event(self.space, vector)
 
     def as_event(self) -> Event:
         return self

@@ -133,11 +133,10 @@ class Vector:
 
     @staticmethod
     def from_sparse(entries: Mapping[int, Scalar], size: int) -> Vector:
+        if not _are_rational(list(entries.values())):
+            return Vector.of([entries.get(index, 0) for index in range(size)])
         nonzero, denominator = cleared(entries.values())
-        numerators = [0] * size
-        for index, numerator in zip(entries, nonzero):
-            numerators[index] = numerator
-        return Vector(numerators, denominator)
+        return Vector(stored(size, 0, dict(zip(entries, nonzero))), denominator)
 
     @staticmethod
     def from_numpy(numerators: Any, denominator: int = 1) -> Vector:

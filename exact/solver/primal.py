@@ -72,7 +72,7 @@ def _sift(matrix: Array, bounds: Array, costs: Array, basis: Array) -> Array | N
     """Improve a feasible basis among a few of the columns, then price them all and choose others."""
     height, width = matrix.shape
     stretch, basis = width // CANDIDATES + 1, basis.copy()
-    starts, names = np.arange(height, width - stretch + 1, stretch), np.arange(width)
+    starts, names = np.arange(height, width - stretch + 1, stretch), np.arange(width if stretch == 1 else 0)
     table = np.zeros((height + 1, height + 2))
     table[-1, -2] = 1
     for _ in range(SIFTING_ROUNDS):
@@ -83,7 +83,8 @@ def _sift(matrix: Array, bounds: Array, costs: Array, basis: Array) -> Array | N
         prices = costs[basis].dot(inverse)
         noise = 1e-12 + 1e-14 * abs(prices).sum()
         if stretch > 1:
-            reduced = costs - prices @ matrix
+            reduced = -prices @ matrix
+            reduced += costs
             if not reduced[best := reduced.argmin()] < -noise or best in basis:
                 break
             # Neighbouring columns tend to be alike, so take the best of each stretch.

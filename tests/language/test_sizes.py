@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from exact import ClaimFileError, check_text
+from exact import ClaimFileError, Model, check_text
 from exact.core.progress import listener
 
 
@@ -59,3 +59,11 @@ def test_the_command_keeps_to_a_share_of_the_memory(tmp_path):
     if ended.returncode == 99:
         pytest.skip("a limit is already set")
     assert ended.returncode == 2 and "f.claims:1: there is not enough memory" in ended.stderr
+
+
+def test_a_law_about_all_pairs_asks_about_each_event_once(monkeypatch):
+    asked, lower = [], Model.lower
+    monkeypatch.setattr(Model, "lower", lambda *given, **named: asked.append(given) or lower(*given, **named))
+    law = "lower(A or B) + lower(A and B) >= lower(A) + lower(B) for A in subsets for B in subsets"
+    assert check_text(f"outcomes a, b, c\nassume P(a) >= 1/4, P(b) >= 1/3\nclaim {law}")
+    assert len(asked) == 2**3
