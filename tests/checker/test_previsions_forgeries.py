@@ -113,7 +113,7 @@ def test_each_prevision_is_about_its_options(model):
         ({"problem.optimism": "2"}, "optimism"),
         ({"problem.optimism": "-1"}, "optimism"),
         ({"problem.options.2.name": "cash"}, "same name"),
-        ({"answer": []}, "not in order"),
+        ({"answer": []}, "no option is chosen"),
         ({"answer": ["same", "same"]}, "not in order"),
         ({"problem.of.side": "upper"}, "side"),
         ({"proof.lower.0.question.space": COIN.to_json()}, "space"),

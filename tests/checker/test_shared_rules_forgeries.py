@@ -2,7 +2,8 @@
 
 import pytest
 
-from exact import DecomposedModel, Model, P, Space, Variables, markov_chain
+from exact import DecomposedModel, Model, P, Space, Variables, gamma_maximin, markov_chain
+from exact.checker import judge
 from exact.checker.reading import Rejected, weights
 from tests.certificates import document, forged, rejected, wholly_accepted
 
@@ -60,3 +61,10 @@ def test_a_gain_on_many_variables_is_weakly_desirable(value, cause):
 def test_a_frame_of_many_variables_has_no_other_key():
     answer = wholly_accepted(DecomposedModel(X, []).lower(X[1]["h"]))
     assert rejected(forged(answer, {"problem.model.frame.unless": "1"}), "unknown keys")
+
+
+def test_an_option_in_the_compact_form_is_printed_as_its_values():
+    choice = gamma_maximin(Model(COIN, [P(HEADS) >= "1/2"]).credal_set(), {"bet": [3, 1], "stay": [0, 0]})
+    certificate = forged(choice, {"problem.options.0.gamble": {"numerators": [6, 2], "denominator": "2"}})
+    assert "set" in certificate["problem"]
+    assert "bet = [3, 1]" in judge(certificate).message

@@ -8,8 +8,9 @@ from fractions import Fraction
 
 from ..allowance import spend
 from ..arithmetic.vectors import combine
-from ..printing import listed, named, show
+from ..printing import named, show
 from ..reading import Json, Space, Verified, array, as_json, fields, integer, rational, require, string
+from .credal.options import Options
 from .decomposed.stated import TreeModel
 from .desirability.stated import Model
 from .exchangeability.polynomials import with_length
@@ -21,21 +22,15 @@ from .processes.paths import read_path
 Enclosure = tuple[Fraction, Fraction]
 
 
-class Choice:
+class Choice(Options):
     """The options, those that the answer keeps and rejects, and the previsions checked so far."""
 
     def __init__(self, problem: Json, answer: Json, proof: Json) -> None:
         self.model, self.proof, self._is_updated = problem["of"], proof, is_updated(problem)
         fields(self.model, "", "model space chain rule network type measures set strength counts given")
-        self.options = array(problem["options"])
-        for option in self.options:
-            fields(option, "name gamble")
-        places = {option["name"]: place for place, option in enumerate(self.options)}
-        require(len(places) == len(self.options), "two options have the same name")
-        self.kept = [places[name] for name in array(answer)]
-        require(bool(self.kept) and self.kept == sorted(set(self.kept)), "the chosen options are not in order")
-        self.rejected = sorted(set(places.values()).difference(self.kept))
-        spend(10 * len(places) * len(self.kept))
+        super().__init__(problem, answer)
+        require(bool(self.kept), "no option is chosen")
+        spend(10 * len(self.written) * len(self.kept))
         self.parts: list[Verified] = []
         self.shown: list[str] = []
 
@@ -48,7 +43,7 @@ class Choice:
     def previsions(self, side: str) -> list[Enclosure]:
         """The lower or upper prevision of each option."""
         enclosures = []
-        for option, part in zip(self.options, array(self.proof[side], len(self.options))):
+        for option, part in zip(self.written, array(self.proof[side], len(self.written))):
             require(part["question"]["gamble"] == option["gamble"], "a prevision is not about its option")
             found = self._prevision(side, part)
             self.shown.append(f"for {named(string(option['name']))}: {found.verified.statement}")
@@ -59,9 +54,9 @@ class Choice:
         """For some pairs, the lower prevision of the first option less the second."""
         found = {}
         for part in array(self.proof["differences"]):
-            g, f = (integer(place, below=len(self.options)) for place in array(part["pair"], 2))
+            g, f = (integer(place, below=len(self.written)) for place in array(part["pair"], 2))
             found[g, f] = self._prevision("lower", part)
-            gambles = self.options[g]["gamble"], self.options[f]["gamble"], part["question"]["gamble"]
+            gambles = self.written[g]["gamble"], self.written[f]["gamble"], part["question"]["gamble"]
             require(self._is_difference(gambles, part), "a gamble is not the difference of its options")
         return found
 
@@ -94,7 +89,7 @@ class Choice:
 
 def _by_score(choice: Choice, optimism: Fraction) -> None:
     require(0 <= optimism <= 1, "the optimism is not between 0 and 1")
-    scores = [(Fraction(0), Fraction(0))] * len(choice.options)
+    scores = [(Fraction(0), Fraction(0))] * len(choice.written)
     for side, share in (("lower", 1 - optimism), ("upper", optimism)):
         if share:
             terms = zip(scores, choice.previsions(side))
@@ -153,9 +148,8 @@ def by_previsions(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, f"kind criterion of options {keys}", "updated")
     choice = Choice(problem, answer, proof)
     criterion = require_chosen(choice, problem)
-    chosen = listed((named(string(choice.options[f]["name"])) for f in choice.kept), len(choice.kept))
     uncovered = dict.fromkeys(gap for part in choice.parts for gap in part.uncovered)
-    return Verified("\n".join([f"{criterion} chooses {{{chosen}}}, where", *choice.shown]), tuple(uncovered))
+    return Verified("\n".join([f"{criterion} chooses {choice.show_kept()}, where", *choice.shown]), tuple(uncovered))
 
 
 KINDS = {"by_previsions": by_previsions}

@@ -189,9 +189,8 @@ class Chain:
         least = min(range(len(keys)), key=keys.__getitem__) if any(row.is_open for row in rows) else 0
         spend(6 * self.size * len(columns) + 20 * len(rows), max(map(bits_of, columns[0][:: 1 + len(keys) // 8])) // 4)
         chosen = [row.lowest(columns, keys, least) for row in rows]
-        return cast(
-            list[list[int]], [[mean(masses, column) for masses in chosen] for column in columns]
-        )  # of whole rows
+        means = [[mean(masses, column) for masses in chosen] for column in columns]
+        return cast(list[list[int]], means)  # these rows are whole
 
     def step(self, values: Sequence[int]) -> Sequence[int]:
         """The lower expectation after each state, times ``total``."""

@@ -6,7 +6,7 @@ from operator import mul
 
 from ...allowance import bits_of, keep, spend
 from ...arithmetic.vectors import Vector, combine
-from ...printing import listed, named, show
+from ...printing import listed, show
 from ...reading import (
     Json,
     Kind,
@@ -19,29 +19,22 @@ from ...reading import (
     rational,
     require,
     string,
+    vector,
     weights,
 )
+from .options import Options
 from .stated import are_equal, payoffs, read_subject
 
 
-class Decision:
+class Decision(Options):
     """The options as payoffs on the outcomes of the credal set, and those that the answer keeps and rejects."""
 
     def __init__(self, problem: Json, answer: Json, proof: Json, keys: str = "") -> None:
         fields(problem, f"kind options {keys}", "set model")
         self.set, self.model = read_subject(problem, proof)
-        self.written = array(problem["options"])
-        self.options = list(map(self._payoffs, self.written))
+        super().__init__(problem, answer)
+        self.options = [payoffs(option["gamble"], self.set, self.model) for option in self.written]
         self.scale = least_multiple({option.scale for option in self.options})
-        places = {option["name"]: place for place, option in enumerate(self.written)}
-        require(len(places) == len(self.options), "two options have the same name")
-        self.kept = [places[name] for name in array(answer)]
-        require(self.kept == sorted(set(self.kept)), "the chosen options are not in order")
-        self.rejected = sorted(set(range(len(self.options))).difference(self.kept))
-
-    def _payoffs(self, option: Json) -> Vector:
-        fields(option, "name gamble")
-        return payoffs(option["gamble"], self.set, self.model)
 
     def scores(self, member: Json) -> list[int]:
         """The expectations of the options under a member, times one positive number."""
@@ -69,13 +62,16 @@ class Decision:
         embed = self.model.frame.embed
         return combine([(1, embed(self.written[better])[0]), (-1, embed(self.written[worse])[0])])
 
+    def _show(self, gamble: Json) -> str:
+        if self.model:
+            return self.model.frame.show(gamble)
+        size = self.set.space.size
+        return f"[{listed(map(show, vector(gamble, size)), size)}]"
+
     def verified(self, criterion: str) -> Verified:
-        shown = self.model.frame.show if self.model else lambda gamble: f"[{listed(gamble, len(gamble))}]"
-        names = [named(string(option["name"])) for option in self.written]
-        options = (f"{name} = {shown(option['gamble'])}" for name, option in zip(names, self.written))
-        chosen = listed((names[place] for place in self.kept), len(self.kept))
-        statement = f"{criterion} chooses {{{chosen}}}\nfrom {listed(options, len(names))}\nin {self.set.text}"
-        return Verified(statement)
+        options = (f"{name} = {self._show(option['gamble'])}" for name, option in zip(self.names, self.written))
+        shown = listed(options, len(self.names))
+        return Verified(f"{criterion} chooses {self.show_kept()}\nfrom {shown}\nin {self.set.text}")
 
 
 def _require_chosen(decision: Decision, scores: list[Fraction], floor: Fraction) -> None:

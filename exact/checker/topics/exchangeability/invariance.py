@@ -92,9 +92,8 @@ def _includes_image(stated: Json, images: list[int], proof: Json) -> tuple[str, 
         "frame": stated["frame"],
         "assessments": [moved(each, "gamble", "given") for each in stated["assessments"]],
     }
-    return inclusion.implies(
-        as_json({"kind": "model.implies", "model": stated, "other": other}), as_json(True), proof
-    ).uncovered
+    problem = as_json({"kind": "model.implies", "model": stated, "other": other})
+    return inclusion.implies(problem, as_json(True), proof).uncovered
 
 
 def _indifferent(model: Model, maps: list[list[int]], strong: bool, proof: Json) -> tuple[str, ...]:
@@ -132,8 +131,8 @@ def _indifferent(model: Model, maps: list[list[int]], strong: bool, proof: Json)
 def invariant(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind model sense " + ("variables" if "variables" in problem else "generators"))
     require(problem["model"]["frame"]["type"] == "plain", "the model is not a plain one")
-    model, sense = consistent_model(problem["model"], proof["consistency"]), problem["sense"]
-    space, claim, uncovered = model.frame.space, _SENSES[string(sense)], tuple[str, ...]()
+    model, sense = consistent_model(problem["model"], proof["consistency"]), string(problem["sense"])
+    space, claim, uncovered = model.frame.space, _SENSES[sense], tuple[str, ...]()
     if "variables" in problem:
         maps, numbers = _permutations(space, problem["variables"]), problem["variables"]
         group = f"the permutations of the variables {listed(map(str, numbers), len(numbers))}"
@@ -141,7 +140,7 @@ def invariant(problem: Json, answer: Json, proof: Json) -> Verified:
         maps = read_maps(problem["generators"], space.size)
         group = show_maps(space, maps)
     if not boolean(answer):
-        _refute(model, maps[integer(proof["generator"])], string(sense), proof)
+        _refute(model, maps[integer(proof["generator"])], sense, proof)
     elif sense == "weak":
         for images, each in zip(maps, array(proof["images"], len(maps))):
             uncovered = _includes_image(problem["model"], images, each) or uncovered

@@ -69,7 +69,7 @@ def _prevision(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Ver
     given = f" given {shown}, by {rule} extension," if condition else ""
     value = show(low) if low == high else f"from {show(low)} to {show(high)}"
     statement = f"the {problem['side']} prevision of {network.show_table(gamble)}{given} is {value}\n{network}"
-    return Verified(statement, network.uncovered)
+    return Verified(statement)
 
 
 def _value(problem: Json, answer: Json, proof: Json) -> Verified:

@@ -7,7 +7,6 @@ from math import prod
 from typing import NamedTuple
 
 from ...allowance import keep, spend
-from ...dispatch import check
 from ...printing import listed, named, show, show_numbers
 from ...reading import (
     Json,
@@ -23,6 +22,7 @@ from ...reading import (
     scaled_vector,
     string,
 )
+from ..credal.sets import listed_vertices
 from ..credal.stated import read_set, require_same_outcomes
 
 
@@ -79,7 +79,6 @@ class Network:
         self.names = [named(string(node["name"])) for node in self._written]
         require(len(set(self.names)) == len(self.names), "two nodes have the same name")
         self.spaces = [Space(node["space"]) for node in self._written]
-        self.uncovered: tuple[str, ...] = ()
         self._sets: list[dict[int, str]] = []  # by node and row, the text of a set whose points are not stated
         unused = iter(array(proofs))
         self.nodes = [self._node(node, space, unused) for node, space in zip(self._written, self.spaces)]
@@ -104,7 +103,7 @@ class Network:
             place, members = integer(key, below=len(rows)), read_set(stated, proof["set"])
             require_same_outcomes(members.space, space)
             if rows[place]:
-                self.uncovered += check({"kind": "credal.vertices", "set": stated}, rows[place], proof).uncovered
+                listed_vertices(stated, rows[place], proof, space)
             else:  # with parameters, the points may differ from cell to cell
                 texts[place] = members.text
                 points[place] = [list(map(each.at, range(space.size))) for each in members.generators(proof)]

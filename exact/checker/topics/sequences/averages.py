@@ -95,12 +95,12 @@ def extreme(name: str, relation: str, problem: Json, answer: Json, proof: Json) 
 
 def stays(problem: Json, answer: Json, proof: Json) -> Verified:
     averages = _Averages(problem, "relation bound start stop")
-    sequence, relation, bound = averages.sequence, problem["relation"], rational(problem["bound"])
+    sequence, relation, bound = averages.sequence, string(problem["relation"]), rational(problem["bound"])
     start = integer(problem["start"], 1)
     stop = None if problem["stop"] is None else integer(problem["stop"], start)
     if not boolean(answer):
         index = integer(proof["index"], start, stop and stop + 1)
-        averages.require_first_breach(string(relation), bound, start, index)
+        averages.require_first_breach(relation, bound, start, index)
         return Verified(f"from {show(start)} on, the {averages} is first not {relation} {show(bound)} at {show(index)}")
     if stop is None:
         # At one place of the rounds, the surplus then never falls from one round to the next.
@@ -108,15 +108,15 @@ def stays(problem: Json, answer: Json, proof: Json) -> Verified:
         require(all(sign * gap >= 0 for gap in gaps for sign in _BOUNDS[relation][0]), "a cluster point is past it")
         require(sequence.ratio.denominator == 1, "the ratio is not whole, so one round does not decide")
     root = sequence.reaching(stop) if stop else sequence.rounds(start, more=1)
-    require(averages.stay(string(relation), bound, root, start, stop or root.length), "some average breaks the bound")
+    require(averages.stay(relation, bound, root, start, stop or root.length), "some average breaks the bound")
     end = f"to {show(stop)}" if stop else "on"
     return Verified(f"from index {show(start)} {end}, the {averages} is {relation} {show(bound)}")
 
 
 def crossing(problem: Json, answer: Json, proof: Json) -> Verified:
     averages = _Averages(problem, "relation bound start")
-    relation, bound, start = problem["relation"], rational(problem["bound"]), integer(problem["start"], 1)
-    averages.require_first_breach(_OPPOSITE[string(relation)], bound, start, integer(answer, start))
+    relation, bound, start = string(problem["relation"]), rational(problem["bound"]), integer(problem["start"], 1)
+    averages.require_first_breach(_OPPOSITE[relation], bound, start, integer(answer, start))
     return Verified(f"from index {show(start)} on, the {averages} is first {relation} {show(bound)} at {answer}")
 
 
