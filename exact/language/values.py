@@ -13,7 +13,7 @@ from typing import Self, TypeAlias
 from exact.core.answers import Bounds, Listing, Verdict
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
-from exact.core.interface import UncertaintyModel
+from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, Statement
 from exact.core.parameters.gambles import Entries
@@ -127,6 +127,17 @@ class Run:
 
     def __repr__(self) -> str:
         return self.name if self.stop is None else f"{self.name}[{Span(self.start, self.stop)}]"
+
+
+@dataclass(frozen=True, repr=False)
+class MarginalModel:
+    """A model or a credal set whose outcomes are the values of some variables."""
+
+    variables: tuple[Variable, ...]
+    local: AnyModel
+
+    def __repr__(self) -> str:
+        return f"For {', '.join(map(str, self.variables))}: {self.local!r}"
 
 
 @dataclass(frozen=True)

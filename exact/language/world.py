@@ -18,7 +18,7 @@ from exact.core.variables import Variables, layouts
 from exact.core.variables.gambles import SURE, VariableGamble, on_variables
 from exact.errors import InputError, UndecidedError, suggestion
 from exact.language.errors import WrongCount
-from exact.language.values import Members, Variable, describe, sort_of
+from exact.language.values import MarginalModel, Members, Variable, describe, sort_of
 from exact.limits import MAX_OUTCOMES
 from exact.models.desirability import Assessment, Model
 from exact.numbers.rationals import shorten
@@ -107,6 +107,21 @@ class World:
 
     def require_one_reading(self, model: object, arguments: Sequence[Term]) -> None:
         """Refuse a question whose arguments could mean something else to this model than to the file's."""
+
+    def is_reordered(self, model: object) -> bool:
+        """Whether a model is about all the variables in another order, so that its joint values look like outcomes."""
+        return isinstance(model, MarginalModel) and self.is_reordering(model.variables)
+
+    def is_reordering(self, variables: Sequence[Variable]) -> bool:
+        return len(variables) == len(self.variables) and tuple(variables) != self.variables
+
+    def require_declared_order(self, model: object) -> None:
+        """Refuse to give out or take in the measures of such a model."""
+        if self.is_reordered(model):
+            raise InputError(
+                "this model has the variables in another order than the file, so its measures have two readings. "
+                f"Write NAME.marginal({listed(self.names, len(self.names))})"
+            )
 
     def require_listed(self, word: str) -> None:
         """Stop a word that goes through all outcomes, if they are not listed."""

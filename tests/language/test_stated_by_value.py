@@ -120,3 +120,27 @@ def test_a_linear_law_is_refuted_on_the_space_with_every_combination():
 def test_a_law_with_a_power_a_choice_or_a_sum_up_to_a_parameter_is_undecided(factor):
     law = f"always {factor}*lower(f) <= {factor}*upper(f)"
     assert check_text(f"gambles f\nparameter n in 1..\nclaim {law}").status == "undecided"
+
+
+# Each of these is certain that X = t and Y = h, and lists Y first.
+REORDERED = [
+    "{[0, 1, 0, 0]} on [Y, X]",
+    "credal_set({[0, 0, 1, 0]}).marginal(Y, X)",
+    "marginal_extension([1, 0] on Y, x -> ([0, 1] on X))",
+    "markov_chain([Y, X], [1, 0], x -> [0, 1])",
+]
+
+
+@pytest.mark.parametrize("model", REORDERED)
+def test_a_model_with_the_variables_in_another_order_is_not_read_in_that_of_the_file(model):
+    head = f"variable X, Y in {{h, t}}\nlet K = {model}\n"
+    claims = "claim K.lower_probabilities(Y = h) = 1\nclaim K.marginal(X, Y).vertices = {[0, 0, 1, 0]}"
+    assert statuses(head + claims) == ["holds"] * 2
+    for claim in ("K.vertices[1](Y = h) = 1", "[0, 0, 1, 0] in K", "K.lower(X = t).measure = [0, 0, 1, 0]"):
+        assert "Write NAME.marginal(X, Y)" in str(refusal(f"{head}claim {claim}"))
+
+
+@pytest.mark.parametrize("model", ["p on [Y, X]", "contaminated(p, 0, on: [Y, X])", "possibility(Y = h, on: [Y, X])"])
+def test_what_is_on_the_outcomes_of_the_file_is_not_read_in_another_order(model):
+    head = "variable X, Y in {h, t}\nmeasure p = [0, 0, 1, 0]\n"
+    assert "two readings" in str(refusal(f"{head}claim ({model}).lower(Y = h) = 1"))

@@ -18,9 +18,9 @@ from exact.errors import InputError, UndecidedError
 from exact.language.file import File
 from exact.language.signatures import items, scalar
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Members, Run, Span, declare, describe, sort_of
+from exact.language.values import MarginalModel, Members, Run, Span, declare, describe, sort_of
 from exact.language.words.assumptions import Condition
-from exact.language.words.credal import Beliefs, MarginalModel, about, listed_variables
+from exact.language.words.credal import Beliefs, about, listed_variables
 from exact.language.words.models import PREVISIONS, both_rules, side_and_rule
 from exact.language.words.products import for_each
 from exact.models import chains

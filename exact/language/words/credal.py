@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from operator import mul
 from typing import Annotated
@@ -20,7 +20,7 @@ from exact.language.file import File
 from exact.language.scope import Scope
 from exact.language.signatures import items
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Members, Variable, declare, describe, sort_of
+from exact.language.values import MarginalModel, Members, Variable, declare, describe, sort_of
 from exact.language.words.models import PREVISIONS, current_model, prevision
 from exact.language.world import World
 from exact.models.credal import Constraint, CredalSet
@@ -29,18 +29,6 @@ from exact.models.credal.varying_vertices import VaryingVertices
 from exact.models.desirability import Model
 from exact.models.desirability.assessments import pulled_back
 from exact.models.desirability.losses import require_consistent
-
-
-@dataclass(frozen=True, repr=False)
-class MarginalModel:
-    """A model or a credal set whose outcomes are the values of some variables."""
-
-    variables: tuple[Variable, ...]
-    local: AnyModel
-
-    def __repr__(self) -> str:
-        return f"For {', '.join(map(str, self.variables))}: {self.local!r}"
-
 
 declare(MarginalModel, Sort.MODEL, "a model of some variables")
 declare(CredalSet, Sort.MODEL, "a credal set")
@@ -64,6 +52,17 @@ SomeVariables = Annotated[tuple[Variable, ...], listed_variables]
 
 def space_of(variables: tuple[Variable, ...]) -> Space:
     return reduce(mul, (variable.space for variable in variables))
+
+
+def space_for(world: World, variables: tuple[Variable, ...], *values: object) -> Space:
+    """The space on which to read values for these variables. Those on the file's outcomes have the file's order."""
+    parts = (part for value in values for part in (value if isinstance(value, list | tuple) else [value]))
+    if world.is_reordering(variables) and any(isinstance(part, Gamble | Measure) for part in parts):
+        raise InputError(
+            "these variables are in another order than the file's, so this has two readings. "
+            "List them as they are declared, or write out the numbers"
+        )
+    return space_of(variables)
 
 
 def positions(world: World, variables: tuple[Variable, ...]) -> list[int]:
@@ -164,8 +163,9 @@ def _envelope(file: File, word: str, beliefs: MarginalModel, gamble: object, *, 
 
 
 @words.method("vertices", *BELIEFS)
-def _vertices(beliefs: Beliefs) -> Listing[Measure]:
+def _vertices(world: World, beliefs: Beliefs) -> Listing[Measure]:
     """The extreme points of the credal set."""
+    world.require_declared_order(beliefs)
     return unwrapped(beliefs).credal_set().vertices()
 
 
@@ -189,10 +189,11 @@ def _number_of_vertices(vertices: VaryingVertices) -> Formula:
 
 
 @words.method("facets equalities", *BELIEFS)
-def _constraints(word: str, beliefs: Beliefs) -> Listing[Constraint]:
+def _constraints(world: World, word: str, beliefs: Beliefs) -> Listing[Constraint]:
     """``facets`` lists inequalities that cut out the credal set, with none to spare.
     ``equalities`` lists the linear equations that all members of the credal set meet, with none to spare.
     """
+    world.require_declared_order(beliefs)
     found = unwrapped(beliefs).credal_set()
     return found.facets() if word == "facets" else found.equalities()
 
@@ -243,6 +244,7 @@ def _equals(world: World, left: object, right: object) -> Verdict:
 
 @words.operator("in", CredalSet, MarginalModel)
 def _contains(world: World, measure: object, beliefs: Beliefs) -> Verdict:
+    world.require_declared_order(beliefs)
     return _set(beliefs).contains(world.measure(measure, unwrapped(beliefs).space))
 
 
@@ -261,10 +263,16 @@ def _marginal(file: File, beliefs: Beliefs, *named: object) -> Beliefs:
     return MarginalModel(variables, joint.marginal(*map(beliefs.variables.index, variables)))
 
 
+def in_declared_order(file: File, beliefs: Beliefs) -> AnyModel:
+    """The model, or its credal set on the file's outcomes if it has the variables in another order."""
+    world = file.world
+    return unwrapped(_marginal(file, beliefs, world.variables) if world.is_reordered(beliefs) else beliefs)
+
+
 @words.operator("on", *BELIEFS, Measure, list, tuple, dict)
 def _on(file: File, value: object, variables: SomeVariables) -> MarginalModel:
     """Measures for some variables, or what a model says of them: its own assessments, if they mention no others."""
-    space = space_of(variables)
+    space = space_for(file.world, variables, value)
     if not isinstance(value, BELIEFS):
         return MarginalModel(variables, hull_on(file, space, value))
     if type(value) is Model and not value.subject.is_updated:

@@ -10,7 +10,7 @@ from exact.core.answers import Answer, Bounds, Listing, Value, Verdict
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.terms import Term
+from exact.core.terms import Sort, Term, walk
 from exact.errors import InputError
 from exact.language.file import File
 from exact.language.scope import Scope
@@ -159,7 +159,7 @@ def _prior(scope: Scope) -> Term:
 
 
 @words.method("measure choice algebraic index estimator obstacle", Value, Bounds, Verdict)
-def _witness(word: str, answer: Answer) -> object:
+def _witness(file: File, word: str, term: Term, answer: Answer) -> object:
     """``measure`` is the measure that attains the value or refutes the statement.
     ``choice`` says which measures of a data model or a chain attain the value.
     ``algebraic`` is the exact irrational number between the bounds, if it is known.
@@ -167,6 +167,10 @@ def _witness(word: str, answer: Answer) -> object:
     ``estimator`` is the estimator that shows a family of intervals to be estimable.
     ``obstacle`` shows why two intervals of a family cannot be told apart.
     """
+    if word == "measure":
+        questions = walk(term, skip=lambda part: part.sort is Sort.MODEL)
+        for model in (part for question in questions for part in question.parts if part.sort is Sort.MODEL):
+            file.world.require_declared_order(file.values.value(model))
     name = "crossing" if word == "index" and "crossing" in answer.evidence.witnesses else word
     if name not in answer.evidence.witnesses or (found := answer.evidence.witness(name)) is None:
         raise InputError(_WITHOUT.get(word, f"this answer has no {word!r}"))

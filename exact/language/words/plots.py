@@ -21,7 +21,7 @@ from exact.language.scope import Scope
 from exact.language.signatures import Word, items, number
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Span, describe
-from exact.language.words.credal import BELIEFS, unwrapped
+from exact.language.words.credal import BELIEFS, in_declared_order
 from exact.language.words.decisions import declared_options
 from exact.language.words.models import current_model
 from exact.language.words.sequences import AsSequence
@@ -32,10 +32,10 @@ from exact.sequences import Construction
 Arguments = dict[str, object]  # the plain arguments, by the text in which they are written
 
 
-def _model(value: object) -> AnyModel:
+def _model(scope: Scope, value: object) -> AnyModel:
     if not isinstance(value, BELIEFS):
         raise InputError(f"a model or a credal set is needed here, not {describe(value)}")
-    return unwrapped(value)
+    return in_declared_order(scope.file, value)
 
 
 def _subject(scope: Scope, named: Arguments) -> tuple[object, dict[str, Gamble]]:
@@ -50,21 +50,23 @@ def _subject(scope: Scope, named: Arguments) -> tuple[object, dict[str, Gamble]]
 
 def _cone(scope: Scope, named: Arguments) -> Plot:
     subject, gambles = _subject(scope, named)
-    return display.plot_cone(subject if isinstance(subject, GambleSet) else _model(subject), gambles)
+    return display.plot_cone(subject if isinstance(subject, GambleSet) else _model(scope, subject), gambles)
 
 
 def _dominance(scope: Scope, named: Arguments) -> Plot:
     subject, options = _subject(scope, named)
     if not options:
         options = {name: scope.world.gamble(scope.value(term)) for name, term in declared_options(scope).items()}
-    return display.plot_dominance(_model(subject), options)
+    return display.plot_dominance(_model(scope, subject), options)
 
 
 def _credal_set(scope: Scope, named: Arguments, *, mark: Term | None = None, events: list[Event] | None = None) -> Plot:
     def marked(term: Term) -> Answer | Measure:
         return value if isinstance(value := scope.value(term), Answer) else scope.world.measure(value)
 
-    sets = {name: _model(value) for name, value in named.items()} or _model(scope.value(current_model(scope)))
+    sets = {name: _model(scope, value) for name, value in named.items()} or _model(
+        scope, scope.value(current_model(scope))
+    )
     if mark is None or mark.sort is not Sort.SET:
         return display.plot_credal_set(sets, None if mark is None else marked(mark), events=events)
     marks = {scope.file.values.source(each).text or spelled(each): marked(each) for each in rules.items(scope, mark)}

@@ -16,16 +16,15 @@ from exact.language.operations import as_assumed
 from exact.language.resolution import Function
 from exact.language.signatures import Scalar, items
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Variable, describe, sort_of
+from exact.language.values import MarginalModel, Variable, describe, sort_of
 from exact.language.words.credal import (
     BELIEFS,
     Beliefs,
-    MarginalModel,
     about,
     listed_variables,
     model_of,
     positions,
-    space_of,
+    space_for,
     unwrapped,
 )
 from exact.language.words.tables import Masses
@@ -101,13 +100,14 @@ def _around_a_measure(world: World, word: str, measure: object, amount: Scalar, 
     ``constant_odds_ratio`` keeps the odds between any two outcomes at least ``1 - amount`` times the measure's.
     ``total_variation_ball`` keeps the probability of every event within ``amount`` of the measure's.
     """
-    return _on(world, on, _AROUND_A_MEASURE[word](world.measure(measure, space_of(on) if on else None), amount))
+    space = space_for(world, on, measure) if on else None
+    return _on(world, on, _AROUND_A_MEASURE[word](world.measure(measure, space), amount))
 
 
 @words.function("possibility", assumable=True)
 def _possibility(world: World, degrees: object, *, on: On = None) -> Beliefs:
     """The model in which the upper probability of an event is the greatest degree of its outcomes."""
-    own = world if on is None else World(space_of(on))
+    own = world if on is None else World(space_for(world, on, degrees))
     return _on(world, on, credal.possibility(own.space, own.gamble(degrees)))
 
 
@@ -116,7 +116,7 @@ def _bounded(world: World, word: str, lower: object, upper: object, *, on: On = 
     """``probability_intervals`` bounds the probability of each outcome from both sides.
     ``p_box`` bounds the distribution function from both sides, in the order of the outcomes.
     """
-    own = world if on is None else World(space_of(on))
+    own = world if on is None else World(space_for(world, on, lower, upper))
     make = credal.p_box if word == "p_box" else credal.probability_intervals
     return _on(world, on, make(own.space, own.gamble(lower), own.gamble(upper)))
 

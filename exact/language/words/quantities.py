@@ -13,14 +13,14 @@ from exact.errors import InputError
 from exact.language.file import File
 from exact.language.signatures import Scalar
 from exact.language.signatures import vocabulary as words
-from exact.language.values import describe
+from exact.language.values import MarginalModel, describe
 from exact.language.words import reals  # noqa: F401  (the arithmetic of closed forms)
 from exact.language.words.credal import (
     BELIEFS,
     Beliefs,
-    MarginalModel,
     consistent,
     hull_on,
+    in_declared_order,
     own_condition,
     own_gamble,
     unwrapped,
@@ -62,17 +62,17 @@ def _closed(entropy: Entropy) -> Value | Bounds | ClosedEntropy:
 
 
 @words.method("lower_entropy", *BELIEFS)
-def _lower_entropy(beliefs: Beliefs, *, width: Fraction | None = None) -> Value | Bounds | ClosedEntropy:
+def _lower_entropy(file: File, beliefs: Beliefs, *, width: Fraction | None = None) -> Value | Bounds | ClosedEntropy:
     """The least Shannon entropy of a member of the credal set, in natural logarithms."""
-    return _closed(credal.lower_entropy(unwrapped(beliefs), width=width))
+    return _closed(credal.lower_entropy(in_declared_order(file, beliefs), width=width))
 
 
 @words.method("upper_entropy", *BELIEFS)
 def _upper_entropy(
-    beliefs: Beliefs, *, width: Fraction | None = None, budget: int | None = None
+    file: File, beliefs: Beliefs, *, width: Fraction | None = None, budget: int | None = None
 ) -> Value | Bounds | ClosedEntropy:
     """The greatest Shannon entropy of a member of the credal set, in natural logarithms."""
-    return _closed(credal.upper_entropy(unwrapped(beliefs), width=width, budget=budget))
+    return _closed(credal.upper_entropy(in_declared_order(file, beliefs), width=width, budget=budget))
 
 
 @words.method("measure", ClosedEntropy)

@@ -21,7 +21,7 @@ from exact.language.signatures import number, scalar
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
 from exact.language.values import describe, spelled_member
-from exact.language.words.credal import BELIEFS, Beliefs, unwrapped
+from exact.language.words.credal import BELIEFS, Beliefs, in_declared_order
 from exact.language.world import World
 from exact.models.credal import ProbabilityTable, SetFunction, lower_probabilities
 from exact.models.desirability import Model
@@ -143,9 +143,14 @@ def _set_function(file: File, rule: object) -> SetFunction:
 
 
 @words.method("lower_probabilities upper_probabilities", ProbabilityTable, *BELIEFS)
-def _probabilities(word: str, of: Beliefs | ProbabilityTable, event: Event | None = None) -> SetFunction | Value:
+def _probabilities(
+    file: File, word: str, of: Beliefs | ProbabilityTable, event: Event | None = None
+) -> SetFunction | Value:
     """``lower_probabilities`` or ``upper_probabilities`` is the set function of those, or its value at one event."""
-    lower = of.lower_probabilities() if isinstance(of, ProbabilityTable) else lower_probabilities(unwrapped(of))
+    if isinstance(of, ProbabilityTable):
+        lower = of.lower_probabilities()
+    else:
+        lower = lower_probabilities(in_declared_order(file, of))
     function = lower if word == "lower_probabilities" else lower.conjugate()
     return function if event is None else function.value(event)
 
