@@ -15,7 +15,7 @@ add_module_names = False
 autosummary_generate = False
 autodoc_typehints = "description"  # in a signature, long unions hide the names of the parameters
 autodoc_member_order = "bysource"
-autodoc_default_options = {"members": True, "undoc-members": True, "show-inheritance": True}
+autodoc_default_options = {"members": True, "show-inheritance": True}
 python_use_unqualified_type_names = True
 
 html_theme = "furo"

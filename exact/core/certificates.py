@@ -33,6 +33,7 @@ class Certificate(Tabular):
     answer: Any
     proof: Any
     format: str = FORMAT
+    """The name and the version of the format that it is written in."""
 
     def to_dict(self) -> Json:
         """The certificate as JSON data."""

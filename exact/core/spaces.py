@@ -46,6 +46,7 @@ class Space(Tabular):
     # A subclass that does not list its outcomes sets size and overrides
     # _key, _enumerate, _find, outcome and to_json.
     size: int
+    """The number of outcomes, also where that is too great for ``len``."""
 
     def __init__(self, outcomes: Iterable[Outcome]) -> None:
         if not (isinstance(outcomes, str | KeysView | Mapping) or _is_list(outcomes)):

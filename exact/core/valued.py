@@ -34,6 +34,7 @@ class Valued(Tabular):
             kind = type(self).__name__.lower()
             raise InputError(f"to make this from {excerpt(vector)}, write space.{kind}(...)")
         self.space = space
+        """The outcomes."""
         self.vector = vector
 
     def __getitem__(self, outcome: Outcome) -> Fraction:

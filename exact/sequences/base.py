@@ -59,6 +59,7 @@ class Sequence(Tabular):
     """
 
     space: Space
+    """The outcomes that its letters are, or are measures on."""
     length: int | None = None
     _definition: Callable[[int], Json | None] | None = None
     _derivations = 0

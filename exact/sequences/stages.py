@@ -81,7 +81,9 @@ class Stage(Tabular):
     radius: Fraction
     reach: Fraction
     start: int
+    """The first index of the range."""
     stop: int
+    """The last index of the range."""
     visits: tuple[int, ...]
     tube: Verdict
     coverage: Verdict

@@ -209,6 +209,7 @@ class Selection(Symbolic):
     """
 
     options: tuple[Hashable, ...]
+    """The names of all the options, kept or not."""
 
     def contains(self, option: Hashable) -> Statement:
         """The statement that the option of this name is kept.

@@ -50,6 +50,7 @@ class Variables(Tabular):
     space: Space
     length: int | None = None
     name: str = "X"
+    """The letter that they are printed with."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.space, Space):

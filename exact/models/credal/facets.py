@@ -39,6 +39,7 @@ class Constraint(Tabular):
 
     gamble: Gamble
     relation: Literal[">=", "<=", "="]
+    """How the expectation stands to the bound."""
     bound: Fraction
 
     @property

@@ -43,8 +43,10 @@ class Rejection(Tabular):
     """
 
     shares: tuple[tuple[Hashable, Fraction], ...]
+    """The name of each better option, with its share in the mixture."""
     margin: Fraction
     reason: str
+    """The same in words."""
 
     @property
     def by(self) -> dict[Hashable, Fraction]:

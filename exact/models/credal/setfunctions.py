@@ -49,6 +49,7 @@ class SetFunction(Tabular):
     """
 
     space: Space
+    """The outcomes that its events are made of."""
     formulas: Symbolic | None = None  # those that it depends on
     _steps = 0  # the transforms that led to it
 

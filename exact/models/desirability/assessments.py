@@ -58,6 +58,7 @@ class Assessment(Tabular):
     given: EventLike | None = None
     bound: Fraction | int = 0
     name: str = ""
+    """What explanations call it, if it has been ``named``."""
 
     def named(self, name: str) -> Self:
         """The same assessment, under the name by which explanations call it."""

@@ -43,7 +43,9 @@ class Overlap(Tabular):
     """
 
     first: Ends
+    """The ends of one interval."""
     second: Ends
+    """The ends of the other."""
 
     @property
     def mean(self) -> Fraction:
@@ -96,7 +98,9 @@ class Touch(Tabular):
     """
 
     below: Ends
+    """The ends of the lower interval."""
     above: Ends
+    """The ends of the upper interval."""
 
     @property
     def point(self) -> Fraction:
