@@ -61,19 +61,20 @@ class SequenceFormula(Tabular):
 
     @classmethod
     def of_letter(cls, space: Space, letter: LetterLike) -> SequenceFormula:
+        """Internal. The sequence of one letter."""
         masses = _masses(space, letter)
         return cls(space, Description(letter_term(mass.term for mass in masses)), together(masses).parameters)
 
     @classmethod
     def joined(cls, space: Space, parts: Iterable[object]) -> SequenceFormula:
-        """Finite sequences and single letters in a row."""
+        """Internal. Finite sequences and single letters in a row."""
         found = [as_formula(space, part) for part in parts]
         word = then(part.word for part in found)
         return cls(space, Description(word), joint_range(part.parameters for part in found))
 
     @property
     def word(self) -> Term:
-        """The term of a finite one."""
+        """Internal. The term of a finite one."""
         if isinstance(self.description, str):
             raise InputError(self.description)
         if not self.description.is_finite:
@@ -110,16 +111,17 @@ class SequenceFormula(Tabular):
     __hash__ = object.__hash__
 
     def or_else(self, condition: Statement, other: SequenceFormula) -> SequenceFormula:
-        """This finite sequence where the condition is true, and the other one elsewhere."""
+        """Internal. This finite sequence where the condition is true, and the other one elsewhere."""
         word = then([only_if(condition.term, self.word), only_if((~condition).term, other.word)])
         parameters = joint_range(each.parameters for each in (condition, self, other))
         return SequenceFormula(self.space, Description(word), parameters)
 
     def for_ever(self) -> SequenceFormula:
+        """Internal. This finite sequence, repeated without end."""
         return SequenceFormula(self.space, Description(then([]), period=self.word), self.parameters)
 
     def as_blocks(self, number: Formula) -> SequenceFormula:
-        """This finite sequence for each of 1, 2, 3 and so on as the bound name ``number``."""
+        """Internal. This finite sequence for each of 1, 2, 3 and so on as the bound name ``number``."""
         return SequenceFormula(self.space, Description(then([]), block=self.word, number=number), self.parameters)
 
     @property
@@ -143,24 +145,51 @@ class SequenceFormula(Tabular):
         raise InputError("a sequence that holds a parameter has no list of letters")
 
     def has(self, letter: LetterLike, index: FormulaLike) -> Statement:
-        """The statement that the letter at an index is this one."""
+        """The statement that the letter at an index is this one.
+
+        >>> from exact import Parameters, Space
+        >>> n = Parameters({"n": "1.."})["n"]
+        >>> (Space("ht").sequence("ht") * n).has("t", 2 * n).for_all().status
+        'holds'
+        """
         return self._asked("letter", "match", _masses(self.space, letter), index) == 1
 
     def average(self, gamble: GambleLike, index: FormulaLike | None = None) -> Formula:
-        """The average of a gamble over the first ``index`` letters, or over all."""
+        """The average of a gamble over the first ``index`` letters, or over all.
+
+        >>> from exact import Parameters, Space
+        >>> coin, n = Space("ht"), Parameters({"n": "1.."})["n"]
+        >>> print((coin.sequence("h") * n + coin.sequence("t")).average([1, 0]).at(n=3))
+        3/4
+        """
         last = self._index(index)
         return self._asked("sum", "expectation", self.space.gamble(gamble), last) / last
 
     def frequencies(self, index: FormulaLike | None = None) -> Measure:
-        """The average letter, as a measure whose masses are formulas."""
+        """The average of the first ``index`` letters, or of all, as a measure whose masses are formulas.
+
+        >>> from exact import Parameters, Space
+        >>> print((Space("ht").sequence("hht") * Parameters({"n": "1.."})["n"]).frequencies()["h"].at(n=5))
+        2/3
+        """
         return self.space.measure([self.average(self.space.event([outcome]), index) for outcome in self.space])
 
     def count(self, letter: LetterLike, index: FormulaLike | None = None) -> Formula:
-        """How often a letter occurs up to an index, or in all."""
+        """How often a letter occurs up to an index, or in all.
+
+        >>> from exact import Parameters, Space
+        >>> print((Space("ht").sequence("hht") * Parameters({"n": "1.."})["n"]).count("h").at(n=5))
+        10
+        """
         return self._asked("sum", "match", _masses(self.space, letter), self._index(index))
 
     def counts(self, index: FormulaLike | None = None) -> dict[Outcome | Measure, Formula]:
-        """The ``count`` of each letter in the description."""
+        """The ``count`` of each letter in the description, up to an ``index`` or in all.
+
+        >>> from exact import Parameters, Space
+        >>> print((Space("ht").sequence("hht") * Parameters({"n": "1.."})["n"]).counts()["t"].at(n=5))
+        5
+        """
         if (letters := self.letters) is None:
             raise InputError("the letters of this sequence are not a known list. Ask for the average of an event")
         return {letter: self.count(letter, index) for letter in letters}

@@ -51,7 +51,7 @@ class Symbolic(Expressible, Tabular):
 
     @property
     def leaves(self) -> list[Leaf]:
-        """The distinct questions that it asks of models, each after those that it needs."""
+        """Internal. The distinct questions that it asks of models, each after those that it needs."""
         return self._contents.leaves
 
     @property
@@ -61,17 +61,17 @@ class Symbolic(Expressible, Tabular):
 
     @property
     def is_solvable(self) -> bool:
-        """Whether it has one value at each value of the parameters, and is not about every model."""
+        """Internal. Whether it has one value at each value of the parameters, and is not about every model."""
         return all(leaf.is_solvable for leaf in self.leaves)
 
     @cached_property
     def is_discrete(self) -> bool:
-        """Whether it holds a whole-number parameter, or something that only such a one allows."""
+        """Internal. Whether it holds a whole-number parameter, or something that only such a one allows."""
         return is_discrete(self.term, self.parameters.whole if self.parameters else ())
 
     @cached_property
     def code(self) -> Code:
-        """As certificates state it, with ``#0`` for the first leaf."""
+        """Internal. As certificates state it, with ``#0`` for the first leaf."""
         return code_of(self.term, {leaf: place for place, leaf in enumerate(self.leaves)})
 
     @cached_property
@@ -80,7 +80,14 @@ class Symbolic(Expressible, Tabular):
         return written(self.term)
 
     def solved(self, parameters: ParametersLike | None = None) -> Piecewise:
-        """Its value for every value of the parameters, with a certificate."""
+        """Its value for every value of the parameters, with a certificate.
+
+        ``parameters`` has the ranges that it does not know yet.
+
+        >>> from exact import Parameters
+        >>> abs(Parameters({"e": "[-1, 1]"})["e"] - "1/2").solved().breakpoints[0] == "1/2"
+        True
+        """
         return self._solved if parameters is None else self._piecewise(parameters)
 
     @cached_property
@@ -93,7 +100,12 @@ class Symbolic(Expressible, Tabular):
         return piecewise(self, parameters)
 
     def at(self, point: Mapping[Any, object] | None = None, /, **values: object) -> Any:
-        """Its value where the parameters have these values."""
+        """Its value where the parameters have these ``values``, which are given by name or as the dict ``point``.
+
+        >>> from exact import Parameters
+        >>> print((Parameters({"e": "[0, 1]"})["e"] ** 2).at(e="2/3"))
+        4/9
+        """
         given = {**(point or {}), **values}
         return self._at_whole_numbers(given) if self.is_discrete and not self.leaves else self.solved().at(given)
 
@@ -197,28 +209,31 @@ class Formula(Symbolic):
 
     @property
     def free_symbols(self) -> frozenset[str]:
-        """What keeps it from being a number, under the name that sympy gives this."""
+        """Internal. What keeps it from being a number, under the name that sympy gives this."""
         return self.names or frozenset([self.code])
 
     @property
     def is_Atom(self) -> bool:
-        """Whether sympy may take it as it is, since it asks no model."""
+        """Internal. Whether sympy may take it as it is, since it asks no model."""
         return not self.leaves
 
     @cached_property
     def may_be_undefined(self) -> bool:
-        """Whether it divides by more than a plain number, or holds only under a condition."""
+        """Internal. Whether it divides by more than a plain number, or holds only under a condition."""
         applied = (node for node in walk(self.term) if isinstance(node, Apply))
         return is_discrete(self.term) or any(
             node.operator == "provided" or (node.operator == "/" and not rational_of(node.parts[1])) for node in applied
         )
 
     def as_gamble(self) -> object:
-        """If it varies with the model, the constant gamble with its value. Otherwise None."""
+        """Internal. If it varies with the model, the constant gamble with its value. Otherwise None."""
         return next((leaf.as_gamble(self) for leaf in self.leaves if not leaf.is_solvable), None)
 
     def as_number(self) -> Element:
-        """Its value at the point at which a question is being solved. This is what ``rational`` gives there."""
+        """Internal. Its value at the point at which a question is being solved.
+
+        This is what ``rational`` gives there.
+        """
         if (plain := rational_of(self.term)) is not None:
             return plain
         point = workspace(lambda: f"a number is needed here, but {shorten(self.text)} holds a parameter")
@@ -231,7 +246,13 @@ class Formula(Symbolic):
         return self.solved().certificate
 
     def explain(self) -> str:
-        """The value on each piece, with the stakes and measures that prove it."""
+        """The value on each piece, with the stakes and measures that prove it.
+
+        >>> from exact import Parameters, Space, contaminated
+        >>> e = Parameters({"e": "[0, 1]"})["e"]
+        >>> "1 - e" in contaminated(Space("ht").measure([1, 0]), e).lower([1, 0]).explain()
+        True
+        """
         return self.solved().explain()
 
     def _sympy_(self) -> Any:
@@ -303,13 +324,27 @@ class Statement(Symbolic):
     """
 
     def for_all(self, parameters: ParametersLike | None = None) -> Verdict:
-        """Is it true for every value in the range? A no has the simplest ``point`` that fails."""
+        """Is it true for every value in the range? A no has the simplest ``point`` that fails.
+
+        ``parameters`` has the ranges that it does not know yet.
+
+        >>> from exact import Parameters
+        >>> (Parameters({"e": "[0, 1]"})["e"] < 1).for_all().place
+        'e = 1'
+        """
         from exact.theorems.verdicts import quantified
 
         return quantified(self, parameters, every=True)
 
     def for_some(self, parameters: ParametersLike | None = None) -> Verdict:
-        """Is it true for some value in the range? A yes has the simplest such ``point``."""
+        """Is it true for some value in the range? A yes has the simplest such ``point``.
+
+        ``parameters`` has the ranges that it does not know yet.
+
+        >>> from exact import Parameters
+        >>> (Parameters({"e": "[0, 1]"})["e"] ** 2 == "1/4").for_some().place
+        'e = 1/2'
+        """
         from exact.theorems.verdicts import quantified
 
         return quantified(self, parameters, every=False)
@@ -320,7 +355,13 @@ class Statement(Symbolic):
         return constant_truth(self)
 
     def implies(self, other: object) -> Statement:
-        """The statement that the other one is true where this one is."""
+        """The statement that the other one is true where this one is.
+
+        >>> from exact import Parameters
+        >>> e = Parameters({"e": "[0, 2]"})["e"]
+        >>> (e <= 1).implies(e**2 <= e).for_all().status
+        'holds'
+        """
         return _truth("implies", self, statement(other))
 
     def __and__(self, other: object) -> Statement:
