@@ -7,11 +7,15 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import UnionType
+from typing import get_args, get_origin, get_type_hints, is_typeddict
 
 import pytest
 
 import exact
 from exact import Model, P, Space, maximal
+from exact.fixtures.kinds import KINDS
+from exact.fixtures.shapes import FixtureAnswer, FixtureInput
 
 MODEL = Model(Space("ab"), [P([1, 0]) >= "1/3"])
 # A comment gives what mypy says of its line. The other lines pass.
@@ -39,6 +43,23 @@ assert_type(model.assessments[0].bound, Fraction | int)
 tosses = space.sequence("ab") * 5
 assert_type(exact.select(tosses, exact.periodic(exact.selection_rule([1, 0]))), exact.FiniteSequence)
 assert_type(exact.interleave(exact.geometric([tosses], 2), ["a"]).liminf([1, 0]), Value)
+X, Y = exact.Variables(space), exact.Variables(Space([0, 1]))
+assert_type(model.lower(X[1]["a"] & ~X[2]["b"], given=(Y[1] + 2 * Y[2]).compare(">", 1)), Value)
+assert_type(model.lower(X[1].compare("==", X[2])), Value)
+assert_type(space.measure(exact.from_floats({"a": 0.25, "b": 0.75}))["a"] + exact.from_floats(0.5), Fraction)
+assert_type(sum(exact.from_floats([[0.5, 1]])[0], Fraction(0)), Fraction | int)
+n = exact.Parameters({"n": "1.."})["n"]
+assert_type(exact.sum_over(lambda k: 2 * k - 1, 1, n), exact.Formula)
+assert_type((exact.product_over(lambda k: k, 1, n) >= n).for_all(), Verdict)
+assert_type(n.at(n=2) + n.at({"n": "3"}), Fraction)
+assert_type((n > 1).at(n=2), bool)
+case = exact.Fixtures("natural-extension")[0]
+assert_type(case.input["assessments"][0]["gamble"], list[Fraction])
+assert case.answer == Model(Space(case.input["outcomes"])).lower(case.input["gamble"])
+network = exact.read_network("two.uai")
+assert_type(network.lower(network.variables[0][1] & ~network.variables[1][0]), Value | Bounds)
+X[1]["a"].outcoms  # attr-defined
+case.input["gambel"]  # typeddict-item
 tosses.cluster_set()  # attr-defined
 exact.Variables(space).at([1, 0], 2).outcomes  # attr-defined
 model.lower([1, 0]).mesure  # attr-defined
@@ -58,6 +79,32 @@ def test_mypy_sees_real_types_and_catches_slips(tmp_path):
     lines = enumerate(PROGRAM.split("\n"), 1)
     expected = [(str(number), line.split("# ")[1]) for number, line in lines if "# " in line]
     assert re.findall(r"program.py:(\d+): error: .*\[([a-z-]+)\]$", output, re.MULTILINE) == expected, output
+
+
+def has_type(value, declared):
+    parts = get_args(declared)
+    if is_typeddict(declared):
+        fields = get_type_hints(declared)
+        return declared.__required_keys__ <= set(value) and all(has_type(value[key], fields[key]) for key in value)
+    if isinstance(declared, UnionType):
+        return any(has_type(value, part) for part in parts)
+    if get_origin(declared) is list:
+        return isinstance(value, list) and all(has_type(item, parts[0]) for item in value)
+    return isinstance(value, get_origin(declared) or declared)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_fixture_has_its_declared_types(kind):
+    for case in exact.Fixtures(kind, count=3):
+        assert has_type(case.input, FixtureInput)
+        assert has_type(case.answer, FixtureAnswer)
+
+
+def test_breakpoints_and_points_compare_with_text_as_other_answers_do():
+    e, n = exact.Parameters({"e": "[0, 1]"})["e"], exact.Parameters({"n": "1.."})["n"]
+    assert abs(e - "1/3").solved().breakpoints == ("1/3",)
+    assert (3 * e == 1).for_some().point == {"e": "1/3"}
+    assert (n < 3).for_all().point == {"n": "3"}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import count
 from math import floor
 from numbers import Rational, Real
-from typing import Any
+from typing import Any, TypeVar, overload
 
 from exact.core.arguments import positive
 from exact.core.labelled import is_frame, is_series
@@ -16,8 +16,20 @@ from exact.errors import InputError, LimitError
 from exact.limits import MAX_NESTING
 from exact.numbers.rationals import Exact, Number, excerpt, is_numpy, rational
 
+Key = TypeVar("Key")
 
-def from_floats(data: object, tolerance: Number | float | None = None) -> Any:
+
+@overload
+def from_floats(data: float, tolerance: Number | float | None = None) -> Exact: ...
+@overload
+def from_floats(data: list[float], tolerance: Number | float | None = None) -> list[Exact | int]: ...
+@overload
+def from_floats(data: list[list[float]], tolerance: Number | float | None = None) -> list[list[Exact | int]]: ...
+@overload
+def from_floats(data: dict[Key, float], tolerance: Number | float | None = None) -> dict[Key, Exact | int]: ...
+@overload
+def from_floats(data: object, tolerance: Number | float | None = None) -> Any: ...
+def from_floats(data: object, tolerance: Number | float | None = None) -> object:
     """The same data, with each float replaced by the shortest decimal that gives it back at its own precision.
 
     ``data`` is a number, a nested list, tuple or dict, a numpy array, or a pandas Series or DataFrame. The result has

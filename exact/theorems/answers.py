@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exact.core.answers import Answer, Evidence
 from exact.core.certificates import Certificate
 from exact.core.parameters.as_sympy import Expressible
-from exact.core.parameters.expressions import parameter_name
-from exact.core.parameters.formulas import Symbolic, total
+from exact.core.parameters.formulas import Key, Symbolic, named_values, total
 from exact.core.parameters.questions import NotDecided as NotDecided
 from exact.core.parameters.ranges import Parameters, ParametersLike
 from exact.core.tables import Table
 from exact.errors import InputError
-from exact.numbers.algebraic import Algebraic
+from exact.numbers.algebraic import Algebraic, Real
 from exact.numbers.rationals import for_users, rational
 from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece
@@ -26,6 +25,9 @@ from exact.theorems.problems import Problem
 from exact.theorems.sets import with_shared_values
 from exact.theorems.stating import stated_outcome
 from exact.theorems.values import is_number, value_at, written
+
+if TYPE_CHECKING:
+    from sympy import Expr
 
 _MOST_PIECES = 12
 _MOST_TERMS = 24
@@ -115,15 +117,15 @@ class Piecewise(Expressible, Answer):
         self.parameters, self.pieces, self._shown, self.evidence = parameters, tuple(shown.pieces), shown, evidence
 
     @property
-    def breakpoints(self) -> tuple[Any, ...]:
+    def breakpoints(self) -> tuple[Real, ...]:
         """The values of the only parameter at which one piece meets the next."""
         if len(self.parameters.symbols) != 1:
             raise InputError("there are breakpoints only with one parameter")
-        return tuple(dict.fromkeys(where.high for where, _ in self.pieces[:-1]))
+        return tuple(dict.fromkeys(for_users(where.high) for where, _ in self.pieces[:-1]))
 
-    def at(self, point: Mapping[Any, Any] | None = None, /, **values: Any) -> Any:
+    def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> Real | bool:
         """The value where the parameters have these ``values``, which are given by name or as the dict ``point``."""
-        named = {parameter_name(symbol): value for symbol, value in {**(point or {}), **values}.items()}
+        named = named_values(point, values)
         if missing := [name for name in self.parameters.symbols if name not in named]:
             raise InputError(f"give a value of {', '.join(missing)}")
         found = [x if isinstance(x, Algebraic) else rational(x) for x in map(named.get, self.parameters.symbols)]
@@ -137,7 +139,7 @@ class Piecewise(Expressible, Answer):
         return for_users(value) if isinstance(value, Fraction) else value
 
     @property
-    def expression(self) -> Any:
+    def expression(self) -> Expr:
         """As a sympy expression, which is ``nan`` where the assessments are inconsistent.
 
         For a statement it is the condition under which that is true. Outside the range it means nothing.
@@ -148,7 +150,7 @@ class Piecewise(Expressible, Answer):
         if any(isinstance(value, bool) for _, value in self.pieces):
             return sympy.Or(*(where.relation(symbols) for where, value in self.pieces if value is True))
 
-        def converted(value: Any) -> Any:
+        def converted(value: Any) -> Expr:
             if isinstance(value, str):
                 return sympy.nan
             return value.expression(symbols) if hasattr(value, "expression") else sympy.sympify(value)
@@ -158,7 +160,7 @@ class Piecewise(Expressible, Answer):
         cases = [(converted(value), where.relation(symbols)) for where, value in self.pieces[:-1]]
         return sympy.Piecewise(*cases, (converted(self.pieces[-1][1]), True))
 
-    def _sympy_(self) -> Any:
+    def _sympy_(self) -> Expr:
         return self.expression
 
     def line(self) -> str:

@@ -16,7 +16,7 @@ from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.errors import IN_PYTHON, InputError
 from exact.numbers.algebraic import Real, enclosure, real_json
 from exact.numbers.rational_functions import ordered_at
-from exact.numbers.rationals import rational, shorten
+from exact.numbers.rationals import for_users, rational, shorten
 from exact.theorems.answers import pieces_text, set_text, shown_values
 from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece, found_lines
@@ -95,7 +95,7 @@ class _Quantified:
             lines = (f"  {line}" for line in found_lines(problem, finding))
             return "\n".join([f"At {finding.point}, {problem.asked.text} is {written(finding.outcome)}.", *lines])
 
-        point = dict(zip(problem.parameters.symbols.values(), values))
+        point = dict(zip(problem.parameters.symbols.values(), map(for_users, values)))
         evidence = Evidence(certify, reason, explain, scope=self.scope, point=point, place=str(finding.point))
         return Verdict(not self.every, evidence)
 

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sympy import Expr
+    from sympy.printing.printer import Printer
 
 
 class Expressible:
     """Something with a sympy ``expression``. Results are plain sympy objects, which carry no proof."""
 
     @property
-    def expression(self) -> Any:
+    def expression(self) -> Expr:
         """Its value as a sympy expression."""
         raise NotImplementedError
 
-    def subs(self, *substitutions: Any, **options: Any) -> Any:
+    def subs(self, *substitutions: Any, **options: object) -> Expr:
         """The sympy expression after sympy's ``subs``, with its ``substitutions`` and ``options``.
 
         Unlike ``at``, this does not check the range.
@@ -30,7 +34,7 @@ class Expressible:
         pairs = list(given.items() if isinstance(given, Mapping) else given)
         own = {symbol.name: symbol for symbol in self.expression.free_symbols}
 
-        def renamed(part: Any) -> Any:
+        def renamed(part: object) -> object:
             if isinstance(part, str):
                 return own.get(part, part)
             if not isinstance(part, sympy.Basic):
@@ -40,7 +44,7 @@ class Expressible:
         changes = [(renamed(old), new) for old, new in pairs]
         return self.expression.subs(dict(changes) if isinstance(given, Mapping) else changes, **options)
 
-    def simplify(self, **options: Any) -> Any:
+    def simplify(self, **options: object) -> Expr:
         """The sympy expression, simplified by sympy with these ``options``.
 
         >>> from exact import Parameters
@@ -50,7 +54,7 @@ class Expressible:
         """
         return self.expression.simplify(**options)
 
-    def _latex(self, printer: Any) -> Any:
+    def _latex(self, printer: Printer) -> object:
         return printer._print(self.expression)
 
     _pretty = _latex

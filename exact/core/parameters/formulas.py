@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, reduce
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar, overload
 
 from exact.core.answers import Verdict
 from exact.core.parameters.as_sympy import Expressible
@@ -16,6 +16,7 @@ from exact.core.parameters.expressions import (
     code_of,
     contents,
     needs_numbers,
+    parameter_name,
     raised,
     rational_of,
     workspace,
@@ -26,15 +27,19 @@ from exact.core.tables import Table, Tabular
 from exact.core.terms import FALSE, TRUE, Apply, Sort, Term, free_symbols, number, walk
 from exact.errors import InputError, ParameterError
 from exact.numbers.rational_functions import Code, Element, current_point
-from exact.numbers.rationals import Number, rational, shorten
+from exact.numbers.rationals import Exact, Number, rational, shorten
 
 if TYPE_CHECKING:
+    from sympy import Expr
+
     from exact.core.certificates import Certificate
     from exact.core.parameters.ranges import Parameters, ParametersLike
+    from exact.numbers.algebraic import Real
     from exact.theorems.answers import Piecewise
 
 ScalarLike: TypeAlias = "Number | Formula"  # a parameter may stand wherever a number may
 FormulaLike: TypeAlias = object  # a Formula, an exact number or a sympy expression
+Key = TypeVar("Key")  # of a parameter: its name or its sympy symbol
 
 
 class Symbolic(Expressible, Tabular):
@@ -99,23 +104,23 @@ class Symbolic(Expressible, Tabular):
 
         return piecewise(self, parameters)
 
-    def at(self, point: Mapping[Any, object] | None = None, /, **values: object) -> Any:
+    def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> object:
         """Its value where the parameters have these ``values``, which are given by name or as the dict ``point``.
 
         >>> from exact import Parameters
         >>> print((Parameters({"e": "[0, 1]"})["e"] ** 2).at(e="2/3"))
         4/9
         """
-        given = {**(point or {}), **values}
+        given = named_values(point, values)
         return self._at_whole_numbers(given) if self.is_discrete and not self.leaves else self.solved().at(given)
 
-    def _at_whole_numbers(self, values: Mapping[Any, object]) -> Any:
+    def _at_whole_numbers(self, values: Mapping[str, object]) -> object:
         from exact.theorems.induction.verdicts import value_at
 
         return value_at(self, values)
 
     @property
-    def expression(self) -> Any:
+    def expression(self) -> Expr:
         """Its value as a sympy expression."""
         return self.solved().expression
 
@@ -125,6 +130,11 @@ class Symbolic(Expressible, Tabular):
 
     def __hash__(self) -> int:
         return hash(self.term)
+
+
+def named_values(point: Mapping[Key, object] | None, values: Mapping[str, object]) -> dict[str, object]:
+    """The value of each parameter, by its name."""
+    return {parameter_name(symbol): value for symbol, value in (point or {}).items()} | dict(values)
 
 
 def joint_range(ranges: Iterable[Parameters | None]) -> Parameters | None:
@@ -255,7 +265,15 @@ class Formula(Symbolic):
         """
         return self.solved().explain()
 
-    def _sympy_(self) -> Any:
+    if TYPE_CHECKING:
+
+        @overload
+        def at(self, point: Mapping[Key, Number] | None = None, /, **values: Number) -> Exact: ...
+        @overload
+        def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> Real: ...
+        def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> Real: ...
+
+    def _sympy_(self) -> Expr:
         return self.expression
 
     __add__, __radd__ = _arithmetic("+"), _arithmetic("+", reflected=True)
@@ -348,6 +366,10 @@ class Statement(Symbolic):
         from exact.theorems.verdicts import quantified
 
         return quantified(self, parameters, every=False)
+
+    if TYPE_CHECKING:
+
+        def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> bool: ...
 
     def _constant_truth(self) -> bool:
         from exact.theorems.verdicts import constant_truth

@@ -21,7 +21,7 @@ from exact.core.gambles import Gamble
 from exact.core.labelled import by_name
 from exact.core.measures import Measure
 from exact.core.parameters.expressions import Leaf, needs_numbers, workspace
-from exact.core.parameters.formulas import Formula, Statement, Symbolic, conjunction, scalar, together, total
+from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic, conjunction, scalar, together, total
 from exact.core.parameters.gambles import Entries
 from exact.core.parameters.ranges import ParametersLike, declared
 from exact.core.tables import label
@@ -249,7 +249,7 @@ class Selection(Symbolic):
 
     __hash__ = Symbolic.__hash__
 
-    def at(self, point: Mapping[Any, object] | None = None, /, **values: object) -> list[Hashable]:
+    def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> list[Hashable]:
         """The options that are kept where the parameters have these values.
 
         >>> from exact import Parameters, Space, contaminated, maximal
@@ -257,7 +257,7 @@ class Selection(Symbolic):
         >>> maximal(model, {"heads": [1, 0], "tails": [0, 1]}).at(e="1/4")
         ['heads']
         """
-        return list(compress(self.options, super().at(point, **values).kept))
+        return list(compress(self.options, cast(Chosen, super().at(point, **values)).kept))
 
     def __contains__(self, option: Hashable) -> bool:
         return bool(self.contains(option))

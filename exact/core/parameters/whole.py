@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from inspect import signature
-from typing import Any, TypeAlias, TypeGuard
+from typing import TypeAlias, TypeGuard
 
 from exact.core.certificates import Json
 from exact.core.parameters.discrete import IndexName, Sized
@@ -51,7 +51,9 @@ def _symbols(names: Sequence[Formula]) -> list[Symbol]:
     return [name.term for name in names if isinstance(name.term, Symbol)]
 
 
-def folded(word: str, index: Formula, first: FormulaLike, last: FormulaLike, item: FormulaLike) -> Any:
+def folded(
+    word: str, index: Formula, first: FormulaLike, last: FormulaLike, item: FormulaLike
+) -> Formula | SizedGamble:
     """The ``"sum"`` or ``"product"`` over the values of an index from ``bound_name``: a formula, or a gamble."""
     if isinstance(item, SizedGamble):
         return item.folded(word, index, formula(first), formula(last))
@@ -78,13 +80,13 @@ def _names_of(function: Callable[..., FormulaLike]) -> list[Formula]:
     return [bound_name(name) for name in signature(function).parameters]
 
 
-def _over(word: str, item: Callable[[Formula], FormulaLike], first: FormulaLike, last: FormulaLike) -> Any:
+def _over(word: str, item: Callable[[Formula], FormulaLike], first: FormulaLike, last: FormulaLike) -> Formula:
     if not callable(item) or not (names := _names_of(item)):
         raise InputError(f"give what is in the {word} as a function of the index, as in lambda k: k**2")
-    return folded(word, names[0], first, last, item(names[0]))
+    return formula(folded(word, names[0], first, last, item(names[0])))
 
 
-def sum_over(item: Callable[[Formula], FormulaLike], first: FormulaLike, last: FormulaLike) -> Any:
+def sum_over(item: Callable[[Formula], FormulaLike], first: FormulaLike, last: FormulaLike) -> Formula:
     """The sum of ``item(k)`` for ``k`` from ``first`` to ``last``, both included. It is 0 if there is no such ``k``.
 
     >>> from exact import Parameters, sum_over
@@ -95,7 +97,7 @@ def sum_over(item: Callable[[Formula], FormulaLike], first: FormulaLike, last: F
     return _over("sum", item, first, last)
 
 
-def product_over(item: Callable[[Formula], FormulaLike], first: FormulaLike, last: FormulaLike) -> Any:
+def product_over(item: Callable[[Formula], FormulaLike], first: FormulaLike, last: FormulaLike) -> Formula:
     """The product of ``item(k)`` for ``k`` from ``first`` to ``last``. It is 1 if there is no such ``k``.
 
     >>> from exact import Parameters, product_over

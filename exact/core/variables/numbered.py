@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, KeysView, ValuesView
 from dataclasses import dataclass
+from fractions import Fraction
 from numbers import Rational
-from typing import Any, overload
+from typing import TYPE_CHECKING, cast, overload
 
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import GambleLike, Outcome, Space
@@ -31,6 +33,20 @@ class _Events(dict[Outcome, VariableEvent]):
         else:
             same = list(self.values())[Space(self).index(other)]
         return same if relation == "==" else ~same
+
+
+if TYPE_CHECKING:
+
+    class OneVariable(VariableGamble):
+        """``X[i]`` for a type checker, which cannot see whether the values are numbers. A label gives its event."""
+
+        @overload
+        def __getitem__(self, outcome: str | tuple[Hashable, ...]) -> VariableEvent: ...
+        @overload
+        def __getitem__(self, outcome: int | Fraction) -> Fraction: ...
+        def __getitem__(self, outcome: Outcome) -> VariableEvent | Fraction: ...
+        def keys(self) -> KeysView[Outcome]: ...
+        def values(self) -> ValuesView[VariableEvent]: ...
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,11 +87,12 @@ class Variables(Tabular):
         """Internal. One of them, as gambles list it among their ``variables``."""
         return Variable(self.name, self.space, self.position(number))
 
-    def __getitem__(self, number: int) -> Any:
+    def __getitem__(self, number: int) -> OneVariable:
         """One variable: a gamble if its values are numbers, and otherwise a dict from its values to their events."""
         if all(isinstance(value, Rational) for value in self.space):
-            return self.at(list(self.space), number)
-        return _Events({value: self.at(self.space.event([value]), number) for value in self.space})
+            return cast("OneVariable", self.at(list(self.space), number))
+        events = {value: self.at(self.space.event([value]), number) for value in self.space}
+        return cast("OneVariable", _Events(events))
 
     __iter__ = None  # Python would count from 0
 

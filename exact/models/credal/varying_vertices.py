@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NoReturn, cast
 from exact.core.answers import Answer, Evidence, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import Formula, Statement, Symbolic
-from exact.core.parameters.questions import deferred
+from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic
+from exact.core.parameters.questions import Points, deferred
 from exact.core.spaces import MeasureLike
 from exact.core.terms import Sort
 from exact.errors import ParameterError
@@ -69,9 +69,10 @@ class VaryingVertices(Symbolic):
     def __contains__(self, measure: MeasureLike) -> bool:
         return bool(self.contains(measure))
 
-    def at(self, point: Mapping[Any, object] | None = None, /, **values: object) -> list[Measure]:
+    def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> list[Measure]:
         """The vertices where the parameters have these rational values."""
-        return list(map(self.members.space.measure, sorted(super().at(point, **values).points, reverse=True)))
+        found = cast(Points, super().at(point, **values))
+        return list(map(self.members.space.measure, sorted(found.points, reverse=True)))
 
     def __iter__(self) -> NoReturn:
         raise ParameterError(

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, product
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from exact.core.answers import Bounds, Evidence, Later, Value, Verdict
 from exact.core.certificates import Certificate, Json
@@ -61,13 +61,16 @@ def credal_network(graph: DiGraph) -> CredalNetwork:
     return CredalNetwork(from_graph(graph))
 
 
-class _Named(Mapping[Any, Any]):
+Item = TypeVar("Item")
+
+
+class _Named(Mapping[Hashable, Item]):
     """A dict whose missing key is the user's error."""
 
-    def __init__(self, items: Mapping[Any, Any], absence: str) -> None:
+    def __init__(self, items: Mapping[Hashable, Item], absence: str) -> None:
         self._items, self._absence = items, absence
 
-    def __getitem__(self, key: Hashable) -> Any:
+    def __getitem__(self, key: Hashable) -> Item:
         if key not in self:
             hint = suggestion(key, list(map(label, self._items))) if isinstance(key, str) else ""
             raise InputError(f"{self._absence} {label(key)}, only {listed(map(label, self), len(self))}{hint}")
@@ -79,7 +82,7 @@ class _Named(Mapping[Any, Any]):
     def get(self, key: Any, default: Any = None) -> Any:
         return self._items.get(key, default)
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[Hashable]:
         return iter(self._items)
 
     def __len__(self) -> int:
@@ -124,12 +127,12 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return ProductSpace(spaces) if len(spaces) > 1 else spaces[0]
 
     @cached_property
-    def variables(self) -> Mapping[Any, Mapping[Any, VariableEvent]]:
+    def variables(self) -> Mapping[Hashable, Mapping[Hashable, VariableEvent]]:
         """For each node and each of its states, the event that it is in that state."""
 
-        def events(node: Node) -> _Named:
+        def events(node: Node) -> _Named[VariableEvent]:
             found = {state: on_variables(node.states.event([state]), [node.variable]) for state in node.states}
-            return _Named(found, f"{node.variable} has no state")
+            return _Named(cast(dict[Hashable, VariableEvent], found), f"{node.variable} has no state")
 
         return _Named({node.name: events(node) for node in self._nodes}, "the network has no node")
 
@@ -378,7 +381,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
     def __hash__(self) -> int:
         return hash(self._among)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self._nodes, self._among)
 
     def _table(self) -> Table:

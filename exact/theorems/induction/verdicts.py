@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from fractions import Fraction
 from itertools import islice
-from typing import Any
 
 from exact import checker
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate
 from exact.core.parameters.expressions import COMPARISONS, parameter, parameter_name
-from exact.core.parameters.formulas import Statement, Symbolic
+from exact.core.parameters.formulas import Key, Statement, Symbolic
 from exact.core.parameters.ranges import Parameters
 from exact.core.parameters.whole import related
 from exact.core.tables import label
@@ -113,7 +113,7 @@ class _Decision:
             raise Unsupported(f"it seems that it {word} at {where}")  # the checker goes through each block
         opening = f"it {word} {'first ' * (failure.is_least and bool(self.problem.whole))}at {where}"
         reason = opening + "".join(self._sides(point, ledger))
-        named = {self.problem.parameters.symbols[name.name]: value for name, value in point.items()}
+        named = {self.problem.parameters.symbols[name.name]: for_users(value) for name, value in point.items()}
         details = {"scope": self.scope, "point": named, "place": where, "is_least": failure.is_least}
         return Verdict(not self.every, Evidence(lambda: certificate, reason, "", **details))
 
@@ -149,7 +149,7 @@ def _letters(claim: Term, point: Point, ledger: Ledger) -> Iterator[str]:
                 yield f"the letter at index {abridged(index)} is {label(question.source[index])}"
 
 
-def value_at(asked: Symbolic, values: Mapping[Any, object]) -> Any:
+def value_at(asked: Symbolic, values: Mapping[Key, object]) -> Fraction | bool:
     """The number or the truth value at one point of the range."""
     parameters = (asked.parameters or Parameters({})).around(asked.names)
     named = {parameter_name(symbol): rational(value) for symbol, value in values.items()}
