@@ -11,13 +11,15 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.models.credal.shapes import Shape
+from exact.models.credal.gibbs import gibbs_member
+from exact.models.credal.shapes import Shape, is_plain
 from exact.numbers.vectors import Sparse, Vector
 
 Floats = NDArray[np.float64]
 
 _TINY = 1e-40  # a smaller mass adds nothing that a float can hold to an entropy
 _FLAT = 1e-13  # a slope that is lost in rounding
+_MANY_OUTCOMES, _MOST_CONSTRAINTS = 20, 100  # for a start at a Gibbs measure, which saves a round for each outcome
 _UNIT = 2**52
 _NEWTON_STEPS, _HALVINGS = 30, 50
 
@@ -34,7 +36,11 @@ class Ascent:
         self._members: list[Sparse] = []
         self._points: Floats = np.empty((0, shape.size))
         self._shares: Floats = np.empty(0)
-        self._add(shape.any_member())
+        has_few_constraints = is_plain(shape) and 0 < len(shape.payoffs) <= min(shape.size // 4, _MOST_CONSTRAINTS)
+        start = (
+            gibbs_member(shape.size, shape.payoffs) if has_few_constraints and shape.size >= _MANY_OUTCOMES else None
+        )
+        self._add(start or shape.any_member())
         self._shares[0] = 1
 
     def _add(self, weights: Sparse) -> None:

@@ -280,3 +280,15 @@ def test_variances_with_a_parameter():
     text += "claim lower_variance(c) = (1 - e^2)/4\n"
     text += "claim upper_variance(a) = 1/4 - max(0, 1 - 3*e)^2/16\nclaim upper_variance(a) = 1/4"
     assert statuses(text) == ["holds", "holds", "refuted"]
+
+
+@pytest.mark.parametrize("impossible", [[], [0]])
+def test_the_greatest_entropy_with_a_given_mean_is_that_of_a_geometric_measure(impossible):
+    """Masses in proportion to 0.9^x are a Gibbs measure, so none with the same mean has more entropy."""
+    space, weights = Space(range(60)), [0 if x in impossible else Fraction(9, 10) ** x for x in range(60)]
+    masses = [float(weight / sum(weights)) for weight in weights if weight]
+    mean = sum(x * weight for x, weight in enumerate(weights)) / sum(weights)
+    stated = [P(list(space)) == mean, *(P(space.event([x])) <= 0 for x in impossible)]
+    bounds = exact.upper_entropy(Model(space, stated), budget=5)
+    assert bounds.upper - bounds.lower < Fraction(1, 10**9) and exact.verify(bounds.certificate)
+    assert float(bounds.lower) == pytest.approx(-sum(mass * log(mass) for mass in masses), abs=1e-9)
