@@ -6,7 +6,7 @@ Nothing here knows a topic. What is not found among the arguments is stated by v
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from exact.core.answers import Answer, Bounds, Infinity, Verdict
@@ -20,6 +20,7 @@ from exact.language.world import World
 from exact.models.desirability.witnesses import compact_json
 from exact.numbers.rationals import text
 
+_FEW = 4  # arguments. More are each tried against many parts of a problem
 _DEPTH = 6  # how far down in a problem an argument is looked for
 
 
@@ -42,6 +43,7 @@ def question(answer: Answer, arguments: Sequence[Argument], models: Mapping[int,
         unused = [each._replace(value=_expression(each, world)) for each in unused]
     elif not (certificate.problem["kind"].startswith("model.") and id(model) in models):
         unused = [each._replace(as_gamble=partial(_listed_only, each)) for each in unused]
+    unused = [each._replace(as_gamble=cache(each.as_gamble)) for each in unused] if len(unused) > _FEW else unused
     for key, written in certificate.problem.items():
         if key != "kind":
             entries[key] = _restored(key, written, unused, models, _DEPTH) or _data(written)

@@ -27,6 +27,7 @@ from exact.models.processes.recursion import Transitions
 from exact.models.processes.rows import Element, IntervalRow, Masses, OpenRow, PointRow, Row
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import excerpt, rational, text
+from exact.numbers.vectors import cleared, quotient
 
 RowLike: TypeAlias = AnyModel | Measure | Mapping[Any, Any] | Sequence[Any]
 RowsLike: TypeAlias = Mapping[Any, RowLike] | Callable[[Any], RowLike]
@@ -153,25 +154,28 @@ def _masses(states: Space, point: Iterable[tuple[int, Element]]) -> Masses:
 
 
 def _between(states: Space, low: Masses, high: Masses | None = None) -> Row:
-    for state, most in (high or {}).items():
-        if not 0 <= low.get(state, 0) <= most <= 1:
-            ends = (text(end) if is_rational(end) else str(end) for end in (low.get(state, 0), most))
-            bounds = f"[{', '.join(ends)}]"
+    """The bounds are compared and added over their common denominator, which is much faster than as fractions."""
+    whole, one = cleared([*low.values(), *(high or {}).values()])
+    least, most = dict(zip(low, whole)), dict(zip(high or (), whole[len(low) :]))
+    for state, top in most.items():
+        if not 0 <= least.get(state, 0) <= top <= one:
+            ends = (quotient(end, one) for end in (least.get(state, 0), top))
+            bounds = f"[{', '.join(text(end) if is_rational(end) else str(end) for end in ends)}]"
             raise InputError(f"the mass of {label(states.outcome(state))} is in {bounds}, which is no part of [0, 1]")
-    floor = {state: mass for state, mass in low.items() if mass != 0}
-    spare = 1 - sum(floor.values())
-    if any(mass < 0 for mass in floor.values()):
+    floor = {state: low[state] for state, mass in least.items() if mass != 0}
+    spare = one - sum(least.values())
+    if any(mass < 0 for mass in least.values()):
         raise InputError("a lower bound is negative")
     if spare < 0:
-        raise InputError(f"the lower bounds sum to {text(1 - spare)}, which is more than 1")
+        raise InputError(f"the lower bounds sum to {text(sum(low.values()))}, which is more than 1")
     if spare == 0:
         return PointRow((floor,))
     if high is None:
-        return OpenRow(floor, spare, len(states))
-    if (most := sum(high.values())) < 1:
-        raise InputError(f"the upper bounds sum to {text(most)}, which is less than 1")
-    room = {state: mass - floor.get(state, 0) for state, mass in high.items()}
-    return IntervalRow(floor, {state: mass for state, mass in room.items() if mass != 0}, spare)
+        return OpenRow(floor, quotient(spare, one), len(states))
+    if sum(most.values()) < one:
+        raise InputError(f"the upper bounds sum to {text(sum(high.values()))}, which is less than 1")
+    room = {state: top - least.get(state, 0) for state, top in most.items()}
+    return IntervalRow(floor, {state: quotient(x, one) for state, x in room.items() if x != 0}, quotient(spare, one))
 
 
 def _from_bounds(model: Model) -> StatedRow | None:
