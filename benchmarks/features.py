@@ -7,6 +7,7 @@ loaded. Only those of ``--jobs`` include starting processes, and they are the su
 """
 
 import argparse
+import gc
 import os
 import pkgutil
 import resource
@@ -210,10 +211,13 @@ def decisions(n):
 
 
 @feature(
-    4, "outcomes", lambda n: f"outcomes 1..{n}; set R = lexicographic([{listed(measures(n, n))}]); claim R.coherent"
+    3,
+    "outcomes",
+    lambda n: f"outcomes 1..{n}; assume P(outcome) >= 2; set R = desirable_gambles; claim R.coherent and R.includes(R)",
 )
 def axioms(n):
-    return exact.GambleSet.lexicographic(numbers(n), measures(n, n)).is_coherent()
+    desirable = exact.GambleSet.desirable_in(Model(numbers(n), [P(list(numbers(n))) >= 2]))
+    return desirable.is_coherent(), desirable.includes(desirable)
 
 
 # Exchangeability and symmetries
@@ -457,13 +461,13 @@ def load_libraries():
         if not any(part in module.name for part in ("display", "__main__", "fixtures", "pytest")):
             import_module(module.name)
     assessed(40, 40).lower(range(40))
+    exact.check_text(FEATURES["queries"].text(1))
 
 
 def command(*words):
     with redirect_stdout(StringIO()) as report:
         status = cli.main(words)
-    if status:
-        print(f"exact {words[0]} ended with status {status}:", report.getvalue()[-300:])
+    assert status == 0, report.getvalue()[-2000:]
 
 
 def measured(job, limit):
@@ -500,6 +504,7 @@ def main():
     arguments = parser.parse_args()
     ways = [way for way in WAYS if way != "jobs" or not arguments.no_jobs]
     load_libraries()
+    gc.freeze()  # or each forked process would copy all that is loaded
     print("| Feature | Sizes | " + " | ".join(ways) + " | Peak MB |\n" + "|---" * (len(ways) + 3) + "|")
     for name in arguments.names:
         chosen = FEATURES[name]
