@@ -89,11 +89,12 @@ class Evaluator:
         self._unasked: dict[int, Term] = {}  # known terms that rest on no answer
         self._answers: dict[tuple[int, Hashable], tuple[object, object]] = {}  # with what each was asked of
         self._sources: dict[int, Source] = {}
-        self._chain: tuple[Evaluator, ...] = (self, *(outer._chain if outer else ()))
+        self._outer: tuple[Evaluator, ...] = (outer, *outer._outer) if outer else ()  # the file's own comes last
 
     def _find(self, term: Term) -> tuple[Term, object] | None:
-        key = id(term)
-        for each in self._chain:
+        if (key := id(term)) in self._known:
+            return self._known[key]
+        for each in self._outer:
             if key in each._known:
                 return each._known[key]
         return self._tables.get(key)
@@ -139,7 +140,7 @@ class Evaluator:
         return source.term
 
     def source(self, term: Term) -> Source:
-        for each in self._chain:
+        for each in (self, *self._outer):
             if found := each._sources.get(id(term)):
                 return found
         return Source(term, "")
@@ -152,8 +153,8 @@ class Evaluator:
             if isinstance(found[1], FAILURES):
                 raise found[1].with_traceback(None)
             return found[1]
-        if type(term) is Apply and term.operator in _OF_THE_FILE and len(self._chain) > 1:
-            return self._chain[-1].value(term)
+        if type(term) is Apply and term.operator in _OF_THE_FILE and self._outer:
+            return self._outer[-1].value(term)
         try:
             value = self._applied(term) if type(term) is Apply else self._of_name(term)
         except FAILURES as failure:
