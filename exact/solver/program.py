@@ -7,8 +7,8 @@ from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property
 from math import comb
-from operator import index, mul
-from typing import TYPE_CHECKING, Any
+from operator import index
+from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakSet
 
 from exact.errors import InputError
@@ -27,9 +27,13 @@ if TYPE_CHECKING:
 
 # Pivoting updates about width * height * min(width, height) entries for one cost. Up to here it is as fast as a
 # float search, which moreover has to import its libraries.
-ONE_COST, ALL_COSTS = 3000, 5000
-# A batch is tried on all the bases of a program if it has at most so many, feasible or not.
-FEW_BASES = 500
+ONE_COST = 3000
+# Walks among the corners beat floats up to such an effort: in any batch, for one cost of many, and for a whole batch.
+FEW_CORNERS, EACH_COST, ALL_COSTS = 600, 4500, 40_000
+# From so many costs on, and more than there are bases, numpy tries them on the corners.
+LONG_BATCH = 100
+# Corners grow with the square of the width, and compare costs as floats. These are too much for them.
+WIDE, HUGE = 40, 2**500
 # Up to this much work, a program with parameters pivots from the origin.
 # That ends on small bases, which hold on large pieces.
 FROM_ORIGIN = 60_000
@@ -37,6 +41,8 @@ FROM_ORIGIN = 60_000
 LARGE = 2_000_000
 # From so many entries on, a program that stores at most one in so many is solved in that form.
 SPARSE_FROM, SPARSITY = 60_000, 50
+
+Least = tuple[int, int, Callable[[Sequence[int]], Optimal]]
 
 _plain = ContextVar("plain", default=False)
 _large: "WeakSet[LinearProgram]" = WeakSet()
@@ -68,6 +74,10 @@ def _with_exact_bound(row: Row) -> Row:
     return row if bound is row.bound else row._replace(bound=bound)
 
 
+def _entries(vector: Sequence[int]) -> tuple[int, ...]:
+    return tuple(vector if type(vector) is array and vector.typecode == "q" else map(index, vector))
+
+
 class LinearProgram:
     """The points ``x >= 0`` with ``width`` entries that satisfy ``rows``. Coefficients and costs are integers.
 
@@ -79,6 +89,7 @@ class LinearProgram:
     """
 
     _corners: Corners | None = None  # of a tiny program, from its second cost on
+    _searches = 0
 
     def __init__(self, width: int, rows: Sequence[Row]) -> None:
         self.width = width
@@ -119,13 +130,11 @@ class LinearProgram:
             return lifted.minimise(cost)
         return self._pivot(cost) if self._pivots(1) else self._guided().minimise(cost)
 
-    def least(self, cost: Sequence[int]) -> tuple[int, int, Callable[[Sequence[int]], Optimal]] | Infeasible:
+    def least(self, cost: Sequence[int]) -> Least | Infeasible:
         """The minimum of a bounded cost as numerator and denominator, and the function of that cost that proves it."""
         corners = self._corners
-        if corners and type(cost) is array and cost.typecode == "q" and len(cost) == self.width and not _plain.get():
-            entries = cost.tolist()
-            if corner := corners.least(entries):
-                return sum(map(mul, entries, corner.point)), corner.denominator, corner.optimum
+        if corners and len(cost) == self.width and not _plain.get() and (found := corners.least(_entries(cost))):
+            return found
         batch = self.minimise_many([cost])
         if isinstance(batch, Infeasible):
             return batch
@@ -140,12 +149,13 @@ class LinearProgram:
         if lifted := self._over_functions(costs):
             return Batch.collect(map(lifted.minimise, costs))
         if self._pivots(len(costs)):
-            return Batch.collect(map(self._pivot, costs))
-        if self._has_few_bases():
-            start = integer_tableau(self.width, self.rows)
-            if start.is_feasible() and (batch := Corners(start).minimise_many(costs)):
-                return batch
+            return self._pivot_many(costs)
         return self._guided().minimise_many(costs)
+
+    @property
+    def remembers(self) -> bool:
+        """Whether the program keeps its corners, so that a further cost is far cheaper than another program."""
+        return self.width < WIDE and self._pivots(1) and not _plain.get() and not current_point()
 
     def feasible_point(self) -> dict[int, Fraction] | Infeasible:
         """The nonzero entries of some feasible point, or the proof that there is none."""
@@ -171,29 +181,56 @@ class LinearProgram:
             raise InputError(f"each row and each cost of this program needs {self.width} entries")
 
     def _pivots(self, queries: int) -> bool:
-        """Whether to answer so many queries by pivoting alone."""
+        """Whether to answer so many queries by pivoting alone. Corners only pay on a program that is asked often."""
         height = len(self.rows)
         work = self.width * height * min(self.width, height)
-        tiny = work <= ONE_COST and (queries < 4 or queries * (work + 100) <= ALL_COSTS)
-        return tiny or not work * queries or _plain.get()
+        if not queries or _plain.get() or work * (queries if queries >= 4 else 1) <= ONE_COST:
+            return True
+        if work > 5 * EACH_COST or self.width >= WIDE or (queries < 4 and self._searches < 4):
+            return False
+        effort = work // (5 if self._is_light else 1) + self.width**2
+        return effort <= max(FEW_CORNERS, min(EACH_COST, ALL_COSTS // queries))
 
-    def _has_few_bases(self) -> bool:
-        variables, height = self.width + sum(not row.equal for row in self.rows), len(self.rows)
-        return max(variables, height) < 30 and comb(variables, height) <= FEW_BASES
+    @cached_property
+    def _is_light(self) -> bool:
+        """Whether the entries are as small as those of events, so that the minors are short."""
+        return all(max(map(abs, row.coefficients)) < 4 for row in self.rows)
+
+    def _pivot_many(self, costs: Sequence[Sequence[int]]) -> Batch | Infeasible:
+        if len(costs) > 2 and not _plain.get() and (corners := self._corners_for(_entries(costs[0]))):
+            bases = comb(self.width + sum(not row.equal for row in self.rows), len(self.rows))
+            if len(costs) >= max(bases, LONG_BATCH) and (batch := corners.minimise_many(costs)):
+                return batch
+            entries = list(map(_entries, costs))
+            found = [corners.least(cost) or cast("Least", self.least(cost)) for cost in entries]
+            numerators, denominators, optima = zip(*found)
+            return Batch(list(numerators), list(denominators), lambda i: optima[i](entries[i]))
+        return Batch.collect(map(self._pivot, costs))
+
+    def _corners_for(self, cost: tuple[int, ...]) -> Corners | None:
+        """The corners of a program that is known to be feasible, with room for this cost."""
+        if self._latest is None:
+            self._pivot(cost)
+        latest, corners, size = self._latest, self._corners, max(map(abs, cost), default=0) + 1
+        if not (latest and latest.feasible and 0 < self.width < WIDE and size < HUGE):
+            return None
+        if not corners or size > corners.room:
+            rows = [_entries(row.coefficients) for row in self.rows]
+            corners = self._corners = Corners(latest, rows, size << 4 + size.bit_length() // 4)
+        return corners
 
     def _pivot(self, cost: Sequence[int]) -> Result:
         """Work on a copy, so that neither an interrupt nor another thread meets half a pivot."""
-        entries, latest = list(map(index, cost)), None if _plain.get() else self._latest
-        if latest and latest.feasible and entries:
-            self._corners = self._corners or Corners(latest)
-            if corner := self._corners.least(entries):
-                return corner.optimum(entries)
+        entries, latest = _entries(cost), None if _plain.get() else self._latest
+        if latest and (corners := self._corners_for(entries)) and (found := corners.least(entries)):
+            return found[2](entries)
         tableau = latest.copy() if latest else integer_tableau(self.width, self.rows)
         result = tableau.minimise(entries)
         self._latest = tableau
         return result
 
     def _guided(self) -> "Guided":
+        self._searches += 1
         if (solver := self._solver) is None:
             from exact.solver.guided import Guided
 

@@ -113,7 +113,7 @@ def test_narrow_programs(kind):
         assert_proved(rows, cost, LinearProgram(width, rows).minimise(cost))
 
 
-@pytest.mark.parametrize("memory", [0, 100_000])
+@pytest.mark.parametrize("memory", [0, 10**8])
 @pytest.mark.parametrize("kind", ["degenerate", "plain", "near 64 bits"])
 def test_a_tiny_program_that_is_asked_again_and_again(monkeypatch, kind, memory):
     monkeypatch.setattr("exact.solver.corners.MEMORY", memory)

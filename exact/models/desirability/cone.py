@@ -9,8 +9,9 @@ Only the order of the field is used, so the numbers may be rational functions at
 from __future__ import annotations
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import compress, repeat
@@ -20,10 +21,12 @@ from typing import NamedTuple
 from exact.models.desirability.witnesses import Combination, Layers, Limit, Shortfall, added
 from exact.numbers.rational_functions import current_point
 from exact.numbers.sparse import dense, padded
-from exact.numbers.vectors import Scalar, Sparse, Vector, quotient
+from exact.numbers.vectors import Scalar, Sparse, Vector, dot, quotient
 from exact.solver import Infeasible, LinearProgram, Optimal, Row
 
 _CACHED_PROGRAMS = 16
+# A condition gets a program of its own after so many questions, and at once on so few outcomes.
+_RATIOS, _FEW_OUTCOMES = 4, 4
 _LARGE = 400  # outcomes times bets
 # From so many conditions on, and up to so many entries, a look at the signs comes before each program.
 _MANY_TESTS, _MOST_SIGNS = 8, 50_000_000
@@ -114,6 +117,7 @@ class Cone:
         self.unconditional = all(bet.weight is None and not bet.closed for bet in bets)
         self._payoffs: dict[int, Vector] = {}
         self._conditional: dict[Vector, Prices] = {}
+        self._asked: Counter[Vector] = Counter()
         self._known_signs: dict[int, tuple[Vector, tuple[int, int]]] = {}
 
     def program(self, width: int, rows: Sequence[Row]) -> LinearProgram:
@@ -257,8 +261,31 @@ class Cone:
         if weight not in self._conditional:
             if len(self._conditional) >= _CACHED_PROGRAMS:
                 self._conditional.clear()
+                self._asked.clear()
             self._conditional[weight] = self._prices(weight, self._expose_for_condition(weight))
         return self._conditional[weight]
+
+    def least_ratio(self, gain: Vector, weight: Vector, regular: bool) -> tuple[Prices, Optimal] | None:
+        """What the program of a condition would find, by Dinkelbach's method on the credal set.
+
+        None unless that is quicker, and the condition has a positive lower probability.
+        """
+        prices = self.credal
+        if self.size <= _FEW_OUTCOMES or not prices.program.remembers or all(bet.closed for bet in self.bets):
+            return None
+        self._asked[weight] += 1
+        if self._asked[weight] > _RATIOS or not (chance := self.lower(weight)).optimum.value:
+            return None
+        best = chance.optimum
+        while best.value:
+            outcomes, masses, _ = best.primal
+            top, bottom = (dot(map(each.numerators.__getitem__, outcomes), masses) for each in (gain, weight))
+            cost = [bottom * x - top * y for x, y in zip(gain.numerators, weight.numerators)]
+            best = self.lower(Vector(cost)).optimum
+        if not regular:
+            prices = replace(prices, reduction=FacialReduction([], self.every_bet, chance.below.stakes, [1]))
+        multipliers = best.dual._replace(denominator=best.dual.denominator * bottom)
+        return prices, Optimal(Fraction(top * weight.denominator, bottom), best.primal, multipliers)
 
     def lower(self, gain: Vector, weight: Vector | None = None) -> Lower:
         """The supremum of the mu for which ``gain - mu * weight`` is in the cone."""

@@ -18,7 +18,7 @@ from exact.models.desirability.witnesses import Combination
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import reduced, text, with_decimal
 from exact.numbers.vectors import Vector
-from exact.solver import Infeasible, Optimal
+from exact.solver import Batch, Infeasible, Optimal
 
 
 @dataclass
@@ -125,8 +125,12 @@ def previsions(subject: Subject, side: str, gambles: Sequence[Gamble], given: Ev
         gains = [-gain for gain in gains]
     costs = [gain.numerators for gain in gains]
 
-    prices = cone.regular_prices(weight) if rule == "regular" and weight is not None else cone.prices(weight)
-    batch, null = prices.program.minimise_many(costs), None
+    null = None
+    if weight is not None and len(gains) == 1 and (ratio := cone.least_ratio(gains[0], weight, rule == "regular")):
+        prices, batch = ratio[0], Batch.collect(ratio[1:])
+    else:
+        prices = cone.regular_prices(weight) if rule == "regular" and weight is not None else cone.prices(weight)
+        batch = prices.program.minimise_many(costs)
     if isinstance(batch, Infeasible):
         require_consistent(subject)
         null, prices = Combination(prices.stakes(batch.multipliers)), cone.prices(weight)
