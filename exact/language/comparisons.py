@@ -277,6 +277,7 @@ def inside(scope: Scope, item: Term, ends: Term, text: str) -> Term:
     bounds, high = bounds_of(ends), ends.parts[1]
     if _is_infinite(high) and any(rules.operator_of(part) == "hitting_time" for part in walk(item)):
         bounds += [("<", high)] * (item.sort is Sort.NUMBER)  # the only number that may be infinite itself
+    bounds = bounds or [("=", item)]  # even on the whole line, the item needs a value
     return operate(scope, "and", *(compare(scope, sign, item, end, text) for sign, end in bounds))
 
 
@@ -299,7 +300,8 @@ def _same_interval(scope: Scope, found: Term, claimed: Term) -> Term:
 
 def is_interval(scope: Scope, ends: Term, text: str) -> bool:
     """Whether what follows ``in`` is an interval. Two numbers are one only if they are written as one."""
-    if ends.sort not in ORDERED or rules.operator_of(ends) == "indexed" or is_run(scope, ends):
+    is_ordered = ends.sort in ORDERED or rules.is_listing(scope, ends)
+    if not is_ordered or rules.operator_of(ends) == "indexed" or is_run(scope, ends):
         return ends.sort is Sort.INTERVAL
     sorts = [each.sort for each in items(scope, ends)]
     if len(sorts) != 2 or Sort.NUMBER not in sorts:

@@ -159,7 +159,10 @@ def _relation(file: File, term: Apply, operands: list[object]) -> object:
     if isinstance(left, int | Fraction | Bounds) and isinstance(right, int | Fraction | Bounds):
         return compared(sign, left, right)
     if any(orders := list(map(_infinite_sign, operands))):
-        return PYTHON[sign](*orders)
+        truth = PYTHON[sign](*orders)
+        if varying := [each for each in operands if isinstance(each, Formula)]:
+            return in_python("=" if truth else "!=", varying * 2)  # it is finite only where it has a value
+        return truth
     return _on_numbers(sign, operands)
 
 

@@ -144,3 +144,24 @@ def test_a_model_with_the_variables_in_another_order_is_not_read_in_that_of_the_
 def test_what_is_on_the_outcomes_of_the_file_is_not_read_in_another_order(model):
     head = "variable X, Y in {h, t}\nmeasure p = [0, 0, 1, 0]\n"
     assert "two readings" in str(refusal(f"{head}claim ({model}).lower(Y = h) = 1"))
+
+
+def test_an_expected_time_that_is_infinite_at_one_value_is_not_finite_for_all():
+    """The time to leave ``a`` is 1/p."""
+    chain = "parameter p in %s\nvariable X[1..] in {a, b}\n"
+    chain += "model c = markov_chain(X, [1, 0], {a: [1 - p, p], b: [0, 1]})\n"
+    claims = "claim c.lower(hitting_time(b)) < inf\nclaim sometimes c.lower(hitting_time(b)) = inf"
+    assert [claim.status for claim in check_text(chain % "[0, 1]" + claims).claims] == ["undecided"] * 2
+    assert statuses(chain % "(0, 1]" + claims) == ["holds", "refuted"]
+
+
+@pytest.mark.parametrize("claim", ["1/e < inf", "-inf < 1/e", "1/e in (-inf, inf)"])
+def test_a_formula_is_finite_only_where_it_has_a_value(claim):
+    assert "division by zero at e = 0" in str(refusal(f"parameter e in [0, 1]\nclaim {claim}"))
+    assert statuses(f"parameter e in (0, 1]\nclaim {claim}") == ["holds"]
+
+
+def test_the_ends_of_an_estimated_interval_are_not_taken_for_its_only_members():
+    head = "let ends = interval_estimator({[0, 1/4], [1/2, 1]}, margin: 1/10).estimate(1, 4)\n"
+    assert "two readings" in str(refusal(f"{head}claim 1/8 in ends"))
+    assert statuses(f"{head}claim 1/8 in [ends[1], ends[2]]") == ["holds"]
