@@ -94,7 +94,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
 
     def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:
         """The prevision of a gamble ``"moved"`` to a step, or of its ``"sum"`` or ``"product"`` over some steps."""
-        raise UndecidedError(f"a step that is a parameter is not decided for this kind of model")
+        raise UndecidedError("a step that is a parameter is not decided for this kind of model")
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction] | None:
         """The least and the greatest payoff on the outcomes that are still possible.
