@@ -87,7 +87,7 @@ def mutated(sources, seed):
         return ", ".join(operand() for _ in range(random.randint(0, most)))
 
     def word(table):
-        used = [node.value for node in nodes if node.kind == "attribute"] if table == "method" else []
+        used = [node.word for node in nodes if node.kind == "attribute"] if table == "method" else []
         vocabulary.load_all()
         known = filter(str.isidentifier, vocabulary.methods if table == "method" else vocabulary.functions)
         return random.choice(used if used and random.random() < 0.5 else sorted(known))
