@@ -99,8 +99,8 @@ def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[
         positions = _one_on_each_line(sheet, outcomes, skipped) or array("i", _without_column(sheet, outcomes, rows))
     else:
         rows = sheet.rows()
-        place = _below(sheet, rows, column) if isinstance(column, str) else column
-        positions = array("i", _column(sheet, rows, outcomes, place))
+        place, width = _below(sheet, rows, labels, column) if isinstance(column, str) else (column, None)
+        positions = array("i", _column(sheet, rows, outcomes, place, width))
     if not positions:
         raise InputError(f"{sheet.name}: no outcomes were found")
     return positions
@@ -142,20 +142,23 @@ def _across(sheet: Sheet, outcomes: _Outcomes, line: int, cells: list[str]) -> I
         yield from (outcomes.at(cell, line, place) for place, cell in enumerate(cells))
 
 
-def _below(sheet: Sheet, rows: Rows, heading: str) -> int:
-    """The place of a heading. The rows up to it are used up."""
+def _below(sheet: Sheet, rows: Rows, labels: Labels, heading: str) -> tuple[int, int]:
+    """The place of a heading, and the width of its row. The rows up to it are used up."""
     seen: list[str] = []
+    is_outcome = labels.find(heading) is not None
     for line, cells in rows:
         places = [place for place, cell in enumerate(cells) if folded(cell) == folded(heading)]
         if len(places) > 1:
             raise sheet.error(line, f"two columns have the heading {shorten(heading)!r}", places[1])
         if places:
-            return places[0]
+            return places[0], len(cells)
+        if is_outcome and all(labels.find(cell) is not None for cell in cells):
+            break  # the data have begun, and a later cell that reads like the heading is one of them
         seen += cells if len(seen) < 100 else ()
     raise InputError(f"{sheet.name}: no column has the heading {shorten(heading)!r}{suggestion(heading, seen)}")
 
 
-def _column(sheet: Sheet, rows: Rows, outcomes: _Outcomes, place: int) -> Iterator[int]:
+def _column(sheet: Sheet, rows: Rows, outcomes: _Outcomes, place: int, width: int | None) -> Iterator[int]:
     """The outcomes in a column, which may end before the other columns do but has no gap."""
     gap = None
     for line, cells in rows:
@@ -163,6 +166,9 @@ def _column(sheet: Sheet, rows: Rows, outcomes: _Outcomes, place: int) -> Iterat
             gap = gap or line
         elif gap:
             raise sheet.error(gap, "the outcome is missing. Fill it in, or delete the row", place)
+        elif width and len(cells) > width and outcomes.labels.find(cells[place + 1]) is not None:
+            cause = "this row has more cells than there are headings, so they may have slipped. Give each column one"
+            raise sheet.error(line, cause, place + 1)  # R's write.table leaves out the heading of the row names
         else:
             yield outcomes[cell] if cell in outcomes else outcomes.at(cell, line, place)
 

@@ -124,3 +124,17 @@ def test_a_claim_file_reads_next_to_itself():
     Path("study/seen.csv").write_text("toss\nh\nt\nt\n")
     Path("study/a.claims").write_text('outcomes h, t\nclaim read_sequence("seen.csv", column: "toss").lowest(h) = 1/3')
     assert [claim.status for claim in check_file("study/a.claims").claims] == ["holds"]
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "cause"),
+    [
+        ('"x"\t"y"\n"1"\t3\t1\n"2"\t3\t1\n', "y", "more cells than there are headings"),  # from R's write.table
+        ("weight,die\n2,3\n1,2,3\n", "die", "more cells than there are headings"),  # a decimal comma
+        ("2\n3\n1\n3\n", "1", "no column has the heading '1'"),
+    ],
+)
+def test_a_heading_is_not_matched_with_other_data(tmp_path, text, column, cause):
+    (path := tmp_path / "dice.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_sequence(path, Space([1, 2, 3]), column)
