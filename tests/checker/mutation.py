@@ -1,8 +1,9 @@
 """Weaken each condition of the checker in turn, and list those that no test misses.
 
 ``python -m tests.checker.mutation`` takes every module, and ``python -m tests.checker.mutation kernel/linear
-topics/credal`` takes those whose paths start so. The tests of this folder run once, to learn which statements each of
-their rejections passes through. A mutant then meets those tests, the quickest first.
+topics/credal`` takes those whose paths start so. The tests of this folder, or only those files that are named as further
+arguments, run once, to learn which statements each of their rejections passes through. A mutant then meets those tests,
+the quickest first.
 It forks, so it needs Linux or macOS.
 """
 
@@ -25,11 +26,12 @@ from _pytest.runner import runtestprotocol
 from exact.checker.reading import Rejected
 
 WEAKER = {ast.Gt: ast.GtE, ast.Lt: ast.LtE}
-COLLECTING = {"add", "append", "extend", "insert", "print", "reverse", "setdefault", "sort", "update"}
+COLLECTING = {"add", "append", "extend", "insert", "learn", "print", "reverse", "setdefault", "sort", "update"}
+# These empty a cache, strike off what has been proved, or leave a context.
+TIDYING = {"clear", "difference_update", "remove", "reset"}
 # These decide nothing, and test_effort_forgeries.py tries them.
-METERING = {"spend", "keep", "room", "grant", "visit", "_visit", "_count_weighing"}
+METERING = {"spend", "keep", "room", "grant", "visit", "_visit", "_count_weighing", "_spend_on_parts", "require_within"}
 SECONDS = 10  # of processor time, after which a mutant counts as caught
-NEIGHBOURS = 20  # tests of other statements of the module, for a call that does more than check
 NO_FORGERIES = {"test_fuzzing", "test_trusted"}
 
 CHECKER = Path(__file__).resolve().parents[2] / "exact" / "checker"
@@ -67,7 +69,7 @@ def mutations(tree):
         if (
             isinstance(node, ast.Expr)
             and isinstance(node.value, ast.Call)
-            and called(node.value) not in COLLECTING | METERING
+            and called(node.value) not in COLLECTING | TIDYING | METERING
         ):
             yield node, node.value, ast.BoolOp(ast.And(), [ast.Constant(False), node.value])
             if called(node.value) == "require":
@@ -127,10 +129,11 @@ class Campaign:
         self.seconds[test] = time.process_time() - start
 
     def tests_of(self, path, statement):
+        """A call may do more than check, so it also meets the tests of the other statements of its module."""
         by_line = self.rejecting[str(path)]
         own = set().union(*(by_line[line] for line in range(statement.lineno, statement.end_lineno + 1)))
         others = set() if called(getattr(statement, "value", None)) == "require" else set().union(*by_line.values())
-        return sorted(own, key=self.seconds.get) + sorted(others - own, key=self.seconds.get)[:NEIGHBOURS]
+        return sorted(own, key=self.seconds.get) + sorted(others - own, key=self.seconds.get)
 
     def mutate(self, name, functions):
         path = CHECKER / f"{name}.py"
@@ -160,11 +163,13 @@ class Campaign:
         return True
 
 
-def main(starts):
+def main(arguments):
+    tests = [argument for argument in arguments if argument.endswith(".py")]
+    starts = tuple(argument for argument in arguments if argument not in tests)
     modules = sorted(path.relative_to(CHECKER).with_suffix("").as_posix() for path in CHECKER.rglob("[a-z]*.py"))
-    campaign = Campaign([module for module in modules if module.startswith(tuple(starts) or "")])
-    tests = [str(path) for path in sorted(Path(__file__).parent.glob("test_*.py")) if path.stem not in NO_FORGERIES]
-    status = pytest.main(["-qq", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", *tests], [campaign])
+    campaign = Campaign([module for module in modules if module.startswith(starts or "")])
+    every = [str(path) for path in sorted(Path(__file__).parent.glob("test_*.py")) if path.stem not in NO_FORGERIES]
+    status = pytest.main(["-qq", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", *(tests or every)], [campaign])
     return bool(status or campaign.survivors)
 
 
