@@ -3,6 +3,10 @@
 import pytest
 
 from exact import checker
+from exact.checker.arithmetic.formulas import Field
+from exact.checker.dispatch import check
+from exact.checker.reading import Rejected
+from exact.checker.topics.theorems.parameters import reading_formulas
 from tests.certificates import written
 
 COIN = {"outcomes": ["h", "t"]}
@@ -13,6 +17,13 @@ LOWER = {"kind": "model.lower", "model": VACUOUS, "gamble": ["1", "0"], "rule": 
 HEADS = {"type": "rectangle", "sides": [["1", "0"]]}
 PROCESS = {"kind": "form.process", "space": COIN, "type": "adaptive", "measures": [["1/2", "1/2"]], "gamble": HEADS}
 PROCESS |= {"side": "lower", "rule": "natural"}
+
+HIDING = VACUOUS | {"assessments": [{"type": "lower", "gamble": ["0", "0"], "bound": "0", "model": LOSING}]}
+UPDATED = LOSING | {"frame": LOSING["frame"] | {"observed": ["1", "0"]}}
+SIZE = {"kind": "form.vertices", "set": {"type": "assessed", "model": VACUOUS}}
+AVOIDS = {"kind": "previsions.avoids_sure_loss", "lower": {"kind": "credal.lower", "set": {"model": LOSING}}}
+EMPTY_SET = {"at": ["lower", "set", "model"]}
+ONE = {"answers": ["0"], "proofs": [{"consistency": {"layers": []}, "stakes": {}, "layers": [{"1": "1"}]}]}
 
 
 def at_two(formula, piece=NOTHING, questions=(), kind="every"):
@@ -38,8 +49,18 @@ def unequal(names, claim="#0 #1 ="):
         (at_two("#0 1/2 =", LOSS, [PROCESS | {"model": LOSING}]), "unknown keys"),
         (at_two("#0 0 =", LOSS | {"other": True}, [LOWER | {"other": LOSING}]), "unknown keys"),
         (at_two("#0 0 =", LOSS, [{"kind": "model.\naccepted", "model": LOSING}]), "takes no parameters"),
+        (
+            at_two("#0 0 =", LOSS | {"at": ["model", "assessments", 0, "model"]}, [LOWER | {"model": HIDING}]),
+            "no part of",
+        ),
+        (at_two("#0 2 =", LOSS | {"at": ["all"]}, [SIZE | {"all": UPDATED}]), "no part of"),
+        (at_two("#0 1 =", ONE, [LOWER, LOWER | {"model": LOSING}]), "has no answer"),
+        (at_two("#0 1 =", LOSS | ONE, [LOWER | {"model": LOSING}]), "has no answer"),
+        (at_two("0 1 =", NOTHING, [LOWER]), "has no answer"),
+        (at_two("#0", LOSS | EMPTY_SET, [AVOIDS]), "an answer for an empty set"),
+        (at_two("#0 1 =", {"answers": ["1/2"], "proofs": [{}]}, [PROCESS | {"measures": []}]), "no measure"),
+        (at_two("#0 1 =", {"answers": ["1/2"], "proofs": [{}]}, [PROCESS | {"side": "both"}]), "side is unknown"),
     ],
-    ids=range(7),
 )
 def test_a_forgery_is_rejected(forgery, because):
     result = checker.judge(written(*forgery))
@@ -61,3 +82,16 @@ def test_the_statement_says_what_was_shown(certificate, shown):
     result = checker.judge(written(*certificate))
     assert result.accepted
     assert shown in result.message
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        at_two("x 0 =")[0],
+        dict.fromkeys("family space every_outcome parameters arbitrary known terms assumptions claims".split())
+        | {"kind": "always.law"},
+    ],
+)
+def test_the_parameters_of_one_problem_are_not_read_on_the_cell_of_another(problem):
+    with reading_formulas(Field(["x"])), pytest.raises(Rejected, match="parameters"):
+        check(problem, *at_two("x 0 =")[1:])

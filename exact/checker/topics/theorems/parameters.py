@@ -94,6 +94,7 @@ _ABOUT_MEMBERS = (
     "credal.vertices",
     "form.vertices",
 )
+_NO_MODELS = frozenset(["assessments", "frame", "space"])  # a model that is put below these would not be printed
 _BETWEEN_BOUNDS = ("exchangeability.lower", "exchangeability.upper")
 # The kinds whose checks use nothing of a number but arithmetic and order.
 _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
@@ -120,7 +121,6 @@ def _require_kind(question: Json) -> None:
 
 def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Value | Vertices:
     """The answer to a question, once it is proved all over the cell. A choice says whether it keeps each option."""
-    _require_kind(question)
     kind = string(question["kind"])
     if kind == "credal.vertices":
         fields(question, "kind set")
@@ -147,6 +147,8 @@ def _require_inconsistent(question: Json, proof: Json) -> None:
     """A model in the question is inconsistent, or a credal set in it is empty, so that it has no answer."""
     kind, path = question["kind"], array(proof.get("at", ["other" if proof.get("other") else "model"]))
     require(not ("at" in proof and "other" in proof), "the inconsistent model is named twice")
+    is_shown = kind not in _KEYS or path[0] in ("model", "other", "set")
+    require(is_shown and _NO_MODELS.isdisjoint(path), "the inconsistent model is no part of the question")
     written = question
     for key in path:
         written = written[key if isinstance(key, int) else string(key)]
