@@ -1,9 +1,9 @@
 """Weaken each condition of the checker in turn, and list those that no test misses.
 
 ``python -m tests.checker.mutation`` takes every module, and ``python -m tests.checker.mutation kernel/linear
-topics/credal`` takes those whose paths start so. The tests of this folder, or only those files that are named as further
-arguments, run once, to learn which statements each of their rejections passes through. A mutant then meets those tests,
-the quickest first.
+topics/credal`` takes those whose paths start so. The tests of this folder, or the files that are given as further
+arguments, run once, to learn which statements each of their rejections passes through. A mutant then meets those
+tests, the quickest first.
 It forks, so it needs Linux or macOS.
 """
 

@@ -22,6 +22,7 @@ ANSWERS = {
     "gain": every.always(lower(f) >= every.infimum(f)),
     "bounded": every.always(every.infimum(f) <= every.infimum(f + 1)),
     "assumed": third.always(third.lower(a) >= "1/3"),
+    "no term": third.always(third.lower(b) <= "2/3"),
     "strict": every.always(lower(a) > -1),
 }
 # Refutations by copies of the space: of upper(a) <= lower(a), lower(a | not c) < 1 and max(f) <= upper(f).
@@ -30,6 +31,7 @@ for name, stored in json.loads(Path(__file__).with_name("linear_counterexamples.
     ANSWERS[name] = Verdict(False, Evidence(lambda certificate=certificate: certificate, "it is stored"))
 CASE, FACT, TERMS, COPY = "proof.cases.0", "proof.cases.0.facts.0", "problem.terms", "proof.copies.0"
 NO_FACTS = {"proof.cases.0.facts": []}
+SOME_ON_A = [{"type": "lower", "gamble": ["1", "0", "0"], "bound": bound} for bound in ("0", "1/3")]
 
 
 @pytest.mark.parametrize(
@@ -55,12 +57,15 @@ NO_FACTS = {"proof.cases.0.facts": []}
         ("assumed", {f"{TERMS}.0.side": "infimum"}, "bound an infimum"),
         ("assumed", {f"{FACT}.stakes": {}}, "pay at most"),
         ("assumed", {"proof.consistency.layers": []}, "no measure rules out"),
+        ("no term", {f"{FACT}.term": 0, f"{FACT}.scale": "-1"}, "negative"),
+        ("no term", {f"{FACT}.term": 0, f"{FACT}.scale": "0", f"{TERMS}.0.side": "infimum"}, "bound an infimum"),
         ("strict", {"problem.claim": "#0 0 >"}, "no contradiction"),
         ("false", {"problem.claim": "#0 #1 >="}, "not false"),
         ("false", {"problem.claim": "0"}, "not false"),
         ("false", {f"{COPY}.masses": {"0": "2"}}, "not one"),
         ("false", {f"{COPY}.masses": {"0": "2", "1": "-1"}}, "not one"),
         ("false", {f"{COPY}.masses": {"1": "1"}}, "breaks an assessment"),
+        ("false", {"problem.model.assessments": SOME_ON_A, f"{COPY}.masses": {"1": "1"}}, "breaks an assessment"),
         ("conditional", {f"{COPY}.masses": {"2": "1"}}, "probability zero"),
         ("conditional", {f"{COPY}.masses": ...}, "needs a measure"),
         ("infimum", {f"{COPY}.gambles": []}, "malformed"),

@@ -8,6 +8,7 @@ from exact.checker.dispatch import check
 from exact.checker.reading import Rejected
 from exact.checker.topics.theorems.parameters import reading_formulas
 from tests.certificates import written
+from tests.checker.test_laws_forgeries import law
 
 COIN = {"outcomes": ["h", "t"]}
 VACUOUS = {"frame": {"type": "plain", "space": COIN}, "assessments": []}
@@ -88,8 +89,7 @@ def test_the_statement_says_what_was_shown(certificate, shown):
     "problem",
     [
         at_two("x 0 =")[0],
-        dict.fromkeys("family space every_outcome parameters arbitrary known terms assumptions claims".split())
-        | {"kind": "always.law"},
+        law([], "0 1 =", {})["problem"],
     ],
 )
 def test_the_parameters_of_one_problem_are_not_read_on_the_cell_of_another(problem):

@@ -34,6 +34,8 @@ def test_each_value_has_one_piece():
         ({f"{ASSESSED}.0.bound": "x x * 4 * x 3 * -"}, "not affine"),  # the same at the vertices
         ({f"{ASSESSED}.0.given": ["1", "1", "1", "1"]}, "not convex"),
         ({f"{ASSESSED}.0.gamble": ["1", "1", "x y *", "0"]}, "holds a parameter"),
+        ({"problem.questions.0.model.frame.observed": ["1", "1", "1", "0"]}, "not convex"),
+        ({"problem.questions.0.rule": "other"}, "rule is unknown"),
         ({"problem.questions.0.given": ["1", "1", "1", "0"]}, "unknown keys"),
     ],
 )
@@ -45,16 +47,27 @@ def test_a_forged_piece_is_rejected(changes, because):
     assert rejected(certificate, because)
 
 
-def test_an_unbounded_piece_has_no_vertices():
+@pytest.mark.parametrize("cuts", [[], [["x", False], ["y", False]]])
+def test_an_unbounded_piece_has_no_vertices(cuts):
     certificate = document(frechet)
     certificate["problem"]["range"] = []
-    certificate["proof"] = {"cover": [{"cuts": [], "lemmas": []}], "pieces": [certificate["proof"]["pieces"][PLACE]]}
+    certificate["proof"] = {"cover": [{"cuts": cuts, "lemmas": []}], "pieces": [certificate["proof"]["pieces"][PLACE]]}
     assert rejected(certificate, "unbounded")
+
+
+def test_a_point_of_several_parameters_has_no_vertices():
+    pieces = [document(frechet)["proof"]["pieces"][PLACE]]
+    changes = {"problem.kind": "parameters.some", "proof": {"point": ["0", "0"], "pieces": pieces}}
+    assert rejected(forged(frechet, changes), "not known to be a polytope")
+
+
+def test_a_lemma_is_about_the_only_parameter():
+    assert rejected(forged(frechet, {"proof.lemmas": [{"between": ["0", "1"], "proved": {}}]}), "no interval")
 
 
 line = Model(coin, [P([1, 0]) >= 2 * e - 1])
 twice = ((line.lower([1, 0]) == maximum(0, 2 * e - 1)) & (line.upper([0, 1]) == 1 - line.lower([1, 0]))).for_all()
-INSIDE = next(f"proof.pieces.{i}" for i, piece in enumerate(twice.certificate.proof["pieces"]) if piece)
+INSIDE, *_, LAST = (f"proof.pieces.{i}" for i, piece in enumerate(twice.certificate.proof["pieces"]) if piece)
 
 
 @pytest.mark.parametrize(
@@ -62,11 +75,13 @@ INSIDE = next(f"proof.pieces.{i}" for i, piece in enumerate(twice.certificate.pr
     [
         ({"proof.lemmas.0.between": ["0", "1"]}, "has no measure"),
         ({"proof.lemmas.0.between": ["1/2", "0"]}, "no interval"),
+        ({"proof.lemmas.0.between": ["0", "0"]}, "no interval"),
         ({"proof.lemmas.0.proved.0.answer": "1/9"}, "should pay at most"),
         ({"proof.lemmas.0.proved.1": ...}, "malformed"),
         ({f"{INSIDE}.answers.0": "1/9"}, "another answer"),
         ({f"{INSIDE}.proofs.0.lemma": 1, f"{INSIDE}.answers.0": "-1+2*e^1"}, "about other values"),
         ({"problem.formula": "#0 #1 = #0 #0 = &"}, "is false"),  # the questions have other answers, so are not one
+        ({f"{LAST}.proofs.0.lemma": 0, f"{LAST}.answers.0": "0"}, "about other values"),
         ({"problem.formula": "#0 #0 &"}, "a number stands"),
         ({"problem.formula": "1 1 & 1 = 0 0 = &"}, "mixes"),
     ],
@@ -74,6 +89,19 @@ INSIDE = next(f"proof.pieces.{i}" for i, piece in enumerate(twice.certificate.pr
 def test_a_forged_lemma_is_rejected(changes, because):
     certificate = forged(wholly_accepted(twice), changes)
     assert rejected(certificate, because)
+
+
+@pytest.mark.parametrize("end", [None, {"root": ["-1", "0", "2"], "between": ["1/2", "1"]}])
+def test_measures_at_rational_points_do_not_reach_to_another_end(end):
+    """The lower prevision of heads is 0 only up to e = 1/2, which is below either end."""
+    certificate = document(twice)
+    proved = certificate["proof"]["lemmas"][0]["proved"]["0"]
+    piece = {"answers": [proved["answer"]], "proofs": [proved["proof"]]}
+    cover = [{"at": "0", "closed": False}, *[{"at": end, "closed": False}] * bool(end)]
+    certificate["problem"] |= {"formula": "#0 0 =", "range": ["e 0 >=", *["e e * 2 * 1 <"] * bool(end)]}
+    del certificate["problem"]["questions"][1:]
+    certificate["proof"] = {"cover": cover, "pieces": [{}, piece, *[{}] * bool(end)]}
+    assert rejected(certificate, "no rational ends")
 
 
 def vague(share):
@@ -94,8 +122,10 @@ empty = (CredalSet(coin, [P([1, 0]) >= 2 * e]).lower([1, 0]) >= 0).for_all()
         (strong, {f"{FIRST}.proofs.0.set.factors.0.members.0": ...}, "a vertex is missing"),
         (choice, {"proof.point": ["1/4"]}, "does not respect"),
         (choice, {"problem.formula": "#0 -1 @at"}, "not a whole number"),
+        (choice, {"problem.formula": "#0 1/2 @at"}, "not a whole number"),
         (choice, {"problem.formula": "#0 1 ="}, "mixes"),
         (nested, {"problem.questions.1.gamble.1": "#1"}, "malformed"),
+        (hull, {f"{FIRST}.proofs.0.weights": {}}, "no mass to any outcome"),
         (hull, {"proof.point": ["2/3"]}, "should pay at most"),
         (hull, {"problem.questions.0.set.points.0.1": "1 e +", "proof.point": ["1/4"]}, "does not sum to 1"),
         (hull, {"problem.questions.0.kind": "credal.facets"}, "takes no parameters"),

@@ -157,6 +157,27 @@ def test_a_map_has_each_value_once():
         assert rejected(mapped(images), "not the gamble's values")
 
 
+@pytest.mark.parametrize(
+    ("gamble", "because"),
+    [
+        ({"type": "at", "steps": [1, 1], "values": list("0100")}, "ascending"),
+        ({"type": "at", "steps": [1], "values": list("10"), "unless": 1}, "unknown keys"),
+        ({"type": "rectangle", "sides": []}, "not events"),
+        (
+            {
+                "type": "map",
+                "gamble": {"type": "rectangle", "sides": [["1", "1"]]},
+                "images": [["1", "1"]],
+                "unless": 1,
+            },
+            "unknown keys",
+        ),
+    ],
+)
+def test_gambles_are_well_formed(gamble, because):
+    assert rejected(forged(IID(p).lower(heads), {"problem.gamble": gamble}), because)
+
+
 def test_the_estimators_are_well_formed():
     answer = IID(p).lower(right)
     for interval in (["-1", "0"], ["1/2", "1/4"], ["1", "2"]):
@@ -193,6 +214,8 @@ def weak_law_on(size):
     ("limit", "value", "step"),
     [
         ("MAX_STATES", 1, lambda: graphs.machine(5, 1, 0, lambda *_: 0, int)),
+        ("MAX_STATES", 0, lambda: graphs.paired(graph, graph)),
+        ("MAX_STATES", 4, lambda: graphs.combined([graph, graph._replace(skipped=5)], sum)),
         ("MAX_WORK", 3, lambda: expectations.on_counts(graph)),
         ("MAX_WORK", 10, lambda: recurrences.check_branching(graph, rows, [[0, 0]] * 11)),
         ("MAX_WORK", 99, lambda: bounds.check_subdivision(graph, rows, [[0, 1, f"1/{2**500}"], None, None])),

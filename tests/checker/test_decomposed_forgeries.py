@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from exact import DecomposedModel, P, Space, Variables, desirable, maximal
-from tests.certificates import document, forged, places, rejected, wholly_accepted
+from tests.certificates import document, forged, places, rejected, skips_nothing, wholly_accepted
 
 X = Variables(Space(["y", "n"]), 6)
 E = {i: X[i]["y"] for i in range(1, 7)}
@@ -16,10 +16,13 @@ LAST = RULES.lower(E[6])
 MOST = MARGINALS.lower(X.count("y").compare(">=", 2))
 LEAF = {"variables": [0], "values": ["1", "0"]}
 
+NOT_WEAKLY = {"problem.kind": "variables.weakly_desirable", "problem.rule": ..., "answer": False, "proof.value": "0"}
+
 
 def test_the_honest_answers():
     assert wholly_accepted(LAST) == Fraction(1, 2) * Fraction(2, 3) ** 5
     assert wholly_accepted(MOST) == Fraction(1, 5)  # a count of 1 or 6, with mean 2
+    assert skips_nothing(LAST)
 
 
 @pytest.mark.parametrize("answer", [LAST, MOST])
@@ -33,6 +36,8 @@ def test_another_value(answer, change, cause):
     [
         ({"proof.tree.2.children": []}, "no tree"),
         ({"proof.tree.2.children": [1, 1]}, "no tree"),
+        ({"proof.tree": []}, "no tree"),
+        ({"proof.tree.2.unless": 1}, "unknown keys"),
         ({"proof.tree.2.children": [2]}, "range"),
         ({"proof.tree.3.variables": [4, 3, 0]}, "not connected"),
         ({"proof.tree.0.variables": [0, 1]}, "not first"),
@@ -40,6 +45,7 @@ def test_another_value(answer, change, cause):
         ({"proof.tree.0.variables": [1]}, "no bag holds"),
         ({"proof.layers.0.1.0.1": "1/7"}, "do not agree"),
         ({"proof.layers.0.1.0.1": "-1/7"}, "not positive"),
+        ({"proof.layers.0.1.0.1": "0"}, "not positive"),
         ({"proof.layers.0.1.0.0": 4}, "range"),
         ({"proof.layers.0.1.0": [0, "1", 0]}, "wrong length"),
         ({"proof.layers.0": [[]] * 6}, "probability zero"),
@@ -53,6 +59,8 @@ def test_another_value(answer, change, cause):
         ({"problem.gamble.terms": [LEAF, LEAF | {"variables": [5]}, ["-", 0, 1, 1]]}, "number of operands"),
         ({"problem.gamble.terms": [LEAF, ["sqrt", 0]]}, "no known operator"),
         ({"problem.gamble.terms": [{"variables": [1, 0], "values": ["1"] * 4}]}, "ascend"),
+        ({"problem.gamble.terms": [{"variables": [0, 1, 1], "values": ["1"] * 8}]}, "ascend"),
+        ({"problem.gamble.terms": [["+"]]}, "no operand"),
         ({"problem.model.frame.type": "plain"}, "not one of variables"),
         ({"problem.model.frame.observed": {"terms": [LEAF, ["<", 0, "0"]]}}, "observed event is empty"),
         ({"problem.rule": "other"}, "rule is unknown"),
@@ -60,6 +68,17 @@ def test_another_value(answer, change, cause):
 )
 def test_one_fault_in_a_prevision(changes, cause):
     assert rejected(forged(LAST, changes), cause)
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_BAG", 3), ("MAX_CELLS", 5)])
+def test_bags_past_a_limit_are_refused(limit, value, monkeypatch):
+    monkeypatch.setattr(f"exact.checker.topics.decomposed.junction.{limit}", value)
+    assert rejected(document(LAST), "too large")
+
+
+def test_a_bag_has_at_most_64_variables():
+    answer = DecomposedModel(Variables(Space(["y", "n"]), 65), []).avoids_sure_loss()
+    assert rejected(forged(answer, {"proof.tree": [{"variables": list(range(65)), "children": []}]}), "too many")
 
 
 def test_a_measure_is_judged_by_the_count_that_it_has_and_not_by_its_tags():
@@ -105,6 +124,8 @@ def test_a_gamble_whose_terms_cancel_is_not_desirable():
         (lambda: RULES.is_almost_desirable(E[1] - 1), {"answer": True}, "lower prevision is"),
         (lambda: RULES.is_marginally_desirable(E[1]), {"answer": True}, "lower prevision is"),
         (lambda: RULES.is_weakly_desirable(E[1] - 1), {"answer": True}, "too much"),
+        (lambda: RULES.is_weakly_desirable(E[1] - 1), {"problem.gamble.terms": [LEAF]}, "expects a gain"),
+        (lambda: RULES.lower(E[2] & E[1] & ~E[3]), NOT_WEAKLY, "the lower prevision is 0"),
         (RULES.avoids_nonpositivity, {"answer": False, "proof.stakes": {}}, "empty"),
         (RULES.avoids_sure_loss, {"proof.layers": [[[]] * 6]}, "measure is zero"),
         (RULES.avoids_partial_loss, {"proof.layers": [[[]] * 6]}, "misses an outcome"),
@@ -161,3 +182,11 @@ def test_faults_in_a_decision():
     assert rejected(forged(choice, {"problem.of.rule": "regular"}), "natural extension")
     assert rejected(forged(choice, {"proof.differences.0.pair": [1, 0]}), "not the difference")
     assert rejected(forged(choice, {"answer": ["either", "first"]}))
+
+
+def test_a_difference_with_lower_prevision_0_is_desirable_only_with_a_proof():
+    """The two options are the same, so neither beats the other."""
+    choice = wholly_accepted(maximal(MARGINALS, {"one": E[1], "same": 1 - ~E[1]}))
+    [beaten] = {0, 1} - {document(choice)["proof"]["differences"][0]["pair"][0]}
+    changes = {"answer": [list(choice)[1 - beaten]], "proof.differences.0.stakes": {}}
+    assert rejected(forged(choice, changes), "is zero")

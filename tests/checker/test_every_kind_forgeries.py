@@ -48,6 +48,7 @@ def test_the_honest_ones_are_accepted():
 
 
 LEFT_OUT = "a vertex is missing"
+LOSS = {"type": "lower", "gamble": ["1", "0", "0"], "bound": "2"}
 FORGERIES = [
     (network, answering("e"), "the bound fails"),
     (network, {f"{PROOF}.sets.0.members.1": ...}, LEFT_OUT),
@@ -64,8 +65,12 @@ FORGERIES = [
     (endless, {f"{PROOF}.outer.cuts": {}}, "negative coefficient"),
     (endless, {f"{PROOF}.outer.cuts.at": "1/2"}, "negative coefficient"),
     (endless, {f"{PROOF}.outer.cuts.at": "e 1 +"}, "not inside its edge"),
+    (endless, {f"{PROOF}.outer.cuts.at": "0"}, "not inside its edge"),
+    (endless, {f"{PROOF}.outer.cuts.unless": 1}, "unknown keys"),
+    (endless, {f"{PROOF}.outer.unless": 1}, "unknown keys"),
     (endless, {f"{ANSWER}.lower": "0", "answer.values.1": "0"}, "do not meet"),
     (chain, {f"{PROOF}.sets.0.members.0": ...}, LEFT_OUT),
+    (chain, {f"{QUESTION}.chain.first.set.model.assessments": [LOSS], f"{PROOF}.sets.0.members": []}, "row is empty"),
     (chain, {f"{QUESTION}.chain.first.set.model.frame.space.outcomes": ["c", "b", "a"]}, "same outcomes"),
     (vertices, {"answer.values.1.0": ["1", "0"]}, "not the one stated"),
     (vertices, {"answer.values.1.1": ...}, "entries instead"),

@@ -95,6 +95,7 @@ def test_the_same_steps_prove_true_laws(name):
 
 
 LOWER, DESIRABLE = [("lower", "g0")], [("desirable", "g0")]
+SET_FUNCTION = {"family": "belief_functions", "every_outcome": True}
 FORGERIES = {
     "an open bet needs a margin": (makes_desirable("almost_desirable"), "no margin"),
     "a weak bet gains nothing": (makes_desirable("weakly_desirable"), "need not gain"),
@@ -122,6 +123,10 @@ FORGERIES = {
         at_most(("lower", "g0"), ("infimum", "g0"), bets([], [1, "1"], [cell(FIRST, [["1", 1]])], bounds=[0])),
         "used as a bound",
     ),
+    "a prevision among bounds": (
+        at_most(("lower", "g0"), ("infimum", "g0"), bets([], [1, "1"], [cell(FIRST, [["1", 1]])], bounds=[0, 1])),
+        "used as a bound",
+    ),
     "a regular bet is on the whole space": (
         with_regular("t1 t2 >=", bets([[2, ONE]], [1, "1"], regular_cells([["1", 1]])), 1),
         "no margin",
@@ -133,6 +138,8 @@ FORGERIES = {
     "no margin on the target's condition": (law([("lower", "0")], "0 1 >", bets([], [0, "0"])), "no margin"),
     "no margin everywhere": (law([], "0 1 >", bets([], everywhere=True)), "no margin"),
     "a wrong sum": (law([], "0 1 >", bets([], cells=[cell(ONE)], everywhere=True)), "do not add up"),
+    "a sum that varies": (law(LOWER, "0 1 >", bets([[0, ONE]], cells=[cell(ONE)])), "do not add up"),
+    "an unknown part of a case": (law([], "0 1 >", bets([], everywhere=True, unless=1)), "unknown keys"),
     "a cell that is not empty": (law([], "0 1 >", bets([], cells=[{"empty": ONE}], everywhere=True)), "not be empty"),
     "a class with no proof": (law([], "0 1 >", bets([], everywhere=True), **ON_B), "entries"),
     "an unsettled gamble": (law([("lower", "g0 @abs")], "0 1 >", bets([], [0, "0"], [cell(ONE)])), "not a polynomial"),
@@ -157,14 +164,25 @@ FORGERIES = {
     "a gamble in a claim": (law([], "g0 g0 =", HOLDS), "may not use"),
     "an undefined gamble": (law([*LOWER, ("lower", "1 t0 /")], "t1 t1 =", HOLDS), "may be zero"),
     "a negative power": (law([("lower", "g0 -1 ^")], "t0 t0 =", HOLDS), "power"),
+    "a root": (law([("lower", "g0 1/2 ^")], "t0 t0 =", HOLDS), "a bad power"),
+    "a power that varies": (law([("lower", "2 g0 ^")], "t0 t0 =", HOLDS), "a bad power"),
+    "a guarded gamble": (law([("lower", "g0 0 1 = @if")], "t0 t0 =", HOLDS), "operation that it may not use"),
     "a condition that is no event": (law([("lower", "g0", "g0")], "t0 t0 =", HOLDS), "no event"),
     "numbers as truth values": (law(LOWER, "t0 1 |", HOLDS), "joins numbers"),
+    "a number beside a truth value": (law([], "0 1 = 2 | !", HOLDS), "joins numbers"),
     "a number as a claim": (law([], "1", HOLDS), "no truth value"),
     "a conditional infimum": (law([("infimum", "g0", "e0")], "0 0 =", HOLDS, **ON_B), "unknown keys"),
     "a regular term alone": (law(REGULAR[2:], "0 0 =", HOLDS, **ON_B), "lacks its parts"),
+    "a regular term with no condition": (law([("regular_lower", "g0")], "0 0 =", HOLDS), "lacks its parts"),
     "an unknown word": (law([("middle", "g0")], "0 0 =", HOLDS), "unknown word"),
     "an unknown family": (law([], "0 0 =", HOLDS, family="nice"), "family"),
     "a set function on any space": (law([], "0 0 =", HOLDS, family="two_monotone", arbitrary=[]), "no set function"),
+    "a set function and an arbitrary gamble": (law([], "0 0 =", HOLDS, **SET_FUNCTION), "no set function"),
+    "a set function on many outcomes": (
+        law([], "0 0 =", HOLDS, **SET_FUNCTION, arbitrary=[], space={"outcomes": list("abcdef")}),
+        "no set function",
+    ),
+    "a name that reads as a formula": (law([], "0 0 =", HOLDS, parameters=["1 + 1"]), "distinct words"),
     "two names alike": (law([], "0 0 =", HOLDS, parameters=["f"]), "distinct"),
 }
 
@@ -204,6 +222,7 @@ EXTRA = [{"type": "lower", "gamble": ["1", "0", "0"], "bound": "0"}]
         ("conditional", {"proof.points": []}, "the space is empty"),
         ("conditional", {"proof.points": [[3]]}, "condition is empty"),
         ("conditional", {"problem.every_outcome": True}, "an outcome is missing"),
+        ("conditional", {"proof.unless": 1}, "unknown keys"),
         ("given", {"proof.assessments": []}, ""),
         ("given", {"problem.assumptions": ["t0 !"]}, "an assumption fails"),
         ("given", {"problem.family": "precise"}, "miss an outcome"),
@@ -211,7 +230,7 @@ EXTRA = [{"type": "lower", "gamble": ["1", "0", "0"], "bound": "0"}]
         ("desirable", {"proof.points": [[0, "0"]]}, ""),
         ("desirable", {"proof.points": [[0]]}, "malformed"),
         ("precise", {"proof.layers.0": {"0": "1/2", "1": "1/3"}}, "a layer is not one"),
-        ("precise", {"proof.layers.0": {"0": "1/2", "1": "1/2", "2": "0"}}, "a layer is not one"),
+        ("precise", {"proof.layers": [{"0": "1/2", "1": "1/2", "2": "0"}]}, "a layer is not one"),
         ("precise", {"proof.layers.1": {"0": "1"}}, "a layer is not one"),
         ("monotone", {"problem.family": "belief_functions"}, "an assumption fails"),
         ("monotone", {"proof.assessments": EXTRA}, "more than a set function"),

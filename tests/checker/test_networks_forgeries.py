@@ -79,6 +79,7 @@ BOTH = ["split", 0, 0, [0, 1], []]
         ("marginal", {f"{NODES}.0.rows.0.1": ["1/5", "1/5"]}, "no measure"),
         ("marginal", {f"{NODES}.0.rows.0.1": ["6/5", "-1/5"]}, "no measure"),
         ("marginal", {f"{NODES}.0.rows.0": []}, "no vertex"),
+        ("marginal", {f"{NODES}.1.rows.1": []}, "no vertex"),
         ("marginal", {f"{NODES}.1.rows.1": ...}, "entries instead of"),
         ("marginal", {f"{NODES}.1.name": "ill"}, "same name"),
         ("marginal", {f"{NODES}.0.parents": [1], f"{NODES}.0.rows": [[["1/10", "9/10"]]] * 2}, "cycle"),
@@ -123,6 +124,7 @@ BOTH = ["split", 0, 0, [0, 1], []]
         ("split", {MOVES: [BOTH, ["combine", 1, {"0": "1"}], ["combine", 1, {"0": "1"}]]}, "in the range"),
         ("split", {MOVES: [BOTH, ["settle", 1, False], [], ["combine", 1, {"0": "1"}]]}, "in the range"),
         ("split", {MOVES: [["split", 1, 0, [0, 1], []], ["settle", 1, True], [], []]}, "rests on a fixed row"),
+        ("split", {MOVES: [BOTH, ["split", 1, 0, [0, 1], []], ["settle", 1, True]]}, "rests on a fixed row"),
         ("given", {"proof.positive.moves": [["combine", 1, {}]]}, "no parts"),
         (
             "diagram",

@@ -31,6 +31,7 @@ ANSWERS = {
 
 FIRST, SECOND = {"0": "1"}, {"1": "1"}
 WIDE = {"answer.lower": "0", "answer.upper": "1"}
+LOSS = {"type": "lower", "gamble": ["1", "0"], "bound": "2"}
 FORGERIES = [
     ("credal.lower_variance", {"answer": "-1"}, "the member has the variance 0"),
     ("credal.lower_variance", {"answer": "1/4", "proof.weights": FIRST}, "smaller variance"),
@@ -50,6 +51,7 @@ FORGERIES = [
         "should pay",
     ),
     ("credal.upper_entropy", {"proof.levels": []}, ""),
+    ("gibbs", {"answer.middle": "0"}, "unknown keys"),
     ("gibbs", {"answer.upper": "9012/10000"}, "too low"),
     ("gibbs", {"answer.lower": "9013/10000"}, "too high"),
     ("gibbs", {"proof.greatest": {"weights": {"2": "1"}, "stakes": {}}}, "should pay"),
@@ -57,12 +59,14 @@ FORGERIES = [
     ("mixture", {"problem.set.shares": ["1/4", "3/4"]}, "the proof shows 1/16"),
     ("mixture", {"problem.set.parts.0.space.outcomes": ["b", "a"]}, "same outcomes"),
     ("mixture", {"proof.set.parts.1.members.1": ...}, "missing"),
+    ("mixture", {"problem.set.parts.1.model.assessments": [LOSS], "proof.set.parts.1.members": []}, "mixture is empty"),
     ("dempster", {"problem.function.type": "conjunctive"}, "wrong value"),
     ("dempster", {"problem.function.of.0.values": ["0", "1", "0", "1"]}, "no mass function"),
     ("dempster", {"problem.function.of.0.values": ["-1/2", "3/4", "0", "3/4"]}, "no mass function"),
     ("dempster", {"problem.function.of.0.values": ["1", "0", "0", "0"]}, "on the empty event"),
     ("dempster", {"problem.function.of.0.space.outcomes": ["b", "a"]}, "same outcomes"),
     ("discounted", {"problem.function.rate": "-1", "answer": ["0", "1", "0", "0"]}, "between 0 and 1"),
+    ("discounted", {"problem.function.rate": "2", "answer": ["0", "-1/2", "0", "3/2"]}, "between 0 and 1"),
     ("discounted", {"problem.function.rate": "1/3"}, "wrong value"),
     ("setfunctions.pignistic", {"answer": ["1/2", "1/2"]}, "another measure"),
     ("decisions.e_admissible_at_points", {"answer": ["0", "1", "2"]}, "other options"),
@@ -84,6 +88,11 @@ def test_a_forgery_is_rejected(name, changes, reason):
 @pytest.mark.parametrize("name", ANSWERS)
 def test_no_part_of_a_problem_is_skipped(name):
     assert skips_nothing(answer(name))
+
+
+def test_a_mixture_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("exact.checker.topics.credal.stated.MAX_OUTCOMES", 7)
+    assert rejected(forged(answer("mixture"), {}), "mixture is too large")
 
 
 def test_only_logarithms_that_cancel_are_equal():

@@ -49,7 +49,9 @@ def test_identities(left, right):
     assert compare(real(left), real(right)) == 0
 
 
-@pytest.mark.parametrize("tree", [("log", 0), ("log", ("log", "1/2")), ("sqrt", -1), ("/", 1, 0), ("^", 0, -1)])
+@pytest.mark.parametrize(
+    "tree", [("log", 0), ("log", ("log", "1/2")), ("sqrt", -1), ("/", 1, 0), ("^", 0, -1), ("^", -1, ("sqrt", 2))]
+)
 def test_what_is_undefined_is_rejected(tree):
     with pytest.raises(Rejected):
         real(tree)

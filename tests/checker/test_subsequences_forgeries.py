@@ -50,6 +50,11 @@ def test_forgery(name, changes, because):
     assert rejected(forged(ANSWERS[name](), changes), because)
 
 
+def test_sequences_that_agree_as_far_as_they_are_walked_may_differ(monkeypatch):
+    monkeypatch.setattr("exact.checker.topics.sequences.subsequences.MAX_WALK", 1)
+    assert rejected(forged(ANSWERS["order"](), {"answer": True}), "too long to walk")
+
+
 def test_slices_and_subsequences_agree_with_lists():
     random = Random(0)
 

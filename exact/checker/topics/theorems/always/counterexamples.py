@@ -18,7 +18,6 @@ def require_counterexample(law: Law, proof: Json) -> None:
     fields(proof, "parameters points assessments answers", "layers")
     values = dict(zip(law.parameters, vector(proof["parameters"], len(law.parameters), literal)))
     outcomes = [integer(point[0], below=law.space.size) for point in array(proof["points"])]
-    require(bool(outcomes), "the space is empty")
     require(not law.has_every_outcome or len(set(outcomes)) == law.space.size, "an outcome is missing")
     points = [
         law.known_at(outcome) | dict(zip(law.arbitrary, map(literal, point[1:]), strict=True))
