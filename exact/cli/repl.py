@@ -11,7 +11,7 @@ from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import exact
 from exact.cli.literals import ExactLiterals
@@ -21,6 +21,9 @@ from exact.errors import ExactError, InputError
 from exact.formats.display.progress import showing_progress
 from exact.numbers.literals import Literal
 from exact.numbers.rationals import Exact, text
+
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
 
 _FRACTIONS = (Fraction, Exact, Literal)
 
@@ -45,8 +48,8 @@ def run(arguments: Namespace) -> int:
 
     application = TerminalIPythonApp.instance()
     application.initialize(["--no-banner", "--no-confirm-exit"])  # type: ignore[no-untyped-call]
-    _loaded[application.shell] = _install(application.shell, literals)
     shell: Any = application.shell
+    _loaded[shell] = _install(shell, literals)
     shell.push(declared)
     shell.input_transformers_cleanup.append(lambda lines: file.as_python("".join(lines)).splitlines(keepends=True))
     print(banner)
@@ -157,10 +160,10 @@ def _one_line(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}" if isinstance(error, ExactError) else "Interrupted"
 
 
-_loaded: dict[Any, ExitStack] = {}
+_loaded: dict[InteractiveShell, ExitStack] = {}
 
 
-def load_extension(shell: Any) -> None:
+def load_extension(shell: InteractiveShell) -> None:
     """Load the names into an IPython shell, but for those that the user has defined, and make literals exact."""
     if shell not in _loaded:
         literals = ExactLiterals()
@@ -168,7 +171,7 @@ def load_extension(shell: Any) -> None:
         print(_banner(literals))
 
 
-def unload_extension(shell: Any) -> None:
+def unload_extension(shell: InteractiveShell) -> None:
     """Undo all that loading did, except that the names stay."""
     if shell in _loaded:
         _loaded.pop(shell).close()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from math import ceil, floor, lcm
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.core.terms import Apply, Constant, Sort, Term, fold, number, walk
 from exact.errors import InputError, LimitError
@@ -16,12 +16,15 @@ from exact.numbers.enclosures import ball, enclose, working_precision
 from exact.numbers.logarithms import Logarithms, cancel
 from exact.numbers.rationals import power, rational, shorten
 
+if TYPE_CHECKING:
+    from flint import arb
+
 MAX_ROOT = 1000
 MAX_PARTS = 200
 MAX_EXPONENT = 200_000
 _SPARE_BITS = 1 << 14  # beyond the size of the rationals, before two numbers count as too close
 
-_ON_BALLS: dict[str, Any] = {
+_ON_BALLS: dict[str, Callable[..., arb]] = {
     "+": operator.add,
     "*": operator.mul,
     "/": operator.truediv,
@@ -47,7 +50,7 @@ class ClosedForm:
         if fold(self.term, lambda _, sizes: 1 + sum(sizes)) > MAX_PARTS:
             raise LimitError(f"a number with roots, exp or log may have {MAX_PARTS} parts")
 
-    def ball(self) -> Any:
+    def ball(self) -> arb:
         """An enclosure at the working precision."""
         return fold(self.term, _ball_of)
 
@@ -91,7 +94,7 @@ def _rational_of(term: Term) -> Fraction | None:
     return rational(term.value) if isinstance(term, Constant) else None
 
 
-def _ball_of(term: Term, parts: list[Any]) -> Any:
+def _ball_of(term: Term, parts: list[arb]) -> arb:
     if not isinstance(term, Apply):
         return ball(_rational_of(term) or 0)
     if term.operator == "^" and (share := _rational_of(term.parts[1])):
@@ -124,7 +127,7 @@ def bits_of(x: Closed) -> int:
     return sum(value.numerator.bit_length() + value.denominator.bit_length() for value in rationals)
 
 
-def _ball(x: Closed) -> Any:
+def _ball(x: Closed) -> arb:
     return x.ball() if isinstance(x, ClosedForm) else ball(x)
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import count
 from math import floor
 from numbers import Rational, Real
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from exact.core.arguments import positive
 from exact.core.labelled import is_frame, is_series
@@ -15,6 +15,9 @@ from exact.core.tables import Tabular
 from exact.errors import InputError, LimitError
 from exact.limits import MAX_NESTING
 from exact.numbers.rationals import Exact, Number, excerpt, is_numpy, rational
+
+if TYPE_CHECKING:
+    from pandas import Series
 
 Key = TypeVar("Key")
 
@@ -46,7 +49,7 @@ def from_floats(data: object, tolerance: Number | float | None = None) -> object
     return _converted(data, within, ())
 
 
-def _converted(data: Any, within: Fraction | None, place: tuple[Any, ...]) -> Any:
+def _converted(data: object, within: Fraction | None, place: tuple[object, ...]) -> object:
     """``place`` holds the positions and labels that lead to this part of the data."""
     if len(place) > MAX_NESTING:
         raise LimitError(f"data may be nested at most {MAX_NESTING} deep")
@@ -71,7 +74,7 @@ def _converted(data: Any, within: Fraction | None, place: tuple[Any, ...]) -> An
     return data
 
 
-def _cells(series: Any, within: Fraction | None, column: tuple[Any, ...]) -> list[Any]:
+def _cells(series: Series, within: Fraction | None, column: tuple[object, ...]) -> list[object]:
     """``Series.array`` keeps the precision of each float, which iterating over the Series would widen."""
     return [
         None if isinstance(cell, Real) and cell != cell else _converted(cell, within, (row, *column))
@@ -79,7 +82,7 @@ def _cells(series: Any, within: Fraction | None, column: tuple[Any, ...]) -> lis
     ]
 
 
-def _array(data: Any, within: Fraction | None, place: tuple[Any, ...]) -> Any:
+def _array(data: object, within: Fraction | None, place: tuple[object, ...]) -> object:
     import numpy as np
 
     if np.ma.is_masked(data):
@@ -93,7 +96,7 @@ def _array(data: Any, within: Fraction | None, place: tuple[Any, ...]) -> Any:
     return exact if exact.ndim else exact.item()
 
 
-def _decimal(number: Any, within: Fraction | None, place: tuple[Any, ...]) -> Exact:
+def _decimal(number: Any, within: Fraction | None, place: tuple[object, ...]) -> Exact:
     if number != number or abs(number) == float("inf"):
         where = f" at {excerpt(list(place))}" if place else ""
         raise InputError(f"{number}{where} is not a finite number")

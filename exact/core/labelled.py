@@ -6,25 +6,28 @@ Neither library is imported here: whoever holds one of their objects has loaded 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
-from typing import Any, TypeGuard
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from exact.core.tables import label
 from exact.errors import InputError
 from exact.numbers.rationals import is_numpy, shorten
 
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
 
-def is_series(thing: object) -> bool:
+
+def is_series(thing: object) -> TypeGuard[Series]:
     """Whether this is a pandas Series."""
     return isinstance(thing, getattr(sys.modules.get("pandas"), "Series", ()))
 
 
-def is_frame(thing: object) -> TypeGuard[Any]:
+def is_frame(thing: object) -> TypeGuard[DataFrame]:
     """Whether this is a pandas DataFrame."""
     return isinstance(thing, getattr(sys.modules.get("pandas"), "DataFrame", ()))
 
 
-class Labelled(dict[Any, Any]):
+class Labelled(dict[Hashable, object]):
     """The cells of a pandas object, by their labels."""
 
 
@@ -48,14 +51,14 @@ def in_rows(things: Any) -> Any:
     return frame_rows(things) if is_frame(things) else things
 
 
-def frame_rows(frame: Any) -> list[Labelled]:
+def frame_rows(frame: DataFrame) -> list[Labelled]:
     """Each row by the labels of the columns. Unlike in ``iterrows``, no cell takes on the type of its neighbours."""
     columns = _distinct(frame.columns)
     return [Labelled(zip(columns, row)) for row in frame.itertuples(index=False, name=None)]
 
 
-def _distinct(labels: Iterable[Any]) -> list[Any]:
-    seen: dict[Any, None] = {}
+def _distinct(labels: Iterable[Hashable]) -> list[Hashable]:
+    seen: dict[Hashable, None] = {}
     for name in labels:
         if name in seen:
             raise InputError(f"the label {shorten(label(name))} stands twice in the table")

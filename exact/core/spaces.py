@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain, islice, product
 from math import prod
 from numbers import Rational, Real
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar
 
 from exact.core.gambles import Event, Gamble
 from exact.core.labelled import Labelled, by_label, is_bool
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from exact.core.certificates import Json
     from exact.sequences import FiniteSequence
 
+Item = TypeVar("Item")
 Outcome: TypeAlias = Any
 GambleLike: TypeAlias = Gamble | Iterable[Any] | Mapping[Any, Any] | Callable[[Any], Any]
 EventLike: TypeAlias = Event | Iterable[Outcome] | Callable[[Any], Any]
@@ -107,7 +108,7 @@ class Space(Tabular):
             )
         return position
 
-    def by_position(self, values: Mapping[Outcome, Any]) -> dict[int, Any]:
+    def by_position(self, values: Mapping[Outcome, Item]) -> dict[int, Item]:
         """Internal. A dict from outcomes as one from their positions."""
         try:
             return {self.index(outcome): value for outcome, value in values.items()}
@@ -200,7 +201,7 @@ class Space(Tabular):
         except ParameterError:
             return parametric_measure(self, entries)
 
-    def _shares(self, entries: list[Any]) -> list[Any]:
+    def _shares(self, entries: list[object]) -> list[Fraction]:
         """Weights, each divided by their sum."""
         weights = list(self.gamble(entries))
         for outcome, weight in zip(self, weights):
@@ -245,7 +246,7 @@ class Space(Tabular):
             )
         return Event(self, Vector.indicator(map(self.index, chain(members, rest)), len(self)))
 
-    def _is_mask(self, members: list[Any], *, is_ordered: bool) -> bool:
+    def _is_mask(self, members: list[object], *, is_ordered: bool) -> bool:
         """Whether a list holds a bool for each outcome. Python takes True for 1, so bools could pass for outcomes."""
         bools = [member for member in members if is_bool(member)]
         if not bools:
@@ -280,7 +281,7 @@ class Space(Tabular):
 
         return sequence(self, letters)
 
-    def _entries(self, values: Any, what: str, default: int | None = None) -> list[Any]:
+    def _entries(self, values: object, what: str, default: int | None = None) -> list[Any]:
         if isinstance(values, Valued):
             self.require_same(values.space, what)
         values = by_label(values)
@@ -334,7 +335,7 @@ def _plain_outcome(outcome: Outcome) -> Outcome:
     return rational(outcome) if isinstance(outcome, Fraction) else outcome
 
 
-def _is_indicator(members: list[Any], size: int) -> bool:
+def _is_indicator(members: list[object], size: int) -> bool:
     """Whether a list has a 0 or a 1 for each outcome, and repeats one as no list of outcomes would."""
     return (
         len(members) == size

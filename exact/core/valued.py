@@ -13,6 +13,8 @@ from exact.numbers.rationals import excerpt, for_users, is_numpy
 from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
+
     from exact.core.spaces import Outcome, Space
 
 
@@ -52,7 +54,7 @@ class Valued(Tabular):
         """
         return zip(self.space, self)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """Serve ``np.array(x, dtype=float)``. With no ``dtype``, the array holds the exact numbers."""
         import numpy as np
 

@@ -1,7 +1,4 @@
-"""Real algebraic numbers. FLINT is loaded on first use.
-
-A polynomial is a FLINT ``fmpz_poly`` or ``fmpq_poly``, or a list of exact coefficients with the constant first.
-"""
+"""Real algebraic numbers. FLINT is loaded on first use. A list of coefficients has the constant first."""
 
 from __future__ import annotations
 
@@ -10,13 +7,16 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import total_ordering
 from math import floor, gcd, isqrt, lcm
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from exact.errors import InputError
 from exact.numbers.rationals import Number, rational, refuse_float, rounded, text
 
 if TYPE_CHECKING:
-    from flint import fmpq, fmpz
+    from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
+    from sympy import Expr
+
+PolynomialLike: TypeAlias = "fmpz_poly | fmpq_poly | Sequence[int | Fraction]"
 
 
 def to_flint(number: int | Fraction) -> fmpq:
@@ -37,18 +37,18 @@ def primitive_scale(coefficients: Sequence[fmpq]) -> fmpq:
     return to_flint(denominator) / (gcd(*(int(c.numerator) for c in coefficients)) or 1)
 
 
-def polynomial(coefficients: Any) -> Any:
+def polynomial(coefficients: PolynomialLike) -> fmpq_poly:
     """A polynomial as an ``fmpq_poly``."""
     from flint import fmpq_poly
 
     return fmpq_poly([to_flint(c) for c in coefficients] if isinstance(coefficients, Sequence) else coefficients)
 
 
-def _sign(number: Any) -> int:
+def _sign(number: fmpq) -> int:
     return int(number > 0) - int(number < 0)
 
 
-def _root_bound(p: Any, low: Any, high: Any) -> int:
+def _root_bound(p: fmpz_poly | fmpq_poly, low: fmpq, high: fmpq) -> int:
     """Descartes' bound on the number of roots strictly between two fmpq. It is exact if it is 0 or 1."""
     from flint import fmpq_poly, fmpz_poly
 
@@ -93,13 +93,14 @@ class Algebraic:
         self._halve(floor((high - low) / width).bit_length())
         return self.bounds()
 
-    def sign_of(self, p: Any) -> int:
+    def sign_of(self, p: PolynomialLike) -> int:
         """The sign of a polynomial at this number."""
         rest, steps = polynomial(p) % self._minimal, 4
         while rest and _root_bound(rest, *self._interval):
             self._halve(steps)
             steps *= 2
-        return _sign(rest(sum(self._interval) / 2))
+        low, high = self._interval
+        return _sign(rest((low + high) / 2))
 
     def _compare(self, other: Real) -> int:
         if isinstance(other, Algebraic):
@@ -131,7 +132,7 @@ class Algebraic:
     def __hash__(self) -> int:
         return hash(self.coefficients)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Algebraic, (self.coefficients, *self.bounds())
 
     def __neg__(self) -> Real:
@@ -153,13 +154,13 @@ class Algebraic:
         """How many real roots of its minimal polynomial are smaller."""
         return real_roots(self.coefficients).index(self)
 
-    def to_json(self) -> Any:
+    def to_json(self) -> dict[str, list[str]]:
         """The number as certificates state it."""
         low, high = self.bounds()  # these grow longer from each breakpoint to the next
         ends = simplest_between(low, self), simplest_between(self, high)
         return {"root": [text(c) for c in self.coefficients], "between": [text(end) for end in ends]}
 
-    def _sympy_(self) -> Any:
+    def _sympy_(self) -> Expr:
         import sympy
 
         return sympy.rootof(sympy.Poly(self.coefficients[::-1], sympy.Symbol("x")), self.index)
@@ -190,9 +191,9 @@ def _times(factor: int | Fraction, name: str) -> str:
     return top if factor.denominator == 1 else f"{top}/{text(factor.denominator)}"
 
 
-def sum_text(terms: Sequence[tuple[Any, str]]) -> str:
+def sum_text(terms: Sequence[tuple[int | Fraction, str]]) -> str:
     """A sum of (factor, name) terms as a person writes it. The constant has the empty name."""
-    written = "".join(f" {'-' if c < 0 else '+'} {_times(abs(c), name)}" for c, name in terms if c)
+    written = "".join(f" {'-' if c < 0 else '+'} {_times(c if c > 0 else -c, name)}" for c, name in terms if c)
     return ("-" if written.startswith(" -") else "") + written[3:] or "0"
 
 
@@ -202,7 +203,7 @@ def polynomial_text(coefficients: Sequence[int | Fraction], name: str) -> str:
     return sum_text(list(zip(coefficients, powers))[::-1])
 
 
-def _isolated(p: Any, low: Any, high: Any) -> Iterator[Algebraic]:
+def _isolated(p: fmpz_poly, low: fmpq, high: fmpq) -> Iterator[Algebraic]:
     """The roots between two fmpq of an irreducible fmpz_poly of degree 2 or more."""
     intervals = [(low, high)]
     while intervals:
@@ -219,7 +220,7 @@ def enclosure(number: Real) -> tuple[Fraction, Fraction]:
     return number.bounds() if isinstance(number, Algebraic) else (number, number)
 
 
-def real_roots(p: Any, low: Real | None = None, high: Real | None = None) -> list[Real]:
+def real_roots(p: PolynomialLike, low: Real | None = None, high: Real | None = None) -> list[Real]:
     """The distinct real roots of a nonzero polynomial, ascending, strictly between the bounds that are given.
 
     >>> print(*real_roots([0, -2, 0, 1], low=Fraction(-1)))
@@ -239,12 +240,12 @@ def real_roots(p: Any, low: Real | None = None, high: Real | None = None) -> lis
     return sorted(root for root in roots if (low is None or low < root) and (high is None or root < high))
 
 
-def sign_at(p: Any, point: Real) -> int:
+def sign_at(p: PolynomialLike, point: Real) -> int:
     """The sign of a polynomial at a real number."""
     return point.sign_of(p) if isinstance(point, Algebraic) else _sign(polynomial(p)(to_flint(point)))
 
 
-def evaluate(p: Any, point: Real, over: Any = (1,)) -> Real:
+def evaluate(p: PolynomialLike, point: Real, over: PolynomialLike = (1,)) -> Real:
     """The value at a real number of a polynomial, divided by another that is not zero there.
 
     >>> root = real_roots([-2, 0, 1])[1]
@@ -298,7 +299,7 @@ def _simplest(low: Fraction | None, high: Fraction | None) -> Fraction:
     return found
 
 
-def real_json(number: Real) -> Any:
+def real_json(number: Real) -> str | dict[str, list[str]]:
     """A real number as certificates state it."""
     return number.to_json() if isinstance(number, Algebraic) else text(number)
 

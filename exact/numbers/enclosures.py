@@ -7,10 +7,13 @@ from contextlib import contextmanager
 from fractions import Fraction
 from math import ceil, floor
 from threading import RLock
-from typing import Any
+from typing import TYPE_CHECKING
 
 from exact.limits import require_digits
 from exact.numbers.algebraic import to_flint
+
+if TYPE_CHECKING:
+    from flint import arb
 
 _precision_in_use = RLock()
 
@@ -24,14 +27,14 @@ def working_precision(bits: int) -> Iterator[None]:
         yield
 
 
-def ball(number: int | Fraction) -> Any:
+def ball(number: int | Fraction) -> arb:
     """A rational as a ball at the working precision."""
     from flint import arb
 
     return arb(to_flint(number))
 
 
-def enclose(compute: Callable[[], Any], places: int) -> tuple[Fraction, Fraction]:
+def enclose(compute: Callable[[], arb], places: int) -> tuple[Fraction, Fraction]:
     """Decimals with that many places on either side of a number, each at least one unit from it."""
     unit, bits = Fraction(1, 10**places), 128 + 4 * places
     while True:

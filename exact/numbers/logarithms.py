@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from math import gcd
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from exact.numbers.enclosures import ball, working_precision
+
+if TYPE_CHECKING:
+    from flint import arb
 
 Logarithms: TypeAlias = list[tuple[Fraction, Fraction]]  # each factor, and the positive number whose log it multiplies
 
@@ -38,7 +41,7 @@ def _without(number: int, divisor: int) -> tuple[int, int]:
     return (rest, 2 * count + 1) if rest % divisor else (rest // divisor, 2 * count + 2)
 
 
-def as_ball(terms: Logarithms) -> Any:
+def as_ball(terms: Logarithms) -> arb:
     """The sum, at the working precision."""
     return sum((ball(factor) * ball(x).log() for factor, x in terms), ball(0))
 

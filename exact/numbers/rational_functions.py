@@ -30,6 +30,7 @@ from exact.numbers.rationals import text
 
 if TYPE_CHECKING:
     from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
+    from sympy import Expr
 
 Monomials: TypeAlias = list[tuple[tuple[int, ...], int]]  # the powers and the coefficient of each
 Signs: TypeAlias = frozenset[int]
@@ -243,7 +244,7 @@ class RationalFunction:
         below = self.divisor(*values)
         return from_flint(self.top(*values) / below) if below else None
 
-    def expression(self, symbols: Sequence[Any]) -> Any:
+    def expression(self, symbols: Sequence[Expr]) -> Expr:
         """The same function of some sympy symbols."""
         top, bottom = (sum(c * prod(map(pow, symbols, powers)) for powers, c in part) for part in self.whole_parts())
         return top / bottom

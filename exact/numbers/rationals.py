@@ -103,10 +103,10 @@ def refuse_float(number: object) -> None:
     raise InputError(f'the float {value} may already be rounded. Write "{spelling}" or a Fraction, or use from_floats')
 
 
-def _comparison(name: str) -> Callable[[Fraction, Any], Any]:
+def _comparison(name: str) -> Callable[[Fraction, object], object]:
     compare = getattr(Fraction, name)
 
-    def comparison(self: Fraction, other: Any) -> Any:
+    def comparison(self: Fraction, other: object) -> object:
         if type(other) is int or _holds_ints(other) or (isinstance(other, float) and abs(other) == inf):
             return compare(self, other)
         if isinstance(other, str | Fraction):

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from exact.errors import InternalError
 
@@ -18,7 +18,7 @@ _CHILD = (
 )
 
 
-def in_own_process(function: Callable[..., Result], *arguments: Any) -> Result:
+def in_own_process(function: Callable[..., Result], *arguments: object) -> Result:
     """The result of a call, made while this process's other threads run on, and with no limit on ``str(int)``."""
     command = [sys.executable, "-P", "-X", "int_max_str_digits=0", "-c", _CHILD]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:

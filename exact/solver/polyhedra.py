@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
+from types import ModuleType
 from typing import Any
 
 from exact.core.progress import listener, working
@@ -94,7 +95,7 @@ def _by_cdd(width: int, inequalities: Constraints, equalities: Constraints) -> t
 
 
 @cache
-def _import_quietly(name: str) -> Any:
+def _import_quietly(name: str) -> ModuleType:
     """Import a module without running ``cysignals/__init__.py``, as PPL's modules would.
 
     That file takes over the signal handlers of the whole process, and fails outside the main thread.

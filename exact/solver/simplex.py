@@ -1,6 +1,7 @@
 """The exact simplex method, by fraction-free pivoting over the integers or any ordered field."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from operator import index
 from typing import Any
 
@@ -213,7 +214,7 @@ class Tableau:
         places = [s for s, j in enumerate(self.free) if j >= width]
         return Sparse([self.free[s] - width for s in places], [line[s] for s in places], self.denominator)
 
-    def _ray(self, s: int) -> dict[int, Any]:
+    def _ray(self, s: int) -> dict[int, Fraction]:
         ray = self._on_columns(s, self.denominator).entries()
         if self.free[s] < self.width:
             ray[self.free[s]] = quotient(1, 1)

@@ -20,9 +20,9 @@ from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece
 from exact.theorems.extremes import MOST_COMPARISONS, Extremum, extremum
 from exact.theorems.findings import Finding
-from exact.theorems.intervals import Line
+from exact.theorems.intervals import Cell, Line
 from exact.theorems.problems import Problem
-from exact.theorems.sets import with_shared_values
+from exact.theorems.sets import Region, with_shared_values
 from exact.theorems.stating import stated_outcome
 from exact.theorems.values import is_number, value_at, written
 
@@ -34,7 +34,7 @@ _MOST_TERMS = 24
 _MOST_ON_A_LINE = 3  # with one parameter, the breakpoints say more than a longer maximum
 
 
-def set_text(parts: Sequence[Any], names: list[str]) -> str:
+def set_text(parts: Sequence[Cell | Region], names: list[str]) -> str:
     """A union of intervals or polyhedra."""
     texts = [where.text(names) for where in parts[:_MOST_PIECES]]
     texts = [f"({each})" if len(parts) > 1 and " and " in each else each for each in texts]
@@ -43,9 +43,9 @@ def set_text(parts: Sequence[Any], names: list[str]) -> str:
     return " or ".join(texts)
 
 
-def pieces_text(pieces: Sequence[tuple[Any, Any]], names: list[str]) -> str:
+def pieces_text(pieces: Sequence[tuple[Cell | Region, object]], names: list[str]) -> str:
     """Values with their sets, on one line. The set is left out if there is only one value."""
-    sets: dict[str, list[Any]] = {}
+    sets: dict[str, list[Cell | Region]] = {}
     for where, value in sorted(pieces, key=lambda piece: piece[1] is not True):
         sets.setdefault(written(value), []).append(where)
     if len(sets) == 1:
@@ -81,7 +81,7 @@ class Shown(NamedTuple):
         return f"{formula}\nfor {self.consistent}\ninconsistent elsewhere" if self.consistent else formula
 
 
-def shown_values(cover: Cover, value_of: Callable[[Finding], Any]) -> Shown:
+def shown_values(cover: Cover, value_of: Callable[[Finding], object]) -> Shown:
     """A value of each finding of a cover, as a person would write it."""
     pieces = cover.merged(value_of)
     numbers: list[tuple[Any, Any]]

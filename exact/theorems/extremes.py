@@ -9,10 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exact.numbers.rational_functions import Element, RationalFunction
 from exact.theorems.values import written
+
+if TYPE_CHECKING:
+    from sympy import Expr
 
 MOST_COMPARISONS = 3000
 
@@ -39,7 +42,7 @@ class Extremum:
             return f"abs({min(self.terms(), key=lambda term: (term[0] == '-', len(term)))})"
         return _applied(self.outer, self.terms())
 
-    def expression(self, converted: Callable[[Element], Any]) -> Any:
+    def expression(self, converted: Callable[[Element], Expr]) -> Expr:
         """As a sympy expression, given the way to convert a value."""
         import sympy
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exact.core.certificates import Json
 from exact.core.progress import track
@@ -27,11 +27,14 @@ from exact.theorems.findings import OUTSIDE, UNDECIDED, Finding
 from exact.theorems.problems import Problem
 from exact.theorems.values import height, same, value_at
 
+if TYPE_CHECKING:
+    from sympy import Basic, Expr
+
 
 class Cell(Interval[Real]):
     """An interval or a point, as a region in the space of one parameter."""
 
-    def holds(self, point: tuple[Any, ...]) -> bool:
+    def holds(self, point: tuple[Real, ...]) -> bool:
         [x] = point
         return x in self
 
@@ -43,7 +46,7 @@ class Cell(Interval[Real]):
     def text(self, names: list[str]) -> str:
         return f"{names[0]} = {real_text(self.ends[0])}" if self.is_point else f"{names[0]} in {self}"
 
-    def relation(self, symbols: list[Any]) -> Any:
+    def relation(self, symbols: list[Expr]) -> Basic:
         """As a sympy condition."""
         import sympy
 
@@ -137,13 +140,13 @@ class Line:
     def to_json(self) -> list[Json]:
         return [{"at": real_json(where.high), "closed": where.high_closed} for where, _ in self.pieces[:-1]]
 
-    def candidates(self, is_wanted: Callable[[Any], bool]) -> list[tuple[Real, ...]]:
+    def candidates(self, is_wanted: Callable[[object], bool]) -> list[tuple[Real, ...]]:
         """The simplest point of each piece that has a wanted outcome."""
         return [where.simplest() for where, finding in self.pieces if is_wanted(finding.outcome)]
 
-    def merged(self, value_of: Callable[[Finding], Any]) -> list[tuple[Cell, Any]]:
+    def merged(self, value_of: Callable[[Finding], object]) -> list[tuple[Cell, object]]:
         """The pieces in the range with their values, and with neighbours joined where one formula serves both."""
-        found: list[tuple[Cell, Any]] = []
+        found: list[tuple[Cell, object]] = []
         for where, finding in self.pieces:
             value = value_of(finding)
             if found:

@@ -116,7 +116,7 @@ class Regions:
             self._steps.append({"cuts": list(map(_written, cuts)), "lemmas": self._lemmas(region + cuts, goals)})
         yield Piece(region + cuts, self._corners.proved(finding, region + cuts))
 
-    def _lemmas(self, known: list[Condition], goals: list[Goal]) -> list[list[Any]]:
+    def _lemmas(self, known: list[Condition], goals: list[Goal]) -> list[list[object]]:
         """Each affine factor from the conditions of the piece, and then each goal from its factors."""
         places = {each.weakened(): place for place, each in enumerate(known)}
         places |= {each: place for place, each in enumerate(known) if each.strict}
@@ -135,7 +135,7 @@ class Regions:
     def to_json(self) -> list[Json]:
         return self._steps
 
-    def candidates(self, is_wanted: Callable[[Any], bool]) -> list[Values]:
+    def candidates(self, is_wanted: Callable[[object], bool]) -> list[Values]:
         """A simple point in each piece that has a wanted outcome, or else one that trials find in the unproved ones."""
         wanted = [piece for piece in self.pieces if is_wanted(piece.finding.outcome)][:_MOST_CANDIDATES]
         if wanted or not self._unproved:
@@ -153,7 +153,7 @@ class Regions:
             region = self._unproved[trial % len(self._unproved)]
             yield self.systems.chosen(region, lambda left: self._some_value(left, depth))  # noqa: B023
 
-    def _simplest(self, piece: Piece, is_wanted: Callable[[Any], bool]) -> Values:
+    def _simplest(self, piece: Piece, is_wanted: Callable[[object], bool]) -> Values:
         where, finding = piece
         if len(affine(where)) == len(where):
             return self.systems.chosen(where, _simplest_in)
@@ -161,7 +161,7 @@ class Regions:
         sample: Any = finding.point.values
         return min(on_grid, key=height, default=None) or self._rounded(sample, is_wanted)
 
-    def _rounded(self, point: Values, is_wanted: Callable[[Any], bool]) -> Values:
+    def _rounded(self, point: Values, is_wanted: Callable[[object], bool]) -> Values:
         """The point with each value in turn made as simple as the wanted outcome allows."""
         together = (tuple(x.limit_denominator(most) for x in point) for most in (*range(1, 13), *_DENOMINATORS))
         point = next((each for each in together if is_wanted(self.problem.searched_at(each).outcome)), point)
@@ -186,11 +186,11 @@ class Regions:
             left = random.choice([below, Interval(middle, left.high, False, left.high_closed)])
         return _simplest_in(left)
 
-    def valued(self, value_of: Callable[[Finding], Any]) -> list[tuple[list[Condition], Any]]:
+    def valued(self, value_of: Callable[[Finding], object]) -> list[tuple[list[Condition], Any]]:
         """The pieces in the range, with their values."""
         return [(where, value_of(finding)) for where, finding in self.pieces if finding.outcome is not OUTSIDE]
 
-    def merged(self, value_of: Callable[[Finding], Any]) -> list[tuple[Region, Any]]:
+    def merged(self, value_of: Callable[[Finding], object]) -> list[tuple[Region, object]]:
         """The same, with pieces of one value joined if they make up a region."""
         unknown = [(region, UNDECIDED) for region in self._unproved]
         return merged_regions(self.systems, self.valued(value_of) + unknown)

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.numbers.algebraic import to_flint
-from exact.numbers.rational_functions import RationalFunction, from_monomials, from_polynomial
+from exact.numbers.rational_functions import Element, RationalFunction, from_monomials, from_polynomial
 from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra
 from exact.theorems.values import agree_where
+
+if TYPE_CHECKING:
+    from sympy import Basic, Expr
 
 _MOST_MERGED = 60
 _MOST_CURVED = 16
@@ -26,7 +30,7 @@ class Region:
 
     conditions: tuple[Condition, ...]
 
-    def holds(self, point: Sequence[Any]) -> bool:
+    def holds(self, point: Sequence[Fraction]) -> bool:
         values = list(map(to_flint, point))
         return all(condition.holds_at(values) for condition in self.conditions)
 
@@ -46,7 +50,7 @@ class Region:
         first, second = (from_monomials(names, part) / scale for part in (left, right))
         return f"{first} {'=' if is_equation else relation} {second}"
 
-    def relation(self, symbols: list[Any]) -> Any:
+    def relation(self, symbols: list[Expr]) -> Basic:
         """As a sympy condition."""
         import sympy
 
@@ -73,7 +77,7 @@ def _envelope(polyhedra: Polyhedra, group: list[Conditions]) -> Conditions:
     return [each for each in offered if all(polyhedra.holds_on(where, each) for where in group)]
 
 
-def with_shared_values(polyhedra: Polyhedra, pieces: list[tuple[Conditions, Any]]) -> list[tuple[Conditions, Any]]:
+def with_shared_values(polyhedra: Polyhedra, pieces: list[tuple[Conditions, object]]) -> list[tuple[Conditions, Any]]:
     """The pieces, each with the first formula that gives its value. Those of the highest dimension offer first."""
     levels = [polyhedra.implicit_equations(where) for where, _ in pieces]
     offered: list[Any] = []
@@ -87,7 +91,7 @@ def with_shared_values(polyhedra: Polyhedra, pieces: list[tuple[Conditions, Any]
     return [(where, short[id(values[place])]) for place, (where, _) in enumerate(pieces)]
 
 
-def _shortest(value: Any, equations: Sequence[RationalFunction]) -> Any:
+def _shortest(value: Element, equations: Sequence[RationalFunction]) -> Element:
     """A polynomial with few terms that has the same value wherever some affine functions are zero."""
     while isinstance(value, RationalFunction) and value.bottom is None:
         own = value.top.to_dict()
@@ -103,13 +107,13 @@ def _shortest(value: Any, equations: Sequence[RationalFunction]) -> Any:
     return value
 
 
-def merged_regions(polyhedra: Polyhedra, pieces: list[tuple[Conditions, Any]]) -> list[tuple[Region, Any]]:
+def merged_regions(polyhedra: Polyhedra, pieces: list[tuple[Conditions, object]]) -> list[tuple[Region, object]]:
     """Disjoint pieces with their values. Those with one value are joined if they make up a region."""
     is_curved = any(condition.degree > 1 for where, _ in pieces for condition in where)
     if len(pieces) > (_MOST_CURVED if is_curved else _MOST_MERGED):
         common = set.intersection(*(set(where) for where, _ in pieces))
         return [(Region(tuple(each for each in where if each not in common)), value) for where, value in pieces]
-    groups: dict[tuple[bool, Any], list[Conditions]] = {}
+    groups: dict[tuple[bool, object], list[Conditions]] = {}
     for where, value in with_shared_values(polyhedra, pieces):
         groups.setdefault((isinstance(value, bool), value), []).append(where)
     everywhere = [where for where, _ in pieces]

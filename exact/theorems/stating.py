@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from exact.checker.topics.theorems.obligations import Examiner
 
 
-def stated_outcome(outcome: Any) -> Any:
+def stated_outcome(outcome: Any) -> bool | str | list[bool] | list[list[str]]:
     """An outcome as certificates state it."""
     if isinstance(outcome, Chosen):
         return list(outcome.kept)
@@ -126,7 +126,7 @@ class StatedQuestions:
         return replace(finding, searched=finding, needed=[*finding.needed, *theirs])
 
 
-def _paths(part: Any, assessments: Json) -> Iterator[list[str | int]]:
+def _paths(part: object, assessments: Json) -> Iterator[list[str | int]]:
     """The ways from a problem to a model in it that has these assessments."""
     if isinstance(part, dict) and part.get("assessments") == assessments:
         yield []

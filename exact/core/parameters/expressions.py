@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property, reduce
 from math import comb
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from exact.core.parameters.discrete import Sized, is_discrete_node, is_index
 from exact.core.printing import spelled
@@ -22,6 +22,9 @@ from exact.errors import InputError, LimitError, ParameterError, UndecidedError
 from exact.numbers.algebraic import Real
 from exact.numbers.rational_functions import NONNEGATIVE, Code, Element, Point, RationalFunction, current_point
 from exact.numbers.rationals import excerpt, power, rational, shorten, text
+
+if TYPE_CHECKING:
+    from exact.core.parameters.formulas import Formula
 
 MAX_TOKENS = 2_000_000
 MAX_POWER = 1000
@@ -49,7 +52,7 @@ class Leaf:
     def key(self) -> Hashable:
         raise NotImplementedError
 
-    def as_gamble(self, number: Any) -> object:
+    def as_gamble(self, number: Formula) -> object:
         """For a leaf that is not solvable: a formula that holds it, as a constant gamble."""
         raise NotImplementedError
 
@@ -90,7 +93,7 @@ def contents(term: Term) -> Contents:
     return Contents(frozenset(names), list(leaves))
 
 
-def shared(term: Term, same: Mapping[Any, Leaf]) -> Term:
+def shared(term: Term, same: Mapping[Leaf, Leaf]) -> Term:
     """The term with the ``same`` leaf in place of each, and one node for all parts that then are alike."""
     nodes: dict[Hashable, Term] = {}
 

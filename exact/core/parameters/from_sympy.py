@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from exact.core.parameters.expressions import parameter, raised
 from exact.core.terms import FALSE, TRUE, Apply, Sort, Term, number
 from exact.errors import InputError
 from exact.numbers.rationals import excerpt, rational, shorten
 
+if TYPE_CHECKING:
+    from sympy import Basic, Expr
+
 _FUNCTIONS = {"Add": "+", "Mul": "*", "Min": "min", "Max": "max", "Abs": "abs"}
 _CONNECTIVES = {"And": "and", "Or": "or", "Not": "not"}
 
 
-def from_expression(value: Any) -> Term:
+def from_expression(value: Expr) -> Term:
     """The term of a number, or of a sympy expression."""
     if not (getattr(value, "free_symbols", None) and hasattr(value, "as_expr")):
         return number(rational(value))
@@ -27,7 +30,7 @@ def from_expression(value: Any) -> Term:
     return Apply(_FUNCTIONS[kind], map(from_expression, value.args), Sort.NUMBER)
 
 
-def from_condition(value: Any) -> Term:
+def from_condition(value: Basic) -> Term:
     """The term of a sympy relation, or of several that are joined."""
     kind = type(value).__name__
     if kind in ("BooleanTrue", "BooleanFalse"):

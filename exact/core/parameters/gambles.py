@@ -85,7 +85,7 @@ class Entries:
     def __hash__(self) -> int:
         return hash(self.terms)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.space, self.entries)
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial, wraps
 from itertools import chain, compress
-from typing import Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from exact.core.answers import Answer, Bounds, Evidence, Listing, Value, Verdict
@@ -23,12 +23,15 @@ from exact.core.measures import Measure
 from exact.core.parameters.expressions import Leaf, needs_numbers, workspace
 from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic, conjunction, scalar, together, total
 from exact.core.parameters.gambles import Entries
-from exact.core.parameters.ranges import ParametersLike, declared
+from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.core.tables import label
 from exact.core.terms import Apply, Constant, Sort, number
 from exact.errors import ExactError, InputError, ParameterError
 from exact.numbers.rational_functions import Element, RationalFunction, current_point, ordered_at
 from exact.numbers.rationals import rational, text
+
+if TYPE_CHECKING:
+    from sympy import Basic, Expr
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -52,7 +55,7 @@ class Chosen:
     def __getitem__(self, place: int) -> bool:
         return self.kept[place]
 
-    def expression(self, symbols: object) -> Any:
+    def expression(self, symbols: object) -> Basic:
         """As a sympy set."""
         import sympy
 
@@ -69,10 +72,10 @@ class Points:
     points: tuple[tuple[Any, ...], ...]
 
     @staticmethod
-    def of(points: Iterable[Iterable[Any]]) -> Points:
+    def of(points: Iterable[Iterable[Element]]) -> Points:
         return Points(tuple(sorted(map(tuple, points), key=lambda masses: list(map(str, masses)))))
 
-    def expression(self, symbols: Sequence[Any]) -> Any:
+    def expression(self, symbols: Sequence[Expr]) -> Basic:
         """As a sympy set of tuples."""
         import sympy
 
@@ -172,9 +175,9 @@ def with_ranges(held: Iterable[Symbolic], parameters: ParametersLike | None = No
 class per_point(cached_property[Result]):
     """A cached property. If the ``formulas`` of the object hold parameters, it lasts only while the point stays."""
 
-    def __get__(self, instance: Any, owner: type | None = None) -> Result:  # type: ignore[override]
+    def __get__(self, instance: object, owner: type | None = None) -> Result:  # type: ignore[override]
         if instance is None or not varies(instance):
-            return cast(Result, super().__get__(instance, owner))
+            return super().__get__(instance, owner)
         values: dict[object, Result] = workspace("this needs numbers only, but it holds a parameter").kept(
             instance, dict
         )
@@ -186,11 +189,11 @@ class per_point(cached_property[Result]):
 class for_all_points(cached_property[Result]):
     """A cached property that keeps its formulas, also if it is first read while a question is being solved."""
 
-    def __get__(self, instance: Any, owner: type | None = None) -> Result:  # type: ignore[override]
+    def __get__(self, instance: object, owner: type | None = None) -> Result:  # type: ignore[override]
         token = needs_numbers.set(False)
         try:
             with ordered_at(None):
-                return cast(Result, super().__get__(instance, owner))
+                return super().__get__(instance, owner)
         finally:
             needs_numbers.reset(token)
 
@@ -239,12 +242,12 @@ class Selection(Symbolic):
         others = (~self.contains(option) for option in self.options if option not in wanted)
         return conjunction([*map(self.contains, wanted), *others])
 
-    def __eq__(self, other: Any) -> Statement:  # type: ignore[override]
+    def __eq__(self, other: object) -> Statement:  # type: ignore[override]
         if isinstance(other, str) or not isinstance(other, list | tuple | set | frozenset):
             raise InputError("a choice that depends on parameters can be compared with a list of options")
         return self.equals(other)
 
-    def __ne__(self, other: Any) -> Statement:  # type: ignore[override]
+    def __ne__(self, other: object) -> Statement:  # type: ignore[override]
         return ~self.__eq__(other)
 
     __hash__ = Symbolic.__hash__
@@ -351,7 +354,7 @@ def _put_off(
 
 
 @cache
-def _signature(question: Callable[..., Any]) -> tuple[list[str], dict[str, object]]:
+def _signature(question: Callable[..., object]) -> tuple[list[str], dict[str, object]]:
     """The names of its arguments, and the defaults of some."""
     from inspect import signature
 
@@ -383,7 +386,7 @@ def read_argument(name: str, value: Any, gamble: Callable[[Any], Gamble]) -> obj
     return scalar(value) if name == "optimism" else value
 
 
-def within_ranges(part: Any, parameters: Any) -> Any:
+def within_ranges(part: Any, parameters: Parameters | None) -> Any:
     """A number, formula or gamble whose formulas know these ranges."""
     if isinstance(part, Entries):
         return type(part)(part.space, (within_ranges(entry, parameters) for entry in part.entries))

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from exact.core.parameters.expressions import parameter, parameter_name, rational_of
-from exact.core.parameters.formulas import Formula, Statement, formula, statement
+from exact.core.parameters.formulas import Formula, FormulaLike, Statement, formula, statement
 from exact.core.tables import Table, Tabular
 from exact.core.terms import Apply, Sort, Symbol, Term, walk
 from exact.errors import InputError, LimitError, suggestion
@@ -25,11 +25,11 @@ _INFINITE = ("inf", "+inf", "oo", "∞")
 class WholeNumbers(NamedTuple):
     """Those from ``first`` on, up to ``last`` if there is one. An end may be a formula in earlier whole parameters."""
 
-    first: Any
-    last: Any = None
+    first: FormulaLike
+    last: FormulaLike = None
 
 
-def _whole_numbers(written: Any) -> WholeNumbers | None:
+def _whole_numbers(written: object) -> WholeNumbers | None:
     if isinstance(written, range):
         if written.step != 1:
             raise InputError("a parameter takes every whole number of its range. For every second one, use 2*n")
@@ -71,7 +71,7 @@ def _range(written: Any) -> Interval[Any]:
     )
 
 
-def _number(end: Any) -> Fraction | None:
+def _number(end: FormulaLike) -> Fraction | None:
     """An end of a range, if it is a plain number."""
     return None if end is None else rational_of(formula(end).term)
 
@@ -92,7 +92,7 @@ class Parameters(Tabular):
     x in [0, 1], y in (0, inf) where x + y <= 2
     """
 
-    def __init__(self, ranges: Mapping[Any, Any], where: Iterable[Any] = ()) -> None:
+    def __init__(self, ranges: Mapping[Any, object], where: Iterable[object] = ()) -> None:
         if not isinstance(ranges, Mapping):
             raise InputError('give the parameters as a dict from each symbol to its range, as in {e: "[0, 1]"}')
         self.symbols = {parameter_name(symbol): symbol for symbol in ranges}
@@ -155,7 +155,7 @@ class Parameters(Tabular):
         for name in sorted(set(names) - set(self.symbols)):
             raise InputError(f"the parameter {name} has no range{suggestion(name, self.symbols)}")
 
-    def __getitem__(self, symbol: Any) -> Formula:
+    def __getitem__(self, symbol: object) -> Formula:
         self.require([name := parameter_name(symbol)])
         return Formula(parameter(name), self)
 
@@ -204,7 +204,7 @@ class Parameters(Tabular):
         return Table(", ".join(self._texts.values()) + f" where {where}" * bool(where))
 
 
-ParametersLike: TypeAlias = Parameters | Mapping[Any, Any]
+ParametersLike: TypeAlias = Parameters | Mapping[Any, object]
 
 
 def declared(parameters: ParametersLike) -> Parameters:

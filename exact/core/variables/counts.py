@@ -114,7 +114,7 @@ def listed_counts(space: Space, counts: CountsLike) -> list[Any]:
     return entries
 
 
-def _listed(items: object, what: str) -> list[Any]:
+def _listed(items: object, what: str) -> list[object]:
     if isinstance(items, Gamble | Measure):  # its values could pass for outcomes or counts
         raise InputError(f"give {what}, not {shorten(str(items))}. To condition on an event B, write given(B)")
     if isinstance(items, Set | Mapping | bytes) or is_frame(items) or not isinstance(items, Iterable):

@@ -12,11 +12,13 @@ from functools import lru_cache, reduce
 from itertools import compress, repeat
 from math import comb
 from operator import add, mul
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 from exact.core.progress import track
 from exact.core.variables.counts import count_vectors
 from exact.errors import LimitError
+
+Item = TypeVar("Item")
 
 Layer: TypeAlias = Sequence[Sequence[int]]  # layer[outcome][state] is the next state
 Move: TypeAlias = Callable[[Any, int], Hashable]
@@ -60,7 +62,7 @@ class Diagram:
         """Where one outcome leads from one state."""
         return self.layer(time)[outcome][state]
 
-    def branches(self, time: int, later: Sequence[Any]) -> list[Iterable[Any]]:
+    def branches(self, time: int, later: Sequence[Item]) -> list[Iterable[Item]]:
         """For each outcome, the entries of ``later`` that it leads to from the states in turn."""
         return [map(later.__getitem__, column) for column in self.layers[time]]
 
@@ -115,7 +117,7 @@ class CountDiagram(Diagram):
         columns = self.branches(time, range(self.width(time + 1)))
         return [column if isinstance(column, range) else list(column) for column in columns]
 
-    def branches(self, time: int, later: Sequence[Any]) -> list[Iterable[Any]]:
+    def branches(self, time: int, later: Sequence[Item]) -> list[Iterable[Item]]:
         if self.outcomes == 2:
             return [later[1:], later[:-1]]
         # Adding one outcome keeps the order, and reaches the vectors in which it occurs.
@@ -130,8 +132,8 @@ def _occurs(outcome: int, total: int, outcomes: int) -> bytes:
     return (b"\1" * (count_vectors(total - 1, outcomes) if total else 0)).rjust(size, b"\0")
 
 
-def _numbered(items: Iterable[Any]) -> tuple[list[int], list[Any]]:
-    numbers: dict[Any, int] = {}
+def _numbered(items: Iterable[Item]) -> tuple[list[int], list[Item]]:
+    numbers: dict[Item, int] = {}
     return [numbers.setdefault(item, len(numbers)) for item in items], list(numbers)
 
 

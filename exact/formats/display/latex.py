@@ -1,10 +1,12 @@
 """Objects, answers and proofs as LaTeX."""
 
+from __future__ import annotations
+
 import re
 import sys
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from exact.core.parameters.formulas import Formula
 from exact.core.tables import SHOWN_ROWS, Table, label
@@ -12,6 +14,9 @@ from exact.errors import UndecidedError
 from exact.formats.display.blocks import blocks, is_number, numeric_columns
 from exact.formats.display.tex import escaped
 from exact.numbers.rationals import shorten, text, with_decimal
+
+if TYPE_CHECKING:
+    from sympy import Basic, Expr
 
 _LINE = 86  # letters that fit across a page
 _LONGEST_CELL = 400  # a row with a longer one becomes a paragraph, which can break across pages
@@ -88,7 +93,7 @@ def in_maths_mode(thing: object) -> str:
     return "$" + " ".join([fraction, "=" if relation == "=" else r"\approx", digits]) + scale + "$"
 
 
-def _expression(expression: Any) -> str:
+def _expression(expression: Basic) -> str:
     from sympy import latex
 
     odd = (symbol for symbol in expression.free_symbols if not _PLAIN_SYMBOL.fullmatch(symbol.name))
@@ -96,7 +101,7 @@ def _expression(expression: Any) -> str:
     return str(latex(expression, symbol_names=names))
 
 
-def _cases(piecewise: Any) -> str:
+def _cases(piecewise: Expr) -> str:
     """Each value with the set on which it holds, if they are few enough to read."""
     from sympy import Symbol, sympify
 
@@ -115,7 +120,7 @@ def _cases(piecewise: Any) -> str:
     return "$\\begin{cases} " + r" \\ ".join(rows) + " \\end{cases}$"
 
 
-def _range(where: Any, symbols: list[Any]) -> str:
+def _range(where: Any, symbols: list[Expr]) -> str:
     from sympy import Interval, oo, sympify
 
     if len(symbols) > 1 or where.is_point:

@@ -8,11 +8,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Event, RLock, Thread
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 from exact.core.progress import listener
 from exact.core.tables import label
 from exact.numbers.rationals import shorten
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+Item = TypeVar("Item")
 
 _QUIET_SECONDS = 0.5
 _REFRESH_SECONDS = 0.1
@@ -33,9 +38,9 @@ class _Watcher:
         self.loops: list[_Loop] = []
         self.finished = Event()
         self.lock = RLock()
-        self.live: Any = None
+        self.live: Live | None = None
 
-    def follow(self, items: Iterable[Any], doing: str, total: int | None) -> Iterator[Any]:
+    def follow(self, items: Iterable[Item], doing: str, total: int | None) -> Iterator[Item]:
         loop = _Loop(doing, total)
         self.loops.append(loop)
         try:

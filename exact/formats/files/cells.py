@@ -7,13 +7,17 @@ from collections.abc import Iterator, Set
 from datetime import date, time, timedelta
 from decimal import Decimal
 from numbers import Rational, Real
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.core.labelled import is_bool
 from exact.core.tables import label
 from exact.errors import InputError, LimitError
 from exact.formats.text import PathLike
 from exact.numbers.rationals import rational, text
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+    from pandas import DataFrame
 
 MAX_CELLS = 10_000_000
 _TYPED_DIGITS = 12  # a spreadsheet rounds to 15 digits, and may drop some zeros at the end
@@ -51,7 +55,7 @@ def filled(rows: Iterator[Row]) -> Iterator[Row]:
             yield line, cells
 
 
-def frame_cells(frame: Any) -> list[Row]:
+def frame_cells(frame: DataFrame) -> list[Row]:
     """The headings of a DataFrame, and then its rows, counted from 1. The index is the first column."""
     heading = "" if frame.index.name is None else frame.index.name
     rows = [(0, list(map(_cell, [heading, *frame.columns])))]
@@ -62,7 +66,7 @@ def frame_cells(frame: Any) -> list[Row]:
     return list(filled(iter(rows)))
 
 
-def _cell(value: Any) -> str:
+def _cell(value: object) -> str:
     if is_bool(value):
         return str(value)
     if isinstance(value, Rational | Decimal):
@@ -90,7 +94,7 @@ def workbook_cells(path: PathLike) -> dict[str, list[Row]]:
     return sheets
 
 
-def _workbook(path: PathLike, *, data_only: bool) -> Any:
+def _workbook(path: PathLike, *, data_only: bool) -> Workbook:
     from openpyxl import load_workbook
 
     try:

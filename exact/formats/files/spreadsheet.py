@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from exact.core.labelled import is_frame
 from exact.core.spaces import Space, require_space
@@ -23,6 +23,9 @@ from exact.errors import IN_PYTHON, InputError, suggestion
 from exact.formats.files.cells import Numeral, Row, Unusable, column_letters, filled, frame_cells, workbook_cells
 from exact.formats.text import PathLike, read_text
 from exact.numbers.rationals import excerpt, rational, shorten
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _SEPARATORS = "\t;,"  # a comma comes last, since it may be a decimal mark
 _SAMPLED_LINES = 200
@@ -42,7 +45,7 @@ def folded(word: str) -> str:
 Fit: TypeAlias = Callable[[list[list[str]]], int]
 
 
-def open_sheet(source: Any, fit: Fit, title: str | None = None) -> Sheet:
+def open_sheet(source: PathLike | DataFrame, fit: Fit, title: str | None = None) -> Sheet:
     """The cells of a CSV file, an ``.xlsx`` file or a DataFrame.
 
     ``fit`` scores the first rows for what the caller expects, and is 0 if they lack it. It chooses the separator of a
@@ -155,7 +158,7 @@ class TextSheet(Sheet):
 class FrameSheet(Sheet):
     """The cells of a DataFrame, whose errors name labels in place of lines and letters."""
 
-    def __init__(self, frame: Any) -> None:
+    def __init__(self, frame: DataFrame) -> None:
         super().__init__("the DataFrame", frame_cells(frame))
         self._frame = frame
 

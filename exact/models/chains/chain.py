@@ -180,7 +180,7 @@ class MarkovChain(Model):
     def _is_joint(self, space: Space) -> bool:
         return isinstance(self.states, ProductSpace) and space != self.states and space == self.space
 
-    def _written_on(self, values: Any) -> Space:
+    def _written_on(self, values: object) -> Space:
         """A list or a dict may be about the first state, or like a function about the whole path."""
         if callable(values) and self.length is None:
             raise InputError("say which steps this function is about: make it a gamble on states**n")
@@ -369,7 +369,7 @@ class MarkovChain(Model):
     def __hash__(self) -> int:
         return hash((self.variables, self._description.after))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._key()
 
     def _table(self) -> Table:

@@ -403,7 +403,7 @@ def _polytope(other: object) -> Polytope:
     return other.polytope
 
 
-def _items(space: object, members: Any) -> list[Any]:
+def _items(space: object, members: object) -> list[Any]:
     if (
         not isinstance(space, Space)
         or not isinstance(members, Iterable)

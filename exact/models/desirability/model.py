@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from exact.core.answers import Listing, Value, Verdict
 from exact.core.arguments import require_rule
@@ -196,7 +196,7 @@ class Model(UncertaintyModel[Value]):
     def __hash__(self) -> int:
         return hash((self.subject.frame, self.assessments))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return self._built, (self.subject.prior, self.assessments, self.subject.frame, self.parameters)
 
     def _table(self) -> Table:

@@ -61,7 +61,7 @@ class Subject:
         return Measure.from_sparse(self.frame.space, mass)
 
     def evidence(
-        self, certify: Callable[[], Certificate], reason: Words, proof: Words, *witnesses: Any, **details: Any
+        self, certify: Callable[[], Certificate], reason: Words, proof: Words, *witnesses: Any, **details: object
     ) -> Evidence:
         """Evidence whose ``stakes``, ``measure`` and ``layers`` come from the witnesses."""
         for witness in witnesses:

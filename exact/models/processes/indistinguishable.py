@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 from exact.core.answers import Bounds, Ends, Evidence, Value
 from exact.core.certificates import Certificate, Json
@@ -19,6 +19,9 @@ from exact.models.processes.models import IID, LocallyPrecise
 from exact.models.processes.variation import total_variation
 from exact.numbers.enclosures import ball, enclose
 from exact.numbers.rationals import Number, rational, text
+
+if TYPE_CHECKING:
+    from flint import arb
 
 BERNOULLI = Space([0, 1])
 _PLACES = 18
@@ -133,8 +136,8 @@ class Touch(Tabular):
         below, above = self.sequences(alpha)
         return total_variation(below, above, n)
 
-    def _divergence(self, offset: Fraction, n: int | None) -> Any:
-        def term(mass: Fraction, shift: Fraction) -> Any:
+    def _divergence(self, offset: Fraction, n: int | None) -> arb:
+        def term(mass: Fraction, shift: Fraction) -> arb:
             start = ball(1 + shift / mass)
             if n is None:
                 return ball(mass) * start.lgamma()
@@ -142,7 +145,7 @@ class Touch(Tabular):
 
         return term(self.point, offset) + term(1 - self.point, -offset) if offset else ball(0)
 
-    def _enclosed(self, kind: str, stated: Json, compute: Callable[[], Any], reason: str) -> Bounds:
+    def _enclosed(self, kind: str, stated: Json, compute: Callable[[], arb], reason: str) -> Bounds:
         low, high = enclose(compute, _PLACES)
         low = max(low, Fraction(0))
         problem = {"kind": f"estimation.{kind}", "point": text(self.point), **stated}
@@ -182,7 +185,7 @@ class Touch(Tabular):
         return self._enclosed(
             "pinsker",
             {"offsets": list(map(text, offsets))},
-            lambda: sum((self._divergence(offset, None) / 2).nonnegative_part().sqrt() for offset in offsets),
+            lambda: sum(((self._divergence(each, None) / 2).nonnegative_part().sqrt() for each in offsets), ball(0)),
             "Pinsker's inequality, from each law to the iid law at the common end",
         )
 
