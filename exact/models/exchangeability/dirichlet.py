@@ -59,6 +59,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
     space: Space
     strength: Fraction
     counts: Counts
+    """How often each outcome has been observed."""
 
     def __init__(self, space: Space, strength: Number, counts: CountsLike | None = None) -> None:
         object.__setattr__(self, "space", Variables(space).space)
