@@ -31,6 +31,7 @@ COLLECTING = {"add", "append", "extend", "insert", "learn", "print", "reverse", 
 TIDYING = {"clear", "difference_update", "remove", "reset"}
 # These decide nothing, and test_effort_forgeries.py tries them.
 METERING = {"spend", "keep", "room", "grant", "visit", "_visit", "_count_weighing", "_spend_on_parts", "require_within"}
+WORDING = {"printing", "sentences", "wording"}  # these modules only write what is printed
 SECONDS = 10  # of processor time, after which a mutant counts as caught
 NO_FORGERIES = {"test_fuzzing", "test_trusted"}
 
@@ -153,7 +154,7 @@ class Campaign:
         for test in session.items:
             self.observe(test)
         for name in self.names:
-            import_module(f"exact.checker.{name.replace('/', '.')}")
+            import_module(f"exact/checker/{name}".removesuffix("/__init__").replace("/", "."))
         functions = [each for each in gc.get_objects() if type(each) is FunctionType]
         functions = [each for each in functions if each.__code__.co_name.isidentifier()]
         gc.freeze()
@@ -166,7 +167,8 @@ class Campaign:
 def main(arguments):
     tests = [argument for argument in arguments if argument.endswith(".py")]
     starts = tuple(argument for argument in arguments if argument not in tests)
-    modules = sorted(path.relative_to(CHECKER).with_suffix("").as_posix() for path in CHECKER.rglob("[a-z]*.py"))
+    paths = (path for path in CHECKER.rglob("*.py") if path.stem not in WORDING and path.stem != "__main__")
+    modules = sorted(path.relative_to(CHECKER).with_suffix("").as_posix() for path in paths)
     campaign = Campaign([module for module in modules if module.startswith(starts or "")])
     every = [str(path) for path in sorted(Path(__file__).parent.glob("test_*.py")) if path.stem not in NO_FORGERIES]
     status = pytest.main(["-qq", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", *(tests or every)], [campaign])

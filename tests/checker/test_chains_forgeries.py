@@ -83,6 +83,7 @@ def test_honest_answers_are_accepted_and_skip_nothing(name):
         ("updated", {"problem.chain.observed": ...}, OTHER_VALUE),
         ("desirable", {"answer": False}, "does not settle"),
         ("desirable", {"problem.lower.rule": "regular"}, "no lower prevision"),
+        ("desirable", {"problem.lower.side": "upper"}, "no lower prevision"),
         ("undesirable", {"answer": True}, "does not settle"),
         ("lower chance", {"answer": "1/2"}, OTHER_VALUE),
         ("lower chance", {"answer": "inf"}, "wrongly infinite"),

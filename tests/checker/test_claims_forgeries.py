@@ -128,6 +128,8 @@ def test_an_updated_value_says_nothing_of_a_bound():
         ([given(["-1", "1"]), "1", ("/", 1, 0), ("<=", 2, 1)], "may be zero"),
         ([given(None), ("not", 0), ("or", 0, 1)], "do not show"),
         ([given(True) | {"unless": 1}], "unknown keys"),
+        ([given(["0", "2"]), "-1", ("^", 1, 0), "0", (">", 2, 3)], "not bounds"),
+        (["0", "1", ("=", 0, 1), ("=", 1, 1)], "no bearing"),
         (["1/2", ("^", 0, 0), ("=", 1, 1)], "whole number"),
     ],
 )

@@ -114,6 +114,10 @@ def test_the_set_and_the_cluster_are_as_stated():
     assert rejected(forged(answer, {"problem.model.cluster": [[["1", "0"]]]}), "mixture")
 
 
+def test_a_list_of_steps_reaches_as_far_as_the_gamble():
+    assert rejected(forged(LocallyPrecise([p, q]).lower(same), {"problem.model.steps": [0]}), "too few entries")
+
+
 def test_quotients():
     answer = LocallyImprecise([p, q]).favourability(CountSpace(coin, 2).event([(1, 1), (2, 0)]))
     assert rejected(forged(answer, {"answer": "1/6"}), "not as claimed")

@@ -52,6 +52,8 @@ ANSWERS = {
     "not strong": lambda: is_exchangeable(even),
     "updated": lambda: is_exchangeable(Model(pairs, [*uniform.assessments, desirable(hh - tt)]).given(~hh)),
     "weak": lambda: is_permutable(even),
+    "weak update": lambda: is_permutable(Model(pairs).given(~hh)),
+    "draws": lambda: ImpreciseDirichlet(coin, 2, [1, 1]).lower(same),
     "not weak": lambda: is_invariant(Model(abc, [desirable([1, -1, 0])]), SWAP, "weak"),
 }
 GROUP, EMPTY = "problem.model.frame.groups.0", {"stakes": {}}
@@ -111,6 +113,12 @@ FORGERIES = [
     ("null", {"proof.addends.1.limits.0": EMPTY}, "should pay at most"),
     ("strong", {"proof.addends.2": ...}, "entries instead of"),
     ("weak", {"proof.images.0.proofs.0": EMPTY}, "should pay at most"),
+    ("weak update", {"problem.model.frame.observed": ["1", "1", "0", "1"]}, "moves what was observed"),
+    (
+        "draws",
+        {"problem.model.assessments": [{"type": "desirable", "gamble": gamble((1, 1), values=2)}]},
+        "no assessments",
+    ),
     ("not weak", {"problem.generators": [[0, 1, 2]]}, "expects a gain"),
 ]
 

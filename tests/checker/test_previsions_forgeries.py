@@ -53,6 +53,10 @@ def test_the_part_is_an_unconditional_lower_prevision_that_is_proved(model):
         assert rejected(resting_on(model.lower([1, -1], ["h"]), "desirable", True), "conditional")
 
 
+def test_an_upper_prevision_of_several_draws_is_no_lower_one():
+    assert rejected(resting_on(DIRICHLET.upper(3 * SAME - 2), "desirable", True), "no lower prevision")
+
+
 def test_desirability_at_one_length_is_checked_for_the_stated_model():
     strict = InfinitelyExchangeable(COIN, [desirable([2, -1])])
     forgery = resting_on(ENDLESS.lower([2, -1]), "desirable", True)

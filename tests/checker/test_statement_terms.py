@@ -160,6 +160,8 @@ def test_a_true_statement_is_printed_and_its_opposite_rejected(tree, outcomes, t
         (("=", ("at", X, ("list", "0", HEADS)), "0"), DICE | {"possible": [2, 5]}, "malformed"),
         (("everywhere", A), AB | {"possible": []}, "no outcome"),
         (("=", ("count_outcomes", A), "2"), AB | {"possible": [0, 0]}, "in order"),
+        (("=", ("count_outcomes", X), "2"), DICE | {"possible": [0, 2, 2]}, "in order"),
+        (("everywhere", ("=", X, "1")), {"variables": [variable("X", "0"), variable("Y")]}, "variable has no value"),
         (("everywhere", ("not", A)), {"variables": [variable("", "a", "a")]}, "twice"),
         (("everywhere", ("constant", "0")), {"variables": [variable("")]}, "no value"),
         (("everywhere", ("constant", "1")), {"variables": []}, "needs outcomes"),
@@ -272,6 +274,8 @@ def test_an_exchangeable_model_is_built_from_its_terms():
         (exchangeable(SECOND, exchangeable=[{"name": "Y", "length": 2}]), "named after"),
         (exchangeable(SECOND, exchangeable=[{"name": "X", "length": 2, "observed": [1, 0]}]), "unknown keys"),
         (exchangeable(SECOND, possible=[0, 1, 2]), "impossible"),
+        (exchangeable(SECOND, "decomposed_extension"), "not free"),
+        (exchangeable(SECOND, "decomposed_extension", exchangeable=[], possible=[0, 3]), "not free"),
         (exchangeable(SECOND, variables=[variable("X[1]", "h", "t"), variable("X[2]", "t", "h")]), "differ"),
     ],
 )
@@ -283,6 +287,7 @@ def test_an_unknown_key_is_refused_in_every_object():
     certificate = about(THIRD, ("=", lower({"name": "f", "is": A}), {"unproved": "1/3", "comment": ""}))
     problem = certificate["problem"]
     objects = [problem, problem["outcomes"], *problem["outcomes"]["variables"], certificate["proof"]]
+    objects += certificate["proof"]["questions"]
     for part in objects + [term for term in problem["terms"] if isinstance(term, dict)]:
         part["except"] = "1"
         assert rejected(certificate, "unknown keys")
