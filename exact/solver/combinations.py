@@ -15,6 +15,7 @@ from typing import TypeAlias
 import numpy as np
 from highspy import Highs, HighsModelStatus, MatrixFormat, ObjSense
 
+from exact.limits import Budget
 from exact.solver.problem import Infeasible, Row
 from exact.solver.program import LinearProgram
 
@@ -65,9 +66,9 @@ class SparseSystem:
         """Add the columns to a block, as the factors of the unknowns from ``start`` on."""
         self._placed.append((self._blocks.setdefault(block, len(self._blocks)), start, columns, sign))
 
-    def solve(self) -> dict[int, Fraction] | None:
-        """The nonzero unknowns of a solution, if one is found."""
-        used = self._support()
+    def solve(self, budget: Budget) -> dict[int, Fraction] | None:
+        """The nonzero unknowns of a solution, if one is found with half of the budget."""
+        used = self._support(budget)
         if not used:
             return None
         entries: list[dict[tuple[int, int], Fraction]] = [defaultdict(Fraction) for _ in used]
@@ -84,8 +85,10 @@ class SparseSystem:
         found = LinearProgram(len(used), [Row(line, total, True) for line, total in rows]).feasible_point()
         return None if isinstance(found, Infeasible) else {used[k]: x * scales[k] for k, x in found.items()}
 
-    def _support(self) -> list[int]:
+    def _support(self, budget: Budget) -> list[int]:
         placed = self._placed
+        budget.spend(entries := 1 + sum(len(columns.rows) for _, _, columns, _ in placed))
+        pivots = min(MAX_ITERATIONS, int(budget.left / 2 / entries * _PIVOTS_PER_PASS))
         keys = np.concatenate([[0], *((block << 32) + columns.rows for block, _, columns, _ in placed)])
         places = np.concatenate([start + columns.places for _, start, columns, _ in placed])
         values = np.concatenate([sign * columns.values for _, _, columns, sign in placed])
@@ -94,7 +97,7 @@ class SparseSystem:
         starts = np.searchsorted(places[order], np.arange(self.width))
         totals = (np.arange(len(distinct)) == 0).astype(float)
         highs = Highs()  # type: ignore[no-untyped-call]
-        for name, value in (("output_flag", False), ("presolve", "off"), ("simplex_iteration_limit", MAX_ITERATIONS)):
+        for name, value in (("output_flag", False), ("presolve", "off"), ("simplex_iteration_limit", pivots)):
             highs.setOptionValue(name, value)
         highs.passModel(
             *(self.width, len(distinct), len(values), int(MatrixFormat.kColwise), int(ObjSense.kMinimize), 0.0),
@@ -103,6 +106,7 @@ class SparseSystem:
         )
         highs.run()
         self.work = len(values) * (1 + max(0, highs.getInfo().simplex_iteration_count) // _PIVOTS_PER_PASS)
+        budget.spend(self.work - len(values))
         if highs.getModelStatus() != HighsModelStatus.kOptimal:
             return []
         used: list[int] = (np.array(highs.getSolution().col_value) > _NEGLIGIBLE).nonzero()[0].tolist()

@@ -19,7 +19,9 @@ from exact import (
     check_text,
     desirable,
     maximum,
+    verify,
 )
+from exact.theorems.always import deciding, proofs
 from tests.certificates import wholly_accepted
 from tests.theorems.random_laws import trial
 
@@ -202,3 +204,25 @@ def test_a_proof_names_its_bets():
     explained = result(ANY + "claim always lower(A and B) >= lower(A | B) * lower(B)").explain()
     assert "B*(A - lower(A | B))" in explained
     assert "lower(A | B) * (B - lower(B))" in explained
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("events A\nmodels precise\nclaim always lower((A - lower(A))^2) <= 1/4", "holds"),
+        ("gambles f, g\nassume weakly_desirable(f), desirable(g)\nclaim always desirable(f + g)", "holds"),
+        ("gambles f\nassume weakly_desirable(f)\nclaim always desirable(f)", "refuted"),
+        ("events A, B\nimpossible A and not B\nassume P(A) >= 1/2\nclaim lower(B and (A or B)) = 1/2", "holds"),
+    ],
+)
+def test_these_have_whole_certificates(text, status):
+    [claim] = check_text(text).claims
+    assert claim.status == status and not verify(claim.certificate).uncovered
+
+
+def test_a_search_ends_with_its_budget(monkeypatch):
+    monkeypatch.setattr(proofs, "BUDGETS", (50_000,) * 3)
+    monkeypatch.setattr(deciding, "TURNS", deciding.TURNS[:1])
+    text = "gambles f, g\nclaim always upper(abs(f*g)^3)^2 <= upper(f^6) * upper(g^6)"
+    [claim] = check_text(text).claims
+    assert claim.status == "undecided" and "limit" in claim.reason and "gave no counterexample" in claim.reason

@@ -153,6 +153,8 @@ class Translation:
         if term.sort is Sort.VARIABLE:
             return self._by_value(self._value(term))
         if isinstance(term, Symbol):
+            if term.sort is Sort.EVENT and term.role is not Role.OUTCOME:  # its outcomes define an arbitrary event
+                return _named(term.name, self._by_value(self._value(term)))
             is_outcome = term.role is Role.OUTCOME and self._is_listed
             return _outcome(self._world.declared.index(term.name)) if is_outcome else None
         if self._outcomes.runs and term.sort in (Sort.GAMBLE, Sort.EVENT):

@@ -196,6 +196,9 @@ def _hypotheses(every: EveryModel, found: Assumed) -> list[Statement]:
     hypotheses = [every.term(bound.kind, bound.gamble, bound.given) == bound.bound for bound in found.tight]
     for constraint in found.constraints:
         previsions = constraint.excess.previsions
+        if previsions[0].side == "weakly_desirable":
+            hypotheses.append(every.is_weakly_desirable(previsions[0].gamble))
+            continue
         if any(each.side == "P" for each in previsions):
             raise InputError(f"{constraint.name} mixes P with lower or upper. Write lower or upper throughout")
         parts = (each.factor * every.term(each.side, each.gamble, each.given) for each in previsions)

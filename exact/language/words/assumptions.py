@@ -20,7 +20,7 @@ from exact.language.signatures import vocabulary as words
 from exact.language.values import declare, describe, sort_of
 from exact.limits import require_model_entries
 from exact.models.desirability.assessments import Assessment, Assessments, desirable
-from exact.models.desirability.assumptions import Assumed, Combination, Prevision, related
+from exact.models.desirability.assumptions import Assumed, Combination, Hypothesis, Prevision, related
 
 declare(Combination, Sort.NUMBER, "a prevision")
 _SAMPLED_TURNS = 3  # of a loop, from which its size is estimated
@@ -80,7 +80,8 @@ def _add(scope: Scope, term: Named, text: str) -> Assumed:
     if found.constraints and not scope.file.only_always:
         raise InputError(
             "this is no assessment: natural extension has no way to keep a lower prevision low or an upper one "
-            "high. It is allowed only where every claim is an 'always' claim. Write upper(f) <= c or lower(f) >= c"
+            "high, or a gamble weakly desirable. It is allowed only where every claim is an 'always' claim. "
+            "Write upper(f) <= c or lower(f) >= c"
         )
     assumptions.terms.append(term)
     assumptions.has_tight |= bool(found.tight)
@@ -102,6 +103,12 @@ def _prevision(word: str, gamble: AnyGamble, *, given: AnyCondition | None = Non
 def _desirable(gamble: AnyGamble) -> Assumed:
     """The assumption that this very gamble is desirable."""
     return Assumed((desirable(gamble),))
+
+
+@words.function("weakly_desirable")
+def _weakly_desirable(word: str, gamble: AnyGamble) -> Assumed:
+    """For ``always`` claims, the assumption that the sum of this gamble and any desirable one is desirable."""
+    return Assumed((Hypothesis(Combination((Prevision(1, word, gamble),))),))
 
 
 @words.operator("and", Assumed, Assessment, Assessments)

@@ -64,7 +64,10 @@ class Combination:
 
 @dataclass(frozen=True)
 class Hypothesis:
-    """``excess >= 0``, where that is no assessment, as ``lower(f) <= c`` is not. It can only be a hypothesis."""
+    """``excess >= 0``, where that is no assessment, as ``lower(f) <= c`` is not. It can only be a hypothesis.
+
+    If its only prevision has the side ``weakly_desirable``, it says that the gamble is so.
+    """
 
     excess: Combination
     name: str = ""

@@ -14,6 +14,7 @@ from exact.numbers.rational_functions import RationalFunction
 from exact.solver.positivity import Condition, refutation
 from exact.theorems.always.laws import Law
 from exact.theorems.always.partial import Case, Fact, Open, Quotient
+from exact.theorems.always.products import spend
 from exact.theorems.always.trees import Product, Sum
 from exact.theorems.always.unknowns import EXTREMES, SIGNS
 
@@ -48,6 +49,7 @@ CellTree: TypeAlias = Cell | Halves
 
 def contradiction(facts: Sequence[Fact], *, extra_degree: int = 0, squares: bool = False) -> Sum | None:
     """Products of the facts that show them to have no solution, if such are found."""
+    spend((30_000 if squares else 300) + 50 * sum(len(fact.polynomial) for fact in facts))
     conditions = [Condition(RationalFunction(fact.polynomial), fact.strict) for fact in facts]
     if (found := refutation(conditions, extra_degree=extra_degree, squares=squares)) is None:
         return None
@@ -84,6 +86,7 @@ class Cells:
         """Work out the gambles on the cell, or else give a fact on which they depend."""
         law, known = self.law, self.law.classes[cell.outcomes].values
         conditions: dict[int, fmpq_mpoly] = {}
+        spend(200 * len(self.terms))
         for place in self.terms:
             term = law.terms[place]
             wanted: list[tuple[dict[int, fmpq_mpoly], Term]] = [(cell.gambles, law.centred(place))]

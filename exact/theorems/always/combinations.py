@@ -90,7 +90,9 @@ class Combinations:
         polynomials += [cell.gambles[place] for cell in self.cells for place in self.terms]
         polynomials += [fact.polynomial for cell in self.cells for fact in cell.facts]
         used = {k for each in polynomials for k, power in enumerate(each.degrees()[: self.count]) if power > 0}
-        self.numbers = NumberProducts(self.law.ring, sorted(used), facts, self.law.ratios, is_narrow=is_narrow)
+        ring, ratios = self.law.ring, self.law.ratios
+        self.numbers = NumberProducts(ring, sorted(used), facts, ratios, polynomials, is_narrow=is_narrow)
+        products.spend(100 + 20 * len(polynomials))
         self.degrees = {place: self._degrees(place) for place in self.terms}
         self.least_degree = max([1, *(each.numbers for each in self.degrees.values())])
         self._rows, self.work = Rows(), 0
@@ -189,6 +191,7 @@ class Combinations:
     def _columns(self, key: Hashable, make: Callable[[], Sequence[products.Packed]]) -> Columns:
         if key not in self._kept:
             self._kept[key] = Columns(self._rows, make())
+            products.spend(20 + len(self._kept[key].rows))
         return self._kept[key]
 
     def _multiples(self, pieces: Sequence[Piece], factor: fmpq_mpoly | None = None) -> Columns:
@@ -303,7 +306,7 @@ class Combinations:
         system.place(_NUMBERS, last.start, self._multiples(last.pieces))
         system.place(_POSITIVE, last.start, self._positives(last.pieces))
         added = [self._add_step(system, name, step, degree) for name, step in enumerate(steps)]
-        solution = system.solve()
+        solution = system.solve(products.budget.get())
         self.work += system.work
         if solution is None:
             return None

@@ -68,4 +68,5 @@ def _lack(law: Law, prover: Prover, obstacle: Exception | None) -> str:
     case = [f"{'' if truth else 'not '}{law.names[f't{place}']}" for place, truth in obstacle.truths.items()]
     case += wording.facts([fact for fact in obstacle.facts if not law.masses or "m" not in fact.key])
     bets = f"bets whose payoffs have a degree of up to {prover.degree} in the previsions and parameters"
+    bets += ", as far as the limit on work let them be tried," * prover.is_cut_short
     return f"no proof was found: {bets} did not rule out that {', and '.join(case[-8:]) or 'it fails'}"

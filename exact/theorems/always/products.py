@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, combinations_with_replacement, permutations, product
 from math import comb, prod
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from exact.limits import Budget
 from exact.numbers.algebraic import from_flint
 from exact.theorems.always.partial import Fact
 from exact.theorems.always.trees import Product, Sum
@@ -27,6 +29,14 @@ class TooMany(Exception):
     """There are more products than a search may use."""
 
 
+# Of the search that is under way. A unit is about a microsecond.
+budget = ContextVar[Budget]("budget")
+
+
+def spend(work: int) -> None:
+    budget.get().spend(work)
+
+
 def packed(polynomial: fmpq_mpoly) -> Packed:
     return {
         int.from_bytes(bytes(map(int, powers)), "little"): int(c.numerator) if c.denominator == 1 else from_flint(c)
@@ -36,6 +46,7 @@ def packed(polynomial: fmpq_mpoly) -> Packed:
 
 def times(first: Packed, second: Packed) -> Packed:
     found: Packed = {}
+    spend(3 + len(first) * len(second) // 2)
     for monomial, c in first.items():
         for other, d in second.items():
             found[monomial + other] = found.get(monomial + other, 0) + c * d
@@ -100,6 +111,7 @@ def of_fact(fact: Fact, count: int) -> Piece:
 
 
 def of_square(root: fmpq_mpoly, count: int) -> Piece:
+    spend(50 + 5 * len(root) ** 2)
     return Piece(packed(square := root * root), Degrees.of(square, count), (), (root,))
 
 
@@ -115,6 +127,7 @@ def all_products(factors: Sequence[Piece], most: Degrees, within: int | None = N
     """Each product of the factors within the degrees, whose monomials divide ``within``. The empty one is first."""
     found = [(ONE, 0)]
     for piece, start in found:
+        spend((len(factors) - start) // 4)
         room = Degrees(most[0] - piece.degrees[0], most[1] - piece.degrees[1])
         fitting = (k for k in range(start, len(factors)) if fits(factors[k], room)) if any(room) else ()
         longer = ((piece.times(factors[place]), place) for place in fitting)
@@ -156,6 +169,7 @@ class NumberProducts:
     """The products of some facts on the numbers at the positions ``variables``.
 
     A narrow choice of them has no number to a higher power than a fact has. That leaves room for a high degree.
+    Squares are of the numbers that the facts multiply, or that have a power in the ``multiplied`` polynomials.
     """
 
     def __init__(
@@ -164,6 +178,7 @@ class NumberProducts:
         variables: Sequence[int],
         facts: Sequence[Fact],
         ratios: Sequence[Fraction],
+        multiplied: Iterable[fmpq_mpoly],
         *,
         is_narrow: bool,
     ) -> None:
@@ -179,9 +194,9 @@ class NumberProducts:
             ring.gen(place) for place in variables if keys.isdisjoint([str(ring.gen(place)), str(-ring.gen(place))])
         )
         self._factors += squares(signed, count)
-        curved = {
-            k for fact in facts for x in fact.polynomial.monoms() if sum(x) > 1 for k, power in enumerate(x) if power
-        }
+        products = [x for fact in facts for x in fact.polynomial.monoms() if sum(x) > 1]
+        products += [tuple(int(power > 1) for power in each.degrees()) for each in multiplied]
+        curved = {k for x in products for k, power in enumerate(x) if power and k in variables}
         self._curved = [ring.constant(1), *map(ring.gen, sorted(curved))]
         self.up_to, self.with_squares, self.signed = map(cache, (self._up_to, self._with_squares, self._signed))
 

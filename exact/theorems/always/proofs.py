@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from exact.core.terms import Term
 from exact.errors import LimitError
+from exact.limits import Budget, OutOfBudget
 from exact.theorems.always.cells import Cells, contradiction
 from exact.theorems.always.combinations import Combinations, Step
 from exact.theorems.always.laws import Law
 from exact.theorems.always.partial import Case, Fact, Open, Partial, Undefined, truth_of
-from exact.theorems.always.products import TooMany
+from exact.theorems.always.products import TooMany, budget, spend
 from exact.theorems.always.trees import Contradiction, Settled, Split, Tree, after_lemma, used_facts
 from exact.theorems.always.unknowns import QUALITIES, REGULAR, SIGNS
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 MAX_CASES = 10_000
 MAX_DEPTH = 300
 MAX_WORK = (1_000_000, 3_000_000, 6_000_000)  # of all programs for one case, at each effort
-MAX_TOTAL_WORK = 16_000_000  # past this, no case gets more than the least effort
+BUDGETS = (4_000_000, 5_000_000, 8_000_000)  # for all cases of one claim, at each effort
 JOINT_SIZE = 5000  # up to here all steps go into one program at once
 MAX_SPLITS = 4
 MAX_FACTS = 12  # up to here squares are searched for
@@ -48,10 +49,11 @@ class Prover:
 
     def __init__(self, law: Law) -> None:
         self.law, self.degree = law, 0  # the highest degree in the numbers that was tried
+        self.is_cut_short = False  # whether the latest case used up the budget
         self._proofs: dict[int, Tree] = {}
         self._refutations: dict[object, Tree] = {}
         self._cells: dict[tuple[int, ...], Cells] = {}
-        self._cases, self._work = 0, 0
+        self._cases = 0
 
     def prove(self, effort: int) -> list[Tree]:
         """A proof of each claim of the law. Raises ``Stuck``."""
@@ -59,7 +61,13 @@ class Prover:
         for place, claim in enumerate(self.law.claims):
             if place not in self._proofs:
                 terms = self.law.terms_in([claim, *self.law.all_assumptions, *self.law.aids])
-                self._proofs[place] = self._tree(claim, terms, effort, Case(self.law.ring), {}, 0)
+                token = budget.set(Budget(BUDGETS[effort]))
+                try:
+                    self._proofs[place] = self._tree(claim, terms, effort, Case(self.law.ring), {}, 0)
+                except OutOfBudget:
+                    raise LimitError("the search for bets ended at its limit") from None
+                finally:
+                    budget.reset(token)
         return list(self._proofs.values())
 
     def _tree(
@@ -69,6 +77,7 @@ class Prover:
         law, self._cases = self.law, self._cases + 1
         if self._cases > MAX_CASES or len(case.facts) + len(truths) > MAX_DEPTH:
             raise LimitError(f"a claim may split into at most {MAX_CASES:,} cases, of {MAX_DEPTH} conditions each")
+        spend(300)
         known = {f"t{place}": int(truth) for place, truth in truths.items()}
         value: Partial = law.value(claim, case, known)
         if truth_of(value):
@@ -97,9 +106,10 @@ class Prover:
         if (key := (frozenset(facts := _strongest(facts)), frozenset(truths.items()))) not in self._refutations:
             if terms not in self._cells:
                 self._cells[terms] = Cells(self.law, terms)
-            attempt = _Attempt(self._cells[terms], facts, truths, effort if self._work <= MAX_TOTAL_WORK else 0)
-            tree = attempt.refutation()
-            self.degree, self._work = max(self.degree, attempt.degree), self._work + attempt.work
+            attempt, tree = _Attempt(self._cells[terms], facts, truths, effort), None
+            with suppress(OutOfBudget):
+                tree = attempt.refutation()
+            self.degree, self.is_cut_short = max(self.degree, attempt.degree), budget.get().left < 0
             if tree is None:
                 raise Stuck(facts, truths, value.divisor if isinstance(value, Undefined) else None)
             self._refutations[key] = tree
