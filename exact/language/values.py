@@ -119,6 +119,10 @@ class Run:
         number = self.group.position(self.start + place - 1)
         return Variable(f"{self.name}[{label(number)}]", self.group.space, number, self.group)
 
+    def count(self, *outcomes: Outcome) -> Gamble:
+        """The number of them that have one of the outcomes."""
+        return self.group.count(*outcomes, start=self.start, stop=self.start + self.size - 1)
+
     def part(self, places: Span) -> Self:
         start, stop = self.variable(places.first).position, self.variable(places.last).position
         if start > stop:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import prod
 from typing import Any
 
@@ -14,10 +15,13 @@ from exact.core.parameters.questions import closed_form, deferred
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import Space
 from exact.core.terms import Sort
+from exact.core.variables import Variables
 from exact.core.variables.counts import CountSpace, listed_counts, read_counts
 from exact.errors import InputError
+from exact.models.exchangeability.extension import Family
 from exact.models.exchangeability.frames import CountFrame, Group
 from exact.models.exchangeability.operators import variables_of
+from exact.models.exchangeability.sized import FromUrn
 from exact.numbers.rationals import rational
 
 
@@ -33,6 +37,12 @@ class Draws:
     frame: CountFrame
     gamble: Gamble
     counts: list[Formula]
+
+    @cached_property
+    def on_whole_urn(self) -> FromUrn:
+        """The same expectation, as a question about whole counts."""
+        group = self.frame.groups[0]
+        return FromUrn(Family.of(Variables(group.base, name=group.name), ()), self.gamble)
 
     def __call__(self) -> Value:
         """Its expectation, at the current point."""

@@ -14,6 +14,7 @@ from exact import (
     Space,
     contaminated,
     markov_chain,
+    muhy_formula,
     product_over,
     shift,
 )
@@ -117,6 +118,7 @@ chain = markov_chain(coin.measure([1, 0]), {"h": {"h": "1/2", "t": "1/2"}, "t": 
 p = Parameters({"p": "[0, 1]"})["p"]
 biased = Adaptive([coin.measure([p, 1 - p])])
 fair = [P(heads) == "1/2"]
+of_n = ExchangeableOfLength(coin, n, fair)
 ANSWERS = {
     "point": lambda: (2**n >= n**2).for_all(),
     "chain": lambda: (chain.lower(shift(heads, n - 1)) > "1/3").for_all(),
@@ -126,6 +128,10 @@ ANSWERS = {
     "attained": lambda: (ExchangeableOfLength(coin, n + 1, fair).lower(same) >= (n - 1) / (2 * n)).for_all(),
     "mixture": lambda: (ExchangeableOfLength(coin, 2 * n, fair).lower(same) < "1/2").for_all(),
     "length": lambda: (ExchangeableOfLength(coin, n + 1).lower(same) == 0).for_all(),
+    "condition": lambda: (ExchangeableOfLength(coin, 2 * n, fair).lower(same, shift(heads, 0)) < "1/2").for_all(),
+    "counts": lambda: (of_n.upper(of_n.count("h").compare("==", n)) <= "1/2").for_all(),
+    "one count": lambda: (of_n.lower(of_n.count("h") ** 2) == n**2 / 4).for_all(),
+    "urn": lambda: (muhy_formula(same, [n, 1]) == (n - 1) / (n + 1)).for_all(),
     "gaps": lambda: (contaminated(coin.measure([1, 0]), 1 / n).lower(heads) != "1/3").for_all(),
     "between": lambda: (contaminated(coin.measure([1, 0]), 1 / n).lower(heads) < "1/4").for_all(),
     "draws": lambda: ImpreciseDirichlet(coin, 2, [1, 1]).lower(same),
@@ -135,6 +141,22 @@ ANSWERS = {
 }
 QUESTION, PART = "problem.questions.0", "proof.questions.0"
 FORGERIES = [
+    ("condition", {f"{QUESTION}.side": "upper"}, ""),
+    ("condition", {f"{QUESTION}.given.values": ["0", "0"]}, ""),
+    ("counts", {f"{QUESTION}.gamble": ["/", "1", "$c1"]}, "may be undefined"),
+    ("counts", {f"{QUESTION}.gamble": ["^", "$c1", "-1"]}, ""),
+    ("counts", {f"{QUESTION}.gamble": ["if", "$c1", "1", "0"]}, "stands for a statement"),
+    ("counts", {f"{QUESTION}.gamble": ["*", "0", "n"]}, "not a rational"),
+    ("counts", {f"{QUESTION}.gamble": ["*", "0", "$c3"]}, "unknown name"),
+    ("counts", {f"{QUESTION}.gamble": "$c1"}, ""),
+    ("counts", {f"{QUESTION}.given": "1"}, "has a condition"),
+    ("one count", {f"{QUESTION}.gamble": ["^", "$c2", "0"]}, ""),
+    ("urn", {"problem.whole.0.1": "0"}, ""),
+    (
+        "urn",
+        {"proof.goal": {"attained": ["ask", 0, "n", "1"], "names": ["a", "b"], "stakes": [], "cases": [{}]}},
+        "urns",
+    ),
     ("point", {"proof.point": ["2"]}, "false in one"),
     ("point", {"proof.point": ["5/2"]}, "not a whole number"),
     ("point", {"problem.whole.0.1": "4"}, "false in one"),

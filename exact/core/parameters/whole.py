@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from inspect import signature
-from typing import TypeAlias, TypeGuard
+from typing import TypeAlias, TypeGuard, cast
 
 from exact.core.certificates import Json
 from exact.core.parameters.discrete import IndexName, Sized
@@ -83,7 +83,7 @@ def _names_of(function: Callable[..., FormulaLike]) -> list[Formula]:
 def _over(word: str, item: Callable[[Formula], FormulaLike], first: FormulaLike, last: FormulaLike) -> Formula:
     if not callable(item) or not (names := _names_of(item)):
         raise InputError(f"give what is in the {word} as a function of the index, as in lambda k: k**2")
-    return formula(folded(word, names[0], first, last, item(names[0])))
+    return cast("Formula", folded(word, names[0], first, last, item(names[0])))  # items that are gambles give a gamble
 
 
 def sum_over(item: Callable[[Formula], FormulaLike], first: FormulaLike, last: FormulaLike) -> Formula:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from exact.core.answers import Bounds, Value, Verdict
 from exact.core.arithmetic import is_rational
@@ -45,6 +45,7 @@ from exact.models.exchangeability import (
     Invariant,
     PartiallyExchangeable,
 )
+from exact.models.exchangeability.any_count import CountGamble
 from exact.numbers.rationals import shorten
 
 if TYPE_CHECKING:
@@ -102,13 +103,18 @@ class SequenceWorld(World):
 
     def require_one_reading(self, model: object, arguments: Sequence[Term]) -> None:
         [declared, *_] = self.groups
-        if not isinstance(model, Exchangeable) or (length := model.variables.length) == declared.length:
+        if not isinstance(model, Exchangeable | ExchangeableOfLength):
+            return
+        own = model.length if isinstance(model, ExchangeableOfLength) else model.variables.length
+        lengths = own, declared.length or self.length
+        length, stated = (each.text if isinstance(each, Formula) else each for each in lengths)
+        if length == stated:
             return
         for part in (part for each in arguments for part in walk(each, skip=lambda part: part.sort is Sort.MODEL)):
             if operator_of(part) in ("<count>", "<total>") and isinstance(part.bare.parts[-1].bare, Symbol):
                 raise InputError(
                     f"a count of all of {declared.name} has two readings, since this model has {length} variables "
-                    f"and the file {declared.length}. Write count(h, {declared.name}[1..{declared.length}])"
+                    f"and the file {stated}. Write count(h, {declared.name}[1..{declared.length or 2}])"
                 )
 
     def require_listed(self, word: str) -> None:
@@ -126,6 +132,9 @@ class _RunOfAnyLength(Run):
         if self.stop is None:
             raise UndecidedError(f"the length of {self.name} is a parameter, so name some, as in {self.name}[1..2]")
         return super().size
+
+    def count(self, *outcomes: Outcome) -> Gamble:
+        return super().count(*outcomes) if self.stop else cast("Gamble", CountGamble.count(self.group.space, outcomes))
 
 
 class InvariantWorld(World):

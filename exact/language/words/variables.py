@@ -59,7 +59,7 @@ def _count(scope: Scope, values: Term, among: Term | None = None) -> Term:
 @words.function("<count>")
 def _count_in_run(world: World, values: Members, run: Run) -> Gamble:
     outcomes = [x for each in values for x in (each.outcomes if isinstance(each, Event) else [each])]
-    return run.group.count(*dict.fromkeys(outcomes), start=run.start, stop=run.start + run.size - 1)
+    return run.count(*dict.fromkeys(outcomes))
 
 
 @words.function("<total>")

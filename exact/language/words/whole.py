@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_, or_
 from typing import NoReturn
 
 from exact.core.gambles import Gamble
 from exact.core.parameters import whole
 from exact.core.parameters.formulas import Formula, Statement, formula
 from exact.core.parameters.whole import SizedGamble, is_varying_count
-from exact.core.terms import Apply, Constant, Named, Sort, Term
+from exact.core.terms import Apply, Constant, Named, Sort, Symbol, Term, number
 from exact.core.variables import VariableGamble
 from exact.errors import InputError, UndecidedError
 from exact.language import rules
@@ -26,9 +28,11 @@ from exact.language.syntax import Node
 from exact.language.values import Run, Span, Variable, declare, describe, term_of
 from exact.language.words.models import PREVISIONS
 from exact.language.words.sequences import Choice
+from exact.models.exchangeability.any_count import CountGamble
 from exact.models.processes.any_step import Folded, Moved, StepGamble, aligned
 
 declare(StepGamble, Sort.GAMBLE)
+declare(CountGamble, Sort.GAMBLE)
 
 _ON_GAMBLES = {
     *MIRRORED,
@@ -186,6 +190,10 @@ def indexed(scope: Scope, run: Term, index: Node) -> Term | None:
     places = [scope.asking().term(each) for each in (index.children if index.kind == "range" else [index])]
     if not any(place.sort is Sort.NUMBER and is_varying_count(scope.value(place)) for place in places):
         return None
+    length = getattr(scope.world, "length", None)
+    is_all = isinstance(length, Formula) and [formula(scope.value(x)).term for x in places] == [number(1), length.term]
+    if is_all and isinstance(run.bare, Symbol):
+        return run
     if not isinstance(found := scope.value(run), Run) or found.name != scope.file.process or found.stop is not None:
         raise UndecidedError("a parameter can be the index of a process or of an endless chain only, as in X[n]")
     if index.kind != "range":
@@ -208,6 +216,8 @@ def _steps(run: Run, first: Scalar, last: Scalar) -> Steps:
 def on_steps(file: File, term: Apply, operands: Sequence[object]) -> object:
     """The value of a term of which an operand is about steps that depend on a parameter."""
     word, first, last = term.operator, operands[0], operands[-1]
+    if any(isinstance(each, CountGamble) for each in operands) and word not in PREVISIONS.split():
+        return _of_counts(word, operands)
     if word == "[]" and isinstance(first, Run) and isinstance(last, Step) and not isinstance(first, Steps):
         return Step(last.step, first.variable(1))
     if word in ("<count>", "<total>") and isinstance(last, Steps):
@@ -215,7 +225,7 @@ def on_steps(file: File, term: Apply, operands: Sequence[object]) -> object:
         return Folded("sum", _ordinary(file, term, [*operands[:-1], one_step]), *last.ends)
     if word in ("<sum>", "<product>") and isinstance(last, StepGamble) and isinstance(first, Formula):
         return whole.folded(word.strip("<>"), first, *operands[1:])
-    if word in PREVISIONS.split() and isinstance(gamble := operands[1], StepGamble) and not term.keys:
+    if word in PREVISIONS.split() and isinstance(gamble := operands[1], StepGamble | CountGamble) and not term.keys:
         file.use_outcomes()
         return gamble.prevision(first, word.removeprefix("regular_"), None)
     if word in _ON_GAMBLES and any(isinstance(each, Folded) for each in operands):
@@ -223,7 +233,23 @@ def on_steps(file: File, term: Apply, operands: Sequence[object]) -> object:
     if word in _ON_GAMBLES and not any(isinstance(each, Steps) for each in operands):
         return _of_steps(file, term, operands)
     asked = f"'{word.strip('<>')}'" + " with a condition or an option" * bool(term.keys)
-    raise UndecidedError(f"{asked} is not decided for a step that is a parameter")
+    raise UndecidedError(f"{asked} is not decided for a step or a length that is a parameter")
+
+
+def _of_counts(word: str, operands: Sequence[object]) -> object:
+    """An operator on counts of all variables, whose number is a parameter."""
+    own = next(each for each in operands if isinstance(each, CountGamble))
+    if word in ("gamble", "event"):
+        return own if word == "gamble" else CountGamble(own.counts, own.event)
+    if word in ("and", "or", "not"):
+        return ~own if word == "not" else reduce(and_ if word == "and" else or_, operands)
+    if word in ("min", "max"):
+        return own.extreme(word, operands)
+    if word == "^" and own is operands[0] and not isinstance(operands[1], CountGamble):
+        return own ** operands[1]
+    if word not in (*MIRRORED, "+", "-", "*", "/", "neg", "abs"):
+        raise UndecidedError(f"'{word.strip('<>')}' is not decided for a count of a number of variables that varies")
+    return CountGamble.of(lambda *parts: in_python(word, parts), operands)
 
 
 def _ordinary(file: File, term: Apply, values: Sequence[object]) -> VariableGamble:

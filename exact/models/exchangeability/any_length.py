@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
 from exact.core.answers import Verdict
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.interface import Desirability, Loss, Query, Side, UncertaintyModel
 from exact.core.parameters.formulas import Formula
 from exact.core.parameters.questions import varies
@@ -18,6 +18,7 @@ from exact.core.variables.counts import CountsLike
 from exact.core.variables.numbered import Variables
 from exact.errors import InputError, UndecidedError
 from exact.models.desirability.assessments import AssessmentsLike
+from exact.models.exchangeability.any_count import CountGamble, OfCounts, count_names, separated
 from exact.models.exchangeability.infinite import InfinitelyExchangeable
 from exact.models.exchangeability.model import Exchangeable
 from exact.models.exchangeability.sized import OfLength
@@ -30,8 +31,9 @@ def _undecided(what: str) -> NoReturn:
 class ExchangeableOfLength(UncertaintyModel[Any]):
     """``Exchangeable``, with a ``length`` that is a formula in whole-number parameters.
 
-    The lower or upper prevision of a gamble on the first variables is a ``Formula``. A statement about it is proved for
-    every length at once, or refuted at the least one. The variables that it names must exist at every length.
+    The lower or upper prevision of a gamble on the first variables, or on the ``count`` of all, is a ``Formula``. A
+    statement about it is proved for every length at once, or refuted at the least one. The variables that it names
+    must exist at every length.
 
     >>> from exact import ExchangeableOfLength, Parameters, Space
     >>> coin, N = Space("ht"), Parameters({"N": "2.."})["N"]
@@ -49,7 +51,7 @@ class ExchangeableOfLength(UncertaintyModel[Any]):
         if self._endless.formulas is not None:
             _undecided("an assumption with a parameter")
         self.assessments = self._endless.assessments
-        self._questions: dict[tuple[Side, Gamble], OfLength] = {}
+        self._questions: dict[Hashable, OfLength] = {}
 
     @property
     def space(self) -> Space:
@@ -77,15 +79,30 @@ class ExchangeableOfLength(UncertaintyModel[Any]):
         return gamble
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Formula]:
-        if query.given is not None:
-            _undecided("a conditional prevision")
-        return [self._question(query.side, self._gamble(gamble))(self.length) for gamble in gambles]
+        given = None if query.given is None else self._gamble(query.given).as_event()
+        if given is not None and query.rule != "natural":
+            _undecided("regular extension")
+        return [self._question(query.side, self._gamble(gamble), given)(self.length) for gamble in gambles]
 
-    def _question(self, side: Side, gamble: Gamble) -> OfLength:
-        if (side, gamble) not in self._questions:
-            limit = partial(self._endless.lower if side == "lower" else self._endless.upper, gamble, budget=3000)
-            self._questions[side, gamble] = OfLength(self._endless.family, side, gamble, limit)
-        return self._questions[side, gamble]
+    def _question(self, side: Side, gamble: Gamble, given: Event | None) -> OfLength:
+        if (key := (side, gamble, given)) not in self._questions:
+            ask = self._endless.lower if side == "lower" else self._endless.upper
+            limit = partial(ask, gamble, budget=3000) if given is None else None
+            self._questions[key] = OfLength(self._endless.family, side, gamble, given, limit)
+        return self._questions[key]
+
+    def count(self, *outcomes: Outcome) -> CountGamble:
+        """The number of all variables that have one of the outcomes. It has arithmetic, and ``compare``."""
+        return CountGamble.count(self.space, outcomes)
+
+    def of_counts(self, side: Side, gamble: CountGamble) -> Formula:
+        """What ``lower`` and ``upper`` give for a gamble that is made from counts of all variables."""
+        if gamble.counts is not count_names(self.space):
+            raise InputError("these are the counts of other outcomes")
+        payoff, parts = separated(gamble)
+        new = OfCounts(self._endless.family, side, payoff, gamble.counts, list(parts.values()))
+        question = self._questions.setdefault((side, gamble.payoff.term), new)
+        return question(self.length, *(Formula(part, gamble.payoff.parameters) for part in parts))
 
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> NoReturn:
         _undecided("desirability")

@@ -12,12 +12,13 @@ from exact.core.answers import Bounds, Value
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import Query, Side
-from exact.core.parameters.formulas import Formula
+from exact.core.parameters.formulas import Formula, formula, total
 from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import Space
 from exact.core.tables import label
-from exact.core.variables.counts import count_vectors
+from exact.core.variables.counts import Counts, count_vectors
 from exact.errors import InputError, LimitError
+from exact.models.desirability.model import Model
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable
 from exact.models.exchangeability.polynomials import Averages, ways_to_draw
 from exact.numbers.rationals import text, whole
@@ -68,14 +69,14 @@ class Draws(SizedQuestion):
     change: int
     kind: str
 
-    def __init__(self, family: Family, side: Side, gamble: Gamble) -> None:
-        self.family, self.side, self.gamble = family, side, gamble
-        self.sign, self.size = 1 if side == "lower" else -1, family.least(gamble)
+    def __init__(self, family: Family, side: Side, gamble: Gamble, given: Event | None = None) -> None:
+        self.family, self.side, self.gamble, self.given = family, side, gamble, given
+        self.sign, self.size = 1 if side == "lower" else -1, family.least(gamble, given)
         if self.size > MAX_DRAWS:
             raise LimitError(
                 f"with a parameter, a question and its assessments may name the first {MAX_DRAWS} variables"
             )
-        self._averages = Averages.of(family, self.size, gamble, None)
+        self._averages = Averages.of(family, self.size, gamble, given)
         self.bets = self._averages.bets
         self._answers: dict[Shares, Value] = {}
 
@@ -91,14 +92,16 @@ class Draws(SizedQuestion):
         raise NotImplementedError
 
     def expectations(self, arguments: Sequence[Any], point: Sequence[Any]) -> list[Any]:
-        """Of the gamble times the sign of the side, and of each bet, in any numbers that have arithmetic."""
-        amounts, total = self._urn(arguments, point)
+        """Of the gamble times the sign of the side, of its condition and of each bet, in any kind of numbers."""
+        amounts, in_all = self._urn(arguments, point)
         ways = [ways_to_draw(amounts, counts, self.change) for counts in self._averages.counts]
-        orders = prod((total + self.change * earlier for earlier in range(self.size)), start=Fraction(1))
-        tables = [[self.sign * value for value in self._averages.gain], *self.bets]
-        return [
-            sum((way * value for way, value in zip(ways, table) if value), Fraction(0)) / orders for table in tables
-        ]
+        orders = prod((in_all + self.change * earlier for earlier in range(self.size)), start=Fraction(1))
+
+        def expected(table: Sequence[Fraction]) -> Any:
+            return sum((way * value for way, value in zip(ways, table) if value), Fraction(0)) / orders
+
+        gain = expected([self.sign * value for value in self._averages.gain])
+        return [gain, Fraction(1) if self.given is None else expected(self._averages.weight), *map(expected, self.bets)]
 
     def at(self, arguments: Sequence[Fraction]) -> Fraction:
         if (key := tuple(arguments)) not in self._answers:
@@ -109,7 +112,10 @@ class Draws(SizedQuestion):
 
     def to_json(self) -> Json:
         shortest = self.family.finite(self.size)
-        stated = {"model": self.family.problem("", shortest)["model"], **shortest.subject.query(self.gamble)}
+        stated = {
+            "model": self.family.problem("", shortest)["model"],
+            **shortest.subject.query(self.gamble, self.given),
+        }
         return {"kind": self.kind, "side": self.side, "size": self.size, **stated}
 
     def proof(self, points: Sequence[Sequence[Fraction]], *, in_general: bool) -> Json:
@@ -119,27 +125,38 @@ class Draws(SizedQuestion):
 
 
 class OfLength(Draws):
-    """The argument is the number of exchangeable variables. ``endless`` gives the prevision if they never end."""
+    """The argument is the number of exchangeable variables. ``endless`` may give the prevision if they never end."""
 
     change, kind = -1, "length"
 
-    def __init__(self, family: Family, side: Side, gamble: Gamble, endless: Callable[[], Bounds]) -> None:
-        super().__init__(family, side, gamble)
-        self._endless = endless
+    def __init__(
+        self, family: Family, side: Side, gamble: Gamble, given: Event | None, endless: Callable[[], Bounds] | None
+    ) -> None:
+        super().__init__(family, side, gamble, given)
+        self.endless = endless
 
     def words(self, arguments: Sequence[str]) -> str:
-        return f"{self.side}({self.gamble}) for {arguments[0]} variables"
+        asked = " | ".join(str(each) for each in (self.gamble, self.given) if each is not None)
+        return f"{self.side}({asked}) for {arguments[0]} variables"
 
     def _urn(self, arguments: Sequence[Any], point: Sequence[Any]) -> tuple[Sequence[Any], Any]:
         return point, arguments[0]
 
-    def _ordinary(self, arguments: Sequence[Fraction]) -> Value:
-        length = whole(arguments[0], "the number of variables", least=1)
+    def _of_length(self, number: Fraction) -> Model:
+        length = whole(number, "the number of variables", least=1)
         if length < self.size:
             raise InputError(f"there is no {label(self.family.group.name)}[{self.size}] among {length} variables")
         if count_vectors(length, len(self.family.group.base)) > BUDGET:
             raise LimitError(f"there are more than {BUDGET:,} count vectors")
-        return self.family.finite(length)._previsions([self.gamble], Query(self.side, None))[0]
+        return self.family.finite(length)
+
+    def _ordinary(self, arguments: Sequence[Fraction]) -> Value:
+        return self._of_length(arguments[0])._previsions([self.gamble], Query(self.side, self.given))[0]
+
+    def best_urns(self, arguments: Sequence[Fraction]) -> list[Counts]:
+        """Those in the mixture that attains the prevision at one length."""
+        measure = getattr(self.at(arguments), "measure", None)
+        return [measure.space.outcome(place) for place in measure.vector.support()] if measure else []
 
     def cost(self, arguments: Sequence[Fraction]) -> int:
         return 300 + count_vectors(int(arguments[0]), len(self.family.group.base))
@@ -156,7 +173,9 @@ class OfLength(Draws):
 
     @cached_property
     def _best(self) -> list[Shares]:
-        mixture = self._endless().mixture
+        if self.endless is None:
+            return []
+        mixture = self.endless().mixture
         return [mixture.space.outcome(place) for place in mixture.vector.support()]
 
     def best_shares(self) -> list[Shares]:
@@ -165,6 +184,29 @@ class OfLength(Draws):
     def proof(self, points: Sequence[Sequence[Fraction]], *, in_general: bool) -> Json:
         needed = {"consistent": self._consistency} if in_general and self.bets and self._consistency else {}
         return super().proof(points, in_general=in_general) | needed
+
+
+class FromUrn(SizedQuestion):
+    """MuHy of a gamble on the first variables. The arguments are the counts of the urn."""
+
+    def __init__(self, family: Family, gamble: Gamble) -> None:
+        self._draws = OfLength(family, "lower", gamble, None, None)
+
+    def words(self, arguments: Sequence[str]) -> str:
+        return f"muhy({self._draws.gamble} | [{', '.join(arguments)}])"
+
+    def at(self, arguments: Sequence[Fraction]) -> None:
+        if sum(whole(count, "a count") for count in arguments) < self._draws.size:
+            raise InputError("the urn holds too few for the draws")
+
+    def counts(self, arguments: Sequence[Formula]) -> list[Formula]:
+        return [*arguments, total(arguments) - self._draws.size]
+
+    def closed_form(self, arguments: Sequence[Formula]) -> Formula:
+        return formula(self._draws.expectations([total(arguments)], arguments)[0])
+
+    def to_json(self) -> Json:
+        return {key: value for key, value in self._draws.to_json().items() if key != "side"} | {"kind": "urn"}
 
 
 class LaterDraws(Draws):

@@ -2,30 +2,67 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
 
 from exact.core.answers import Verdict
 from exact.core.parameters.formulas import Formula
 from exact.core.parameters.ranges import Parameters
-from exact.core.terms import Apply, Term, fold
-from exact.errors import UndecidedError
+from exact.core.parameters.whole import related
+from exact.core.terms import Apply, Symbol, Term, free_symbols, walk
+from exact.errors import InputError, UndecidedError
+from exact.numbers.rational_functions import ordered_at
 from exact.numbers.rationals import shorten
-from exact.theorems.induction.guesses import worked_out
-from exact.theorems.induction.values import question_of
+from exact.theorems.induction.goals import Goal
+from exact.theorems.induction.guesses import unfolded, worked_out
+from exact.theorems.induction.knowledge import Knowledge, SignNeeded
+from exact.theorems.induction.rewriting import Blocks, of_sum, sums_in
+from exact.theorems.induction.samples import at_numbers
+from exact.theorems.induction.unknowns import Unknowns, Unsupported
+from exact.theorems.induction.values import BlockNeeded, Branch, Ledger, OrderNeeded, OutOfWork, SplitNeeded
+
+_GUESS_WORK = 100_000
 
 
-def _unfolded(parameters: Parameters | None, node: Term, parts: list[Term]) -> Term:
-    if isinstance(node, Apply) and node.operator == "ask":
-        if (closed := question_of(node).closed_form([Formula(part, parameters) for part in parts[1:]])) is None:
-            raise UndecidedError("no formula is known for a prevision over urns. Claim one, or a bound")
-        return closed.term
-    return node.with_parts(parts)
+def _far_out(goal: Goal, point: Mapping[Symbol, Fraction], ledger: Ledger) -> Term:
+    """The left side of the claim, in the form that it has around one point. Sums and blocks are worked out."""
+    known = Knowledge(Unknowns())
+    while True:
+        try:
+            found = next(filter(None, (of_sum(goal, each, ledger) for each in sums_in(goal))), None)
+            if found is None:
+                return known.unknowns.term(Branch(goal.whole, known, ledger).value(goal.claim.parts[0], {}))
+        except SignNeeded as need:
+            is_nonnegative = at_numbers(ledger).value(known.unknowns.term(need.polynomial), point) >= 0
+            known = known.case(need.polynomial, is_nonnegative=is_nonnegative)
+            continue
+        except BlockNeeded as need:
+            found = next(Blocks(goal, need.term, ledger).rewritings())
+        if found.left.assumed or found.left.claim == goal.claim:
+            raise Unsupported("no formula names the block")
+        goal = found.left
+
+
+def _guesses(asked: Formula, parameters: Parameters | None) -> Iterator[Term]:
+    plain = unfolded(asked.term)
+    has_questions = any(isinstance(node, Apply) and node.operator == "ask" for node in walk(plain))
+    if not has_questions and (found := worked_out(plain)) is not None:
+        yield found
+    whole = frozenset(parameters.whole if parameters else ())
+    symbols = enumerate(sorted(free_symbols(plain), key=repr))
+    point = {x: Fraction(11 + 2 * place) if x.name in whole else Fraction(1, 3 + place) for place, x in symbols}
+    goal = Goal(whole, related("and"), related("=", plain, 0), taken=asked.names)
+    with suppress(SplitNeeded, OrderNeeded, Unsupported, InputError, OutOfWork), ordered_at(None):
+        found = _far_out(goal, point, Ledger(_GUESS_WORK))
+        if not any(isinstance(node, Apply) and node.operator == "ask" for node in walk(found)):
+            yield worked_out(found) or found
+    yield from [plain] * (not has_questions)
 
 
 def closed_form(asked: Formula, parameters: Parameters | None) -> tuple[Formula, Verdict]:
     """A guess, and the verdict that it equals the formula all over the range."""
-    unfolded = fold(asked.term, partial(_unfolded, asked.parameters))
-    guess = Formula(worked_out(unfolded) or unfolded, asked.parameters)
-    if (verdict := (asked == guess).for_all(parameters)).status != "holds":
-        raise UndecidedError(f"no formula is known for {shorten(asked.text)} all over the range")
-    return guess, verdict
+    for term in list(dict.fromkeys(_guesses(asked, parameters or asked.parameters))):
+        if (verdict := (asked == (guess := Formula(term, asked.parameters))).for_all(parameters)).status == "holds":
+            return guess, verdict
+    raise UndecidedError(f"no formula is known for {shorten(asked.text)} all over the range. Claim one, or a bound")

@@ -10,6 +10,7 @@ from itertools import pairwise, product
 from random import Random
 from typing import Any
 
+from exact.core.parameters.formulas import Formula
 from exact.core.parameters.whole import applied, related
 from exact.core.terms import Apply, Binder, Binding, Constant, Sort, Symbol, Term, fold, free_symbols, number, walk
 from exact.numbers.algebraic import to_flint
@@ -18,7 +19,7 @@ from exact.theorems.induction.emptiness import Emptiness
 from exact.theorems.induction.goals import Goal
 from exact.theorems.induction.knowledge import SignNeeded
 from exact.theorems.induction.unknowns import Polynomial, Unknown, Unsupported, by_coefficients
-from exact.theorems.induction.values import BlockNeeded, Branch, OrderNeeded, SplitNeeded, Undefined
+from exact.theorems.induction.values import BlockNeeded, Branch, OrderNeeded, SplitNeeded, Undefined, question_of
 
 _MOST_PARTS = 120  # of a term whose closed form is looked for
 _HIGHEST_POWER = 12
@@ -172,6 +173,17 @@ def _through_sympy(term: Term, parts_of: Callable[[Any], Sequence[Any]]) -> list
         return [_from_sympy(part, {symbols[symbol]: symbol for symbol in free_symbols(term)}) for part in parts]
     except (_NoForm, sympy.PolynomialError, NotImplementedError, ValueError, TypeError):
         return None
+
+
+def unfolded(term: Term) -> Term:
+    """The term with its formula in place of each question that has one."""
+
+    def combine(node: Term, parts: list[Term]) -> Term:
+        is_asked = isinstance(node, Apply) and node.operator == "ask"
+        closed = question_of(node).closed_form(list(map(Formula, parts[1:]))) if is_asked else None
+        return node.with_parts(parts) if closed is None else closed.term
+
+    return fold(term, combine)
 
 
 def worked_out(term: Term) -> Term | None:

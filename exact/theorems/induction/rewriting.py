@@ -97,7 +97,7 @@ class _Summing:
         try:
             return self._in_pieces(item, Knowledge(Unknowns()), _MOST_PIECES)
         except (Unsupported, InputError, BlockNeeded, OrderNeeded):
-            return self._of(item)
+            return self._of(guesses.unfolded(item))
 
     def _of(self, item: Term) -> Term | None:
         self._ledger.spend(_GUESS_WORK)

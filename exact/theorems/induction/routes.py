@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import is_
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.parameters.discrete import is_discrete
 from exact.core.parameters.formulas import Statement
+from exact.core.parameters.questions import Question
 from exact.core.parameters.ranges import Parameters
+from exact.core.parameters.whole import is_varying_count
+from exact.core.terms import Constant, Term, fold
 from exact.theorems.induction.gaps import between_whole_numbers
 from exact.theorems.induction.verdicts import decided
+from exact.theorems.urns import Draws
 
 OverReals = Callable[[Statement], Verdict]
 
@@ -18,14 +23,23 @@ _MIXED = (
 )
 
 
+def _on_whole_urn(node: Term, parts: list[Term]) -> Term:
+    """MuHy at counts that are whole by their form, as a question whose arguments a proof can change."""
+    draws = node.value.ask if isinstance(node, Constant) and isinstance(node.value, Question) else None
+    if isinstance(draws, Draws) and all(is_varying_count(each) or not each.names for each in draws.counts):
+        return draws.on_whole_urn(*draws.counts).term
+    return node if all(map(is_, parts, node.parts)) else node.with_parts(parts)
+
+
 def over_whole_numbers(
     claim: Statement, parameters: Parameters, over_reals: OverReals, *, every: bool, negated: bool
 ) -> Verdict:
     """``over_reals`` is the driver's verdict on a statement, over the range that this carries."""
+    on_urns = Statement(fold(claim.term, _on_whole_urn), claim.parameters)
     has_no_relaxation = any(is_discrete(each.term) for each in (claim, *parameters.conditions))
-    if claim.leaves and has_no_relaxation:
+    if on_urns.leaves and has_no_relaxation:
         return Verdict(None, Evidence(None, _MIXED, scope=str(parameters)))
-    verdict = None if claim.leaves else decided(claim, parameters, every=every, negated=negated)
+    verdict = None if on_urns.leaves else decided(on_urns, parameters, every=every, negated=negated)
     if verdict is not None and (verdict.status != "undecided" or has_no_relaxation):
         return verdict
     relaxed = between_whole_numbers(

@@ -153,7 +153,9 @@ class Search:
             bound = find()
         except SplitNeeded as need:
             return self._split(goal, room, need.name, need.start, need.period)
-        except Unsupported as error:
+        except OrderNeeded as need:
+            return self._compare(goal, room, need.first, need.second)
+        except (Unsupported, LimitError) as error:
             self.past_methods[str(error)] = None
             return None
         return self._rule(bound.arguments, [partial(self.prove, bound.goal, room)])
@@ -189,7 +191,7 @@ class Search:
     def _attempts(self, goal: Goal, room: Room, found: Emptiness) -> Iterator[Attempt]:
         unknowns = found.unknowns
         special = [unknown for unknown in unknowns.within(*found.given_polynomials) if not unknown.is_parameter]
-        if pair := _tied_pair(goal, self.ledger):
+        if (pair := _tied_pair(goal, self.ledger)) and free_symbols(goal.claim).issuperset(pair):
             yield partial(self._compare, goal, room, *pair)
             return
         if special and (later := _later_start(found)):
@@ -264,7 +266,10 @@ def _tied_pair(goal: Goal, ledger: Ledger) -> tuple[Symbol, Symbol] | None:
 
 
 def _later_start(found: Emptiness) -> tuple[Symbol, int] | None:
-    """A whole parameter, and the start that a case such as ``n >= 59`` gives it."""
+    """A whole parameter, and the start that a case such as ``n >= 59`` gives it. A case ``n = 0`` is set apart."""
+    for equation in found.given_equations:
+        if len(equation.polynomial) == 1 and [x.kind for x in found.unknowns.within(equation.polynomial)] == ["whole"]:
+            return _symbol(found.unknowns, found.unknowns.places(equation.polynomial)[0]), 1
     for fact in found.facts:
         places = found.unknowns.places(polynomial := fact.polynomial)
         if len(places) == polynomial.total_degree() == 1 and found.unknowns.made[places[0]].kind == "whole":

@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import accumulate, count, islice, pairwise, product
+from itertools import accumulate, count, islice, pairwise, permutations, product
 from math import floor, lcm
+from random import Random
 from typing import NamedTuple
 
 from exact.core.parameters.expressions import parameter
@@ -18,18 +19,23 @@ from exact.core.parameters.formulas import Formula, formula
 from exact.core.parameters.whole import applied, related
 from exact.core.terms import Symbol, Term, free_symbols
 from exact.models.exchangeability.sized import Draws, OfLength
-from exact.numbers.rational_functions import Element, Point, ordered_at
+from exact.numbers.algebraic import primitive_scale, to_flint
+from exact.numbers.rational_functions import Element, Point, RationalFunction, ordered_at
+from exact.numbers.rationals import rational
 from exact.solver.problem import Optimal, Row
 from exact.solver.program import LinearProgram
+from exact.solver.simplices import Shares
 from exact.theorems.induction.emptiness import Emptiness, leading
 from exact.theorems.induction.goals import Goal
 from exact.theorems.induction.guesses import is_treated
 from exact.theorems.induction.unknowns import Unknown, Unsupported
 from exact.theorems.induction.values import Branch, question_of
+from exact.theorems.values import value_at
 
 MAX_PERIOD = 30
 _ROUGH_PERIOD = 12  # for chances that would need a longer one
 _MOST_URNS = 150
+_LONGEST_SAMPLE, _SIMPLE_SHARE = 4000, 6  # count vectors, and the denominator of a share that is read off them
 _LARGE = Fraction(10_007)
 
 
@@ -72,19 +78,20 @@ def bound(rule: str, goal: Goal, found: Emptiness, unknown: Unknown) -> Bound:
     needs_plan = rule == "mixture" or question.bets
     weights, points, stakes = _plan(question, goal, found, arguments) if needs_plan else _Plan([], [], [])
     if rule == "mixture":
-        gamble, *bets = (_combined(weights, column) for column in zip(*map(expectations, points)))
+        gamble, chance, *bets = (_combined(weights, column) for column in zip(*map(expectations, points)))
         allowed = [*map(is_point, points), related("=", applied("+", *weights), 1)]
         allowed += [related(">=", term, 0) for term in (*weights, *bets)]
-        assumed = related("implies", related("and", *allowed), related("<=", signed, gamble))
+        assumed = related("implies", related("and", *allowed), related("<=", applied("*", signed, chance), gamble))
         return Bound({rule: unknown.term, "weights": weights, "points": points}, goal.assuming(assumed))
     names = _new_names(goal, question)
-    gamble, *bets = expectations(names)
+    gamble, chance, *bets = expectations(names)
     is_allowed = related("and", *(related(">=", stake, 0) for stake in stakes))
-    at_least = related("implies", is_allowed, related(">=", signed, applied("-", gamble, _combined(stakes, bets))))
+    reaches = related(">=", applied("*", signed, chance), applied("-", gamble, _combined(stakes, bets)))
+    at_least, is_possible = related("implies", is_allowed, reaches), [related(">", chance, 0)] * (not bets)
     taken = frozenset(name.name for name in names)
     goal = replace(goal, whole=goal.whole | taken if question.change < 0 else goal.whole, taken=goal.taken | taken)
     arguments_of_rule: dict[str, object] = {rule: unknown.term, "names": names, "stakes": stakes}
-    return Bound(arguments_of_rule, goal.assuming(related("and", is_point(names), at_least)))
+    return Bound(arguments_of_rule, goal.assuming(related("and", is_point(names), *is_possible, at_least)))
 
 
 def _combined(factors: Sequence[Term], terms: Sequence[Term]) -> Term:
@@ -107,21 +114,67 @@ def _plan(question: Draws, goal: Goal, found: Emptiness, arguments: Sequence[For
     if not isinstance(question, OfLength):
         shares = [[applied("*", share, arguments[0].term) for share in point] for point in question.best_shares()]
         return _Plan([applied("+", 1)], shares[:1], [])
+    values = [branch.value(each.term, {}) for each in arguments]
     varying, constant = branch.count(total)
-    shares_of_urns = question.best_shares()
+    shares_of_urns = question.best_shares() or _shares_at_one_length(question, values, found)
     if (period := lcm(*(share.denominator for point in shares_of_urns for share in point))) > MAX_PERIOD:
         shares_of_urns, period = [_rounded(point) for point in shares_of_urns], _ROUGH_PERIOD
     branch.count(varying * Fraction(1, period))
     urns = [urn for point in shares_of_urns for urn in islice(_urns_near(point, varying, constant), _MOST_URNS)]
-    with ordered_at(Point(unknowns.ring.names(), [_LARGE] * unknowns.ring.nvars())):
-        cost, *bets = zip(*(question.expectations([total], urn) for urn in urns))
-        rows = [Row([1] * len(urns), 1, equal=True), *map(Row, bets)]
+    urns += _urns_at(values, len(question.family.group.base), found)
+    with ordered_at(Point(unknowns.ring.names(), _sample(found, _LARGE))):
+        urns = [urn for urn in urns if min(urn) >= 0]
+        cost, chances, *bets = zip(*(question.expectations(values, urn) for urn in urns))
+        rows = [Row(chances, 1, equal=True), *map(Row, bets)]  # Charnes and Cooper's program for the least quotient
         best = LinearProgram(len(urns), rows).minimise(cost)
         if not isinstance(best, Optimal):
             raise Unsupported("no mixture of urns was found that respects the assessments at every length")
-        weights, stakes = best.point, [best.multipliers.get(row, Fraction(0)) for row in range(1, len(rows))]
-    points = [list(map(unknowns.term, urns[place])) for place in weights]
-    return _Plan(list(map(unknowns.term, weights.values())), points, list(map(unknowns.term, stakes)))
+        stakes = [best.multipliers.get(row, Fraction(0)) for row in range(1, len(rows))]
+        weights = [weight / sum(best.point.values()) for weight in best.point.values()]
+    slacks = (sum(weight * bet[place] for place, weight in best.point.items()) for bet in bets)
+    varying_ones = (each for each in (*weights, *slacks) if isinstance(each, RationalFunction))
+    for top in (factor for each in varying_ones for factor, _ in each.top.factor()[1]):
+        slopes = [c for monomial, c in (unknowns.whole_terms(RationalFunction(top)) or {}).items() if monomial]
+        if top.total_degree() == 1 and min(slopes, default=0) < 0 < max(slopes, default=0):
+            branch.count(RationalFunction(top * primitive_scale(top.coeffs())))  # which asks for their order
+    points = [list(map(unknowns.term, urns[place])) for place in best.point]
+    return _Plan(list(map(unknowns.term, weights)), points, list(map(unknowns.term, stakes)))
+
+
+def _sample(found: Emptiness, size: Fraction) -> list[Fraction]:
+    """Values of the unknowns: whole ones of about that size, which are in the case if such are found."""
+    made, random = found.unknowns.made, Random(0)
+    rest = [size] * (found.unknowns.ring.nvars() - len(made))
+    plain = [Fraction(1, 3) if each.kind == "real" else size for each in made]
+    facts = [x for x in found.given if all(each.is_parameter for each in found.unknowns.within(x.polynomial))]
+    for turn in range(40):
+        scales = (random.choice((1, 2, Fraction(1, 2), Fraction(1, 4), 4)) if turn else 1 for _ in made)
+        values = [Fraction(floor(x * y)) if x == size else x * y for x, y in zip(plain, scales)] + rest
+        if all(fact.polynomial(*map(to_flint, values)) > 0 for fact in facts):
+            return values
+    return plain + rest
+
+
+def _shares_at_one_length(question: OfLength, arguments: Sequence[Element], found: Emptiness) -> list[Shares]:
+    """Each corner, and simple shares near those of the urns that attain the prevision at one length."""
+    size = len(question.family.group.base)
+    shares = [tuple(Fraction(place == own) for place in range(size)) for own in range(size)]
+    if not any(found.unknowns.places(each) for each in arguments[1:]) or len(found.unknowns.places(arguments[0])) == 1:
+        point = _sample(found, Fraction(60 if size == 2 else 12))
+        numbers = [rational(value_at(each, point)) for each in arguments]
+        for urn in question.best_urns(numbers) if numbers[0] < _LONGEST_SAMPLE ** (1 / (size - 1 or 1)) else ():
+            marks = [(total / numbers[0]).limit_denominator(_SIMPLE_SHARE) for total in accumulate(urn, initial=0)]
+            shares.append(tuple(high - low for low, high in pairwise(marks)))
+    return list(dict.fromkeys(shares))
+
+
+def _urns_at(arguments: Sequence[Element], size: int, found: Emptiness) -> Iterator[list[Element]]:
+    """Those with two outcomes, of which one is counted about as often as an argument says."""
+    total, *others = arguments
+    for count_ in (each + step for each in others for step in (0, -1, 1)):
+        if all(c.denominator == 1 for c in (found.unknowns.whole_terms(count_) or {(): _LARGE / 2}).values()):
+            for first, second in permutations(range(size), 2):
+                yield [count_ if x == first else total - count_ if x == second else Fraction(0) for x in range(size)]
 
 
 def _urns_near(shares: Sequence[Fraction], varying: Element, constant: int) -> Iterator[list[Element]]:

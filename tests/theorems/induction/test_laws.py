@@ -61,8 +61,13 @@ def test_sample_files(path):
         ("outcomes h, t\nparameter n in 1..\nassume P(h) >= (1/2)^n", "lower(h) > 0", "undecided"),
         ("outcomes h, t\nparameter n in 1..", "lower(h/(2*n - 3)) <= 0", "holds"),  # undefined at 3/2 only
         ("events A, B\nparameter n in 0..", "always n*lower(A) <= n^2*upper(A)", "holds"),
-        (COIN, "lower(X[1] = h | X[2] = h) = 0", "undecided"),
-        (COIN, "lower(count(h)) = 0", "undecided"),
+        (COIN, "lower(X[1] = h | X[2] = h) = 0", "holds"),
+        (COIN, "lower(X[1] = h | X[1] = h or X[2] = h) > 0", "holds"),  # exchangeability makes it at least 1/2
+        (COIN, "upper(X[1] = h | X[1] = h or X[2] = h) < 1", "refuted"),
+        (COIN, "lower(count(h) | X[1] = h) = 1", "undecided"),
+        (COIN, "lower(1/count(h)) > 0", "undecided"),
+        (COIN, "lower(count(h) + (X[1] = h)) = 0", "undecided"),
+        (COIN, "lower(count(h)) = 0", "holds"),
         (COIN, "maximal({X[1] = h, X[1] = t}) = {X[1] = h}", "undecided"),
         (COIN + "\nassume lower(X[1] = h) = 1/2", "upper(X[1] = t) = 1/2", "holds"),
         ("parameter n in 1.. where mod(n, 2) = 0", "(-1)^n = 1", "holds"),

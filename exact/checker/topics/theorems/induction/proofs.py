@@ -117,11 +117,12 @@ def _attained(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterato
     fields(proof, "attained names stakes cases")
     (question, arguments, signed), names = _asked(proof["attained"], questions), array(proof["names"])
     goal = goal.with_new(names, question.kind, signed, *array(proof["stakes"]))
-    gamble, *bets = question.expectations(arguments, names)
+    gamble, chance, *bets = question.expectations(arguments, names)
     staked = ["+", *(["*", stake, bet] for stake, bet in zip(proof["stakes"], bets, strict=True))]
     allowed = ["and", *([">=", stake, "0"] for stake in proof["stakes"])]
-    bound = ["implies", allowed, [">=", signed, ["-", gamble, staked]]]
-    assumed = ["and", ["=", signed, signed], _is_point(question, arguments, names), bound]
+    bound = ["implies", allowed, [">=", ["*", signed, chance], ["-", gamble, staked]]]
+    is_possible = [[">", chance, "0"]] * (not bets)  # then it is the least quotient over the points where there is one
+    assumed = ["and", ["=", signed, signed], _is_point(question, arguments, names), *is_possible, bound]
     yield goal.assuming(assumed)
 
 
@@ -130,10 +131,10 @@ def _mixture(goal: Goal, proof: Json, questions: Sequence[Question]) -> Iterator
     (question, arguments, signed), weights = _asked(proof["mixture"], questions), array(proof["weights"])
     points = list(map(array, array(proof["points"], len(weights))))
     columns = zip(*(question.expectations(arguments, point) for point in points))
-    gamble, *bets = (["+", *(["*", *pair] for pair in zip(weights, column))] for column in columns)
+    gamble, chance, *bets = (["+", *(["*", *pair] for pair in zip(weights, column))] for column in columns)
     allowed = [*(_is_point(question, arguments, point) for point in points), ["=", ["+", *weights], "1"]]
     allowed += [[">=", term, "0"] for term in (*weights, *bets)]
-    yield goal.assuming(["implies", ["and", *allowed], ["<=", signed, gamble]])
+    yield goal.assuming(["implies", ["and", *allowed], ["<=", ["*", signed, chance], gamble]])
 
 
 def _adds_up(closed: Json, name: str, item: Json) -> Json:

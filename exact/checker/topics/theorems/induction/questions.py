@@ -3,7 +3,7 @@
 Each class gives the mathematics by which its prevision is a closed form, or by which it can be bounded.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import count, islice
 from operator import mul
@@ -12,8 +12,8 @@ from ....allowance import bits_of, spend
 from ....arithmetic.counts import count_vectors
 from ....arithmetic.vectors import Vector
 from ....dispatch import check
-from ....printing import show
-from ....reading import Space, array, as_json, fields, integer, literal, require, support, vector
+from ....printing import printable, show
+from ....reading import RELATIONS, Space, array, as_json, fields, integer, literal, require, support, vector
 from ....reading import Untyped as Json
 from ...desirability.frames import Frame
 from ...desirability.stated import SIGNS, Model
@@ -21,7 +21,8 @@ from ...exchangeability.polynomials import orders, shape_of, with_length
 from ...processes.paths import read_path
 from ...processes.previsions import DataModel
 from .sequences import Letters
-from .signs import NONNEGATIVE, POSITIVE, ZERO, Value
+from .signs import NONNEGATIVE, POSITIVE, ZERO, Knowledge, Unknowns, Value
+from .terms import substituted, words
 from .values import Branch, Question
 
 
@@ -181,7 +182,8 @@ class Draws(Question):
     has a share for each outcome, with a fixed total, and picks an urn. The lower prevision is the least expectation
     over the mixtures of points that give no assessed bet a negative expectation. So it is at most that under any such
     mixture. And for any nonnegative stakes, one point of the mixture that attains it gives the gamble, less the bets at
-    those stakes, an expectation of at most the prevision.
+    those stakes, an expectation of at most the prevision. Under a condition the gamble is called off outside it, and
+    the prevision is multiplied by its chance. If no point had such an expectation, a better price would be desirable.
 
     Where all arguments are numbers, an ordinary certificate gives the value. Elsewhere it is an unknown.
     """
@@ -190,18 +192,21 @@ class Draws(Question):
     kind: str  # of the shares in a point: "whole" or "real"
 
     def __init__(self, problem: Json, proof: Json) -> None:
-        fields(problem, "kind side model size gamble")
+        fields(problem, "kind side model size gamble", "given" * isinstance(self, OfLength))
         self._problem, self.sign, self.size = problem, SIGNS[problem["side"]], integer(problem["size"], 1)
         self.model = Model(with_length(problem["model"], self.size), literal)
         require(problem["model"]["frame"]["type"] == "exchangeable", "the variables are not exchangeable")
         require(not self.model.frame.is_updated, "the model is an updated one")
         _, self.categories = shape_of(self.model)
-        self._gamble = self.model.frame.embed(problem)[0]
+        self._read_gamble(problem)
         self._answers: dict[tuple[Fraction, ...], Fraction] = {}
         for each in array(proof["answers"]):
             numbers = vector(each["at"], len(each["at"]), literal)
             _checked(self._ordinary(*map(show, numbers)), each)
             self._answers[tuple(numbers)] = literal(each["answer"])
+
+    def _read_gamble(self, problem: Json) -> None:
+        self._gamble, self._condition = self.model.frame.embed(problem)
 
     def _ordinary(self, *arguments: str) -> Json:
         raise NotImplementedError
@@ -223,22 +228,28 @@ class Draws(Question):
         self._require_defined(branch, arguments)
         return branch.unknowns.unknown(("ask", id(self)), arguments)
 
-    def expectations(self, arguments: Sequence[Json], point: Sequence[Json]) -> list[Json]:
-        """The terms for the expectation at a point: of the gamble times the sign of the side, and of each bet."""
+    def _expectation(self, averages: Vector, sign: int, arguments: Sequence[Json], point: Sequence[Json]) -> Json:
         amounts, total = self._urn(arguments, array(point, self.categories))
 
         def ways(amount: Json, draws: int) -> list[Json]:
             return [["+", amount, show(self.change * earlier)] for earlier in range(draws)]
 
-        def expectation(averages: Vector, sign: int) -> Json:
-            spend(20 * len(averages.entries) * self.size)
-            terms: list[Json] = ["+"]
-            for place, counts in enumerate(count_vectors(self.size, self.categories)):
-                if factor := sign * averages.at(place) * orders(counts):
-                    terms.append(["*", show(factor), *(part for each in map(ways, amounts, counts) for part in each)])
-            return ["/", terms, ["*", *ways(total, self.size)]]
+        spend(20 * len(averages.entries) * self.size)
+        terms: list[Json] = ["+"]
+        for place, counts in enumerate(count_vectors(self.size, self.categories)):
+            if factor := sign * averages.at(place) * orders(counts):
+                terms.append(["*", show(factor), *(part for each in map(ways, amounts, counts) for part in each)])
+        return ["/", terms, ["*", *ways(total, self.size)]]
 
-        return [expectation(self._gamble, self.sign), *(expectation(bet.payoff, 1) for bet in self.model.cone.bets)]
+    def gain(self, arguments: Sequence[Json], point: Sequence[Json]) -> Json:
+        """The term for the expectation of the gamble at a point, times the sign of the side."""
+        return self._expectation(self._gamble, self.sign, arguments, point)
+
+    def expectations(self, arguments: Sequence[Json], point: Sequence[Json]) -> list[Json]:
+        """The ``gain``, the chance of the condition, and the expectation of each bet."""
+        chance = self._expectation(self._condition, 1, arguments, point) if "given" in self._problem else "1"
+        bets = (self._expectation(bet.payoff, 1, arguments, point) for bet in self.model.cone.bets)
+        return [self.gain(arguments, point), chance, *bets]
 
 
 class OfLength(Draws):
@@ -252,17 +263,20 @@ class OfLength(Draws):
         if "consistent" in proof:
             require("points" in proof["consistent"], "consistency is not shown for every length")
             check({"kind": "exchangeability.extendable", "model": problem["model"]}, True, proof["consistent"])
-        self.words = f"{problem['side']}({self.model.show_query(problem)}), with a1 variables in all, {self.model}"
+        self.words = f"{problem['side']}({self._shown(problem)}), with a1 variables in all, {self.model}"
+
+    def _shown(self, problem: Json) -> str:
+        return self.model.show_query(problem)
+
+    def _query(self, arguments: Sequence[str]) -> Json:
+        return {key: self._problem[key] for key in ("gamble", "given") if key in self._problem}
 
     def _ordinary(self, *arguments: str) -> Json:
-        [length] = map(integer, arguments)
-        model = with_length(self._problem["model"], length)
-        query = {"gamble": self._problem["gamble"], "rule": "natural"}
-        return {"kind": f"model.{self._problem['side']}", "model": model, **query}
+        model = with_length(self._problem["model"], integer(arguments[0]))
+        return {"kind": f"model.{self._problem['side']}", "model": model, **self._query(arguments), "rule": "natural"}
 
     def _require_defined(self, branch: Branch, arguments: Sequence[Value]) -> None:
-        [length] = arguments
-        branch.count(length - Fraction(self.size))
+        branch.count(arguments[0] - Fraction(self.size))
         require(self._is_consistent, "the assessments are not shown to be consistent at every length")
 
     def total(self, arguments: Sequence[Json]) -> Json:
@@ -270,6 +284,78 @@ class OfLength(Draws):
 
     def _urn(self, arguments: Sequence[Json], point: Sequence[Json]) -> tuple[Sequence[Json], Json]:
         return point, arguments[0]
+
+
+class OfCounts(OfLength):
+    """The gamble is a term in the counts ``$c1``, ``$c2``, ... of all variables, and in the arguments from ``$a2`` on.
+
+    Its operators are defined for all numbers. A point is those counts, so the expectation there is its value.
+    """
+
+    def _read_gamble(self, problem: Json) -> None:
+        require("given" not in problem, "a gamble on the counts has a condition")
+        self._names = set(_in_total_term(problem["gamble"]))
+
+    def _shown(self, problem: Json) -> str:
+        space = Space(problem["model"]["frame"]["groups"][0]["space"])
+        return printable(f"{words(problem['gamble'])}, where c1, c2, ... count the outcomes {space}")
+
+    def _values(self, arguments: Sequence[Json], point: Sequence[Json]) -> dict[str, Json]:
+        values = {f"$a{place}": argument for place, argument in enumerate(arguments, 1)}
+        values |= {f"$c{place}": count for place, count in enumerate(array(list(point), self.categories), 1)}
+        require(self._names <= values.keys(), "a gamble on the counts has an unknown name")
+        return values
+
+    def _require_defined(self, branch: Branch, arguments: Sequence[Value]) -> None:
+        self._values(arguments, [None] * self.categories)
+        super()._require_defined(branch, arguments)
+
+    def gain(self, arguments: Sequence[Json], point: Sequence[Json]) -> Json:
+        return ["*", show(self.sign), substituted(self._problem["gamble"], self._values(arguments, point))]
+
+    def _query(self, arguments: Sequence[str]) -> Json:
+        branch, length = Branch({}, [], Knowledge(Unknowns())), integer(arguments[0], 1)
+        urns = (self._values(arguments, list(map(show, urn))) for urn in count_vectors(length, self.categories))
+        values = [show(branch.value(substituted(self._problem["gamble"], urn), {})) for urn in urns]
+        values = values[:: -1 if length == 1 else 1]  # one variable lists them by outcome, and not by count vector
+        [group] = self._problem["model"]["frame"]["groups"]
+        return {"gamble": {"on": [{"name": group["name"], "spans": [[1, length]]}], "values": values}}
+
+
+_ON_TRUTHS = {"and", "or", "not"}
+_ON_NUMBERS = {"+", "-", "*", "neg", "abs", "min", "max"}
+
+
+def _in_total_term(term: Json, *, is_truth: bool = False) -> Iterator[str]:
+    """The names in a term that must be defined whatever their values are."""
+    spend(10)
+    if type(term) is not list:
+        require(not is_truth and (term[:1] == "$" or literal(term) is not None), "a number stands for a statement")
+        yield from [term] * (term[:1] == "$")
+        return
+    operator, *parts = term
+    arity = {"-": 2, "^": 2, "if": 3, "neg": 1, "abs": 1, "not": 1, **dict.fromkeys(RELATIONS, 2)}
+    allowed = _ON_TRUTHS | RELATIONS.keys() if is_truth else _ON_NUMBERS | {"if", "^"}
+    is_total = operator in allowed and len(parts) == arity.get(operator, len(parts) or 1)
+    require(is_total and (operator != "^" or integer(parts[1]) >= 0), "a gamble on the counts may be undefined")
+    for place, part in enumerate(parts):
+        yield from _in_total_term(part, is_truth=operator in _ON_TRUTHS or (operator == "if" and not place))
+
+
+class FromUrn(Question):
+    """MuHy: the expectation of a gamble under draws without replacement, from an urn with the counts ``a1``, ..."""
+
+    def __init__(self, problem: Json, proof: Json) -> None:
+        fields(problem, "kind model size gamble")
+        self._draws = OfLength(problem | {"side": "lower"}, {"answers": []})
+        gamble = self._draws.model.show_query(problem)
+        self.words = f"the expectation of {gamble} under draws without replacement from the counts a1, a2, ..."
+
+    def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
+        for each in (*arguments, sum(arguments, Fraction(-self._draws.size))):
+            branch.count(each)
+        names = [f"$a{place}" for place, _ in enumerate(arguments)]
+        return branch.value(self._draws.gain([["+", *names]], names), dict(zip(names, arguments)))
 
 
 class LaterDraws(Draws):
@@ -302,6 +388,8 @@ QUESTIONS = {
     "listed": ListedSteps,
     "next": NextDraw,
     "length": OfLength,
+    "counts": OfCounts,
+    "urn": FromUrn,
     "draws": LaterDraws,
     "sequence": Letters,
 }
