@@ -35,10 +35,6 @@ class Finding:
         """The value of a part. For a question, that is its ``Answer``."""
         return self.values.value(term)
 
-    def is_known(self, term: Term) -> bool:
-        """Whether a part was needed. The instances of a loop after the first false one are not."""
-        return self.values.is_known(term)
-
     def source(self, term: Term) -> Source:
         return self.values.source(term.bare)
 
