@@ -1,12 +1,15 @@
 """Checks of the arguments that many functions share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, KeysView, Mapping, Set
 from fractions import Fraction
+from typing import TypeVar
 
 from exact.errors import InputError
 from exact.numbers.rationals import excerpt, rational, shorten, text
 
 RULES = ("natural", "regular")
+
+Given = TypeVar("Given")
 
 
 def require_one_of(choices: Iterable[str], given: object, what: str) -> None:
@@ -19,6 +22,13 @@ def require_one_of(choices: Iterable[str], given: object, what: str) -> None:
 def require_rule(rule: object) -> None:
     """Raise unless this names a rule of conditioning."""
     require_one_of(RULES, rule, "the rule")
+
+
+def in_order(items: Given, what: str) -> Given:
+    """Items whose order matters. A set would give them in any order, and a dict would give only its keys."""
+    if isinstance(items, Set | Mapping) and not isinstance(items, KeysView):
+        raise InputError(f"give {what} as a list, since their order matters")
+    return items
 
 
 def proportion(number: object, what: str) -> Fraction:

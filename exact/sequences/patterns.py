@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import count
 from typing import TypeAlias, overload
 
+from exact.core.arguments import in_order
 from exact.core.parameters.formulas import Formula, FormulaLike, formula
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.parameters.whole import bound_name
@@ -65,7 +66,7 @@ def geometric(
     if growth <= 1:
         raise InputError(f"the ratio must be above 1, not {abridged(growth)}. For no growth, use periodic")
     listing = isinstance(phases, Iterable) and not isinstance(phases, Sequence)
-    return _rounds(list(phases) if listing else [], growth)
+    return _rounds(list(in_order(phases, "the phases")) if listing else [], growth)
 
 
 def _rounds(phases: list[FiniteSequence], ratio: Fraction) -> GeometricSequence:
@@ -112,7 +113,7 @@ def from_blocks(space: Space, blocks: Iterable[Block] | Callable[[int], Block]) 
     """
     if not callable(blocks) and (isinstance(blocks, Sequence) or not isinstance(blocks, Iterable)):
         raise InputError("give the blocks by a generator, or by a function of 1, 2, 3 and so on")
-    source = map(blocks, count(1)) if callable(blocks) else blocks
+    source = map(blocks, count(1)) if callable(blocks) else in_order(blocks, "the blocks")
     return InfiniteSequence(space, (node_of(space, block) for block in source))
 
 

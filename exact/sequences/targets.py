@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TypeAlias, cast
 
 from exact.core.answers import Evidence, Value, Verdict
-from exact.core.arguments import positive
+from exact.core.arguments import in_order, positive
 from exact.core.certificates import Certificate
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.labelled import in_rows
@@ -71,7 +71,7 @@ class Target(Tabular):
         True
         """
         require_space(space)
-        corners = [plain_measure(space, point) for point in in_rows(points)]
+        corners = [plain_measure(space, point) for point in in_rows(in_order(points, "the points of a path"))]
         return Target(space, list(pairwise(corners + corners[:1] * (closed and len(corners) > 2))) or corners)
 
     def union(self, *others: TargetLike) -> Target:

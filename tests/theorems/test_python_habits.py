@@ -36,3 +36,9 @@ def test_the_index_of_a_step_is_not_looked_up_by_its_hash():
 def test_sequences_with_a_parameter_are_not_told_apart_by_identity():
     with pytest.raises(InputError, match="no comparison"):
         assert COIN.sequence("h") * n == COIN.sequence("h") * n
+
+
+def test_two_statements_are_equal_where_both_are_true_or_both_are_false():
+    assert (e > 0) == (e * e > 0)
+    assert not (e > 0) != (2 * e > 0)  # noqa: SIM202  (the operator is under test)
+    assert ((e > 0) == (e >= 0)).for_all().point == {"e": 0}

@@ -331,7 +331,7 @@ class Formula(Symbolic):
 class Statement(Symbolic):
     """Something that is true for some values of the parameters, or in some models.
 
-    ``&``, ``|``, ``~`` and ``implies`` combine statements. ``bool`` answers only if it is the same for all values.
+    ``&``, ``|``, ``~``, ``==`` and ``implies`` join statements. ``bool`` answers only if it is the same for all values.
 
     >>> from exact import Parameters
     >>> e = Parameters({"e": "[0, 1]"})["e"]
@@ -392,6 +392,16 @@ class Statement(Symbolic):
     def __or__(self, other: object) -> Statement:
         return _truth("or", self, statement(other))
 
+    def __eq__(self, other: object) -> Statement:  # type: ignore[override]
+        """The statement that both are true or both are false."""
+        if not isinstance(other, Statement | Verdict | bool):
+            return NotImplemented
+        return (self & other) | ~(self | other)
+
+    def __ne__(self, other: object) -> Statement:  # type: ignore[override]
+        return ~same if isinstance(same := self == other, Statement) else NotImplemented
+
+    __hash__ = Symbolic.__hash__
     __rand__ = __and__
     __ror__ = __or__
 

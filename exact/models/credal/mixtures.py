@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import prod
 
+from exact.core.arguments import in_order
 from exact.core.certificates import Json
 from exact.core.interface import UncertaintyModel
 from exact.core.parameters.formulas import require
@@ -35,8 +36,8 @@ def mixture(parts: Iterable[Local], shares: Iterable[Number]) -> CredalSet:
     """
     if any(isinstance(each, UncertaintyModel | str) or not isinstance(each, Iterable) for each in (parts, shares)):
         raise InputError("a mixture needs a list of models and a list of shares, as in mixture([K, L], ['1/4', '3/4'])")
-    sets = tuple(map(local_set, parts))
-    weights = tuple(varying_proportion(share, "a share") for share in shares)
+    sets = tuple(map(local_set, in_order(parts, "the parts of a mixture")))
+    weights = tuple(varying_proportion(share, "a share") for share in in_order(shares, "the shares"))
     if len(weights) != len(sets):
         raise InputError(f"a mixture needs one share for each part, but it has {len(weights)} for {len(sets)}")
     total = sum(weights, Fraction(0))

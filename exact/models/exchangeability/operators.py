@@ -7,6 +7,7 @@ from functools import reduce, wraps
 from operator import add
 from typing import Any, TypeVar, cast
 
+from exact.core.arguments import in_order
 from exact.core.gambles import Gamble
 from exact.core.parameters.gambles import ParametricGamble
 from exact.core.spaces import ProductSpace, Space, is_power
@@ -117,7 +118,7 @@ def permuted(gamble: Gamble, permutation: Iterable[Number]) -> Gamble:
     {(t, h, t)}
     """
     space = sequence_space(getattr(gamble, "space", None))
-    listed = permutation if isinstance(permutation, Iterable) else ()
+    listed = in_order(permutation, "the numbers of a permutation") if isinstance(permutation, Iterable) else ()
     order = [whole(number, "the number of a variable", least=1) - 1 for number in listed]
     if sorted(order) != list(range(len(space.factors))):
         raise InputError(f"a permutation must list each of 1 to {len(space.factors)} once")

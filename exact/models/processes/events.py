@@ -9,7 +9,7 @@ from itertools import combinations
 from math import ceil, floor
 from typing import overload
 
-from exact.core.arguments import positive, require_one_of
+from exact.core.arguments import in_order, positive, require_one_of
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
@@ -78,7 +78,7 @@ def rectangle(sides: Iterable[Event]) -> VariableEvent:
     >>> print(model.lower(rectangle([coin.event(["h"]), coin.event(["t"])] * 2)))
     1/81
     """
-    given = list(sides) if isinstance(sides, Iterable) else [sides]
+    given = list(in_order(sides, "the sides of a rectangle")) if isinstance(sides, Iterable) else [sides]
     length = horizon(len(given), "the number of sides of a rectangle")
     space = one_step(given[0]).space
     return VariableEvent.of(Rectangle(space, length, tuple(space.event(one_step(side)) for side in given)))

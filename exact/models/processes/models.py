@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from fractions import Fraction
 from itertools import count, islice, repeat
 from typing import TypeAlias, Unpack, cast
@@ -196,7 +196,7 @@ def in_turn(measures: Steps) -> Iterator[MeasureLike]:
     """The measures of the steps, from one for all, a list, a sequence or a function of the step."""
     if isinstance(measures, Measure):
         return repeat(measures)
-    if isinstance(measures, Iterable) and not isinstance(measures, Set):
+    if isinstance(measures, Iterable) and not isinstance(measures, Set | Mapping):
         return iter(measures)
     if callable(measures):
         return map(measures, count(1))

@@ -9,6 +9,7 @@ from itertools import product
 from typing import TYPE_CHECKING, NoReturn
 
 from exact.core.answers import Evidence, Verdict
+from exact.core.arguments import in_order
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.labelled import in_rows
@@ -134,7 +135,8 @@ class GambleSet(PieceUnion, Tabular):
         (True, False)
         """
         require_space(space)
-        layers = [Gamble(space, space.measure(measure).vector) for measure in in_rows(measures)]
+        listed = in_rows(in_order(measures, "the measures"))
+        layers = [Gamble(space, space.measure(measure).vector) for measure in listed]
         ties = tuple(Comparison(layer, "=") for layer in layers)
         return GambleSet(space, tuple((*ties[:k], Comparison(layer, ">")) for k, layer in enumerate(layers)))
 
