@@ -17,6 +17,7 @@ from proofs.entries import KINDS
 from proofs.papers import PAPERS
 
 if TYPE_CHECKING:
+    from docutils.nodes import Element
     from sphinx.application import Sphinx
 
 DOCS = Path(__file__).parent
@@ -64,6 +65,12 @@ def is_made_by_users(kind: type) -> bool:
 
 def _skip_internal(app: "Sphinx", what: str, name: str, member: object, *_: object) -> bool | None:
     return is_internal(member) or None
+
+
+def _without_constructor(app: "Sphinx", domain: str, what: str, content: "Element") -> None:
+    """Autodoc lists the parameters of a constructor even where its signature is not shown."""
+    if what in ("class", "exception") and not is_made_by_users(getattr(exact, content.parent[0]["fullname"])):
+        content[:] = [part for part in content if part.tagname != "field_list"]
 
 
 def _definition(name: str) -> str:
@@ -200,6 +207,7 @@ def setup(app: "Sphinx") -> None:
     app.add_lexer("claims", TextLexer)
     app.connect("builder-inited", _write_topic_pages)
     app.connect("autodoc-skip-member", _skip_internal)
+    app.connect("object-description-transform", _without_constructor, priority=600)  # after autodoc's own
     app.connect("env-get-outdated", _always_outdated)
     app.connect("source-read", _complete)
     app.connect("build-finished", _write_front_page)
