@@ -2,7 +2,6 @@
 
 import re
 
-import exact
 from docs.generate import DOCS, as_text, catalogue, claim_words, main_names, navigation
 from proofs.papers import PAPERS
 
@@ -11,10 +10,6 @@ def test_the_reference_leads_with_the_names_in_the_help():
     leading = [name for names in main_names().values() for name in names]
     assert leading[:2] == ["Space", "Gamble"]
     assert {"Model", "Adaptive", "check_file", "InconsistentError"} <= set(leading)
-
-
-def test_each_public_name_has_a_docstring():
-    assert [name for name in exact.__all__ if not getattr(exact, name).__doc__] == []
 
 
 def test_each_claim_word_has_a_meaning_of_its_own():

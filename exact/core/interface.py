@@ -159,6 +159,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
 
         The witness ``measure`` is a prior: the value is its expectation after conditioning on ``given``.
         ``stakes`` are the bets that support the value. A data model has a ``choice`` of measures instead.
+        If the condition can have probability zero, ``layers`` has the measures that give it none, and then that prior.
 
         >>> from exact import Model, P, Space
         >>> value = Model(Space("abc"), [P([1, 0, 0]) >= "1/4", P([0, 0, 1]) >= "1/2"]).lower([1, 0, 0], ["a", "b"])

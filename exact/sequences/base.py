@@ -248,8 +248,8 @@ class Sequence(Tabular):
     ) -> Verdict:
         """Whether all frequencies from ``start`` to ``stop`` are within a Euclidean ``radius`` of the target.
 
-        The radius itself is allowed. A no has an ``index`` that is farther. The verdict is undecided once ``budget``
-        indices have been looked at.
+        The radius itself is allowed. A no has an ``index`` that is farther, and the ``average`` there. The verdict is
+        undecided once ``budget`` indices have been looked at.
 
         >>> from exact import Space
         >>> Space("ht").sequence("hthh").stays_within("1/4", Space("ht").measure(["1/2", "1/2"]), start=2).index

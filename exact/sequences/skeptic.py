@@ -35,6 +35,7 @@ def skeptic_capital(
     In each round the skeptic buys one unit if that round's measure expects more than ``upper``, and sells one if it
     expects less than ``lower`` (Fröhlich and Williamson, section 3.1). The gain is that on the observed
     ``outcomes``, or else its expectation.
+    The witnesses ``bought`` and ``sold`` count the rounds of each kind.
 
     >>> from exact import Space, by_digit, skeptic_capital
     >>> coins = by_digit(Space("ht").sequence([["1/3", "2/3"], ["2/3", "1/3"]]), 2)

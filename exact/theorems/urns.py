@@ -59,6 +59,8 @@ class Draws:
 def muhy_formula(gamble: Gamble, counts: Any, parameters: ParametersLike | None = None) -> Formula:
     """MuHy of a gamble on the first variables, at a count vector whose entries are formulas. They sum to N.
 
+    ``parameters`` has the ranges of any symbols in the ``counts``.
+
     >>> import sympy
     >>> from exact import Space, muhy_formula
     >>> m, N = sympy.symbols("m N")
@@ -78,6 +80,8 @@ def muhy_formula(gamble: Gamble, counts: Any, parameters: ParametersLike | None 
 
 def likelihood_formula(space: Space, observed: Any, counts: Any, parameters: ParametersLike | None = None) -> Formula:
     """The chance that the first variables show the ``observed`` counts, given the ``counts`` of all, as formulas.
+
+    ``space`` has the outcomes of one variable, and ``parameters`` the ranges of any symbols in the counts.
 
     >>> import sympy
     >>> from exact import Space, likelihood_formula

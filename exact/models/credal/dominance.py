@@ -233,7 +233,7 @@ def _mixture_against(
 def e_admissible(beliefs: AnyModel | Collection[Measure], options: Options) -> Choice:
     """The options that have the greatest expectation under some measure of the credal set, a vertex or not.
 
-    The answer's ``measures`` has one for each. Any other option is beaten by a mixture of options.
+    The answer's ``measures`` has one for each. Its ``rejected`` has, for any other, a mixture of options that beats it.
     ``beliefs`` may also be a list of measures. Then only those count, and no mixture of them.
 
     >>> from exact import Model, Space, e_admissible

@@ -229,7 +229,7 @@ class SetFunction(Tabular):
     def is_completely_monotone(self) -> Verdict:
         """Is it n-monotone for every n? That is so exactly when no nonempty event has a negative Möbius mass.
 
-        A no has such an ``event``.
+        A no has such an ``event``, and the ``family`` of ``is_n_monotone``.
 
         >>> from exact import SetFunction, Space
         >>> print(SetFunction(Space("ab"), [0, "2/3", "2/3", 1]).is_completely_monotone().event)

@@ -34,6 +34,7 @@ class ExchangeableOfLength(UncertaintyModel[Any]):
     The lower or upper prevision of a gamble on the first variables, or on the ``count`` of all, is a ``Formula``. A
     statement about it is proved for every length at once, or refuted at the least one. The variables that it names
     must exist at every length.
+    The other parameters are those of ``Exchangeable``.
 
     >>> from exact import ExchangeableOfLength, Parameters, Space
     >>> coin, N = Space("ht"), Parameters({"N": "2.."})["N"]
@@ -64,7 +65,13 @@ class ExchangeableOfLength(UncertaintyModel[Any]):
         return self._endless.variables
 
     def with_length(self, length: int | Formula) -> Exchangeable | ExchangeableOfLength:
-        """The same assessments, for another number of variables."""
+        """The same assessments, in an exchangeable sequence of another ``length``.
+
+        >>> from exact import ExchangeableOfLength, Parameters, Space
+        >>> model = ExchangeableOfLength(Space("ht"), Parameters({"N": "2.."})["N"])
+        >>> print(model.with_length(3).lower((Space("ht") ** 2).event([("h", "h"), ("t", "t")])))
+        1/3
+        """
         if isinstance(length, Formula):
             return ExchangeableOfLength(self.space, length, self.assessments, name=self.variables.name)._sharing(self)
         return Exchangeable(self.space, length, self.assessments, name=self.variables.name)
@@ -92,11 +99,17 @@ class ExchangeableOfLength(UncertaintyModel[Any]):
         return self._questions[key]
 
     def count(self, *outcomes: Outcome) -> CountGamble:
-        """The number of all variables that have one of the outcomes. It has arithmetic, and ``compare``."""
+        """The number of all variables that have one of the outcomes. It has arithmetic, and ``compare``.
+
+        >>> from exact import ExchangeableOfLength, P, Parameters, Space
+        >>> model = ExchangeableOfLength(Space("ht"), Parameters({"N": "2.."})["N"], [P([1, 0]) == "1/2"])
+        >>> print(model.lower(model.count("h")).at(N=10))
+        5
+        """
         return CountGamble.count(self.space, outcomes)
 
     def of_counts(self, side: Side, gamble: CountGamble) -> Formula:
-        """What ``lower`` and ``upper`` give for a gamble that is made from counts of all variables."""
+        """Internal. What ``lower`` and ``upper`` give for a gamble that is made from counts of all variables."""
         if gamble.counts is not count_names(self.space):
             raise InputError("these are the counts of other outcomes")
         payoff, parts = separated(gamble)

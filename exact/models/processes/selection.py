@@ -202,6 +202,8 @@ class SelectionBound(Tabular):
     def holds(self, *, hoeffding: bool = False) -> Verdict:
         """Whether the exact probability is at most the published bound, or with ``hoeffding`` Hoeffding's.
 
+        The verdict has that ``probability`` and that ``bound``.
+
         >>> from exact import IID, SelectionBound, Space, selection_rule
         >>> fair = IID(Space("ht").measure(["1/2", "1/2"]))
         >>> SelectionBound(fair, [selection_rule([1] * 8)], 8, least=8, within="1/2").holds(hoeffding=True).status

@@ -37,6 +37,7 @@ def walley_fine(
     """The least and the greatest average of a gamble on a sequence, at the indices from ``window(n)`` to ``n``.
 
     The window is a function of ``n`` or a number, and is rounded up. It is ``sqrt(n)`` unless it is given.
+    Each has the first ``index`` at which it is reached.
 
     >>> from exact import Space, walley_fine
     >>> s = Space("ht").sequence("hhhttttht")

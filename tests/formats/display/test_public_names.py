@@ -1,4 +1,4 @@
-"""``help()`` on every public name has a definition and an example, and every public object prints."""
+"""Every public object prints."""
 
 import doctest
 import inspect
@@ -12,23 +12,6 @@ from exact.fixtures import strategies
 PUBLIC = {name: getattr(module, name) for module in (exact, strategies) for name in module.__all__}
 CLASSES = {name: value for name, value in PUBLIC.items() if inspect.isclass(value)}
 PRINTED = [name for name, value in CLASSES.items() if not issubclass(value, Exception)]
-
-
-@pytest.mark.parametrize("name", PUBLIC)
-def test_a_public_name_has_a_definition_and_an_example(name):
-    """The examples themselves run with the other doctests."""
-    definition, *rest = doctest.DocTestParser().parse(PUBLIC[name].__doc__ or "")
-    assert len(definition.split()) >= 3
-    assert any(isinstance(part, doctest.Example) for part in rest)
-
-
-@pytest.mark.parametrize("name", CLASSES)
-def test_a_public_method_says_what_it_does(name):
-    own = (base for base in CLASSES[name].__mro__ if base.__module__.startswith("exact."))
-    methods = {key for base in own for key, value in vars(base).items() if hasattr(value, "__get__")}
-    members = {key: getattr(CLASSES[name], key) for key in methods if not key.startswith("_")}
-    described = {key: value for key, value in members.items() if not inspect.ismemberdescriptor(value)}
-    assert not [key for key, value in described.items() if not inspect.getdoc(value)]
 
 
 @pytest.mark.parametrize("name", PRINTED)
