@@ -62,8 +62,14 @@ def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verifie
         scope = f"{'holds' if holds else 'fails'} where {', '.join(f'{x} = {show(point[x])}' for x in point)}"
     prove(goal, proof["goal"], questions)
     ranges = [f"{name} is a whole number from {words(first)} on" for name, first in problem["whole"]]
-    ranges += [*(f"{name} is real" for name in problem["real"]), *map(words, problem["range"])]
-    lines = [printable(f"{words(problem['statement'])} {scope}"), printable(f"the range: {', '.join(ranges)}")]
+    ranges += [
+        *(f"{name} is real" for name in problem["real"]),
+        *(words(each, parameters) for each in problem["range"]),
+    ]
+    lines = [
+        printable(f"{words(problem['statement'], parameters)} {scope}"),
+        printable(f"the range: {', '.join(ranges)}"),
+    ]
     lines += [f"#{place}(a1, ...) is {question.words}" for place, question in enumerate(questions)]
     return Verified("\n".join(lines))
 

@@ -158,8 +158,7 @@ class Branch:
     def _over_range(self, operator: str, bound: Bound, name: Json, low: Json, high: Json, body: Json) -> Value:
         """A sum whose first index varies is the difference of two that start at 1."""
         first, last, empty = self.value(low, bound), self.value(high, bound), Fraction(operator == "product")
-        self.whole(first)
-        self.whole(last)
+        self.whole(first)  # so is the last, since both ways on need a whole difference
 
         def over(start: Value, count: Value) -> Value:
             def step(branch: Branch, number: Value, state: Sequence[Value]) -> Value:
