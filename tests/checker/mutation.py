@@ -17,6 +17,7 @@ import time
 import traceback
 from collections import defaultdict
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 from types import CodeType, FunctionType
 
@@ -64,8 +65,17 @@ def weaker_forms(condition):
             yield from weaker_forms(condition.args[0].elt)
 
 
+def named_parts(condition, assignments):
+    """What the names in a condition were last set to, such as ``is_measure`` on the line before."""
+    for part in condition.values if isinstance(condition, ast.BoolOp) else [condition]:
+        earlier = (each for each in assignments if each.lineno < condition.lineno)
+        own = [each.value for each in earlier if isinstance(part, ast.Name) and ast.unparse(each.targets[0]) == part.id]
+        yield from own[-1:]
+
+
 def mutations(tree):
     """Each statement that checks, with a part of it and something weaker to put in its place."""
+    assignments = sorted((node for node in ast.walk(tree) if isinstance(node, ast.Assign)), key=attrgetter("lineno"))
     for node in ast.walk(tree):
         if (
             isinstance(node, ast.Expr)
@@ -74,7 +84,8 @@ def mutations(tree):
         ):
             yield node, node.value, ast.BoolOp(ast.And(), [ast.Constant(False), node.value])
             if called(node.value) == "require":
-                yield from ((node, *change) for change in weaker_forms(node.value.args[0]))
+                for part in (condition := node.value.args[0], *named_parts(condition, assignments)):
+                    yield from ((node, *change) for change in weaker_forms(part))
         elif isinstance(node, ast.Raise) and called(node.exc) == "Rejected":
             yield node, node, ast.Pass()
 

@@ -90,6 +90,7 @@ def test_the_statement_says_what_was_shown(certificate, shown):
     [
         at_two("x 0 =")[0],
         law([], "0 1 =", {})["problem"],
+        {"kind": "induction.every", "whole": [], "real": [], "range": [], "questions": [], "statement": ["and"]},
     ],
 )
 def test_the_parameters_of_one_problem_are_not_read_on_the_cell_of_another(problem):

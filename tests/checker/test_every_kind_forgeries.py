@@ -7,6 +7,8 @@ import pytest
 
 import exact
 from exact import CredalSet, Model, P, Parameters, desirable, verify
+from exact.checker.reading import Verified
+from exact.checker.topics.theorems import forms
 from tests.certificates import document, forged, rejected
 from tests.theorems.test_every_kind import (
     both,
@@ -77,6 +79,7 @@ FORGERIES = [
     (vertices, {f"{PROOF}.spanning.members.0": ...}, LEFT_OUT),
     (vertices, {f"{ANSWER}.0": ["0", "1"]}, "another measure"),
     (vertices, {"problem.formula": "#0 #0 +"}, "no part of a formula"),
+    (vertices, {f"{QUESTION}.given": ["1", "0"]}, "unknown keys"),
     (size, answering("1"), "not the one stated"),
     (
         size,
@@ -84,6 +87,7 @@ FORGERIES = [
         "another measure",
     ),
     (member, answering(False), "not the one stated"),
+    (size, {f"{QUESTION}.all": True}, "unknown keys"),
     (member, {f"{QUESTION}.all": True}, "not the one stated"),
     (decision, {f"{PROOF}.lower.0.question.kind": "datamodels.value"}, "takes no parameters"),
     (decision, {ANSWER: ["1"], "answer.values.1": [False, True]}, "may be unbeaten"),
@@ -93,6 +97,11 @@ FORGERIES = [
 @pytest.mark.parametrize(("answer", "changes", "because"), FORGERIES)
 def test_forgeries(answer, changes, because):
     assert rejected(forged(answer, changes), because)
+
+
+def test_a_list_of_vertices_with_a_part_unproved_is_refused(monkeypatch):
+    monkeypatch.setattr(forms, "check", lambda *parts: Verified("", ("something",)))
+    assert rejected(document(vertices), "has no proof")
 
 
 def test_the_points_of_a_hull_do_not_settle_an_iid_model_that_does_better_inside():
