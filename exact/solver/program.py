@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from math import comb
 from operator import index
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 from weakref import WeakSet
 
 from exact.errors import InputError
@@ -241,7 +241,7 @@ class LinearProgram:
             solver = self._solver = Guided.of(self.width, self.rows)
         return solver
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return LinearProgram, (self.width, self._stated)
 
 

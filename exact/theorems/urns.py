@@ -16,7 +16,7 @@ from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import Space
 from exact.core.terms import Sort
 from exact.core.variables import Variables
-from exact.core.variables.counts import CountSpace, listed_counts, read_counts
+from exact.core.variables.counts import CountsLike, CountSpace, listed_counts, read_counts
 from exact.errors import InputError
 from exact.models.exchangeability.extension import Family
 from exact.models.exchangeability.frames import CountFrame, Group
@@ -56,7 +56,7 @@ class Draws:
         return closed_form(problem, ways / _chosen(sum(held), length))
 
 
-def muhy_formula(gamble: Gamble, counts: Any, parameters: ParametersLike | None = None) -> Formula:
+def muhy_formula(gamble: Gamble, counts: CountsLike, parameters: ParametersLike | None = None) -> Formula:
     """MuHy of a gamble on the first variables, at a count vector whose entries are formulas. They sum to N.
 
     ``parameters`` has the ranges of any symbols in the ``counts``.
@@ -78,7 +78,9 @@ def muhy_formula(gamble: Gamble, counts: Any, parameters: ParametersLike | None 
     return found
 
 
-def likelihood_formula(space: Space, observed: Any, counts: Any, parameters: ParametersLike | None = None) -> Formula:
+def likelihood_formula(
+    space: Space, observed: CountsLike, counts: CountsLike, parameters: ParametersLike | None = None
+) -> Formula:
     """The chance that the first variables show the ``observed`` counts, given the ``counts`` of all, as formulas.
 
     ``space`` has the outcomes of one variable, and ``parameters`` the ranges of any symbols in the counts.

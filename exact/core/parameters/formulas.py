@@ -345,6 +345,7 @@ class Statement(Symbolic):
         """Is it true for every value in the range? A no has the simplest ``point`` that fails.
 
         ``parameters`` has the ranges that it does not know yet.
+        The verdict's ``scope`` is the range in words, and ``place`` is the point in words.
 
         >>> from exact import Parameters
         >>> (Parameters({"e": "[0, 1]"})["e"] < 1).for_all().place
@@ -358,6 +359,7 @@ class Statement(Symbolic):
         """Is it true for some value in the range? A yes has the simplest such ``point``.
 
         ``parameters`` has the ranges that it does not know yet.
+        The verdict's ``scope`` is the range in words, and ``place`` is the point in words.
 
         >>> from exact import Parameters
         >>> (Parameters({"e": "[0, 1]"})["e"] ** 2 == "1/4").for_some().place

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from exact.core.arithmetic import is_rational
 from exact.core.certificates import Json
@@ -29,6 +29,7 @@ from exact.numbers.intervals import Interval
 from exact.numbers.rationals import excerpt, rational, text
 from exact.numbers.vectors import cleared, quotient
 
+Item = TypeVar("Item")
 RowLike: TypeAlias = AnyModel | Measure | Mapping[Any, Any] | Sequence[Any]
 RowsLike: TypeAlias = Mapping[Any, RowLike] | Callable[[Any], RowLike]
 
@@ -247,7 +248,7 @@ def model_of(states: Space, local: Local) -> AnyModel | Measure:
     return local
 
 
-def _in_row(state: Outcome, read: Callable[[], Any]) -> Any:
+def _in_row(state: Outcome, read: Callable[[], Item]) -> Item:
     try:
         return read()
     except InputError as error:

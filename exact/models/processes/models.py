@@ -137,6 +137,7 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         """The upper probability that exactly one of the events ``first`` and ``second`` happens.
 
         ``search`` may have the ``width`` and the ``budget`` of ``lower``.
+        Its ``choice`` of measures attains it.
 
         >>> from exact import IID, Space, Variables
         >>> X = Variables(Space("ht"))

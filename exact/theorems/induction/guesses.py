@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise, product
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exact.core.parameters.formulas import Formula
 from exact.core.parameters.whole import applied, related
@@ -20,6 +20,9 @@ from exact.theorems.induction.goals import Goal
 from exact.theorems.induction.knowledge import SignNeeded
 from exact.theorems.induction.unknowns import Polynomial, Unknown, Unsupported, by_coefficients
 from exact.theorems.induction.values import BlockNeeded, Branch, OrderNeeded, SplitNeeded, Undefined, question_of
+
+if TYPE_CHECKING:
+    from sympy import Expr
 
 _MOST_PARTS = 120  # of a term whose closed form is looked for
 _HIGHEST_POWER = 12
@@ -87,10 +90,10 @@ class _NoForm(Exception):
     """A term has no counterpart."""
 
 
-def _to_sympy(term: Term, symbols: dict[Symbol, Any]) -> Any:
+def _to_sympy(term: Term, symbols: dict[Symbol, Expr]) -> Expr:
     import sympy
 
-    operations: dict[str, Any] = {
+    operations: dict[str, Callable[..., Expr]] = {
         "+": sympy.Add,
         "*": sympy.Mul,
         "-": lambda left, right: left - right,
@@ -103,7 +106,7 @@ def _to_sympy(term: Term, symbols: dict[Symbol, Any]) -> Any:
         "tuple": lambda *parts: parts,
     }
 
-    def combine(node: Term, parts: list[Any]) -> Any:
+    def combine(node: Term, parts: list[Expr]) -> Expr:
         if isinstance(node, Symbol):
             return symbols.setdefault(node, sympy.Dummy(integer=True, nonnegative=True))
         if isinstance(node, Constant) and isinstance(node.value, int | Fraction):
@@ -119,7 +122,7 @@ def _to_sympy(term: Term, symbols: dict[Symbol, Any]) -> Any:
     return fold(term, combine)
 
 
-def _worked_out(binding: Binding, item: Any, limits: tuple[Any, ...]) -> Any:
+def _worked_out(binding: Binding, item: Expr, limits: tuple[Expr, ...]) -> Expr:
     """Gosper's algorithm, on the whole item or on each of its terms. A product must be of a rational function."""
     import sympy
     from sympy.concrete.gosper import gosper_sum
@@ -134,7 +137,7 @@ def _worked_out(binding: Binding, item: Any, limits: tuple[Any, ...]) -> Any:
     raise _NoForm
 
 
-def _from_sympy(expression: Any, symbols: dict[Any, Symbol]) -> Term:
+def _from_sympy(expression: Expr, symbols: dict[Expr, Symbol]) -> Term:
     if expression.is_Rational:
         return number(Fraction(int(expression.p), int(expression.q)))
     if expression in symbols:
@@ -162,12 +165,12 @@ def _from_sympy(expression: Any, symbols: dict[Any, Symbol]) -> Term:
     return applied(operators[name], *parts)
 
 
-def _through_sympy(term: Term, parts_of: Callable[[Any], Sequence[Any]]) -> list[Term] | None:
+def _through_sympy(term: Term, parts_of: Callable[[Any], Sequence[Expr]]) -> list[Term] | None:
     if sum(1 for _ in walk(term)) > _MOST_PARTS:
         return None
     import sympy
 
-    symbols: dict[Symbol, Any] = {}
+    symbols: dict[Symbol, Expr] = {}
     try:
         parts = parts_of(_to_sympy(term, symbols))
         return [_from_sympy(part, {symbols[symbol]: symbol for symbol in free_symbols(term)}) for part in parts]
@@ -210,7 +213,7 @@ def partial_sums(item: Term, name: Symbol) -> Term | None:
     if name not in free_symbols(item):
         return item if item == number(0) else applied("*", item, name)
 
-    def summed(found: tuple[Any, Any]) -> list[Any]:
+    def summed(found: tuple[Expr, Expr]) -> list[Expr]:
         each, own = found
         index = type(own)(integer=True, nonnegative=True)
         total = _worked_out(Binding.SUM, each.subs(own, index), (index, 0, own - 1))
@@ -227,7 +230,7 @@ def binomial_form(item: Term, name: Symbol, last: Term) -> list[Term] | None:
     if not any(isinstance(node, Apply) and node.operator == "binomial" for node in walk(item)):
         return None
 
-    def parts(found: tuple[Any, Any, Any]) -> list[Any]:
+    def parts(found: tuple[Expr, Expr, Expr]) -> list[Expr]:
         import sympy
 
         each, own, top = found

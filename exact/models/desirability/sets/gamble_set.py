@@ -279,6 +279,7 @@ class GambleSet(PieceUnion, Tabular):
 
         ``relative_to`` is a linear subspace that must hold the set, given by equalities or by gambles that span it.
         A no has the ``axiom`` that fails, ``gambles`` that meet its premises, and the missing ``result``.
+        Where the axiom scales a gamble, ``factor`` is the multiple.
 
         >>> from exact import GambleSet, Space
         >>> GambleSet.of(Space("ab"), [[1, 0]]).satisfies("D1", "D3").axiom
@@ -310,6 +311,8 @@ class GambleSet(PieceUnion, Tabular):
     def is_exchangeable(self) -> Verdict:
         """Is the set coherent, and closed under adding any gamble less a permutation of it?
 
+        A no has the witnesses of ``satisfies``.
+
         >>> from exact import GambleSet, Space
         >>> GambleSet.positive(Space("ht") ** 2).is_exchangeable().status
         'refuted'
@@ -321,6 +324,8 @@ class GambleSet(PieceUnion, Tabular):
     def is_permutable(self) -> Verdict:
         """Does the set hold every permutation of each of its gambles?
 
+        A no has the witnesses of ``satisfies``.
+
         >>> from exact import GambleSet, Space
         >>> GambleSet.positive(Space("ht") ** 2).is_permutable().status
         'holds'
@@ -330,6 +335,8 @@ class GambleSet(PieceUnion, Tabular):
 
     def is_weakly_desirable(self, gamble: GambleLike) -> Verdict:
         """Is the sum of the gamble and each member of the set a member too?
+
+        A no has the witnesses of ``satisfies``.
 
         >>> from exact import GambleSet, Space
         >>> GambleSet.positive(Space("ab")).is_weakly_desirable([0, 0]).status
@@ -352,6 +359,8 @@ class GambleSet(PieceUnion, Tabular):
 
     def equals(self, other: GambleSet) -> Verdict:
         """Does the ``other`` set hold the same gambles? ``==`` compares only the pieces as written.
+
+        A no has the witnesses of ``satisfies``.
 
         >>> from exact import GambleSet, Space
         >>> GambleSet.positive(Space("ab")).equals(GambleSet.generated(Space("ab"), closed=[[1, 0], [0, 1]])).status
