@@ -328,7 +328,8 @@ def within(scope: Scope, item: Term, collection: Term, text: str) -> Term:
         raise does_not_apply("in", [scope.describe(item), scope.describe(collection)])
     found = items(scope, collection)
     sorts = {each.sort for each in found}
-    is_gamble = item.sort is Sort.GAMBLE or (sorts == {Sort.NUMBER} and fits_the_outcomes(scope, item))
+    is_written_out = item.sort is Sort.TABLE or fits_the_outcomes(scope, item)
+    is_gamble = item.sort is Sort.GAMBLE or (sorts == {Sort.NUMBER} and is_written_out)
     if not found and item.sort in (Sort.GAMBLE, Sort.VARIABLE):
         return compare(scope, "!=", item, item)
     if (is_gamble and sorts.isdisjoint((Sort.GAMBLE, Sort.EVENT, Sort.LIST))) or (found and has_variables(scope, item)):

@@ -227,7 +227,7 @@ def _bracketed(scope: Scope, node: Node, brackets: str, target: Term, verb: str)
 def _method(scope: Scope, node: Node, attribute: Node, entries: Sequence[Node] = ()) -> Term:
     name, [owner] = attribute.word.casefold(), attribute.children
     receiver = resolve(scope, owner)
-    if receiver.sort in (Sort.LIST, Sort.VARIABLE) and name in ("min", "max"):
+    if receiver.sort in (Sort.LIST, Sort.TABLE, Sort.VARIABLE) and name in ("min", "max"):
         receiver = rules.as_gamble(scope, receiver)
     if (word := rules.method_of(scope, name, receiver)) is None:
         vocabulary.load_all()

@@ -165,3 +165,33 @@ def test_the_ends_of_an_estimated_interval_are_not_taken_for_its_only_members():
     head = "let ends = interval_estimator({[0, 1/4], [1/2, 1]}, margin: 1/10).estimate(1, 4)\n"
     assert "two readings" in str(refusal(f"{head}claim 1/8 in ends"))
     assert statuses(f"{head}claim 1/8 in [ends[1], ends[2]]") == ["holds"]
+
+
+@pytest.mark.parametrize("gamble", ["[1, 2, 3]", "{c: 3, a: 1, b: 2}", "a + 2*b + 3*c"])
+def test_a_gamble_has_the_same_extremes_however_it_is_written(gamble):
+    claims = ["lower(f - max(f)) = -2", "upper(f - f.min) = 2", "upper(f in {1, 2}) = 1"]
+    text = f"outcomes a, b, c\nlet f = {gamble}\n" + "".join(f"claim {claim}\n" for claim in claims)
+    assert statuses(text) == ["holds"] * 3
+
+
+def test_a_table_or_an_event_in_braces_is_not_its_own_sum_or_maximum():
+    assert "sum(f(x) for x in outcomes)" in str(refusal("outcomes a, b\nclaim lower(sum({a: 1, b: 2})) = 3"))
+    assert "two readings" in str(refusal("outcomes a, b, c\nlet A = {a, b}\nclaim lower(A - max(A)) = -1"))
+
+
+@pytest.mark.parametrize(
+    "claim",
+    ["strong_product(model on X, [1, 0] on Y).lower(X = a) = 1/2", "squared_distance([1/2, 0, 1/2, 0], model) = 0"],
+)
+def test_nothing_that_is_made_from_inconsistent_assumptions_has_a_value(claim):
+    """The two gambles sum to zero, and yet the measures with P(X = a) = 1/2 give neither a loss."""
+    text = f"variable X, Y in {{a, b}}\nassume desirable((X = a) - 1/2), desirable((X = b) - 1/2)\nclaim {claim}"
+    [result] = check_text(text).claims
+    assert result.status == "refuted"
+    assert "inconsistent" in result.reason
+
+
+def test_a_model_with_a_parameter_has_a_credal_set_where_it_is_consistent():
+    head = "outcomes a, b\nparameter e in [0, 1]\n"
+    assert statuses(f"{head}assume P(a) >= e\nclaim credal_set.lower(a) = e") == ["holds"]
+    assert check_text(f"{head}assume desirable(a - e)\nclaim credal_set.lower(a) = e").status == "undecided"

@@ -21,14 +21,13 @@ from exact.language.scope import Scope
 from exact.language.signatures import items
 from exact.language.signatures import vocabulary as words
 from exact.language.values import MarginalModel, Members, Variable, declare, describe, sort_of
-from exact.language.words.models import PREVISIONS, current_model, prevision
+from exact.language.words.models import PREVISIONS, consistent, current_model, prevision
 from exact.language.world import World
 from exact.models.credal import Constraint, CredalSet
 from exact.models.credal.products import local_model, marginal_assessments, restriction
 from exact.models.credal.varying_vertices import VaryingVertices
 from exact.models.desirability import Model
 from exact.models.desirability.assessments import pulled_back
-from exact.models.desirability.losses import require_consistent
 
 declare(MarginalModel, Sort.MODEL, "a model of some variables")
 declare(CredalSet, Sort.MODEL, "a credal set")
@@ -100,13 +99,6 @@ def own_gamble(world: World, beliefs: Beliefs, value: object) -> Gamble:
 
 def own_condition(world: World, beliefs: Beliefs, value: object) -> Event:
     return own_gamble(world, beliefs, world.condition(value)).as_event()
-
-
-def consistent(model: AnyModel) -> AnyModel:
-    """The model, unless it is inconsistent and still has measures, whose values would pass for its own."""
-    if isinstance(model, Model) and model.avoids_sure_loss():
-        require_consistent(model.subject)
-    return model
 
 
 def _set(beliefs: Beliefs) -> CredalSet:

@@ -53,6 +53,11 @@ def one_reading(scope: Scope, entries: Sequence[Node]) -> list[Term]:
     return terms
 
 
+def _is_one_gamble(terms: Sequence[Term]) -> bool:
+    """Whether the only argument is a gamble, which may be written as a table. A list is gone through instead."""
+    return len(terms) == 1 and terms[0].sort in (*VARYING, Sort.TABLE)
+
+
 def _collected(scope: Scope, terms: list[Term], *, may_repeat: bool) -> Sequence[Term]:
     """The arguments, or the members of a single one that is a collection."""
     if len(terms) != 1 or not (terms[0].sort in (*COLLECTIONS, Sort.RANGE) or rules.is_listing(scope, terms[0])):
@@ -69,8 +74,12 @@ def _extreme(scope: Scope, word: str, text: str, *entries: Node) -> Term:
     if word == "inf" and not entries:
         return Constant(Infinity(), Sort.NUMBER)
     terms, name = one_reading(scope, entries), "min" if word in ("min", "inf") else "max"
-    if len(terms) == 1 and terms[0].sort in VARYING:
+    if _is_one_gamble(terms):
         return _of_a_gamble(scope, name, text, terms[0])
+    if [term.sort for term in terms] == [Sort.SET] and any(map(rules.is_outcome, rules.items(scope, terms[0]))):
+        raise InputError(
+            f"'{shorten(text)}' has two readings. Write {word}(1*A) for a number, or {word}(a, b) for a gamble"
+        )
     if not (found := _collected(scope, terms, may_repeat=True)):
         raise InputError(f"'{word}' needs at least one value")
     return operate(scope, name, *found)
@@ -93,7 +102,7 @@ def _folded(scope: Scope, word: str, *entries: Node) -> Term:
     if scope.file.whole and (up_to_a_parameter := scope.file.whole.over_range(scope, word, entries)):
         return up_to_a_parameter
     terms, sign = one_reading(scope, entries), "+" if word == "sum" else "*"
-    if len(terms) == 1 and terms[0].sort in VARYING:
+    if _is_one_gamble(terms):
         raise InputError("to go through the values of a gamble, write sum(f(x) for x in outcomes)")
     if len(terms) == 1 and word == "sum" and comparisons.is_run(scope, terms[0]):
         return rules.call(scope, "<total>", terms[0])

@@ -22,8 +22,7 @@ from exact.language.scope import Scope
 from exact.language.signatures import Scalar, items, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Members, declare, describe, sort_of
-from exact.language.words.credal import consistent
-from exact.language.words.models import PREVISIONS
+from exact.language.words.models import PREVISIONS, consistent
 from exact.language.words.targets import AsTarget
 from exact.language.words.variables import declare_process
 from exact.language.world import World

@@ -27,6 +27,7 @@ from exact.language.words.credal import (
     space_for,
     unwrapped,
 )
+from exact.language.words.models import consistent
 from exact.language.words.tables import Masses
 from exact.language.world import World
 from exact.models import credal
@@ -151,8 +152,10 @@ def _product(file: File, word: str, *models: object) -> Beliefs:
     """
     given = items(file, models[0]) if len(models) == 1 and type(models[0]) is list else models
     factors = sorted((_factor(file, each) for each in given), key=lambda factor: factor.variables[0].position)
-    make = credal.strong_product if word == "strong_product" else credal.independent_natural_extension
-    return about(file.world, _disjoint(factors), make(*map(unwrapped, factors)))
+    variables, parts = _disjoint(factors), list(map(unwrapped, factors))
+    if word == "strong_product":
+        return about(file.world, variables, credal.strong_product(*map(consistent, parts)))
+    return about(file.world, variables, credal.independent_natural_extension(*parts))
 
 
 def for_each(space: Space, conditionals: object) -> dict[Outcome, object]:

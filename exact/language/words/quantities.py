@@ -18,13 +18,13 @@ from exact.language.words import reals  # noqa: F401  (the arithmetic of closed 
 from exact.language.words.credal import (
     BELIEFS,
     Beliefs,
-    consistent,
     hull_on,
     in_declared_order,
     own_condition,
     own_gamble,
     unwrapped,
 )
+from exact.language.words.models import consistent
 from exact.language.words.tables import AsFunction
 from exact.language.world import World
 from exact.models import credal
