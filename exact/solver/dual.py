@@ -25,12 +25,22 @@ class Dual:
 
     def search(self, cost: Array) -> Guesses | None:
         """A guess at an optimal basis."""
-        names, width = self._names.copy(), len(cost)
-        method = _small if self._program.matrix.size <= SMALL else _large
-        if not method(self._program, self._equalities, cost + self._ties, names[width:], names[:width]):
+        (matrix, bounds, _), names, width = self._program, self._names.copy(), len(cost)
+        tableau = np.zeros((len(bounds) + 1, width + 1))
+        tableau[:-1, :-1], tableau[:-1, -1], tableau[-1, :-1] = matrix, -bounds, cost + self._ties
+        prices, basic, free = tableau[-1, :-1], names[width:], names[:width]
+        for r in self._equalities:
+            line = tableau[r, :-1]
+            s = np.where(line > 1e-9, prices / line, np.inf).argmin()
+            if not line[s] > 1e-9:
+                return None
+            _pivot(tableau, r, s)
+            basic[r], free[s] = free[s], basic[r]
+            tableau[:, s], prices[s] = 0, 1  # its slack never comes back
+        if not (prices.min() >= 0 and (_walk if matrix.size <= SMALL else _large)(tableau, basic, free)):
             return None
         is_free = np.zeros((1, len(names)), bool)
-        is_free.put(names[:width], True)
+        is_free.put(free, True)
         return Guesses(~is_free[:, :width], is_free[:, width:])
 
 
@@ -47,21 +57,6 @@ def from_any_basis(tableau: Array, basic: Array, free: Array, ties: Array, toler
         transposed = np.negative(tableau.T, order="C")
         transposed[-1], transposed[:, -1] = abs(tableau[:, -1]) + ties[: len(basic) + 1], tableau[-1]
         _walk(transposed, free, basic, tolerance)
-
-
-def _small(program: Floats, equalities: list[int], cost: Array, basic: Array, free: Array) -> bool:
-    tableau = np.zeros((len(basic) + 1, len(free) + 1))
-    tableau[:-1, :-1], tableau[:-1, -1], tableau[-1, :-1] = program.matrix, -program.bounds, cost
-    prices = tableau[-1, :-1]
-    for r in equalities:
-        line = tableau[r, :-1]
-        s = np.where(line > 1e-9, prices / line, np.inf).argmin()
-        if not line[s] > 1e-9:
-            return False
-        _pivot(tableau, r, s)
-        basic[r], free[s] = free[s], basic[r]
-        tableau[:, s], prices[s] = 0, 1  # its slack never comes back
-    return bool(prices.min() >= 0) and _walk(tableau, basic, free)
 
 
 def _walk(tableau: Array, basic: Array, free: Array, tolerance: float = TOLERANCE) -> bool:
@@ -91,27 +86,22 @@ def _pivot(tableau: Array, r: int | np.intp, s: np.intp) -> None:
     tableau -= column.dot(line[None])
 
 
-def _large(program: Floats, equalities: list[int], prices: Array, basic: Array, free: Array) -> bool:
-    """With steepest-edge pricing."""
-    height, width = program.matrix.shape
-    tableau, values, equalities = program.matrix.copy(), -program.bounds, equalities.copy()
-    columns, lines = np.empty((GATHERED, height)), np.empty((GATHERED, width))
-    if not equalities and prices.min() < 0:
-        return False
-    for _ in range(10 + min(height, width) // 3):
+def _large(tableau: Array, basic: Array, free: Array) -> bool:
+    """As `_walk`, with steepest-edge pricing."""
+    tableau, values, prices = tableau[:-1, :-1].copy(), tableau[:-1, -1].copy(), tableau[-1, :-1]
+    columns, lines = np.empty((GATHERED, len(basic))), np.empty((GATHERED, len(free)))
+    for _ in range(10 + min(tableau.shape) // 3):
         rough = tableau.astype(np.float32)  # good enough for the lengths of the edges
         lengths = np.vecdot(rough, rough) + np.float64(1e-3)
         for count in range(GATHERED):
-            is_equality = bool(equalities)
+            np.maximum(prices, 1e-15, out=prices)
             scores = values / np.sqrt(lengths)
-            r = equalities.pop() if is_equality else scores.argmin()
-            if not is_equality and not scores[r] < -TOLERANCE:
+            if not scores[r := scores.argmin()] < -TOLERANCE:
                 return True
             earlier_columns, earlier_lines = columns[:count], lines[:count]
             line = tableau[r] - earlier_columns[:, r] @ earlier_lines
-            s = np.where(line > 0, prices / line, np.inf).argmin() if is_equality else (line / prices).argmax()
-            pivot = line[s]
-            if not pivot > 1e-9:
+            s = (line / prices).argmax()
+            if not (pivot := line[s]) > 1e-9:
                 return False
             column = tableau[:, s] - earlier_lines[:, s] @ earlier_columns
             column[r] += 1
@@ -123,11 +113,6 @@ def _large(program: Floats, equalities: list[int], prices: Array, basic: Array, 
             columns[count], lines[count] = column, line
             values -= column * (values[r] / pivot)
             prices -= line * prices[s]
-            if is_equality:
-                prices[s] = np.inf  # its slack never comes back
-                if not equalities and prices.min() < 0:
-                    return False
-            np.maximum(prices, 1e-15, out=prices)
             basic[r], free[s] = free[s], basic[r]
         tableau -= columns.T @ lines
     return False

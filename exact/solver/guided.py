@@ -64,7 +64,9 @@ class Guided:
         return rest if batch is None or isinstance(rest, Infeasible) else batch.patched(unproved, rest)
 
     def _minimise(self, cost: Matrix) -> Result:
-        return self._finish(self._guesses(cost).basis(0), cost, 0)
+        guesses = self._guesses(cost)
+        batch, unproved = self._enclosed(cost, guesses) or (None, [0])
+        return batch.optimum(0) if batch and not unproved else self._finish(guesses.basis(0), cost, 0)
 
     def _guesses(self, costs: Matrix) -> Guesses:
         moved, guesses = self._moved, self.searcher.guesses(costs.floats)

@@ -23,21 +23,6 @@ MOST_BITS = 16  # of an entry of the matrix. Longer ones leave a residual that f
 _OFFSET = 1 << 63  # makes a digit positive
 
 
-def solve_both(square: Array, right: Sequence[int], left: Sequence[int]) -> tuple[Solution, Solution] | None:
-    """``x`` and ``y`` with ``square @ x == right`` and ``y @ square == left``, or None if floats are not enough."""
-    floats = square.astype(float)
-    sign, log_determinant = np.linalg.slogdet(floats)
-    if not sign or not log_determinant > -1:
-        return None
-    reach = int(max(abs(floats).sum(0).max(), abs(floats).sum(1).max()))
-    determinant_bits = int(log_determinant * 1.4427) + 2
-    fractional = (2 * determinant_bits + 2 * reach.bit_length() + 20) // STEP + 1
-    given = digits_of([*right, *left]).reshape(-1, 2, 1, len(square))
-    with np.errstate(all="ignore"):
-        lifted = lift(floats[None], np.linalg.inv(floats)[None], given, fractional, reach)
-    return lifted and solutions(lifted[0][:, :, 0], STEP * fractional, int(abs(lifted[1]).max()), reach)
-
-
 def digits_of(numbers: Sequence[int]) -> Array:
     """A column of digits for each number. The highest comes first, and has the sign."""
     count = max(map(abs, numbers)).bit_length() // STEP + 1
@@ -68,7 +53,7 @@ def lift(squares: Array, inverses: Array, given: Array, fractional: int, reach: 
     return digits[..., 0], residuals[-1, ..., 0]
 
 
-def solutions(digits: Array, bits: int, slack: int, reach: int, factor: int = 1) -> tuple[Solution, Solution] | None:
+def solutions(digits: Array, bits: int, slack: int, reach: int, factor: int) -> tuple[Solution, Solution] | None:
     """``x`` and ``y`` from the digits of one system. Their denominators are sought among the multiples of a factor."""
     size = digits.shape[2]
     scaled = joined(digits.reshape(len(digits), 2 * size).T.astype(np.int64))

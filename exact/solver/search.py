@@ -14,7 +14,7 @@ from exact.solver.system import Array, Floats, Guesses
 if TYPE_CHECKING:
     from exact.solver.highs import Search, Sifting
 
-# The primal search keeps an inverse as large as the program's shorter side.
+# The primal search keeps an inverse as large as the program's shorter side. In a tall program it may be twice this.
 PRIMAL_SIDE = 80
 # From so many costs on, and up to such a side and so many entries, it advances all costs at once.
 LOCKSTEP_FROM, LOCKSTEP_SIDE, LOCKSTEP_ENTRIES = 8, 24, 200_000
@@ -22,7 +22,7 @@ LOCKSTEP_FROM, LOCKSTEP_SIDE, LOCKSTEP_ENTRIES = 8, 24, 200_000
 WIDE, NARROW = 8, 30
 # Splitting pays from so many variables on, and from so many entries, counted once for each cost.
 SPLIT_WIDTH, SPLIT_FROM = 12, 3000
-# Its start takes the cube of the number of variables. Beyond so many, only several costs repay that.
+# Its start takes the cube of the number of variables. Beyond so many, only several costs or many rows repay that.
 SPLIT_TO = 150
 # Several costs are handled together only if the program has at most so many entries.
 STEP_ENTRIES = 1_000_000
@@ -56,7 +56,7 @@ class Searcher:
 
     def _guess(self, cost: Array) -> Guesses | None:
         is_tall = self._height >= NARROW * self._width and self._entries > dual.SMALL
-        if (is_tall or self._width >= WIDE * self._height) and self._short <= PRIMAL_SIDE:
+        if (is_tall or self._width >= WIDE * self._height) and self._short <= PRIMAL_SIDE * (2 if is_tall else 1):
             return self._primal.search(cost)
         if self._dual:
             if guess := self._dual.search(cost):
@@ -69,7 +69,7 @@ class Searcher:
         if not SPLIT_WIDTH <= width <= 1.3 * height or height > NARROW * width:
             return False
         if width > SPLIT_TO:  # and HiGHS is quick on a sparse program
-            return count >= 3 and self._entries <= STEP_ENTRIES and self._is_dense
+            return count * height >= 3 * width and self._entries <= STEP_ENTRIES and self._is_dense
         return self._entries * count >= SPLIT_FROM
 
     def _suits_lockstep(self, count: int) -> bool:

@@ -73,10 +73,6 @@ class Tableau:
             objective = self.pivot(r, s, objective)
         return None, s, objective
 
-    def is_feasible(self) -> bool:
-        """Pivot to a feasible basis, if there is one."""
-        return self.feasible or self._make_feasible([0] * self.width) is None
-
     def convert(self, number: Callable[[Any], Any]) -> None:
         """Go on in another type of number."""
         self.lines = [list(map(number, line)) for line in self.lines]
@@ -110,14 +106,6 @@ class Tableau:
     def movable(self) -> list[int]:
         """The places of the free variables that may rise."""
         return [s for s, variable in enumerate(self.free) if variable not in self.fixed]
-
-    def variables(self) -> list[list[Any]]:
-        """A line for each ``x_j``, basic or not."""
-        lines = dict(zip(self.basic, self.lines))
-        for s, j in enumerate(self.free):
-            lines[j] = [0] * (self.width + 1)
-            lines[j][s] = self.denominator
-        return [lines[j] for j in range(self.width)]
 
     def _make_feasible(self, cost: Sequence[Any]) -> int | None:
         """Run the dual simplex method, on a made-up objective unless the true one is dual feasible.

@@ -18,6 +18,7 @@ from exact.solver.system import Array, Floats, Guesses, unrelated
 STRIDE = 20  # reflections in one average
 PULL = 0.5  # of the cost, beside the size of a typical point
 ILL = 1e7  # an entry of an inverse that shows its basis to be singular
+RIDGE, APART = 1e-13, 1e-4  # what makes a Gram matrix definite, and a distance far above the effect of that
 SLACK = 1e-10  # by which a value or a price may be negative
 # The most floats that the tableaus of one search should hold.
 WORKING_SET = 500_000
@@ -25,7 +26,7 @@ WORKING_SET = 500_000
 
 def _reflection(left: Array, right: Array) -> Callable[[Array, Array], object]:
     """The function that writes ``points @ (left @ right - I)`` into its second argument."""
-    if len(left) > 3 * len(right) and len(left) > 200:  # then the factors are the quicker
+    if len(left) > 2.5 * len(right) and len(left) > 200:  # then the factors are the quicker
         return lambda points, result: np.subtract(points.dot(left).dot(right), points, result)
     matrix = left @ right
     matrix.flat[:: len(matrix) + 1] -= 1
@@ -38,6 +39,7 @@ class Splitting:
     def __init__(self, program: Floats) -> None:
         matrix, bounds, self._equal = program
         self._width, equalities = matrix.shape[1], matrix[self._equal]
+        self._is_sparse = 2 * np.count_nonzero(matrix) < matrix.size  # then many guesses are singular
         self.queries = max(4, WORKING_SET // (matrix.size + self._width**2))
         onto = np.linalg.solve(equalities @ equalities.T, equalities)
         normals = np.concatenate([np.eye(self._width), matrix[~self._equal]])
@@ -68,6 +70,8 @@ class Splitting:
         """For each float cost, a guess at an optimal basis."""
         size, tight = self._width - self._equal.sum(), np.zeros((len(costs), len(self._nearest)), bool)
         names = self._order(costs)
+        if self._is_sparse:
+            names = np.array([self._independent(order, size) for order in names])
         tableaus, is_singular = self._tableaus(costs, names[:, :size], names[:, size:])
         if is_singular.any():
             mended = names[is_singular] = np.array([self._independent(order, size) for order in names[is_singular]])
@@ -88,7 +92,7 @@ class Splitting:
         shift, reflect = 2 * point, self._reflect
         points, weights = np.empty((STRIDE, *point.shape), np.float32), np.full(STRIDE, 1 / STRIDE, np.float32)
         steps = list(points)
-        for _ in range(round(0.55 * self._width**0.5)):
+        for _ in range(round(0.47 * self._width**0.5)):
             for following in steps:
                 reflect(abs(point), following)
                 following += shift
@@ -98,17 +102,14 @@ class Splitting:
 
     def _independent(self, order: Array, size: int) -> Array:
         """The same order, but that the first entries pass over those that depend on earlier ones."""
-        lines = np.concatenate([self._normals[len(order) :], self._normals[order[:size]]])
-        is_new = abs(np.diagonal(np.linalg.qr(lines.T, "r"))) > 1 / ILL
-        lacking = np.linalg.qr(lines[is_new].T, "complete").Q[:, is_new.sum() :]
-        is_free = np.zeros(len(order), bool)
-        is_free[:size] = is_new[-size:]
-        parts = self._normals[order] @ lacking
-        for _ in range(size - is_free.sum()):
-            place = (np.vecdot(parts, parts) > 1 / ILL).argmax()
-            is_free[place], part = True, parts[place]
-            parts = parts - np.outer(parts @ part, part / (part @ part))
-        return np.concatenate([order[is_free], order[~is_free]])
+        count = size + size // 8 + 2
+        while True:
+            lines = self._normals[order[:count]]
+            # The diagonal of Cholesky's factor is the distance of each line from the span of the earlier ones.
+            is_new = np.linalg.cholesky(lines @ lines.T + RIDGE * np.eye(len(lines))).diagonal() > APART
+            if is_new.sum() >= size or count >= min(len(order), 8 * size):
+                return np.concatenate([order[:count][np.argsort(~is_new, stable=True)], order[count:]])
+            count += count // 2
 
     def _tableaus(self, costs: Array, free: Array, basic: Array) -> tuple[Array, Array]:
         """The basic entries of ``z`` and the cost, as functions of the free ones, and which bases seem singular."""

@@ -3,10 +3,9 @@
 from array import array
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from itertools import chain
 from math import frexp, inf
-from operator import index, itemgetter, mul, neg
+from operator import index, neg
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,8 +17,6 @@ Array = NDArray[Any]
 
 # Exact products with fewer terms than this cost less than the float filter.
 FILTER_FROM = 300
-# A matrix with at most so many entries is also kept as lists.
-LISTED = 3000
 # Large products are formed in parts of about so many terms, to bound the memory.
 PART = 250_000
 # The largest magnitude that a float search is given.
@@ -161,15 +158,6 @@ class System(Matrix):
 
     def violated_rows(self, point: Sparse, known: Sequence[int] = ()) -> Array:
         """The rows that ``point`` does not satisfy, apart from those that are ``known`` to hold."""
-        if self._are_few(self.height - len(known), point):
-            numerators, denominator, pick = point.numerators, point.denominator, itemgetter(*point.indices, 0, 0)
-            violated = []
-            for i in sorted(set(range(self.height)).difference(known)):
-                row, top, bottom, is_equality = self._rows[i]
-                slack = sum(map(mul, pick(row), numerators)) * bottom - top * denominator
-                if slack < 0 or (is_equality and slack):
-                    violated.append(i)
-            return np.array(violated, int)
         doubtful = np.ones(self.height, bool)
         if (self.height - len(known)) * len(point.indices) >= FILTER_FROM:
             weights = [approximate(x, point.denominator) for x in point.numerators]
@@ -182,12 +170,6 @@ class System(Matrix):
 
     def violated_columns(self, multipliers: Sparse, costs: Matrix, which: int, known: Sequence[int] = ()) -> Array:
         """The columns where the combination of rows exceeds cost number ``which``, apart from the ``known`` ones."""
-        if self._are_few(self.width - len(known), multipliers):
-            rows, numerators, denominator = multipliers
-            pick, cost = itemgetter(*rows, 0, 0), costs.exact[which].tolist()
-            others = sorted(set(range(self.width)).difference(known))
-            exceeded = [j for j in others if sum(map(mul, pick(self._columns[j]), numerators)) > cost[j] * denominator]
-            return np.array(exceeded, int)
         doubtful = np.ones(self.width, bool)
         if (self.width - len(known)) * len(multipliers.indices) >= FILTER_FROM:
             weights = self.float_weights(multipliers, costs.exponents[which])
@@ -196,18 +178,6 @@ class System(Matrix):
         if not len(columns := doubtful.nonzero()[0]):
             return columns
         return columns[self.reduced_costs(multipliers, costs.exact[which], columns) < 0]
-
-    def _are_few(self, count: int, weights: Sparse) -> bool:
-        """Whether so many products with the weights are fastest in plain Python."""
-        return count * (10 + len(weights.indices)) < 3 * FILTER_FROM and self.exact.size <= LISTED
-
-    @cached_property
-    def _rows(self) -> list[tuple[list[int], int, int, bool]]:
-        return list(zip(self.exact.tolist(), self.tops, self.bottoms, self.equal.tolist()))
-
-    @cached_property
-    def _columns(self) -> list[list[int]]:
-        return list(self.exact.T.tolist())
 
     def float_weights(self, multipliers: Sparse, cost_exponent: int) -> list[float]:
         """Minus the multipliers, as they apply to the scaled rows and a scaled cost."""

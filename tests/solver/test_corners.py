@@ -21,7 +21,7 @@ def test_minors_at_hadamards_bound_with_costs_that_fill_the_room(size, room):
     lines = [[size * (-1) ** (i & j).bit_count() for j in range(4)] for i in range(4)]
     rows = [Row([-x for x in line], -sum(line) - Fraction(1, 10**40)) for line in lines]
     start = integer_tableau(4, rows)
-    assert start.is_feasible()
+    start.minimise([0] * 4)
     corners = Corners(start, [row.coefficients for row in rows], room)
     for cost in product([1 - room, 0, room - 1], repeat=4):
         top, bottom, optimum = corners.least(cost)

@@ -28,11 +28,22 @@ def random_system(rng):
     return square, *([rng.choice([-reach, reach, rng.randint(-reach, reach)]) for _ in range(size)] for _ in range(2))
 
 
+def solve_both(square, right, left, bits):
+    floats, given = square.astype(float), lifting.digits_of([*right, *left]).reshape(-1, 2, 1, len(square))
+    if np.linalg.matrix_rank(floats) < len(square):
+        return None
+    reach, fractional = int(abs(square).max()) * len(square), bits // lifting.STEP + 1
+    with np.errstate(all="ignore"):
+        lifted = lifting.lift(floats[None], np.linalg.inv(floats)[None], given, fractional, reach)
+    slack = lifted and int(abs(lifted[1]).max())
+    return lifted and lifting.solutions(lifted[0][:, :, 0], lifting.STEP * fractional, slack, reach, 1)
+
+
 def test_refinement_solves_a_system_and_its_transpose():
     rng, solved = random.Random(0), 0
     for _ in range(60):
         square, right, left = random_system(rng)
-        if solutions := lifting.solve_both(square, right, left):
+        if solutions := solve_both(square, right, left, 40 * len(square) + 60):
             assert_solves(square.tolist(), right, solutions[0])
             assert_solves(square.T.tolist(), left, solutions[1])
             solved += 1
@@ -40,16 +51,14 @@ def test_refinement_solves_a_system_and_its_transpose():
 
 
 @pytest.mark.parametrize("error", [1e-13, 1e-10, 1e-3, float("nan")])
-def test_a_wrong_inverse_or_determinant_gives_no_wrong_solution(monkeypatch, error):
+def test_a_wrong_inverse_or_too_few_digits_give_no_wrong_solution(monkeypatch, error):
     rng, inverse = random.Random(1), np.linalg.inv
     monkeypatch.setattr(np.linalg, "inv", lambda square: inverse(square + 1e-30) * (1 + error))
     for _ in range(30):
         square, right, left = random_system(rng)
-        if abs(np.linalg.det(square)) > 0.5:
-            monkeypatch.setattr(np.linalg, "slogdet", lambda _: (1, rng.choice([0, 20, 400])))
-            if solutions := lifting.solve_both(square, right, left):
-                assert_solves(square.tolist(), right, solutions[0])
-                assert_solves(square.T.tolist(), left, solutions[1])
+        if solutions := solve_both(square, right, left, rng.choice([30, 100, 1200])):
+            assert_solves(square.tolist(), right, solutions[0])
+            assert_solves(square.T.tolist(), left, solutions[1])
 
 
 @pytest.mark.parametrize("method", ["small", "large", "splitting"])
@@ -71,7 +80,6 @@ def test_a_dense_search_finds_an_optimal_basis_by_itself(monkeypatch, method):
 @pytest.mark.parametrize("setting", ["dual.SMALL", "search.SPLIT_FROM", "guided.ENCLOSED_FROM"])
 def test_any_program_is_proved_after_a_dense_search(monkeypatch, setting, kind):
     monkeypatch.setattr(f"exact.solver.{setting}", 0)
-    monkeypatch.setattr("exact.solver.proof.LIFTING_FROM", 1)
     rng = random.Random(kind)
     for _ in range(15):
         rows, cost = program(rng, kind, 16, 16, bounded=rng.random() < 0.7), vector(rng, kind, 16)
