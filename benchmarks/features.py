@@ -460,6 +460,7 @@ def load_libraries():
     for module in pkgutil.walk_packages(exact.__path__, "exact."):
         if not any(part in module.name for part in ("display", "__main__", "fixtures", "pytest")):
             import_module(module.name)
+    import_module("sympy")
     assessed(40, 40).lower(range(40))
     exact.check_text(FEATURES["queries"].text(1))
 
