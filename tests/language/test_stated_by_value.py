@@ -195,3 +195,14 @@ def test_a_model_with_a_parameter_has_a_credal_set_where_it_is_consistent():
     head = "outcomes a, b\nparameter e in [0, 1]\n"
     assert statuses(f"{head}assume P(a) >= e\nclaim credal_set.lower(a) = e") == ["holds"]
     assert check_text(f"{head}assume desirable(a - e)\nclaim credal_set.lower(a) = e").status == "undecided"
+
+
+def test_a_loop_in_parentheses_after_sometimes_has_one_value_for_all_its_turns():
+    found = statuses("""
+        parameter x in [0, 1]
+        claim sometimes x = k/4 for k in 1..3
+        claim sometimes (x = k/4 for k in 1..3)
+        claim sometimes (x = k/4 for k in 1..j) for j in 1..2
+        claim sometimes (x >= k/4 for k in 1..j) for j in 1..2
+    """)
+    assert found == ["holds", "refuted", "refuted", "holds"]

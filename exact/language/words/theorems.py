@@ -207,10 +207,11 @@ def quantified_claim(scope: Scope, line: Line) -> Term:
         )
     if file.arbitrary and not any(each.lines for each in file.assumptions):
         raise InputError(_VACUOUS)
-    if line.mode and line.node.kind == "for":  # it binds loosest, so each turn has its own values
-        turns = list(loops.unrolled(scope, line.node))
-        parts = [(inner, _over_parameters(inner, node, is_refutation, every=False)) for inner, node in turns]
-        return loops.conjunction(scope, parts, line.node.children[0])
+    if line.mode and line.node.kind == "for" and not line.node.grouped:  # each turn has its own values
+        body, *clauses = line.node.children
+        turns = list(loops.instances(scope, clauses, may_repeat=True))
+        parts = [(inner, _over_parameters(inner, body, is_refutation, every=False)) for inner in turns]
+        return loops.conjunction(scope, parts, body)
     return _over_parameters(scope, line.node, is_refutation, every=not line.mode)
 
 
