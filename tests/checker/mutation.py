@@ -141,10 +141,12 @@ class Campaign:
         self.seconds[test] = time.process_time() - start
 
     def tests_of(self, path, statement):
-        """A call may do more than check, so it also meets the tests of the other statements of its module."""
+        """A call may do more than check, so it also meets the tests that are rejected elsewhere in its folder."""
         by_line = self.rejecting[str(path)]
         own = set().union(*(by_line[line] for line in range(statement.lineno, statement.end_lineno + 1)))
-        others = set() if called(getattr(statement, "value", None)) == "require" else set().union(*by_line.values())
+        nearby = [lines for file, lines in self.rejecting.items() if Path(file).parent == path.parent]
+        is_check = called(getattr(statement, "value", None)) == "require"
+        others = set() if is_check else {test for lines in nearby for tests in lines.values() for test in tests}
         return sorted(own, key=self.seconds.get) + sorted(others - own, key=self.seconds.get)
 
     def mutate(self, name, functions):

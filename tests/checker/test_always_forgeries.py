@@ -42,6 +42,7 @@ SOME_ON_A = [{"type": "lower", "gamble": ["1", "0", "0"], "bound": bound} for bo
         ("monotone", {"problem.claim": "#0 1/9 + #1 <="}, "no contradiction"),
         ("monotone", {"problem.claim": "#0 #1 * #1 <="}, "not linear"),
         ("monotone", {"problem.claim": "1 #0 / #1 <="}, "not linear"),
+        ("monotone", {"problem.claim": "#0"}, "a number stands"),
         ("monotone", NO_FACTS, "do not cancel"),
         ("monotone", NO_FACTS | {f"{CASE}.weights": {}}, "no contradiction"),
         ("monotone", {f"{TERMS}.0.gamble": ["1", "0", "1"]}, "pay at most"),

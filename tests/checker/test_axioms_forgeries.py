@@ -65,6 +65,7 @@ FORGERIES = [
     ("plus", {"proof.definitions.2.pieces": [[above([1, 0], 1, ">")]]}, "leave out"),
     ("plus", {"proof.definitions.2.pieces": [[above([1, 0], 0, ">")]]}, "let in"),
     ("derived", {"proof.definitions.1.pieces": [[]]}, "in a set and in its complement"),
+    ("derived", {"proof.definitions.1.pieces": [[above([-1, 0])], []]}, "in a set and in its complement"),
     ("derived", {"proof.definitions.1.pieces": [[above([-1, 0], 0, ">")]]}, "neither in a set"),
     ("hull", {"proof.definitions.1.pieces": [[above([1, 0]), above([0, 1])]]}, "let in"),
     ("hull", {"proof.definitions.1.pieces": [[above([1, 0], 0, ">"), above([0, 1])]]}, "leave out"),
@@ -91,7 +92,7 @@ def test_honest_certificates_are_read_whole(name):
 
 @pytest.mark.parametrize(("name", "changes", "because"), FORGERIES)
 def test_forgery(name, changes, because):
-    assert rejected(forged(ANSWERS[name](), changes), because)
+    assert rejected(forged(accepted(ANSWERS[name]()), changes), because)
 
 
 def test_a_set_that_doubles_at_each_step_uses_up_the_allowance():

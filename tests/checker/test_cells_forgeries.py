@@ -94,5 +94,5 @@ def test_the_statement_says_what_was_shown(certificate, shown):
     ],
 )
 def test_the_parameters_of_one_problem_are_not_read_on_the_cell_of_another(problem):
-    with reading_formulas(Field(["x"])), pytest.raises(Rejected, match="parameters"):
+    with reading_formulas(Field(["x"])), pytest.raises(Rejected, match=r"its own parameters|inside a cell"):
         check(problem, *at_two("x 0 =")[1:])

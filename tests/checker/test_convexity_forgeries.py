@@ -33,6 +33,7 @@ def test_each_value_has_one_piece():
         ({f"{PIECE}.answers.0": "-1/9"}, "fails at its vertex"),
         ({f"{ASSESSED}.0.bound": "x x * 4 * x 3 * -"}, "not affine"),  # the same at the vertices
         ({f"{ASSESSED}.0.given": ["1", "1", "1", "1"]}, "not convex"),
+        ({f"{ASSESSED}.0": {"type": "desirable", "gamble": ["1", "1", "0", "0"]}}, "not convex"),
         ({f"{ASSESSED}.0.gamble": ["1", "1", "x y *", "0"]}, "holds a parameter"),
         ({"problem.questions.0.model.frame.observed": ["1", "1", "1", "0"]}, "not convex"),
         ({"problem.questions.0.rule": "other"}, "rule is unknown"),

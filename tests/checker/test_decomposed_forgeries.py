@@ -44,6 +44,7 @@ def test_another_value(answer, change, cause):
         ({"proof.tree.0.variables": [1, 1]}, "twice"),
         ({"proof.tree.0.variables": [1]}, "no bag holds"),
         ({"proof.layers.0.1.0.1": "1/7"}, "do not agree"),
+        ({"proof.layers.0.-1": []}, "do not agree"),
         ({"proof.layers.0.1.0.1": "-1/7"}, "not positive"),
         ({"proof.layers.0.1.0.1": "0"}, "not positive"),
         ({"proof.layers.0.1.0.0": 4}, "range"),
@@ -67,7 +68,7 @@ def test_another_value(answer, change, cause):
     ],
 )
 def test_one_fault_in_a_prevision(changes, cause):
-    assert rejected(forged(LAST, changes), cause)
+    assert rejected(forged(wholly_accepted(LAST), changes), cause)
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_BAG", 3), ("MAX_CELLS", 5)])

@@ -80,6 +80,11 @@ FORGERIES = [
     (vertices, {f"{ANSWER}.0": ["0", "1"]}, "another measure"),
     (vertices, {"problem.formula": "#0 #0 +"}, "no part of a formula"),
     (vertices, {f"{QUESTION}.given": ["1", "0"]}, "unknown keys"),
+    (
+        vertices,
+        {"problem.questions": document(vertices)["problem"]["questions"] + [{"kind": "unanswered"}]},
+        "no part of",
+    ),
     (size, answering("1"), "not the one stated"),
     (
         size,

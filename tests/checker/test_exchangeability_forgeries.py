@@ -119,6 +119,7 @@ FORGERIES = [
         {"problem.model.assessments": [{"type": "desirable", "gamble": gamble((1, 1), values=2)}]},
         "no assessments",
     ),
+    ("draws", {"problem.model.frame.type": "plain"}, "unknown keys"),
     ("not weak", {"problem.generators": [[0, 1, 2]]}, "expects a gain"),
 ]
 

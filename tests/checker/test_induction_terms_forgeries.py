@@ -11,6 +11,10 @@ from tests.checker.test_induction_forgeries import answer, coin, every, heads, i
 FALSE, N_TO_1 = ["or"], ["recursion", ["list", "$k", "$u"], "n", ["list", "1"], "$u"]
 MEASURES = [coin.measure(["1/3", "2/3"]), coin.measure(["2/3", "1/3"])]
 
+TWO_DRAWS = document(ImpreciseDirichlet(coin, 2, [1, 1]).lower(same))["problem"]
+URN = {key: TWO_DRAWS[key] for key in ("model", "size", "gamble")} | {"kind": "urn"}
+COUNTS = URN | {"kind": "counts", "side": "lower", "size": 1, "gamble": "$c1"}
+
 
 def asking(question, part, *arguments):
     """That the question has a value at these arguments."""
@@ -27,9 +31,8 @@ def steps(prevision, shape, *arguments, **proof):
 
 
 def draws(*arguments, **changes):
-    problem = document(ImpreciseDirichlet(coin, 2, [1, 1]).lower(same))["problem"]
-    question = {key: problem[key] for key in ("side", "model", "size", "gamble")} | {"kind": "draws"}
-    return asking(question | {"model": problem["model"] | changes}, {"answers": []}, *arguments)
+    question = URN | {"kind": "draws", "side": "lower", "model": URN["model"] | changes}
+    return asking(question, {"answers": []}, *arguments)
 
 
 def at_point(*point):
@@ -55,6 +58,7 @@ SURE = {"type": "desirable", "gamble": {"on": [], "values": ["1"]}}
 ADAPTIVE = Adaptive(MEASURES)
 FORGERIES = [
     (every(itself("n"), real=["$k"]), "short list of names"),
+    (every(itself("n"), real=[f"x{place}" for place in range(63)]), "short list of names"),
     (at_point("0", "1/2"), "not a whole number"),
     (between("m 2 * 1 !=", ["n", "m"], False, PIECES | {"point": ["0", "1/2"]}), "not a whole number"),
     (between("n 2 * 1 !=", ["n", "n 1/2 +"], True, {}, [["n 1/2 +", "0"]]), "a parameter is not whole"),
@@ -73,6 +77,10 @@ FORGERIES = [
     (steps(LocallyImprecise(MEASURES, cluster=MEASURES[0]).lower(heads), "moved", "2"), "not alike"),
     (steps(LocallyImprecise(MEASURES).lower(same), "moved", "1", bound="uncovered"), "has no proof"),
     (asking(NEXT, {}, "1", "n", "n", "n"), "a count is missing"),
+    (asking(COUNTS, {"answers": []}, "n"), "at least 0"),
+    (asking(COUNTS | {"gamble": "$c3"}, {"answers": []}, ["+", "n", "1"]), "unknown name"),
+    (asking(URN, {}, "-1", ["+", "n", "5"]), "at least 0"),
+    (asking(URN | {"given": URN["gamble"]}, {}, "1", "1"), "unknown keys"),
     (draws("0", "n", "n"), "strength is not positive"),
     (draws("1", "n", "n", assessments=[SURE]), "has no assessments"),
 ]
@@ -90,9 +98,11 @@ def test_a_forgery(certificate, because):
         telescoped(["sum", "$k", "1", "1", "1"]),
         steps(ADAPTIVE.lower(heads), "sum", "1", "n"),
         asking(NEXT, {}, "1", "n", "n"),
+        asking(COUNTS, {"answers": []}, ["+", "n", "1"]),
+        asking(URN, {}, "1", ["+", "n", "5"]),
         draws("1", "n", "n"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_its_honest_twin_is_accepted(honest):
     assert not rejected(honest), verify(json.dumps(honest)).reason

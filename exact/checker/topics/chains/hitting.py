@@ -67,6 +67,6 @@ def times(chain: Chain, goal: set[int], side: str, proof: Json) -> list[Fraction
         if state in goal:
             require(signed[state] == 0, "the time in the goal is not 0")
         else:
-            is_fixed = kept is not None and kept.least_mean(signed) + SIGNS[side] == signed[state]
-            require(is_fixed, "the times are no fixed point")
+            assert kept is not None  # a member that attains the chance 1 stays where the chance is 1
+            require(kept.least_mean(signed) + SIGNS[side] == signed[state], "the times are no fixed point")
     return values

@@ -40,7 +40,10 @@ def orders(counts: Sequence[int]) -> int:
 
 
 def with_length(stated: Json, length: int) -> Json:
-    """The model, which states one group of variables and no length, on that many of them."""
+    """The model, which states one group of variables and no length, on that many of them.
+
+    Only an exchangeable frame has groups, so ``Model`` refuses any other.
+    """
     [group] = stated["frame"]["groups"]
     require("length" not in group, "the model states a length")
     return stated | {"frame": stated["frame"] | {"groups": [group | {"length": length}]}}
@@ -92,8 +95,9 @@ def draws(problem: Json, answer: Json, proof: Json) -> Verified:
     """
     fields(problem, "kind side model size gamble strength counts", "given")
     model, sign = Model(with_length(problem["model"], integer(problem["size"], 1))), SIGNS[string(problem["side"])]
-    is_plain = problem["model"]["frame"]["type"] == "exchangeable" and not model.frame.is_updated
-    require(is_plain and not model.assessments, "the Dirichlet model has no assessments and no update")
+    require(
+        not model.frame.is_updated and not model.assessments, "the Dirichlet model has no assessments and no update"
+    )
     (size, categories), strength = shape_of(model), rational(problem["strength"])
     require(strength > 0, "the strength is not positive")
     counts = [integer(count) for count in array(problem["counts"], categories)]

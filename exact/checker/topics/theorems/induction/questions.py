@@ -195,7 +195,6 @@ class Draws(Question):
         fields(problem, "kind side model size gamble", "given" * isinstance(self, OfLength))
         self._problem, self.sign, self.size = problem, SIGNS[problem["side"]], integer(problem["size"], 1)
         self.model = Model(with_length(problem["model"], self.size), literal)
-        require(problem["model"]["frame"]["type"] == "exchangeable", "the variables are not exchangeable")
         require(not self.model.frame.is_updated, "the model is an updated one")
         _, self.categories = shape_of(self.model)
         self._read_gamble(problem)
