@@ -189,7 +189,8 @@ class Vector:
         return hash((entries.tobytes() if isinstance(entries, array) else entries, self.denominator))
 
     def __neg__(self) -> Vector:
-        return combine([(-1, self)])
+        is_short = type(self.numerators) is array and len(self.numerators) < LONG
+        return Vector._reduced([-x for x in self.numerators], self.denominator) if is_short else combine([(-1, self)])
 
     def plus(self, factor: Scalar, other: Vector) -> Vector:
         """``self + factor * other``."""

@@ -84,9 +84,10 @@ class Corners:
 
         None if the cost has no room or no bound, or if the walk may be going in a circle.
         """
-        if max(map(abs, cost)) >= self.room:
+        if (largest := max(map(abs, cost))) >= self.room:
             return None
-        distances = list(map(dist, repeat(cost), self._places))
+        direction = tuple([x / largest for x in cost]) if largest >> 30 else cost  # a long cost would hide the places
+        distances = list(map(dist, repeat(direction), self._places))
         corner, signs, steps = self._starts[distances.index(max(distances))], self._signs, 0
         while falling := ~(objective := sum(map(mul, cost, corner.variables), self.bias)) & signs:
             following = corner.neighbours.get(falling) or self._descend(corner, objective, falling)

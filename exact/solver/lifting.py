@@ -10,6 +10,8 @@ the integers ``B n - d b`` are zero.
 """
 
 from collections.abc import Sequence
+from itertools import count
+from operator import lshift
 from typing import TypeAlias
 
 import numpy as np
@@ -25,10 +27,10 @@ _OFFSET = 1 << 63  # makes a digit positive
 
 def digits_of(numbers: Sequence[int]) -> Array:
     """A column of digits for each number. The highest comes first, and has the sign."""
-    count = max(map(abs, numbers)).bit_length() // STEP + 1
-    packed = b"".join([number.to_bytes(4 * count, "big", signed=True) for number in numbers])
-    digits = np.frombuffer(packed, ">u4").reshape(-1, count).T.astype(float)
-    digits[0] = np.frombuffer(packed, ">i4")[::count]
+    length = max(map(abs, numbers)).bit_length() // STEP + 1
+    packed = b"".join([number.to_bytes(4 * length, "big", signed=True) for number in numbers])
+    digits = np.frombuffer(packed, ">u4").reshape(-1, length).T.astype(float)
+    digits[0] = np.frombuffer(packed, ">i4")[::length]
     return digits
 
 
@@ -65,13 +67,7 @@ def solutions(digits: Array, bits: int, slack: int, reach: int, factor: int) -> 
 def joined(digits: Array) -> list[int]:
     """The integers that have these rows of digits, the highest first. A digit is any int64."""
     if digits.size <= 100 or digits.shape[1] <= 5:
-        totals = []
-        for row in digits.tolist():
-            total = 0
-            for digit in row:
-                total = (total << STEP) + digit
-            totals.append(total)
-        return totals
+        return [sum(map(lshift, row[::-1], count(0, STEP))) for row in digits.tolist()]
     # Every other digit has 64 bits to itself.
     positive = (digits[:, ::-1].astype(np.uint64) + _OFFSET).astype("<u8")
     offset = sum(_OFFSET << STEP * place for place in range(digits.shape[1]))

@@ -6,8 +6,8 @@ from exact.solver.system import HUGE, Array, Floats, Guesses, unrelated
 
 # The most floats that the queries of one search should hold. Beyond that they fall out of the processor's cache.
 WORKING_SET = 100_000
-# One query pivots among about so many columns, before it prices them all again.
-CANDIDATES = 400
+# One query pivots among about so many columns or entries, whichever is more, before it prices them all again.
+CANDIDATES, ENTRIES = 400, 12_000
 SIFTING_ROUNDS = 60
 
 
@@ -71,7 +71,7 @@ class Primal:
 def _sift(matrix: Array, bounds: Array, costs: Array, basis: Array) -> Array | None:
     """Improve a feasible basis among a few of the columns, then price them all and choose others."""
     height, width = matrix.shape
-    stretch, basis = width // CANDIDATES + 1, basis.copy()
+    stretch, basis = width // max(CANDIDATES, ENTRIES // height) + 1, basis.copy()
     starts, names = np.arange(height, width - stretch + 1, stretch), np.arange(width if stretch == 1 else 0)
     table = np.zeros((height + 1, height + 2))
     table[-1, -2] = 1

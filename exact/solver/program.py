@@ -28,11 +28,11 @@ if TYPE_CHECKING:
 # Pivoting updates about width * height * min(width, height) entries for one cost. Up to here it is as fast as a
 # float search, which moreover has to import its libraries.
 ONE_COST = 3000
-# Walks among the corners beat floats up to such an effort: in any batch, for one cost of many, and for a whole batch.
-FEW_CORNERS, EACH_COST, ALL_COSTS = 600, 4500, 40_000
+# Walks among the corners beat floats up to such an effort for each cost, or for all and a start worth so many more.
+FEW_CORNERS, ALL_COSTS, START = 600, 55_000, 15
 # From so many costs on, and more than there are bases, numpy tries them on the corners.
 LONG_BATCH = 100
-# Corners grow with the square of the width, and compare costs as floats. These are too much for them.
+# Corners grow with the square of the width, and with the digits of the costs. These are too much for them.
 WIDE, HUGE = 40, 2**500
 # Up to this much work, a program with parameters pivots from the origin.
 # That ends on small bases, which hold on large pieces.
@@ -68,9 +68,7 @@ def plain_pivoting() -> Iterator[None]:
 
 def _with_exact_bound(row: Row) -> Row:
     """A numpy integer, also one inside a Fraction, would wrap around in the tableau."""
-    if type(row.bound) is int or isinstance(row.bound, RationalFunction):
-        return row
-    bound = rational(row.bound)
+    bound = row.bound if type(row.bound) in (int, RationalFunction) else rational(row.bound)
     return row if bound is row.bound else row._replace(bound=bound)
 
 
@@ -186,10 +184,10 @@ class LinearProgram:
         work = self.width * height * min(self.width, height)
         if not queries or _plain.get() or work * (queries if queries >= 4 else 1) <= ONE_COST:
             return True
-        if work > 5 * EACH_COST or self.width >= WIDE or (queries < 4 and self._searches < 4):
+        if work > ALL_COSTS or self.width >= WIDE or (queries < 4 and self._searches < 4):
             return False
         effort = work // (5 if self._is_light else 1) + self.width**2
-        return effort <= max(FEW_CORNERS, min(EACH_COST, ALL_COSTS // queries))
+        return effort <= FEW_CORNERS or effort * (START + queries) <= ALL_COSTS
 
     @cached_property
     def _is_light(self) -> bool:

@@ -25,14 +25,16 @@ def every_basis(solver, costs):
                     yield np.isin(range(width), columns), np.isin(range(height), rows), attempt.optimum
 
 
-def judged(rng, largest):
+def judged(rng, largest, near=False):
     """A small program whose rows and columns are all tight at one basis, or miss it by the least amount."""
     width, height = rng.randint(1, 4), rng.randint(1, 4)
     lines = [[rng.randint(-largest, largest) for _ in range(width)] for _ in range(height)]
+    if near:  # all rows agree but for one unit, at the largest size
+        lines = [[(largest - rng.randint(0, 1)) * (-1 if x < 0 else 1) for x in lines[0]] for _ in lines]
     unit, point = Fraction(1, rng.choice([1, 7, 10**40])), [rng.randint(0, 2) for _ in range(width)]
     bounds = [int(np.dot(line, point)) - rng.choice([0, 0, 1, -1]) * unit for line in lines]
     rows = [Row(line, bound, rng.random() < 0.2) for line, bound in zip(lines, bounds)]
-    cost = [sum(column[::2]) + rng.choice([0, 0, 1]) for column in zip(*lines)]
+    cost = [sum(column[: 1 if near else None : 2]) + rng.choice([0, 0, 1]) for column in zip(*lines)]
     solver = Guided.of(width, rows)
     columns, tight, optima = zip(*every_basis(solver, Matrix(integer_array([cost], width))))
     costs = Matrix(integer_array([cost] * len(optima), width))
@@ -43,11 +45,13 @@ def judged(rng, largest):
     return rows, cost, optima, found
 
 
-@pytest.mark.parametrize("largest", [1, 100, 2**14])
-def test_just_the_optimal_bases_are_proved(largest):
+@pytest.mark.parametrize(
+    ("largest", "near"), [(1, False), (100, False), (2**14, False), (500, True), (2**16 - 2, True)]
+)
+def test_just_the_optimal_bases_are_proved(largest, near):
     rng, accepted = Random(largest), 0
     for _ in range(40):
-        rows, cost, optima, found = judged(rng, largest)
+        rows, cost, optima, found = judged(rng, largest, near)
         if found:
             batch, unproved = found
             assert unproved == [i for i, optimum in enumerate(optima) if not optimum]
