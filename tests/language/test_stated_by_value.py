@@ -206,3 +206,23 @@ def test_a_loop_in_parentheses_after_sometimes_has_one_value_for_all_its_turns()
         claim sometimes (x >= k/4 for k in 1..j) for j in 1..2
     """)
     assert found == ["holds", "refuted", "refuted", "holds"]
+
+
+@pytest.mark.parametrize("relation", ["=", "implies"])
+def test_chains_on_other_steps_of_a_large_model_are_not_taken_for_each_other(relation):
+    head = "variable X[1..40] in {a, b}\nlet chain(steps) = markov_chain(steps, [1, 0], x -> [0, 1])\n"
+    assert "other variables" in str(refusal(f"{head}claim chain(X[1..2]) {relation} chain([X[2], X[1]])"))
+    assert statuses(f"{head}claim chain(X[1..2]) {relation} chain([X[1], X[2]])") == ["holds"]
+
+
+def test_models_of_one_variable_differ_in_a_gamble_on_the_boundary():
+    found = statuses("""
+        variable X, Y in {a, b}
+        model strict:
+            assume desirable((X = a) - 1/2)
+        model weak:
+            assume P(X = a) >= 1/2
+        claim (strict on X) = (weak on X)
+        claim (strict on X).credal_set = (weak on X).credal_set
+    """)
+    assert found == ["refuted", "holds"]

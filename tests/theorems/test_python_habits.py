@@ -2,7 +2,18 @@
 
 import pytest
 
-from exact import InputError, Parameters, Space, blocks_by_formula, periodic, sum_over
+from exact import (
+    EveryModel,
+    ExchangeableOfLength,
+    InputError,
+    Parameters,
+    Space,
+    arbitrary_gambles,
+    blocks_by_formula,
+    eventually,
+    periodic,
+    sum_over,
+)
 
 n, e = (Parameters({"n": "1..", "e": "[0, 1]"})[name] for name in "ne")
 COIN = Space("ht")
@@ -42,3 +53,16 @@ def test_two_statements_are_equal_where_both_are_true_or_both_are_false():
     assert (e > 0) == (e * e > 0)
     assert not (e > 0) != (2 * e > 0)  # noqa: SIM202  (the operator is under test)
     assert ((e > 0) == (e >= 0)).for_all().point == {"e": 0}
+
+
+def test_and_does_not_drop_one_of_two_events():
+    count = ExchangeableOfLength(COIN, n).count("h")
+    for first, second in [(eventually(["h"]), eventually(["t"])), (count.compare(">", 0), count.compare("<", n))]:
+        with pytest.raises(InputError, match="neither true nor false"):
+            assert first and second
+
+
+def test_a_comparison_of_arbitrary_gambles_by_python_is_no_event():
+    f, g = arbitrary_gambles("f g")
+    with pytest.raises(InputError, match="a bool is not a gamble"):
+        EveryModel().lower(f == g)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Annotated
 
 from exact.core import answers
-from exact.core.answers import Bounds, Value
+from exact.core.answers import Bounds, Value, Verdict
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
@@ -21,7 +21,7 @@ from exact.language.signatures import vocabulary as words
 from exact.language.values import MarginalModel, Members, Run, Span, declare, describe, sort_of
 from exact.language.words.assumptions import Condition
 from exact.language.words.credal import Beliefs, about, listed_variables
-from exact.language.words.models import PREVISIONS, both_rules, side_and_rule
+from exact.language.words.models import PREVISIONS, both_rules, same_models, side_and_rule
 from exact.language.words.products import for_each
 from exact.models import chains
 from exact.models.chains import MarkovChain, Recurrence
@@ -103,6 +103,13 @@ def _markov_chain(file: File, steps: object, initial: object, transitions: objec
         return about(world, variables, found)
     about_each = [world.lifted(variable.space.everything, variable) for variable in variables]
     return found.on([each.variables[0] for each in about_each if isinstance(each, VariableGamble)])
+
+
+@words.operator("= implies", MarkovChain)
+def _compared(word: str, model: AnyModel, other: AnyModel) -> Verdict:
+    if isinstance(model, MarkovChain):
+        model.require_same_steps(other)
+    return same_models(model, other) if word == "=" else model.implies(other)
 
 
 def _states(file: File, value: object) -> tuple[Outcome, ...]:

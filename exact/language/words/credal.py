@@ -231,7 +231,9 @@ def _includes(world: World, beliefs: Beliefs, other: object) -> Verdict:
 
 @words.operator("=", CredalSet, MarginalModel)
 def _equals(world: World, left: object, right: object) -> Verdict:
-    return CredalSet.equals(*_compared(world, left, right))
+    first, second = _compared(world, left, right)
+    models = [side.local for side in (left, right) if isinstance(side, MarginalModel) and type(side.local) is Model]
+    return models[0].equals(models[1]) if len(models) == 2 else first.equals(second)  # models say more than their sets
 
 
 @words.operator("in", CredalSet, MarginalModel)

@@ -147,7 +147,7 @@ def _implies(model: AnyModel, other: AnyModel) -> Verdict:
 
 
 @words.operator("=", UncertaintyModel)
-def _equals(model: AnyModel, other: AnyModel) -> Verdict:
+def same_models(model: AnyModel, other: AnyModel) -> Verdict:
     if isinstance(model, Model) != isinstance(other, Model):
         raise InputError("a model of assessments says more than its credal set. Write NAME.credal_set on both sides")
     return model.equals(other)

@@ -154,6 +154,11 @@ class MarkovChain(Model):
             raise InputError(f"name a different variable in {self.states.names()} for each step of {self.variables}")
         return type(self)(self._description, self.variables, self._observed, tuple(steps))
 
+    def require_same_steps(self, other: object) -> None:
+        """Internal. Refuse a comparison with a chain on other variables of a larger model, whose paths look alike."""
+        if isinstance(other, MarkovChain) and self._steps != other._steps:
+            raise InputError("these chains have other variables as their steps, so they cannot be compared")
+
     # Reading gambles
 
     def _gamble(self, values: GambleLike) -> Gamble:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NoReturn
 
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
@@ -35,6 +35,9 @@ class Hitting:
             if state in goal:
                 return Fraction(1 if self.word == "eventually" else steps)
         raise InputError(f"{self} is about an endless path, and this one ends before it meets the goal")
+
+    def __bool__(self) -> NoReturn:
+        raise InputError(f"{self} is neither true nor false, so it cannot be joined by 'and' or 'or'")
 
     def __str__(self) -> str:
         return f"{self.word}({self.goal if isinstance(self.goal, Gamble) else list(self.goal)})"

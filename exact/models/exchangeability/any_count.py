@@ -110,6 +110,9 @@ class CountGamble(SizedGamble):
     def __pow__(self, exponent: FormulaLike) -> CountGamble:
         return CountGamble(self.counts, self.payoff**exponent)
 
+    def __bool__(self) -> NoReturn:
+        raise InputError("a gamble is neither true nor false. For events, write A & B, A | B or ~A")
+
     def __neg__(self) -> CountGamble:
         return self.of(operator.neg, [self])
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, NoReturn
 
 from exact.core.arguments import require_one_of
 from exact.core.gambles import RELATIONS, Event, Gamble
+from exact.core.labelled import is_bool
 from exact.core.parameters.expressions import raised, rational_of, written
 from exact.core.parameters.formulas import Formula, Symbolic, formula, scalar
 from exact.core.parameters.questions import formulas_in
@@ -112,6 +113,8 @@ class Arbitrary(Tabular):
         if isinstance(value, Gamble):
             sort = Sort.EVENT if isinstance(value, Event) else Sort.GAMBLE
             return Arbitrary(Constant(value, sort), tuple(formulas_in(value)), Linear({}, value))
+        if is_bool(value):
+            raise InputError("a bool is not a gamble. For the event that two gambles agree, write f.compare('==', g)")
         if (number := formula(value)).is_solvable:
             number = formula(known := scalar(number))
         return Arbitrary(number.term, (number,), Linear({}, known) if number.is_solvable else None)
