@@ -33,6 +33,7 @@ class Assumptions:
     name: str = ""
     terms: list[Term] = field(default_factory=list)
     lines: dict[int, None] = field(default_factory=dict)
+    needs_outcomes: bool = False  # whether a value in them rests on some outcome being possible
     has_tight: bool = False  # whether a bound is written ``lower(f) = c``
     constraint: str = ""  # the first assumption that is no assessment
     asked_on: int = 0

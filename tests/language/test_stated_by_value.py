@@ -226,3 +226,14 @@ def test_models_of_one_variable_differ_in_a_gamble_on_the_boundary():
         claim (strict on X).credal_set = (weak on X).credal_set
     """)
     assert found == ["refuted", "holds"]
+
+
+def test_an_assumption_of_a_law_cannot_rest_on_an_event_being_possible():
+    """Where A is empty, the first assumption says nothing."""
+    law = "claim always lower(B) >= 1/2"
+    assert "every combination" in str(refusal(f"events A, B\nassume P(B) >= max(A)/2\n{law}"))
+    assert statuses(f"events A, B\nassume P(E) >= 1/2 for E in subsets if E = B\n{law}") == ["holds"]
+
+
+def test_there_is_no_way_to_choose_fewer_than_no_items():
+    assert statuses("claim size(combinations(1..3, k)) = [0, 1, 3, 3, 1, 0][k + 2] for k in -1..4") == ["holds"]

@@ -241,7 +241,8 @@ def always_claim(scope: Scope, line: Line) -> Term:
         return bound_by(scope, term, verdict, text, every=True, negated=is_refutation)
 
     term = step_by_step(scope, body, node.text, decided)
-    if file.trail.needs_outcomes and file.arbitrary and (truth := holds(scope.value(term))) is not None:
+    needs_outcomes = file.trail.needs_outcomes or assumptions.needs_outcomes
+    if needs_outcomes and file.arbitrary and (truth := holds(scope.value(term))) is not None:
         parts = [varying(file, scope.value(body)), *_hypotheses(every, found)]
         if truth or not all(map(every.is_linear, parts)):  # other counterexamples may lack some combinations
             raise InputError(

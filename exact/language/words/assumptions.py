@@ -58,6 +58,7 @@ def _assume(scope: Scope, line: Line) -> None:
         turns = list(loops.unrolled(assuming, entry))
         loops.require_turns(scope, len(turns), "nothing would be assumed")
         entries = []
+        scope.file.trail.needs_outcomes = False  # a loop only picks the assumptions
         for inner, node in turns:
             term = inner.term(node)
             if assumptions.asked_on:
@@ -68,6 +69,7 @@ def _assume(scope: Scope, line: Line) -> None:
             entries.append(sum(stored_values(each.gamble) for each in assumed.assessments))
             if len(entries) == _SAMPLED_TURNS:
                 require_model_entries(min(entries) * len(turns))
+        assumptions.needs_outcomes |= scope.file.trail.needs_outcomes
     assumptions.lines[line.number] = None
 
 

@@ -76,7 +76,8 @@ def _subsets(scope: Scope, of: Term | None = None) -> Term:
 def _combinations(scope: Scope, collection: Term, size: Term) -> Term:
     """The tuples of so many different items of a list, a set or a range, in their own order."""
     found = comparisons.members(scope, collection)
-    chosen = min(max(scope.whole(size), 0), len(found) + 1)
+    chosen = scope.whole(size)
+    chosen = chosen if 0 <= chosen <= len(found) else len(found) + 1  # there are none
     scope.repeated(comb(len(found), min(chosen, len(found) - chosen, 30)) if chosen <= len(found) else 0)
     return Apply("each", (Apply("each", each, Sort.TUPLE) for each in combinations(found, chosen)), Sort.LIST)
 
