@@ -3,15 +3,16 @@
 ``python -m tests.checker.mutation`` takes every module, and ``python -m tests.checker.mutation kernel/linear
 topics/credal`` takes those whose paths start so. The tests of this folder, or the files that are given as further
 arguments, run once, to learn which statements each of their rejections passes through. A mutant then meets those
-tests, the quickest first.
+tests, the quickest first, and if it does more than check, the others that run it.
 It forks, so it needs Linux or macOS.
 """
 
 import ast
 import copy
+import cProfile
 import gc
 import os
-import resource
+import signal
 import sys
 import time
 import traceback
@@ -31,9 +32,9 @@ COLLECTING = {"add", "append", "extend", "insert", "learn", "print", "reverse", 
 # These empty a cache, strike off what has been proved, or leave a context.
 TIDYING = {"clear", "difference_update", "remove", "reset"}
 # These decide nothing, and test_effort_forgeries.py tries them.
-METERING = {"spend", "keep", "room", "grant", "visit", "_visit", "_count_weighing", "_spend_on_parts", "require_within"}
-WORDING = {"printing", "sentences", "wording"}  # these modules only write what is printed
-SECONDS = 10  # of processor time, after which a mutant counts as caught
+METERING = {"spend", "keep", "room", "grant", "visit", "_visit", "_count_weighing", "_spend_on_parts"}
+UNDECIDING = {"__main__", "allowance", "printing", "sentences", "wording"}  # these modules only meter or print
+SECONDS = 10  # of processor time for one test, after which a mutant counts as caught
 NO_FORGERIES = {"test_fuzzing", "test_trusted"}
 
 CHECKER = Path(__file__).resolve().parents[2] / "exact" / "checker"
@@ -74,7 +75,7 @@ def named_parts(condition, assignments):
 
 
 def mutations(tree):
-    """Each statement that checks, with a part of it and something weaker to put in its place."""
+    """Each statement that checks, or that ends a predicate, with a part of it and something weaker to put in its place."""
     assignments = sorted((node for node in ast.walk(tree) if isinstance(node, ast.Assign)), key=attrgetter("lineno"))
     for node in ast.walk(tree):
         if (
@@ -88,6 +89,10 @@ def mutations(tree):
                     yield from ((node, *change) for change in weaker_forms(part))
         elif isinstance(node, ast.Raise) and called(node.exc) == "Rejected":
             yield node, node, ast.Pass()
+        elif isinstance(node, ast.FunctionDef) and getattr(node.returns, "id", "") == "bool":
+            for end in (each for each in ast.walk(node) if isinstance(each, ast.Return)):
+                truth = end.value.args[0] if called(end.value) == "bool" else end.value
+                yield from ((end, *change) for change in weaker_forms(truth))
 
 
 def mutated(tree, old, new):
@@ -109,11 +114,14 @@ def survives(functions, mutant, tests):
     if child := os.fork():
         return os.waitpid(child, 0)[1] == 0
     try:
-        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
         by_place = {(code.co_qualname, code.co_firstlineno): code for code in codes(mutant)}
         for function in functions:
             function.__code__ = by_place[function.__code__.co_qualname, function.__code__.co_firstlineno]
-        os._exit(not all(map(passes, tests)))
+        for test in tests:
+            signal.setitimer(signal.ITIMER_PROF, SECONDS)
+            if not passes(test):
+                os._exit(1)
+        os._exit(0)
     finally:
         os._exit(1)
 
@@ -124,6 +132,7 @@ class Campaign:
     def __init__(self, names):
         self.names = names
         self.rejecting = defaultdict(lambda: defaultdict(set))  # the tests, by file and line
+        self.running = defaultdict(lambda: defaultdict(set))  # and by file and function
         self.seconds = {}
         self.mutants = self.survivors = 0
 
@@ -134,19 +143,22 @@ class Campaign:
             Exception.__init__(error, *arguments)
 
         start = time.process_time()
-        with pytest.MonkeyPatch.context() as patch:
+        with pytest.MonkeyPatch.context() as patch, cProfile.Profile(subcalls=False, builtins=False) as profile:
             patch.setattr(Rejected, "__init__", rejected)
             if not passes(test):
                 raise RuntimeError(f"{test.nodeid} fails with no mutation")
         self.seconds[test] = time.process_time() - start
+        for code in (entry.code for entry in profile.getstats()):
+            self.running[code.co_filename][code].add(test)
 
     def tests_of(self, path, statement):
-        """A call may do more than check, so it also meets the tests that are rejected elsewhere in its folder."""
+        """Those that the statement rejects. Unless it only checks, also all that run its function."""
         by_line = self.rejecting[str(path)]
         own = set().union(*(by_line[line] for line in range(statement.lineno, statement.end_lineno + 1)))
-        nearby = [lines for file, lines in self.rejecting.items() if Path(file).parent == path.parent]
-        is_check = called(getattr(statement, "value", None)) == "require"
-        others = set() if is_check else {test for lines in nearby for tests in lines.values() for test in tests}
+        others = set()
+        if called(getattr(statement, "value", None)) != "require":
+            for code, tests in self.running[str(path)].items():
+                others |= tests if statement.lineno in (line for *_, line in code.co_lines()) else set()
         return sorted(own, key=self.seconds.get) + sorted(others - own, key=self.seconds.get)
 
     def mutate(self, name, functions):
@@ -180,7 +192,7 @@ class Campaign:
 def main(arguments):
     tests = [argument for argument in arguments if argument.endswith(".py")]
     starts = tuple(argument for argument in arguments if argument not in tests)
-    paths = (path for path in CHECKER.rglob("*.py") if path.stem not in WORDING and path.stem != "__main__")
+    paths = (path for path in CHECKER.rglob("*.py") if path.stem not in UNDECIDING)
     modules = sorted(path.relative_to(CHECKER).with_suffix("").as_posix() for path in paths)
     campaign = Campaign([module for module in modules if module.startswith(starts or "")])
     every = [str(path) for path in sorted(Path(__file__).parent.glob("test_*.py")) if path.stem not in NO_FORGERIES]
