@@ -75,7 +75,7 @@ def named_parts(condition, assignments):
 
 
 def mutations(tree):
-    """Each statement that checks, or that ends a predicate, with a part of it and something weaker to put in its place."""
+    """Each statement that checks or ends a predicate, with a part of it and something weaker to put in its place."""
     assignments = sorted((node for node in ast.walk(tree) if isinstance(node, ast.Assign)), key=attrgetter("lineno"))
     for node in ast.walk(tree):
         if (

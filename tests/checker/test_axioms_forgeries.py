@@ -67,6 +67,7 @@ FORGERIES = [
     ("derived", {"proof.definitions.1.pieces": [[]]}, "in a set and in its complement"),
     ("derived", {"proof.definitions.1.pieces": [[above([-1, 0])], []]}, "in a set and in its complement"),
     ("derived", {"proof.definitions.1.pieces": [[above([-1, 0], 0, ">")]]}, "neither in a set"),
+    ("derived", {"proof.definitions.1.pieces": [[above([-1, 0]), above([0, 1])]]}, "neither in a set"),
     ("hull", {"proof.definitions.1.pieces": [[above([1, 0]), above([0, 1])]]}, "let in"),
     ("hull", {"proof.definitions.1.pieces": [[above([1, 0], 0, ">"), above([0, 1])]]}, "leave out"),
     ("hull", {"proof.definitions.1.parts.0": [above([1, 0], 1, "="), above([0, 1], 0)]}, "let in"),

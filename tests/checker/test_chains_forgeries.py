@@ -28,6 +28,7 @@ ANSWERS = {
     "updated": lambda: chain.given(X[2]["b"]).lower(X[3]["a"]),
     "desirable": lambda: leaky.is_desirable(X[2]["b"] * (X[3]["a"] - "1/4")),
     "undesirable": lambda: leaky.is_desirable(X[2]["b"] * (X[3]["a"] - "1/3")),
+    "zero": lambda: leaky.is_desirable(0 * X[2]["b"]),
     "lower chance": lambda: walk.lower(GOAL),
     "upper chance": lambda: walk.upper(GOAL),
     "never": lambda: idle.lower(GOAL),
@@ -84,6 +85,8 @@ def test_honest_answers_are_accepted_and_skip_nothing(name):
         ("desirable", {"answer": False}, "does not settle"),
         ("desirable", {"problem.lower.rule": "regular"}, "no lower prevision"),
         ("desirable", {"problem.lower.side": "upper"}, "no lower prevision"),
+        ("zero", {"answer": True}, "does not settle"),
+        ("upper chance", {"proof.chances.policy.0": {"0": "1/2", "1": "1/3", "2": "1/6"}}, "not in its row"),
         ("undesirable", {"answer": True}, "does not settle"),
         ("lower chance", {"answer": "1/2"}, OTHER_VALUE),
         ("lower chance", {"answer": "inf"}, "wrongly infinite"),
@@ -146,3 +149,8 @@ def test_a_recurrence_needs_the_first_row_to_be_linear_on_the_trap():
     vague = markov_chain(contaminated(AB.measure([1, 0]), "1/2"), rows)
     trap = document(vague.lower_limit([1, 0]))["proof"]["trap"]
     assert rejected(forged(vague.lower_by_step([1, 0]), {"proof.trap": trap}), "not linear")
+
+
+@pytest.mark.parametrize("row", [{"lower": {"0": "1"}}, {"lower": {"0": "1"}, "upper": {"0": "1"}}])
+def test_bounds_that_leave_one_measure_are_not_empty(row):
+    assert not rejected(forged(ANSWERS["value"](), {"problem.chain.first": row}))

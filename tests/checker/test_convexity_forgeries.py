@@ -78,6 +78,7 @@ INSIDE, *_, LAST = (f"proof.pieces.{i}" for i, piece in enumerate(twice.certific
         ({"proof.lemmas.0.between": ["1/2", "0"]}, "no interval"),
         ({"proof.lemmas.0.between": ["0", "0"]}, "no interval"),
         ({"proof.lemmas.0.proved.0.answer": "1/9"}, "should pay at most"),
+        ({f"{ASSESSED}.0.bound": "e e 1 + /"}, "not affine"),
         ({"proof.lemmas.0.proved.1": ...}, "malformed"),
         ({f"{INSIDE}.answers.0": "1/9"}, "another answer"),
         ({f"{INSIDE}.proofs.0.lemma": 1, f"{INSIDE}.answers.0": "-1+2*e^1"}, "about other values"),

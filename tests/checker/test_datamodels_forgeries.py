@@ -209,6 +209,12 @@ def test_limits_on_work(monkeypatch, limit, value, answer):
 graph, rows = recurrences.Graph(2, 1, [0, 0], [[[0], [1]]]), [(1, 2), (2, 1)]
 
 
+def test_a_root_at_which_the_condition_is_impossible_attains_nothing():
+    root = {"root": ["-1", "0", "2"], "between": ["0", "1"]}
+    assert bounds.attained_at_root(graph, graph.paying([1, 0]), rows, root)
+    assert not bounds.attained_at_root(graph, graph, rows, root)
+
+
 def weak_law_on(size):
     written = {"type": "weak_law", "length": 1, "measures": [["1"] + ["0"] * (size - 1)], "within": "1"}
     return paths.read_path(written, reading.Space({"outcomes": list(range(size))}))

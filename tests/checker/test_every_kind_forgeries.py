@@ -126,6 +126,12 @@ def test_a_condition_that_only_a_mixture_allows_is_not_impossible():
     assert rejected(forged(finite, changes), "no point lets the condition happen")
 
 
+def test_a_policy_that_makes_the_condition_impossible_attains_no_value():
+    answer = exact.Adaptive([toss(Q(0)), toss(e)]).upper(second, first, rule="regular").solved()
+    assert answer.at(e="3/10") == Q(3, 10)
+    assert rejected(forged(answer, answering("1")), "not the one stated")
+
+
 def test_an_update_is_stated_and_only_its_outcomes_count():
     network = link(Q(0))
     a, b = (states["h"] for states in network.variables.values())
@@ -135,7 +141,7 @@ def test_an_update_is_stated_and_only_its_outcomes_count():
         assert (nothing.status, gain.status) == ("refuted", "holds")
         assert rejected(forged(nothing, {"answer": True}), "does not settle")
         assert rejected(forged(gain, {"answer": False}), "does not settle")
-        assert rejected(forged(gain, {"problem.updated": ...}), "conditional")
+        assert all(rejected(forged(gain, {"problem.updated": no}), "conditional") for no in (..., False))
         assert rejected(forged(model.is_desirable(other), {"problem.updated": True}), "conditional")
     dirichlet = exact.ImpreciseDirichlet(coin, 1, [1, 1]).is_desirable([1, 0])
     assert rejected(forged(dirichlet, {"problem.updated": True, "problem.lower.given": ["1", "0"]}), "its own update")

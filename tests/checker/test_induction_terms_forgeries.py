@@ -59,6 +59,12 @@ ADAPTIVE = Adaptive(MEASURES)
 FORGERIES = [
     (every(itself("n"), real=["$k"]), "short list of names"),
     (every(itself("n"), real=[f"x{place}" for place in range(63)]), "short list of names"),
+    (every(["=", ["floor", "n"], "n"], first=["/", "1", "2"]), "first value"),
+    (every(["=", ["floor", "n"], "n"], first=["+", "1", "1/2"]), "first value"),
+    (every(itself(["factorial", "x"]), real="x"), "at least 0"),
+    (every(itself(["binomial", "n", "-3/2"])), "at least 0"),
+    (every(["=", ["floor", ["+", "n", "x"]], ["+", "n", "x"]], real="x"), "is rounded"),
+    (every(["=", [*N_TO_1[:3], ["list", "1/2"], ["floor", "$u"]], [*N_TO_1[:3], ["list", "1/2"], "$u"]]), "defined"),
     (at_point("0", "1/2"), "not a whole number"),
     (between("m 2 * 1 !=", ["n", "m"], False, PIECES | {"point": ["0", "1/2"]}), "not a whole number"),
     (between("n 2 * 1 !=", ["n", "n 1/2 +"], True, {}, [["n 1/2 +", "0"]]), "a parameter is not whole"),

@@ -93,6 +93,7 @@ BOTH = ["split", 0, 0, [0, 1], []]
         ("given", {"proof.null": {"order": [1, 0], "choice": [[0, 0], [0]]}}, "positive probability"),
         ("given", {"proof.impossible": {"order": [1, 0], "moves": [[]]}}, FAILS),
         ("given", {MOVES: [["split", 0, 0, [0, 1], []], [], []]}, "left out"),
+        ("given", {MOVES: [["split", 0, 0, [], []]]}, "left out"),
         ("given", {MOVES: [["split", 0, 0, [1, 2], []], [], []]}, "left out"),
         ("marginal", {MOVES: [["split", 0, 0, [0, 2], []], [], []]}, "left out"),
         ("sets", {f"{NODES}.0.rows.0.0": ["3/20", "17/20"]}, "vertex"),
@@ -152,6 +153,12 @@ def test_a_difference_of_other_gambles():
     part = {"question.gamble": other["problem"]["gamble"], "answer": other["answer"], "proof": other["proof"]}
     changes = {f"proof.differences.0.{key}": value for key, value in part.items()}
     assert rejected(forged(answer("choice"), changes), "not the difference")
+
+
+def test_a_difference_is_right_at_every_outcome():
+    choice = maximal(two, {"same": SAME, "nothing": SAME * 0})
+    swapped = [part | {"pair": part["pair"][::-1]} for part in document(choice)["proof"]["differences"]]
+    assert rejected(forged(choice, {"answer": ["nothing"], "proof.differences": swapped}), "not the difference")
 
 
 def test_each_lemma_and_mixture_of_a_long_proof_is_checked():

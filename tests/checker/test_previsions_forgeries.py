@@ -53,6 +53,10 @@ def test_the_part_is_an_unconditional_lower_prevision_that_is_proved(model):
         assert rejected(resting_on(model.lower([1, -1], ["h"]), "desirable", True), "conditional")
 
 
+def test_only_an_envelope_or_a_chain_avoids_loss_by_having_a_prevision():
+    assert rejected(resting_on(ENDLESS.lower([1, 1]), "avoids_partial_loss", True), "does not settle")
+
+
 def test_an_upper_prevision_of_several_draws_is_no_lower_one():
     assert rejected(resting_on(DIRICHLET.upper(3 * SAME - 2), "desirable", True), "no lower prevision")
 
@@ -109,6 +113,12 @@ def test_each_prevision_is_about_its_options(model):
     swapped = [part | {"pair": part["pair"][::-1]} for part in parts["differences"]]
     assert rejected(forged(choice, {"answer": ["cash"], "proof.differences": swapped}), "not the difference")
     assert rejected(forged(choice, {"proof.differences": []}), "may be unbeaten")
+
+
+def test_a_difference_is_right_at_every_outcome():
+    choice = maximal(PROCESS, {"same": SAME, "nothing": [0, 0]})
+    swapped = [part | {"pair": part["pair"][::-1]} for part in document(choice)["proof"]["differences"]]
+    assert rejected(forged(choice, {"answer": ["nothing"], "proof.differences": swapped}), "not the difference")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from exact import Model, P, Space, joint_certificate
 from exact.checker import judge
 from exact.checker.allowance import allowance, spend
 from exact.checker.arithmetic.counts import count_vector_at, count_vectors
-from exact.checker.sharing import SMALL_STEPS, not_remembering, remembering
+from exact.checker.sharing import SMALL_STEPS, not_remembering, read_once, remembering
 from exact.checker.topics.desirability.stated import read_model
 from tests.certificates import document
 
@@ -41,6 +41,11 @@ def test_many_models_are_kept_only_while_checks_are_short(steps, is_kept):
         for other in others:
             read_model(other)
         assert (read_model(first) is model) == is_kept
+
+
+def test_true_is_not_taken_for_a_1_that_was_read_before():
+    with remembering():
+        assert [read_once({"length": each}, lambda each=each: type(each)) for each in (1, True)] == [int, bool]
 
 
 def test_a_changed_model_is_read_again_by_the_next_check():

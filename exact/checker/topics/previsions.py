@@ -104,9 +104,9 @@ def checked_prevision(side: str, problem: Json, part: Json, *, is_updated: bool)
 def desirable(lower: Prevision, holds: bool) -> bool:
     if holds:
         return lower.low > 0 or lower.is_gain or lower.is_desirable_at_a_length or bool(lower.at_zero)
-    if lower.high == 0:
-        return lower.at_zero is False or (lower.payoffs is not None and not lower.is_gain)
-    return lower.high < 0
+    return lower.high < 0 or (
+        lower.high == 0 and (lower.at_zero is False or (lower.payoffs is not None and not lower.is_gain))
+    )
 
 
 def _weakly_desirable(lower: Prevision, holds: bool) -> bool:

@@ -55,7 +55,7 @@ class Row:
 
     def __init__(self, points: Sequence[Masses], lower: Masses, upper: Masses | None, total: int = 1) -> None:
         self.points, self.lower, self.upper, self.total = points, lower, upper, total
-        self.spare = total - _sum(lower)
+        self.spare, self.is_open = total - _sum(lower), not points and upper is None
         self._last_order: list[int] = []
         self._last_member = lower
 
@@ -127,10 +127,6 @@ class Row:
     @cached_property
     def size(self) -> int:
         return sum(map(len, self.parts()))
-
-    @cached_property
-    def is_open(self) -> bool:
-        return not self.points and self.upper is None
 
 
 class Chain:

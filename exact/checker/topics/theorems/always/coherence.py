@@ -33,7 +33,7 @@ from ....allowance import spend
 from ....kernel.products import Fact, derived, require_contradiction
 from ....reading import Json, Number, array, fields, integer, is_array, require
 from .laws import EXTREMES, NATURAL, QUALITIES, REGULAR, SIGNS, Law
-from .partial import ANYWHERE, FALSE, TRUE, Case, is_truth
+from .partial import ANYWHERE, FALSE, TRUE, Case
 
 _WHOLE_SPACE = "1"
 
@@ -65,9 +65,9 @@ def require_proved(
         _require_incoherent(law, case, truths, tree)
     elif "unmet" in tree:
         value = law.value(law.assumptions[integer(tree["unmet"])], case, truths)
-        require(is_truth(value, FALSE), "an assumption is not shown to fail in a case")
+        require(value == FALSE, "an assumption is not shown to fail in a case")
     else:
-        require(is_truth(law.value(claim, case, truths), TRUE), "the claim is not shown to be true in a case")
+        require(law.value(claim, case, truths) == TRUE, "the claim is not shown to be true in a case")
 
 
 def _gamble(law: Law, place: int) -> str:
@@ -151,7 +151,7 @@ def _require_on_cells(
         require_contradiction(facts, tree["empty"], read)
         return
     margin = derived(numbers, tree["margin"], law.numbers.number)
-    is_inside = not all(is_truth(law.value(code, cell, known), FALSE) for code in found.events)
+    is_inside = not all(law.value(code, cell, known) == FALSE for code in found.events)
     require(margin.strict or not is_inside, "the bets have no margin on a condition")
     left = -margin.polynomial - derived(facts, tree["slack"], read).polynomial
     for factor, code in found.parts:

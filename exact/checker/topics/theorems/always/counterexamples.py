@@ -10,7 +10,7 @@ from ....reading import Json, array, as_json, boolean, fields, integer, literal,
 from ....sharing import remembering
 from .families import SET_FUNCTIONS, belief_assessments, precise_assessments
 from .laws import EXTREMES, NATURAL, QUALITIES, REGULAR, Law, Term
-from .partial import ANYWHERE, FALSE, TRUE, is_truth
+from .partial import ANYWHERE, FALSE, TRUE
 
 
 def require_counterexample(law: Law, proof: Json) -> None:
@@ -31,10 +31,10 @@ def require_counterexample(law: Law, proof: Json) -> None:
             tables = {key: [_number(law, code, values | point) for point in points] for key, code in codes.items()}
             values[f"t{place}"] = _value(as_json(model), term, tables, answer)
     require(
-        all(is_truth(law.value(code, ANYWHERE, values), TRUE) for code in law.assumptions),
+        all(law.value(code, ANYWHERE, values) == TRUE for code in law.assumptions),
         "an assumption fails",
     )
-    require(any(is_truth(law.value(code, ANYWHERE, values), FALSE) for code in law.claims), "no claim is false")
+    require(any(law.value(code, ANYWHERE, values) == FALSE for code in law.claims), "no claim is false")
 
 
 def _assessments(law: Law, proof: Json, values: dict[str, Fraction], outcomes: list[int]) -> list[Json]:

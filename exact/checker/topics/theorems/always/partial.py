@@ -28,10 +28,6 @@ class Quotient(NamedTuple):
 FALSE, TRUE = Quotient(Fraction(0)), Quotient(Fraction(1))
 
 
-def is_truth(value: Quotient | None, truth: Quotient) -> bool:
-    return value is not None and all(type(part) is Fraction for part in value) and value == truth
-
-
 class Case(NamedTuple):
     """Some ``facts`` on polynomials, and the ``signs`` that they leave for each of those."""
 
@@ -65,12 +61,12 @@ class Case(NamedTuple):
 
     def _applied(self, token: str, x: Quotient | None, y: Quotient | None = None) -> Quotient | None:
         if token == "!":
-            return x and (FALSE if is_truth(x, TRUE) else TRUE)
+            return x and (FALSE if x == TRUE else TRUE)
         if token == "=>":
             return self._applied("|", self._applied("!", x), y)
         if token in ("&", "|"):
             settling = FALSE if token == "&" else TRUE
-            return settling if is_truth(x, settling) or is_truth(y, settling) else x and y
+            return settling if x == settling or y == settling else x and y
         if token == "@abs":
             return x and self._applied("@max", x, Quotient(-x.top, x.bottom))
         return x and y and self._calculated(token, x, y)

@@ -86,7 +86,7 @@ class Unknowns(Order):
         if kind in ("power", "recursion"):
             inner = own if kind == "recursion" else depth
             return all(self._has_whole_parts(each, inner) for each in arguments)
-        return kind == "whole" or (kind == "state" and own == depth)
+        return kind == "whole" or (kind, own) == ("state", depth)
 
     def _has_whole_parts(self, value: Value, depth: object = None) -> bool:
         if type(value) is Fraction:
