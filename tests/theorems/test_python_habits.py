@@ -1,6 +1,7 @@
 """What Python would answer by itself about formulas. Each expected value is derived by hand."""
 
 import pytest
+import sympy
 
 from exact import (
     EveryModel,
@@ -66,3 +67,10 @@ def test_a_comparison_of_arbitrary_gambles_by_python_is_no_event():
     f, g = arbitrary_gambles("f g")
     with pytest.raises(InputError, match="a bool is not a gamble"):
         EveryModel().lower(f == g)
+
+
+def test_a_condition_that_python_has_decided_by_names_is_refused():
+    x = sympy.Symbol("x")
+    with pytest.raises(InputError, match=r"sympy\.Ne"):
+        Parameters({x: "[0, 1]"}, where=[x != 0])
+    assert Parameters({x: "[0, 1]"}, where=[sympy.Ne(x, 0)])["x"] > 0

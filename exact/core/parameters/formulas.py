@@ -432,6 +432,16 @@ def statement(value: object) -> Statement:
     return value if isinstance(value, Statement) else Statement(from_condition(value))
 
 
+def open_statement(value: object) -> Statement:
+    """A statement that should vary. Python makes a bool of ``x != y`` for sympy symbols or gambles, by their names."""
+    if isinstance(value, bool):
+        raise InputError(
+            f"Python has already made {value} of this statement. For == and != write sympy.Eq and sympy.Ne, "
+            "or for gambles f.compare('==', g)"
+        )
+    return statement(value)
+
+
 def scalar(value: FormulaLike) -> Any:
     """An exact number as a Fraction, or a Formula if it holds parameters. Both have ``+ - * /`` and comparisons."""
     if not isinstance(value, Formula):

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from exact.core.parameters.expressions import parameter, parameter_name, rational_of
-from exact.core.parameters.formulas import Formula, FormulaLike, Statement, formula, statement
+from exact.core.parameters.formulas import Formula, FormulaLike, Statement, formula, open_statement
 from exact.core.tables import Table, Tabular
 from exact.core.terms import Apply, Sort, Symbol, Term, walk
 from exact.errors import InputError, LimitError, suggestion
@@ -103,7 +103,7 @@ class Parameters(Tabular):
         self._ranges = {name: _range(ranges[symbol]) for name, symbol in self.symbols.items()}
         self._written = {name: ranges[symbol] for name, symbol in self.symbols.items()}
         self.whole: dict[str, Formula] = {}
-        self._where = tuple(map(statement, where if isinstance(where, Iterable) else [where]))
+        self._where = tuple(map(open_statement, where if isinstance(where, Iterable) else [where]))
         self._texts: dict[str, str] = {}
         self.conditions: list[Statement] = []
         for name, span in self._ranges.items():
