@@ -19,7 +19,7 @@ from exact.errors import InputError, ParameterError
 from exact.limits import MAX_TABLE_DIGITS, require_table_digits
 from exact.numbers.rationals import Exact, for_users, power, rational, refuse_float, shorten, whole
 from exact.numbers.sparse import distinct, stored_entries
-from exact.numbers.vectors import Vector, combine, quotient
+from exact.numbers.vectors import LONG, Vector, combine, quotient
 
 if TYPE_CHECKING:
     from exact.core.spaces import EventLike, Outcome, Space
@@ -270,7 +270,10 @@ class Event(Gamble):
         """The event that this one or any of the others happens."""
         vector = self.vector
         for other in (self.space.event(each).vector for each in others):
-            vector = combine([(1, vector), (1, other), (-1, vector.times(other))])
+            if len(vector) < LONG and vector.is_rational and other.is_rational:
+                vector = Vector(list(map(operator.or_, vector.numerators, other.numerators)))
+            else:
+                vector = combine([(1, vector), (1, other), (-1, vector.times(other))])
         return Event(self.space, vector)
 
     def as_event(self) -> Event:

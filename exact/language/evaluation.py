@@ -88,6 +88,7 @@ class Evaluator:
         self._tables: dict[int, tuple[Term, object]] = {}  # gambles with no name, which may be forgotten
         self._unasked: dict[int, Term] = {}  # known terms that rest on no answer
         self._answers: dict[tuple[int, Hashable], tuple[object, object]] = {}  # with what each was asked of
+        self._shared: dict[int, tuple[Term, Trail]] = {}  # terms of several turns, with what their evaluation met
         self._sources: dict[int, Source] = {}
         self._outer: tuple[Evaluator, ...] = (outer, *outer._outer) if outer else ()  # the file's own comes last
 
@@ -126,7 +127,14 @@ class Evaluator:
             found = self._answers[key] = subject, ask()
         return cast("Found", found[1])
 
+    def share(self, term: Term) -> Term:
+        """Note that a term may stand in several turns of a loop, of which only the first evaluates it."""
+        if type(term) is Apply:
+            self._shared.setdefault(id(term), (term, Trail()))
+        return term
+
     def forget(self) -> None:
+        self._shared.clear()
         self._known.clear()
         self._unasked.clear()
         self.forget_tables()
@@ -156,7 +164,10 @@ class Evaluator:
         if type(term) is Apply and term.operator in _OF_THE_FILE and self._outer:
             return self._outer[-1].value(term)
         try:
-            value = self._applied(term) if type(term) is Apply else self._of_name(term)
+            if type(term) is not Apply:
+                value = self._of_name(term)
+            else:
+                value = self._applied_once(term) if id(term) in self._shared else self._applied(term)
         except FAILURES as failure:
             self._known[id(term)] = term, failure
             raise
@@ -180,6 +191,16 @@ class Evaluator:
             raise Unbound(f"{term.name} has no single value here")
         value = self._file.symbols[term.name]
         return self._file.world.restricted(value) if isinstance(value, Gamble) and term.sort is Sort.EVENT else value
+
+    def _applied_once(self, term: Apply) -> object:
+        file = self._file
+        outer, file.trail = file.trail, Trail(about=file.trail.about)
+        try:
+            return self._applied(term)
+        finally:
+            outer.include(file.trail)
+            self._shared[id(term)][1].include(file.trail)
+            file.trail = outer
 
     def _applied(self, term: Apply) -> object:
         if (operator := term.operator) == "all":
@@ -243,7 +264,11 @@ class Evaluator:
             for instance in track(term.parts, "Deciding each turn", len(term.parts)):
                 file.trail = Trail(about=met.about)
                 if has_failed := is_settled(value := self.value(instance)) and holds(value) is False:
-                    met = file.trail
+                    met = Trail(about=met.about)
+                    for part in walk(instance, skip=lambda part: part.sort is Sort.MODEL) if self._shared else ():
+                        if id(part) in self._shared:  # an earlier turn may have evaluated it
+                            met.include(self._shared[id(part)][1])
+                    met.include(file.trail)
                     break
                 met.include(file.trail)
         file.trail.include(met)

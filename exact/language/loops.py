@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from exact.core.arithmetic import is_rational
+from exact.core.gambles import Event
 from exact.core.printing import spelled
 from exact.core.progress import track
 from exact.core.tables import label
@@ -22,9 +23,27 @@ if TYPE_CHECKING:
     from exact.language.scope import Scope
 
 _FEW_TURNS = 100
+_MOST_ITEMS = 10_000
 
 
-def instances(scope: Scope, clauses: Sequence[Node], *, may_repeat: bool = False) -> Iterator[Scope]:
+class _Items:
+    """The items of nested loops. An inner loop makes its own anew each time, and equal ones get one term."""
+
+    def __init__(self) -> None:
+        self._met: dict[object, tuple[Term, str]] = {}
+
+    def spelled(self, scope: Scope, item: Term) -> tuple[Term, str]:
+        """The term that stands for an item, and how a report names it."""
+        if type(item) is not Constant or type(item.value) not in (int, Event) or len(self._met) > _MOST_ITEMS:
+            return item, shorten(_spelled(scope, item))
+        if (found := self._met.get(key := (type(item.value), item.sort, item.value))) is None:
+            found = self._met[key] = item, shorten(_spelled(scope, item))
+        return found
+
+
+def instances(
+    scope: Scope, clauses: Sequence[Node], *, may_repeat: bool = False, items: _Items | None = None
+) -> Iterator[Scope]:
     """A scope for each turn of nested loops that passes the filters.
 
     Where a turn that comes twice changes nothing, the members of a set ``may_repeat``.
@@ -39,9 +58,9 @@ def instances(scope: Scope, clauses: Sequence[Node], *, may_repeat: bool = False
         if may_repeat or tells_names_apart:  # it picks instances of a law, and gives no value that a law could use
             scope.file.trail.needs_outcomes = needed
         if passes:
-            yield from instances(scope, clauses[1:], may_repeat=may_repeat)
+            yield from instances(scope, clauses[1:], may_repeat=may_repeat, items=items)
     else:
-        yield from _turns(scope, clauses, _collection(scope, clauses[0]), may_repeat)
+        yield from _turns(scope, clauses, _collection(scope, clauses[0]), may_repeat, items or _Items())
 
 
 def unrolled(scope: Scope, node: Node) -> Iterator[tuple[Scope, Node]]:
@@ -70,17 +89,18 @@ def _collection(scope: Scope, loop: Node) -> Term:
     return collection
 
 
-def _turns(scope: Scope, clauses: Sequence[Node], collection: Term, may_repeat: bool) -> Iterator[Scope]:
+def _turns(scope: Scope, clauses: Sequence[Node], collection: Term, may_repeat: bool, items: _Items) -> Iterator[Scope]:
     names, found = clauses[0].words, members(scope, collection, may_repeat=may_repeat)
     repeats = scope.repeated(len(found))
     opening = f"{scope.where}{', ' * bool(scope.where)}{', '.join(names)} = "
-    for item in track(found, "Unrolling a loop", len(found)):
+    for member in track(found, "Unrolling a loop", len(found)):
+        item, words = items.spelled(scope, member)
         parts = [item] if len(names) == 1 else rules.items(scope, item)
         if len(parts) != len(names):
             raise InputError(f"the loop has {len(names)} names, but an item has {len(parts)} parts")
         inner = scope.inner(dict(zip(names, parts)))
-        inner.where, inner.repeats = opening + shorten(_spelled(scope, item)), repeats
-        yield from instances(inner, clauses[1:], may_repeat=may_repeat)
+        inner.where, inner.repeats = opening + words, repeats
+        yield from instances(inner, clauses[1:], may_repeat=may_repeat, items=items)
 
 
 def _spelled(scope: Scope, item: Term, *, is_part: bool = False) -> str:
@@ -103,6 +123,40 @@ def require_turns(scope: Scope, count: int, consequence: str) -> None:
         raise InputError(f"the loop is empty, so {consequence}")
 
 
+class SharedCalls:
+    """The calls in a body that leave out a variable of its loops, as ``lower(A)`` does in a law about ``A`` and ``B``.
+
+    Turns that agree on the variables that such a call names have one term for it, which is evaluated and stated once.
+    """
+
+    def __init__(self, scope: Scope, clauses: Sequence[Node], body: Node) -> None:
+        self._body, self._trail, self._values = body, scope.file.trail, scope.file.values
+        self._terms: dict[tuple[object, ...], tuple[Term, object]] = {}
+        variables = {name for clause in clauses for name in clause.words}
+        # With arbitrary events a verdict rests on what each single turn has met, so those turns stay apart.
+        calls = (node for node in body.walk() if node.kind == "call" and not scope.file.arbitrary)
+        named = ((node, [name for name in variables if node.mentions(name)]) for node in calls)
+        self._variables = {node: names for node, names in named if len(names) < len(variables)}
+
+    def statement(self, turn: Scope) -> Term:
+        """The term of the body in a turn."""
+        turn.shared = self if self._variables else None
+        term, turn.shared = turn.statement(self._body), None
+        return term
+
+    def term(self, turn: Scope, call: Node, resolve: Callable[[Scope, Node], Term]) -> Term:
+        names, file = self._variables.get(call), turn.file
+        if names is None or file.trail is not self._trail or file.values is not self._values:
+            return resolve(turn, call)  # with another trail, what the call has met would be missing from one of them
+        items = [binding and binding.meaning for binding in map(turn.binding, names)]
+        if (found := self._terms.get(key := (call, *map(id, items)))) is None:
+            found = self._terms[key] = (
+                file.values.share(resolve(turn, call)),
+                items,
+            )  # held, so that no id is used again
+        return found[0]
+
+
 def for_all(scope: Scope, node: Node) -> Term:
     """The statement that every instance is true."""
     return _for_all(scope, node.children[0], node.children[1:], _collection(scope, node.children[1]))
@@ -116,8 +170,10 @@ def _for_all(scope: Scope, body: Node, clauses: Sequence[Node], collection: Term
             return rules.operate(scope, "and", *(_for_all(scope, part, clauses, collection) for part in body.children))
         if (has_average or size > _FEW_TURNS) and (found := _at_every_index(scope, body, clauses[0], collection)):
             return found
-    turns = _turns(scope, clauses, collection, may_repeat=True)
-    return conjunction(scope, [(inner, inner.statement(body)) for inner in turns], body)
+    shared, turns = SharedCalls(scope, clauses, body), []
+    for inner in _turns(scope, clauses, collection, may_repeat=True, items=_Items()):
+        turns.append((inner, shared.statement(inner)))
+    return conjunction(scope, turns, body)
 
 
 def _at_every_index(scope: Scope, body: Node, loop: Node, span: Term) -> Term | None:

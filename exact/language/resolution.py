@@ -466,7 +466,7 @@ _KINDS: dict[str, Callable[[Scope, Node], Term]] = {
     "chain": _chain,
     "compare": relations.comparison,
     "range": _range,
-    "call": _call,
+    "call": lambda scope, node: scope.shared.term(scope, node, _call) if scope.shared else _call(scope, node),
     "index": _index,
     "attribute": lambda scope, node: _method(scope, node, node),
     "list": _list,

@@ -29,7 +29,7 @@ ORDERED = (Sort.LIST, Sort.TUPLE)
 COLLECTIONS = (*ORDERED, Sort.SET)
 READY_MADE = (Sort.MEASURE, Sort.MODEL, Sort.SEQUENCE, Sort.OBJECT)  # the class of the value says what applies
 
-_NUMBERS = {Sort.NUMBER}
+_NUMBERS, _EVENTS = {Sort.NUMBER}, {Sort.EVENT}
 _WRITTEN_OUT = ("list", "each", "tuple", "set")
 
 
@@ -254,6 +254,8 @@ def operate(scope: Scope, sign: str, *operands: Term, text: str = "") -> Term:
     sorts = {each.sort for each in operands}
     if sorts == _NUMBERS and sign in OPERATORS:
         return Apply(sign, operands, Sort.NUMBER)
+    if sorts == _EVENTS and sign in ("and", "or", "not"):
+        return Apply(sign, operands, Sort.EVENT)
     if sign in ("and", "or", "not") and sorts <= {Sort.TRUTH}:
         return Apply(sign, operands, Sort.TRUTH) if operands else TRUE if sign == "and" else FALSE
     if sign in ("and", "or", "not") and all(_may_be_event(scope, each) for each in operands):

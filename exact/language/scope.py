@@ -60,6 +60,7 @@ class Scope:
     remark: str = ""  # tells apart the answers that one piece of source gives in a list
     repeats: int = 1
     calls: int = 0
+    shared: loops.SharedCalls | None = None  # in a turn of a loop, what it has in common with the others
 
     @property
     def world(self) -> World:

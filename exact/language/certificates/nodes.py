@@ -110,13 +110,12 @@ class WrittenTerm:
         operands = [self._operands[id(operand)] for operand in node.operands]
         term = [node.operator, *operands] if node.fields is None else self._object(node, dict(node.fields), operands)
         is_long = node.fields and isinstance(data := node.fields.get("data"), (list, dict))
-        key = id(data) if is_long else repr(term)
-        if key not in self._places:
-            self._places[key] = len(self.block.terms)
+        place = self._places.setdefault(id(data) if is_long else repr(term), len(self.block.terms))
+        if place == len(self.block.terms):
             self.block.terms.append(term)
             if node.proof is not None:
                 self.block.proofs.append(node.proof)
-        return self._places[key]
+        return place
 
     def _object(self, node: Node, term: dict[str, object], operands: list[object]) -> object:
         entries = dict(zip(node.keys, operands))

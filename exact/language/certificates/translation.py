@@ -48,6 +48,10 @@ _CLOSED = OPERATORS.keys() - {"^"}  # on rationals, these give a rational
 _RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 _ON_NUMBERS = {*OPERATORS, "sqrt", "exp", "log", "<root>"}
 _ON_GAMBLES = {*OPERATORS, *_RELATIONS, "and", "or", "not"}
+# Most terms of a long loop: for a sort and an operator, the kind of its operands and that of its result.
+_PLAIN = {(Sort.NUMBER, operator): (Kind.NUMBER, Kind.NUMBER) for operator in _CLOSED}
+_PLAIN |= {(Sort.TRUTH, relation): (Kind.NUMBER, Kind.TRUTH) for relation in _RELATIONS}
+_PLAIN |= {(Sort.EVENT, connective): (Kind.GAMBLE, Kind.GAMBLE) for connective in ("and", "or", "not")}
 
 
 class Outcomes:
@@ -101,6 +105,7 @@ class Translation:
         self._nodes: dict[int, Node | None] = {}
         self._models: dict[int, Node] = {}  # by the id of the JSON that states them
         self._previsions: dict[int, Term] = {}  # the term of each prevision in an assumption, by the id of its node
+        self._first_asked: dict[int, tuple[Apply, Node]] = {}  # by the id of the answer, which the evaluator holds
         self.questions: list[Node] = []
 
     def node(self, root: Term) -> Node | None:
@@ -134,11 +139,13 @@ class Translation:
     def _translated(self, term: Term) -> Node | None:
         if type(term) is Constant:
             return self._by_value(term.value)
-        if type(term) is Apply and term.sort is Sort.NUMBER and term.operator in _CLOSED:
-            operands = [node for part in term.parts if (node := self._nodes[id(part)]) and node.kind is Kind.NUMBER]
-            if len(operands) == len(term.parts):  # as most terms of a long loop are
-                return Node(Kind.NUMBER, term.operator, operands)
-        node = self._stated(term)
+        if type(term) is Apply and (kinds := _PLAIN.get((term.sort, term.operator))):
+            taken, given = kinds
+            if given is not Kind.TRUTH or self._values.is_known(term):
+                operands = [node for part in term.parts if (node := self._nodes[id(part)]) and node.kind is taken]
+                if len(operands) == len(term.parts) and (given is not Kind.GAMBLE or self._is_listed):
+                    return Node(given, term.operator, operands)
+        node = (type(term) is Apply and self._asked_again(term)) or self._stated(term)
         if node is not None and node.kind is Kind.MODEL:
             self._note_model(term, node)
         return node
@@ -220,7 +227,34 @@ class Translation:
         if isinstance(answer, Measure):
             return self._by_value(answer)
         node = self.asked(answer, [] if isinstance(term, Binder) else self._arguments(term.parts))
+        if node.kind is Kind.NUMBER and type(term) is Apply:
+            self._first_asked[id(answer)] = term, node
         return None if node.kind is Kind.DATA else node
+
+    def _asked_again(self, term: Apply) -> Node | None:
+        """A question whose answer an earlier one gave, as lower(A or B) often is: that one, with these gambles."""
+        if term.sort is not Sort.NUMBER or not term.parts or term.parts[0].sort is not Sort.MODEL:
+            return None
+        if (found := self._first_asked.get(id(self._value(term)))) is None:
+            return None
+        earlier, asked = found
+        if (earlier.operator, earlier.key_names, len(earlier.parts)) != (
+            term.operator,
+            term.key_names,
+            len(term.parts),
+        ):
+            return None
+        operands, before = list(asked.operands), [self._nodes[id(part)] for part in earlier.parts]
+        for stated, old, new in zip(before, earlier.parts, term.parts):
+            if old is not new:
+                gamble = self._nodes[id(new)]
+                if not (stated and gamble and stated.kind is gamble.kind is Kind.GAMBLE):
+                    return None
+                if asked.operands.count(stated) != 1 or before.count(stated) != 1:
+                    return None
+                operands[asked.operands.index(stated)] = gamble
+        self.questions.append(Node(asked.kind, "ask", operands, asked.fields, asked.keys, asked.proof))
+        return self.questions[-1]
 
     def _arguments(self, parts: Sequence[Term]) -> list[Argument]:
         """Each part that has a term. The members of a set, such as options, count one by one too."""

@@ -7,7 +7,7 @@ an error only at an outcome that is possible.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property, partial
 from itertools import chain, pairwise
 from math import prod
@@ -33,6 +33,7 @@ from .numbers import ASSOCIATIVE, Number, Undefined, calculate, compare, exact, 
 Entry: TypeAlias = Number | str | None  # a variable may take labels
 
 _JSON_BITS = 2000  # Python may refuse to write a longer integer as JSON
+_SHORT_TABLE = 32
 
 
 def read_entry(written: Json) -> Number | str:
@@ -217,6 +218,14 @@ def _sum(tables: list[Sparse]) -> Sparse:
     return Sparse(0, entries)
 
 
+def _joined(connective: str, events: list[Sparse]) -> Sparse:
+    """The union or the intersection of tables that are 1 at their entries and 0 elsewhere."""
+    first, *others = members = [event.entries for event in events]
+    spend(10 * sum(map(len, members)))
+    join = set.union if connective == "or" else set.intersection
+    return Sparse(0, dict.fromkeys(join(set(first), *others), 1))
+
+
 class Gamble:
     """An ``operation`` that acts outcome by outcome on other gambles, or else a table. An event has 0 and 1."""
 
@@ -263,11 +272,25 @@ class Gamble:
         return self._table
 
     def _combined(self, tables: list[Table]) -> Table:
+        sparse = [table for table in tables if type(table) is Sparse and table.default == 0]
+        if len(sparse) == len(tables):
+            if self.operation == "+":
+                return _sum(sparse)
+            if self.operation in ("and", "or") and {x for table in sparse for x in table.entries.values()} <= {1}:
+                return _joined(self.operation, sparse)
         apply = partial(_pointwise, self.operation, self.outcomes)
-        sparse = [table for table in tables if isinstance(table, Sparse) and table.default == 0]
-        if self.operation == "+" and len(sparse) == len(tables):
-            return _sum(sparse)
         return in_halves(apply, tables) if self.operation in ASSOCIATIVE and len(tables) > 1 else apply(*tables)
+
+    @property
+    def short_table(self) -> Hashable:
+        """Its table as a key, or None if that is long. Gambles with equal keys are equal."""
+        table = self.table
+        if len(table.entries) > _SHORT_TABLE:
+            return None
+        spend(5 * len(table.entries))
+        if isinstance(table, Dense):
+            return table.variables, tuple(table.entries)
+        return table.default, frozenset([entry for entry in table.entries.items() if entry[1] != table.default])
 
     def entries(self) -> list[Entry]:
         """At each possible outcome."""

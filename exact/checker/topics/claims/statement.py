@@ -4,6 +4,7 @@ The expression is a list of terms, each over earlier ones. A term may ask a ques
 that question is built here, from the values of its arguments, so a proof can only count for what the term says.
 """
 
+from collections.abc import Hashable
 from functools import partial
 
 from ...allowance import keep, spend
@@ -32,6 +33,8 @@ from .operations import Data, apply
 from .sentences import Sentences
 from .wording import Names
 
+_MOST_SETTLED = 10_000
+
 
 def _written(value: object) -> object:
     """A value as a problem states it."""
@@ -53,6 +56,21 @@ def _problem(kind: str, arguments: dict[str, object]) -> dict[str, object]:
     for key, value in arguments.items():
         problem[key] = model.state(value) if isinstance(model, Model) and isinstance(value, Gamble) else _written(value)
     return problem
+
+
+def _identity(kind: str, arguments: dict[str, object]) -> Hashable:
+    """The same for two questions about a plain model only if their problems are. None for any other question."""
+    if type(model := arguments.get("model")) is not Model:
+        return None
+    parts: list[Hashable] = [kind, *arguments]
+    for value in arguments.values():
+        if value is model or type(value) is str:
+            parts.append(value)
+        elif type(value) is Gamble and (table := value.short_table):
+            parts.append(table)
+        else:
+            return None
+    return tuple(parts)
 
 
 def _answer(kind: str, written: Json) -> object:
@@ -82,6 +100,7 @@ class _Evaluation:
         self.values: list[object] = []
         self.uncovered: list[str] = []
         self._verified: dict[int, str] = {}
+        self._settled: dict[Hashable, tuple[Json, str, object]] = {}  # the proof, the words and the answer
         self._proofs, listed = array(proofs)[::-1], array(terms)
         of_models: list[Sentences] = [each.sentences for each in shared]
         self.sentences: Sentences = Sentences(names, listed, self.values, self._verified, of_models)
@@ -136,11 +155,17 @@ class _Evaluation:
         kind, arguments = string(written["ask"]), self._entries(written["with"])
         require(not kind.startswith("claims.") and "kind" not in arguments, "a question is of the wrong kind")
         require(bool(self._proofs), "a question has no proof")
-        fields(given := self._proofs.pop(), "answer proof")
-        verified = check(_problem(kind, arguments), given["answer"], given["proof"])
-        self.uncovered += verified.uncovered
-        self._verified[len(self.values)] = verified.statement if is_worded.get() else ""
-        return _answer(kind, given["answer"])
+        given, question = self._proofs.pop(), _identity(kind, arguments)
+        settled = self._settled.get(question)  # a law about all pairs of events asks each question often
+        if settled is None or settled[0] != given:
+            fields(given, "answer proof")
+            verified = check(_problem(kind, arguments), given["answer"], given["proof"])
+            self.uncovered += verified.uncovered
+            settled = given, verified.statement if is_worded.get() else "", _answer(kind, given["answer"])
+            if question is not None and len(self._settled) < _MOST_SETTLED:
+                self._settled[question] = settled
+        _, self._verified[len(self.values)], answer = settled
+        return answer
 
     def _unproved(self, written: Json) -> object:
         """A value with no proof. It is not needed if the term under ``unless`` is decided."""
