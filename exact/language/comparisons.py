@@ -14,7 +14,7 @@ from exact.language.evaluation import Source
 from exact.language.operations import does_not_apply
 from exact.language.rules import COLLECTIONS, ORDERED, READY_MADE, as_gamble, is_gamble_like, items, negation, operate
 from exact.language.signatures import vocabulary
-from exact.language.values import Infinity, Run, Truth, form, hashable
+from exact.language.values import Infinity, Run, Truth, Variable, form, hashable
 
 if TYPE_CHECKING:
     from exact.language.scope import Scope
@@ -184,6 +184,10 @@ def members(scope: Scope, collection: Term, *, may_repeat: bool = False) -> Sequ
 def _are_one(scope: Scope, one: Term, other: Term) -> bool:
     if one == other:
         return True
+    if {one.sort, other.sort} == {Sort.VARIABLE, Sort.GAMBLE} and all(
+        _varies_in_numbers(scope, x) for x in (one, other)
+    ):
+        one, other = as_gamble(scope, one), as_gamble(scope, other)
     if one.sort in (Sort.VARIABLE, Sort.FUNCTION) or other.sort in (Sort.VARIABLE, Sort.FUNCTION):
         return one.sort is other.sort and scope.value(one) == scope.value(other)
     try:
@@ -243,13 +247,13 @@ def has_members(scope: Scope, found: Term, claimed: Sequence[Term], written: Ter
 
 
 def interval(scope: Scope, low: Term, high: Term, *, low_closed: bool, high_closed: bool) -> Term:
-    """The term of an interval. An infinite end is open."""
+    """The term of an interval. The bracket at an infinite end matters only to an item that is infinite itself."""
     first, last = scope.value(low), scope.value(high)
     is_inside_out = any(isinstance(end, Infinity) and end.sign == sign for end, sign in ((first, 1), (last, -1)))
     if is_inside_out or (is_rational(first) and is_rational(last) and first > last):
         raise InputError("the ends of this interval are in the wrong order")
-    closed = low_closed and not _is_infinite(low), high_closed and not _is_infinite(high)
-    return Apply("interval", [low, high, *(Constant(each, Sort.TRUTH) for each in closed)], Sort.INTERVAL)
+    closed = (Constant(each, Sort.TRUTH) for each in (low_closed, high_closed))
+    return Apply("interval", [low, high, *closed], Sort.INTERVAL)
 
 
 def _is_infinite(end: Term) -> bool:
@@ -266,17 +270,15 @@ def as_interval(scope: Scope, term: Term) -> Term:
     return interval(scope, *ends, low_closed=term.sort is Sort.LIST, high_closed=term.sort is Sort.LIST)
 
 
-def bounds_of(ends: Term) -> list[tuple[str, Term]]:
-    """The relations to its finite ends that put a number in an interval."""
-    low, high, low_closed, high_closed = ends.parts
-    sides = (">" if low_closed == FALSE else ">=", low), ("<" if high_closed == FALSE else "<=", high)
-    return [(sign, end) for sign, end in sides if not _is_infinite(end)]
+def _may_be_infinite(item: Term) -> bool:
+    is_time = item.sort is Sort.NUMBER and any(rules.operator_of(part) == "hitting_time" for part in walk(item))
+    return is_time or _is_infinite(item)
 
 
 def inside(scope: Scope, item: Term, ends: Term, text: str) -> Term:
-    bounds, high = bounds_of(ends), ends.parts[1]
-    if _is_infinite(high) and any(rules.operator_of(part) == "hitting_time" for part in walk(item)):
-        bounds += [("<", high)] * (item.sort is Sort.NUMBER)  # the only number that may be infinite itself
+    low, high, low_closed, high_closed = ends.parts
+    sides = (">" if low_closed == FALSE else ">=", low), ("<" if high_closed == FALSE else "<=", high)
+    bounds = [(sign, end) for sign, end in sides if not _is_infinite(end) or _may_be_infinite(item)]
     bounds = bounds or [("=", item)]  # even on the whole line, the item needs a value
     return operate(scope, "and", *(compare(scope, sign, item, end, text) for sign, end in bounds))
 
@@ -292,10 +294,18 @@ def _same_interval(scope: Scope, found: Term, claimed: Term) -> Term:
     if claimed.sort is not Sort.INTERVAL and (claimed.sort not in ORDERED or not _are_numbers(scope, claimed)):
         raise InputError(f"an interval is compared with a number or with [a, b], not with {scope.describe(claimed)}")
     pairs = list(zip(found.bare.parts, as_interval(scope, claimed).parts))
-    if any(one != other for one, other in pairs[2:]):
+    sides = [(ends, closed) for ends, closed in zip(pairs[:2], pairs[2:]) if not all(map(_is_infinite, ends))]
+    if any(one != other for ends, (one, other) in sides if not any(map(_is_infinite, ends))):
         return Constant(Truth(False, "one interval has an end that the other leaves out"), Sort.TRUTH)
-    ends = (pair for pair in pairs[:2] if not all(map(_is_infinite, pair)))
-    return operate(scope, "and", *(compare(scope, "=", *pair) for pair in ends))
+    return operate(scope, "and", *(compare(scope, "=", *ends) for ends, _ in sides))
+
+
+def _varies_in_numbers(scope: Scope, term: Term) -> bool:
+    """Whether the term is a gamble that is no event, or a variable whose values are numbers."""
+    if term.sort is not Sort.VARIABLE:
+        return term.sort is Sort.GAMBLE
+    variable = scope.value(term)  # at a step that is a parameter, it has the file's outcomes
+    return all(map(is_rational, variable.space if isinstance(variable, Variable) else scope.world.space))
 
 
 def is_interval(scope: Scope, ends: Term, text: str) -> bool:
@@ -303,10 +313,14 @@ def is_interval(scope: Scope, ends: Term, text: str) -> bool:
     is_ordered = ends.sort in ORDERED or rules.is_listing(scope, ends)
     if not is_ordered or rules.operator_of(ends) == "indexed" or is_run(scope, ends):
         return ends.sort is Sort.INTERVAL
-    sorts = [each.sort for each in items(scope, ends)]
+    found, is_written = items(scope, ends), rules.operator_of(ends) in ("list", "tuple")
+    varying = (_varies_in_numbers(scope, each) or rules.overloads(scope, "<", each) for each in found)
+    if is_written and len(found) == 2 and all(each.sort is not Sort.NUMBER for each in found) and any(varying):
+        raise InputError(f"'in {text}' has two readings. Write a <= x <= b for the interval, or {{a, b}} for the set")
+    sorts = [each.sort for each in found]
     if len(sorts) != 2 or Sort.NUMBER not in sorts:
         return False
-    if rules.operator_of(ends) in ("list", "tuple"):
+    if is_written:
         return Sort.LABEL not in sorts
     raise InputError(
         f"{text} has two items, so 'in' has two readings. For such a list L, "

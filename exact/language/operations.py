@@ -277,7 +277,7 @@ def _ordered(file: File, term: Apply, operands: list[object]) -> object:
 @_operation("interval")
 def _interval(file: File, term: Apply, operands: list[object]) -> object:
     low, high = (None if isinstance(end, Infinity) else end for end in operands[:2])
-    return Interval(low, high, bool(operands[2]), bool(operands[3]))  # type: ignore[arg-type]
+    return Interval(low, high, bool(operands[2]) and low is not None, bool(operands[3]) and high is not None)  # type: ignore[arg-type]
 
 
 @_operation("[]")

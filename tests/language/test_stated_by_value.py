@@ -237,3 +237,31 @@ def test_an_assumption_of_a_law_cannot_rest_on_an_event_being_possible():
 
 def test_there_is_no_way_to_choose_fewer_than_no_items():
     assert statuses("claim size(combinations(1..3, k)) = [0, 1, 3, 3, 1, 0][k + 2] for k in -1..4") == ["holds"]
+
+
+@pytest.mark.parametrize("ends", ["[Y - 1, Y + 1]", "(Y - 1, Y + 1)", "[Y, 2*Y]"])
+def test_two_gambles_after_in_are_not_taken_for_a_set(ends):
+    head = "variable X, Y in 1..3\nassume P(X = 2 and Y = 2) = 1\n"
+    assert "two readings" in str(refusal(f"{head}claim lower(X in {ends}) = 1"))
+    assert (
+        statuses(f"{head}claim lower(Y - 1 <= X <= Y + 1) = 1\nclaim upper(X in {{Y - 1, Y + 1}}) = 0") == ["holds"] * 2
+    )
+
+
+def test_two_variables_with_labels_after_in_are_a_list():
+    assert statuses("variable X, Y, Z in {h, t}\nassume P(Y = Z) = 0\nclaim lower(X in [Y, Z]) = 1") == ["holds"]
+
+
+def test_a_set_has_a_variable_and_its_gamble_once():
+    assert statuses("variable X in 1..3\nclaim lower(sum({X, X + 0})) = 1") == ["holds"]
+
+
+def test_an_infinite_number_is_in_an_interval_that_is_closed_there():
+    head = "variable X[1..] in {a, b}\nlet t = markov_chain(X, [1, 0], x -> [1, 0]).lower(hitting_time(b))\n"
+    claims = ["t in [0, inf]", "t not in [0, inf)", "inf not in (0, inf)", "[0, inf) = [0, inf]"]
+    assert check_text(head + "".join(f"claim {claim}\n" for claim in claims)).status == "holds"
+
+
+def test_two_values_of_an_unknown_gamble_after_in_are_not_taken_for_a_set():
+    assert "two readings" in str(refusal("outcomes a, b, c\nclaim [1, 0, 2] in {f : f(a) in [f(b), f(c)]}"))
+    assert statuses("outcomes a, b, c\nclaim [1, 0, 2] in {f : f(a) in [0, f(c)]}") == ["holds"]
