@@ -2,7 +2,8 @@
 
 Run it as ``python -m benchmarks.symbolic``. Times are CPU seconds, from the assessments to the verdict, with the
 libraries already loaded. Z3's leave out the building of its terms. Its limit is CPU time too, and a time-out counts
-as that limit.
+as that limit. Each time is the least of three runs, but Z3 runs once if that takes over half a second. The ratios are
+given without the checker, and with writing and checking the certificate, which Z3 does not do.
 """
 
 import argparse
@@ -21,6 +22,8 @@ import z3
 
 from benchmarks.measuring import checking, timed
 from exact import EveryModel, Model, P, Parameters, Space, arbitrary_events, maximum
+
+RUNS = 3
 
 
 class Claim(NamedTuple):
@@ -55,9 +58,9 @@ def lower(rows: list[Any], query: list[int]) -> Any:
     return Model(space, assessments, parameters=parameters).lower(query)
 
 
-def one_parameter(size: int, in_gambles: bool) -> Iterator[Claim]:
+def one_parameter(size: int, in_gambles: bool, seed: int) -> Iterator[Claim]:
     """A bound just below the least lower prevision on a grid, and one just above it."""
-    rows, query = random_model(size, 1, in_gambles)
+    rows, query = random_model(size, seed, in_gambles)
     formula = lower(rows, query).solved()
     least = min(formula.at(e=Fraction(step, 200)) for step in range(201)).limit_denominator(1000)
 
@@ -140,11 +143,12 @@ def every_model(count: int) -> Iterator[Claim]:
     yield always("Bonferroni, false", count, [(1, any), *((-1, e) for e in singles), *((1, e) for e in pairs)], 0)
 
 
-def claims() -> Iterator[Claim]:
-    for size, in_gambles in product((6, 20), (False, True)):
-        yield from one_parameter(size, in_gambles)
-    yield from map(frechet, (2, 4, 6, 3, 5), (False, False, False, True, True))
-    for count in (3, 6):
+def claims(are_others: bool = False) -> Iterator[Claim]:
+    """The others are of the same kinds, with other sizes and numbers. No method was tuned to them."""
+    for size, in_gambles in product((9, 14) if are_others else (6, 20), (False, True)):
+        yield from one_parameter(size, in_gambles, 7 if are_others else 1)
+    yield from map(frechet, (3, 5, 7, 2, 4) if are_others else (2, 4, 6, 3, 5), (False, False, False, True, True))
+    for count in (4, 5) if are_others else (3, 6):
         yield from every_model(count)
 
 
@@ -167,22 +171,23 @@ def solved_by_z3(constraints: list[Any], limit: float) -> tuple[Any, float]:
     return found, min(seconds, limit)
 
 
-def beside_z3(limit: float) -> None:
+def beside_z3(limit: float, are_others: bool) -> None:
     print(f"{'claim':<50}{'verdict':>9}{'exact':>9}{'checker':>9}{'Z3':>10}{'ratio':>9}")
-    ratios, finished = [], []
+    rows = []
     solved_by_z3([z3.Real("x") > 0], limit)  # its first call is slower
-    for claim in claims():
-        claim.ours()  # loads the libraries that it needs
-        verdict, ours = timed(claim.ours)
-        checked = checking(verdict)
+    for claim in claims(are_others):
+        verdict, ours = timed(claim.ours, RUNS)
+        checked = min(checking(claim.ours()) for _ in range(RUNS))
         found, theirs = solved_by_z3(claim.theirs(), limit)
+        if theirs < 0.5:
+            theirs = min(theirs, *(solved_by_z3(claim.theirs(), limit)[1] for _ in range(RUNS - 1)))
         assert found == z3.unknown or (found == z3.unsat) == bool(verdict), claim.name
-        ratios.append(theirs / ours)
-        finished += ratios[-1:] * (found != z3.unknown)
-        shown = "time-out" if found == z3.unknown else f"{theirs:.3f}"
-        print(f"{claim.name:<50}{verdict.status:>9}{ours:>9.3f}{checked:>9.3f}{shown:>10}{ratios[-1]:>9.1f}")
-    print(f"Geometric mean of the ratios: {geometric_mean(ratios):.1f}")
-    print(f"On the {len(finished)} claims that Z3 finishes: {geometric_mean(finished):.1f}")
+        rows.append((found != z3.unknown, theirs / ours, theirs / (ours + checked)))
+        shown = "time-out" if found == z3.unknown else f"{theirs:.4f}"
+        print(f"{claim.name:<50}{verdict.status:>9}{ours:>9.4f}{checked:>9.4f}{shown:>10}{theirs / ours:>9.1f}")
+    for words, kept in (("claims", rows), ("claims that Z3 finishes", [row for row in rows if row[0]])):
+        alone, checked = (geometric_mean(row[place] for row in kept) for place in (1, 2))
+        print(f"Geometric mean of the ratios on the {len(kept)} {words}: {alone:.2f}, and {checked:.2f} with the check")
 
 
 def by_pieces() -> None:
@@ -197,5 +202,7 @@ def by_pieces() -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--limit", type=float, default=5, help="CPU seconds that Z3 may take for each claim")
-    beside_z3(parser.parse_args().limit)
+    parser.add_argument("--others", action="store_true", help="claims of other sizes, to which nothing was tuned")
+    options = parser.parse_args()
+    beside_z3(options.limit, options.others)
     by_pieces()

@@ -117,6 +117,8 @@ class EveryModel(Tabular):
     # Questions
 
     def _gamble(self, gamble: object) -> Arbitrary:
+        if isinstance(gamble, Arbitrary):
+            return gamble
         is_listed = isinstance(gamble, Gamble) or is_table(gamble) or (callable(gamble) and not hasattr(gamble, "args"))
         return Arbitrary.of(self.space.gamble(gamble) if is_listed else gamble)  # type: ignore[arg-type]
 
@@ -126,7 +128,7 @@ class EveryModel(Tabular):
         own, condition = self._gamble(gamble), None
         if isinstance(given, Arbitrary):
             condition = given.as_event()
-        elif (event := Frame(self.space).condition(given)) is not None and event != self.space.everything:
+        elif given is not None and (event := Frame(self.space).condition(given)) not in (None, self.space.everything):
             condition = Arbitrary.of(event)
         if condition is None:
             word = word.removeprefix("regular_")

@@ -23,7 +23,7 @@ from exact.numbers.rational_functions import Element
 from exact.numbers.rationals import rational, text
 from exact.numbers.vectors import Vector, cleared, dot, quotient, sparse_json
 from exact.solver import LinearProgram, Optimal, Row, Unbounded
-from exact.theorems.always.linear_cases import CONSTANT, Case, failures
+from exact.theorems.always.linear_cases import CONSTANT, Case, failures, plain
 from exact.theorems.always.unknowns import NATURAL, SIGNS, Unknown
 
 MAX_ENTRIES = 60_000_000
@@ -77,10 +77,6 @@ class LinearClaim:
         return Certificate(stated, isinstance(found, dict), {"consistency": subject.consistency, **proof})
 
 
-def _plain(number: Any) -> Any:
-    return number.numerator if type(number) is Fraction and number.denominator == 1 else number
-
-
 def _entries(vector: Vector) -> list[Any]:
     return list(vector.numerators if vector.denominator == 1 else vector)
 
@@ -89,7 +85,8 @@ class Search:
     """A claim about every model that meets some assessments, at the current point."""
 
     def __init__(self, subject: Subject, claim: LinearClaim) -> None:
-        require_consistent(subject)
+        if subject.cone.bets:
+            require_consistent(subject)
         self.subject, self.claim, self.size, self.arbitrary = subject, claim, subject.cone.size, len(claim.arbitrary)
         self.signs = [SIGNS[unknown.word] for unknown in claim.unknowns]
         self.is_prevision = [unknown.word in NATURAL for unknown in claim.unknowns]
@@ -97,7 +94,7 @@ class Search:
 
     def _block(self, place: int) -> list[Any]:
         """The gamble of an unknown, or the negative, as a row on a measure and its values of the arbitrary gambles."""
-        factors = [_plain(rational(factor)) for factor in self.claim.factors(place)]
+        factors = [plain(rational(factor)) for factor in self.claim.factors(place)]
         row = [*_entries(self.claim.parts[place][0].vector), *factors, *(-factor for factor in factors)]
         return row if self.signs[place] > 0 else [-entry for entry in row]
 
@@ -112,14 +109,22 @@ class Search:
         return {"cases": refutations}
 
     def _case(self, case: Case) -> Json | list[Copy]:
-        """The proof that the case is impossible, or else copies of the space on which it happens."""
+        """The proof that the case is impossible, or else copies of the space on which it happens.
+
+        A term that the case only wants low is its expectation on its own copy, since a lower one elsewhere does no
+        harm. With a single copy, so is every term. Only the ``free`` ones are unknowns of the program.
+        """
         used = [i for i in range(len(self.signs)) if any(i in form for form, _ in case)]
-        low = [i for i in used if any(form.get(i, 0) * self.signs[i] < 0 for form, _ in case)]
+        low, high = (
+            [i for i in used if any(x.get(i, 0) * way * self.signs[i] > 0 for x, _ in case)] for way in (-1, 1)
+        )
         attained: list[int | None] = [*low, *[None] * (not any(self.is_prevision[i] for i in low))]
-        terms, span = len(self.signs), self.size + 2 * self.arbitrary
-        width = len(attained) * span + 2 * terms + 1
+        homes = {i: copy for copy, i in enumerate(low) if i not in high} if attained[1:] else dict.fromkeys(used, 0)
+        span = self.size + 2 * self.arbitrary
+        free = {i: len(attained) * span + 2 * place for place, i in enumerate(i for i in used if i not in homes)}
+        width = len(attained) * span + 2 * len(free) + 1
         bets = [_entries(self.subject.cone.payoff(index)) for index in self.subject.cone.every_bet]
-        if width * len(attained) * (len(used) + len(bets) + 2) > MAX_ENTRIES:
+        if width * len(attained) * (len(free) + len(bets) + 2) > MAX_ENTRIES:
             raise LimitError(
                 f"the linear program of a claim about every model may have at most {MAX_ENTRIES:,} entries"
             )
@@ -132,7 +137,11 @@ class Search:
             row = [0] * width
             row[role[1] * span : role[1] * span + len(block)] = block
             for term, factor in form.items():
-                row[-2 - 2 * term], row[-3 - 2 * term] = _plain(factor), _plain(-factor)
+                if term in free:
+                    row[free[term] : free[term] + 2] = plain(factor), plain(-factor)
+                else:
+                    own, scale = slice(homes[term] * span, (homes[term] + 1) * span), plain(factor * self.signs[term])
+                    row[own] = [total + scale * entry for total, entry in zip(row[own], self.blocks[term])]
             row[-1] = margin
             rows.append(Row(row, bound, role[0] == "bound"))
             roles.append(role)
@@ -140,9 +149,9 @@ class Search:
         for copy, own in enumerate(attained):
             is_measure = own is None or self.is_prevision[own]
             add(("bound", copy, 0), [1] * self.size, {}, 1)
-            for i in (i for i in used if is_measure or not self.is_prevision[i]):
+            for i in (i for i in free if is_measure or not self.is_prevision[i]):
                 add(("others", copy, i), self.blocks[i], {i: -self.signs[i]})
-            if own is not None:
+            if own is not None and own in free:
                 add(("scale", copy, 0), [-x for x in self.blocks[own]], {own: self.signs[own]})
             for index, payoff in enumerate(bets if is_measure else ()):
                 add(("stakes", copy, index), payoff, {})
@@ -154,7 +163,12 @@ class Search:
         assert not isinstance(found, Unbounded)
         if isinstance(found, Optimal) and found.value < 0:
             return [self._copy(found.point, copy * span, own) for copy, own in enumerate(attained)]
-        return self._refutation(attained, {roles[row]: y for row, y in found.multipliers.items()})
+        multipliers: dict[tuple[Any, ...], Any] = {roles[row]: y for row, y in found.multipliers.items()}
+        weighted = [(y, case[role[2]][0]) for role, y in multipliers.items() if role[0] == "weights"]
+        for i, copy in homes.items():
+            if share := self.signs[i] * sum(y * form[i] for y, form in weighted if i in form):
+                multipliers[("others", copy, i) if share > 0 else ("scale", copy, 0)] = abs(share)
+        return self._refutation(attained, multipliers)
 
     def _copy(self, point: dict[int, Any], start: int, own: int | None) -> Copy:
         ups, downs = start + self.size, start + self.size + self.arbitrary

@@ -12,7 +12,7 @@ from functools import partial, reduce
 from itertools import product
 from typing import Any, TypeAlias, TypeVar
 
-from exact.core.parameters.expressions import Leaf, Workspace, operate
+from exact.core.parameters.expressions import Leaf, Workspace, operate, rational_of
 from exact.core.terms import Apply, Constant, Term, fold
 from exact.errors import LimitError
 from exact.numbers.rational_functions import Element
@@ -23,6 +23,11 @@ CONSTANT = -1
 Form: TypeAlias = dict[int, Element]  # from the position of an unknown, or CONSTANT, to its factor
 Case: TypeAlias = tuple[tuple[Form, bool], ...]  # each form is nonnegative, or positive if it is marked
 Item = TypeVar("Item")
+
+
+def plain(number: Any) -> Any:
+    """A whole number as an int, with which sums and programs are quicker."""
+    return number.numerator if type(number) is Fraction and number.denominator == 1 else number
 
 
 def _pairs(first: list[Item], second: list[Item]) -> list[tuple[Item, Item]]:
@@ -58,6 +63,7 @@ class _Linear:
     branches: list[tuple[Case, Form]]
 
     def times(self, factor: Element) -> _Linear:
+        factor = plain(factor)
         return _Linear([(case, {i: factor * x for i, x in form.items()}) for case, form in self.branches])
 
     def plus(self, sign: int, other: _Linear) -> _Linear:
@@ -104,7 +110,7 @@ def _is_known(value: object) -> bool:
 def _split(value: Any) -> Any:
     if isinstance(value, bool):
         return _Truth([()], []) if value else _Truth([], [()])
-    return _Linear([((), {CONSTANT: value})]) if _is_known(value) else value
+    return _Linear([((), {CONSTANT: plain(value)})]) if _is_known(value) else value
 
 
 def _applied(operator: str, *values: Any) -> Any:
@@ -125,8 +131,10 @@ def failures(claim: Term, unknowns: Mapping[Leaf, int], point: Workspace) -> lis
             return _applied(node.operator, *parts)
         if isinstance(node, Apply):
             return reduce(partial(_applied, node.operator), parts)
-        if isinstance(node, Constant) and node.value in unknowns:
-            return _Linear([((), {unknowns[node.value]: Fraction(1)})])  # type: ignore[index]
+        if isinstance(node, Constant) and isinstance(node.value, Leaf):
+            return _Linear([((), {unknowns[node.value]: plain(1)})])
+        if (number := rational_of(node)) is not None:
+            return number
         return parts[0] if parts else point.evaluate(node)
 
     false: list[Case] = _split(fold(claim, combine)).false
