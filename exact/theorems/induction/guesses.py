@@ -122,11 +122,29 @@ def _to_sympy(term: Term, symbols: dict[Symbol, Expr]) -> Expr:
     return fold(term, combine)
 
 
+def _require_near_roots(item: Expr, index: Expr) -> None:
+    """Gosper's algorithm expands a polynomial whose degree is the distance between roots of divisors and factorials."""
+    import sympy
+
+    parts = [each.base for each in item.atoms(sympy.Pow) if each.exp.is_negative]
+    parts += [part for each in item.atoms(sympy.factorial, sympy.binomial) for part in each.args]
+    centres = []
+    for part in (part for part in parts if part.has(index) and part.is_polynomial(index)):
+        plain = sympy.Poly(part.subs(dict.fromkeys(part.free_symbols - {index}, 1)), index)
+        if plain.degree() > _HIGHEST_POWER or (item.has(sympy.factorial, sympy.binomial) and abs(plain.LC()) > 4):
+            raise _NoForm
+        rows = (factor.all_coeffs() for factor, _ in plain.factor_list()[1])
+        centres += [row[1] / row[0] / (len(row) - 1) for row in rows]
+    if max(centres, default=0) - min(centres, default=0) > _HIGHEST_POWER:
+        raise _NoForm
+
+
 def _worked_out(binding: Binding, item: Expr, limits: tuple[Expr, ...]) -> Expr:
     """Gosper's algorithm, on the whole item or on each of its terms. A product must be of a rational function."""
     import sympy
     from sympy.concrete.gosper import gosper_sum
 
+    _require_near_roots(item, limits[0])
     if binding is Binding.PRODUCT:
         if not item.is_rational_function(limits[0]):
             raise _NoForm
@@ -235,7 +253,11 @@ def binomial_form(item: Term, name: Symbol, last: Term) -> list[Term] | None:
 
         each, own, top = found
         x, y, rest = sympy.S.One, sympy.S.One, sympy.S.One
-        for factor in sympy.Mul.make_args(each / sympy.binomial(top, own)):
+        if (quotient := each / sympy.binomial(top, own)).has(sympy.binomial):
+            _require_near_roots(quotient, own)
+            special = sympy.Mul(*(part for part in sympy.Mul.make_args(quotient) if part.has(sympy.binomial)))
+            quotient = quotient / special * sympy.factor(sympy.combsimp(special))
+        for factor in sympy.Mul.make_args(quotient):
             base, exponent = factor.as_base_exp()
             slope = exponent.diff(own)
             if not slope.is_Integer or (slope and base.has(own)):

@@ -46,6 +46,7 @@ def test_sample_files(path):
     [
         (N, "sometimes 2*n = 3", "refuted"),
         (N, "sometimes n^2 = 49", "holds"),
+        (N, "product((k + 300)/k for k in 1..n) > n", "holds"),  # its roots are too far apart for a closed form
         (N, "(n >= 59) implies (2^n > n^10)", "holds"),
         (N, "(n > 1) implies (1/(n - 1) <= 1)", "holds"),
         (N, "cases(n = 1, 0, 1/(n - 1)) <= 1", "holds"),
