@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from exact.core.arithmetic import is_rational
@@ -102,7 +103,11 @@ def equal(scope: Scope, left: Term, right: Term) -> Term:
     if has_variables(scope, left) or has_variables(scope, right):
         raise InputError("a variable has no single value to compare")
     found = compare(scope, "=", left, right)
-    return rules.everywhere(scope, found) if found.sort is Sort.EVENT else found
+    if found.sort is not Sort.EVENT:
+        return found
+    same, values = rules.everywhere(scope, found), scope.file.values
+    is_numeric = Sort.GAMBLE in (left.sort, right.sort)  # a list or a set of gambles may be meant outcome by outcome
+    return values.quote(replace(values.source(same), sides=(left, right))) if is_numeric else same
 
 
 def has_variables(scope: Scope, term: Term) -> bool:
@@ -134,7 +139,7 @@ def in_order(scope: Scope, left: Term, right: Term) -> Term:
             "these lists differ only at impossible outcomes, so this has two readings. "
             "Write 1*f = g for the gambles, or compare the items one by one"
         )
-    return scope.file.values.quote(Source(same, "", lists=(left, right)))
+    return scope.file.values.quote(Source(same, "", sides=(left, right)))
 
 
 def fits_the_outcomes(scope: Scope, term: Term) -> bool:

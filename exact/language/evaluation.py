@@ -45,7 +45,7 @@ class Source:
     text: str
     turns: Sequence[str] = ()  # where each part stands, if they are the turns of a loop or the links of a chain
     rounding: tuple[Fraction, str] | None = None  # a remark, if the sides differ by no more than this
-    lists: tuple[Term, Term] | None = None  # the lists that it says are equal, which could also be gambles
+    sides: tuple[Term, Term] | None = None  # what it says are equal, if they could be compared outcome by outcome
 
 
 @dataclass(slots=True)

@@ -160,10 +160,10 @@ _READINGS: dict[tuple[type, ...], Callable[[Scope, Term], Term]] = {(Gamble,): a
 
 
 def pointwise_reading(scope: Scope, statement: Term) -> Term | None:
-    """The event that a statement would be if the lists that it compares were gambles."""
+    """The event that a statement would be if the lists or gambles in it were compared outcome by outcome."""
     bare = statement.bare
-    if lists := scope.file.values.source(bare).lists:
-        return Apply("=", [as_gamble(scope, each) for each in lists], Sort.EVENT)
+    if sides := scope.file.values.source(bare).sides:
+        return Apply("=", [each if each.sort is Sort.NUMBER else as_gamble(scope, each) for each in sides], Sort.EVENT)
     if operator_of(bare) not in ("not", "and", "or") or not bare.parts:
         return None
     events = []

@@ -265,3 +265,10 @@ def test_an_infinite_number_is_in_an_interval_that_is_closed_there():
 def test_two_values_of_an_unknown_gamble_after_in_are_not_taken_for_a_set():
     assert "two readings" in str(refusal("outcomes a, b, c\nclaim [1, 0, 2] in {f : f(a) in [f(b), f(c)]}"))
     assert statuses("outcomes a, b, c\nclaim [1, 0, 2] in {f : f(a) in [0, f(c)]}") == ["holds"]
+
+
+@pytest.mark.parametrize("condition", ["X - 1 in {2*Y - 1, Y + 1}", "(X + Y, X - Y) = (3, 1)"])
+def test_a_comparison_of_several_gambles_is_an_event_where_one_is_needed(condition):
+    head = "variable X, Y in 1..3\nassume P(X = 2 and Y = 1) = 1\n"
+    assert statuses(f"{head}claim lower({condition}) = 1") == ["holds"]
+    assert "two readings" in str(refusal(f"{head}claim lower(cases({condition}, 5, 7)*X) = 10"))

@@ -11,7 +11,7 @@ FOLDER = Path(__file__).with_name("verdicts")
 REFUSED = {
     "always-over-subsets": "'gambles' is about any space",
     "count-at-another-length": "this model has 6 variables and the file 4",
-    "list-as-gamble": "these lists are also gambles",
+    "list-as-gamble": "since it compares gambles",
 }
 
 

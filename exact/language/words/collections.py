@@ -147,7 +147,7 @@ def _cases(scope: Scope, condition: Node, yes: Node, no: Node) -> Term:
         agreed = pointwise if scope.decided(test, condition.text) else negation(pointwise)
         if not scope.decided(rules.everywhere(scope, agreed)):
             raise InputError(
-                f"'{shorten(condition.text)}' has two readings, since these lists are also gambles. "
+                f"'{shorten(condition.text)}' has two readings, since it compares gambles. "
                 "Write 1*f = g for the event, or everywhere(f = g) for the statement"
             )
     return scope.term(yes if scope.decided(test, condition.text) else no)
