@@ -19,7 +19,7 @@ from exact.core.tables import label
 from exact.core.terms import Apply, Sort, Symbol, Term, free_symbols, number, substituted, walk
 from exact.errors import LimitError, UndecidedError
 from exact.sequences import nodes
-from exact.sequences.letters import Letter, as_measure
+from exact.sequences.letters import LetterLike, as_measure, read_letter
 
 if TYPE_CHECKING:
     from exact.sequences.base import Sequence as Source
@@ -205,13 +205,12 @@ class Letters(SizedQuestion):
     def at(self, arguments: Sequence[Fraction]) -> Fraction | None:
         if self.source is None:
             return None
-        index, values = self.source._range(arguments[0], arguments[0])[0], list(arguments[1:])
-        root = self.source._reaching(index)
-        counts = nodes.counts_to(root, index) if self.shape == "sum" else {nodes.letter_at(root, index): 1}
+        index, values = arguments[0], list(arguments[1:])
+        counts = self.source.counts(index) if self.shape == "sum" else {self.source[index]: 1}
         return sum((count * self._weight_of(letter, values) for letter, count in counts.items()), Fraction(0))
 
-    def _weight_of(self, letter: Letter, values: list[Fraction]) -> Fraction:
-        masses = list(as_measure(self.space, letter))
+    def _weight_of(self, letter: LetterLike, values: list[Fraction]) -> Fraction:
+        masses = list(as_measure(self.space, read_letter(self.space, letter)))
         if self.weight == "match":
             return Fraction(masses == values)
         return sum((mass * value for mass, value in zip(masses, values) if mass), Fraction(0))

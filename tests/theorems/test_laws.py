@@ -21,6 +21,7 @@ from exact import (
     maximum,
     verify,
 )
+from exact.errors import InputError
 from exact.theorems.always import deciding, proofs
 from tests.certificates import wholly_accepted
 from tests.theorems.random_laws import trial
@@ -226,3 +227,11 @@ def test_a_search_ends_with_its_budget(monkeypatch):
     text = "gambles f, g\nclaim always upper(abs(f*g)^3)^2 <= upper(f^6) * upper(g^6)"
     [claim] = check_text(text).claims
     assert claim.status == "undecided" and "limit" in claim.reason and "gave no counterexample" in claim.reason
+
+
+def test_a_comparison_that_python_has_decided_is_no_law():
+    (f, g), every = arbitrary_gambles("f g"), EveryModel()
+    with pytest.raises(InputError, match="already made True or False"):
+        every.always(f != g)
+    with pytest.raises(InputError, match="already made True or False"):
+        every.always(every.lower(f) >= 0, assuming=[f == g])

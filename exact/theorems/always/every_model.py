@@ -265,7 +265,12 @@ class EveryModel(Tabular):
         >>> every.always(every.lower(f) >= 0, assuming=[every.is_desirable(f)]).status
         'holds'
         """
-        return self.verdict(claim, assuming, every=True)
+        hypotheses = list(assuming) if isinstance(assuming, Iterable) else [assuming]
+        if any(isinstance(each, bool) for each in (claim, *hypotheses)):
+            raise InputError(
+                "Python has already made True or False of this. For gambles, write everywhere(f.compare('==', g))"
+            )
+        return self.verdict(claim, hypotheses, every=True)
 
     def verdict(self, claim: object, assuming: Iterable[object], *, every: bool) -> Verdict:
         """Internal. As ``always``.
@@ -273,7 +278,7 @@ class EveryModel(Tabular):
         But if not ``every``, a verdict with a ``scope`` says whether it fails somewhere there.
         """
         claim = statement(claim)
-        hypotheses = [*self._hypotheses, *map(statement, assuming if isinstance(assuming, Iterable) else [assuming])]
+        hypotheses = [*self._hypotheses, *map(statement, assuming)]
         verdict = self._decided(conjunction(hypotheses).implies(claim) if hypotheses else claim, every=every)
         if verdict.status != "holds" or (not every and hasattr(verdict, "scope")):
             return verdict
