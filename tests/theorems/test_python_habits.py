@@ -65,8 +65,10 @@ def test_and_does_not_drop_one_of_two_events():
 
 def test_a_comparison_of_arbitrary_gambles_by_python_is_no_event():
     f, g = arbitrary_gambles("f g")
+    with pytest.raises(InputError, match="agree varies"):
+        EveryModel().always(f + g != g + f)
     with pytest.raises(InputError, match="a bool is not a gamble"):
-        EveryModel().lower(f == g)
+        EveryModel(COIN).lower(COIN.event(["h"]) == 1)
 
 
 def test_a_condition_that_python_has_decided_by_names_is_refused():

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
+from numbers import Rational
 from typing import NamedTuple, NoReturn
 
 from exact.core.arguments import require_one_of
@@ -228,6 +229,13 @@ class Arbitrary(Tabular):
         )
 
     __le__ = __gt__ = __ge__ = __lt__
+
+    def __eq__(self, other: object) -> bool:
+        if other is not self and isinstance(other, Arbitrary | Gamble | Formula | Rational):
+            raise InputError("whether arbitrary gambles agree varies. For that event, write f.compare('==', g)")
+        return other is self
+
+    __hash__ = object.__hash__
 
     def __bool__(self) -> NoReturn:
         raise InputError("a gamble is neither true nor false")
