@@ -230,7 +230,8 @@ def test_a_search_ends_with_its_budget(monkeypatch):
 
 
 def test_a_comparison_that_python_has_decided_is_no_law():
-    (f, g), every = arbitrary_gambles("f g"), EveryModel()
+    f, g = arbitrary_events("A B")
+    every = EveryModel(f.space)
     with pytest.raises(InputError, match="already made True or False"):
         every.always(f != g)
     with pytest.raises(InputError, match="already made True or False"):
