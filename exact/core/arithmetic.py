@@ -22,7 +22,7 @@ _SAFE_BITS = int(MAX_DIGITS * math.log2(10))  # no number of so many bits has to
 
 
 def is_rational(value: object) -> TypeGuard[Rational]:
-    return type(value) is int or isinstance(value, Fraction)
+    return type(value) is int or Fraction in type(value).__mro__  # isinstance runs in Python for an abstract class
 
 
 def are_rational(values: Sequence[object]) -> TypeGuard[Sequence[Rational]]:

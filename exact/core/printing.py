@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import NamedTuple
 
-from exact.core.terms import Apply, Binder, Binding, Constant, Named, Sort, Symbol, Term, fold
+from exact.core.terms import Apply, Binder, Binding, Constant, Named, Sort, Symbol, Term, walk
 from exact.numbers.rationals import text
 
 MAX_LENGTH = 100_000  # shared parts can make the full text exponentially long
@@ -40,11 +40,15 @@ def spelled(term: Term, *, names: bool = True) -> str:
     ('rest^2', '(1 - e)^2')
     """
 
-    def combine(node: Term, parts: list[_Text]) -> _Text:
-        found = _Text(node.name) if names and isinstance(node, Named) else _node(node, parts)
+    texts: dict[int, _Text] = {}
+
+    def text_of(node: Term) -> _Text:
+        found = _Text(node.name) if names and isinstance(node, Named) else texts[id(node)]
         return found if len(found.words) <= MAX_LENGTH else _Text(found.words[:MAX_LENGTH] + "…", found.level)
 
-    return fold(term, combine).words
+    for node in walk(term, skip=lambda node: names and isinstance(node, Named)):  # a name may stand for a long model
+        texts[id(node)] = _node(node, list(map(text_of, node.parts)))
+    return text_of(term).words
 
 
 def _node(node: Term, parts: list[_Text]) -> _Text:

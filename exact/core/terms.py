@@ -265,15 +265,18 @@ def number(value: int | Fraction) -> Constant:
 def walk(term: Term, skip: Callable[[Term], bool] | None = None) -> Iterator[Term]:
     """Each node once, after its parts. A node that ``skip`` accepts is left out, with all that only it leads to."""
     seen: set[int] = set()
-    waiting = [(term, False)]
-    while waiting:
-        node, is_ready = waiting.pop()
-        if is_ready:
-            yield node
-        elif id(node) not in seen and not (skip and skip(node)):
-            seen.add(id(node))
-            waiting.append((node, True))
-            waiting += [(part, False) for part in reversed(node.parts)]
+    path: list[tuple[Term | None, Iterator[Term]]] = [(None, iter([term]))]
+    while path:
+        for node in path[-1][1]:
+            if id(node) not in seen and not (skip and skip(node)):
+                seen.add(id(node))
+                if node.parts:
+                    path.append((node, iter(node.parts)))
+                    break
+                yield node
+        else:
+            if (done := path.pop()[0]) is not None:
+                yield done
 
 
 def fold(term: Term, combine: Callable[[Term, list[Result]], Result]) -> Result:

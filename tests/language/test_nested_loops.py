@@ -98,3 +98,10 @@ def test_a_repeated_proof_does_not_count_for_another_model():
     assert checked(document) == "holds"
     second["with"]["model"] = len(terms) - 3
     assert checked(document) == "refuted"
+
+
+@pytest.mark.parametrize("prevision", ["credal_set.lower", "model.lower_probabilities", "contaminated(p, 1/2).lower"])
+def test_other_kinds_of_model(prevision):
+    law = "v(A or B) + v(A and B) {} v(A) + v(B)".replace("v(", f"{prevision}(") + PAIRS
+    report = check_text(f"{MODEL}measure p = [1/6, 1/3, 1/2]\nclaim {law.format('>=')}\nclaim {law.format('=')}")
+    assert [(each.status, each.checked) for each in report.claims] == [("holds", True), ("refuted", True)]

@@ -233,7 +233,7 @@ class Translation:
 
     def _asked_again(self, term: Apply) -> Node | None:
         """A question whose answer an earlier one gave, as lower(A or B) often is: that one, with these gambles."""
-        if term.sort is not Sort.NUMBER or not term.parts or term.parts[0].sort is not Sort.MODEL:
+        if term.sort is not Sort.NUMBER or not term.parts or term.parts[0].sort not in (Sort.MODEL, Sort.OBJECT):
             return None
         if (found := self._first_asked.get(id(self._value(term)))) is None:
             return None

@@ -45,7 +45,7 @@ def prevision(
     """
     side, rule = side_and_rule(word)
     ask = partial(model.lower if side == "lower" else model.upper, gamble, given, width=width, budget=budget)
-    if type(model) is Model and type(gamble) in (Gamble, Event) and (given is None or type(given) is Event):
+    if type(gamble) in (Gamble, Event) and (given is None or type(given) is Event):
         question = word, isinstance(gamble, Event), gamble, given, width, budget
         value = file.values.once(model, question, partial(ask, rule=rule))  # a law about all pairs asks each often
     else:

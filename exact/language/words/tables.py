@@ -185,8 +185,8 @@ def _choquet(world: World, function: AsFunction, gamble: object) -> Value:
 
 
 @words.method("()", SetFunction, Masses)
-def _value(function: AsFunction, event: Event) -> Value:
-    return function.value(event)
+def _value(file: File, function: AsFunction, event: Event) -> Value:
+    return file.values.once(function, event, lambda: function.value(event))
 
 
 @words.operator("=", SetFunction, Masses)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from itertools import repeat
 from typing import TypeVar
 
@@ -37,6 +37,11 @@ class Set:
 
 class Measure(Gamble):
     """The mass of each outcome."""
+
+    @cached_property
+    def masses(self) -> list[Number]:
+        keep(len(values := self.values))
+        return values
 
 
 def _as(kind: type[Kind], value: object) -> Kind:
@@ -207,7 +212,8 @@ def _measure(outcomes: Outcomes, masses: object) -> Measure:
 
 
 def _expectation(outcomes: Outcomes, measure: object, gamble: object) -> object:
-    return calculate("+", _pointwise("*", outcomes, [_as(Measure, measure), gamble]).values)
+    pairs = zip(_as(Measure, measure).masses, Gamble.of(outcomes, gamble).values, strict=True)
+    return calculate("+", [mass if value == 1 else calculate("*", (mass, value)) for mass, value in pairs if value])
 
 
 def _prevision(side: str) -> Callable[..., LinearForm]:

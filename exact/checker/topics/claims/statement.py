@@ -27,7 +27,7 @@ from ...reading import (
 )
 from ...sharing import read_once
 from .gambles import Gamble, Outcomes, read_entry
-from .models import Model
+from .models import DecomposedModel, ExchangeableModel, Model
 from .numbers import ENCLOSURES, INFINITE, exact, read_bounds, read_number, read_operand, truth
 from .operations import Data, apply
 from .sentences import Sentences
@@ -58,19 +58,20 @@ def _problem(kind: str, arguments: dict[str, object]) -> dict[str, object]:
     return problem
 
 
-def _identity(kind: str, arguments: dict[str, object]) -> Hashable:
-    """The same for two questions about a plain model only if their problems are. None for any other question."""
-    if type(model := arguments.get("model")) is not Model:
+def _identity(arguments: dict[str, object], *, is_inner: bool = False) -> Hashable:
+    """The same for the arguments of two questions only if they are written alike. None if that is slow to tell."""
+    if type(arguments.get("model")) in (DecomposedModel, ExchangeableModel):  # these state gambles in other ways
         return None
-    parts: list[Hashable] = [kind, *arguments]
+    spend(5 * len(arguments))
+    parts: list[Hashable] = []
     for value in arguments.values():
-        if value is model or type(value) is str:
-            parts.append(value)
-        elif type(value) is Gamble and (table := value.short_table):
-            parts.append(table)
+        if type(value) is Gamble:
+            parts.append(value.short_table)
+        elif type(value) is dict and not is_inner:
+            parts.append(_identity(value, is_inner=True))
         else:
-            return None
-    return tuple(parts)
+            parts.append(value if type(value) in (Model, Data, str) else None)
+    return None if None in parts else frozenset(zip(arguments, parts))
 
 
 def _answer(kind: str, written: Json) -> object:
@@ -155,15 +156,15 @@ class _Evaluation:
         kind, arguments = string(written["ask"]), self._entries(written["with"])
         require(not kind.startswith("claims.") and "kind" not in arguments, "a question is of the wrong kind")
         require(bool(self._proofs), "a question has no proof")
-        given, question = self._proofs.pop(), _identity(kind, arguments)
-        settled = self._settled.get(question)  # a law about all pairs of events asks each question often
+        given, identity = self._proofs.pop(), _identity(arguments)
+        settled = self._settled.get((kind, identity))  # a law about all pairs of events asks each question often
         if settled is None or settled[0] != given:
             fields(given, "answer proof")
             verified = check(_problem(kind, arguments), given["answer"], given["proof"])
             self.uncovered += verified.uncovered
             settled = given, verified.statement if is_worded.get() else "", _answer(kind, given["answer"])
-            if question is not None and len(self._settled) < _MOST_SETTLED:
-                self._settled[question] = settled
+            if identity is not None and len(self._settled) < _MOST_SETTLED:
+                self._settled[kind, identity] = settled
         _, self._verified[len(self.values)], answer = settled
         return answer
 

@@ -28,6 +28,7 @@ from ...reading import (
     strings,
     vector,
 )
+from ...sharing import read_once
 from .stated import read_subject, require_same_outcomes
 
 MAX_OUTCOMES = 22
@@ -177,7 +178,8 @@ def _read(written: Json, proof: Json, steps: int = MAX_STEPS) -> Function:
 
 def _function(problem: Json, proof: Json, keys: str = "") -> Function:
     fields(problem, f"kind function {keys}")
-    return _read(problem["function"], proof["function"])
+    written, proved = problem["function"], proof["function"]
+    return read_once(written, lambda: _read(written, proved), proved, shelf="set functions")
 
 
 def _agree(first: Vector, second: Vector) -> bool:

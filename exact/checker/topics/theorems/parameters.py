@@ -298,16 +298,16 @@ def _question(question: Json) -> str:
     return f"{asked}{rule}, {stated}{other}"
 
 
-def _statement(opening: str, problem: Json) -> Verified:
+def _statement(opening: Callable[[], str], problem: Json) -> Verified:
     scope = ", ".join(map(infix, problem["range"])) or "no condition"
-    lines = [opening, f"the range of {', '.join(strings(problem['parameters']))} is given by {scope}"]
+    lines = [f"the range of {', '.join(strings(problem['parameters']))} is given by {scope}"]
     lines += [f"#{place} is {_question(question)}" for place, question in enumerate(problem["questions"])]
-    return Verified("\n".join(lines))
+    return Verified(lambda: "\n".join([opening(), *lines]))
 
 
 def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verified:
     """The formula is true for every value in the range, or for some. It is not true where a model is inconsistent."""
-    field, holds, claim = _field(problem), boolean(answer), infix(problem["formula"])
+    field, holds = _field(problem), boolean(answer)
     whole = holds == every
     pieces = cells(field, proof["cover"]) if whole else iter([point_cell(field, proof["point"])])
     inconsistent = False
@@ -318,7 +318,7 @@ def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verifie
     scope = f"for {'every' if holds else 'no'} value in the range" if whole else f"where {field.cell}"
     if inconsistent:
         scope += " at which the models are consistent" if whole else ", since a model is inconsistent there"
-    return _statement(f"{claim} {'holds' if holds or whole else 'fails'} {scope}", problem)
+    return _statement(lambda: f"{infix(problem['formula'])} {'holds' if holds or whole else 'fails'} {scope}", problem)
 
 
 def _shown(found: Outcome, stated: Json) -> str:
@@ -337,7 +337,7 @@ def piecewise(problem: Json, answer: Json, proof: Json) -> Verified:
         if found is not OUTSIDE:
             lines.append(f"  {_shown(found, stated)} where {field.cell}")
     values = listed(lines, len(lines), separator="\n")
-    return _statement(f"{infix(problem['formula'])} is\n{values}", problem)
+    return _statement(lambda: f"{infix(problem['formula'])} is\n{values}", problem)
 
 
 KINDS: dict[str, Callable[..., Verified]] = {
