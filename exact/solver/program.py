@@ -24,6 +24,7 @@ from exact.solver.simplex import Tableau, integer_tableau
 if TYPE_CHECKING:
     from exact.solver.guided import Guided
     from exact.solver.sparse import WithTotal
+    from exact.solver.wide import Wide
 
 # Pivoting updates about width * height * min(width, height) entries for one cost. Up to here it is as fast as a
 # float search, which moreover has to import its libraries.
@@ -39,6 +40,8 @@ WIDE, HUGE = 40, 2**500
 FROM_ORIGIN = 60_000
 # Of the programs with more entries than this, only the latest keeps its arrays.
 LARGE = 2_000_000
+# From so many columns on, a program with at most so many rows is solved on a few of its columns.
+VERY_WIDE, FEW_ROWS = 400_000, 40
 # From so many entries on, a program that stores at most one in so many is solved in that form.
 SPARSE_FROM, SPARSITY = 60_000, 50
 
@@ -94,7 +97,7 @@ class LinearProgram:
         self._stated = tuple(map(_with_exact_bound, rows))
         self._require_width([row.coefficients for row in self._stated])
         self._latest: Tableau | None = None
-        self._solver: Guided | None = None
+        self._solver: Guided | Wide | None = None
         self._lifted: LiftedProgram | None = None
 
     @cached_property
@@ -227,16 +230,18 @@ class LinearProgram:
         self._latest = tableau
         return result
 
-    def _guided(self) -> "Guided":
+    def _guided(self) -> "Guided | Wide":
         self._searches += 1
         if (solver := self._solver) is None:
             from exact.solver.guided import Guided
+            from exact.solver.wide import Wide
 
             if self.width * len(self.rows) > LARGE:
                 with suppress(KeyError):
                     _large.pop()._solver = None
                 _large.add(self)
-            solver = self._solver = Guided.of(self.width, self.rows)
+            is_wide = self.width >= VERY_WIDE and len(self.rows) <= FEW_ROWS
+            solver = self._solver = (Wide if is_wide else Guided.of)(self.width, self.rows)
         return solver
 
     def __reduce__(self) -> tuple[object, ...]:
