@@ -155,3 +155,11 @@ def test_honest_certificates_are_read_whole(name):
 def test_limits(monkeypatch, limit, value, name, because):
     monkeypatch.setattr(f"exact.checker.topics.exchangeability.{limit}", value)
     assert rejected(document(answer(name)), because)
+
+
+@pytest.mark.parametrize("prize", [2**63 // 6, 2**63 // 6 + 1])
+def test_sums_over_urns_on_both_sides_of_a_machine_word(prize):
+    """The urn of six heads gives a head in six ways, so its sum is six times the prize."""
+    answer = accepted(Exchangeable(coin, 6).upper(prize * heads))
+    assert answer == prize
+    assert rejected(forged(answer, {"answer": str(prize - 1)}), "should pay at most")

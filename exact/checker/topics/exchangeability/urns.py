@@ -101,12 +101,11 @@ class Group:
                 factors = map(mul, factors, map(_binomials(self.length, count).__getitem__, column))
         return factors
 
-    def weighted(self, terms: dict[Counts, int]) -> list[int]:
+    def weighted(self, terms: dict[Counts, int]) -> Iterable[int]:
         """For each urn, the sum of the terms, each times the number of ways to draw its counts from that urn."""
-        total = [0] * self.size
         remaining = self.length - sum(next(iter(terms)))
         if listable(remaining, self.categories) < len(terms):  # most urns cannot yield given counts
-            undrawn = _listed(remaining, self.categories)
+            total, undrawn = [0] * self.size, _listed(remaining, self.categories)
             for drawn, term in terms.items():
                 for urn, ways in _pooled([(drawn, 1)], undrawn):
                     total[self._places[urn]] += ways * term
@@ -116,9 +115,8 @@ class Group:
         for drawn, term in terms.items():
             ways_of_others = self._times_ways(repeat(term), others, drawn[2:])
             by_first_two[drawn[:2]] = list(map(add, by_first_two[drawn[:2]], ways_of_others))
-        for drawn, sums in by_first_two.items():
-            total = list(map(add, total, self._times_ways(map(sums.__getitem__, places), first_two, drawn)))
-        return total
+        parts = [self._times_ways(map(sums.__getitem__, places), first_two, two) for two, sums in by_first_two.items()]
+        return map(sum, zip(*parts)) if len(parts) > 1 else parts[0]
 
     def __str__(self) -> str:
         seen = ", ".join(f"{self.space.label(z)}: {count}" for z, count in enumerate(self.observed) if count)
@@ -242,8 +240,7 @@ class Joint:
     def muhy(self, values: Sequence[int], scale: int) -> Vector:
         """The average of ``values / scale`` for each urn, or each choice of one urn for every group."""
         entries = UrnSums(self.groups, self.drawn, self.terms(values))
-        draws = prod(comb(group.length, drawn) for group, drawn in zip(self.groups, self.drawn))
-        return Vector(entries, scale * self.scale * draws)
+        return Vector(entries, scale * self.scale * entries.draws)
 
 
 class UrnSums(Sequence[int]):
@@ -263,6 +260,7 @@ class UrnSums(Sequence[int]):
         self._term_bits = max(map(bits_of, terms.values()), default=0)
         self._way_bits = sum(_bits(group.length, count) for group, count in zip(groups, drawn))
         spend(1, self._way_bits, self._way_bits)
+        self.draws = prod(comb(group.length, count) for group, count in zip(groups, drawn))
         grant(_TABLES * (self._steps + 10 * self._size), _TABLES * self._size, self._way_bits + 64)
         self._single_steps = (len(terms) + 20) * sum(10 + group.categories for group in groups)
         self._singles_left = self._steps // self._single_steps  # after these, the table would have been cheaper
@@ -290,16 +288,16 @@ class UrnSums(Sequence[int]):
         spend(self._steps + 3 * self._size, self._term_bits)
         self._singles_left = 0
         table = _tabulated(self._terms, self._groups)
-        try:
-            packed = machine_words("q", table)
-        except (OverflowError, TypeError):
-            keep(self._size, self._term_bits + self._way_bits)
-            return table
-        keep(self._size)
-        return packed
+        terms = self._terms.values()
+        # The ways to draw each of the counts add up to ``draws``, which bounds every sum.
+        if all(type(term) is int for term in terms) and max(map(abs, terms), default=0) * self.draws < 2**63:
+            keep(self._size)
+            return machine_words("q", table)
+        keep(self._size, self._term_bits + self._way_bits)
+        return list(table)
 
 
-def _tabulated(terms: Terms, groups: Sequence[Group]) -> list[int]:
+def _tabulated(terms: Terms, groups: Sequence[Group]) -> Iterable[int]:
     """All the sums of ``UrnSums``, with the urn of the last group varying fastest."""
     if not groups or not terms:
         return [sum(terms.values())] * prod(group.size for group in groups)
@@ -307,8 +305,10 @@ def _tabulated(terms: Terms, groups: Sequence[Group]) -> list[int]:
     by_first = defaultdict[Counts, Terms](dict)
     for counts, term in terms.items():
         by_first[counts[0]][counts[1:]] = term
-    rows = {drawn: _tabulated(rest, later) for drawn, rest in by_first.items()}
+    rows = {drawn: list(_tabulated(rest, later)) for drawn, rest in by_first.items()}
     width = prod(group.size for group in later)
+    if width == 1:
+        return first.weighted({drawn: row[0] for drawn, row in rows.items()})
     table: list[int] = [0] * (first.size * width)
     for offset in range(width):
         table[offset::width] = first.weighted({drawn: row[offset] for drawn, row in rows.items()})
