@@ -19,7 +19,7 @@ from exact.core.progress import track
 from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term, walk
 from exact.errors import InconsistentError, LimitError, NotApplicableError, ParameterError, UndecidedError
 from exact.language.errors import ClaimFileError, TooLong, Unbound, Unfounded
-from exact.language.operations import OPERATIONS
+from exact.language.operations import MIRRORED, OPERATIONS, PYTHON
 from exact.language.signatures import Word, vocabulary
 from exact.language.values import holds, is_settled
 from exact.limits import require_gamble_entries
@@ -35,6 +35,7 @@ _OF_THE_FILE = ("natural_extension", "tight")  # found once for all lines
 _METHOD = re.compile(r"^'\w+'(?= does not apply)")  # a model names the Python method, where a file has its own word
 _FEW_PARTS, _SAMPLED_PARTS = 20, 3
 _POINTWISE = (Sort.GAMBLE, Sort.EVENT)
+_PLAIN_NUMBERS = {int, Fraction}
 
 
 @dataclass(slots=True)
@@ -157,7 +158,7 @@ class Evaluator:
         """A number, a ``Gamble``, a model and so on. For a question, its ``Answer``."""
         if type(term) is Constant:
             return term.value
-        if found := self._find(term):
+        if found := self._known.get(id(term)) or self._find(term):
             if isinstance(found[1], FAILURES):
                 raise found[1].with_traceback(None)
             return found[1]
@@ -213,6 +214,8 @@ class Evaluator:
             if operator != "^" or operands[1].denominator == 1:
                 return calculate(operator, operands)
             return self._asked(vocabulary.function_named("<root>"), Apply("<root>", term.parts, term.sort), operands)
+        if operator in MIRRORED and term.sort is Sort.TRUTH and _PLAIN_NUMBERS.issuperset(map(type, operands)):
+            return PYTHON[operator](*operands)
         if self._file.world.could_be_listed:
             self._file.world.require_expressible(operator, operands)
         if self._file.whole and any(isinstance(each, SizedGamble) for each in operands):

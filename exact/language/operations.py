@@ -226,6 +226,9 @@ def _value_at(file: File, term: Apply, operands: list[object]) -> object:
 @_operation("and or not implies")
 def _logic(file: File, term: Apply, operands: list[object]) -> object:
     if term.sort is Sort.EVENT:
+        left, right = operands[0], operands[-1]
+        if len(operands) == 2 and type(left) is Event and type(right) is Event and _are_own(file, left, right):
+            return left & right if term.operator == "and" else left.union(right)
         _require_alike(operands)
         first, *others = events = [file.world.event(each) for each in operands]
         if term.operator == "and" and len(many := [e for e in events if isinstance(e, VariableGamble)]) == len(events):
@@ -241,6 +244,11 @@ def _logic(file: File, term: Apply, operands: list[object]) -> object:
         return None if None in found else False in found
     deciding = term.operator == "or"  # an undecided part counts only if it matters
     return deciding if deciding in found else None if None in found else not deciding
+
+
+def _are_own(file: File, left: Event, right: Event) -> bool:
+    """Whether two events need no reading, as those of a loop over ``subsets`` do not."""
+    return left.space is right.space and file.world.event(left) is left
 
 
 @_operation("everywhere")

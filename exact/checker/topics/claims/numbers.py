@@ -64,7 +64,7 @@ def read_number(written: object) -> Number:
 def read_operand(written: object, earlier: Sequence[object]) -> object:
     """The position of an earlier value, a number in a string, or a truth value."""
     if type(written) is int:
-        return earlier[integer(written, 0, len(earlier))]
+        return earlier[written if 0 <= written < len(earlier) else integer(written, 0, len(earlier))]
     return written if type(written) is bool else INFINITE.get(written) or read_number(written)
 
 
