@@ -8,6 +8,7 @@ from exact.errors import LimitError
 
 MAX_DIGITS = 100_000
 MAX_NESTING = 200
+MAX_ITEMS = 20_000_000  # of a list in a claim file, with those of the lists inside it
 MAX_OUTCOMES = 10_000_000
 MAX_MODEL_ENTRIES = 200_000_000  # assessments times outcomes: about 5 GB while they are solved
 MAX_TABLE_DIGITS = 500_000_000  # about 200 MB

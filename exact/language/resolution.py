@@ -20,7 +20,7 @@ from exact.language.signatures import Word, vocabulary
 from exact.language.syntax import Node
 from exact.language.values import Index, Infinity, Run, declare, spelled_member, term_of
 from exact.language.words import BARE
-from exact.limits import MAX_NESTING
+from exact.limits import MAX_ITEMS, MAX_NESTING
 from exact.numbers.rationals import shorten
 
 if TYPE_CHECKING:
@@ -411,8 +411,24 @@ def spliced(scope: Scope, entry: Node, *, may_repeat: bool = False) -> Sequence[
     return found
 
 
+def _require_few_items(items: Sequence[Term]) -> None:
+    """Count the items of inner lists as often as they occur, since a list that is doubled by name takes no room."""
+    total, level = 0, [(items, 1)]
+    for _ in range(MAX_NESTING):
+        total += sum(len(parts) * times for parts, times in level)
+        if total > MAX_ITEMS:
+            raise TooLong(f"a list may have at most {MAX_ITEMS:,} items, with those of the lists inside it")
+        inner: dict[int, tuple[Sequence[Term], int]] = {}
+        for parts, times in level:
+            for below in (part.bare.parts for part in parts if part.sort in (Sort.LIST, Sort.TUPLE)):
+                inner[id(below)] = below, times + inner.get(id(below), (below, 0))[1]
+        if not (level := list(inner.values())):
+            return
+
+
 def _list(scope: Scope, node: Node) -> Term:
     found = [item for entry in node.children for item in spliced(scope, entry)]
+    _require_few_items(found)
     is_made = any(entry.kind in ("for", "range") for entry in node.children)
     if node.kind == "tuple":
         return Apply("tuple", found, Sort.TUPLE)

@@ -212,6 +212,8 @@ def _declared(kind: type) -> tuple[Sort, str]:
     for base in kind.__mro__:
         if base in _KINDS:
             return _KINDS[base]
+    if kind.__name__.startswith("_") and len(kind.__bases__) > 1:  # it only adds a proof to its last base
+        return _declared(kind.__bases__[-1])
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind.__name__.strip("_")).lower()
     return Sort.OBJECT, f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
 

@@ -6,7 +6,7 @@ rays are many. Rays that are drawn with unequal chances only meet more often, so
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import combinations, count
 from math import comb, isqrt
@@ -55,6 +55,17 @@ def require_few_rays(width: int, inequalities: Rows, equalities: Rows, *, nonneg
         section = _Section(width, inequalities, equalities, nonnegative)
         if section.most_vertices() > limit and _shows_more(section, limit):
             raise too_many_rays(width)
+
+
+def require_few_optima(width: int, optima: Callable[[list[list[int]]], Iterable[Hashable]]) -> None:
+    """Refuse a polytope that seems to have too many vertices. ``optima`` gives the one where each cost is least."""
+    random, drawn = Random(0), list[Hashable]()
+    enough = isqrt(2 * _EXPECTED_MEETINGS * ray_limit(width))
+    while len(drawn) - len(set(drawn)) <= _MOST_REPEATS:
+        if len(drawn) >= enough:
+            raise too_many_rays(width)
+        number = min(len(drawn) or _FIRST_DRAWS, enough - len(drawn))
+        drawn += optima([random.choices(range(10_000), k=width) for _ in range(number)])
 
 
 class _Section:

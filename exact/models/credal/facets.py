@@ -15,6 +15,7 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.progress import track
 from exact.core.tables import Table, Tabular
+from exact.errors import LimitError
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, is_plain
 from exact.models.credal.vertices import extreme_points, weights_of
@@ -25,6 +26,8 @@ from exact.numbers.vectors import Sparse, Vector, sparse_json
 from exact.solver import Infeasible, LinearProgram, Row
 from exact.solver.echelon import independent
 from exact.solver.polyhedra import extreme_rays
+
+MAX_FACET_OUTCOMES = 2000  # each outcome takes a linear program on all of them
 
 
 @dataclass(frozen=True, repr=False)
@@ -85,6 +88,8 @@ class FacetDescription:
     """The facets and equalities of a set that is not empty. One cut out by assessments lists no vertex for them."""
 
     def __init__(self, polytope: Polytope) -> None:
+        if polytope.shape.size > MAX_FACET_OUTCOMES:
+            raise LimitError(f"facets and equalities are listed on at most {MAX_FACET_OUTCOMES:,} outcomes")
         polytope.require_members()
         self.polytope, self.shape, self.size = polytope, polytope.shape, polytope.shape.size
         sides, flat = self._from_bets() if is_plain(self.shape) else self._from_points()

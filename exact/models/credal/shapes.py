@@ -214,6 +214,12 @@ class Region(Shape):
         fractions = zip(batch.numerators, batch.denominators, gains)
         return Minima([quotient(top, bottom * gain.denominator) for top, bottom, gain in fractions], proof)
 
+    def lowest_points(self, gambles: Sequence[Sequence[int]]) -> Iterator[Vector]:
+        """For each gamble, a member that expects least from it, with no proof."""
+        batch = self._prices.program.minimise_many([self.pull(Vector(gamble)).numerators for gamble in gambles])
+        assert not isinstance(batch, Infeasible)
+        return (self.push(batch.optimum(place).point) for place in range(len(gambles)))
+
     def locate_many(self, measures: Sequence[Vector]) -> Iterator[Sparse | Separation]:
         return map(self._test if self.is_plain else self._preimage, measures)
 

@@ -15,8 +15,10 @@ from exact.models.credal.shapes import Hull, Region, Separation, Shape, is_plain
 from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import Sparse, Vector, sparse_json
 from exact.solver.polyhedra import extreme_rays
+from exact.solver.ray_count import require_few_optima
 
 _BATCH = 4
+_SAMPLED_FROM = 12  # outcomes. On fewer, only the facets of the growing hull are counted
 
 
 def _in_order(rays: Rows) -> list[Vector]:
@@ -55,6 +57,8 @@ def _inequalities(rays: Rows, lines: Rows) -> list[Vector]:
 
 def _of_image(region: Region) -> list[Vector]:
     """Grow a hull from inside until each of its facets holds on the whole set. Hidden vertices are never listed."""
+    if region.size >= _SAMPLED_FROM:
+        require_few_optima(region.size, region.lowest_points)
     points = {region.push(region.any_member()): None}
     valid: set[Vector] = set()
     while True:

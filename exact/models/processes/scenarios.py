@@ -9,7 +9,9 @@ from math import floor
 from exact.core.arguments import proportion
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import require
+from exact.core.parameters.questions import varies
 from exact.core.spaces import MeasureLike, Space
+from exact.errors import ParameterError
 from exact.models.credal import CredalSet
 from exact.models.credal.families import varying_proportion
 from exact.models.processes.imprecise import IIDEnvelope, LocallyImprecise
@@ -39,6 +41,8 @@ def frequentist_contamination(clean: Measure, outlier: MeasureLike, epsilon: Num
     >>> print(model.lower(CountSpace(coin, 20).count("h")))
     11
     """
+    if varies(epsilon):
+        raise ParameterError("the share of outliers cannot hold a parameter, since it is rounded at each step")
     space = checked_measure(clean).space
     return LocallyPrecise(_Outliers(clean, checked_measure(outlier, space), proportion(epsilon, "epsilon")))
 

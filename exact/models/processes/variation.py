@@ -11,8 +11,9 @@ from math import gcd, prod
 from exact.core.answers import Evidence, Value
 from exact.core.certificates import Certificate
 from exact.core.measures import Measure
+from exact.core.parameters.questions import varies
 from exact.core.progress import track
-from exact.errors import InputError, LimitError
+from exact.errors import InputError, LimitError, ParameterError
 from exact.models.processes.limits import horizon
 from exact.models.processes.linear import denominator_bits
 from exact.models.processes.models import LocallyPrecise
@@ -54,6 +55,8 @@ def total_variation(first: LocallyPrecise, second: LocallyPrecise, n: int) -> Va
     if not isinstance(first, LocallyPrecise) or not isinstance(second, LocallyPrecise):
         raise InputError("the total variation distance is between two precise models, IID or LocallyPrecise")
     first.space.require_same(second.space, "second model")
+    if varies(first, second):
+        raise ParameterError("total_variation takes no parameter, since it sorts the paths by their likelihood ratios")
     length = horizon(n)
     laws = first.steps(length), second.steps(length)
     denominator_bits([tuple(measure.vector.numerators) for law in laws for measure in law])
