@@ -197,9 +197,21 @@ def _are_one(scope: Scope, one: Term, other: Term) -> bool:
         return one.sort is other.sort and scope.value(one) == scope.value(other)
     try:
         same = equal(scope, one, other)
-    except InputError:  # things that have no comparison are different members
-        return False
+    except InputError:
+        return _are_one_without_comparison(scope, one, other)
     return scope.decided(same, "the equality of two members of a set")
+
+
+def _are_one_without_comparison(scope: Scope, one: Term, other: Term) -> bool:
+    """Things of different kinds differ. Two of one kind, such as sequences, may be the same though built apart."""
+    if one.sort in ORDERED and other.sort in ORDERED:
+        ones, others = items(scope, one), items(scope, other)
+        return len(ones) == len(others) and all(_are_one(scope, *pair) for pair in zip(ones, others))
+    if one.sort is not other.sort:
+        return False
+    if scope.value(one) == scope.value(other):
+        return True
+    raise InputError("'=' cannot tell whether two members of this set are the same. Write a list, as [..]")
 
 
 def _possible(scope: Scope, collection: Term) -> Sequence[Term]:

@@ -214,3 +214,16 @@ def test_a_function_calls_itself_only_so_often(monkeypatch):
     assert check_text(doubling + "claim f(4) + f(4) = 32 for k in 1..3")
     with pytest.raises(LimitError, match="may call itself at most 30 times"):
         check_text(doubling + "claim f(100) > 0")
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        "segment(p, q), segment(q, p)",
+        "periodic([h]), periodic([h, h])",
+        "(1, periodic([h])), (1, periodic([h, h]))",
+    ],
+)
+def test_members_that_may_be_the_same_are_not_counted_as_two(members):
+    with pytest.raises(ClaimFileError, match="cannot tell whether two members"):
+        check_text(f"outcomes h, t\nmeasure p = [1/3, 2/3], q = [1/2, 1/2]\nclaim size({{{members}}}) = 2")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from array import array
 from collections.abc import Iterator
 from contextlib import suppress
@@ -30,6 +31,8 @@ from exact.sequences.selection import require_sequence
 
 MAX_WRITTEN = 10_000_000_000
 _BLANK = -1
+_MISSING = "the outcome is missing. Fill it in, or delete the row"
+_QUOTED_GAP = re.compile(r'^(.+)\n(?:""\n)+(?=.*\w)', re.MULTILINE)
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -93,6 +96,7 @@ def _fit(labels: Labels, column: str | int | None, rows: list[list[str]]) -> int
 
 def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[int]:
     outcomes = _Outcomes(sheet, labels)
+    _refuse_quoted_gap(sheet, labels)
     if column is None:
         skipped = lines_above(sheet, outcomes.labels)
         rows: Rows = dropwhile(lambda row: row[0] <= skipped, sheet.rows())
@@ -104,6 +108,14 @@ def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[
     if not positions:
         raise InputError(f"{sheet.name}: no outcomes were found")
     return positions
+
+
+def _refuse_quoted_gap(sheet: Sheet, labels: Labels) -> None:
+    """In a single column, pandas writes a missing value as ``""``, which is no empty row."""
+    if isinstance(sheet, TextSheet) and '\n""\n' in sheet.text:
+        for gap in _QUOTED_GAP.finditer(sheet.text.rstrip('"\n')):
+            if labels.find(gap[1].strip('"')) is not None:
+                raise sheet.error(sheet.text.count("\n", 0, gap.start()) + 2, _MISSING)
 
 
 def _one_on_each_line(sheet: Sheet, outcomes: _Outcomes, skipped: int) -> array[int] | None:
@@ -165,7 +177,7 @@ def _column(sheet: Sheet, rows: Rows, outcomes: _Outcomes, place: int, width: in
         if place >= len(cells) or not (cell := cells[place]):
             gap = gap or line
         elif gap:
-            raise sheet.error(gap, "the outcome is missing. Fill it in, or delete the row", place)
+            raise sheet.error(gap, _MISSING, place)
         elif width and len(cells) > width and outcomes.labels.find(cells[place + 1]) is not None:
             cause = "this row has more cells than there are headings, so they may have slipped. Give each column one"
             raise sheet.error(line, cause, place + 1)  # R's write.table leaves out the heading of the row names

@@ -80,6 +80,8 @@ def test_numbers_are_read_by_value():
         ("h,t\nt,h\n", None, "several columns"),
         ("h\nt,h\n", None, "seen.csv:2: .*another column"),
         ("n,toss\n1,h\n2,\n3,t\n", "toss", "cell B3: the outcome is missing"),
+        ('toss\nh\n""\nt\n', "toss", "seen.csv:3: the outcome is missing"),
+        ('h\r\n""\r\nt\r\n', None, "seen.csv:2: the outcome is missing"),
         ("n,toss\n1,h\ntotal,1\n", "toss", "cell B3: '1' is not an outcome"),
         ("n,toss\n1,h\n", "tos", "Did you mean 'toss'"),
         ("toss,Toss\nh,t\n", "toss", "two columns"),
