@@ -13,7 +13,7 @@ from exact.core.labelled import in_rows, is_series
 from exact.core.measures import Measure
 from exact.core.spaces import GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import label
-from exact.errors import InputError
+from exact.errors import InputError, ParameterError
 from exact.numbers.rationals import is_numpy, rational, refuse_float
 from exact.numbers.vectors import cleared
 from exact.sequences.geometry import Point
@@ -43,7 +43,11 @@ def plain_measure(space: Space, given: MeasureLike) -> Measure:
 def plain_gamble(space: Space, given: GambleLike) -> Gamble:
     """A gamble whose values are numbers."""
     gamble = space.gamble(given)
-    return gamble if type(gamble) in (Gamble, Event) else space.gamble(list(map(rational, gamble)))
+    try:
+        return gamble if type(gamble) in (Gamble, Event) else space.gamble(list(map(rational, gamble)))
+    except ParameterError as error:
+        reason = "Averages are worked out in whole numbers, so only their limits take a parameter"
+        raise ParameterError(f"{error}. {reason}") from None
 
 
 def shown(space: Space, letter: Letter) -> Outcome | Measure:

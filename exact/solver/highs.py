@@ -111,6 +111,7 @@ def sparse_basis(rows: SparseRows, cost: Array) -> Basis | None:
     highs.addRows(len(bounds), bounds, upper, len(rows.values), rows.starts[:-1], rows.columns, rows.values)
     highs.changeColsCost(len(cost), np.arange(len(cost)), cost)
     highs.setOptionValue("presolve", "on")
+    highs.setOptionValue("presolve_rule_off", 1 << 13)  # its search for parallel columns takes quadratic time
     highs.setOptionValue("simplex_iteration_limit", 1000 + 50 * (len(bounds) + len(cost)))
     masks = _run(highs)
     return masks and Basis.of(*masks)

@@ -143,7 +143,7 @@ def _locally_imprecise(measures: MeasureSet, *, cluster: AsTarget | None = None)
 
 @words.function("<frequentist_contamination>")
 def _frequentist(clean: OfOneStep, outlier: OfOneStep, share: Scalar) -> DataModel:
-    return processes.frequentist_contamination(clean, outlier, cast(Fraction, share))  # it refuses a formula
+    return processes.frequentist_contamination(clean, outlier, share)
 
 
 @words.function("<subjective_contamination>")
