@@ -117,6 +117,7 @@ def survives(functions, mutant, tests):
         by_place = {(code.co_qualname, code.co_firstlineno): code for code in codes(mutant)}
         for function in functions:
             function.__code__ = by_place[function.__code__.co_qualname, function.__code__.co_firstlineno]
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)  # a library that the search loads catches it
         for test in tests:
             signal.setitimer(signal.ITIMER_PROF, SECONDS)
             if not passes(test):
