@@ -128,12 +128,13 @@ def in_order(scope: Scope, left: Term, right: Term) -> Term:
         if len(ones) != len(others):
             raise InputError(lengths)
         return operate(scope, "and", *(compare(scope, "=", *pair) for pair in zip(ones, others)))
-    if len(ones) != len(others):
-        return Constant(Truth(False, lengths), Sort.TRUTH)
-    same = Apply("and", [equal(scope, *pair) for pair in zip(ones, others)], Sort.TRUTH)
+    same: Term = Constant(Truth(False, lengths), Sort.TRUTH)
+    if len(ones) == len(others):
+        same = Apply("and", [equal(scope, *pair) for pair in zip(ones, others)], Sort.TRUTH)
     if not all(fits_the_outcomes(scope, side) for side in (left, right)):
         return same
-    may_differ_there = has_impossible_values(scope, left) and scope.value(same) is False
+    is_long = any(has_impossible_values(scope, side) for side in (left, right))
+    may_differ_there = is_long and (len(ones) != len(others) or scope.value(same) is False)
     if may_differ_there and scope.value(as_gamble(scope, left)) == scope.value(as_gamble(scope, right)):
         raise InputError(
             "these lists differ only at impossible outcomes, so this has two readings. "

@@ -89,10 +89,16 @@ def own_gamble(world: World, beliefs: Beliefs, value: object) -> Gamble:
     if not isinstance(beliefs, MarginalModel):
         return world.gamble(value)
     space = beliefs.local.space
-    if type(value) is list and len(value) == space.size != world.space.size:
-        return space.gamble(value)
+    names = ", ".join(map(str, beliefs.variables))
+    if type(value) is list and len(value) == space.size:
+        own, fits_the_file = space.gamble(value), len(value) in (world.size, world.space.size)
+        if fits_the_file and own.pulled_back(world.space, positions(world, beliefs.variables)) != world.gamble(value):
+            raise InputError(
+                f"this list has two readings: it could follow the values of {names}, or the file's outcomes. "
+                "Write the gamble with the variables, or as 1*[..] for the file's outcomes"
+            )
+        return own
     if (found := restriction(world.gamble(value), space, positions(world, beliefs.variables))) is None:
-        names = ", ".join(map(str, beliefs.variables))
         raise InputError(f"this is a model of {names} alone, so a gamble must depend on that only, at all its values")
     return found
 

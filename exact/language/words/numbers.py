@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from exact.core.arithmetic import is_rational
 from exact.core.gambles import Gamble
 from exact.core.terms import Apply, Constant, Sort, Term, number
 from exact.errors import InputError
@@ -58,6 +59,13 @@ def _is_one_gamble(terms: Sequence[Term]) -> bool:
     return len(terms) == 1 and terms[0].sort in (*VARYING, Sort.TABLE)
 
 
+def _are_numbers(scope: Scope) -> bool:
+    """Whether the outcomes are numbers, so that an event is also a set of numbers."""
+    world = scope.world
+    is_plain = world.listed is not None or len(world.variables) == 1
+    return is_plain and not scope.file.arbitrary and all(map(is_rational, world.space))
+
+
 def _collected(scope: Scope, terms: list[Term], *, may_repeat: bool) -> Sequence[Term]:
     """The arguments, or the members of a single one that is a collection."""
     if len(terms) != 1 or not (terms[0].sort in (*COLLECTIONS, Sort.RANGE) or rules.is_listing(scope, terms[0])):
@@ -75,6 +83,11 @@ def _extreme(scope: Scope, word: str, text: str, *entries: Node) -> Term:
         return Constant(Infinity(), Sort.NUMBER)
     terms, name = one_reading(scope, entries), "min" if word in ("min", "inf") else "max"
     if _is_one_gamble(terms):
+        if terms[0].sort is Sort.EVENT and entries[0].kind != "compare" and _are_numbers(scope):
+            raise InputError(
+                f"the outcomes are numbers, so '{shorten(text)}' has two readings. "
+                f"Write {word}(outcomes(A)) for an outcome in A, or {word}(1*A) for a value of its gamble"
+            )
         return _of_a_gamble(scope, name, text, terms[0])
     if [term.sort for term in terms] == [Sort.SET] and any(map(rules.is_outcome, rules.items(scope, terms[0]))):
         raise InputError(

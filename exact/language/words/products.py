@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, cast
 
+from exact.core.arithmetic import is_rational
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome, Space
+from exact.core.tables import label
 from exact.core.terms import Sort
 from exact.errors import InputError
 from exact.language.file import File
@@ -119,7 +121,24 @@ def _bounded(world: World, word: str, lower: object, upper: object, *, on: On = 
     """
     own = world if on is None else World(space_for(world, on, lower, upper))
     make = credal.p_box if word == "p_box" else credal.probability_intervals
+    _require_no_lost_bound(own, lower, is_cumulative=word == "p_box")
     return _on(world, on, make(own.space, own.gamble(lower), own.gamble(upper)))
+
+
+def _require_no_lost_bound(world: World, lower: object, *, is_cumulative: bool) -> None:
+    """A gamble loses its values at impossible outcomes, but a lower bound there may say something about the others."""
+    if world.kept is None or not isinstance(lower, list | dict) or len(lower) != world.size:
+        return
+    world.gamble(lower)  # which refuses what is no number
+    kept, implied = set(world.kept), cast("object", 0)
+    for place, bound in enumerate(world.declared.gamble(lower)):
+        if place in kept:
+            implied = bound if is_cumulative else 0
+        elif not (is_rational(bound) and is_rational(implied) and bound <= implied):
+            raise InputError(
+                f"{label(world.declared.outcome(place))} is impossible, so its lower bound would be lost. "
+                "Give bounds for the possible outcomes only"
+            )
 
 
 @words.function("belief_function", assumable=True)
