@@ -247,7 +247,8 @@ def same_members(scope: Scope, found: Term, written: Term, text: str) -> Term:
     sorts = (each.sort for side in sides for each in side if each.sort in (Sort.GAMBLE, Sort.EVENT, Sort.MEASURE))
     sort = next(sorts, Sort.OBJECT)
     ones, others = ([like(scope, sort, each) for each in side] for side in sides)
-    if _have_one_spelling(scope, [*ones, *others]):
+    is_long = any(has_impossible_values(scope, each) for each in (*ones, *others))
+    if not is_long and _have_one_spelling(scope, [*ones, *others]):
         return has_members(scope, Apply("set", ones, Sort.SET), others, written, text)
     scope.repeated(len(ones) * len(others))
     rows = [[equal(scope, one, other) for other in others] for one in ones]

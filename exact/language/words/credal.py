@@ -21,13 +21,14 @@ from exact.language.scope import Scope
 from exact.language.signatures import items
 from exact.language.signatures import vocabulary as words
 from exact.language.values import MarginalModel, Members, Variable, declare, describe, sort_of
-from exact.language.words.models import PREVISIONS, consistent, current_model, prevision
+from exact.language.words.models import PREVISIONS, current_model, prevision
 from exact.language.world import World
 from exact.models.credal import Constraint, CredalSet
 from exact.models.credal.products import local_model, marginal_assessments, restriction
 from exact.models.credal.varying_vertices import VaryingVertices
 from exact.models.desirability import Model
 from exact.models.desirability.assessments import pulled_back
+from exact.models.desirability.model import consistent
 
 declare(MarginalModel, Sort.MODEL, "a model of some variables")
 declare(CredalSet, Sort.MODEL, "a credal set")

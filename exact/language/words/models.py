@@ -10,10 +10,8 @@ from exact.core.answers import Answer, Bounds, Listing, Value, Verdict
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import statement
-from exact.core.parameters.questions import varies
 from exact.core.terms import Sort, Term, walk
-from exact.errors import InputError, UndecidedError
+from exact.errors import InputError
 from exact.language.file import File
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
@@ -21,7 +19,6 @@ from exact.language.values import Members, Variable, describe
 from exact.language.words.assumptions import Condition
 from exact.models.desirability import Model
 from exact.models.desirability.generators import Generator
-from exact.models.desirability.losses import require_consistent
 from exact.numbers.rationals import with_decimal
 
 PREVISIONS = "lower upper regular_lower regular_upper"
@@ -55,17 +52,6 @@ def prevision(
     if is_null or (has_layers and (rule == "regular" or len(value.layers) > 1)):  # else one measure attains both
         file.note(partial(both_rules, side, ask))
     return value
-
-
-def consistent(model: AnyModel) -> AnyModel:
-    """The model, unless it is inconsistent and still has measures, whose values would pass for its own."""
-    if isinstance(model, Model) and varies(model):
-        is_sound = statement(model.avoids_sure_loss()).implies(model.avoids_nonpositivity()).for_all()
-        if is_sound.status != "holds":
-            raise UndecidedError("the assumptions may be inconsistent for some values, and still have measures there")
-    elif isinstance(model, Model) and model.avoids_sure_loss():
-        require_consistent(model.subject)
-    return model
 
 
 def side_and_rule(word: str) -> tuple[str, str]:

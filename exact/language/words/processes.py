@@ -22,11 +22,12 @@ from exact.language.scope import Scope
 from exact.language.signatures import Scalar, items, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Members, declare, describe, sort_of
-from exact.language.words.models import PREVISIONS, consistent
+from exact.language.words.models import PREVISIONS
 from exact.language.words.targets import AsTarget
 from exact.language.words.variables import declare_process
 from exact.language.world import World
 from exact.models import processes
+from exact.models.desirability.model import consistent
 from exact.models.processes import DataModel
 from exact.models.processes.imprecise import extreme_path
 from exact.models.processes.paths import base_of

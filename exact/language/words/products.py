@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Annotated, cast
+from fractions import Fraction
+from operator import ge, le
+from typing import Annotated
 
-from exact.core.arithmetic import is_rational
+from exact.core.arithmetic import are_rational
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel
 from exact.core.measures import Measure
@@ -29,7 +31,6 @@ from exact.language.words.credal import (
     space_for,
     unwrapped,
 )
-from exact.language.words.models import consistent
 from exact.language.words.tables import Masses
 from exact.language.world import World
 from exact.models import credal
@@ -121,22 +122,25 @@ def _bounded(world: World, word: str, lower: object, upper: object, *, on: On = 
     """
     own = world if on is None else World(space_for(world, on, lower, upper))
     make = credal.p_box if word == "p_box" else credal.probability_intervals
-    _require_no_lost_bound(own, lower, is_cumulative=word == "p_box")
+    for bounds, is_weaker in ((lower, le), (upper, ge)):
+        _require_no_lost_bound(own, bounds, is_weaker, is_cumulative=word == "p_box")
     return _on(world, on, make(own.space, own.gamble(lower), own.gamble(upper)))
 
 
-def _require_no_lost_bound(world: World, lower: object, *, is_cumulative: bool) -> None:
-    """A gamble loses its values at impossible outcomes, but a lower bound there may say something about the others."""
-    if world.kept is None or not isinstance(lower, list | dict) or len(lower) != world.size:
+def _require_no_lost_bound(
+    world: World, bounds: object, is_weaker: Callable[[Fraction, Fraction], bool], *, is_cumulative: bool
+) -> None:
+    """A gamble loses its values at impossible outcomes, but a bound there may say something about the others."""
+    if world.kept is None or not isinstance(bounds, list | dict) or len(bounds) != world.size:
         return
-    world.gamble(lower)  # which refuses what is no number
-    kept, implied = set(world.kept), cast("object", 0)
-    for place, bound in enumerate(world.declared.gamble(lower)):
-        if place in kept:
-            implied = bound if is_cumulative else 0
-        elif not (is_rational(bound) and is_rational(implied) and bound <= implied):
+    world.gamble(bounds)  # which refuses what is no number
+    kept, implied = set(world.kept), Fraction(0)
+    for place, bound in enumerate(world.declared.gamble(bounds)):
+        if place in kept and is_cumulative:
+            implied = bound
+        elif place not in kept and not (are_rational([bound, implied]) and is_weaker(bound, implied)):
             raise InputError(
-                f"{label(world.declared.outcome(place))} is impossible, so its lower bound would be lost. "
+                f"{label(world.declared.outcome(place))} is impossible, so its bound would be lost. "
                 "Give bounds for the possible outcomes only"
             )
 
@@ -173,7 +177,7 @@ def _product(file: File, word: str, *models: object) -> Beliefs:
     factors = sorted((_factor(file, each) for each in given), key=lambda factor: factor.variables[0].position)
     variables, parts = _disjoint(factors), list(map(unwrapped, factors))
     if word == "strong_product":
-        return about(file.world, variables, credal.strong_product(*map(consistent, parts)))
+        return about(file.world, variables, credal.strong_product(*parts))
     return about(file.world, variables, credal.independent_natural_extension(*parts))
 
 

@@ -24,7 +24,6 @@ from exact.language.words.credal import (
     own_gamble,
     unwrapped,
 )
-from exact.language.words.models import consistent
 from exact.language.words.tables import AsFunction
 from exact.language.world import World
 from exact.models import credal
@@ -93,7 +92,7 @@ def _mixture(file: File, parts: list[object], shares: list[Scalar]) -> Beliefs:
 
 def _part(file: File, part: object) -> AnyModel:
     if isinstance(part, BELIEFS):
-        return consistent(unwrapped(part))
+        return unwrapped(part)
     if not isinstance(part, Measure | list | tuple | dict):
         raise InputError(f"a part of a mixture is a model or a measure, not {describe(part)}")
     return hull_on(file, file.world.space, part)

@@ -25,7 +25,7 @@ from exact.language.resolution import Function
 from exact.language.signatures import Scalar, items, scalar, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Indexed, Members, Span, declare, describe, distinct, sort_of
-from exact.language.words.models import consistent
+from exact.models.desirability.model import consistent
 from exact.sequences import FiniteSequence, InfiniteSequence, Sequence
 from exact.sequences.finite import node_of
 from exact.sequences.formulas import LetterAt, SequenceFormula

@@ -19,8 +19,8 @@ from exact.language.file import File
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Members, describe, form
-from exact.language.words.models import consistent
 from exact.language.words.sequences import ABOUT, AsFinite, Letter, Letters, letter
+from exact.models.desirability.model import consistent
 from exact.sequences import Construction, InfiniteSequence, Sequence, Target
 from exact.sequences.averages import expectation, length
 from exact.sequences.stages import Stage

@@ -20,6 +20,7 @@ from exact.models.chains.description import Points, RowLike, dense_masses, local
 from exact.models.credal.sets import CredalSet
 from exact.models.credal.shapes import Hull
 from exact.models.credal.spanned import Spanned
+from exact.models.desirability.model import consistent
 from exact.numbers.rationals import excerpt
 from exact.numbers.vectors import Vector
 
@@ -100,13 +101,13 @@ def row_of(states: Space, given: RowLike) -> Row | VaryingRow:
         return Row(tuple(states.measure(dense_masses(states, point)).vector for point in local.points))
     local = model_of(states, local)
     if varies(local):
-        return VaryingRow(CredalSet(states, [local]) if isinstance(local, Measure) else local.credal_set())
+        return VaryingRow(CredalSet(states, [local]) if isinstance(local, Measure) else consistent(local).credal_set())
     if isinstance(local, Measure):
         return Row((local.vector,))
     if isinstance(local, CredalSet) and isinstance(local.polytope.shape, Hull):
         return Row(tuple(point.vector for point in local.points))
     try:
-        vertices = local.credal_set().vertices()
+        vertices = consistent(local).credal_set().vertices()
     except InconsistentError as error:
         raise InputError(str(error)) from None
     if not vertices:
