@@ -76,6 +76,7 @@ def test_honest_answers_are_accepted_and_skip_nothing(name):
         ("given", {"answer": "1"}, OTHER_VALUE),
         ("given", {"problem.given.gamble.values": ["0", "0"]}, "condition is empty"),
         ("given", {"problem.chain.length": "2"}, "beyond the end"),
+        ("updated", {"problem.chain.length": "2"}, "beyond the end"),
         ("null", {"answer": "1/100"}, OTHER_VALUE),
         ("null", {"answer": "-1/100"}, OTHER_VALUE),
         ("regular", {"answer": "2"}, OTHER_VALUE),
