@@ -150,6 +150,7 @@ def capped(text, folder):
     if not (child := os.fork()):
         try:
             resource.setrlimit(resource.RLIMIT_AS, (BYTES, BYTES))
+            signal.signal(signal.SIGPROF, signal.SIG_DFL)  # a library that the search loads catches it
             signal.setitimer(signal.ITIMER_PROF, SECONDS)
             os.write(writing, outcome(text, folder).encode()[:4000])
         finally:
