@@ -10,7 +10,7 @@ from exact.core.answers import Verdict
 from exact.core.parameters.formulas import Formula
 from exact.core.parameters.ranges import Parameters
 from exact.core.parameters.whole import related
-from exact.core.terms import Apply, Symbol, Term, free_symbols, walk
+from exact.core.terms import Apply, Binder, Symbol, Term, free_symbols, walk
 from exact.errors import InputError, UndecidedError
 from exact.numbers.rational_functions import ordered_at
 from exact.numbers.rationals import shorten
@@ -44,11 +44,19 @@ def _far_out(goal: Goal, point: Mapping[Symbol, Fraction], ledger: Ledger) -> Te
         goal = found.left
 
 
+def _is_arithmetic(term: Term) -> bool:
+    """Whether the term is a closed form as it stands, which a guess would only spell differently."""
+    parts = [node for node in walk(term) if isinstance(node, Apply | Binder)]
+    return all(isinstance(node, Apply) and node.operator in ("+", "-", "*", "/", "^", "neg") for node in parts)
+
+
 def _guesses(asked: Formula, parameters: Parameters | None) -> Iterator[Term]:
     plain = unfolded(asked.term)
     has_questions = any(isinstance(node, Apply) and node.operator == "ask" for node in walk(plain))
     if not has_questions and (found := worked_out(plain)) is not None:
         yield found
+    if _is_arithmetic(plain):
+        yield plain
     whole = frozenset(parameters.whole if parameters else ())
     symbols = enumerate(sorted(free_symbols(plain), key=repr))
     point = {x: Fraction(11 + 2 * place) if x.name in whole else Fraction(1, 3 + place) for place, x in symbols}
