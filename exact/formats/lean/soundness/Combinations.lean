@@ -215,42 +215,41 @@ abbrev Reaches (m : Model n) (l : Limit) (t g : Fin n → Rat) : Prop :=
     0 ≤ first ∧ 0 ≤ second ∧
       (0 < first ∨ 0 < second ∨ staked m Bet.weight l.stakes x ≤ 0 ∧ staked m Bet.weight l.direction x ≤ 0)
 
+theorem divided {a b : K} (h : 0 < a) (k : 0 < b) : ∃ c, 0 < c ∧ c * b = a :=
+  ⟨a * b⁻¹, mul_pos h (inv_pos k), by rw [Semiring.mul_assoc, Field.inv_mul_cancel (ne_zero k), Semiring.mul_one]⟩
+
+theorem moved_le {p q r s : K} (le : p ≤ q) (same : s - r = q - p) : r ≤ s := by grind
+
+/-- Two slacks, of which one is positive wherever one of two weights is, keep that in a positive mixture. -/
+theorem mixed {η : K} (pos : 0 < η) {s s' w w' : Rat} (h : 0 ≤ s ∧ 0 ≤ s' ∧ (0 < s ∨ 0 < s' ∨ w ≤ 0 ∧ w' ≤ 0)) :
+    0 ≤ ofRat s + η * ofRat s' ∧ (ofRat w + η * ofRat w' ≤ 0 ∨ 0 < ofRat s + η * ofRat s') := by
+  have first := ofRat_nonneg (K := K) h.1; have second := mul_nonneg (le_of_lt pos) (ofRat_nonneg h.2.1)
+  refine ⟨by clear h; grind only, ?_⟩
+  rcases h.2.2 with h | h | ⟨h, h'⟩
+  · exact .inr (add_pos (ofRat_pos h) second)
+  · exact .inr (Semiring.add_comm _ (ofRat s : K) ▸ add_pos (mul_pos pos (ofRat_pos h)) first)
+  · have := ofRat_nonneg (K := K) (Rat.neg_le_neg h); have := mul_nonneg (le_of_lt pos) (ofRat_nonneg (Rat.neg_le_neg h'))
+    left; simp only [ofRat_neg] at *; grind only
+
 theorem limit {l t g} (h : Reaches m l t g) (margin : Extension K m fun x => ofRat (g x)) :
     Holds (Extension K m) ⟨t, g⟩ := by
   intro ε pos
   obtain ⟨valid, valid', a, b, fits⟩ := h
   have a := ofRat_nonneg (K := K) a; have b := ofRat_pos (K := K) b
   -- Add so little of the direction that at most half of the margin is used.
-  obtain ⟨η, small, used⟩ : ∃ η : K, 0 < η ∧ η * ofRat l.b = ε / 2 :=
-    ⟨ε / 2 * (ofRat l.b)⁻¹, mul_pos (by grind) (inv_pos b), by have : (ofRat l.b : K) ≠ 0 := (by grind); grind⟩
-  have ⟨δ, positive, le⟩ := room (K := K)
-    (w := fun x => ofRat (staked m Bet.weight l.stakes x) + η * ofRat (staked m Bet.weight l.direction x))
-    (s := fun x => ofRat (slack m l.stakes t x) + η * ofRat (slack m l.direction (fun x => l.a * t x + l.b * g x) x))
-    (fun x => by
-      obtain ⟨first, second, cases⟩ := fits x
-      have first := ofRat_nonneg (K := K) first
-      have second := mul_nonneg (by grind : 0 ≤ η) (ofRat_nonneg second)
-      refine ⟨by grind, ?_⟩
-      rcases cases with h | h | ⟨h, h'⟩
-      · have := ofRat_pos (K := K) h; grind
-      · have := mul_pos small (ofRat_pos h); grind
-      · have := ofRat_nonneg (K := K) (q := -staked m Bet.weight l.stakes x) (by grind)
-        have := mul_nonneg (by grind : 0 ≤ η) (ofRat_nonneg (q := -staked m Bet.weight l.direction x) (by grind))
-        left; simp only [ofRat_neg] at *; grind) (List.finRange n)
-  have extra := mul_nonneg (mul_nonneg (by grind : 0 ≤ η) a) (by grind : 0 ≤ ε)
-  have factor : 0 < 1 + η * ofRat l.a := by have := mul_nonneg (by grind : 0 ≤ η) a; grind
-  have rest := (axioms m).scale ((ε / 2 + η * ofRat l.a * ε) * η⁻¹) _ (mul_pos (by grind) (inv_pos small)) margin
-  have sum := (combination_holds valid positive t).1 _
-    ((axioms m).scale η _ small ((combination_holds valid' positive fun x => l.a * t x + l.b * g x).1 _ rest))
+  obtain ⟨η, small, used⟩ := divided (half_pos pos) b
+  have ⟨δ, positive, le⟩ := room (fun x => mixed small (fits x)) (List.finRange n)
+  have share := mul_nonneg (le_of_lt small) a
+  have factor : 0 < 1 + η * ofRat l.a := add_pos (ofRat_one (K := K) ▸ ofRat_pos (by decide)) share
+  obtain ⟨κ, left, unused⟩ := divided (add_pos (half_pos pos) (mul_nonneg share (le_of_lt pos))) small
+  have sum := (combination_holds valid positive t).1 _ ((axioms m).scale η _ small
+    ((combination_holds valid' positive fun x => l.a * t x + l.b * g x).1 _ ((axioms m).scale κ _ left margin)))
   have whole : Extension K m fun x => (1 + η * ofRat l.a) * Bet.at ⟨t, g⟩ ε x := above (axioms m) sum fun x => by
-    have le := le δ positive (by grind) x (List.mem_finRange x)
-    have : η * η⁻¹ = 1 := by have : η ≠ 0 := (by grind); grind
+    have le := le δ positive (le_refl δ) x (List.mem_finRange x)
     simp only [Bet.at, slack, paid, ofRat_add, ofRat_sub, ofRat_mul] at le ⊢
-    refine (?_ : ∀ p q r s : K, p ≤ q → s - r = q - p → r ≤ s) _ _ _ _ le (by clear le; grind)
-    grind
+    exact moved_le le (by clear le sum fits valid valid' margin factor share a b; grobner)
   exact along ((axioms m).scale _ _ (inv_pos factor) whole) fun x => by
-    have : 1 + η * ofRat l.a ≠ 0 := by grind
-    grind
+    rw [← Semiring.mul_assoc, Field.inv_mul_cancel (ne_zero factor), Semiring.one_mul]
 
 abbrev IsGain (g : Fin n → Rat) : Prop := (∀ x, 0 ≤ g x) ∧ ∃ x, 0 < g x
 

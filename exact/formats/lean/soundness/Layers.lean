@@ -42,7 +42,7 @@ theorem favoured {tie b} {layers : List (Layer n)} (h : favours tie b layers) : 
     simp only [favours, decide_eq_true_eq] at h
     have value := expect_linear p 1 ε (fun x => ofRat (b.payoff x)) (fun x => ofRat (b.weight x)) (b.at ε) (by simp only [Bet.at]; grind)
     rw [expect_ofRat, expect_ofRat] at value
-    have := ofRat_nonneg (K := K) h.1; have := mul_nonneg (by grind : 0 ≤ ε) (ofRat_nonneg h.2.1)
+    have := ofRat_nonneg (K := K) h.1; have := mul_nonneg (le_of_lt ‹0 < ε›) (ofRat_nonneg h.2.1)
     have := fun h => mul_pos pos (ofRat_pos (q := weigh p b.weight) h); have := @ofRat_pos K _ (weigh p b.payoff)
     simp only [Positive]; grind
 

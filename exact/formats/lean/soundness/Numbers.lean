@@ -22,6 +22,9 @@ theorem ofRat_one : (ofRat 1 : K) = 1 := by
 
 theorem mul_pos {a b : K} : 0 < a → 0 < b → 0 < a * b := OrderedRing.mul_pos
 theorem mul_nonneg {a b : K} : 0 ≤ a → 0 ≤ b → 0 ≤ a * b := OrderedRing.mul_nonneg
+theorem ne_zero {a : K} (h : 0 < a) : a ≠ 0 := by grind
+theorem half_pos {a : K} (h : 0 < a) : 0 < a / 2 := by grind
+theorem add_pos {a b : K} (h : 0 < a) (k : 0 ≤ b) : 0 < a + b := by grind
 theorem inv_pos {a : K} : 0 < a → 0 < a⁻¹ := Field.IsOrdered.inv_pos_iff.mpr
 
 theorem ofRat_pos {q : Rat} (h : 0 < q) : (0 : K) < ofRat q := by

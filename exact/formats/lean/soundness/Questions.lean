@@ -84,7 +84,7 @@ theorem regular (c : Stakes) (p : Layer n) (h : (Valid m c ∧ ∀ x, 0 ≤ slac
   · have := almost_expected respects d
     rw [expect_linear p (-1) 0 (fun x => ofRat (seen m B x)) (fun _ => 0) _ (by simp only [seen]; grind)] at this
     grind
-  · have := ofRat_nonneg (K := K) (pays x); have := mul_nonneg (by grind : 0 ≤ ε) (ofRat_nonneg (nonneg x))
+  · have := ofRat_nonneg (K := K) (pays x); have := mul_nonneg (le_of_lt ‹0 < ε›) (ofRat_nonneg (nonneg x))
     simp only [slack, bought, seen] at *; algebra
   · have := almost_expected respects d
     rw [expect_linear p 1 (-ε) (fun x => ofRat (bought m f B v x)) (fun x => ofRat (seen m B x)) _
@@ -179,7 +179,7 @@ theorem weakly_by_limits (units bets) (h : (∀ x, m.observed x = 1) ∧
     have ⟨l, passed⟩ := of_each h.2.1 y (List.mem_finRange y)
     have unit : IsGain fun x => indicator (x = y) := ⟨fun x => by simp only [indicator]; grind, y, by simp only [indicator]; grind⟩
     refine above (axioms m) (limit (decide_eq_true_iff.mp passed) (gain unit) _ (mul_pos pos more)) fun x => ?_
-    have := mul_nonneg (by grind : 0 ≤ ε) (nonneg x)
+    have := mul_nonneg (le_of_lt ‹0 < ε›) (nonneg x)
     by_cases same : x = y <;> simp only [Bet.at, indicator, same, if_true, if_false, ofRat_one, ofRat_zero] <;> grind
   have add (g k) (a : D g) (b : Extension K m k) : D fun x => g x + k x := ⟨(axioms m).add _ _ a.1 b, fun ε pos =>
     along ((axioms m).add _ _ (a.2 ε pos) ((axioms m).scale ε _ pos b)) (by grind)⟩
