@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.numbers.algebraic import to_flint
 from exact.numbers.rational_functions import Element, RationalFunction, from_monomials, from_polynomial
+from exact.numbers.rationals import text
 from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra
 from exact.theorems.values import agree_where
@@ -48,7 +49,8 @@ class Region:
         is_equation = Condition(-condition.polynomial, False) in self.conditions
         scale = left[0][1] if len(left) == 1 else 1
         first, second = (from_monomials(names, part) / scale for part in (left, right))
-        return f"{first} {'=' if is_equation else relation} {second}"
+        bound = text(second) if isinstance(second, Fraction) else second
+        return f"{first} {'=' if is_equation else relation} {bound}"
 
     def relation(self, symbols: list[Expr]) -> Basic:
         """As a sympy condition."""

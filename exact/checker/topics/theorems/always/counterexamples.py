@@ -6,6 +6,7 @@ A point of its space is an outcome of the law, with a value of each arbitrary ga
 from fractions import Fraction
 
 from ....dispatch import check
+from ....printing import show
 from ....reading import Json, array, as_json, boolean, fields, integer, literal, require, vector
 from ....sharing import remembering
 from .families import SET_FUNCTIONS, belief_assessments, precise_assessments
@@ -55,7 +56,7 @@ def _number(law: Law, code: str, values: dict[str, Fraction]) -> Fraction:
 def _value(model: Json, term: Term, tables: dict[str, list[Fraction]], written: Json) -> Fraction:
     if term.word in EXTREMES:
         return (min if term.word == "infimum" else max)(tables["gamble"])
-    question = {"kind": f"model.{term.word}", "model": model} | {key: list(map(str, x)) for key, x in tables.items()}
+    question = {"kind": f"model.{term.word}", "model": model} | {key: list(map(show, x)) for key, x in tables.items()}
     if term.word == "almost_desirable":
         question |= {"kind": "model.lower", "rule": "natural"}
     elif term.word in NATURAL | REGULAR:

@@ -12,6 +12,7 @@ An event is a whole number, with one bit for each outcome.
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from ....printing import show
 from ....reading import Json, as_json, require, sparse
 
 SET_FUNCTIONS = {"two_monotone": "2-monotone model", "belief_functions": "belief function"}
@@ -50,7 +51,7 @@ def choquet_equation(name: str, sign: int, gamble: list[str], given: list[str] |
 
 
 def _bound(members: set[int], size: int, bound: Fraction) -> Json:
-    return as_json({"type": "lower", "gamble": [str(int(x in members)) for x in range(size)], "bound": str(bound)})
+    return as_json({"type": "lower", "gamble": [str(int(x in members)) for x in range(size)], "bound": show(bound)})
 
 
 def belief_assessments(masses: Sequence[Fraction], size: int) -> Iterator[Json]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ....allowance import spend
 from ....arithmetic.formulas import RATIONAL, Field, fold
 from ....arithmetic.infix import infix
-from ....printing import listed, named
+from ....printing import listed, named, show
 from ....reading import (
     RELATIONS,
     Json,
@@ -113,7 +113,7 @@ class Law:
 
     def _at_each_outcome(self, code: str) -> list[str]:
         known, tokens = self.tables, code.split(" ")
-        return [" ".join(str(known[x][k]) if x in known else x for x in tokens) for k in range(self.space.size)]
+        return [" ".join(show(known[x][k]) if x in known else x for x in tokens) for k in range(self.space.size)]
 
     def known_at(self, outcome: int) -> dict[str, Fraction]:
         return {name: Fraction(table[outcome]) for name, table in self.tables.items()}
