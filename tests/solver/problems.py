@@ -2,8 +2,9 @@
 
 from array import array
 from fractions import Fraction
+from random import Random
 
-from exact.solver import Infeasible, Optimal, Row
+from exact.solver import Infeasible, Optimal, Row, Unbounded
 
 
 def dot(dense, sparse):
@@ -74,3 +75,17 @@ def program(rng, kind, width, height, bounded=False):
         gap = 0 if equal and rng.random() < 0.8 else rng.choice(gaps) * unit
         rows.append(Row(coefficients, dot(coefficients, point) - gap, equal))
     return rows
+
+
+def assert_results_prove_themselves(solver, kind, shapes):
+    """On a random program of each shape. All three kinds of result must occur."""
+    rng, seen = Random(kind), set()
+    for width, height in shapes:
+        rows = program(rng, kind, width, height, bounded=rng.random() < 0.5)
+        solved = solver(width, rows)
+        for _ in range(2):
+            cost = vector(rng, kind, width)
+            result = solved.minimise(cost)
+            assert_proved(rows, cost, result)
+            seen.add(type(result))
+    assert seen == {Optimal, Infeasible, Unbounded}

@@ -5,9 +5,16 @@ from random import Random
 
 import pytest
 
-from exact.solver import FieldProgram, Infeasible, LinearProgram, Optimal, Row, Unbounded
+from exact.solver import FieldProgram, Infeasible, LinearProgram, Optimal, Row
 from exact.solver.guided import Guided
-from tests.solver.problems import ENTRIES, assert_batch_proved, assert_proved, program, vector
+from tests.solver.problems import (
+    ENTRIES,
+    assert_batch_proved,
+    assert_proved,
+    assert_results_prove_themselves,
+    program,
+    vector,
+)
 
 SHAPES = [(1, 1), (3, 3), (5, 8), (8, 5), (70, 2), (2, 40)]
 
@@ -15,16 +22,7 @@ SHAPES = [(1, 1), (3, 3), (5, 8), (8, 5), (70, 2), (2, 40)]
 @pytest.mark.parametrize("kind", ENTRIES)
 @pytest.mark.parametrize("solver", [LinearProgram, Guided.of])
 def test_results_prove_themselves(solver, kind):
-    rng, seen = Random(kind), set()
-    for width, height in SHAPES * 8:
-        rows = program(rng, kind, width, height, bounded=rng.random() < 0.5)
-        solved = solver(width, rows)
-        for _ in range(2):
-            cost = vector(rng, kind, width)
-            result = solved.minimise(cost)
-            assert_proved(rows, cost, result)
-            seen.add(type(result))
-    assert seen == {Optimal, Infeasible, Unbounded}
+    assert_results_prove_themselves(solver, kind, SHAPES * 8)
 
 
 @pytest.mark.parametrize("kind", ENTRIES)

@@ -1,13 +1,12 @@
 """A program that is solved on a few of its columns gives results that hold for all of them."""
 
 from fractions import Fraction
-from random import Random
 
 import pytest
 
-from exact.solver import Infeasible, LinearProgram, Optimal, Row, Unbounded
+from exact.solver import LinearProgram, Row
 from exact.solver.wide import Wide
-from tests.solver.problems import ENTRIES, assert_proved, program, vector
+from tests.solver.problems import ENTRIES, assert_results_prove_themselves
 
 
 @pytest.mark.parametrize("kind", ENTRIES)
@@ -16,16 +15,7 @@ def test_results_prove_themselves(kind, floats_help, monkeypatch):
     monkeypatch.setattr("exact.solver.wide.STRETCHES", 2)
     if not floats_help:
         monkeypatch.setattr(Wide, "_proposed", lambda *_: [])
-    rng, seen = Random(kind), set()
-    for width, height in [(1, 1), (3, 3), (5, 8), (12, 3), (2, 20)] * 6 + [(400, 2)]:
-        rows = program(rng, kind, width, height, bounded=rng.random() < 0.5)
-        solver = Wide(width, rows)
-        for _ in range(2):
-            cost = vector(rng, kind, width)
-            result = solver.minimise(cost)
-            assert_proved(rows, cost, result)
-            seen.add(type(result))
-    assert seen == {Optimal, Infeasible, Unbounded}
+    assert_results_prove_themselves(Wide, kind, [(1, 1), (3, 3), (5, 8), (12, 3), (2, 20)] * 6 + [(400, 2)])
 
 
 def test_a_column_that_is_better_by_less_than_floats_see(monkeypatch):
