@@ -108,10 +108,11 @@ class Witnesses:
             return f"(Proof.not_weakly {self._vector(proof['addend'])} {yes} {no})"
         if self.model.is_updated:
             raise NotExported("a gamble is weakly desirable after an update, and only in the limit")
-        atoms = self.sequences.atoms if self.sequences else [[x] for x in range(self.model.size)]
-        units = {x: _limit(limit, len(atom)) for atom, limit in zip(atoms, proof["limits"]) for x in atom}
-        closed = map(_limit, proof["limits"][len(atoms) :])
-        return _rule("weakly_by_limits", listing(units[x] for x in sorted(units)), listing(closed))
+        sizes = list(map(len, self.sequences.atoms)) if self.sequences else [1] * self.model.size
+        units = list(map(_limit, proof["limits"], sizes))
+        closed = map(_limit, proof["limits"][len(sizes) :])
+        by_outcome = self.sequences.lifted(units) if self.sequences else units
+        return _rule("weakly_by_limits", listing(by_outcome), listing(closed))
 
     def implies(self, other: Model, holds: bool, proof: Json) -> str:
         if "generators" in proof:
