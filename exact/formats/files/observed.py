@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 from array import array
 from collections.abc import Iterator
 from contextlib import suppress
@@ -32,7 +31,6 @@ from exact.sequences.selection import require_sequence
 MAX_WRITTEN = 10_000_000_000
 _BLANK = -1
 _MISSING = "the outcome is missing. Fill it in, or delete the row"
-_QUOTED_GAP = re.compile(r'^(.+)\n(?:""\n)+(?=.*\w)', re.MULTILINE)
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -96,7 +94,9 @@ def _fit(labels: Labels, column: str | int | None, rows: list[list[str]]) -> int
 
 def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[int]:
     outcomes = _Outcomes(sheet, labels)
-    _refuse_quoted_gap(sheet, labels)
+    for line, above in sheet.quoted_gaps():
+        if labels.find(above) is not None:
+            raise sheet.error(line, _MISSING)
     if column is None:
         skipped = lines_above(sheet, outcomes.labels)
         rows: Rows = dropwhile(lambda row: row[0] <= skipped, sheet.rows())
@@ -108,14 +108,6 @@ def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[
     if not positions:
         raise InputError(f"{sheet.name}: no outcomes were found")
     return positions
-
-
-def _refuse_quoted_gap(sheet: Sheet, labels: Labels) -> None:
-    """In a single column, pandas writes a missing value as ``""``, which is no empty row."""
-    if isinstance(sheet, TextSheet) and '\n""\n' in sheet.text:
-        for gap in _QUOTED_GAP.finditer(sheet.text.rstrip('"\n')):
-            if labels.find(gap[1].strip('"')) is not None:
-                raise sheet.error(sheet.text.count("\n", 0, gap.start()) + 2, _MISSING)
 
 
 def _one_on_each_line(sheet: Sheet, outcomes: _Outcomes, skipped: int) -> array[int] | None:

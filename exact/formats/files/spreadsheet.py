@@ -31,6 +31,7 @@ _SEPARATORS = "\t;,"  # a comma comes last, since it may be a decimal mark
 _SAMPLED_LINES = 200
 _SAMPLED_LENGTH = 1_000_000
 _QUOTED = re.compile(r'"[^"]*"')
+_QUOTED_GAP = re.compile(r'^(.+)\n(?:""\n)+(?=.*\w)', re.MULTILINE)
 _DECLARED = re.compile(r'"?sep=(.)"?[\t;,]*\n', re.IGNORECASE)
 _DECIMAL = re.compile(r"[+-]?([0-9]*)([.,])([0-9]+)(?:[eE][+-]?[0-9]+)?")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([., '’])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
@@ -91,6 +92,10 @@ class Sheet:
         """Each row that is not empty, with its line number. Cells are stripped, and empty ones at the end dropped."""
         return iter(self._rows)
 
+    def quoted_gaps(self) -> Iterator[tuple[int, str]]:
+        """Each line that is an empty cell and no empty row, with the cell above it. Only text tells the two apart."""
+        return iter(())
+
     def error(self, line: int, cause: str, column: int | None = None) -> InputError:
         """An error that names the place. Columns count from 0, and are shown by their letters."""
         cell = "" if column is None else f" cell {column_letters(column)}{line}:"
@@ -143,6 +148,16 @@ class TextSheet(Sheet):
 
     def rows(self) -> Iterator[Row]:
         return filled(self._lines())
+
+    def quoted_gaps(self) -> Iterator[tuple[int, str]]:
+        # pandas writes a missing value in a single column as "". The csv module reads a line of spaces the same way.
+        if '\n""\n' not in self.text:
+            return
+        line, counted = 2, 0
+        for gap in _QUOTED_GAP.finditer(self.text.rstrip('"\n')):
+            line += self.text.count("\n", counted, gap.start())
+            counted = gap.start()
+            yield line, gap[1].strip('"')
 
     def _lines(self) -> Iterator[Row]:
         reader = csv.reader(io.StringIO(self.text), delimiter=self.separator, skipinitialspace=True)
