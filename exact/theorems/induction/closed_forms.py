@@ -50,10 +50,13 @@ def _is_arithmetic(term: Term) -> bool:
     return all(isinstance(node, Apply) and node.operator in ("+", "-", "*", "/", "^", "neg") for node in parts)
 
 
+def _has_questions(term: Term) -> bool:
+    return any(isinstance(node, Apply) and node.operator == "ask" for node in walk(term))
+
+
 def _guesses(asked: Formula, parameters: Parameters | None) -> Iterator[Term]:
     plain = unfolded(asked.term)
-    has_questions = any(isinstance(node, Apply) and node.operator == "ask" for node in walk(plain))
-    if not has_questions and (found := worked_out(plain)) is not None:
+    if not _has_questions(plain) and (found := worked_out(plain)) is not None:
         yield found
     if _is_arithmetic(plain):
         yield plain
@@ -61,16 +64,26 @@ def _guesses(asked: Formula, parameters: Parameters | None) -> Iterator[Term]:
     symbols = enumerate(sorted(free_symbols(plain), key=repr))
     point = {x: Fraction(11 + 2 * place) if x.name in whole else Fraction(1, 3 + place) for place, x in symbols}
     goal = Goal(whole, related("and"), related("=", plain, 0), taken=asked.names)
+    far_out = None
     with suppress(SplitNeeded, OrderNeeded, Unsupported, InputError, OutOfWork), ordered_at(None):
         found = _far_out(goal, point, Ledger(_GUESS_WORK))
-        if not any(isinstance(node, Apply) and node.operator == "ask" for node in walk(found)):
-            yield worked_out(found) or found
-    yield from [plain] * (not has_questions)
+        if not _has_questions(found):
+            far_out = worked_out(found) or found
+    if far_out is not None:
+        yield far_out
+    if not _has_questions(plain):
+        yield plain
 
 
 def closed_form(asked: Formula, parameters: Parameters | None) -> tuple[Formula, Verdict]:
     """A guess, and the verdict that it equals the formula all over the range."""
-    for term in list(dict.fromkeys(_guesses(asked, parameters or asked.parameters))):
-        if (verdict := (asked == (guess := Formula(term, asked.parameters))).for_all(parameters)).status == "holds":
+    tried: set[Term] = set()
+    for term in _guesses(asked, parameters or asked.parameters):
+        if term in tried:
+            continue
+        tried.add(term)
+        guess = Formula(term, asked.parameters)
+        verdict = (asked == guess).for_all(parameters)
+        if verdict.status == "holds":
             return guess, verdict
     raise UndecidedError(f"no formula is known for {shorten(asked.text)} all over the range. Claim one, or a bound")
