@@ -290,8 +290,10 @@ def as_interval(scope: Scope, term: Term) -> Term:
 
 
 def _may_be_infinite(item: Term) -> bool:
-    is_time = item.sort is Sort.NUMBER and any(rules.operator_of(part) == "hitting_time" for part in walk(item))
-    return is_time or _is_infinite(item)
+    if item.sort is not Sort.NUMBER:
+        return False
+    used = (vocabulary.functions.get(rules.operator_of(part)) for part in walk(item))
+    return _is_infinite(item) or any(word and word.unbounded for word in used)
 
 
 def inside(scope: Scope, item: Term, ends: Term, text: str) -> Term:

@@ -52,7 +52,7 @@ class Assumptions:
         if self._model is None:
             model = Apply("natural_extension", self.terms, Sort.MODEL)
             self._model = Named(self.name or "model", Apply("tight", [model], Sort.MODEL) if self.has_tight else model)
-            what = f"the {file.world.extension} of {self.spelled_lines() if self.lines else 'no assumptions'}"
+            what = f"the {file.world.extension} of {self.spelled_lines()}"
             self.about = f"{self.name}, {what}" if self.name else what
         file.about(self.about)
         return self._model
@@ -62,6 +62,8 @@ class Assumptions:
         return bool(self.about) and any(self.about in about for about in trail.about)
 
     def spelled_lines(self) -> str:
+        if not self.lines:
+            return "no assumptions"
         runs = [[line for _, line in run] for _, run in groupby(enumerate(sorted(self.lines)), lambda x: x[1] - x[0])]
         parts = [part for run in runs for part in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))]
         spelled = " and ".join(filter(None, (listed(parts[:-1], len(parts) - 1), parts[-1])))

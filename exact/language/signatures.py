@@ -158,10 +158,18 @@ class Word:
 
     A word that is ``as_stated`` asks about assumptions themselves, so a bound that is not tight does not void it.
     One that is ``assumable`` makes a model, and stands for its assessments on an ``assume`` line.
+    One that is ``unbounded`` makes a gamble whose prevision may be infinite.
     """
 
-    def __init__(self, action: Callable[..., object], *, as_stated: bool = False, assumable: bool = False) -> None:
-        self.action, self.as_stated, self.assumable = action, as_stated, assumable
+    def __init__(
+        self,
+        action: Callable[..., object],
+        *,
+        as_stated: bool = False,
+        assumable: bool = False,
+        unbounded: bool = False,
+    ) -> None:
+        self.action, self.as_stated, self.assumable, self.unbounded = action, as_stated, assumable, unbounded
         self._fitted: dict[tuple[int, tuple[str, ...]], list[Parameter]] = {}
 
     @cached_property
@@ -254,13 +262,13 @@ class Vocabulary:
         self.operators: dict[str, dict[type, Word]] = {}
         self.statements: dict[str, StatementKind] = {}
 
-    def function(self, names: str, *, assumable: bool = False) -> Callable[[Action], Action]:
+    def function(self, names: str, *, assumable: bool = False, unbounded: bool = False) -> Callable[[Action], Action]:
         """``name(a, b | B, key: c)`` calls ``action(a, b, given=B, key=c)``. A bare ``name`` is ``name()``."""
 
         def add(action: Action) -> Action:
             for name in names.split():
                 assert name not in self.functions, name
-                self.functions[name] = Word(action, assumable=assumable)
+                self.functions[name] = Word(action, assumable=assumable, unbounded=unbounded)
             return action
 
         return add

@@ -25,5 +25,5 @@ def test_numbers_past_the_limit_of_str_are_written():
 
 
 def test_a_network_is_not_asked_about_in_its_first_line():
-    with pytest.raises(ClaimFileError, match=":3: an assumption cannot ask about the network"):
+    with pytest.raises(ClaimFileError, match=":3: an assumption cannot ask about the model"):
         check_text("variable X in {a, b}\nnetwork net:\n    assume P(X = a) >= 1/4, P(X = b) >= net.lower(X = a)")

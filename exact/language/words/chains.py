@@ -122,12 +122,16 @@ def _states(file: File, value: object) -> tuple[Outcome, ...]:
     return (value,)
 
 
-@words.function("eventually hitting_time")
-def _hitting(word: str, goal: Annotated[tuple[Outcome, ...], _states]) -> Hitting:
-    """``eventually`` is the event that the chain is ever in one of these states.
-    ``hitting_time`` is the number of steps until the chain is in one of these states.
-    """
-    return chains.eventually(goal) if word == "eventually" else chains.hitting_time(goal)
+@words.function("eventually")
+def _eventually(goal: Annotated[tuple[Outcome, ...], _states]) -> Hitting:
+    """The event that the chain is ever in one of these states."""
+    return chains.eventually(goal)
+
+
+@words.function("hitting_time", unbounded=True)
+def _hitting_time(goal: Annotated[tuple[Outcome, ...], _states]) -> Hitting:
+    """The number of steps until the chain is in one of these states."""
+    return chains.hitting_time(goal)
 
 
 def _on_paths(file: File, value: object) -> object:

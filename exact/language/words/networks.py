@@ -32,8 +32,6 @@ class _Rows(Assumptions):
             raise InputError(f"{self.constraint} is no assessment, so it cannot be part of a network")
         if not self.terms:
             raise InputError(f"the network {self.name} has no assumptions")
-        if not self.lines:
-            raise InputError("an assumption cannot ask about the network that it is part of")
         if self._model is None:
             self._model = Named(self.name, Apply("<network>", self.terms, Sort.MODEL))
             self.about = f"{self.name}, the credal network of {self.spelled_lines()} under strong independence"
