@@ -14,7 +14,7 @@ from exact.core.measures import Measure
 from exact.core.spaces import GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError, ParameterError
-from exact.models.desirability.model import consistent
+from exact.models.credal.sets import credal_set_of
 from exact.numbers.rationals import is_numpy, rational, refuse_float
 from exact.numbers.vectors import cleared
 from exact.sequences.geometry import Point
@@ -101,7 +101,7 @@ def mean(counts: LetterCounts, size: int) -> Point:
 
 def points_of(given: object) -> object:
     """Measures whose hull is the credal set of a model. Anything else is returned as it is."""
-    return consistent(given).credal_set().points if isinstance(given, UncertaintyModel) else given
+    return credal_set_of(given).points if isinstance(given, UncertaintyModel) else given
 
 
 def read_measures(space: Space, given: MeasuresLike) -> tuple[Letter, ...]:

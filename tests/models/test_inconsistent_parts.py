@@ -1,5 +1,6 @@
 """What is made from an inconsistent model has no values, even if some measure meets its assessments."""
 
+import networkx as nx
 import pytest
 
 import exact
@@ -14,6 +15,8 @@ MAKERS = {
     "envelope": exact.IIDEnvelope,
     "adaptive": exact.Adaptive,
     "locally imprecise": exact.LocallyImprecise,
+    "target": lambda part: exact.Target(COIN, [part]),
+    "chain": lambda part: exact.markov_chain(FAIR, {"h": part, "t": FAIR}),
 }
 
 
@@ -22,6 +25,13 @@ def test_an_inconsistent_part_is_refused(make):
     # The two gambles sum to 0, although the measure that is sure of tails gives each the expectation 0.
     with pytest.raises(InconsistentError):
         make(Model(COIN, [desirable(HEADS), desirable(-HEADS)]))
+
+
+def test_an_inconsistent_row_of_a_network_is_refused():
+    graph = nx.DiGraph()
+    graph.add_node("coin", states=COIN, local=Model(COIN, [desirable(HEADS), desirable(-HEADS)]))
+    with pytest.raises(exact.InputError, match="inconsistent"):
+        exact.credal_network(graph)
 
 
 def test_a_consistent_part_keeps_its_values():

@@ -10,6 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from exact.core.interface import require_model
 from exact.core.measures import Measure
 from exact.core.spaces import Space, require_space
 from exact.core.tables import label
@@ -210,9 +211,8 @@ def write_credal_set(path: PathLike, credal_set: CredalSet | Model) -> None:
     1 1/4 3/4
     end
     """
-    from exact.models.credal.sets import credal_set_of
 
-    credal_set, suffix = credal_set_of(credal_set), Path(path).suffix.lower()
+    credal_set, suffix = require_model(credal_set, "a file of measures").credal_set(), Path(path).suffix.lower()
     size = credal_set.space.size
     rows: list[list[int | Fraction]]
     if suffix == ".ext":

@@ -25,10 +25,10 @@ from exact.language.words.models import PREVISIONS, current_model, prevision
 from exact.language.world import World
 from exact.models.credal import Constraint, CredalSet
 from exact.models.credal.products import local_model, marginal_assessments, restriction
+from exact.models.credal.sets import credal_set_of
 from exact.models.credal.varying_vertices import VaryingVertices
 from exact.models.desirability import Model
 from exact.models.desirability.assessments import pulled_back
-from exact.models.desirability.model import consistent
 
 declare(MarginalModel, Sort.MODEL, "a model of some variables")
 declare(CredalSet, Sort.MODEL, "a credal set")
@@ -109,7 +109,7 @@ def own_condition(world: World, beliefs: Beliefs, value: object) -> Event:
 
 
 def _set(beliefs: Beliefs) -> CredalSet:
-    return consistent(unwrapped(beliefs)).credal_set()
+    return credal_set_of(unwrapped(beliefs))
 
 
 def hull_on(file: File, space: Space, value: object) -> CredalSet:

@@ -27,7 +27,6 @@ from exact.language.words.targets import AsTarget
 from exact.language.words.variables import declare_process
 from exact.language.world import World
 from exact.models import processes
-from exact.models.desirability.model import consistent
 from exact.models.processes import DataModel
 from exact.models.processes.imprecise import extreme_path
 from exact.models.processes.paths import base_of
@@ -58,7 +57,7 @@ def _measure_set(file: File, value: object) -> object:
     if isinstance(value, Target):
         raise InputError("a data model chooses from measures in braces or from a credal set, and this is a target")
     if isinstance(value, UncertaintyModel):
-        return consistent(value)
+        return value
     if not isinstance(value, list | tuple):
         raise InputError(f"measures in braces, a credal set or a model are needed here, not {describe(value)}")
     return [_measure(file, item) for item in value]

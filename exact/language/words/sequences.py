@@ -25,7 +25,7 @@ from exact.language.resolution import Function
 from exact.language.signatures import Scalar, items, scalar, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Indexed, Members, Span, declare, describe, distinct, sort_of
-from exact.models.desirability.model import consistent
+from exact.models.credal.sets import credal_set_of
 from exact.sequences import FiniteSequence, InfiniteSequence, Sequence
 from exact.sequences.finite import node_of
 from exact.sequences.formulas import LetterAt, SequenceFormula
@@ -121,7 +121,7 @@ def _finite(file: File, value: object) -> FiniteSequence:
 def letters(file: File, value: object) -> object:
     """The measures or outcomes in a set or a list. A credal set stands for its points."""
     if isinstance(value, UncertaintyModel):
-        return consistent(value).credal_set()
+        return credal_set_of(value)
     found = [letter(file, item) for item in ([value] if isinstance(value, Measure) else items(file, value))]
     return distinct(found) if isinstance(value, Members) else found
 

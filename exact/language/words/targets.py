@@ -20,7 +20,6 @@ from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Members, describe, form
 from exact.language.words.sequences import ABOUT, AsFinite, Letter, Letters, letter
-from exact.models.desirability.model import consistent
 from exact.sequences import Construction, InfiniteSequence, Sequence, Target
 from exact.sequences.averages import expectation, length
 from exact.sequences.stages import Stage
@@ -59,7 +58,7 @@ def target(file: File, value: object) -> Target:
         raise InputError(
             f"a target such as segment(p, q), path(p, q, r) or {{p}} is needed here, not {describe(value)}"
         )
-    return as_target(consistent(value) if isinstance(value, UncertaintyModel) else value)
+    return as_target(value)
 
 
 Point = Annotated[Measure, _point]

@@ -5,10 +5,9 @@ from __future__ import annotations
 from exact.core.arguments import require_rule
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
-from exact.core.interface import AnyModel
+from exact.core.interface import AnyModel, require_model
 from exact.core.spaces import EventLike, GambleLike
 from exact.errors import NotApplicableError
-from exact.models.credal.sets import credal_set_of
 from exact.models.desirability.frames import MappedFrame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
@@ -22,7 +21,7 @@ class Beliefs:
         self.subject = model.subject if isinstance(model, Model) else None
         if self.subject:
             require_consistent(self.subject)
-        self.polytope = credal_set_of(model).polytope
+        self.polytope = require_model(model, "this").credal_set().polytope
         self.polytope.require_members()
         self.shape = self.polytope.shape
 

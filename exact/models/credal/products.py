@@ -34,7 +34,7 @@ from exact.models.desirability.assessments import (
 )
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import require_consistent
-from exact.models.desirability.model import Model, consistent
+from exact.models.desirability.model import Model
 from exact.numbers.vectors import Vector
 
 Local: TypeAlias = AnyModel | Measure
@@ -68,7 +68,7 @@ def strong_product(*factors: Local) -> CredalSet:
 
 def local_set(local: Local) -> CredalSet:
     """The credal set of a model, or the set of one measure."""
-    return CredalSet(local.space, [local]) if isinstance(local, Measure) else credal_set_of(consistent(local))
+    return CredalSet(local.space, [local]) if isinstance(local, Measure) else credal_set_of(local)
 
 
 def spanned(parts: Sequence[Polytope]) -> tuple[list[list[Vector]], Callable[[], list[Json]]]:

@@ -11,7 +11,7 @@ from typing import Any
 from exact.core.answers import Answer, Evidence, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
-from exact.core.interface import AnyModel
+from exact.core.interface import AnyModel, require_model
 from exact.core.labelled import by_label
 from exact.core.parameters.formulas import Formula, ScalarLike, Symbolic, scalar
 from exact.core.parameters.questions import formulas_in, lifted, per_point, read_argument, varies, with_ranges
@@ -24,7 +24,6 @@ from exact.errors import InputError, LimitError
 from exact.models.credal import lattice
 from exact.models.credal.beliefs import Beliefs
 from exact.models.credal.masks import EventOrOutcome, by_event, event_of, mask_of
-from exact.models.credal.sets import credal_set_of
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import for_users, rational, text, whole
 from exact.numbers.vectors import Vector, quotient
@@ -377,7 +376,9 @@ def lower_probabilities(beliefs: AnyModel) -> SetFunction:
     0 0 0 1/2 0 0 0 1
     """
     if varies(beliefs) and not current_point():
-        return _Deferred(credal_set_of(beliefs).space, beliefs, partial(lower_probabilities, beliefs))
+        return _Deferred(
+            require_model(beliefs, "a table").credal_set().space, beliefs, partial(lower_probabilities, beliefs)
+        )
     subject = Beliefs(beliefs)
     space = subject.polytope.space
     if space.size > MAX_MODEL_OUTCOMES:

@@ -12,11 +12,12 @@ from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel, require_model
 from exact.core.labelled import in_rows, is_frame
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import statement
 from exact.core.parameters.questions import formulas_in, lifted, per_point, varies, with_ranges
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table
 from exact.core.terms import Sort
-from exact.errors import InputError, ParameterError
+from exact.errors import InputError, ParameterError, UndecidedError
 from exact.models.credal import derived, inclusion
 from exact.models.credal.envelopes import Conditioning, envelopes
 from exact.models.credal.facets import Constraint, FacetDescription
@@ -34,7 +35,7 @@ from exact.models.desirability.assessments import (
     assessments_in,
 )
 from exact.models.desirability.frames import Frame
-from exact.models.desirability.losses import avoids
+from exact.models.desirability.losses import avoids, require_consistent
 from exact.models.desirability.model import Model
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import whole
@@ -372,8 +373,20 @@ def built(space: Space, describe: Callable[..., Polytope], *arguments: Hashable)
 
 
 def credal_set_of(model: object) -> CredalSet:
-    """The credal set of any kind of model."""
-    return require_model(model, "this").credal_set()
+    """The credal set that stands for a model in a product, a row, a data model or a target.
+
+    An inconsistent model is refused if it still has measures, since their values would pass for its own.
+    """
+    members = require_model(model, "this").credal_set()
+    if not isinstance(model, Model) or all(x.kind != "desirable" and x.given is None for x in model.assessments):
+        return members  # plain bounds are inconsistent only if no measure meets them
+    if varies(model) and not current_point():
+        is_sound = statement(model.avoids_sure_loss()).implies(model.avoids_nonpositivity()).for_all()
+        if is_sound.status != "holds":
+            raise UndecidedError("the assumptions may be inconsistent for some values, and still have measures there")
+    elif model.avoids_sure_loss():
+        require_consistent(model.subject)
+    return members
 
 
 def credal_set_of_model(model: Model) -> CredalSet:

@@ -11,14 +11,14 @@ from exact.core.arguments import require_rule
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel
-from exact.core.parameters.formulas import Symbolic, formula, statement
+from exact.core.parameters.formulas import Symbolic, formula
 from exact.core.parameters.questions import lifted, varies
 from exact.core.parameters.ranges import Parameters, ParametersLike
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table
 from exact.core.terms import Sort
 from exact.core.variables import Variables
-from exact.errors import InputError, ParameterError, UndecidedError
+from exact.errors import InputError, ParameterError
 from exact.models.desirability import attainment, coherence, inclusion, losses, membership
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment
 from exact.models.desirability.frames import Frame
@@ -215,16 +215,3 @@ def _subject(model: object) -> Subject:
     if not isinstance(model, Model):
         raise InputError(f"a model can be compared only with a Model, not with a {type(model).__name__}")
     return model.subject
-
-
-def consistent(model: AnyModel) -> AnyModel:
-    """The model, unless it is inconsistent and still has measures, whose values would pass for its own."""
-    if not isinstance(model, Model) or all(x.kind != "desirable" and x.given is None for x in model.assessments):
-        return model  # plain bounds are inconsistent only if no measure meets them
-    if varies(model):
-        is_sound = statement(model.avoids_sure_loss()).implies(model.avoids_nonpositivity()).for_all()
-        if is_sound.status != "holds":
-            raise UndecidedError("the assumptions may be inconsistent for some values, and still have measures there")
-    elif model.avoids_sure_loss():
-        losses.require_consistent(model.subject)
-    return model

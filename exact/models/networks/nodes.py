@@ -17,10 +17,9 @@ from exact.core.tables import label, listed
 from exact.core.variables import Variable
 from exact.errors import InconsistentError, InputError, LimitError
 from exact.models.chains.description import Points, RowLike, dense_masses, local_of, model_of
-from exact.models.credal.sets import CredalSet
+from exact.models.credal.sets import CredalSet, credal_set_of
 from exact.models.credal.shapes import Hull
 from exact.models.credal.spanned import Spanned
-from exact.models.desirability.model import consistent
 from exact.numbers.rationals import excerpt
 from exact.numbers.vectors import Vector
 
@@ -101,13 +100,13 @@ def row_of(states: Space, given: RowLike) -> Row | VaryingRow:
         return Row(tuple(states.measure(dense_masses(states, point)).vector for point in local.points))
     local = model_of(states, local)
     if varies(local):
-        return VaryingRow(CredalSet(states, [local]) if isinstance(local, Measure) else consistent(local).credal_set())
+        return VaryingRow(CredalSet(states, [local]) if isinstance(local, Measure) else credal_set_of(local))
     if isinstance(local, Measure):
         return Row((local.vector,))
     if isinstance(local, CredalSet) and isinstance(local.polytope.shape, Hull):
         return Row(tuple(point.vector for point in local.points))
     try:
-        vertices = consistent(local).credal_set().vertices()
+        vertices = credal_set_of(local).vertices()
     except InconsistentError as error:
         raise InputError(str(error)) from None
     if not vertices:

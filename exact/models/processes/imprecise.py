@@ -18,9 +18,8 @@ from exact.core.spaces import MeasureLike, Outcome
 from exact.core.tables import listed
 from exact.core.variables import VariableGamble
 from exact.errors import InputError, UndecidedError
-from exact.models.credal.sets import CredalSet
+from exact.models.credal.sets import CredalSet, credal_set_of
 from exact.models.credal.spanned import Spanned
-from exact.models.desirability.model import consistent
 from exact.models.processes import optima
 from exact.models.processes.measures import Measures, listed_measures
 from exact.models.processes.models import DataModel, Steps, in_turn
@@ -39,7 +38,7 @@ class _FromSet(DataModel):
     """Whether mixtures of the measures may be chosen."""
 
     def __init__(self, measures: Measures, *, parameters: ParametersLike | None = None) -> None:
-        self._given = consistent(measures).credal_set() if isinstance(measures, UncertaintyModel) else None
+        self._given = credal_set_of(measures) if isinstance(measures, UncertaintyModel) else None
         self.convex = self._given is not None
         if self._given is not None and varies(self._given):
             self.measures, self.space = self._given._given_points, self._given.space

@@ -10,7 +10,7 @@ from exact.core.measures import Measure
 from exact.core.parameters.questions import varies
 from exact.core.spaces import MeasureLike, Space
 from exact.errors import InputError
-from exact.models.desirability.model import consistent
+from exact.models.credal.sets import credal_set_of
 
 Measures: TypeAlias = AnyModel | Measure | Iterable[MeasureLike]  # a model is convex, and a list is that finite set
 
@@ -27,7 +27,7 @@ def checked_measure(measure: object, space: Space | None = None) -> Measure:
 
 def listed_measures(measures: Measures) -> tuple[Measure, ...]:
     """The distinct members of a list, or the vertices of a model's credal set, in ascending order."""
-    given = consistent(measures).credal_set().vertices() if isinstance(measures, UncertaintyModel) else measures
+    given = credal_set_of(measures).vertices() if isinstance(measures, UncertaintyModel) else measures
     members = [given] if isinstance(given, Measure) or not isinstance(given, Iterable) else list(given)
     if not members:
         raise InputError("a data model needs at least one measure, but this set is empty")
