@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import compress, repeat
 from math import lcm, prod
 from operator import lt
-from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar, cast
+from typing import NamedTuple, Protocol, TypeAlias, TypeVar, cast
 
 from .allowance import room, spend
 from .arithmetic.counts import count_vector_at, number_of_count_vectors
@@ -42,7 +42,6 @@ class Json(Protocol):
 Number: TypeAlias = int | Fraction
 Scalar = TypeVar("Scalar", int, Fraction)  # one of the two throughout
 Reader: TypeAlias = Callable[[object], Fraction]
-Untyped: TypeAlias = Any  # for the topics that take the nested terms of a statement apart by their shape
 
 # The signs of left - right at which each relation holds.
 _SIGNS = {"<": [-1], "<=": [-1, 0], "=": [0], "!=": [-1, 1], ">=": [0, 1], ">": [1]}
@@ -376,7 +375,7 @@ class Space:
             counts = count_vector_at(index, self.total, self.categories.size)
             return f"({', '.join(map(str, counts))})"
         text = str(self.written["outcomes"][index])
-        return named(text) + f"#{index}" * (self._uses[text] > 1)
+        return f"{named(text)}#{index}" if self._uses[text] > 1 else named(text)
 
     def show_event(self, members: Sequence[int]) -> str:
         """A set of outcomes."""

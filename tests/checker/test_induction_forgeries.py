@@ -84,7 +84,7 @@ BY_HAND = [
     (every(["=", "n", "0"], {"induction": "n", "cases": [{}, split(1, 1, 2)]}), "false in one"),
     (every(["or"], {"lemma": ["or"], "cases": [{}, {}]}), "false in one"),
     (every(["or"], {"attained": "n", "names": [], "stakes": [], "cases": [{}]}), ""),
-    (every(["or"], {"mixture": ["+", 0], "weights": [], "points": [], "cases": [{}]}), "no prevision over urns"),
+    (every(["or"], {"mixture": ["+", "0"], "weights": [], "points": [], "cases": [{}]}), "no prevision over urns"),
     (every([">=", "n", "1"], {"sign": minus("n", "1"), "cases": [{}, {}]}), "false in one"),
     (every([">=", "n", "1"], {"sign": minus("n", "1"), "cases": [{}]}), "malformed"),
     (every([">=", "n", "1"], {"sign": minus("n", "1"), "cases": [{}, EMPTY]}), "not shown to be at least 0"),

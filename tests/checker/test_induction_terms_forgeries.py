@@ -74,7 +74,10 @@ FORGERIES = [
     (every(["=", ["recursion", ["list", "$k", "m"], "1", ["list", "1"], "m"], "m"]), "start with $"),
     (every(FALSE, {"facts": ["1"], "lines": [0, [["1", 1]]]}), "rounded is not whole"),
     (telescoped(["sum", "m", "1", "1", "1"]), "no sum"),
-    (every(FALSE, {"block": ["+", 0], "name": "j", "length": "0", "total": "0", "cases": []}), "not about a sequence"),
+    (
+        every(FALSE, {"block": ["+", "0"], "name": "j", "length": "0", "total": "0", "cases": []}),
+        "not about a sequence",
+    ),
     (steps(ADAPTIVE.lower(heads), "moved", "n"), "at least 0"),
     (steps(ADAPTIVE.lower(heads), "moved", "1", "2"), "by one number"),
     (steps(ADAPTIVE.lower(same), "sum", "1", "n"), "not about one step"),

@@ -3,13 +3,15 @@
 A sum is a list of terms ``[weight, factor, ...]``. A factor is the position of a fact, or ``{"square": formula}``.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..allowance import bits_of, spend
-from ..reading import Json, Reader, array, fields, integer, is_object, literal, require
+from ..reading import Json, array, fields, integer, is_object, literal, require
+
+SquareReader: TypeAlias = Callable[[Json], Fraction]
 
 
 class Fact(NamedTuple):
@@ -22,7 +24,7 @@ class Fact(NamedTuple):
         return Fact(-self.polynomial, not self.strict)
 
 
-def _factor(facts: Sequence[Fact], written: Json, number: Reader) -> Fact:
+def _factor(facts: Sequence[Fact], written: Json, number: SquareReader) -> Fact:
     if not is_object(written):
         return facts[integer(written)]
     fields(written, "square")
@@ -30,7 +32,7 @@ def _factor(facts: Sequence[Fact], written: Json, number: Reader) -> Fact:
     return Fact(root * root, False)
 
 
-def derived(facts: Sequence[Fact], written: Json, number: Reader) -> Fact:
+def derived(facts: Sequence[Fact], written: Json, number: SquareReader) -> Fact:
     """A sum is strict if some term has only strict factors, or none. ``number`` reads what is squared."""
     total, strict = Fraction(0), False
     for weight, *factors in array(written):
@@ -43,7 +45,7 @@ def derived(facts: Sequence[Fact], written: Json, number: Reader) -> Fact:
     return Fact(total, strict)
 
 
-def require_contradiction(facts: Sequence[Fact], written: Json, number: Reader) -> None:
+def require_contradiction(facts: Sequence[Fact], written: Json, number: SquareReader) -> None:
     """The facts have no common solution, since a sum is a negative constant, or is 0 and strict."""
     total, strict = derived(facts, written, number)
     require(type(total) is Fraction and (total < 0 or (total == 0 and strict)), "a region may not be empty")

@@ -3,7 +3,7 @@
 Each class gives the mathematics by which its prevision is a closed form, or by which it can be bounded.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import count, islice
 from operator import mul
@@ -13,8 +13,20 @@ from ....arithmetic.counts import count_vectors
 from ....arithmetic.vectors import Vector
 from ....dispatch import check
 from ....printing import printable, show
-from ....reading import RELATIONS, Space, array, as_json, fields, integer, literal, require, support, vector
-from ....reading import Untyped as Json
+from ....reading import (
+    RELATIONS,
+    Json,
+    Space,
+    array,
+    as_json,
+    fields,
+    integer,
+    literal,
+    require,
+    string,
+    support,
+    vector,
+)
 from ...desirability.frames import Frame
 from ...desirability.stated import SIGNS, Model
 from ...exchangeability.polynomials import orders, shape_of, with_length
@@ -22,11 +34,11 @@ from ...processes.paths import read_path
 from ...processes.previsions import DataModel
 from .sequences import Letters
 from .signs import NONNEGATIVE, POSITIVE, ZERO, Knowledge, Unknowns, Value
-from .terms import substituted, words
+from .terms import Term, read_term, substituted, taken_apart, weighted_sum, words
 from .values import Branch, Question
 
 
-def _checked(problem: Json, proof: Json) -> str:
+def _checked(problem: Json | Mapping[str, object], proof: Json) -> str:
     """What an ordinary certificate shows. ``proof`` has its ``answer`` and its ``proof``."""
     verified = check(problem, proof["answer"], proof["proof"])
     require(not verified.uncovered, "a part of an answer has no proof")
@@ -49,14 +61,14 @@ class ChainStep(Question):
         if "closed" in proof:
             closed = [(literal(factor), integer(degree), literal(ratio)) for factor, degree, ratio in proof["closed"]]
             _require_closed_form(closed, start, values[start - 1 :], factors)
-            self._term: Json = ["+"]
+            self._term: list[Term] = ["+"]
             for factor, degree, ratio in closed:
-                geometric = ["^", show(ratio), ["-", "$n", "1"]]
+                geometric: Term = ["^", show(ratio), ["-", "$n", "1"]]
                 self._term.append(["*", show(factor), ["^", "$n", show(degree)], geometric])
         else:
             names = [f"$u{place}" for place in range(len(factors))]
-            rule = ["+", *(["*", show(factor), name] for factor, name in zip(factors, names))]
-            starts = ["list", *map(show, values[start - 1 :])]
+            rule = weighted_sum(list(map(show, factors)), names)
+            starts: Term = ["list", *map(show, values[start - 1 :])]
             self._term = ["recursion", ["list", "$k", *names], ["-", "$n", show(start)], starts, rule]
         self._early = values[: start - 1]
 
@@ -91,7 +103,7 @@ class Steps(Question):
 
     def __init__(self, problem: Json, proof: Json) -> None:
         fields(problem, "kind shape first")
-        first, self._shape = problem["first"], problem["shape"]
+        first, self._shape = problem["first"], string(problem["shape"])
         fields(first, "space model side gamble")
         words, self._first = _checked(first | {"kind": "datamodels.value"}, proof), literal(proof["answer"])
         model = DataModel(first, proof["proof"])
@@ -127,7 +139,11 @@ class ListedSteps(Question):
 
     def __init__(self, problem: Json, proof: Json) -> None:
         fields(problem, "kind shape side space gamble")
-        space, self._shape, self._sign = Space(problem["space"]), problem["shape"], SIGNS[problem["side"]]
+        space, self._shape, self._sign = (
+            Space(problem["space"]),
+            string(problem["shape"]),
+            SIGNS[string(problem["side"])],
+        )
         self._payoffs = [Fraction(payoff) for payoff in vector(problem["gamble"], space.size, literal)]
         require(self._shape in ("moved", "sum") or min(self._payoffs) >= 0, "a factor may be negative")
         over = {"moved": "at step a1"} | {each: f"in a {each} over the steps a1 to a2" for each in _FOLDS}
@@ -137,7 +153,8 @@ class ListedSteps(Question):
         )
 
     def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
-        start, size, expectations = 1 if self._shape == "moved" else 2, len(self._payoffs), []
+        start = 1 if self._shape == "moved" else 2
+        size, expectations = len(self._payoffs), []
         for masses in (arguments[place : place + size] for place in range(start, len(arguments), size)):
             is_measure = all(branch.known.has(mass, NONNEGATIVE) for mass in masses)
             require(is_measure and branch.known.has(sum(masses, Fraction(-1)), ZERO), "some masses are no measure")
@@ -164,7 +181,7 @@ class NextDraw(Question):
         frame = Frame(as_json({"type": "plain", "space": problem["space"]}), literal)
         self._gain, weight = frame.embed(problem)
         self._inside, self._size = support(weight.entries), frame.space.size
-        self._extreme = {"lower": min, "upper": max}[problem["side"]](map(self._gain.at, self._inside))
+        self._extreme = {"lower": min, "upper": max}[string(problem["side"])](map(self._gain.at, self._inside))
         query = " | ".join(frame.show(problem[key]) for key in ("gamble", "given") if key in problem)
         self.words = f"{problem['side']}({query}) for the next variable in {frame.space}, {_DIRICHLET}"
 
@@ -192,13 +209,13 @@ class Draws(Question):
     kind: str  # of the shares in a point: "whole" or "real"
 
     def __init__(self, problem: Json, proof: Json) -> None:
-        fields(problem, "kind side model size gamble", "given" * isinstance(self, OfLength))
-        self._problem, self.sign, self.size = problem, SIGNS[problem["side"]], integer(problem["size"], 1)
+        fields(problem, "kind side model size gamble", "given" if isinstance(self, OfLength) else "")
+        self._problem, self.sign, self.size = problem, SIGNS[string(problem["side"])], integer(problem["size"], 1)
         self.model = Model(with_length(problem["model"], self.size), literal)
         require(not self.model.frame.is_updated, "the model is an updated one")
         _, self.categories = shape_of(self.model)
         self._read_gamble(problem)
-        self._answers: dict[tuple[Fraction, ...], Fraction] = {}
+        self._answers: dict[tuple[Value, ...], Fraction] = {}
         for each in array(proof["answers"]):
             numbers = vector(each["at"], len(each["at"]), literal)
             _checked(self._ordinary(*map(show, numbers)), each)
@@ -207,17 +224,17 @@ class Draws(Question):
     def _read_gamble(self, problem: Json) -> None:
         self._gamble, self._condition = self.model.frame.embed(problem)
 
-    def _ordinary(self, *arguments: str) -> Json:
+    def _ordinary(self, *arguments: str) -> Mapping[str, object]:
         raise NotImplementedError
 
     def _require_defined(self, branch: Branch, arguments: Sequence[Value]) -> None:
         raise NotImplementedError
 
-    def total(self, arguments: Sequence[Json]) -> Json:
+    def total(self, arguments: Sequence[Term]) -> Term:
         """What the shares of a point add up to."""
         raise NotImplementedError
 
-    def _urn(self, arguments: Sequence[Json], point: Sequence[Json]) -> tuple[Sequence[Json], Json]:
+    def _urn(self, arguments: Sequence[Term], point: Sequence[Term]) -> tuple[Sequence[Term], Term]:
         """The amounts, and their sum."""
         raise NotImplementedError
 
@@ -227,24 +244,28 @@ class Draws(Question):
         self._require_defined(branch, arguments)
         return branch.unknowns.unknown(("ask", id(self)), arguments)
 
-    def _expectation(self, averages: Vector, sign: int, arguments: Sequence[Json], point: Sequence[Json]) -> Json:
-        amounts, total = self._urn(arguments, array(point, self.categories))
+    def _require_point(self, point: Sequence[Term]) -> None:
+        require(len(point) == self.categories, "a point does not have one share for each outcome")
 
-        def ways(amount: Json, draws: int) -> list[Json]:
+    def _expectation(self, averages: Vector, sign: int, arguments: Sequence[Term], point: Sequence[Term]) -> Term:
+        self._require_point(point)
+        amounts, total = self._urn(arguments, point)
+
+        def ways(amount: Term, draws: int) -> list[Term]:
             return [["+", amount, show(self.change * earlier)] for earlier in range(draws)]
 
         spend(20 * len(averages.entries) * self.size)
-        terms: list[Json] = ["+"]
+        terms: list[Term] = ["+"]
         for place, counts in enumerate(count_vectors(self.size, self.categories)):
             if factor := sign * averages.at(place) * orders(counts):
                 terms.append(["*", show(factor), *(part for each in map(ways, amounts, counts) for part in each)])
         return ["/", terms, ["*", *ways(total, self.size)]]
 
-    def gain(self, arguments: Sequence[Json], point: Sequence[Json]) -> Json:
+    def gain(self, arguments: Sequence[Term], point: Sequence[Term]) -> Term:
         """The term for the expectation of the gamble at a point, times the sign of the side."""
         return self._expectation(self._gamble, self.sign, arguments, point)
 
-    def expectations(self, arguments: Sequence[Json], point: Sequence[Json]) -> list[Json]:
+    def expectations(self, arguments: Sequence[Term], point: Sequence[Term]) -> list[Term]:
         """The ``gain``, the chance of the condition, and the expectation of each bet."""
         chance = self._expectation(self._condition, 1, arguments, point) if "given" in self._problem else "1"
         bets = (self._expectation(bet.payoff, 1, arguments, point) for bet in self.model.cone.bets)
@@ -267,10 +288,10 @@ class OfLength(Draws):
     def _shown(self, problem: Json) -> str:
         return self.model.show_query(problem)
 
-    def _query(self, arguments: Sequence[str]) -> Json:
+    def _query(self, arguments: Sequence[str]) -> Mapping[str, object]:
         return {key: self._problem[key] for key in ("gamble", "given") if key in self._problem}
 
-    def _ordinary(self, *arguments: str) -> Json:
+    def _ordinary(self, *arguments: str) -> Mapping[str, object]:
         model = with_length(self._problem["model"], integer(arguments[0]))
         return {"kind": f"model.{self._problem['side']}", "model": model, **self._query(arguments), "rule": "natural"}
 
@@ -278,10 +299,10 @@ class OfLength(Draws):
         branch.count(arguments[0] - Fraction(self.size))
         require(self._is_consistent, "the assessments are not shown to be consistent at every length")
 
-    def total(self, arguments: Sequence[Json]) -> Json:
+    def total(self, arguments: Sequence[Term]) -> Term:
         return arguments[0]
 
-    def _urn(self, arguments: Sequence[Json], point: Sequence[Json]) -> tuple[Sequence[Json], Json]:
+    def _urn(self, arguments: Sequence[Term], point: Sequence[Term]) -> tuple[Sequence[Term], Term]:
         return point, arguments[0]
 
 
@@ -293,30 +314,33 @@ class OfCounts(OfLength):
 
     def _read_gamble(self, problem: Json) -> None:
         require("given" not in problem, "a gamble on the counts has a condition")
-        self._names = set(_in_total_term(problem["gamble"]))
+        self._term = read_term(problem["gamble"])
+        self._names = set(_in_total_term(self._term))
 
     def _shown(self, problem: Json) -> str:
         space = Space(problem["model"]["frame"]["groups"][0]["space"])
-        return printable(f"{words(problem['gamble'])}, where c1, c2, ... count the outcomes {space}")
+        return printable(f"{words(self._term)}, where c1, c2, ... count the outcomes {space}")
 
-    def _values(self, arguments: Sequence[Json], point: Sequence[Json]) -> dict[str, Json]:
+    def _values(self, arguments: Sequence[Term], point: Sequence[Term]) -> dict[str, Term]:
+        self._require_point(point)
         values = {f"$a{place}": argument for place, argument in enumerate(arguments, 1)}
-        values |= {f"$c{place}": count for place, count in enumerate(array(list(point), self.categories), 1)}
+        values |= {f"$c{place}": count for place, count in enumerate(point, 1)}
         require(self._names <= values.keys(), "a gamble on the counts has an unknown name")
         return values
 
     def _require_defined(self, branch: Branch, arguments: Sequence[Value]) -> None:
-        self._values(arguments, [None] * self.categories)
+        self._values(["0"] * len(arguments), ["0"] * self.categories)  # only the names matter
         super()._require_defined(branch, arguments)
 
-    def gain(self, arguments: Sequence[Json], point: Sequence[Json]) -> Json:
-        return ["*", show(self.sign), substituted(self._problem["gamble"], self._values(arguments, point))]
+    def gain(self, arguments: Sequence[Term], point: Sequence[Term]) -> Term:
+        return ["*", show(self.sign), substituted(self._term, self._values(arguments, point))]
 
-    def _query(self, arguments: Sequence[str]) -> Json:
+    def _query(self, arguments: Sequence[str]) -> Mapping[str, object]:
         branch, length = Branch({}, [], Knowledge(Unknowns())), integer(arguments[0], 1)
         urns = (self._values(arguments, list(map(show, urn))) for urn in count_vectors(length, self.categories))
-        values = [show(branch.value(substituted(self._problem["gamble"], urn), {})) for urn in urns]
-        values = values[:: -1 if length == 1 else 1]  # one variable lists them by outcome, and not by count vector
+        values = [show(branch.value(substituted(self._term, urn), {})) for urn in urns]
+        if length == 1:  # one variable lists them by outcome, and not by count vector
+            values.reverse()
         [group] = self._problem["model"]["frame"]["groups"]
         return {"gamble": {"on": [{"name": group["name"], "spans": [[1, length]]}], "values": values}}
 
@@ -325,14 +349,17 @@ _ON_TRUTHS = {"and", "or", "not"}
 _ON_NUMBERS = {"+", "-", "*", "neg", "abs", "min", "max"}
 
 
-def _in_total_term(term: Json, *, is_truth: bool = False) -> Iterator[str]:
+def _in_total_term(term: Term, *, is_truth: bool = False) -> Iterator[str]:
     """The names in a term that must be defined whatever their values are."""
     spend(10)
-    if type(term) is not list:
-        require(not is_truth and (term[:1] == "$" or literal(term) is not None), "a number stands for a statement")
-        yield from [term] * (term[:1] == "$")
+    if isinstance(term, str):
+        require(not is_truth, "a number stands for a statement")
+        if term.startswith("$"):
+            yield term
+        else:
+            literal(term)
         return
-    operator, *parts = term
+    operator, parts = taken_apart(term)
     arity = {"-": 2, "^": 2, "if": 3, "neg": 1, "abs": 1, "not": 1, **dict.fromkeys(RELATIONS, 2)}
     allowed = _ON_TRUTHS | RELATIONS.keys() if is_truth else _ON_NUMBERS | {"if", "^"}
     is_total = operator in allowed and len(parts) == arity.get(operator, len(parts) or 1)
@@ -346,7 +373,7 @@ class FromUrn(Question):
 
     def __init__(self, problem: Json, proof: Json) -> None:
         fields(problem, "kind model size gamble")
-        self._draws = OfLength(problem | {"side": "lower"}, {"answers": []})
+        self._draws = OfLength(problem | {"side": "lower"}, as_json({"answers": []}))
         gamble = self._draws.model.show_query(problem)
         self.words = f"the expectation of {gamble} under draws without replacement from the counts a1, a2, ..."
 
@@ -367,17 +394,17 @@ class LaterDraws(Draws):
         require(not self.model.assessments, "the Dirichlet model has no assessments")
         self.words = f"{problem['side']}({self.model.show_query(problem)}) {_DIRICHLET}"
 
-    def _ordinary(self, *arguments: str) -> Json:
+    def _ordinary(self, *arguments: str) -> Mapping[str, object]:
         stated = {key: self._problem[key] for key in ("side", "model", "size", "gamble")}
         return {"kind": "exchangeability.draws", **stated, "strength": arguments[0], "counts": list(arguments[1:])}
 
     def _require_defined(self, branch: Branch, arguments: Sequence[Value]) -> None:
         _require_dirichlet(branch, arguments, self.categories)
 
-    def total(self, arguments: Sequence[Json]) -> Json:
+    def total(self, arguments: Sequence[Term]) -> Term:
         return arguments[0]
 
-    def _urn(self, arguments: Sequence[Json], point: Sequence[Json]) -> tuple[Sequence[Json], Json]:
+    def _urn(self, arguments: Sequence[Term], point: Sequence[Term]) -> tuple[Sequence[Term], Term]:
         return [["+", seen, share] for seen, share in zip(arguments[1:], point)], ["+", *arguments]
 
 

@@ -14,13 +14,14 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 from math import gcd
-from typing import Any, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ....allowance import spend
+from ....arithmetic.polynomials import sign
 from ....arithmetic.rational_functions import Cell, Key, Order, Ratio, key_of
-from ....reading import require
+from ....reading import Rejected, require
 
-Value: TypeAlias = Any  # a Fraction or a Ratio
+Value: TypeAlias = Fraction | Ratio
 Signs: TypeAlias = frozenset[int]
 
 ZERO, POSITIVE, NEGATIVE = frozenset([0]), frozenset([1]), frozenset([-1])
@@ -48,12 +49,18 @@ class _Divisor(Cell):
         return self._known[key]
 
 
+class _Unknown(NamedTuple):
+    head: tuple[object, ...]  # its kind, and then what tells it from others of that kind
+    arguments: Sequence[Value]
+    value: Value
+
+
 class Unknowns(Order):
     """Two unknowns are the same if they have the same head, and the same values as arguments."""
 
     def __init__(self) -> None:
         super().__init__([])
-        self.made: list[tuple[tuple[object, ...], Sequence[Value], Value]] = []
+        self.made: list[_Unknown] = []
 
     def unknown(self, head: tuple[object, ...], arguments: Sequence[Value] = ()) -> Value:
         spend(5 * len(self.made))
@@ -61,17 +68,26 @@ class Unknowns(Order):
             if other == head and len(theirs) == len(arguments) and all(map(is_same, theirs, arguments)):
                 return value
         require(len(self.made) < MAX_UNKNOWNS, "there are too many unknowns")
-        self.names = [*self.names, name := str(len(self.made))]
-        self.made.append((head, arguments, value := self.ratio({self.monomial(name, 1): 1})))
+        name = str(len(self.made))
+        self.names = [*self.names, name]
+        value = self.ratio({self.monomial(name, 1): 1})
+        self.made.append(_Unknown(head, arguments, value))
         return value
+
+    def exponents(self, monomial: int) -> dict[int, int]:
+        """The power of each unknown that a monomial has, by its place."""
+        return {place: n for place, n in enumerate(self.powers(monomial)) if n}
+
+    def places(self, value: Ratio) -> set[int]:
+        """Those of the unknowns above the line of a value."""
+        return {place for monomial in value.top for place in self.exponents(monomial)}
 
     def whole_terms(self, value: Value) -> dict[int, Fraction] | None:
         """The coefficient of each monomial, if the value is a polynomial in whole parameters alone."""
-        if type(value) is Fraction:
+        if not isinstance(value, Ratio):
             return {0: value}
         spend(len(value.top) * len(self.made))
-        heads = (head for monomial in value.top for (head, *_), n in zip(self.made, self.powers(monomial)) if n)
-        if value.factors or any(head[0] != "whole" for head in heads):
+        if value.factors or any(self.made[place].head[0] != "whole" for place in self.places(value)):
             return None
         return {monomial: Fraction(c, value.scale) for monomial, c in value.top.items()}
 
@@ -89,27 +105,26 @@ class Unknowns(Order):
         return kind == "whole" or (kind, own) == ("state", depth)
 
     def _has_whole_parts(self, value: Value, depth: object = None) -> bool:
-        if type(value) is Fraction:
+        if not isinstance(value, Ratio):
             return value.denominator == 1
         return value.scale == 1 and self._is_in_whole_unknowns(value, depth)
 
-    def _is_in_whole_unknowns(self, value: Value, depth: object = None) -> bool:
+    def _is_in_whole_unknowns(self, value: Ratio, depth: object = None) -> bool:
         spend(len(value.top) * (5 + len(self.made)))
-        places = {place for monomial in value.top for place, n in enumerate(self.powers(monomial)) if n}
-        return not value.factors and all(self._is_whole(place, depth) for place in places)
+        return not value.factors and all(self._is_whole(place, depth) for place in self.places(value))
 
     def fractional_part(self, value: Value) -> Fraction | None:
         """What a value has above a whole number, if its coefficients show that this is constant.
 
         If ``b`` leaves the remainder 1 on division by ``d``, so does ``b^m``. So ``b^m / d`` may count as ``1 / d``.
         """
-        if type(value) is Fraction:
+        if not isinstance(value, Ratio):
             return value % 1
         if not self._is_in_whole_unknowns(value):
             return None
         left: dict[frozenset[tuple[int, int]], Fraction] = defaultdict(Fraction)
         for monomial, top in value.top.items():
-            c, powers = Fraction(top, value.scale), {place: n for place, n in enumerate(self.powers(monomial)) if n}
+            c, powers = Fraction(top, value.scale), self.exponents(monomial)
             spend(30 * len(powers), c.denominator.bit_length(), c.denominator.bit_length())
             exponents, bases = dict[int, object](), defaultdict[object, int](lambda: 1)
             for place, n in powers.items():
@@ -123,10 +138,14 @@ class Unknowns(Order):
 
     def rounded(self, value: Value, strict: bool) -> Value:
         """Something nonnegative wherever the value is, or is positive. All but its constant is made a whole number."""
-        require(type(value) is Ratio and self._is_in_whole_unknowns(value), "what is rounded is not whole")
+        if not isinstance(value, Ratio) or not self._is_in_whole_unknowns(value):
+            raise Rejected("what is rounded is not whole")
         common = gcd(*(c for monomial, c in value.top.items() if monomial))
         varying = self.ratio({monomial: c // common for monomial, c in value.top.items() if monomial})
-        return varying + Fraction((value.top.get(0, 0) - strict) // common)
+        constant = value.top.get(0, 0)
+        if strict:  # a positive whole number is at least 1
+            constant -= 1
+        return varying + Fraction(constant // common)
 
 
 class Knowledge:
@@ -151,15 +170,15 @@ class Knowledge:
 
     def signs(self, value: Value) -> Signs:
         """Those that the value may have. If there are none, the branch is empty."""
-        if type(value) is Fraction:
-            return frozenset([(value > 0) - (value < 0)])
+        if not isinstance(value, Ratio):
+            return frozenset([sign(value)])
         spend(len(value.top) * (20 + len(self.unknowns.made)))
-        powers = [{k: n for k, n in enumerate(self.unknowns.powers(monomial)) if n} for monomial in value.top]
-        own = {k: self._stated(self.unknowns.made[k][2]) for k in set().union(*powers)}
-        monomials = [
-            product_of([POSITIVE if c > 0 else NEGATIVE, *(frozenset(x**n for x in own[k]) for k, n in each.items())])
-            for c, each in zip(value.top.values(), powers)
-        ]
+        own = {place: self._stated(self.unknowns.made[place].value) for place in self.unknowns.places(value)}
+        monomials = []
+        for monomial, c in value.top.items():
+            exponents = self.unknowns.exponents(monomial)
+            of_powers = [frozenset(x**n for x in own[place]) for place, n in exponents.items()]
+            monomials.append(product_of([POSITIVE if c > 0 else NEGATIVE, *of_powers]))
         possible = ZERO.union(*monomials)
         if possible != ANY and any(0 not in signs for signs in monomials):
             possible -= ZERO
@@ -172,7 +191,8 @@ class Knowledge:
         return signs <= allowed
 
     def inverse(self, value: Value) -> Value:
-        require((signs := self.signs(value)) in (POSITIVE, NEGATIVE), "a divisor is not shown to have one sign")
+        signs = self.signs(value)
+        require(signs in (POSITIVE, NEGATIVE), "a divisor is not shown to have one sign")
         if type(value) is Ratio:
             self.unknowns.cell = _Divisor(key_of(value.top), signs)
         return Fraction(1) / value

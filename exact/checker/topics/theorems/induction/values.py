@@ -25,15 +25,16 @@ from typing import TypeAlias
 from ....allowance import bits_of, room, spend
 from ....arithmetic.formulas import RATIONAL
 from ....arithmetic.polynomials import MAX_DEGREE
-from ....reading import RELATIONS, Rejected, array, integer, literal, require, string
-from ....reading import Untyped as Json
+from ....reading import RELATIONS, Rejected, integer, literal, require, string
 from .signs import ANY, NONNEGATIVE, POSITIVE, Knowledge, Signs, Value
+from .terms import Term, taken_apart
 
 Bound: TypeAlias = Mapping[str, Value]
 Step: TypeAlias = Callable[["Branch", Value, Sequence[Value]], Value]  # from its number and the state, the next value
 
 SMALL_FACTORS = range(2, 100)
 _ONE = Fraction(1)
+_KEPT_SIGNS = (POSITIVE, NONNEGATIVE, ANY)  # what a power or a recursion may inherit, the strongest first
 
 
 class Question:
@@ -57,38 +58,42 @@ class Branch:
     def copy(self, deeper: int = 0) -> Branch:
         return Branch(self.parameters, self.questions, Knowledge(self.unknowns, self.known.facts), self.depth + deeper)
 
-    def truth(self, statement: Json, bound: Bound) -> bool:
+    def truth(self, statement: Term, bound: Bound) -> bool:
         """The parts of a statement are read from the left, as far as they are needed."""
-        operator, *parts = array(statement)
-        if operator in ("and", "or"):
-            return (all if operator == "and" else any)(self.truth(part, bound) for part in parts)
+        operator, parts = taken_apart(statement)
+        if operator == "and":
+            return all(self.truth(part, bound) for part in parts)
+        if operator == "or":
+            return any(self.truth(part, bound) for part in parts)
         if operator == "not":
-            return not self.truth(array(parts, 1)[0], bound)
+            [negated] = parts
+            return not self.truth(negated, bound)
         left, right = parts
         if operator == "implies":
             return not self.truth(left, bound) or self.truth(right, bound)
-        return self.known.has(self.value(left, bound) - self.value(right, bound), RELATIONS[string(operator)])
+        return self.known.has(self.value(left, bound) - self.value(right, bound), RELATIONS[operator])
 
-    def value(self, term: Json, bound: Bound) -> Value:
+    def value(self, term: Term, bound: Bound) -> Value:
         spend(30)
-        if type(term) is str:
+        if isinstance(term, str):
             if term not in self.parameters:
                 return literal(term) if RATIONAL.fullmatch(term) else bound[term]
             kind = self.parameters[term]
             return self._unknown((kind, term), [], NONNEGATIVE if kind == "whole" else ANY)
-        operator, *parts = array(term)
+        operator, parts = taken_apart(term)
         if operator == "if":
             condition, yes, no = parts
             return self.value(yes if self.truth(condition, bound) else no, bound)
         if operator in ("sum", "product"):
-            return self._over_range(string(operator), bound, *parts)
+            return self._over_range(operator, bound, *parts)
         if operator == "recursion":
             return self._recursion(bound, *parts)
         if operator == "ask":
             return self.questions[integer(parts[0])].value(self, [self.value(part, bound) for part in parts[1:]])
         operands = [self.value(part, bound) for part in parts]
-        spend(len(operands), bits := sum(map(bits_of, operands)), bits // 8)
-        return _OPERATIONS[string(operator)](self, *operands)
+        bits = sum(map(bits_of, operands))
+        spend(len(operands), bits, bits // 8)
+        return _OPERATIONS[operator](self, *operands)
 
     def _unknown(self, head: tuple[object, ...], arguments: Sequence[Value], signs: Signs) -> Value:
         return self.known.learn(self.unknowns.unknown(head, arguments), signs)
@@ -108,7 +113,8 @@ class Branch:
 
     def _raised(self, base: Value, times: int) -> Value:
         require(type(base) is Fraction or abs(times) <= MAX_DEGREE, "a power is too large")
-        room(1, bits := abs(times) * bits_of(base))
+        bits = abs(times) * bits_of(base)
+        room(1, bits)
         spend(1, bits, bits // 8)
         return (base if times >= 0 else self.known.inverse(base)) ** abs(times)
 
@@ -116,9 +122,11 @@ class Branch:
         """A negative coefficient divides, so the base is not 0 then."""
         terms = self.whole(exponent)
         result = self._raised(base, int(terms.pop(0, 0)))
-        for factor, times in _factors(base) if terms else ():
-            is_sign, signs = type(factor) is Fraction and factor == -1, self.known.signs(factor)
-            signs = POSITIVE if signs <= POSITIVE else NONNEGATIVE if signs <= NONNEGATIVE else ANY
+        if not terms:
+            return result
+        for factor, times in _factors(base):
+            is_sign, own = type(factor) is Fraction and factor == -1, self.known.signs(factor)
+            signs = next(kept for kept in _KEPT_SIGNS if own <= kept)
             for monomial, c in terms.items():
                 unknown = self._unknown(("power", monomial), [factor], signs)
                 result *= self._raised(unknown, int(c) % 2 if is_sign else int(c) * times)
@@ -135,7 +143,7 @@ class Branch:
         return state[min(constant, len(starts) - 1)]
 
     def _state_after(self, count: Value, starts: Sequence[Value], step: Step) -> list[Value]:
-        for signs in (POSITIVE, NONNEGATIVE, ANY):
+        for signs in _KEPT_SIGNS:
             if all(self.known.signs(start) <= signs for start in starts):
                 with suppress(Rejected):
                     inner, places = self.copy(deeper=1), range(len(starts))
@@ -146,7 +154,7 @@ class Branch:
                         return [self._unknown(("recursion", self.depth, place), arguments, signs) for place in places]
         raise Rejected("a step of a sum, a product or a recursion is not shown to be defined")
 
-    def _recursion(self, bound: Bound, names: Json, count: Json, starts: Json, body: Json) -> Value:
+    def _recursion(self, bound: Bound, names: Term, count: Term, starts: Term, body: Term) -> Value:
         """``names`` has that of the index of the new value, and then those of the values before it."""
         first = [self.value(start, bound) for start in _listed(starts)]
 
@@ -155,9 +163,10 @@ class Branch:
 
         return self._recurred(self.value(count, bound), first, step)
 
-    def _over_range(self, operator: str, bound: Bound, name: Json, low: Json, high: Json, body: Json) -> Value:
+    def _over_range(self, operator: str, bound: Bound, name: Term, low: Term, high: Term, body: Term) -> Value:
         """A sum whose first index varies is the difference of two that start at 1."""
-        first, last, empty = self.value(low, bound), self.value(high, bound), Fraction(operator == "product")
+        first, last = self.value(low, bound), self.value(high, bound)
+        empty = _ONE if operator == "product" else Fraction(0)
         self.whole(first)  # so is the last, since both ways on need a whole difference
 
         def over(start: Value, count: Value) -> Value:
@@ -210,20 +219,21 @@ def _factors(base: Value) -> list[tuple[Value, int]]:
             while rest % small == 0:
                 spend(1, rest.bit_length())
                 rest, found[small] = rest // small, found.get(small, 0) + way
-        found |= {rest: way} if rest > 1 else {}
+        if rest > 1:
+            found[rest] = way
     return [(Fraction(factor), times) for factor, times in found.items()]
 
 
-def _listed(term: Json) -> list[Json]:
-    head, *items = array(term)
+def _listed(term: Term) -> list[Term]:
+    head, items = taken_apart(term)
     require(head == "list" and bool(items), "a list is needed")
     return items
 
 
-def _binding(bound: Bound, names: Sequence[Json], values: Sequence[Value]) -> Bound:
+def _binding(bound: Bound, names: Sequence[Term], values: Sequence[Value]) -> Bound:
     """A bound name is never that of a parameter, so substituting for one cannot disturb it."""
     require(all(name[:1] == "$" for name in names), "a bound name does not start with $")
-    return {**bound, **dict(zip(names, values, strict=True))}
+    return {**bound, **dict(zip(map(string, names), values, strict=True))}
 
 
 _OPERATIONS: dict[str, Callable[..., Value]] = {
