@@ -28,7 +28,7 @@ def primitive(entries: Iterable[int]) -> Row:
 
 def unit(place: int, width: int) -> Row:
     spend(2 * width)
-    return tuple(int(x == place) for x in range(width))
+    return tuple(1 if x == place else 0 for x in range(width))
 
 
 def opposite(row: Iterable[int]) -> Row:
@@ -53,7 +53,8 @@ def _between(first: Row, first_value: int, second: Row, second_value: int) -> Ro
 
 def positions(mask: int) -> Iterator[int]:
     while mask:
-        yield (place := mask.bit_length() - 1)
+        place = mask.bit_length() - 1
+        yield place
         mask ^= 1 << place
 
 
@@ -138,7 +139,8 @@ class PolyhedralCone(NamedTuple):
 
 def rank(width: int, rows: Iterable[Row]) -> int:
     """The number of independent rows: each takes one line from the space on which all are zero."""
-    return width - len(PolyhedralCone.whole(width).cut(side for row in rows for side in (row, opposite(row))).lines)
+    both_sides = (side for row in rows for side in (row, opposite(row)))
+    return width - len(PolyhedralCone.whole(width).cut(both_sides).lines)
 
 
 def facets_of(width: int, generators: Iterable[Row]) -> list[Row]:

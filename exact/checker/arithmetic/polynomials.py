@@ -18,7 +18,9 @@ MAX_DEGREE = 1000
 
 
 def sign(number: int | Fraction) -> int:
-    return 1 if number > 0 else -1 if number < 0 else 0
+    if number > 0:
+        return 1
+    return -1 if number < 0 else 0
 
 
 def _bits(p: Polynomial) -> int:

@@ -63,11 +63,11 @@ class Order:
     def token(self, terms: Terms) -> str:
         """A polynomial as a formula holds it, such as ``+3*x^2*y-1``."""
         spend(len(terms) * (20 + 3 * len(self.names)))
-        return "".join(
-            f"{'+' if c > 0 else ''}{show(c)}"
-            + "".join(f"*{name}^{power}" for name, power in zip(self.names, self.powers(monomial)) if power)
-            for monomial, c in terms.items()
-        )
+        parts = []
+        for monomial, c in terms.items():
+            parts.append(f"+{show(c)}" if c > 0 else show(c))
+            parts += [f"*{name}^{power}" for name, power in zip(self.names, self.powers(monomial)) if power]
+        return "".join(parts)
 
     def ratio(self, top: Terms, scale: int = 1, factors: dict[Key, int] | None = None) -> Formula:
         """A Ratio, or a Fraction if no parameter is left."""
@@ -117,9 +117,10 @@ class Ratio:
         """The top, once the bottom is widened to a multiple of it."""
         top, wider = self.top, scale // self.scale
         spend(30 + 3 * len(top) + 10 * len(factors), self.scale.bit_length(), wider.bit_length())
-        for key, power in () if factors is self.factors else factors.items():
-            for _ in range(power - self.factors.get(key, 0)):
-                top = times(top, dict(key))
+        if factors is not self.factors:
+            for key, power in factors.items():
+                for _ in range(power - self.factors.get(key, 0)):
+                    top = times(top, dict(key))
         return dict(top) if wider == 1 else {monomial: c * wider for monomial, c in top.items()}
 
     def __add__(self, other: Operand) -> Formula:
@@ -150,7 +151,7 @@ class Ratio:
         return Ratio(self.order, times(self.top, other.top), self.scale * other.scale, factors)
 
     def __rtruediv__(self, other: Operand) -> Formula:
-        side = 1 if self > 0 else -1 if self < 0 else 0
+        side = sign(stand_in(self))
         if not side:
             raise Undefined("division by zero")
         bottom = Ratio(self.order, {0: side * self.scale}, 1, {})._over(1, self.factors)

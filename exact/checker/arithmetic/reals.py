@@ -101,7 +101,9 @@ def enclose(x: Real, digits: int) -> tuple[Fraction, Fraction]:
 def compare(x: Real, y: Real) -> int:
     """The sign of ``x - y``. Equal numbers with different normal forms use up the allowance."""
     if isinstance(x, Fraction) and isinstance(y, Fraction):
-        return (x > y) - (x < y)
+        if x == y:
+            return 0
+        return 1 if x > y else -1
     spend(sum(20 * side.size for side in (x, y) if isinstance(side, Applied)))
     digits = 20
     while x != y:

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from ..allowance import bits_of, spend
 from ..reading import Number
-from .polyhedra import PolyhedralCone, Row, facets_of, primitive
+from .polyhedra import PolyhedralCone, Row, facets_of, primitive, unit
 
 Entry = TypeVar("Entry", bound=Number, covariant=True)
 Values: TypeAlias = Sequence[Number]
@@ -44,9 +44,8 @@ def image(width: int, system: System, function: Callable[[Row], Row]) -> System:
     to a cone, whose generators are mapped. In the image ``e`` can always be lowered, so a facet that bounds ``e``
     from above is a strict inequality, and any other is a weak one.
     """
-    lifted = [(*[0] * width, 1), *((*form, -strict) for form, strict in system)]
-    generators = [
-        primitive((*function(row[:-1]), row[-1])) for row in PolyhedralCone.whole(width + 1).cut(lifted).generators
-    ]
+    lifted = [(*form, -1 if strict else 0) for form, strict in system]
+    pairs = PolyhedralCone.whole(width + 1).cut([unit(width, width + 1), *lifted])
+    generators = [primitive((*function(row[:-1]), row[-1])) for row in pairs.generators]
     facets = facets_of(len(function((0,) * width)) + 1, generators)
     return [Inequality(facet[:-1], facet[-1] < 0) for facet in facets]

@@ -62,7 +62,8 @@ def _span(name: str, low: Point | None, low_closed: bool, high: Point | None, hi
     ends = [end for end, is_closed in ((low, low_closed), (high, high_closed)) if end and is_closed]
     if order == 0:
         return Span(None, ends[:1], f"{name} = {high}")
-    opening, closing = "[" if low_closed else "(", "]" if high_closed else ")"
+    opening = "[" if low_closed else "("
+    closing = "]" if high_closed else ")"
     return Span((low, high), ends, f"{name} in {opening}{low or '-inf'}, {high or 'inf'}{closing}")
 
 
@@ -112,8 +113,8 @@ class Region(Cell):
             facts.append(derived(facts, lemma, field.number))
         self.known: dict[Key, set[int]] = {}
         for polynomial, strict in facts:
-            for side in 1, -1:
-                if type(polynomial) is not Fraction:
+            if type(polynomial) is not Fraction:  # a constant tells nothing about the parameters
+                for side in 1, -1:
                     key = key_of(top_of(polynomial * side))
                     self.known[key] = self.signs(key) & ({side} if strict else {0, side})
 
@@ -157,4 +158,4 @@ def regions(field: Field, cover: Json) -> Iterator[Cell]:
 
 
 def cells(field: Field, cover: Json) -> Iterator[Cell]:
-    return (spans if len(field.names) == 1 else regions)(field, cover)
+    return spans(field, cover) if len(field.names) == 1 else regions(field, cover)

@@ -65,7 +65,9 @@ class Cone:
         tight = list(compress(count(), map(not_, first.entries)))
         for slack in others:
             tight = [outcome for outcome in tight if not slack.entries[outcome]]
-        for bet in map(self.bets.__getitem__, used if tight else ()):
+        if not tight:
+            return
+        for bet in map(self.bets.__getitem__, used):
             spend(len(tight))
             in_force = bet.weight is not None and any(map(bet.weight.entries.__getitem__, tight))
             require(not in_force, f"{bet.name} is used with no slack somewhere in its condition")
@@ -173,4 +175,4 @@ class Cone:
         return sum(masses.values())
 
     def reaches_every_outcome(self, masses: Masses) -> bool:
-        return sum(mass > 0 for mass in masses.values()) == self.space.size
+        return len(masses) == self.space.size and all(mass > 0 for mass in masses.values())

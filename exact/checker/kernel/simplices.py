@@ -32,12 +32,14 @@ def require_nonnegative(polynomial: Callable[[Sequence[Number]], Operand], size:
     parameters = open_order.get() or Order([])
     order = Order([*parameters.names, *map(str, range(size))])  # a parameter has the same monomials in both
     unknowns = [stand_in(order.ratio({order.monomial(str(place), 1): 1})) for place in range(size)]
-    waiting = [(cuts, [[Fraction(place == own) for place in range(size)] for own in range(size)])]
+    whole_simplex = [[Fraction(1 if place == own else 0) for place in range(size)] for own in range(size)]
+    waiting = [(cuts, whole_simplex)]
     while waiting:
         cut, corners = waiting.pop()
         spend(40 * size * size)
         if cut == {}:
-            value = polynomial([sum(x * share for x, share in zip(unknowns, column)) for column in zip(*corners)])
+            shares = [sum(x * share for x, share in zip(unknowns, column)) for column in zip(*corners)]
+            value = polynomial(shares)
             coefficients = _coefficients(value, order, parameters) if isinstance(value, Ratio) else [value]
             is_nonnegative = all(each >= 0 for each in coefficients)
             require(is_nonnegative, "a polynomial has a negative coefficient on a piece of the simplex")

@@ -28,7 +28,7 @@ def read_states(chain: Chain, written: Json) -> list[int]:
 
 def chances(chain: Chain, goal: set[int], side: str, proof: Json) -> list[Fraction]:
     """The lower or upper probability from each state."""
-    fields(proof, "values order" + " policy" * (side == "upper"))
+    fields(proof, "values order policy" if side == "upper" else "values order")
     values, order = vector(proof["values"], chain.space.size), read_states(chain, proof["order"])
     signed, ordered = [SIGNS[side] * value for value in values], set(order)
     for state, value in enumerate(values):

@@ -39,7 +39,7 @@ def _is_regular(problem: Json) -> bool:
 
 def _prevision(chain: Chain, problem: Json, name: str, given: str, value: str) -> Verified:
     rule = f", by {'regular' if _is_regular(problem) else 'natural'} extension,"
-    return _verified(chain, f"the {problem['side']} prevision of {name}{given}{rule * bool(given)} is {value}")
+    return _verified(chain, f"the {problem['side']} prevision of {name}{given}{rule if given else ''} is {value}")
 
 
 def _value(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -77,7 +77,11 @@ def _cut_off(
     length = 1 if condition is None else condition.length
 
     def move(step: int, fixed: tuple[int, ...], state: int) -> tuple[int, ...]:
-        return fixed or ((step, min(goal)) if state in goal else (step, state) if step == length else ())
+        if fixed:
+            return fixed
+        if state in goal:
+            return step, min(goal)
+        return (step, state) if step == length else ()
 
     def payoff(step: int, state: int) -> Number | None:
         rest = values[state]
@@ -111,7 +115,7 @@ def _hitting(is_time: bool, problem: Json, answer: Json, proof: Json) -> Verifie
     require((has_infinity and not has_prevision(0, 1, 0)) == (answer == "inf"), "it is wrongly infinite or finite")
     if answer != "inf":
         stand_in = integer(proof["stand_in"])
-        tried = range(stand_in, stand_in + 1 + has_infinity)
+        tried = [stand_in, stand_in + 1] if has_infinity else [stand_in]
         require(all(has_prevision(1, each, rational(answer)) for each in tried), "the recursion gives another value")
     name = f"{'the time until' if is_time else 'ever reaching'} {chain.space.show_event(sorted(goal))}"
     return _prevision(chain, problem, name, given, "infinite" if answer == "inf" else show(rational(answer)))

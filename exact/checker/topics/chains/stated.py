@@ -141,7 +141,8 @@ class Chain:
         self.first, *self.rows = [self._row(row, sets) for row in (written["first"], *array(written["rows"]))]
         self.after = [integer(place, below=len(self.rows)) for place in array(written["after"], self.space.size)]
         self.size = sum(row.size for row in self.rows) + self.space.size
-        masses = [mass for row in (self.first, *self.rows) for part in row.parts() for mass in part.values()]
+        parts = [part for row in (self.first, *self.rows) for part in row.parts()]
+        masses = [mass for part in parts for mass in part.values()]
         whole, self.total = over_common_denominator(masses)
         numbers = iter(whole)
         first, *rows = [row.renumbered(numbers, self.total) for row in (self.first, *self.rows)]

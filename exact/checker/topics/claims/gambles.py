@@ -309,7 +309,9 @@ class Gamble:
         elif isinstance(table, Dense):
             entries = set(table.entries)
         else:
-            entries = {*table.entries.values(), *[table.default] * (len(table.entries) < self.outcomes.size)}
+            entries = set(table.entries.values())
+            if len(table.entries) < self.outcomes.size:
+                entries.add(table.default)
         if None in entries:
             raise Rejected("a gamble has no value at some outcome")
         return set(map(exact, entries))

@@ -84,7 +84,9 @@ def between(low: Number, high: Number) -> Number | Bounds:
 def exact(value: object) -> Number:
     if type(value) is int or type(value) is Fraction:
         return value
-    raise Rejected("an exact number is needed" + ", not bounds" * isinstance(value, Bounds))
+    raise Rejected(
+        "an exact number is needed, not bounds" if isinstance(value, Bounds) else "an exact number is needed"
+    )
 
 
 def are_exact(values: Sequence[object]) -> TypeGuard[Sequence[Number]]:
@@ -202,7 +204,9 @@ def compare(relation: str, left: object, right: object) -> Truth:
     """True if the relation holds for all numbers that the two sides may be, and false if it holds for none."""
     if are_exact(sides := (left, right)):
         spend(20, 2 * bits_of(left), bits_of(right) // 8)
-        return (0 if left == right else -1 if sides[0] < sides[1] else 1) in RELATIONS[relation]
+        if left == right:
+            return 0 in RELATIONS[relation]
+        return (-1 if sides[0] < sides[1] else 1) in RELATIONS[relation]
     if isinstance(left, Infinite) or isinstance(right, Infinite):
         left, right = (side.sign if isinstance(side, Infinite) else 0 * ends(side)[0] for side in (left, right))
     (left_low, left_high), (right_low, right_high) = ends(left), ends(right)

@@ -22,7 +22,9 @@ def _item(written: object, kind: str) -> object:
     """A member of a listed answer: an option's name, or else numbers, however they are spelled."""
     if kind.startswith("decisions."):
         return str(written)
-    return tuple(map(rational, written)) if type(written) is list else None if written is None else rational(written)
+    if type(written) is list:
+        return tuple(map(rational, written))
+    return None if written is None else rational(written)
 
 
 def _applied(operation: str, operands: list[object]) -> object:
@@ -87,16 +89,16 @@ def _parts(problem: Json, proof: Json) -> tuple[str, list[str]]:
         fact, _, about = each.statement.partition("\n")
         subject = {key: value for key, value in part.items() if key not in _QUERY}
         if about != context:
-            fact += f"\n{about}" * bool(about)
+            fact += f"\n{about}" if about else ""
         elif subject != before and "..." in about:
             fact += f"\n{about}\n(this prints like [{place - 1}], but is stated differently)"
         elif about:
             fact += ", likewise"
         shown.append(f"\n[{place}] {fact}")
         context, before = about, subject
-    return "".join(shown) + f"\nand {len(found) - 12} more" * (len(found) > 12), [
-        gap for each in found for gap in each.uncovered
-    ]
+    if len(found) > 12:
+        shown.append(f"\nand {len(found) - 12} more")
+    return "".join(shown), [gap for each in found for gap in each.uncovered]
 
 
 def _title(problem: Json) -> str:
@@ -117,8 +119,9 @@ def claim(problem: Json, answer: Json, proof: Json) -> Verified:
     reading = f"{printable(statement.readings[-1])} is {'true' if is_true else 'false'}"
     require(statement.values[-1] is is_true, f"the parts do not show that {reading}")
     gaps = list(dict.fromkeys(uncovered + statement.uncovered))
-    more = [f"{len(gaps) - 12} more steps"] * (len(gaps) > 12)
-    return Verified(f"{reading}{', where' * bool(shown)}{shown}{_title(problem)}", (*gaps[:12], *more))
+    if len(gaps) > 12:
+        gaps[12:] = [f"{len(gaps) - 12} more steps"]
+    return Verified(f"{reading}{', where' if shown else ''}{shown}{_title(problem)}", tuple(gaps))
 
 
 def unfounded(problem: Json, answer: Json, proof: Json) -> Verified:

@@ -40,8 +40,9 @@ class Text(NamedTuple):
 
 
 def number(value: Number) -> Text:
-    level = _PRODUCT if value.denominator > 1 else _SIGN if value.numerator < 0 else _ATOM
-    return Text(show(value), level)
+    if value.denominator > 1:
+        return Text(show(value), _PRODUCT)
+    return Text(show(value), _SIGN if value.numerator < 0 else _ATOM)
 
 
 def _word(name: str) -> str:

@@ -245,7 +245,7 @@ def _dirichlet(written: Json, proof: Json) -> Set:
     counts = list(map(integer, array(written["counts"], space.size)))
     corners = []
     for favoured in range(space.size):
-        weights = cleared([count + strength * (x == favoured) for x, count in enumerate(counts)])
+        weights = cleared([count + strength if x == favoured else count for x, count in enumerate(counts)])
         corners.append(column(normalised(weights.entries)))
     text = f"the imprecise Dirichlet model of strength {show(strength)} for the next variable in {space}"
     return hull(space, corners, f"{text}, after the counts [{listed(map(show, counts), len(counts))}]")

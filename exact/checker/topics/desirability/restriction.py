@@ -42,7 +42,7 @@ def _generators(model: Model, proof: Json) -> Iterator[_Generator]:
     rows = [tuple(bet.payoff.entries[x] for bet in bets) for x in range(size)]
     stakes = PolyhedralCone.orthant(len(bets))
     for ray in stakes.cut(opposite(rows[x]) for x in range(size) if bets and x not in observed).rays:
-        gain = primitive(total * (x in observed) for x, total in enumerate(products(ray, rows)))
+        gain = primitive(total if x in observed else 0 for x, total in enumerate(products(ray, rows)))
         used = [j for j, stake in enumerate(ray) if stake]
         if alone.issuperset(bets[j] for j in used):
             yield _Generator(gain, observed & frozenset().union(*(in_force[j] for j in used)))

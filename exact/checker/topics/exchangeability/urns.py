@@ -159,7 +159,8 @@ def read_parts(written: Json, groups: Sequence[Group], seen: bool) -> list[Part]
 
 def _cells(group: Group, parts: list[Part]) -> list[Part]:
     """The fewest sets of the group's variables of which each of its parts is a union."""
-    cuts = {cut for part in parts if part.group is group for start, stop in part.spans for cut in (start, stop + 1)}
+    spans = [span for part in parts if part.group is group for span in part.spans]
+    cuts = {cut for start, stop in spans for cut in (start, stop + 1)}
     alike = defaultdict(list)
     spend(len(parts) + 5 * len(cuts) * sum(1 + len(part.spans) for part in parts))
     for start, end in pairwise(sorted(cuts)):

@@ -53,7 +53,7 @@ def _require_between(steps: Sequence[Step], payoffs: list[int], low: Fraction, h
 
 def _prevision(problem: Json, low: Fraction, high: Fraction, proof: Json) -> Verified:
     is_conditional = "given" in problem
-    fields(problem, "kind network side gamble" + " given rule" * is_conditional)
+    fields(problem, "kind network side gamble given rule" if is_conditional else "kind network side gamble")
     network, rule = read_network(problem, proof), problem.get("rule", "natural")
     require(rule in ("natural", "regular"), "the rule is unknown")
     gamble, sign = network.table(problem["gamble"]), {"lower": 1, "upper": -1}[string(problem["side"])]

@@ -107,7 +107,8 @@ class Network:
             else:  # with parameters, the points may differ from cell to cell
                 texts[place] = members.text
                 points[place] = [list(map(each.at, range(space.size))) for each in members.generators(proof)]
-        masses, total = over_common_denominator([mass for row in points for each in row for mass in each])
+        every_point = [point for row in points for point in row]
+        masses, total = over_common_denominator([mass for point in every_point for mass in point])
         spend(30 * len(masses))
         numbers = iter(masses)
         whole = [[list(islice(numbers, space.size)) for _ in row] for row in points]
@@ -144,14 +145,14 @@ class Network:
             return f"({listed(members, sum(table.entries), 4, ' or ')})"
         over = "" if table.denominator == 1 else f"/{show(table.denominator)}"
         names = listed((self.names[place] for place in table.nodes), len(table.nodes))
-        how = f"by the diagram {listed(map(str, table.layers), len(table.layers), 3)[:300]} " * bool(table.layers)
+        how = f"by the diagram {listed(map(str, table.layers), len(table.layers), 3)[:300]} " if table.layers else ""
         return f"[{listed(map(show, table.entries), len(table.entries))}]{over} {how}on ({names})"
 
     def _show_rows(self) -> Iterator[str]:
         for name, space, node, written, sets in zip(self.names, self.spaces, self.nodes, self._written, self._sets):
             for place, (values, row) in enumerate(zip(self._values(node.parents), written["rows"])):
                 points = listed((show_numbers(list(map(rational, each))) for each in row), len(row), 4, " or ")
-                yield f"{name} in {space}{' given ' * bool(values)}{values}: {sets.get(place, points)}"
+                yield f"{name} in {space}{' given ' if values else ''}{values}: {sets.get(place, points)}"
 
     def __str__(self) -> str:
         rows = listed(self._show_rows(), sum(len(node.rows) for node in self.nodes), 8, "; ")

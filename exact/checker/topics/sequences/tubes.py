@@ -61,7 +61,9 @@ class _Range:
                 new, size = (last - first) * self.scale, len(x.entries)
                 spend(3 * size * size, x.bits)
                 room(size * size, x.bits)
-                ends = ([entry + new * (at == to) for at, entry in enumerate(x.entries)] for to in range(size))
+                ends = (
+                    [entry + new if at == to else entry for at, entry in enumerate(x.entries)] for to in range(size)
+                )
                 yield piece, [x, *(Vector(end, last * self.scale) for end in ends)]
             else:
                 indices = list(islice(self.root.deciding(first, last) if first < last else (), MAX_DECIDING))

@@ -183,7 +183,7 @@ class StatedSequence:
         return self.rules[integer(number)]
 
     def _rule(self, written: Json) -> Rule:
-        fields(written, "word" if "word" in written else "join" if "join" in written else "repeat times")
+        fields(written, next((key for key in ("word", "join") if key in written), "repeat times"))
         if "word" in written:
             require(set(map(type, array(written["word"]))) <= {int}, "a word holds an unknown letter")
             letters = integers(written["word"])
@@ -243,7 +243,9 @@ class StatedSequence:
 
     def _shown(self, rule: Rule) -> str:
         found = list(islice(rule.shown(lambda place: show_letter(self.letters[place], self.space)), _SHOWN + 1))
-        return f"<{' '.join(found[:_SHOWN] + ['...'] * (len(found) > _SHOWN))}>"
+        if len(found) > _SHOWN:
+            found[-1] = "..."
+        return f"<{' '.join(found)}>"
 
     def __str__(self) -> str:
         return (
@@ -252,10 +254,10 @@ class StatedSequence:
 
     def text(self, ratio: str) -> str:
         """An infinite sequence, with this text for its ratio."""
-        head = f"{self._shown(self.head)} and then " * (self.head.length > 0)
+        head = f"{self._shown(self.head)} and then " if self.head.length > 0 else ""
         phases = listed(map(self._shown, self.phases), len(self.phases))
         growth = "repeated for ever" if ratio == "1" else f"each ceil(({ratio})^j) times in round j"
-        inserted = ", with insertions at density zero" * self.has_insertions
+        inserted = ", with insertions at density zero" if self.has_insertions else ""
         return f"the sequence ({head}{phases}, {growth}{inserted}) on {self.space}"
 
 

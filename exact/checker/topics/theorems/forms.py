@@ -228,7 +228,7 @@ def are_among(points: Sequence[Sequence[Fraction]], others: Sequence[Sequence[Fr
 
 def _vertices(problem: Json, answer: Json, proof: Json) -> Verified:
     """The number of vertices, or whether some measures are vertices, and perhaps ``all`` of them."""
-    fields(problem, "kind set" + " measures all" * ("measures" in problem))
+    fields(problem, "kind set measures all" if "measures" in problem else "kind set")
     found = listed_vertices(problem, proof["vertices"], proof)
     if "measures" not in problem:
         require(rational(answer) == len(found), _NOT_AS_STATED)

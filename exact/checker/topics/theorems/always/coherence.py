@@ -87,7 +87,7 @@ def _require_incoherent(law: Law, case: Case, truths: dict[str, Fraction], leaf:
     fields(leaf, "bets bounds cells", "target everywhere class")
     bounds = list(map(integer, array(leaf["bounds"])))
     require(all(law.terms[place].word in EXTREMES for place in bounds), "a prevision is used as a bound")
-    found = _Combination([], [_WHOLE_SPACE] * ("everywhere" in leaf), [_gamble(law, place) for place in bounds])
+    found = _Combination([], [_WHOLE_SPACE] if "everywhere" in leaf else [], [_gamble(law, place) for place in bounds])
     gains = [_add_bet(law, case, truths, found, integer(place), stake) for place, stake in array(leaf["bets"])]
     if "target" in leaf:
         place, stake = leaf["target"]

@@ -136,13 +136,9 @@ class Law:
             if name[0] == "t" and term.word in REGULAR:
                 chance, natural = (f"t{self.terms.index(each)}" for each in term.stand_ins)
                 signs = case.signs_of(self.pointwise.number(chance))
-                return (
-                    Quotient(self.pointwise.number(name))
-                    if signs == {1}
-                    else None
-                    if 1 in signs
-                    else named_value(natural)
-                )
+                if signs == {1}:
+                    return Quotient(self.pointwise.number(name))
+                return None if 1 in signs else named_value(natural)
             return Quotient(self.pointwise.number(name))
 
         return case.value(code, named_value)
@@ -160,7 +156,8 @@ class Law:
         space = "the" if self.has_every_outcome else "any space with some of the"
         lines = [infix(code, names) for code in problem["claims"]] or ["true"]
         lines.append(f"for every {FAMILIES[string(self.family)]} on {space} outcomes {self.space}")
-        lines += [f"and all values of {listed(given, len(given))}"] * bool(given)
+        if given:
+            lines.append(f"and all values of {listed(given, len(given))}")
         lines += [f"where {infix(code, names)}" for code in problem["assumptions"]]
         return "\n".join(lines)
 

@@ -86,9 +86,13 @@ class Case(NamedTuple):
             return Quotient(top, times(x.bottom, y.bottom))
         signs = self.signs_of(top)
         if token in RELATIONS:
-            return TRUE if signs <= RELATIONS[token] else None if signs & RELATIONS[token] else FALSE
+            if signs <= RELATIONS[token]:
+                return TRUE
+            return None if signs & RELATIONS[token] else FALSE
         first, second = (x, y) if token == "@max" else (y, x)
-        return first if -1 not in signs else second if 1 not in signs else None
+        if -1 not in signs:
+            return first
+        return second if 1 not in signs else None
 
 
 def _plain(top: Fraction, bottom: Fraction) -> Quotient:
