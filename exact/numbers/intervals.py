@@ -13,7 +13,7 @@ from exact.numbers.rationals import rational, refuse_float, text
 class Ordered(Protocol):
     """A number that compares exactly, such as a rational, an algebraic number or a closed form."""
 
-    def __lt__(self, other: Any, /) -> Any: ...
+    def __lt__(self, other: Any, /) -> object: ...
 
 
 End = TypeVar("End", bound=Ordered, covariant=True)
@@ -65,9 +65,9 @@ class Interval(Generic[End]):
             return False
         return not (self.low < self.high or self.is_point)
 
-    def __contains__(self, number: Any) -> bool:
+    def __contains__(self, number: Ordered) -> bool:
         refuse_float(number)
-        x: Any = rational(number) if isinstance(number, str) else number
+        x: Ordered = rational(number) if isinstance(number, str) else number
         above = self.low is None or self.low < x or (self.low_closed and self.low == x)
         below = self.high is None or x < self.high or (self.high_closed and self.high == x)
         return bool(above and below)

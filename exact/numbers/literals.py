@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, floor, trunc
 from numbers import Rational
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.numbers.rationals import text
 
@@ -20,8 +20,8 @@ def literal(value: Fraction) -> Literal | Fraction:
         return value
 
 
-def _binary(operate: Callable[[Any, Any], Any], *, reflected: bool = False) -> Callable[[Literal, Any], Any]:
-    def method(self: Literal, other: Any) -> Any:
+def _binary(operate: Callable[..., object], *, reflected: bool = False) -> Callable[[Literal, object], object]:
+    def method(self: Literal, other: object) -> object:
         is_typed = isinstance(other, int | Literal)
         if not is_typed and not isinstance(other, float | Fraction):
             return NotImplemented
@@ -33,8 +33,8 @@ def _binary(operate: Callable[[Any, Any], Any], *, reflected: bool = False) -> C
     return method
 
 
-def _unary(operate: Callable[..., Any]) -> Callable[..., Any]:
-    def method(self: Literal, *digits: int) -> Any:
+def _unary(operate: Callable[..., object]) -> Callable[..., object]:
+    def method(self: Literal, *digits: int) -> object:
         result = operate(self.exact, *digits)
         return literal(result) if type(result) is Fraction else result
 

@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from exact.errors import ParameterError
 from exact.numbers.algebraic import (
@@ -69,7 +69,7 @@ def univariate(polynomial: fmpq_mpoly) -> fmpq_poly:
     """A polynomial in the only parameter, in the type whose roots can be found."""
     from flint import fmpq_poly
 
-    coefficients: list[Any] = [0] * (polynomial.total_degree() + 1)
+    coefficients = [to_flint(0)] * (polynomial.total_degree() + 1)
     for (power,), coefficient in polynomial.terms():
         coefficients[power] = coefficient
     return fmpq_poly(coefficients)
@@ -111,7 +111,7 @@ class RationalFunction:
     def as_number(self) -> RationalFunction:
         return self
 
-    def __add__(self, other: Number) -> Element:
+    def __add__(self, other: FieldNumber) -> Element:
         if not isinstance(other, RationalFunction):
             if not isinstance(other, int | Fraction):
                 return NotImplemented
@@ -126,7 +126,7 @@ class RationalFunction:
             return from_quotient(self.top + other.top, mine)
         return from_quotient(self.top * theirs + other.top * mine, mine * theirs)
 
-    def __mul__(self, other: Number) -> Element:
+    def __mul__(self, other: FieldNumber) -> Element:
         if not isinstance(other, RationalFunction):
             if not isinstance(other, int | Fraction):
                 return NotImplemented
@@ -141,18 +141,18 @@ class RationalFunction:
     def __neg__(self) -> RationalFunction:
         return RationalFunction(-self.top, self.bottom)
 
-    def __sub__(self, other: Number) -> Element:
+    def __sub__(self, other: FieldNumber) -> Element:
         return self + -other
 
-    def __rsub__(self, other: Number) -> Element:
+    def __rsub__(self, other: FieldNumber) -> Element:
         return -self + other
 
-    def __rtruediv__(self, other: Number) -> Element:
+    def __rtruediv__(self, other: FieldNumber) -> Element:
         if not self:
             raise ZeroDivisionError
         return from_quotient(self.divisor, self.top) * other
 
-    def __truediv__(self, other: Number) -> Element:
+    def __truediv__(self, other: FieldNumber) -> Element:
         return self * (Fraction(1) / other)
 
     def __pow__(self, exponent: int) -> Element:
@@ -168,21 +168,21 @@ class RationalFunction:
         """The bottom, also if it is 1."""
         return self.bottom or self.top.context().constant(1)
 
-    def _compared(self, other: Number, signs: Signs) -> bool:
+    def _compared(self, other: FieldNumber, signs: Signs) -> bool:
         if (point := current_point()) is None:
             raise ParameterError(f"a number is needed here, but {self} holds a parameter")
         return point.has_sign(self - other, signs)
 
-    def __lt__(self, other: Number) -> bool:
+    def __lt__(self, other: FieldNumber) -> bool:
         return self._compared(other, NEGATIVE)
 
-    def __le__(self, other: Number) -> bool:
+    def __le__(self, other: FieldNumber) -> bool:
         return self._compared(other, NONPOSITIVE)
 
-    def __ge__(self, other: Number) -> bool:
+    def __ge__(self, other: FieldNumber) -> bool:
         return self._compared(other, NONNEGATIVE)
 
-    def __gt__(self, other: Number) -> bool:
+    def __gt__(self, other: FieldNumber) -> bool:
         return self._compared(other, POSITIVE)
 
     def __eq__(self, other: object) -> bool:
@@ -227,10 +227,11 @@ class RationalFunction:
         names = self.names
 
         def token(monomials: Monomials) -> str:
-            return "".join(
-                f"{'+' * (c > 0)}{text(c)}" + "".join(f"*{name}^{n}" for name, n in zip(names, powers) if n)
-                for powers, c in monomials
-            )
+            parts = []
+            for powers, c in monomials:
+                parts.append(f"+{text(c)}" if c > 0 else text(c))
+                parts += [f"*{name}^{n}" for name, n in zip(names, powers) if n]
+            return "".join(parts)
 
         top, bottom = map(token, self.whole_parts())
         return Code.of(self, top if bottom == "+1" else f"{top} {bottom} /")
@@ -265,7 +266,7 @@ class RationalFunction:
 
 
 Element: TypeAlias = Fraction | RationalFunction
-Number: TypeAlias = int | Element
+FieldNumber: TypeAlias = int | Element
 
 
 def from_monomials(names: Sequence[str], top: Monomials, bottom: Monomials | None = None) -> Element:
@@ -282,7 +283,7 @@ def _sum_text(names: Sequence[str], monomials: Monomials, divisor: int) -> str:
     """A polynomial as a person writes it: it starts with a positive term if it has one."""
 
     def product(powers: tuple[int, ...]) -> str:
-        return "*".join(name + f"^{power}" * (power > 1) for name, power in zip(names, powers) if power)
+        return "*".join(f"{name}^{power}" if power > 1 else name for name, power in zip(names, powers) if power)
 
     terms = [(Fraction(c, divisor), product(powers)) for powers, c in monomials]
     leading = next((place for place, (c, _) in enumerate(terms) if c > 0), 0)
@@ -316,7 +317,7 @@ class Point:
         value = polynomial(*self._rationals)
         return (value > 0) - (value < 0)
 
-    def has_sign(self, number: Number, signs: Signs) -> bool:
+    def has_sign(self, number: FieldNumber, signs: Signs) -> bool:
         """Whether a number has one of these signs here. What keeps that answer the same is recorded."""
         if not isinstance(number, RationalFunction):
             return (number > 0) - (number < 0) in signs
@@ -353,7 +354,7 @@ _current: ContextVar[Point | None] = ContextVar("point", default=None)
 current_point = _current.get
 
 
-def roughly(number: Number) -> float:
+def roughly(number: FieldNumber) -> float:
     """The value at the current point as a float. Nothing is recorded, so it may only guide a search."""
     if not isinstance(number, RationalFunction):
         return float(number)

@@ -10,20 +10,21 @@ from fractions import Fraction
 from functools import wraps
 from math import gcd, inf, isfinite, log10
 from numbers import Rational, Real
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar
 
 from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_DIGITS, require_digits
 
 Number: TypeAlias = int | Fraction | Decimal | str
 Kind = TypeVar("Kind", bound=Fraction)
+Other = TypeVar("Other")
 
 _DECIMAL = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
 _SHORT_BITS = 2000  # below any limit that Python lets a host program put on str(int)
 
 
-def rational(number: Any) -> Fraction:
+def rational(number: object) -> Fraction:
     """The exact value of a ``number``: an int, Fraction, Decimal, sympy Rational, numpy integer or string.
 
     A float is refused, because it is already rounded.
@@ -44,15 +45,16 @@ def rational(number: Any) -> Fraction:
         return _from_decimal(number)
     if is_numpy(number, "bool_"):
         return Fraction(bool(number))
-    if hasattr(type(number), "as_number"):  # a formula, which is a number while a question about it is solved
-        return number.as_number()  # type: ignore[no-any-return]
+    as_number: Callable[[object], Fraction] | None = getattr(type(number), "as_number", None)
+    if as_number:  # a formula, which is a number while a question about it is solved
+        return as_number(number)
     if getattr(number, "free_symbols", None):
         raise ParameterError(f"a number is needed here, but {number} holds a parameter")
     refuse_float(number)
     raise InputError(f"{excerpt(number)} is not an exact number")
 
 
-def _holds_ints(number: Any) -> bool:
+def _holds_ints(number: Any) -> TypeGuard[Exact]:
     """Whether this is a ``Fraction`` or an ``Exact`` of Python integers. Those of numpy would wrap around."""
     kind = type(number)
     is_ours = kind is Fraction or kind is Exact or Exact in kind.__mro__  # isinstance is slow on a number
@@ -122,23 +124,23 @@ def _stands_for_fraction(number: object) -> bool:
     return isinstance(number, str | Fraction) or (isinstance(number, float) and isinstance(number, Rational))
 
 
-def _arithmetic(name: str) -> Callable[..., Any]:
+def _arithmetic(name: str) -> Callable[..., object]:
     operate = getattr(Fraction, name)
 
     @wraps(operate)
-    def operation(self: Fraction, *others: Any, **options: Any) -> Any:
+    def operation(self: Fraction, *others: object, **options: object) -> object:
         operands = others and [rational(other) if _stands_for_fraction(other) else other for other in others]
         return for_users(operate(self, *operands, **options))
 
     return operation
 
 
-def _binary(name: str) -> Callable[[Fraction, Any], Any]:
+def _binary(name: str) -> Callable[[Fraction, object], object]:
     """As ``_arithmetic``, and quick on whole numbers and fractions."""
     operate, general = getattr(Fraction, name), _arithmetic(name)
 
     @wraps(operate)
-    def operation(self: Fraction, other: Any) -> Any:
+    def operation(self: Fraction, other: object) -> object:
         if type(other) is int or _holds_ints(other):
             result = operate(self, other)
             result.__class__ = Exact  # it is new, and both classes have the same slots
@@ -159,6 +161,8 @@ class Exact(Fraction):
     """
 
     __slots__ = ()
+    _numerator: int
+    _denominator: int
     __hash__ = Fraction.__hash__
 
     if not TYPE_CHECKING:  # the types are those of Fraction
@@ -181,7 +185,7 @@ class Exact(Fraction):
         return f"Fraction({_digits(self.numerator)}, {_digits(self.denominator)})"
 
 
-def for_users(number: Any) -> Fraction:
+def for_users(number: Other) -> Other | Fraction:
     """A ``Fraction`` as an ``Exact``. A number of another kind stays as it is."""
     return _as_it_is(Exact, *rational(number).as_integer_ratio()) if type(number) is Fraction else number
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterator, Sequence
 from operator import countOf
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, overload
 
 if TYPE_CHECKING:
+    from numpy import generic
     from numpy.typing import DTypeLike, NDArray
 
 SHORTEST = 256  # a shorter list is always written out
@@ -58,7 +59,7 @@ class MostlyConstant(Sequence[int]):
     def count(self, value: object) -> int:
         return self.size - len(self.others) if value == self.usual else countOf(self.others.values(), value)
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[generic]:
         import numpy as np
 
         return np.asarray(self.dense(), dtype)

@@ -5,17 +5,23 @@ from __future__ import annotations
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import compress, repeat
 from math import gcd, lcm
 from numbers import Rational
-from operator import floordiv, itemgetter, mul
-from typing import Any, TypeAlias
+from operator import add, floordiv, itemgetter, mul
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.limits import require_table_digits
 from exact.numbers.rational_functions import RationalFunction, current_point
 from exact.numbers.rationals import reduced, text
 from exact.numbers.sparse import MostlyConstant, combined, dense, distinct, packed, stored
 
+if TYPE_CHECKING:
+    from numpy import int64
+    from numpy.typing import NDArray
+
+# At a ``current_point()``, a rational function may stand in for either. It has their arithmetic and their order.
 Scalar: TypeAlias = int | Fraction
 Sparse: TypeAlias = dict[int, Fraction]
 
@@ -139,7 +145,7 @@ class Vector:
         return Vector(stored(size, 0, dict(zip(entries, nonzero))), denominator)
 
     @staticmethod
-    def from_numpy(numerators: Any, denominator: int = 1) -> Vector:
+    def from_numpy(numerators: NDArray[Any], denominator: int = 1) -> Vector:
         """From a numpy array of int64, or of Python integers."""
         import numpy as np
 
@@ -152,7 +158,7 @@ class Vector:
         vector.denominator = denominator // common
         return vector
 
-    def to_numpy(self) -> tuple[Any, int] | None:
+    def to_numpy(self) -> tuple[NDArray[int64], int] | None:
         """A read-only int64 view and its largest magnitude, if the vector is long and fits."""
         if len(self) < LONG or not isinstance(entries := dense(self.numerators), array):
             return None
@@ -241,7 +247,7 @@ class Vector:
         """The keys of the vectors whose product with a nonzero sparse vector is zero."""
         shares = cleared(mass.values())[0] if _are_rational(mass.values()) else list(mass.values())
         pick = itemgetter(*mass, 0)  # the spare index keeps the result a tuple
-        share_at: dict[int, Any] = dict(zip(mass, shares))
+        share_at: dict[int, Scalar] = dict(zip(mass, shares))
         total = sum(shares) if any(type(vector.numerators) is MostlyConstant for vector in vectors.values()) else 0
 
         def product(entries: Sequence[int]) -> object:
@@ -282,7 +288,7 @@ def combine(terms: Sequence[tuple[Scalar, Vector]]) -> Vector:
         return Vector(combined(factors, lists), denominator)
     views = [view for _, vector in terms if (view := vector.to_numpy())]
     if len(views) == len(terms) and sum(abs(c) * height for c, (_, height) in zip(factors, views)) < 2**63:
-        return Vector.from_numpy(sum(c * view for c, (view, _) in zip(factors, views)), denominator)
+        return Vector.from_numpy(reduce(add, (c * view for c, (view, _) in zip(factors, views))), denominator)
     _require_room((vector for _, vector in terms), max(map(abs, factors)))
     first = factors[0]
     total = [first * entry for entry in terms[0][1].numerators]

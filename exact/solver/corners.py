@@ -59,7 +59,7 @@ class Corners:
     With ``bias`` added to a line, each field holds its entry plus ``half``: its high bit says that it is not negative.
     """
 
-    def __init__(self, start: Tableau, rows: Sequence[Sequence[int]], room: int) -> None:
+    def __init__(self, start: Tableau[int], rows: Sequence[Sequence[int]], room: int) -> None:
         lengths = [isqrt(sum(map(mul, row, row))) + 1 for row in rows]
         bits = (start.width * room * prod(sorted(lengths)[-start.width :])).bit_length() + 1
         self.room, self.scale, self.half, self.mask = room, start.scale, 1 << bits - 1, (1 << bits) - 1

@@ -1,8 +1,9 @@
 """Linear programs over any ordered field."""
 
 from collections.abc import Sequence
-from typing import Any
+from fractions import Fraction
 
+from exact.numbers.vectors import Scalar, quotient
 from exact.solver.problem import Infeasible, Optimal, Result
 from exact.solver.simplex import Tableau
 
@@ -16,19 +17,19 @@ class FieldProgram:
     Fraction(3, 1)
     """
 
-    def __init__(self, width: int, rows: Sequence[tuple[Sequence[Any], Any, bool]]) -> None:
+    def __init__(self, width: int, rows: Sequence[tuple[Sequence[Scalar], Scalar, bool]]) -> None:
         self.width = width
         self.rows = tuple(rows)
-        matrix, bounds, equal = ([row[part] for row in self.rows] for part in range(3))
-        self._tableau = Tableau(width, matrix, bounds, equal, 1, integral=False)  # type: ignore[arg-type]
+        matrix, bounds = [row[0] for row in self.rows], [row[1] for row in self.rows]
+        self._tableau = Tableau[Scalar](width, matrix, bounds, [row[2] for row in self.rows], 1, divide=quotient)
 
-    def minimise(self, cost: Sequence[Any], start: Optimal | None = None) -> Result:
+    def minimise(self, cost: Sequence[Scalar], start: Optimal | None = None) -> Result:
         """The least ``cost . x``. ``start`` is an optimum of a program of the same shape, to begin from."""
         if start is not None:
             self._tableau.move_to(start.basis)
         return self._tableau.minimise(cost)
 
-    def feasible_point(self) -> dict[int, Any] | Infeasible:
+    def feasible_point(self) -> dict[int, Fraction] | Infeasible:
         """The nonzero entries of some feasible point, or the proof that there is none."""
         result = self.minimise([0] * self.width)
         return result if isinstance(result, Infeasible) else result.point

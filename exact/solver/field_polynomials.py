@@ -9,10 +9,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import prod
 from operator import add
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from exact.numbers.algebraic import to_flint
-from exact.numbers.rational_functions import Element, Number, RationalFunction, current_point, from_quotient, ring_of
+from exact.numbers.rational_functions import (
+    Element,
+    FieldNumber,
+    RationalFunction,
+    current_point,
+    from_quotient,
+    ring_of,
+)
+
+if TYPE_CHECKING:
+    from flint import fmpq, fmpq_mpoly
 
 Powers: TypeAlias = tuple[int, ...]
 
@@ -20,7 +30,7 @@ Powers: TypeAlias = tuple[int, ...]
 class FieldPolynomial:
     """In ``size`` unknowns. No coefficient is compared with 0, so arithmetic rests on no sign."""
 
-    def __init__(self, coefficients: Mapping[Powers, Number], size: int) -> None:
+    def __init__(self, coefficients: Mapping[Powers, FieldNumber], size: int) -> None:
         self._coefficients = {powers: c for powers, c in coefficients.items() if isinstance(c, RationalFunction) or c}
         self._size = size
 
@@ -36,7 +46,7 @@ class FieldPolynomial:
     def gens(self) -> list[FieldPolynomial]:
         return list(map(self.gen, range(self._size)))
 
-    def terms(self) -> Iterable[tuple[Powers, Number]]:
+    def terms(self) -> Iterable[tuple[Powers, FieldNumber]]:
         return self._coefficients.items()
 
     def __len__(self) -> int:
@@ -45,26 +55,26 @@ class FieldPolynomial:
     def degree(self) -> int:
         return max(map(sum, self._coefficients), default=-1)
 
-    def _lifted(self, other: FieldPolynomial | Number) -> FieldPolynomial:
+    def _lifted(self, other: FieldPolynomial | FieldNumber) -> FieldPolynomial:
         return other if isinstance(other, FieldPolynomial) else FieldPolynomial({(0,) * self._size: other}, self._size)
 
-    def _total(self, terms: Iterable[tuple[Powers, Number]]) -> FieldPolynomial:
-        sums: dict[Powers, Number] = {}
+    def _total(self, terms: Iterable[tuple[Powers, FieldNumber]]) -> FieldPolynomial:
+        sums: dict[Powers, FieldNumber] = {}
         for powers, c in terms:
             sums[powers] = sums.get(powers, 0) + c
         return FieldPolynomial(sums, self._size)
 
-    def __add__(self, other: FieldPolynomial | Number) -> FieldPolynomial:
+    def __add__(self, other: FieldPolynomial | FieldNumber) -> FieldPolynomial:
         return self._total([*self.terms(), *self._lifted(other).terms()])
 
-    def __mul__(self, other: FieldPolynomial | Number) -> FieldPolynomial:
+    def __mul__(self, other: FieldPolynomial | FieldNumber) -> FieldPolynomial:
         others = self._lifted(other).terms()
         return self._total((tuple(map(add, own, theirs)), c * d) for own, c in self.terms() for theirs, d in others)
 
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def __sub__(self, other: FieldPolynomial | Number) -> FieldPolynomial:
+    def __sub__(self, other: FieldPolynomial | FieldNumber) -> FieldPolynomial:
         return self + -1 * other
 
     def __pow__(self, exponent: int) -> FieldPolynomial:
@@ -76,7 +86,7 @@ class FieldPolynomial:
 
     __hash__ = None  # type: ignore[assignment]
 
-    def __call__(self, *values: Any) -> Any:
+    def __call__(self, *values: FieldPolynomial | FieldNumber) -> FieldPolynomial | FieldNumber:
         return sum((c * prod(map(pow, values, powers)) for powers, c in self.terms()), Fraction(0))
 
     def compose(self, *polynomials: FieldPolynomial) -> FieldPolynomial:
@@ -95,7 +105,7 @@ class FieldPolynomial:
         assert point is not None
         functions = [c for _, c in self.terms() if isinstance(c, RationalFunction)]
         common = prod({str(c.divisor): c.divisor for c in functions}.values(), start=point.ring.constant(1))
-        cleared: dict[Powers, Any] = {}
+        cleared: dict[Powers, fmpq] = {}
         for (power, *_), c in self.terms():
             top = c.top * (common / c.divisor) if isinstance(c, RationalFunction) else common * to_flint(c)
             cleared |= {(power, *powers): factor for powers, factor in top.terms()}
@@ -103,7 +113,7 @@ class FieldPolynomial:
             ring_of(("unknown", *(f"p{place}" for place in range(len(point.names))))).from_dict(cleared).factor()[1]
         )
 
-        def part(terms: Sequence[tuple[Powers, Any]], power: int) -> Any:
+        def part(terms: Sequence[tuple[Powers, fmpq]], power: int) -> fmpq_mpoly:
             return point.ring.from_dict({powers[1:]: c for powers, c in terms if powers[0] == power})
 
         linear = ((list(factor.terms()), order) for factor, order in factors if factor.degrees()[0] == 1)

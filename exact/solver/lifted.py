@@ -18,7 +18,7 @@ from exact.numbers.rational_functions import (
     NONPOSITIVE,
     POSITIVE,
     ZERO,
-    Number,
+    FieldNumber,
     Point,
     RationalFunction,
     from_polynomial,
@@ -30,7 +30,7 @@ from exact.solver.field import FieldProgram
 from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded
 
 if TYPE_CHECKING:
-    from flint import fmpq_mpoly, fmpq_poly
+    from flint import fmpq, fmpq_mpoly, fmpq_poly
 
 
 # What minimises whole costs over rows with whole coefficients, given the width and the rows.
@@ -69,18 +69,18 @@ class Residue:
     def __rtruediv__(self, other: Fraction | int) -> Residue:
         return self._inverse * other
 
-    def __eq__(self, other: Any) -> bool:
-        return not self.value - _raw(other)
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Residue | Fraction | int) and not self.value - _raw(other)
 
     def __lt__(self, other: Residue | Fraction | int) -> bool:
         return self.root.sign_of(self.value - _raw(other)) < 0
 
 
-def _raw(number: Residue | Fraction | int) -> Any:
+def _raw(number: Residue | Fraction | int) -> fmpq_poly | fmpq:
     return number.value if isinstance(number, Residue) else to_flint(number)
 
 
-def value_at(point: Point, number: Number) -> Any:
+def value_at(point: Point, number: FieldNumber) -> Any:
     """A number at a point that is no pole of it: a rational, or a Residue."""
     if not isinstance(number, RationalFunction):
         return number
@@ -92,11 +92,11 @@ def value_at(point: Point, number: Number) -> Any:
     return from_flint(value / point.rational_value(number.bottom) if number.bottom else value)
 
 
-def are_whole(numbers: Sequence[Number]) -> bool:
+def are_whole(numbers: Sequence[FieldNumber]) -> bool:
     return isinstance(numbers, array) or set(map(type, numbers)) <= {int}
 
 
-def _vary(numbers: Sequence[Number]) -> bool:
+def _vary(numbers: Sequence[FieldNumber]) -> bool:
     return not isinstance(numbers, array) and any(
         issubclass(kind, RationalFunction) for kind in set(map(type, numbers))
     )
@@ -120,7 +120,7 @@ def _eliminated(lines: list[list[fmpq_mpoly]]) -> tuple[list[fmpq_mpoly], fmpq_m
     return tops, previous
 
 
-def _sparse(indices: Sequence[int], entries: Sequence[Number]) -> dict[int, Any]:
+def _sparse(indices: Sequence[int], entries: Sequence[FieldNumber]) -> dict[int, Any]:
     """The entries that are not zero at the point. The others are only known to be nonnegative around it."""
     pairs = sorted(zip(indices, entries))
     return {i: x for i, x in pairs if not is_negligible(x)}
@@ -135,7 +135,7 @@ class LiftedProgram:
         self._bounds_vary = _vary([row.bound for row in rows])
         self._latest: Optimal | None = None
 
-    def _evaluated(self, numbers: Sequence[Number]) -> tuple[Sequence[Any], int]:
+    def _evaluated(self, numbers: Sequence[FieldNumber]) -> tuple[Sequence[Any], int]:
         """The numbers at the point, times a factor that makes rational ones whole, and that factor."""
         if are_whole(numbers):
             return numbers, 1
@@ -143,7 +143,7 @@ class LiftedProgram:
         return (values, 1) if self.point.root else cleared(values)
 
     @cached_property
-    def _at_point(self) -> tuple[Callable[[Sequence[Any]], Result], list[int]]:
+    def _at_point(self) -> tuple[Callable[[Sequence[int]], Result], list[int]]:
         """What minimises at the point, and the factor by which each row is scaled."""
         rows, scales = [], []
         for row in self.rows:
@@ -152,7 +152,7 @@ class LiftedProgram:
             scales.append(scale)
         return FieldProgram(self.width, rows).minimise if self.point.root else self._solver(self.width, rows), scales
 
-    def minimise(self, cost: Sequence[Number]) -> Optimal | Infeasible:
+    def minimise(self, cost: Sequence[FieldNumber]) -> Optimal | Infeasible:
         (minimise, scales), (costs, scale) = self._at_point, self._evaluated(cost)
         found = minimise(costs)
         assert not isinstance(found, Unbounded)
@@ -175,7 +175,7 @@ class LiftedProgram:
         self._latest.point, self._latest.multipliers = masses, multipliers
         return self._latest
 
-    def _bound(self, multipliers: dict[int, Any]) -> Fraction:
+    def _bound(self, multipliers: dict[int, Fraction]) -> Fraction:
         return sum((y * self.rows[i].bound for i, y in multipliers.items()), Fraction(0))
 
     def feasible_point(self) -> dict[int, Fraction] | Infeasible:
@@ -191,9 +191,11 @@ class LiftedProgram:
         self.point.has_sign(least.value, POSITIVE)
         return Infeasible(least.multipliers)
 
-    def _primal(self, basis: Basis) -> dict[int, Any]:
+    def _primal(self, basis: Basis) -> dict[int, Fraction]:
         """The basic solution, which must be nonnegative and meet the other rows."""
-        lines: list[list[Number]] = [[*(row.coefficients[j] for j in basis.columns), row.bound] for row in self.rows]
+        lines: list[list[FieldNumber]] = [
+            [*(row.coefficients[j] for j in basis.columns), row.bound] for row in self.rows
+        ]
         tight = set(basis.rows)
         others = [(line, row.equal) for i, (line, row) in enumerate(zip(lines, self.rows)) if i not in tight]
         solution = self._solved([lines[i] for i in basis.rows], others)
@@ -201,7 +203,7 @@ class LiftedProgram:
             self.point.has_sign(entry, NONNEGATIVE)
         return _sparse(basis.columns, solution)
 
-    def _dual(self, basis: Basis, cost: Sequence[Number]) -> dict[int, Any]:
+    def _dual(self, basis: Basis, cost: Sequence[FieldNumber]) -> dict[int, Fraction]:
         """The multipliers, which must be nonnegative on inequalities and leave no reduced cost negative."""
         lines = [[*(-self.rows[i].coefficients[j] for i in basis.rows), -cost[j]] for j in range(self.width)]
         basic = set(basis.columns)
@@ -212,20 +214,22 @@ class LiftedProgram:
                 self.point.has_sign(entry, NONNEGATIVE)
         return _sparse(basis.rows, solution)
 
-    def _solved(self, square: list[list[Number]], others: list[tuple[list[Number], bool]]) -> list[Number]:
+    def _solved(
+        self, square: list[list[FieldNumber]], others: list[tuple[list[FieldNumber], bool]]
+    ) -> list[FieldNumber]:
         """The solution of a square system. It meets each other line as an inequality, or if so marked exactly."""
         ring = self.point.ring
         tops, bottom = _eliminated([self._cleared(line) for line in square]) if square else ([], ring.constant(1))
         common = reduce(lambda x, y: x.gcd(y), tops, bottom)
         tops, bottom = [top / common for top in tops], bottom / common
-        is_positive = self.point.has_sign(from_polynomial(bottom), POSITIVE)
+        like_bottom = NONNEGATIVE if self.point.has_sign(from_polynomial(bottom), POSITIVE) else NONPOSITIVE
         self.point.has_sign(from_polynomial(bottom), NEGATIVE)
         for line, equal in others:
             slack = sum(x * top for x, top in zip(self._cleared(line), [*tops, -bottom]) if x) + ring.constant(0)
-            self.point.has_sign(from_polynomial(slack), ZERO if equal else NONNEGATIVE if is_positive else NONPOSITIVE)
+            self.point.has_sign(from_polynomial(slack), ZERO if equal else like_bottom)
         return [from_quotient(top, bottom) for top in tops]
 
-    def _cleared(self, line: Sequence[Number]) -> list[fmpq_mpoly]:
+    def _cleared(self, line: Sequence[FieldNumber]) -> list[fmpq_mpoly]:
         """The polynomials that a line becomes, times a multiple of its denominators that is positive at the point."""
         constant = self.point.ring.constant
         tops = [x.top if isinstance(x, RationalFunction) else constant(to_flint(x)) for x in line]
@@ -238,5 +242,5 @@ class LiftedProgram:
         return [top * (common / bottom if bottom else common) for top, bottom in zip(tops, bottoms)]
 
 
-def _padded(indices: Sequence[int], entries: dict[int, Any]) -> Sparse:
+def _padded(indices: Sequence[int], entries: dict[int, Fraction]) -> Sparse:
     return Sparse(indices, [entries.get(index, 0) for index in indices], 1)

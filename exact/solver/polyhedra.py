@@ -3,13 +3,12 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
-from types import ModuleType
-from typing import Any
+from types import FrameType, ModuleType
 
 from exact.core.progress import listener, working
 from exact.errors import ExactError
@@ -114,7 +113,7 @@ def _import_quietly(name: str) -> ModuleType:
 
 
 @cache
-def _interrupt_handlers() -> tuple[Any, Any]:
+def _interrupt_handlers() -> tuple[Callable[[int, FrameType | None], object] | int | None, object]:
     """The Python and system handlers with which cysignals stops PPL. All handlers are left as they were."""
     handlers = _import_quietly("cysignals.pysignals")
     before = {s: handlers.getossignal(s) for s in signal.Signals if s.name not in ("SIGKILL", "SIGSTOP")}

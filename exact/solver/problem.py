@@ -3,9 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exact.numbers.vectors import quotient
+
+if TYPE_CHECKING:
+    from numpy import bool_
+    from numpy.typing import NDArray
 
 
 class Row(NamedTuple):
@@ -24,7 +28,7 @@ class Sparse(NamedTuple):
     """A vector that is ``numerators / denominator`` at ``indices`` and zero elsewhere."""
 
     indices: Sequence[int]
-    numerators: Sequence[Any]
+    numerators: Sequence[Any]  # integers, or the elements of a larger field
     denominator: Any
 
     def entries(self) -> dict[int, Fraction]:
@@ -40,7 +44,7 @@ class Basis(NamedTuple):
     rows: Sequence[int]
 
     @classmethod
-    def of(cls, columns: Any, rows: Any) -> "Basis":
+    def of(cls, columns: "NDArray[bool_]", rows: "NDArray[bool_]") -> "Basis":
         """The basis with these two masks."""
         return cls(tuple(columns.nonzero()[0].tolist()), tuple(rows.nonzero()[0].tolist()))
 

@@ -96,7 +96,7 @@ class LinearProgram:
         self.width = width
         self._stated = tuple(map(_with_exact_bound, rows))
         self._require_width([row.coefficients for row in self._stated])
-        self._latest: Tableau | None = None
+        self._latest: Tableau[int] | None = None
         self._solver: Guided | Wide | None = None
         self._lifted: LiftedProgram | None = None
 

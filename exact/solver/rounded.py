@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from flint import fmpz
 
@@ -23,7 +22,7 @@ class _GoingInCircles(Exception):
     """Rounding defeats the rule against cycling, so the number of pivots is limited."""
 
 
-class _Rounded(Tableau):
+class _Rounded(Tableau[int]):
     """A tableau whose denominator stays ``2 ** bits``. What is left in the lower half of the bits counts as 0."""
 
     def __init__(self, width: int, rows: Sequence[Row], bits: int) -> None:
@@ -32,18 +31,18 @@ class _Rounded(Tableau):
             size = _size(coefficients)
             matrix.append([x << bits >> size for x in coefficients])
             bounds.append((bound.numerator << bits >> size) // bound.denominator)
-        super().__init__(width, matrix, bounds, [row.equal for row in rows], 1, integral=True)
+        super().__init__(width, matrix, bounds, [row.equal for row in rows], 1)
         self.bits, self.denominator, self.noise = bits, 1 << bits, 1 << bits // 2
         self.patience = width + len(rows)  # Bland's rule is slow, and these programs stall for long.
         self.pivots_left = 50 + 10 * self.patience
         if bits > 512:  # Python's own integers are faster up to here.
             self.convert(fmpz)
 
-    def objective(self, cost: Sequence[Any]) -> list[Any]:
+    def objective(self, cost: Sequence[int]) -> list[int]:
         size = _size(cost)
         return self._denoised([x >> size for x in super().objective(cost)])
 
-    def pivot(self, r: int, s: int, objective: Sequence[Any] = ()) -> list[Any]:
+    def pivot(self, r: int, s: int, objective: Sequence[int] = ()) -> list[int]:
         self.pivots_left -= 1
         if self.pivots_left < 0:
             raise _GoingInCircles
@@ -54,7 +53,7 @@ class _Rounded(Tableau):
         changing = [(j, y) for j, y in enumerate(self._denoised(solved)) if y]
         low, high = -self.noise, self.noise
 
-        def substitute(line: Sequence[Any]) -> list[Any]:
+        def substitute(line: Sequence[int]) -> list[int]:
             result = list(line)
             if weight := line[s]:
                 result[s] = 0
@@ -67,7 +66,7 @@ class _Rounded(Tableau):
         self.basic[r], self.free[s] = self.free[s], self.basic[r]
         return substitute(objective) if objective else []
 
-    def _denoised(self, line: list[Any]) -> list[Any]:
+    def _denoised(self, line: list[int]) -> list[int]:
         return [0 if abs(x) < self.noise else x for x in line]
 
 

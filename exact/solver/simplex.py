@@ -3,49 +3,61 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from operator import index
-from typing import Any
+from typing import Generic, TypeVar
 
-from exact.numbers.vectors import cleared, quotient
+from exact.numbers.vectors import Scalar, cleared, quotient
 from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded
 
+Entry = TypeVar("Entry", int, Scalar)
 
-class Tableau:
+
+class Tableau(Generic[Entry]):
     """The basic variables as affine functions of the others, all over one positive ``denominator``.
 
     Variable ``j < width`` is ``x_j``, and variable ``width + i`` is the slack of row ``i``. Line ``r`` reads
     ``denominator * basic[r] = lines[r][:-1] . free + lines[r][-1]``. The right-hand sides are
     ``bounds / scale``. Every entry is a minor of the input, so all quotients are exact.
+    Entries that are no integers need the ``divide`` of their field.
     """
 
     # After this many pivots without progress, Bland's rule takes over until there is some. It cannot cycle.
     patience = 30
 
+    width: int
+    scale: int
+    basic: list[int]
+    free: list[int]
+    feasible: bool
+    lines: list[list[Entry]]
+    denominator: Entry
+    divide: Callable[[Entry, Entry], Entry] | None
+
     def __init__(
         self,
         width: int,
-        matrix: Sequence[Sequence[Any]],
-        bounds: Sequence[Any],
+        matrix: Sequence[Sequence[Entry]],
+        bounds: Sequence[Entry],
         equal: Sequence[bool],
         scale: int,
-        integral: bool,
+        divide: Callable[[Entry, Entry], Entry] | None = None,
     ) -> None:
         self.width = width
         self.scale = scale
-        self.integral = integral
+        self.divide = divide
         self.lines = [[*row, -1 * bound] for row, bound in zip(matrix, bounds)]
         self.basic = list(range(width, width + len(matrix)))
         self.free = list(range(width))
         self.fixed = {width + i for i, flag in enumerate(equal) if flag}
-        self.denominator: Any = 1
+        self.denominator = 1
         self.feasible = False
 
-    def copy(self) -> "Tableau":
+    def copy(self) -> "Tableau[Entry]":
         """A tableau that pivots apart from this one. Lines are never changed in place, so they are shared."""
-        twin = object.__new__(Tableau)
+        twin: Tableau[Entry] = object.__new__(Tableau)
         twin.__dict__.update(self.__dict__, basic=self.basic.copy(), free=self.free.copy())
         return twin
 
-    def minimise(self, cost: Sequence[Any]) -> Result:
+    def minimise(self, cost: Sequence[Entry]) -> Result:
         """Solve from the present basis, whatever it is."""
         r, s, objective = self.walk(cost)
         if r is not None:
@@ -54,12 +66,12 @@ class Tableau:
             return Unbounded(self.point().entries(), self._ray(s))
         return self.optimum(objective)
 
-    def optimum(self, objective: Sequence[Any]) -> Optimal:
+    def optimum(self, objective: Sequence[Entry]) -> Optimal:
         """What a feasible tableau proves about an objective that no free variable lowers."""
         value = quotient(objective[-1], self.denominator * self.scale)
         return Optimal(value, self.point(), self._on_rows(objective))
 
-    def walk(self, cost: Sequence[Any]) -> tuple[int | None, int | None, list[Any]]:
+    def walk(self, cost: Sequence[Entry]) -> tuple[int | None, int | None, list[Entry]]:
         """Pivot to the end. Return any line that cannot hold, any free variable without limit, and the objective."""
         if not self.feasible and (r := self._make_feasible(cost)) is not None:
             return r, None, []
@@ -73,8 +85,8 @@ class Tableau:
             objective = self.pivot(r, s, objective)
         return None, s, objective
 
-    def convert(self, number: Callable[[Any], Any]) -> None:
-        """Go on in another type of number."""
+    def convert(self, number: type) -> None:
+        """Go on in another type of integer."""
         self.lines = [list(map(number, line)) for line in self.lines]
         self.denominator = number(self.denominator)
 
@@ -107,7 +119,7 @@ class Tableau:
         """The places of the free variables that may rise."""
         return [s for s, variable in enumerate(self.free) if variable not in self.fixed]
 
-    def _make_feasible(self, cost: Sequence[Any]) -> int | None:
+    def _make_feasible(self, cost: Sequence[Entry]) -> int | None:
         """Run the dual simplex method, on a made-up objective unless the true one is dual feasible.
 
         Return the line that cannot hold, if there is one.
@@ -141,7 +153,7 @@ class Tableau:
         self.feasible = True
         return None
 
-    def objective(self, cost: Sequence[Any]) -> list[Any]:
+    def objective(self, cost: Sequence[Entry]) -> list[Entry]:
         """The cost as one more line."""
         width, denominator = self.width, self.denominator
         objective = [cost[j] * denominator if j < width else 0 for j in self.free]
@@ -151,13 +163,13 @@ class Tableau:
                 objective = [x + weight * y for x, y in zip(objective, line)]
         return objective
 
-    def _entering(self, objective: list[Any], bland: bool) -> int | None:
+    def _entering(self, objective: list[Entry], bland: bool) -> int | None:
         improving = [s for s, variable in enumerate(self.free) if objective[s] < 0 and variable not in self.fixed]
         return min(improving, key=(self.free if bland else objective).__getitem__, default=None)
 
     def leaving(self, s: int) -> int | None:
         """The line that first stops ``free[s]`` from rising. Of several, that of the least variable."""
-        first: Any = None
+        first: list[Entry] | None = None
         place, basic = 0, self.basic
         for r, line in enumerate(self.lines):
             if line[s] < 0:
@@ -168,36 +180,39 @@ class Tableau:
                 first, place = line, r
         return None if first is None else place
 
-    def pivot(self, r: int, s: int, objective: Sequence[Any] = ()) -> list[Any]:
+    def pivot(self, r: int, s: int, objective: Sequence[Entry] = ()) -> list[Entry]:
         """Exchange ``basic[r]`` and ``free[s]``, and return ``objective`` in the new variables."""
-        old, pivot_line = self.denominator, self.lines[r]
+        old, pivot_line, divide = self.denominator, self.lines[r], self.divide
         sign = 1 if pivot_line[s] > 0 else -1
         new = sign * pivot_line[s]
         solved = [-sign * x for x in pivot_line]
         solved[s] = sign * old
         lines = []
-        for line in (*self.lines, list(objective)) if objective else self.lines:
+        before: list[list[Entry]] = self.lines.copy()
+        if objective:
+            before.append(list(objective))
+        for line in before:
             if line is pivot_line:
                 lines.append(solved)
                 continue
             weight = line[s]
-            if self.integral and not weight:
-                result = line if new == old else [x * new // old for x in line]
-            elif self.integral:
+            if divide:
+                result = [divide(x * new + weight * y, old) for x, y in zip(line, solved)]
+            elif weight:
                 result = [(x * new + weight * y) // old for x, y in zip(line, solved)]
             else:
-                result = [quotient(x * new + weight * y, old) for x, y in zip(line, solved)]
+                result = line if new == old else [x * new // old for x in line]
             result[s] = sign * weight  # a line that is shared has 0 there already
             lines.append(result)
         self.lines, self.denominator = lines, new
         self.basic[r], self.free[s] = self.free[s], self.basic[r]
         return lines.pop() if objective else []
 
-    def _on_columns(self, s: int, denominator: Any) -> Sparse:
+    def _on_columns(self, s: int, denominator: Entry) -> Sparse:
         places = [r for r, j in enumerate(self.basic) if j < self.width]
         return Sparse([self.basic[r] for r in places], [self.lines[r][s] for r in places], denominator)
 
-    def _on_rows(self, line: Sequence[Any]) -> Sparse:
+    def _on_rows(self, line: Sequence[Entry]) -> Sparse:
         width = self.width
         places = [s for s, j in enumerate(self.free) if j >= width]
         return Sparse([self.free[s] - width for s in places], [line[s] for s in places], self.denominator)
@@ -217,14 +232,14 @@ class Tableau:
         return Infeasible(dict(sorted(multipliers.items())))
 
 
-def integer_tableau(width: int, rows: Sequence[Row]) -> Tableau:
+def integer_tableau(width: int, rows: Sequence[Row]) -> Tableau[int]:
     """The tableau of integer rows with rational bounds."""
     bounds, scale = cleared([row.bound for row in rows])
     matrix, equal = [list(map(index, row.coefficients)) for row in rows], [row.equal for row in rows]
-    return Tableau(width, matrix, bounds, equal, scale, integral=True)
+    return Tableau(width, matrix, bounds, equal, scale)
 
 
-def _least_ratio(candidates: list[tuple[Any, Any, int, int]]) -> int | None:
+def _least_ratio(candidates: list[tuple[Entry, Entry, int, int]]) -> int | None:
     """Of ``(top, bottom, variable, place)``, the place with the least ratio, and then the least variable."""
     if not candidates:
         return None

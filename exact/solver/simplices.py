@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from flint import fmpq_mpoly, fmpq_poly
 
 Shares: TypeAlias = tuple[Fraction, ...]
-Cuts: TypeAlias = dict[str, Any]  # as the checker's ``kernel/simplices.py`` reads them
+Cuts: TypeAlias = dict[str, object]  # as the checker's ``kernel/simplices.py`` reads them
 
 MAX_WORK = 60_000  # pieces times terms
 _DEEPEST = 150
