@@ -133,9 +133,14 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """The gamble, if ``credal_set()`` gives its previsions. A decision among such gambles is one program."""
         return None
 
-    def _listed_gamble(self, values: GambleLike) -> Gamble | None:
-        """The same, also if the model must list its outcomes for that. It is for what previsions cannot answer."""
-        return self._credal_gamble(values)
+    def _tabulated(self, gambles: Sequence[Gamble]) -> tuple[AnyModel, list[Gamble]]:
+        """A model whose credal set gives these gambles the same previsions, and the gambles as it reads them.
+
+        It may have to list its outcomes, so this is for what previsions cannot answer, such as a variance.
+        """
+        if any(self._credal_gamble(gamble) is None for gamble in gambles):
+            raise NotApplicableError(CURVED.format(self._kind))
+        return self, list(gambles)
 
     def _refuse(self, question: str, why: str) -> NoReturn:
         raise NotApplicableError(f"'{question}' does not apply to {self._kind}: {why}")
@@ -407,6 +412,10 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
 AnyModel: TypeAlias = UncertaintyModel[Value | Bounds]
 
 _NO_ASSESSMENTS = "it has no assessed bounds that could be loose, and a lower envelope of measures is always coherent"
+CURVED = (
+    "this needs a set of measures with finitely many vertices. In {}, the probabilities of several steps are "
+    "polynomials in the chances of one, so their set is curved. Ask for previsions, or decide by another criterion"
+)
 _ENDLESS = "that is about sequences of every length. Compare previsions, or the credal sets of the next observation"
 
 

@@ -81,13 +81,17 @@ class UpdatedModel(UncertaintyModel[Value | Bounds]):
     def given(self, event: EventLike, *, rule: str = "natural") -> UpdatedModel:
         return UpdatedModel.of(self.prior, self._also(event, rule), rule)
 
-    def _listed_gamble(self, values: GambleLike) -> Gamble | None:
-        return None if self.prior._listed_gamble(self.observed) is None else self.prior._listed_gamble(values)
+    def _tabulated(self, gambles: Sequence[Gamble]) -> tuple[CredalSet, list[Gamble]]:
+        listed, [observed, *tables] = self.prior._tabulated([self.observed, *gambles])
+        return listed.credal_set().given(observed.as_event(), rule=self.rule), tables
 
     def credal_set(self) -> CredalSet:
-        if (event := self.prior._listed_gamble(self.observed)) is None:
-            self._refuse("credal_set", "its measures are no polytope")
-        return self.prior.credal_set().given(event.as_event(), rule=self.rule)
+        """For a model of a sequence, the measures of the first step."""
+        joint, _ = self._tabulated([])
+        if joint.space == self.space:
+            return joint
+        later = joint.space.size // self.space.size
+        return joint.image(lambda path: self.space.outcome(joint.space.index(path) // later), self.space)
 
     def _table(self) -> Table:
         return Table(f"Updated on {self.observed} by {self.rule} extension, from this model:\n{self.prior!r}")

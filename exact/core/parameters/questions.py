@@ -7,7 +7,7 @@ ordinary way at each point that the driver visits, where each formula stands for
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial, wraps
@@ -186,16 +186,23 @@ class per_point(cached_property[Result]):
         return values[self]
 
 
+@contextmanager
+def keeping_formulas() -> Iterator[None]:
+    """What is built in this context holds for all values, also if a question is being solved at one point."""
+    token = needs_numbers.set(False)
+    try:
+        with ordered_at(None):
+            yield
+    finally:
+        needs_numbers.reset(token)
+
+
 class for_all_points(cached_property[Result]):
     """A cached property that keeps its formulas, also if it is first read while a question is being solved."""
 
     def __get__(self, instance: object, owner: type | None = None) -> Result:  # type: ignore[override]
-        token = needs_numbers.set(False)
-        try:
-            with ordered_at(None):
-                return super().__get__(instance, owner)
-        finally:
-            needs_numbers.reset(token)
+        with keeping_formulas():
+            return super().__get__(instance, owner)
 
 
 class Selection(Symbolic):

@@ -11,9 +11,10 @@ from fractions import Fraction
 
 from exact.core.gambles import Gamble
 from exact.core.parameters.gambles import ParametricGamble
+from exact.core.spaces import Space
 from exact.core.terms import Constant, Sort
 from exact.core.variables.gambles import VariableGamble
-from exact.core.variables.layouts import layout_of
+from exact.core.variables.layouts import Variable, layout_of
 from exact.numbers.vectors import Vector
 
 
@@ -49,6 +50,14 @@ def rearranged(gamble: Gamble, arrange: Callable[[Gamble], Gamble]) -> Gamble:
     """What a function makes of a gamble with parameters, if it only moves values to other outcomes."""
     moved = arrange(pattern(gamble))
     return gamble.pulled_back(moved.space, moved.vector.numerators)
+
+
+def table_on(space: Space, gamble: Gamble, variables: Sequence[Variable]) -> Gamble:
+    """A gamble on some of the ``variables`` as one on ``space``, which lists their joint values."""
+    if holds_formulas(gamble):
+        return rearranged(gamble, lambda pattern: table_on(space, pattern, variables))
+    table = expression_of(gamble).table(variables)
+    return type(table)(space, table.vector)
 
 
 def expression_of(gamble: Gamble) -> VariableGamble:

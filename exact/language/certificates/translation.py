@@ -350,7 +350,7 @@ class Translation:
             return node
         if node.kind in (Kind.NUMBER, Kind.VARIABLE):
             return Node(Kind.GAMBLE, "constant" if node.kind is Kind.NUMBER else "gamble", [node])
-        if not self._is_listed:
+        if not (self._is_listed and self._world.is_listed):
             return None
         if node.kind is Kind.LIST:
             return Node(Kind.GAMBLE, "gamble", [node])

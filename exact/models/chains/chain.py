@@ -33,7 +33,7 @@ from exact.models.desirability.model import Model
 from exact.models.desirability.subject import Subject
 from exact.models.processes.events import rectangle
 from exact.models.processes.limits import DEFAULT_BUDGET, horizon
-from exact.models.processes.paths import as_path
+from exact.models.processes.paths import as_path, on_paths, steps_needed
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import Number, shorten, text, whole
 
@@ -139,14 +139,19 @@ class MarkovChain(Model):
         return self._enumerated.subject
 
     def _on_paths(self, gamble: Gamble) -> Gamble:
-        if not isinstance(gamble, VariableGamble):
-            return rearranged(gamble, self._on_paths)
-        [name], steps = gamble.spaces, range(1, (self.length or 0) + 1)
-        table = gamble.table(list(map(Variables(self.states, name=name).variable, steps)))
-        return type(table)(self.space, table.vector)
+        return on_paths(self.space, self.length or 1, gamble)
 
-    def corrected(self) -> Model:  # type: ignore[override]
-        return self._enumerated.corrected()
+    def _tabulated(self, gambles: Sequence[Gamble]) -> tuple[Model, list[Gamble]]:
+        """Later steps change nothing about earlier ones, so a long chain is cut off after the last that matters."""
+        paths, chain = list(map(self._gamble, gambles)), self
+        if not self._is_short:
+            length = max(2, steps_needed(paths if self._observed is None else [*paths, self._observed]))
+            chain = type(self)(self._description, Variables(self.states, length, self.variables.name), self._observed)
+        return chain.enumerated(), list(map(chain._on_paths, paths))
+
+    def corrected(self) -> Self:
+        """After any past, the chain has the previsions of a row. So it is enough to correct each row."""
+        return type(self)(self._description.corrected(), self.variables, self._observed, self._steps)
 
     def on(self, steps: Sequence[Variable]) -> Self:
         """Internal. The same chain, which also takes gambles on these variables of a larger model, one a step."""

@@ -228,6 +228,16 @@ class Description:
         ]
         return Rows(self.states, _stated(self.states, self.first), rows, self.after)
 
+    def corrected(self) -> Description:
+        """The same with each assessed bound made tight."""
+
+        def tight(local: Local) -> Model:
+            return local_model(model_of(self.states, local)).corrected()
+
+        first = self.first if isinstance(self.first, Measure) else tight(self.first)
+        rows = tuple(local if isinstance(local, Measure | Points) else tight(local) for local in self.locals)
+        return Description(self.states, first, rows, self.after)
+
     def models(self) -> list[AnyModel | Measure]:
         """The local model after each state, with a mass or its bounds for every state."""
         models = [model_of(self.states, local) for local in self.locals]

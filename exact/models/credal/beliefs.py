@@ -6,8 +6,7 @@ from exact.core.arguments import require_rule
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, require_model
-from exact.core.spaces import EventLike, GambleLike
-from exact.errors import NotApplicableError
+from exact.core.spaces import EventLike
 from exact.models.desirability.frames import MappedFrame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
@@ -55,7 +54,7 @@ def updated(model: AnyModel, given: EventLike | None, rule: str) -> AnyModel:
     if given is None:
         return model
     if not isinstance(model, Model):
-        return model.credal_set().given(given, rule=rule)
+        return model.given(given, rule=rule)
     if (event := model._condition(given)) is None:
         return model
     if rule == "natural" or model.lower(event) > 0 or model.upper(event) == 0:  # then the two rules agree
@@ -63,12 +62,5 @@ def updated(model: AnyModel, given: EventLike | None, rule: str) -> AnyModel:
     if isinstance(model.subject.frame, MappedFrame):
         model._refuse("regular extension", "a condition is no event on its credal set. Use natural extension")
     require_consistent(model.subject)
-    return model.credal_set().given(on_credal_set(model, event).as_event(), rule=rule)
-
-
-def on_credal_set(model: AnyModel, values: GambleLike) -> Gamble:
-    """The gamble, if the model's credal set gives its previsions."""
-    gamble = model._listed_gamble(values)
-    if gamble is None:
-        raise NotApplicableError(f"this needs a polytope of measures, and {model._kind} has none for this gamble")
-    return gamble
+    listed, [table] = model._tabulated([event])
+    return listed.credal_set().given(table.as_event(), rule=rule)

@@ -10,15 +10,22 @@ from operator import mul
 from exact.core.answers import Later, ends
 from exact.core.arguments import require_one_of
 from exact.core.certificates import Json
-from exact.core.interface import AnyModel, require_model
+from exact.core.interface import AnyModel
 from exact.core.measures import Measure
 from exact.core.parameters.questions import lifted
 from exact.core.progress import track
 from exact.core.tables import Table, listed
 from exact.core.terms import Sort
-from exact.errors import NotApplicableError
 from exact.models.credal.finite import e_admissible_at_points
-from exact.models.credal.options import Choice, CredalDecision, Options, PrevisionDecision, Rejection, read_decision
+from exact.models.credal.options import (
+    Choice,
+    CredalDecision,
+    Options,
+    PrevisionDecision,
+    Rejection,
+    read_decision,
+    tabulated_decision,
+)
 from exact.models.desirability.explanations import paragraphs
 from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Combination, Layers
@@ -243,12 +250,7 @@ def e_admissible(beliefs: AnyModel | Collection[Measure], options: Options) -> C
     """
     if isinstance(beliefs, list | tuple | Set):
         return e_admissible_at_points(beliefs, options)
-    decision = read_decision(require_model(beliefs, "a decision"), options, listing=True)
-    if isinstance(decision, PrevisionDecision):
-        raise NotApplicableError(
-            f"E-admissibility needs a polytope of measures, and {decision.model._kind} has none for these options. "
-            "The other criteria need only previsions"
-        )
+    decision = tabulated_decision(beliefs, options)
     contest = _PairwiseComparison(decision, positive=True)
     pool, rejected, alive = contest.pool, contest.rejected, list(contest.ties)
     proofs = {f: {"shares": {str(proof.pop("by")): "1"}, **proof} for f, proof in contest.proofs.items()}

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from exact.core.measures import Measure
 from exact.errors import InputError
-from exact.models.credal.options import Choice, CredalDecision, Options, Rejection, read_decision
+from exact.models.credal.options import Choice, Options, Rejection, tabulated_decision
 from exact.models.credal.sets import CredalSet
 from exact.models.desirability.explanations import paragraphs
 from exact.numbers.rationals import text
@@ -24,8 +24,7 @@ def e_admissible_at_points(measures: Collection[Measure], options: Options) -> C
             "a finite set needs one or more measures, as in [space.measure([1, 0]), space.measure([0, 1])]"
         )
     points = sorted(measures, key=tuple) if isinstance(measures, Set) else list(measures)
-    decision = read_decision(CredalSet.from_points(points[0].space, points), options)
-    assert isinstance(decision, CredalDecision)
+    decision = tabulated_decision(CredalSet.from_points(points[0].space, points), options)
     shortfalls: list[list[Fraction]] = []
     for point in points:
         scores = [point.vector.dot(option) for option in decision.vectors]

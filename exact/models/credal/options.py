@@ -181,22 +181,33 @@ def _part(prevision: Value | Bounds) -> Json:
     return {"question": question, "answer": certificate.answer, "proof": certificate.proof}
 
 
-def read_decision(beliefs: AnyModel, options: Options, *, listing: bool = False) -> CredalDecision | PrevisionDecision:
-    """The options as the model reads them. With ``listing``, it lists its outcomes if its credal set needs that."""
-    model = require_model(beliefs, "a decision")
-    options = by_name(options)
-    if isinstance(options, Gamble | str | Set) or not isinstance(options, Iterable):
-        raise InputError("give the options as a dict from names to gambles, or as a list of gambles")
-    named: dict[Hashable, GambleLike] = dict(options if isinstance(options, Mapping) else enumerate(options))
-    if not named:
-        raise InputError("a decision needs at least one option")
-    on_credal_set = _each(named, model._listed_gamble if listing else model._credal_gamble)
+def read_decision(beliefs: AnyModel, options: Options) -> CredalDecision | PrevisionDecision:
+    """The options as the model reads them."""
+    model, named = require_model(beliefs, "a decision"), _named(options)
+    on_credal_set = _each(named, model._credal_gamble)
     gambles = [gamble for gamble in on_credal_set if gamble is not None]
     if len(gambles) == len(named):
         return CredalDecision(model, list(named), gambles)
     # What was read once stays read, since an iterator cannot be read again.
     named |= {name: gamble for name, gamble in zip(named, on_credal_set) if gamble is not None}
     return PrevisionDecision(model, list(named), _each(named, model._gamble))
+
+
+def tabulated_decision(beliefs: object, options: Options) -> CredalDecision:
+    """The options on a credal set, also if the model must list its outcomes for that."""
+    model, named = require_model(beliefs, "a decision"), _named(options)
+    listed, tables = model._tabulated(_each(named, model._option))
+    return CredalDecision(listed, list(named), tables)
+
+
+def _named(options: Options) -> dict[Hashable, GambleLike]:
+    options = by_name(options)
+    if isinstance(options, Gamble | str | Set) or not isinstance(options, Iterable):
+        raise InputError("give the options as a dict from names to gambles, or as a list of gambles")
+    named: dict[Hashable, GambleLike] = dict(options if isinstance(options, Mapping) else enumerate(options))
+    if not named:
+        raise InputError("a decision needs at least one option")
+    return named
 
 
 def _each(options: Mapping[Hashable, GambleLike], read: Callable[[GambleLike], Read]) -> list[Read]:

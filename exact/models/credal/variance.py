@@ -17,7 +17,7 @@ from exact.core.interface import AnyModel, Side, require_model
 from exact.core.parameters.questions import lifted
 from exact.core.spaces import EventLike, GambleLike
 from exact.core.terms import Sort
-from exact.models.credal.beliefs import Beliefs, on_credal_set, updated
+from exact.models.credal.beliefs import Beliefs, updated
 from exact.models.credal.shapes import Minimum
 from exact.models.desirability.explanations import paragraphs
 from exact.numbers.rationals import text
@@ -41,8 +41,9 @@ class _Polygon:
 
     def __init__(self, model: AnyModel, gamble: GambleLike, given: EventLike | None, rule: str) -> None:
         model = require_model(model, "a variance")
-        self.gamble = on_credal_set(model, gamble)
-        self.beliefs = Beliefs(updated(model, given, rule))
+        read, condition = model._option(gamble), None if given is None else model._condition(given)
+        listed, [self.gamble, *tables] = model._tabulated([read] if condition is None else [read, condition])
+        self.beliefs = Beliefs(updated(listed, tables[0].as_event() if tables else None, rule))
         # A symmetric model averages a gamble, so the square is taken first.
         self.first, self.second = self.beliefs.payoffs(self.gamble), self.beliefs.payoffs(self.gamble * self.gamble)
 

@@ -20,10 +20,10 @@ from exact.core.parameters.questions import for_all_points, formulas_in, varies,
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label
 from exact.core.variables import Variable, VariableEvent, VariableGamble, Variables, on_variables, total
-from exact.core.variables.formulas import expression_of, holds_formulas, rearranged
+from exact.core.variables.formulas import expression_of, holds_formulas, rearranged, table_on
 from exact.core.variables.layouts import Layout
 from exact.errors import InputError, LimitError, ParameterError
-from exact.limits import MAX_OUTCOMES, require_enumerable
+from exact.limits import MAX_OUTCOMES
 from exact.models.decomposed.trees import MAX_BAG, TooWide
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment, Sum, flattened
 from exact.models.desirability.model import Model
@@ -125,12 +125,13 @@ class DecomposedModel(Model):
 
     @for_all_points
     def _enumerated(self) -> Model:
-        require_enumerable(prod(variable.space.size for variable in self.variables))
+        if not is_enumerable(self.variables):
+            raise LimitError(unlisted(len(self.variables)))
         tables = [
             replace(
                 each,
-                gamble=self._table_of(self._gamble(each.gamble)),
-                given=None if each.given is None else self._table_of(self._gamble(each.given)).as_event(),
+                gamble=self._table_of(each.gamble),
+                given=None if each.given is None else self._table_of(each.given).as_event(),
             )
             for each in self.assessments
         ]
@@ -148,11 +149,8 @@ class DecomposedModel(Model):
         """Internal. The subject of the same model with its joint outcomes listed."""
         return self.enumerated().subject
 
-    def _table_of(self, gamble: Gamble) -> Gamble:
-        if not isinstance(gamble, VariableGamble):
-            return rearranged(gamble, lambda pattern: self._table_of(self._gamble(pattern)))
-        table = gamble.table(self.variables)
-        return type(table)(self.space, table.vector)
+    def _table_of(self, gamble: GambleLike) -> Gamble:
+        return table_on(self.space, self._gamble(gamble), self.variables)
 
     # Reading gambles
 
@@ -175,10 +173,10 @@ class DecomposedModel(Model):
         return event
 
     def _credal_gamble(self, values: GambleLike) -> Gamble | None:  # type: ignore[override]
-        return self._listed_gamble(values) if current_point() else None
+        return self._table_of(values) if current_point() else None
 
-    def _listed_gamble(self, values: GambleLike) -> Gamble:
-        return self._table_of(self._gamble(values))
+    def _tabulated(self, gambles: Sequence[Gamble]) -> tuple[Model, list[Gamble]]:
+        return self.enumerated(), list(map(self._table_of, gambles))
 
     # Questions
 
@@ -197,7 +195,7 @@ class DecomposedModel(Model):
 
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
         if current_point():
-            return self.enumerated()._desirability(quality, self._table_of(self._gamble(gamble)))
+            return self.enumerated()._desirability(quality, self._table_of(gamble))
         answering, read = self._answering, expression_of(self._gamble(gamble))
         if quality == "desirable":
             return answering.is_desirable(read)
@@ -264,6 +262,14 @@ class DecomposedModel(Model):
 def _rebuilt(variables: Sequence[Variable], assessments: AssessmentsLike, observed: VariableEvent | None) -> Model:
     model = DecomposedModel(variables, assessments)
     return model if observed is None else model.given(observed)
+
+
+def unlisted(variables: int) -> str:
+    """Why a question about so many variables is refused."""
+    return (
+        f"this needs a list of all joint values of the {variables:,} variables, and such a list may have at most "
+        f"{MAX_OUTCOMES:,}. Previsions, desirability and coherence need none"
+    )
 
 
 def is_enumerable(variables: Sequence[Variable]) -> bool:

@@ -20,7 +20,7 @@ from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label, listed
 from exact.core.updated import UpdatedModel
 from exact.core.variables import Variable, VariableEvent, VariableGamble, on_variables
-from exact.core.variables.formulas import expression_of, holds_formulas, pattern, rearranged
+from exact.core.variables.formulas import expression_of, holds_formulas, pattern, rearranged, table_on
 from exact.core.variables.gambles import SURE
 from exact.core.variables.layouts import Layout
 from exact.errors import InputError, LimitError, suggestion
@@ -361,11 +361,8 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         draws, targets = strong_product(*rows), list(map(joint, product(*(range(row.space.size) for row in rows))))
         return draws.image(lambda outcome: self.space.outcome(targets[draws.space.index(outcome)]), self.space)
 
-    def _listed_gamble(self, values: GambleLike) -> Gamble:
-        self.credal_set()
-        if holds_formulas(gamble := self._gamble(values)):
-            return rearranged(gamble, self._listed_gamble)
-        return Gamble(self.space, expression_of(gamble).table(self._among).vector)
+    def _tabulated(self, gambles: Sequence[Gamble]) -> tuple[CredalSet, list[Gamble]]:
+        return self.credal_set(), [table_on(self.space, gamble, self._among) for gamble in gambles]
 
     def implies(self, other: AnyModel) -> Verdict:
         return self.credal_set().implies(credal_set_of(other))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import product, repeat
+from math import prod
 
 from exact.core.answers import Value
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
-from exact.core.interface import Query, Side, UncertaintyModel
+from exact.core.interface import CURVED, Query, Side, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.questions import varies
 from exact.core.parameters.ranges import ParametersLike
@@ -17,7 +18,8 @@ from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import MeasureLike, Outcome
 from exact.core.tables import listed
 from exact.core.variables import VariableGamble
-from exact.errors import InputError, UndecidedError
+from exact.errors import InputError, NotApplicableError, UndecidedError
+from exact.models.credal.products import enumerated_chain, strong_product
 from exact.models.credal.sets import CredalSet, credal_set_of
 from exact.models.credal.spanned import Spanned
 from exact.models.processes import optima
@@ -115,6 +117,13 @@ class IIDEnvelope(_FromSet):
 
     _type, _name = "iid_envelope", "iid envelope"
 
+    def _laws(self, length: int) -> CredalSet:
+        if self.convex and len(self.measures) != 1:
+            raise NotApplicableError(CURVED.format("the iid envelope of a convex set"))
+        paths = self.space**length
+        laws = (list(map(prod, product(measure, repeat=length))) for measure in self.measures)
+        return CredalSet.from_points(paths, laws)
+
     def optimiser(self, length: int) -> optima.Optimiser:
         return (optima.IIDOverPolytope if self.convex else optima.IIDOverFiniteSet)(self.measures)
 
@@ -156,6 +165,9 @@ class LocallyImprecise(_FromSet):
     def optimiser(self, length: int) -> optima.Optimiser:
         return optima.IndependentSteps(self.measures)
 
+    def _laws(self, length: int) -> CredalSet:
+        return strong_product(*[self.credal_set()] * length)
+
     def to_json(self, length: int) -> Json:
         stated = super().to_json(length)
         stated["model"] |= {} if self.cluster is None else {"cluster": self.cluster.to_json()}
@@ -187,6 +199,10 @@ class Adaptive(_FromSet):
 
     def optimiser(self, length: int) -> optima.Optimiser:
         return optima.BackwardInduction(self.measures)
+
+    def _laws(self, length: int) -> CredalSet:
+        row = self.credal_set()
+        return enumerated_chain(row, [row] * self.space.size, length).credal_set()
 
     def _chosen(self, choice: Steps, past: list[Outcome]) -> Iterator[MeasureLike]:
         return map(choice, repeat(past)) if callable(choice) and not isinstance(choice, Iterable) else in_turn(choice)

@@ -4,6 +4,7 @@ from exact.errors import LimitError
 from exact.numbers.rationals import whole
 
 MAX_HORIZON = 100_000
+MAX_LISTED_PATHS = 512
 MAX_WORK = 300_000_000
 DEFAULT_BUDGET = 30_000_000
 
@@ -14,6 +15,15 @@ def horizon(length: object, what: str = "the number of steps", least: int = 1) -
     if steps > MAX_HORIZON:
         raise LimitError(f"a question about a process may look at most {MAX_HORIZON:,} steps ahead")
     return steps
+
+
+def require_listable(outcomes: int, length: int) -> None:
+    """Refuse to list the paths of that length, if they are too many."""
+    if length > 1 and outcomes ** min(length, MAX_LISTED_PATHS) > MAX_LISTED_PATHS:
+        raise LimitError(
+            f"this needs a list of the paths of {length:,} steps, and such a list may have at most {MAX_LISTED_PATHS}. "
+            "Previsions need none, nor does any criterion but E-admissibility"
+        )
 
 
 def work(operations: int, bits: int) -> int:

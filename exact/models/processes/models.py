@@ -13,19 +13,20 @@ from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import Query, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.parameters.questions import formulas_in, with_ranges
+from exact.core.parameters.questions import formulas_in, keeping_formulas, with_ranges
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import Table
 from exact.core.updated import UpdatedModel
 from exact.core.variables.formulas import holds_formulas, rearranged
 from exact.errors import InputError
+from exact.models.credal.products import strong_product
 from exact.models.credal.sets import CredalSet
 from exact.models.credal.spanned import Spanned
 from exact.models.processes import enumeration, optima
-from exact.models.processes.limits import DEFAULT_BUDGET
+from exact.models.processes.limits import DEFAULT_BUDGET, require_listable
 from exact.models.processes.measures import checked_measure
-from exact.models.processes.paths import as_path, as_path_event
+from exact.models.processes.paths import as_path, as_path_event, on_paths, steps_needed
 from exact.models.processes.previsions import PathQuery, prevision
 from exact.models.processes.sampling import draw
 from exact.models.processes.typicality import Accuracy, quotient
@@ -112,6 +113,17 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         if isinstance(values, Gamble) and values.space != self.space:
             return None
         return self.space.gamble(values)
+
+    def _tabulated(self, gambles: Sequence[Gamble]) -> tuple[CredalSet, list[Gamble]]:
+        paths = list(map(self._gamble, gambles))
+        require_listable(self.space.size, length := steps_needed(paths))
+        with keeping_formulas():
+            laws = self.credal_set() if length == 1 else self._laws(length)
+        return laws, [on_paths(laws.space, length, path) for path in paths]
+
+    def _laws(self, length: int) -> CredalSet:
+        """The convex hull of the laws of the first two or more steps."""
+        raise NotImplementedError
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
         read = self._gamble(gamble)
@@ -250,6 +262,9 @@ class LocallyPrecise(DataModel):
     def credal_set(self) -> CredalSet:
         """The one measure of the first step."""
         return CredalSet.from_points(self.space, self.steps(1))
+
+    def _laws(self, length: int) -> CredalSet:
+        return strong_product(*self.steps(length))
 
     def optimiser(self, length: int) -> optima.Optimiser:
         return optima.PreciseSteps(self.steps(length))

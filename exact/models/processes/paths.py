@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from exact.core.certificates import Json
@@ -19,7 +20,7 @@ from exact.core.variables.evaluation import (
     relation_of,
     scaled_part,
 )
-from exact.core.variables.formulas import expression_of
+from exact.core.variables.formulas import expression_of, holds_formulas, pattern, table_on
 from exact.core.variables.layouts import Layout, Variable
 from exact.core.variables.leaves import LocalTable, PathEvent
 from exact.errors import InputError
@@ -54,6 +55,21 @@ def as_path(space: Space, gamble: GambleLike) -> VariableGamble:
 def as_path_event(space: Space, event: EventLike) -> VariableEvent:
     """Like ``as_path``, for a condition: a bare list names outcomes of the first step."""
     return as_path(space, event if isinstance(event, Gamble) else space.event(event)).as_event()
+
+
+def steps_needed(gambles: Iterable[Gamble]) -> int:
+    """The last step that any of some gambles on a process is about, also if they hold parameters."""
+    return max((_structure(gamble).length for gamble in gambles), default=1)
+
+
+def on_paths(paths: Space, length: int, gamble: Gamble) -> Gamble:
+    """A gamble on a process as one on the space of its ``paths`` of that length."""
+    [(name, step_space)] = _structure(gamble).spaces.items()
+    return table_on(paths, gamble, [Variable(name, step_space, step) for step in range(1, length + 1)])
+
+
+def _structure(gamble: Gamble) -> VariableGamble:
+    return expression_of(pattern(gamble) if holds_formulas(gamble) else gamble)
 
 
 def path_json(gamble: VariableGamble) -> Json:
