@@ -199,6 +199,8 @@ def _are_one(scope: Scope, one: Term, other: Term) -> bool:
     try:
         same = equal(scope, one, other)
     except InputError:
+        if fits_the_outcomes(scope, one) and fits_the_outcomes(scope, other):
+            raise  # they differ as lists, but not as gambles
         return _are_one_without_comparison(scope, one, other)
     return scope.decided(same, "the equality of two members of a set")
 
@@ -226,6 +228,8 @@ def _possible(scope: Scope, collection: Term) -> Sequence[Term]:
 def _have_one_spelling(scope: Scope, terms: Sequence[Term]) -> bool:
     if not all(term.sort not in (Sort.MODEL, Sort.OBJECT, Sort.VARIABLE) for term in terms):
         return False
+    if any(has_impossible_values(scope, term) for term in terms):
+        return False
     forms = {form(scope.value(term)) for term in terms}
     return len(forms) < 2 and None not in forms
 
@@ -247,8 +251,7 @@ def same_members(scope: Scope, found: Term, written: Term, text: str) -> Term:
     sorts = (each.sort for side in sides for each in side if each.sort in (Sort.GAMBLE, Sort.EVENT, Sort.MEASURE))
     sort = next(sorts, Sort.OBJECT)
     ones, others = ([like(scope, sort, each) for each in side] for side in sides)
-    is_long = any(has_impossible_values(scope, each) for each in (*ones, *others))
-    if not is_long and _have_one_spelling(scope, [*ones, *others]):
+    if _have_one_spelling(scope, [*ones, *others]):
         return has_members(scope, Apply("set", ones, Sort.SET), others, written, text)
     scope.repeated(len(ones) * len(others))
     rows = [[equal(scope, one, other) for other in others] for one in ones]

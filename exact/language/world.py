@@ -13,7 +13,7 @@ from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import label, listed
-from exact.core.terms import Sort, Term
+from exact.core.terms import Constant, Named, Sort, Term, walk
 from exact.core.variables import Variables, layouts
 from exact.core.variables.gambles import SURE, VariableGamble, on_variables
 from exact.errors import InputError, UndecidedError, suggestion
@@ -107,6 +107,16 @@ class World:
 
     def require_one_reading(self, model: object, arguments: Sequence[Term]) -> None:
         """Refuse a question whose arguments could mean something else to this model than to the file's."""
+        if not isinstance(model, MarginalModel) or not self.is_reordering(model.variables):
+            return
+        written = (part for each in arguments for part in walk(each, skip=_is_defined_elsewhere))
+        for part in written:
+            if part.sort in (Sort.SET, Sort.TABLE) and any(_are_values(item, model) for item in part.parts):
+                own, declared = (", ".join(map(str, each)) for each in (model.variables, self.variables))
+                raise InputError(
+                    f"a tuple has two readings here: the values of {own}, or of {declared}. "
+                    f"Name the variables, as in ({own}) = (..)"
+                )
 
     def is_reordered(self, model: object) -> bool:
         """Whether a model is about all the variables in another order, so that its joint values look like outcomes."""
@@ -301,6 +311,18 @@ class World:
     def _has_numeric_outcomes(self) -> bool:
         spaces = [variable.space for variable in self.variables] or [self.declared]
         return any(is_rational(value) for space in spaces for value in space)
+
+
+def _is_defined_elsewhere(term: Term) -> bool:
+    return isinstance(term, Named) or term.sort is Sort.MODEL
+
+
+def _are_values(term: Term, model: MarginalModel) -> bool:
+    """Whether a term is a tuple that may list a value for each variable of a model, in the model's order."""
+    if term.sort is not Sort.TUPLE or len(term.parts) != len(model.variables):
+        return False
+    pairs = zip((part.bare for part in term.parts), model.variables)
+    return all(not isinstance(part, Constant) or part.value in variable.space for part, variable in pairs)
 
 
 def _takes_expressions(value: object) -> bool:

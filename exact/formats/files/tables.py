@@ -152,6 +152,8 @@ def _rows(source: object, title: str | None, space: Space, headings: tuple[str, 
     if len(rows) == start + 1:
         raise sheet.error(line, "there is no row below the headings")
     used = set(columns.values())
+    if headings:
+        _require_names(header, [_Row(sheet, labels, columns, *row) for row in rows[start + 1 :]], line)
     for line, cells in rows[start + 1 :]:
         stray = next((column for column, cell in enumerate(cells) if cell and column not in used), None)
         if stray is not None:
@@ -161,6 +163,20 @@ def _rows(source: object, title: str | None, space: Space, headings: tuple[str, 
         if folded(row.cell("name")) in ("total", "totals", "sum") and line == rows[-1][0]:
             raise row.error("this could be a gamble or the sum of the rows above. Rename it, or remove it", "name")
         yield row
+
+
+def _require_names(header: list[str], rows: list[_Row], line: int) -> None:
+    """Refuse to take a column for the names if it could hold the conditions, under a heading such as ``if``."""
+    first, named = rows[0], [row for row in rows if row.cell("name")]
+    if not named or "given" in first.columns or folded(heading := header[first.columns["name"]]) in _NAME_HEADINGS:
+        return
+    try:
+        are_own = [row.event("name") == row.gamble() for row in named]
+    except InputError:
+        return
+    if not all(are_own):
+        cause = f"the column {heading!r} could hold names or conditions. Give it the heading 'name' or 'given'"
+        raise first.sheet.error(line, cause, first.columns["name"])
 
 
 def _columns(

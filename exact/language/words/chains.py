@@ -95,6 +95,8 @@ def _markov_chain(file: File, steps: object, initial: object, transitions: objec
         if steps.start != 1:
             raise InputError(f"a chain starts at the first step, as in {steps.name} or {steps.name}[1..10]")
         return chain(steps.group.space, steps.stop)
+    if isinstance(steps, Members):
+        raise InputError("a set has no order. Give the steps of a chain as a list, such as [X, Y]")
     variables = listed_variables(file, steps)
     if len({variable.space for variable in variables}) > 1:
         raise InputError("the variables of a chain must have the same values, in the same order")

@@ -18,7 +18,7 @@ from exact.language.lines import Line
 from exact.language.scope import Scope
 from exact.language.signatures import Scalar
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Members, Truth
+from exact.language.values import Members, Truth, form
 from exact.language.words.credal import BELIEFS, Beliefs, own_gamble, unwrapped
 from exact.models import credal
 from exact.models.credal.options import Choice
@@ -55,9 +55,12 @@ def declared_options(scope: Scope) -> Options:
 
 
 def _name_of(scope: Scope, item: Term, options: Options) -> str | None:
-    """The option that an item stands for: the one of that name if it is text, and otherwise the one of that value."""
+    """The option that an item stands for: the one that has it as its name or key, or else as its value."""
     if item.sort is Sort.LABEL:
         return str(scope.value(item))
+    is_key = rules.is_outcome(item) or (item.sort in (Sort.NUMBER, Sort.TUPLE) and form(scope.value(item)) is not None)
+    if is_key and (key := label(scope.key(item))) in options:
+        return key
     names = {id(term): name for name, term in options.items()}
     wrapped = item
     while isinstance(wrapped, Named) and id(wrapped) not in names:

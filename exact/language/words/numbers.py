@@ -83,12 +83,7 @@ def _extreme(scope: Scope, word: str, text: str, *entries: Node) -> Term:
         return Constant(Infinity(), Sort.NUMBER)
     terms, name = one_reading(scope, entries), "min" if word in ("min", "inf") else "max"
     if _is_one_gamble(terms):
-        if terms[0].sort is Sort.EVENT and entries[0].kind != "compare" and _are_numbers(scope):
-            raise InputError(
-                f"the outcomes are numbers, so '{shorten(text)}' has two readings. "
-                f"Write {word}(outcomes(A)) for an outcome in A, or {word}(1*A) for a value of its gamble"
-            )
-        return _of_a_gamble(scope, name, text, terms[0])
+        return (_extreme_value if entries[0].kind == "compare" else _of_a_gamble)(scope, name, text, terms[0])
     if [term.sort for term in terms] == [Sort.SET] and any(map(rules.is_outcome, rules.items(scope, terms[0]))):
         raise InputError(
             f"'{shorten(text)}' has two readings. Write {word}(1*A) for a number, or {word}(a, b) for a gamble"
@@ -103,6 +98,15 @@ def _of_a_gamble(scope: Scope, word: str, text: str, gamble: Term) -> Term:
     """``min`` is the least value of the gamble.
     ``max`` is the greatest value of the gamble.
     """
+    if gamble.sort is Sort.EVENT and _are_numbers(scope):
+        raise InputError(
+            f"the outcomes are numbers, so '{shorten(text)}' has two readings. "
+            f"Write {word}(outcomes(A)) for an outcome in A, or {word}(1*A) for a value of its gamble"
+        )
+    return _extreme_value(scope, word, text, gamble)
+
+
+def _extreme_value(scope: Scope, word: str, text: str, gamble: Term) -> Term:
     extreme = Apply("infimum" if word == "min" else "supremum", [rules.as_gamble(scope, gamble)], Sort.NUMBER)
     return rules.quoted(scope, extreme, text)
 

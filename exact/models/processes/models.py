@@ -18,6 +18,7 @@ from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import Table
 from exact.core.updated import UpdatedModel
+from exact.core.variables import VariableGamble
 from exact.core.variables.formulas import holds_formulas, rearranged
 from exact.errors import InputError
 from exact.models.credal.products import strong_product
@@ -97,6 +98,8 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         self, side: str, gamble: GambleLike, given: EventLike | None, rule: str, width: Fraction, budget: int
     ) -> Value | Bounds:
         condition = None if given is None else as_path_event(self.space, given)
+        if len({name for each in (gamble, given) if isinstance(each, VariableGamble) for name in each.spaces}) > 1:
+            raise InputError("the gamble and any condition must be about variables of one name, numbered from 1")
         query = PathQuery(self, side, as_path(self.space, gamble), condition, rule, width, budget)
         if self.formulas or current_point():
             return enumeration.prevision(*self._listed(query.length), query)

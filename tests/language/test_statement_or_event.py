@@ -1,0 +1,78 @@
+"""Comparisons, keys and tuples that could be about whole values or about single outcomes."""
+
+import pytest
+
+from exact import IID, Space, Variables, check_text, read_assessments
+from exact.errors import InputError
+
+ABC = "outcomes a, b, c\nlet f = [1, 1, 1], g = [2, 2, 2]\n"
+TURNED = "variable X, Y in {0, 1}\nmodel M = contaminated([1/10, 2/10, 3/10, 4/10], 0, on: [Y, X])\n"
+MIXED = "variable X in {h, t}\nvariable Y in {0, 1}\nmodel M = contaminated([1/10, 2/10, 3/10, 4/10], 0, on: [Y, X])\n"
+GAP = "outcomes a, b, c\nimpossible b\n"
+GROUPS = "exchangeable T[1..2], C[1..2] in {h, t}\nlet coin = iid([1/3, 2/3])\n"
+
+
+@pytest.mark.parametrize(
+    ("head", "claim", "cause"),
+    [
+        (ABC, "lower(cases(A <= {a}, f, g)) = 2 for A in {{a, b}}", "compares events"),
+        (ABC, "lower(cases(A = {} or A = everything, f, g)) >= 1 for A in subsets", "compares events"),
+        (ABC, "lower((x = a) * f) = 0 for x in {b}", "a statement is not a number"),
+        (TURNED, "M.lower({(0, 1)}) = 1/5", "a tuple has two readings"),
+        (TURNED, "M.lower(X | {(0, 1), (0, 0)}) = 2/3", "a tuple has two readings"),
+        (TURNED, "M.lower({(0, 0): 0, (0, 1): 1, (1, 0): 0, (1, 1): 0}) = 1/5", "a tuple has two readings"),
+        (TURNED, "M.lower_probabilities({(0, 1)}) = 1/5", "a tuple has two readings"),
+        (TURNED, "(M given {(0, 1)}).lower(X) = 1", "a tuple has two readings"),
+        (TURNED, "markov_chain({Y, X}, [1, 0], x -> [0, 1]).lower(X) = 1", "a set has no order"),
+        ("outcomes 1..3\n", "(outcome >= 2).max = 3", "two readings"),
+        (GAP, "size({[1, 5, 2], [1, 2]}) = 1", "differ only at impossible outcomes"),
+        (GAP, "size({[1, 5, 2], [1, 6, 2]}) = 1", "differ only at impossible outcomes"),
+        (GROUPS, "coin.lower(T[1] = h | C[1] = h) = 1/3", "variables of one name"),
+        (GROUPS, "coin.given(C[1] = t).lower(T[1] = h) = 1/3", "variables of one name"),
+    ],
+)
+def test_what_would_be_misread_is_refused(head, claim, cause):
+    with pytest.raises(InputError, match=cause):
+        check_text(f"{head}claim {claim}")
+
+
+@pytest.mark.parametrize(
+    ("head", "claim"),
+    [
+        (ABC, "[lower(cases(x = a, f, g)) for x in outcomes] = [1, 2, 2]"),
+        (ABC, "[cases(x != a, 1, 0) for x in outcomes] = [0, 1, 1] and any(x = b for x in outcomes)"),
+        (ABC, "lower(A) = cases(everywhere(A = everything), 1, 0) for A in subsets"),
+        (ABC, "cases(1*a = {b}, f, g) = [2, 2, 1]"),
+        (ABC, "gamma_maximin({a: b, b: g}) = {b} and a not in gamma_maximin({a: b, b: a + 2})"),
+        (ABC, "gamma_maximin({1: g, 2: f}) = {1} and gamma_maximin({a: f, b: g}) = {g}"),
+        (TURNED, "M.lower((Y, X) = (0, 1)) = 1/5 and M.marginal(X, Y).lower({(0, 1)}) = 3/10"),
+        (MIXED, "M.lower({(t, 0)}) = 1/5"),
+        (GAP, "size({[1, 5, 2], [2, 5, 2], [1, 5, 2]}) = 2"),
+        (GROUPS, "coin.lower(C[2] = h | C[1] = h) = 1/3"),
+    ],
+)
+def test_what_has_one_reading_holds(head, claim):
+    assert check_text(f"{head}claim {claim}").status == "holds"
+
+
+def test_a_data_model_does_not_take_two_runs_for_one():
+    coin = Space("ht")
+    first, second = Variables(coin), Variables(coin, name="Y")
+    with pytest.raises(InputError, match="variables of one name"):
+        IID(coin.measure(["1/3", "2/3"])).lower(first[1]["h"], given=second[1]["h"])
+
+
+@pytest.mark.parametrize("heading", ["condition", "If", "given that"])
+def test_conditions_under_another_heading_are_not_taken_for_names(tmp_path, heading):
+    (path := tmp_path / "bets.csv").write_text(f"{heading},event,lower\n,c,1/4\na or b,a,1/2\n")
+    with pytest.raises(InputError, match="could hold names or conditions"):
+        read_assessments(path, Space("abc"))
+
+
+@pytest.mark.parametrize(
+    "table", ["bet,event,lower\nmine,a,1/2", "bet,a,b,c,lower\na,1,0,0,1/2", "name,event,lower\nb,a,1/2"]
+)
+def test_names_are_still_read(tmp_path, table):
+    (path := tmp_path / "bets.csv").write_text(table)
+    [found] = read_assessments(path, Space("abc"))
+    assert (list(found.gamble), found.given, found.bound) == ([1, 0, 0], None, "1/2")
