@@ -20,6 +20,7 @@ TOPICS = {
     "model": "desirability.model",
     "previsions": "previsions",
     "choices": "choices",
+    "listings": "listings",
     "axioms": "desirability.axioms",
     "credal": "credal.sets",
     "setfunctions": "credal.setfunctions",

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
-from exact.core.answers import Bounds, Evidence, Listing, Value, Verdict, ends
+from exact.core.answers import Bounds, Evidence, Value, Verdict, ends
 from exact.core.arguments import require_rule
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble, require_nonempty
@@ -21,6 +21,7 @@ from exact.errors import InputError, NotApplicableError, ParameterError, Undecid
 from exact.numbers.rationals import Number, rational, text, whole, with_decimal
 
 if TYPE_CHECKING:
+    from exact.core.parameters.listings import VectorListing
     from exact.core.variables.counts import CountsLike
     from exact.models.credal.sets import CredalSet
     from exact.models.desirability.generators import Generator
@@ -352,7 +353,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         """
         self._refuse("corrected", _NO_ASSESSMENTS)
 
-    def generators(self) -> Listing[Generator]:
+    def generators(self) -> VectorListing[Generator]:
         """Open and closed gambles that generate the desirable ones, with none to spare.
 
         >>> from exact import Model, Space

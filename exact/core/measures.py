@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from exact.core.tables import Table, label, listed
 from exact.core.valued import Valued, is_table
-from exact.errors import IN_PYTHON, InputError
+from exact.errors import IN_PYTHON, InputError, ParameterError
 from exact.numbers.rationals import brief, for_users, refuse_float, shorten, text
 from exact.numbers.vectors import Vector
 
@@ -45,7 +45,11 @@ class Measure(Valued):
 
     def expectation(self, gamble: GambleLike) -> Fraction:
         """The expectation of a gamble, which for an event is its probability."""
-        return for_users(self.vector.dot(self.space.gamble(gamble).vector))
+        read = self.space.gamble(gamble)
+        try:
+            return for_users(self.vector.dot(read.vector))
+        except ParameterError:  # the answer is a formula
+            return sum((mass * value for mass, value in zip(self.vector, read)), Fraction(0))
 
     def given(self, event: EventLike) -> Measure:
         """The measure conditioned on an event of positive probability, by Bayes' rule."""

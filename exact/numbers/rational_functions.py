@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import prod
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -273,6 +273,21 @@ def from_monomials(names: Sequence[str], top: Monomials, bottom: Monomials | Non
     ring = ring_of(tuple(names))
     above = ring.from_dict(dict(top))
     return from_polynomial(above) if bottom is None else from_quotient(above, ring.from_dict(dict(bottom)))
+
+
+def content(numbers: Sequence[FieldNumber]) -> Element:
+    """The positive divisor that leaves polynomials with whole coefficients and no common factor.
+
+    There must be a rational function among the numbers, and some number must not be zero at the current point.
+    """
+    functions = [each for each in numbers if isinstance(each, RationalFunction)]
+    constants = [functions[0].top.context().constant(to_flint(x)) for x in numbers if isinstance(x, int | Fraction)]
+    top = reduce(lambda first, second: first.gcd(second), [*(each.top for each in functions), *constants])
+    bottom = reduce(lambda first, second: first * second / first.gcd(second), (each.divisor for each in functions))
+    polynomials = [each.top * bottom / each.divisor for each in functions] + [each * bottom for each in constants]
+    scale = primitive_scale([coefficient for each in polynomials for coefficient in (each / top).coeffs()])
+    common = from_quotient(top / scale, bottom)
+    return common if common > 0 else -common
 
 
 def _rank(monomial: tuple[tuple[int, ...], int]) -> tuple[int, list[int]]:

@@ -13,7 +13,7 @@ from operator import add, floordiv, itemgetter, mul
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.limits import require_table_digits
-from exact.numbers.rational_functions import RationalFunction, current_point
+from exact.numbers.rational_functions import RationalFunction, content, current_point
 from exact.numbers.rationals import reduced, text
 from exact.numbers.sparse import MostlyConstant, combined, dense, distinct, packed, stored
 
@@ -58,10 +58,19 @@ def _require_room(vectors: Iterable[Vector], factor: int) -> None:
 
 
 def primitive(entries: Iterable[int]) -> tuple[int, ...]:
-    """Integers without their common factor."""
+    """Integers without their common factor. Rational functions become polynomials with none."""
     found = tuple(entries)
+    if current_point() and not set(map(type, found)) <= {int}:
+        return _primitive_in_any_field([0 if is_negligible(entry) else entry for entry in found])
     common = gcd(*found) or 1
     return tuple(entry // common for entry in found)
+
+
+def _primitive_in_any_field(entries: list[Any]) -> tuple[Any, ...]:
+    if _are_rational(entries):
+        return primitive(cleared(entries)[0])
+    common = content(entries)
+    return tuple(int(x) if isinstance(x, Fraction) else x for x in (entry / common for entry in entries))
 
 
 def dot(left: Iterable[int], right: Iterable[int]) -> int:

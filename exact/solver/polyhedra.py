@@ -12,8 +12,10 @@ from types import FrameType, ModuleType
 
 from exact.core.progress import listener, working
 from exact.errors import ExactError
+from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import cleared, primitive
 from exact.solver.apart import in_own_process
+from exact.solver.double_description import generators_in_any_field
 from exact.solver.ray_count import most_rays, require_few_rays
 
 Vectors = list[tuple[int, ...]]
@@ -30,7 +32,7 @@ def extreme_rays(
     """The ``(rays, lines)`` that generate ``{x : a . x >= 0, e . x == 0}``, with none to spare.
 
     The entries of ``x`` may have any sign. Inequalities are inserted in the order given.
-    The entries of each generator have no common factor. Both lists are sorted.
+    The entries of each generator have no common factor. Both lists are sorted, unless they hold parameters.
     Too many rays raise ``LimitError``, unless the caller has seen to that and says that the cone ``is_counted``.
 
     >>> extreme_rays(2, [(1, 0), (-1, 2)])
@@ -38,6 +40,9 @@ def extreme_rays(
     """
     generators = _with_cdd if sys.platform == "win32" else _with_ppl
     rows, equations = list(map(tuple, inequalities)), list(map(tuple, equalities))
+    if current_point() and not all(set(map(type, row)) <= {int} for row in rows + equations):
+        both_ways = [side for row in equations for side in (row, tuple(-entry for entry in row))]
+        return generators_in_any_field(width, both_ways + rows)
     if not is_counted:
         require_few_rays(width, rows, equations)
     # Both libraries hold the GIL. No progress would show, and a Dask worker would miss its heartbeats and be dropped.

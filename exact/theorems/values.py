@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from exact.core.parameters.questions import Points
@@ -13,7 +14,10 @@ from exact.numbers.rational_functions import RationalFunction
 
 def value_at(value: Any, point: Sequence[Real]) -> Any:
     if isinstance(value, Points):
-        return Points.of([value_at(mass, point) for mass in masses] for masses in value.points)
+        items = value.items
+        if all(isinstance(x, Fraction) for x in point):  # a gamble holds no other numbers
+            items = tuple(item._substituted(partial(value_at, point=point)) for item in items)
+        return Points.of(([value_at(entry, point) for entry in row] for row in value.points), items)
     return value.at(point) if isinstance(value, RationalFunction) else value
 
 

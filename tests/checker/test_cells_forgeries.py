@@ -21,7 +21,7 @@ PROCESS |= {"side": "lower", "rule": "natural"}
 
 HIDING = VACUOUS | {"assessments": [{"type": "lower", "gamble": ["0", "0"], "bound": "0", "model": LOSING}]}
 UPDATED = LOSING | {"frame": LOSING["frame"] | {"observed": ["1", "0"]}}
-SIZE = {"kind": "form.vertices", "set": {"type": "assessed", "model": VACUOUS}}
+SIZE = {"kind": "listings.vertices", "asked": "size", "set": {"type": "assessed", "model": VACUOUS}}
 AVOIDS = {"kind": "previsions.avoids_sure_loss", "lower": {"kind": "credal.lower", "set": {"model": LOSING}}}
 EMPTY_SET = {"at": ["lower", "set", "model"]}
 ONE = {"answers": ["0"], "proofs": [{"consistency": {"layers": []}, "stakes": {}, "layers": [{"1": "1"}]}]}
@@ -54,7 +54,7 @@ def unequal(names, claim="#0 #1 ="):
             at_two("#0 0 =", LOSS | {"at": ["model", "assessments", 0, "model"]}, [LOWER | {"model": HIDING}]),
             "no part of",
         ),
-        (at_two("#0 2 =", LOSS | {"at": ["all"]}, [SIZE | {"all": UPDATED}]), "no part of"),
+        (at_two("#0 2 =", LOSS | {"at": ["vectors"]}, [SIZE | {"vectors": UPDATED}]), "no part of"),
         (at_two("#0 1 =", ONE, [LOWER, LOWER | {"model": LOSING}]), "has no answer"),
         (at_two("#0 1 =", LOSS | ONE, [LOWER | {"model": LOSING}]), "has no answer"),
         (at_two("0 1 =", NOTHING, [LOWER]), "has no answer"),

@@ -8,7 +8,7 @@ import pytest
 import exact
 from exact import CredalSet, Model, P, Parameters, desirable, verify
 from exact.checker.reading import Verified
-from exact.checker.topics.theorems import forms
+from exact.checker.topics import listings
 from tests.certificates import document, forged, rejected
 from tests.theorems.test_every_kind import (
     both,
@@ -75,9 +75,10 @@ FORGERIES = [
     (chain, {f"{QUESTION}.chain.first.set.model.assessments": [LOSS], f"{PROOF}.sets.0.members": []}, "row is empty"),
     (chain, {f"{QUESTION}.chain.first.set.model.frame.space.outcomes": ["c", "b", "a"]}, "same outcomes"),
     (vertices, {"answer.values.1.0": ["1", "0"]}, "not the one stated"),
-    (vertices, {"answer.values.1.1": ...}, "entries instead"),
+    (vertices, {"answer.values.1.1": ...}, "not the one stated"),
     (vertices, {f"{PROOF}.spanning.members.0": ...}, LEFT_OUT),
-    (vertices, {f"{ANSWER}.0": ["0", "1"]}, "another measure"),
+    (vertices, {f"{PROOF}.listed.0": ["0", "1"]}, "another measure"),
+    (vertices, {f"{ANSWER}.0": ["0", "1"]}, "not the one stated"),
     (vertices, {"problem.formula": "#0 #0 +"}, "no part of a formula"),
     (vertices, {f"{QUESTION}.given": ["1", "0"]}, "unknown keys"),
     (
@@ -88,12 +89,12 @@ FORGERIES = [
     (size, answering("1"), "not the one stated"),
     (
         size,
-        {f"{PROOF}.vertices.0": ..., f"{PROOF}.members.0": ..., f"{PROOF}.exposing.0": ..., **answering("1")},
+        {f"{PROOF}.listed.0": ..., f"{PROOF}.members.0": ..., f"{PROOF}.exposing.0": ..., **answering("1")},
         "another measure",
     ),
     (member, answering(False), "not the one stated"),
     (size, {f"{QUESTION}.all": True}, "unknown keys"),
-    (member, {f"{QUESTION}.all": True}, "not the one stated"),
+    (member, {f"{QUESTION}.asked": "all"}, "not the one stated"),
     (decision, {f"{PROOF}.lower.0.question.kind": "datamodels.value"}, "takes no parameters"),
     (decision, {ANSWER: ["1"], "answer.values.1": [False, True]}, "may be unbeaten"),
 ]
@@ -105,7 +106,7 @@ def test_forgeries(answer, changes, because):
 
 
 def test_a_list_of_vertices_with_a_part_unproved_is_refused(monkeypatch):
-    monkeypatch.setattr(forms, "check", lambda *parts: Verified("", ("something",)))
+    monkeypatch.setattr(listings, "check", lambda *parts: Verified("", ("something",)))
     assert rejected(document(vertices), "has no proof")
 
 

@@ -34,6 +34,12 @@ def corners(x):
     return CredalSet(three, [[x, 1 - x, 0], ["1/2", "1/4", "1/4"], [0, "1/2", "1/2"], ["1/2", "1/2", 0]])
 
 
+def joint(x):
+    third, half = Q(1, 3), Q(1, 2)
+    points = [[x / 2, 0, (1 - x) / 2, 0, half, 0], [0, third, 0, third, 0, third], [half, half, 0, 0, 0, 0]]
+    return CredalSet(three * coin, points)
+
+
 def diamond(x):
     """Its rows are given in each of the ways, and the best vertex of one depends on the context."""
     graph = nx.DiGraph(["AB", "AC", "BD", "CD"])
@@ -119,6 +125,24 @@ CALLS = {
     "possibility": lambda x: exact.possibility(three, [1, x, "1/2"]).upper([0, 2, 1]),
     "pignistic": lambda x: exact.pignistic(exact.conjunctive(masses(x), masses(Q(1, 2))))["b"],
     "muhy": lambda x: exact.Exchangeable(coin, 3, [P(heads) >= "1/4"]).lower(exact.muhy(same * x - both, 3)),
+    "product of a marginal": lambda x: exact.independent_natural_extension(joint(x).marginal(0), toss(Q(1, 3))).lower(
+        [3, 0, 1, 2, 0, 4]
+    ),
+    "product of an update": lambda x: exact.marginal_extension(
+        coins(Q(1, 4)), lambda _: ordered(x).credal_set().given(["a", "c"], rule="regular")
+    ).upper([3, 0, 1, 2, 0, 4]),
+    "product of a product": lambda x: exact.independent_natural_extension(
+        exact.strong_product(coins(x), toss(Q(1, 3))), coins(Q(1, 4))
+    ).lower([1, 0, 0, 2, 0, 1, 3, 0]),
+    "irrational facets": lambda x: (
+        CredalSet(three, [[x * x, 1 - x * x, 0], ["1/2", "1/2", 0], [0, 0, 1]]).model().lower([2, 0, 3])
+    ),
+    "facets of points": lambda x: corners(x).facets().size,
+    "facets of a marginal": lambda x: joint(x).marginal(0).facets().contains([0, -1, 1]),
+    "facets of bounds": lambda x: ordered(x).credal_set().facets().equals([[1, -1, 0], [0, 1, 0], [0, 0, 1]]),
+    "equalities": lambda x: joint(x).marginal(0).equalities().equals([[0, 2, -2]]),
+    "generators": lambda x: ordered(x).generators().size,
+    "a generator": lambda x: ordered(Q(1, 3)).generators().contains([x, x, x - 1]),
     "vertices of points": lambda x: corners(x).vertices(),
     "vertices of bounds": lambda x: ordered(x).credal_set().vertices(),
     "vertices of an update": lambda x: ordered(x).credal_set().given(["a", "c"]).vertices(),
@@ -209,8 +233,6 @@ def test_an_updated_network_agrees_with_its_updated_credal_set(x, rule):
     ("attempt", "message"),
     [
         (lambda: exact.upper_entropy(coins(e)), "logarithms"),
-        (lambda: coins(e).facets(), "no one form"),
-        (lambda: ordered(e).generators(), "no one form"),
         (lambda: list(coins(e).vertices()), "depend on a parameter"),
         (
             lambda: exact.IIDEnvelope(CredalSet(coin, [toss(e), toss(1 - e)])).lower(same).solved(),

@@ -120,7 +120,6 @@ def test_an_error_on_a_tiny_interval_is_found(start, in_model):
         (lambda: (0 * (1 / (2 * e**2 - 1)) == 0).for_all(), r"division by zero at e = sqrt\(2\)/2"),
         (lambda: Model(SPACE, [P(a) >= sympy.Symbol("x")], parameters=UNIT), "x has no range"),
         (lambda: Model(SPACE, [P(a) >= sympy.Symbol("x")]).lower(a).solved(), "x has no range"),
-        (lambda: Model(SPACE, [P(a) >= e], parameters=UNIT).generators(), "generators have no one form"),
         (lambda: e + sympy.sqrt(sympy.Symbol("e")), "whole number"),
         (lambda: e + sympy.exp(sympy.Symbol("e")), "not exp"),
         (lambda: e + 0.5 * sympy.Symbol("e"), "float"),

@@ -8,6 +8,7 @@ Vectors are whole numbers, but ``PolyhedralCone`` also takes the formulas of a c
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import cache
 from math import gcd
 from operator import mul
@@ -33,6 +34,21 @@ def unit(place: int, width: int) -> Row:
 
 def opposite(row: Iterable[int]) -> Row:
     return tuple(-entry for entry in row)
+
+
+def _nonzero(entries: Sequence[int]) -> int | None:
+    """The position of an entry other than 0. A rational one is preferred, since a formula needs its sign known."""
+    places = sorted(range(len(entries)), key=lambda place: not isinstance(entries[place], (int, Fraction)))
+    return next((place for place in places if entries[place]), None)
+
+
+def is_multiple(row: Sequence[int], other: Sequence[int]) -> bool:
+    """Whether one row is the other times a positive number."""
+    spend(10 * len(row), _length(row), _length(other))
+    place = _nonzero(other)
+    if place is None:
+        return not any(row)
+    return row[place] * other[place] > 0 and all(x * other[place] == y * row[place] for x, y in zip(row, other))
 
 
 def _length(row: Sequence[int]) -> int:
@@ -89,16 +105,17 @@ class PolyhedralCone(NamedTuple):
         cone = self
         for form in forms:
             on_lines, on_rays = products(form, cone.lines), products(form, cone.rays)
-            cone = cone._cut_line(on_lines, on_rays) if any(on_lines) else cone._cut_rays(on_rays)
+            place = _nonzero(on_lines)
+            cone = cone._cut_rays(on_rays) if place is None else cone._cut_line(place, on_lines, on_rays)
         return cone
 
-    def _cut_line(self, on_lines: list[int], on_rays: list[int]) -> "PolyhedralCone":
+    def _cut_line(self, place: int, on_lines: list[int], on_rays: list[int]) -> "PolyhedralCone":
         """A line crosses the boundary. Half of it becomes a ray, and all else slides along it to the boundary."""
-        place = next(place for place, value in enumerate(on_lines) if value)
-        pivot = self.lines[place] if on_lines[place] > 0 else opposite(self.lines[place])
+        side = 1 if on_lines[place] > 0 else -1
+        pivot = self.lines[place] if side > 0 else opposite(self.lines[place])
 
         def slid(rows: list[Row], values: list[int]) -> list[Row]:
-            return [_between(pivot, abs(on_lines[place]), row, v) if v else row for row, v in zip(rows, values)]
+            return [_between(pivot, side * on_lines[place], row, v) if v else row for row, v in zip(rows, values)]
 
         lines, bit = slid(self.lines, on_lines), 1 << self.cuts
         del lines[place]

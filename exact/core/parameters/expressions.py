@@ -295,6 +295,8 @@ class Workspace(Point):
         if not isinstance(node, Constant):
             return parts[0]
         if isinstance(node.value, Leaf):
+            if node.value not in self.answers:  # it is part of a model that was built only at this point
+                raise UndecidedError("with parameters, this needs sets that are given by their points or their bounds")
             return self.answers[node.value]
         return node.value if node.sort is Sort.TRUTH else rational(node.value)
 

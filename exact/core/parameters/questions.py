@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property, partial, wraps
 from itertools import chain, compress
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
-from exact.core.answers import Answer, Bounds, Evidence, Listing, Value, Verdict
+from exact.core.answers import Answer, Bounds, Evidence, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.labelled import by_name
@@ -67,13 +67,18 @@ class Chosen:
 
 @dataclass(frozen=True)
 class Points:
-    """Some measures by their masses. They are in the order of their text, which rests on no sign."""
+    """The rows of a list of vertices, facets or generators. They are in the order of their text, which needs no sign.
+
+    ``items`` has the constraints or the generators that they stand for.
+    """
 
     points: tuple[tuple[Any, ...], ...]
+    items: tuple[Any, ...] = field(default=(), compare=False)
 
     @staticmethod
-    def of(points: Iterable[Iterable[Element]]) -> Points:
-        return Points(tuple(sorted(map(tuple, points), key=lambda masses: list(map(str, masses)))))
+    def of(points: Iterable[Iterable[Element]], items: Iterable[object] = ()) -> Points:
+        rows = sorted(map(tuple, points), key=lambda row: list(map(str, row)))
+        return Points(tuple(rows), tuple(sorted(items, key=str)))
 
     def expression(self, symbols: Sequence[Expr]) -> Basic:
         """As a sympy set of tuples."""
@@ -84,7 +89,7 @@ class Points:
 
     def __str__(self) -> str:
         rows = (f"[{', '.join(map(str, masses))}]" for masses in self.points)
-        return f"{{{', '.join(rows)}}}"
+        return f"{{{', '.join(map(str, self.items or rows))}}}"
 
 
 class Solution(NamedTuple):
@@ -131,8 +136,8 @@ class Question(Leaf):
             return Solution(RationalFunction(answer.top, answer.bottom), certificate)
         if isinstance(answer, Fraction):
             return Solution(Fraction(answer), certificate)
-        if isinstance(answer, Listing) and "options" not in certificate.problem:
-            return Solution(Points.of(measure.vector for measure in answer), certificate)
+        if isinstance(points := answer.evidence.witnesses.get("points"), Points):
+            return Solution(points, certificate)
         labels = tuple(option["name"] for option in certificate.problem["options"])
         return Solution(Chosen(labels, tuple(name in certificate.answer for name in labels)), certificate)
 

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import combinations, permutations
 from math import comb, perm
 
-from exact.core.answers import Listing
+from exact.core.answers import Listing, Value, Verdict
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import Formula, Statement
+from exact.core.parameters.listings import VaryingListing, VectorListing
+from exact.core.parameters.questions import varies
 from exact.core.spaces import Outcome
+from exact.core.tables import Tabular
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, number
 from exact.errors import InputError
 from exact.language import comparisons, loops, resolution, rules
@@ -18,10 +23,14 @@ from exact.language.rules import as_event, negation, operate
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Variable, describe, form, hashable, sort_of, term_of
+from exact.language.values import Members, Variable, declare, describe, form, hashable, sort_of, term_of
 from exact.language.words.numbers import one_reading
 from exact.language.world import World
 from exact.numbers.rationals import shorten
+
+Vectors = VectorListing | VaryingListing  # type: ignore[type-arg]
+
+declare(VaryingListing, Sort.OBJECT, "a listing that depends on a parameter")
 
 
 def _listed(scope: Scope, word: str, event: Term | None) -> list[Outcome]:
@@ -188,14 +197,60 @@ def _as_listed(scope: Scope, listing: Listing[object], written: Term) -> Term:
     return term
 
 
+def _is_asked(scope: Scope, listing: Listing[object], items: Sequence[Term]) -> bool:
+    """Whether the listing itself must compare, since its items or these can be written in many ways."""
+    if not isinstance(listing, VectorListing):
+        return False
+    return listing.title != "Vertices" or varies(*map(scope.value, items))
+
+
+def _vector(world: World, listing: Vectors, item: object) -> object:
+    """A measure or a gamble on the outcomes of a listing, or an item of another listing."""
+    if listing.title == "Vertices":
+        return world.measure(item, listing.space)
+    if sort_of(item) is Sort.OBJECT and isinstance(item, Tabular) and hasattr(item, "gamble"):
+        return item
+    if listing.space == world.space:
+        return world.gamble(item)
+    if type(item) is not list:
+        raise InputError(f"these {listing.title.lower()} are on other outcomes, so write each gamble as a list")
+    return item
+
+
+@words.function("<contains>")
+def _contains(world: World, listing: Vectors, item: object) -> Verdict | Statement:
+    return listing.contains(_vector(world, listing, item))
+
+
+@words.function("<equals>")
+def _equals(world: World, listing: Vectors, written: object) -> Verdict | Statement:
+    if isinstance(written, Vectors):
+        raise InputError("such a list can be written in many ways, so compare the sets or the models themselves: K = L")
+    if not isinstance(written, Members):
+        raise InputError(f"{listing.title.lower()} have no order, so write them in braces, as in {{[1, 0], [0, 1]}}")
+    return listing.equals(_vector(world, listing, each) for each in written)
+
+
+@words.operator("= in", VaryingListing)
+def _in_varying_listing(scope: Scope, word: str, text: str, left: Term, right: Term) -> Term:
+    is_first = word == "=" and isinstance(scope.value(left), VaryingListing)
+    found, other = (left, right) if is_first else (right, left)
+    return rules.call(scope, "<equals>" if word == "=" else "<contains>", found, other, text=text)
+
+
+@words.operator("size", VectorListing, VaryingListing)
+def _size_of_listing(listing: Vectors) -> int | Value | Formula:
+    return len(listing) if isinstance(listing, VectorListing) and listing.title == "Vertices" else listing.size
+
+
 @words.operator("=", Listing)
 def _same_listing(scope: Scope, text: str, left: Term, right: Term) -> Term:
     """A listing agrees with a set that has its members, and with a list place by place."""
     found, other = (left, right) if rules.is_listing(scope, left) else (right, left)
     listing = scope.value(found)
     assert isinstance(listing, Listing)
-    if listing.title in ("Facets", "Equalities"):
-        raise InputError("a constraint can be written in many ways, so compare the credal sets themselves: K = L")
+    if _is_asked(scope, listing, rules.items(scope, other) if other.sort is Sort.SET else []):
+        return rules.call(scope, "<equals>", found, other, text=text)
     if other.sort is Sort.SET or (listing.title == "Vertices" and rules.is_listing(scope, other)):
         claimed = [_as_listed(scope, listing, each) for each in rules.items(scope, other)]
         return comparisons.has_members(scope, found, claimed, other, text)
@@ -210,5 +265,7 @@ def _same_listing(scope: Scope, text: str, left: Term, right: Term) -> Term:
 def _in_listing(scope: Scope, text: str, item: Term, found: Term) -> Term:
     listing = scope.value(found)
     assert isinstance(listing, Listing)
+    if _is_asked(scope, listing, [item]):
+        return rules.call(scope, "<contains>", found, item, text=text)
     claimed = [*map(term_of, listing), _as_listed(scope, listing, item)]
     return comparisons.has_members(scope, found, claimed, item, text)

@@ -11,7 +11,6 @@ from exact.core.answers import Bounds, Listing, Value, Verdict
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import Formula, Statement
 from exact.core.spaces import Space
 from exact.core.terms import Sort, Term
 from exact.errors import InputError
@@ -26,13 +25,11 @@ from exact.language.world import World
 from exact.models.credal import Constraint, CredalSet
 from exact.models.credal.products import local_model, marginal_assessments, restriction
 from exact.models.credal.sets import credal_set_of
-from exact.models.credal.varying_vertices import VaryingVertices
 from exact.models.desirability import Model
 from exact.models.desirability.assessments import pulled_back
 
 declare(MarginalModel, Sort.MODEL, "a model of some variables")
 declare(CredalSet, Sort.MODEL, "a credal set")
-declare(VaryingVertices, Sort.OBJECT, "vertices that depend on a parameter")
 
 Beliefs = AnyModel | MarginalModel
 BELIEFS = (UncertaintyModel, MarginalModel)
@@ -166,25 +163,6 @@ def _vertices(world: World, beliefs: Beliefs) -> Listing[Measure]:
     """The extreme points of the credal set."""
     world.require_declared_order(beliefs)
     return unwrapped(beliefs).credal_set().vertices()
-
-
-@words.operator("=", VaryingVertices)
-def _are_the_vertices(file: File, left: object, right: object) -> Statement:
-    vertices, written = (left, right) if isinstance(left, VaryingVertices) else (right, left)
-    assert isinstance(vertices, VaryingVertices)
-    if not isinstance(written, Members):
-        raise InputError("vertices have no order, so write them in braces, as in {[1, 0], [0, 1]}")
-    return vertices.equals(file.world.measure(each, vertices.members.space) for each in written)
-
-
-@words.operator("in", VaryingVertices)
-def _is_a_vertex(file: File, measure: object, vertices: VaryingVertices) -> Statement:
-    return vertices.contains(file.world.measure(measure, vertices.members.space))
-
-
-@words.operator("size", VaryingVertices)
-def _number_of_vertices(vertices: VaryingVertices) -> Formula:
-    return vertices.size
 
 
 @words.method("facets equalities", *BELIEFS)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import permutations
 from math import comb, isqrt
 from random import Random
 
 from exact.errors import LimitError
-from exact.numbers.vectors import Vector, combine, dot, primitive
+from exact.numbers.vectors import Vector, dot, primitive
 from exact.solver import LinearProgram, Optimal, Row
 from exact.solver.polyhedra import extreme_rays
 from exact.solver.ray_count import MAX_ENTRIES, ray_limit, require_few_rays, too_many_rays
@@ -67,21 +66,6 @@ def _sides_and_flat(rows: Rows) -> tuple[Rows, Rows]:
     distinct = dict.fromkeys(rows)
     is_flat = {row: tuple(-entry for entry in row) in distinct for row in distinct}
     return [row for row in distinct if not is_flat[row]], [row for row in distinct if is_flat[row]]
-
-
-def rays_in_any_field(size: int, payoffs: Sequence[Vector]) -> list[Vector]:
-    """The vertices, by cutting the simplex with one gamble after another (double description)."""
-    corners = [(Vector.indicator([x], size), frozenset(range(size)) - {x}) for x in range(size)]
-    for place, payoff in enumerate(payoffs, size):
-        gains = [payoff.dot(point) for point, _ in corners]
-        kept = [(p, tight | {place} if gain == 0 else tight) for (p, tight), gain in zip(corners, gains) if gain >= 0]
-        for i, j in permutations(range(len(corners)), 2):
-            (inner, first), (outer, second) = corners[i], corners[j]
-            if gains[i] > 0 > gains[j] and sum(first & second <= tight for _, tight in corners) == 2:
-                share = gains[i] / (gains[i] - gains[j])
-                kept.append((combine([(1 - share, inner), (share, outer)]), first & second | {place}))
-        corners = kept
-    return [point for point, _ in corners]
 
 
 def nearest_first(size: int, sides: Rows, flat: Rows) -> Rows:

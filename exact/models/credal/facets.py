@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import gcd
 from typing import Literal
 
-from exact.core.answers import Evidence, Listing
+from exact.core.answers import Evidence
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
+from exact.core.parameters.listings import VectorListing
 from exact.core.progress import track
-from exact.core.tables import Table, Tabular
+from exact.core.tables import Table, Tabular, label
 from exact.errors import LimitError
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, is_plain
 from exact.models.credal.vertices import extreme_points, weights_of
 from exact.models.desirability.assessments import P, ResolvedAssessment
 from exact.models.desirability.frames import Frame
-from exact.numbers.rationals import Exact, text
-from exact.numbers.vectors import Sparse, Vector, sparse_json
+from exact.numbers.rationals import for_users
+from exact.numbers.vectors import Sparse, Vector, primitive, quotient, sparse_json
 from exact.solver import Infeasible, LinearProgram, Row
 from exact.solver.echelon import independent
 from exact.solver.polyhedra import extreme_rays
@@ -56,8 +56,16 @@ class Constraint(Tabular):
         lower, upper = map(Frame(self.gamble.space).resolved, P(self.gamble).between(self.bound, self.bound))
         return {">=": (lower,), "<=": (upper,), "=": (lower, upper)}[self.relation]
 
+    def _substituted(self, value_of: Callable[[Fraction], Fraction]) -> Constraint:
+        """The same at one value of its parameters, with small whole values again."""
+        values = Vector.of(list(map(value_of, self.gamble.vector)))
+        scaled = Vector(primitive(values.numerators))
+        factor = next((new / old for new, old in zip(scaled, values) if old), 1)
+        gamble = self.gamble if self.gamble.vector.is_rational else Gamble(self.gamble.space, scaled)
+        return Constraint(gamble, self.relation, for_users(value_of(self.bound) * factor))
+
     def _table(self) -> Table:
-        return Table(f"P({self.gamble}) {self.relation} {text(self.bound)}")
+        return Table(f"P({self.gamble}) {self.relation} {label(self.bound)}")
 
 
 def _constraint(polytope: Polytope, payoff: Vector, support: Collection[int] | None = None) -> Constraint:
@@ -65,15 +73,16 @@ def _constraint(polytope: Polytope, payoff: Vector, support: Collection[int] | N
 
     Adding a constant or scaling changes nothing, so the gamble gets small whole values and as many zeros as it can.
     """
-    entries = {x: entry for x, entry in enumerate(payoff.numerators) if support is None or x in support}
+    entries = {x: entry for x, entry in enumerate(primitive(payoff.numerators)) if support is None or x in support}
     counts = Counter(entries.values())
-    shift = max(reversed(counts), key=lambda entry: (counts[entry], entry == 0))
-    step = gcd(*(entry - shift for entry in counts)) * (-1 if shift == max(counts) else 1)
-    values = Vector.from_sparse({x: (entry - shift) // step for x, entry in entries.items()}, len(payoff))
-    gamble, bound = polytope.gamble(values), Exact(-shift, step)
+    shift = max(reversed(counts), key=lambda entry: (counts[entry], type(entry) is int and entry == 0))
+    sign = -1 if all(entry <= shift for entry in counts) else 1
+    values = dict(zip(entries, primitive(sign * (entry - shift) for entry in entries.values())))
+    step = next(quotient(entries[x] - shift, value) for x, value in values.items() if value)
+    gamble, bound = polytope.gamble(Vector.from_sparse(values, len(payoff))), for_users(-shift / step)
     if support is None:
         return Constraint(gamble, "=", bound)
-    return Constraint(gamble, ">=" if step > 0 else "<=", bound)
+    return Constraint(gamble, ">=" if sign > 0 else "<=", bound)
 
 
 def _strict_member(size: int, zero: Sequence[Vector], positive: Sequence[Vector]) -> Sparse | None:
@@ -95,8 +104,11 @@ class FacetDescription:
         sides, flat = self._from_bets() if is_plain(self.shape) else self._from_points()
         highest = self.shape.minima([-Vector.indicator([x], self.size) for x in range(self.size)]).values
         support = {outcome for outcome, mass in enumerate(highest) if mass}
-        self.facets = [_constraint(polytope, side, support) for side in sides]
-        self.equalities = [_constraint(polytope, side) for side in flat]
+        equalities, space = [_constraint(polytope, side) for side in flat], polytope.space
+        facets = [_constraint(polytope, side, support) for side in sides]
+        reason = "the facets and equalities cut out the set, and none of them can be spared"
+        self.facets = VectorListing(facets, Evidence(lambda: self.certificate, reason), "Facets", space, flat)
+        self.equalities = VectorListing(equalities, Evidence(lambda: self.certificate, reason), "Equalities", space)
 
     @cached_property
     def _given(self) -> list[Vector]:
@@ -119,7 +131,7 @@ class FacetDescription:
 
     def _from_points(self) -> tuple[list[Vector], list[Vector]]:
         rays, lines = extreme_rays(self.size, [point.numerators for point in self._points])
-        return [Vector(ray) for ray in sorted(rays, reverse=True) if len(rays) > 1], list(map(Vector, lines))
+        return [Vector(ray) for ray in reversed(rays) if len(rays) > 1], list(map(Vector, lines))
 
     def _spanning(self, sides: list[Vector], flat: list[Vector]) -> list[Json]:
         """Each given constraint as a sum of facets, equalities of either sign, and a constant."""
@@ -148,7 +160,3 @@ class FacetDescription:
         proof["members"] = list(map(sparse_json, members))
         answer = {"facets": [side.to_json() for side in sides], "equalities": [side.to_json() for side in flat]}
         return self.polytope.certificate("credal.facets", {}, answer, proof)
-
-    def listing(self, constraints: list[Constraint], title: str) -> Listing[Constraint]:
-        reason = "the facets and equalities cut out the set, and none of them can be spared"
-        return Listing(constraints, Evidence(lambda: self.certificate, reason), title)

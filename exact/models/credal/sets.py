@@ -4,27 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from operator import attrgetter
 from typing import Any, TypeAlias, cast
 
-from exact.core.answers import Listing, Value, Verdict
+from exact.core.answers import Value, Verdict
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel, require_model
 from exact.core.labelled import in_rows, is_frame
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import statement
-from exact.core.parameters.questions import formulas_in, lifted, per_point, varies, with_ranges
+from exact.core.parameters.formulas import Formula, ScalarLike, maximum, minimum, statement
+from exact.core.parameters.listings import VaryingListing, VectorListing, listed_now_or_later
+from exact.core.parameters.questions import for_all_points, formulas_in, lifted, per_point, varies, with_ranges
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table
 from exact.core.terms import Sort
-from exact.errors import InputError, ParameterError, UndecidedError
+from exact.errors import InputError, UndecidedError
 from exact.models.credal import derived, inclusion
 from exact.models.credal.envelopes import Conditioning, envelopes
 from exact.models.credal.facets import Constraint, FacetDescription
-from exact.models.credal.hull_bounds import hull_bounds
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
-from exact.models.credal.varying_vertices import VaryingVertices
 from exact.models.credal.vertices import vertices
 from exact.models.credal.weak_desirability import at_the_border
 from exact.models.desirability.assessments import (
@@ -165,48 +164,41 @@ class CredalSet(UncertaintyModel[Value]):
     def credal_set(self) -> CredalSet:
         return self
 
-    def vertices(self) -> Listing[Measure]:
+    def vertices(self) -> VectorListing[Measure]:
         """The extreme points. Their certificate says whether it also shows that the list is complete.
 
-        With parameters, the answer is a ``VaryingVertices``.
+        With parameters, the answer is a ``VaryingListing``, as it is for the facets and the equalities.
 
         >>> from exact import CredalSet, P, Space
         >>> print(*CredalSet(Space("ht"), [P([1, 0]) >= "1/4"]).vertices())
         (h: 1) (h: 1/4, t: 3/4)
         """
-        if varies(self) and not current_point():
-            return cast("Listing[Measure]", VaryingVertices(self))
-        return self._vertices
+        return listed_now_or_later("Vertices", self, attrgetter("_vertices"))
 
     @per_point
-    def _vertices(self) -> Listing[Measure]:
+    def _vertices(self) -> VectorListing[Measure]:
         return vertices(self.polytope)
 
-    def facets(self) -> Listing[Constraint]:
+    def facets(self) -> VectorListing[Constraint]:
         """Inequalities that cut out the set together with its ``equalities()``, with none to spare.
 
         >>> from exact import CredalSet, Space
         >>> print(*CredalSet(Space("ht"), [["1/4", "3/4"], [1, 0]]).facets(), sep="; ")
         P({h}) >= 1/4; P({t}) >= 0
         """
-        return self._description.listing(self._description.facets, "Facets")
+        return listed_now_or_later("Facets", self, attrgetter("_description.facets"))
 
-    def equalities(self) -> Listing[Constraint]:
+    def equalities(self) -> VectorListing[Constraint]:
         """Independent equalities that give all those which every member satisfies, other than total mass 1.
 
         >>> from exact import CredalSet, Space
         >>> print(*CredalSet(Space("abc"), [[1, 0, 0], [0, 1, 0]]).equalities())
         P({c}) = 0
         """
-        return self._description.listing(self._description.equalities, "Equalities")
+        return listed_now_or_later("Equalities", self, attrgetter("_description.equalities"))
 
-    @cached_property
+    @per_point
     def _description(self) -> FacetDescription:
-        if varies(self):
-            raise ParameterError(
-                "with parameters, facets have no one form, since each may be scaled by a formula. "
-                "Ask for the vertices, or whether the set equals one that is given by bounds"
-            )
         return FacetDescription(self.polytope)
 
     @lifted(Sort.TRUTH)
@@ -300,7 +292,7 @@ class CredalSet(UncertaintyModel[Value]):
         if varies(self) and self._recipe[0] is _of_model and _has_plain_bounds(self._recipe[1]):
             return tuple(self._recipe[1].assessments)
         if varies(self):
-            return hull_bounds(self._given_points) if self._given_points else self._by_previsions()
+            return self._by_previsions
         subject = self.polytope.subject
         if subject is None:
             return tuple(half for each in (*self.facets(), *self.equalities()) for half in each.assessments)
@@ -312,11 +304,24 @@ class CredalSet(UncertaintyModel[Value]):
             for bet, payoff in zip(subject.assessments, self.polytope.shape.payoffs)
         )
 
+    @for_all_points
     def _by_previsions(self) -> tuple[ResolvedAssessment, ...]:
-        if self.space.size > 2:
-            raise ParameterError("with parameters, this needs a set that is given by its points or by plain bounds")
-        first = self.space.gamble([1, 0][: self.space.size])
-        return Frame(self.space).read([P(first) >= self.lower(first), P(first) <= self.upper(first)])
+        """Each gamble that bounds the set on some piece of the range, with its previsions all over the range."""
+        bounded = [(self.space.event([outcome]), "=") for outcome in self.space]
+        if self.space.size > 2 and len(self._given_points) != 1:
+            listings = cast(list[VaryingListing], [self.facets(), self.equalities()])
+            found = (each for listing in listings for each in listing.anywhere())
+            bounded = list(dict.fromkeys((each.gamble, each.relation) for each in found)) or bounded
+        elif self.space.size == 2:
+            del bounded[1]
+        lower = [P(f) >= self._bound(f, minimum, self.lower) for f, relation in bounded if relation != "<="]
+        upper = [P(f) <= self._bound(f, maximum, self.upper) for f, relation in bounded if relation != ">="]
+        return Frame(self.space).read([lower, upper])
+
+    def _bound(self, gamble: Gamble, extreme: Callable[..., Formula], prevision: Callable[..., Value]) -> ScalarLike:
+        """That of given points is a formula in their masses, which asks no question."""
+        points = self._given_points
+        return extreme(*(point.expectation(gamble) for point in points)) if points else prevision(gamble)
 
     def model(self) -> Model:
         """The least committal model with this credal set.

@@ -186,6 +186,11 @@ class Region(Shape):
     def payoffs(self) -> list[Vector]:  # type: ignore[override]
         return [self.cone.payoff(index) for index in range(len(self.cone.bets))]
 
+    @property
+    def is_rational(self) -> bool:
+        """Whether no parameter is left in it."""
+        return all(each.is_rational for each in (*self.payoffs, self.kept))
+
     @cached_property
     def _prices(self) -> Prices:
         return self.cone.credal if self.kept == self.cone.ones else self.cone.regular_prices(self.kept)

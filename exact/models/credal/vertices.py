@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from operator import mul
 
-from exact.core.answers import Evidence, Listing
+from exact.core.answers import Evidence
 from exact.core.certificates import Json
 from exact.core.measures import Measure
-from exact.models.credal.enumeration import Rows, rays_in_any_field, rays_of
+from exact.core.parameters.listings import VectorListing
+from exact.models.credal.enumeration import Rows, rays_of
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull, Region, Separation, Shape, is_plain, normalised
 from exact.numbers.rational_functions import current_point
@@ -78,6 +79,8 @@ def extreme_points(shape: Shape) -> list[Vector]:
     if isinstance(shape, Hull):
         return _of_hull(list(shape.measures))
     assert isinstance(shape, Region)
+    if not shape.is_rational:  # the other methods need whole numbers
+        return _of_hull(list(dict.fromkeys(spanning_points(shape)[0])))
     return _in_order(rays_of(shape.size, shape.payoffs)) if shape.is_plain else _of_image(shape)
 
 
@@ -112,8 +115,11 @@ def spanning_points(shape: Shape) -> tuple[list[Vector], Callable[[], Json]]:
     """Measures whose hull is the set, in the order in which the checker lists them, and the proof of that."""
     if isinstance(shape, Hull):
         return [normalised(point.numerators) for point in shape.points if any(point.numerators)], dict
-    if not all(payoff.is_rational for payoff in shape.payoffs):
-        rays = ({x: ray[x] for x in ray.support()} for ray in rays_in_any_field(shape.width, shape.payoffs))
+    assert isinstance(shape, Region)
+    if not shape.is_rational:
+        sides = [*(Vector.indicator([x], shape.width) for x in range(shape.width)), *shape.payoffs]
+        found = map(Vector, extreme_rays(shape.width, [side.numerators for side in sides])[0])
+        rays = ({x: ray[x] for x in ray.support()} for ray in found)
         total = shape.pull(Vector.constant(1, shape.size))
         members = [weights for weights in rays if total.weigh(weights)]
         return list(map(shape.push, members)), lambda: {"members": list(map(sparse_json, members)), "every_ray": True}
@@ -139,13 +145,10 @@ def _proof(polytope: Polytope, points: list[Vector]) -> Json:
     return proof if isinstance(shape, Hull) else proof | {"spanning": spanning_proof()}
 
 
-def vertices(polytope: Polytope) -> Listing[Measure]:
+def vertices(polytope: Polytope) -> VectorListing[Measure]:
     """The extreme points, with a certificate that none is missing."""
     space = polytope.space
-    if current_point() and polytope.sure_loss is None:  # the other methods need whole numbers
-        points = _of_hull(list(dict.fromkeys(spanning_points(polytope.shape)[0])))
-    else:
-        points = [] if current_point() else extreme_points(polytope.shape)
+    points = [] if current_point() and polytope.sure_loss is not None else extreme_points(polytope.shape)
     if not points:
         reason = "the assessments incur sure loss, so no measure respects them"
     elif isinstance(polytope.shape, Hull):
@@ -158,4 +161,4 @@ def vertices(polytope: Polytope) -> Listing[Measure]:
         lambda: polytope.certificate("credal.vertices", {}, [p.to_json() for p in points], _proof(polytope, points)),
         reason,
     )
-    return Listing([Measure(space, point) for point in points], evidence, "Vertices")
+    return VectorListing([Measure(space, point) for point in points], evidence, "Vertices", space)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 
-from exact.core.answers import Evidence, Listing
+from exact.core.answers import Evidence
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
+from exact.core.parameters.listings import VectorListing
+from exact.core.parameters.questions import Undecidable
 from exact.core.progress import track
 from exact.core.tables import Table, Tabular
 from exact.errors import ExactError
@@ -17,7 +21,8 @@ from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.membership import UNLISTED
 from exact.models.desirability.restriction import restriction
 from exact.models.desirability.subject import Subject
-from exact.models.desirability.witnesses import Combination, Layers, Shortfall
+from exact.models.desirability.witnesses import Combination, Layers, Limit, Shortfall
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 
 
@@ -32,39 +37,43 @@ class Generator(Tabular):
     def closed(self) -> bool:
         return self.margin is None
 
+    def _substituted(self, value_of: Callable[[Fraction], Fraction]) -> Generator:
+        """The same at one value of its parameters."""
+        return Generator(self.gamble.space.gamble(list(map(value_of, self.gamble.vector))), self.margin)
+
     def _table(self) -> Table:
         return Table(f"closed {self.gamble}" if self.margin is None else f"open {self.gamble} + eps × {self.margin}")
 
 
-def _irredundant(size: int, bets: list[Bet]) -> list[Bet]:
-    """Drop each bet that the others imply, the later ones first."""
-    kept = list(bets)
+def _irredundant(size: int, bets: list[Bet]) -> tuple[list[Bet], list[Combination | Limit | Shortfall]]:
+    """Drop each bet that the others imply, the later ones first. Each of these tests is returned too."""
+    kept, tests = list(bets), []
     for index in track(range(len(bets) - 1, -1, -1), "Dropping redundant generators", len(bets)):
-        if not isinstance(_without(size, kept, index).meets(kept[index]), Shortfall):
+        tests.append(_without(size, kept, index).meets(kept[index]))
+        if not isinstance(tests[-1], Shortfall):
             del kept[index]
-    return kept
+    return kept, tests
+
+
+def _proof(test: Combination | Limit | Shortfall) -> Json:
+    return {"epsilon": text(test.epsilon)} | test.layers.to_json() if isinstance(test, Shortfall) else test.to_json()
 
 
 def _without(size: int, bets: list[Bet], index: int) -> Cone:
     return Cone(size, bets[:index] + bets[index + 1 :])
 
 
-def generators(subject: Subject) -> Listing[Generator]:
+def generators(subject: Subject) -> VectorListing[Generator]:
     require_consistent(subject)
     cone, space, weight = subject.cone, subject.frame.space, subject.frame.weight()
     candidates, doubtful, ruling_out = (list(cone.bets), [], {}) if weight is None else restriction(cone, weight)
-    kept = _irredundant(cone.size, candidates)
+    kept, tests = _irredundant(cone.size, candidates)
     spanned = Cone(cone.size, kept)
     if any(isinstance(spanned.meets(bet), Shortfall) for bet in doubtful):
-        raise ExactError(f"undecided: {UNLISTED}")
+        raise Undecidable(UNLISTED) if current_point() else ExactError(f"undecided: {UNLISTED}")
     outcomes = range(cone.size) if weight is None else weight.support()
     reductions = {outcome: spanned.expose_faces([cone.unit(outcome)], closed_too=True) for outcome in outcomes}
     units = [outcome for outcome, reduction in reductions.items() if not reduction.left]
-
-    def needed(index: int) -> Json:
-        shortfall = _without(cone.size, kept, index).meets(kept[index])
-        assert isinstance(shortfall, Shortfall)
-        return {"epsilon": text(shortfall.epsilon)} | shortfall.layers.to_json()
 
     def proofs(within: Cone, bets: list[Bet]) -> list[Json]:
         return [found.to_json() for found in map(within.meets, bets) if not isinstance(found, Shortfall)]
@@ -74,7 +83,7 @@ def generators(subject: Subject) -> Listing[Generator]:
         proof: Json = {
             "held": proofs(cone, kept),
             "spanned": proofs(spanned, candidates + doubtful),
-            "needed": [needed(index) for index in range(len(kept))],
+            "needed": [_proof(_without(cone.size, kept, index).meets(kept[index])) for index in range(len(kept))],
             "units": [(Combination(p.stakes) if p.left else Layers(p.layers)).to_json() for p in reductions.values()],
         }
         if weight is not None:
@@ -92,4 +101,7 @@ def generators(subject: Subject) -> Listing[Generator]:
 
     reason = "these generate the natural extension, and none follows from the others"
     listed = [*kept, *(Bet(cone.unit(outcome), closed=True) for outcome in units)]
-    return Listing(map(generator, listed), Evidence(certify, reason, explain), "Generators")
+    evidence = Evidence(certify, reason, explain)
+    return VectorListing(
+        map(generator, listed), evidence, "Generators", space, (), lambda: {"earliest": list(map(_proof, tests))}
+    )

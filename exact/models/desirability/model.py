@@ -6,19 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
-from exact.core.answers import Listing, Value, Verdict
+from exact.core.answers import Value, Verdict
 from exact.core.arguments import require_rule
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel
 from exact.core.parameters.formulas import Symbolic, formula
+from exact.core.parameters.listings import VectorListing, listed_now_or_later
 from exact.core.parameters.questions import lifted, varies
 from exact.core.parameters.ranges import Parameters, ParametersLike
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table
 from exact.core.terms import Sort
 from exact.core.variables import Variables
-from exact.errors import InputError, ParameterError
+from exact.errors import InputError
 from exact.models.desirability import attainment, coherence, inclusion, losses, membership
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment
 from exact.models.desirability.frames import Frame
@@ -166,13 +167,8 @@ class Model(UncertaintyModel[Value]):
     def equals(self, other: AnyModel) -> Verdict:
         return inclusion.equals(self.subject, _subject(other))
 
-    def generators(self) -> Listing[Generator]:
-        if varies(self):
-            raise ParameterError(
-                "with parameters, generators have no one form, since each may be scaled by a formula. "
-                "Ask whether the model equals one that is given by them"
-            )
-        return generators(self.subject)
+    def generators(self) -> VectorListing[Generator]:
+        return listed_now_or_later("Generators", self, _generators)
 
     def credal_set(self) -> CredalSet:
         """The measures that respect every assessment. After an update, those above the lower previsions."""
@@ -209,6 +205,10 @@ class Model(UncertaintyModel[Value]):
 def rebuilt(prior: Frame, assessments: AssessmentsLike, frame: Frame) -> Model:
     """The model of assessments that are made in one frame, and asked through that one or an update of it."""
     return Model._built(prior, assessments, frame)
+
+
+def _generators(model: Model) -> VectorListing[Generator]:
+    return generators(model.subject)
 
 
 def _subject(model: object) -> Subject:

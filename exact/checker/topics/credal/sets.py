@@ -7,7 +7,21 @@ from functools import partial
 from ...arithmetic.polyhedra import rank
 from ...arithmetic.vectors import Vector, combine
 from ...printing import listed, show
-from ...reading import Json, Kind, Space, Verified, array, as_json, boolean, fields, rational, require, vector, weights
+from ...reading import (
+    Json,
+    Kind,
+    Space,
+    Verified,
+    array,
+    as_json,
+    boolean,
+    fields,
+    formula_reader,
+    rational,
+    require,
+    vector,
+    weights,
+)
 from . import spread
 from .stated import (
     Set,
@@ -137,6 +151,12 @@ def _require_spanned(found: Set, terms: list[Vector], written: Json) -> None:
         require(not any(rest.entries), "a constraint does not follow from the facets and equalities")
 
 
+def _distinct(members: list[Vector]) -> list[Vector]:
+    if formula_reader.get() is None:
+        return list(dict.fromkeys(members))
+    return [each for place, each in enumerate(members) if not any(are_equal(each, x) for x in members[:place])]
+
+
 def _require_all_facets(members: list[Vector], faces: list[int], equalities: int, size: int) -> None:
     """Inequalities that are tight at these masks of the members are the facets of their hull, which is so the set."""
     require(_dimension(members) == size - equalities, "an equality may be missing")
@@ -157,7 +177,7 @@ def facets(problem: Json, answer: Json, proof: Json) -> Verified:
     require(_dimension(flat) == len(flat), "the equalities are not independent")
     members = [found.member(each) for each in array(proof["members"])]
     if found.columns is not None:
-        members = list(dict.fromkeys(members))
+        members = _distinct(members)
     faces = [sum(1 << j for j, member in enumerate(members) if not expectation(side, member)) for side in sides]
     if found.columns is None:
         alone = faces == [1 << place for place in range(len(sides))]

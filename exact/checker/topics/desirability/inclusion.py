@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain
 
 from ...arithmetic.bets import Bet
+from ...arithmetic.polyhedra import is_multiple
 from ...arithmetic.vectors import Vector, combine
 from ...kernel.linear import Cone
 from ...printing import listed
@@ -22,7 +23,7 @@ from ...reading import (
     support,
     weights,
 )
-from .restriction import require_generators
+from .restriction import in_force, require_generators
 from .stated import Model, consistent_model
 
 
@@ -105,15 +106,37 @@ def _show_generator(space: Space, bet: Bet) -> str:
     return f"open {_show_vector(space, bet.payoff)} with the margin {_show_vector(space, bet.weight)}"
 
 
+def _require_not_implied(others: Cone, bet: Bet, proof: Json) -> None:
+    """The bet declares a gamble desirable that the others do not."""
+    epsilon = rational(proof["epsilon"])
+    require(bet.weight is None or epsilon > 0, "an open generator needs a positive margin")
+    others.undesirable(combine([(1, bet.payoff), (epsilon, bet.weight or others.zero)]), proof)
+
+
 def _require_irredundant(spanned: Cone, proofs: Json) -> None:
-    """Each generator declares a gamble desirable that the others do not."""
     bets = list(spanned.bets)
     for index, (bet, proof) in enumerate(zip(bets, array(proofs, len(bets)))):
-        epsilon = rational(proof["epsilon"])
-        require(bet.weight is None or epsilon > 0, "an open generator needs a positive margin")
-        gamble = combine([(1, bet.payoff), (epsilon, bet.weight or spanned.zero)])
-        others = Cone(spanned.space, bets[:index] + bets[index + 1 :])
-        others.undesirable(gamble, proof)
+        _require_not_implied(Cone(spanned.space, bets[:index] + bets[index + 1 :]), bet, proof)
+
+
+def require_earliest(model: Model, generators: Json, proofs: Json) -> None:
+    """The generators are the assessments that are left when each that the others imply is dropped, the last first.
+
+    A cone may have irredundant lists of different lengths, and this singles out one.
+    """
+    bets, kept = list(model.cone.bets), list[Bet]()
+    for proof in array(proofs, len(bets)):
+        bet = bets.pop()
+        others = Cone(model.cone.space, bets + kept)
+        if "epsilon" in proof:
+            _require_not_implied(others, bet, proof)
+            kept.insert(0, bet)
+        else:
+            others.holds(bet, proof)
+    for bet, written in zip(kept, array(generators, len(kept))):
+        listed = _generator(model, written)
+        is_same = is_multiple(listed.payoff.entries, bet.payoff.entries) and in_force(listed) == in_force(bet)
+        require(is_same, "a generator is not the assessment that is kept")
 
 
 def _is_needed(spanned: Cone, indicator: Vector, outcome: int, proof: Json) -> bool:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from ...allowance import keep, spend
 from ...arithmetic.bets import Bet
-from ...arithmetic.polyhedra import PolyhedralCone, Row, opposite, primitive, products
+from ...arithmetic.polyhedra import PolyhedralCone, Row, is_multiple, opposite, primitive, products
 from ...arithmetic.vectors import Vector
 from ...kernel.linear import Cone
-from ...reading import Json, require, support
+from ...reading import Json, formula_reader, require, support
 from .stated import Model
 
 
@@ -24,7 +24,8 @@ class _Generator(NamedTuple):
     margin: frozenset[int]
 
 
-def _in_force(bet: Bet) -> frozenset[int]:
+def in_force(bet: Bet) -> frozenset[int]:
+    """The outcomes at which a bet needs some slack."""
     return frozenset(support(bet.weight.entries) if bet.weight else ())
 
 
@@ -34,9 +35,9 @@ def _generators(model: Model, proof: Json) -> Iterator[_Generator]:
     bets = cone.rule_out(cone.masses(proof), model.observed)
     spend(10 * len(bets) * size)
     keep(6 * len(bets) * size)
-    in_force = list(map(_in_force, bets))
+    margins = list(map(in_force, bets))
     # A combination with any other bet has one that is in force on the whole event, so it has slack on all of it.
-    narrow = Cone(cone.space, [bet for bet, outcomes in zip(bets, in_force) if not observed <= outcomes])
+    narrow = Cone(cone.space, [bet for bet, outcomes in zip(bets, margins) if not observed <= outcomes])
     alone = set(narrow.rule_out(narrow.masses(proof["narrow"]), model.observed))
 
     rows = [tuple(bet.payoff.entries[x] for bet in bets) for x in range(size)]
@@ -45,9 +46,14 @@ def _generators(model: Model, proof: Json) -> Iterator[_Generator]:
         gain = primitive(total if x in observed else 0 for x, total in enumerate(products(ray, rows)))
         used = [j for j, stake in enumerate(ray) if stake]
         if alone.issuperset(bets[j] for j in used):
-            yield _Generator(gain, observed & frozenset().union(*(in_force[j] for j in used)))
+            yield _Generator(gain, observed & frozenset().union(*(margins[j] for j in used)))
         else:
             yield _Generator(gain, observed)
+
+
+def _key(row: Row) -> Row:
+    """What positive multiples of a row share. Formulas have no one form, so all of them share one key."""
+    return primitive(row) if formula_reader.get() is None else ()
 
 
 def require_generators(
@@ -59,13 +65,14 @@ def require_generators(
     """
     if "restriction" not in proof:
         return ("that the listed generators span the whole updated model",)
-    margins: dict[Row, list[frozenset[int]]] = {}
+    margins: dict[Row, list[tuple[Row, frozenset[int]]]] = {}
     for bet in listed:
-        margins.setdefault(primitive(bet.payoff.entries), []).append(_in_force(bet))
+        margins.setdefault(_key(payoff := tuple(bet.payoff.entries)), []).append((payoff, in_force(bet)))
     for gain, margin in _generators(model, proof["restriction"]):
         if not (closed_only and margin):
-            spend(len(candidates := margins.get(gain, [])) * len(gain))
-            require(any(each <= margin for each in candidates), "a generator of the updated model is missing")
+            spend(len(candidates := margins.get(_key(gain), [])) * len(gain))
+            is_listed = any(each <= margin and is_multiple(payoff, gain) for payoff, each in candidates)
+            require(is_listed, "a generator of the updated model is missing")
     return ()
 
 

@@ -12,7 +12,6 @@ from ...arithmetic.counts import count_vectors
 from ...arithmetic.graphs import Graph, Payoff
 from ...arithmetic.infix import infix
 from ...arithmetic.rational_functions import Undefined
-from ...dispatch import check
 from ...printing import listed, named
 from ...reading import (
     Json,
@@ -21,10 +20,7 @@ from ...reading import (
     Verified,
     array,
     as_json,
-    boolean,
-    fields,
     integer,
-    mass_function,
     rational,
     require,
     string,
@@ -214,31 +210,6 @@ def _urn(problem: Json) -> Fraction:
     return total / _falling(sum(urn, Fraction(0)), group.length)
 
 
-def listed_vertices(problem: Json, answer: Json, proof: Json) -> list[list[Fraction]]:
-    """The masses of each vertex of the problem's set, once the list is proved."""
-    verified = check({"kind": "credal.vertices", "set": problem["set"]}, answer, proof)
-    require(not verified.uncovered, "a part of an answer has no proof")
-    return [list(map(rational, array(point))) for point in array(answer)]
-
-
-def are_among(points: Sequence[Sequence[Fraction]], others: Sequence[Sequence[Fraction]]) -> bool:
-    spend(sum(map(len, points)) * len(others))
-    return all(point in others for point in points)
-
-
-def _vertices(problem: Json, answer: Json, proof: Json) -> Verified:
-    """The number of vertices, or whether some measures are vertices, and perhaps ``all`` of them."""
-    fields(problem, "kind set measures all" if "measures" in problem else "kind set")
-    found = listed_vertices(problem, proof["vertices"], proof)
-    if "measures" not in problem:
-        require(rational(answer) == len(found), _NOT_AS_STATED)
-        return Verified("")
-    given = [mass_function(measure, len(array(measure))) for measure in array(problem["measures"])]
-    holds = are_among(given, found) and (not boolean(problem["all"]) or are_among(found, given))
-    require(boolean(answer) == holds, _NOT_AS_STATED)
-    return Verified("")
-
-
 def _shown_path(written: Json, space: Space) -> str:
     """The images of a ``map`` may be formulas, which have no value outside a cell."""
     if written["type"] != "map":
@@ -251,13 +222,6 @@ def described(problem: Json) -> str:
     def shown(codes: Json) -> str:
         return f"[{listed(map(infix, codes), len(codes))}]"
 
-    if problem["kind"] == "form.vertices":
-        measures, vertices = problem.get("measures"), f"vertices of the set {outline(problem['set'])}"
-        if measures is None:
-            return f"the number of {vertices}"
-        return (
-            f"that {listed(map(shown, measures), len(measures))} are {'all the ' * boolean(problem['all'])}{vertices}"
-        )
     if problem["kind"] == "form.urn":
         stated = shown_model(as_json({"frame": problem["frame"], "assessments": []}))
         return f"MuHy of {stated.show_query(problem)} at the counts {shown(problem['counts'])}"
@@ -286,5 +250,4 @@ FORMS = {
     "form.process": _process,
     "form.cluster": _checked(_cluster),
     "form.urn": _checked(_urn),
-    "form.vertices": _vertices,
 }

@@ -34,11 +34,12 @@ from ...reading import (
     strings,
 )
 from ...sharing import not_remembering, remembering
+from .. import listings
 from ..desirability import model
 from ..desirability.stated import Model
 from ..exchangeability.polynomials import with_length
 from . import always, convexity, forms
-from .wording import outline, shown_model
+from .wording import about_listing, outline, shown_model
 
 OUTSIDE, INCONSISTENT = "outside", "inconsistent"
 
@@ -51,8 +52,8 @@ ABOUT_CONSISTENCY = (
 )
 
 
-Vertices: TypeAlias = tuple[list[Fraction], ...]
-Outcome: TypeAlias = Value | Vertices | str
+Rows: TypeAlias = tuple[list[Fraction], ...]
+Outcome: TypeAlias = Value | Rows | str
 
 
 def _coherent(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -80,20 +81,14 @@ _KEYS = {
     "always.claim": ("model arbitrary terms claim", ""),
     "form.process": ("space type side gamble rule", "measures set given"),
     "form.cluster": ("sequence gamble which", ""),
-    "form.vertices": ("set", "measures all"),
+    **{f"listings.{name}": ("set asked", "vectors") for name in ("vertices", "facets", "equalities")},
+    "listings.generators": ("model asked", "vectors"),
     "form.urn": ("frame gamble counts", ""),
 }
 _OWN_CHECKS: dict[str, Callable[..., Verified]] = {"model.coherent": _coherent, **forms.FORMS}
 
 # The questions that an empty credal set answers too.
-_ABOUT_MEMBERS = (
-    "credal.empty",
-    "credal.contains",
-    "credal.includes",
-    "credal.equals",
-    "credal.vertices",
-    "form.vertices",
-)
+_ABOUT_MEMBERS = ("credal.empty", "credal.contains", "credal.includes", "credal.equals", "listings.vertices")
 _NO_MODELS = frozenset(["assessments", "frame", "space"])  # a model that is put below these would not be printed
 _BETWEEN_BOUNDS = ("exchangeability.lower", "exchangeability.upper")
 # The kinds whose checks use nothing of a number but arithmetic and order.
@@ -119,12 +114,13 @@ def _require_kind(question: Json) -> None:
     require(kind in _KINDS or kind.startswith("decisions."), "a question of this kind takes no parameters")
 
 
-def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Value | Vertices:
+def _lists_items(question: Json) -> bool:
+    return string(question["kind"]).startswith("listings.") and question["asked"] == "items"
+
+
+def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Value | Rows:
     """The answer to a question, once it is proved all over the cell. A choice says whether it keeps each option."""
     kind = string(question["kind"])
-    if kind == "credal.vertices":
-        fields(question, "kind set")
-        return tuple(forms.listed_vertices(question, answer, proof))
     if kind == "choices.by_previsions":
         for part in (*proof.get("lower", ()), *proof.get("upper", ()), *proof.get("differences", ())):
             _require_kind(part["question"])
@@ -134,9 +130,11 @@ def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Value | 
         verified = _OWN_CHECKS[kind](question, answer, proof)
     else:
         verified = check(question, answer, proof)
-    require(not verified.uncovered, "a part of an answer has no proof")
+    require(not verified.uncovered, lambda: f"a part of an answer has no proof: {verified.uncovered[0]}")
     if kind.startswith(("decisions.", "choices.")):
         return [option["name"] in answer for option in question["options"]]
+    if _lists_items(question):
+        return tuple(list(map(field.number, row)) for row in answer)
     if kind in _BETWEEN_BOUNDS:
         require(field.number(answer["lower"]) == field.number(answer["upper"]), "the bounds do not meet")
         return field.number(answer["lower"])
@@ -179,7 +177,7 @@ class Lemma(NamedTuple):
 
     low: Fraction
     high: Fraction
-    answers: dict[int, tuple[Json, Value | Vertices]]
+    answers: dict[int, tuple[Json, Value | Rows]]
 
 
 def _lemma(field: Field, questions: list[Json], written: Json) -> Lemma:
@@ -196,7 +194,7 @@ def outcome(field: Field, problem: Json, proof: Json, lemmas: Sequence[Lemma] = 
     """The value of the problem's formula all over the cell, or else OUTSIDE or INCONSISTENT."""
 
     @cache
-    def recalled(place: int) -> dict[int, tuple[Json, Value | Vertices]]:
+    def recalled(place: int) -> dict[int, tuple[Json, Value | Rows]]:
         low, high, answers = lemmas[place]
         require(low <= field.number(field.names[0]) <= high, "a lemma is about other values")
         return answers
@@ -215,7 +213,7 @@ def outcome(field: Field, problem: Json, proof: Json, lemmas: Sequence[Lemma] = 
                 require(stated == answer, "a lemma has another answer")
             else:
                 value = _answer(field, questions[place], answer, part)
-            field.answers.append(cast(Value, value))  # vertices are only ever the whole formula
+            field.answers.append(cast(Value, value))  # a list is only ever the whole formula
         if INCONSISTENT in proof:
             _require_inconsistent(questions[count], proof)
             return INCONSISTENT
@@ -235,9 +233,9 @@ def _conjuncts(formula: str, pieces: list[Json]) -> list[str]:
 
 def is_stated(field: Field, found: Outcome, stated: Json) -> bool:
     """Whether an outcome is the one that is written, all over the cell."""
-    if isinstance(found, tuple):  # of vertices, which are distinct and have no order
-        points = [list(map(field.number, array(point))) for point in array(stated, len(found))]
-        return forms.are_among(found, points)
+    if isinstance(found, tuple):
+        with reading_formulas(field):
+            return listings.are_same(found, stated)
     if isinstance(found, bool | str | list):
         return json.dumps(stated) == json.dumps(found)
     return bool(field.number(stated) == found)
@@ -274,9 +272,9 @@ def _field(problem: Json) -> Field:
     require(formula_reader.get() is None, "parameters are declared inside a cell of others")
     for place, question in enumerate(array(problem["questions"])):
         _require_kind(question)
-        if question["kind"] == "credal.vertices":
+        if _lists_items(question):
             is_shown = problem["formula"] == f"#{place}" and place + 1 == len(problem["questions"])
-            require(is_shown, "a list of vertices is no part of a formula")
+            require(is_shown, "a list is no part of a formula")
         if question["kind"] in _KEYS:
             required, optional = _KEYS[string(question["kind"])]
             fields(question, f"kind {required}", optional)
@@ -289,6 +287,8 @@ def _question(question: Json) -> str:
     kind = string(question["kind"]).partition(".")[2]
     if kind == "claim":
         return f"always {always.described(question)}"
+    if string(question["kind"]).startswith("listings."):
+        return about_listing(kind, question)
     if question["kind"] in forms.FORMS:
         return forms.described(question)
     stated = shown_model(question["model"])

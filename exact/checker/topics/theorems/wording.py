@@ -42,3 +42,17 @@ def outline(part: Json, key: str = "") -> str:
     if isinstance(part, str):
         return infix(part) if key in _NUMBERS else named(part)
     return show(part)
+
+
+def about_listing(name: str, question: Json) -> str:
+    """A question of the kinds ``listings.*``."""
+    subject = outline(question["model"]) if name == "generators" else f"the set {outline(question['set'])}"
+    vectors = outline(question.get("vectors", []), "points")
+    asked = {
+        "items": "",
+        "size": "the number of ",
+        "some": f"that {vectors} are among ",
+        "all": f"that {vectors} are all ",
+    }
+    rows = ", each followed by its margin or by zeros," * (name == "generators" and question["asked"] == "items")
+    return f"{asked[string(question['asked'])]}the {name}{rows} of {subject}"
