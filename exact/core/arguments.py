@@ -1,6 +1,6 @@
 """Checks of the arguments that many functions share."""
 
-from collections.abc import Iterable, KeysView, Mapping, Set
+from collections.abc import Container, Iterable, KeysView, Mapping, Set
 from fractions import Fraction
 from typing import TypeVar
 
@@ -45,3 +45,14 @@ def positive(number: object, what: str = "the tolerance") -> Fraction:
     if value <= 0:
         raise InputError(f"{what} must be positive, not {shorten(text(value))}")
     return value
+
+
+def require_no_sample(step: Container[object], given: object) -> None:
+    """Refuse a condition that lists what was seen in turn, where a list is an event about one ``step``."""
+    if not isinstance(given, list | tuple) or not all(each in step and not isinstance(each, bool) for each in given):
+        return
+    if len(set(given)) < len(given) or (isinstance(given, tuple) and len(given) > 1):
+        raise InputError(
+            f"{excerpt(given)} has two readings. For an event about one step, give a set of outcomes. "
+            "For the outcomes of several steps, use observe or (space**n).event([(..)])"
+        )

@@ -304,6 +304,8 @@ def _size(file: File, term: Apply, operands: list[object]) -> int:
     [collection] = operands
     if isinstance(collection, Event):
         file.world.require_listed("size")
+        if _is_about_steps(collection):
+            raise InputError("an event about steps has no size, since the sequences in it never end")
         file.use_outcomes()
         file.trail.needs_outcomes = True
         return len(collection.outcomes)

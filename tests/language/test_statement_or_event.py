@@ -2,7 +2,7 @@
 
 import pytest
 
-from exact import IID, Space, Variables, check_text, read_assessments
+from exact import IID, Exchangeable, Space, Variables, check_text, markov_chain, read_assessments, read_sequence
 from exact.errors import InputError
 
 ABC = "outcomes a, b, c\nlet f = [1, 1, 1], g = [2, 2, 2]\n"
@@ -27,6 +27,7 @@ GROUPS = "exchangeable T[1..2], C[1..2] in {h, t}\nlet coin = iid([1/3, 2/3])\n"
         ("outcomes 1..3\n", "(outcome >= 2).max = 3", "two readings"),
         (GAP, "size({[1, 5, 2], [1, 2]}) = 1", "differ only at impossible outcomes"),
         (GAP, "size({[1, 5, 2], [1, 6, 2]}) = 1", "differ only at impossible outcomes"),
+        ("variable X[1..] in {a, b}\n", "size(X[3] = a) = 1", "has no size"),
         (GROUPS, "coin.lower(T[1] = h | C[1] = h) = 1/3", "variables of one name"),
         (GROUPS, "coin.given(C[1] = t).lower(T[1] = h) = 1/3", "variables of one name"),
     ],
@@ -76,3 +77,32 @@ def test_names_are_still_read(tmp_path, table):
     (path := tmp_path / "bets.csv").write_text(table)
     [found] = read_assessments(path, Space("abc"))
     assert (list(found.gamble), found.given, found.bound) == ([1, 0, 0], None, "1/2")
+
+
+def test_the_measures_of_a_chain_keep_its_variables():
+    chains = """
+        let c = markov_chain([A, B], [1, 0], x -> [1/4, 3/4]), d = markov_chain([B, A], [1, 0], x -> [1/4, 3/4])
+    """
+    listable, endless = (f"variable A, B, Z[1..{others}] in {{y, n}}{chains}" for others in (11, 30))
+    assert check_text(f"{listable}claim d.credal_set.lower(A = y) = 1/4").status == "holds"
+    for part in ("credal_set", "vertices", "lower_probabilities"):
+        assert check_text(f"{endless}claim c.{part} = d.{part}").status == "undecided"
+
+
+@pytest.mark.parametrize("seen", [["h", "h"], ("h", "t"), ["h", "t", "h"]])
+def test_a_sample_is_not_taken_for_an_event_about_one_step(seen):
+    coin = Space("ht")
+    fair = coin.measure(["1/2", "1/2"])
+    for model in (IID(fair), Exchangeable(coin, 4), markov_chain(fair, {"h": [1, 0], "t": [0, 1]}, 2)):
+        assert model.lower([1, 0], given={"h"}) == 1
+        with pytest.raises(InputError, match="two readings"):
+            model.lower([1, 0], given=seen)
+        with pytest.raises(InputError, match="two readings"):
+            model.given(seen)
+
+
+def test_the_heading_that_pandas_gives_a_series_is_no_outcome(tmp_path):
+    (path := tmp_path / "tosses.csv").write_text(",0\n0,1\n1,1\n")
+    assert list(read_sequence(path, Space([0, 1]), column="0")) == [1, 1]
+    with pytest.raises(InputError, match="could hold headings"):
+        read_sequence(path, Space([0, 1]), column=2)

@@ -104,10 +104,20 @@ def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[
     else:
         rows = sheet.rows()
         place, width = _below(sheet, rows, labels, column) if isinstance(column, str) else (column, None)
+        if width is None and place:
+            _refuse_numbered_heading(sheet, place)
         positions = array("i", _column(sheet, rows, outcomes, place, width))
     if not positions:
         raise InputError(f"{sheet.name}: no outcomes were found")
     return positions
+
+
+def _refuse_numbered_heading(sheet: Sheet, place: int) -> None:
+    """pandas heads a column that has no name with a number, and leaves the cell above the row names empty."""
+    top = list(islice(sheet.rows(), 2))
+    if len(top) == 2 and not top[0][1][0] and top[1][1][0] and place < len(top[0][1]):
+        cause = f"this row could hold headings. Name the column {top[0][1][place]!r}, as text, or fill its first cell"
+        raise sheet.error(top[0][0], cause, place)
 
 
 def _one_on_each_line(sheet: Sheet, outcomes: _Outcomes, skipped: int) -> array[int] | None:

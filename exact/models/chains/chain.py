@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import Any, Self, cast
 
 from exact.core.answers import Bounds, Later, Value, Verdict
-from exact.core.arguments import positive, require_rule
+from exact.core.arguments import positive, require_no_sample, require_rule
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, Side, UncertaintyModel, from_prevision
 from exact.core.measures import Measure
@@ -29,6 +29,7 @@ from exact.models.chains.description import Description, RowsLike
 from exact.models.chains.recurrences import Recurrence
 from exact.models.chains.unbounded import Hitting
 from exact.models.credal.products import MAX_ENTRIES, enumerated_chain
+from exact.models.credal.sets import CredalSet
 from exact.models.desirability.model import Model
 from exact.models.desirability.subject import Subject
 from exact.models.processes.events import rectangle
@@ -153,6 +154,11 @@ class MarkovChain(Model):
         """After any past, the chain has the previsions of a row. So it is enough to correct each row."""
         return type(self)(self._description.corrected(), self.variables, self._observed, self._steps)
 
+    def credal_set(self) -> CredalSet:
+        if self._steps:  # the measures would not say which variables they are about
+            raise LimitError("the measures of a chain on some of many variables need a list of the outcomes")
+        return super().credal_set()
+
     def on(self, steps: Sequence[Variable]) -> Self:
         """Internal. The same chain, which also takes gambles on these variables of a larger model, one a step."""
         if len(set(steps)) != self.length or any(step.space != self.states for step in steps):
@@ -201,6 +207,7 @@ class MarkovChain(Model):
     def _condition(self, given: EventLike) -> VariableEvent:
         if isinstance(given, Hitting) and self.length is None:
             raise InputError(f"a condition is about finitely many steps, and {given} is not")
+        require_no_sample(self.states, given)
         if isinstance(given, list | tuple | set):
             given = (self.states if all(each in self.states for each in given) else self.space).event(given)
         elif not isinstance(given, Gamble | Hitting):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, Self
 
+from exact.core.arguments import require_no_sample
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import EventLike, GambleLike, Outcome, ProductSpace, Space
@@ -106,6 +107,7 @@ class CountFrame(MappedFrame):
         return gamble
 
     def event(self, outcomes: EventLike) -> Event:
+        require_no_sample(self.groups[0].base, outcomes)
         event = outcomes if isinstance(outcomes, Gamble) else self._next(outcomes).event(outcomes)
         return self.gamble(event).as_event()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 
+from exact.core.arguments import require_no_sample
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.spaces import EventLike, GambleLike, Space, is_power
@@ -54,6 +55,7 @@ def as_path(space: Space, gamble: GambleLike) -> VariableGamble:
 
 def as_path_event(space: Space, event: EventLike) -> VariableEvent:
     """Like ``as_path``, for a condition: a bare list names outcomes of the first step."""
+    require_no_sample(space, event)
     return as_path(space, event if isinstance(event, Gamble) else space.event(event)).as_event()
 
 
