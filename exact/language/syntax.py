@@ -107,15 +107,22 @@ def parameter_names(nodes: Sequence[Node]) -> tuple[str, ...]:
 # What each rule of the grammar makes of its parts
 
 
-def _two_sided(kind: str, left: Node, right: Node) -> Node:
-    return Node(kind, (left, right), left, right)
+def _two_sided(kind: str, parts: list[Node]) -> Node:
+    return Node(kind, parts, parts[0], parts[1])
 
 
-def _alternating(kind: str, *parts: Node | Token) -> Node:
-    return Node(kind, cast("Sequence[Node]", parts[::2]), parts[0], parts[-1], words=tuple(map(str, parts[1::2])))
+def _alternating(kind: str, parts: list[Node]) -> Node:
+    """Every second part is a sign."""
+    return Node(kind, parts[::2], parts[0], parts[-1], words=tuple(map(str, parts[1::2])))
 
 
-def _number(token: Token) -> Node:
+def _name(parts: tuple[Token]) -> Node:
+    [token] = parts
+    return Node("name", (), token, token, str(token))
+
+
+def _number(parts: tuple[Token]) -> Node:
+    [token] = parts
     node = Node("number", (), token, token, str(token))
     if len(token) < 100 and token.isdigit():
         node.number = int(token)
@@ -125,7 +132,14 @@ def _number(token: Token) -> Node:
     return node
 
 
-def _infix(left: Node, word: Token, right: Node) -> Node:
+def _longer(parts: tuple[list[Node], Node]) -> list[Node]:
+    entries, last = parts
+    entries.append(last)
+    return entries
+
+
+def _infix(parts: tuple[Node, Token, Node]) -> Node:
+    left, word, right = parts
     if word != "^" and left.kind == "chain" and left.words[-1] == word and not left.grouped:
         left.words, left.children, left.end_pos = (*left.words, str(word)), (*left.children, right), right.end_pos
         left.depth = max(left.depth, right.depth)
@@ -133,7 +147,8 @@ def _infix(left: Node, word: Token, right: Node) -> Node:
     return Node("chain", (left, right), left, right, words=(str(word),))
 
 
-def _quantified(body: Node, clauses: Sequence[Node]) -> Node:
+def _quantified(parts: tuple[Node, Sequence[Node]]) -> Node:
+    body, clauses = parts
     if clauses[0].kind != "loop":
         raise InputError(
             "'if' goes after a loop, as in 'for k in 1..9 if k != 5'. Write (S) implies (T), or cases(S, a, b)"
@@ -141,24 +156,28 @@ def _quantified(body: Node, clauses: Sequence[Node]) -> Node:
     return Node("for", (body, *clauses), body, clauses[-1])
 
 
-def _loop(keyword: Token, *parts: Node | Token) -> Node:
-    return Node("loop", cast("Sequence[Node]", parts[-1:]), keyword, parts[-1], words=tuple(map(str, parts[:-1])))
+def _loop(parts: list[Node]) -> Node:
+    keyword, *names, collection = parts
+    return Node("loop", [collection], keyword, collection, words=tuple(map(str, names)))
 
 
-def _function(head: Node, body: Node) -> Node:
+def _function(parts: tuple[Node, Node]) -> Node:
+    head, body = parts
     return Node(
         "function", [body], head, body, words=parameter_names(head.children if head.kind == "tuple" else [head])
     )
 
 
-def _applied(target: Node, opening: Token, entries: Sequence[Node], closing: Token) -> Node:
+def _applied(parts: tuple[Node, Token, Sequence[Node] | None, Token]) -> Node:
+    target, opening, entries, closing = parts
     kind = {"()": "call", "[]": "index"}.get(opening + closing)
     if kind is None:
         raise InputError(_unmatched(opening, closing) if opening != "{" else "an operator is missing before '{'")
-    return Node(kind, (target, *entries), target, closing)
+    return Node(kind, (target, *(entries or ())), target, closing)
 
 
-def _bracketed(opening: Token, entries: Sequence[Node], closing: Token) -> Node:
+def _bracketed(parts: tuple[Token, Sequence[Node] | None, Token]) -> Node:
+    opening, entries, closing = parts[0], parts[1] or (), parts[2]
     brackets = opening + closing
     if brackets == "()" and len(entries) == 1:
         [node] = entries
@@ -171,17 +190,18 @@ def _bracketed(opening: Token, entries: Sequence[Node], closing: Token) -> Node:
 
 
 _RULES: dict[str, Callable[..., object]] = {
-    "start": lambda nodes: nodes,
-    **dict.fromkeys(["entries", "bindings", "clauses"], lambda *nodes: nodes),
+    "start": lambda parts: tuple(parts[0] or ()),
+    **dict.fromkeys(["entries", "bindings", "clauses"], list),
     **{kind: partial(_two_sided, kind) for kind in ("pair", "conditional", "binding")},
     **{kind: partial(_alternating, kind) for kind in ("chain", "compare")},
-    "name": lambda token: Node("name", (), token, token, str(token)),
-    "string": lambda token: Node("string", (), token, token, token[1:-1]),
-    "prefix": lambda sign, operand: Node("prefix", [operand], sign, operand, str(sign)),
-    "range": lambda *parts: Node("range", parts[::2], parts[0], parts[-1]),
-    "filter": lambda keyword, condition: Node("filter", [condition], keyword, condition),
-    "attribute": lambda owner, word: Node("attribute", [owner], owner, word, str(word)),
+    "string": lambda parts: Node("string", (), parts[0], parts[0], parts[0][1:-1]),
+    "prefix": lambda parts: Node("prefix", parts[1:], parts[0], parts[1], str(parts[0])),
+    "range": lambda parts: Node("range", parts[::2], parts[0], parts[-1]),
+    "filter": lambda parts: Node("filter", parts[1:], parts[0], parts[1]),
+    "attribute": lambda parts: Node("attribute", parts[:1], parts[0], parts[1], str(parts[1])),
+    "name": _name,
     "number": _number,
+    "longer": _longer,
     "infix": _infix,
     "quantified": _quantified,
     "loop": _loop,
@@ -205,15 +225,10 @@ class _Given(Lexer):
         return iter(tokens)
 
 
-def _spread(rule: Callable[..., object], parts: list[object]) -> object:
-    return rule(*parts)
-
-
 @cache
 def _parser() -> lark.Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    builder = SimpleNamespace(**{name: partial(_spread, rule) for name, rule in _RULES.items()})
-    return lark.Lark(grammar, parser="lalr", lexer=_Given, transformer=builder, maybe_placeholders=False)
+    return lark.Lark(grammar, parser="lalr", lexer=_Given, transformer=SimpleNamespace(**_RULES))
 
 
 def parse(tokens: list[Token], source: str, shape: str) -> tuple[Node, ...]:
