@@ -5,8 +5,6 @@ and can only stop a check. Outside ``allowance`` nothing is counted.
 """
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property
@@ -15,20 +13,30 @@ STEPS, STEPS_PER_CHARACTER = 300_000_000, 500
 BYTES, BYTES_PER_CHARACTER = 600_000_000, 100
 MOST_GRANTED_STEPS, MOST_GRANTED_BYTES = 700_000_000, 900_000_000
 OWN_GRANTED_STEPS, OWN_GRANTED_BYTES = 20_000_000_000, 8_000_000_000  # for a problem that the caller has just solved
+_SHORT_BITS = 360  # in both numbers together, up to which an operation is one step
 
 
 class TooCostly(Exception):
     """The check would take more than is allowed. That says nothing about the answer."""
 
 
-class _Account:
-    """What is used, and what is allowed. The length of the certificate is measured only if the rest runs out."""
+class allowance:
+    """A context in which a certificate is checked, with what is used and what is allowed.
+
+    The length of the certificate is measured only if the fixed part runs out.
+    """
 
     def __init__(self, document: object, effort: float, is_own: bool = False) -> None:
         self._document, self._effort, self._is_own = document, effort, is_own
         self.steps, self.most_steps = 0.0, effort * STEPS
         self.bytes, self.most_bytes = 0, effort * BYTES
         self.granted_steps, self.granted_bytes = 0.0, 0
+
+    def __enter__(self) -> None:
+        self._token = _account.set(self)
+
+    def __exit__(self, *failure: object) -> None:
+        _account.reset(self._token)
 
     @cached_property
     def _characters(self) -> int:
@@ -46,32 +54,25 @@ class _Account:
             raise TooCostly("memory")
 
 
-_account: ContextVar[_Account | None] = ContextVar("account", default=None)
+_account: ContextVar[allowance | None] = ContextVar("account", default=None)
 
 
-@contextmanager
-def allowance(document: object, effort: float, is_own: bool = False) -> Iterator[None]:
-    """A context in which this certificate is checked."""
-    token = _account.set(_Account(document, effort, is_own))
-    try:
-        yield
-    finally:
-        _account.reset(token)
-
-
-@contextmanager
-def released() -> Iterator[None]:
+class released:
     """A context at whose end all that was kept in it is free again."""
-    account = _account.get() or _Account(None, 0)
-    before = account.bytes
-    yield
-    account.bytes = before
+
+    def __enter__(self) -> None:
+        self._account = _account.get() or allowance(None, 0)
+        self._before = self._account.bytes
+
+    def __exit__(self, failure: object, *details: object) -> None:
+        if failure is None:
+            self._account.bytes = self._before
 
 
 def spend(count: float, bits: int = 0, other: int = 0) -> None:
     """Count operations on numbers of so many bits. A product or a quotient also has the bits of the other number."""
     if account := _account.get():
-        if bits or other:
+        if bits + other > _SHORT_BITS:
             count *= 1 + (bits + other) // 512 + bits * other // 32768
         account.steps += count if count < 1e300 else 1e300
         if account.steps > account.most_steps:
@@ -107,9 +108,10 @@ def room(count: int, bits: int = 0) -> None:
 
 def keep(count: int, bits: int = 0) -> None:
     """Count numbers that stay in memory."""
-    room(count, bits)
     if account := _account.get():
         account.bytes += _bytes(count, bits)
+        if account.bytes > account.most_bytes:
+            account.require_within()
 
 
 def bits_of(number: object) -> int:
@@ -117,5 +119,6 @@ def bits_of(number: object) -> int:
     if type(number) is int:
         return number.bit_length()
     if type(number) is Fraction:
-        return number.numerator.bit_length() + number.denominator.bit_length()
+        top, bottom = number.as_integer_ratio()
+        return top.bit_length() + bottom.bit_length()
     return 0

@@ -173,9 +173,9 @@ def array(written: object, length: int | None = None) -> list[Json]:
 
 def fields(written: Json, required: str, optional: str = "") -> None:
     """Require an object with these keys and no others, so that no part of a problem is skipped."""
-    require(is_object(written), "an object was expected")
     needed, allowed = _keys(required, optional)
-    if not needed <= written.keys() <= allowed:
+    if not is_object(written) or not needed <= written.keys() <= allowed:
+        require(is_object(written), "an object was expected")
         odd = (needed - written.keys()) | (written.keys() - allowed)
         raise Rejected(f"missing or unknown keys: {', '.join(sorted(odd))}")
 

@@ -5,37 +5,36 @@ A part of a certificate is known by its identity, or else by its text. None may 
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from operator import is_
-from typing import TypeVar, cast
+from typing import TypeAlias, TypeVar, cast
 
 from .allowance import has_spent_under
 
 Reading = TypeVar("Reading")
+Shelves: TypeAlias = dict[str, list[tuple[tuple[object, ...], object]]]  # the latest parts, each with its reading
 
 # The allowance counts the memory of one problem at a time, and a problem is about two models at most.
 MOST_REMEMBERED = 2
 MOST_SMALL, SMALL_STEPS = 8, 1_000_000  # more are kept while checks are short, since a file may take models in turn
 
-_latest: ContextVar[dict[str, list[tuple[tuple[object, ...], object]]] | None] = ContextVar("latest", default=None)
+_latest: ContextVar[Shelves | None] = ContextVar("latest", default=None)
 
 
-@contextmanager
-def remembering() -> Iterator[None]:
+def remembering() -> AbstractContextManager[None]:
     """A context in which ``read_once`` remembers. One inside another shares its memory."""
-    outer = _latest.get()
-    token = _latest.set({} if outer is None else outer)
-    try:
-        yield
-    finally:
-        _latest.reset(token)
+    return _on_shelves({}) if _latest.get() is None else nullcontext()
+
+
+def not_remembering() -> AbstractContextManager[None]:
+    """A context in which the same text may mean something else, as a formula does on another cell."""
+    return _on_shelves(None)
 
 
 @contextmanager
-def not_remembering() -> Iterator[None]:
-    """A context in which the same text may mean something else, as a formula does on another cell."""
-    token = _latest.set(None)
+def _on_shelves(shelves: Shelves | None) -> Iterator[None]:
+    token = _latest.set(shelves)
     try:
         yield
     finally:

@@ -28,12 +28,13 @@ from ...reading import (
     string,
     whole_numerators,
 )
-from .numbers import ASSOCIATIVE, Number, Undefined, calculate, compare, exact, in_halves, read_number, whole
+from .numbers import ASSOCIATIVE, Number, Undefined, all_exact, calculate, compare, exact, in_halves, read_number, whole
 
 Entry: TypeAlias = Number | str | None  # a variable may take labels
 
 _JSON_BITS = 2000  # Python may refuse to write a longer integer as JSON
 _SHORT_TABLE = 32
+_TRUTHS = frozenset([0, 1])
 
 
 def read_entry(written: Json) -> Number | str:
@@ -149,6 +150,9 @@ def _variables(table: Table, outcomes: Outcomes) -> Sequence[int]:
 
 def _spread(table: Table, variables: Sequence[int], outcomes: Outcomes) -> list[Entry]:
     """The entries for each combination of these variables, which include the table's own."""
+    if isinstance(table, Dense) and len(table.variables) == len(variables):
+        spend(len(table.entries) + 10 * len(variables))
+        return table.entries
     size = prod(map(outcomes.sizes.__getitem__, variables))
     spend(size + 10 * len(variables))
     room(size)
@@ -180,7 +184,7 @@ def at_one_outcome(operation: str, entries: Sequence[Entry]) -> Entry:
             return exact(calculate(operation, entries))
     except Undefined:
         return None
-    if not all(entry in (0, 1) for entry in entries):
+    if not _TRUTHS.issuperset(entries):
         return None
     if operation == "not":
         [entry] = entries
@@ -232,7 +236,8 @@ class Gamble:
     def __init__(
         self, outcomes: Outcomes, operation: str, operands: Sequence[Gamble] = (), table: Table | None = None
     ) -> None:
-        require(bool(outcomes.sizes), "a gamble needs outcomes")
+        if not outcomes.sizes:
+            raise Rejected("a gamble needs outcomes")
         self.outcomes, self.operation, self.operands, self._table = outcomes, operation, operands, table
 
     @classmethod
@@ -253,7 +258,7 @@ class Gamble:
     @classmethod
     def listing(cls, outcomes: Outcomes, values: Sequence[object]) -> Gamble:
         """From a value for each outcome, or for each that is possible."""
-        numbers: list[Entry] = list(map(exact, values))
+        numbers: list[Entry] = list(all_exact(values))
         if len(numbers) == outcomes.size:
             return cls(outcomes, "table", table=Dense(tuple(range(len(outcomes.sizes))), numbers))
         require(len(numbers) == len(outcomes.possible or ()), "a gamble does not have one value for each outcome")
@@ -264,10 +269,12 @@ class Gamble:
         waiting = [self]
         while self._table is None:  # with no recursion, since an expression may be deep
             gamble = waiting[-1]
-            if gamble._table is None and (missing := [each for each in gamble.operands if each._table is None]):
-                waiting += missing
-            elif waiting.pop()._table is None:
-                gamble._table = gamble._combined([operand.table for operand in gamble.operands])
+            if gamble._table is not None:
+                waiting.pop()
+            elif len(tables := [each._table for each in gamble.operands if each._table]) < len(gamble.operands):
+                waiting += gamble.operands
+            else:
+                gamble._table = gamble._combined(tables)
                 keep(len(gamble._table.entries) * (1 if isinstance(gamble._table, Dense) else 8))
         return self._table
 
@@ -279,7 +286,7 @@ class Gamble:
             if self.operation in ("and", "or") and {x for table in sparse for x in table.entries.values()} <= {1}:
                 return _joined(self.operation, sparse)
         apply = partial(_pointwise, self.operation, self.outcomes)
-        return in_halves(apply, tables) if self.operation in ASSOCIATIVE and len(tables) > 1 else apply(*tables)
+        return in_halves(apply, tables) if self.operation in ASSOCIATIVE and len(tables) > 2 else apply(*tables)
 
     @property
     def short_table(self) -> Hashable:
@@ -314,7 +321,7 @@ class Gamble:
                 entries.add(table.default)
         if None in entries:
             raise Rejected("a gamble has no value at some outcome")
-        return set(map(exact, entries))
+        return set(all_exact(entries))
 
     @property
     def values(self) -> list[Number]:

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -89,8 +89,13 @@ def exact(value: object) -> Number:
     )
 
 
-def are_exact(values: Sequence[object]) -> TypeGuard[Sequence[Number]]:
+def are_exact(values: Collection[object]) -> TypeGuard[Sequence[Number]]:
     return _EXACT.issuperset(map(type, values))
+
+
+def all_exact(values: Collection[object]) -> Collection[Number]:
+    """The same values, each of which must be ``exact``."""
+    return values if are_exact(values) else list(map(exact, values))
 
 
 def whole(value: object) -> int:
@@ -167,11 +172,14 @@ def _result_bits(operation: str, numbers: Sequence[Number]) -> int:
 
 
 def _on_numbers(operation: str, numbers: Sequence[Number]) -> Number:
-    bits = min(_result_bits(operation, numbers), 2**100)
-    spend(20, bits // 4, bits // 16)
-    if bits > 1000:
+    if (bits := _result_bits(operation, numbers)) <= 1000:
+        spend(20)
+    else:
+        bits = min(bits, 2**100)
+        spend(20, bits // 4, bits // 16)
         keep(1, bits)
-    return _plain(OPERATIONS[operation](*numbers))
+    result = OPERATIONS[operation](*numbers)
+    return result if type(result) is int else _plain(result)
 
 
 def _on_bounds(operation: str, operands: Sequence[object]) -> Number | Bounds:
@@ -203,10 +211,12 @@ def calculate(operation: str, operands: Sequence[object]) -> Number | Bounds:
 def compare(relation: str, left: object, right: object) -> Truth:
     """True if the relation holds for all numbers that the two sides may be, and false if it holds for none."""
     if are_exact(sides := (left, right)):
-        spend(20, 2 * bits_of(left), bits_of(right) // 8)
-        if left == right:
-            return 0 in RELATIONS[relation]
-        return (-1 if sides[0] < sides[1] else 1) in RELATIONS[relation]
+        (top, bottom), (other_top, other_bottom) = sides[0].as_integer_ratio(), sides[1].as_integer_ratio()
+        bits, other_bits = top.bit_length() + bottom.bit_length(), other_top.bit_length() + other_bottom.bit_length()
+        spend(20, 2 * bits, other_bits // 8)
+        excess = top * other_bottom - other_top * bottom
+        sign = (excess > 0) - (excess < 0)
+        return sign in RELATIONS[relation]
     if isinstance(left, Infinite) or isinstance(right, Infinite):
         left, right = (side.sign if isinstance(side, Infinite) else 0 * ends(side)[0] for side in (left, right))
     (left_low, left_high), (right_low, right_high) = ends(left), ends(right)

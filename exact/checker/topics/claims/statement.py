@@ -6,6 +6,7 @@ that question is built here, from the values of its arguments, so a proof can on
 
 from collections.abc import Hashable
 from functools import partial
+from itertools import repeat
 
 from ...allowance import keep, spend
 from ...arithmetic import reals
@@ -20,7 +21,6 @@ from ...reading import (
     fields,
     integer,
     is_array,
-    is_object,
     rational,
     require,
     string,
@@ -106,20 +106,21 @@ class _Evaluation:
         of_models: list[Sentences] = [each.sentences for each in shared]
         self.sentences: Sentences = Sentences(names, listed, self.values, self._verified, of_models)
         for written in listed:
-            spend(200)
-            self.values.append(self._applied(written) if is_array(written) else self._special(written))
+            self.values.append(self._applied(written) if isinstance(written, list) else self._special(written))
         require(not self._proofs, "there are more proofs than questions")
 
     def _applied(self, written: Json) -> object:
-        operator, *operands = array(written)
-        return apply(string(operator), self.outcomes, [read_operand(each, self.values) for each in operands])
+        spend(220 + 4 * len(written))
+        operator, *operands = written
+        return apply(string(operator), self.outcomes, list(map(read_operand, operands, repeat(self.values))))
 
     def _entries(self, written: Json) -> dict[str, object]:
         return {key: read_operand(operand, self.values) for key, operand in written.items()}
 
     def _special(self, written: Json) -> object:
         """A term that is an object. Its form is that of the first of these keys that it has."""
-        keys = written.keys() if is_object(written) else ()
+        spend(200)
+        keys = written.keys() if isinstance(written, dict) else ()
         if "label" in keys:
             return read_entry(written)
         if "outcome" in keys:
