@@ -156,7 +156,7 @@ class NumericAnswer(Answer):
     model: str
     """The data model that it is about, in words."""
     is_given_null: bool
-    """In a Markov chain or a network, that the value rests on a condition that can have probability zero."""
+    """That the value rests on a condition that can have probability zero."""
     shares: Measure
     """For several draws of the Dirichlet model, the shares of the strength in a prior that attains it."""
     from_states: dict[Hashable, Fraction | float]

@@ -47,9 +47,8 @@ def prevision(
         value = file.values.once(model, question, partial(ask, rule=rule))  # a law about all pairs asks each often
     else:
         value = ask(rule=rule)
-    has_layers = isinstance(value, Value) and "layers" in value.evidence.witnesses
-    is_null = isinstance(value, Value) and value.evidence.witnesses.get("is_given_null")
-    if is_null or (has_layers and (rule == "regular" or len(value.layers) > 1)):  # else one measure attains both
+    witnesses = value.evidence.witnesses if isinstance(value, Value) else {}
+    if witnesses.get("is_given_null") or (rule == "regular" and "layers" in witnesses):  # else one measure attains both
         file.note(partial(both_rules, side, ask))
     return value
 

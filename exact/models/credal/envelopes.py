@@ -70,6 +70,9 @@ def envelopes(
 
         measure = Later(lambda: layers()[-1])
         stakes = Later(lambda: polytope.stakes(proof(place).stakes))
-        return Value(value, Evidence(certify, reason, explain, measure=measure, layers=Later(layers), stakes=stakes))
+        witnesses: dict[str, object] = {"measure": measure, "layers": Later(layers), "stakes": stakes}
+        if conditioning is not None and conditioning.null is not None:
+            witnesses["is_given_null"] = True
+        return Value(value, Evidence(certify, reason, explain, **witnesses))
 
     return [answer(place, least) for place, least in enumerate(values)]

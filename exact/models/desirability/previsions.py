@@ -72,7 +72,8 @@ class _Queries:
                 say.layers(subject, above, target, name),
             )
 
-        return subject.evidence(certify, reason, proof, below, above)
+        remarks = {"is_given_null": True} if len(above.masses) > 1 else {}
+        return subject.evidence(certify, reason, proof, below, above, **remarks)
 
 
 _ANY_MARGIN = "it is desirable at any better price."
