@@ -18,6 +18,7 @@ from exact.numbers.rationals import power, shorten, text
 
 Rational: TypeAlias = int | Fraction
 
+_PLAIN = frozenset([int, Fraction])
 _SAFE_BITS = int(MAX_DIGITS * math.log2(10))  # no number of so many bits has too many digits
 
 
@@ -26,7 +27,7 @@ def is_rational(value: object) -> TypeGuard[Rational]:
 
 
 def are_rational(values: Sequence[object]) -> TypeGuard[Sequence[Rational]]:
-    return all(map(is_rational, values))
+    return _PLAIN.issuperset(map(type, values)) or all(map(is_rational, values))
 
 
 def within_limit(number: Rational) -> Rational:
@@ -40,6 +41,8 @@ def within_limit(number: Rational) -> Rational:
 def calculate(sign: str, numbers: Sequence[Rational]) -> Rational:
     """The result of one of the ``OPERATORS``: an int if it is whole, and otherwise a plain ``Fraction``."""
     result = OPERATORS[sign](*numbers)
+    if type(result) is int and result.bit_length() <= _SAFE_BITS:
+        return result
     if result.denominator == 1:
         return within_limit(result.numerator)
     return within_limit(result if type(result) is Fraction else Fraction(result))

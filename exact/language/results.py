@@ -72,13 +72,13 @@ class ClaimResult(Tabular):
         self.notes = tuple(str(note) for note in trail.notes if note)
         self.plot = cast("Plot", finding) if line.keyword == "plot" and not isinstance(finding, Exception) else None
         self._finding, self._variables = finding, file.world.names
-        if isinstance(finding, UndecidedError) or (isinstance(finding, Finding) and finding.holds is None):
+        holds = finding.holds if isinstance(finding, Finding) else None
+        if isinstance(finding, UndecidedError | Finding) and holds is None:
             self.status = "undecided"
         elif line.keyword not in ("claim", "refute"):
             self.status = "failed" if isinstance(finding, Exception) else "shown"
         else:
-            is_right = isinstance(finding, Finding) and finding.holds == (line.keyword == "claim")
-            self.status = "holds" if is_right else "refuted"
+            self.status = "holds" if holds == (line.keyword == "claim") else "refuted"
         self.certificate: Certificate | None = None
         self.uncovered = self._checked(file) if self.status in ("holds", "refuted") else ()
 

@@ -362,9 +362,10 @@ class Vocabulary:
         return _for_class(self.methods, name, receiver)
 
     def find_operator(self, sign: str, operands: Sequence[object]) -> Word | None:
-        for operand in operands[-1:] if sign == "in" else operands:
-            if word := _for_class(self.operators, sign, operand):
-                return word
+        if by_class := self.operators.get(sign):
+            for operand in operands[-1:] if sign == "in" else operands:
+                if not by_class.keys().isdisjoint(type(operand).__mro__):
+                    return _for_class(self.operators, sign, operand)
         return None
 
     def find_statement(self, keyword: str) -> StatementKind | None:

@@ -71,6 +71,7 @@ _TOKEN = re.compile(
     rf"|(?P<end>#.*|$)|(?P<sign>{_SIGNS}|.))"
 )
 _BLANK = re.compile(r"[^\S ]|[\u200b\ufeff]")
+_ONE_READING = {"NUMBER": 0, "SIGN": 0, "TIMES": 0, "OPEN": 1, "CLOSE": -1}  # with what each adds to the depth
 _OPERAND_ENDS = ("NAME", "NUMBER", "STRING", "CLOSE")
 
 
@@ -173,8 +174,8 @@ def classified(tokens: list[Token], source: str, *, bindings: bool) -> Iterator[
     stream = iter(tokens)
     for token in stream:
         kind, token.source = token.type, source
-        if kind in ("NUMBER", "SIGN", "TIMES"):  # most tokens are, and these have only one reading
-            previous = kind
+        if kind in _ONE_READING or (kind == "_COMMA" and depth):  # as most tokens have
+            previous, depth = kind, depth + _ONE_READING.get(kind, 0)
             yield token
             continue
         word = token.casefold()
@@ -188,7 +189,6 @@ def classified(tokens: list[Token], source: str, *, bindings: bool) -> Iterator[
             token = token.read_as(kind, word)
         elif kind == "NAME" and word == "not" and previous != "_DOT":
             token = token.read_as("NOT", word)
-        depth += (kind == "OPEN") - (kind == "CLOSE")
         if kind == "FOR":
             in_loop = True
         elif kind == "RELATION" and word == "in" and in_loop:

@@ -223,7 +223,8 @@ def sort_of_class(kind: type) -> Sort:
 
 
 def sort_of(value: object) -> Sort:
-    return sort_of_class(type(value))
+    kind: type = type(value)
+    return _declared(kind)[0]
 
 
 def describe_class(kind: type) -> str:

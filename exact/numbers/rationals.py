@@ -227,7 +227,7 @@ def text(number: int | Fraction) -> str:
     if type(number) is int and number.bit_length() < _SHORT_BITS:
         return str(number)
     if type(number) is Fraction:
-        top, bottom = number.as_integer_ratio()
+        top, bottom = number._numerator, number._denominator  # type: ignore[attr-defined]
         if top.bit_length() + bottom.bit_length() < _SHORT_BITS:
             return str(top) if bottom == 1 else f"{top}/{bottom}"
     if not isinstance(number, (int, Fraction, Rational)):  # a formula or a number of another field writes itself

@@ -106,23 +106,24 @@ class WrittenTerm:
     def _operand(self, node: Node) -> object:
         if node.literal is not None:
             return node.literal
-        self.uses_outcomes |= node.kind in _ON_OUTCOMES
-        operands = [self._operands[id(operand)] for operand in node.operands]
+        if node.kind in _ON_OUTCOMES:
+            self.uses_outcomes = True
+        operands = list(map(self._operands.__getitem__, map(id, node.operands)))
         term = [node.operator, *operands] if node.fields is None else self._object(node, dict(node.fields), operands)
         is_long = node.fields and isinstance(data := node.fields.get("data"), (list, dict))
-        place = self._places.setdefault(id(data) if is_long else repr(term), len(self.block.terms))
-        if place == len(self.block.terms):
+        place = self._places.setdefault(id(data) if is_long else repr(term), following := len(self.block.terms))
+        if place == following:
             self.block.terms.append(term)
             if node.proof is not None:
                 self.block.proofs.append(node.proof)
         return place
 
     def _object(self, node: Node, term: dict[str, object], operands: list[object]) -> object:
-        entries = dict(zip(node.keys, operands))
         if isinstance(block := term.get("shared"), Block):
             if block not in self.shared:
                 self.shared.append(block)
             return term | {"shared": self.shared.index(block)}
+        entries = dict(zip(node.keys, operands))
         if node.operator in ("ask", "record"):
             return term | {"with" if node.operator == "ask" else "record": entries}
         return term | entries

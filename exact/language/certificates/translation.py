@@ -52,6 +52,7 @@ _ON_GAMBLES = {*OPERATORS, *_RELATIONS, "and", "or", "not"}
 _PLAIN = {(Sort.NUMBER, operator): (Kind.NUMBER, Kind.NUMBER) for operator in _CLOSED}
 _PLAIN |= {(Sort.TRUTH, relation): (Kind.NUMBER, Kind.TRUTH) for relation in _RELATIONS}
 _PLAIN |= {(Sort.EVENT, connective): (Kind.GAMBLE, Kind.GAMBLE) for connective in ("and", "or", "not")}
+_PLAIN |= {(Sort.LIST, "list"): (Kind.NUMBER, Kind.LIST), (Sort.GAMBLE, "gamble"): (Kind.LIST, Kind.GAMBLE)}
 
 
 class Outcomes:
@@ -90,7 +91,7 @@ def _entry(value: object) -> object:
 
 
 def number(value: Rational) -> Node:
-    return literal(Kind.NUMBER, text(value))
+    return Node(Kind.NUMBER, "literal", literal=text(value))
 
 
 class Translation:
@@ -118,7 +119,9 @@ class Translation:
 
     def _needed(self, term: Term) -> Sequence[Term]:
         """The parts that are stated. Of a loop that fails, only the instance at which it does."""
-        if not term.parts or type(term) is Binder or self._is_shared(term):
+        if not term.parts or type(term) is Binder:
+            return ()
+        if term.sort is Sort.MODEL and self._is_shared(term):
             return ()
         if term.sort is Sort.TRUTH:
             if not self._values.is_known(term):
@@ -128,7 +131,7 @@ class Translation:
         return term.parts
 
     def _is_shared(self, term: Term) -> bool:
-        return term.sort is Sort.MODEL and self._shares_models and operator_of(term) in ("natural_extension", "tight")
+        return self._shares_models and operator_of(term) in ("natural_extension", "tight")
 
     def _value(self, term: Term) -> object:
         try:
@@ -138,7 +141,7 @@ class Translation:
 
     def _translated(self, term: Term) -> Node | None:
         if type(term) is Constant:
-            return self._by_value(term.value)
+            return number(term.value) if type(term.value) is int else self._by_value(term.value)
         if type(term) is Apply and (kinds := _PLAIN.get((term.sort, term.operator))):
             taken, given = kinds
             if given is not Kind.TRUTH or self._values.is_known(term):
@@ -153,7 +156,7 @@ class Translation:
     def _stated(self, term: Term) -> Node | None:
         if term.sort is Sort.TRUTH and not self._values.is_known(term):
             return OMITTED
-        if self._is_shared(term):
+        if term.sort is Sort.MODEL and self._is_shared(term):
             return self._shared(term)
         if isinstance(term, Named):
             return _named(term.name, self._nodes[id(term.term)])
@@ -262,7 +265,7 @@ class Translation:
         for part in parts:
             members = part.bare.parts if operator_of(part) in ("set", "list", "each", "table") else ()
             for each in (part, *(member for member in members if member.sort is not Sort.NUMBER)):
-                if node := self._nodes.get(id(each)):
+                if (node := self._nodes.get(id(each))) and node.kind is not Kind.MODEL:  # it is known by its JSON
                     value = self._value(each) if node.kind in (Kind.NUMBER, Kind.MEASURE) else None
                     arguments.append(Argument(node, value, partial(self._read_as_gamble, each, node)))
         return arguments
