@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
 from exact.core.answers import Bounds, Evidence, Value, Verdict, ends
 from exact.core.arguments import require_rule
-from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble, require_nonempty
 from exact.core.labelled import in_rows
 from exact.core.parameters.formulas import Symbolic
@@ -17,7 +18,8 @@ from exact.core.parameters.whole import SizedGamble, SizedQuestion
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Tabular
 from exact.core.terms import Sort
-from exact.errors import InputError, NotApplicableError, ParameterError, UndecidedError
+from exact.core.weak_desirability import Raised, at_the_border, resting_on
+from exact.errors import InputError, LimitError, NotApplicableError, ParameterError, UndecidedError
 from exact.numbers.rationals import Number, rational, text, whole, with_decimal
 
 if TYPE_CHECKING:
@@ -104,6 +106,14 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         A model that may say more there returns None.
         """
         return None
+
+    def _doubtful_events(self, *gambles: Gamble) -> dict[tuple[int, ...], Event]:
+        """In a lower envelope, some events by their names in certificates. They decide weak desirability at 0.
+
+        If a measure gives any outcome probability zero, then one that agrees with it on the ``gambles`` does
+        so to one of these events.
+        """
+        raise UndecidedError("the measures of the later steps are not known")
 
     def _gamble(self, values: GambleLike) -> Gamble:
         """The gamble that the user means, such that two of them can be subtracted."""
@@ -280,8 +290,10 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         return self._desirability("marginally_desirable", gamble)
 
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
+        return self._by_lower_prevision(quality, self._gamble(gamble))
+
+    def _by_lower_prevision(self, quality: Desirability, read: Gamble) -> Verdict:
         """By the sign of the lower prevision, and at 0 by the payoffs."""
-        read = self._gamble(gamble)
         [lower] = self._previsions([read], Query("lower"))
         low, high = ends(lower)
         shown = with_decimal(low) if low == high else f"between {with_decimal(low)} and {with_decimal(high)}"
@@ -290,9 +302,18 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         if holds is None and (extremes := self._extremes(read)):
             reason += f", and it pays from {text(extremes[0])} to {text(extremes[1])}"
             holds = _by_payoffs(quality, high, *extremes)
+            if holds is None and quality == "weakly_desirable" and low == high:
+                with suppress(LimitError, UndecidedError):  # a gain may need one more step than the limit allows
+                    return at_the_border(lower, extremes[0], self._raised(read))
         if holds is None or lower.evidence.is_unproved:
             return Verdict(None, Evidence(None, f"{reason}, which does not settle it", lower=lower))
         return from_prevision(quality, holds, lower, reason)
+
+    def _raised(self, gamble: Gamble) -> dict[tuple[int, ...], Raised]:
+        doubtful = self._doubtful_events(gamble).items()
+        events = {place: event for place, event in doubtful if any(self._extremes(event) or ())}
+        lowers = self._previsions([gamble + event for event in events.values()], Query("lower"))
+        return {place: Raised(event, lower) for (place, event), lower in zip(events.items(), lowers)}
 
     @lifted(Sort.TRUTH)
     def avoids_sure_loss(self) -> Verdict:
@@ -459,11 +480,5 @@ def _by_payoffs(quality: Desirability, high: Fraction, least: Fraction, greatest
 
 def from_prevision(question: str, holds: bool, lower: Value | Bounds, reason: str) -> Verdict:
     """The verdict that a lower prevision settles."""
-
-    def certify() -> Certificate:
-        part = lower.certificate
-        problem: Json = {"kind": f"previsions.{question}", "lower": part.problem}
-        problem |= {"updated": True} if "given" in part.problem else {}
-        return Certificate(problem, holds, {"answer": part.answer, "proof": part.proof})
-
+    certify = partial(resting_on, question, holds, lower)
     return Verdict(holds, Evidence(certify, reason, lower.explain, lower=lower, **lower.evidence.witnesses))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class UpdatedModel(UncertaintyModel[Value | Bounds]):
-    """What ``given`` makes of a credal network or a data model. It asks the ``prior``, with the condition.
+    """What ``given`` makes of a network, a data model or Dirichlet draws. It asks the ``prior``, with the condition.
 
     >>> from exact import IIDEnvelope, Space, maximal
     >>> coin = Space("ht")
@@ -66,7 +66,7 @@ class UpdatedModel(UncertaintyModel[Value | Bounds]):
         if rule != self.rule:
             self._refuse(f"{rule} extension", f"it was updated by {self.rule} extension. Use one rule for both")
         event = self._condition(given)
-        return self.observed if event is None else self.observed & event
+        return self.observed if event is None else self.observed & self._gamble(event).as_event()
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value | Bounds]:
         given = self.observed if query.given is None else self._also(query.given, query.rule)
@@ -74,6 +74,9 @@ class UpdatedModel(UncertaintyModel[Value | Bounds]):
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction] | None:
         return self.prior._extremes(self._gamble(gamble) * self.observed)
+
+    def _doubtful_events(self, *gambles: Gamble) -> dict[tuple[int, ...], Event]:
+        return self.prior._doubtful_events(self.observed, *gambles)
 
     def _avoids(self, loss: Loss) -> Verdict:
         return self.prior._avoids(loss)

@@ -9,6 +9,7 @@ from exact import (
     CredalSet,
     ImpreciseDirichlet,
     InfinitelyExchangeable,
+    LocallyPrecise,
     P,
     Space,
     desirable,
@@ -78,12 +79,14 @@ def test_a_payoff_that_is_ruled_out_is_no_gain():
 def test_weak_desirability_at_the_border_needs_every_possible_outcome():
     edge = CredalSet(Space("abc"), [["1/2", "1/2", 0]])
     no, yes = edge.is_weakly_desirable([1, -1, 0]), edge.given(["a", "b"]).is_weakly_desirable([1, -1, 0])
-    gains, null = document(yes)["proof"]["units"], document(no)["proof"]["units"]
-    assert rejected(forged(no, {"answer": True, "proof.units": gains}), "does not settle")
-    assert rejected(forged(no, {"answer": True, "proof.units": gains + null}), "does not settle")
-    assert rejected(forged(yes, {"answer": False, "proof.units": gains + null}), "does not settle")
-    assert rejected(forged(edge.is_weakly_desirable([1, 1, 0]), {"answer": False, "proof.units": null}), "border")
-    assert rejected(forged(edge.is_weakly_desirable([0, 0, 0]), {"answer": False, "proof.units": null}), "border")
+    gains, null = document(yes)["proof"]["raised"], document(no)["proof"]["raised"]
+    ruled_out = [null[0] | {"proof": document(yes)["proof"]["proof"]}]
+    in_prior = [part | {"proof": null[0]["proof"]} for part in gains]
+    assert rejected(forged(no, {"answer": True, "proof.raised": in_prior}), "does not settle")
+    assert rejected(forged(no, {"answer": True, "proof.raised": in_prior + null}), "does not settle")
+    assert rejected(forged(yes, {"answer": False, "proof.raised": gains + ruled_out}), "does not settle")
+    assert rejected(forged(edge.is_weakly_desirable([1, 1, 0]), {"answer": False, "proof.raised": null}), "border")
+    assert rejected(forged(edge.is_weakly_desirable([0, 0, 0]), {"answer": False, "proof.raised": null}), "border")
 
 
 def test_the_dirichlet_set_is_the_one_stated():
@@ -141,13 +144,13 @@ def test_a_verdict_skips_no_part_of_its_problem():
     assert skips_nothing(SET.is_desirable([3, -1]))
 
 
-def test_unit_gains_settle_only_a_marginal_gamble_in_a_credal_set():
+def test_unit_gains_settle_only_a_marginal_gamble_in_a_model_that_is_stated_whole():
     losing = resting_on(SET.lower([1, -1]), "weakly_desirable", True)
-    losing["proof"]["units"] = document(SET.is_weakly_desirable([2, -1]))["proof"]["units"]
+    losing["proof"]["raised"] = document(SET.is_weakly_desirable([2, -1]))["proof"]["raised"]
     assert rejected(losing, "border")
-    process = resting_on(PROCESS.lower([2, -1]), "weakly_desirable", True)
-    process["proof"]["units"] = []
-    assert rejected(process, "not about a credal set")
+    process = resting_on(LocallyPrecise(COINS).lower([2, -1]), "weakly_desirable", True)
+    process["proof"]["raised"] = []
+    assert rejected(process, "later steps")
 
 
 def test_a_prevision_in_closed_form_is_checked_and_stated():

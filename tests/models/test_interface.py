@@ -125,7 +125,7 @@ def test_what_is_desirable_at_one_length_is_so_in_an_endless_sequence():
 
 def test_what_a_lower_prevision_does_not_settle_is_undecided():
     assert ENDLESS.is_desirable([2, -1]).status == "undecided"
-    assert ENVELOPES["adaptive"].is_weakly_desirable([2, -1]).status == "undecided"
+    assert LocallyPrecise(COINS).is_weakly_desirable([2, -1]).status == "undecided"  # no later measure is stated
 
 
 @each(EVERY)

@@ -9,15 +9,13 @@ from fractions import Fraction
 from ..allowance import spend
 from ..arithmetic.vectors import combine
 from ..printing import named, show
-from ..reading import Json, Space, Verified, array, as_json, fields, integer, rational, require, string
+from ..reading import Json, Verified, array, as_json, fields, integer, rational, require, string
 from .credal.options import Options
 from .decomposed.stated import TreeModel
 from .desirability.stated import Model
+from .envelopes import Envelope, OnPaths
 from .exchangeability.polynomials import with_length
-from .networks.kinds import is_difference
-from .previsions import Prevision, checked_prevision, desirable, is_updated
-from .processes.graphs import paired
-from .processes.paths import read_path
+from .previsions import Prevision, checked_part, desirable, is_updated
 
 Enclosure = tuple[Fraction, Fraction]
 
@@ -35,8 +33,7 @@ class Choice(Options):
         self.shown: list[str] = []
 
     def _prevision(self, side: str, part: Json) -> Prevision:
-        fields(part["question"], "kind gamble", "side size")
-        found = checked_prevision(side, self.model | part["question"], part, is_updated=self._is_updated)
+        found = checked_part(side, self.model, part, is_updated=self._is_updated)
         self.parts.append(found.verified)
         return found
 
@@ -57,24 +54,22 @@ class Choice(Options):
             g, f = (integer(place, below=len(self.written)) for place in array(part["pair"], 2))
             found[g, f] = self._prevision("lower", part)
             gambles = self.written[g]["gamble"], self.written[f]["gamble"], part["question"]["gamble"]
-            require(self._is_difference(gambles, part), "a gamble is not the difference of its options")
+            is_difference = self._is_difference(gambles, part, found[g, f].envelope)
+            require(is_difference, "a gamble is not the difference of its options")
         return found
 
-    def _is_difference(self, gambles: tuple[Json, Json, Json], part: Json) -> bool:
+    def _is_difference(self, gambles: tuple[Json, Json, Json], part: Json, envelope: Envelope | None) -> bool:
         """Whether the first less the second is the third, as far as the model can tell them apart."""
         proof = part["proof"]
-        if "network" in self.model:
-            return is_difference(self.model["network"], proof, gambles)
-        if "space" in (process := self.model.get("chain", self.model)):
-            first, second, third = (read_path(gamble, Space(process["space"]))[0] for gamble in gambles)
-            return all(g - f == gain for (g, f), gain in paired(paired(first, second), third).payoffs)
+        outcomes = OnPaths(self.model["chain"], proof) if "chain" in self.model else envelope
+        if outcomes is not None:
+            return all(g - f == gain for g, f, gain in outcomes.payoffs(gambles))
         if self.model["model"]["frame"]["type"] == "variables":
             queries = [as_json({"gamble": gamble}) for gamble in gambles]
             model = TreeModel(self.model["model"], proof, *queries)
             return model.cone.is_zero(combine([(k, model.frame.embed(x)[0]) for k, x in zip((1, -1, -1), queries)]))
         # Equal averages over the atoms of one length stay equal at every greater one.
-        length = part["question"]["size"] if "strength" in self.model else proof["length"]
-        frame = Model(with_length(self.model["model"], integer(length))).frame
+        frame = Model(with_length(self.model["model"], integer(proof["length"]))).frame
         terms = [(sign, frame.embed(as_json({"gamble": gamble}))[0]) for sign, gamble in zip((1, -1, -1), gambles)]
         return not any(combine(terms).entries)
 

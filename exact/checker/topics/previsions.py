@@ -4,39 +4,58 @@ Credal sets, Dirichlet models and data models are lower envelopes of measures. T
 exactly when its lower prevision is positive, or it is a gain: it never loses, and may gain.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
-from typing import NamedTuple
+from functools import cached_property, partial
 
-from ..arithmetic.vectors import combine
 from ..dispatch import check
 from ..printing import named
-from ..reading import Json, Kind, Space, Verified, array, boolean, fields, integer, is_array, rational, require, string
+from ..reading import (
+    Json,
+    Kind,
+    Number,
+    Rejected,
+    Verified,
+    array,
+    boolean,
+    fields,
+    integer,
+    is_array,
+    rational,
+    require,
+    string,
+)
 from .chains.kinds import is_desirable
-from .credal.stated import read_gamble, read_set, unit
+from .envelopes import Envelope, OnOutcomes, Place, envelope_of
 from .exchangeability.polynomials import with_length
-from .networks.kinds import payoffs_given
-from .processes.graphs import paired
-from .processes.paths import read_event, read_path
 from .theorems.forms import FORMS, described
 
-_UPDATABLE = ("networks.value", "networks.bounds", "datamodels.value", "datamodels.bounds", "form.process")
 
-
-class Prevision(NamedTuple):
-    """It lies from ``low`` to ``high``. ``payoffs`` has the signs of the gamble, if the model is an envelope."""
+@dataclass
+class Prevision:
+    """It lies from ``low`` to ``high``, in a model that may be an ``envelope``."""
 
     low: Fraction
     high: Fraction
-    payoffs: Sequence[int | Fraction] | None
     verified: Verified
+    envelope: Envelope | None = None
     is_desirable_at_a_length: bool = False  # which defines desirability for an endless exchangeable sequence
     at_zero: bool | None = None  # whether the gamble is desirable at a prevision of 0, if the model says
 
+    @cached_property
+    def payoffs(self) -> list[Number]:
+        """Those of the gamble on the possible outcomes of an envelope. Otherwise there are none."""
+        envelope = self.envelope
+        return [] if envelope is None else [payoff for [payoff] in envelope.payoffs([envelope.problem["gamble"]])]
+
+    @property
+    def never_loses(self) -> bool:
+        return bool(self.payoffs and min(self.payoffs) >= 0)
+
     @property
     def is_gain(self) -> bool:
-        return bool(self.payoffs and min(self.payoffs) >= 0 and max(self.payoffs) > 0)
+        return self.never_loses and max(self.payoffs) > 0
 
 
 def _in_closed_form(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -54,64 +73,51 @@ def checked_prevision(side: str, problem: Json, part: Json, *, is_updated: bool)
     """The lower or upper prevision that a part proves. In an updated model, its condition is what was observed."""
     answer, proof, kind = part["answer"], part["proof"], problem["kind"]
     require(("given" in problem) == is_updated, "the prevision is conditional exactly if the model is updated")
-    require(not is_updated or kind in _UPDATABLE, "a model of this kind states its own update")
+    envelope = envelope_of(problem, proof)
+    is_updatable = envelope is not None and not isinstance(envelope, OnOutcomes)
+    require(not is_updated or is_updatable, "a model of this kind states its own update")
     if kind == f"variables.{side}":
         require(problem["rule"] == "natural", "the prevision is not by natural extension")
         verified, value = check(problem, answer, proof), rational(answer)
         if value != 0 or "tree" not in part:
-            return Prevision(value, value, None, verified)
+            return Prevision(value, value, verified)
         question = {"kind": "variables.desirable", "model": problem["model"], "gamble": problem["gamble"]}
         check(question, "stakes" in part, part)
-        return Prevision(value, value, None, verified, at_zero="stakes" in part)
+        return Prevision(value, value, verified, at_zero="stakes" in part)
     if kind == "chains.value":
         require(problem["side"] == side and "rule" not in problem, f"the part is no {side} prevision")
         verified, value = check(problem, answer, proof), rational(answer)
-        return Prevision(value, value, None, verified, at_zero=bool(value == 0 and is_desirable(problem, proof)))
-    if string(kind).startswith("networks."):
-        require(problem["side"] == side, f"the part is no {side} prevision")
-        verified, ends = check(problem, answer, proof), answer if kind == "networks.bounds" else [answer, answer]
-        payoffs: Sequence[int | Fraction] = payoffs_given(problem, proof)
-        return Prevision(rational(ends[0]), rational(ends[1]), payoffs, verified)
-    if kind == "exchangeability.draws":
-        require(problem["side"] == side, f"the part is no {side} prevision")
-        verified, ends = check(problem, answer, proof), answer if is_array(answer) else [answer, answer]
-        payoffs = list(map(rational, array(problem["gamble"]["values"])))
-        return Prevision(rational(ends[0]), rational(ends[1]), payoffs, verified)
-    in_process = kind in ("datamodels.value", "datamodels.bounds", "form.process") and problem["side"] == side
-    others = (f"credal.{side}", f"exchangeability.dirichlet_{side}", f"exchangeability.{side}")
-    require(in_process or kind in others, f"the part is no {side} prevision")
-    verified = _in_closed_form(problem, answer, proof) if kind in FORMS else check(problem, answer, proof)
+        return Prevision(value, value, verified, at_zero=bool(value == 0 and is_desirable(problem, proof)))
     if kind == f"exchangeability.{side}":
+        verified = check(problem, answer, proof)
         if "finite" in part:
             model = with_length(problem["model"], integer(proof["length"]))
             check({"kind": "model.desirable", "model": model, "gamble": problem["gamble"]}, True, part["finite"])
-        return Prevision(rational(answer["lower"]), rational(answer["upper"]), None, verified, "finite" in part)
-    if in_process:
-        graph = read_path(problem["gamble"], space := Space(problem["space"]))[0]
-        if is_updated:
-            payoffs = [x for x, inside in paired(graph, read_event(problem["given"], space)[0]).payoffs if inside]
-        else:
-            payoffs = graph.payoffs
-    elif kind == f"credal.{side}":
-        stated = read_set(problem["set"], proof["set"])
-        payoffs = stated.called_off(read_gamble(problem["gamble"], stated.space)).entries
-    else:
-        payoffs = read_gamble(problem["gamble"], Space(problem["space"])).entries
-    low, high = array(answer, 2) if kind == "datamodels.bounds" else (answer, answer)
-    return Prevision(rational(low), rational(high), payoffs, verified)
+        return Prevision(rational(answer["lower"]), rational(answer["upper"]), verified, None, "finite" in part)
+    has_side = problem["side"] == side if is_updatable else string(kind).endswith(side)
+    require(envelope is not None and has_side, f"the part is no {side} prevision")
+    verified = _in_closed_form(problem, answer, proof) if kind in FORMS else check(problem, answer, proof)
+    low, high = answer if is_array(answer) else (answer, answer)
+    return Prevision(rational(low), rational(high), verified, envelope)
+
+
+def checked_part(side: str, model: Json, part: Json, *, is_updated: bool) -> Prevision:
+    """The same for a part whose ``question`` is added to the keys that state the model."""
+    fields(part["question"], "kind gamble", "side size")
+    return checked_prevision(side, model | part["question"], part, is_updated=is_updated)
 
 
 def desirable(lower: Prevision, holds: bool) -> bool:
     if holds:
         return lower.low > 0 or lower.is_gain or lower.is_desirable_at_a_length or bool(lower.at_zero)
     return lower.high < 0 or (
-        lower.high == 0 and (lower.at_zero is False or (lower.payoffs is not None and not lower.is_gain))
+        lower.high == 0 and (lower.at_zero is False or (lower.envelope is not None and not lower.is_gain))
     )
 
 
 def _weakly_desirable(lower: Prevision, holds: bool) -> bool:
     if holds:
-        return lower.low > 0 or (lower.payoffs is not None and min(lower.payoffs) >= 0)
+        return lower.low > 0 or lower.never_loses
     return lower.high < 0
 
 
@@ -125,7 +131,7 @@ def _marginally_desirable(lower: Prevision, holds: bool) -> bool:
 
 def _has_a_measure(lower: Prevision, holds: bool) -> bool:
     """An envelope or a chain with a prevision is not empty, and so avoids every kind of loss."""
-    return holds and (lower.payoffs is not None or lower.at_zero is not None)
+    return holds and (lower.envelope is not None or lower.at_zero is not None)
 
 
 def settled(
@@ -138,28 +144,37 @@ def settled(
     return Verified(f"{conclusion}, since\n{lower.verified.statement}", lower.verified.uncovered)
 
 
-def _by_unit_gains(problem: Json, proof: Json, lower: Prevision, holds: bool) -> bool:
-    """In a credal set, for a gamble ``f`` that may lose and has the lower prevision 0.
+def _by_added_gains(problem: Json, proof: Json, uncovered: list[str], lower: Prevision, holds: bool) -> bool:
+    """In an envelope, for a gamble ``f`` that may lose and has the lower prevision 0.
 
-    Only addends ``eps * I_x`` can fail. The lower prevision of ``f + eps * I_x`` is concave and never falls as
+    Only addends ``eps * I_A`` can fail. The lower prevision of ``f + eps * I_A`` is concave and never falls as
     ``eps`` grows, so it is positive for every ``eps > 0`` exactly when it is for 1.
     """
-    require(problem["kind"] == "credal.lower", "the part is not about a credal set")
-    require(lower.low == 0 and min(lower.payoffs or [0]) < 0, "the gamble is not at the border")
-    stated = read_set(problem["set"], proof["proof"]["set"])
-    gamble, raised = read_gamble(problem["gamble"], stated.space), {}
-    for minimum in array(proof["units"]):
-        outcome = integer(minimum["outcome"], below=stated.space.size)
-        raised[outcome] = stated.least(combine([(1, gamble), (1, unit(outcome, stated.space))]), minimum)
-    possible = [outcome for outcome in range(stated.space.size) if outcome not in stated.ruled_out]
+    envelope, asked = lower.envelope, problem["lower"]
+    if envelope is None or not lower.low == lower.high == 0 or lower.never_loses:
+        raise Rejected("the gamble is not at the border of an envelope")
+    raised: dict[Place, Prevision] = {}
+    for part in array(proof["raised"]):
+        place = tuple(map(integer, array(part["event"])))
+        raised[place] = checked_part("lower", asked, part, is_updated=is_updated(problem))
+        require(type(raised[place].envelope) is type(envelope), "a part is about another kind of model")
+        gambles = [asked["gamble"], envelope.event(place), part["question"]["gamble"]]
+        require(all(f + gain == total for f, gain, total in envelope.payoffs(gambles)), "a gain is not added")
+        uncovered += raised[place].verified.uncovered
+
+    def is_possible(place: Place) -> bool:
+        return any(gain for [gain] in envelope.payoffs([envelope.event(place)]))
+
     if holds:
-        return all(raised.get(outcome, 0) > 0 for outcome in possible)
-    return any(raised.get(outcome) == 0 for outcome in possible)
+        return all(place in raised and raised[place].low > 0 for place in filter(is_possible, envelope.doubtful()))
+    return any(found.high <= 0 and is_possible(place) for place, found in raised.items())
 
 
 def weakly_desirable(problem: Json, answer: Json, proof: Json) -> Verified:
-    follows = partial(_by_unit_gains, problem["lower"], proof) if "units" in proof else _weakly_desirable
-    return settled("the gamble is {}weakly desirable", follows, problem, answer, proof)
+    uncovered: list[str] = []
+    follows = partial(_by_added_gains, problem, proof, uncovered) if "raised" in proof else _weakly_desirable
+    verified = settled("the gamble is {}weakly desirable", follows, problem, answer, proof)
+    return Verified(verified.statement, tuple(dict.fromkeys([*verified.uncovered, *uncovered])))
 
 
 KINDS: dict[str, Kind] = {

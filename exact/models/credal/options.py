@@ -20,6 +20,7 @@ from exact.core.interface import AnyModel, Query, Side, require_model
 from exact.core.labelled import by_name
 from exact.core.spaces import GambleLike
 from exact.core.tables import Table, Tabular, label
+from exact.core.weak_desirability import QUESTION, as_part
 from exact.errors import InputError, LimitError
 from exact.models.credal.beliefs import Beliefs
 from exact.models.credal.shapes import Minima
@@ -29,7 +30,6 @@ Options: TypeAlias = Mapping[Any, GambleLike] | Iterable[GambleLike]
 Read = TypeVar("Read")
 
 _SHOWN = 4
-_QUESTION = ("kind", "side", "gamble", "size")  # the keys of a prevision's problem that do not state the model
 
 
 @dataclass(frozen=True, repr=False)
@@ -162,23 +162,17 @@ class PrevisionDecision(Decision):
 
     def _certificate(self, criterion: str, query: Json, answer: list[str], proof: Json) -> Certificate:
         problems = [prevision.certificate.problem for prevision in next(iter(self._previsions.values()))]
-        models = [{key: part for key, part in problem.items() if key not in _QUESTION} for problem in problems]
+        models = [{key: part for key, part in problem.items() if key not in QUESTION} for problem in problems]
         model = max(models, key=lambda stated: len(str(stated)))  # a process is stated only as far as it is asked
         options = [{"name": name, "gamble": problem["gamble"]} for name, problem in zip(self.labels, problems)]
         problem = {"kind": "choices.by_previsions", "criterion": criterion, "of": model, "options": options, **query}
         problem |= {"updated": True} if "given" in model else {}
-        parts: Json = {side: list(map(_part, found)) for side, found in self._previsions.items()}
+        parts: Json = {side: list(map(as_part, found)) for side, found in self._previsions.items()}
         parts["differences"] = []
         for pair, verdict in self.differences.items():
             desirability = {} if verdict.status == "undecided" else verdict.certificate.proof
-            parts["differences"].append({"pair": list(pair), **_part(verdict.lower), **desirability})
+            parts["differences"].append({"pair": list(pair), **as_part(verdict.lower), **desirability})
         return Certificate(problem, answer, parts)
-
-
-def _part(prevision: Value | Bounds) -> Json:
-    certificate = prevision.certificate
-    question = {key: part for key, part in certificate.problem.items() if key in _QUESTION}
-    return {"question": question, "answer": certificate.answer, "proof": certificate.proof}
 
 
 def read_decision(beliefs: AnyModel, options: Options) -> CredalDecision | PrevisionDecision:

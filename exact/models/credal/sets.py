@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, cast
 
 from exact.core.answers import Value, Verdict
 from exact.core.gambles import Event, Gamble
-from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel, require_model
+from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, require_model
 from exact.core.labelled import in_rows, is_frame
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, ScalarLike, maximum, minimum, statement
@@ -25,7 +25,6 @@ from exact.models.credal.facets import Constraint, FacetDescription
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import vertices
-from exact.models.credal.weak_desirability import at_the_border
 from exact.models.desirability.assessments import (
     Assessment,
     AssessmentsLike,
@@ -151,10 +150,8 @@ class CredalSet(UncertaintyModel[Value]):
         payoffs = [payoff for payoff, possible in zip(self.space.gamble(gamble), self.polytope.possible) if possible]
         return min(payoffs), max(payoffs)
 
-    def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
-        read = self.space.gamble(gamble)
-        verdict = super()._desirability(quality, read)
-        return at_the_border(self.polytope, read) if verdict.status == "undecided" else verdict
+    def _doubtful_events(self, *gambles: Gamble) -> dict[tuple[int, ...], Event]:
+        return {(place,): self.space.event([outcome]) for place, outcome in enumerate(self.space)}
 
     def _avoids(self, loss: Loss) -> Verdict:
         if self.polytope.subject and self.polytope.sure_loss is not None:

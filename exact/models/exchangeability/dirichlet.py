@@ -19,6 +19,7 @@ from exact.core.parameters.questions import formulas_in, varies
 from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table, label
+from exact.core.updated import UpdatedModel
 from exact.core.variables.counts import Counts, CountsLike, listed_counts, observation, read_counts
 from exact.core.variables.gambles import VariableGamble
 from exact.core.variables.numbered import Variables
@@ -87,10 +88,13 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
             raise UndecidedError("with a parameter in its counts, the Dirichlet model has previsions only")
         return built(self.space, _predictions, self)
 
-    def given(self, event: EventLike, *, rule: str = "natural") -> CredalSet:
-        """The credal set of the next variable, given an event about it. To learn from a sample, use ``observe``."""
+    def given(self, event: EventLike, *, rule: str = "natural") -> CredalSet | UpdatedModel:
+        """The credal set of the next variable given an event about it, or the model given one about several draws.
+
+        To learn from a sample, use ``observe``.
+        """
         if self._is_of_draws(event):
-            self._refuse("given", "the result is no Dirichlet model. Use observe, or give each prevision the condition")
+            return UpdatedModel.of(self, event, rule)
         return self.credal_set().given(event, rule=rule)
 
     def _is_of_draws(self, values: object) -> bool:
@@ -102,7 +106,10 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
         return Family.of(Variables(self.space, None, next(names, "X")), ())
 
     def _gamble(self, values: GambleLike) -> Gamble:
-        return self._family(values).frame.gamble(values) if self._is_of_draws(values) else self.space.gamble(values)
+        return self._family(values).frame.gamble(values)
+
+    def _argument(self, name: str, value: Any) -> object:
+        return self._option(value) if name == "gamble" else super()._argument(name, value)
 
     def _condition(self, given: EventLike) -> Event | None:
         return self._family(given).frame.condition(given) if self._is_of_draws(given) else super()._condition(given)
@@ -113,14 +120,21 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
     def _desirability(self, quality: Desirability, gamble: GambleLike) -> Verdict:
         if self._counts_vary:
             raise UndecidedError("with a parameter in its counts, the Dirichlet model has previsions only")
-        verdict = super()._desirability(quality, read := self._gamble(gamble))
+        verdict = self._by_lower_prevision(quality, read := self._option(gamble))
         if verdict.status != "undecided" or self._is_of_draws(read):
             return verdict
         return self.credal_set()._desirability(quality, read)
 
     def _extremes(self, gamble: GambleLike) -> tuple[Fraction, Fraction]:
-        payoffs = self._gamble(gamble)
+        payoffs = self._option(gamble)
         return payoffs.min(), payoffs.max()
+
+    def _doubtful_events(self, *gambles: Gamble) -> dict[tuple[int, ...], Event]:
+        if not all(map(self._is_of_draws, gambles)):
+            raise UndecidedError("the next draw is for the credal set to decide")
+        family = self._family(*gambles)
+        draw = family.group.variables[family.least(*gambles) + 1]
+        return {(place,): draw[self.space.outcome(place)] for place, count in enumerate(self.counts) if not count}
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value | Bounds]:
         """The rules agree: if a prior gives the condition probability zero, its counts are 0 and both are vacuous."""

@@ -237,6 +237,17 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         payoffs = self._read(gamble).vector
         return min(payoffs), max(payoffs)
 
+    def _doubtful_events(self, *gambles: Gamble) -> dict[tuple[int, ...], Event]:
+        """A joint outcome is null if one of its rows leaves out its state."""
+        events: dict[tuple[int, ...], Event] = {}
+        for place, node in enumerate(self._nodes):
+            family = [*self._parents(node), node.variable]
+            values = ProductSpace(variable.space for variable in family)
+            for entry, masses in enumerate(masses for row in node.rows for masses in zip(*row.points)):
+                if any(mass == 0 for mass in masses):
+                    events[place, entry] = on_variables(values.event([values.outcome(entry)]), family).as_event()
+        return events
+
     # Questions
 
     @per_point

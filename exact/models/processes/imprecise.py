@@ -9,7 +9,7 @@ from math import prod
 
 from exact.core.answers import Value
 from exact.core.certificates import Json
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.interface import CURVED, Query, Side, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.questions import varies
@@ -25,7 +25,7 @@ from exact.models.credal.spanned import Spanned
 from exact.models.processes import optima
 from exact.models.processes.measures import Measures, listed_measures
 from exact.models.processes.models import DataModel, Steps, in_turn
-from exact.models.processes.paths import as_path
+from exact.models.processes.paths import as_path, at_next_step
 from exact.models.processes.step_questions import OverListedMeasures, OverSteps
 from exact.sequences.targets import TargetLike, as_target
 
@@ -71,6 +71,10 @@ class _FromSet(DataModel):
     def credal_set(self) -> CredalSet:
         """The measures of the next observation: the convex hull of those that may be chosen."""
         return CredalSet.from_points(self.space, self.measures) if self.measures else self._spanned.members
+
+    def _doubtful_events(self, *gambles: Gamble) -> dict[tuple[int, ...], Event]:
+        points = [measure.vector for measure in self.measures] or self._spanned.points
+        return at_next_step(self.space, points, gambles)
 
     def to_json(self, length: int) -> Json:
         model = {"type": self._type, "measures": [each.to_json() for each in self.measures], "convex": self.convex}

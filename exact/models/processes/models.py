@@ -27,7 +27,7 @@ from exact.models.credal.spanned import Spanned
 from exact.models.processes import enumeration, optima
 from exact.models.processes.limits import DEFAULT_BUDGET, require_listable
 from exact.models.processes.measures import checked_measure
-from exact.models.processes.paths import as_path, as_path_event, on_paths, steps_needed
+from exact.models.processes.paths import as_path, as_path_event, at_next_step, on_paths, steps_needed
 from exact.models.processes.previsions import PathQuery, prevision
 from exact.models.processes.sampling import draw
 from exact.models.processes.typicality import Accuracy, quotient
@@ -299,6 +299,14 @@ class IID(LocallyPrecise):
 
     def __init__(self, measure: Measure, *, parameters: ParametersLike | None = None) -> None:
         super().__init__(checked_measure(measure), parameters=parameters)  # type: ignore[arg-type]
+
+    def _doubtful_events(self, *gambles: Gamble) -> dict[tuple[int, ...], Event]:
+        return at_next_step(self.space, [measure.vector for measure in self.steps(1)], gambles)
+
+    def to_json(self, length: int) -> Json:
+        stated = super().to_json(length)
+        stated["model"]["iid"] = True
+        return stated
 
     def __str__(self) -> str:
         return f"the iid model of {self.measures}"

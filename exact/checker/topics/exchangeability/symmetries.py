@@ -30,6 +30,12 @@ class CountFrame(Frame):
         size = prod(listable(part.size, part.group.categories) for part in parts)
         return parts, vector(gamble["values"], size, self.number)
 
+    def payoffs(self, gambles: Sequence[Json]) -> list[tuple[Fraction, ...]]:
+        """What some gambles pay together, at each joint value of all that they depend on."""
+        read = [self._read(gamble, False) for gamble in gambles]
+        joint = Joint(self.groups, [part for parts, _ in read for part in parts], False)
+        return list(zip(*(joint.values(parts, values) for parts, values in read)))
+
     def average(self, joint: Joint, values: Sequence[int], scale: int) -> Vector:
         return joint.muhy(values, scale)
 

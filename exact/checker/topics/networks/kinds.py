@@ -14,7 +14,7 @@ from math import prod
 
 from ...allowance import room, spend
 from ...printing import listed, show
-from ...reading import Json, Verified, array, as_json, fields, over_common_denominator, rational, require, string
+from ...reading import Json, Verified, array, fields, over_common_denominator, rational, require, string
 from ...sharing import read_once
 from .recursion import Proof, Step, expectation, steps_for
 from .stated import Network, Node, Table, different
@@ -81,22 +81,7 @@ def _bounds(problem: Json, answer: Json, proof: Json) -> Verified:
     return _prevision(problem, low, high, proof)
 
 
-def is_difference(written: Json, proof: Json, gambles: Sequence[Json]) -> bool:
-    """Whether the first of three gambles less the second is the third."""
-    network = read_network(as_json({"network": written}), proof)
-    return all(g - f == gain for g, f, gain in _joint_payoffs(network, list(map(network.table, gambles))))
-
-
-def payoffs_given(problem: Json, proof: Json) -> list[Fraction]:
-    """Those of a prevision's gamble on its condition, up to a positive factor."""
-    if "given" not in problem:
-        return list(map(rational, problem["gamble"]["values"]))
-    network = read_network(problem, proof)
-    condition = list(map(network.event, array(problem["given"])))
-    return [payoff for [payoff] in _joint_payoffs(network, [network.table(problem["gamble"])], condition)]
-
-
-def _joint_payoffs(network: Network, gambles: list[Table], condition: Sequence[Table] = ()) -> list[list[Fraction]]:
+def joint_payoffs(network: Network, gambles: list[Table], condition: Sequence[Table]) -> list[list[Fraction]]:
     """What some gambles can pay together, where all of some events happen."""
     tables = [*gambles, *condition]
     order = TopologicalSorter[int]({place: [] for table in tables for place in table.nodes})

@@ -60,6 +60,7 @@ class DataModel:
         written = problem["model"]
         self.space, self.type = Space(problem["space"]), string(written["type"])
         self.measures = [mass_function(measure, self.space.size) for measure in array(written["measures"])]
+        self.is_iid = "iid" in written and boolean(written["iid"])
         self.uncovered: set[str] = set()
         self._means: dict[tuple[tuple[int, ...], str], Fraction] = {}  # all graphs of one question share their layers
         if self.type == "locally_precise":
@@ -68,12 +69,15 @@ class DataModel:
             self._read_set(problem, proof)
 
     def _read_steps(self, written: Json) -> None:
-        """One measure for each step."""
-        fields(written, "type measures steps")
+        """One measure for each step, or with ``iid`` one for all."""
+        fields(written, "type measures steps", "iid")
         self.steps = [integer(step, below=len(self.measures)) for step in array(written["steps"])]
         self.rows = [tuple(whole_numerators(measure)[0]) for measure in self.measures]
         used = (show_numbers(self.measures[step]) for step in self.steps)
         self.name = f"the locally precise model whose steps have the measures {listed(used, len(self.steps), 6)}"
+        if self.is_iid:
+            [measure] = self.measures
+            self.name = f"the iid model of {show_numbers(measure)}"
 
     def _read_set(self, problem: Json, proof: Json) -> None:
         """A set of measures to choose from. Its rows all have the same sum."""
@@ -98,6 +102,8 @@ class DataModel:
             self.rows = sorted({self.rows[0], self.rows[-1]})
 
     def _chosen(self, witness: object, length: int) -> list[Row]:
+        if self.is_iid:
+            return self.rows * length
         if self.type == "locally_precise":
             require(length <= len(self.steps), "a list of steps has too few entries for the gamble")
             return [self.rows[step] for step in self.steps[:length]]

@@ -84,7 +84,7 @@ def _choices(kind: str, measures: list[Measure], graph: Graph[Payoff]) -> tuple[
     return count**length, product(measures, repeat=length)
 
 
-def _measures(problem: Json, proof: Json, space: Space) -> list[Measure]:
+def measures_of(problem: Json, proof: Json, space: Space) -> list[Measure]:
     """The listed ones, or some that span the credal set."""
     require(("set" in problem) != ("measures" in problem), "a data model needs either measures or a set")
     if "set" in problem:
@@ -165,7 +165,7 @@ def _process(problem: Json, answer: Json, proof: Json) -> Verified:
     is_regular = {"natural": False, "regular": True}[string(problem["rule"])]
     given = read_event(problem["given"], space)[0] if "given" in problem else None
     graph = conditioned(read_path(problem["gamble"], space)[0], given)
-    measures = _measures(problem, proof, space)
+    measures = measures_of(problem, proof, space)
     require(bool(measures) and problem["side"] in _SIDES, "the data model has no measure, or the side is unknown")
     asked = _Prevision(graph, measures, string(problem["side"]), "given" in problem, is_regular)
     if kind == "adaptive":
