@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event
+from exact.core.parameters.discrete import is_discrete
+from exact.core.parameters.formulas import Formula
 from exact.core.printing import spelled
 from exact.core.progress import track
 from exact.core.tables import label
@@ -185,12 +187,19 @@ def _at_every_index(scope: Scope, body: Node, loop: Node, span: Term) -> Term | 
     except (InputError, *FAILURES):  # the shape of the term rests on the index, so each turn is resolved on its own
         return None
     bounds = [_bound_on_average(part, index) for part in _conjuncts(term)]
-    found = [bound for bound in bounds if bound is not None and is_rational(scope.value(bound[2]))]
+    found = [bound for bound in bounds if bound is not None and _is_about_a_range(scope, bound[0], bound[2])]
     if not found or len(found) < len(bounds):
         return None
     scope.file.trail.include(trail)
     questions = ((*average.parts[:2], Constant(sign, Sort.LABEL), end, span) for average, sign, end in found)
     return rules.operate(scope, "and", *(rules.call(scope, "<stays>", *each, text=body.text) for each in questions))
+
+
+def _is_about_a_range(scope: Scope, average: Term, end: Term) -> bool:
+    """Not if the number of repeats in the sequence, or a power or a sum in the bound, holds a parameter."""
+    bound = scope.value(end)
+    is_number = is_rational(bound) or (isinstance(bound, Formula) and not is_discrete(bound.term))
+    return is_number and hasattr(scope.value(average.parts[0]), "stays")
 
 
 def _conjuncts(term: Term) -> list[Term]:

@@ -90,9 +90,10 @@ def _ends(file: File, value: object) -> tuple[Fraction, Fraction]:
         value = [value.low, value.high]
     if type(value) is not list or len(value) != 2:
         raise InputError(f"this word is about closed intervals, so write [a, b], not {describe(value)}")
-    if number(value[0]) > number(value[1]):
+    low, high = (scalar(file, end) for end in value)
+    if is_rational(low) and is_rational(high) and low > high:
         raise InputError("the ends of this interval are in the wrong order")
-    return number(value[0]), number(value[1])
+    return low, high
 
 
 Scalar = Annotated[Fraction, scalar]

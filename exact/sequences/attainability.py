@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
-from exact.numbers.vectors import Vector, sparse_json
+from exact.numbers.vectors import Vector, quotient, sparse_json
 from exact.sequences.descriptions import abridged, as_json, letter_json
 from exact.sequences.geometry import Point, Weights, combination, nearest, shortest
 from exact.sequences.letters import Letter, as_point, expected_payoff
@@ -68,7 +68,7 @@ def links(parts: Parts) -> list[Link]:
 
 
 def _box(part: Sequence[Point]) -> Box:
-    columns = zip(*([Fraction(entry, point.scale) for entry in point.entries] for point in part))
+    columns = zip(*([quotient(entry, point.scale) for entry in point.entries] for point in part))
     return [(min(column), max(column)) for column in columns]
 
 

@@ -11,11 +11,16 @@ from exact.core.arguments import require_one_of
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.expressions import workspace
+from exact.core.parameters.questions import Undecidable, varies
 from exact.errors import InputError
+from exact.numbers.rational_functions import current_point
+from exact.numbers.rationals import rational
+from exact.numbers.vectors import quotient
 from exact.sequences import extremes
 from exact.sequences.descriptions import abridged, as_json, letter_json
 from exact.sequences.letters import Letter, as_measure, mean, weighted_sum, whole_values, written
-from exact.sequences.nodes import counts_to, letter_at
+from exact.sequences.nodes import Node, counts_to, letter_at
 
 if TYPE_CHECKING:
     from exact.sequences.base import Sequence
@@ -23,6 +28,7 @@ if TYPE_CHECKING:
 # For each relation: the signs that make it a lower bound, and whether equality meets it.
 BOUNDS = {">=": ((1,), True), ">": ((1,), False), "<=": ((-1,), True), "<": ((-1,), False), "==": ((1, -1), True)}
 OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "!=": "=="}
+MAX_PIECES = 300
 
 
 class Frequencies(ProvedMeasure):
@@ -32,16 +38,33 @@ class Frequencies(ProvedMeasure):
     index: int
 
 
+def require_values(*parts: object) -> None:
+    """A question that states a parameter is put off, also if its answer happens to need none."""
+    if varies(*parts):
+        workspace("numbers are needed here, but the sequence or the question holds a parameter")
+
+
 def certifier(
     kind: str, sequence: Sequence, stop: int | None, answer: object, proof: Json | None = None, /, **stated: object
 ) -> Callable[[], Certificate]:
     """What builds the certificate of a question that looks no further than ``stop``."""
+    if kind != "length":
+        require_values(sequence, stated)
 
     def certify() -> Certificate:
         problem = {"kind": f"sequences.{kind}", "sequence": sequence.to_json(stop), **as_json(stated)}
         return Certificate(problem, as_json(answer), as_json(proof or {}))
 
     return certify
+
+
+def count_piece(cause: str, *question: object) -> None:
+    """Give up on a question whose proof may change without end as a parameter moves."""
+    if current_point():
+        counts, key = workspace().lasting, (cause, *map(id, question))
+        counts[key] = counts.get(key, 0) + 1
+        if counts[key] > MAX_PIECES:
+            raise Undecidable(f"{cause} changes on more than {MAX_PIECES} pieces of the range")
 
 
 def span(start: int, stop: int | None) -> str:
@@ -75,7 +98,7 @@ def frequencies(sequence: Sequence, index: int) -> Frequencies:
 def average(sequence: Sequence, gamble: Gamble, index: int) -> Value:
     counts = counts_to(sequence._reaching(index), index)
     values, scale = whole_values(gamble, counts)
-    value = Fraction(weighted_sum(counts, values), scale * index)
+    value = quotient(weighted_sum(counts, values), scale * index)
 
     def reason() -> str:
         return f"{gamble} sums to {abridged(value * index)} over the first {abridged(index)} letters"
@@ -93,10 +116,10 @@ def expectation(measure: Measure, gamble: Gamble) -> Value:
 
 def extreme(sequence: Sequence, gamble: Gamble, sign: int, start: int, stop: int) -> Value:
     """The lowest average, or with a sign of -1 the highest."""
-    root = sequence._reaching(stop)
-    values, scale = whole_values(gamble * sign, root.counts)
+    root = _letters(sequence, stop)
+    values, scale = _signed_values(gamble, sign, root)
     best, index = extremes.lowest(root, values, start, stop)
-    value, kind = Fraction(sign * best, scale * index), "lowest" if sign > 0 else "highest"
+    value, kind = quotient(sign * best, scale * index), "lowest" if sign > 0 else "highest"
 
     def reason() -> str:
         return f"the {kind} average of {gamble} {span(start, stop)} is first reached at index {abridged(index)}"
@@ -107,6 +130,16 @@ def extreme(sequence: Sequence, gamble: Gamble, sign: int, start: int, stop: int
     return Value(value, Evidence(certify, reason, proof, index=index, crossing=crossing))
 
 
+def _letters(sequence: Sequence, stop: int) -> Node:
+    """A prefix that reaches the stop. Blocks that were drawn for another question may hold other parameters."""
+    return sequence._described(stop) if current_point() else sequence._reaching(stop)
+
+
+def _signed_values(gamble: Gamble, sign: int, root: Node) -> tuple[dict[Letter, int], int]:
+    values, scale = whole_values(gamble, root.counts)
+    return {letter: sign * value for letter, value in values.items()}, scale
+
+
 def _with_method(reason: Callable[[], str], gamble: Gamble, relation: str, bound: Fraction) -> Words:
     return lambda: (
         f"{reason()}.\nThe sum of {gamble} - {abridged(bound)} over each prefix in that range is {relation} 0.\n"
@@ -114,31 +147,46 @@ def _with_method(reason: Callable[[], str], gamble: Gamble, relation: str, bound
     )
 
 
-def first_breach(
-    sequence: Sequence, gamble: Gamble, relation: str, bound: Fraction, start: int, stop: int
+def breach(
+    sequence: Sequence, gamble: Gamble, relation: str, bound: Fraction, start: int, stop: int, *, is_first: bool
 ) -> int | None:
-    """The first index in a range at which the average is not in that relation to the bound."""
-    root, (signs, closed), found = sequence._reaching(stop), BOUNDS[relation], []
+    """An index in a range at which the average is not in that relation to the bound."""
+    root, (signs, closed), found = _letters(sequence, stop), BOUNDS[relation], []
     for sign in signs:
-        values, scale = whole_values(gamble * sign, root.counts)
+        values, scale = _signed_values(gamble, sign, root)
         level = sign * bound.numerator * scale, bound.denominator
-        found.append(extremes.first_below(root, values, level, closed, start, stop))
+        found.append(extremes.index_below(root, values, level, start, stop, strict=closed, is_first=is_first))
     return min(filter(None, found), default=None)
 
 
 def stays(sequence: Sequence, gamble: Gamble, relation: str, bound: Fraction, start: int, stop: int | None) -> Verdict:
+    """With parameters a no does not name the first index, which may have endlessly many values over their range."""
     require_one_of(BOUNDS, relation, "the relation")
-    if stop is None:
-        index, settled = sequence._breach_ever(gamble, relation, bound, start)
-    else:
-        index, settled = first_breach(sequence, gamble, relation, bound, start, stop), stop
+    return _stays(sequence, gamble, relation, bound, start, stop, is_first=not current_point())
+
+
+def _stays(
+    sequence: Sequence, gamble: Gamble, relation: str, given: Fraction, start: int, stop: int | None, *, is_first: bool
+) -> Verdict:
+    if stop is not None:
+        sequence._reaching(stop)  # first, so that the parameters in its letters are known
+    bound = rational(given)
     claim = f"{relation} {abridged(bound)}"
-    stated: Json = {"gamble": gamble, "relation": relation, "bound": bound, "start": start, "stop": stop}
+    stated: Json = {"gamble": gamble, "relation": relation, "bound": given, "start": start, "stop": stop}
+    if stop is not None:
+        index = breach(sequence, gamble, relation, bound, start, stop, is_first=is_first)
+        settled: int | str = stop
+    elif not is_first and sequence._clusters_past(gamble, relation, bound):
+        certify = certifier("stays", sequence, None, False, {"in_the_limit": True}, **stated)
+        return Verdict(False, Evidence(certify, f"the averages of {gamble} have a cluster point past the bound"))
+    else:
+        index, settled = sequence._breach_ever(gamble, relation, bound, start, is_first=is_first)
     if index is not None:
         value = average(sequence, gamble, index)
-        certify = certifier("stays", sequence, stop or index, False, {"index": index}, **stated)
-        breach = f"the average of {gamble} first fails to be {claim} at index {abridged(index)}, where it is "
-        return Verdict(False, Evidence(certify, lambda: breach + abridged(value), index=index, average=value))
+        certify = certifier("stays", sequence, stop or index, False, {"index" if is_first else "at": index}, **stated)
+        fails = f"the average of {gamble} {'first ' * is_first}fails to be {claim} at index {abridged(index)}"
+        evidence = Evidence(certify, lambda: f"{fails}, where it is {abridged(value)}", index=index, average=value)
+        return Verdict(False, evidence)
     if isinstance(settled, str):
         return Verdict(None, Evidence(None, settled, index=None))
 
@@ -153,20 +201,23 @@ def first_crossing(
     sequence: Sequence, gamble: Gamble, relation: str, bound: Fraction, start: int, stop: int | None
 ) -> Value | None:
     require_one_of(OPPOSITE, relation, "the relation")
-    verdict = stays(sequence, gamble, OPPOSITE[relation], bound, start, stop)
+    count_piece("the first index", sequence, gamble, bound, start)
+    verdict = _stays(sequence, gamble, OPPOSITE[relation], bound, start, stop, is_first=True)
     if verdict.status == "undecided":
         raise InputError(f"give a stop: {verdict.reason}")
+    if verdict and current_point():
+        raise InputError("no average in this range crosses the bound")
     if verdict:
         return None
     index, value = verdict.index, verdict.average
     assert index is not None
-    assert isinstance(value, Fraction)
-    certify = certifier("crossing", sequence, index, index, gamble=gamble, relation=relation, bound=bound, start=start)
+    stated = {"gamble": gamble, "relation": relation, "bound": bound, "start": start}
+    certify = certifier("crossing", sequence, stop if current_point() else index, index, **stated)
 
     def reason() -> str:
         return (
-            f"from index {abridged(start)} on, the average of {gamble} is first {relation} {abridged(bound)} "
-            f"at index {abridged(index)}, where it is {abridged(value)}"
+            f"from index {abridged(start)} on, the average of {gamble} is first {relation} {abridged(rational(bound))} "
+            f"at index {abridged(index)}, where it is {abridged(rational(value))}"
         )
 
     return Value(index, Evidence(certify, reason, index=index, average=value))

@@ -5,21 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from exact.core.answers import Value, Verdict
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import Formula
+from exact.core.parameters.formulas import Formula, ScalarLike, Symbolic, scalar
+from exact.core.parameters.questions import lifted, read_argument, varies
 from exact.core.spaces import GambleLike, Outcome, Space
 from exact.core.tables import Tabular
-from exact.errors import InputError, LimitError
-from exact.numbers.rationals import Number, rational, whole
+from exact.core.terms import Sort
+from exact.errors import InputError, LimitError, ParameterError
+from exact.numbers.rationals import Number, whole
 from exact.sequences import averages, coverage, tubes
 from exact.sequences.descriptions import abridged, rules_json
 from exact.sequences.formulas import SequenceFormula
-from exact.sequences.letters import LetterLike, plain_gamble, read_letter, shown
+from exact.sequences.letters import LetterLike, as_measure, read_letter, shown
 from exact.sequences.nodes import Node, counts_to, cut, letter_at, walk
 from exact.sequences.pieces import BUDGET
 from exact.sequences.questions import Description
@@ -51,6 +53,7 @@ class Sequence(Tabular):
     Indices count from 1, and a range includes ``start`` and ``stop``. The average at index ``n`` is that of
     the first ``n`` letters, where a measure counts with its expectation. ``length`` is None if there is no end.
     The index of a letter, of ``counts``, of ``frequencies`` or of an ``average`` may hold a whole-number parameter.
+    Letters, gambles, bounds, radii and targets may hold any parameter, and the answer is then a formula.
 
     >>> from exact import Space
     >>> s = Space("ht").sequence("htt") * 10**100
@@ -65,6 +68,20 @@ class Sequence(Tabular):
     _derivations = 0
     __array_ufunc__ = None  # so that numpy integers defer to __rmul__
     __reversed__ = None  # Python would count from 0
+
+    @property
+    def formulas(self) -> Symbolic | None:
+        """Internal. The formulas in its letters, as one tuple."""
+        raise NotImplementedError
+
+    def _argument(self, name: str, value: Any) -> object:
+        if name in ("index", "start", "stop"):
+            return read_index(self, value, f"the {name}")
+        if name == "letter":
+            return as_measure(self.space, read_letter(self.space, value))
+        if name == "target":
+            return as_target(value, self.space)
+        return scalar(value) if name in ("bound", "radius") else read_argument(name, value, self.space.gamble)
 
     def _reaching(self, stop: int) -> Node:
         """The description of some prefix of at least ``stop`` letters."""
@@ -93,8 +110,14 @@ class Sequence(Tabular):
         """As ``to_json``, but a slice or a subsequence is stated by what it was taken from."""
         return (self._definition and self._definition(stop)) or self.to_json(stop)
 
-    def _breach_ever(self, gamble: Gamble, relation: str, bound: Fraction, start: int) -> tuple[int | None, int | str]:
-        """The first breach of a bound if one is found, and the index that settles the question or why none does."""
+    def _clusters_past(self, gamble: Gamble, relation: str, bound: Fraction) -> bool:
+        """Whether a cluster point of the averages is known to lie strictly on the wrong side of a bound."""
+        return False
+
+    def _breach_ever(
+        self, gamble: Gamble, relation: str, bound: Fraction, start: int, *, is_first: bool
+    ) -> tuple[int | None, int | str]:
+        """A breach of a bound if one is found, and the index that settles the question or why none does."""
         return None, "this sequence is known only by its prefixes, and no prefix shows what holds for ever"
 
     def _range(self, start: Number, stop: Number | None) -> tuple[int, int]:
@@ -114,10 +137,11 @@ class Sequence(Tabular):
     @cached_property
     def formula(self) -> SequenceFormula:
         """Internal. The same sequence, whose answers are formulas. It answers when an index holds a parameter."""
+        ranges = None if self.formulas is None else self.formulas.parameters
         try:
-            return SequenceFormula(self.space, self._description(), None, self)
+            return SequenceFormula(self.space, self._description(), ranges, self)
         except LimitError as limit:
-            return SequenceFormula(self.space, str(limit), None, self)
+            return SequenceFormula(self.space, str(limit), ranges, self)
 
     def __getitem__(self, index: Number | Formula) -> Outcome:
         if isinstance(index, Formula):
@@ -131,6 +155,7 @@ class Sequence(Tabular):
         return (shown(self.space, letter) for block in self._blocks() for letter in walk(block))
 
     @_also_at_formulas
+    @lifted(Sort.TRUTH)
     def has(self, letter: LetterLike, index: Number) -> Verdict:
         """Whether the letter at an index is this one. An outcome is the same as the point mass on it.
 
@@ -179,9 +204,15 @@ class Sequence(Tabular):
         >>> print(Space("ht").sequence("htthh").frequencies(3))
         (h: 1/3, t: 2/3)
         """
-        return averages.frequencies(self, read_index(self, index))
+        last = read_index(self, index)
+        self._reaching(last)  # so that the parameters in its letters are known
+        if varies(self):
+            masses = [self.average(self.space.event([outcome]), last) for outcome in self.space]
+            return cast(averages.Frequencies, self.space.measure(masses))
+        return averages.frequencies(self, last)
 
     @_also_at_formulas
+    @lifted(Sort.NUMBER)
     def average(self, gamble: GambleLike, index: Number | None = None) -> Value:
         """The average of a gamble over the first ``index`` letters, or over all.
 
@@ -189,8 +220,9 @@ class Sequence(Tabular):
         >>> print(Space("ht").sequence("htthh").average([5, 0]))
         3
         """
-        return averages.average(self, plain_gamble(self.space, gamble), read_index(self, index))
+        return averages.average(self, self.space.gamble(gamble), read_index(self, index))
 
+    @lifted(Sort.NUMBER)
     def lowest_average(self, gamble: GambleLike, start: Number = 1, stop: Number | None = None) -> Value:
         """The least average of a gamble from ``start`` to ``stop``. Its ``index`` is the first at which it is reached.
 
@@ -199,8 +231,9 @@ class Sequence(Tabular):
         >>> print(lowest, lowest.index)
         1/3 3
         """
-        return averages.extreme(self, plain_gamble(self.space, gamble), 1, *self._range(start, stop))
+        return averages.extreme(self, self.space.gamble(gamble), 1, *self._range(start, stop))
 
+    @lifted(Sort.NUMBER)
     def highest_average(self, gamble: GambleLike, start: Number = 1, stop: Number | None = None) -> Value:
         """The greatest average of a gamble. The parameters and the witness are those of ``lowest_average``.
 
@@ -208,10 +241,11 @@ class Sequence(Tabular):
         >>> print(Space("ht").sequence("htthh").highest_average([1, 0], start=2))
         3/5
         """
-        return averages.extreme(self, plain_gamble(self.space, gamble), -1, *self._range(start, stop))
+        return averages.extreme(self, self.space.gamble(gamble), -1, *self._range(start, stop))
 
+    @lifted(Sort.TRUTH)
     def stays(
-        self, gamble: GambleLike, relation: str, bound: Number, start: Number = 1, stop: Number | None = None
+        self, gamble: GambleLike, relation: str, bound: ScalarLike, start: Number = 1, stop: Number | None = None
     ) -> Verdict:
         """Whether every average of a gamble from ``start`` to ``stop`` stands in a ``relation`` to the ``bound``.
 
@@ -223,12 +257,11 @@ class Sequence(Tabular):
         >>> print(verdict.status, verdict.index, verdict.average)
         refuted 3 1/3
         """
-        return averages.stays(
-            self, plain_gamble(self.space, gamble), relation, rational(bound), *self._open_range(start, stop)
-        )
+        return averages.stays(self, self.space.gamble(gamble), relation, scalar(bound), *self._open_range(start, stop))
 
+    @lifted(Sort.NUMBER)
     def first_crossing(
-        self, gamble: GambleLike, relation: str, bound: Number, start: Number = 1, stop: Number | None = None
+        self, gamble: GambleLike, relation: str, bound: ScalarLike, start: Number = 1, stop: Number | None = None
     ) -> Value | None:
         """The first index from ``start`` to ``stop`` where a gamble's average is in a ``relation`` to the ``bound``.
 
@@ -241,10 +274,17 @@ class Sequence(Tabular):
         3 1/3
         """
         first, last = self._open_range(start, stop)
-        return averages.first_crossing(self, plain_gamble(self.space, gamble), relation, rational(bound), first, last)
+        return averages.first_crossing(self, self.space.gamble(gamble), relation, scalar(bound), first, last)
 
+    @lifted(Sort.TRUTH)
     def stays_within(
-        self, radius: Number, target: TargetLike, start: Number = 1, stop: Number | None = None, *, budget: int = BUDGET
+        self,
+        radius: ScalarLike,
+        target: TargetLike,
+        start: Number = 1,
+        stop: Number | None = None,
+        *,
+        budget: int = BUDGET,
     ) -> Verdict:
         """Whether all frequencies from ``start`` to ``stop`` are within a Euclidean ``radius`` of the target.
 
@@ -269,14 +309,20 @@ class Sequence(Tabular):
         >>> Space("ht").sequence("httt").comes_within("1/2", Target.hull(Space("ht"), [[1, 0], [0, 1]])).status
         'holds'
         """
-        return coverage.comes_within(self, *self._about(radius, target, start, stop, budget))
+        question, steps = self._about(radius, target, start, stop, budget)
+        if varies(self, question):
+            raise ParameterError(
+                "comes_within takes no parameter, since its proof cuts the target into ever more cells "
+                "as the radius nears the true distance. Claim it for each of some values"
+            )
+        return coverage.comes_within(self, question, steps)
 
     def _about(
-        self, radius: Number, target: TargetLike, start: Number, stop: Number | None, budget: int
+        self, radius: ScalarLike, target: TargetLike, start: Number, stop: Number | None, budget: int
     ) -> tuple[tubes.DistanceQuestion, int]:
-        if rational(radius) < 0:
+        if not varies(distance := scalar(radius)) and distance < 0:
             raise InputError("a radius cannot be negative")
-        question = tubes.DistanceQuestion(as_target(target, self.space), rational(radius), *self._range(start, stop))
+        question = tubes.DistanceQuestion(as_target(target, self.space), distance, *self._range(start, stop))
         return question, whole(budget, "the budget", least=1)
 
 
@@ -288,6 +334,11 @@ def read_index(sequence: Sequence, index: Number | None, what: str = "the index"
         if not sequence.length:
             raise InputError("this sequence is empty")
         return sequence.length
+    if isinstance(index, Formula):
+        raise ParameterError(
+            f"{what} counts letters, so it takes no parameter here. "
+            "For each index of a range, declare 'parameter k in 1..n' and ask for the average at k"
+        )
     found = whole(index, f"{what}, which counts from 1,", least=1)
     if sequence.length is not None and found > sequence.length:
         raise InputError(f"{what} is {abridged(found)}, but the sequence has only {abridged(sequence.length)} letters")

@@ -16,7 +16,7 @@ from exact.sequences import iteration, shortcut
 from exact.sequences.averages import certifier
 from exact.sequences.descriptions import abridged, letter_json
 from exact.sequences.finite import FiniteSequence
-from exact.sequences.letters import Letter, MeasuresLike, read_measures, shown
+from exact.sequences.letters import Letter, MeasuresLike, read_measures, require_numbers, shown
 from exact.sequences.stages import Stage, TolerancesLike, confirm, read_tolerances
 from exact.sequences.steps import Builder, safe_length
 from exact.sequences.targets import Target, TargetLike, as_target
@@ -68,6 +68,7 @@ def _table(stages: Sequence[Stage], title: str) -> Table:
 def _read(given: TargetLike, measures: MeasuresLike) -> tuple[Target, tuple[Letter, ...]]:
     target = as_target(given)
     letters = read_measures(target.space, measures)
+    require_numbers(target, letters)
     if not (allowed := target.is_attainable([shown(target.space, letter) for letter in letters])):
         raise InputError(f"no sequence clusters on this target, because {allowed.reason}")
     return target, letters

@@ -8,9 +8,10 @@ from itertools import islice
 from typing import Any
 
 from exact.core.certificates import Json
+from exact.core.parameters.formulas import Formula
 from exact.core.spaces import Space
 from exact.core.tables import listed
-from exact.numbers.rational_functions import RationalFunction
+from exact.numbers.rational_functions import RationalFunction, current_point
 from exact.numbers.rationals import shorten, text
 from exact.sequences.letters import Letter, written
 from exact.sequences.nodes import Join, Node, Repeat, Word, in_order, walk
@@ -26,13 +27,19 @@ def as_json(thing: object) -> Any:
         return thing.to_json()
     if isinstance(thing, list | tuple):
         return list(map(as_json, thing))
-    if isinstance(thing, int | Fraction | RationalFunction) and not isinstance(thing, bool):
-        return thing.code if isinstance(thing, RationalFunction) else text(thing)
+    if isinstance(thing, RationalFunction | Formula):
+        return thing.code
+    if isinstance(thing, int | Fraction) and not isinstance(thing, bool):
+        return text(thing)
     return thing
 
 
 def letter_json(letter: Letter) -> object:
-    return letter if isinstance(letter, int) else letter.to_json()
+    if isinstance(letter, int):
+        return letter
+    if current_point():
+        _ = letter.vector  # which refuses masses that are no measure here, also if no average has needed them
+    return letter.to_json()
 
 
 def rules_json(space: Space, roots: Sequence[Node]) -> tuple[Json, list[int]]:
@@ -54,6 +61,8 @@ def rules_json(space: Space, roots: Sequence[Node]) -> tuple[Json, list[int]]:
 
 def abridged(number: int | Fraction) -> str:
     """A number, with the middle of a long numerator or denominator left out."""
+    if isinstance(number, RationalFunction):
+        return str(number)
     if number.denominator > 1:
         return f"{abridged(number.numerator)}/{abridged(number.denominator)}"
     digits = text(number)

@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate
 from exact.core.spaces import Space
+from exact.numbers.rational_functions import current_point
+from exact.numbers.vectors import Vector
 from exact.sequences import nodes
+from exact.sequences.averages import require_values
 from exact.sequences.descriptions import abridged, rules_json
-from exact.sequences.letters import simplest
+from exact.sequences.letters import Letter, as_measure, simplest
 from exact.sequences.nodes import Node
 
 if TYPE_CHECKING:
@@ -25,9 +28,21 @@ def simplified(node: Node) -> Node:
     return node if all(simplest(letter) is letter for letter in node.counts) else nodes.mapped(node, simplest)
 
 
+def _merged(space: Space, *roots: Node) -> list[Node]:
+    """The same letters, with one number for all that agree at the current value of the parameters."""
+    distinct: list[Vector] = []
+
+    def number(letter: Letter) -> int:
+        if (masses := as_measure(space, letter).vector) not in distinct:
+            distinct.append(masses)
+        return distinct.index(masses)
+
+    return [nodes.mapped(root, number) for root in roots]
+
+
 def difference(space: Space, first: Node, second: Node) -> str | None:
     """How the letters differ, if they do. Past a limit, equality is known only of equal descriptions."""
-    left, right = simplified(first), simplified(second)
+    left, right = _merged(space, first, second) if current_point() else (simplified(first), simplified(second))
     if left.length != right.length:
         return f"one has {abridged(left.length)} letters, and the other {abridged(right.length)}"
     if left.counts != right.counts:
@@ -42,6 +57,7 @@ def difference(space: Space, first: Node, second: Node) -> str | None:
 
 
 def equals(first: FiniteSequence, second: FiniteSequence) -> Verdict:
+    require_values(first, second)
     found = difference(first.space, first._node, second._node)
 
     def certify() -> Certificate:

@@ -6,14 +6,17 @@ It is negative exactly when some average is below ``x``.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import accumulate
+from operator import le, lt
 
+from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import LONG
 from exact.sequences.letters import Letter, weighted_sum
 from exact.sequences.nodes import Join, Node, Repeat, Word, counts_to, cover
 
-Values = Mapping[Letter, int]
+Values = Mapping[Letter, int]  # with parameters, rational functions stand in for the integers
+Below = Callable[[int, int], bool]
 
 
 class _PrefixSums(dict[Letter, int]):
@@ -54,30 +57,44 @@ class _PrefixSums(dict[Letter, int]):
 
     def _lightest_of_word(self, node: Word) -> tuple[int, int]:
         table = [self[letter] for letter in node.alphabet]
-        if node.length >= LONG and max(map(abs, table)) * node.length < 2**63:
+        if node.length >= LONG and not current_point() and max(map(abs, table)) * node.length < 2**63:
             import numpy as np
 
             sums = np.array(table, np.int64).take(np.frombuffer(node.codes, np.uint8)).cumsum()
             place = int(sums.argmin())
             return int(sums[place]), place + 1
         running = list(accumulate(map(table.__getitem__, node.codes)))
-        return (least := min(running)), running.index(least) + 1
+        place = min(range(node.length), key=running.__getitem__)
+        return running[place], place + 1
 
-    def first_below(self, node: Node, level: int) -> int:
-        """The length of the first prefix that weighs less than ``level``. There must be one."""
+    def first_below(self, node: Node, level: int, below: Below) -> int:
+        """The length of the first prefix whose weight is ``below`` the level. There must be one."""
         if isinstance(node, Word):
             running = accumulate(self[node.alphabet[code]] for code in node.codes)
-            return next(index for index, weight in enumerate(running, 1) if weight < level)
+            return next(index for index, weight in enumerate(running, 1) if below(weight, level))
         if isinstance(node, Repeat):
             spare, step = self.lightest(node.body)[0] - level, weighted_sum(node.body.counts, self)
-            skipped = 0 if spare < 0 else spare // -step + 1
-            return skipped * node.body.length + self.first_below(node.body, level - skipped * step)
+            skipped = _turns_until(below, spare, step, node.times)
+            return skipped * node.body.length + self.first_below(node.body, level - skipped * step, below)
         assert isinstance(node, Join)
         place = 0
-        while self.lightest(node.parts[place])[0] >= level:
+        while not below(self.lightest(node.parts[place])[0], level):
             level -= weighted_sum(node.parts[place].counts, self)
             place += 1
-        return node.offsets[place] + self.first_below(node.parts[place], level)
+        return node.offsets[place] + self.first_below(node.parts[place], level, below)
+
+
+def _turns_until(below: Below, spare: int, step: int, times: int) -> int:
+    """The least number of steps that take the spare weight below 0. It is less than ``times``."""
+    if below(spare, 0):
+        return 0
+    if not current_point():
+        return spare // -step + (not below(spare % -step, 0))
+    too_few, enough = 0, times - 1  # a field has no rounding
+    while enough - too_few > 1:
+        middle = (too_few + enough) // 2
+        too_few, enough = (too_few, middle) if below(spare + middle * step, 0) else (middle, enough)
+    return enough
 
 
 def _blocks(root: Node, values: Values, start: int, stop: int) -> Iterator[tuple[Node, int, int]]:
@@ -117,11 +134,16 @@ def lowest(root: Node, values: Values, start: int, stop: int) -> tuple[int, int]
     return best, index
 
 
-def first_below(root: Node, values: Values, bound: tuple[int, int], strict: bool, start: int, stop: int) -> int | None:
-    """The first index at which the average is below the fraction ``bound``, or if not ``strict`` at most that."""
-    weights = _PrefixSums(values, *bound)
+def index_below(
+    root: Node, values: Values, bound: tuple[int, int], start: int, stop: int, *, strict: bool, is_first: bool
+) -> int | None:
+    """An index at which the average is below the fraction ``bound``, or if not ``strict`` at most that.
+
+    The first one moves with a parameter through each index of a repeat. Any other is in its first or last period.
+    """
+    weights, below = _PrefixSums(values, *bound), lt if strict else le
     for node, length, before in _blocks(root, values, start, stop):
-        level = weights.top * length - weights.bottom * before + (not strict)
-        if weights.floor(node) < level and weights.lightest(node)[0] < level:
-            return length + weights.first_below(node, level)
+        level = weights.top * length - weights.bottom * before
+        if below(weights.floor(node), level) and below(weights.lightest(node)[0], level):
+            return length + (weights.first_below(node, level, below) if is_first else weights.lightest(node)[1])
     return None

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cached_property
 from itertools import islice
 from typing import Any, overload
 
 from exact.core.answers import Verdict
 from exact.core.certificates import Json
 from exact.core.labelled import in_rows
-from exact.core.parameters.formulas import Formula
+from exact.core.parameters.formulas import Formula, Symbolic
+from exact.core.parameters.questions import lifted, varies
 from exact.core.spaces import Space, require_space
 from exact.core.tables import Table
-from exact.errors import InputError, LimitError
+from exact.core.terms import Sort
+from exact.errors import InputError, LimitError, ParameterError
 from exact.numbers.rationals import Number, shorten, text, whole
 from exact.sequences import equality, nodes
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import abridged, outline
 from exact.sequences.formulas import SequenceFormula
-from exact.sequences.letters import Letter, LetterLike, read_letter, simplest
+from exact.sequences.letters import Letter, LetterLike, formulas_of, read_letter, simplest
 from exact.sequences.nodes import Node, Repeat
 from exact.sequences.questions import Description, word_of
 
@@ -40,6 +43,16 @@ class FiniteSequence(Sequence):
 
     def __init__(self, space: Space, node: Node) -> None:
         self.space, self._node, self.length = space, node, node.length
+
+    @cached_property
+    def formulas(self) -> Symbolic | None:
+        """Internal. The formulas in its letters, as one tuple."""
+        return formulas_of(*self._node.counts)
+
+    def _argument(self, name: str, value: Any) -> object:
+        if name == "other" and not isinstance(value, FiniteSequence):
+            return FiniteSequence(self.space, node_of(self.space, value))
+        return super()._argument(name, value)
 
     def _reaching(self, stop: int) -> Node:
         return self._node
@@ -79,8 +92,12 @@ class FiniteSequence(Sequence):
         return self.length > 0
 
     def __contains__(self, letter: object) -> bool:
-        return simplest(read_letter(self.space, letter)) in map(simplest, self._node.counts)
+        wanted = read_letter(self.space, letter)
+        if varies(self, wanted):
+            raise ParameterError("which letters are the same depends on the parameters. Ask has(letter, index)")
+        return simplest(wanted) in map(simplest, self._node.counts)
 
+    @lifted(Sort.TRUTH)
     def equals(self, other: FiniteSequence | Iterable[object]) -> Verdict:
         """Whether the other sequence, or list, has the same letters. An outcome is the same as its point mass.
 
@@ -98,6 +115,8 @@ class FiniteSequence(Sequence):
             other = FiniteSequence(self.space, node_of(self.space, other))
         if not isinstance(other, FiniteSequence):
             return NotImplemented
+        if self.space == other.space and varies(self, other):
+            return self._node is other._node or bool(self.equals(other))
         return self.space == other.space and equality.difference(self.space, self._node, other._node) is None
 
     def __hash__(self) -> int:

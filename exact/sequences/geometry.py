@@ -13,8 +13,9 @@ from typing import NamedTuple, TypeAlias
 
 from exact.core.measures import Measure
 from exact.core.spaces import Space
-from exact.numbers.algebraic import from_flint
-from exact.numbers.vectors import Vector, dot
+from exact.numbers.rational_functions import current_point
+from exact.numbers.vectors import Vector, dot, quotient
+from exact.solver.echelon import first_dependence
 
 Weights: TypeAlias = Mapping[int, Fraction]
 _BITS = 96
@@ -44,7 +45,7 @@ class Point(NamedTuple):
 
 def squared_distance(a: Point, b: Point) -> Fraction:
     gap, scale = a.minus(b)
-    return Fraction(dot(gap, gap), scale * scale)
+    return quotient(dot(gap, gap), scale * scale)
 
 
 def step_count(a: Point, b: Point, gap: Fraction) -> int:
@@ -66,7 +67,7 @@ def between(a: Point, b: Point, share: Fraction) -> Point:
 
 def is_within(x: Point, ends: Sequence[Point], radius: Fraction) -> bool:
     """Whether ``x`` is at most ``radius`` from one point, or from the segment between two."""
-    if (excess := x.scale.bit_length() - _BITS) > _BITS:
+    if not current_point() and (excess := x.scale.bit_length() - _BITS) > _BITS:
         # Cutting the digits moves each coordinate by less than 2 ** (1 - _BITS), which a smaller radius makes up for.
         rough = Point(tuple([entry >> excess for entry in x.entries]), x.scale >> excess)
         top = (radius.numerator << _BITS) // radius.denominator - 2 * len(x.entries)
@@ -109,8 +110,8 @@ def shortest(vectors: Sequence[Point]) -> dict[int, Fraction]:
 
 
 def _affine_minimum(rows: list[list[int]]) -> list[Fraction]:
-    from flint import fmpz_mat
-
+    """The weights of the shortest vector in the affine hull of some that are affinely independent."""
     bordered = [[*(dot(a, b) for b in rows), 1] for a in rows] + [[1] * len(rows) + [0]]
-    solution = fmpz_mat(bordered).solve(fmpz_mat([[0]] * len(rows) + [[1]]))
-    return list(map(from_flint, solution.entries()[:-1]))
+    solution = first_dependence([*map(Vector, bordered), Vector([0] * len(rows) + [1])])
+    assert solution is not None
+    return solution[:-1]

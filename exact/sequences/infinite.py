@@ -4,31 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from math import ceil, log2, log10
 from threading import RLock
 from typing import NoReturn, TypeAlias, cast
 
-from exact.core.answers import Evidence, Listing, Value, Verdict
+from exact.core.answers import Evidence, Later, Listing, Value, Verdict
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
-from exact.core.parameters.questions import deferred, varies
+from exact.core.parameters.formulas import Formula, Symbolic
+from exact.core.parameters.questions import Undecidable, keeping_formulas, lifted, varies
 from exact.core.parameters.whole import applied, bound_name
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Table, listed
 from exact.core.terms import Sort
-from exact.errors import InputError, LimitError
+from exact.errors import InputError, LimitError, UndecidedError
 from exact.limits import require_digits
 from exact.numbers.rational_functions import current_point
-from exact.numbers.rationals import text
+from exact.numbers.rationals import rational, whole
+from exact.numbers.vectors import dot, quotient
 from exact.sequences import nodes
-from exact.sequences.averages import BOUNDS, certifier, first_breach
+from exact.sequences.averages import BOUNDS, breach, certifier
 from exact.sequences.base import Sequence
-from exact.sequences.descriptions import abridged, outline, rules_json
+from exact.sequences.descriptions import abridged, as_json, outline, rules_json
 from exact.sequences.finite import FiniteSequence, node_of
-from exact.sequences.letters import Letter, mean
+from exact.sequences.geometry import Point
+from exact.sequences.letters import Letter, formulas_of, mean
 from exact.sequences.lines import compare_with_line
 from exact.sequences.nodes import EMPTY, Node
 from exact.sequences.questions import Description, repeated, then, word_of
@@ -39,6 +42,7 @@ Describe: TypeAlias = Callable[[], Description | str]
 MAX_BLOCKS = 200_000
 MAX_GEOMETRIC_BLOCKS = 20_000
 _TRIAL_BLOCKS = 2048
+_ROUNDED = "each power of the ratio is rounded, so with a parameter in the ratio only the limits are known"
 
 
 class InfiniteSequence(Sequence):
@@ -62,9 +66,14 @@ class InfiniteSequence(Sequence):
         self._joined = 0
         self._failure: BaseException | None = None
 
+    @property
+    def formulas(self) -> Symbolic | None:
+        """Internal. The formulas in the letters that have been drawn, as one tuple."""
+        return formulas_of(*self._root.counts)
+
     def _block(self, number: int) -> Node:
         """A block, counted from 0. Each is drawn once, so that every question sees the same sequence."""
-        with self._lock:
+        with self._lock, keeping_formulas():
             while len(self._drawn) <= number:
                 if len(self._drawn) >= self._most_blocks:
                     raise LimitError(f"at most {self._most_blocks:,} blocks of this infinite sequence are drawn")
@@ -103,13 +112,13 @@ class InfiniteSequence(Sequence):
         """Refuse early if the length has grown steadily, like a power of the number of blocks, and far too slowly."""
         if drawn < _TRIAL_BLOCKS or drawn.bit_count() > 1:
             return
-        quarter, half, whole = (1 + sum(block.length for block in self._drawn[: drawn // k]) for k in (4, 2, 1))
-        growth, earlier_growth = log2(whole) - log2(half), log2(half) - log2(quarter)
-        reach = log2(whole) + growth * log2(self._most_blocks / drawn)
+        quarter, half, full = (1 + sum(block.length for block in self._drawn[: drawn // k]) for k in (4, 2, 1))
+        growth, earlier_growth = log2(full) - log2(half), log2(half) - log2(quarter)
+        reach = log2(full) + growth * log2(self._most_blocks / drawn)
         if growth <= earlier_growth + 0.05 and log2(stop) > reach + 2:
             raise LimitError(
                 f"at most {self._most_blocks:,} blocks of this infinite sequence are drawn. The first {drawn:,} have "
-                f"{abridged(whole - 1)} letters, and at their rate of growth index {abridged(stop)} needs more"
+                f"{abridged(full - 1)} letters, and at their rate of growth index {abridged(stop)} needs more"
             )
 
     def __radd__(self, head: object) -> InfiniteSequence:
@@ -138,8 +147,8 @@ class InfiniteSequence(Sequence):
     def __reduce__(self) -> tuple[object, ...]:
         raise InputError("a sequence that is drawn block by block cannot be pickled. Take a prefix of it first")
 
-    def _corners(self) -> list[Measure]:
-        """The corners of the closed polygonal line on which the averages cluster."""
+    def _in_rounds(self) -> GeometricSequence:
+        """A geometric sequence with the same cluster set."""
         raise InputError(
             "limits are known only for periodic and geometric sequences, and no prefix proves one. "
             "Ask for lowest_average and highest_average up to an index"
@@ -149,13 +158,18 @@ class InfiniteSequence(Sequence):
         """The corners of the closed polygonal line that is the set of cluster points of the averages.
 
         The cluster set is that line, and not its convex hull. One corner alone is the limit.
+        With parameters there is a tuple of masses for each phase, since corners may agree at some values only.
 
         >>> from exact import Space, geometric
         >>> coin = Space("ht")
         >>> print(*geometric([coin.sequence("h"), coin.sequence("t")], 2).cluster_set())
         (h: 1/2, t: 1/2) (h: 2/3, t: 1/3)
         """
-        corners = self._corners()
+        if varies(rounds := self._in_rounds()):
+            events = [self.space.event([outcome]) for outcome in self.space]
+            masses = (tuple(self.corner(phase + 1, each) for each in events) for phase in range(len(rounds.phases)))
+            return cast("Listing[Measure]", tuple(masses))
+        corners = rounds._corners()
 
         def reason() -> str:
             if len(corners) == 1:
@@ -164,6 +178,7 @@ class InfiniteSequence(Sequence):
 
         return Listing(corners, Evidence(certifier("cluster", self, None, corners), reason), "Cluster set, corners")
 
+    @lifted(Sort.TRUTH)
     def clusters_on(self, target: TargetLike) -> Verdict:
         """Whether the cluster set is exactly the target. A no may have a ``point`` that is in only one of them.
 
@@ -171,10 +186,25 @@ class InfiniteSequence(Sequence):
         >>> periodic(Space("ht").sequence("hht")).clusters_on(Space("ht").measure(["2/3", "1/3"])).status
         'holds'
         """
-        given, line = as_target(target, self.space), Target.path(self.space, self._corners(), closed=True)
+        given = as_target(target, self.space)
+        line = Target.path(self.space, self._in_rounds()._corners(), closed=True)
         same, reason, point = compare_with_line(line, given)
         return Verdict(same, Evidence(certifier("clusters_on", self, None, same, target=given), reason, point=point))
 
+    @lifted(Sort.NUMBER)
+    def corner(self, phase: int, gamble: GambleLike) -> Value:
+        """The limit of the averages of a gamble at the start of a ``phase``, counted from 1.
+
+        >>> from exact import Space, geometric
+        >>> print(geometric([Space("ht").sequence("h"), Space("ht").sequence("t")], 2).corner(2, [1, 0]))
+        2/3
+        """
+        phases = len(self._in_rounds().phases)
+        if (number := whole(phase, "the number of a phase", least=1)) > phases:
+            raise InputError(f"there is no phase {number}, only {phases}")
+        return self._limit("corner", self.space.gamble(gamble), phase=number - 1)
+
+    @lifted(Sort.NUMBER)
     def liminf(self, gamble: GambleLike) -> Value:
         """The least cluster point of the averages of a gamble. Its ``measure`` is a corner that gives it.
 
@@ -182,8 +212,9 @@ class InfiniteSequence(Sequence):
         >>> print(geometric([Space("ht").sequence("h"), Space("ht").sequence("t")], 2).liminf([1, 0]))
         1/2
         """
-        return self._limit("liminf", min, self.space.gamble(gamble))
+        return self._limit("liminf", self.space.gamble(gamble))
 
+    @lifted(Sort.NUMBER)
     def limsup(self, gamble: GambleLike) -> Value:
         """The greatest cluster point of the averages of a gamble. Its ``measure`` is a corner that gives it.
 
@@ -191,15 +222,21 @@ class InfiniteSequence(Sequence):
         >>> print(geometric([Space("ht").sequence("h"), Space("ht").sequence("t")], 2).limsup([1, 0]))
         2/3
         """
-        return self._limit("limsup", max, self.space.gamble(gamble))
+        return self._limit("limsup", self.space.gamble(gamble))
 
-    def _limit(self, kind: str, choose: Callable[..., Measure], gamble: Gamble) -> Value:
-        if varies(gamble) and not current_point():
-            ask = partial(self._limit, kind, choose, gamble)
-            return cast(Value, deferred(Sort.NUMBER, f"{kind}({gamble})", ask, [self, kind, gamble]))
-        corner = choose(self._corners(), key=lambda measure: measure.expectation(gamble))
-        value, reason = corner.expectation(gamble), f"the {kind} of {gamble} is at the cluster point {corner}"
-        return Value(value, Evidence(certifier(kind, self, None, value, gamble=gamble), reason, measure=corner))
+    def _limit(self, kind: str, gamble: Gamble, phase: int | None = None) -> Value:
+        corners, payoffs = self._in_rounds()._phase_limits(), gamble.vector
+        values = [quotient(dot(x.entries, payoffs.numerators), x.scale * payoffs.denominator) for x in corners]
+        choose = max if kind == "limsup" else min
+        place = choose(range(len(values)), key=values.__getitem__) if phase is None else phase
+        corner = partial(corners[place].measure, self.space)
+
+        def reason() -> str:
+            return f"the {kind} of {gamble} is at the cluster point {corner()}"
+
+        stated = {"gamble": gamble} if phase is None else {"gamble": gamble, "phase": phase}
+        certify = certifier(kind, self, None, values[place], **stated)
+        return Value(values[place], Evidence(certify, reason, measure=Later(corner)))
 
     def _table(self) -> Table:
         return Table(f"Infinite sequence on {self.space.names()}, drawn block by block")
@@ -219,9 +256,21 @@ class GeometricSequence(InfiniteSequence):
 
     _most_blocks = MAX_GEOMETRIC_BLOCKS
 
-    def __init__(self, head: FiniteSequence, phases: Iterable[FiniteSequence], ratio: Fraction) -> None:
+    def __init__(self, head: FiniteSequence, phases: Iterable[FiniteSequence], ratio: Fraction | Formula) -> None:
         self.head, self.phases, self.ratio = head, tuple(phases), ratio
         super().__init__(head.space, self._rounds())
+
+    @cached_property
+    def formulas(self) -> Symbolic | None:
+        """Internal. The formulas in its letters and its ratio, as one tuple."""
+        return formulas_of(self.head, self.phases, self.ratio)
+
+    @property
+    def _growth(self) -> Fraction:
+        """The ratio, for a question about indices."""
+        if isinstance(self.ratio, Formula):
+            raise (Undecidable if current_point() else UndecidedError)(_ROUNDED)
+        return self.ratio
 
     def _rounds(self) -> Iterator[Node]:
         yield self.head._node
@@ -229,10 +278,10 @@ class GeometricSequence(InfiniteSequence):
         while True:
             require_digits(log10(size.numerator))
             yield from (nodes.repeat(phase._node, ceil(size)) for phase in self.phases)
-            size *= 2 if self.ratio == 1 else self.ratio  # a period may be drawn in blocks of any size
+            size *= 2 if self._growth == 1 else self._growth  # a period may be drawn in blocks of any size
 
     def _reaching(self, stop: int) -> Node:
-        if self.ratio > 1:
+        if self._growth > 1:
             return super()._reaching(stop)
         period = self.phases[0]._node
         return nodes.join([self.head._node, nodes.repeat(period, stop // period.length + 1)])
@@ -240,7 +289,9 @@ class GeometricSequence(InfiniteSequence):
     def _described(self, stop: int | None) -> Node:
         return self._reaching(stop or 0)
 
-    def _description(self) -> Description:
+    def _description(self) -> Description | str:
+        if isinstance(self.ratio, Formula):
+            return _ROUNDED
         head, *phases = (word_of(self.space, part._node) for part in (self.head, *self.phases))
         if self.ratio == 1:
             return Description(head, period=phases[0])
@@ -251,30 +302,46 @@ class GeometricSequence(InfiniteSequence):
 
     def to_json(self, stop: int | None) -> Json:
         stated, (head, *phases) = rules_json(self.space, [part._node for part in (self.head, *self.phases)])
-        return {**stated, "head": head, "phases": phases, "ratio": text(self.ratio)}
+        return {**stated, "head": head, "phases": phases, "ratio": as_json(self.ratio)}
 
-    def _corners(self) -> list[Measure]:
-        # Up to a factor, the past at the end of a phase is all phases once, plus ratio - 1 times those of this round.
+    def _in_rounds(self) -> GeometricSequence:
+        return self
+
+    def _phase_limits(self) -> list[Point]:
+        """Up to a factor, the past at the start of a phase is all phases once, plus ratio - 1 times those before it."""
+        ratio = rational(self.ratio)
+        if isinstance(self.ratio, Formula) and ratio <= 1:
+            raise InputError("the ratio is not above 1")
         counts: dict[Letter, int] = {}
         for phase in self.phases:
-            nodes.add(counts, phase._node.counts, self.ratio.denominator)
-        corners = []
+            nodes.add(counts, phase._node.counts, ratio.denominator)
+        limits = []
         for phase in self.phases:
-            corners.append(mean(counts, len(self.space)).measure(self.space))
-            nodes.add(counts, phase._node.counts, self.ratio.numerator - self.ratio.denominator)
+            limits.append(mean(counts, len(self.space)))
+            nodes.add(counts, phase._node.counts, ratio.numerator - ratio.denominator)
+        return limits
+
+    def _corners(self) -> list[Measure]:
+        """The corners of the closed polygonal line on which the averages cluster."""
+        corners = [limit.measure(self.space) for limit in self._phase_limits()]
         distinct = [corner for corner, following in zip(corners, corners[1:] + corners[:1]) if corner != following]
         return distinct or corners[:1]
 
-    def _breach_ever(self, gamble: Gamble, relation: str, bound: Fraction, start: int) -> tuple[int | None, int | str]:
+    def _clusters_past(self, gamble: Gamble, relation: str, bound: Fraction) -> bool:
+        limits = {1: self.liminf, -1: self.limsup}
+        return any(sign * (rational(limits[sign](gamble)) - bound) < 0 for sign in BOUNDS[relation][0])
+
+    def _breach_ever(
+        self, gamble: Gamble, relation: str, bound: Fraction, start: int, *, is_first: bool
+    ) -> tuple[int | None, int | str]:
         # With a whole ratio, the sum of gamble - bound at a place in round j is a + b * ratio**j, or a + b * j.
         # If no corner is past the bound then b >= 0, so the first whole round in the range decides.
+        must_fail = self._clusters_past(gamble, relation, bound)
         length = sum(phase.length for phase in self.phases)
-        stop = 2 * ceil(self.ratio) ** 2 * (start + self.head.length + length)
-        corners, signs = self._corners(), BOUNDS[relation][0]
-        safe = all(sign * (corner.expectation(gamble) - bound) >= 0 for corner in corners for sign in signs)
-        while (index := first_breach(self, gamble, relation, bound, start, stop)) is None and not safe:
+        stop = 2 * ceil(self._growth) ** 2 * (start + self.head.length + length)
+        while (index := breach(self, gamble, relation, bound, start, stop, is_first=is_first)) is None and must_fail:
             stop <<= 1 + stop.bit_length() // 4
-        if self.ratio.denominator > 1:
+        if self._growth.denominator > 1:
             return index, f"the bound holds up to index {abridged(stop)} and in the limit, but the ratio is not whole"
         return index, stop
 
@@ -297,5 +364,6 @@ class GeometricSequence(InfiniteSequence):
     def _table(self) -> Table:
         head = f"{outline(self.space, self.head._node)}, then " if self.head else ""
         phases = listed((outline(self.space, phase._node) for phase in self.phases), len(self.phases), 6)
-        growth = "for ever" if self.ratio == 1 else f"in turn, growing by {abridged(self.ratio)} each round"
+        ratio = self.ratio.text if isinstance(self.ratio, Formula) else abridged(self.ratio)
+        growth = "for ever" if ratio == "1" else f"in turn, growing by {ratio} each round"
         return Table(f"Infinite sequence: {head}{phases} {growth}")

@@ -7,15 +7,15 @@ from itertools import count, cycle
 from typing import overload
 
 from exact.core.certificates import Json
-from exact.core.measures import Measure
+from exact.core.parameters.formulas import Symbolic
 from exact.errors import InputError, LimitError
 from exact.numbers.rationals import excerpt
 from exact.sequences import nodes
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import letter_json
 from exact.sequences.finite import FiniteSequence, node_of
-from exact.sequences.infinite import MAX_BLOCKS, InfiniteSequence
-from exact.sequences.letters import Letter, LetterLike
+from exact.sequences.infinite import MAX_BLOCKS, GeometricSequence, InfiniteSequence
+from exact.sequences.letters import Letter, LetterLike, formulas_of
 from exact.sequences.nodes import EMPTY, Node
 from exact.sequences.selection import require_sequence
 
@@ -29,8 +29,12 @@ class _Interleaved(InfiniteSequence):
         super().__init__(base.space, _inserting(base, letters, at))
         self._base, self._letters, self._at = base, letters, at
 
-    def _corners(self) -> list[Measure]:
-        return self._base._corners()
+    @property
+    def formulas(self) -> Symbolic | None:
+        return formulas_of(self._base, self._letters)
+
+    def _in_rounds(self) -> GeometricSequence:
+        return self._base._in_rounds()
 
     def to_json(self, stop: int | None) -> Json:
         if stop is not None:

@@ -7,15 +7,18 @@ from fractions import Fraction
 from math import lcm
 from typing import TypeAlias
 
-from exact.core.gambles import Event, Gamble
+from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.labelled import in_rows, is_series
 from exact.core.measures import Measure
-from exact.core.spaces import GambleLike, MeasureLike, Outcome, Space
+from exact.core.parameters.formulas import Symbolic
+from exact.core.parameters.gambles import ParametricMeasure
+from exact.core.parameters.questions import formulas_in, varies, with_ranges
+from exact.core.spaces import MeasureLike, Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError, ParameterError
 from exact.models.credal.sets import credal_set_of
-from exact.numbers.rationals import is_numpy, rational, refuse_float
+from exact.numbers.rationals import is_numpy, refuse_float
 from exact.numbers.vectors import cleared
 from exact.sequences.geometry import Point
 
@@ -28,27 +31,28 @@ MeasuresLike: TypeAlias = "Iterable[LetterLike] | AnyModel | None"
 def read_letter(space: Space, given: LetterLike) -> Letter:
     """An outcome of the space, or a measure on it, which may be written as a list or a dict."""
     if isinstance(given, Measure | list | dict) or is_series(given) or is_numpy(given, "ndarray"):
-        return plain_measure(space, given)
+        return read_measure(space, given)
     if isinstance(given, Gamble):
         raise InputError(f"a sequence holds outcomes or measures, but {given} is an event or a gamble")
     refuse_float(given)
     return space.index(given)
 
 
-def plain_measure(space: Space, given: MeasureLike) -> Measure:
-    """A measure whose masses are numbers."""
+def read_measure(space: Space, given: MeasureLike) -> Measure:
+    """A measure, without any proof that it came with."""
     measure = space.measure(given)
-    return measure if type(measure) is Measure else space.measure(list(map(rational, measure)))
+    return measure if type(measure) in (Measure, ParametricMeasure) else Measure(space, measure.vector)
 
 
-def plain_gamble(space: Space, given: GambleLike) -> Gamble:
-    """A gamble whose values are numbers."""
-    gamble = space.gamble(given)
-    try:
-        return gamble if type(gamble) in (Gamble, Event) else space.gamble(list(map(rational, gamble)))
-    except ParameterError as error:
-        reason = "Averages are worked out in whole numbers, so only their limits take a parameter"
-        raise ParameterError(f"{error}. {reason}") from None
+def formulas_of(*parts: object) -> Symbolic | None:
+    """The formulas in some letters, sequences or numbers, as one tuple."""
+    held = list(formulas_in(*parts))
+    return with_ranges(held) if held else None
+
+
+def require_numbers(*parts: object) -> None:
+    if varies(*parts):
+        raise ParameterError("a construction takes no parameter, since its numbers of steps and repeats are rounded")
 
 
 def shown(space: Space, letter: Letter) -> Outcome | Measure:
@@ -67,7 +71,9 @@ def as_measure(space: Space, letter: Letter) -> Measure:
 
 def simplest(letter: Letter) -> Letter:
     """The outcome of a point mass, and any other letter as it is."""
-    return letter if isinstance(letter, int) or letter.vector.denominator > 1 else letter.vector.numerators.index(1)
+    if isinstance(letter, int | ParametricMeasure) or letter.vector.denominator > 1:
+        return letter
+    return letter.vector.numerators.index(1)
 
 
 def expected_payoff(gamble: Gamble, letter: Letter) -> Fraction:
@@ -76,7 +82,7 @@ def expected_payoff(gamble: Gamble, letter: Letter) -> Fraction:
 
 
 def whole_values(gamble: Gamble, letters: Iterable[Letter]) -> tuple[dict[Letter, int], int]:
-    """The worth of each letter, as integers over one denominator."""
+    """The worth of each letter, as integers over one denominator. Rational functions stay as they are."""
     values = {letter: expected_payoff(gamble, letter) for letter in letters}
     numerators, scale = cleared(values.values())
     return dict(zip(values, numerators)), scale
@@ -96,7 +102,7 @@ def mean(counts: LetterCounts, size: int) -> Point:
         else:
             share = count * (scale // letter.vector.denominator)
             entries = [entry + share * mass for entry, mass in zip(entries, letter.vector.numerators)]
-    return Point(tuple(entries), sum(entries))
+    return Point(tuple(entries), scale * sum(counts.values()))
 
 
 def points_of(given: object) -> object:

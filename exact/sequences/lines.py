@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exact.core.measures import Measure
-from exact.numbers.vectors import dot
+from exact.numbers.vectors import dot, quotient
 from exact.sequences.geometry import Point, between
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def _place(segment: Segment, x: Point) -> Fraction | None:
     if not length:
         return None if any(gap.entries) else Fraction(0)
     on_line = along**2 == dot(gap.entries, gap.entries) * length
-    return Fraction(along * edge.scale, length * gap.scale) if on_line else None
+    return quotient(along * edge.scale, length * gap.scale) if on_line else None
 
 
 def _ends(part: Sequence[Point]) -> Segment | None:

@@ -8,17 +8,17 @@ from itertools import count
 from typing import TypeAlias, overload
 
 from exact.core.arguments import in_order
-from exact.core.parameters.formulas import Formula, FormulaLike, formula
+from exact.core.parameters.formulas import Formula, FormulaLike, scalar
+from exact.core.parameters.questions import with_ranges
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.parameters.whole import bound_name
 from exact.core.spaces import Space
 from exact.errors import InputError, LimitError
-from exact.numbers.rationals import Number, rational, whole
+from exact.numbers.rationals import Number, whole
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import abridged
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.formulas import SequenceFormula
-from exact.sequences.growth import ParametricSequence
 from exact.sequences.infinite import GeometricSequence, InfiniteSequence
 from exact.sequences.letters import LetterLike
 
@@ -41,15 +41,7 @@ def periodic(period: FiniteSequence | SequenceFormula) -> GeometricSequence | Se
     return period.for_ever() if isinstance(period, SequenceFormula) else _rounds([period], Fraction(1))
 
 
-@overload
-def geometric(phases: Phases, ratio: Number) -> GeometricSequence: ...  # type: ignore[overload-overlap]
-@overload
-def geometric(
-    phases: Phases, ratio: FormulaLike, *, parameters: ParametersLike | None = None
-) -> ParametricSequence: ...
-def geometric(
-    phases: Phases, ratio: FormulaLike, *, parameters: ParametersLike | None = None
-) -> GeometricSequence | ParametricSequence:
+def geometric(phases: Phases, ratio: FormulaLike, *, parameters: ParametersLike | None = None) -> GeometricSequence:
     """The sequence whose round ``j = 0, 1, ...`` repeats each phase in turn ``ceil(ratio**j)`` times.
 
     If the ratio is a formula in ``parameters``, the result has only its limits, as formulas.
@@ -60,16 +52,16 @@ def geometric(
     >>> print(s.liminf([1, 0]), s.limsup([1, 0]))
     1/3 2/3
     """
-    if getattr(ratio, "free_symbols", None):
-        return ParametricSequence(geometric(phases, 2), formula(ratio), parameters)
-    growth = rational(ratio)
-    if growth <= 1:
+    growth = scalar(ratio)
+    if isinstance(growth, Formula):
+        growth = Formula(growth.term, with_ranges([growth], parameters).parameters)
+    elif growth <= 1:
         raise InputError(f"the ratio must be above 1, not {abridged(growth)}. For no growth, use periodic")
     listing = isinstance(phases, Iterable) and not isinstance(phases, Sequence)
     return _rounds(list(in_order(phases, "the phases")) if listing else [], growth)
 
 
-def _rounds(phases: list[FiniteSequence], ratio: Fraction) -> GeometricSequence:
+def _rounds(phases: list[FiniteSequence], ratio: Fraction | Formula) -> GeometricSequence:
     if not phases or not all(isinstance(phase, FiniteSequence) and phase for phase in phases):
         raise InputError("a period, or each phase in a list, must be a finite sequence with at least one letter")
     for phase in phases:

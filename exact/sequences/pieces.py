@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from exact.core.certificates import Json
 from exact.limits import Budget
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 from exact.sequences.geometry import Point
 from exact.sequences.letters import mean
@@ -128,7 +129,7 @@ class RunningAverages:
         x, cost = self.at(first), self.cost(first, last)
         if not (regions := around(x)):
             raise Outside(first)
-        if cost > _FEW:
+        if cost > (MAX_DECIDING if current_point() else _FEW):  # with parameters, fewer proofs matter more
             drift = Fraction(last - first, last)
             if region := _holding(regions, x, drift):
                 return IndexRange(last, region, drift=True)

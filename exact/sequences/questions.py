@@ -11,8 +11,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.certificates import Json
+from exact.core.measures import Measure
 from exact.core.parameters.expressions import contents, rational_of
 from exact.core.parameters.formulas import Formula
+from exact.core.parameters.gambles import ParametricMeasure
 from exact.core.parameters.whole import SizedQuestion, Write, applied, bound_name, is_whole, related, undefined
 from exact.core.spaces import Space
 from exact.core.tables import label
@@ -70,9 +72,13 @@ def named(space: Space, values: Sequence[str]) -> str:
     return label(space.outcome(values.index("1"))) if is_outcome else f"[{', '.join(values)}]"
 
 
+def _mass_terms(measure: Measure) -> Iterable[Term]:
+    return measure.terms if isinstance(measure, ParametricMeasure) else map(number, measure)
+
+
 def word_of(space: Space, root: nodes.Node) -> Term:
-    """The term of a description in numbers."""
-    letters = {letter: letter_term(map(number, as_measure(space, letter))) for letter in root.counts}
+    """The term of a description whose numbers of repeats are numbers."""
+    letters = {letter: letter_term(_mass_terms(as_measure(space, letter))) for letter in root.counts}
     made: dict[nodes.Node, tuple[Term, int]] = {}
     for node in nodes.in_order([root]):
         if isinstance(node, nodes.Join):
@@ -203,14 +209,14 @@ class Letters(SizedQuestion):
         return f"{'total' if self.weight == 'expectation' else 'count'}({what}, letters 1..{index})"
 
     def at(self, arguments: Sequence[Fraction]) -> Fraction | None:
-        if self.source is None:
+        if self.source is None or self.parameters:
             return None
         index, values = arguments[0], list(arguments[1:])
         counts = self.source.counts(index) if self.shape == "sum" else {self.source[index]: 1}
         return sum((count * self._weight_of(letter, values) for letter, count in counts.items()), Fraction(0))
 
     def _weight_of(self, letter: LetterLike, values: list[Fraction]) -> Fraction:
-        masses = list(as_measure(self.space, read_letter(self.space, letter)))
+        masses = list(as_measure(self.space, read_letter(self.space, letter)).vector)
         if self.weight == "match":
             return Fraction(masses == values)
         return sum((mass * value for mass, value in zip(masses, values) if mass), Fraction(0))

@@ -10,8 +10,10 @@ from math import lcm
 from typing import TypeAlias, overload
 
 from exact.core.certificates import Json
+from exact.core.parameters.formulas import formula
+from exact.core.parameters.questions import varies
 from exact.core.spaces import Space
-from exact.errors import InputError, LimitError
+from exact.errors import InputError, LimitError, ParameterError
 from exact.numbers.rationals import shorten, text
 from exact.sequences import nodes
 from exact.sequences.base import Sequence
@@ -140,7 +142,10 @@ class _Past(FiniteSequence):
 def _in_rounds(sequence: GeometricSequence, rule: GeometricSequence) -> GeometricSequence | None:
     """The subsequence with its rounds, where both are periodic or both can be given the same rounds."""
     space, ratio = sequence.space, sequence.ratio
-    if ratio == rule.ratio == 1:
+    if varies(ratio, rule.ratio):
+        if formula(ratio).term != formula(rule.ratio).term:
+            return None
+    elif ratio == rule.ratio == 1:
         head = max(sequence.head.length, rule.head.length)
         stop = head + lcm(sequence.phases[0].length, rule.phases[0].length)
         root = sequence._reaching(stop)
@@ -148,14 +153,15 @@ def _in_rounds(sequence: GeometricSequence, rule: GeometricSequence) -> Geometri
             FiniteSequence(space, _kept(nodes.cut(root, a, b), rule, a)) for a, b in pairwise((0, head, stop))
         )
         return periodic(period).__radd__(first)
-    if ratio == 1:
+    elif ratio == 1:
         rule = _lengthened(rule, sequence)
         sequence = _cut_like(sequence, rule)
     elif rule.ratio == 1:
         sequence = _lengthened(sequence, rule)
         rule = _cut_like(rule, sequence)
     parts, rules = (sequence.head, *sequence.phases), (rule.head, *rule.phases)
-    if sequence.ratio != rule.ratio or [part.length for part in parts] != [part.length for part in rules]:
+    is_same_ratio = varies(ratio) or sequence.ratio == rule.ratio
+    if not is_same_ratio or [part.length for part in parts] != [part.length for part in rules]:
         return None
     first, *phases = (FiniteSequence(space, _kept(part._node, bits, 0)) for part, bits in zip(parts, rules))
     return GeometricSequence(first, filter(None, phases), rule.ratio)
@@ -163,8 +169,8 @@ def _in_rounds(sequence: GeometricSequence, rule: GeometricSequence) -> Geometri
 
 def _lengthened(growing: GeometricSequence, steady: GeometricSequence) -> GeometricSequence:
     """The same sequence with early rounds in its head, so that each phase is whole periods of a periodic one."""
-    period, ratio = steady.phases[0].length, growing.ratio.numerator
-    if growing.ratio.denominator > 1:
+    period, ratio = steady.phases[0].length, growing._growth.numerator
+    if growing._growth.denominator > 1:
         return growing
     rounds = max(period, steady.head.length).bit_length()
     while rounds and _fits(growing, steady, ratio ** (rounds - 1)):
@@ -177,7 +183,8 @@ def _lengthened(growing: GeometricSequence, steady: GeometricSequence) -> Geomet
 
 def _before(growing: GeometricSequence, factor: int) -> int:
     """The number of letters before the round that repeats each phase ``factor`` times."""
-    return growing.head.length + int(sum(phase.length for phase in growing.phases) * (factor - 1) / (growing.ratio - 1))
+    one_round = sum(phase.length for phase in growing.phases)
+    return growing.head.length + int(one_round * (factor - 1) / (growing._growth - 1))
 
 
 def _fits(growing: GeometricSequence, steady: GeometricSequence, factor: int = 1) -> bool:
@@ -236,6 +243,8 @@ def revealing_rule(sequence: Sequence, measure: LetterLike) -> Sequence:
 
     def marked(node: Node, radius: Fraction | int = 0) -> FiniteSequence:
         def near(other: Letter) -> int:
+            if varies(other, wanted):
+                raise ParameterError("a rule is one for all values, but which letters agree depends on the parameters")
             gap = as_measure(space, other).vector.plus(-1, wanted.vector)
             return int(gap.dot(gap) <= radius**2)
 

@@ -8,14 +8,18 @@ from functools import partial
 from itertools import islice
 
 from exact.core.answers import Evidence, Value
+from exact.core.gambles import Gamble
+from exact.core.parameters.formulas import ScalarLike, scalar
+from exact.core.parameters.questions import lifted
 from exact.core.spaces import GambleLike
+from exact.core.terms import Sort
 from exact.errors import InputError
 from exact.numbers.rationals import Number, rational, text
 from exact.sequences import nodes
-from exact.sequences.averages import certifier
+from exact.sequences.averages import certifier, require_values
 from exact.sequences.base import Sequence, read_index
 from exact.sequences.descriptions import abridged
-from exact.sequences.letters import expected_payoff, plain_gamble
+from exact.sequences.letters import expected_payoff
 from exact.sequences.selection import require_sequence
 
 MAX_ROUNDS = 10_000_000
@@ -24,8 +28,8 @@ MAX_ROUNDS = 10_000_000
 def skeptic_capital(
     measures: Sequence,
     gamble: GambleLike,
-    lower: Number,
-    upper: Number,
+    lower: ScalarLike,
+    upper: ScalarLike,
     index: Number | None = None,
     *,
     outcomes: Sequence | None = None,
@@ -43,18 +47,27 @@ def skeptic_capital(
     2557/18
     """
     require_sequence(measures)
-    bet, low, high = plain_gamble(measures.space, gamble), rational(lower), rational(upper)
-    if low > high:
-        raise InputError(f"the lower price {text(low)} is above the upper price {text(high)}")
-    if outcomes is None:
-        rounds = read_index(measures, index)
-        pairs = {(letter, letter): n for letter, n in nodes.counts_to(measures._reaching(rounds), rounds).items()}
-    else:
+    if outcomes is not None:
         require_sequence(outcomes)
         measures.space.require_same(outcomes.space, "sequence of outcomes")
-        rounds = read_index(measures, read_index(outcomes, index))
+        index = read_index(outcomes, index)
+    prices = scalar(lower), scalar(upper)
+    return _capital(measures, measures.space.gamble(gamble), prices, read_index(measures, index), outcomes)
+
+
+@lifted(Sort.NUMBER)
+def _capital(
+    measures: Sequence, bet: Gamble, prices: tuple[Fraction, Fraction], rounds: int, outcomes: Sequence | None
+) -> Value:
+    if outcomes is None:
+        pairs = {(letter, letter): n for letter, n in nodes.counts_to(measures._reaching(rounds), rounds).items()}
+    else:
         nodes.require_walkable(rounds, MAX_ROUNDS)
         pairs = Counter(islice(zip(*(nodes.walk(each._reaching(rounds)) for each in (measures, outcomes))), rounds))
+    require_values(outcomes)
+    low, high = map(rational, prices)
+    if low > high:
+        raise InputError(f"the lower price {abridged(low)} is above the upper price {abridged(high)}")
     capital, bought, sold = Fraction(0), 0, 0
     for (known, seen), count in pairs.items():
         if expected_payoff(bet, known) > high:
@@ -66,6 +79,6 @@ def skeptic_capital(
         f"and sells it at {text(low)} in {abridged(sold)}"
     )
     observed = None if outcomes is None else partial(outcomes.to_json, rounds)
-    stated = {"gamble": bet, "lower": low, "upper": high, "index": rounds, "outcomes": observed}
+    stated = {"gamble": bet, "lower": prices[0], "upper": prices[1], "index": rounds, "outcomes": observed}
     certify = certifier("capital", measures, rounds, capital, **stated)
     return Value(capital, Evidence(certify, reason, bought=bought, sold=sold))

@@ -15,7 +15,16 @@ from exact.numbers.vectors import dot
 from exact.sequences import nodes
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.geometry import Point, Weights, combination, nearest, squared_distance
-from exact.sequences.letters import Letter, LetterLike, MeasuresLike, as_point, mean, plain_measure, read_measures
+from exact.sequences.letters import (
+    Letter,
+    LetterLike,
+    MeasuresLike,
+    as_point,
+    mean,
+    read_measure,
+    read_measures,
+    require_numbers,
+)
 from exact.sequences.nodes import Node
 
 
@@ -94,7 +103,9 @@ def _continuing(sequence: FiniteSequence, centre: MeasureLike, measures: Measure
     if not isinstance(sequence, FiniteSequence) or not sequence:
         raise InputError("a finite sequence with at least one letter is needed here")
     space = sequence.space
-    return Builder(space, read_measures(space, measures), sequence._node), Point.of(plain_measure(space, centre))
+    letters, point = read_measures(space, measures), read_measure(space, centre)
+    require_numbers(sequence, letters, point)
+    return Builder(space, letters, sequence._node), Point.of(point)
 
 
 def concatenate(first: FiniteSequence, *others: FiniteSequence | Iterable[LetterLike]) -> FiniteSequence:
@@ -120,8 +131,10 @@ def approximating_word(point: Measure, length: Number, measures: MeasuresLike = 
     """
     if not isinstance(point, Measure):
         raise InputError("the point must be a measure. Make one with space.measure")
-    builder = Builder(point.space, read_measures(point.space, measures))
-    centre = Point.of(plain_measure(point.space, point))
+    letters = read_measures(point.space, measures)
+    require_numbers(point, letters)
+    builder = Builder(point.space, letters)
+    centre = Point.of(read_measure(point.space, point))
     return FiniteSequence(point.space, builder.word(centre, whole(length, "the length of a word", least=1)))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from itertools import pairwise
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.arguments import in_order, positive
@@ -13,15 +13,28 @@ from exact.core.certificates import Certificate
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.labelled import in_rows
 from exact.core.measures import Measure
+from exact.core.parameters.expressions import written
+from exact.core.parameters.formulas import Symbolic
+from exact.core.parameters.gambles import ParametricMeasure
+from exact.core.parameters.questions import lifted, per_point
 from exact.core.spaces import MeasureLike, Space, require_space
 from exact.core.tables import Table, Tabular, listed
+from exact.core.terms import Sort
 from exact.errors import InputError, LimitError
 from exact.numbers.rationals import Number, shorten, text
 from exact.numbers.vectors import sparse_json
 from exact.sequences import attainability, tours
 from exact.sequences.descriptions import as_json
 from exact.sequences.geometry import Point, combination, nearest, squared_distance
-from exact.sequences.letters import MeasuresLike, plain_measure, points_of, read_measures
+from exact.sequences.letters import (
+    MeasuresLike,
+    formulas_of,
+    points_of,
+    read_measure,
+    read_measures,
+    require_numbers,
+    shown,
+)
 
 TargetLike: TypeAlias = "Target | Measure | AnyModel"
 PartLike: TypeAlias = "MeasureLike | Iterable[MeasureLike] | AnyModel"
@@ -60,7 +73,7 @@ class Target(Tabular):
         True
         """
         require_space(space)
-        return Target(space, [[plain_measure(space, point) for point in in_rows(points)]])
+        return Target(space, [[read_measure(space, point) for point in in_rows(points)]])
 
     @staticmethod
     def path(space: Space, points: Iterable[MeasureLike], *, closed: bool = False) -> Target:
@@ -71,7 +84,7 @@ class Target(Tabular):
         True
         """
         require_space(space)
-        corners = [plain_measure(space, point) for point in in_rows(in_order(points, "the points of a path"))]
+        corners = [read_measure(space, point) for point in in_rows(in_order(points, "the points of a path"))]
         return Target(space, list(pairwise(corners + corners[:1] * (closed and len(corners) > 2))) or corners)
 
     def union(self, *others: TargetLike) -> Target:
@@ -84,13 +97,24 @@ class Target(Tabular):
         return Target(self.space, [part for each in (self, *others) for part in as_target(each, self.space).parts])
 
     @cached_property
+    def formulas(self) -> Symbolic | None:
+        """Internal. The formulas in its vertices, as one tuple."""
+        return formulas_of(self.parts)
+
+    def _argument(self, name: str, value: Any) -> object:
+        if name == "measure":
+            return read_measure(self.space, value)
+        return [shown(self.space, letter) for letter in read_measures(self.space, value)]
+
+    @per_point
     def _points(self) -> list[list[Point]]:
         return [list(map(Point.of, part)) for part in self.parts]
 
-    @cached_property
+    @per_point
     def _links(self) -> list[attainability.Link]:
         return attainability.links(self._points)
 
+    @lifted(Sort.NUMBER)
     def squared_distance(self, measure: MeasureLike) -> Value:
         """The square of the Euclidean distance from a measure to the target. Its ``measure`` is a nearest point.
 
@@ -99,7 +123,7 @@ class Target(Tabular):
         >>> print(distance, distance.measure)
         3/2 (a: 1/2, b: 1/2)
         """
-        given = plain_measure(self.space, measure)
+        given = read_measure(self.space, measure)
         x = Point.of(given)
         weights = [nearest(part, x) for part in self._points]
         value, point = min((squared_distance(x, y), y) for y in map(combination, self._points, weights))
@@ -115,7 +139,7 @@ class Target(Tabular):
         return Value(value, Evidence(certify, reason, measure=closest))
 
     def __contains__(self, measure: MeasureLike) -> bool:
-        return self.squared_distance(measure) == 0
+        return bool(self.squared_distance(measure) == 0)
 
     def is_connected(self) -> Verdict:
         """Whether the parts hang together. A no has the two ``halves``, as targets.
@@ -126,6 +150,7 @@ class Target(Tabular):
         """
         return self.is_attainable()
 
+    @lifted(Sort.TRUTH)
     def is_attainable(self, measures: MeasuresLike = None) -> Verdict:
         """Whether some sequence from ``measures``, or of outcomes, has averages that cluster on exactly this set.
 
@@ -165,7 +190,7 @@ class Target(Tabular):
         >>> print(*Target.hull(Space("ht"), [[1, 0], [0, 1]]).chain([1, 0], [0, 1], 1))
         (h: 1) (h: 1/2, t: 1/2) (t: 1)
         """
-        ends = [plain_measure(self.space, end) for end in (first, last)]
+        ends = [read_measure(self.space, end) for end in (first, last)]
         for end in ends:
             if end not in self:
                 raise InputError(f"a chain must start and end in the target, but {end} is outside it")
@@ -174,6 +199,7 @@ class Target(Tabular):
         return tuple(point.measure(self.space) for point in points)
 
     def _require_connected(self) -> None:
+        require_numbers(self)
         if not (verdict := self.is_connected()):
             raise InputError(verdict.reason)
 
@@ -201,14 +227,18 @@ def _kind(part: tuple[Measure, ...]) -> str:
 
 
 def _vertices(part: tuple[Measure, ...]) -> str:
-    return listed((f"[{', '.join(map(text, vertex))}]" for vertex in part), len(part), 4)
+    return listed((f"[{', '.join(_masses(vertex))}]" for vertex in part), len(part), 4)
+
+
+def _masses(vertex: Measure) -> Iterable[str]:
+    return map(written, vertex.terms) if isinstance(vertex, ParametricMeasure) else map(text, vertex)
 
 
 def _part(space: Space, given: PartLike) -> tuple[Measure, ...]:
     points = points_of(given)
     if isinstance(points, list | tuple) and all(isinstance(x, Measure | list | tuple | dict) for x in points):
-        return tuple(dict.fromkeys(plain_measure(space, point) for point in points))
-    return (plain_measure(space, cast("MeasureLike", points)),)
+        return tuple(dict.fromkeys(read_measure(space, point) for point in points))
+    return (read_measure(space, cast("MeasureLike", points)),)
 
 
 def as_target(given: TargetLike, space: Space | None = None) -> Target:

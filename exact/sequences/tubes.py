@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Json
 from exact.core.tables import listed
+from exact.errors import InputError
 from exact.limits import OutOfBudget
+from exact.numbers.rationals import rational
 from exact.numbers.vectors import sparse_json
-from exact.sequences.averages import certifier, span
+from exact.sequences.averages import certifier, count_piece, frequencies, span
 from exact.sequences.descriptions import abridged
 from exact.sequences.geometry import Point, Weights, combination, is_within, nearest
 from exact.sequences.pieces import ConvexSet, IndexRange, Outside, RunningAverages
@@ -37,7 +39,7 @@ class DistanceQuestion(NamedTuple):
 
     @property
     def distance(self) -> str:
-        return abridged(self.radius)
+        return abridged(rational(self.radius))
 
     @property
     def span(self) -> str:
@@ -81,8 +83,11 @@ def tube_holds(sequence: Sequence, question: DistanceQuestion, pieces: list[Inde
 
 
 def stays_within(sequence: Sequence, question: DistanceQuestion, budget: int) -> Verdict:
-    target, radius, start, stop = question
+    target, given, start, stop = question
     path = RunningAverages(sequence._described(stop), len(target.space), budget)
+    if (radius := rational(given)) < 0:
+        raise InputError("a radius cannot be negative")
+    count_piece("the proof about the distances", sequence, target, given, start)
 
     def around(x: Point) -> list[ConvexSet]:
         return [tube for part in range(len(target.parts)) if (tube := Tube(target, part, radius)).holds(x)]
@@ -92,7 +97,7 @@ def stays_within(sequence: Sequence, question: DistanceQuestion, budget: int) ->
     except OutOfBudget:
         return undecided(budget)
     except Outside as outside:
-        index, average = outside.index, sequence.frequencies(outside.index)
+        index, average = outside.index, frequencies(sequence, outside.index)
     proof = {"index": index, "nearest": [sparse_json(nearest(part, Point.of(average))) for part in target._points]}
     reason = (
         f"at index {abridged(index)} the average is [{listed(map(abridged, average), path.size)}], more than "

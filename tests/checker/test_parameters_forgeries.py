@@ -151,7 +151,7 @@ urn = (muhy_formula(same, [2 + e, e]) == 1).for_some()
         (iid, {f"{QUESTION}.measures.0": ["0", "2"]}, "sum to 1"),
         (iid, {f"{QUESTION}.type": "other"}, "unknown"),
         (iid, {f"{QUESTION}.type": "locally_precise"}, "entries"),
-        (cluster, {f"{QUESTION}.sequence.ratio": "1"}, "not above 1"),
+        (cluster, {f"{QUESTION}.sequence.ratio": "1/2"}, "do not go on for ever"),
         (urn, {f"{QUESTION}.counts": ["-1", "4"]}, "negative"),
         (urn, {f"{QUESTION}.counts": ["3/2", "0"]}, "too few"),
         (urn, {f"{QUESTION}.frame.given": document(urn)["problem"]["questions"][0]["gamble"]}, "updated"),

@@ -31,7 +31,7 @@ from exact.language.certificates.nodes import OMITTED, Block, Kind, Node, Writte
 from exact.language.certificates.questions import Argument, question
 from exact.language.evaluation import FAILURES, Evaluator
 from exact.language.rules import operator_of
-from exact.language.values import Infinity, Members, Run, Variable, holds, is_settled
+from exact.language.values import Infinity, Members, Run, Variable, form, holds, is_settled
 from exact.language.world import World
 from exact.models.desirability import Model
 from exact.numbers.rationals import shorten, text
@@ -210,7 +210,7 @@ class Translation:
         return None
 
     def _table(self, value: Gamble | Measure) -> Node | None:
-        is_plain = type(value) in (Gamble, Event) or isinstance(value, Measure)
+        is_plain = type(value) in (Gamble, Event) or (isinstance(value, Measure) and form(value) is not None)
         if not (is_plain and self._is_listed and self._world.is_listed):
             return None
         if value.space != self._world.space or not value.vector.is_rational:

@@ -53,7 +53,7 @@ TOPICS = {
         short_construction squared_distance stage start stay_and_grow stop target tour tube
     """,
     "averages": """
-        <cluster_set> <stays> average capital cluster_set comes_within corners count first frequencies highest
+        <cluster_set> <stays> average capital cluster_set comes_within corner corners count first frequencies highest
         length liminf limsup lowest stays stays_within
     """,
     "processes": """
@@ -73,7 +73,6 @@ TOPICS = {
     "always": "events gambles models",
     "theorems": "parameter parameters where",
     "whole": "<cases> <choice> <product> <recursion> <step> <steps> <sum> recursion",
-    "growth": "cluster_set corner corners liminf limsup",
     "files": "read_assessments read_credal_set read_gambles",
     "plots": "plot",
 }

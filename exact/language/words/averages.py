@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from typing import Annotated
 
 from exact import sequences
-from exact.core.answers import Listing, Value, Verdict
+from exact.core.answers import Value, Verdict
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula
@@ -16,7 +15,7 @@ from exact.errors import InputError
 from exact.language import rules
 from exact.language.file import File
 from exact.language.scope import Scope
-from exact.language.signatures import Ends, whole
+from exact.language.signatures import Ends, Scalar, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Span
 from exact.language.words.sequences import ABOUT, AsSequence, sequence
@@ -107,10 +106,10 @@ def _bounded(
     gamble: Gamble,
     span: Span | None = None,
     *,
-    below: Fraction | None = None,
-    at_most: Fraction | None = None,
-    at_least: Fraction | None = None,
-    above: Fraction | None = None,
+    below: Scalar | None = None,
+    at_most: Scalar | None = None,
+    at_least: Scalar | None = None,
+    above: Scalar | None = None,
     from_: int | None = None,
 ) -> Verdict | Value:
     """``stays`` says that every running average in the range meets the bound.
@@ -127,7 +126,7 @@ def _bounded(
 
 
 @words.function("<stays>")
-def _at_every_index(source: Asked, gamble: Gamble, sign: str, bound: Fraction, span: Span) -> Verdict:
+def _at_every_index(source: Asked, gamble: Gamble, sign: str, bound: Scalar, span: Span) -> Verdict:
     return source.stays(gamble, "==" if sign == "=" else sign, bound, span.first, span.last)
 
 
@@ -135,7 +134,7 @@ def _at_every_index(source: Asked, gamble: Gamble, sign: str, bound: Fraction, s
 def _near(
     word: str,
     source: Asked,
-    radius: Fraction,
+    radius: Scalar,
     goal: AsTarget,
     span: Span | None = None,
     *,
@@ -158,9 +157,18 @@ def _limit(word: str, source: Endless, gamble: Gamble) -> Value:
 
 
 @words.method("corners", Sequence)
-def _corners(source: Endless) -> Listing[Measure]:
+def _corners(source: Endless) -> object:
     """The corners of the cluster set of the relative frequencies."""
-    return source.cluster_set()
+    found: object = source.cluster_set()
+    return list(map(list, found)) if type(found) is tuple else found
+
+
+@words.method("corner", Sequence)
+def _corner(source: Endless, phase: int, gamble: Gamble | None = None) -> Value | list[Value]:
+    """The limit of the frequencies, or of a gamble's averages, at the start of one phase."""
+    if gamble is not None:
+        return source.corner(phase, gamble)
+    return [source.corner(phase, source.space.event([outcome])) for outcome in source.space]
 
 
 @words.method("cluster_set", Sequence)

@@ -14,8 +14,10 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.discrete import is_discrete
 from exact.core.parameters.formulas import Formula, Statement
 from exact.core.parameters.gambles import ParametricMeasure
+from exact.core.parameters.questions import formulas_in
 from exact.core.parameters.whole import bound_name
 from exact.core.tables import label
 from exact.core.terms import Sort
@@ -29,7 +31,6 @@ from exact.models.credal.sets import credal_set_of
 from exact.sequences import FiniteSequence, InfiniteSequence, Sequence
 from exact.sequences.finite import node_of
 from exact.sequences.formulas import LetterAt, SequenceFormula
-from exact.sequences.growth import ParametricSequence
 from exact.sequences.questions import Description
 from exact.sequences.selection import BITS
 
@@ -61,7 +62,6 @@ declare(Choice, Sort.OBJECT, "a choice of letters that depends on a parameter")
 declare(LetterAt, Sort.OBJECT, "a letter at an index that is a parameter")
 declare(Sequence, Sort.SEQUENCE)
 declare(SequenceFormula, Sort.SEQUENCE, "a sequence with a parameter")
-declare(ParametricSequence, Sort.SEQUENCE, "a sequence with a parameter")
 
 
 def letter(file: File, value: object) -> object:
@@ -77,6 +77,11 @@ def sequence(file: File, value: object, like: object = None) -> Sequence:
     """A sequence, a list of letters, or one letter. Next to a selection rule, a list holds zeros and ones."""
     if isinstance(value, Sequence):
         return value
+    if isinstance(value, SequenceFormula):
+        raise UndecidedError(
+            "a sequence whose repeats or blocks hold a parameter answers only at an index: "
+            "ask for a letter, a count, an average or the frequencies"
+        )
     if isinstance(value, Members):
         raise InputError("a set has no order. Give the letters as a list, such as [p, q]")
     found = items(file, value) if isinstance(value, list | Indexed | Span) else [value]
@@ -88,10 +93,12 @@ def sequence(file: File, value: object, like: object = None) -> Sequence:
 
 
 def _varies(value: object) -> bool:
-    """Whether a sequence, a letter or a list of letters holds a parameter."""
+    """Whether a sequence, a letter or a list of letters holds what only a whole-number parameter allows."""
     if type(value) is list or type(value) is dict:
         return any(map(_varies, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, SequenceFormula | Choice | ParametricMeasure | Formula)
+    if isinstance(value, ParametricMeasure | Formula):
+        return any(is_discrete(held.term) for held in formulas_in(value))
+    return isinstance(value, SequenceFormula | Choice)
 
 
 def _formula(file: File, value: object, *, is_letter: bool = False) -> SequenceFormula:

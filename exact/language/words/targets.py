@@ -12,6 +12,7 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import Formula
 from exact.core.terms import Term, number
 from exact.errors import InputError
 from exact.language import comparisons, rules
@@ -31,14 +32,17 @@ class ClusterSet:
     """The cluster set of the frequencies, which is compared as a set and not by its corners."""
 
     source: InfiniteSequence
-    corners: Listing[Measure]
+    corners: Listing[Measure] | tuple[tuple[Formula, ...], ...]
 
     @property
     def target(self) -> Target:
-        return Target.path(self.source.space, self.corners, closed=True)
+        return Target.path(self.source.space, list(map(self.source.space.measure, self.corners)), closed=True)
 
     def __str__(self) -> str:
-        return str(self.target)
+        if isinstance(self.corners, Listing):
+            return str(self.target)
+        corners = (f"[{', '.join(map(str, masses))}]" for masses in self.corners)
+        return f"the closed line through {', '.join(corners)}"
 
 
 def _point(file: File, value: object) -> Measure:
@@ -47,11 +51,15 @@ def _point(file: File, value: object) -> Measure:
     return found if isinstance(found, Measure) else space.measure(list(space.event([found])))
 
 
+def _are_masses(value: object) -> bool:
+    return type(value) is list and all(is_rational(item) or isinstance(item, Formula) for item in value)
+
+
 def target(file: File, value: object) -> Target:
     """A target, a cluster set, a credal set, a measure, or a set of single measures."""
     if isinstance(value, ClusterSet):
         return value.target
-    if isinstance(value, Members | Letter | Event) or (type(value) is list and all(map(is_rational, value))):
+    if isinstance(value, Members | Letter | Event) or _are_masses(value):
         points = [_point(file, item) for item in (value if isinstance(value, Members) else [value])]
         return Target(points[0].space if points else file.world.space, points)
     if not isinstance(value, Target | Measure | UncertaintyModel):
@@ -94,7 +102,7 @@ def _shape(file: File, word: str, *values: object) -> Target:
     ``closed_path`` is the polygonal line through some measures and back to the first.
     """
     listed = values[0] if len(values) == 1 else None
-    given = listed if type(listed) is list and not all(map(is_rational, listed)) else values
+    given = listed if type(listed) is list and not _are_masses(listed) else values
     points = [_point(file, value) for value in given]
     if not points or (word == "segment" and len(points) != 2):
         raise InputError(f"'{word}' takes {'two' if word == 'segment' else 'one or more'} measures")

@@ -13,10 +13,11 @@ from math import floor
 from exact.core.answers import Evidence, Listing, Value, Verdict
 from exact.core.certificates import Certificate
 from exact.core.gambles import Gamble
+from exact.core.parameters.questions import varies
 from exact.core.progress import track
 from exact.core.spaces import GambleLike
 from exact.core.tables import Table, Tabular
-from exact.errors import InputError, LimitError
+from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_DIGITS
 from exact.models.processes.windows import Window, window_start
 from exact.numbers.rationals import Number, rational, rounded, shorten, text, whole
@@ -24,7 +25,7 @@ from exact.sequences import FiniteSequence, InfiniteSequence, Sequence, from_blo
 from exact.sequences.base import read_index
 from exact.sequences.descriptions import as_json
 from exact.sequences.finite import node_of
-from exact.sequences.letters import plain_gamble, whole_values
+from exact.sequences.letters import whole_values
 from exact.sequences.nodes import walk
 from exact.sequences.selection import require_sequence
 
@@ -72,10 +73,12 @@ def walley_fine_trajectory(
     1 1/2 1/3 1/3 1/3
     """
     require_sequence(sequence)
-    last, read = read_index(sequence, stop), plain_gamble(sequence.space, gamble)
+    last, read = read_index(sequence, stop), sequence.space.gamble(gamble)
     if last > MAX_TRAJECTORY:
         raise LimitError(f"a trajectory may have {MAX_TRAJECTORY:,} points. Ask walley_fine at the indices you need")
     root = node_of(sequence.space, sequence.prefix(last))
+    if varies(read, *root.counts):
+        raise ParameterError("a trajectory is a list of numbers. With parameters, ask walley_fine at each index")
     values, scale = whole_values(read, root.counts)
     sums = list(accumulate(map(values.__getitem__, walk(root)), initial=0))
     starts = [window_start(window, n) for n in range(1, last + 1)]
@@ -125,7 +128,9 @@ class SlowSequence(Tabular):
         if not all(isinstance(word, FiniteSequence) and word for word in (first, second)):
             raise InputError("give two finite sequences to repeat, as in space.sequence([p]) and space.sequence([q])")
         first.space.require_same(second.space, "second word")
-        read = plain_gamble(first.space, gamble)
+        read = first.space.gamble(gamble)
+        if varies(first, second, read, within):
+            raise ParameterError("a slow sequence takes no parameter, since the lengths of its blocks are rounded")
         gap = abs(first.average(read) - second.average(read))
         if not gap:
             raise InputError("the two words have the same average, so the estimates converge")

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
+from operator import ge, gt
 
 from ...arithmetic.vectors import cleared
 from ...printing import listed, show
 from ...reading import Json, Verified, array, boolean, fields, integer, rational, require, string, vector
 from . import subsequences, targets, tubes
-from .words import MAX_WALK, Rule, StatedSequence, read_letter, show_letter, weigh, with_limits
+from .words import MAX_WALK, Rule, StatedSequence, read_letter, show_letter, weigh, with_limits, without_letters
 
-# For each relation: the signs that make it a lower bound, and the least whole surplus that meets it.
-_BOUNDS = {">=": ((1,), 0), ">": ((1,), 1), "<=": ((-1,), 0), "<": ((-1,), 1), "==": ((1, -1), 0)}
+# For each relation: the signs that make it a lower bound, and how a surplus that meets it compares with 0.
+_BOUNDS = {">=": ((1,), ge), ">": ((1,), gt), "<=": ((-1,), ge), "<": ((-1,), gt), "==": ((1, -1), ge)}
 _OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "!=": "=="}
 
 
@@ -30,13 +31,22 @@ class _Averages:
 
     def stay(self, relation: str, bound: Fraction, root: Rule, start: int, stop: int) -> bool:
         """Whether every average from ``start`` to ``stop`` is in that relation to the bound."""
-        signs, surplus = _BOUNDS[relation]
+        signs, meets = _BOUNDS[relation]
         weights = (cleared([sign * (value - bound) for value in self.values]).entries for sign in signs)
-        return start > stop or all(root.lightest(each, start - 1, stop, {}) >= surplus for each in weights)
+        return start > stop or all(meets(root.lightest(each, start - 1, stop, {}), 0) for each in weights)
 
-    def require_first_breach(self, relation: str, bound: Fraction, start: int, index: int) -> None:
+    def cluster_past(self, relation: str, bound: Fraction) -> bool:
+        """Whether a cluster point is strictly on the wrong side of the bound. Then so are endlessly many averages."""
+        gaps = [value - bound for value in self.sequence.limits(self.gamble)]
+        return any(sign * gap < 0 for gap in gaps for sign in _BOUNDS[relation][0])
+
+    def require_breach(self, relation: str, bound: Fraction, index: int) -> None:
         root = self.sequence.reaching(index)
         require(not self.stay(relation, bound, root, index, index), f"the average at index {show(index)} is no breach")
+
+    def require_first_breach(self, relation: str, bound: Fraction, start: int, index: int) -> None:
+        self.require_breach(relation, bound, index)
+        root = self.sequence.reaching(index)
         require(self.stay(relation, bound, root, start, index - 1), "the bound is already crossed at an earlier index")
 
     def __str__(self) -> str:
@@ -53,10 +63,10 @@ def _shown(thing: object) -> str:
 
 def length(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind sequence")
-    sequence = StatedSequence(problem["sequence"])
+    sequence, text = without_letters(problem["sequence"])
     require(not sequence.infinite, "an infinite sequence has no length")
     _same(integer(answer), sequence.head.length)
-    return Verified(f"{sequence} has {answer} letters")
+    return Verified(f"{text} has {answer} letters")
 
 
 def letter(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -98,14 +108,19 @@ def stays(problem: Json, answer: Json, proof: Json) -> Verified:
     sequence, relation, bound = averages.sequence, string(problem["relation"]), rational(problem["bound"])
     start = integer(problem["start"], 1)
     stop = None if problem["stop"] is None else integer(problem["stop"], start)
-    if not boolean(answer):
+    if not boolean(answer) and "in_the_limit" in proof:
+        require(stop is None and averages.cluster_past(relation, bound), "the range has no cluster point past it")
+        return Verified(f"the {averages} is again and again not {relation} {show(bound)}")
+    if not answer and "at" in proof:
+        averages.require_breach(relation, bound, index := integer(proof["at"], start, stop and stop + 1))
+        return Verified(f"the {averages} is not {relation} {show(bound)} at {show(index)}")
+    if not answer:
         index = integer(proof["index"], start, stop and stop + 1)
         averages.require_first_breach(relation, bound, start, index)
         return Verified(f"from {show(start)} on, the {averages} is first not {relation} {show(bound)} at {show(index)}")
     if stop is None:
         # At one place of the rounds, the surplus then never falls from one round to the next.
-        gaps = [weigh(dict(enumerate(corner)), averages.gamble) - bound for corner in sequence.corners()]
-        require(all(sign * gap >= 0 for gap in gaps for sign in _BOUNDS[relation][0]), "a cluster point is past it")
+        require(not averages.cluster_past(relation, bound), "a cluster point is past it")
         require(sequence.ratio.denominator == 1, "the ratio is not whole, so one round does not decide")
     root = sequence.reaching(stop) if stop else sequence.rounds(start, more=1)
     require(averages.stay(relation, bound, root, start, stop or root.length), "some average breaks the bound")
@@ -123,7 +138,7 @@ def crossing(problem: Json, answer: Json, proof: Json) -> Verified:
 def cluster(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, "kind sequence")
     sequence = with_limits(problem["sequence"])
-    claimed = [vector(corner, sequence.space.size) for corner in array(answer)]
+    claimed = [vector(masses, sequence.space.size) for masses in array(answer)]
     _same(claimed, sequence.corners())
     return Verified(f"the averages of {sequence} cluster on the closed line through {_shown(claimed)}")
 
@@ -134,8 +149,17 @@ def limit(
     fields(problem, "kind sequence gamble")
     sequence = with_limits(problem["sequence"])
     gamble = vector(problem["gamble"], sequence.space.size)
-    _same(rational(answer), choose(weigh(dict(enumerate(corner)), gamble) for corner in sequence.corners()))
+    _same(rational(answer), choose(sequence.limits(gamble)))
     return Verified(f"the {name} of the averages of {sequence.space.show_gamble(gamble)} in {sequence} is {answer}")
+
+
+def corner(problem: Json, answer: Json, proof: Json) -> Verified:
+    fields(problem, "kind sequence gamble phase")
+    sequence, phase = with_limits(problem["sequence"]), integer(problem["phase"])
+    gamble = vector(problem["gamble"], sequence.space.size)
+    _same(rational(answer), sequence.limits(gamble)[phase])
+    averages = f"the averages of {sequence.space.show_gamble(gamble)} in {sequence}"
+    return Verified(f"at the start of phase {show(phase + 1)}, {averages} tend to {answer}")
 
 
 def capital(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -175,6 +199,7 @@ KINDS = {
     "cluster": cluster,
     "liminf": partial(limit, "liminf", min),
     "limsup": partial(limit, "limsup", max),
+    "corner": corner,
     "capital": capital,
     "attainable": targets.attainable,
     "distance": targets.distance,

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
 from ...allowance import keep, spend
 from ...printing import show
-from ...reading import Json, Verified, boolean, fields, integer, require
+from ...reading import Json, Verified, boolean, fields, formula_reader, integer, require
 from .words import MAX_WALK, Rule, StatedSequence
 
 
@@ -87,12 +88,18 @@ def read_prefix(written: Json, length: int | None = None) -> Prefix:
     return found._replace(rule=_cut(found.rule, 0, length))
 
 
-def _have_same_letters(first: Prefix, second: Prefix) -> bool:
+def _numbered(letters: list[dict[int, Fraction]]) -> list[int]:
+    """A number for each letter, which is the same exactly for equal ones. Formulas can only be compared."""
+    if formula_reader.get() is not None:
+        spend(len(letters) * sum(map(len, letters)))
+        return list(map(letters.index, letters))
     codes: dict[object, int] = {}
-    left, right = (
-        [codes.setdefault(frozenset(letter.items()), len(codes)) for letter in side.source.letters]
-        for side in (first, second)
-    )
+    return [codes.setdefault(frozenset(letter.items()), len(codes)) for letter in letters]
+
+
+def _have_same_letters(first: Prefix, second: Prefix) -> bool:
+    names = _numbered([*first.source.letters, *second.source.letters])
+    left, right = names[: len(first.source.letters)], names[len(first.source.letters) :]
 
     def counts(rule: Rule, names: list[int]) -> Counter[int]:
         found = Counter[int]()

@@ -77,7 +77,7 @@ def squared_distance(x: Vector, parts: list[Part], nearest: Json) -> Fraction:
         y = mixture(part, shares)
         away, scale = minus(x, y)
         require(all(dot(minus(vertex, y).entries, away) <= 0 for vertex in part), "a point is not the nearest")
-        found.append(Fraction(dot(away, away), scale**2))
+        found.append(dot(away, away) * Fraction(1, scale**2))
     return min(found)
 
 
@@ -145,7 +145,7 @@ def _places(a: Vector, b: Vector, points: Part) -> list[Fraction]:
     if any(dot(gap, edge) ** 2 < dot(gap, gap) * dot(edge, edge) for gap, _ in gaps):
         return []
     spend(30 * len(gaps), 4 * scale.bit_length(), 4 * scale.bit_length())
-    return [Fraction(dot(gap, edge) * scale, dot(edge, edge) * gap_scale) for gap, gap_scale in gaps]
+    return [dot(gap, edge) * Fraction(scale, gap_scale) / dot(edge, edge) for gap, gap_scale in gaps]
 
 
 def _on_lines(part: Part, others: list[Part]) -> bool:

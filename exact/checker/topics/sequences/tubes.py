@@ -8,7 +8,18 @@ from itertools import chain, islice
 from ...allowance import keep, room, spend
 from ...arithmetic.vectors import Vector, combine
 from ...printing import show
-from ...reading import Json, Verified, array, boolean, fields, integer, rational, require, vector, whole_numerators
+from ...reading import (
+    Json,
+    Verified,
+    array,
+    boolean,
+    fields,
+    integer,
+    over_common_denominator,
+    rational,
+    require,
+    vector,
+)
 from .targets import Part, dot, minus, mixture, read_target, same, show_letters, show_target, squared_distance
 from .words import StatedSequence, read_letter, weigh
 
@@ -25,8 +36,8 @@ def _near(x: Vector, ends: Part, radius: Fraction) -> bool:
         along, length = 0, 1
     elif along * edge_scale > length * scale:
         return _near(x, ends[-1:], radius)
-    squared = (dot(gap, gap) * length - along**2) * radius.denominator**2
-    return bool(squared <= (radius.numerator * scale) ** 2 * length)
+    [top], bottom = over_common_denominator([radius])
+    return bool((dot(gap, gap) * length - along**2) * bottom**2 <= (top * scale) ** 2 * length)
 
 
 class _Range:
@@ -36,13 +47,12 @@ class _Range:
         self.parts, self.start = parts, integer(terms["start"], 1)
         self.stop = integer(terms["stop"], self.start)
         self.root, self.sequence = sequence.reaching(self.stop), sequence
-        _, self.scale = whole_numerators([mass for letter in sequence.letters for mass in letter.values()])
+        whole, self.scale = over_common_denominator([mass for letter in sequence.letters for mass in letter.values()])
         spend(10 * (entries := len(sequence.letters) * sequence.space.size), self.scale.bit_length())
         room(entries + 10 * sequence.space.size)
-        self.masses = [
-            [int(letter.get(outcome, 0) * self.scale) for letter in sequence.letters]
-            for outcome in range(sequence.space.size)
-        ]
+        numerators = iter(whole)
+        letters = [dict(zip(letter, numerators)) for letter in sequence.letters]
+        self.masses = [[letter.get(outcome, 0) for letter in letters] for outcome in range(sequence.space.size)]
 
     def at(self, index: int) -> Vector:
         counts = self.root.counts_to(index)

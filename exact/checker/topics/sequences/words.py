@@ -10,8 +10,24 @@ from math import ceil
 from operator import mul
 
 from ...allowance import bits_of, grant, keep, spend
+from ...arithmetic.formulas import RATIONAL
+from ...arithmetic.infix import infix
 from ...printing import listed, show
-from ...reading import Json, Number, Scalar, Space, array, fields, integer, integers, mass_function, rational, require
+from ...reading import (
+    Json,
+    Number,
+    Scalar,
+    Space,
+    array,
+    fields,
+    integer,
+    integers,
+    is_array,
+    mass_function,
+    rational,
+    require,
+    strings,
+)
 
 MAX_BITS = 340_000
 MAX_WALK = 10_000_000
@@ -230,35 +246,57 @@ class StatedSequence:
                 sums[outcome] += count * mass
         return [entry / length for entry in sums]
 
+    def _pasts(self) -> Iterator[dict[int, Fraction]]:
+        """Up to a factor, the weights that the letters tend to have at the start of each phase."""
+        require(self.infinite, "a finite prefix proves no limit")
+        one_round = sum((phase.counts for phase in self.phases), Counter[int]())
+        counts = {letter: Fraction(count) for letter, count in one_round.items()}
+        for phase in self.phases:
+            yield counts
+            counts = counts | {letter: counts[letter] + (self.ratio - 1) * n for letter, n in phase.counts.items()}
+
+    def limits(self, gamble: Sequence[Fraction]) -> list[Fraction]:
+        """The limit of the averages of a gamble at the start of each phase."""
+        values = self.values(gamble)
+        return [weigh(past, values) / sum(past.values()) for past in self._pasts()]
+
     def corners(self) -> list[list[Fraction]]:
         """The limits of the averages at the start of each phase, without one that equals the next."""
-        require(self.infinite, "a finite prefix proves no limit")
-        counts: dict[int, Number] = dict(sum((phase.counts for phase in self.phases), Counter[int]()))
-        found = []
-        for phase in self.phases:
-            found.append(self.mean(counts))
-            for letter, count in phase.counts.items():
-                counts[letter] += (self.ratio - 1) * count
+        found = list(map(self.mean, self._pasts()))
         return [a for a, b in zip(found, found[1:] + found[:1]) if a != b] or found[:1]
 
-    def _shown(self, rule: Rule) -> str:
-        found = list(islice(rule.shown(lambda place: show_letter(self.letters[place], self.space)), _SHOWN + 1))
-        if len(found) > _SHOWN:
-            found[-1] = "..."
-        return f"<{' '.join(found)}>"
-
     def __str__(self) -> str:
-        return (
-            self.text(show(self.ratio)) if self.infinite else f"the sequence {self._shown(self.head)} on {self.space}"
-        )
+        ratio = show(self.ratio) if self.infinite else ""
+        return self.text(lambda place: show_letter(self.letters[place], self.space), ratio)
 
-    def text(self, ratio: str) -> str:
-        """An infinite sequence, with this text for its ratio."""
-        head = f"{self._shown(self.head)} and then " if self.head.length > 0 else ""
-        phases = listed(map(self._shown, self.phases), len(self.phases))
+    def text(self, letter: Callable[[int], str], ratio: str) -> str:
+        """The sequence, with this text for the letter at each place and for its ratio."""
+
+        def shown(rule: Rule) -> str:
+            found = list(islice(rule.shown(letter), _SHOWN + 1))
+            return f"<{' '.join(found[:_SHOWN] + ['...'] * (len(found) > _SHOWN))}>"
+
+        if not self.infinite:
+            return f"the sequence {shown(self.head)} on {self.space}"
+        head = f"{shown(self.head)} and then " * (self.head.length > 0)
+        phases = listed(map(shown, self.phases), len(self.phases))
         growth = "repeated for ever" if ratio == "1" else f"each ceil(({ratio})^j) times in round j"
-        inserted = ", with insertions at density zero" if self.has_insertions else ""
+        inserted = ", with insertions at density zero" * self.has_insertions
         return f"the sequence ({head}{phases}, {growth}{inserted}) on {self.space}"
+
+
+def without_letters(written: Json) -> tuple[StatedSequence, str]:
+    """A sequence with only its repeats read, and its text. Its letters and ratio may be formulas, outside any cell."""
+    letters, ratio = array(written["letters"]), {"ratio": "1"} if "ratio" in written else {}
+    blank = StatedSequence(written | {"letters": [0] * len(letters)} | ratio)
+
+    def letter(place: int) -> str:
+        given = letters[place]
+        if is_array(given) and not all(map(RATIONAL.fullmatch, strings(given))):
+            return f"[{listed(map(infix, given), len(given))}]"
+        return show_letter(read_letter(given, blank.space), blank.space)
+
+    return blank, blank.text(letter, infix(written["ratio"]) if ratio else "")
 
 
 def with_limits(written: Json) -> StatedSequence:

@@ -20,7 +20,6 @@ from ...reading import (
     Verified,
     array,
     as_json,
-    integer,
     rational,
     require,
     string,
@@ -30,7 +29,6 @@ from ..credal.stated import read_set, require_same_outcomes
 from ..desirability.stated import Model
 from ..processes.graphs import Conditioned, conditioned
 from ..processes.paths import read_event, read_path
-from ..sequences.words import StatedSequence
 from .wording import outline, shown_model
 
 MAX_WORK = 2_000_000
@@ -177,19 +175,15 @@ def _process(problem: Json, answer: Json, proof: Json) -> Verified:
     return Verified("")
 
 
-def _cluster(problem: Json) -> Fraction:
-    """At the start of a phase the past is, up to a factor, all phases once and ratio - 1 times the earlier ones."""
-    ratio, sequence = rational(problem["sequence"]["ratio"]), StatedSequence(problem["sequence"] | {"ratio": "1"})
-    if not ratio > 1:
-        raise Undefined("the ratio is not above 1")
-    values = sequence.values(vector(problem["gamble"], sequence.space.size))
-    sums = [sum(values[letter] * count for letter, count in phase.counts.items()) for phase in sequence.phases]
-    total, length, corners = sum(sums), Fraction(sequence.round_length), []
-    for phase, gained in zip(sequence.phases, sums):
-        corners.append(total / length)
-        total, length = total + (ratio - 1) * gained, length + (ratio - 1) * phase.length
-    choose = {"liminf": min, "limsup": max}.get(str(problem["which"]))
-    return choose(corners) if choose else corners[integer(problem["which"])]
+def _cluster(problem: Json, answer: Json, proof: Json) -> Verified:
+    """How the first format states a limit of a sequence."""
+    which, asked = problem["which"], {key: problem[key] for key in ("sequence", "gamble")}
+    kind = (
+        {"kind": f"sequences.{which}"}
+        if which in ("liminf", "limsup")
+        else {"kind": "sequences.corner", "phase": which}
+    )
+    return check(asked | kind, answer, proof)
 
 
 def _falling(top: Fraction, steps: int) -> Fraction:
@@ -226,10 +220,7 @@ def described(problem: Json) -> str:
         stated = shown_model(as_json({"frame": problem["frame"], "assessments": []}))
         return f"MuHy of {stated.show_query(problem)} at the counts {shown(problem['counts'])}"
     if problem["kind"] == "form.cluster":
-        which = problem["which"]
-        point = which if which in ("liminf", "limsup") else f"corner {integer(which) + 1}"
-        sequence = StatedSequence(problem["sequence"] | {"ratio": "2"}).text(infix(problem["sequence"]["ratio"]))
-        return f"{point} for {shown(problem['gamble'])} in {sequence}"
+        return outline(problem)
     space, measures = Space(problem["space"]), problem.get("measures", [])
     asked = " | ".join(_shown_path(problem[key], space) for key in ("gamble", "given") if key in problem)
     chosen = f"the set {outline(problem['set'])}" if "set" in problem else "just "
@@ -248,6 +239,6 @@ def _checked(value: Callable[[Json], Fraction]) -> Callable[..., Verified]:
 
 FORMS = {
     "form.process": _process,
-    "form.cluster": _checked(_cluster),
+    "form.cluster": _cluster,
     "form.urn": _checked(_urn),
 }

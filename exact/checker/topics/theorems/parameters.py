@@ -93,7 +93,10 @@ _NO_MODELS = frozenset(["assessments", "frame", "space"])  # a model that is put
 _BETWEEN_BOUNDS = ("exchangeability.lower", "exchangeability.upper")
 # The kinds whose checks use nothing of a number but arithmetic and order.
 _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
-_KINDS |= {"credal.lower_variance", "credal.upper_variance", "sequences.liminf", "sequences.limsup"}
+_KINDS |= {"credal.lower_variance", "credal.upper_variance"}
+_KINDS |= {f"sequences.{name}" for name in ("letter", "equals", "average", "lowest", "highest", "stays", "crossing")}
+_KINDS |= {f"sequences.{name}" for name in ("liminf", "limsup", "corner", "clusters_on", "capital")}
+_KINDS |= {"sequences.distance", "sequences.attainable", "sequences.tube"}
 _KINDS |= {f"setfunctions.{name}" for name in ("value", "equals", "choquet", "n_monotone", "axioms")}
 _KINDS |= {f"exchangeability.{name}" for name in ("dirichlet_lower", "dirichlet_upper", "draws", "invariant")}
 _KINDS |= {*_BETWEEN_BOUNDS, "exchangeability.extendable"}

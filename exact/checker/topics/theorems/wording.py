@@ -8,9 +8,10 @@ from ...arithmetic.infix import infix
 from ...printing import listed, named, show
 from ...reading import Json, Space, array, literal, string
 from ..desirability.stated import Model
+from ..sequences.words import without_letters
 
 _NUMBERS = {"gamble", "given", "event", "measure", "measures", "points", "rows", "values", "value", "images"}
-_NUMBERS |= {"bound", "optimism", "strength"}
+_NUMBERS |= {"bound", "optimism", "strength", "radius", "target", "point", "letter", "insert", "lower", "upper"}
 
 
 def _shown_number(code: object) -> Fraction:
@@ -35,6 +36,8 @@ def outline(part: Json, key: str = "") -> str:
         return str(Space(part))
     if isinstance(part, dict) and "assessments" in part and not _is_endless(part["frame"]):
         return f"the model {shown_model(part)}\n"
+    if isinstance(part, dict) and "rules" in part and "letters" in part:
+        return without_letters(part)[1]
     if isinstance(part, dict):
         return f"({', '.join(f'{named(name)}: {outline(value, name)}' for name, value in part.items())})"
     if isinstance(part, list):
