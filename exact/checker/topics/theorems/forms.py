@@ -12,6 +12,7 @@ from ...arithmetic.counts import count_vectors
 from ...arithmetic.graphs import Graph, Payoff
 from ...arithmetic.infix import infix
 from ...arithmetic.rational_functions import Undefined
+from ...dispatch import check
 from ...printing import listed, named
 from ...reading import (
     Json,
@@ -177,13 +178,10 @@ def _process(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def _cluster(problem: Json, answer: Json, proof: Json) -> Verified:
     """How the first format states a limit of a sequence."""
-    which, asked = problem["which"], {key: problem[key] for key in ("sequence", "gamble")}
-    kind = (
-        {"kind": f"sequences.{which}"}
-        if which in ("liminf", "limsup")
-        else {"kind": "sequences.corner", "phase": which}
-    )
-    return check(asked | kind, answer, proof)
+    which, asked = problem["which"], as_json({key: problem[key] for key in ("sequence", "gamble")})
+    if which in ("liminf", "limsup"):
+        return check(asked | {"kind": f"sequences.{which}"}, answer, proof)
+    return check(asked | {"kind": "sequences.corner", "phase": which}, answer, proof)
 
 
 def _falling(top: Fraction, steps: int) -> Fraction:
