@@ -19,6 +19,9 @@ from exact.numbers.rationals import Exact, Number, excerpt, is_numpy, rational
 if TYPE_CHECKING:
     from pandas import Series
 
+if TYPE_CHECKING:
+    from numpy import floating
+
 Key = TypeVar("Key")
 
 
@@ -109,7 +112,7 @@ def _decimal(number: Any, within: Fraction | None, place: tuple[object, ...]) ->
     return Exact(next(near for near in roundings if abs(near - value) <= within or near == shortest))
 
 
-def _shortest(number: Any) -> str:
+def _shortest(number: float | floating) -> str:
     if isinstance(number, float):
         return float.__repr__(number)
     if not is_numpy(number, "floating"):

@@ -7,14 +7,18 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
 
 from exact.core.tables import label
 from exact.errors import InputError
 from exact.numbers.rationals import is_numpy, shorten
 
 if TYPE_CHECKING:
+    from numpy import generic
+    from numpy.typing import NDArray
     from pandas import DataFrame, Series
+
+Given = TypeVar("Given")
 
 
 def is_series(thing: object) -> TypeGuard[Series]:
@@ -27,11 +31,16 @@ def is_frame(thing: object) -> TypeGuard[DataFrame]:
     return isinstance(thing, getattr(sys.modules.get("pandas"), "DataFrame", ()))
 
 
+def is_array(thing: object) -> TypeGuard[NDArray[generic]]:
+    """Whether this is a numpy array."""
+    return is_numpy(thing, "ndarray")
+
+
 class Labelled(dict[Hashable, object]):
     """The cells of a pandas object, by their labels."""
 
 
-def by_label(values: Any) -> Any:
+def by_label(values: Given) -> Given | dict[Any, Any]:
     """A Series as a dict from its labels, a DataFrame as one from its (row, column) pairs, and all else as it is."""
     if is_series(values):
         return Labelled(zip(_distinct(values.index), values.tolist()))
@@ -41,12 +50,12 @@ def by_label(values: Any) -> Any:
     return values
 
 
-def by_name(things: Any) -> Any:
+def by_name(things: Given) -> Given | dict[Any, Any]:
     """A DataFrame as a dict from the label of each row to that row, a Series as a dict, and all else as it is."""
     return dict(zip(_distinct(things.index), frame_rows(things))) if is_frame(things) else by_label(things)
 
 
-def in_rows(things: Any) -> Any:
+def in_rows(things: Given) -> Given | list[Labelled]:
     """A DataFrame as the list of its rows, and all else as it is."""
     return frame_rows(things) if is_frame(things) else things
 

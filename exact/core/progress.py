@@ -1,12 +1,16 @@
 """A hook through which long loops report how far they are. Silent unless someone listens."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeAlias, TypeVar
+from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
-Listener: TypeAlias = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
+
+
+class Listener(Protocol):
+    def __call__(self, items: Iterable[Item], doing: str, total: int | None, /) -> Iterable[Item]: ...
+
 
 listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 

@@ -12,7 +12,7 @@ from numbers import Rational, Real
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar
 
 from exact.core.gambles import Event, Gamble
-from exact.core.labelled import Labelled, by_label, is_bool
+from exact.core.labelled import Labelled, by_label, is_array, is_bool
 from exact.core.measures import Measure
 from exact.core.parameters.gambles import parametric_gamble, parametric_measure
 from exact.core.tables import Table, Tabular, label, listed
@@ -27,10 +27,10 @@ if TYPE_CHECKING:
     from exact.sequences import FiniteSequence
 
 Item = TypeVar("Item")
-Outcome: TypeAlias = Any
-GambleLike: TypeAlias = Gamble | Iterable[Any] | Mapping[Any, Any] | Callable[[Any], Any]
-EventLike: TypeAlias = Event | Iterable[Outcome] | Callable[[Any], Any]
-MeasureLike: TypeAlias = Measure | Iterable[Any] | Mapping[Any, Any] | Callable[[Any], Any]
+Outcome: TypeAlias = Any  # any hashable value of the user's, whose own functions must be free to take it apart
+GambleLike: TypeAlias = Gamble | Iterable[object] | Callable[[Outcome], object]  # a dict is iterable too
+EventLike: TypeAlias = Event | Iterable[Outcome] | Callable[[Outcome], object]
+MeasureLike: TypeAlias = Measure | Iterable[object] | Callable[[Outcome], object]
 
 
 class Space(Tabular):
@@ -193,9 +193,8 @@ class Space(Tabular):
         if isinstance(masses, Measure):
             self.require_same(masses.space, "measure")
             return masses
-        entries = self._entries(masses, "measure", default=0 if normalize else None)
-        if normalize:
-            entries = self._shares(entries)
+        given = self._entries(masses, "measure", default=0 if normalize else None)
+        entries = self._shares(given) if normalize else given
         try:
             return Measure(self, _vector(entries))
         except ParameterError:
@@ -261,7 +260,7 @@ class Space(Tabular):
             raise InputError(f"a mask needs True or False for each of the {self.size} outcomes, in their order")
         return True
 
-    def _flattened(self, values: Any) -> Any:
+    def _flattened(self, values: Iterable[object]) -> Iterable[object]:
         """An array with an axis for each factor of a product, in the order of the outcomes."""
         return values
 
@@ -281,7 +280,7 @@ class Space(Tabular):
 
         return sequence(self, letters)
 
-    def _entries(self, values: object, what: str, default: int | None = None) -> list[Any]:
+    def _entries(self, values: object, what: str, default: int | None = None) -> list[object]:
         if isinstance(values, Valued):
             self.require_same(values.space, what)
         values = by_label(values)
@@ -315,7 +314,7 @@ def require_space(space: object) -> None:
 _BOOL = "a bool is not {}. For the event that two gambles agree, write f.compare('==', g)"
 
 
-def _is_list(thing: object) -> bool:
+def _is_list(thing: object) -> TypeGuard[Iterable[object]]:
     """Whether this holds items in an order, and is no text."""
     if isinstance(thing, list | tuple):
         return True
@@ -344,7 +343,7 @@ def _is_indicator(members: list[object], size: int) -> bool:
     )
 
 
-def _vector(entries: list[Any]) -> Vector:
+def _vector(entries: Sequence[Any]) -> Vector:
     if set(map(type, entries)) <= {int, bool}:
         return Vector(entries)
     return Vector.of([rational(entry) for entry in entries])
@@ -398,10 +397,8 @@ class ProductSpace(Space):
     def to_json(self) -> Json:
         return {"product": [factor.to_json() for factor in self.factors]}
 
-    def _flattened(self, values: Any) -> Any:
-        if not is_numpy(values, "ndarray") or values.shape != tuple(factor.size for factor in self.factors):
-            return values
-        return values.flat
+    def _flattened(self, values: Iterable[object]) -> Iterable[object]:
+        return values.flat if is_array(values) and values.shape == tuple(each.size for each in self.factors) else values
 
     def lift(self, gamble: GambleLike, *positions: int) -> Gamble:
         """A gamble on the factors at some ``positions``, from 0, as a gamble on the product. An event stays one."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, TypeGuard
 
 from exact.core.labelled import is_frame, is_series
 from exact.core.tables import Tabular
@@ -13,12 +13,13 @@ from exact.numbers.rationals import excerpt, for_users, is_numpy
 from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
+    from numpy import generic
     from numpy.typing import DTypeLike, NDArray
 
     from exact.core.spaces import Outcome, Space
 
 
-def is_table(thing: object) -> TypeGuard[Iterable[Any]]:
+def is_table(thing: object) -> TypeGuard[Iterable[object]]:
     """Whether this could hold a value for each outcome, as a list, a dict, an array or a pandas object does."""
     if isinstance(thing, Sequence | Mapping):
         return not isinstance(thing, str)
@@ -54,7 +55,7 @@ class Valued(Tabular):
         """
         return zip(self.space, self)
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[generic]:
         """Serve ``np.array(x, dtype=float)``. With no ``dtype``, the array holds the exact numbers."""
         import numpy as np
 
@@ -68,6 +69,6 @@ class Valued(Tabular):
             raise InputError(f"{self} has values that are not whole. Ask for dtype=float")
         return converted
 
-    def to_json(self) -> Any:
+    def to_json(self) -> list[str]:
         """Internal. The numbers as certificates state them."""
         return self.vector.to_json()

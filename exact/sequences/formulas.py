@@ -83,8 +83,9 @@ class SequenceFormula(Tabular):
 
     def _beside(self, other: object) -> SequenceFormula:
         """A list holds letters, as it does beside a sequence of numbers. It is never one measure."""
-        is_listed = isinstance(other, Iterable) and not isinstance(other, Set | Mapping) and not hasattr(other, "space")
-        return SequenceFormula.joined(self.space, in_rows(other)) if is_listed else as_formula(self.space, other)
+        if isinstance(other, Iterable) and not isinstance(other, Set | Mapping) and not hasattr(other, "space"):
+            return SequenceFormula.joined(self.space, in_rows(other))
+        return as_formula(self.space, other)
 
     def __add__(self, other: object) -> SequenceFormula:
         later = self._beside(other)

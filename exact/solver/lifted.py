@@ -25,6 +25,7 @@ from exact.numbers.rational_functions import (
     from_quotient,
     univariate,
 )
+from exact.numbers.rings import are_whole
 from exact.numbers.vectors import cleared, is_negligible
 from exact.solver.field import FieldProgram
 from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded
@@ -90,10 +91,6 @@ def value_at(point: Point, number: FieldNumber) -> Any:
         return top / bottom
     value = point.rational_value(number.top)
     return from_flint(value / point.rational_value(number.bottom) if number.bottom else value)
-
-
-def are_whole(numbers: Sequence[FieldNumber]) -> bool:
-    return isinstance(numbers, array) or set(map(type, numbers)) <= {int}
 
 
 def _vary(numbers: Sequence[FieldNumber]) -> bool:

@@ -15,9 +15,10 @@ from exact.errors import InputError
 from exact.limits import require_model_entries
 from exact.numbers.rational_functions import RationalFunction, current_point
 from exact.numbers.rationals import rational
+from exact.numbers.rings import are_whole
 from exact.numbers.sparse import SHORTEST, dense, stored_entries
 from exact.solver.corners import Corners
-from exact.solver.lifted import LiftedProgram, are_whole
+from exact.solver.lifted import LiftedProgram
 from exact.solver.problem import Batch, Infeasible, Optimal, Result, Row
 from exact.solver.simplex import Tableau, integer_tableau
 

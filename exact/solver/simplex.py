@@ -44,7 +44,9 @@ class Tableau(Generic[Entry]):
         self.width = width
         self.scale = scale
         self.divide = divide
-        self.lines = [[*row, -1 * bound] for row, bound in zip(matrix, bounds)]
+        self.lines = list(map(list, matrix))
+        for line, bound in zip(self.lines, bounds):
+            line.append(-1 * bound)
         self.basic = list(range(width, width + len(matrix)))
         self.free = list(range(width))
         self.fixed = {width + i for i, flag in enumerate(equal) if flag}

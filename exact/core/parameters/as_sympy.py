@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -18,7 +18,7 @@ class Expressible:
         """Its value as a sympy expression."""
         raise NotImplementedError
 
-    def subs(self, *substitutions: Any, **options: object) -> Expr:
+    def subs(self, *substitutions: Expr | Mapping[object, object], **options: object) -> Expr:
         """The sympy expression after sympy's ``subs``, with its ``substitutions`` and ``options``.
 
         Unlike ``at``, this does not check the range.

@@ -98,7 +98,7 @@ class ParametricGamble(Entries, Gamble):  # type: ignore[override]
     def max(self) -> Any:
         return max(self.vector) if current_point() else maximum(*self.entries)
 
-    def map(self, function: Callable[[Any], Any]) -> Gamble:
+    def map(self, function: Callable[..., object]) -> Gamble:
         return self.space.gamble([function(value) for value in self.entries])
 
     def __pow__(self, exponent: int) -> Gamble:

@@ -13,7 +13,7 @@ from exact.core.parameters.formulas import Formula, FormulaLike, Statement, form
 from exact.core.tables import Table, Tabular
 from exact.core.terms import Apply, Sort, Symbol, Term, walk
 from exact.errors import InputError, LimitError, suggestion
-from exact.numbers.intervals import Interval
+from exact.numbers.intervals import Interval, Ordered
 from exact.numbers.rationals import excerpt
 
 MAX_PARAMETERS = 64
@@ -114,7 +114,7 @@ class Parameters(Tabular):
                 raise InputError("the range of a parameter cannot depend on a model")
             self.require(condition.names)
 
-    def _declare(self, name: str, span: Interval[Any]) -> None:
+    def _declare(self, name: str, span: Interval[Ordered]) -> None:
         low, high = (None if end is None else formula(end) for end in (span.low, span.high))
         closed = span.low_closed, span.high_closed
         low_text, high_text = (None if end is None else end.text for end in (low, high))

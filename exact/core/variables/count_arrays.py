@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exact.core.variables.counts import count_vectors
 from exact.errors import LimitError
 from exact.limits import require_enumerable
 
-Array: TypeAlias = Any
+Array: TypeAlias = NDArray[np.signedinteger]
 
 MAX_COUNTS = 10**8  # count vectors times categories
 
@@ -30,7 +31,8 @@ def columns(categories: int, total: int) -> Array:
         count = (np.arange(len(parent)) - (np.cumsum(left + 1) - left - 1)[parent]).astype(np.int32)
         steps.append((parent, count))
         left = left[parent] - count
-    rows, place = np.empty((categories, size), np.int32), np.arange(size)
+    rows = np.empty((categories, size), np.int32)
+    place: Array = np.arange(size)
     rows[-1] = left
     for row, (parent, count) in zip(rows[-2::-1], reversed(steps)):
         row[:], place = count[place], parent[place]
@@ -45,7 +47,7 @@ def axis(categories: int, size: int) -> Array:
 def positions(counts: Array, total: int) -> Array:
     """Where count vectors, given as one array for each category, stand along their ``axis``."""
     if total == 1:
-        return counts.argmax(axis=0)
+        return np.asarray(counts.argmax(axis=0))
     position, left = np.zeros(counts.shape[1:], np.int64), counts[-1]
     number = np.ones(total + 1, np.int64)
     for count in counts[-2::-1]:

@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from math import comb
 from numbers import Integral
 from operator import sub
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
@@ -21,7 +21,7 @@ from exact.numbers.rationals import excerpt, shorten, text, whole
 from exact.numbers.vectors import Vector
 
 Counts: TypeAlias = tuple[int, ...]
-CountsLike: TypeAlias = Iterable[Any] | Mapping[Any, Any]
+CountsLike: TypeAlias = Iterable[object]  # a list in the order of the space, or a dict from its outcomes
 
 
 class CountSpace(Space):
@@ -100,7 +100,7 @@ def read_counts(space: Space, counts: CountsLike) -> Counts:
     return tuple(whole(count, f"the count of {label(outcome)}") for outcome, count in zip(space, entries))
 
 
-def listed_counts(space: Space, counts: CountsLike) -> list[Any]:
+def listed_counts(space: Space, counts: CountsLike) -> list[object]:
     """The same entries as they were given, which may be formulas."""
     if isinstance(counts, str):
         raise InputError(f"give counts as a dict, or as a list in the order of the space, not {excerpt(counts)}")

@@ -17,11 +17,13 @@ from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 from exact.core.progress import track
 from exact.core.variables.counts import count_vectors
 from exact.errors import LimitError
+from exact.numbers.rings import InRing
 
 Item = TypeVar("Item")
+State = TypeVar("State", bound=Hashable)
 
 Layer: TypeAlias = Sequence[Sequence[int]]  # layer[outcome][state] is the next state
-Move: TypeAlias = Callable[[Any, int], Hashable]
+Move: TypeAlias = Callable[[State, int], State]  # from a state and an outcome, the next state
 
 MAX_STATES = 5_000_000
 MAX_CATEGORIES = 200
@@ -37,12 +39,12 @@ def require_states(states: int) -> None:
 class Diagram:
     """States are numbered from 0 at each time. State 0 starts, and the last states pay the ``leaves``.
 
-    The gamble's values are the leaves divided by the ``denominator``.
+    The gamble's values are the leaves divided by the ``denominator``. With parameters, the leaves lie in their field.
     """
 
     outcomes: int
     length: int
-    leaves: Sequence[Any]
+    leaves: Sequence[int]
     layers: Sequence[Layer] = ()
     denominator: int = 1
 
@@ -67,7 +69,7 @@ class Diagram:
         return [map(later.__getitem__, column) for column in self.layers[time]]
 
     def paying(self, leaves: Iterable[Any]) -> Self:
-        """The same graph with other payoffs."""
+        """The same graph with other payoffs. A recursion that works in any field may give it those of one."""
         return replace(self, leaves=list(leaves))
 
     def reduced(self) -> Diagram:
@@ -138,7 +140,7 @@ def _numbered(items: Iterable[Item]) -> tuple[list[int], list[Item]]:
 
 
 def explore(
-    outcomes: int, length: int, start: Hashable, move_at: Callable[[int], Move], payoff: Callable[[Any], Any]
+    outcomes: int, length: int, start: State, move_at: Callable[[int], Move[State]], payoff: Callable[[State], int]
 ) -> Diagram:
     """The diagram of a machine. At step ``j``, from 1, it goes to ``move_at(j)(state, outcome)``."""
     states, layers, stored = [start], [], 0
@@ -146,7 +148,7 @@ def explore(
         stored += len(states)
         require_states(stored)
         move = move_at(step)
-        numbers: dict[Hashable, int] = {}
+        numbers: dict[State, int] = {}
         layers.append(
             [array("i", [numbers.setdefault(move(s, x), len(numbers)) for s in states]) for x in range(outcomes)]
         )
@@ -154,7 +156,7 @@ def explore(
     return Diagram(outcomes, length, list(map(payoff, states)), layers).reduced()
 
 
-def tabulated(outcomes: int, length: int, values: Sequence[Any]) -> Diagram:
+def tabulated(outcomes: int, length: int, values: Sequence[int]) -> Diagram:
     """The diagram of a gamble that is listed for every sequence, the last step varying fastest."""
     classes, leaves = _numbered(values)
     layers = []
@@ -172,7 +174,7 @@ class Stretch(NamedTuple):
     diagram: Diagram
 
 
-def _paired(first: Diagram, second: Diagram, payoff: Callable[[Any, Any], Any]) -> Diagram:
+def _paired(first: Diagram, second: Diagram, payoff: Callable[[int, int], int]) -> Diagram:
     """The diagram that pays a function of what two others pay. It keeps the starting states of the first."""
     states, layers, stored = [(state, 0) for state in range(first.width(0))], [], 0
     length = max(first.length, second.length)
@@ -201,7 +203,7 @@ def _on_same_counts(stretches: Sequence[Stretch]) -> bool:
     return len(places) == 1 and all(isinstance(diagram, CountDiagram) for _, diagram in stretches)
 
 
-def joined(stretches: Sequence[Stretch], operation: Callable[[Any, Any], Any]) -> Stretch:
+def joined(stretches: Sequence[Stretch], operation: Callable[[int, int], int]) -> Stretch:
     """What an associative and commutative operation makes of the leaves of one or more diagrams.
 
     Each one is joined to the layers that it overlaps, and no others. So a long sum or conjunction of local
@@ -228,11 +230,13 @@ def called_off(gamble: Diagram, event: Diagram) -> tuple[Diagram, Diagram]:
     """A gamble that pays 0 outside an event, and that event, on one graph."""
     if _on_same_counts([Stretch(0, gamble), Stretch(0, event)]):
         return gamble.paying(map(mul, gamble.leaves, event.leaves)), event
-    both = _paired(gamble.reduced(), event.reduced(), lambda value, inside: (value * inside, inside))
-    return both.paying(value for value, _ in both.leaves), both.paying(inside for _, inside in both.leaves)
+    numbers: dict[tuple[int, int], int] = {}  # of the distinct pairs of payoffs
+    both = _paired(gamble.reduced(), event.reduced(), lambda x, met: numbers.setdefault((x * met, met), len(numbers)))
+    pairs = list(numbers)
+    return both.paying(pairs[leaf][0] for leaf in both.leaves), both.paying(pairs[leaf][1] for leaf in both.leaves)
 
 
-def mix(masses: Sequence[Any], columns: Sequence[Iterable[Any]]) -> Iterable[Any]:
+def mix(masses: Sequence[InRing], columns: Sequence[Iterable[InRing | int]]) -> Iterable[InRing]:
     """The sum of each mass times its column, entry by entry, over any ring."""
     total = map(mul, repeat(masses[0]), columns[0])
     for mass, column in zip(masses[1:], columns[1:]):
@@ -240,9 +244,9 @@ def mix(masses: Sequence[Any], columns: Sequence[Iterable[Any]]) -> Iterable[Any
     return total
 
 
-def expected_payoffs(diagram: Diagram, steps: Sequence[Sequence[Any]]) -> Sequence[Any]:
+def expected_payoffs(diagram: Diagram, steps: Sequence[Sequence[InRing]]) -> Sequence[InRing | int]:
     """The expected payoff from each state when the last steps have these masses, over any ring."""
-    values = diagram.leaves
+    values: Sequence[InRing | int] = diagram.leaves
     for back, masses in enumerate(track(reversed(steps), "steps", len(steps)), 1):
         values = list(mix(masses, diagram.branches(diagram.length - back, values)))
     return values

@@ -115,7 +115,7 @@ class LocalTable(Local):
         owners = {place: owner for owner, part in enumerate(parts) for place in order.places(part)}
         start = min(owners)
 
-        def move_at(step: int) -> Move:
+        def move_at(step: int) -> Move[tuple[Counts, ...]]:
             if (owner := owners.get(start + step - 1)) is None:
                 return lambda state, _: state
 

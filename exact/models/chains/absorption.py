@@ -8,20 +8,21 @@ from fractions import Fraction
 from heapq import heapify, heappop, heappush
 
 from exact.errors import LimitError
-from exact.models.processes.rows import Element, Masses
+from exact.models.processes.rows import Masses
 from exact.numbers.algebraic import from_flint, to_flint
+from exact.numbers.vectors import Scalar
 
 MAX_TANGLED_STATES = 1000
 _CHEAP = 16  # products to eliminate one state. Beyond that, a dense matrix is faster
 
 
-def absorbed(policy: Mapping[int, Masses], outside: Sequence[Element], cost: Fraction) -> list[Element]:
+def absorbed(policy: Mapping[int, Masses], outside: Sequence[Scalar], cost: Fraction) -> list[Scalar]:
     """The solution of ``h(x) = cost + policy[x] . h`` on the states of the policy, with ``h = outside`` on the rest.
 
     States with few neighbours are eliminated one by one, which keeps a sparse chain sparse. FLINT solves the others.
     """
     links = {x: {y: mass for y, mass in masses.items() if y in policy} for x, masses in policy.items()}
-    constants = {
+    constants: dict[int, Scalar] = {
         x: cost + sum(mass * outside[y] for y, mass in masses.items() if y not in policy)
         for x, masses in policy.items()
     }
@@ -36,7 +37,7 @@ def absorbed(policy: Mapping[int, Masses], outside: Sequence[Element], cost: Fra
 
 
 def _eliminate(
-    links: dict[int, dict[int, Element]], constants: dict[int, Element], most: int
+    links: dict[int, dict[int, Scalar]], constants: dict[int, Scalar], most: int
 ) -> list[tuple[int, Masses]]:
     """Take states out of the equations, the cheapest first. Each is returned with its links to those then left."""
     sources = defaultdict(set)
@@ -55,7 +56,7 @@ def _eliminate(
             continue
         stay = links[state].pop(state, Fraction(0))
         own = {y: mass / (Fraction(1) - stay) for y, mass in links.pop(state).items()}
-        constants[state] /= 1 - stay
+        constants[state] /= Fraction(1) - stay
         earlier = sources.pop(state) - {state}
         for source in earlier:
             weight = links[source].pop(state)
@@ -70,7 +71,7 @@ def _eliminate(
     return eliminated
 
 
-def _solved_densely(links: Mapping[int, Masses], constants: Mapping[int, Element]) -> list[Fraction]:
+def _solved_densely(links: Mapping[int, Masses], constants: Mapping[int, Scalar]) -> list[Fraction]:
     if not links:
         return []
     if len(links) > MAX_TANGLED_STATES:

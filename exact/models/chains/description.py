@@ -24,10 +24,10 @@ from exact.models.credal.spanned import Spanned
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
 from exact.models.processes.recursion import Transitions
-from exact.models.processes.rows import Element, IntervalRow, Masses, OpenRow, PointRow, Row
+from exact.models.processes.rows import IntervalRow, Masses, OpenRow, PointRow, Row
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import excerpt, rational, text
-from exact.numbers.vectors import cleared, quotient
+from exact.numbers.vectors import Scalar, cleared, quotient
 
 Item = TypeVar("Item")
 RowLike: TypeAlias = AnyModel | Measure | Mapping[Any, Any] | Sequence[Any]
@@ -37,13 +37,13 @@ RowsLike: TypeAlias = Mapping[Any, RowLike] | Callable[[Any], RowLike]
 class Bounded(NamedTuple):
     """The least and the greatest mass of each state that may have any."""
 
-    bounds: tuple[tuple[int, Element, Element], ...]
+    bounds: tuple[tuple[int, Scalar, Scalar], ...]
 
 
 class Points(NamedTuple):
     """Measures, each by the states that have mass."""
 
-    points: tuple[tuple[tuple[int, Element], ...], ...]
+    points: tuple[tuple[tuple[int, Scalar], ...], ...]
 
 
 Local: TypeAlias = AnyModel | Measure | Bounded | Points
@@ -65,14 +65,14 @@ def local_of(states: Space, given: RowLike) -> Local:
     return Points(tuple(_point(states, point) for point in given))
 
 
-def _point(states: Space, given: Any) -> tuple[tuple[int, Element], ...]:
+def _point(states: Space, given: Any) -> tuple[tuple[int, Scalar], ...]:
     if isinstance(given, list | tuple):
         given = dict(zip(states, states.gamble(given)))
     masses = given.items() if isinstance(given, Mapping) else zip(states, states.measure(given))
     return tuple((states.index(state), scalar(mass)) for state, mass in masses)
 
 
-def _ends(mass: Any) -> tuple[Element, Element]:
+def _ends(mass: Any) -> tuple[Scalar, Scalar]:
     if isinstance(mass, Interval):
         if not (mass.low_closed and mass.high_closed):
             raise InputError(f"the interval {mass} must include its ends")
@@ -96,7 +96,7 @@ class StatedRow(NamedTuple):
     is_plain: bool = True
 
 
-def _written(masses: Iterable[tuple[int, Element]]) -> Json:
+def _written(masses: Iterable[tuple[int, str]]) -> Json:
     return {str(state): mass for state, mass in masses if mass != "0"}
 
 
@@ -144,7 +144,7 @@ def _bounded(states: Space, low: Masses, high: Masses | None) -> StatedRow:
     )
 
 
-def _masses(states: Space, point: Iterable[tuple[int, Element]]) -> Masses:
+def _masses(states: Space, point: Iterable[tuple[int, Scalar]]) -> Masses:
     masses = {state: rational(mass) for state, mass in point}
     for state, mass in masses.items():
         if mass < 0:
@@ -181,8 +181,8 @@ def _between(states: Space, low: Masses, high: Masses | None = None) -> Row:
 
 def _from_bounds(model: Model) -> StatedRow | None:
     """The row of a consistent model that only bounds the masses of single states, each once from either side."""
-    low: dict[int, Element] = {}
-    high: dict[int, Element] = {}
+    low: dict[int, Scalar] = {}
+    high: dict[int, Scalar] = {}
     for each in model.assessments:
         members, bounds = each.gamble.vector.support(), high if each.kind == "upper" else low
         if each.kind == "desirable" or each.given is not None or len(members) != 1:
@@ -244,7 +244,7 @@ class Description:
         return [models[place] for place in self.after]
 
 
-def dense_masses(states: Space, masses: Iterable[tuple[int, Element]]) -> list[Element]:
+def dense_masses(states: Space, masses: Iterable[tuple[int, Scalar]]) -> list[Scalar]:
     return list((dict.fromkeys(range(len(states)), 0) | dict(masses)).values())
 
 

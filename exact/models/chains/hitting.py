@@ -15,9 +15,9 @@ from typing import NamedTuple
 from exact.core.certificates import Json
 from exact.models.chains.absorption import absorbed
 from exact.models.processes.recursion import Transitions
-from exact.models.processes.rows import Element, Masses, OpenRow, Row, expected, least_state
+from exact.models.processes.rows import Masses, OpenRow, Row, expected, least_state
 from exact.numbers.rationals import text
-from exact.numbers.vectors import sparse_json
+from exact.numbers.vectors import Scalar, sparse_json
 
 
 class Reach(NamedTuple):
@@ -27,7 +27,7 @@ class Reach(NamedTuple):
     the goal or to a state before it.
     """
 
-    values: Sequence[Element]
+    values: Sequence[Scalar]
     order: Sequence[int]
     policy: Mapping[int, Masses]
 
@@ -44,7 +44,7 @@ def reach(transitions: Transitions, goal: Sequence[bool], side: str) -> Reach:
     return Reach(values, list(policy if side == "lower" else _in_order(policy, goal)), policy)
 
 
-def times(transitions: Transitions, goal: Sequence[bool], side: str, sure: Reach) -> list[Element | None]:
+def times(transitions: Transitions, goal: Sequence[bool], side: str, sure: Reach) -> list[Scalar | None]:
     """The ``side`` of the expected time, or None where it is infinite. ``sure`` is the opposite probability."""
     is_finite = [value == 1 for value in sure.values]
     rows: dict[int, Row] = {}
@@ -87,8 +87,8 @@ def _in_order(policy: Mapping[int, Masses], goal: Sequence[bool]) -> list[int]:
 
 
 def _optimised(
-    rows: Mapping[int, Row], start: Mapping[int, Masses], outside: Sequence[Element], cost: int, side: str
-) -> tuple[list[Element], dict[int, Masses]]:
+    rows: Mapping[int, Row], start: Mapping[int, Masses], outside: Sequence[Scalar], cost: int, side: str
+) -> tuple[list[Scalar], dict[int, Masses]]:
     """Solve ``h = cost + side(h)`` on the states of the rows, where the others have their value ``outside``.
 
     The policy at the ``start`` must leave those states for sure. A measure is replaced only by a strictly better one,

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exact.core.answers import Answer, Evidence
 from exact.core.certificates import Json
@@ -79,7 +79,7 @@ class Recurrence(Answer):
         """None if a root is irrational."""
         from flint import fmpq_poly
 
-        polynomial: Any = fmpq_poly([*(to_flint(-factor) for factor in self.factors), 1])
+        polynomial = fmpq_poly([*(to_flint(-factor) for factor in self.factors), 1])
         roots = sorted(((from_flint(root), times) for root, times in polynomial.roots()), reverse=True)
         shapes = [(degree, root) for root, times in roots for degree in range(times)]
         if len(shapes) < len(self.factors):

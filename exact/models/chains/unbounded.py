@@ -16,8 +16,8 @@ from exact.errors import InputError
 from exact.models.chains.conditioning import least_conditional
 from exact.models.chains.hitting import reach, times
 from exact.models.processes.recursion import Transitions, lower_value
-from exact.models.processes.rows import Element
 from exact.numbers.rationals import text
+from exact.numbers.vectors import Scalar
 
 OPPOSITE = {"lower": "upper", "upper": "lower"}
 
@@ -90,8 +90,8 @@ class Solved:
     It ``is_ratio`` unless it rests on the natural extension given an event that may have probability zero.
     """
 
-    value: Element | None
-    from_states: Sequence[Element | None]
+    value: Scalar | None
+    from_states: Sequence[Scalar | None]
     proof: Callable[[], Json]
     is_ratio: bool
 
@@ -107,7 +107,7 @@ def solved(
     cut, event = (cut, None) if given is None else called_off(cut, given)
     has_infinity = any(payoffs[leaf] is None for leaf in cut.leaves)
 
-    def prevision(finite: int, infinite: int) -> Element:
+    def prevision(finite: int, infinite: int) -> Scalar:
         """With the finite payoffs times the first number, and the second in place of infinity."""
         pays = map(payoffs.__getitem__, cut.leaves)
         gain = cut.paying(sign * (infinite if pay is None else finite * pay) for pay in pays)
@@ -133,21 +133,27 @@ def solved(
 
 
 def _cut_off(
-    goal: Sequence[bool], from_states: Sequence[Element | None], length: int, is_time: bool
-) -> tuple[Diagram, list[Element | None]]:
+    goal: Sequence[bool], from_states: Sequence[Scalar | None], length: int, is_time: bool
+) -> tuple[Diagram, list[Scalar | None]]:
     """A diagram whose leaves are places in a list of payoffs, which starts with 0 for paths that are called off.
 
     A state is empty while the goal is missed, and then holds the step and the state that fix the payoff.
     """
-    payoffs: list[Element | None] = [0]
+    payoffs: list[Scalar | None] = [0]
 
-    def move_at(step: int) -> Move:
-        return lambda fixed, state: fixed or ((step, -1) if goal[state] else (step, state) if step == length else ())
+    def move_at(step: int) -> Move[tuple[int, ...]]:
+        def move(fixed: tuple[int, ...], state: int) -> tuple[int, ...]:
+            if fixed or goal[state]:
+                return fixed or (step, -1)
+            return (step, state) if step == length else ()
 
-    def place(fixed: tuple[int, int]) -> int:
+        return move
+
+    def place(fixed: tuple[int, ...]) -> int:
         step, state = fixed
         rest = from_states[state] if state >= 0 else int(not is_time)
         payoffs.append(rest if rest is None or not is_time else step - 1 + rest)
         return len(payoffs) - 1
 
-    return explore(len(goal), length, (), move_at, place), payoffs
+    missed: tuple[int, ...] = ()
+    return explore(len(goal), length, missed, move_at, place), payoffs

@@ -10,7 +10,7 @@ from typing import Any
 
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import ScalarLike, maximum, may_be_nonzero, require, scalar
+from exact.core.parameters.formulas import Formula, ScalarLike, maximum, may_be_nonzero, require, scalar
 from exact.core.parameters.questions import varies
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import label
@@ -71,11 +71,11 @@ def varying_proportion(number: ScalarLike, name: str) -> Any:
     return share
 
 
-def _masses(measure: Measure) -> list[Any]:
+def _masses(measure: Measure) -> list[Fraction]:
     return list(map(measure.__getitem__, measure.space) if varies(measure) else measure)
 
 
-def lower_shares(measure: Measure, share: Any) -> list[Assessment]:
+def lower_shares(measure: Measure, share: int | Fraction | Formula) -> list[Assessment]:
     """Each outcome keeps at least a share of its mass. The share may be a formula in parameters."""
     masses = zip(_singletons(measure.space), _masses(measure))
     return [P(one) >= share * mass for one, mass in masses if may_be_nonzero(mass)]

@@ -6,11 +6,14 @@ from array import array
 from collections.abc import Sequence
 from fractions import Fraction
 from math import comb, lcm
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exact.core.progress import track
 from exact.errors import LimitError
 from exact.numbers.vectors import Scalar, Vector
+
+if TYPE_CHECKING:
+    from exact.solver.system import Array
 
 MAX_DIFFERENCES = 300_000_000
 _LONGEST_DENOMINATOR = 2048  # bits
@@ -50,7 +53,7 @@ def conjugate(table: Vector) -> Vector:
     return _Fractions(entries) if isinstance(table, _Fractions) else Vector(entries, table.denominator)
 
 
-def _as_array(table: Vector) -> Any:
+def _as_array(table: Vector) -> Array:
     """A copy in which no signed sum of the entries overflows."""
     import numpy as np
 
@@ -71,7 +74,7 @@ def transformed(table: Vector, *, inverse: bool) -> Vector:
         else:
             halves[:, 1] -= halves[:, 0]
     if isinstance(table, _Fractions):
-        return _Fractions(entries)
+        return _Fractions(entries.tolist())
     return Vector.from_numpy(entries, table.denominator)
 
 
@@ -80,7 +83,7 @@ def bits(mask: int) -> list[int]:
     return [index for index in range(mask.bit_length()) if mask >> index & 1]
 
 
-def _negative(entries: Any, outcomes: list[int], start: int, order: int) -> tuple[int, int] | None:
+def _negative(entries: Array, outcomes: list[int], start: int, order: int) -> tuple[int, int] | None:
     """``entries`` is a table over ``outcomes``. Take differences along ``order`` of them, from ``start`` on."""
     if not order:
         place = int(entries.argmin())

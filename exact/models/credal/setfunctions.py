@@ -55,7 +55,7 @@ class SetFunction(Tabular):
     def __init__(
         self,
         space: Space,
-        values: Mapping[Any, ScalarLike] | Callable[[frozenset[Outcome]], ScalarLike] | Iterable[ScalarLike],
+        values: Mapping[Any, ScalarLike] | Callable[[frozenset[Outcome]], ScalarLike] | Iterable[object],
         *,
         default: ScalarLike | None = None,
     ) -> None:

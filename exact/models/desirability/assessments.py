@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self, TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
-from exact.core.labelled import by_label, is_bool, is_frame, is_series
+from exact.core.labelled import by_label, is_array, is_bool, is_frame, is_series
 from exact.core.parameters.formulas import ScalarLike, may_be_nonzero, scalar
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table, Tabular, label
 from exact.core.valued import Valued
 from exact.errors import InputError
-from exact.numbers.rationals import for_users, is_numpy, shorten, text
+from exact.numbers.rationals import for_users, shorten, text
 from exact.numbers.vectors import Sparse
 
 if TYPE_CHECKING:
@@ -281,7 +281,7 @@ def _scalar(number: object) -> Fraction:
     return for_users(scalar(number))
 
 
-def _snapshot(values: Any, what: str) -> Any:
+def _snapshot(values: object, what: str) -> Any:
     """The input, safe from later changes to it."""
     if is_bool(values):
         raise InputError(f"a bool is not {what}. For the event that f equals g, write f.compare('==', g)")
@@ -289,7 +289,7 @@ def _snapshot(values: Any, what: str) -> Any:
         return by_label(values)
     if isinstance(values, Mapping):
         return dict(values)
-    if is_numpy(values, "ndarray") and values.ndim != 1:
+    if is_array(values) and values.ndim != 1:
         return values.copy()
     if isinstance(values, Set):
         return frozenset(values)

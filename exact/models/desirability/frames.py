@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Self, cast
+from typing import Self, cast
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble, require_nonempty
@@ -70,7 +70,7 @@ class Frame:
         weight = self.weight(given)
         return [gamble.vector if weight is None else gamble.vector.times(weight) for gamble in gambles]
 
-    def state(self, gamble: Gamble) -> Any:
+    def state(self, gamble: Gamble) -> object:
         """A gamble or an event as certificates state it."""
         is_table = type(gamble) in (Gamble, Event)
         return (is_table and compact_json(gamble.vector)) or gamble.to_json()

@@ -52,7 +52,9 @@ def count_names(space: Space) -> list[Formula]:
     return [bound_name(f"count({label(outcome)})") for outcome in space]
 
 
-def _binary(combine: Callable[[Any, Any], Any], *, reflected: bool = False) -> Callable[[CountGamble, object], Any]:
+def _binary(
+    combine: Callable[..., Formula | Statement], *, reflected: bool = False
+) -> Callable[[CountGamble, object], CountGamble]:
     return lambda self, other: CountGamble.of(combine, [other, self] if reflected else [self, other])
 
 
@@ -131,7 +133,7 @@ class CountGamble(SizedGamble):
     def folded(self, word: str, index: Formula, first: Formula, last: Formula) -> NoReturn:
         raise UndecidedError(f"a {word} of gambles on all counts is not decided if it ends at a parameter")
 
-    def prevision(self, model: Any, side: str, given: object) -> Formula:
+    def prevision(self, model: object, side: str, given: object) -> Formula:
         if given is not None or not hasattr(model, "of_counts"):
             raise UndecidedError("a count of all variables takes no condition, and no model of a fixed length")
         found: Formula = model.of_counts(side, self)
@@ -184,7 +186,7 @@ class OfCounts(OfLength):
 
     def _at(self, arguments: Sequence[Any], point: Sequence[Any]) -> Any:
         """The payoff, in formulas or in any ordered numbers."""
-        values: Mapping[Term, Any] = dict(zip([*self._counts, *self._names], [*point, *arguments[1:]]))
+        values: Mapping[Term, object] = dict(zip([*self._counts, *self._names], [*point, *arguments[1:]]))
         if isinstance(arguments[0], Formula):
             terms = {name: formula(value).term for name, value in values.items() if isinstance(name, Symbol)}
             return Formula(substituted(self._payoff, terms))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import reduce, wraps
 from operator import add
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from exact.core.arguments import in_order
 from exact.core.gambles import Gamble
@@ -25,7 +25,7 @@ def _linear(function: Linear) -> Linear:
     """A linear map also applies to the unknown gamble of a ``GambleSet``, and to a gamble with parameters."""
 
     @wraps(function)
-    def extended(gamble: Any, *arguments: Any, **keys: Any) -> Any:
+    def extended(gamble: object, *arguments: object, **keys: object) -> object:
         if isinstance(gamble, ParametricGamble):
             return reduce(add, (function(part, *arguments, **keys) * factor for factor, part in gamble.linear_parts))
         if not hasattr(gamble, "linearly"):

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.gambles import Event, Gamble
 from exact.core.variables.counts import Counts, CountSpace, multinomial
 from exact.models.exchangeability.extension import Family
+from exact.numbers.rings import InRing
 from exact.numbers.vectors import Vector
 from exact.solver.simplices import coefficient
 
@@ -48,7 +49,7 @@ class Averages(NamedTuple):
         return sum(ways, 0 * amounts[0])
 
 
-def ways_to_draw(amounts: Sequence[Any], counts: Counts, change: Any) -> Any:
+def ways_to_draw(amounts: Sequence[InRing], counts: Counts, change: InRing | int) -> InRing | int:
     """The chance of some counts, times that of any sequence of draws. Each draw adds ``change`` to one amount."""
     factors = (amount + change * earlier for amount, count in zip(amounts, counts) for earlier in range(count))
     return prod(factors, start=multinomial(counts))

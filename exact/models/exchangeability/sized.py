@@ -22,6 +22,7 @@ from exact.models.desirability.model import Model
 from exact.models.exchangeability.extension import BUDGET, Family, is_extendable
 from exact.models.exchangeability.polynomials import Averages, ways_to_draw
 from exact.numbers.rationals import text, whole
+from exact.numbers.rings import InRing
 from exact.solver.simplices import Shares
 
 MAX_DRAWS = 40  # the last variable that a question or an assessment names
@@ -80,7 +81,7 @@ class Draws(SizedQuestion):
         self.bets = self._averages.bets
         self._answers: dict[Shares, Value] = {}
 
-    def _urn(self, arguments: Sequence[Any], point: Sequence[Any]) -> tuple[Sequence[Any], Any]:
+    def _urn(self, arguments: Sequence[InRing], point: Sequence[InRing]) -> tuple[Sequence[InRing], InRing]:
         """The amounts, and their sum."""
         raise NotImplementedError
 
@@ -97,7 +98,7 @@ class Draws(SizedQuestion):
         ways = [ways_to_draw(amounts, counts, self.change) for counts in self._averages.counts]
         orders = prod((in_all + self.change * earlier for earlier in range(self.size)), start=Fraction(1))
 
-        def expected(table: Sequence[Fraction]) -> Any:
+        def expected(table: Sequence[Fraction]) -> object:
             return sum((way * value for way, value in zip(ways, table) if value), Fraction(0)) / orders
 
         gain = expected([self.sign * value for value in self._averages.gain])
@@ -139,7 +140,7 @@ class OfLength(Draws):
         asked = " | ".join(str(each) for each in (self.gamble, self.given) if each is not None)
         return f"{self.side}({asked}) for {arguments[0]} variables"
 
-    def _urn(self, arguments: Sequence[Any], point: Sequence[Any]) -> tuple[Sequence[Any], Any]:
+    def _urn(self, arguments: Sequence[InRing], point: Sequence[InRing]) -> tuple[Sequence[InRing], InRing]:
         return point, arguments[0]
 
     def _of_length(self, number: Fraction) -> Model:
@@ -224,7 +225,7 @@ class LaterDraws(Draws):
         counts = _counts_text(self.family.group.base, arguments[1:])
         return f"dirichlet({arguments[0]}, {counts}).{self.side}({self.gamble})"
 
-    def _urn(self, arguments: Sequence[Any], point: Sequence[Any]) -> tuple[Sequence[Any], Any]:
+    def _urn(self, arguments: Sequence[InRing], point: Sequence[InRing]) -> tuple[Sequence[InRing], InRing]:
         return [seen + share for seen, share in zip(arguments[1:], point)], sum(arguments[1:], arguments[0])
 
     def _ordinary(self, arguments: Sequence[Fraction]) -> Value | Bounds:

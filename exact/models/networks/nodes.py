@@ -182,7 +182,7 @@ def _parents(graph: DiGraph, name: Hashable) -> list[Hashable]:
     return list(stated)
 
 
-def _rows(variable: Variable, parents: Sequence[Variable], local: Any) -> tuple[Row | VaryingRow, ...]:
+def _rows(variable: Variable, parents: Sequence[Variable], local: object) -> tuple[Row | VaryingRow, ...]:
     if parents and isinstance(local, Mapping):
         local = {_key(variable, parents, key): row for key, row in local.items()}
     elif parents and not callable(local):
@@ -191,7 +191,10 @@ def _rows(variable: Variable, parents: Sequence[Variable], local: Any) -> tuple[
     for values in joint_values(parents):
         if parents and isinstance(local, dict) and values not in local:
             raise InputError(f"there is no row for {spelled_row(variable, parents, values)}")
-        given = local if not parents else local[values] if isinstance(local, dict) else local(*values)
+        if parents and callable(local):
+            given = local(*values)
+        else:
+            given = local[values] if parents and isinstance(local, dict) else local
         try:
             rows.append(row_of(variable.space, given))
         except InputError as error:

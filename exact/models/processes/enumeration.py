@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
-from typing import Any
+from operator import mul
+from typing import TypeAlias
 
 from exact.core.answers import Value
 from exact.core.certificates import Json
@@ -21,43 +22,51 @@ from exact.models.credal.spanned import Spanned
 from exact.models.processes.linear import iid_expectation
 from exact.models.processes.paths import path_json
 from exact.models.processes.previsions import PathQuery
-from exact.numbers.vectors import dot, quotient
+from exact.numbers.vectors import Scalar, quotient
 
 MAX_WORK = 2_000_000  # choices times states
 
+Masses: TypeAlias = list[Fraction]
 
-def _expected(diagram: Diagram, steps: Sequence[Any]) -> Any:
+
+def _expected(diagram: Diagram, steps: Sequence[Masses]) -> Fraction:
     if isinstance(diagram, CountDiagram) and all(step is steps[0] for step in steps):
         return Fraction(1) * iid_expectation(diagram.leaves, diagram.length, steps[0])
     return Fraction(1) * expected_payoffs(diagram, steps)[0]
 
 
-def _backward_induction(diagram: Diagram, measures: list[Any], choose: Callable[..., Any]) -> Any:
-    values = diagram.leaves
+def _backward_induction(
+    diagram: Diagram, measures: list[Masses], choose: Callable[[Iterable[Scalar]], Scalar]
+) -> Fraction:
+    values: Sequence[Scalar] = diagram.leaves
     for time in reversed(range(diagram.length)):
         futures = zip(*diagram.branches(time, values))
         values = [choose(sum(p * x for p, x in zip(masses, after)) for masses in measures) for after in futures]
     return Fraction(1) * values[0]
 
 
-def _adaptive_ratio(gain: Diagram, inside: Diagram, measures: list[Any], sign: int) -> Any:
+def _adaptive_ratio(gain: Diagram, inside: Diagram, measures: list[Masses], sign: int) -> Scalar:
     """Dinkelbach's iteration, over the policies that let the condition happen. There is one."""
 
-    def least(price: Any, weight: int) -> tuple[Any, Any]:
+    def least(price: Scalar, weight: int) -> tuple[Scalar, ...]:
         """The least gain at that price, and among such policies minus the greatest chance of the condition."""
-        pairs: Sequence[Any] = [(weight * (x - price * met), -met) for x, met in zip(gain.leaves, inside.leaves)]
+        pairs: list[tuple[Scalar, ...]] = [
+            (weight * (x - price * met), -met) for x, met in zip(gain.leaves, inside.leaves)
+        ]
         for time in reversed(range(gain.length)):
             futures = zip(*gain.branches(time, pairs))
-            pairs = [min(tuple(dot(p, column) for column in zip(*after)) for p in measures) for after in futures]
-        return pairs[0]  # type: ignore[no-any-return]
+            pairs = [
+                min(tuple(sum(map(mul, p, column)) for column in zip(*after)) for p in measures) for after in futures
+            ]
+        return pairs[0]
 
-    price = (max if sign > 0 else min)(x for x, met in zip(gain.leaves, inside.leaves) if met)
+    price: Scalar = (max if sign > 0 else min)(x for x, met in zip(gain.leaves, inside.leaves) if met)
     while (found := least(price, sign))[0] < 0:
         price -= sign * quotient(*found)
     return price
 
 
-def _choices(kind: str, measures: list[Any], diagram: Diagram) -> Iterable[Sequence[Any]]:
+def _choices(kind: str, measures: list[Masses], diagram: Diagram) -> Iterable[Sequence[Masses]]:
     """The sequences of measures that can be chosen in advance. For a gamble on counts, order does not matter."""
     count, length, on_counts = len(measures), diagram.length, isinstance(diagram, CountDiagram)
     if kind == "locally_precise":
@@ -69,7 +78,7 @@ def _choices(kind: str, measures: list[Any], diagram: Diagram) -> Iterable[Seque
     return combinations_with_replacement(measures, length) if on_counts else product(measures, repeat=length)
 
 
-def _value(kind: str, measures: list[Any], query: PathQuery) -> Any:
+def _value(kind: str, measures: list[Masses], query: PathQuery) -> Scalar:
     """The prevision, times the denominator of the gamble's diagram."""
     choose, diagram = min if query.side == "lower" else max, query.gamble.diagram
     if query.given is None and kind == "adaptive":
@@ -88,7 +97,7 @@ def _value(kind: str, measures: list[Any], query: PathQuery) -> Any:
     return choose(ratios)
 
 
-def _value_on_hull(points: list[Any], query: PathQuery) -> Any:
+def _value_on_hull(points: list[Masses], query: PathQuery) -> Scalar:
     """That of one member for all steps lies between those of one point for all steps and of a point for each."""
     value = _value("iid_envelope", points, query)
     condition = query.given.diagram if query.given is not None and query.rule == "regular" else None

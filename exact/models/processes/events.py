@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from math import ceil, floor
-from typing import overload
+from typing import TypeAlias, overload
 
 from exact.core.arguments import in_order, positive, require_one_of
 from exact.core.certificates import Json
@@ -30,6 +30,10 @@ from exact.models.processes.windows import Window, window_start
 from exact.numbers.rationals import Number, rational, text
 
 _MAX_OUTCOMES_FOR_ALL_EVENTS = 12
+
+# The states of two diagrams. None is a path that has left the event.
+_Sums: TypeAlias = tuple[int, int, int] | None
+_Passage: TypeAlias = tuple[int, bool] | None
 
 
 def one_step(gamble: object) -> Gamble:
@@ -54,7 +58,7 @@ class Rectangle(PathEvent):
         """The outcomes of a step are of two kinds, in its side or not, and one of each is explored."""
         bits = [side.vector.numerators for side in self.sides]
 
-        def move_at(step: int) -> Move:
+        def move_at(step: int) -> Move[int]:
             kinds = int(0 not in bits[step - 1]), int(1 in bits[step - 1])  # an absent kind acts as the other
             return lambda inside, kind: inside and kinds[kind]
 
@@ -170,10 +174,10 @@ class Convergence(Averaging):
         gains, n = self.gamble.vector.numerators, self.length
         top, bottom = (self.within * self.gamble.vector.denominator).as_integer_ratio()
 
-        def move_at(step: int) -> Move:
+        def move_at(step: int) -> Move[_Sums]:
             least, most = min(gains) * (n - step), max(gains) * (n - step)
 
-            def move(state: tuple[int, int, int] | None, outcome: int) -> tuple[int, int, int] | None:
+            def move(state: _Sums, outcome: int) -> _Sums:
                 if state is None:
                     return None
                 total = state[0] + gains[outcome]
@@ -185,7 +189,8 @@ class Convergence(Averaging):
 
             return move
 
-        return explore(len(gains), n, (0, min(gains) * n, max(gains) * n), move_at, lambda s: int(s is not None))
+        start: _Sums = 0, min(gains) * n, max(gains) * n
+        return explore(len(gains), n, start, move_at, lambda s: int(s is not None))
 
     def to_json(self) -> Json:
         return {"type": "convergence", **super().to_json()}
@@ -238,20 +243,21 @@ class EstimateWithin(Averaging):
         sign = 1 if self.side == "lower" else -1
         gains, scale = [sign * gain for gain in self.gamble.vector.numerators], self.gamble.vector.denominator
 
-        def move_at(step: int) -> Move:
+        def move_at(step: int) -> Move[_Passage]:
             if step < self.start:
-                return lambda state, outcome: (state[0] + gains[outcome], False)
+                return lambda state, outcome: state and (state[0] + gains[outcome], False)
             beyond = floor((sign * self.target - self.within) * scale * step)
             short = ceil((sign * self.target + self.within) * scale * step)
 
-            def move(state: tuple[int, bool] | None, outcome: int) -> tuple[int, bool] | None:
+            def move(state: _Passage, outcome: int) -> _Passage:
                 if state is None or (total := state[0] + gains[outcome]) <= beyond:
                     return None
                 return total, state[1] or total < short
 
             return move
 
-        return explore(len(gains), self.length, (0, False), move_at, lambda s: int(s is not None and s[1]))
+        start: _Passage = 0, False
+        return explore(len(gains), self.length, start, move_at, lambda s: int(s is not None and s[1]))
 
     def to_json(self) -> Json:
         return {"type": "estimate", **super().to_json(), "target": text(self.target), "side": self.side}

@@ -15,6 +15,7 @@ from exact.core.variables.counts import CountSpace, count_vectors
 from exact.core.variables.diagrams import CountDiagram, Diagram, expected_payoffs
 from exact.limits import require_digits
 from exact.models.processes.limits import require_work
+from exact.numbers.rings import InRing
 
 WholeMasses: TypeAlias = tuple[int, ...]
 
@@ -68,11 +69,14 @@ def _heads(coins: Mapping[WholeMasses, int]) -> Iterator[int]:
         recent = [sum(terms) // (q[0] * (power + 1)), *recent[: len(q)]]
 
 
-def iid_expectation(values: Sequence[Any], total: int, masses: Sequence[Any]) -> Any:
+def iid_expectation(values: Sequence[int], total: int, masses: Sequence[InRing]) -> InRing:
     """The multinomial expectation of a gamble on count vectors. The masses may lie in any ring."""
-    power = cache(lambda outcome, exponent: masses[outcome] ** exponent)
 
-    def within(start: int, total: int, outcome: int) -> Any:
+    @cache
+    def power(outcome: int, exponent: int) -> InRing:
+        return masses[outcome] ** exponent
+
+    def within(start: int, total: int, outcome: int) -> InRing:
         others = len(masses) - outcome - 1
         if not others or not total:
             return values[start] * power(outcome, total)
@@ -83,14 +87,14 @@ def iid_expectation(values: Sequence[Any], total: int, masses: Sequence[Any]) ->
             ways = ways * (total - count) // (count + 1)
         return halves(terms, outcome, others == 1)
 
-    def halves(terms: Sequence[Any], outcome: int, last: bool) -> Any:
-        """The sum of ``terms[j] x^j``, where the last two outcomes also bring ``y^(degree - j)``."""
-        if len(terms) == 1:
-            return terms[0]
+    def halves(terms: Sequence[InRing | int], outcome: int, last: bool) -> InRing:
+        """The sum of ``terms[j] x^j`` for two or more, where the last two outcomes also bring ``y^(degree - j)``."""
         middle = len(terms) // 2
-        low = halves(terms[:middle], outcome, last)
-        high = halves(terms[middle:], outcome, last) * power(outcome, middle)
-        return high + (low * power(outcome + 1, len(terms) - middle) if last else low)
+        low = halves(terms[:middle], outcome, last) if middle > 1 else terms[0]
+        high = halves(terms[middle:], outcome, last) if len(terms) > 2 else terms[1]
+        if last:
+            low = power(outcome + 1, len(terms) - middle) * low
+        return power(outcome, middle) * high + low
 
     return within(0, total, 0)
 
@@ -115,7 +119,7 @@ def multiset_expectations(diagram: Diagram, rows: Sequence[WholeMasses]) -> list
         ring = flint.fmpz_mpoly_ctx.get(("t", count))
         forms = [sum(map(mul, masses, ring.gens())) for masses in zip(*rows)]
     if isinstance(diagram, CountDiagram):
-        polynomial = iid_expectation(diagram.leaves, length, forms)
+        polynomial: Any = iid_expectation(diagram.leaves, length, forms)
     else:
         polynomial = expected_payoffs(diagram, [forms] * length)[0]
     terms = (polynomial[counts[0] if count == 2 else counts] for counts in multisets(count, length))

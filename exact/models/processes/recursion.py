@@ -19,14 +19,18 @@ from exact.core.progress import track
 from exact.core.variables.diagrams import Diagram, Layer
 from exact.limits import require_digits
 from exact.models.processes.limits import require_work
-from exact.models.processes.rows import Element, Masses, OpenRow, Row, least_state
+from exact.models.processes.rows import Masses, OpenRow, Row, least_state
+from exact.numbers.rings import are_whole
+from exact.numbers.vectors import Scalar
 
 if TYPE_CHECKING:
     from exact.models.processes.batches import RowBatch
 
 _MANY_ROWS = 16  # from here on, numpy is faster
 
-ValueTable: TypeAlias = Sequence[Sequence[Element]]  # table[row][state of the diagram]
+ValueTable: TypeAlias = Sequence[
+    Sequence[Any]
+]  # table[row][state of the diagram]. Whole where the masses and leaves are
 
 
 @dataclass(frozen=True)
@@ -70,26 +74,26 @@ class Transitions:
         """Those for the step that follows this many."""
         return self.rows if time else [self.first]
 
-    def lower(self, values: Sequence[Element], time: int = 1) -> list[Element]:
+    def lower(self, values: Sequence[Scalar], time: int = 1) -> Sequence[Scalar]:
         """The lower expectation of a gamble on the states, for each of the rows at that time."""
         rows = self.rows_at(time)
         if len(rows) > 1 and type(values[0]) is int and values.count(values[0]) == len(values):
             return [values[0] * self.total] * len(rows)  # as once an event is settled
-        if time and self._batch and set(map(type, values)) == {int}:
+        if time and self._batch and are_whole(values):
             return self._batch.lower(values)
         least = least_state(values) if self._is_open else 0
         return [row.lower(values, least) for row in rows]
 
-    def lowest(self, values: Sequence[Element], time: int = 1) -> list[Masses]:
+    def lowest(self, values: Sequence[Scalar], time: int = 1) -> list[Masses]:
         """The measures that attain those."""
         least = least_state(values) if self._is_open else 0
         return [row.lowest(values, least) for row in self.rows_at(time)]
 
-    def step(self, values: Sequence[Element]) -> list[Element]:
-        """The lower transition operator: the lower expectation after each state."""
+    def step(self, values: Sequence[Scalar]) -> list[Any]:
+        """The lower transition operator: the lower expectation after each state. Whole masses keep values whole."""
         return list(map(self.lower(values).__getitem__, self.after))
 
-    def columns(self, diagram: Diagram, time: int, later: ValueTable) -> list[Iterable[Element]]:
+    def columns(self, diagram: Diagram, time: int, later: ValueTable) -> list[Iterable[Any]]:
         """For each next state, the entries of ``later`` that it leads to from the states of the diagram in turn."""
         if len(self.rows) == 1:
             return diagram.branches(time, later[0])
@@ -146,10 +150,10 @@ def _state_by_state(
 
 
 @dataclass(frozen=True)
-class _Transposed(Sequence[Sequence[Element]]):
+class _Transposed(Sequence[Sequence[Scalar]]):
     """A table that is stored by its columns."""
 
-    columns: Sequence[Sequence[Element]]
+    columns: Sequence[Sequence[Scalar]]
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -158,6 +162,7 @@ class _Transposed(Sequence[Sequence[Element]]):
         return [column[row] for column in self.columns]
 
 
-def lower_value(diagram: Diagram, transitions: Transitions, rewards: Sequence[Layer | None] = ()) -> Element:
+def lower_value(diagram: Diagram, transitions: Transitions, rewards: Sequence[Layer | None] = ()) -> Scalar:
     """The least expected payoff, times ``total`` for each step."""
-    return deque(lower_values(diagram, transitions, rewards), maxlen=1)[0][0][0]
+    at_start: Scalar = deque(lower_values(diagram, transitions, rewards), maxlen=1)[0][0][0]
+    return at_start

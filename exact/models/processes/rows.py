@@ -9,40 +9,41 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from operator import add, itemgetter, mul, sub
-from typing import Any, Self, TypeAlias
+from typing import Self, TypeAlias
 
 from exact.core.spaces import Space
 from exact.core.tables import label, listed
 from exact.core.variables.diagrams import mix
+from exact.numbers.vectors import Scalar
 
-Element: TypeAlias = Any  # an int, a Fraction, or a rational function of parameters
-Masses: TypeAlias = Mapping[int, Element]  # by state. A state that is left out has none
+Masses: TypeAlias = Mapping[int, Scalar]  # by state. A state that is left out has none
 
 
-def expected(masses: Masses, values: Sequence[Element]) -> Element:
-    return sum(map(mul, masses.values(), map(values.__getitem__, masses)))
+def expected(masses: Masses, values: Sequence[Scalar]) -> Scalar:
+    total: Scalar = sum(map(mul, masses.values(), map(values.__getitem__, masses)))
+    return total
 
 
 class Row:
     """A credal set on the states. ``least`` is a state of least value, which only an ``OpenRow`` looks at."""
 
-    def numbers(self) -> Iterator[Element]:
+    def numbers(self) -> Iterator[Scalar]:
         """All that it is written with."""
         raise NotImplementedError
 
-    def mapped(self, function: Callable[[Element], Element]) -> Self:
+    def mapped(self, function: Callable[[Scalar], Scalar]) -> Self:
         """The row with each of those numbers replaced."""
         raise NotImplementedError
 
-    def lowest(self, values: Sequence[Element], least: int) -> Masses:
+    def lowest(self, values: Sequence[Scalar], least: int) -> Masses:
         """A vertex under which the values have their least expectation."""
         raise NotImplementedError
 
-    def lower(self, values: Sequence[Element], least: int) -> Element:
+    def lower(self, values: Sequence[Scalar], least: int) -> Scalar:
         """That expectation."""
         return expected(self.lowest(values, least), values)
 
-    def lower_each(self, columns: Sequence[Iterable[Element]]) -> Sequence[Element]:
+    def lower_each(self, columns: Sequence[Iterable[Scalar]]) -> Sequence[Scalar]:
         """``lower`` for many gambles. Column ``y`` has the value of each at state ``y``."""
         return [self.lower(values, values.index(min(values))) for values in zip(*columns)]
 
@@ -58,7 +59,7 @@ class Row:
         raise NotImplementedError
 
 
-def _shown(states: Space, masses: Masses) -> str:
+def _shown(states: Space, masses: Mapping[int, object]) -> str:
     return f"({listed((f'{label(states.outcome(x))}: {label(mass)}' for x, mass in masses.items()), len(masses), 6)})"
 
 
@@ -68,21 +69,21 @@ class PointRow(Row):
 
     points: tuple[Masses, ...]
 
-    def numbers(self) -> Iterator[Element]:
+    def numbers(self) -> Iterator[Scalar]:
         return (mass for point in self.points for mass in point.values())
 
-    def mapped(self, function: Callable[[Element], Element]) -> Self:
+    def mapped(self, function: Callable[[Scalar], Scalar]) -> Self:
         return type(self)(tuple({state: function(mass) for state, mass in point.items()} for point in self.points))
 
-    def lowest(self, values: Sequence[Element], least: int) -> Masses:
+    def lowest(self, values: Sequence[Scalar], least: int) -> Masses:
         if len(self.points) == 1:
             return self.points[0]
         return min(self.points, key=lambda point: expected(point, values))
 
-    def lower(self, values: Sequence[Element], least: int) -> Element:
+    def lower(self, values: Sequence[Scalar], least: int) -> Scalar:
         return min([expected(point, values) for point in self.points])
 
-    def lower_each(self, columns: Sequence[Iterable[Element]]) -> Sequence[Element]:
+    def lower_each(self, columns: Sequence[Iterable[Scalar]]) -> Sequence[Scalar]:
         states = sorted(self.successors())
         dense = [[point.get(state, 0) for state in states] for point in self.points]
         used, total = [columns[state] for state in states], sum(dense[0])
@@ -103,7 +104,8 @@ class PointRow(Row):
         return PointRow(kept) if kept else None
 
     def describe(self, states: Space) -> str:
-        return " or ".join(_shown(states, point) for point in self.points[:4]) + " or …" * (len(self.points) > 4)
+        shown = " or ".join(_shown(states, point) for point in self.points[:4])
+        return f"{shown} or …" if len(self.points) > 4 else shown
 
 
 @dataclass(frozen=True)
@@ -112,16 +114,16 @@ class IntervalRow(Row):
 
     floor: Masses
     room: Masses
-    spare: Element
+    spare: Scalar
 
-    def numbers(self) -> Iterator[Element]:
+    def numbers(self) -> Iterator[Scalar]:
         return iter((*self.floor.values(), *self.room.values(), self.spare))
 
-    def mapped(self, function: Callable[[Element], Element]) -> Self:
+    def mapped(self, function: Callable[[Scalar], Scalar]) -> Self:
         floor, room = ({state: function(mass) for state, mass in part.items()} for part in (self.floor, self.room))
         return type(self)(floor, room, function(self.spare))
 
-    def lowest(self, values: Sequence[Element], least: int) -> Masses:
+    def lowest(self, values: Sequence[Scalar], least: int) -> Masses:
         masses, left = dict(self.floor), self.spare
         for state in sorted(self.room, key=values.__getitem__):
             if left == 0:
@@ -151,17 +153,17 @@ class OpenRow(Row):
     """Each state has its ``floor``, and the ``spare`` mass, which is positive, goes to any of the ``size`` states."""
 
     floor: Masses
-    spare: Element
+    spare: Scalar
     size: int
 
-    def numbers(self) -> Iterator[Element]:
+    def numbers(self) -> Iterator[Scalar]:
         return iter((*self.floor.values(), self.spare))
 
-    def mapped(self, function: Callable[[Element], Element]) -> Self:
+    def mapped(self, function: Callable[[Scalar], Scalar]) -> Self:
         floor = {state: function(mass) for state, mass in self.floor.items()}
         return type(self)(floor, function(self.spare), self.size)
 
-    def lowest(self, values: Sequence[Element], least: int) -> Masses:
+    def lowest(self, values: Sequence[Scalar], least: int) -> Masses:
         return {**self.floor, least: self.floor.get(least, 0) + self.spare}
 
     def successors(self) -> Iterable[int]:
@@ -174,5 +176,5 @@ class OpenRow(Row):
         return f"at least {_shown(states, self.floor)}" if self.floor else "anything"
 
 
-def least_state(values: Sequence[Element]) -> int:
+def least_state(values: Sequence[Scalar]) -> int:
     return min(enumerate(values), key=itemgetter(1))[0]

@@ -21,7 +21,7 @@ from exact.numbers.algebraic import (
 )
 
 if TYPE_CHECKING:
-    from flint import fmpz_poly
+    from flint import fmpq_poly
 
 _ENDS = Fraction(0), Fraction(1)
 
@@ -33,7 +33,7 @@ class SegmentRatio:
         weights = polynomial([0, 1]), polynomial([1, -1])
         self.top, self.bottom = (iid_expectation(part, len(part) - 1, weights) for part in (top, bottom))
         slope = self.top.derivative() * self.bottom - self.top * self.bottom.derivative()
-        self._factors: list[fmpz_poly] = [factor for factor, _ in slope.factor()[1]] if slope else []
+        self._factors: list[fmpq_poly] = [factor for factor, _ in slope.factor()[1]] if slope else []
 
     def rational_turning_points(self) -> list[Fraction]:
         return [from_flint(-factor[0] / factor[1]) for factor in self._factors if factor.degree() == 1]

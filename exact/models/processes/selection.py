@@ -114,13 +114,14 @@ class CloseAlong(PathEvent):
                 return None
             return (*counts[:x], counts[x] + 1, *counts[x + 1 :])
 
-        def move_at(step: int) -> Move:
+        def move_at(step: int) -> Move[_Counts]:
             return move if step in chosen else lambda counts, _: counts
 
         def close(counts: _Counts) -> int:
             return int(counts is not None and all(count in span for count, span in zip(counts, spans)))
 
-        return explore(len(spans), self.length, (0,) * len(spans), move_at, close)
+        start: _Counts = (0,) * len(spans)
+        return explore(len(spans), self.length, start, move_at, close)
 
     def to_json(self) -> Json:
         stated = {"steps": list(self.steps), "mean": self.mean.to_json(), "within": text(self.within)}
