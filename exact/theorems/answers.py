@@ -150,7 +150,7 @@ class Piecewise(Expressible, Answer):
         if any(isinstance(value, bool) for _, value in self.pieces):
             return sympy.Or(*(where.relation(symbols) for where, value in self.pieces if value is True))
 
-        def converted(value: Any) -> Expr:
+        def converted(value: object) -> Expr:
             if isinstance(value, str):
                 return sympy.nan
             return value.expression(symbols) if hasattr(value, "expression") else sympy.sympify(value)

@@ -50,7 +50,7 @@ class Corners:
         return replace(finding, proof=finding.proof | {"proofs": proofs}, needed=needed)
 
     def _cuts(
-        self, programs: list[ConvexPrevision], values: Sequence[Any], cell: list[Condition]
+        self, programs: list[ConvexPrevision], values: Sequence[Element], cell: list[Condition]
     ) -> list[Condition] | None:
         """What removes each vertex at which a value is another, until none is left. None if there are too many."""
         cuts: list[Condition] = []

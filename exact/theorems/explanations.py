@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from exact.core.certificates import Json
 from exact.core.parameters.questions import Question
@@ -36,10 +35,9 @@ def _witnesses(question: Question, stated: Json, proof: Json) -> Iterator[str]:
         yield _stakes(stated["model"], proof)
     if "corners" in proof:
         yield "a measure that attains it at each vertex of the piece"
-    spaces: list[Any] = [getattr(part, "space", None) for part in question.subject]
+    spaces = [part.space for part in question.subject if hasattr(part, "space")]
     for layer in proof.get("layers", ()):
-        space = next(each for each in spaces if each is not None)
-        yield f"masses ({_pairs(layer, lambda place: label(space.outcome(place)))})"  # noqa: B023
+        yield f"masses ({_pairs(layer, lambda place: label(spaces[0].outcome(place)))})"
 
 
 def found_lines(problem: Problem, finding: Finding) -> Iterator[str]:

@@ -192,7 +192,7 @@ class Problem:
         return None if found.outcome is UNDECIDED else found
 
 
-def _pruned(part: Any, point: Point) -> Any:
+def _pruned(part: object, point: Point) -> Any:
     """A proof without the entries of its sparse vectors that are zero at the point."""
     if isinstance(part, list):
         return [_pruned(item, point) for item in part]

@@ -18,6 +18,7 @@ from exact.core.progress import track
 from exact.numbers.algebraic import from_flint, simplest_between
 from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import Point, RationalFunction
+from exact.numbers.rationals import rational
 from exact.solver.positivity import Condition, Product, simple_points
 from exact.solver.semialgebraic import Systems, Values, affine
 from exact.theorems.corners import Corners
@@ -158,7 +159,7 @@ class Regions:
         if len(affine(where)) == len(where):
             return self.systems.chosen(where, _simplest_in)
         on_grid = (tuple(map(from_flint, point)) for point in simple_points(where))
-        sample: Any = finding.point.values
+        sample = tuple(map(rational, finding.point.values))
         return min(on_grid, key=height, default=None) or self._rounded(sample, is_wanted)
 
     def _rounded(self, point: Values, is_wanted: Callable[[object], bool]) -> Values:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import prod
-from typing import Any
 
 from exact.core.answers import Value
 from exact.core.gambles import Gamble
@@ -23,9 +22,10 @@ from exact.models.exchangeability.frames import CountFrame, Group
 from exact.models.exchangeability.operators import variables_of
 from exact.models.exchangeability.sized import FromUrn
 from exact.numbers.rationals import rational
+from exact.numbers.vectors import Scalar
 
 
-def _chosen(count: Any, drawn: int) -> Any:
+def _chosen(count: Scalar, drawn: int) -> Fraction:
     """The binomial coefficient, as a polynomial in ``count``."""
     return prod(((count - step) * Fraction(1, step + 1) for step in range(drawn)), start=Fraction(1))
 
@@ -49,7 +49,7 @@ class Draws:
         frame, held, length = self.frame, list(map(rational, self.counts)), self.frame.groups[0].length
         if any(count < 0 for count in held) or sum(held) < length:
             raise InputError("a count is negative, or the urn holds too few for the draws")
-        [averages], drawn = frame.gains([self.gamble]), list[Any](frame.space)
+        [averages], drawn = frame.gains([self.gamble]), frame.space
         ways = sum(average * prod(map(_chosen, held, counts)) for counts, average in zip(drawn, averages))
         stated = {"frame": frame.to_json(), "gamble": frame.state(self.gamble)}
         problem = {"kind": "form.urn", **stated, "counts": [count.code for count in self.counts]}

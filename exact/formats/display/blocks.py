@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
-from typing import Any
 
 from exact.core.answers import Answer
 from exact.core.parameters.formulas import Symbolic
@@ -25,7 +24,7 @@ def blocks(thing: object, *, proof: bool = False) -> list[Table]:
         thing = thing.solved()
     if isinstance(thing, Answer):
         return [_table(thing), *read_explanation(thing.explain())]
-    claims: list[Any] = list(getattr(thing, "claims", [thing]))  # those of a report, or the one claim itself
+    claims = list(getattr(thing, "claims", [thing]))  # those of a report, or the one claim itself
     if not all(hasattr(claim, "explain") for claim in claims):
         raise InputError(
             f"only an answer, a formula, a claim or a report has a proof, and a {type(thing).__name__} is none"

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import permutations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.core.answers import ends
 from exact.core.gambles import Gamble
@@ -74,8 +74,10 @@ def _draw(
         graph.plot(0, row, "o", color=colour, markersize=8)
     for better, worse in arrows:
         top, bottom = rows.index(better), rows.index(worse)
-        bend: Any = {"connectionstyle": f"arc3,rad={-0.45 * (top - bottom > 1)}", "shrinkA": 6, "shrinkB": 6}
-        graph.add_patch(FancyArrowPatch((0, top), (0, bottom), arrowstyle="-|>", mutation_scale=11, color=INK, **bend))
+        bend = "arc3,rad=-0.45" if top - bottom > 1 else "arc3"
+        arrow = FancyArrowPatch((0, top), (0, bottom), arrowstyle="-|>", connectionstyle=bend, shrinkA=6, shrinkB=6)
+        arrow.set(mutation_scale=11, color=INK)
+        graph.add_patch(arrow)
     bars.set_yticks(range(len(rows)), [caption(names[option]) for option in rows], parse_math=False, usetex=False)
     bars.set(xlabel="lower and upper prevision", ylim=(-0.5, len(rows) - 0.3), xmargin=0.12)
     graph.set_xlim(-0.2, 1)

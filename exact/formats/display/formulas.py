@@ -12,6 +12,7 @@ from exact.formats.display.figures import COLOURS, GREY, Plot, caption, coordina
 from exact.numbers.algebraic import Algebraic, Real
 from exact.numbers.rationals import Number, rational
 from exact.theorems import Formula, Piecewise
+from exact.theorems.intervals import Cell
 from exact.theorems.values import value_at
 
 Drawn: TypeAlias = Formula | Piecewise | Number
@@ -45,27 +46,28 @@ def plot_formula(
     drawn = {name: value for name, value in solved.items() if isinstance(value, Piecewise)}
     if any(isinstance(value, bool) for formula in drawn.values() for _, value in formula.pieces):
         raise InputError("a statement is true or false, so it has no graph. Draw its two sides")
-    levels = {name: rational(value) for name, value in solved.items() if name not in drawn}
+    graphs = {name: drawn[name] if name in drawn else rational(value) for name, value in solved.items()}
     low, high = _window(list(drawn.values()), between)
 
-    draw = partial(_draw, min(names), solved | levels, low, high)
+    draw = partial(_draw, min(names), graphs, low, high)
     return Plot(f"As a function of {min(names)}", draw, (6.0, 3.7)).on(ax)
 
 
-def _draw(parameter: str, solved: dict[str, Any], low: Fraction, high: Fraction, axes: Axes) -> None:
+def _draw(parameter: str, solved: dict[str, Piecewise | Fraction], low: Fraction, high: Fraction, axes: Axes) -> None:
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 
     drawn = {name: value for name, value in solved.items() if isinstance(value, Piecewise)}
     axes.set(xlabel=caption(parameter))
     key: list[tuple[Artist, str]] = []
-    for place, name in enumerate(solved):
+    for place, (name, formula) in enumerate(solved.items()):
         style: Any = {"color": COLOURS[place % len(COLOURS)], "linestyle": "-" if place % 2 == 0 else (0, (5, 2))}
         style["markersize"] = max(4, min(10, 4 + 2 * len(solved)) - 3 * place)  # so that no dot hides another
-        if name not in drawn:
-            axes.plot([coordinate(low), coordinate(high)], [coordinate(solved[name])] * 2, **style)
-        for where, value in drawn[name].pieces if name in drawn else ():
-            _draw_piece(axes, where, value, low, high, style)
+        if isinstance(formula, Piecewise):
+            for where, value in formula.pieces:
+                _draw_piece(axes, where, value, low, high, style)
+        else:
+            axes.plot([coordinate(low), coordinate(high)], [coordinate(formula)] * 2, **style)
         key.append((Line2D([], [], **style), caption(name)))
     if any(isinstance(value, str) for formula in drawn.values() for _, value in formula.pieces):
         key.append((Patch(**_HATCHED), "inconsistent"))
@@ -94,7 +96,7 @@ def _window(formulas: list[Piecewise], between: Sequence[Number] | None) -> tupl
     return low, max(finite) + margin * any(where.high is None for where in pieces)
 
 
-def _draw_piece(axes: Axes, where: Any, value: Any, low: Fraction, high: Fraction, style: Any) -> None:
+def _draw_piece(axes: Axes, where: Cell, value: object, low: Fraction, high: Fraction, style: Any) -> None:
     start = low if where.low is None else max(low, _near(where.low))
     stop = high if where.high is None else min(high, _near(where.high))
     if start > stop:
@@ -109,9 +111,9 @@ def _draw_piece(axes: Axes, where: Any, value: Any, low: Fraction, high: Fractio
         axes.plot(*zip(*points), linewidth=1.8, **style)
     for end, closed in ((where.low, where.low_closed), (where.high, where.high_closed)):
         if end is not None and low <= _near(end) <= high and (y := value_at(value, [end])) is not None:
-            fill = {"markerfacecolor": style["color"] if closed else "white", "zorder": 3 + closed}
+            fill, layer = (style["color"], 4) if closed else ("white", 3)
             place = coordinate(_near(end)), coordinate(_near(y))
-            axes.plot(*place, "o", color=style["color"], markersize=style["markersize"], **fill)
+            axes.plot(*place, "o", color=style["color"], markersize=style["markersize"], mfc=fill, zorder=layer)
 
 
 def _keep_poles_out(axes: Any) -> None:

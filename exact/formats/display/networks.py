@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.errors import InputError, LimitError
 from exact.formats.display.figures import BLUE, GREY, INK, Plot, caption, legend
@@ -52,8 +52,8 @@ def _draw(graph: DiGraph, layers: list[list[Hashable]], precise: set[Hashable], 
             box = {"boxstyle": "round,pad=0.5", "facecolor": GREY if node in precise else BLUE, "linewidth": 0}
             boxes[node] = axes.text(across[node], -depth, caption(node), ha="center", va="center", c="white", bbox=box)
     for parent, child in graph.edges:
-        style: Any = {"arrowstyle": "-|>", "color": INK, "shrinkA": 1, "shrinkB": 1}
-        style["connectionstyle"] = f"arc3,rad={0.3 * (depths[child] - depths[parent] > 1)}"
+        style: dict[str, object] = {"arrowstyle": "-|>", "color": INK, "shrinkA": 1, "shrinkB": 1}
+        style["connectionstyle"] = "arc3,rad=0.3" if depths[child] - depths[parent] > 1 else "arc3"
         style |= {"patchA": boxes[parent].get_bbox_patch(), "patchB": boxes[child].get_bbox_patch()}
         axes.annotate("", boxes[child].get_position(), boxes[parent].get_position(), arrowprops=style, zorder=4)
     axes.set(xlim=(0, 1), ylim=(0.5 - len(layers), 0.5))

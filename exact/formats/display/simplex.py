@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain
 from math import sqrt
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from exact.core.answers import Answer, NumericAnswer, Verdict
 from exact.core.gambles import Event
@@ -181,7 +181,7 @@ def _written(masses: Masses) -> str:
     return f"({', '.join(map(caption, masses))})"
 
 
-def _marks(space: Space, mark: Any) -> dict[str, Measure]:
+def _marks(space: Space, mark: MeasureLike | Answer | None) -> dict[str, Measure]:
     if mark is None:
         return {}
     if isinstance(mark, Mapping) and not all(name in space for name in mark):

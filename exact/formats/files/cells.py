@@ -7,7 +7,7 @@ from collections.abc import Iterator, Set
 from datetime import date, time, timedelta
 from decimal import Decimal
 from numbers import Rational, Real
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from exact.core.labelled import is_bool
 from exact.core.tables import label
@@ -17,6 +17,7 @@ from exact.numbers.rationals import rational, text
 
 if TYPE_CHECKING:
     from openpyxl import Workbook
+    from openpyxl.cell import Cell
     from pandas import DataFrame
 
 MAX_CELLS = 10_000_000
@@ -105,7 +106,7 @@ def _workbook(path: PathLike, *, data_only: bool) -> Workbook:
         raise InputError(f"{label(path)}: {cause}") from None
 
 
-def _saved_cell(saved: Any, written: Any) -> str:
+def _saved_cell(saved: Cell, written: Cell) -> str:
     value = saved.value
     if value is None:
         if written.data_type == "f" and saved.data_type == "n":

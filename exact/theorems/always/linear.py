@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from operator import mul
+from typing import Any, NamedTuple, TypeAlias
 
 from exact.core.certificates import Certificate, Json
 from exact.core.parameters.expressions import Leaf, Workspace, workspace
@@ -19,25 +20,26 @@ from exact.core.terms import Apply, Constant, Term, fold
 from exact.errors import LimitError
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.subject import Subject
-from exact.numbers.rational_functions import Element
 from exact.numbers.rationals import rational, text
-from exact.numbers.vectors import Vector, cleared, dot, quotient, sparse_json
+from exact.numbers.vectors import Scalar, Vector, cleared, quotient, sparse_json
 from exact.solver import LinearProgram, Optimal, Row, Unbounded
 from exact.theorems.always.linear_cases import CONSTANT, Case, failures, plain
 from exact.theorems.always.unknowns import NATURAL, SIGNS, Unknown
 
 MAX_ENTRIES = 60_000_000
 
+_Role: TypeAlias = tuple[str, int, int]  # of a row: its name in the proof, its copy of the space, and a position
+
 
 class Copy(NamedTuple):
     """A copy of the space, with the value on it of each arbitrary gamble, and perhaps a measure."""
 
-    values: list[Element]
-    masses: dict[int, Element] | None
+    values: list[Fraction]
+    masses: dict[int, Fraction] | None
 
     def to_json(self, size: int) -> Json:
-        masses = {} if self.masses is None else {"masses": sparse_json(self.masses)}  # type: ignore[arg-type]
-        return {"gambles": [[text(value)] * size for value in self.values], **masses}  # type: ignore[arg-type]
+        masses = {} if self.masses is None else {"masses": sparse_json(self.masses)}
+        return {"gambles": [[text(value)] * size for value in self.values], **masses}
 
 
 class LinearClaim:
@@ -77,7 +79,7 @@ class LinearClaim:
         return Certificate(stated, isinstance(found, dict), {"consistency": subject.consistency, **proof})
 
 
-def _entries(vector: Vector) -> list[Any]:
+def _entries(vector: Vector) -> list[Scalar]:
     return list(vector.numerators if vector.denominator == 1 else vector)
 
 
@@ -92,7 +94,7 @@ class Search:
         self.is_prevision = [unknown.word in NATURAL for unknown in claim.unknowns]
         self.blocks = list(map(self._block, range(len(self.signs))))
 
-    def _block(self, place: int) -> list[Any]:
+    def _block(self, place: int) -> list[Scalar]:
         """The gamble of an unknown, or the negative, as a row on a measure and its values of the arbitrary gambles."""
         factors = [plain(rational(factor)) for factor in self.claim.factors(place)]
         row = [*_entries(self.claim.parts[place][0].vector), *factors, *(-factor for factor in factors)]
@@ -118,7 +120,7 @@ class Search:
         low, high = (
             [i for i in used if any(x.get(i, 0) * way * self.signs[i] > 0 for x, _ in case)] for way in (-1, 1)
         )
-        attained: list[int | None] = [*low, *[None] * (not any(self.is_prevision[i] for i in low))]
+        attained: list[int | None] = [*low] if any(self.is_prevision[i] for i in low) else [*low, None]
         homes = {i: copy for copy, i in enumerate(low) if i not in high} if attained[1:] else dict.fromkeys(used, 0)
         span = self.size + 2 * self.arbitrary
         free = {i: len(attained) * span + 2 * place for place, i in enumerate(i for i in used if i not in homes)}
@@ -129,12 +131,12 @@ class Search:
                 f"the linear program of a claim about every model may have at most {MAX_ENTRIES:,} entries"
             )
         rows: list[Row] = []
-        roles: list[tuple[Any, ...]] = []
+        roles: list[_Role] = []
 
         def add(
-            role: tuple[Any, ...], block: Sequence[Any], form: dict[int, Any], bound: Any = 0, margin: int = 0
+            role: _Role, block: Sequence[Scalar], form: dict[int, Scalar], bound: Scalar = 0, margin: int = 0
         ) -> None:
-            row = [0] * width
+            row: list[Any] = [0] * width  # a ``Row`` may hold fractions
             row[role[1] * span : role[1] * span + len(block)] = block
             for term, factor in form.items():
                 if term in free:
@@ -157,28 +159,28 @@ class Search:
                 add(("stakes", copy, index), payoff, {})
         for place, (form, strict) in enumerate(case):
             unknowns = {term: factor for term, factor in form.items() if term != CONSTANT}
-            add(("weights", 0, place), (), unknowns, -form.get(CONSTANT, 0), -int(strict))
+            add(("weights", 0, place), (), unknowns, -form.get(CONSTANT, 0), -1 if strict else 0)
         add(("margin", 0, 0), (), {}, -1, -1)
         found = LinearProgram(width, rows).minimise([0] * (width - 1) + [-1])
         assert not isinstance(found, Unbounded)
         if isinstance(found, Optimal) and found.value < 0:
             return [self._copy(found.point, copy * span, own) for copy, own in enumerate(attained)]
-        multipliers: dict[tuple[Any, ...], Any] = {roles[row]: y for row, y in found.multipliers.items()}
+        multipliers: dict[_Role, Scalar] = {roles[row]: y for row, y in found.multipliers.items()}
         weighted = [(y, case[role[2]][0]) for role, y in multipliers.items() if role[0] == "weights"]
         for i, copy in homes.items():
             if share := self.signs[i] * sum(y * form[i] for y, form in weighted if i in form):
-                multipliers[("others", copy, i) if share > 0 else ("scale", copy, 0)] = abs(share)
+                multipliers[("others", copy, i) if share > 0 else ("scale", copy, 0)] = share if share > 0 else -share
         return self._refutation(attained, multipliers)
 
-    def _copy(self, point: dict[int, Any], start: int, own: int | None) -> Copy:
+    def _copy(self, point: dict[int, Fraction], start: int, own: int | None) -> Copy:
         ups, downs = start + self.size, start + self.size + self.arbitrary
         values = [point.get(ups + k, Fraction(0)) - point.get(downs + k, 0) for k in range(self.arbitrary)]
         masses = {x - start: mass for x, mass in point.items() if start <= x < ups}
         is_measure = own is None or self.is_prevision[own]
         return Copy(values, masses if is_measure else None)
 
-    def _refutation(self, attained: list[int | None], multipliers: dict[tuple[Any, ...], Any]) -> Json:
-        def part(name: str, copy: int) -> dict[int, Any]:
+    def _refutation(self, attained: list[int | None], multipliers: dict[_Role, Scalar]) -> Json:
+        def part(name: str, copy: int) -> dict[int, Scalar]:
             return {role[2]: y for role, y in multipliers.items() if role[:2] == (name, copy)}
 
         facts = [
@@ -192,32 +194,32 @@ class Search:
         ]
         return {"facts": facts, "weights": sparse_json(part("weights", 0))}
 
-    def _offers(self, copy: Copy) -> list[Element | None]:
+    def _offers(self, copy: Copy) -> list[Fraction | None]:
         """What a copy offers for each unknown, or its negative. One with no measure offers no prevision."""
         values, masses = copy
-        shares, denominator = cleared(list((masses or {}).values()))  # type: ignore[arg-type]
-        offers: list[Element | None] = []
+        shares, denominator = cleared(list((masses or {}).values()))
+        offers: list[Fraction | None] = []
         for block, is_prevision in zip(self.blocks, self.is_prevision):
             if is_prevision and masses is None:
                 offers.append(None)
                 continue
             known = (
-                quotient(dot(map(block.__getitem__, masses), shares), denominator)
+                quotient(sum(map(mul, map(block.__getitem__, masses), shares)), denominator)
                 if masses and is_prevision
                 else block[0]
             )
             offers.append(Fraction(0) + known + sum(c * value for c, value in zip(block[self.size :], values)))
         return offers
 
-    def _least(self, offers: Iterable[list[Element | None]]) -> list[Element]:
+    def _least(self, offers: Iterable[list[Fraction | None]]) -> list[Fraction]:
         columns = zip(self.signs, zip(*offers))
         return [sign * min(offer for offer in column if offer is not None) for sign, column in columns]
 
-    def values(self, copies: Sequence[Copy]) -> list[Element]:
+    def values(self, copies: Sequence[Copy]) -> list[Fraction]:
         """The unknowns in the lower envelope."""
         return self._least(map(self._offers, copies))
 
-    def _breaks(self, values: list[Element]) -> bool:
+    def _breaks(self, values: list[Fraction]) -> bool:
         trial = Workspace(workspace().names, workspace().values)
         trial.answers.update(zip(self.claim.unknowns, values))
         return not trial.evaluate(self.claim.statement.term)

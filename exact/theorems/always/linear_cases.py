@@ -5,27 +5,27 @@ The order of the cases is part of the certificate's format.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import product
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from exact.core.parameters.expressions import Leaf, Workspace, operate, rational_of
 from exact.core.terms import Apply, Constant, Term, fold
 from exact.errors import LimitError
-from exact.numbers.rational_functions import Element
+from exact.numbers.vectors import Scalar
 
 MAX_CASES = 10_000
 CONSTANT = -1
 
-Form: TypeAlias = dict[int, Element]  # from the position of an unknown, or CONSTANT, to its factor
+Form: TypeAlias = dict[int, Scalar]  # from the position of an unknown, or CONSTANT, to its factor
 Case: TypeAlias = tuple[tuple[Form, bool], ...]  # each form is nonnegative, or positive if it is marked
 Item = TypeVar("Item")
 
 
-def plain(number: Any) -> Any:
+def plain(number: Scalar) -> Scalar:
     """A whole number as an int, with which sums and programs are quicker."""
     return number.numerator if type(number) is Fraction and number.denominator == 1 else number
 
@@ -62,7 +62,7 @@ class _Linear:
 
     branches: list[tuple[Case, Form]]
 
-    def times(self, factor: Element) -> _Linear:
+    def times(self, factor: Scalar) -> _Linear:
         factor = plain(factor)
         return _Linear([(case, {i: factor * x for i, x in form.items()}) for case, form in self.branches])
 
@@ -83,7 +83,7 @@ class _Linear:
         return _Linear(branches)
 
 
-_OPERATIONS: dict[str, Any] = {
+_OPERATIONS: dict[str, Callable[..., _Linear | _Truth]] = {
     "+": lambda x, y: x.plus(1, y),
     "-": lambda x, y: x.plus(-1, y),
     "neg": lambda x: x.times(-1),
@@ -103,39 +103,40 @@ _OPERATIONS: dict[str, Any] = {
 }
 
 
-def _is_known(value: object) -> bool:
-    return not isinstance(value, _Linear | _Truth)
+_Value: TypeAlias = _Linear | _Truth | Scalar  # a number or a truth value that no unknown affects stays as it is
 
 
-def _split(value: Any) -> Any:
+def _split(value: _Value) -> _Linear | _Truth:
     if isinstance(value, bool):
         return _Truth([()], []) if value else _Truth([], [()])
-    return _Linear([((), {CONSTANT: plain(value)})]) if _is_known(value) else value
+    return value if isinstance(value, _Linear | _Truth) else _Linear([((), {CONSTANT: plain(value)})])
 
 
-def _applied(operator: str, *values: Any) -> Any:
-    if all(map(_is_known, values)):
-        return operate(operator, values)
-    if operator == "*" and _is_known(values[0]):
-        return values[1].times(values[0])
-    if operator in ("*", "/") and _is_known(values[1]):
-        return values[0].times(operate(operator, [Fraction(1), values[1]]))
+def _applied(operator: str, *values: _Value) -> _Value:
+    known = [value for value in values if not isinstance(value, _Linear | _Truth)]
+    if len(known) == len(values):
+        found: Scalar = operate(operator, known)
+        return found
+    if operator == "*" or (operator == "/" and not isinstance(values[1], _Linear)):
+        [varying] = (value for value in values if isinstance(value, _Linear))
+        return varying.times(operate(operator, [Fraction(1), *known]))
     return _OPERATIONS[operator](*map(_split, values))
 
 
 def failures(claim: Term, unknowns: Mapping[Leaf, int], point: Workspace) -> list[Case]:
     """Cases, one of which holds exactly when the claim is false. The point must be the current one."""
 
-    def combine(node: Term, parts: list[Any]) -> Any:
+    def combine(node: Term, parts: list[_Value]) -> _Value:
         if isinstance(node, Apply) and node.operator in ("neg", "not", "abs"):
             return _applied(node.operator, *parts)
         if isinstance(node, Apply):
             return reduce(partial(_applied, node.operator), parts)
         if isinstance(node, Constant) and isinstance(node.value, Leaf):
-            return _Linear([((), {unknowns[node.value]: plain(1)})])
+            return _Linear([((), {unknowns[node.value]: 1})])
         if (number := rational_of(node)) is not None:
             return number
         return parts[0] if parts else point.evaluate(node)
 
-    false: list[Case] = _split(fold(claim, combine)).false
-    return false
+    truth = _split(fold(claim, combine))
+    assert isinstance(truth, _Truth)
+    return truth.false

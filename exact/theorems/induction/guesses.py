@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise, product
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.core.parameters.formulas import Formula
 from exact.core.parameters.whole import applied, related
@@ -183,7 +183,7 @@ def _from_sympy(expression: Expr, symbols: dict[Expr, Symbol]) -> Term:
     return applied(operators[name], *parts)
 
 
-def _through_sympy(term: Term, parts_of: Callable[[Any], Sequence[Expr]]) -> list[Term] | None:
+def _through_sympy(term: Term, parts_of: Callable[[Expr], Sequence[Expr]]) -> list[Term] | None:
     if sum(1 for _ in walk(term)) > _MOST_PARTS:
         return None
     import sympy
@@ -266,7 +266,8 @@ def binomial_form(item: Term, name: Symbol, last: Term) -> list[Term] | None:
             rest *= base ** sympy.expand(exponent - slope * own + min(slope, 0) * top)
         if not rest.is_polynomial(own) or (degree := sympy.degree(rest, own)) > _HIGHEST_POWER:
             raise _NoForm
-        values, factors = [rest.subs(own, place) for place in range(max(degree, 0) + 1)], list[Any]()
+        values = [rest.subs(own, place) for place in range(max(degree, 0) + 1)]
+        factors: list[Expr] = []
         while values:  # Newton's differences
             factors.append(sympy.factor(values[0] / sympy.factorial(len(factors))))
             values = [later - earlier for earlier, later in pairwise(values)]
