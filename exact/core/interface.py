@@ -24,6 +24,7 @@ from exact.numbers.rationals import Number, rational, text, whole, with_decimal
 
 if TYPE_CHECKING:
     from exact.core.parameters.listings import VectorListing
+    from exact.core.variables import Variable
     from exact.core.variables.counts import CountsLike
     from exact.models.credal.sets import CredalSet
     from exact.models.desirability.generators import Generator
@@ -78,6 +79,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
     # With ``_extremes`` it also decides desirability. It overrides the other questions that it can answer.
     _kind: ClassVar[str]  # as in "a credal set", for messages
     _takes_expressions: ClassVar[bool] = False  # whether a gamble on named variables need not become a table
+    _among: Sequence[Variable] = ()  # the variables whose joint values are its outcomes, if they have names
     formulas: Symbolic | None = None  # those in it, and the ranges of their parameters
 
     if TYPE_CHECKING:
@@ -152,6 +154,13 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         if any(self._credal_gamble(gamble) is None for gamble in gambles):
             raise NotApplicableError(CURVED.format(self._kind))
         return self, list(gambles)
+
+    def _require_one_order(self, other: object) -> None:
+        """Models are compared outcome by outcome, so a variable that both name must have one place in them."""
+        places = {str(each): place for place, each in enumerate(self._among)}
+        for place, variable in enumerate(other._among if isinstance(other, UncertaintyModel) else ()):
+            if places.get(str(variable), place) != place:
+                raise InputError(f"these models have {variable} in different places. Give their variables in one order")
 
     def _refuse(self, question: str, why: str) -> NoReturn:
         raise NotApplicableError(f"'{question}' does not apply to {self._kind}: {why}")

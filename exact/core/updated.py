@@ -17,6 +17,7 @@ from exact.core.tables import Table
 from exact.errors import InputError
 
 if TYPE_CHECKING:
+    from exact.core.variables import Variable
     from exact.models.credal.sets import CredalSet
 
 
@@ -54,6 +55,10 @@ class UpdatedModel(UncertaintyModel[Value | Bounds]):
     def formulas(self) -> Symbolic | None:  # type: ignore[override]
         """Those of the prior."""
         return self.prior.formulas
+
+    @property
+    def _among(self) -> Sequence[Variable]:  # type: ignore[override]
+        return self.prior._among
 
     def _gamble(self, values: GambleLike) -> Gamble:
         return self.prior._gamble(values)

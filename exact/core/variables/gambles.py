@@ -255,7 +255,11 @@ class VariableGamble(Gamble):
             return super().__eq__(other)
         if self.term == other.term:
             return True
-        return self.space == other.space and list(_difference(self, other).payoffs) == [0]
+        if any(other.spaces.get(name, space) != space for name, space in self.spaces.items()):
+            return False
+        if set(self.variables).isdisjoint(other.variables):  # which spares the work of a difference
+            return len(self.payoffs) == 1 and self.payoffs == other.payoffs
+        return list(_difference(self, other).payoffs) == [0]
 
     def __hash__(self) -> int:
         return hash(self.vector if self.space.size <= _SMALL_TABLE else self.space)

@@ -63,7 +63,7 @@ class DecomposedModel(Model):
     def __init__(
         self, variables: Variables | Iterable[Variables | Variable], assessments: AssessmentsLike = ()
     ) -> None:
-        self.variables = _listed(variables)
+        self.variables = self._among = _listed(variables)
         self._assessments = tuple(map(self._resolved, flattened(assessments)))
         self._observed: VariableEvent | None = None
         if self.formulas is None:

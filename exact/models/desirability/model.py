@@ -161,10 +161,12 @@ class Model(UncertaintyModel[Value]):
 
     @lifted(Sort.TRUTH)
     def implies(self, other: AnyModel) -> Verdict:
+        self._require_one_order(other)
         return inclusion.implies(self.subject, _subject(other))
 
     @lifted(Sort.TRUTH)
     def equals(self, other: AnyModel) -> Verdict:
+        self._require_one_order(other)
         return inclusion.equals(self.subject, _subject(other))
 
     def generators(self) -> VectorListing[Generator]:

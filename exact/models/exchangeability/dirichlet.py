@@ -10,6 +10,7 @@ from operator import add
 from typing import Any
 
 from exact.core.answers import Bounds, Evidence, Later, Value, Verdict
+from exact.core.arguments import require_no_sample
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import Desirability, Query, Side, UncertaintyModel
@@ -93,6 +94,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
 
         To learn from a sample, use ``observe``.
         """
+        require_no_sample(self.space, event)
         if self._is_of_draws(event):
             return UpdatedModel.of(self, event, rule)
         return self.credal_set().given(event, rule=rule)
@@ -138,6 +140,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value | Bounds]:
         """The rules agree: if a prior gives the condition probability zero, its counts are 0 and both are vacuous."""
+        require_no_sample(self.space, query.given)
         return [self._any_prevision(gamble, query) for gamble in gambles]
 
     def _any_prevision(self, values: GambleLike, query: Query) -> Any:

@@ -376,9 +376,11 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return self.credal_set(), [table_on(self.space, gamble, self._among) for gamble in gambles]
 
     def implies(self, other: AnyModel) -> Verdict:
+        self._require_one_order(other)
         return self.credal_set().implies(credal_set_of(other))
 
     def equals(self, other: AnyModel) -> Verdict:
+        self._require_one_order(other)
         return self.credal_set().equals(credal_set_of(other))
 
     # As a value

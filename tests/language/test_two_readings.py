@@ -1,8 +1,22 @@
 """Comparisons, keys and tuples that could be about whole values or about single outcomes."""
 
+import networkx as nx
 import pytest
 
-from exact import IID, Exchangeable, Space, Variables, check_text, markov_chain, read_assessments, read_sequence
+from exact import (
+    IID,
+    DecomposedModel,
+    Exchangeable,
+    ImpreciseDirichlet,
+    P,
+    Space,
+    Variables,
+    check_text,
+    credal_network,
+    markov_chain,
+    read_assessments,
+    read_sequence,
+)
 from exact.errors import InputError
 
 ABC = "outcomes a, b, c\nlet f = [1, 1, 1], g = [2, 2, 2]\n"
@@ -93,7 +107,8 @@ def test_the_measures_of_a_chain_keep_its_variables():
 def test_a_sample_is_not_taken_for_an_event_about_one_step(seen):
     coin = Space("ht")
     fair = coin.measure(["1/2", "1/2"])
-    for model in (IID(fair), Exchangeable(coin, 4), markov_chain(fair, {"h": [1, 0], "t": [0, 1]}, 2)):
+    chain = markov_chain(fair, {"h": [1, 0], "t": [0, 1]}, 2)
+    for model in (IID(fair), Exchangeable(coin, 4), ImpreciseDirichlet(coin, 2), chain):
         assert model.lower([1, 0], given={"h"}) == 1
         with pytest.raises(InputError, match="two readings"):
             model.lower([1, 0], given=seen)
@@ -106,3 +121,29 @@ def test_the_heading_that_pandas_gives_a_series_is_no_outcome(tmp_path):
     assert list(read_sequence(path, Space([0, 1]), column="0")) == [1, 1]
     with pytest.raises(InputError, match="could hold headings"):
         read_sequence(path, Space([0, 1]), column=2)
+
+
+def test_gambles_on_variables_are_equal_if_they_pay_the_same():
+    X = Variables(Space([0, 1]), 3)
+    assert X.count(1, stop=2) == X[1] + X[2] != X[1] + X[3]
+    assert X[1] + X[2] - X[2] == X[1] != X[2]
+    assert 0 * X[1] == 0 * X[2] != 0 * X[3] + 1
+    assert X[1] != Variables(Space([0, 2]), 3)[1]
+
+
+def test_models_whose_variables_stand_in_another_order_are_not_compared_by_place():
+    def network(*names):
+        graph = nx.DiGraph()
+        graph.add_node(names[0], states=["y", "n"], local=["1/4", "3/4"])
+        graph.add_node(names[1], states=["y", "n"], local=["1/3", "2/3"])
+        return credal_network(graph)
+
+    def decomposed(*names):
+        first, second = (Variables(Space("yn"), 1, name) for name in names)
+        return DecomposedModel([first, second], [P(first[1]["y"]) >= "1/2"])
+
+    for make in (network, decomposed):
+        assert make("A", "B").equals(make("A", "B"))
+        for ask in (make("A", "B").equals, make("A", "B").implies):
+            with pytest.raises(InputError, match="in different places"):
+                ask(make("B", "A"))
