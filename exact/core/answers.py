@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -410,8 +410,19 @@ def ends(number: int | Fraction | Bounds) -> Ends:
     return (number.lower, number.upper) if isinstance(number, Bounds) else cast("Ends", (number, number))
 
 
+_UNORDERED = ("Vertices", "Chosen options")
+
+
+def _among(items: Collection[object], others: Collection[object]) -> bool:
+    """Whether each item equals one of the others. A measure equals its list of masses, but does not hash like it."""
+    known, listed = {each for each in others if isinstance(each, Measure | str)}, list(others)
+    return all((isinstance(each, Measure | str) and each in known) or each in listed for each in items)
+
+
 class Listing(Answer, tuple[Item, ...], Generic[Item]):
     """A tuple with its proof, such as the vertices of a credal set. It equals a list of the same items.
+
+    Vertices and chosen options have no order. So they compare as sets do, by ``==`` and by ``<=``.
 
     >>> from exact import Model, Space
     >>> [str(generator.gamble) for generator in Model(Space("ab"), []).generators()]
@@ -434,10 +445,31 @@ class Listing(Answer, tuple[Item, ...], Generic[Item]):
         return answer
 
     def __eq__(self, other: object) -> bool:
-        return tuple(self) == tuple(other) if isinstance(other, list | tuple) else NotImplemented
+        if not isinstance(other, list | tuple | Set):
+            return NotImplemented
+        if isinstance(other, Set) or self.title in _UNORDERED:
+            return (isinstance(other, Set) or len(self) == len(other)) and _among(self, other) and _among(other, self)
+        return tuple(self) == tuple(other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
+
+    def __le__(self, other: Collection[object]) -> bool:
+        return _among(self, self._as_set(other))
+
+    def __ge__(self, other: Collection[object]) -> bool:
+        return _among(self._as_set(other), self)
+
+    def __lt__(self, other: Collection[object]) -> bool:
+        return self <= other and not self >= other
+
+    def __gt__(self, other: Collection[object]) -> bool:
+        return self >= other and not self <= other
+
+    def _as_set(self, other: object) -> Collection[object]:
+        if self.title not in _UNORDERED or not isinstance(other, list | tuple | Set):
+            raise InputError("only vertices and chosen options are compared by inclusion, with a set or a list")
+        return other
 
     __hash__ = tuple.__hash__
 

@@ -27,7 +27,9 @@ from exact import (
     belief_function,
     check_text,
     from_floats,
+    gamma_maximin,
     lower_probabilities,
+    maximal,
     sequence,
     verify,
 )
@@ -322,3 +324,23 @@ def test_methods_take_what_their_names_suggest_or_say_what_to_write():
     for make in (Target.hull, Target.path, GambleSet.of, GambleSet.lexicographic, atom, sequence):
         with pytest.raises(InputError, match="a Space is needed"):
             make(["a", "b"], [[1, 0]])
+
+
+def test_vertices_and_choices_compare_as_sets():
+    space = Space("abc")
+    a, b, c = (space.event([x]) for x in space)
+    model = Model(space, [P(a) >= "1/2"])
+    corners = [(1, 0, 0), ("1/2", 0, "1/2"), ("1/2", "1/2", 0)]
+    vertices = model.credal_set().vertices()
+    assert vertices == corners and vertices == corners[::-1] and vertices == set(corners)
+    assert vertices == set(map(space.measure, corners)) and vertices >= corners[:1]
+    assert vertices != corners[:2] and vertices != [*corners[:2], corners[0]] and vertices != {*corners, (0, 1, 0)}
+    options = {"second": 2 * b, "first": a, "none": 0 * c}
+    kept, best = maximal(model, options), gamma_maximin(model, options)
+    assert kept == {"first", "second"} and kept == ["first", "second"] and kept != {"first"}
+    assert best < kept <= set(options) and kept > best and not kept <= best
+    assert not gamma_maximin(model, {"another": a}) <= kept
+    with pytest.raises(InputError, match="names of options"):
+        _ = a in maximal(model, [a, b])
+    with pytest.raises(InputError, match="by inclusion"):
+        _ = model.generators() <= vertices

@@ -60,6 +60,11 @@ class Rejection(Tabular):
 class Choice(Listing[Any]):
     """The names of the chosen options, as the user gave them."""
 
+    def __contains__(self, name: object) -> bool:
+        if isinstance(name, Gamble | list) and not any(isinstance(each, Gamble) for each in self):
+            raise InputError("a choice holds the names of options, or their places in a list. Ask for a name")
+        return super().__contains__(name)
+
 
 class Decision:
     """Named options. Each is known by its place in the order given, never by how it prints."""
