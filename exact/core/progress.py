@@ -1,7 +1,7 @@
 """A hook through which long loops report how far they are. Silent unless someone listens."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Protocol, TypeVar
 
@@ -21,8 +21,12 @@ def track(items: Iterable[Item], doing: str, total: int | None = None) -> Iterab
     return report(items, doing, total) if report else items
 
 
-@contextmanager
-def working(doing: str) -> Iterator[None]:
+def working(doing: str) -> AbstractContextManager[None]:
     """Report this block as one long step of the work named by ``doing``."""
+    return _one_step(doing) if listener.get() else nullcontext()
+
+
+@contextmanager
+def _one_step(doing: str) -> Iterator[None]:
     for _ in track([doing], doing):
         yield

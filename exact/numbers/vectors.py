@@ -9,13 +9,13 @@ from functools import reduce
 from itertools import compress, repeat
 from math import gcd, lcm
 from numbers import Rational
-from operator import add, floordiv, itemgetter, mul
+from operator import add, attrgetter, floordiv, itemgetter, mul
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.limits import require_table_digits
 from exact.numbers.rational_functions import RationalFunction, content, current_point
 from exact.numbers.rationals import reduced, text
-from exact.numbers.sparse import MostlyConstant, combined, dense, distinct, packed, stored
+from exact.numbers.sparse import SHORTEST, MostlyConstant, combined, dense, distinct, packed, stored
 
 if TYPE_CHECKING:
     from numpy import int64
@@ -27,14 +27,18 @@ Sparse: TypeAlias = dict[int, Fraction]
 
 LONG = 1000  # from this length on, numpy pays for its import
 _DIGITS_PER_BIT = 0.30103
+_RATIO = attrgetter("numerator"), attrgetter("denominator")
+_STORED_RATIO = attrgetter("_numerator"), attrgetter("_denominator")  # those of a Fraction run in Python
 
 
 def cleared(values: Collection[Scalar]) -> tuple[list[int], int]:
     """Rationals times their least common denominator, and that."""
+    top, bottom = _STORED_RATIO if set(map(type, values)) == {Fraction} else _RATIO
+    tops, bottoms = list(map(top, values)), list(map(bottom, values))
     if len(values) >= LONG:
-        return _over_one_denominator([value.numerator for value in values], [value.denominator for value in values])
-    denominator = lcm(*{value.denominator for value in values})
-    return [value.numerator * (denominator // value.denominator) for value in values], denominator
+        return _over_one_denominator(tops, bottoms)
+    denominator = lcm(*set(bottoms))
+    return list(map(mul, tops, map(floordiv, repeat(denominator), bottoms))), denominator
 
 
 def _over_one_denominator(tops: Sequence[int], bottoms: Sequence[int]) -> tuple[list[int], int]:
@@ -87,7 +91,7 @@ def quotient(top: Any, bottom: Any) -> Fraction:
 
 
 def _are_rational(values: Iterable[object]) -> bool:
-    return all(issubclass(kind, Rational) for kind in set(map(type, values)))
+    return all(map(issubclass, set(map(type, values)) - {int, Fraction}, repeat(Rational)))
 
 
 class Vector:
@@ -186,7 +190,7 @@ class Vector:
     def __iter__(self) -> Iterator[Fraction]:
         if not self.is_rational:
             return map(self.__getitem__, range(len(self)))
-        return (Fraction(entry, self.denominator) for entry in self.numerators)
+        return map(quotient, self.numerators, repeat(self.denominator))
 
     def _identity(self) -> Sequence[object]:
         """Entries of a larger field count as they are written. So a dict may keep apart two that agree at a point."""
@@ -241,7 +245,7 @@ class Vector:
     def dot(self, other: Vector) -> Fraction:
         if not (self.is_rational and other.is_rational):
             return self.weigh(dict(enumerate(other)))
-        return Fraction(dot(self.numerators, other.numerators), self.denominator * other.denominator)
+        return quotient(dot(self.numerators, other.numerators), self.denominator * other.denominator)
 
     def weigh(self, mass: Mapping[int, Fraction]) -> Fraction:
         """The product with a sparse vector."""
@@ -281,7 +285,7 @@ class Vector:
         if not self.is_rational:
             return list(map(text, self))
         bottom = self.denominator
-        written = {top: text(top if bottom == 1 else Fraction(top, bottom)) for top in set(self.numerators)}
+        written = {top: text(top if bottom == 1 else quotient(top, bottom)) for top in set(self.numerators)}
         return list(map(written.__getitem__, self.numerators))
 
 
@@ -292,17 +296,18 @@ def combine(terms: Sequence[tuple[Scalar, Vector]]) -> Vector:
         return Vector.of([sum(column) for column in zip(*scaled)])
     denominator = lcm(*(factor.denominator * vector.denominator for factor, vector in terms))
     factors = [c.numerator * (denominator // (c.denominator * vector.denominator)) for c, vector in terms]
-    lists = [entries for _, vector in terms if type(entries := vector.numerators) is MostlyConstant]
-    if len(lists) == len(terms):
-        return Vector(combined(factors, lists), denominator)
-    views = [view for _, vector in terms if (view := vector.to_numpy())]
-    if len(views) == len(terms) and sum(abs(c) * height for c, (_, height) in zip(factors, views)) < 2**63:
-        return Vector.from_numpy(reduce(add, (c * view for c, (view, _) in zip(factors, views))), denominator)
-    _require_room((vector for _, vector in terms), max(map(abs, factors)))
-    first = factors[0]
-    total = [first * entry for entry in terms[0][1].numerators]
-    for factor, (_, vector) in zip(factors[1:], terms[1:]):
-        total = [so_far + factor * entry for so_far, entry in zip(total, vector.numerators)]
+    vectors = [vector for _, vector in terms]
+    if len(vectors[0].numerators) >= SHORTEST:
+        lists = [entries for vector in vectors if type(entries := vector.numerators) is MostlyConstant]
+        if len(lists) == len(terms):
+            return Vector(combined(factors, lists), denominator)
+        views = [view for vector in vectors if (view := vector.to_numpy())]
+        if len(views) == len(terms) and sum(abs(c) * height for c, (_, height) in zip(factors, views)) < 2**63:
+            return Vector.from_numpy(reduce(add, (c * view for c, (view, _) in zip(factors, views))), denominator)
+        _require_room(vectors, max(map(abs, factors)))
+    total = list(map(mul, repeat(factors[0]), vectors[0].numerators))
+    for factor, vector in zip(factors[1:], vectors[1:]):
+        total = list(map(add, total, map(mul, repeat(factor), vector.numerators)))
     return Vector(total, denominator)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from operator import mul
 from statistics import mode
 
 from ...allowance import keep, room, spend
@@ -22,9 +23,9 @@ def require_vertices(size: int, payoffs: Iterable[Vector], points: Sequence[Vect
     tight = []
     for point in points:
         spend(work, point.bits)
-        masses, mask = point.entries, 0
+        mass_at, mask = point.entries.__getitem__, 0
         for place, (shift, rest) in enumerate(zip(shifts, rests)):
-            slack = shift * point.scale + sum(entry * masses[x] for x, entry in rest.items())
+            slack = sum(map(mul, rest.values(), map(mass_at, rest)), shift * point.scale)
             require(slack >= 0, "a vertex does not respect a constraint")
             if slack == 0:
                 mask |= 1 << place
