@@ -15,7 +15,7 @@ Ray = tuple[int, ...]
 
 def _meeting(inner: Ray, gain: int, other: Ray, value: int) -> Ray:
     """The combination of two vectors at which a form with these values is zero. The ``gain`` is positive."""
-    return primitive(gain * y - value * x for x, y in zip(inner, other))
+    return other if type(value) is int and not value else primitive(gain * y - value * x for x, y in zip(inner, other))
 
 
 def generators_in_any_field(width: int, inequalities: Sequence[Ray]) -> tuple[list[Ray], list[Ray]]:

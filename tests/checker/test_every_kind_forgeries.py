@@ -159,7 +159,7 @@ def inconsistent(answer, path, stakes, **more):
 
 
 def test_a_row_with_a_partial_loss_is_not_empty(monkeypatch):
-    monkeypatch.setattr("exact.models.networks.nodes.consistent", lambda model: model)  # the search refuses such a row
+    monkeypatch.setattr("exact.models.networks.nodes.credal_set_of", Model.credal_set)  # the search refuses such a row
     graph = nx.DiGraph()
     graph.add_node("A", states=coin, local=Model(coin, [desirable([-e, 0])]))
     answer = exact.credal_network(graph).lower([0, 1]).solved()

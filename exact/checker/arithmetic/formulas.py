@@ -8,8 +8,9 @@ from typing import TypeAlias, TypeVar, cast
 
 from ..allowance import bits_of, spend
 from ..reading import Number, Rejected, integer, literal, require, string, strings
+from .divisors import primitive_row
 from .polynomials import MAX_DEGREE
-from .rational_functions import Formula, Order, Ratio, Terms, Undefined, stand_in
+from .rational_functions import Formula, Operand, Order, Ratio, Terms, Undefined, stand_in
 
 MAX_PARAMETERS = 64
 MAX_BITS = 1_000_000
@@ -136,6 +137,10 @@ class Field(Order):
         self.answers: list[Value] = []  # those that are proved so far on the cell
         self._sums: dict[tuple[object, ...], tuple[Value, object]] = {}
         self._anywhere: dict[str, Formula] = {}  # the values that do not depend on the cell
+
+    def primitive(self, row: Sequence[Operand]) -> tuple[Operand, ...]:
+        """The same direction, with no common factor as far as one is found."""
+        return primitive_row(self, row)
 
     def _operand(self, token: str) -> Formula:
         if token not in self._anywhere:

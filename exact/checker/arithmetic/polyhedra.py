@@ -12,19 +12,33 @@ from fractions import Fraction
 from functools import cache
 from math import gcd
 from operator import mul
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 from ..allowance import room, spend
-from ..reading import formula_reader
+from ..reading import formula_reader, whole_numerators
 
 Row: TypeAlias = tuple[int, ...]
+Item = TypeVar("Item")
+
+
+def _is_rational(entry: object) -> bool:
+    return isinstance(entry, (int, Fraction))
 
 
 def primitive(entries: Iterable[int]) -> Row:
     """The same direction, with no common factor."""
     row = tuple(entries)
-    common = gcd(*row) if formula_reader.get() is None else 1
+    if formula_reader.get() is not None:
+        if (formula := next((entry for entry in row if not _is_rational(entry)), None)) is not None:
+            return cast(Row, formula.order.primitive(row))  # type: ignore[attr-defined]  # its field knows how
+        row = tuple(whole_numerators(row)[0])
+    common = gcd(*row)
     return row if common < 2 else tuple(entry // common for entry in row)
+
+
+def distinct(rows: Iterable[Item]) -> list[Item]:
+    """Each once, to save work. Formulas have no hash, so with them all are kept."""
+    return list(dict.fromkeys(rows) if formula_reader.get() is None else rows)
 
 
 def unit(place: int, width: int) -> Row:
@@ -38,7 +52,7 @@ def opposite(row: Iterable[int]) -> Row:
 
 def _nonzero(entries: Sequence[int]) -> int | None:
     """The position of an entry other than 0. A rational one is preferred, since a formula needs its sign known."""
-    places = sorted(range(len(entries)), key=lambda place: not isinstance(entries[place], (int, Fraction)))
+    places = sorted(range(len(entries)), key=lambda place: not _is_rational(entries[place]))
     return next((place for place in places if entries[place]), None)
 
 
@@ -162,4 +176,8 @@ def rank(width: int, rows: Iterable[Row]) -> int:
 
 def facets_of(width: int, generators: Iterable[Row]) -> list[Row]:
     """Forms that are all nonnegative exactly on the nonnegative combinations of the generators (Farkas)."""
-    return PolyhedralCone.whole(width).cut(sorted(set(generators))).generators
+    return (
+        PolyhedralCone.whole(width)
+        .cut(sorted(set(generators)) if formula_reader.get() is None else generators)
+        .generators
+    )

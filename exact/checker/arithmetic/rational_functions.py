@@ -225,6 +225,14 @@ def top_of(number: Operand) -> Terms:
     return {0: number.numerator} if number else {}
 
 
+def over_one_bottom(order: Order, numbers: Sequence[Operand]) -> list[Terms]:
+    """The tops of some numbers, once all have the same bottom, which is positive on the cell."""
+    ratios = [x if isinstance(x, Ratio) else Ratio(order, top_of(x), x.denominator, {}) for x in numbers]
+    scale, keys = lcm(*(x.scale for x in ratios)), {key for x in ratios for key in x.factors}
+    factors = {key: max(x.factors.get(key, 0) for x in ratios) for key in keys}
+    return [x._over(scale, factors) if x.top else {} for x in ratios]
+
+
 def stand_in(formula: Operand) -> Fraction:
     """The same object, for the topics, which use only the arithmetic and the order of a Fraction."""
     return cast(Fraction, formula)

@@ -54,4 +54,4 @@ def is_covered(width: int, system: System, targets: Sequence[System]) -> bool:
 
 
 def _is_nonnegative(form: Sequence[int], cone: PolyhedralCone) -> bool:
-    return not any(products(form, cone.lines)) and min(products(form, cone.rays), default=0) >= 0
+    return not any(products(form, cone.lines)) and all(value >= 0 for value in products(form, cone.rays))

@@ -293,6 +293,8 @@ class Formula(Symbolic):
         return hash(self.term)
 
     def __neg__(self) -> Formula:
+        if isinstance(self.term, Apply) and self.term.operator == "neg":
+            return Formula(self.term.parts[0], self.parameters)
         return apply_operator("neg", self)
 
     def __pos__(self) -> Formula:

@@ -177,6 +177,12 @@ def with_ranges(held: Iterable[Symbolic], parameters: ParametersLike | None = No
     return formulas
 
 
+def formulas_of(*parts: object) -> Symbolic | None:
+    """The formulas in the parts of an object as one tuple, if there are any."""
+    held = list(formulas_in(*parts))
+    return with_ranges(held) if held else None
+
+
 class per_point(cached_property[Result]):
     """A cached property. If the ``formulas`` of the object hold parameters, it lasts only while the point stays."""
 

@@ -8,6 +8,7 @@ from exact.core.answers import Verdict
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import Formula
 from exact.core.spaces import Space
 from exact.core.terms import Binder, Binding, Role, Sort, Symbol, Term, walk
 from exact.errors import InputError
@@ -18,7 +19,7 @@ from exact.language.scope import Scope
 from exact.language.signatures import items, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Members, declare, describe, form
+from exact.language.values import Members, declare, describe
 from exact.language.words.assumptions import Condition
 from exact.language.world import World
 from exact.models.desirability import Model
@@ -34,24 +35,22 @@ declare(Form, Sort.OBJECT, "a value of the gamble of a set's condition")
 _RELATIONS = "= != < <= > >="
 
 
-def _numeric(world: World, value: object) -> Gamble:
-    if form(gamble := world.gamble(value)) is None:
-        raise InputError("a set of gambles needs numbers, but this gamble holds a parameter")
-    return gamble
+def _is_scalar(value: object) -> bool:
+    return is_rational(value) or isinstance(value, Formula)
 
 
 def _gamble_set(file: File, value: object) -> GambleSet:
     if isinstance(value, Members):
-        return GambleSet.of(file.world.space, [_numeric(file.world, item) for item in value])
+        return GambleSet.of(file.world.space, map(file.world.gamble, value))
     if not isinstance(value, GambleSet):
         raise InputError(f"a set of gambles such as {{f : f(a) + f(b) > 0}} is needed here, not {describe(value)}")
     return value
 
 
 def _gambles(file: File, several: object) -> list[Gamble]:
-    if any(map(is_rational, found := items(file, several))):
+    if any(map(_is_scalar, found := items(file, several))):
         raise InputError("a list of gambles is needed here, such as [[1, -1]] or [f, g]")
-    return [_numeric(file.world, item) for item in found]
+    return list(map(file.world.gamble, found))
 
 
 def _subspace(file: File, value: object) -> GambleSet | list[Gamble]:
@@ -60,8 +59,8 @@ def _subspace(file: File, value: object) -> GambleSet | list[Gamble]:
 
 def _beside(world: World, space: Space, value: object) -> Gamble:
     """A gamble on the space of a set or of an unknown. If that is not the file's space, a list is read on it."""
-    if space == world.space or not (type(value) is list or is_rational(value)):
-        return _numeric(world, value)
+    if space == world.space or not (type(value) is list or _is_scalar(value)):
+        return world.gamble(value)
     return space.gamble(value) if type(value) is list else space.everything * value
 
 
@@ -149,10 +148,10 @@ def _affine(world: World, word: str, *operands: object) -> object:
     if word == "/" and isinstance(operands[1], Form | Unknown):
         raise InputError("the conditions of a set of gambles must be linear in its values")
     if unknown is None:
-        if not all(isinstance(each, Form) or is_rational(each) for each in operands):
+        if not all(isinstance(each, Form) or _is_scalar(each) for each in operands):
             raise does_not_apply(word, list(map(describe, operands)))
         return in_python(word, operands)
-    values = [x if is_rational(x) or isinstance(x, Unknown) else _beside(world, unknown.space, x) for x in operands]
+    values = [x if _is_scalar(x) or isinstance(x, Unknown) else _beside(world, unknown.space, x) for x in operands]
     return PYTHON[word](in_python("-", values), 0) if word in _RELATIONS.split() else in_python(word, values)
 
 

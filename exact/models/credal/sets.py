@@ -14,7 +14,7 @@ from exact.core.labelled import in_rows, is_frame
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, ScalarLike, maximum, minimum, statement
 from exact.core.parameters.listings import VaryingListing, VectorListing, listed_now_or_later
-from exact.core.parameters.questions import for_all_points, formulas_in, lifted, per_point, varies, with_ranges
+from exact.core.parameters.questions import for_all_points, formulas_of, lifted, per_point, varies
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table
 from exact.core.terms import Sort
@@ -367,8 +367,7 @@ def built(space: Space, describe: Callable[..., Polytope], *arguments: Hashable)
     """The set that a function describes. It compares and pickles as that function and its arguments."""
     made = object.__new__(CredalSet)
     made._space, made._recipe = space, (describe, *arguments)
-    if held := list(formulas_in(arguments)):
-        made.formulas = with_ranges(held)
+    made.formulas = formulas_of(arguments)
     if not varies(made):
         vars(made)["polytope"] = describe(*arguments)
     return made

@@ -30,7 +30,7 @@ def _linear(function: Linear) -> Linear:
             return reduce(add, (function(part, *arguments, **keys) * factor for factor, part in gamble.linear_parts))
         if not hasattr(gamble, "linearly"):
             return function(gamble, *arguments, **keys)
-        return gamble.linearly(lambda column: function(column, *arguments, **keys))
+        return gamble.linearly(lambda column: extended(column, *arguments, **keys))
 
     return cast(Linear, extended)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from ...allowance import keep, spend
-from ...arithmetic.polyhedra import primitive, products, unit
+from ...arithmetic.polyhedra import distinct, primitive, products, unit
 from ...arithmetic.systems import Constraint, Inequality, System, Values, dot, image, satisfies
 from ...arithmetic.vectors import cleared
 from ...kernel.inequalities import is_covered
@@ -19,7 +19,7 @@ MAX_SET_OUTCOMES = 1000
 def homogeneous(constraints: list[Constraint], size: int) -> System:
     """The same constraints in whole numbers, on a gamble times ``t`` followed by ``t``, which is positive."""
     rows = [Inequality(primitive(cleared(form).entries), strict) for form, strict in constraints]
-    return [Inequality(unit(size, size + 1), True), *dict.fromkeys(rows)]
+    return [Inequality(unit(size, size + 1), True), *distinct(rows)]
 
 
 class Generated:

@@ -114,7 +114,7 @@ def _require_kind(question: Json) -> None:
     kind = string(question["kind"])
     if kind.startswith("previsions."):
         kind = string(question["lower"]["kind"])
-    require(kind in _KINDS or kind.startswith("decisions."), "a question of this kind takes no parameters")
+    require(kind in _KINDS or kind.startswith(("decisions.", "axioms.")), "a question of this kind takes no parameters")
 
 
 def _lists_items(question: Json) -> bool:

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from exact.core.spaces import Space
 from exact.models.desirability.sets.pieces import Comparison, Piece, Pieces, inequalities_of, require_few
+from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import Vector, dot, primitive
 from exact.solver.inequalities import Inequality
 
@@ -18,6 +19,11 @@ Ray: TypeAlias = tuple[int, ...]  # a gamble times t, followed by t. With t = 0 
 
 def _both_ways(lines: Iterable[Ray]) -> list[Ray]:
     return [side for line in lines for side in (line, tuple(-entry for entry in line))]
+
+
+def _in_order(rays: Iterable[Ray]) -> list[Ray]:
+    """The same order on every run. With parameters it is that of their text, which rests on no sign."""
+    return sorted(rays, key=str) if current_point() else sorted(rays)
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Polyhedron:
         """The same piece from its extreme rays, and a point inside each least face that it meets."""
         from exact.solver.polyhedra import extreme_rays
 
-        limits = sorted(self.limits)
+        limits = _in_order(self.limits)
         facets, equalities = extreme_rays(len(limits[0]), limits)
         rays, lines = extreme_rays(len(limits[0]), facets, equalities)
         faces = {frozenset(facet for facet in facets if not dot(facet, point)) for point in self.points}
@@ -60,11 +66,11 @@ class Polyhedron:
         """The inequalities, each with whether it is strict, and the equalities."""
         from exact.solver.polyhedra import extreme_rays
 
-        limits = sorted(self.limits)
-        lifted = [*((*limit, 0) for limit in limits), *((*point, 1) for point in sorted(self.points))]
+        limits = _in_order(self.limits)
+        lifted = [*((*limit, 0) for limit in limits), *((*point, 1) for point in _in_order(self.points))]
         rays, lines = extreme_rays(len(lifted[0]), lifted)
         faces: dict[frozenset[Ray], tuple[Ray, bool]] = {}
-        for *form, slack in sorted(rays, key=lambda ray: (ray[-1] < 0, ray)):  # a strict form replaces a weak one
+        for *form, slack in sorted(rays, key=lambda ray: ray[-1] < 0):  # a strict form replaces a weak one
             faces[frozenset(limit for limit in limits if not dot(form, limit))] = primitive(form), slack < 0
         faces.pop(self.limits, None)
         excluded = [face for face, (_, strict) in faces.items() if strict]
@@ -120,7 +126,7 @@ class Polyhedron:
             values = {limit: dot(form.numerators, limit) for limit in hull.limits}
             face = frozenset(limit for limit, value in values.items() if not value)
             added = frozenset(point for point in hull.points if strict and not dot(form.numerators, point))
-            if min(values.values()) < 0 or (added and not other.includes(Polyhedron(added, face))):
+            if any(value < 0 for value in values.values()) or (added and not other.includes(Polyhedron(added, face))):
                 return None
         return hull
 

@@ -7,21 +7,26 @@ from fractions import Fraction
 from typing import Self
 
 from exact.core.gambles import Gamble
+from exact.core.parameters.formulas import scalar
+from exact.core.tables import label
 from exact.errors import InputError
 from exact.models.desirability.sets.gamble_set import GambleSet
 from exact.models.desirability.sets.pieces import Comparison
-from exact.numbers.rationals import rational, text
 
 
 class Affine:
     """The operators that follow from ``+``, ``*`` and the set on which the expression is related to 0."""
 
     __array_ufunc__ = None  # so that numpy integers defer to the methods below
+    takes_formulas = True  # and so do formulas
 
     def __add__(self, other: object) -> Self:
         raise NotImplementedError
 
     def __mul__(self, factor: object) -> Self:
+        raise NotImplementedError
+
+    def _less(self, known: object) -> Self:
         raise NotImplementedError
 
     def _where(self, relation: str) -> GambleSet:
@@ -37,7 +42,7 @@ class Affine:
         return self * -1
 
     def __sub__(self, other: object) -> Self:
-        return -(-self + other)
+        return self + -other if isinstance(other, Affine) else self._less(other)
 
     def __rsub__(self, other: object) -> Self:
         return -self + other
@@ -69,13 +74,16 @@ class Form(Affine):
     def __add__(self, other: object) -> Form:
         if isinstance(other, Form):
             return Form(self.weights + other.weights, self.constant + other.constant)
-        return Form(self.weights, self.constant + rational(other))
+        return Form(self.weights, scalar(self.constant + scalar(other)))
+
+    def _less(self, known: object) -> Form:
+        return self.__add__(-scalar(known))
 
     def __mul__(self, factor: object) -> Form:
-        return Form(self.weights * rational(known(factor)), self.constant * rational(known(factor)))
+        return Form(self.weights * (number := scalar(known(factor))), scalar(self.constant * number))
 
     def __truediv__(self, divisor: object) -> Form:
-        return Form(self.weights / rational(known(divisor)), self.constant / rational(known(divisor)))
+        return Form(self.weights / (number := scalar(known(divisor))), scalar(self.constant / number))
 
     def _where(self, relation: str) -> GambleSet:
         return GambleSet(self.weights.space, ((Comparison(self.weights, relation, -self.constant),),))
@@ -90,4 +98,4 @@ class Form(Affine):
         return (self > other).union(self < other)
 
     def __repr__(self) -> str:
-        return f"Form({self.weights} . f + {text(self.constant)})"
+        return f"Form({self.weights} . f + {label(self.constant)})"

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import product
+from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
 from exact.core.answers import Evidence, Verdict
@@ -13,20 +12,21 @@ from exact.core.arguments import in_order
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.labelled import in_rows
+from exact.core.parameters.formulas import may_be_nonzero, require, statement
+from exact.core.parameters.questions import now_or_later, varies
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space, require_space
 from exact.core.tables import Table, Tabular
 from exact.errors import InputError, LimitError
+from exact.models.desirability.assessments import ResolvedAssessment
 from exact.models.desirability.frames import Frame
-from exact.models.desirability.inclusion import payoff_and_margin
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
-from exact.models.desirability.sets import algebra, axioms, updating
-from exact.models.desirability.sets.definitions import Definition, PieceUnion, certificate
+from exact.models.desirability.sets import axioms, updating
+from exact.models.desirability.sets.definitions import Definition, PieceUnion, certificate, with_operands
 from exact.models.desirability.sets.pieces import (
     Comparison,
     Generated,
     Piece,
-    Pieces,
     intersection,
     membership_json,
     place_of,
@@ -40,14 +40,15 @@ if TYPE_CHECKING:
 MAX_SET_OUTCOMES = 1000
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class GambleSet(PieceUnion, Tabular):
     """A set of gambles as written, not extended: a finite union of pieces, by inequalities or generators.
 
     Compare values of ``GambleSet.unknown(space)`` to make one, and combine with ``&`` and ``union``.
     ``R + S`` has all sums of members, ``-R`` their negatives, and ``~R`` all other gambles.
     A refuted axiom has the attributes ``axiom``, ``gambles`` and ``result``.
-    ``GambleSet(space)`` is the empty set. Its ``pieces`` and ``definition`` are for the methods that build others.
+    ``GambleSet(space)`` is the empty set. Its other arguments are for the methods that build others.
+    A parameter may stand for any number in a set, and a question about it then gives a ``Statement``.
 
     >>> from exact import GambleSet, Space
     >>> f = GambleSet.unknown(Space("ab"))
@@ -59,9 +60,9 @@ class GambleSet(PieceUnion, Tabular):
     """
 
     def __post_init__(self) -> None:
-        require_few(len(self.pieces))
         if self.space.size > MAX_SET_OUTCOMES:
             raise LimitError(f"a set of gambles may be about at most {MAX_SET_OUTCOMES:,} outcomes")
+        require_few(len(self.written if varies(self) else self.pieces))
 
     @staticmethod
     def unknown(space: Space) -> Unknown:
@@ -91,11 +92,17 @@ class GambleSet(PieceUnion, Tabular):
         """
         if not isinstance(model, Model) or type(model.subject.frame) is not Frame:
             raise InputError("a plain Model is needed here. For an exchangeable one, take its count_model")
-        require_consistent(model.subject)
-        space, cone, event = model.space, model.subject.cone, model.subject.frame.observed
-        bets = [(bet, [Gamble(space, vector) for vector in payoff_and_margin(cone, bet)]) for bet in cone.bets]
-        closed = [payoff for bet, (payoff, _) in bets if bet.closed] + [space.event([outcome]) for outcome in space]
-        opened = (GambleSet.generated(space, open=pair) for bet, pair in bets if not bet.closed)
+        if varies(model):
+            require(
+                statement(model.avoids_nonpositivity()), "a model must be consistent to have a set of desirable gambles"
+            )
+        else:
+            require_consistent(model.subject)
+        space, event, bets = model.space, model.subject.frame.observed, model.subject.assessments
+        closed = [each.gamble for each in bets if each.kind == "desirable"] + [space.event([x]) for x in space]
+        opened = (
+            GambleSet.generated(space, open=_payoff_and_margin(each)) for each in bets if each.kind != "desirable"
+        )
         extension = GambleSet.generated(space, closed=closed).union(*opened).conical_hull()
         return extension if event is None else extension.restricted(event)
 
@@ -136,45 +143,33 @@ class GambleSet(PieceUnion, Tabular):
         """
         require_space(space)
         listed = in_rows(in_order(measures, "the measures"))
-        layers = [Gamble(space, space.measure(measure).vector) for measure in listed]
+        layers = [space.gamble([measure[x] for x in space]) for measure in map(space.measure, listed)]
         ties = tuple(Comparison(layer, "=") for layer in layers)
         return GambleSet(space, tuple((*ties[:k], Comparison(layer, ">")) for k, layer in enumerate(layers)))
 
     def union(self, *others: GambleSet) -> GambleSet:
         """The gambles in this set or in any of the others."""
-        pieces = self.pieces + tuple(piece for other in others for piece in self._of(other))
-        return self._joined("union", (self, *others), pieces)
+        operands = [self, *map(self._alike, others)]
+        if any(each.definition for each in operands):
+            return self._defined("union", *operands)
+        return GambleSet(self.space, tuple(piece for each in operands for piece in each.written))
 
     def __and__(self, other: GambleSet) -> GambleSet:
-        return self._joined("intersection", (self, other), intersection(self.pieces, self._of(other)))
+        if self._alike(other).definition or self.definition:
+            return self._defined("intersection", self, other)
+        return GambleSet(self.space, intersection(self.written, other.written))
 
-    def _joined(self, operation: str, operands: tuple[GambleSet, ...], pieces: Pieces) -> GambleSet:
-        """Sets that are written out join to one that is written out."""
-        is_defined = any(each.definition for each in operands)
-        return GambleSet(self.space, pieces, Definition(operation, operands) if is_defined else None)
-
-    @cached_property
-    def _parts(self) -> list[algebra.Polyhedron]:
-        return algebra.convex_parts(self.space.size, self.pieces)
-
-    @staticmethod
-    def _from(space: Space, parts: Iterable[algebra.Polyhedron], definition: Definition) -> GambleSet:
-        tidied = algebra.irredundant(parts)
-        found = GambleSet(space, tuple(part.piece(space) for part in tidied), definition)
-        vars(found)["_parts"] = tidied
-        return found
+    def _defined(self, operation: str, *operands: GambleSet) -> GambleSet:
+        return GambleSet(self.space, (), Definition(operation, operands))
 
     def __add__(self, other: GambleSet) -> GambleSet:
-        self._of(other)
-        sums = (first + second for first, second in product(self._parts, other._parts))
-        return self._from(self.space, sums, Definition("sum", (self, other)))
+        return self._defined("sum", self, self._alike(other))
 
     def __neg__(self) -> GambleSet:
         return self.preimage(lambda f: -f)
 
     def __invert__(self) -> GambleSet:
-        outside = algebra.complement(self.space.size, self._parts)
-        return self._from(self.space, outside, Definition("complement", (self,)))
+        return self._defined("complement", self)
 
     def __sub__(self, other: object) -> NoReturn:
         raise InputError("R - S could mean two things. Write R + -S for differences, or R & ~S to leave members out")
@@ -186,8 +181,7 @@ class GambleSet(PieceUnion, Tabular):
         >>> [3, -1] in GambleSet.of(Space("ab"), [[1, -1], [1, 0]]).conical_hull()
         True
         """
-        *stages, hull = list(algebra.conical_hulls(self._parts)) or [[]]
-        return self._from(self.space, hull, Definition("conical_hull", (self,), parts=self._parts, stages=stages))
+        return self._defined("conical_hull", self)
 
     def weakly_desirable_gambles(self) -> GambleSet:
         """The gambles whose sum with each member is a member.
@@ -206,8 +200,7 @@ class GambleSet(PieceUnion, Tabular):
         True
         """
         result = self.unknown(self.space).through(function)
-        definition = Definition("image", (self,), (*result.columns, result.offset))
-        return self._from(result.space, (part.mapped(result.at) for part in self._parts), definition)
+        return GambleSet(result.space, (), Definition("image", (self,), (*result.columns, result.offset)))
 
     def preimage(self, function: Callable[[Unknown], object], space: Space | None = None) -> GambleSet:
         """The gambles on ``space``, by default this set's own, that an affine ``function`` takes into this set.
@@ -247,11 +240,11 @@ class GambleSet(PieceUnion, Tabular):
     def __bool__(self) -> NoReturn:
         raise InputError("a set of gambles is neither true nor false. Write (a < x) & (x < b), and union for or")
 
-    def _of(self, other: object) -> Pieces:
+    def _alike(self, other: object) -> GambleSet:
         if not isinstance(other, GambleSet):
             raise InputError(f"a set of gambles is needed here, not a {type(other).__name__}")
         self.space.require_same(other.space, "other set")
-        return other.pieces
+        return other
 
     def __contains__(self, gamble: GambleLike) -> bool:
         return bool(self.contains(gamble))
@@ -264,6 +257,9 @@ class GambleSet(PieceUnion, Tabular):
         'refuted'
         """
         asked = self.space.gamble(gamble)
+        return _asked(f"{asked} being in the set", partial(self._contains, asked), [self], asked)
+
+    def _contains(self, asked: Gamble) -> Verdict:
         place = place_of(self.pieces, asked)
 
         def certify() -> Certificate:
@@ -271,8 +267,11 @@ class GambleSet(PieceUnion, Tabular):
             proof = {} if place is None else membership_json(self.pieces, asked)
             return certificate(problem, {"set": self}, place is not None, proof)
 
-        where = "no piece of the set" if place is None else f"piece {place + 1}, {_shown(self.pieces[place])}"
-        return Verdict(place is not None, Evidence(certify, f"{asked} is in {where}"))
+        def reason() -> str:
+            where = "no piece of the set" if place is None else f"piece {place + 1}, {_shown(self.pieces[place])}"
+            return f"{asked} is in {where}"
+
+        return Verdict(place is not None, Evidence(certify, reason))
 
     def satisfies(self, *names: str, relative_to: GambleSet | Iterable[GambleLike] | None = None) -> Verdict:
         """Do the axioms hold? Their ``names`` are ``"D1"`` to ``"D5"`` and ``"WD1"`` to ``"WD4"``.
@@ -287,15 +286,17 @@ class GambleSet(PieceUnion, Tabular):
         """
         if not names:
             raise InputError('name an axiom, such as "D4"')
-        chosen, others, rules = list(map(axioms.axiom_name, names)), {}, []
-        subspace = axioms.EVERYTHING
-        if relative_to is not None:
-            others["subspace"] = self._subspace(relative_to)
-            subspace = others["subspace"].pieces
-            rules.append(Rule("inclusion in the subspace", (self.pieces,), subspace, "{f} is outside it"))
-        rules += [rule for name in chosen for rule in axioms.axiom(name, self.space, self.pieces, subspace)]
-        problem = {"kind": "axioms.satisfies", "axioms": chosen}
-        return self._judged(problem, others, rules, ", ".join(chosen))
+        chosen = list(map(axioms.axiom_name, names))
+        others = {} if relative_to is None else {"subspace": self._subspace(relative_to)}
+
+        def rules() -> Iterator[Rule]:
+            subspace = others["subspace"].pieces if others else axioms.EVERYTHING
+            if others:
+                yield Rule("inclusion in the subspace", (self.pieces,), subspace, "{f} is outside it")
+            for name in chosen:
+                yield from axioms.axiom(name, self.space, self.pieces, subspace)
+
+        return self._judged({"kind": "axioms.satisfies", "axioms": chosen}, others, rules, ", ".join(chosen))
 
     def is_coherent(self, relative_to: GambleSet | Iterable[GambleLike] | None = None) -> Verdict:
         """Do D1 to D4 hold, for all gambles or for those in the linear subspace ``relative_to``?
@@ -317,8 +318,12 @@ class GambleSet(PieceUnion, Tabular):
         >>> GambleSet.positive(Space("ht") ** 2).is_exchangeable().status
         'refuted'
         """
-        rules = list(axioms.swaps(self.space, self.pieces, "exchangeability"))
-        rules[:0] = [r for n in axioms.COHERENCE for r in axioms.axiom(n, self.space, self.pieces, axioms.EVERYTHING)]
+
+        def rules() -> Iterator[Rule]:
+            for name in axioms.COHERENCE:
+                yield from axioms.axiom(name, self.space, self.pieces, axioms.EVERYTHING)
+            yield from axioms.swaps(self.space, self.pieces, "exchangeability")
+
         return self._judged({"kind": "axioms.exchangeable"}, {}, rules, "D1 to D4 and exchangeability")
 
     def is_permutable(self) -> Verdict:
@@ -330,8 +335,10 @@ class GambleSet(PieceUnion, Tabular):
         >>> GambleSet.positive(Space("ht") ** 2).is_permutable().status
         'holds'
         """
-        rules = list(axioms.swaps(self.space, self.pieces, "permutability"))
-        return self._judged({"kind": "axioms.permutable"}, {}, rules, "permutability")
+        name = "permutability"
+        return self._judged(
+            {"kind": "axioms.permutable"}, {}, lambda: axioms.swaps(self.space, self.pieces, name), name
+        )
 
     def is_weakly_desirable(self, gamble: GambleLike) -> Verdict:
         """Is the sum of the gamble and each member of the set a member too?
@@ -342,10 +349,13 @@ class GambleSet(PieceUnion, Tabular):
         >>> GambleSet.positive(Space("ab")).is_weakly_desirable([0, 0]).status
         'holds'
         """
-        asked = self.space.gamble(gamble)
+        asked, name = self.space.gamble(gamble), "weak desirability"
         failure = "{f} is in the set, and its sum {result} with {g} is not"
-        rule = Rule("weak desirability", (self.pieces, axioms.singleton(asked)), self.pieces, failure, lambda w: [w, w])
-        return self._judged({"kind": "axioms.weakly_desirable", "gamble": asked.to_json()}, {}, [rule], rule.name)
+
+        def rules() -> Iterator[Rule]:
+            yield Rule(name, (self.pieces, axioms.singleton(asked)), self.pieces, failure, lambda w: [w, w])
+
+        return self._judged({"kind": "axioms.weakly_desirable", "gamble": asked.to_json()}, {}, rules, name, asked)
 
     def includes(self, other: GambleSet) -> Verdict:
         """Is every gamble of the ``other`` set in this one? A no has one that is not, as its ``result``.
@@ -354,7 +364,7 @@ class GambleSet(PieceUnion, Tabular):
         >>> print(GambleSet.positive(Space("ab")).includes(GambleSet.of(Space("ab"), [[1, 0], [1, -1]])).result)
         [1, -1]
         """
-        rules = self._inclusions(other, "inclusion")[:1]
+        rules = partial(self._inclusions, self._alike(other), "inclusion")
         return self._judged({"kind": "axioms.includes"}, {"other": other}, rules, "inclusion")
 
     def equals(self, other: GambleSet) -> Verdict:
@@ -366,37 +376,59 @@ class GambleSet(PieceUnion, Tabular):
         >>> GambleSet.positive(Space("ab")).equals(GambleSet.generated(Space("ab"), closed=[[1, 0], [0, 1]])).status
         'holds'
         """
-        rules = self._inclusions(other, "equality")
+        rules = partial(self._inclusions, self._alike(other), "equality")
         return self._judged({"kind": "axioms.equals"}, {"other": other}, rules, "equality")
 
-    def _inclusions(self, other: GambleSet, name: str) -> list[Rule]:
-        return [
-            Rule(name, (self._of(other),), self.pieces, "{f} is in the second set, and not in the first"),
-            Rule(name, (self.pieces,), other.pieces, "{f} is in the first set, and not in the second"),
-        ]
+    def _inclusions(self, other: GambleSet, name: str) -> Iterator[Rule]:
+        yield Rule(name, (other.pieces,), self.pieces, "{f} is in the second set, and not in the first")
+        if name == "equality":
+            yield Rule(name, (self.pieces,), other.pieces, "{f} is in the first set, and not in the second")
 
-    def _judged(self, problem: Json, others: dict[str, GambleSet], rules: list[Rule], what: str) -> Verdict:
-        yes = f"no gambles break {what}"
-        return axioms.judged(problem, {"set": self, **others}, rules, yes)
+    def _judged(
+        self, problem: Json, others: dict[str, GambleSet], rules: Callable[[], Iterable[Rule]], what: str, *of: Gamble
+    ) -> Verdict:
+        sets, yes = {"set": self, **others}, f"no gambles break {what}"
+        return _asked(what, lambda: axioms.judged(problem, sets, list(rules()), yes), list(sets.values()), *of)
 
     def _subspace(self, given: GambleSet | Iterable[GambleLike]) -> GambleSet:
         if not isinstance(given, GambleSet):
             span = [self.space.gamble(gamble) for gamble in given] or [self.space.everything * 0]
             return GambleSet.generated(self.space, closed=[*span, *(-gamble for gamble in span)])
-        pieces = self._of(given)
+        self._alike(given)
+        pieces = given.written if varies(given) else given.pieces
         if len(pieces) != 1 or not all(map(_is_hyperplane, pieces[0])):
             raise InputError("give a linear subspace by equalities with 0, or as a list of gambles that span it")
         return given
 
     def _table(self) -> Table:
-        conditions = (enumerate(piece or ["every gamble"]) for piece in self.pieces)
+        title = f"Set of gambles f on {self.space.names()}"
+        if varies(self) and self.definition:
+            return Table(f"{title}, whose pieces depend on parameters")
+        pieces = self.written if varies(self) else self.pieces
+        conditions = (enumerate(piece or ["every gamble"]) for piece in pieces)
         rows = [["and" if place else "•", each] for piece in conditions for place, each in piece]
-        title = f"Set of gambles f on {self.space.names()}" + (", the union of" if self.pieces else ", empty")
+        title += ", the union of" if pieces else ", empty"
         return Table.abridged(title, (), rows, len(rows))
 
 
+def _asked(words: str, ask: Callable[[], Verdict], sets: list[GambleSet], *gambles: Gamble) -> Verdict:
+    """The verdict on some sets, or a statement if parameters occur."""
+
+    def answer() -> Verdict:
+        for each in with_operands(sets) if varies(sets) else ():
+            require_few(len(each.pieces))  # in this order, a long chain of operations needs no deep recursion
+        return ask()
+
+    return now_or_later(words, answer, sets, gambles)
+
+
+def _payoff_and_margin(bound: ResolvedAssessment) -> tuple[Gamble, Gamble]:
+    margin = bound.gamble.space.everything if bound.given is None else bound.given
+    return (bound.gamble - bound.bound) * margin * (-1 if bound.kind == "upper" else 1), margin
+
+
 def _is_hyperplane(condition: Comparison | Generated) -> bool:
-    return isinstance(condition, Comparison) and condition.relation == "=" and not condition.bound
+    return isinstance(condition, Comparison) and condition.relation == "=" and not may_be_nonzero(condition.bound)
 
 
 def _shown(piece: Piece) -> str:

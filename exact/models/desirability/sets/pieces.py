@@ -9,9 +9,12 @@ from typing import TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
+from exact.core.parameters.formulas import Formula, Symbolic, may_be_nonzero
+from exact.core.parameters.questions import formulas_of, per_point
+from exact.core.spaces import Outcome
 from exact.core.tables import label, listed
 from exact.errors import LimitError
-from exact.numbers.rationals import text
+from exact.numbers.rationals import rational, text
 from exact.numbers.vectors import Vector, combine
 from exact.solver.inequalities import Inequality, equation, solve
 
@@ -27,20 +30,30 @@ class Comparison:
     bound: Fraction = Fraction(0)
 
     @cached_property
+    def formulas(self) -> Symbolic | None:
+        return formulas_of(self.weights, self.bound)
+
+    @per_point
     def inequalities(self) -> list[Inequality]:
-        form = Vector.of([*self.weights, -self.bound])
+        form = Vector.of([*self.weights.vector, -rational(self.bound)])
         return equation(form) if self.relation == "=" else [Inequality(form, self.relation == ">")]
 
     def to_json(self) -> Json:
         return {"weights": self.weights.to_json(), "relation": self.relation, "bound": text(self.bound)}
 
     def __str__(self) -> str:
-        terms = (
-            f"{'-' if weight < 0 else '+'} {f'{text(abs(weight))} ' * (abs(weight) != 1)}f({label(outcome)})"
-            for outcome, weight in self.weights.items()
-            if weight
-        )
-        return f"{' '.join(terms).removeprefix('+ ') or 0} {self.relation} {text(self.bound)}"
+        terms = (_term(weight, outcome) for outcome, weight in self.weights.items() if may_be_nonzero(weight))
+        return f"{' '.join(terms).removeprefix('+ ') or 0} {self.relation} {_written(self.bound)}"
+
+
+def _written(number: Fraction | Formula) -> str:
+    return number.text if isinstance(number, Formula) else text(number)
+
+
+def _term(weight: Fraction | Formula, outcome: Outcome) -> str:
+    if isinstance(weight, Formula):
+        return f"+ ({weight.text}) f({label(outcome)})"
+    return f"{'-' if weight < 0 else '+'} {f'{text(abs(weight))} ' * (abs(weight) != 1)}f({label(outcome)})"
 
 
 @dataclass(frozen=True)
@@ -51,13 +64,17 @@ class Generated:
     closed: tuple[Gamble, ...]
 
     @cached_property
+    def formulas(self) -> Symbolic | None:
+        return formulas_of(self.open, self.closed)
+
+    @per_point
     def inequalities(self) -> list[Inequality]:
         """The facets. One is strict if the open gambles lie off it, and their sum shuts out the empty combination."""
         from exact.solver.polyhedra import extreme_rays
 
         vectors = [gamble.vector for gamble in self.open + self.closed]
         rays, lines = extreme_rays(len(vectors[0]), [vector.numerators for vector in vectors])
-        facets = [Vector(ray) for ray in sorted(rays)]
+        facets = [Vector(ray) for ray in rays]
         found = [Inequality(facet, any(facet.dot(gamble.vector) for gamble in self.open)) for facet in facets]
         found += [side for line in lines for side in equation(Vector(line))]
         if facets and not self.open:

@@ -13,8 +13,7 @@ from exact.errors import InputError
 from exact.models.desirability.sets.definitions import Definition
 from exact.models.desirability.sets.forms import Affine, Form, known
 from exact.models.desirability.sets.gamble_set import GambleSet
-from exact.models.desirability.sets.pieces import Comparison, inequalities_of
-from exact.numbers.vectors import Vector, combine
+from exact.models.desirability.sets.pieces import Comparison
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,33 +43,20 @@ class Unknown(Affine):
             raise InputError("the map must give a gamble that depends on its argument")
         return result
 
-    def at(self, ray: Sequence[int]) -> Vector:
-        """The value where the unknown is the ray's first entries, over its last. It is returned in the same form."""
-        return Vector.of([*combine(list(zip(ray, (each.vector for each in (*self.columns, self.offset))))), ray[-1]])
-
-    def _weighed(self, weights: Vector) -> Form:
-        found = self.origin.gamble([weights.dot(column.vector) for column in self.columns])
-        return Form(found, Fraction(weights.dot(self.offset.vector)))
+    def _functional(self, linear: Callable[[Gamble], Fraction]) -> Form:
+        return Form(self.origin.gamble(list(map(linear, self.columns))), linear(self.offset))
 
     def __getitem__(self, outcome: Outcome) -> Form:
-        place = self.space.index(outcome)
-        return Form(self.origin.gamble([column.vector[place] for column in self.columns]), self.offset.vector[place])
+        return self._functional(lambda gamble: gamble[outcome])
 
     def expectation(self, measure: MeasureLike) -> Form:
         """Its expectation under a measure."""
-        return self._weighed(self.space.measure(measure).vector)
+        return self._functional(self.space.measure(measure).expectation)
 
     def within(self, gambles: GambleSet) -> GambleSet:
         """The set of the unknown gambles for which this one is a member of that set."""
         gambles.space.require_same(self.space, "gamble")
-
-        def pulled(form: Vector, strict: bool) -> Comparison:
-            *weights, constant = form
-            found = self._weighed(Vector.of(weights))
-            return Comparison(found.weights, ">" if strict else ">=", -found.constant - constant)
-
-        pieces = tuple(tuple(pulled(*each) for each in inequalities_of(piece)) for piece in gambles.pieces)
-        return GambleSet(self.origin, pieces, Definition("preimage", (gambles,), (*self.columns, self.offset)))
+        return GambleSet(self.origin, (), Definition("preimage", (gambles,), (*self.columns, self.offset)))
 
     def __add__(self, other: object) -> Unknown:
         if not isinstance(other, Unknown):
@@ -79,6 +65,9 @@ class Unknown(Affine):
             raise InputError("these are two different unknown gambles, and a condition or a map is about one")
         columns = [f + g for f, g in zip(self.columns, other.columns)]
         return replace(self, columns=columns, offset=self.offset + other.offset)
+
+    def _less(self, known: object) -> Unknown:
+        return replace(self, offset=self.offset - known)
 
     def __mul__(self, factor: object) -> Unknown:
         return self.linearly(lambda gamble: gamble * known(factor))
