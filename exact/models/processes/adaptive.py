@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import mul
 
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome
@@ -32,7 +33,18 @@ def _picks(diagram: Diagram, rows: Sequence[WholeMasses]) -> Iterator[list[int]]
     """The best row in each state, from the last time to the first."""
     for time, later in zip(reversed(range(diagram.length)), least_values(diagram, rows)):
         columns = list(map(list, diagram.branches(time, later)))
-        yield [means.index(min(means)) for means in zip(*(mix(row, columns) for row in rows))]
+        by_state = zip(*(mix(row, columns) for row in rows))
+        yield [min(range(len(rows)), key=means.__getitem__) for means in by_state]
+
+
+def chance_under_best(gain: Diagram, event: Diagram, rows: Sequence[WholeMasses]) -> int:
+    """The probability of an event on the same graph, under the policy that expects least from the gain."""
+    chances = event.leaves
+    for time, picks in zip(reversed(range(gain.length)), _picks(gain, rows)):
+        futures = zip(*event.branches(time, chances))
+        chances = [sum(map(mul, rows[pick], after)) for pick, after in zip(picks, futures)]
+    chance: int = chances[0]
+    return chance
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import product, repeat
 from math import prod
@@ -27,6 +27,7 @@ from exact.models.processes.measures import Measures, listed_measures
 from exact.models.processes.models import DataModel, Steps, in_turn
 from exact.models.processes.paths import as_path, at_next_step
 from exact.models.processes.step_questions import OverListedMeasures, OverSteps
+from exact.numbers.rational_functions import current_point
 from exact.sequences.targets import TargetLike, as_target
 
 
@@ -49,8 +50,17 @@ class _FromSet(DataModel):
             self.space = self.measures[0].space
         self._hold(self.measures if self._given is None else [self._given], parameters)
 
-    def _listed(self, length: int) -> tuple[str, Sequence[Measure] | Spanned]:
-        return self._type, self.measures if self._given is None else self._spanned
+    @property
+    def _members(self) -> tuple[Measure, ...]:
+        """The ``measures``. With parameters, a credal set has other points at each point of their range."""
+        if self._given is None or not (current_point() or varies(self._given)):
+            return self.measures
+        return tuple(Measure(self.space, point) for point in self._spanned.points)
+
+    def with_formulas(self, length: int) -> tuple[Json, Json]:
+        if self._given is None:
+            return {"type": self._type, "measures": [measure.to_json() for measure in self.measures]}, {}
+        return {"type": self._type, "set": self._given.polytope.statement}, self._spanned.premise()
 
     @cached_property
     def _spanned(self) -> Spanned:
@@ -73,8 +83,7 @@ class _FromSet(DataModel):
         return CredalSet.from_points(self.space, self.measures) if self.measures else self._spanned.members
 
     def _doubtful_events(self, *gambles: Gamble) -> dict[tuple[int, ...], Event]:
-        points = [measure.vector for measure in self.measures] or self._spanned.points
-        return at_next_step(self.space, points, gambles)
+        return at_next_step(self._members, gambles)
 
     def to_json(self, length: int) -> Json:
         model = {"type": self._type, "measures": [each.to_json() for each in self.measures], "convex": self.convex}
@@ -129,7 +138,9 @@ class IIDEnvelope(_FromSet):
         return CredalSet.from_points(paths, laws)
 
     def optimiser(self, length: int) -> optima.Optimiser:
-        return (optima.IIDOverPolytope if self.convex else optima.IIDOverFiniteSet)(self.measures)
+        if not self.convex:
+            return optima.IIDOverFiniteSet(self._members)
+        return (optima.IIDAtAVertex if current_point() else optima.IIDOverPolytope)(self._members)
 
     def _chosen(self, choice: Steps, past: list[Outcome]) -> Iterator[MeasureLike]:
         if not isinstance(choice, Measure):
@@ -167,7 +178,7 @@ class LocallyImprecise(_FromSet):
             raise InputError(f"no sequence of these measures has that cluster set: {self._attainable.reason}")
 
     def optimiser(self, length: int) -> optima.Optimiser:
-        return optima.IndependentSteps(self.measures)
+        return (optima.EverySequence if current_point() else optima.IndependentSteps)(self._members)
 
     def _laws(self, length: int) -> CredalSet:
         return strong_product(*[self.credal_set()] * length)
@@ -202,7 +213,7 @@ class Adaptive(_FromSet):
     _type, _name = "adaptive", "adaptive model"
 
     def optimiser(self, length: int) -> optima.Optimiser:
-        return optima.BackwardInduction(self.measures)
+        return optima.BackwardInduction(self._members)
 
     def _laws(self, length: int) -> CredalSet:
         row = self.credal_set()

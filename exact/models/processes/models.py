@@ -23,15 +23,13 @@ from exact.core.variables.formulas import holds_formulas, rearranged
 from exact.errors import InputError
 from exact.models.credal.products import strong_product
 from exact.models.credal.sets import CredalSet
-from exact.models.credal.spanned import Spanned
-from exact.models.processes import enumeration, optima
+from exact.models.processes import optima
 from exact.models.processes.limits import DEFAULT_BUDGET, require_listable
 from exact.models.processes.measures import checked_measure
 from exact.models.processes.paths import as_path, as_path_event, at_next_step, on_paths, steps_needed
 from exact.models.processes.previsions import PathQuery, prevision
 from exact.models.processes.sampling import draw
 from exact.models.processes.typicality import Accuracy, quotient
-from exact.numbers.rational_functions import current_point
 from exact.sequences.finite import FiniteSequence, sequence
 
 Steps: TypeAlias = Measure | Iterable[MeasureLike] | Callable[..., MeasureLike] | None
@@ -63,16 +61,16 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         held = list(formulas_in(*measures))
         self.formulas = with_ranges(held, parameters) if held else None
 
-    def _listed(self, length: int) -> tuple[str, Sequence[Measure] | Spanned]:
-        """The kind of the model and its measures, for that many steps."""
-        raise NotImplementedError
-
     def optimiser(self, length: int) -> optima.Optimiser:
         """Internal. What solves problems about that many steps."""
         raise NotImplementedError
 
     def to_json(self, length: int) -> Json:
         """Internal. The space and the model as a certificate about that many steps states them."""
+        raise NotImplementedError
+
+    def with_formulas(self, length: int) -> tuple[Json, Json]:
+        """Internal. The model as a certificate with parameters states it, and the proof that goes with that."""
         raise NotImplementedError
 
     def premises(self) -> Json:
@@ -100,10 +98,7 @@ class DataModel(UncertaintyModel[Value | Bounds]):
         condition = None if given is None else as_path_event(self.space, given)
         if len({name for each in (gamble, given) if isinstance(each, VariableGamble) for name in each.spaces}) > 1:
             raise InputError("the gamble and any condition must be about variables of one name, numbered from 1")
-        query = PathQuery(self, side, as_path(self.space, gamble), condition, rule, width, budget)
-        if self.formulas or current_point():
-            return enumeration.prevision(*self._listed(query.length), query)
-        return prevision(query)
+        return prevision(PathQuery(self, side, as_path(self.space, gamble), condition, rule, width, budget))
 
     def _condition(self, given: EventLike) -> Event:
         return as_path_event(self.space, given)
@@ -243,13 +238,6 @@ class LocallyPrecise(DataModel):
         self.space = checked_measure(next(in_turn(self.measures), None)).space
         self._hold(self.measures if isinstance(self.measures, tuple) else self.steps(1), parameters)
 
-    def _listed(self, length: int) -> tuple[str, Sequence[Measure]]:
-        if isinstance(self.measures, Measure):
-            return "iid_envelope", [self.measures]
-        if self.formulas and not isinstance(self.measures, tuple):
-            raise InputError("with parameters, a data model takes a measure or a list of measures")
-        return "locally_precise", self.steps(max(length, 1))
-
     def steps(self, length: int) -> tuple[Measure, ...]:
         """The measures of the first ``length`` steps.
 
@@ -270,7 +258,13 @@ class LocallyPrecise(DataModel):
         return strong_product(*self.steps(length))
 
     def optimiser(self, length: int) -> optima.Optimiser:
+        if self.formulas and not isinstance(self.measures, tuple | Measure):
+            raise InputError("with parameters, a data model takes a measure or a list of measures")
         return optima.PreciseSteps(self.steps(length))
+
+    def with_formulas(self, length: int) -> tuple[Json, Json]:
+        kind, count = ("iid_envelope", 1) if isinstance(self.measures, Measure) else ("locally_precise", max(length, 1))
+        return {"type": kind, "measures": [measure.to_json() for measure in self.steps(count)]}, {}
 
     def to_json(self, length: int) -> Json:
         places: dict[Measure, int] = {}
@@ -301,7 +295,7 @@ class IID(LocallyPrecise):
         super().__init__(checked_measure(measure), parameters=parameters)  # type: ignore[arg-type]
 
     def _doubtful_events(self, *gambles: Gamble) -> dict[tuple[int, ...], Event]:
-        return at_next_step(self.space, [measure.vector for measure in self.steps(1)], gambles)
+        return at_next_step(self.steps(1), gambles)
 
     def to_json(self, length: int) -> Json:
         stated = super().to_json(length)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from exact.core.arguments import require_no_sample
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
+from exact.core.measures import Measure
 from exact.core.spaces import EventLike, GambleLike, Space, is_power
 from exact.core.terms import Term
 from exact.core.variables import VariableEvent, VariableGamble, Variables
@@ -27,7 +28,6 @@ from exact.core.variables.leaves import LocalTable, PathEvent
 from exact.errors import InputError
 from exact.models.processes.limits import horizon
 from exact.numbers.rationals import text
-from exact.numbers.vectors import Vector
 
 PathGamble = VariableGamble  # the name under which the manual shows a gamble on the steps of a data model
 
@@ -71,11 +71,12 @@ def on_paths(paths: Space, length: int, gamble: Gamble) -> Gamble:
     return table_on(paths, gamble, [Variable(name, step_space, step) for step in range(1, length + 1)])
 
 
-def at_next_step(space: Space, measures: Iterable[Vector], gambles: Iterable[Gamble]) -> dict[tuple[int, ...], Event]:
+def at_next_step(measures: Sequence[Measure], gambles: Iterable[Gamble]) -> dict[tuple[int, ...], Event]:
     """For each outcome that one of the measures leaves out, the event that it comes just after the gambles' steps."""
-    structures = list(map(_structure, gambles))
+    structures, space = list(map(_structure, gambles)), measures[0].space
     variables, step = Variables(space, name=next(iter(structures[0].spaces))), steps_needed(structures) + 1
-    null = (place for place, masses in enumerate(zip(*measures)) if any(mass == 0 for mass in masses))
+    columns = zip(*(measure.vector for measure in measures))
+    null = (place for place, masses in enumerate(columns) if any(mass == 0 for mass in masses))
     return {(place,): variables[step][space.outcome(place)] for place in null}
 
 

@@ -10,13 +10,16 @@ from typing import TYPE_CHECKING
 from exact.core.answers import Bounds, Evidence, Later, Value
 from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
+from exact.core.parameters.questions import closed_form
 from exact.core.tables import label, listed
 from exact.core.variables import VariableGamble
 from exact.core.variables.diagrams import Diagram, called_off
 from exact.errors import InputError
 from exact.models.processes.optima import Optimum
 from exact.models.processes.paths import path_json
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import shorten, text, with_decimal
+from exact.numbers.vectors import quotient
 
 if TYPE_CHECKING:
     from exact.models.processes.models import DataModel
@@ -62,20 +65,23 @@ def prevision(question: PathQuery) -> Value | Bounds:
     if not any(bottom.leaves):
         raise InputError("the condition is empty")
     optimiser = question.model.optimiser(question.length)
-    vacuous = Fraction(min(value for value, inside in zip(top.leaves, bottom.leaves) if inside))
+
+    def vacuous() -> Fraction:
+        return quotient(min(value for value, inside in zip(top.leaves, bottom.leaves) if inside), 1)
+
     chance = None
     if question.given is not None and question.rule == "natural":
         chance = optimiser.least_probability(bottom, question.budget)
         if chance.high == 0:
-            null = chance._replace(low=vacuous, high=vacuous, method="the condition can have probability zero")
+            null = chance._replace(low=vacuous(), high=vacuous(), method="the condition can have probability zero")
             return _answer(question, null, {"null": chance.witness})
     found = optimiser.least_ratio(top, bottom, question.width * question.gamble.diagram.denominator, question.budget)
     if found is None:
-        null = Optimum(vacuous, vacuous, None, None, None, "the condition always has probability zero")
+        null = Optimum(vacuous(), vacuous(), None, None, None, "the condition always has probability zero")
         return _answer(question, null, {"null": None})
     proof = {"witness": found.witness, "bound": found.proof}
     if chance is not None and chance.low == 0:
-        found = found._replace(low=vacuous, ratio=None)
+        found = found._replace(low=vacuous(), ratio=None)
     elif chance is not None:
         proof["condition"] = {"at_least": text(chance.low), "bound": chance.proof}
     return _answer(question, found, proof)
@@ -93,8 +99,19 @@ def _describe(choice: object) -> str:
     return listed((f"{measure}" if times == 1 else f"{times} times {measure}" for measure, times in runs), len(runs), 6)
 
 
+def _as_formula(question: PathQuery, value: Fraction) -> Value:
+    """The answer at the current point, which the checker works out again from the measures."""
+    model, premises = question.model.with_formulas(question.length)
+    problem: Json = {"kind": "form.process", "space": question.model.space.to_json(), **model, "side": question.side}
+    problem |= {"gamble": path_json(question.gamble), "rule": question.rule}
+    problem |= {} if question.given is None else {"given": path_json(question.given)}
+    return closed_form(problem, value, premises)
+
+
 def _answer(question: PathQuery, found: Optimum, proof: Json) -> Value | Bounds:
     unit = Fraction(question.sign, question.gamble.diagram.denominator)
+    if current_point():
+        return _as_formula(question, found.low * unit)
     low, high = sorted([found.low * unit, found.high * unit])
     model, exact = question.model, low == high
 

@@ -152,10 +152,13 @@ class _Prevision(NamedTuple):
 
     def is_value_on_hull(self, value: Fraction) -> bool:
         """One member for all steps does no worse than the best point, and no better than a point for each step."""
-        if self.is_conditional and self.is_regular:
-            chances = (_expected(self.condition, [point] * self.graph.length) for point in self.measures)
-            require(any(chance > 0 for chance in chances), "no point lets the condition happen")
-        return all(value == self.chosen_in_advance(kind) for kind in ("iid_envelope", "locally_imprecise"))
+        if self.is_conditional:
+            are_possible = [_expected(self.condition, [point] * self.graph.length) > 0 for point in self.measures]
+            if not self.is_regular and not all(are_possible):
+                return bool(value == self.vacuous)
+            require(any(are_possible), "no point lets the condition happen")
+        ratio = self._replace(is_regular=True)  # a mixture allows each path that one of its points does
+        return all(value == ratio.chosen_in_advance(kind) for kind in ("iid_envelope", "locally_imprecise"))
 
 
 def _process(problem: Json, answer: Json, proof: Json) -> Verified:
