@@ -14,7 +14,7 @@ from pathlib import Path
 
 from exact.cli import report, workers
 from exact.cli.folders import Folder, variants
-from exact.cli.shares import Checked, Failure, Share, checked
+from exact.cli.shares import FileFailure, Share, ShareResults, checked
 from exact.core.progress import track
 from exact.core.tables import label
 from exact.errors import InputError
@@ -52,7 +52,7 @@ def run(arguments: Namespace) -> int:
         ):
             raise InputError(f"{label(target)} is a claim file, and would be overwritten. Name another file to write")
     results: list[Record] = []
-    errors: list[Failure] = []
+    errors: list[FileFailure] = []
     exported: list[Record] = []
     sections: list[str] = []
     with workers.executor(arguments.jobs, arguments.scheduler) as pool, _progress():
@@ -120,10 +120,10 @@ def _write_latex(path: Path, sections: list[str]) -> None:
 
 def _write_lean(path: Path, claims: list[Record]) -> report.Exported:
     """Write the theorems, and say which claims are left out."""
-    from exact.formats.lean.document import Line, lean_file
+    from exact.formats.lean.document import ClaimLine, lean_file
 
     written = lean_file(
-        Line(x["file"], x["line"], x["where"], x["label"], x["text"], json.loads(x["certificate"] or "null"))
+        ClaimLine(x["file"], x["line"], x["where"], x["label"], x["text"], json.loads(x["certificate"] or "null"))
         for x in claims
     )
     written.save(path)
@@ -154,7 +154,7 @@ def _files(paths: list[str]) -> Iterator[tuple[Path, Path]]:
                 yield path, stem
 
 
-def _checked_files(arguments: Namespace, pool: workers.Workers) -> Iterator[tuple[Path, Path, str, Checked]]:
+def _checked_files(arguments: Namespace, pool: workers.Workers) -> Iterator[tuple[Path, Path, str, ShareResults]]:
     """The text and the records of each file, in order. With few files, each is shared among the workers."""
     files = list(_files(arguments.paths))
     parts = min(pool.size, -(-4 * pool.size // len(files)))
@@ -179,14 +179,14 @@ def _checked_files(arguments: Namespace, pool: workers.Workers) -> Iterator[tupl
     found = pool.map(checked, (share(path, part, parts) for path in readable for part in range(parts)))
     for path, stem in track(files, "Checking files", len(files)):
         text = texts[path]
-        shares = list(islice(found, parts)) if isinstance(text, str) else [Checked([], [text])]
+        shares = list(islice(found, parts)) if isinstance(text, str) else [ShareResults([], [text])]
         if len(shares) > 1 and any(each.failures for each in shares):
             shares = list(pool.map(checked, [share(path)]))  # only one who reads every line knows the errors
         records = sorted((record for each in shares for record in each.records), key=lambda record: record["step"])
-        yield path, stem, str(text), Checked(records, shares[0].failures)
+        yield path, stem, str(text), ShareResults(records, shares[0].failures)
 
 
-def _text(path: Path) -> str | Failure:
+def _text(path: Path) -> str | FileFailure:
     """The text of a file, or why there is none."""
     try:
         if path.is_dir():
@@ -195,7 +195,7 @@ def _text(path: Path) -> str | Failure:
     except InputError as error:
         line, _, cause = str(error).removeprefix(label(path) + ":").partition(": ")
         number, cause = (int(line), cause) if line.isdigit() else (None, f"{line}: {cause}".strip(": "))
-        return Failure(file=str(path), line=number, cause=cause, internal=False)
+        return FileFailure(file=str(path), line=number, cause=cause, internal=False)
 
 
 def _write_files(

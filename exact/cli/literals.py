@@ -68,7 +68,7 @@ def callee(function: Callable[..., object]) -> Callable[..., object]:
     )
 
 
-class Indexed:
+class ExactlyIndexed:
     """An object that typed code indexes. Outcomes and the keys of a dict may be fractions."""
 
     def __init__(self, indexed: Mapping[object, object]) -> None:
@@ -126,7 +126,7 @@ class ExactLiterals(ast.NodeTransformer):
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         self.generic_visit(node)
         if isinstance(node.ctx, ast.Load):
-            node.value = _call(Indexed, node.value, node.value)
+            node.value = _call(ExactlyIndexed, node.value, node.value)
         return node
 
     def _digits(self, node: ast.Constant) -> str:

@@ -20,7 +20,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimFile 
 class ClaimFile(pytest.File):
     """Collecting reads the declarations. The first test checks the whole file, since any line may void it."""
 
-    def collect(self) -> Iterator[Claim]:
+    def collect(self) -> Iterator[ClaimItem]:
         from exact.errors import ExactError
         from exact.formats.text import read_text
         from exact.language.session import Session
@@ -33,7 +33,7 @@ class ClaimFile(pytest.File):
                 else:
                     line, where = step.line, step.scope.where
                     name = f"line {line.number}" + f" {line.label}" * bool(line.label) + f" [{where}]" * bool(where)
-                    yield Claim.from_parent(self, name=ascii(name)[1:-1], place=place, line=line.number)
+                    yield ClaimItem.from_parent(self, name=ascii(name)[1:-1], place=place, line=line.number)
                     place += 1
         except ExactError as error:
             raise self.CollectError(str(error)) from None
@@ -50,7 +50,7 @@ class ClaimFile(pytest.File):
             return str(error)
 
 
-class Claim(pytest.Item):
+class ClaimItem(pytest.Item):
     """Passes if its claim holds, or its value is shown. An undecided line fails."""
 
     def __init__(self, *, place: int, line: int, **options: Any) -> None:

@@ -26,7 +26,7 @@ _CITED = re.compile(r"\bline ([0-9]{1,9})")
 
 
 @final
-class Failure(TypedDict):
+class FileFailure(TypedDict):
     """An error in a file, or an ``internal`` one."""
 
     file: str
@@ -36,18 +36,18 @@ class Failure(TypedDict):
 
 
 @final
-class _Started(TypedDict):
+class _StepStarted(TypedDict):
     """The number of the step that is taken next, and how long it may take. None for one that is passed over."""
 
     started: int | None
     seconds: float
 
 
-class Checked(NamedTuple):
+class ShareResults(NamedTuple):
     """The results of a share, each with the number of its ``step``, and its errors."""
 
     records: list[Record]
-    failures: list[Failure]
+    failures: list[FileFailure]
 
 
 @dataclass(frozen=True)
@@ -76,15 +76,15 @@ class _Progress:
     abandoned: dict[str, str] = field(default_factory=dict)
 
 
-def checked(share: Share) -> Checked:
+def checked(share: Share) -> ShareResults:
     if share.timeout is not None:
         return _supervised(share)
     with many_claims():
         return _sorted_out(track(_records(share, _Progress()), f"Checking {share.name}"))
 
 
-def _sorted_out(messages: Iterable[Record | Failure | _Started]) -> Checked:
-    found = Checked([], [])
+def _sorted_out(messages: Iterable[Record | FileFailure | _StepStarted]) -> ShareResults:
+    found = ShareResults([], [])
     for message in messages:
         if "cause" in message:
             found.failures.append(message)
@@ -93,7 +93,7 @@ def _sorted_out(messages: Iterable[Record | Failure | _Started]) -> Checked:
     return found
 
 
-def _records(share: Share, progress: _Progress) -> Iterator[Record | Failure | _Started]:
+def _records(share: Share, progress: _Progress) -> Iterator[Record | FileFailure | _StepStarted]:
     """The results, and then any errors. With a time limit, each step first says that it has started."""
     asked, line = 0, None
     try:
@@ -106,17 +106,17 @@ def _records(share: Share, progress: _Progress) -> Iterator[Record | Failure | _
             is_skipped = is_done or (step.reports and (asked - 1) % share.parts != share.part)
             if share.timeout is not None:
                 seconds = share.timeout if step.computes and not abandoned else max(share.timeout, _DECLARING)
-                yield _Started(started=None if is_skipped else number, seconds=seconds)
+                yield _StepStarted(started=None if is_skipped else number, seconds=seconds)
             if abandoned or is_done:
                 step.note_as_asked()
             if not is_skipped and (result := step.run(abandoned)):
                 yield _record(share, session, result, number)
     except ClaimFileError as error:
         for each in (error, *error.later):
-            yield Failure(file=each.file, line=each.line, cause=each.cause, internal=False)
+            yield FileFailure(file=each.file, line=each.line, cause=each.cause, internal=False)
     except Exception as error:
         cause = f"internal error: {InternalError.of(error).cause}"
-        yield Failure(file=share.name, line=line, cause=cause, internal=True)
+        yield FileFailure(file=share.name, line=line, cause=cause, internal=True)
 
 
 def _record(share: Share, session: Session, result: ClaimResult, step: int) -> Record:
@@ -137,7 +137,7 @@ def _record(share: Share, session: Session, result: ClaimResult, step: int) -> R
     return record
 
 
-def _supervised(share: Share) -> Checked:
+def _supervised(share: Share) -> ShareResults:
     import subprocess
 
     progress, messages = _Progress(), []
@@ -153,7 +153,7 @@ def _supervised(share: Share) -> Checked:
         is_late = b"Timeout (" in child.stderr
         if step is None or not (is_late or child.returncode in _OUT_OF_MEMORY):
             cause = f"internal error: the process that checks this file has ended with status {child.returncode}"
-            return Checked([], [Failure(file=share.name, line=None, cause=cause, internal=True)])
+            return ShareResults([], [FileFailure(file=share.name, line=None, cause=cause, internal=True)])
         progress.stuck = step if str(step) in progress.abandoned else None
         progress.abandoned[str(step)] = f"took more than {found[-1]['seconds']:g} s" if is_late else _DIED
         progress.resume = max(progress.resume, step)

@@ -42,7 +42,7 @@ class Workers:
         """Give up the work that is left."""
 
 
-class _Spread(Workers):
+class _WorkerPool(Workers):
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         sent: Sent[Item, Result] = deque()
         for item in items:
@@ -59,7 +59,7 @@ class _Spread(Workers):
         raise NotImplementedError
 
 
-class _Processes(_Spread):
+class _Processes(_WorkerPool):
     """Local processes. If one dies, the work that was lost is done again by new ones."""
 
     def __init__(self, size: int) -> None:
@@ -120,7 +120,7 @@ def _follow_parent() -> None:
     Thread(target=wait, daemon=True).start()
 
 
-class _Cluster(_Spread):
+class _Cluster(_WorkerPool):
     """A Dask cluster, whose scheduler moves the work of a dead worker to the others."""
 
     def __init__(self, address: str) -> None:

@@ -37,7 +37,7 @@ MAX_STATES, MAX_BOUNDED_STATES = 10_000, 100
 _FREE_ROWS = 1000  # a row with no inequality takes no room in a file
 
 
-class _Tokens:
+class _UaiTokens:
     """The words of a file, with the ``line`` of the one that was read last."""
 
     def __init__(self, path: PathLike) -> None:
@@ -98,7 +98,7 @@ def read_network(path: PathLike, *, normalize: bool = False) -> CredalNetwork:
     >>> print(net.lower(net.variables[1][0]), net.upper(net.variables[0][0], given=net.variables[1][0]))
     9/25 3/7
     """
-    tokens = _Tokens(path)
+    tokens = _UaiTokens(path)
     kind = tokens.word("its type")
     if kind.upper() not in _READERS:
         raise tokens.error(f"a network starts with V-CREDAL, H-CREDAL or BAYES, not with {excerpt(kind)}")
@@ -124,7 +124,7 @@ def read_network(path: PathLike, *, normalize: bool = False) -> CredalNetwork:
     return CredalNetwork([Node(node, variables[node], parents[node], rows[node]) for node in range(count)])
 
 
-def _families(tokens: _Tokens, sizes: Sequence[int]) -> tuple[dict[int, tuple[int, ...]], dict[int, int]]:
+def _families(tokens: _UaiTokens, sizes: Sequence[int]) -> tuple[dict[int, tuple[int, ...]], dict[int, int]]:
     """The parents of each node, in the order of the file, and the line that gives them."""
     parents, lines, count = dict[int, tuple[int, ...]](), dict[int, int](), len(sizes)
     for _ in range(tokens.whole("the number of tables", count, count)):
@@ -155,7 +155,7 @@ def _block_order(sizes: Sequence[int], kind: str) -> Sequence[int]:
     return [first_fastest[row] for row in first_fastest]
 
 
-def _measure(tokens: _Tokens, states: Space, name: str, normalize: bool) -> Vector:
+def _measure(tokens: _UaiTokens, states: Space, name: str, normalize: bool) -> Vector:
     masses = Vector.of(tokens.numbers(len(states), name))
     total = sum(masses.numerators)
     if min(masses.numerators) < 0:
@@ -168,19 +168,21 @@ def _measure(tokens: _Tokens, states: Space, name: str, normalize: bool) -> Vect
     return masses if total == masses.denominator else Vector(masses.numerators, total)
 
 
-def _vertices(tokens: _Tokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[Row]:
+def _vertices(tokens: _UaiTokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[Row]:
     for name in names:
         yield Row(tuple(_measure(tokens, states, name, normalize) for _ in range(tokens.count(name, len(states)))))
 
 
-def _precise(tokens: _Tokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[Row]:
+def _precise(tokens: _UaiTokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[Row]:
     count = len(names) * len(states)
     tokens.whole(f"the count of numbers for {names[0].split()[0]}", count, count)
     for name in names:
         yield Row((_measure(tokens, states, name, normalize),))
 
 
-def _half_spaces(tokens: _Tokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[Row | VaryingRow]:
+def _half_spaces(
+    tokens: _UaiTokens, states: Space, names: Sequence[str], normalize: bool
+) -> Iterator[Row | VaryingRow]:
     """``A p <= b``, where ``p`` has the masses of all rows, and each inequality is about one row."""
     node, size = names[0].split()[0], len(states)
     if size > MAX_BOUNDED_STATES:
@@ -204,7 +206,7 @@ def _half_spaces(tokens: _Tokens, states: Space, names: Sequence[str], normalize
             raise tokens.error(f"in the row for {name}, {error}", lines.get(block, 0)) from None
 
 
-_READERS: dict[str, Callable[[_Tokens, Space, Sequence[str], bool], Iterator[Row | VaryingRow]]] = {
+_READERS: dict[str, Callable[[_UaiTokens, Space, Sequence[str], bool], Iterator[Row | VaryingRow]]] = {
     "V-CREDAL": _vertices,
     "H-CREDAL": _half_spaces,
     "BAYES": _precise,

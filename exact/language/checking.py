@@ -110,26 +110,26 @@ def _python_values(session: Session) -> dict[str, object]:
     from exact.core.arithmetic import is_rational
     from exact.language.many_variables import list_outcomes
     from exact.language.rules import as_stated
-    from exact.language.scope import Binding
-    from exact.language.values import Run, Variable
+    from exact.language.scope import NameBinding
+    from exact.language.values import DeclaredVariable, Run
 
     list_outcomes(session.scope.file)
     scope, world = session.scope, session.scope.world
 
-    def converted(binding: Binding) -> object:
+    def converted(binding: NameBinding) -> object:
         if (family := binding.family) is not None:
             return {key[0] if len(key) == 1 else key: converted(member) for key, member in family.members.items()}
         value = scope.value(as_stated(scope.lookup(binding)))
         if isinstance(value, Run):
             return value.group if value.stop is None else value
-        if isinstance(value, Variable) and not all(map(is_rational, value.space)):
+        if isinstance(value, DeclaredVariable) and not all(map(is_rational, value.space)):
             return {each: world.compare("==", value, each) for each in value.space}
-        return world.gamble(value) if isinstance(value, Variable) else value
+        return world.gamble(value) if isinstance(value, DeclaredVariable) else value
 
     names: dict[str, object] = {}
     with suppress(ExactError):
         names["space"] = world.space
-    for name, binding in {"model": Binding(scope.assumptions), **scope.names}.items():
+    for name, binding in {"model": NameBinding(scope.assumptions), **scope.names}.items():
         with suppress(ExactError):
             names[name] = converted(binding)
     return names

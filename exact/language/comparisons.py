@@ -15,7 +15,7 @@ from exact.language.evaluation import Source
 from exact.language.operations import does_not_apply
 from exact.language.rules import COLLECTIONS, ORDERED, READY_MADE, as_gamble, is_gamble_like, items, negation, operate
 from exact.language.signatures import vocabulary
-from exact.language.values import Infinity, Run, Truth, Variable, form, hashable
+from exact.language.values import DeclaredVariable, InfiniteEnd, Run, Truth, form, hashable
 
 if TYPE_CHECKING:
     from exact.language.scope import Scope
@@ -271,7 +271,7 @@ def has_members(scope: Scope, found: Term, claimed: Sequence[Term], written: Ter
 def interval(scope: Scope, low: Term, high: Term, *, low_closed: bool, high_closed: bool) -> Term:
     """The term of an interval. The bracket at an infinite end matters only to an item that is infinite itself."""
     first, last = scope.value(low), scope.value(high)
-    is_inside_out = any(isinstance(end, Infinity) and end.sign == sign for end, sign in ((first, 1), (last, -1)))
+    is_inside_out = any(isinstance(end, InfiniteEnd) and end.sign == sign for end, sign in ((first, 1), (last, -1)))
     if is_inside_out or (is_rational(first) and is_rational(last) and first > last):
         raise InputError("the ends of this interval are in the wrong order")
     closed = (Constant(each, Sort.TRUTH) for each in (low_closed, high_closed))
@@ -280,7 +280,7 @@ def interval(scope: Scope, low: Term, high: Term, *, low_closed: bool, high_clos
 
 def _is_infinite(end: Term) -> bool:
     bare = end.bare
-    return isinstance(bare, Constant) and isinstance(bare.value, Infinity)
+    return isinstance(bare, Constant) and isinstance(bare.value, InfiniteEnd)
 
 
 def as_interval(scope: Scope, term: Term) -> Term:
@@ -329,7 +329,7 @@ def _varies_in_numbers(scope: Scope, term: Term) -> bool:
     if term.sort is not Sort.VARIABLE:
         return term.sort is Sort.GAMBLE
     variable = scope.value(term)  # at a step that is a parameter, it has the file's outcomes
-    return all(map(is_rational, variable.space if isinstance(variable, Variable) else scope.world.space))
+    return all(map(is_rational, variable.space if isinstance(variable, DeclaredVariable) else scope.world.space))
 
 
 def is_interval(scope: Scope, ends: Term, text: str) -> bool:

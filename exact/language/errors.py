@@ -74,7 +74,7 @@ class WrongCount(InputError):
     length: int | None = None
 
 
-class Unfounded(ExactError):
+class FailedAssumptions(ExactError):
     """The assumptions do not stand, so ``claim`` and ``refute`` both fail.
 
     The ``answer`` proves it: a refuted verdict, or the true value of a ``bound`` that was said to be tight.

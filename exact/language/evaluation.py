@@ -18,7 +18,7 @@ from exact.core.printing import spelled
 from exact.core.progress import track
 from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term, walk
 from exact.errors import InconsistentError, LimitError, NotApplicableError, ParameterError, UndecidedError
-from exact.language.errors import ClaimFileError, TooLong, Unbound, Unfounded
+from exact.language.errors import ClaimFileError, FailedAssumptions, TooLong, Unbound
 from exact.language.operations import MIRRORED, OPERATIONS, PYTHON
 from exact.language.signatures import Word, vocabulary
 from exact.language.values import holds, is_settled
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 Found = TypeVar("Found")
 
-FAILURES = (InconsistentError, Unfounded, UndecidedError)  # these end a claim, and leave the file well-formed
+FAILURES = (InconsistentError, FailedAssumptions, UndecidedError)  # these end a claim, and leave the file well-formed
 
 _OF_THE_FILE = ("natural_extension", "tight")  # found once for all lines
 _METHOD = re.compile(r"^'\w+'(?= does not apply)")  # a model names the Python method, where a file has its own word

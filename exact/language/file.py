@@ -18,7 +18,7 @@ from exact.language.lines import Line
 from exact.language.world import World
 
 if TYPE_CHECKING:
-    from exact.language.scope import Binding, Scope
+    from exact.language.scope import NameBinding, Scope
     from exact.language.syntax import Node
     from exact.theorems import Parameters
 
@@ -101,7 +101,7 @@ class File:
         self.arbitrary: set[str] = set()  # which of 'events' and 'gambles' are declared
         self.family = "coherent"  # the models that 'always' is about
         self.process = ""  # the name of the steps of a data model
-        self.options: dict[str, Binding] = {}
+        self.options: dict[str, NameBinding] = {}
         self.first_choice = 0  # the first line that chooses among all options
         self.first_use = 0  # the first line that relies on the outcomes in a way that cannot be carried over
         self.named_model = ""  # the first model, table or set that is declared, and is not made from the file's own

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Finding:
+class EvaluatedClaim:
     """The statement of a claim as a closed ``term``, with the value of each part that was needed.
 
     The ``premises`` are the true statements on which the shape of the term rests.

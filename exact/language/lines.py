@@ -64,7 +64,7 @@ class Line:
         return found
 
 
-class _Level(NamedTuple):
+class _IndentLevel(NamedTuple):
     indent: str
     lines: list[Line]
     has_rows: bool = False
@@ -78,7 +78,7 @@ def read_lines(text: str, file: str, *, lazily: bool = False) -> list[Line]:
     written = list(logical_lines(text, file))
     has_blocks = any(line.opens_block for line in written)
     indents = [re.sub(r"[^\t]", " ", line.indent) if has_blocks else "" for line in written]
-    levels = [_Level(indents[0] if written else "", [])]
+    levels = [_IndentLevel(indents[0] if written else "", [])]
     top = levels[0].lines
     for place, (tokens, indent) in enumerate(zip(written, indents)):
         depth = next((k for k in reversed(range(len(levels))) if levels[k].indent == indent), None)
@@ -101,7 +101,7 @@ def read_lines(text: str, file: str, *, lazily: bool = False) -> list[Line]:
         levels[-1].lines.append(line)
         if line.block is not None:
             statement = vocabulary.find_statement(line.keyword)
-            levels.append(_Level(inner, line.block, statement is not None and statement.block == "rows"))
+            levels.append(_IndentLevel(inner, line.block, statement is not None and statement.block == "rows"))
     return top
 
 

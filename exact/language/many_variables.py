@@ -13,7 +13,7 @@ from typing import TypeVar
 from exact.errors import LimitError
 from exact.language.evaluation import Trail
 from exact.language.file import File
-from exact.language.scope import Binding, Scope
+from exact.language.scope import NameBinding, Scope
 from exact.language.values import Index
 from exact.language.world import ListNeeded, World
 
@@ -48,7 +48,7 @@ def _snapshot(scope: Scope) -> Callable[[], None]:
     file = scope.file
     tables = [each.names for each in scope.scopes()]
     families = [binding.family.members for names in tables for binding in names.values() if binding.family]
-    sizes: list[tuple[dict[str, Binding] | dict[Index, Binding], int]] = [(each, len(each)) for each in tables]
+    sizes: list[tuple[dict[str, NameBinding] | dict[Index, NameBinding], int]] = [(each, len(each)) for each in tables]
     sizes += [(each, len(each)) for each in families]
     assumed, blocks, world = len(scope.assumptions.terms), len(file.assumptions), file.world
 

@@ -21,16 +21,16 @@ from exact.core.terms import Apply, Named, Sort, Term, free_symbols
 from exact.core.variables.gambles import VariableGamble, intersection, total
 from exact.core.variables.layouts import Layout
 from exact.errors import InputError, UndecidedError
-from exact.language.errors import Unfounded
+from exact.language.errors import FailedAssumptions
 from exact.language.signatures import items, number, whole
 from exact.language.values import (
-    Indexed,
-    Infinity,
+    DeclaredVariable,
+    IndexedValues,
+    InfiniteEnd,
     Members,
     Run,
     Span,
     Truth,
-    Variable,
     describe,
     distinct,
     hashable,
@@ -38,7 +38,7 @@ from exact.language.values import (
     sort_of,
 )
 from exact.models.desirability import Assessment
-from exact.models.desirability.assumptions import Assumed
+from exact.models.desirability.assumptions import AssumedBounds
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import power, shorten
 
@@ -93,7 +93,7 @@ def _arithmetic(file: File, term: Apply, operands: list[object]) -> object:
 
 def _on_numbers(sign: str, operands: Sequence[object]) -> object:
     """An operator on numbers that bring their own, as formulas do."""
-    if any(isinstance(each, Infinity) for each in operands):
+    if any(isinstance(each, InfiniteEnd) for each in operands):
         raise does_not_apply(sign, list(map(describe, operands)))
     if sign not in PYTHON or any(isinstance(each, Bounds | answers.Infinity) for each in operands):
         raise UndecidedError(f"'{sign}' is not worked out for {' and '.join(map(describe, operands[:3]))}")
@@ -147,10 +147,12 @@ def pointwise(sign: str, operands: list[object]) -> object:
 def _relation(file: File, term: Apply, operands: list[object]) -> object:
     sign, (left, right) = term.operator, operands
     if term.sort is Sort.EVENT:
-        if not isinstance(left, Variable) and (isinstance(right, Variable) or not isinstance(left, Gamble)):
+        if not isinstance(left, DeclaredVariable) and (
+            isinstance(right, DeclaredVariable) or not isinstance(left, Gamble)
+        ):
             sign, left, right = MIRRORED[sign], right, left
         relation = "==" if sign == "=" else sign
-        if isinstance(left, Variable):
+        if isinstance(left, DeclaredVariable):
             return file.world.compare(relation, left, right)
         _require_alike(operands)
         return file.world.gamble(left).compare(relation, right)
@@ -168,7 +170,7 @@ def _relation(file: File, term: Apply, operands: list[object]) -> object:
 
 def _infinite_sign(value: object) -> int:
     """0 for a finite number."""
-    return value.sign if isinstance(value, Infinity) else int(isinstance(value, answers.Infinity))
+    return value.sign if isinstance(value, InfiniteEnd) else int(isinstance(value, answers.Infinity))
 
 
 @_operation("infimum supremum")
@@ -214,7 +216,7 @@ def _constant(file: File, term: Apply, operands: list[object]) -> Gamble:
 @_operation("()")
 def _value_at(file: File, term: Apply, operands: list[object]) -> object:
     gamble, where = file.world.gamble(operands[0]), operands[1]
-    if isinstance(where, Variable):
+    if isinstance(where, DeclaredVariable):
         return file.world.lifted(gamble, where)
     file.use_outcomes()
     return gamble[file.world.outcome(where)]
@@ -273,7 +275,7 @@ def _within(file: File, term: Apply, operands: list[object]) -> bool:
 
 OPERATIONS["set"] = lambda file, term, operands: Members(distinct(operands))
 OPERATIONS["table"] = lambda file, term, operands: dict(zip(operands[::2], operands[1::2]))
-OPERATIONS["indexed"] = lambda file, term, operands: Indexed(operands[1::2])
+OPERATIONS["indexed"] = lambda file, term, operands: IndexedValues(operands[1::2])
 OPERATIONS[".."] = lambda file, term, operands: Span(*map(whole, operands))
 
 
@@ -284,7 +286,7 @@ def _ordered(file: File, term: Apply, operands: list[object]) -> object:
 
 @_operation("interval")
 def _interval(file: File, term: Apply, operands: list[object]) -> object:
-    low, high = (None if isinstance(end, Infinity) else end for end in operands[:2])
+    low, high = (None if isinstance(end, InfiniteEnd) else end for end in operands[:2])
     return Interval(low, high, bool(operands[2]) and low is not None, bool(operands[3]) and high is not None)  # type: ignore[arg-type]
 
 
@@ -328,20 +330,22 @@ def _same_members(file: File, term: Apply, operands: list[object]) -> Truth:
 # Models
 
 
-def assumed(file: File, assumptions: Sequence[Term]) -> Assumed:
+def assumed(file: File, assumptions: Sequence[Term]) -> AssumedBounds:
     """All that some assumptions say, each part under the name of its line."""
     named = ((as_assumed(file.values.value(each)), each) for each in assumptions)
-    return Assumed.joined(found.named(each.name) if isinstance(each, Named) else found for found, each in named)
+    return AssumedBounds.joined(found.named(each.name) if isinstance(each, Named) else found for found, each in named)
 
 
-def as_assumed(value: object, text: str = "") -> Assumed:
+def as_assumed(value: object, text: str = "") -> AssumedBounds:
     """An assumption, an assessment, or a list of them."""
-    if isinstance(value, Assumed):
+    if isinstance(value, AssumedBounds):
         return value
     if isinstance(value, Assessment):
-        return Assumed((value,))
-    if isinstance(value, list | tuple) and all(isinstance(each, Assessment | Assumed | list | tuple) for each in value):
-        return Assumed.joined(map(as_assumed, value))
+        return AssumedBounds((value,))
+    if isinstance(value, list | tuple) and all(
+        isinstance(each, Assessment | AssumedBounds | list | tuple) for each in value
+    ):
+        return AssumedBounds.joined(map(as_assumed, value))
     subject = f"'{shorten(text)}' is {describe(value)}, which" if text else describe(value)
     if sort_of(value) in (Sort.TRUTH, Sort.NUMBER):
         advice = "P(f) >= c or desirable(f)"
@@ -375,11 +379,11 @@ def _require_tight(bound: Assessment, value: object) -> None:
     if isinstance(value, Value):
         if value != bound.bound:
             change = f"{label(bound.bound)} {'rises' if bound.kind == 'lower' else 'falls'} to {label(value)}"
-            raise Unfounded(f"{loose}: {change}", value, bound)
+            raise FailedAssumptions(f"{loose}: {change}", value, bound)
     elif isinstance(value, Bounds):
         # Natural extension never loosens a bound, so one that equals the far end of the bounds is tight.
         if compared("=", value, bound.bound) is False:
-            raise Unfounded(f"{loose}: {value.reason}", value, bound)
+            raise FailedAssumptions(f"{loose}: {value.reason}", value, bound)
         if bound.bound != (value.upper if bound.kind == "lower" else value.lower):
             raise UndecidedError(f"{bound} is stated with =, and it is not known to be tight: {value.reason}")
     elif (
@@ -387,4 +391,4 @@ def _require_tight(bound: Assessment, value: object) -> None:
     ).status == "undecided":  # at every value of the parameters
         raise UndecidedError(f"{bound} is stated with =, and it is not known to be tight: {verdict.reason}")
     elif not verdict:
-        raise Unfounded(f"{loose}: {verdict.reason}", verdict)
+        raise FailedAssumptions(f"{loose}: {verdict.reason}", verdict)

@@ -14,7 +14,7 @@ from exact.core.tables import Table, label
 from exact.core.terms import Apply, Sort, Term
 from exact.errors import InconsistentError
 from exact.language.evaluation import Source
-from exact.language.findings import Finding
+from exact.language.findings import EvaluatedClaim
 from exact.language.rules import operator_of
 from exact.language.values import Truth, holds, is_settled
 from exact.numbers.rationals import with_decimal
@@ -51,13 +51,13 @@ def _inline(value: object) -> str:
     return label(written(value) if isinstance(value, bool | Truth | Verdict) else value)
 
 
-def reasons(finding: Finding) -> list[str]:
+def reasons(finding: EvaluatedClaim) -> list[str]:
     """The facts that settle a statement."""
     lines = list(dict.fromkeys(islice(_facts(finding, finding.term, alone=True), 4 * _MOST_LINES)))
     return lines[:_MOST_LINES] + ["and so on"] * (len(lines) > _MOST_LINES)
 
 
-def _facts(finding: Finding, statement: Term, *, alone: bool) -> Iterator[str]:
+def _facts(finding: EvaluatedClaim, statement: Term, *, alone: bool) -> Iterator[str]:
     term, source, value = statement.bare, finding.source(statement), finding.value(statement)
     status = written(value)
     if isinstance(value, Verdict):
@@ -77,7 +77,7 @@ def _facts(finding: Finding, statement: Term, *, alone: bool) -> Iterator[str]:
         yield from _compared(finding, term, source, status)
 
 
-def _deciding(finding: Finding, term: Apply) -> list[int]:
+def _deciding(finding: EvaluatedClaim, term: Apply) -> list[int]:
     """The places of the parts that give a connective its value."""
     wanted = [holds(finding.value(term))] * len(term.parts)
     if term.operator in ("not", "implies") and wanted[0] is not None:
@@ -91,7 +91,7 @@ def _deciding(finding: Finding, term: Apply) -> list[int]:
     return places
 
 
-def _compared(finding: Finding, term: Term, source: Source, status: str) -> list[str]:
+def _compared(finding: EvaluatedClaim, term: Term, source: Source, status: str) -> list[str]:
     found = dict.fromkeys(fact for operand in term.parts for fact in islice(_values(finding, operand), 50))
     facts = list(found) if len(found) <= _MOST_VALUES else [*islice(found, _MOST_VALUES - 1), "and so on"]
     value, numbers = finding.value(term), [part for part in term.parts if part.sort is Sort.NUMBER]
@@ -109,12 +109,12 @@ def _compared(finding: Finding, term: Term, source: Source, status: str) -> list
     return facts
 
 
-def _is_worked_out(finding: Finding, side: Term, is_false: bool) -> bool:
+def _is_worked_out(finding: EvaluatedClaim, side: Term, is_false: bool) -> bool:
     """Whether the value of a side of a comparison is worth saying, since it is not plain from the facts."""
     return operator_of(side) in OPERATORS and (is_false or any(_values(finding, side)))
 
 
-def _values(finding: Finding, operand: Term) -> Iterator[str]:
+def _values(finding: EvaluatedClaim, operand: Term) -> Iterator[str]:
     """Each answer or computed number inside an operand."""
     waiting, seen = [operand], set[int]()
     while waiting and len(seen) < 10_000:

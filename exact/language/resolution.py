@@ -18,13 +18,13 @@ from exact.language.errors import TooLong, WrongCount
 from exact.language.rules import ORDERED, is_gamble_like, operate, operator_of
 from exact.language.signatures import Word, vocabulary
 from exact.language.syntax import Node
-from exact.language.values import Index, Infinity, Run, declare, spelled_member, term_of
+from exact.language.values import Index, InfiniteEnd, Run, declare, spelled_member, term_of
 from exact.language.words import BARE
 from exact.limits import MAX_ITEMS, MAX_NESTING
 from exact.numbers.rationals import shorten
 
 if TYPE_CHECKING:
-    from exact.language.scope import Binding, Scope
+    from exact.language.scope import NameBinding, Scope
 
 Member = TypeVar("Member")
 
@@ -89,7 +89,7 @@ def _prefix(scope: Scope, node: Node) -> Term:
     if node.word == "+":
         return operate(scope, "*", number(1), operand)
     known = bare.value if isinstance(bare := operand.bare, Constant) else None
-    if isinstance(known, Infinity) or (is_rational(known) and operand is bare):
+    if isinstance(known, InfiniteEnd) or (is_rational(known) and operand is bare):
         return Constant(-known, Sort.NUMBER)
     return operate(scope, "neg", operand)
 
@@ -212,7 +212,7 @@ def _call(scope: Scope, node: Node) -> Term:
     return rules.quoted(scope, Apply("()", [gamble, where], sort), node.text + scope.remark)
 
 
-def _cannot_be_called(binding: Binding) -> bool:
+def _cannot_be_called(binding: NameBinding) -> bool:
     term = binding.meaning
     return isinstance(term, Term) and (term.sort in _UNCALLABLE or rules.is_outcome(term))
 

@@ -11,8 +11,8 @@ from exact.core.answers import Value
 from exact.core.certificates import Certificate
 from exact.core.tables import Table, Tabular
 from exact.errors import InconsistentError, InternalError, LimitError, UndecidedError
-from exact.language.errors import Unfounded
-from exact.language.findings import Finding
+from exact.language.errors import FailedAssumptions
+from exact.language.findings import EvaluatedClaim
 from exact.numbers.rationals import text
 
 if TYPE_CHECKING:
@@ -72,8 +72,8 @@ class ClaimResult(Tabular):
         self.notes = tuple(str(note) for note in trail.notes if note)
         self.plot = cast("Plot", finding) if line.keyword == "plot" and not isinstance(finding, Exception) else None
         self._finding, self._variables = finding, file.world.names
-        holds = finding.holds if isinstance(finding, Finding) else None
-        if isinstance(finding, UndecidedError | Finding) and holds is None:
+        holds = finding.holds if isinstance(finding, EvaluatedClaim) else None
+        if isinstance(finding, UndecidedError | EvaluatedClaim) and holds is None:
             self.status = "undecided"
         elif line.keyword not in ("claim", "refute"):
             self.status = "failed" if isinstance(finding, Exception) else "shown"
@@ -88,7 +88,7 @@ class ClaimResult(Tabular):
 
         comment = self.text + f"  (at {self.where})" * bool(self.where)
         try:
-            if isinstance(self._finding, Finding):
+            if isinstance(self._finding, EvaluatedClaim):
                 self.certificate = certify(self.keyword, comment, self._finding)
             elif isinstance(self._finding, Exception):
                 self.certificate = certify_failure(comment, self._finding, file)
@@ -112,14 +112,14 @@ class ClaimResult(Tabular):
         from exact.language.reasons import failure_reasons, reasons
 
         finding = self._finding
-        if not isinstance(finding, Finding | Exception):
+        if not isinstance(finding, EvaluatedClaim | Exception):
             return str(finding)
-        return "\n".join(reasons(finding) if isinstance(finding, Finding) else failure_reasons(finding))
+        return "\n".join(reasons(finding) if isinstance(finding, EvaluatedClaim) else failure_reasons(finding))
 
     def __getstate__(self) -> dict[str, object]:
         """The values of a term are known by the identity of its parts, so what rests on them is built first."""
         built = {"reason": self.reason, "certificate": self.certificate}
-        return vars(self) | built | ({"_finding": None} if isinstance(self._finding, Finding) else {})
+        return vars(self) | built | ({"_finding": None} if isinstance(self._finding, EvaluatedClaim) else {})
 
     def explain(self) -> str:
         r"""The proof of each answer that the line used, for a person to check by hand.
@@ -130,7 +130,7 @@ class ClaimResult(Tabular):
         The upper prevision of f = {b} is 2/3 ...
         """
         finding = self._finding
-        cause = finding.answer if isinstance(finding, Unfounded) else None
+        cause = finding.answer if isinstance(finding, FailedAssumptions) else None
         if isinstance(finding, InconsistentError):
             cause = finding.verdict
         answers = self.answers if cause is None else [("", cause)]

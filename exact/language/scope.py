@@ -25,25 +25,25 @@ from exact.numbers.rationals import shorten
 
 
 @dataclass(slots=True)
-class Binding:
+class NameBinding:
     """What a name stands for, with the ``trail`` of its definition. If it has no term, there was a ``failure``."""
 
-    meaning: Term | Family | Assumptions | None
+    meaning: Term | NameFamily | Assumptions | None
     line: int = 0
     trail: Trail | None = None
     failure: Exception | None = None
 
     @property
-    def family(self) -> Family | None:
-        return self.meaning if isinstance(self.meaning, Family) else None
+    def family(self) -> NameFamily | None:
+        return self.meaning if isinstance(self.meaning, NameFamily) else None
 
 
 @dataclass
-class Family:
+class NameFamily:
     """Values that share a name and differ in their index, such as ``X[1]`` to ``X[10]``."""
 
     name: str
-    members: dict[Index, Binding] = field(default_factory=dict)
+    members: dict[Index, NameBinding] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -52,7 +52,7 @@ class Scope:
 
     file: File
     assumptions: Assumptions
-    names: dict[str, Binding] = field(default_factory=dict)
+    names: dict[str, NameBinding] = field(default_factory=dict)
     parent: Scope | None = None
     subject: Term | None = None  # the model of bare words, if it is not that of the assumptions
     assuming: bool = False
@@ -136,7 +136,7 @@ class Scope:
 
     def inner(self, terms: Mapping[str, Term]) -> Scope:
         """A scope in which these names stand for these terms."""
-        names = {name: Binding(term) for name, term in terms.items()}
+        names = {name: NameBinding(term) for name, term in terms.items()}
         state = self.subject, self.assuming, self.where, self.remark, self.repeats, self.calls
         return Scope(self.file, self.assumptions, names, self, *state)
 
@@ -158,19 +158,19 @@ class Scope:
 
     # Names
 
-    def binding(self, name: str) -> Binding | None:
+    def binding(self, name: str) -> NameBinding | None:
         scope: Scope | None = self
         while scope is not None and name not in scope.names:
             scope = scope.parent
         return scope.names[name] if scope else None
 
-    def bindings(self) -> Iterator[Binding]:
+    def bindings(self) -> Iterator[NameBinding]:
         """All that can be seen from here, with the members of indexed names."""
         for outer in self.scopes():
             for binding in outer.names.values():
-                yield from binding.meaning.members.values() if isinstance(binding.meaning, Family) else [binding]
+                yield from binding.meaning.members.values() if isinstance(binding.meaning, NameFamily) else [binding]
 
-    def lookup(self, binding: Binding) -> Term:
+    def lookup(self, binding: NameBinding) -> Term:
         meaning = binding.meaning
         if binding.trail is not None:
             self._require_one_reading(binding, binding.trail)
@@ -179,13 +179,13 @@ class Scope:
             return meaning
         if isinstance(meaning, Assumptions):
             return meaning.model(self.file)
-        if isinstance(meaning, Family):
+        if isinstance(meaning, NameFamily):
             pairs = ((Constant(index, Sort.TUPLE), self.lookup(each)) for index, each in meaning.members.items())
             return Named(meaning.name, Apply("indexed", (part for pair in pairs for part in pair), Sort.TUPLE))
         assert binding.failure is not None
         raise binding.failure.with_traceback(None)
 
-    def _require_one_reading(self, binding: Binding, trail: Trail) -> None:
+    def _require_one_reading(self, binding: NameBinding, trail: Trail) -> None:
         if self.subject is None:
             return
         if trail.asks_bare:
@@ -199,24 +199,24 @@ class Scope:
                 "and not from each model. Write lower(f | B), or name a number first with 'let'"
             )
 
-    def declare(self, name: str, meaning: Term | Family) -> None:
+    def declare(self, name: str, meaning: Term | NameFamily) -> None:
         """Declare a name for the rest of the file."""
-        self._add(self.scopes()[-1], name, Binding(meaning, self.file.line.number))
+        self._add(self.scopes()[-1], name, NameBinding(meaning, self.file.line.number))
 
-    def _add(self, owner: Scope, name: str, binding: Binding) -> None:
+    def _add(self, owner: Scope, name: str, binding: NameBinding) -> None:
         if earlier := self.binding(name):
             where = f"on line {earlier.line}" if earlier.line else "by a loop"
             raise InputError(f"{name!r} is already declared {where}")
         owner.names[name] = binding
 
-    def define(self, name: str, index: Index, binding: Binding) -> None:
+    def define(self, name: str, index: Index, binding: NameBinding) -> None:
         """Declare ``name`` for the rest of the block, or ``name[index]`` for the rest of the file."""
         if not index:
             self._add(self, name, binding)
         else:
             found = self.binding(name)
-            if found is None or not isinstance(family := found.meaning, Family):
-                self.declare(name, family := Family(name))
+            if found is None or not isinstance(family := found.meaning, NameFamily):
+                self.declare(name, family := NameFamily(name))
             if earlier := family.members.get(index):
                 raise InputError(f"{spelled_member(name, index)} is already declared on line {earlier.line}")
             family.members[index] = binding
@@ -224,7 +224,7 @@ class Scope:
         if not self.file.named_model and not is_own and self._answers_bare_words(binding.meaning):
             self.file.named_model = spelled_member(name, index)
 
-    def _answers_bare_words(self, meaning: Term | Family | Assumptions | None) -> bool:
+    def _answers_bare_words(self, meaning: Term | NameFamily | Assumptions | None) -> bool:
         if isinstance(meaning, Term) and meaning.sort is Sort.OBJECT and self.file.values.is_known(meaning):
             return signatures.vocabulary.find_loaded_method("coherent", self.value(meaning)) is not None
         return isinstance(meaning, Assumptions) or (isinstance(meaning, Term) and meaning.sort is Sort.MODEL)
@@ -247,7 +247,7 @@ class Scope:
             raise InputError(f"'{shorten(target.text)}' names {len(indices)} values")
         return name, indices[0]
 
-    def define_all(self, line: Line, reading: str = "") -> dict[str, Binding]:
+    def define_all(self, line: Line, reading: str = "") -> dict[str, NameBinding]:
         """Declare each ``NAME = VALUE`` of a line, with the word ``reading`` applied to the value."""
         made = {}
         for entry in line.entries:
@@ -256,7 +256,7 @@ class Scope:
                 raise InputError("a loop defines indexed names, as in f[k] = ... Or put it inside sum(..) or all(..)")
             if target.kind == "call" and target.children[0].kind == "name" and not reading:
                 function = resolution.function(self, parameter_names(target.children[1:]), node)
-                self.define(target.children[0].word, (), Binding(function, line.number))
+                self.define(target.children[0].word, (), NameBinding(function, line.number))
                 continue
             for scope in loops.instances(self, entry.children[1:]) if entry.kind == "for" else [self]:
                 name, index = scope.target(target)
@@ -265,7 +265,7 @@ class Scope:
                 scope.define(name, index, made[spelled])
         return made
 
-    def _definition(self, name: str, node: Node, reading: str) -> Binding:
+    def _definition(self, name: str, node: Node, reading: str) -> NameBinding:
         """The value is found at once, so that an error in it is reported on its own line."""
         file, term = self.file, None
         with file.fresh_trail() as trail:
@@ -275,8 +275,8 @@ class Scope:
                 found = self.term(node)
                 self.value(term := Named(name, rules.call(self, reading, found) if reading else found))
             except FAILURES as failure:
-                return Binding(term, file.line.number, trail, failure)
-        return Binding(term, file.line.number, trail.distinct())
+                return NameBinding(term, file.line.number, trail, failure)
+        return NameBinding(term, file.line.number, trail.distinct())
 
     def domain(self, *nodes: Node) -> tuple[Outcome, ...]:
         """The values in ``{h, t}``, ``1..6`` or a named set. A new name among them is declared as a label."""

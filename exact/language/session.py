@@ -48,7 +48,7 @@ def many_claims() -> Iterator[None]:
 
 
 @dataclass(slots=True)
-class Step:
+class LineTurn:
     """One turn of a line. A step that ``reports`` may be left out. Any other must be run before the next is taken.
 
     A step with no ``statement`` does nothing. It says that the head of a block is evaluated next.
@@ -122,7 +122,7 @@ class Session:
     def has_errors(self) -> bool:
         return bool(self._errors)
 
-    def steps(self, *, need_claims: bool = True) -> Iterator[Step]:
+    def steps(self, *, need_claims: bool = True) -> Iterator[LineTurn]:
         """Each step in order, with loops unrolled. If any line is at fault, the end is a ``ClaimFileError``."""
         file, reported = self.scope.file, False
         for step in self._steps(self.scope, self.lines):
@@ -137,20 +137,20 @@ class Session:
         if need_claims and not reported:
             raise ClaimFileError(file.name, self._last, "nothing to check: the file has no claim, refute or show")
 
-    def _steps(self, scope: Scope, lines: Iterable[Line]) -> Iterator[Step]:
+    def _steps(self, scope: Scope, lines: Iterable[Line]) -> Iterator[LineTurn]:
         for line in lines:
             statement = vocabulary.find_statement(line.keyword)
             has_rows = statement is not None and statement.block == "rows"
             if self._is_spoiled(line) or (has_rows and any(map(self._is_spoiled, line.block or ()))):
                 self._spoil(scope, line)
-                yield Step(self, line, scope)
+                yield LineTurn(self, line, scope)
             elif statement and (line.block is None or has_rows):
-                yield Step(self, line, scope, statement)
+                yield LineTurn(self, line, scope, statement)
             else:
                 yield from self._block(scope, line, statement)
 
-    def _block(self, scope: Scope, line: Line, statement: StatementKind | None) -> Iterator[Step]:
-        yield (head := Step(self, line, scope))
+    def _block(self, scope: Scope, line: Line, statement: StatementKind | None) -> Iterator[LineTurn]:
+        yield (head := LineTurn(self, line, scope))
         inner: object = None
         with self.at(scope, line):
             turns = _turns(scope, line, statement)

@@ -39,7 +39,7 @@ from exact.errors import InputError
 from exact.language.errors import WrongCount
 from exact.language.values import Run, Span, describe, describe_class, sort_of_class
 from exact.language.words import BASIC, TOPICS
-from exact.models.desirability.assumptions import Assumed, Combination
+from exact.models.desirability.assumptions import AssumedBounds, PrevisionSum
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import rational
 
@@ -202,7 +202,7 @@ class Word:
     @cached_property
     def is_assessment(self) -> bool:
         """Whether it makes a part of an assumption, which can be carried over to other outcomes."""
-        return self._annotations["return"] in (Assumed, Combination)
+        return self._annotations["return"] in (AssumedBounds, PrevisionSum)
 
     def fitted(self, name: str, count: int, keys: Sequence[str]) -> list[Parameter]:
         """The parameter of each of ``count`` plain arguments, and then of each named one."""

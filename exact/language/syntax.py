@@ -215,7 +215,7 @@ def _unmatched(opening: str, closing: str) -> str:
     return f"'{opening}' is closed by '{closing}'"
 
 
-class _Given(Lexer):
+class _ReadyLexer(Lexer):
     """Hands over the tokens that are already made."""
 
     def __init__(self, configuration: object) -> None:
@@ -228,7 +228,7 @@ class _Given(Lexer):
 @cache
 def _parser() -> lark.Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return lark.Lark(grammar, parser="lalr", lexer=_Given, transformer=SimpleNamespace(**_RULES))
+    return lark.Lark(grammar, parser="lalr", lexer=_ReadyLexer, transformer=SimpleNamespace(**_RULES))
 
 
 def parse(tokens: list[Token], source: str, shape: str) -> tuple[Node, ...]:

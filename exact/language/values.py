@@ -40,7 +40,7 @@ class Members(tuple[object, ...]):
         return f"{{{', '.join(map(label, self))}}}"
 
 
-class Indexed(tuple[object, ...]):
+class IndexedValues(tuple[object, ...]):
     """The values that share a name and differ in their index, such as ``f[1]`` to ``f[9]``."""
 
 
@@ -63,20 +63,20 @@ class Span:
 
 
 @dataclass(frozen=True, repr=False)
-class Infinity:
+class InfiniteEnd:
     """``inf`` or ``-inf``, as the end of an interval."""
 
     sign: int = 1
 
-    def __neg__(self) -> Infinity:
-        return Infinity(-self.sign)
+    def __neg__(self) -> InfiniteEnd:
+        return InfiniteEnd(-self.sign)
 
     def __repr__(self) -> str:
         return "inf" if self.sign > 0 else "-inf"
 
 
 @dataclass(frozen=True, repr=False)
-class Variable:
+class DeclaredVariable:
     """A variable with values in ``space``.
 
     One that a ``variable`` line declares has its ``position`` among them all. One of a ``group`` has its number there.
@@ -110,14 +110,14 @@ class Run:
             raise InputError(f"{self.name} never ends, so say which are meant, as in {self.name}[1..10]")
         return last - self.start + 1
 
-    def variable(self, place: int) -> Variable:
+    def variable(self, place: int) -> DeclaredVariable:
         """The variable at a place, counted from 1."""
         if place < 1:
             raise InputError(f"there is no {self}[{shorten(label(place))}], since the index counts from 1")
         if self.stop is not None and place > self.size:
             raise InputError(f"the places of {self} run from 1 to {self.size}, so there is no place {label(place)}")
         number = self.group.position(self.start + place - 1)
-        return Variable(f"{self.name}[{label(number)}]", self.group.space, number, self.group)
+        return DeclaredVariable(f"{self.name}[{label(number)}]", self.group.space, number, self.group)
 
     def count(self, *outcomes: Outcome) -> Gamble:
         """The number of them that have one of the outcomes."""
@@ -137,7 +137,7 @@ class Run:
 class MarginalModel:
     """A model or a credal set whose outcomes are the values of some variables."""
 
-    variables: tuple[Variable, ...]
+    variables: tuple[DeclaredVariable, ...]
     local: AnyModel
 
     def __repr__(self) -> str:
@@ -233,7 +233,7 @@ def describe_class(kind: type) -> str:
 
 def describe(value: object) -> str:
     """A value in a few words, for an error."""
-    if is_rational(value) or isinstance(value, str | Variable):
+    if is_rational(value) or isinstance(value, str | DeclaredVariable):
         return f"the {sort_of(value).name.lower()} {shorten(label(value))}"
     return describe_class(type(value))
 
@@ -249,7 +249,7 @@ for _sort, _classes in {
     Sort.NUMBER: (int, Fraction),
     Sort.TRUTH: (bool, Truth, Verdict, Statement),
     Sort.LABEL: (str,),
-    Sort.VARIABLE: (Variable,),
+    Sort.VARIABLE: (DeclaredVariable,),
     Sort.GAMBLE: (Gamble,),
     Sort.EVENT: (Event,),
     Sort.MEASURE: (Measure,),
@@ -264,8 +264,8 @@ for _sort, _classes in {
     for _class in _classes:
         declare(_class, _sort)
 declare(Bounds, Sort.NUMBER, "a number between bounds")
-declare(Infinity, Sort.NUMBER, "an infinite number")
-declare(Indexed, Sort.TUPLE, "an indexed name")
+declare(InfiniteEnd, Sort.NUMBER, "an infinite number")
+declare(IndexedValues, Sort.TUPLE, "an indexed name")
 declare(Run, Sort.TUPLE, "a run of variables")
 declare(Listing, Sort.OBJECT, "a listing")
 declare(Formula, Sort.NUMBER, "a formula")

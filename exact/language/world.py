@@ -18,7 +18,7 @@ from exact.core.variables import Variables, layouts
 from exact.core.variables.gambles import SURE, VariableGamble, on_variables
 from exact.errors import InputError, UndecidedError, suggestion
 from exact.language.errors import WrongCount
-from exact.language.values import MarginalModel, Members, Variable, describe, sort_of
+from exact.language.values import DeclaredVariable, MarginalModel, Members, describe, sort_of
 from exact.limits import MAX_OUTCOMES
 from exact.models.desirability import Assessment, Model
 from exact.numbers.rationals import shorten
@@ -55,7 +55,7 @@ class World:
     def __init__(
         self,
         listed: Space | None = None,
-        variables: Sequence[Variable] = (),
+        variables: Sequence[DeclaredVariable] = (),
         kept: Sequence[int] | None = None,
         *,
         lazily: bool = False,
@@ -122,7 +122,7 @@ class World:
         """Whether a model is about all the variables in another order, so that its joint values look like outcomes."""
         return isinstance(model, MarginalModel) and self.is_reordering(model.variables)
 
-    def is_reordering(self, variables: Sequence[Variable]) -> bool:
+    def is_reordering(self, variables: Sequence[DeclaredVariable]) -> bool:
         return len(variables) == len(self.variables) and tuple(variables) != self.variables
 
     def require_declared_order(self, model: object) -> None:
@@ -159,7 +159,7 @@ class World:
         if isinstance(value, Gamble):
             is_on_variables = isinstance(value, VariableGamble) or isinstance(value.space, layouts.Layout)
             return value if is_on_variables else self.space.gamble(value)
-        if isinstance(value, Variable):
+        if isinstance(value, DeclaredVariable):
             return self._remembered((value,), lambda: self._of_values(value))
         if isinstance(value, Members | str):
             return self.event(value)
@@ -195,7 +195,7 @@ class World:
             return self.event(Members([value]))
         if isinstance(value, list):
             raise InputError("[..] is a gamble, and an event is needed here. Write {..} with its outcomes")
-        if isinstance(value, Variable):
+        if isinstance(value, DeclaredVariable):
             raise InputError(f"{value} is a variable, not an event. Write {value} = {label(value.space.outcome(0))}")
         advice = ". Write {1} for an outcome, or X in {1, 2} for several values" if is_rational(value) else ""
         raise InputError(f"an event is needed here, not {describe(value)}{advice}")
@@ -234,20 +234,20 @@ class World:
                 raise InputError(f"a measure lists numbers, not {describe(mass)}")
         return (space or self.space).measure(value)
 
-    def compare(self, relation: str, variable: Variable, other: object) -> Event:
+    def compare(self, relation: str, variable: DeclaredVariable, other: object) -> Event:
         """The event that a variable is ``== != < <= > >=`` a value, or is ``==`` or ``!=`` another variable."""
         if isinstance(other, Event | tuple):
             other = self.outcome(other)
         key = (relation, variable, other)
         return self._remembered(key, lambda: self._compared(relation, variable, other)).as_event()
 
-    def _compared(self, relation: str, variable: Variable, other: object) -> Gamble:
-        values = tuple(other.space) if isinstance(other, Variable) else (other,)
+    def _compared(self, relation: str, variable: DeclaredVariable, other: object) -> Gamble:
+        values = tuple(other.space) if isinstance(other, DeclaredVariable) else (other,)
         if relation not in ("==", "!="):
             if not all(map(is_rational, (*variable.space, *values))):
                 raise InputError(f"labels have no order, so compare {variable} with = or !=, or write 'in {{..}}'")
         elif not any(value in variable.space for value in values):
-            if isinstance(other, Variable):
+            if isinstance(other, DeclaredVariable):
                 raise InputError(f"{variable} and {other} have no value in common")
             known = [label(value) for value, _ in zip(variable.space, range(1000))]
             hint = suggestion(other, known) if isinstance(other, str) else ""
@@ -255,7 +255,7 @@ class World:
                 f"{variable} never takes the value {shorten(label(other))}: "
                 f"its range is {{{listed(known, variable.space.size)}}}{hint}"
             )
-        if not isinstance(other, Variable):
+        if not isinstance(other, DeclaredVariable):
             return self.lifted(variable.space.event(lambda x: RELATIONS[relation](x, other)), variable)
         if relation not in ("==", "!="):
             return self.gamble(variable).compare(relation, self.gamble(other))
@@ -263,7 +263,7 @@ class World:
         left, right = (self.lifted(each.space.gamble(codes.__getitem__), each) for each in (variable, other))
         return left.compare(relation, right)
 
-    def _of_values(self, variable: Variable) -> Gamble:
+    def _of_values(self, variable: DeclaredVariable) -> Gamble:
         if not all(map(is_rational, variable.space)):
             raise InputError(
                 f"{variable} takes labels, so it is no gamble. Compare it in parentheses, "
@@ -271,7 +271,7 @@ class World:
             )
         return self.lifted(variable.space.gamble(list(variable.space)), variable)
 
-    def lifted(self, gamble: Gamble, variable: Variable) -> Gamble:
+    def lifted(self, gamble: Gamble, variable: DeclaredVariable) -> Gamble:
         """A gamble on the values of a variable, as one about that variable."""
         variable.space.require_same(gamble.space, "gamble")
         if variable.group is not None:

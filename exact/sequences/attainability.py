@@ -12,7 +12,7 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.numbers.vectors import Vector, quotient, sparse_json
 from exact.sequences.descriptions import abridged, as_json, letter_json
-from exact.sequences.geometry import Point, Weights, combination, nearest, shortest
+from exact.sequences.geometry import ScaledPoint, Weights, combination, nearest, shortest
 from exact.sequences.letters import Letter, as_point, expected_payoff
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from exact.sequences.targets import Target
 
-Parts = Sequence[Sequence[Point]]
+Parts = Sequence[Sequence[ScaledPoint]]
 Box = list[tuple[Fraction, Fraction]]  # the least and greatest mass of each outcome
 
 
@@ -31,7 +31,7 @@ class Link(NamedTuple):
     weights: tuple[Weights, Weights]
 
 
-def closest(first: Sequence[Point], second: Sequence[Point]) -> tuple[Weights, Weights, Point]:
+def closest(first: Sequence[ScaledPoint], second: Sequence[ScaledPoint]) -> tuple[Weights, Weights, ScaledPoint]:
     """The weights of the nearest points of two hulls, and the first of these points less the second."""
     pairs = list(product(range(len(first)), range(len(second))))
     gaps = [first[i].minus(second[j]) for i, j in pairs]
@@ -48,7 +48,7 @@ def links(parts: Parts) -> list[Link]:
         return []
     from networkx.utils import UnionFind
 
-    groups, found, owners = UnionFind(range(len(parts))), [], dict[Point, tuple[int, int]]()
+    groups, found, owners = UnionFind(range(len(parts))), [], dict[ScaledPoint, tuple[int, int]]()
     for j, part in enumerate(parts):
         for place, vertex in enumerate(part):
             i, other = owners.setdefault(vertex, (j, place))
@@ -67,7 +67,7 @@ def links(parts: Parts) -> list[Link]:
     return found
 
 
-def _box(part: Sequence[Point]) -> Box:
+def _box(part: Sequence[ScaledPoint]) -> Box:
     columns = zip(*([quotient(entry, point.scale) for entry in point.entries] for point in part))
     return [(min(column), max(column)) for column in columns]
 

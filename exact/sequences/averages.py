@@ -20,7 +20,7 @@ from exact.numbers.vectors import quotient
 from exact.sequences import extremes
 from exact.sequences.descriptions import abridged, as_json, letter_json
 from exact.sequences.letters import Letter, as_measure, mean, weighted_sum, whole_values, written
-from exact.sequences.nodes import Node, counts_to, letter_at
+from exact.sequences.nodes import SequenceNode, counts_to, letter_at
 
 if TYPE_CHECKING:
     from exact.sequences.base import Sequence
@@ -130,12 +130,12 @@ def extreme(sequence: Sequence, gamble: Gamble, sign: int, start: int, stop: int
     return Value(value, Evidence(certify, reason, proof, index=index, crossing=crossing))
 
 
-def _letters(sequence: Sequence, stop: int) -> Node:
+def _letters(sequence: Sequence, stop: int) -> SequenceNode:
     """A prefix that reaches the stop. Blocks that were drawn for another question may hold other parameters."""
     return sequence._described(stop) if current_point() else sequence._reaching(stop)
 
 
-def _signed_values(gamble: Gamble, sign: int, root: Node) -> tuple[dict[Letter, int], int]:
+def _signed_values(gamble: Gamble, sign: int, root: SequenceNode) -> tuple[dict[Letter, int], int]:
     values, scale = whole_values(gamble, root.counts)
     return {letter: sign * value for letter, value in values.items()}, scale
 

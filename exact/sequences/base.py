@@ -22,9 +22,9 @@ from exact.sequences import averages, coverage, tubes
 from exact.sequences.descriptions import abridged, rules_json
 from exact.sequences.formulas import SequenceFormula
 from exact.sequences.letters import LetterLike, as_measure, read_letter, shown
-from exact.sequences.nodes import Node, counts_to, cut, letter_at, walk
+from exact.sequences.nodes import SequenceNode, counts_to, cut, letter_at, walk
 from exact.sequences.pieces import BUDGET
-from exact.sequences.questions import Description
+from exact.sequences.questions import SequenceDescription
 from exact.sequences.targets import TargetLike, as_target
 
 if TYPE_CHECKING:
@@ -83,15 +83,15 @@ class Sequence(Tabular):
             return as_target(value, self.space)
         return scalar(value) if name in ("bound", "radius") else read_argument(name, value, self.space.gamble)
 
-    def _reaching(self, stop: int) -> Node:
+    def _reaching(self, stop: int) -> SequenceNode:
         """The description of some prefix of at least ``stop`` letters."""
         raise NotImplementedError
 
-    def _blocks(self) -> Iterator[Node]:
+    def _blocks(self) -> Iterator[SequenceNode]:
         """The whole sequence, block by block."""
         raise NotImplementedError
 
-    def _described(self, stop: int | None) -> Node:
+    def _described(self, stop: int | None) -> SequenceNode:
         """The description that the checker will work on, for a question that looks no further than ``stop``."""
         assert stop is not None
         return cut(self._reaching(stop), 0, stop)
@@ -130,7 +130,7 @@ class Sequence(Tabular):
         endless = stop is None and self.length is None
         return (read_index(self, start, "the start"), None) if endless else self._range(start, stop)
 
-    def _description(self) -> Description | str:
+    def _description(self) -> SequenceDescription | str:
         """The sequence in terms, or why it has none."""
         return "this sequence is known only by its prefixes, and no prefix shows what holds for ever"
 

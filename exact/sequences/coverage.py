@@ -17,8 +17,8 @@ from exact.core.answers import Verdict
 from exact.core.certificates import Json
 from exact.limits import OutOfBudget
 from exact.numbers.vectors import dot, sparse_json
-from exact.sequences.geometry import Point, between, combination, is_within, nearest, squared_distance
-from exact.sequences.pieces import ConvexSet, IndexRange, Outside, RunningAverages
+from exact.sequences.geometry import ScaledPoint, between, combination, is_within, nearest, squared_distance
+from exact.sequences.pieces import ConvexSet, IndexRange, OutsideRegions, RunningAverages
 from exact.sequences.triangulation import triangulate
 from exact.sequences.tubes import DistanceQuestion, undecided
 
@@ -31,27 +31,27 @@ _SAMPLED = 100_000
 _DEEPEST = 400
 
 
-class Missed(Exception):
+class UncoveredPoint(Exception):
     """No average is near a point."""
 
-    def __init__(self, point: Point, pieces: list[IndexRange]) -> None:
+    def __init__(self, point: ScaledPoint, pieces: list[IndexRange]) -> None:
         self.point, self.pieces = point, pieces
 
 
 class _Visit(NamedTuple):
     place: tuple[float, ...]
     at: int
-    average: Point
+    average: ScaledPoint
 
 
-class _Beyond:
+class _HalfSpace:
     """The half-space that faces ``x`` and does not touch the ball around a centre."""
 
-    def __init__(self, centre: Point, radius: Fraction, x: Point) -> None:
+    def __init__(self, centre: ScaledPoint, radius: Fraction, x: ScaledPoint) -> None:
         self.centre, self.radius, self.normal = centre, radius, x.minus(centre).entries
         self.length = dot(self.normal, self.normal)
 
-    def holds(self, x: Point) -> bool:
+    def holds(self, x: ScaledPoint) -> bool:
         (gap, scale), radius = x.minus(self.centre), self.radius
         height = dot(gap, self.normal)
         return height > 0 and (height * radius.denominator) ** 2 > (radius.numerator * scale) ** 2 * self.length
@@ -86,7 +86,7 @@ class Cover:
             found.append({"simplices": simplices, "cells": self._steps(cells)})
         return found
 
-    def _steps(self, cells: list[list[Point]]) -> list[int | list[int]]:
+    def _steps(self, cells: list[list[ScaledPoint]]) -> list[int | list[int]]:
         """For each cell, breadth first: an index near all of it, or the two vertices between which it is halved."""
         steps: list[int | list[int]] = []
         waiting = deque((cell, list[_Visit](), 0) for cell in cells)
@@ -111,11 +111,11 @@ class Cover:
                 waiting += (([*cell[:place], middle, *cell[place + 1 :]], near, seen) for place in (i, j))
         return steps
 
-    def _covers(self, visit: _Visit, cell: list[Point], places: list[tuple[float, ...]]) -> bool:
+    def _covers(self, visit: _Visit, cell: list[ScaledPoint], places: list[tuple[float, ...]]) -> bool:
         likely = all(dist(visit.place, place) <= self.reach + _SLACK for place in places)
         return likely and all(is_within(visit.average, [vertex], self.question.radius) for vertex in cell)
 
-    def _search(self, cell: list[Point], best: _Visit | None, spread: float) -> _Visit:
+    def _search(self, cell: list[ScaledPoint], best: _Visit | None, spread: float) -> _Visit:
         """An average near the middle of a cell, which is the best known one if that is near."""
         middle = combination(cell, dict.fromkeys(range(len(cell)), Fraction(1, len(cell))))
         radius, start, stop = self.question[1:]
@@ -128,14 +128,14 @@ class Cover:
         closer = {radius / 2, radius * 7 / 8, radius - Fraction(spread)}
         for attempt in [*sorted(each for each in closer if 0 < each < radius), radius]:
 
-            def around(x: Point, attempt: Fraction = attempt) -> list[ConvexSet]:
-                return [] if is_within(x, [middle], attempt) else [_Beyond(middle, attempt, x)]
+            def around(x: ScaledPoint, attempt: Fraction = attempt) -> list[ConvexSet]:
+                return [] if is_within(x, [middle], attempt) else [_HalfSpace(middle, attempt, x)]
 
             try:
                 pieces = self.path.pieces(start, stop, around)
-            except Outside as inside_the_ball:
+            except OutsideRegions as inside_the_ball:
                 return self._note(inside_the_ball.index)
-        raise Missed(middle, pieces)
+        raise UncoveredPoint(middle, pieces)
 
 
 def coverage_holds(sequence: Sequence, question: DistanceQuestion, parts: list[Json]) -> Verdict:
@@ -154,7 +154,7 @@ def comes_within(sequence: Sequence, question: DistanceQuestion, budget: int) ->
         return coverage_holds(sequence, question, cover.proof())
     except OutOfBudget:
         return undecided(budget)
-    except Missed as missed:
+    except UncoveredPoint as missed:
         point, pieces = missed.point, missed.pieces
     weights = [nearest(part, point) for part in target._points]
     part = next(j for j, shares in enumerate(weights) if combination(target._points[j], shares) == point)

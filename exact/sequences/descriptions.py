@@ -14,7 +14,7 @@ from exact.core.tables import listed
 from exact.numbers.rational_functions import RationalFunction, current_point
 from exact.numbers.rationals import shorten, text
 from exact.sequences.letters import Letter, written
-from exact.sequences.nodes import Join, Node, Repeat, Word, in_order, walk
+from exact.sequences.nodes import Join, LetterString, Repeat, SequenceNode, in_order, walk
 
 
 def as_json(thing: object) -> Any:
@@ -42,13 +42,13 @@ def letter_json(letter: Letter) -> object:
     return letter.to_json()
 
 
-def rules_json(space: Space, roots: Sequence[Node]) -> tuple[Json, list[int]]:
+def rules_json(space: Space, roots: Sequence[SequenceNode]) -> tuple[Json, list[int]]:
     """The space, letters and rules that define some nodes, and the number of each node's rule."""
     numbers = {node: number for number, node in enumerate(in_order(roots))}
     letters: dict[Letter, int] = {}
     rules: list[Json] = []
     for node in numbers:
-        if isinstance(node, Word):
+        if isinstance(node, LetterString):
             places = [letters.setdefault(each, len(letters)) if each in node.counts else 0 for each in node.alphabet]
             rules.append({"word": list(map(places.__getitem__, node.codes))})
         elif isinstance(node, Join):
@@ -69,9 +69,9 @@ def abridged(number: int | Fraction) -> str:
     return digits if len(digits) <= 30 else f"{shorten(digits, 16)} ({len(digits.lstrip('-'))} digits)"
 
 
-def outline(space: Space, node: Node, depth: int = 3) -> str:
+def outline(space: Space, node: SequenceNode, depth: int = 3) -> str:
     """The first few blocks of a description."""
-    if isinstance(node, Word):
+    if isinstance(node, LetterString):
         return f"[{listed((written(space, letter) for letter in walk(node)), node.length, 8)}]"
     if not depth:
         return "…"

@@ -15,7 +15,7 @@ from exact.sequences import nodes
 from exact.sequences.averages import require_values
 from exact.sequences.descriptions import abridged, rules_json
 from exact.sequences.letters import Letter, as_measure, simplest
-from exact.sequences.nodes import Node
+from exact.sequences.nodes import SequenceNode
 
 if TYPE_CHECKING:
     from exact.sequences.finite import FiniteSequence
@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 MAX_COMPARED = 10_000_000
 
 
-def simplified(node: Node) -> Node:
+def simplified(node: SequenceNode) -> SequenceNode:
     """The same letters, with an outcome in place of each point mass."""
     return node if all(simplest(letter) is letter for letter in node.counts) else nodes.mapped(node, simplest)
 
 
-def _merged(space: Space, *roots: Node) -> list[Node]:
+def _merged(space: Space, *roots: SequenceNode) -> list[SequenceNode]:
     """The same letters, with one number for all that agree at the current value of the parameters."""
     distinct: list[Vector] = []
 
@@ -40,7 +40,7 @@ def _merged(space: Space, *roots: Node) -> list[Node]:
     return [nodes.mapped(root, number) for root in roots]
 
 
-def difference(space: Space, first: Node, second: Node) -> str | None:
+def difference(space: Space, first: SequenceNode, second: SequenceNode) -> str | None:
     """How the letters differ, if they do. Past a limit, equality is known only of equal descriptions."""
     left, right = _merged(space, first, second) if current_point() else (simplified(first), simplified(second))
     if left.length != right.length:

@@ -13,7 +13,7 @@ from operator import le, lt
 from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import LONG
 from exact.sequences.letters import Letter, weighted_sum
-from exact.sequences.nodes import Join, Node, Repeat, Word, counts_to, cover
+from exact.sequences.nodes import Join, LetterString, Repeat, SequenceNode, counts_to, cover
 
 Values = Mapping[Letter, int]  # with parameters, rational functions stand in for the integers
 Below = Callable[[int, int], bool]
@@ -24,21 +24,21 @@ class _PrefixSums(dict[Letter, int]):
 
     def __init__(self, values: Values, top: int, bottom: int) -> None:
         self.worth, self.top, self.bottom = values, top, bottom
-        self._lightest: dict[Node, tuple[int, int]] = {}
+        self._lightest: dict[SequenceNode, tuple[int, int]] = {}
 
     def __missing__(self, letter: Letter) -> int:
         weight = self[letter] = self.bottom * self.worth.get(letter, 0) - self.top
         return weight
 
-    def floor(self, node: Node) -> int:
+    def floor(self, node: SequenceNode) -> int:
         """A quick lower bound on the weight of every prefix."""
         return sum(count * weight for letter, count in node.counts.items() if (weight := self[letter]) < 0)
 
-    def lightest(self, node: Node) -> tuple[int, int]:
+    def lightest(self, node: SequenceNode) -> tuple[int, int]:
         """The least weight of a nonempty prefix, and the first length that has it."""
         if node in self._lightest:
             return self._lightest[node]
-        if isinstance(node, Word):
+        if isinstance(node, LetterString):
             found = self._lightest_of_word(node)
         elif isinstance(node, Repeat):
             found, step = self.lightest(node.body), weighted_sum(node.body.counts, self)
@@ -55,7 +55,7 @@ class _PrefixSums(dict[Letter, int]):
         self._lightest[node] = found
         return found
 
-    def _lightest_of_word(self, node: Word) -> tuple[int, int]:
+    def _lightest_of_word(self, node: LetterString) -> tuple[int, int]:
         table = [self[letter] for letter in node.alphabet]
         if node.length >= LONG and not current_point() and max(map(abs, table)) * node.length < 2**63:
             import numpy as np
@@ -67,9 +67,9 @@ class _PrefixSums(dict[Letter, int]):
         place = min(range(node.length), key=running.__getitem__)
         return running[place], place + 1
 
-    def first_below(self, node: Node, level: int, below: Below) -> int:
+    def first_below(self, node: SequenceNode, level: int, below: Below) -> int:
         """The length of the first prefix whose weight is ``below`` the level. There must be one."""
-        if isinstance(node, Word):
+        if isinstance(node, LetterString):
             running = accumulate(self[node.alphabet[code]] for code in node.codes)
             return next(index for index, weight in enumerate(running, 1) if below(weight, level))
         if isinstance(node, Repeat):
@@ -97,7 +97,7 @@ def _turns_until(below: Below, spare: int, step: int, times: int) -> int:
     return enough
 
 
-def _blocks(root: Node, values: Values, start: int, stop: int) -> Iterator[tuple[Node, int, int]]:
+def _blocks(root: SequenceNode, values: Values, start: int, stop: int) -> Iterator[tuple[SequenceNode, int, int]]:
     """The blocks of a range, each with the length and the sum before it. A shared join is opened only once."""
     length, before = start - 1, weighted_sum(counts_to(root, start - 1), values)
     waiting, opened = cover(root, length, stop)[::-1], set()
@@ -111,7 +111,7 @@ def _blocks(root: Node, values: Values, start: int, stop: int) -> Iterator[tuple
             length, before = length + node.length, before + weighted_sum(node.counts, values)
 
 
-def lowest(root: Node, values: Values, start: int, stop: int) -> tuple[int, int]:
+def lowest(root: SequenceNode, values: Values, start: int, stop: int) -> tuple[int, int]:
     """The sum and the first index at which the running average is least.
 
     The best of the blocks' ends is the first guess. Newton's iteration then improves it within each block.
@@ -135,7 +135,7 @@ def lowest(root: Node, values: Values, start: int, stop: int) -> tuple[int, int]
 
 
 def index_below(
-    root: Node, values: Values, bound: tuple[int, int], start: int, stop: int, *, strict: bool, is_first: bool
+    root: SequenceNode, values: Values, bound: tuple[int, int], start: int, stop: int, *, strict: bool, is_first: bool
 ) -> int | None:
     """An index at which the average is below the fraction ``bound``, or if not ``strict`` at most that.
 

@@ -23,8 +23,8 @@ from exact.sequences.base import Sequence
 from exact.sequences.descriptions import abridged, outline
 from exact.sequences.formulas import SequenceFormula
 from exact.sequences.letters import Letter, LetterLike, formulas_of, read_letter, simplest
-from exact.sequences.nodes import Node, Repeat
-from exact.sequences.questions import Description, word_of
+from exact.sequences.nodes import Repeat, SequenceNode
+from exact.sequences.questions import SequenceDescription, word_of
 
 _FEW_LABELS = 16
 
@@ -41,7 +41,7 @@ class FiniteSequence(Sequence):
     length: int
     takes_formulas = True
 
-    def __init__(self, space: Space, node: Node) -> None:
+    def __init__(self, space: Space, node: SequenceNode) -> None:
         self.space, self._node, self.length = space, node, node.length
 
     @cached_property
@@ -54,17 +54,17 @@ class FiniteSequence(Sequence):
             return FiniteSequence(self.space, node_of(self.space, value))
         return super()._argument(name, value)
 
-    def _reaching(self, stop: int) -> Node:
+    def _reaching(self, stop: int) -> SequenceNode:
         return self._node
 
-    def _blocks(self) -> Iterator[Node]:
+    def _blocks(self) -> Iterator[SequenceNode]:
         return iter([self._node])
 
-    def _described(self, stop: int | None) -> Node:
+    def _described(self, stop: int | None) -> SequenceNode:
         return self._node
 
-    def _description(self) -> Description:
-        return Description(word_of(self.space, self._node))
+    def _description(self) -> SequenceDescription:
+        return SequenceDescription(word_of(self.space, self._node))
 
     def __add__(self, other: object) -> FiniteSequence:
         if isinstance(other, SequenceFormula) or (isinstance(other, Sequence) and other.length is None):
@@ -141,7 +141,7 @@ def sliced(source: Sequence, start: Number, stop: Number | None) -> FiniteSequen
     return found
 
 
-def _unpickled(space: Space, ordered: list[Node]) -> FiniteSequence:
+def _unpickled(space: Space, ordered: list[SequenceNode]) -> FiniteSequence:
     return FiniteSequence(space, ordered[-1])
 
 
@@ -158,7 +158,7 @@ def sequence(space: Space, letters: Iterable[LetterLike]) -> FiniteSequence:
     return FiniteSequence(space, node_of(space, letters))
 
 
-def node_of(space: Space, letters: object) -> Node:
+def node_of(space: Space, letters: object) -> SequenceNode:
     """The description of a finite sequence, or of the letters of one."""
     if isinstance(letters, Sequence):
         space.require_same(letters.space, "sequence")
@@ -187,8 +187,8 @@ def _letter(space: Space, item: object, row: int | list[object] | tuple[object, 
         raise type(error)(f"row {row if isinstance(row, int) else row.index(item) + 1}: {error}") from None
 
 
-def _from_items(space: Space, items: Iterable[object]) -> Node:
-    parts: list[Node] = []
+def _from_items(space: Space, items: Iterable[object]) -> SequenceNode:
+    parts: list[SequenceNode] = []
     letters: list[Letter] = []
     for row, item in enumerate(items, 1):
         if isinstance(item, Sequence):
@@ -199,7 +199,7 @@ def _from_items(space: Space, items: Iterable[object]) -> Node:
     return nodes.join([*parts, nodes.word(letters)])
 
 
-def _from_array(space: Space, array: Any) -> Node:
+def _from_array(space: Space, array: Any) -> SequenceNode:
     import numpy as np
 
     if array.ndim != 1:

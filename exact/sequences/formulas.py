@@ -17,9 +17,9 @@ from exact.errors import InputError
 from exact.numbers.rationals import shorten
 from exact.sequences.letters import LetterLike, read_letter, shown, simplest
 from exact.sequences.questions import (
-    Description,
     Letters,
-    Word,
+    SequenceDescription,
+    WordTerms,
     is_repeat,
     letter_term,
     masses_of,
@@ -51,7 +51,7 @@ class SequenceFormula(Tabular):
     def __init__(
         self,
         space: Space,
-        description: Description | str,
+        description: SequenceDescription | str,
         parameters: Parameters | None,
         source: Sequence | None = None,
     ) -> None:
@@ -63,14 +63,14 @@ class SequenceFormula(Tabular):
     def of_letter(cls, space: Space, letter: LetterLike) -> SequenceFormula:
         """Internal. The sequence of one letter."""
         masses = _masses(space, letter)
-        return cls(space, Description(letter_term(mass.term for mass in masses)), together(masses).parameters)
+        return cls(space, SequenceDescription(letter_term(mass.term for mass in masses)), together(masses).parameters)
 
     @classmethod
     def joined(cls, space: Space, parts: Iterable[object]) -> SequenceFormula:
         """Internal. Finite sequences and single letters in a row."""
         found = [as_formula(space, part) for part in parts]
         word = then(part.word for part in found)
-        return cls(space, Description(word), joint_range(part.parameters for part in found))
+        return cls(space, SequenceDescription(word), joint_range(part.parameters for part in found))
 
     @property
     def word(self) -> Term:
@@ -99,7 +99,7 @@ class SequenceFormula(Tabular):
 
     def __mul__(self, times: FormulaLike) -> SequenceFormula:
         count = formula(times)
-        description = Description(repeated(self.word, count.term))
+        description = SequenceDescription(repeated(self.word, count.term))
         return SequenceFormula(self.space, description, joint_range([self.parameters, count.parameters]))
 
     __rmul__ = __mul__
@@ -115,20 +115,22 @@ class SequenceFormula(Tabular):
         """Internal. This finite sequence where the condition is true, and the other one elsewhere."""
         word = then([only_if(condition.term, self.word), only_if((~condition).term, other.word)])
         parameters = joint_range(each.parameters for each in (condition, self, other))
-        return SequenceFormula(self.space, Description(word), parameters)
+        return SequenceFormula(self.space, SequenceDescription(word), parameters)
 
     def for_ever(self) -> SequenceFormula:
         """Internal. This finite sequence, repeated without end."""
-        return SequenceFormula(self.space, Description(then([]), period=self.word), self.parameters)
+        return SequenceFormula(self.space, SequenceDescription(then([]), period=self.word), self.parameters)
 
     def as_blocks(self, number: Formula) -> SequenceFormula:
         """Internal. This finite sequence for each of 1, 2, 3 and so on as the bound name ``number``."""
-        return SequenceFormula(self.space, Description(then([]), block=self.word, number=number), self.parameters)
+        return SequenceFormula(
+            self.space, SequenceDescription(then([]), block=self.word, number=number), self.parameters
+        )
 
     @property
     def length(self) -> Formula:
         """The number of letters of a finite one."""
-        return Formula(Word.of(self.word, None).length, self.parameters)
+        return Formula(WordTerms.of(self.word, None).length, self.parameters)
 
     def _asked(self, shape: str, weight: str, values: Iterable[FormulaLike], index: FormulaLike) -> Formula:
         if (shape, weight) not in self._questions:

@@ -21,62 +21,62 @@ Weights: TypeAlias = Mapping[int, Fraction]
 _BITS = 96
 
 
-class Point(NamedTuple):
+class ScaledPoint(NamedTuple):
     """The vector ``entries / scale``. It is not reduced, since a gcd costs more than all else on long numbers."""
 
     entries: tuple[int, ...]
     scale: int
 
     @staticmethod
-    def of(measure: Measure) -> Point:
-        return Point(tuple(measure.vector.numerators), measure.vector.denominator)
+    def of(measure: Measure) -> ScaledPoint:
+        return ScaledPoint(tuple(measure.vector.numerators), measure.vector.denominator)
 
     def measure(self, space: Space) -> Measure:
         return Measure(space, Vector(*self))
 
-    def minus(self, other: Point) -> Point:
+    def minus(self, other: ScaledPoint) -> ScaledPoint:
         pairs = zip(self.entries, other.entries)
-        return Point(tuple([a * other.scale - b * self.scale for a, b in pairs]), self.scale * other.scale)
+        return ScaledPoint(tuple([a * other.scale - b * self.scale for a, b in pairs]), self.scale * other.scale)
 
     def floats(self) -> tuple[float, ...]:
         """A guide for searches."""
         return tuple(entry / self.scale for entry in self.entries)
 
 
-def squared_distance(a: Point, b: Point) -> Fraction:
+def squared_distance(a: ScaledPoint, b: ScaledPoint) -> Fraction:
     gap, scale = a.minus(b)
     return quotient(dot(gap, gap), scale * scale)
 
 
-def step_count(a: Point, b: Point, gap: Fraction) -> int:
+def step_count(a: ScaledPoint, b: ScaledPoint, gap: Fraction) -> int:
     """The fewest equal steps from ``a`` to ``b`` that are shorter than ``gap``."""
     return isqrt(int(squared_distance(a, b) / gap**2)) + 1
 
 
-def combination(points: Sequence[Point], weights: Weights) -> Point:
+def combination(points: Sequence[ScaledPoint], weights: Weights) -> ScaledPoint:
     """A convex combination, in lowest terms."""
     scale = lcm(*(weight.denominator * points[place].scale for place, weight in weights.items()))
     shares = [w.numerator * (scale // (w.denominator * points[place].scale)) for place, w in weights.items()]
     found = Vector([dot(shares, column) for column in zip(*(points[place].entries for place in weights))], scale)
-    return Point(tuple(found.numerators), found.denominator)
+    return ScaledPoint(tuple(found.numerators), found.denominator)
 
 
-def between(a: Point, b: Point, share: Fraction) -> Point:
+def between(a: ScaledPoint, b: ScaledPoint, share: Fraction) -> ScaledPoint:
     return combination((a, b), {0: 1 - share, 1: share})
 
 
-def is_within(x: Point, ends: Sequence[Point], radius: Fraction) -> bool:
+def is_within(x: ScaledPoint, ends: Sequence[ScaledPoint], radius: Fraction) -> bool:
     """Whether ``x`` is at most ``radius`` from one point, or from the segment between two."""
     if not current_point() and (excess := x.scale.bit_length() - _BITS) > _BITS:
         # Cutting the digits moves each coordinate by less than 2 ** (1 - _BITS), which a smaller radius makes up for.
-        rough = Point(tuple([entry >> excess for entry in x.entries]), x.scale >> excess)
+        rough = ScaledPoint(tuple([entry >> excess for entry in x.entries]), x.scale >> excess)
         top = (radius.numerator << _BITS) // radius.denominator - 2 * len(x.entries)
         if top > 0 and _within(rough, ends, top, 1 << _BITS):
             return True
     return _within(x, ends, radius.numerator, radius.denominator)
 
 
-def _within(x: Point, ends: Sequence[Point], top: int, bottom: int) -> bool:
+def _within(x: ScaledPoint, ends: Sequence[ScaledPoint], top: int, bottom: int) -> bool:
     (gap, scale), (edge, edge_scale) = x.minus(ends[0]), ends[-1].minus(ends[0])
     along, length = dot(gap, edge), dot(edge, edge)
     if along <= 0:
@@ -86,12 +86,12 @@ def _within(x: Point, ends: Sequence[Point], top: int, bottom: int) -> bool:
     return (dot(gap, gap) * length - along**2) * bottom**2 <= (top * scale) ** 2 * length
 
 
-def nearest(points: Sequence[Point], x: Point) -> dict[int, Fraction]:
+def nearest(points: Sequence[ScaledPoint], x: ScaledPoint) -> dict[int, Fraction]:
     """The weights of the point of a convex hull that is nearest to ``x``. Its support is affinely independent."""
     return shortest([point.minus(x) for point in points])
 
 
-def shortest(vectors: Sequence[Point]) -> dict[int, Fraction]:
+def shortest(vectors: Sequence[ScaledPoint]) -> dict[int, Fraction]:
     """The weights of the shortest vector in a convex hull, by Wolfe's method."""
     scale = lcm(*(vector.scale for vector in vectors))
     rows = [[entry * (scale // vector.scale) for entry in vector.entries] for vector in vectors]

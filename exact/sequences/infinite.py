@@ -30,14 +30,14 @@ from exact.sequences.averages import BOUNDS, breach, certifier
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import abridged, as_json, outline, rules_json
 from exact.sequences.finite import FiniteSequence, node_of
-from exact.sequences.geometry import Point
+from exact.sequences.geometry import ScaledPoint
 from exact.sequences.letters import Letter, formulas_of, mean
 from exact.sequences.lines import compare_with_line
-from exact.sequences.nodes import EMPTY, Node
-from exact.sequences.questions import Description, repeated, then, word_of
+from exact.sequences.nodes import EMPTY, SequenceNode
+from exact.sequences.questions import SequenceDescription, repeated, then, word_of
 from exact.sequences.targets import Target, TargetLike, as_target
 
-Describe: TypeAlias = Callable[[], Description | str]
+Describe: TypeAlias = Callable[[], SequenceDescription | str]
 
 MAX_BLOCKS = 200_000
 MAX_GEOMETRIC_BLOCKS = 20_000
@@ -59,10 +59,10 @@ class InfiniteSequence(Sequence):
 
     _most_blocks = MAX_BLOCKS
 
-    def __init__(self, space: Space, source: Iterator[Node], describe: Describe | None = None) -> None:
+    def __init__(self, space: Space, source: Iterator[SequenceNode], describe: Describe | None = None) -> None:
         self.space, self._source, self._describe, self._lock = space, source, describe, RLock()
-        self._drawn: list[Node] = []
-        self._root: Node = EMPTY
+        self._drawn: list[SequenceNode] = []
+        self._root: SequenceNode = EMPTY
         self._joined = 0
         self._failure: BaseException | None = None
 
@@ -71,7 +71,7 @@ class InfiniteSequence(Sequence):
         """Internal. The formulas in the letters that have been drawn, as one tuple."""
         return formulas_of(*self._root.counts)
 
-    def _block(self, number: int) -> Node:
+    def _block(self, number: int) -> SequenceNode:
         """A block, counted from 0. Each is drawn once, so that every question sees the same sequence."""
         with self._lock, keeping_formulas():
             while len(self._drawn) <= number:
@@ -89,16 +89,16 @@ class InfiniteSequence(Sequence):
                     raise
             return self._drawn[number]
 
-    def _description(self) -> Description | str:
+    def _description(self) -> SequenceDescription | str:
         return self._describe() if self._describe else super()._description()
 
-    def _blocks(self) -> Iterator[Node]:
+    def _blocks(self) -> Iterator[SequenceNode]:
         return map(self._block, count())
 
-    def _reaching(self, stop: int) -> Node:
+    def _reaching(self, stop: int) -> SequenceNode:
         with self._lock:
             if self._root.length < stop:
-                missing, blocks = stop - self._root.length, list[Node]()
+                missing, blocks = stop - self._root.length, list[SequenceNode]()
                 while missing > 0:
                     blocks.append(self._block(self._joined + len(blocks)))
                     missing -= blocks[-1].length
@@ -124,7 +124,7 @@ class InfiniteSequence(Sequence):
     def __radd__(self, head: object) -> InfiniteSequence:
         first = node_of(self.space, head)
 
-        def describe() -> Description | str:
+        def describe() -> SequenceDescription | str:
             own = self._description()
             return own if isinstance(own, str) else own._replace(head=then([word_of(self.space, first), own.head]))
 
@@ -272,7 +272,7 @@ class GeometricSequence(InfiniteSequence):
             raise (Undecidable if current_point() else UndecidedError)(_ROUNDED)
         return self.ratio
 
-    def _rounds(self) -> Iterator[Node]:
+    def _rounds(self) -> Iterator[SequenceNode]:
         yield self.head._node
         size = Fraction(1)
         while True:
@@ -280,25 +280,25 @@ class GeometricSequence(InfiniteSequence):
             yield from (nodes.repeat(phase._node, ceil(size)) for phase in self.phases)
             size *= 2 if self._growth == 1 else self._growth  # a period may be drawn in blocks of any size
 
-    def _reaching(self, stop: int) -> Node:
+    def _reaching(self, stop: int) -> SequenceNode:
         if self._growth > 1:
             return super()._reaching(stop)
         period = self.phases[0]._node
         return nodes.join([self.head._node, nodes.repeat(period, stop // period.length + 1)])
 
-    def _described(self, stop: int | None) -> Node:
+    def _described(self, stop: int | None) -> SequenceNode:
         return self._reaching(stop or 0)
 
-    def _description(self) -> Description | str:
+    def _description(self) -> SequenceDescription | str:
         if isinstance(self.ratio, Formula):
             return _ROUNDED
         head, *phases = (word_of(self.space, part._node) for part in (self.head, *self.phases))
         if self.ratio == 1:
-            return Description(head, period=phases[0])
+            return SequenceDescription(head, period=phases[0])
         number = bound_name("j")
         times = applied("^", self.ratio, applied("-", number.term, 1))
         times = times if self.ratio.denominator == 1 else applied("ceil", times)
-        return Description(head, block=then(repeated(phase, times) for phase in phases), number=number)
+        return SequenceDescription(head, block=then(repeated(phase, times) for phase in phases), number=number)
 
     def to_json(self, stop: int | None) -> Json:
         stated, (head, *phases) = rules_json(self.space, [part._node for part in (self.head, *self.phases)])
@@ -307,7 +307,7 @@ class GeometricSequence(InfiniteSequence):
     def _in_rounds(self) -> GeometricSequence:
         return self
 
-    def _phase_limits(self) -> list[Point]:
+    def _phase_limits(self) -> list[ScaledPoint]:
         """Up to a factor, the past at the start of a phase is all phases once, plus ratio - 1 times those before it."""
         ratio = rational(self.ratio)
         if isinstance(self.ratio, Formula) and ratio <= 1:

@@ -16,7 +16,7 @@ from exact.sequences.descriptions import letter_json
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.infinite import MAX_BLOCKS, GeometricSequence, InfiniteSequence
 from exact.sequences.letters import Letter, LetterLike, formulas_of
-from exact.sequences.nodes import EMPTY, Node
+from exact.sequences.nodes import EMPTY, SequenceNode
 from exact.sequences.selection import require_sequence
 
 _POSITIONS: dict[str, Callable[[int], int]] = {"powers": lambda j: 2**j, "squares": lambda j: j * j}
@@ -42,7 +42,7 @@ class _Interleaved(InfiniteSequence):
         return {"into": self._base.to_json(None), "insert": list(map(letter_json, self._letters)), "at": self._at}
 
 
-def _inserting(base: Sequence, letters: list[Letter], at: str) -> Iterator[Node]:
+def _inserting(base: Sequence, letters: list[Letter], at: str) -> Iterator[SequenceNode]:
     taken = 0
     for j, inserted in zip(count(1), cycle([nodes.word([letter]) for letter in letters])):
         needed = _POSITIONS[at](j) - j

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from exact.core.progress import track
 from exact.sequences import tours
 from exact.sequences.geometry import step_count
-from exact.sequences.stages import Plan, Tolerance
+from exact.sequences.stages import StagePlan, Tolerance
 from exact.sequences.steps import Builder, safe_length
 from exact.sequences.targets import Target
 from exact.sequences.tours import Leg
@@ -23,7 +23,7 @@ def starting_leg(target: Target) -> Leg:
 
 def iterate(
     builder: Builder, target: Target, tolerances: Sequence[Tolerance], recurring: bool, most: int = tours.MAX_CENTRES
-) -> list[Plan]:
+) -> list[StagePlan]:
     """Append one stage for each tolerance, after an opening that reaches the first centre."""
     rest, size = starting_leg(target), builder.size
     base, walks, centres = rest.ends[0], [], 0
@@ -39,7 +39,7 @@ def iterate(
 
     plans = []
     for tolerance, walk, following in zip_longest(tolerances, walks, tolerances[1:]):
-        plan = Plan(tolerance, builder.length, [(builder.length, rest)], [builder.length])
+        plan = StagePlan(tolerance, builder.length, [(builder.length, rest)], [builder.length])
         pairs = [(leg, centre) for leg in walk for centre in tours.along(leg.ends[0], leg.ends[1], tolerance.epsilon)]
         for leg, centre in track(pairs, "Building a stage", len(pairs)):
             builder.approach(centre, tolerance.delta)

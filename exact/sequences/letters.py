@@ -20,7 +20,7 @@ from exact.errors import InputError, ParameterError
 from exact.models.credal.sets import credal_set_of
 from exact.numbers.rationals import is_numpy, refuse_float
 from exact.numbers.vectors import cleared
-from exact.sequences.geometry import Point
+from exact.sequences.geometry import ScaledPoint
 
 Letter: TypeAlias = int | Measure
 LetterCounts: TypeAlias = Mapping[Letter, int]
@@ -92,7 +92,7 @@ def weighted_sum(counts: LetterCounts, values: Mapping[Letter, int]) -> int:
     return sum(count * values[letter] for letter, count in counts.items())
 
 
-def mean(counts: LetterCounts, size: int) -> Point:
+def mean(counts: LetterCounts, size: int) -> ScaledPoint:
     """The average of the counted letters, on a space of that size."""
     scale = lcm(*(letter.vector.denominator for letter in counts if not isinstance(letter, int)))
     entries = [0] * size
@@ -102,7 +102,7 @@ def mean(counts: LetterCounts, size: int) -> Point:
         else:
             share = count * (scale // letter.vector.denominator)
             entries = [entry + share * mass for entry, mass in zip(entries, letter.vector.numerators)]
-    return Point(tuple(entries), scale * sum(counts.values()))
+    return ScaledPoint(tuple(entries), scale * sum(counts.values()))
 
 
 def points_of(given: object) -> object:
@@ -123,5 +123,5 @@ def read_measures(space: Space, given: MeasuresLike) -> tuple[Letter, ...]:
     return letters
 
 
-def as_point(space: Space, letter: Letter) -> Point:
+def as_point(space: Space, letter: Letter) -> ScaledPoint:
     return mean({letter: 1}, len(space))

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from exact.core.measures import Measure
 from exact.numbers.vectors import dot, quotient
-from exact.sequences.geometry import Point, between
+from exact.sequences.geometry import ScaledPoint, between
 
 if TYPE_CHECKING:
     from exact.sequences.targets import Target
 
-Segment = tuple[Point, Point]
+Segment = tuple[ScaledPoint, ScaledPoint]
 
 
-def _place(segment: Segment, x: Point) -> Fraction | None:
+def _place(segment: Segment, x: ScaledPoint) -> Fraction | None:
     """Where a point is on the line from the segment's start, at 0, to its end, at 1. None if it is off the line."""
     gap, edge = x.minus(segment[0]), segment[1].minus(segment[0])
     along, length = dot(gap.entries, edge.entries), dot(edge.entries, edge.entries)
@@ -26,18 +26,18 @@ def _place(segment: Segment, x: Point) -> Fraction | None:
     return quotient(along * edge.scale, length * gap.scale) if on_line else None
 
 
-def _ends(part: Sequence[Point]) -> Segment | None:
+def _ends(part: Sequence[ScaledPoint]) -> Segment | None:
     """The ends of a convex part, if it is a point or a segment."""
     places = {vertex: _place((part[0], part[-1]), vertex) for vertex in part}
     order = sorted((place, vertex) for vertex, place in places.items() if place is not None)
     return (order[0][1], order[-1][1]) if len(order) == len(places) else None
 
 
-def _holds(segments: Sequence[Segment], x: Point) -> bool:
+def _holds(segments: Sequence[Segment], x: ScaledPoint) -> bool:
     return any((place := _place(segment, x)) is not None and 0 <= place <= 1 for segment in segments)
 
 
-def _missed(segment: Segment, others: Sequence[Segment]) -> Point | None:
+def _missed(segment: Segment, others: Sequence[Segment]) -> ScaledPoint | None:
     """A point of the segment that is on none of the others."""
     ends = ([_place(segment, end) for end in other] for other in others)
     spans = sorted((min(a, b), max(a, b)) for a, b in ends if a is not None and b is not None)

@@ -22,7 +22,7 @@ _WORD = 1 << 15  # small enough for the processor's cache
 _FAN = 32
 
 
-class Node:
+class SequenceNode:
     """Nodes compare by identity, so that a shared part is worked on once."""
 
     length: int
@@ -30,7 +30,7 @@ class Node:
     counts: LetterCounts
 
 
-class Word(Node):
+class LetterString(SequenceNode):
     """Letters that are written out, each as one byte that is its place in ``alphabet``."""
 
     def __init__(self, alphabet: Sequence[Letter], codes: bytes) -> None:
@@ -47,10 +47,10 @@ class Word(Node):
         return {self.alphabet[code]: count for code, count in found if count}
 
 
-class Join(Node):
+class Join(SequenceNode):
     """Two or more nonempty parts in a row. Part ``i`` follows index ``offsets[i]``."""
 
-    def __init__(self, parts: Sequence[Node]) -> None:
+    def __init__(self, parts: Sequence[SequenceNode]) -> None:
         self.parts, self.offsets = tuple(parts), [0, *accumulate(part.length for part in parts)]
         self.length, self.depth = self.offsets[-1], _deeper(max(part.depth for part in parts))
 
@@ -69,23 +69,23 @@ class Join(Node):
             add(found, part.counts)
         return found
 
-    def spans(self, after: int, stop: int) -> Iterator[tuple[Node, int, int, int]]:
+    def spans(self, after: int, stop: int) -> Iterator[tuple[SequenceNode, int, int, int]]:
         """Each part that meets a range, with its offset and its own share of the range."""
         for place in range(bisect_right(self.offsets, after) - 1, bisect_left(self.offsets, stop)):
             part, offset = self.parts[place], self.offsets[place]
             yield part, offset, max(after - offset, 0), min(stop - offset, part.length)
 
 
-class Repeat(Node):
+class Repeat(SequenceNode):
     """A nonempty body, two or more times."""
 
-    def __init__(self, body: Node, times: int) -> None:
+    def __init__(self, body: SequenceNode, times: int) -> None:
         require_digits((body.length.bit_length() + times.bit_length() - 2) * log10(2))
         self.body, self.times, self.length, self.depth = body, times, body.length * times, _deeper(body.depth)
         self.counts = add({}, body.counts, times)
 
 
-EMPTY = Word((), b"")
+EMPTY = LetterString((), b"")
 
 
 def _deeper(depth: int) -> int:
@@ -106,19 +106,19 @@ def add(counts: dict[Letter, int], more: LetterCounts, times: int = 1) -> dict[L
     return counts
 
 
-def coded(alphabet: Sequence[Letter], codes: bytes) -> Node:
+def coded(alphabet: Sequence[Letter], codes: bytes) -> SequenceNode:
     """The letters at these places of an alphabet of distinct letters."""
-    return join(Word(alphabet, codes[at : at + _WORD]) for at in range(0, len(codes), _WORD))
+    return join(LetterString(alphabet, codes[at : at + _WORD]) for at in range(0, len(codes), _WORD))
 
 
-def word(letters: Sequence[Letter]) -> Node:
+def word(letters: Sequence[Letter]) -> SequenceNode:
     places = {letter: place for place, letter in enumerate(dict.fromkeys(letters))}
     if len(places) > 256:
         return join(word(letters[at : at + 256]) for at in range(0, len(letters), 256))
     return coded(tuple(places), bytes(map(places.__getitem__, letters)))
 
 
-def join(nodes: Iterable[Node]) -> Node:
+def join(nodes: Iterable[SequenceNode]) -> SequenceNode:
     """The nodes in a row, as a shallow tree."""
     parts = [node for node in nodes if node.length]
     if len(parts) > _FAN:
@@ -128,7 +128,7 @@ def join(nodes: Iterable[Node]) -> Node:
     return parts[0] if parts else EMPTY
 
 
-def append(left: Node, right: Node) -> Node:
+def append(left: SequenceNode, right: SequenceNode) -> SequenceNode:
     """Two nodes in a row. The tree stays shallow when a sequence is built up one block at a time."""
     before, behind = (node.parts if isinstance(node, Join) else (node,) for node in (left, right))
     parts = [*before, right] if len(before) >= len(behind) else [left, *behind]
@@ -140,20 +140,20 @@ def append(left: Node, right: Node) -> Node:
     return join(parts)
 
 
-def repeat(node: Node, times: int) -> Node:
+def repeat(node: SequenceNode, times: int) -> SequenceNode:
     if not times or not node.length:
         return EMPTY
     return Repeat(node, times) if times > 1 else node
 
 
-def cover(node: Node, after: int, stop: int) -> list[Node]:
+def cover(node: SequenceNode, after: int, stop: int) -> list[SequenceNode]:
     """Nodes that spell a range, a few for each level."""
     if after >= stop:
         return []
     if stop - after == node.length:
         return [node]
-    if isinstance(node, Word):
-        return [Word(node.alphabet, node.codes[after:stop])]
+    if isinstance(node, LetterString):
+        return [LetterString(node.alphabet, node.codes[after:stop])]
     if isinstance(node, Join):
         return [piece for part, _, a, b in node.spans(after, stop) for piece in cover(part, a, b)]
     assert isinstance(node, Repeat)
@@ -164,15 +164,15 @@ def cover(node: Node, after: int, stop: int) -> list[Node]:
     return [*(cover(node.body, a, node.body.length) if a else ()), *middle, *cover(node.body, 0, b)]
 
 
-def cut(node: Node, after: int, stop: int) -> Node:
+def cut(node: SequenceNode, after: int, stop: int) -> SequenceNode:
     return join(cover(node, after, stop))
 
 
-def counts_to(node: Node, stop: int) -> LetterCounts:
+def counts_to(node: SequenceNode, stop: int) -> LetterCounts:
     """How often each letter occurs among the first ``stop``."""
     found: dict[Letter, int] = {}
     while 0 < stop < node.length:
-        if isinstance(node, Word):
+        if isinstance(node, LetterString):
             return add(found, node.counts_to(stop))
         if isinstance(node, Join):
             place = bisect_right(node.offsets, stop) - 1
@@ -187,37 +187,37 @@ def counts_to(node: Node, stop: int) -> LetterCounts:
     return add(found, node.counts) if stop else found
 
 
-def letter_at(node: Node, index: int) -> Letter:
+def letter_at(node: SequenceNode, index: int) -> Letter:
     return next(iter(cut(node, index - 1, index).counts))
 
 
-def walk(node: Node) -> Iterator[Letter]:
+def walk(node: SequenceNode) -> Iterator[Letter]:
     """Every letter in turn, in constant memory."""
     return chain.from_iterable(map(each.alphabet.__getitem__, each.codes) for each in words(node))
 
 
-def words(node: Node) -> Iterator[Word]:
+def words(node: SequenceNode) -> Iterator[LetterString]:
     """Words that spell the node. A short body is written out many times over, to keep the words few."""
-    if isinstance(node, Word):
+    if isinstance(node, LetterString):
         yield node
     elif isinstance(node, Join):
         for part in node.parts:
             yield from words(part)
     elif isinstance(node, Repeat):
         body, times = node.body, node.times
-        if body.length < LONG < node.length and isinstance(flat := word(list(walk(body))), Word):
+        if body.length < LONG < node.length and isinstance(flat := word(list(walk(body))), LetterString):
             batch = min(times, _WORD // body.length)
-            yield Word(flat.alphabet, flat.codes * (times % batch))
-            body, times = Word(flat.alphabet, flat.codes * batch), times // batch
+            yield LetterString(flat.alphabet, flat.codes * (times % batch))
+            body, times = LetterString(flat.alphabet, flat.codes * batch), times // batch
         for _ in range(times):
             yield from words(body)
 
 
-def in_order(roots: Iterable[Node]) -> list[Node]:
+def in_order(roots: Iterable[SequenceNode]) -> list[SequenceNode]:
     """Each distinct node once, after its parts."""
-    found: dict[Node, None] = {}
+    found: dict[SequenceNode, None] = {}
 
-    def visit(node: Node) -> None:
+    def visit(node: SequenceNode) -> None:
         if node not in found:
             for part in node.parts if isinstance(node, Join) else [node.body] if isinstance(node, Repeat) else ():
                 visit(part)
@@ -228,14 +228,14 @@ def in_order(roots: Iterable[Node]) -> list[Node]:
     return list(found)
 
 
-def mapped(root: Node, image: Callable[[Letter], Letter]) -> Node:
+def mapped(root: SequenceNode, image: Callable[[Letter], Letter]) -> SequenceNode:
     """The node with each letter replaced by its image."""
-    images, built = {letter: image(letter) for letter in root.counts}, dict[Node, Node]()
+    images, built = {letter: image(letter) for letter in root.counts}, dict[SequenceNode, SequenceNode]()
     for node in in_order([root]):
-        if isinstance(node, Word):
+        if isinstance(node, LetterString):
             alphabet = tuple(dict.fromkeys(images[letter] for letter in node.counts))
             table = bytes(alphabet.index(images[old]) if old in node.counts else 0 for old in node.alphabet)
-            built[node] = Word(alphabet, node.codes.translate(table.ljust(256, b"\0")))
+            built[node] = LetterString(alphabet, node.codes.translate(table.ljust(256, b"\0")))
         elif isinstance(node, Join):
             built[node] = Join([built[part] for part in node.parts])
         elif isinstance(node, Repeat):

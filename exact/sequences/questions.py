@@ -76,10 +76,10 @@ def _mass_terms(measure: Measure) -> Iterable[Term]:
     return measure.terms if isinstance(measure, ParametricMeasure) else map(number, measure)
 
 
-def word_of(space: Space, root: nodes.Node) -> Term:
+def word_of(space: Space, root: nodes.SequenceNode) -> Term:
     """The term of a description whose numbers of repeats are numbers."""
     letters = {letter: letter_term(_mass_terms(as_measure(space, letter))) for letter in root.counts}
-    made: dict[nodes.Node, tuple[Term, int]] = {}
+    made: dict[nodes.SequenceNode, tuple[Term, int]] = {}
     for node in nodes.in_order([root]):
         if isinstance(node, nodes.Join):
             made[node] = then(made[part][0] for part in node.parts), sum(made[part][1] for part in node.parts)
@@ -92,7 +92,7 @@ def word_of(space: Space, root: nodes.Node) -> Term:
     return made[root][0]
 
 
-class Description(NamedTuple):
+class SequenceDescription(NamedTuple):
     """A ``head``. After it may come a ``period`` for ever, or a ``block`` for each ``number`` from 1 on."""
 
     head: Term
@@ -116,7 +116,7 @@ class Weights(NamedTuple):
     is_sum: bool
 
 
-class Word(NamedTuple):
+class WordTerms(NamedTuple):
     """``up_to`` gives the answer at an index in the word, and ``total`` is what the word adds to later answers."""
 
     is_valid: Term
@@ -125,7 +125,7 @@ class Word(NamedTuple):
     up_to: Callable[[Term], Term]
 
     @classmethod
-    def of(cls, word: Term, weights: Weights | None) -> Word:
+    def of(cls, word: Term, weights: Weights | None) -> WordTerms:
         assert isinstance(word, Apply)
         if word.operator == "then":
             return cls._joined([cls.of(part, weights) for part in word.parts])
@@ -138,7 +138,7 @@ class Word(NamedTuple):
         return cls(is_measure, _ONE, weight if weights and weights.is_sum else _ZERO, lambda index: weight)
 
     @classmethod
-    def _joined(cls, parts: Sequence[Word]) -> Word:
+    def _joined(cls, parts: Sequence[WordTerms]) -> WordTerms:
         if len(parts) < 2:
             return parts[0] if parts else cls(_TRUE, _ZERO, _ZERO, lambda index: PAST_THE_END)
         left, right = cls._joined(parts[: len(parts) // 2]), cls._joined(parts[len(parts) // 2 :])
@@ -150,7 +150,7 @@ class Word(NamedTuple):
         is_valid = _both(left.is_valid, right.is_valid)
         return cls(is_valid, _plus(left.length, right.length), _plus(left.total, right.total), up_to)
 
-    def _times(self, times: Term) -> Word:
+    def _times(self, times: Term) -> WordTerms:
         def up_to(index: Term) -> Term:
             earlier = applied("-", index, 1)
             turns = earlier if self.length is _ONE else applied("floor", applied("/", earlier, self.length))
@@ -159,7 +159,7 @@ class Word(NamedTuple):
 
         is_count = _required([is_whole(times), related(">=", times, 0)], "a number of repeats is negative or not whole")
         length, total = (applied("*", times, each) for each in (self.length, self.total))
-        return Word(_both(self.is_valid, is_count), length, total, up_to)
+        return WordTerms(_both(self.is_valid, is_count), length, total, up_to)
 
 
 _ZERO, _ONE, _TRUE = number(0), number(1), related("and")
@@ -188,7 +188,7 @@ class Letters(SizedQuestion):
     """
 
     def __init__(
-        self, space: Space, description: Description | str, source: Source | None, shape: str, weight: str
+        self, space: Space, description: SequenceDescription | str, source: Source | None, shape: str, weight: str
     ) -> None:
         self.space, self.description, self.source, self.shape, self.weight = space, description, source, shape, weight
         self.parameters: list[Symbol] = []
@@ -227,7 +227,7 @@ class Letters(SizedQuestion):
         return 10 + 100 * (self._drawn - before)
 
     @property
-    def _described(self) -> Description:
+    def _described(self) -> SequenceDescription:
         assert not isinstance(self.description, str)
         return self.description
 
@@ -236,7 +236,7 @@ class Letters(SizedQuestion):
         head, period, *_ = self._described
         return head if period is None else then([head, repeated(period, index)])
 
-    def _read(self, word: Term, arguments: Sequence[Term], more: Mapping[Symbol, Term]) -> Word:
+    def _read(self, word: Term, arguments: Sequence[Term], more: Mapping[Symbol, Term]) -> WordTerms:
         values, given = arguments[1 : 1 + len(self.space)], arguments[1 + len(self.space) :]
 
         def weight(masses: Sequence[Term]) -> Term:
@@ -246,22 +246,22 @@ class Letters(SizedQuestion):
             return applied("+", *(applied("*", *pair) for pair in pairs if rational_of(pair[0]) != 0))
 
         word = substituted(word, {**dict(zip(self.parameters, given)), **more})
-        return Word.of(word, Weights(weight, self.shape == "sum"))
+        return WordTerms.of(word, Weights(weight, self.shape == "sum"))
 
-    def head(self, arguments: Sequence[Term]) -> Word:
+    def head(self, arguments: Sequence[Term]) -> WordTerms:
         index, own = arguments[0], self.names[0]
         head = self._read(self._head(own), arguments, {own: index})
         checks = [*(related("=", each, each) for each in arguments[1:]), is_whole(index), related(">=", index, 1)]
         is_index = _required(checks, "an index must be a whole number from 1 on")
         return head._replace(is_valid=_both(is_index, head.is_valid))
 
-    def block(self, arguments: Sequence[Term], place: Term) -> Word:
+    def block(self, arguments: Sequence[Term], place: Term) -> WordTerms:
         _, _, block, own = self._described
         assert block is not None and own is not None and isinstance(own.term, Symbol)
         return self._read(block, arguments, {own.term: place})
 
     @cached_property
-    def in_names(self) -> tuple[Word, Symbol, Word | None]:
+    def in_names(self) -> tuple[WordTerms, Symbol, WordTerms | None]:
         """The head, a name for the number of a block, and the block, with ``names`` for the arguments."""
         place = bound_name("j").term
         assert isinstance(place, Symbol)

@@ -20,7 +20,7 @@ from exact.sequences.base import Sequence
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.infinite import GeometricSequence, InfiniteSequence
 from exact.sequences.letters import Letter, LetterLike, as_measure, read_letter, written
-from exact.sequences.nodes import EMPTY, Node
+from exact.sequences.nodes import EMPTY, SequenceNode
 from exact.sequences.patterns import periodic
 from exact.sequences.sieve import Sieve
 
@@ -44,7 +44,7 @@ def selection_rule(bits: Iterable[int]) -> FiniteSequence:
     return FiniteSequence(BITS, _bits(node_of(BITS, bits)))
 
 
-def _bits(node: Node) -> Node:
+def _bits(node: SequenceNode) -> SequenceNode:
     if not set(node.counts) <= {0, 1}:
         raise InputError("a selection rule holds zeros and ones, not measures")
     return node
@@ -132,10 +132,10 @@ class _Past(FiniteSequence):
         self.space, self._whole, self.length = whole.space, whole._node, length
 
     @property
-    def _node(self) -> Node:  # type: ignore[override]
+    def _node(self) -> SequenceNode:  # type: ignore[override]
         return nodes.cut(self._whole, 0, self.length)
 
-    def _reaching(self, stop: int) -> Node:
+    def _reaching(self, stop: int) -> SequenceNode:
         return self._whole
 
 
@@ -201,14 +201,14 @@ def _cut_like(steady: GeometricSequence, growing: GeometricSequence) -> Geometri
     return GeometricSequence(steady.prefix(head), phases, growing.ratio)
 
 
-def _kept_blocks(sequence: Sequence, rule: Sequence) -> Iterator[Node]:
+def _kept_blocks(sequence: Sequence, rule: Sequence) -> Iterator[SequenceNode]:
     offset = 0
     for block in sequence._blocks():
         yield _kept(block, rule, offset)
         offset += block.length
 
 
-def _kept(data: Node, rule: Sequence, offset: int) -> Node:
+def _kept(data: SequenceNode, rule: Sequence, offset: int) -> SequenceNode:
     """The letters of ``data`` that the rule keeps, where they follow the index ``offset``."""
     if not data.length:
         return EMPTY
@@ -241,7 +241,7 @@ def revealing_rule(sequence: Sequence, measure: LetterLike) -> Sequence:
     letter = read_letter(space, measure)
     wanted = as_measure(space, letter)
 
-    def marked(node: Node, radius: Fraction | int = 0) -> FiniteSequence:
+    def marked(node: SequenceNode, radius: Fraction | int = 0) -> FiniteSequence:
         def near(other: Letter) -> int:
             if varies(other, wanted):
                 raise ParameterError("a rule is one for all values, but which letters agree depends on the parameters")
@@ -250,7 +250,7 @@ def revealing_rule(sequence: Sequence, measure: LetterLike) -> Sequence:
 
         return FiniteSequence(BITS, nodes.mapped(node, near))
 
-    def ever_nearer() -> Iterator[Node]:
+    def ever_nearer() -> Iterator[SequenceNode]:
         radius = Fraction(1, 2)
         for block in sequence._blocks():
             yield (bits := marked(block, radius))._node

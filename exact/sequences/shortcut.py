@@ -13,10 +13,10 @@ from math import floor, lcm
 
 from exact.numbers.vectors import Vector
 from exact.sequences import nodes, tours
-from exact.sequences.geometry import Point, Weights, combination, squared_distance, step_count
+from exact.sequences.geometry import ScaledPoint, Weights, combination, squared_distance, step_count
 from exact.sequences.iteration import starting_leg
-from exact.sequences.nodes import Node
-from exact.sequences.stages import Plan, Tolerance
+from exact.sequences.nodes import SequenceNode
+from exact.sequences.stages import StagePlan, Tolerance
 from exact.sequences.steps import Builder
 from exact.sequences.targets import Target
 from exact.solver import LinearProgram, Optimal, Row
@@ -33,7 +33,7 @@ def _rounded(weights: Weights, length: int) -> dict[int, int]:
     return times
 
 
-def _even_word(builder: Builder, weights: Weights, error: Fraction) -> Node:
+def _even_word(builder: Builder, weights: Weights, error: Fraction) -> SequenceNode:
     """A short word whose average is within ``error`` of a mixture, with its letters spread evenly."""
     aim = combination(builder.hull, weights)
     for length in chain(range(1, 16), (2**power for power in count(4))):
@@ -50,7 +50,7 @@ def _even_word(builder: Builder, weights: Weights, error: Fraction) -> Node:
     return nodes.word(list(nodes.walk(word))) if length <= 16 * _SLICES else word
 
 
-def _far_side(hull: list[Point], x: Point, corner: Point) -> tuple[Weights, Fraction]:
+def _far_side(hull: list[ScaledPoint], x: ScaledPoint, corner: ScaledPoint) -> tuple[Weights, Fraction]:
     """Where the ray from ``x`` through a corner leaves the hull, and how many times as far as the corner that is."""
     gap, rows = corner.minus(x), []
     scale = lcm(gap.scale, *(point.scale for point in hull))
@@ -63,11 +63,11 @@ def _far_side(hull: list[Point], x: Point, corner: Point) -> tuple[Weights, Frac
     return {place: weight for place, weight in best.point.items() if place < len(hull)}, -best.value
 
 
-def _spell(builder: Builder, word: Node, length: int) -> None:
+def _spell(builder: Builder, word: SequenceNode, length: int) -> None:
     builder.append(nodes.cut(nodes.repeat(word, length // word.length + 1), 0, length))
 
 
-def sweep(builder: Builder, target: Target, tolerance: Tolerance, opening: int, recurring: bool) -> Plan:
+def sweep(builder: Builder, target: Target, tolerance: Tolerance, opening: int, recurring: bool) -> StagePlan:
     """Append an opening of that many letters and one tour. The longer the opening, the truer the course."""
     (epsilon, delta), rest = tolerance, starting_leg(target)
     thin = all(len(part) <= 2 for part in target.parts)
@@ -75,7 +75,7 @@ def sweep(builder: Builder, target: Target, tolerance: Tolerance, opening: int, 
     walk = tours.legs(target, epsilon, closed=False)
     tours.require_few(sum(step_count(*leg.ends, delta) for leg in walk))
     _spell(builder, _even_word(builder, builder.weights(rest.ends[0]), delta / 8), opening)
-    plan = Plan(tolerance, builder.length, [], [builder.length])
+    plan = StagePlan(tolerance, builder.length, [], [builder.length])
     for member in builder.single if recurring else ():
         builder.append(member)
     plan.blocks.append((builder.length, rest))

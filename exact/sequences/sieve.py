@@ -8,7 +8,7 @@ from math import lcm
 from exact.errors import LimitError
 from exact.sequences import nodes
 from exact.sequences.infinite import MAX_BLOCKS
-from exact.sequences.nodes import EMPTY, Join, Node, Repeat, Word
+from exact.sequences.nodes import EMPTY, Join, LetterString, Repeat, SequenceNode
 
 _SPELLED = 64
 
@@ -17,20 +17,20 @@ class Sieve:
     """Selects from a window of one description by a window of another."""
 
     def __init__(self) -> None:
-        self.known: dict[tuple[Node, int, Node, int, int], Node] = {}
+        self.known: dict[tuple[SequenceNode, int, SequenceNode, int, int], SequenceNode] = {}
         self.steps = 0
 
-    def kept(self, data: Node, at: int, rule: Node, rule_at: int, length: int) -> Node:
+    def kept(self, data: SequenceNode, at: int, rule: SequenceNode, rule_at: int, length: int) -> SequenceNode:
         key = (*_narrowed(data, at, length), *_narrowed(rule, rule_at, length), length)
         if key not in self.known:
             self.known[key] = self._kept(*key)
         return self.known[key]
 
-    def _kept(self, data: Node, at: int, rule: Node, rule_at: int, length: int) -> Node:
+    def _kept(self, data: SequenceNode, at: int, rule: SequenceNode, rule_at: int, length: int) -> SequenceNode:
         ones = nodes.counts_to(rule, rule_at + length).get(1, 0) - nodes.counts_to(rule, rule_at).get(1, 0)
         if ones in (0, length) or len(data.counts) == 1:
             return nodes.cut(data, at, at + ones)
-        if length <= _SPELLED or isinstance(data, Word) or isinstance(rule, Word):
+        if length <= _SPELLED or isinstance(data, LetterString) or isinstance(rule, LetterString):
             letters, bits = nodes.cut(data, at, at + length), nodes.cut(rule, rule_at, rule_at + length)
             return nodes.word(list(compress(nodes.walk(letters), nodes.walk(bits))))
         if isinstance(data, Repeat) and isinstance(rule, Repeat):
@@ -49,12 +49,12 @@ class Sieve:
         return nodes.join(parts)
 
 
-def _stride(node: Node, length: int) -> int:
+def _stride(node: SequenceNode, length: int) -> int:
     """How coarsely a node cuts a window. A join goes before any repeat."""
     return node.body.length if isinstance(node, Repeat) else node.length + length * length
 
 
-def _narrowed(node: Node, at: int, length: int) -> tuple[Node, int]:
+def _narrowed(node: SequenceNode, at: int, length: int) -> tuple[SequenceNode, int]:
     """The innermost node that holds a window, and the window's place in it."""
     while True:
         if isinstance(node, Join) and len(spans := list(node.spans(at, at + length))) == 1:

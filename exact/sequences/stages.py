@@ -54,7 +54,7 @@ def read_tolerances(given: object) -> list[Tolerance]:
     return found
 
 
-class Plan(NamedTuple):
+class StagePlan(NamedTuple):
     """What a stage claims, and why: where each block ends, the leg it follows, and the indices that cover."""
 
     tolerance: Tolerance
@@ -95,7 +95,7 @@ class Stage(Tabular):
         )
 
 
-def confirm(sequence: FiniteSequence, target: Target, plan: Plan) -> tuple[Stage, Json] | None:
+def confirm(sequence: FiniteSequence, target: Target, plan: StagePlan) -> tuple[Stage, Json] | None:
     """The stage and its proof, if the plan's claims hold at every index."""
     (tolerance, start, blocks, visits), stop = plan, plan.blocks[-1][0]
     path, pieces, first = RunningAverages(sequence._node, len(target.space), inf), [], start

@@ -14,7 +14,7 @@ from exact.numbers.rationals import Number, text, whole
 from exact.numbers.vectors import dot
 from exact.sequences import nodes
 from exact.sequences.finite import FiniteSequence, node_of
-from exact.sequences.geometry import Point, Weights, combination, nearest, squared_distance
+from exact.sequences.geometry import ScaledPoint, Weights, combination, nearest, squared_distance
 from exact.sequences.letters import (
     Letter,
     LetterLike,
@@ -25,7 +25,7 @@ from exact.sequences.letters import (
     read_measures,
     require_numbers,
 )
-from exact.sequences.nodes import Node
+from exact.sequences.nodes import SequenceNode
 
 
 def word_length(size: int, delta: Fraction) -> int:
@@ -42,32 +42,32 @@ def safe_length(size: int, delta: Fraction) -> int:
 class Builder:
     """A sequence of given letters that grows block by block."""
 
-    def __init__(self, space: Space, letters: Sequence[Letter], begun: Node = nodes.EMPTY) -> None:
+    def __init__(self, space: Space, letters: Sequence[Letter], begun: SequenceNode = nodes.EMPTY) -> None:
         self.space, self.size, self.letters = space, len(space), letters
         self.hull = [as_point(space, letter) for letter in letters]
         self.single = [nodes.word([letter]) for letter in letters]
         self.blocks, self.counts, self.length = [begun], dict(begun.counts), begun.length
-        self._words: dict[tuple[Point, int], Node] = {}
+        self._words: dict[tuple[ScaledPoint, int], SequenceNode] = {}
 
     def sequence(self) -> FiniteSequence:
         return FiniteSequence(self.space, nodes.join(self.blocks))
 
-    def average(self) -> Point:
+    def average(self) -> ScaledPoint:
         return mean(self.counts, self.size)
 
-    def append(self, block: Node) -> None:
+    def append(self, block: SequenceNode) -> None:
         self.blocks.append(block)
         self.length += block.length
         nodes.add(self.counts, block.counts)
 
-    def weights(self, centre: Point) -> Weights:
+    def weights(self, centre: ScaledPoint) -> Weights:
         """A point as a mixture of affinely independent letters."""
         found = nearest(self.hull, centre)
         if combination(self.hull, found) != centre:
             raise InputError(f"{centre.measure(self.space)} is outside the convex hull of the measures")
         return found
 
-    def word(self, centre: Point, length: int) -> Node:
+    def word(self, centre: ScaledPoint, length: int) -> SequenceNode:
         """Each letter as often as its weight allows, and then the first letter for what is left."""
         if (centre, length) not in self._words:
             times = [(place, floor(weight * length)) for place, weight in self.weights(centre).items()]
@@ -75,7 +75,7 @@ class Builder:
             self._words[centre, length] = nodes.join(nodes.repeat(self.single[place], count) for place, count in times)
         return self._words[centre, length]
 
-    def repeats_to_enter(self, word: Node, centre: Point, delta: Fraction) -> int:
+    def repeats_to_enter(self, word: SequenceNode, centre: ScaledPoint, delta: Fraction) -> int:
         """The fewest repeats after which the average is nearer than ``delta`` to the centre, as the word's is."""
         # After t repeats the sum is a line in t, so being in the ball is a quadratic inequality.
         now, then = self.average(), mean(word.counts, self.size)
@@ -84,28 +84,28 @@ class Builder:
         a, b, c = (dot(x, y) - r * s for (x, r), (y, s) in ((step, step), (past, step), (past, past)))
         return 0 if c < 0 else (b + isqrt(b * b - a * c)) // -a + 1
 
-    def approach(self, centre: Point, delta: Fraction) -> None:
+    def approach(self, centre: ScaledPoint, delta: Fraction) -> None:
         word = self.word(centre, word_length(self.size, delta))
         self.append(nodes.repeat(word, self.repeats_to_enter(word, centre, delta)))
 
-    def grow(self, centre: Point, delta: Fraction, length: int) -> None:
+    def grow(self, centre: ScaledPoint, delta: Fraction, length: int) -> None:
         word = self.word(centre, word_length(self.size, delta))
         self.append(nodes.repeat(word, max(0, -((self.length - length) // word.length))))
 
 
-def _offset(average: Point, centre: Point, delta: Fraction, factor: int) -> tuple[list[int], int]:
+def _offset(average: ScaledPoint, centre: ScaledPoint, delta: Fraction, factor: int) -> tuple[list[int], int]:
     """How far a sum of letters is from the centre's, and how far it may be, both times one whole number."""
     gap, scale = average.minus(centre)
     return [entry * factor * delta.denominator for entry in gap], scale * factor * delta.numerator
 
 
-def _continuing(sequence: FiniteSequence, centre: MeasureLike, measures: MeasuresLike) -> tuple[Builder, Point]:
+def _continuing(sequence: FiniteSequence, centre: MeasureLike, measures: MeasuresLike) -> tuple[Builder, ScaledPoint]:
     if not isinstance(sequence, FiniteSequence) or not sequence:
         raise InputError("a finite sequence with at least one letter is needed here")
     space = sequence.space
     letters, point = read_measures(space, measures), read_measure(space, centre)
     require_numbers(sequence, letters, point)
-    return Builder(space, letters, sequence._node), Point.of(point)
+    return Builder(space, letters, sequence._node), ScaledPoint.of(point)
 
 
 def concatenate(first: FiniteSequence, *others: FiniteSequence | Iterable[LetterLike]) -> FiniteSequence:
@@ -134,7 +134,7 @@ def approximating_word(point: Measure, length: Number, measures: MeasuresLike = 
     letters = read_measures(point.space, measures)
     require_numbers(point, letters)
     builder = Builder(point.space, letters)
-    centre = Point.of(read_measure(point.space, point))
+    centre = ScaledPoint.of(read_measure(point.space, point))
     return FiniteSequence(point.space, builder.word(centre, whole(length, "the length of a word", least=1)))
 
 

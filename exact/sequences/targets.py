@@ -25,7 +25,7 @@ from exact.numbers.rationals import Number, shorten, text
 from exact.numbers.vectors import sparse_json
 from exact.sequences import attainability, tours
 from exact.sequences.descriptions import as_json
-from exact.sequences.geometry import Point, combination, nearest, squared_distance
+from exact.sequences.geometry import ScaledPoint, combination, nearest, squared_distance
 from exact.sequences.letters import (
     MeasuresLike,
     formulas_of,
@@ -107,8 +107,8 @@ class Target(Tabular):
         return [shown(self.space, letter) for letter in read_measures(self.space, value)]
 
     @per_point
-    def _points(self) -> list[list[Point]]:
-        return [list(map(Point.of, part)) for part in self.parts]
+    def _points(self) -> list[list[ScaledPoint]]:
+        return [list(map(ScaledPoint.of, part)) for part in self.parts]
 
     @per_point
     def _links(self) -> list[attainability.Link]:
@@ -124,7 +124,7 @@ class Target(Tabular):
         3/2 (a: 1/2, b: 1/2)
         """
         given = read_measure(self.space, measure)
-        x = Point.of(given)
+        x = ScaledPoint.of(given)
         weights = [nearest(part, x) for part in self._points]
         value, point = min((squared_distance(x, y), y) for y in map(combination, self._points, weights))
         closest = point.measure(self.space)
@@ -195,7 +195,7 @@ class Target(Tabular):
             if end not in self:
                 raise InputError(f"a chain must start and end in the target, but {end} is outside it")
         self._require_connected()
-        points = tours.chain([*self._points, *([Point.of(end)] for end in ends)], positive(gap))
+        points = tours.chain([*self._points, *([ScaledPoint.of(end)] for end in ends)], positive(gap))
         return tuple(point.measure(self.space) for point in points)
 
     def _require_connected(self) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from exact.errors import LimitError
 from exact.sequences.attainability import Parts, graph_of, links
-from exact.sequences.geometry import Point, Weights, between, combination, step_count
+from exact.sequences.geometry import ScaledPoint, Weights, between, combination, step_count
 from exact.sequences.triangulation import triangulate
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Leg(NamedTuple):
     """A straight stretch inside one part, with its ends as points and by their weights in that part."""
 
     part: int
-    ends: tuple[Point, Point]
+    ends: tuple[ScaledPoint, ScaledPoint]
     weights: tuple[Weights, Weights]
 
     def backwards(self) -> Leg:
@@ -48,7 +48,7 @@ def _snake(total: int, size: int, forward: bool = True) -> Iterator[tuple[int, .
             yield *others, last
 
 
-def _sweep(part: Sequence[Point], gap: Fraction) -> list[Weights]:
+def _sweep(part: Sequence[ScaledPoint], gap: Fraction) -> list[Weights]:
     """The corners of a walk from a polytope's first vertex that comes within three quarters of ``gap`` of all of it."""
     corners = [_FIRST]
     for cell, _ in triangulate(part):
@@ -91,14 +91,14 @@ def legs(target: Target, gap: Fraction, *, closed: bool = True) -> list[Leg]:
     import networkx as nx
 
     parts, graph = target._points, _skeleton(target)
-    sweeps: dict[Point, list[int]] = {}
+    sweeps: dict[ScaledPoint, list[int]] = {}
     for part, vertices in enumerate(parts):
         if len(vertices) > 2:
             sweeps.setdefault(vertices[0], []).append(part)
     walk: list[Leg] = []
     walked, needed = set(), 0
 
-    def sweep_at(hub: Point) -> None:
+    def sweep_at(hub: ScaledPoint) -> None:
         nonlocal needed
         for part in sweeps.pop(hub, ()):
             corners = _sweep(parts[part], gap)
@@ -117,23 +117,23 @@ def legs(target: Target, gap: Fraction, *, closed: bool = True) -> list[Leg]:
     return walk if closed else walk[:needed]
 
 
-def along(a: Point, b: Point, gap: Fraction) -> Iterator[Point]:
+def along(a: ScaledPoint, b: ScaledPoint, gap: Fraction) -> Iterator[ScaledPoint]:
     """The fewest equally spaced points after ``a``, up to ``b``, in steps below ``gap``."""
     count = step_count(a, b, gap)
     return (between(a, b, Fraction(step, count)) for step in range(1, count + 1))
 
 
-def _subdivided(corners: Sequence[Point], gap: Fraction) -> list[Point]:
+def _subdivided(corners: Sequence[ScaledPoint], gap: Fraction) -> list[ScaledPoint]:
     stretches = [(a, b) for a, b in pairwise(corners) if a != b]
     require_few(sum(step_count(a, b, gap) for a, b in stretches))
     return [corners[0], *(point for a, b in stretches for point in along(a, b, gap))]
 
 
-def centres(target: Target, gap: Fraction) -> list[Point]:
+def centres(target: Target, gap: Fraction) -> list[ScaledPoint]:
     return _subdivided([target._points[0][0], *(leg.ends[1] for leg in legs(target, gap))], gap)
 
 
-def chain(parts: Parts, gap: Fraction) -> list[Point]:
+def chain(parts: Parts, gap: Fraction) -> list[ScaledPoint]:
     """A chain through connected parts, from the last but one to the last. These two are points."""
     from networkx import shortest_path
 

@@ -9,7 +9,7 @@ from exact.core.certificates import Json
 from exact.errors import LimitError
 from exact.numbers.algebraic import from_flint
 from exact.numbers.vectors import Vector, dot
-from exact.sequences.geometry import Point
+from exact.sequences.geometry import ScaledPoint
 from exact.solver.echelon import independent
 
 MAX_SIMPLICES = 20_000
@@ -25,7 +25,7 @@ class Simplex(NamedTuple):
         return {"vertices": list(self.vertices), "gambles": [gamble.to_json() for gamble in self.gambles]}
 
 
-def _simplex(part: Sequence[Point], vertices: tuple[int, ...]) -> Simplex:
+def _simplex(part: Sequence[ScaledPoint], vertices: tuple[int, ...]) -> Simplex:
     from flint import fmpz_mat
 
     rows = fmpz_mat([list(part[place].entries) for place in vertices])
@@ -34,7 +34,7 @@ def _simplex(part: Sequence[Point], vertices: tuple[int, ...]) -> Simplex:
     return Simplex(vertices, list(map(Vector.of, scaled)))
 
 
-def triangulate(part: Sequence[Point]) -> list[Simplex]:
+def triangulate(part: Sequence[ScaledPoint]) -> list[Simplex]:
     """Start from a largest simplex, and join each further vertex to the outer faces that it lies beyond."""
 
     found: list[Simplex] = []

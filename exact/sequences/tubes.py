@@ -15,8 +15,8 @@ from exact.numbers.rationals import rational
 from exact.numbers.vectors import sparse_json
 from exact.sequences.averages import certifier, count_piece, frequencies, span
 from exact.sequences.descriptions import abridged
-from exact.sequences.geometry import Point, Weights, combination, is_within, nearest
-from exact.sequences.pieces import ConvexSet, IndexRange, Outside, RunningAverages
+from exact.sequences.geometry import ScaledPoint, Weights, combination, is_within, nearest
+from exact.sequences.pieces import ConvexSet, IndexRange, OutsideRegions, RunningAverages
 from exact.sequences.targets import Target
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Tube:
         self.witnesses = [segment] if segment and len(self.vertices) > 2 else []
         self.ends = [combination(self.vertices, end) for end in segment] if self.witnesses else self.vertices
 
-    def holds(self, x: Point) -> bool:
+    def holds(self, x: ScaledPoint) -> bool:
         if len(self.ends) <= 2 and is_within(x, self.ends, self.radius):
             return True
         if len(self.vertices) <= 2:
@@ -89,16 +89,19 @@ def stays_within(sequence: Sequence, question: DistanceQuestion, budget: int) ->
         raise InputError("a radius cannot be negative")
     count_piece("the proof about the distances", sequence, target, given, start)
 
-    def around(x: Point) -> list[ConvexSet]:
+    def around(x: ScaledPoint) -> list[ConvexSet]:
         return [tube for part in range(len(target.parts)) if (tube := Tube(target, part, radius)).holds(x)]
 
     try:
         return tube_holds(sequence, question, path.pieces(start, stop, around))
     except OutOfBudget:
         return undecided(budget)
-    except Outside as outside:
+    except OutsideRegions as outside:
         index, average = outside.index, frequencies(sequence, outside.index)
-    proof = {"index": index, "nearest": [sparse_json(nearest(part, Point.of(average))) for part in target._points]}
+    proof = {
+        "index": index,
+        "nearest": [sparse_json(nearest(part, ScaledPoint.of(average))) for part in target._points],
+    }
     reason = (
         f"at index {abridged(index)} the average is [{listed(map(abridged, average), path.size)}], more than "
         f"{question.distance} from the target: its squared distance is {abridged(target.squared_distance(average))}"

@@ -26,7 +26,7 @@ _PIVOTS_PER_PASS = 200  # take about as long as setting the system up
 _NEGLIGIBLE = 1e-11
 
 
-class Rows:
+class RowNumbers:
     """Gives consecutive numbers to the keys of rows, which may be huge."""
 
     def __init__(self) -> None:
@@ -36,7 +36,7 @@ class Rows:
 class Columns:
     """Some columns, in a form that can be placed many times."""
 
-    def __init__(self, rows: Rows, columns: Sequence[Column]) -> None:
+    def __init__(self, rows: RowNumbers, columns: Sequence[Column]) -> None:
         numbers = rows.numbers
         self.exact = columns
         self.rows = np.array([numbers.setdefault(key, len(numbers)) for column in columns for key in column], np.int64)

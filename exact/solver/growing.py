@@ -31,7 +31,7 @@ class Guess(NamedTuple):
     prices: Array  # the reduced costs
 
 
-class Optimum(NamedTuple):
+class SparseOptimum(NamedTuple):
     """The values and the multipliers that are not zero."""
 
     values: dict[int, Fraction]
@@ -128,10 +128,10 @@ class GrowingProgram:
     def _basis(self) -> frozenset[int]:
         return frozenset(self._highs.getBasicVariables()[1].tolist())  # type: ignore[attr-defined]
 
-    def solve(self) -> Optimum:
+    def solve(self) -> SparseOptimum:
         """An exact optimum."""
         solution = self._optimal()
-        return Optimum(as_fractions(solution.values), as_fractions(solution.multipliers))
+        return SparseOptimum(as_fractions(solution.values), as_fractions(solution.multipliers))
 
     def _optimal(self) -> _Basic:
         basis = frozenset(~row for row in range(len(self.bounds)))

@@ -10,8 +10,8 @@ from exact.core.progress import track
 from exact.solver import pivoting
 from exact.solver.enclosure import Enclosure
 from exact.solver.problem import Basis, Batch, Infeasible, Optimal, Result, Row, Unbounded
-from exact.solver.proof import Prover
-from exact.solver.search import Searcher
+from exact.solver.proof import BasisProver
+from exact.solver.search import BasisGuesser
 from exact.solver.system import Array, Guesses, Matrix, System, integer_array
 from exact.solver.threads import one_thread
 
@@ -21,20 +21,20 @@ ROUNDS = 12
 ENCLOSED_FROM = 16
 
 
-class Guided:
+class FloatGuidedSolver:
     """The solver for all but tiny programs. A ``solvable`` one is known to have an optimum for its cost."""
 
     @one_thread()
     def __init__(self, system: System, solvable: bool = False) -> None:
         self.system = system
         self.solvable = solvable
-        self.prover = Prover(system)
+        self.prover = BasisProver(system)
         magnified = system.magnified()
         self._moved = magnified and magnified[1]
-        self.searcher = Searcher(magnified[0] if magnified else system.for_search())
+        self.searcher = BasisGuesser(magnified[0] if magnified else system.for_search())
 
     @classmethod
-    def of(cls, width: int, rows: Sequence[Row]) -> "Guided":
+    def of(cls, width: int, rows: Sequence[Row]) -> "FloatGuidedSolver":
         """The solver for these rows."""
         exact = integer_array([row.coefficients for row in rows], width)
         return cls(System(exact, [row.bound for row in rows], [row.equal for row in rows]))
@@ -71,7 +71,7 @@ class Guided:
     def _guesses(self, costs: Matrix) -> Guesses:
         moved, guesses = self._moved, self.searcher.guesses(costs.floats)
         if moved is not None and not guesses.columns[:, moved].all():  # the region reaches beyond its magnified part
-            self._moved, self.searcher = None, Searcher(self.system.for_search())
+            self._moved, self.searcher = None, BasisGuesser(self.system.for_search())
             return self.searcher.guesses(costs.floats)
         return guesses
 
@@ -151,6 +151,6 @@ class Guided:
 
 
 def _optimum(system: System, cost: Array) -> Optimal:
-    result = Guided(system, solvable=True)._minimise(Matrix(cost[None]))
+    result = FloatGuidedSolver(system, solvable=True)._minimise(Matrix(cost[None]))
     assert isinstance(result, Optimal)
     return result

@@ -7,7 +7,7 @@ import numpy as np
 from highspy import Highs, HighsBasis, HighsBasisStatus, HighsModelStatus
 
 from exact.solver.problem import Basis
-from exact.solver.proof import Attempt
+from exact.solver.proof import BasicSolutions
 from exact.solver.system import HUGE, Array, Floats, Guesses, Matrix, System, approximate, sample, unrelated
 
 # Refinement looks at this many columns for each row.
@@ -17,7 +17,7 @@ BOX = 1e6
 TOLERANCE = 1e-9
 
 
-class Search:
+class HighsSearch:
     """One HiGHS model, kept across the costs."""
 
     def __init__(self, program: Floats) -> None:
@@ -128,7 +128,7 @@ class Refinement:
         self._primal_zoom: int | None = None
         self._dual_zoom: int | None = None
 
-    def improve(self, attempt: Attempt) -> Basis | None:
+    def improve(self, attempt: BasicSolutions) -> Basis | None:
         """A guess at a better basis, or None if HiGHS finds no optimum."""
         system, (point, multipliers, _) = self.system, attempt
         columns, rows = self._promising_columns(attempt), np.arange(system.height)
@@ -166,7 +166,7 @@ class Refinement:
         basic, tight = masks
         return Basis(tuple(columns[basic[:width]].tolist()), tuple(rows[tight & ~basic[width:]].tolist()))
 
-    def _promising_columns(self, attempt: Attempt) -> Array:
+    def _promising_columns(self, attempt: BasicSolutions) -> Array:
         """The basic columns, those of least reduced cost, and an even sample of the rest."""
         system, count = self.system, COLUMNS_PER_ROW * self.system.height
         if system.width <= 2 * count:

@@ -6,7 +6,7 @@ from flint import fmpz
 from exact.numbers.vectors import cleared
 from exact.solver import rounded
 from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded
-from exact.solver.proof import Prover
+from exact.solver.proof import BasisProver
 from exact.solver.simplex import integer_tableau
 from exact.solver.system import Matrix, sample
 
@@ -14,7 +14,7 @@ from exact.solver.system import Matrix, sample
 BITS = 256
 
 
-def finish(prover: Prover, basis: Basis, cost: Matrix) -> Result:
+def finish(prover: BasisProver, basis: Basis, cost: Matrix) -> Result:
     """The proved result, from any basis."""
     system, bits = prover.system, BITS
     columns = np.union1d(np.array(basis.columns, int), sample(np.arange(system.width), 4 * system.height))

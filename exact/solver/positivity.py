@@ -128,7 +128,7 @@ class _Column(NamedTuple):
     multiplier: fmpq_mpoly | None = None
 
 
-class _Search:
+class _CombinationSearch:
     """The combinations up to one degree."""
 
     def __init__(self, conditions: Sequence[Condition], degree: int) -> None:
@@ -286,7 +286,7 @@ def refutation(
     completed = (form for condition in conditions for form in _completed_squares(-condition.polynomial.top))
     roots = [*map(_primitive, hints), *completed]
     for degree in range(least, least + extra_degree + 1):
-        search = _Search(conditions, degree)
+        search = _CombinationSearch(conditions, degree)
         if not search.fits(len(columns := search.plain_columns())):
             break
         if isinstance(found := search.solve(columns), list):

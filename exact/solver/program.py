@@ -23,9 +23,9 @@ from exact.solver.problem import Batch, Infeasible, Optimal, Result, Row
 from exact.solver.simplex import Tableau, integer_tableau
 
 if TYPE_CHECKING:
-    from exact.solver.guided import Guided
+    from exact.solver.guided import FloatGuidedSolver
     from exact.solver.sparse import WithTotal
-    from exact.solver.wide import Wide
+    from exact.solver.wide import WideSolver
 
 # Pivoting updates about width * height * min(width, height) entries for one cost. Up to here it is as fast as a
 # float search, which moreover has to import its libraries.
@@ -98,7 +98,7 @@ class LinearProgram:
         self._stated = tuple(map(_with_exact_bound, rows))
         self._require_width([row.coefficients for row in self._stated])
         self._latest: Tableau[int] | None = None
-        self._solver: Guided | Wide | None = None
+        self._solver: FloatGuidedSolver | WideSolver | None = None
         self._lifted: LiftedProgram | None = None
 
     @cached_property
@@ -231,18 +231,18 @@ class LinearProgram:
         self._latest = tableau
         return result
 
-    def _guided(self) -> "Guided | Wide":
+    def _guided(self) -> "FloatGuidedSolver | WideSolver":
         self._searches += 1
         if (solver := self._solver) is None:
-            from exact.solver.guided import Guided
-            from exact.solver.wide import Wide
+            from exact.solver.guided import FloatGuidedSolver
+            from exact.solver.wide import WideSolver
 
             if self.width * len(self.rows) > LARGE:
                 with suppress(KeyError):
                     _large.pop()._solver = None
                 _large.add(self)
             is_wide = self.width >= VERY_WIDE and len(self.rows) <= FEW_ROWS
-            solver = self._solver = (Wide if is_wide else Guided.of)(self.width, self.rows)
+            solver = self._solver = (WideSolver if is_wide else FloatGuidedSolver.of)(self.width, self.rows)
         return solver
 
     def __reduce__(self) -> tuple[object, ...]:

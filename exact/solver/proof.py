@@ -12,7 +12,7 @@ from exact.solver.problem import Basis, Optimal, Sparse
 from exact.solver.system import Matrix, System
 
 
-class Attempt(NamedTuple):
+class BasicSolutions(NamedTuple):
     """The primal and dual solutions of a basis, and the optimum if they prove one."""
 
     point: Sparse
@@ -20,13 +20,13 @@ class Attempt(NamedTuple):
     optimum: Optimal | None
 
 
-class Prover:
+class BasisProver:
     """Solves the square system of a basis exactly, and checks the result against the whole program."""
 
     def __init__(self, system: System) -> None:
         self.system = system
 
-    def attempt(self, basis: Basis, costs: Matrix, which: int) -> Attempt | None:
+    def attempt(self, basis: Basis, costs: Matrix, which: int) -> BasicSolutions | None:
         """What ``basis`` gives for cost number ``which``, or None if it is no basis."""
         system, columns, rows = self.system, list(basis.columns), list(basis.rows)
         if len(columns) != len(rows):
@@ -47,7 +47,7 @@ class Prover:
             and not len(system.violated_columns(multipliers, costs, which, columns))
         ):
             optimum = Optimal(reduced(Fraction, dot(basic_costs, numerators), point.denominator), point, multipliers)
-        return Attempt(point, multipliers, optimum)
+        return BasicSolutions(point, multipliers, optimum)
 
 
 def _solve(square: fmpz_mat, right: list[int]) -> tuple[list[int], int]:

@@ -12,7 +12,7 @@ from exact.solver.splitting import Splitting
 from exact.solver.system import Array, Floats, Guesses
 
 if TYPE_CHECKING:
-    from exact.solver.highs import Search, Sifting
+    from exact.solver.highs import HighsSearch, Sifting
 
 # The primal search keeps an inverse as large as the program's shorter side. In a tall program it may be twice this.
 PRIMAL_SIDE = 80
@@ -28,7 +28,7 @@ SPLIT_TO = 150
 STEP_ENTRIES = 1_000_000
 
 
-class Searcher:
+class BasisGuesser:
     """Guesses at optimal bases of one program."""
 
     def __init__(self, program: Floats) -> None:
@@ -96,7 +96,7 @@ class Searcher:
         return dual.Dual(self.program) if is_small or (self._long < NARROW * self._short and self._is_dense) else None
 
     @cached_property
-    def _highs(self) -> "Search | Sifting":
-        from exact.solver.highs import Search, Sifting
+    def _highs(self) -> "HighsSearch | Sifting":
+        from exact.solver.highs import HighsSearch, Sifting
 
-        return Sifting(self.program) if self._long >= max(NARROW * self._short, 1000) else Search(self.program)
+        return Sifting(self.program) if self._long >= max(NARROW * self._short, 1000) else HighsSearch(self.program)

@@ -30,7 +30,7 @@ _SWEEPS = 25
 _FINEST = 10**12  # the denominator of a point that stands for an irrational one
 
 
-class Dips(Exception):
+class NegativeAtPoint(Exception):
     """The polynomial is negative at the ``point``."""
 
     def __init__(self, point: Shares) -> None:
@@ -102,7 +102,7 @@ def zeros_on_edges(polynomial: fmpq_mpoly) -> Iterator[Shares]:
         yield from (_between(first, second, root) for root in _rational_roots(_along(polynomial, first, second)))
 
 
-class _Cutting:
+class _Subdivision:
     def __init__(self) -> None:
         self._work = MAX_WORK // 100 if current_point() else MAX_WORK
 
@@ -112,7 +112,7 @@ class _Cutting:
             return {}
         heights = [value_at(polynomial, corner) for corner in corners(len(piece))]
         if min(heights) < 0:
-            raise Dips(piece[heights.index(min(heights))])
+            raise NegativeAtPoint(piece[heights.index(min(heights))])
         self._work -= 20 + len(polynomial)
         if self._work < 0 or depth > _DEEPEST:
             raise _TooFine
@@ -163,7 +163,9 @@ def _in_the_middle(
 
 
 def nonnegativity(polynomial: fmpq_mpoly, zeros: Sequence[Shares] = ()) -> Cuts | None:
-    """The proof that a polynomial is nonnegative, or None if it takes too many pieces. It may raise ``Dips``.
+    """The proof that a polynomial is nonnegative, or None if it takes too many pieces.
+
+    It may raise ``NegativeAtPoint``.
 
     >>> from exact.numbers.rational_functions import ring_of
     >>> x, y = ring_of(("x", "y")).gens()
@@ -171,7 +173,7 @@ def nonnegativity(polynomial: fmpq_mpoly, zeros: Sequence[Shares] = ()) -> Cuts 
     {'edge': [0, 1], 'at': '2/3', 'halves': [{}, {}]}
     """
     try:
-        return _Cutting().cuts(polynomial, corners(polynomial.context().nvars()), list(zeros), 0)
+        return _Subdivision().cuts(polynomial, corners(polynomial.context().nvars()), list(zeros), 0)
     except _TooFine:
         return None
 

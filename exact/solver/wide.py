@@ -11,7 +11,7 @@ from fractions import Fraction
 import numpy as np
 
 from exact.numbers.vectors import cleared
-from exact.solver.guided import Guided
+from exact.solver.guided import FloatGuidedSolver
 from exact.solver.problem import Batch, Infeasible, Optimal, Result, Row, Sparse, Unbounded
 from exact.solver.system import Array, Matrix, System, approximate, integer_array
 
@@ -19,7 +19,7 @@ from exact.solver.system import Array, Matrix, System, approximate, integer_arra
 STRETCHES = 200
 
 
-class Wide:
+class WideSolver:
     """The solver for such a program. The columns that one cost needed are kept for the next."""
 
     def __init__(self, width: int, rows: Sequence[Row]) -> None:
@@ -34,7 +34,7 @@ class Wide:
         while True:
             columns = sorted(self._columns)
             rows = [row._replace(coefficients=[row.coefficients[j] for j in columns]) for row in self._rows]
-            result = Guided.of(len(columns), rows).minimise([cost[j] for j in columns])
+            result = FloatGuidedSolver.of(len(columns), rows).minimise([cost[j] for j in columns])
             if isinstance(result, Unbounded):
                 return Unbounded(*({columns[j]: x for j, x in part.items()} for part in result))
             # The proof that no point exists is a bound on the cost 0.

@@ -20,8 +20,8 @@ from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece
 from exact.theorems.extremes import MOST_COMPARISONS, Extremum, extremum
 from exact.theorems.findings import Finding
-from exact.theorems.intervals import Cell, Line
-from exact.theorems.problems import Problem
+from exact.theorems.intervals import Cell, IntervalCover
+from exact.theorems.problems import ParametricProblem
 from exact.theorems.sets import Region, with_shared_values
 from exact.theorems.stating import stated_outcome
 from exact.theorems.values import is_number, value_at, written
@@ -56,7 +56,7 @@ def pieces_text(pieces: Sequence[tuple[Cell | Region, object]], names: list[str]
     return "; ".join(parts)
 
 
-class Shown(NamedTuple):
+class DisplayedValues(NamedTuple):
     """Values on ``pieces``, and the same as one ``extremum`` if there is a short one.
 
     ``consistent`` is the set on which that holds, if the assessments are inconsistent somewhere.
@@ -81,22 +81,24 @@ class Shown(NamedTuple):
         return f"{formula}\nfor {self.consistent}\ninconsistent elsewhere" if self.consistent else formula
 
 
-def shown_values(cover: Cover, value_of: Callable[[Finding], object]) -> Shown:
+def shown_values(cover: Cover, value_of: Callable[[Finding], object]) -> DisplayedValues:
     """A value of each finding of a cover, as a person would write it."""
     pieces = cover.merged(value_of)
     numbers: list[tuple[Any, Any]]
-    if isinstance(cover, Line):
+    if isinstance(cover, IntervalCover):
         numbers, most = [piece for piece in pieces if not isinstance(piece[1], str)], _MOST_ON_A_LINE
     else:
         valued = [piece for piece in cover.valued(value_of) if not isinstance(piece[1], str)]
         numbers, most = with_shared_values(cover.systems, valued[:MOST_COMPARISONS]), _MOST_TERMS
     if len(numbers) >= MOST_COMPARISONS or not all(is_number(value) for _, value in numbers):
-        return Shown(cover.names, pieces)
+        return DisplayedValues(cover.names, pieces)
     found = extremum(numbers, cover.is_nonnegative, most)
     if found is None or not any(isinstance(value, str) for _, value in pieces):
-        return Shown(cover.names, pieces, found)
+        return DisplayedValues(cover.names, pieces, found)
     marked = cover.merged(lambda finding: finding.outcome if isinstance(finding.outcome, str) else True)
-    return Shown(cover.names, pieces, found, set_text([where for where, mark in marked if mark is True], cover.names))
+    return DisplayedValues(
+        cover.names, pieces, found, set_text([where for where, mark in marked if mark is True], cover.names)
+    )
 
 
 class Piecewise(Expressible, Answer):
@@ -113,7 +115,7 @@ class Piecewise(Expressible, Answer):
     9/16 sqrt(2)/2
     """
 
-    def __init__(self, parameters: Parameters, shown: Shown, evidence: Evidence) -> None:
+    def __init__(self, parameters: Parameters, shown: DisplayedValues, evidence: Evidence) -> None:
         self.parameters, self.pieces, self._shown, self.evidence = parameters, tuple(shown.pieces), shown, evidence
 
     @property
@@ -129,7 +131,7 @@ class Piecewise(Expressible, Answer):
         if missing := [name for name in self.parameters.symbols if name not in named]:
             raise InputError(f"give a value of {', '.join(missing)}")
         found = [x if isinstance(x, Algebraic) else rational(x) for x in map(named.get, self.parameters.symbols)]
-        anything = Problem(total(self.parameters[name] for name in self.parameters.symbols), None)
+        anything = ParametricProblem(total(self.parameters[name] for name in self.parameters.symbols), None)
         if not anything.is_inside(anything.workspace(found)):
             raise InputError(f"the point is outside the range, which is {self.parameters}")
         value = next(value for where, value in self.pieces if where.holds(found))
@@ -189,7 +191,7 @@ class Piecewise(Expressible, Answer):
 
 
 def piecewise(asked: Symbolic, parameters: ParametersLike | None) -> Piecewise:
-    problem = Problem(asked, parameters)
+    problem = ParametricProblem(asked, parameters)
     cover = cover_of(problem)
     if cover.obstacle:
         raise NotDecided(f"no formula is known for {asked.text}: {cover.obstacle}")

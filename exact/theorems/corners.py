@@ -11,17 +11,17 @@ from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra, Values
 from exact.theorems.convexity import ConvexPrevision, convex_prevision
 from exact.theorems.findings import Finding
-from exact.theorems.problems import Problem
+from exact.theorems.problems import ParametricProblem
 from exact.theorems.values import value_at
 
 MAX_PARAMETERS = 9  # a cube has 2^n vertices
 MAX_VERTICES = 3000
 
 
-class Corners:
+class VertexProofs:
     """Widens the findings of one problem."""
 
-    def __init__(self, problem: Problem, polyhedra: Polyhedra) -> None:
+    def __init__(self, problem: ParametricProblem, polyhedra: Polyhedra) -> None:
         self.problem, self.polyhedra = problem, polyhedra
         self._programs: list[ConvexPrevision] = []  # those of the latest finding, if it was widened
 

@@ -13,23 +13,23 @@ from exact.core.parameters.ranges import Parameters
 from exact.errors import InputError
 from exact.numbers.rational_functions import ordered_at
 from exact.theorems.findings import OUTSIDE
-from exact.theorems.intervals import Line
-from exact.theorems.problems import Problem
-from exact.theorems.regions import Regions
+from exact.theorems.intervals import IntervalCover
+from exact.theorems.problems import ParametricProblem
+from exact.theorems.regions import RegionCover
 
-Cover: TypeAlias = Line | Regions
+Cover: TypeAlias = IntervalCover | RegionCover
 
 
-def cover_of(problem: Problem, decisive: Sequence[object] = ()) -> Cover:
+def cover_of(problem: ParametricProblem, decisive: Sequence[object] = ()) -> Cover:
     """The range cut into pieces, each with its finding. One with a ``decisive`` outcome settles what is asked."""
     for group in problem.ranges.tied if problem.parameters is not problem.ranges else ():
         if group.symbols.keys().isdisjoint(problem.names):
             _require_values(group)
     with ordered_at(None):
-        cover = Line(problem) if len(problem.names) == 1 else Regions(problem, decisive)
+        cover = IntervalCover(problem) if len(problem.names) == 1 else RegionCover(problem, decisive)
     if all(piece.finding.outcome is OUTSIDE for piece in cover.pieces) and not cover.obstacle:
         raise InputError(f"the range is empty: there is no {problem.parameters}")
-    if isinstance(cover, Regions) and cover.curved_cells and not (cover.obstacle or cover.is_settled):
+    if isinstance(cover, RegionCover) and cover.curved_cells and not (cover.obstacle or cover.is_settled):
         return certified(cover)  # the checker may need a sign that no proof is found for, which leaves it undecided
     return cover
 
@@ -53,4 +53,4 @@ def proof_of(cover: Cover) -> tuple[Cover, Json]:
 @lru_cache(maxsize=64)
 def _require_values(parameters: Parameters) -> None:
     """Raise if the range is empty. A claim that does not use these parameters would not notice."""
-    cover_of(Problem(total(parameters[name] for name in parameters.symbols), None))
+    cover_of(ParametricProblem(total(parameters[name] for name in parameters.symbols), None))

@@ -11,7 +11,7 @@ from exact.numbers.rational_functions import Code
 from exact.theorems.convexity import Segment
 from exact.theorems.covers import Cover
 from exact.theorems.findings import INCONSISTENT, OUTSIDE, UNDECIDED, Finding
-from exact.theorems.problems import Problem
+from exact.theorems.problems import ParametricProblem
 from exact.theorems.values import written
 
 _MOST_PIECES = 40
@@ -40,7 +40,7 @@ def _witnesses(question: Question, stated: Json, proof: Json) -> Iterator[str]:
         yield f"masses ({_pairs(layer, lambda place: label(spaces[0].outcome(place)))})"
 
 
-def found_lines(problem: Problem, finding: Finding) -> Iterator[str]:
+def found_lines(problem: ParametricProblem, finding: Finding) -> Iterator[str]:
     """What holds on one piece, with its witnesses."""
     proof = finding.proof
     if finding.outcome is INCONSISTENT:

@@ -24,7 +24,7 @@ from exact.numbers.algebraic import (
 from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import RationalFunction, univariate
 from exact.theorems.findings import OUTSIDE, UNDECIDED, Finding
-from exact.theorems.problems import Problem
+from exact.theorems.problems import ParametricProblem
 from exact.theorems.values import height, same, value_at
 
 if TYPE_CHECKING:
@@ -82,10 +82,10 @@ def _reach(finding: Finding, sample: Fraction, gap: Cell) -> Cell:
     return Cell(low, high, is_held(low, gap.low, gap.low_closed), is_held(high, gap.high, gap.high_closed))
 
 
-class Line:
+class IntervalCover:
     """``pieces`` cover the line in ascending order. ``obstacle`` says why one is undecided, if any is."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: ParametricProblem) -> None:
         self.problem, self.names = problem, problem.names
         self.is_certified = problem.is_certifying or not problem.needs_checker
         try:

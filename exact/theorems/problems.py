@@ -36,7 +36,7 @@ from exact.theorems.stating import StatedQuestions
 _SIDES = {">=": [1], ">": [1], "<=": [-1], "<": [-1], "=": [1, -1]}
 
 
-class Problem:
+class ParametricProblem:
     """What is ``asked``, over the ``parameters`` that it holds and those that are tied to them."""
 
     def __init__(self, asked: Symbolic, parameters: ParametersLike | None) -> None:

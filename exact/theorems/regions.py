@@ -21,10 +21,10 @@ from exact.numbers.rational_functions import Point, RationalFunction
 from exact.numbers.rationals import rational
 from exact.solver.positivity import Condition, Product, simple_points
 from exact.solver.semialgebraic import Systems, Values, affine
-from exact.theorems.corners import Corners
+from exact.theorems.corners import VertexProofs
 from exact.theorems.findings import OUTSIDE, UNDECIDED, Finding
 from exact.theorems.intervals import Cell, Piece
-from exact.theorems.problems import Problem
+from exact.theorems.problems import ParametricProblem
 from exact.theorems.sets import Region, merged_regions, shown_region
 from exact.theorems.values import height
 
@@ -38,25 +38,25 @@ _DENOMINATORS = (20, 30, 50, 100, 200, 500, 1000, 10**4, 10**6)
 _NO_PROOF = "no short sum of products and squares settles a polynomial inequality"
 
 
-class Goal(NamedTuple):
+class FactoredCondition(NamedTuple):
     """A condition as the product of some irreducible ``factors`` and of the squares of some ``roots``."""
 
     factors: tuple[Condition, ...]
     roots: tuple[RationalFunction, ...] = ()
 
 
-class Regions:
+class RegionCover:
     """``pieces`` cover the space, unless there is an ``obstacle``.
 
     Once a piece has a ``decisive`` outcome, the others only add to the explanation, and curved ones get less effort.
     """
 
-    def __init__(self, problem: Problem, decisive: Sequence[object] = ()) -> None:
+    def __init__(self, problem: ParametricProblem, decisive: Sequence[object] = ()) -> None:
         self._decisive, self.is_settled = decisive, False
         self.problem, self.names, self.obstacle = problem, problem.names, ""
         self.systems: Systems = problem.lasting.setdefault(Systems, Systems(problem.names))
         self.is_certified, self.curved_cells = problem.is_certifying, 0
-        self._corners: Corners = problem.lasting.setdefault(Corners, Corners(problem, self.systems))
+        self._corners: VertexProofs = problem.lasting.setdefault(VertexProofs, VertexProofs(problem, self.systems))
         self._steps: list[Json] = []
         self._unproved: list[list[Condition]] = []
         self._pending: list[list[Condition]] = []
@@ -117,7 +117,7 @@ class Regions:
             self._steps.append({"cuts": list(map(_written, cuts)), "lemmas": self._lemmas(region + cuts, goals)})
         yield Piece(region + cuts, self._corners.proved(finding, region + cuts))
 
-    def _lemmas(self, known: list[Condition], goals: list[Goal]) -> list[list[object]]:
+    def _lemmas(self, known: list[Condition], goals: list[FactoredCondition]) -> list[list[object]]:
         """Each affine factor from the conditions of the piece, and then each goal from its factors."""
         places = {each.weakened(): place for place, each in enumerate(known)}
         places |= {each: place for place, each in enumerate(known) if each.strict}
@@ -224,7 +224,7 @@ def _conditions(finding: Finding) -> list[Condition]:
     return list(dict.fromkeys(factor for goal in _goals(finding) for factor in goal.factors))
 
 
-def _goals(finding: Finding) -> list[Goal]:
+def _goals(finding: Finding) -> list[FactoredCondition]:
     """What holds at the point, and gives each polynomial a sign that the finding allows."""
     conditions: dict[Condition, None] = {}
     for polynomial, allowed in finding.needed:
@@ -234,10 +234,10 @@ def _goals(finding: Finding) -> list[Goal]:
     return [_factored(condition, finding.point) for condition in conditions]
 
 
-def _factored(condition: Condition, point: Point) -> Goal:
+def _factored(condition: Condition, point: Point) -> FactoredCondition:
     """Each factor gets the sign that it has at the point."""
     if condition.degree == 1:
-        return Goal((condition,))
+        return FactoredCondition((condition,))
     content, powers = condition.polynomial.top.factor()
     factors = [factor for factor, power in powers for _ in range(power)]
     signs = list(map(point.sign, factors))
@@ -246,7 +246,7 @@ def _factored(condition: Condition, point: Point) -> Goal:
         flipped[signs.index(0)] = True
     signed = [Condition.of(-factor if flip else factor, condition.strict) for factor, flip in zip(factors, flipped)]
     if condition.strict:
-        return Goal(tuple(signed))
+        return FactoredCondition(tuple(signed))
     counts = Counter(signed)
     roots = (factor.polynomial for factor, count in counts.items() for _ in range(count // 2))
-    return Goal(tuple(factor for factor, count in counts.items() if count % 2), tuple(roots))
+    return FactoredCondition(tuple(factor for factor, count in counts.items() if count % 2), tuple(roots))

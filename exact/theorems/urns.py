@@ -31,7 +31,7 @@ def _chosen(count: Scalar, drawn: int) -> Fraction:
 
 
 @dataclass(frozen=True, eq=False)
-class Draws:
+class UrnExpectation:
     """A gamble on the variables of a frame, which are drawn without replacement from an urn with these counts."""
 
     frame: CountFrame
@@ -72,7 +72,7 @@ def muhy_formula(gamble: Gamble, counts: CountsLike, parameters: ParametersLike 
     variables, length = variables_of(gamble)
     frame = CountFrame.of(Group(variables.name, variables.space, length))
     urn = [formula(scalar(count)) for count in listed_counts(variables.space, counts)]
-    draws = Draws(frame, frame.gamble(variables.starting(gamble)), urn)
+    draws = UrnExpectation(frame, frame.gamble(variables.starting(gamble)), urn)
     words = f"muhy({gamble} | [{', '.join(count.text for count in urn)}])"
     found: Formula = deferred(Sort.NUMBER, words, draws, ["muhy", gamble, urn], parameters)
     return found

@@ -21,8 +21,8 @@ from exact.theorems.answers import pieces_text, set_text, shown_values
 from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece, found_lines
 from exact.theorems.findings import INCONSISTENT, OUTSIDE, Finding
-from exact.theorems.problems import Problem
-from exact.theorems.urns import Draws
+from exact.theorems.problems import ParametricProblem
+from exact.theorems.urns import UrnExpectation
 from exact.theorems.values import height, value_at, written
 
 _MOST_FORMULAS = 6
@@ -38,7 +38,7 @@ def quantified(claim: Statement, parameters: ParametersLike | None, *, every: bo
 
         over_reals = partial(quantified, parameters=None, every=every, negated=negated)
         return over_whole_numbers(claim, own, over_reals, every=every, negated=negated)
-    problem = Problem(~claim if negated else claim, parameters)
+    problem = ParametricProblem(~claim if negated else claim, parameters)
     decisive = (False, INCONSISTENT) if every else (True,)
     return _Quantified(cover_of(problem, decisive), decisive, every=every, negated=negated).verdict()
 
@@ -121,7 +121,7 @@ def constant_truth(claim: Statement) -> bool:
             if quantified(claim, None, every=True, negated=not truth).status == "holds":
                 return truth
     elif claim.is_solvable and (claim.parameters is not None or not claim.names):
-        cover = cover_of(Problem(claim, None))
+        cover = cover_of(ParametricProblem(claim, None))
         outcomes = {piece.finding.outcome for piece in cover.pieces} - {OUTSIDE}
         if not cover.obstacle and outcomes in ({True}, {False}):
             return bool(outcomes.pop())
@@ -133,13 +133,18 @@ def constant_truth(claim: Statement) -> bool:
     )
 
 
-def _counts(problem: Problem) -> list[Formula]:
+def _counts(problem: ParametricProblem) -> list[Formula]:
     """The counts of each urn that is asked about."""
-    return [count for question in problem.questions if isinstance(question.ask, Draws) for count in question.ask.counts]
+    return [
+        count
+        for question in problem.questions
+        if isinstance(question.ask, UrnExpectation)
+        for count in question.ask.counts
+    ]
 
 
 def _with_whole_counts(
-    problem: Problem, points: list[Sequence[Real]], is_wanted: Callable[[object], bool]
+    problem: ParametricProblem, points: list[Sequence[Real]], is_wanted: Callable[[object], bool]
 ) -> list[Sequence[Real]]:
     """A wanted point at which each count of an urn is a whole number, among those given and whole ones near them."""
     size = len(problem.names)

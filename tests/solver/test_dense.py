@@ -9,7 +9,7 @@ import pytest
 from benchmarks import workloads
 from exact.solver import LinearProgram, Row, dual, lifting
 from exact.solver.facets import points_on_facets
-from exact.solver.guided import Guided
+from exact.solver.guided import FloatGuidedSolver
 from exact.solver.splitting import Splitting
 from exact.solver.system import Matrix, integer_array
 from tests.solver.problems import assert_batch_proved, assert_proved, program, vector
@@ -66,7 +66,7 @@ def test_a_dense_search_finds_an_optimal_basis_by_itself(monkeypatch, method):
     monkeypatch.setattr(dual, "SMALL", 0 if method == "large" else 10**6)
     rng = random.Random(2)
     rows = [Row([1] * 60, 1, True), *(Row(vector(rng, "plain", 60), -rng.randint(15, 30)) for _ in range(90))]
-    solver = Guided.of(60, rows)
+    solver = FloatGuidedSolver.of(60, rows)
     for cost in [vector(rng, "plain", 60), rows[5].coefficients, [0] * 60]:
         costs = Matrix(integer_array([cost], 60))
         if method == "splitting":
@@ -106,7 +106,7 @@ def test_a_region_too_thin_for_floats_is_magnified_once(monkeypatch, together):
     gambles = [vector(rng, "plain", 10) for _ in range(45)]
     bounds = [Fraction(sum(gamble), 10) - Fraction(rng.randint(1, 99), 10**40) for gamble in gambles]
     rows, costs = [Row([1] * 10, 1, True), *map(Row, gambles[5:], bounds[5:])], gambles[:5]
-    solver = Guided.of(10, rows)
+    solver = FloatGuidedSolver.of(10, rows)
     optima = map(solver.minimise_many(costs).optimum, range(5)) if together else map(solver.minimise, costs)
     for cost, optimum in zip(costs, optima):
         assert_proved(rows, cost, optimum)
@@ -118,7 +118,7 @@ def test_a_region_that_only_starts_at_one_point_is_searched_as_it_is(monkeypatch
     gambles = [[100, *vector(rng, "plain", 9)] for _ in range(12)]  # each gains as the mass moves to the first outcome
     bounds = [Fraction(sum(gamble), 10) - Fraction(rng.randint(1, 99), 10**40) for gamble in gambles]
     rows, cost = [Row([1] * 10, 1, True), *map(Row, gambles, bounds)], [-1] + [0] * 9
-    solver = Guided.of(10, rows)
+    solver = FloatGuidedSolver.of(10, rows)
     assert solver.system.magnified() and solver.minimise(cost).point == {0: 1}
 
 

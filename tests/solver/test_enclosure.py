@@ -9,7 +9,7 @@ import pytest
 
 from exact.solver import Row, lifting
 from exact.solver.enclosure import Enclosure
-from exact.solver.guided import Guided
+from exact.solver.guided import FloatGuidedSolver
 from exact.solver.problem import Basis
 from exact.solver.system import Guesses, Matrix, integer_array
 from tests.solver.problems import assert_proved
@@ -35,7 +35,7 @@ def judged(rng, largest, near=False):
     bounds = [int(np.dot(line, point)) - rng.choice([0, 0, 1, -1]) * unit for line in lines]
     rows = [Row(line, bound, rng.random() < 0.2) for line, bound in zip(lines, bounds)]
     cost = [sum(column[: 1 if near else None : 2]) + rng.choice([0, 0, 1]) for column in zip(*lines)]
-    solver = Guided.of(width, rows)
+    solver = FloatGuidedSolver.of(width, rows)
     columns, tight, optima = zip(*every_basis(solver, Matrix(integer_array([cost], width))))
     costs = Matrix(integer_array([cost] * len(optima), width))
     with np.errstate(all="ignore"):
@@ -79,7 +79,7 @@ def test_a_constraint_that_is_missed_by_one_over_the_determinant():
     lines = [[big, 1, 0], [0, big, 1], [1, 0, big]]
     for sign in (1, -1):
         bounds = [1, big + 1, big - sign]  # the numerator is big^2 b0 - big b1 + b2
-        solver = Guided.of(3, [Row(line, bound, True) for line, bound in zip(lines, bounds)])
+        solver = FloatGuidedSolver.of(3, [Row(line, bound, True) for line, bound in zip(lines, bounds)])
         everything = np.ones((1, 3), bool)
         batch, unproved = Enclosure.of(solver.system).prove(
             Matrix(np.eye(3, dtype=int)[:1]), Guesses(*[everything] * 2), None
@@ -90,6 +90,6 @@ def test_a_constraint_that_is_missed_by_one_over_the_determinant():
 
 def test_a_singular_system_that_floats_invert_is_refused():
     lines = [[3, 7, 11], [5, 13, 17], [3 * 3 + 5 * 7, 7 * 3 + 13 * 7, 11 * 3 + 17 * 7]]
-    solver = Guided.of(3, [Row(line, sum(line)) for line in lines])
+    solver = FloatGuidedSolver.of(3, [Row(line, sum(line)) for line in lines])
     everything = np.ones((1, 3), bool)
     assert Enclosure.of(solver.system).prove(Matrix(np.array(lines[:1])), Guesses(everything, everything), None) is None

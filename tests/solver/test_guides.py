@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import workloads
 from exact.solver import LinearProgram, Row, highs, pivoting, rounded, search
-from exact.solver.guided import Guided
+from exact.solver.guided import FloatGuidedSolver
 from exact.solver.problem import Basis, Sparse
 from exact.solver.system import Guesses, Matrix, System, integer_array
 from tests.solver.problems import ENTRIES, assert_batch_proved, assert_proved, dot, program, vector
@@ -32,7 +32,7 @@ def nonsense(monkeypatch):
     def by_highs(model):
         return None if rng.random() < 0.2 else masks(rng, model.getNumCol(), model.getNumRow())
 
-    monkeypatch.setattr(search.Searcher, "guesses", guesses)
+    monkeypatch.setattr(search.BasisGuesser, "guesses", guesses)
     monkeypatch.setattr("exact.solver.guided.ENCLOSED_FROM", 0)
     monkeypatch.setattr(highs, "_run", by_highs)
     monkeypatch.setattr(rounded, "search", lambda rows, cost, *_: Basis.of(*masks(rng, len(cost), len(rows))))
@@ -43,10 +43,10 @@ def test_searches_that_return_nonsense(nonsense, kind):
     rng = Random(kind)
     for width, height in [(2, 2), (3, 4), (5, 3), (70, 1)] * 4 + [(9, 9)] * (kind != "any size"):
         rows, cost = program(rng, kind, width, height), vector(rng, kind, width)
-        assert_proved(rows, cost, Guided.of(width, rows).minimise(cost))
+        assert_proved(rows, cost, FloatGuidedSolver.of(width, rows).minimise(cost))
         rows = program(rng, kind, width, height, bounded=True)
         costs = [vector(rng, kind, width) for _ in range(8)]
-        assert_batch_proved(rows, costs, Guided.of(width, rows).minimise_many(costs))
+        assert_batch_proved(rows, costs, FloatGuidedSolver.of(width, rows).minimise_many(costs))
 
 
 def test_refinement_finishes_thin_programs_without_pivoting(monkeypatch):
@@ -73,7 +73,9 @@ def test_fixed_point_finishes_nearly_singular_programs_without_exact_pivoting(mo
     assessments, _ = workloads.thin(12, 36, 0)
     rows = [Row([int((x - bound) * 10**34) for x in gamble], 10**34) for gamble, bound in assessments]
     assert_proved(
-        rows, (1,) * 12, pivoting.finish(Guided.of(12, rows).prover, Basis((), ()), Matrix(np.ones((1, 12), int)))
+        rows,
+        (1,) * 12,
+        pivoting.finish(FloatGuidedSolver.of(12, rows).prover, Basis((), ()), Matrix(np.ones((1, 12), int))),
     )
 
 

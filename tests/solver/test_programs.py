@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from exact.solver import FieldProgram, Infeasible, LinearProgram, Optimal, Row
-from exact.solver.guided import Guided
+from exact.solver.guided import FloatGuidedSolver
 from tests.solver.problems import (
     ENTRIES,
     assert_batch_proved,
@@ -20,7 +20,7 @@ SHAPES = [(1, 1), (3, 3), (5, 8), (8, 5), (70, 2), (2, 40)]
 
 
 @pytest.mark.parametrize("kind", ENTRIES)
-@pytest.mark.parametrize("solver", [LinearProgram, Guided.of])
+@pytest.mark.parametrize("solver", [LinearProgram, FloatGuidedSolver.of])
 def test_results_prove_themselves(solver, kind):
     assert_results_prove_themselves(solver, kind, SHAPES * 8)
 
@@ -31,7 +31,7 @@ def test_batches_prove_themselves(kind):
     for width, height in SHAPES[:5] * 3:
         rows = program(rng, kind, width, height, bounded=True)
         costs = [vector(rng, rng.choice([kind, "plain"]), width) for _ in range(rng.choice([1, 5, 12]))]
-        assert_batch_proved(rows, costs, Guided.of(width, rows).minimise_many(costs))
+        assert_batch_proved(rows, costs, FloatGuidedSolver.of(width, rows).minimise_many(costs))
 
 
 @pytest.mark.parametrize(("width", "height", "count"), [(50, 45, 20), (5, 3000, 80), (3000, 4, 80), (3, 3, 9000)])
@@ -50,7 +50,7 @@ def test_batches_that_are_solved_in_parts(width, height, count):
 
 
 @pytest.mark.parametrize("exponent", [-400, -310, -20, -10, 15, 20, 310, 400])
-@pytest.mark.parametrize("solver", [LinearProgram, Guided.of])
+@pytest.mark.parametrize("solver", [LinearProgram, FloatGuidedSolver.of])
 def test_one_coefficient_of_any_size(solver, exponent):
     """With ``t x >= y`` and ``x + y = 1``, the least ``x`` is ``1 / (1 + t)``."""
     t = Fraction(10) ** exponent
@@ -80,8 +80,8 @@ def test_a_field_program_starts_from_any_basis():
 
 
 def test_rows_of_zeros_and_empty_batches():
-    assert isinstance(Guided.of(2, [Row((0, 0), 1)]).minimise((1, 1)), Infeasible)
-    assert Guided.of(2, [Row((0, 0), 0, True)]).minimise((1, 1)).value == 0
+    assert isinstance(FloatGuidedSolver.of(2, [Row((0, 0), 1)]).minimise((1, 1)), Infeasible)
+    assert FloatGuidedSolver.of(2, [Row((0, 0), 0, True)]).minimise((1, 1)).value == 0
     assert LinearProgram(50, [Row((1,) * 50, 1)] * 50).minimise_many([]).numerators == []
     with pytest.raises(ValueError, match="unbounded"):
         LinearProgram(1, [Row((1,), 1)]).minimise_many([(1,)] * 60 + [(-1,)])

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from exact.solver import LinearProgram, Row
-from exact.solver.wide import Wide
+from exact.solver.wide import WideSolver
 from tests.solver.problems import ENTRIES, assert_results_prove_themselves
 
 
@@ -14,8 +14,8 @@ from tests.solver.problems import ENTRIES, assert_results_prove_themselves
 def test_results_prove_themselves(kind, floats_help, monkeypatch):
     monkeypatch.setattr("exact.solver.wide.STRETCHES", 2)
     if not floats_help:
-        monkeypatch.setattr(Wide, "_proposed", lambda *_: [])
-    assert_results_prove_themselves(Wide, kind, [(1, 1), (3, 3), (5, 8), (12, 3), (2, 20)] * 6 + [(400, 2)])
+        monkeypatch.setattr(WideSolver, "_proposed", lambda *_: [])
+    assert_results_prove_themselves(WideSolver, kind, [(1, 1), (3, 3), (5, 8), (12, 3), (2, 20)] * 6 + [(400, 2)])
 
 
 def test_a_column_that_is_better_by_less_than_floats_see(monkeypatch):

@@ -74,14 +74,14 @@ class Leaf:
         return self.text
 
 
-class Contents(NamedTuple):
+class Dependencies(NamedTuple):
     """The parameters on which a term depends, and its distinct leaves, each after those that it needs."""
 
     names: frozenset[str]
     leaves: list[Leaf]
 
 
-def contents(term: Term) -> Contents:
+def contents(term: Term) -> Dependencies:
     names: set[str] = set()
     leaves: dict[Leaf, None] = {}
     for node in walk(term):
@@ -90,7 +90,7 @@ def contents(term: Term) -> Contents:
         elif isinstance(node, Constant) and isinstance(leaf := node.value, Leaf) and leaf not in leaves:
             leaves |= dict.fromkeys([*leaf.earlier, leaf])
             names |= leaf.names
-    return Contents(frozenset(names), list(leaves))
+    return Dependencies(frozenset(names), list(leaves))
 
 
 def shared(term: Term, same: Mapping[Leaf, Leaf]) -> Term:

@@ -11,7 +11,7 @@ from exact.core.answers import Verdict
 from exact.core.parameters.as_sympy import Expressible
 from exact.core.parameters.discrete import is_discrete, is_index
 from exact.core.parameters.expressions import (
-    Contents,
+    Dependencies,
     Leaf,
     code_of,
     contents,
@@ -51,7 +51,7 @@ class Symbolic(Expressible, Tabular):
         self.term, self.parameters = term, parameters
 
     @cached_property
-    def _contents(self) -> Contents:
+    def _contents(self) -> Dependencies:
         return contents(self.term)
 
     @property
@@ -150,7 +150,7 @@ def together(parts: Iterable[Symbolic], parameters: Parameters | None = None) ->
     joined = Symbolic(term, joint_range([parameters, *(part.parameters for part in distinct)]))
     names = frozenset(name for part in distinct for name in part.names)
     leaves = dict.fromkeys(leaf for part in distinct for leaf in part.leaves)
-    joined._contents = Contents(names, list(leaves))  # a large model is not walked again for each question
+    joined._contents = Dependencies(names, list(leaves))  # a large model is not walked again for each question
     return joined
 
 

@@ -49,12 +49,12 @@ def to_latex(thing: object, *, proof: bool = False, document: bool = False) -> s
     a & $4/3$ & $4/3$ & $0$ \\
     ...
     """
-    body = thing._typeset(proof) if isinstance(thing, _Typesets) else "\n\n".join(_parts(thing, proof))
+    body = thing._typeset(proof) if isinstance(thing, _HasLatexSource) else "\n\n".join(_parts(thing, proof))
     return whole_document(body) if document else body
 
 
 @runtime_checkable
-class _Typesets(Protocol):
+class _HasLatexSource(Protocol):
     """A report or a claim, which is written from its own source."""
 
     def _typeset(self, proof: bool) -> str: ...

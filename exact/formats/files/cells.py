@@ -30,14 +30,14 @@ class Numeral(str):
     """A cell that holds a number, so that its decimal mark is not in doubt."""
 
 
-class Unusable(str):
+class InexactCell(str):
     """A cell whose number is not known exactly. ``cause`` says why."""
 
     cause: str
 
 
-def _unusable(shown: str, cause: str) -> Unusable:
-    cell = Unusable(shown)
+def _unusable(shown: str, cause: str) -> InexactCell:
+    cell = InexactCell(shown)
     cell.cause = cause
     return cell
 

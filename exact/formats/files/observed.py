@@ -35,7 +35,7 @@ _MISSING = "the outcome is missing. Fill it in, or delete the row"
 Rows = Iterator[tuple[int, list[str]]]
 
 
-class _Outcomes(dict[str, int]):
+class _OutcomeReader(dict[str, int]):
     """The position of the outcome in a cell, by its label or by its value as a number."""
 
     def __init__(self, sheet: Sheet, labels: Labels) -> None:
@@ -93,7 +93,7 @@ def _fit(labels: Labels, column: str | int | None, rows: list[list[str]]) -> int
 
 
 def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[int]:
-    outcomes = _Outcomes(sheet, labels)
+    outcomes = _OutcomeReader(sheet, labels)
     for line, above in sheet.quoted_gaps():
         if labels.find(above) is not None:
             raise sheet.error(line, _MISSING)
@@ -120,7 +120,7 @@ def _refuse_numbered_heading(sheet: Sheet, place: int) -> None:
         raise sheet.error(top[0][0], cause, place)
 
 
-def _one_on_each_line(sheet: Sheet, outcomes: _Outcomes, skipped: int) -> array[int] | None:
+def _one_on_each_line(sheet: Sheet, outcomes: _OutcomeReader, skipped: int) -> array[int] | None:
     """The commonest kind of file, read without splitting its lines into cells."""
     if not isinstance(sheet, TextSheet):
         return None
@@ -130,7 +130,7 @@ def _one_on_each_line(sheet: Sheet, outcomes: _Outcomes, skipped: int) -> array[
     return None
 
 
-def _without_column(sheet: Sheet, outcomes: _Outcomes, rows: Rows) -> Iterator[int]:
+def _without_column(sheet: Sheet, outcomes: _OutcomeReader, rows: Rows) -> Iterator[int]:
     first, second = next(rows, (1, [])), next(rows, None)
     line, cells = first
     if second is None:
@@ -146,7 +146,7 @@ def _without_column(sheet: Sheet, outcomes: _Outcomes, rows: Rows) -> Iterator[i
         yield outcomes.at(cells[place], line, place)
 
 
-def _across(sheet: Sheet, outcomes: _Outcomes, line: int, cells: list[str]) -> Iterator[int]:
+def _across(sheet: Sheet, outcomes: _OutcomeReader, line: int, cells: list[str]) -> Iterator[int]:
     """The outcomes of a single row: in cells, between spaces, or as one character each."""
     if len(cells) == 1 and outcomes.labels.find(cells[0]) is None:
         letters = all(len(name) == 1 for name in outcomes.labels.labels)
@@ -172,7 +172,7 @@ def _below(sheet: Sheet, rows: Rows, labels: Labels, heading: str) -> tuple[int,
     raise InputError(f"{sheet.name}: no column has the heading {shorten(heading)!r}{suggestion(heading, seen)}")
 
 
-def _column(sheet: Sheet, rows: Rows, outcomes: _Outcomes, place: int, width: int | None) -> Iterator[int]:
+def _column(sheet: Sheet, rows: Rows, outcomes: _OutcomeReader, place: int, width: int | None) -> Iterator[int]:
     """The outcomes in a column, which may end before the other columns do but has no gap."""
     gap = None
     for line, cells in rows:

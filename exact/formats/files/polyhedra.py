@@ -39,13 +39,13 @@ _MOST_ROWS = re.compile(r"\*(?:maxoutput|maximum number of output lines =)\s+([0
 _TOTAL = re.compile(r"\*totals:\s+(?:vertices|facets)=([0-9]{1,18})\b")
 
 
-class _Word(NamedTuple):
+class _FileToken(NamedTuple):
     text: str
     line: int
     starts_line: bool
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     """The numbers of a row, the line on which it starts, and whether ``linearity`` lists it."""
 
     numbers: list[Fraction]
@@ -59,24 +59,24 @@ class PolyhedronFile:
 
     by_points: bool = False
     dimension: int = 0
-    rows: tuple[Row, ...] = ()
+    rows: tuple[FileRow, ...] = ()
 
 
 class _Reader:
     def __init__(self, path: PathLike) -> None:
         self.name, self.read = label(path), PolyhedronFile()
         lines = list(enumerate(map(str.strip, read_text(path).lower().split("\n")), 1))
-        self.comments = [_Word(line, number, True) for number, line in lines if line.startswith("*")]
+        self.comments = [_FileToken(line, number, True) for number, line in lines if line.startswith("*")]
         self.words = [
-            _Word(word, number, not place)
+            _FileToken(word, number, not place)
             for number, line in lines
             if not _COBASIS.fullmatch(line)
             for place, word in enumerate(_COMMENT.sub("", line).split())
         ]
         self.representations: set[bool] = set()
-        self.linear: dict[int, _Word] = {}
+        self.linear: dict[int, _FileToken] = {}
 
-    def error(self, word: _Word, cause: str) -> InputError:
+    def error(self, word: _FileToken, cause: str) -> InputError:
         return InputError(f"{self.name}:{word.line}: {cause}")
 
     def polyhedron(self) -> PolyhedronFile:
@@ -136,7 +136,7 @@ class _Reader:
                 raise self.error(word, f"{word.text!r} needs a count, and then that many row numbers")
             self.linear |= dict.fromkeys(numbers[1:], word)
 
-    def _rows(self, height: _Word, width: _Word, body: list[_Word]) -> Iterator[Row]:
+    def _rows(self, height: _FileToken, width: _FileToken, body: list[_FileToken]) -> Iterator[FileRow]:
         if not _COUNT.fullmatch(width.text) or not 2 <= int(width.text) <= MAX_OUTCOMES:
             raise self.error(width, f"{shorten(width.text)!r} is no number of columns")
         size, numbers = int(width.text), list(map(self._number, body))
@@ -146,9 +146,9 @@ class _Reader:
             promised = f"{shorten(label(height.text))} rows of {size} numbers"
             raise self.error(height, f"this line announces {promised}, but {len(numbers)} numbers follow")
         for index, start in enumerate(range(0, len(numbers), size), 1):
-            yield Row(numbers[start : start + size], body[start].line, index in self.linear)
+            yield FileRow(numbers[start : start + size], body[start].line, index in self.linear)
 
-    def _number(self, word: _Word) -> Fraction:
+    def _number(self, word: _FileToken) -> Fraction:
         try:
             return rational(word.text)
         except InputError as error:
@@ -186,7 +186,7 @@ def read_credal_set(path: PathLike, space: Space) -> CredalSet:
     return CredalSet.from_points(space, [_point(name, row, space) for row in read.rows])
 
 
-def _point(name: str, row: Row, space: Space) -> Measure:
+def _point(name: str, row: FileRow, space: Space) -> Measure:
     scale, *masses = row.numbers
     try:
         if scale <= 0 or row.linear:

@@ -20,7 +20,7 @@ from exact.core.labelled import is_frame
 from exact.core.spaces import Space, require_space
 from exact.core.tables import label, listed
 from exact.errors import IN_PYTHON, InputError, suggestion
-from exact.formats.files.cells import Numeral, Row, Unusable, column_letters, filled, frame_cells, workbook_cells
+from exact.formats.files.cells import InexactCell, Numeral, Row, column_letters, filled, frame_cells, workbook_cells
 from exact.formats.text import PathLike, read_text
 from exact.numbers.rationals import excerpt, rational, shorten
 
@@ -104,7 +104,7 @@ class Sheet:
     def number(self, cell: str, line: int, column: int) -> Fraction:
         """The exact value of a cell, which may be a percentage or have a decimal comma."""
         try:
-            if isinstance(cell, Unusable):
+            if isinstance(cell, InexactCell):
                 raise InputError(cell.cause)
             if isinstance(cell, Numeral):
                 return rational(cell)

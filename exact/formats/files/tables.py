@@ -65,7 +65,7 @@ def read_assessments(path: PathLike | DataFrame, space: Space, *, sheet: str | N
     return [assessment for row in rows for assessment in _assessments(row)]
 
 
-def _assessments(row: _Row) -> list[Assessment]:
+def _assessments(row: _TableRow) -> list[Assessment]:
     gamble, given = row.gamble(), row.event("given") if row.cell("given") else None
     found = []
     for kind in ("lower", "upper"):
@@ -84,7 +84,7 @@ def _assessments(row: _Row) -> list[Assessment]:
 
 
 @dataclass(frozen=True)
-class _Row:
+class _TableRow:
     """A row below the header. ``columns`` maps each heading, and the position of each outcome, to its column."""
 
     sheet: Sheet
@@ -126,7 +126,7 @@ class _Row:
         return self.event("event")
 
 
-def _rows(source: object, title: str | None, space: Space, headings: tuple[str, ...]) -> Iterator[_Row]:
+def _rows(source: object, title: str | None, space: Space, headings: tuple[str, ...]) -> Iterator[_TableRow]:
     labels, enough = Labels(space), min(2, space.size)
 
     def key(cell: str) -> str | int | None:
@@ -153,19 +153,19 @@ def _rows(source: object, title: str | None, space: Space, headings: tuple[str, 
         raise sheet.error(line, "there is no row below the headings")
     used = set(columns.values())
     if headings:
-        _require_names(header, [_Row(sheet, labels, columns, *row) for row in rows[start + 1 :]], line)
+        _require_names(header, [_TableRow(sheet, labels, columns, *row) for row in rows[start + 1 :]], line)
     for line, cells in rows[start + 1 :]:
         stray = next((column for column, cell in enumerate(cells) if cell and column not in used), None)
         if stray is not None:
             hint = ". If it is the end of a number with a decimal comma, use a point" * (sheet.separator == ",")
             raise sheet.error(line, f"{cells[stray]!r} is under no heading{hint}", stray)
-        row = _Row(sheet, labels, columns, line, cells)
+        row = _TableRow(sheet, labels, columns, line, cells)
         if folded(row.cell("name")) in ("total", "totals", "sum") and line == rows[-1][0]:
             raise row.error("this could be a gamble or the sum of the rows above. Rename it, or remove it", "name")
         yield row
 
 
-def _require_names(header: list[str], rows: list[_Row], line: int) -> None:
+def _require_names(header: list[str], rows: list[_TableRow], line: int) -> None:
     """Refuse to take a column for the names if it could hold the conditions, under a heading such as ``if``."""
     first, named = rows[0], [row for row in rows if row.cell("name")]
     if not named or "given" in first.columns or folded(heading := header[first.columns["name"]]) in _NAME_HEADINGS:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from exact.core.certificates import Json
-from exact.formats.lean.counterexamples import Counterexample
-from exact.formats.lean.laws import Law
-from exact.formats.lean.outcomes import Outcomes
+from exact.formats.lean.counterexamples import LeanCounterexample
+from exact.formats.lean.laws import LeanLaw
+from exact.formats.lean.outcomes import LeanOutcomes
 from exact.formats.lean.syntax import NotExported
 from exact.formats.lean.theorems import Theorem
 
 
-def theorem_of(certificate: Json, outcomes: Outcomes) -> Theorem | Law:
+def theorem_of(certificate: Json, outcomes: LeanOutcomes) -> Theorem | LeanLaw:
     """A true law is stated for every model, a false one by its counterexample, and any other claim as it stands."""
     terms = certificate["problem"]["terms"]
     if not any("always." in term.get("ask", "") for term in terms if isinstance(term, dict)):
@@ -21,7 +21,7 @@ def theorem_of(certificate: Json, outcomes: Outcomes) -> Theorem | Law:
     problem = {key: terms[place]["data"] for key, place in law["with"].items()}
     given = certificate["proof"]["questions"][0]
     if law["ask"] == "always.claim" and given["answer"]:
-        return Law(problem, given["proof"], outcomes.definitions)
+        return LeanLaw(problem, given["proof"], outcomes.definitions)
     if law["ask"] == "always.law" and not given["answer"]:
-        return Counterexample(problem, given["proof"], outcomes.definitions)
+        return LeanCounterexample(problem, given["proof"], outcomes.definitions)
     raise NotExported("Lean has the laws that are linear in unconditional previsions")

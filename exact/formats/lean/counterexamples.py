@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from exact.core.certificates import Json
 from exact.formats.lean.laws import evaluated
-from exact.formats.lean.models import ZERO, Model, by_value, extension
+from exact.formats.lean.models import ZERO, LeanModel, by_value, extension
 from exact.formats.lean.operators import Piece, expect, logical
-from exact.formats.lean.outcomes import Outcomes
+from exact.formats.lean.outcomes import LeanOutcomes
 from exact.formats.lean.syntax import Definitions, NotExported, Proposition, comment, label, number, table
 from exact.formats.lean.theorems import Theorem
 from exact.numbers.rationals import rational
 
 
-class Counterexample(Theorem):
+class LeanCounterexample(Theorem):
     """The theorem of a false claim of the kind ``always.law``."""
 
     def __init__(self, problem: Json, proof: Json, definitions: Definitions) -> None:
         if problem["family"] != "coherent" or problem["parameters"]:
             raise NotExported("the law has parameters, or is about a special family of models")
         points = proof["points"]
-        super().__init__(Outcomes({"variables": [{"name": "", "values": list(map(str, range(len(points))))}]}))
+        super().__init__(LeanOutcomes({"variables": [{"name": "", "values": list(map(str, range(len(points))))}]}))
         self._outcomes.definitions = definitions
         model = extension([by_value(proof["assessments"], table)], len(points))
-        model = expect(self._named("counterexample", model), Model)
+        model = expect(self._named("counterexample", model), LeanModel)
         values: dict[str, Piece] = {}
         for place, known in enumerate(problem["known"]):
             values[f"e{place}"] = table(known[int(point[0])] for point in points)

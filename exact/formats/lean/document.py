@@ -13,7 +13,7 @@ from exact.errors import InputError
 from exact.formats.text import PathLike, replacing
 
 
-class Line(NamedTuple):
+class ClaimLine(NamedTuple):
     """A claim with its place, and its certificate if it has one."""
 
     file: str
@@ -28,7 +28,7 @@ class Line(NamedTuple):
         return f"line {self.line}" + (f" at {self.where}" if self.where else "")
 
 
-class Claim(Protocol):
+class ExportedClaim(Protocol):
     file: str
     line: int
     where: str
@@ -39,9 +39,9 @@ class Claim(Protocol):
     def certificate(self) -> Certificate | None: ...
 
 
-class Checked(Protocol):
+class CheckedClaim(Protocol):
     @property
-    def claims(self) -> Sequence[Claim]: ...
+    def claims(self) -> Sequence[ExportedClaim]: ...
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,7 +72,7 @@ class LeanFile(Tabular):
         return Table.abridged(title, (), map(list, self.left_out), len(self.left_out))
 
 
-def to_lean(report: Checked) -> LeanFile:
+def to_lean(report: CheckedClaim) -> LeanFile:
     """The claims of a ``Report`` as theorems of Lean 4, in one file that needs no library.
 
     A statement that is false becomes its negation. A claim that Lean has no definitions for is left out and listed.
@@ -88,18 +88,18 @@ def to_lean(report: Checked) -> LeanFile:
     return lean_file(map(_line, report.claims))
 
 
-def _line(claim: Claim) -> Line:
+def _line(claim: ExportedClaim) -> ClaimLine:
     certificate = None if claim.certificate is None else claim.certificate.to_dict()
-    return Line(claim.file, claim.line, claim.where, claim.label, claim.text, certificate)
+    return ClaimLine(claim.file, claim.line, claim.where, claim.label, claim.text, certificate)
 
 
-def lean_file(lines: Iterable[Line]) -> LeanFile:
+def lean_file(lines: Iterable[ClaimLine]) -> LeanFile:
     from exact.formats.lean.claims import theorem_of
     from exact.formats.lean.library import library_for
-    from exact.formats.lean.outcomes import Outcomes
+    from exact.formats.lean.outcomes import LeanOutcomes
     from exact.formats.lean.syntax import NotExported, comment
 
-    spaces: dict[tuple[str, str], Outcomes] = {}
+    spaces: dict[tuple[str, str], LeanOutcomes] = {}
     namespaces: dict[tuple[str, str], str] = {}
     names, left_out = [], []
     for line in lines:
@@ -109,7 +109,7 @@ def lean_file(lines: Iterable[Line]) -> LeanFile:
             stated = line.certificate["problem"]["outcomes"]
             key = line.file, json.dumps(stated)
             if key not in spaces:
-                spaces[key] = Outcomes(stated)
+                spaces[key] = LeanOutcomes(stated)
                 namespaces[key] = f"Claims{len(spaces) if len(spaces) > 1 else ''}"
             theorem = theorem_of(line.certificate, spaces[key])
         except NotExported as reason:

@@ -53,7 +53,7 @@ def evaluated(formula: str, leaf: Callable[[str], Result], apply: Callable[[str,
     return stack[0]
 
 
-class _Term(NamedTuple):
+class _LowerTerm(NamedTuple):
     """A lower prevision or an infimum. An upper prevision or a supremum is that of the negated gamble, negated."""
 
     is_prevision: bool
@@ -62,7 +62,7 @@ class _Term(NamedTuple):
     value: str
 
 
-class Law:
+class LeanLaw:
     """The ``statement`` and the ``proof`` of a true claim of the kind ``always.claim``."""
 
     def __init__(self, problem: Json, proof: Json, definitions: Definitions) -> None:
@@ -84,7 +84,7 @@ class Law:
         start = f"by\n  intro Ω outcome D coherent {' '.join(self._arbitrary)} {names}"
         self.proof = "\n  ".join([start, *facts, "grind (splits := 1000) [larger]"])
 
-    def _term(self, place: int, written: Json) -> _Term:
+    def _term(self, place: int, written: Json) -> _LowerTerm:
         sign = 1 if written["side"] in ("lower", "infimum") else -1
         values = [sign * rational(value) for value in written["gamble"]]
         known = numeral(values[0]) if len(set(values)) == 1 else table(values).text
@@ -92,7 +92,7 @@ class Law:
         for name, factor in zip(self._arbitrary, map(rational, written["factors"])):
             parts += [f"{name} x" if sign * factor == 1 else f"{numeral(sign * factor)} * {name} x"] * bool(factor)
         value = f"v{place + 1}" if sign > 0 else f"(-v{place + 1})"
-        return _Term(written["side"] in ("lower", "upper"), known, " + ".join(parts) or "0", value)
+        return _LowerTerm(written["side"] in ("lower", "upper"), known, " + ".join(parts) or "0", value)
 
     def _hypotheses(self) -> Iterator[str]:
         yield f"∀ (Ω : Type) (outcome : Ω → Fin {self._size}) (D : (Ω → K) → Prop),"
@@ -115,7 +115,7 @@ class Law:
         """That a price is at least what the other prices and the assessments make it, as a line of the proof."""
         scale, place = rational(fact["scale"]), fact["term"]
         if place is None or not scale:
-            scale, target, price = Fraction(1), _Term(True, "0", "0", "0"), "(Proof.zero_price coherent)"
+            scale, target, price = Fraction(1), _LowerTerm(True, "0", "0", "0"), "(Proof.zero_price coherent)"
         else:
             target, price = self._terms[place], self._price(place)
         cone = "(Proof.almost_cone coherent)" if target.is_prevision else "(Proof.nonnegative_cone (Ω := Ω) (K := K))"

@@ -10,7 +10,7 @@ from math import prod
 from typing import NamedTuple, TypeVar
 
 from exact.core.certificates import Json
-from exact.formats.lean.outcomes import MAX_OUTCOMES, Outcomes
+from exact.formats.lean.outcomes import MAX_OUTCOMES, LeanOutcomes
 from exact.formats.lean.sequences import Sequences
 from exact.formats.lean.syntax import Expression, NotExported, bare, built, listing, number, table
 from exact.numbers.rationals import rational
@@ -21,7 +21,7 @@ ZERO, ONE = number(Fraction(0)), number(Fraction(1))
 EVERYTHING = "everything"
 
 
-class Prevision(NamedTuple):
+class LeanPrevision(NamedTuple):
     side: str
     gamble: Expression
     given: Expression | None
@@ -31,40 +31,40 @@ class Prevision(NamedTuple):
 class LinearForm(NamedTuple):
     """One side of an assumption."""
 
-    previsions: tuple[Prevision, ...]
+    previsions: tuple[LeanPrevision, ...]
     constant: Expression = ZERO
 
 
-class Assumed(NamedTuple):
+class LeanAssessments(NamedTuple):
     """Each assessment has its text, and is open if it mentions an answer."""
 
     assessments: tuple[Expression, ...]
 
 
 @dataclass(frozen=True)
-class Model:
+class LeanModel:
     text: str
     size: int
     is_open: bool = False
     is_updated: bool = False
     sequences: Sequences | None = None
 
-    def given(self, event: Expression) -> Model:
+    def given(self, event: Expression) -> LeanModel:
         is_open = self.is_open or event.is_open
         return replace(self, text=f"(Model.given {self.text} {event.function})", is_open=is_open, is_updated=True)
 
 
-def extension(assumptions: Sequence[Assumed], size: int, sequences: Sequences | None = None) -> Model:
+def extension(assumptions: Sequence[LeanAssessments], size: int, sequences: Sequences | None = None) -> LeanModel:
     """The natural extension, which is the exchangeable one if the outcomes are ``sequences``."""
     assessments = [each for assumed in assumptions for each in assumed.assessments]
     fields = "assessments := " + listing(f"\n  {bare(each.text)}" for each in assessments)
     if sequences:
         fields += f", sequences := some {sequences.text}"
     is_open = any(each.is_open for each in assessments)
-    return Model(f"({{ {fields} }} : Model {size})", size, is_open, sequences=sequences)
+    return LeanModel(f"({{ {fields} }} : Model {size})", size, is_open, sequences=sequences)
 
 
-def by_value(assessments: list[Json], gamble: Callable[[Written], Expression]) -> Assumed:
+def by_value(assessments: list[Json], gamble: Callable[[Written], Expression]) -> LeanAssessments:
     """Assessments as a problem states them."""
     stated = []
     for each in assessments:
@@ -75,7 +75,7 @@ def by_value(assessments: list[Json], gamble: Callable[[Written], Expression]) -
                 number(rational(each["bound"])).item,
             ]
         stated.append(built(" ".join(words)))
-    return Assumed(tuple(stated))
+    return LeanAssessments(tuple(stated))
 
 
 def _size(space: Json) -> int:
@@ -92,7 +92,7 @@ def plain_gamble(size: int, written: Expression | Json | list[str]) -> Expressio
     return table(numerators.get(place, 0) / rational(written["denominator"]) for place in range(size))
 
 
-def stated_by_value(written: Json, outcomes: Outcomes) -> Model:
+def stated_by_value(written: Json, outcomes: LeanOutcomes) -> LeanModel:
     """A model as a problem states it, as a ready-made one comes, and an exchangeable one after observing."""
     frame = written["frame"]
     if frame["type"] == "plain":
@@ -158,7 +158,7 @@ def linear(operator: str, forms: Sequence[LinearForm]) -> LinearForm:
     return result
 
 
-def assumed(relation: str, left: LinearForm, right: LinearForm) -> Assumed:
+def assumed(relation: str, left: LinearForm, right: LinearForm) -> LeanAssessments:
     """The assessments that a relation between two linear forms comes to, the lower one first."""
     ways = {">=": [1], "<=": [-1], "=": [1, -1]}.get(relation)
     if ways is None:
@@ -170,10 +170,12 @@ def assumed(relation: str, left: LinearForm, right: LinearForm) -> Assumed:
     first = excess.previsions[0]
     if first.side != "P":
         alone = _times(excess, _inverse(first.factor))._replace(previsions=(first._replace(factor=ONE),))
-        return Assumed((_assessment(first.side, alone),))
+        return LeanAssessments((_assessment(first.side, alone),))
     if right.previsions:
-        return Assumed(tuple(_assessment("comparison", excess if way > 0 else _negated(excess)) for way in ways))
-    return Assumed(tuple(_assessment("lower" if way > 0 else "upper", excess) for way in ways))
+        return LeanAssessments(
+            tuple(_assessment("comparison", excess if way > 0 else _negated(excess)) for way in ways)
+        )
+    return LeanAssessments(tuple(_assessment("lower" if way > 0 else "upper", excess) for way in ways))
 
 
 def _assessment(kind: str, excess: LinearForm) -> Expression:

@@ -11,20 +11,22 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from exact.core.certificates import Json
 from exact.formats.lean import models
-from exact.formats.lean.models import Assumed, LinearForm, Model, Prevision
-from exact.formats.lean.outcomes import Outcomes
+from exact.formats.lean.models import LeanAssessments, LeanModel, LeanPrevision, LinearForm
+from exact.formats.lean.outcomes import LeanOutcomes
 from exact.formats.lean.syntax import Expression, NotExported, Proposition, bare, built, number
 
 Kind = TypeVar("Kind")
 
 
-class Data(NamedTuple):
+class StatedValue(NamedTuple):
     """Part of a problem that the certificate states by value."""
 
     written: Json
 
 
-Piece: TypeAlias = "Expression | Proposition | LinearForm | Assumed | Model | Data | list[Piece] | None"
+Piece: TypeAlias = (
+    "Expression | Proposition | LinearForm | LeanAssessments | LeanModel | StatedValue | list[Piece] | None"
+)
 
 RELATIONS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _CONNECTIVES = {
@@ -55,12 +57,12 @@ def expect(piece: Piece, kind: type[Kind]) -> Kind:
     return piece
 
 
-def applied(operator: str, operands: Sequence[Piece], outcomes: Outcomes) -> Piece:
+def applied(operator: str, operands: Sequence[Piece], outcomes: LeanOutcomes) -> Piece:
     if operator in ("list", "omitted"):
         return list(operands) if operator == "list" else None
     if operator in ("P", "lower", "upper"):
         gamble, *given = (expect(operand, Expression) for operand in operands)
-        return LinearForm((Prevision(operator, gamble, given[0] if given else None),))
+        return LinearForm((LeanPrevision(operator, gamble, given[0] if given else None),))
     if any(isinstance(operand, LinearForm) for operand in operands):
         forms = [
             each if isinstance(each, LinearForm) else LinearForm((), expect(each, Expression)) for each in operands
@@ -68,14 +70,16 @@ def applied(operator: str, operands: Sequence[Piece], outcomes: Outcomes) -> Pie
         return models.assumed(operator, *forms) if operator in RELATIONS else models.linear(operator, forms)
     if operator == "desirable":
         gamble = expect(operands[0], Expression)
-        return Assumed((built(f".desirable {gamble.function}", gamble),))
+        return LeanAssessments((built(f".desirable {gamble.function}", gamble),))
     if operator in ("natural_extension", "exchangeable_extension"):
         sequences = outcomes.sequences() if operator == "exchangeable_extension" else None
-        return models.extension([expect(operand, Assumed) for operand in operands], outcomes.size, sequences)
+        return models.extension([expect(operand, LeanAssessments) for operand in operands], outcomes.size, sequences)
     if operator == "given":
-        return expect(operands[0], Model).given(expect(operands[1], Expression))
-    if any(isinstance(operand, Assumed) for operand in operands):
-        return Assumed(tuple(each for operand in operands for each in expect(operand, Assumed).assessments))
+        return expect(operands[0], LeanModel).given(expect(operands[1], Expression))
+    if any(isinstance(operand, LeanAssessments) for operand in operands):
+        return LeanAssessments(
+            tuple(each for operand in operands for each in expect(operand, LeanAssessments).assessments)
+        )
     if all(isinstance(operand, Proposition | None) for operand in operands) and operator != "event":
         return logical(operator, [operand for operand in operands if isinstance(operand, Proposition)])
     if operator in ("gamble", "measure", "table", "event", "at", "equal", "in", "item", "size"):
@@ -101,7 +105,7 @@ def logical(operator: str, parts: Sequence[Proposition]) -> Proposition:
     return Proposition(text, reduction + ")" * (len(parts) - 1))
 
 
-def _on_numbers(operator: str, parts: Sequence[Expression], outcomes: Outcomes) -> Piece:
+def _on_numbers(operator: str, parts: Sequence[Expression], outcomes: LeanOutcomes) -> Piece:
     first, texts = parts[0], [part.text for part in parts]
     constants = [part.constant for part in parts if isinstance(part.constant, Fraction)]
     if operator in RELATIONS:
@@ -137,7 +141,7 @@ def _on_numbers(operator: str, parts: Sequence[Expression], outcomes: Outcomes) 
     raise NotExported(f"'{operator}' is not defined in Lean" + " for this exponent" * (operator == "^"))
 
 
-def _on_collections(operator: str, operands: Sequence[Piece], outcomes: Outcomes) -> Piece:
+def _on_collections(operator: str, operands: Sequence[Piece], outcomes: LeanOutcomes) -> Piece:
     if operator in ("gamble", "measure"):
         return _gamble(operands[0], outcomes)
     if operator == "event":
@@ -165,13 +169,13 @@ def _on_collections(operator: str, operands: Sequence[Piece], outcomes: Outcomes
     return items[int(place_in_list) - 1]
 
 
-def _gamble(piece: Piece, outcomes: Outcomes) -> Expression:
+def _gamble(piece: Piece, outcomes: LeanOutcomes) -> Expression:
     if isinstance(piece, list):
         return outcomes.table([expect(entry, Expression) for entry in piece])
     return replace(expect(piece, Expression), varies=True, constant=None)
 
 
-def _event(piece: Piece, outcomes: Outcomes) -> Expression:
+def _event(piece: Piece, outcomes: LeanOutcomes) -> Expression:
     """An event, or that of an outcome: a value, or a list with one for each variable."""
     if isinstance(piece, Expression) and piece.varies:
         return piece
@@ -181,7 +185,7 @@ def _event(piece: Piece, outcomes: Outcomes) -> Expression:
     return outcomes.event(tuple(value for value in values if value is not None))
 
 
-def _equal(left: Piece, right: Piece, outcomes: Outcomes) -> Proposition:
+def _equal(left: Piece, right: Piece, outcomes: LeanOutcomes) -> Proposition:
     if isinstance(left, list) and isinstance(right, list):
         pairs = [_equal(*pair, outcomes) for pair in zip(left, right)]
         return logical("and", pairs) if len(left) == len(right) else Proposition("False")

@@ -18,7 +18,7 @@ MAX_OUTCOMES = 1000
 Outcome = tuple[Fraction | str, ...]
 
 
-class Outcomes:
+class LeanOutcomes:
     """All combinations of the values of some variables, and the definitions that are about them."""
 
     def __init__(self, written: Json) -> None:

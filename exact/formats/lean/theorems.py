@@ -10,9 +10,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from exact.core.certificates import Json
-from exact.formats.lean.models import Model, condition, plain_gamble, stated_by_value
-from exact.formats.lean.operators import Data, Piece, applied, expect, logical
-from exact.formats.lean.outcomes import Outcomes
+from exact.formats.lean.models import LeanModel, condition, plain_gamble, stated_by_value
+from exact.formats.lean.operators import Piece, StatedValue, applied, expect, logical
+from exact.formats.lean.outcomes import LeanOutcomes
 from exact.formats.lean.syntax import (
     COMPUTED,
     Expression,
@@ -33,7 +33,7 @@ _BY_LOWER_PREVISION = {"marginally_desirable": "=", "almost_desirable": "≥"}
 class Theorem:
     """A ``statement`` and its ``proof``, which are put together from the questions that it asks."""
 
-    def __init__(self, outcomes: Outcomes) -> None:
+    def __init__(self, outcomes: LeanOutcomes) -> None:
         self._outcomes = outcomes
         self._bindings: list[str] = []
         self._witnesses: list[str] = []
@@ -72,7 +72,7 @@ class Theorem:
                 pieces.append(self._asked(term["ask"], arguments, next(unused)))
             elif "record" in term:
                 entries = {key: operand(each) for key, each in term["record"].items()}
-                pieces.append(Data({key: _entry(piece) for key, piece in entries.items()}))
+                pieces.append(StatedValue({key: _entry(piece) for key, piece in entries.items()}))
             elif "name" in term:
                 value = self._shared[term["shared"]] if "shared" in term else operand(term["is"])
                 pieces.append(self._named(term["name"], value))
@@ -96,19 +96,19 @@ class Theorem:
         if isinstance(term.get("data"), str):
             return label(term["data"])
         if "data" in term:
-            return Data(term["data"])
+            return StatedValue(term["data"])
         raise NotExported("a part of it has no proof")
 
     def _named(self, name: str, value: Piece) -> Piece:
-        if isinstance(value, Model) and not value.is_open:
+        if isinstance(value, LeanModel) and not value.is_open:
             return replace(value, text=self._outcomes.definitions.define(name, f"Model {value.size}", value.text))
         return self._outcomes.named(name, value) if isinstance(value, Expression) else value
 
-    def _model(self, piece: Piece) -> Model:
-        if not isinstance(piece, Data):
-            return expect(piece, Model)
+    def _model(self, piece: Piece) -> LeanModel:
+        if not isinstance(piece, StatedValue):
+            return expect(piece, LeanModel)
         model = stated_by_value(piece.written, self._outcomes)
-        return expect(self._named("model", model), Model)
+        return expect(self._named("model", model), LeanModel)
 
     def _asked(self, kind: str, arguments: dict[str, Piece], given: Json) -> Piece:
         topic, _, word = kind.partition(".")
@@ -145,7 +145,14 @@ class Theorem:
         return self._prevision(word, rule, model, gamble, event, given["answer"], proof)
 
     def _prevision(
-        self, side: str, rule: str, model: Model, gamble: Expression, given: Expression | None, answer: str, proof: Json
+        self,
+        side: str,
+        rule: str,
+        model: LeanModel,
+        gamble: Expression,
+        given: Expression | None,
+        answer: str,
+        proof: Json,
     ) -> Expression:
         name, value = f"v{len(self._bindings) + 1}", Fraction(rational(answer))
         definition = f"Is{'Regular' if rule == 'regular' else ''}{side.title()}"
@@ -157,8 +164,8 @@ class Theorem:
         return Expression(name, is_open=True)
 
 
-def _gamble(model: Model, piece: Piece) -> Expression:
-    if not isinstance(piece, Data):
+def _gamble(model: LeanModel, piece: Piece) -> Expression:
+    if not isinstance(piece, StatedValue):
         return expect(piece, Expression)
     return model.sequences.gamble(piece.written) if model.sequences else plain_gamble(model.size, piece.written)
 
@@ -169,7 +176,7 @@ def _entry(piece: Piece) -> object:
         return list(map(_entry, piece))
     if isinstance(piece, Expression) and piece.constant is not None:
         return piece.constant
-    return piece.written if isinstance(piece, Data) else piece
+    return piece.written if isinstance(piece, StatedValue) else piece
 
 
 def _decided(proposition: str, holds: bool, proof: str) -> Proposition:

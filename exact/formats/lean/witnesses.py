@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from exact.core.certificates import Json
-from exact.formats.lean.models import Model, plain_gamble
+from exact.formats.lean.models import LeanModel, plain_gamble
 from exact.formats.lean.syntax import COMPUTED, NotExported, listing, number, numeral, table
 from exact.numbers.rationals import rational
 
@@ -41,7 +41,7 @@ def _limit(proof: Json, sharing: int = 1) -> str:
 class Witnesses:
     """Writes proofs about one model."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: LeanModel) -> None:
         self.model, self.sequences = model, model.sequences
 
     def _masses(self, *proofs: Json) -> list[dict[int, Fraction]]:
@@ -114,7 +114,7 @@ class Witnesses:
         by_outcome = self.sequences.lifted(units) if self.sequences else units
         return _rule("weakly_by_limits", listing(by_outcome), listing(closed))
 
-    def implies(self, other: Model, holds: bool, proof: Json) -> str:
+    def implies(self, other: LeanModel, holds: bool, proof: Json) -> str:
         if "generators" in proof:
             generators = listing(map(self._bet, proof["generators"]))
             return _rule("implies_by_generators", generators, listing(map(_limit, proof["proofs"])), COMPUTED)
@@ -123,7 +123,7 @@ class Witnesses:
         yes, no = Witnesses(other).desirable(True, proof), self.desirable(False, proof)
         return f"(Proof.not_implies {self._vector(proof['gamble'])} {yes} {no})"
 
-    def equals(self, other: Model, holds: bool, proof: Json) -> str:
+    def equals(self, other: LeanModel, holds: bool, proof: Json) -> str:
         directions = {"forward": (self, other), "backward": (Witnesses(other), self.model)}
         proofs = {
             way: first.implies(second, holds, proof[way]) for way, (first, second) in directions.items() if way in proof

@@ -37,19 +37,19 @@ class Kind(Enum):
 
 
 @dataclass(eq=False, slots=True)  # never changed, but a frozen one takes four times as long to make
-class Node:
+class StatedTerm:
     """An operator on some ``operands``, or with ``fields`` a term of another form, whose operands go under ``keys``."""
 
     kind: Kind
     operator: str
-    operands: Sequence[Node] = ()
+    operands: Sequence[StatedTerm] = ()
     fields: Mapping[str, object] | None = None
     keys: Sequence[str] = ()
     proof: Json | None = None  # of a question
     literal: str | bool | None = None  # a number or a truth value, which stands in the place of an operand
 
     @property
-    def unnamed(self) -> Node:
+    def unnamed(self) -> StatedTerm:
         node = self
         while node.operator == "name":
             node = node.operands[0]
@@ -57,7 +57,7 @@ class Node:
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class TermBlock:
     """A list of terms, and the proofs of its questions."""
 
     terms: list[object]
@@ -65,11 +65,11 @@ class Block:
 
 
 _ON_OUTCOMES = {Kind.GAMBLE, Kind.VARIABLE, Kind.MEASURE, Kind.MODEL}
-OMITTED = Node(Kind.TRUTH, "omitted")
+OMITTED = StatedTerm(Kind.TRUTH, "omitted")
 
 
-def literal(kind: Kind, written: str | bool) -> Node:
-    return Node(kind, "literal", literal=written)
+def literal(kind: Kind, written: str | bool) -> StatedTerm:
+    return StatedTerm(kind, "literal", literal=written)
 
 
 def parts_first(
@@ -92,9 +92,9 @@ def parts_first(
 class WrittenTerm:
     """The JSON of a term, and of the ``questions`` that are proved beside it. Terms that are alike are written once."""
 
-    def __init__(self, top: Node, questions: Sequence[Node]) -> None:
-        self.block = Block([], [])
-        self.shared: list[Block] = []
+    def __init__(self, top: StatedTerm, questions: Sequence[StatedTerm]) -> None:
+        self.block = TermBlock([], [])
+        self.shared: list[TermBlock] = []
         self.uses_outcomes = False
         self._operands: dict[int, object] = {}
         self._places: dict[object, int] = {}
@@ -103,7 +103,7 @@ class WrittenTerm:
         if top.operator == "literal" or operand != len(self.block.terms) - 1:
             self.block.terms.append(["provided", operand])  # the last term is the one that counts
 
-    def _operand(self, node: Node) -> object:
+    def _operand(self, node: StatedTerm) -> object:
         if node.literal is not None:
             return node.literal
         if node.kind in _ON_OUTCOMES:
@@ -118,8 +118,8 @@ class WrittenTerm:
                 self.block.proofs.append(node.proof)
         return place
 
-    def _object(self, node: Node, term: dict[str, object], operands: list[object]) -> object:
-        if isinstance(block := term.get("shared"), Block):
+    def _object(self, node: StatedTerm, term: dict[str, object], operands: list[object]) -> object:
+        if isinstance(block := term.get("shared"), TermBlock):
             if block not in self.shared:
                 self.shared.append(block)
             return term | {"shared": self.shared.index(block)}

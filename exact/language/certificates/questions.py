@@ -15,7 +15,7 @@ from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
 from exact.core.variables.gambles import VariableGamble
-from exact.language.certificates.nodes import Kind, Node
+from exact.language.certificates.nodes import Kind, StatedTerm
 from exact.language.world import World
 from exact.models.desirability.witnesses import compact_json
 from exact.numbers.rationals import text
@@ -27,12 +27,14 @@ _DEPTH = 6  # how far down in a problem an argument is looked for
 class Argument(NamedTuple):
     """An argument of a question: its term, its value, and how to read both as a gamble if they can be."""
 
-    node: Node
+    node: StatedTerm
     value: object
-    as_gamble: Callable[[], tuple[Node, Gamble] | None]
+    as_gamble: Callable[[], tuple[StatedTerm, Gamble] | None]
 
 
-def question(answer: Answer, arguments: Sequence[Argument], models: Mapping[int, Node], world: World) -> Node:
+def question(
+    answer: Answer, arguments: Sequence[Argument], models: Mapping[int, StatedTerm], world: World
+) -> StatedTerm:
     """The term that asks for this answer. ``models`` has the term of each model, by the id of its JSON.
 
     Its kind is ``DATA`` if the certificate states the answer in a form that the checker cannot compute with.
@@ -48,10 +50,10 @@ def question(answer: Answer, arguments: Sequence[Argument], models: Mapping[int,
         if key != "kind":
             entries[key] = _restored(key, written, unused, models, _DEPTH) or _data(written)
     if [key for key, node in entries.items() if node.kind is Kind.DATA] == ["rule"]:  # so that it reads as written
-        entries["rule"] = Node(Kind.LABEL, "label", fields={"label": certificate.problem["rule"]})
+        entries["rule"] = StatedTerm(Kind.LABEL, "label", fields={"label": certificate.problem["rule"]})
     proof = {"answer": certificate.answer, "proof": certificate.proof}
     kind = _kind(answer, certificate.answer)
-    return Node(kind, "ask", list(entries.values()), {"ask": certificate.problem["kind"]}, list(entries), proof)
+    return StatedTerm(kind, "ask", list(entries.values()), {"ask": certificate.problem["kind"]}, list(entries), proof)
 
 
 def _expression(argument: Argument, world: World) -> Json | None:
@@ -62,17 +64,19 @@ def _expression(argument: Argument, world: World) -> Json | None:
     return circuit.to_json(circuit.read(found[1])) if found and isinstance(found[1], VariableGamble) else None
 
 
-def _listed_only(argument: Argument) -> tuple[Node, Gamble] | None:
+def _listed_only(argument: Argument) -> tuple[StatedTerm, Gamble] | None:
     """The checker puts a gamble on variables only in a question about a model that it has built itself."""
     found = argument.as_gamble()
     return found if found and type(found[1]) in (Gamble, Event) else None
 
 
-def _data(written: object) -> Node:
-    return Node(Kind.DATA, "data", fields={"data": written})
+def _data(written: object) -> StatedTerm:
+    return StatedTerm(Kind.DATA, "data", fields={"data": written})
 
 
-def _restored(key: str, written: object, unused: list[Argument], models: Mapping[int, Node], depth: int) -> Node | None:
+def _restored(
+    key: str, written: object, unused: list[Argument], models: Mapping[int, StatedTerm], depth: int
+) -> StatedTerm | None:
     """The term for a part of a problem, or None if no argument stands in it."""
     if id(written) in models:
         return models[id(written)]
@@ -83,15 +87,15 @@ def _restored(key: str, written: object, unused: list[Argument], models: Mapping
     if depth and isinstance(written, dict):
         found = [_restored(name, part, unused, models, depth - 1) for name, part in written.items()]
         parts = [node or _data(part) for node, part in zip(found, written.values())]
-        return Node(Kind.DATA, "record", parts, {}, list(written)) if any(found) else None
+        return StatedTerm(Kind.DATA, "record", parts, {}, list(written)) if any(found) else None
     if depth and isinstance(written, list) and key == "options":
         found = [_restored("", part, unused, models, depth - 1) for part in written]
         parts = [node or _data(part) for node, part in zip(found, written)]
-        return Node(Kind.LIST, "list", parts) if any(found) else None
+        return StatedTerm(Kind.LIST, "list", parts) if any(found) else None
     return None
 
 
-def _matched(written: object, argument: Argument) -> Node | None:
+def _matched(written: object, argument: Argument) -> StatedTerm | None:
     if isinstance(written, str):
         is_same = argument.node.kind is Kind.NUMBER and is_rational(argument.value) and text(argument.value) == written
         return argument.node if is_same else None

@@ -27,11 +27,11 @@ from exact.core.tables import label
 from exact.core.terms import Apply, Binder, Constant, Named, Role, Sort, Symbol, Term
 from exact.core.variables.gambles import VariableGamble
 from exact.errors import InputError, LimitError
-from exact.language.certificates.nodes import OMITTED, Block, Kind, Node, WrittenTerm, literal, parts_first
+from exact.language.certificates.nodes import OMITTED, Kind, StatedTerm, TermBlock, WrittenTerm, literal, parts_first
 from exact.language.certificates.questions import Argument, question
 from exact.language.evaluation import FAILURES, Evaluator
 from exact.language.rules import operator_of
-from exact.language.values import Infinity, Members, Run, Variable, form, holds, is_settled
+from exact.language.values import DeclaredVariable, InfiniteEnd, Members, Run, form, holds, is_settled
 from exact.language.world import World
 from exact.models.desirability import Model
 from exact.numbers.rationals import shorten, text
@@ -55,11 +55,11 @@ _PLAIN |= {(Sort.EVENT, connective): (Kind.GAMBLE, Kind.GAMBLE) for connective i
 _PLAIN |= {(Sort.LIST, "list"): (Kind.NUMBER, Kind.LIST), (Sort.GAMBLE, "gamble"): (Kind.LIST, Kind.GAMBLE)}
 
 
-class Outcomes:
+class StatedOutcomes:
     """The outcomes of a file as certificates state them, and its models, each of which is written only once."""
 
     def __init__(self, world: World) -> None:
-        self.models: dict[int, tuple[Term, Block | None]] = {}  # holds each term too, so that its id stays its own
+        self.models: dict[int, tuple[Term, TermBlock | None]] = {}  # holds each term too, so that its id stays its own
         self.runs = world.groups if all(run.length for run in world.groups) else ()
         if sum(run.length or 0 for run in self.runs) > MAX_EXCHANGEABLE:
             self.runs = ()
@@ -77,21 +77,21 @@ class Outcomes:
             self.written["possible"] = list(world.kept)
 
     @classmethod
-    def of(cls, world: World) -> Outcomes:
+    def of(cls, world: World) -> StatedOutcomes:
         if world not in _OF_WORLDS:
             _OF_WORLDS[world] = cls(world)
         return _OF_WORLDS[world]
 
 
-_OF_WORLDS: WeakKeyDictionary[World, Outcomes] = WeakKeyDictionary()
+_OF_WORLDS: WeakKeyDictionary[World, StatedOutcomes] = WeakKeyDictionary()
 
 
 def _entry(value: object) -> object:
     return text(value) if is_rational(value) else {"label": value if isinstance(value, str) else label(value)}
 
 
-def number(value: Rational) -> Node:
-    return Node(Kind.NUMBER, "literal", literal=text(value))
+def number(value: Rational) -> StatedTerm:
+    return StatedTerm(Kind.NUMBER, "literal", literal=text(value))
 
 
 class Translation:
@@ -99,21 +99,23 @@ class Translation:
 
     def __init__(self, world: World, values: Evaluator, *, shares_models: bool = True) -> None:
         self._world, self._values, self._shares_models = world, values, shares_models
-        self._outcomes = Outcomes.of(world)
+        self._outcomes = StatedOutcomes.of(world)
         self._has_outcomes = bool(self._outcomes.written["variables"])
         self._is_listed = self._has_outcomes and not self._outcomes.runs  # whether a gamble is a list on them
         self._is_decomposed = self._has_outcomes and type(world) is World and not world.is_listed
-        self._nodes: dict[int, Node | None] = {}
-        self._models: dict[int, Node] = {}  # by the id of the JSON that states them
+        self._nodes: dict[int, StatedTerm | None] = {}
+        self._models: dict[int, StatedTerm] = {}  # by the id of the JSON that states them
         self._previsions: dict[int, Term] = {}  # the term of each prevision in an assumption, by the id of its node
-        self._first_asked: dict[int, tuple[Apply, Node]] = {}  # by the id of the answer, which the evaluator holds
-        self.questions: list[Node] = []
+        self._first_asked: dict[
+            int, tuple[Apply, StatedTerm]
+        ] = {}  # by the id of the answer, which the evaluator holds
+        self.questions: list[StatedTerm] = []
 
-    def node(self, root: Term) -> Node | None:
+    def node(self, root: Term) -> StatedTerm | None:
         parts_first([root], self._needed, self._translated, self._nodes)
         return self._nodes[id(root)]
 
-    def asked(self, answer: Answer, arguments: Sequence[Argument] = ()) -> Node:
+    def asked(self, answer: Answer, arguments: Sequence[Argument] = ()) -> StatedTerm:
         self.questions.append(question(answer, arguments, self._models, self._world))
         return self.questions[-1]
 
@@ -139,7 +141,7 @@ class Translation:
         except FAILURES:
             return None
 
-    def _translated(self, term: Term) -> Node | None:
+    def _translated(self, term: Term) -> StatedTerm | None:
         if type(term) is Constant:
             return number(term.value) if type(term.value) is int else self._by_value(term.value)
         if type(term) is Apply and (kinds := _PLAIN.get((term.sort, term.operator))):
@@ -147,13 +149,13 @@ class Translation:
             if given is not Kind.TRUTH or self._values.is_known(term):
                 operands = [node for part in term.parts if (node := self._nodes[id(part)]) and node.kind is taken]
                 if len(operands) == len(term.parts) and (given is not Kind.GAMBLE or self._is_listed):
-                    return Node(given, term.operator, operands)
+                    return StatedTerm(given, term.operator, operands)
         node = (type(term) is Apply and self._asked_again(term)) or self._stated(term)
         if node is not None and node.kind is Kind.MODEL:
             self._note_model(term, node)
         return node
 
-    def _stated(self, term: Term) -> Node | None:
+    def _stated(self, term: Term) -> StatedTerm | None:
         if term.sort is Sort.TRUTH and not self._values.is_known(term):
             return OMITTED
         if term.sort is Sort.MODEL and self._is_shared(term):
@@ -181,35 +183,35 @@ class Translation:
 
     # Values
 
-    def _by_value(self, value: object) -> Node | None:
+    def _by_value(self, value: object) -> StatedTerm | None:
         if type(value) is int or type(value) is Fraction:
             return number(value)
         if isinstance(value, Answer) and isinstance(value, Measure):
-            return self._table(value) and Node(Kind.MEASURE, "measure", [self.asked(value)])
+            return self._table(value) and StatedTerm(Kind.MEASURE, "measure", [self.asked(value)])
         if isinstance(value, Answer) and value.evidence.certificate is not None:
             asked = self.asked(value)
             return asked if asked.kind is not Kind.DATA else self._by_value(_plain(value))
         if is_rational(value):
             return number(value)
-        if isinstance(value, Infinity):
+        if isinstance(value, InfiniteEnd):
             return literal(Kind.NUMBER, str(value))
         if value is not None and is_settled(value):
             return OMITTED if (truth := holds(value)) is None else literal(Kind.TRUTH, truth)
         if isinstance(value, str):
-            return Node(Kind.LABEL, "label", fields={"label": value})
-        if isinstance(value, Variable) and self._has_outcomes:
+            return StatedTerm(Kind.LABEL, "label", fields={"label": value})
+        if isinstance(value, DeclaredVariable) and self._has_outcomes:
             places, group = self._outcomes.places, value.group
             place = value.position if group is None else places.get((group.name, value.position))
-            return None if place is None else Node(Kind.VARIABLE, "variable", fields={"variable": place})
+            return None if place is None else StatedTerm(Kind.VARIABLE, "variable", fields={"variable": place})
         if isinstance(value, Gamble | Measure):
             return self._table(value)
         if isinstance(value, list | tuple):
             items = [node for item in value if (node := self._by_value(item)) and node.kind in _ITEMS]
             kind, operator = (Kind.SET, "set") if isinstance(value, Members) else (Kind.LIST, "list")
-            return Node(kind, operator, items) if len(items) == len(value) else None
+            return StatedTerm(kind, operator, items) if len(items) == len(value) else None
         return None
 
-    def _table(self, value: Gamble | Measure) -> Node | None:
+    def _table(self, value: Gamble | Measure) -> StatedTerm | None:
         is_plain = type(value) in (Gamble, Event) or (isinstance(value, Measure) and form(value) is not None)
         if not (is_plain and self._is_listed and self._world.is_listed):
             return None
@@ -217,13 +219,13 @@ class Translation:
             return None
         if isinstance(value, Event):
             positions = self._world.kept or range(self._world.size)
-            return Node(Kind.GAMBLE, "event", [_outcome(positions[place]) for place in value.vector.support()])
-        listed = Node(Kind.LIST, "list", [literal(Kind.NUMBER, each) for each in value.to_json()])
+            return StatedTerm(Kind.GAMBLE, "event", [_outcome(positions[place]) for place in value.vector.support()])
+        listed = StatedTerm(Kind.LIST, "list", [literal(Kind.NUMBER, each) for each in value.to_json()])
         if isinstance(value, Measure):
-            return Node(Kind.MEASURE, "measure", [listed])
-        return Node(Kind.GAMBLE, "gamble", [listed])
+            return StatedTerm(Kind.MEASURE, "measure", [listed])
+        return StatedTerm(Kind.GAMBLE, "gamble", [listed])
 
-    def _answered(self, term: Term) -> Node | None:
+    def _answered(self, term: Term) -> StatedTerm | None:
         answer = self._value(term) if term.sort not in (Sort.GAMBLE, Sort.EVENT) else None
         if not isinstance(answer, Answer) or answer.evidence.certificate is None:
             return None
@@ -234,7 +236,7 @@ class Translation:
             self._first_asked[id(answer)] = term, node
         return None if node.kind is Kind.DATA else node
 
-    def _asked_again(self, term: Apply) -> Node | None:
+    def _asked_again(self, term: Apply) -> StatedTerm | None:
         """A question whose answer an earlier one gave, as lower(A or B) often is: that one, with these gambles."""
         if term.sort is not Sort.NUMBER or not term.parts or term.parts[0].sort not in (Sort.MODEL, Sort.OBJECT):
             return None
@@ -256,7 +258,7 @@ class Translation:
                 if asked.operands.count(stated) != 1 or before.count(stated) != 1:
                     return None
                 operands[asked.operands.index(stated)] = gamble
-        self.questions.append(Node(asked.kind, "ask", operands, asked.fields, asked.keys, asked.proof))
+        self.questions.append(StatedTerm(asked.kind, "ask", operands, asked.fields, asked.keys, asked.proof))
         return self.questions[-1]
 
     def _arguments(self, parts: Sequence[Term]) -> list[Argument]:
@@ -270,7 +272,7 @@ class Translation:
                     arguments.append(Argument(node, value, partial(self._read_as_gamble, each, node)))
         return arguments
 
-    def _read_as_gamble(self, term: Term, node: Node) -> tuple[Node, Gamble] | None:
+    def _read_as_gamble(self, term: Term, node: StatedTerm) -> tuple[StatedTerm, Gamble] | None:
         is_stated = self._has_outcomes and (self._world.is_listed or self._is_decomposed)
         if node.kind is Kind.NUMBER or not is_stated or (gamble := self._gamble(node)) is None:
             return None
@@ -279,7 +281,7 @@ class Translation:
         except InputError:  # it is no gamble
             return None
 
-    def _unproved(self, term: Term, unless: Node | None = None) -> Node | None:
+    def _unproved(self, term: Term, unless: StatedTerm | None = None) -> StatedTerm | None:
         value = self._value(term)
         if isinstance(value, Answer):  # its certificate does not state this value
             value = _plain(value)
@@ -290,11 +292,11 @@ class Translation:
             return node
         comment = shorten(self._values.source(term).text or spelled(term), 200)
         operands = {"unproved": node} | ({"unless": unless} if unless else {})
-        return Node(node.kind, "unproved", list(operands.values()), {"comment": comment}, list(operands))
+        return StatedTerm(node.kind, "unproved", list(operands.values()), {"comment": comment}, list(operands))
 
     # Operators
 
-    def _applied(self, term: Apply, operands: list[Node]) -> Node | None:
+    def _applied(self, term: Apply, operands: list[StatedTerm]) -> StatedTerm | None:
         operator, kinds = term.operator, {operand.kind for operand in operands}
         if Kind.PREVISION in kinds or Kind.ASSUMPTION in kinds or operator in ("p", "natural_extension", "tight"):
             return self._assumed(term, operands)
@@ -307,111 +309,113 @@ class Translation:
         if operator in _ON_NUMBERS and kinds <= _NUMBERS:
             return self._arithmetic(term, operands)
         if operator in _RELATIONS and kinds <= _NUMBERS:
-            compared = Node(Kind.TRUTH, operator, operands)
+            compared = StatedTerm(Kind.TRUTH, operator, operands)
             return self._unproved(term, unless=compared) if Kind.REAL in kinds else compared
         if operator in ("and", "or", "not", "implies", "all") and kinds <= {Kind.TRUTH}:
             omitted = [OMITTED] if len(operands) < len(term.parts) else []
-            return Node(Kind.TRUTH, "and" if operator == "all" else operator, operands + omitted)
+            return StatedTerm(Kind.TRUTH, "and" if operator == "all" else operator, operands + omitted)
         if operator in ("list", "each", "tuple", "set") and kinds <= _ITEMS:
-            return Node(Kind.SET, "set", operands) if operator == "set" else Node(Kind.LIST, "list", operands)
+            return (
+                StatedTerm(Kind.SET, "set", operands) if operator == "set" else StatedTerm(Kind.LIST, "list", operands)
+            )
         if operator == "table" and kinds <= _OUTCOMES:
-            return Node(Kind.TABLE, "table", operands)
+            return StatedTerm(Kind.TABLE, "table", operands)
         return self._word(term, operands)
 
-    def _arithmetic(self, term: Apply, operands: list[Node]) -> Node | None:
+    def _arithmetic(self, term: Apply, operands: list[StatedTerm]) -> StatedTerm | None:
         operator, kinds = term.operator.replace("<root>", "^"), {operand.kind for operand in operands}
         is_root = operator == "^" and getattr(self._value(term.parts[1]), "denominator", None) != 1
         if operator in OPERATORS and not is_root and (Kind.BOUNDS in kinds or Kind.REAL not in kinds):
-            return Node(Kind.BOUNDS if Kind.BOUNDS in kinds else Kind.NUMBER, operator, operands)
+            return StatedTerm(Kind.BOUNDS if Kind.BOUNDS in kinds else Kind.NUMBER, operator, operands)
         if Kind.BOUNDS in kinds or operator in ("factorial", "binomial"):
             return None
         is_exact = operator in ("floor", "ceil") or (kinds == {Kind.NUMBER} and is_rational(self._value(term)))
-        return Node(Kind.NUMBER if is_exact else Kind.REAL, operator, operands)
+        return StatedTerm(Kind.NUMBER if is_exact else Kind.REAL, operator, operands)
 
-    def _pointwise(self, operator: str, operands: list[Node]) -> Node | None:
+    def _pointwise(self, operator: str, operands: list[StatedTerm]) -> StatedTerm | None:
         kinds = {operand.kind for operand in operands}
         if operator in _ON_GAMBLES and Kind.GAMBLE in kinds and kinds <= _POINTWISE:
-            return Node(Kind.GAMBLE, operator, operands)
+            return StatedTerm(Kind.GAMBLE, operator, operands)
         if operator in _RELATIONS and Kind.VARIABLE in kinds and kinds <= {Kind.VARIABLE, Kind.NUMBER, Kind.LABEL}:
-            return Node(Kind.GAMBLE, operator, operands)
+            return StatedTerm(Kind.GAMBLE, operator, operands)
         if operator == "outcome" and self._is_listed:
-            return Node(Kind.GAMBLE, "variable", fields={"variable": 0})
+            return StatedTerm(Kind.GAMBLE, "variable", fields={"variable": 0})
         return self._gamble(*operands) if operator in ("gamble", "event", "constant") else None
 
-    def _count(self, values: object, run: object) -> Node | None:
+    def _count(self, values: object, run: object) -> StatedTerm | None:
         """How many variables of a run take one of these values."""
         assert isinstance(values, Members) and isinstance(run, Run)
         variables = [self._by_value(run.variable(place)) for place in range(1, run.size + 1)]
         counted = list(map(self._by_value, dict.fromkeys(values)))
-        events = [Node(Kind.GAMBLE, "=", [x, value]) for x in variables for value in counted if x and value]
-        return Node(Kind.GAMBLE, "+", events) if len(events) == len(variables) * len(counted) else None
+        events = [StatedTerm(Kind.GAMBLE, "=", [x, value]) for x in variables for value in counted if x and value]
+        return StatedTerm(Kind.GAMBLE, "+", events) if len(events) == len(variables) * len(counted) else None
 
-    def _gamble(self, node: Node) -> Node | None:
+    def _gamble(self, node: StatedTerm) -> StatedTerm | None:
         """A term read as a gamble, in whichever way it is spelled."""
         inner = node.unnamed
         if node.kind is Kind.GAMBLE:
             return node
         if node.kind in (Kind.NUMBER, Kind.VARIABLE):
-            return Node(Kind.GAMBLE, "constant" if node.kind is Kind.NUMBER else "gamble", [node])
+            return StatedTerm(Kind.GAMBLE, "constant" if node.kind is Kind.NUMBER else "gamble", [node])
         if not (self._is_listed and self._world.is_listed):
             return None
         if node.kind is Kind.LIST:
-            return Node(Kind.GAMBLE, "gamble", [node])
+            return StatedTerm(Kind.GAMBLE, "gamble", [node])
         if node.kind is Kind.LABEL:
-            return Node(Kind.GAMBLE, "event", [node])
+            return StatedTerm(Kind.GAMBLE, "event", [node])
         if inner.operator == "table" and len(inner.operands) >= 2 * len(self._world.space):
-            return Node(Kind.GAMBLE, "table", inner.operands)
+            return StatedTerm(Kind.GAMBLE, "table", inner.operands)
         if inner.operator == "set" and {member.kind for member in inner.operands} <= _OUTCOMES:
-            return Node(Kind.GAMBLE, "event", inner.operands)
+            return StatedTerm(Kind.GAMBLE, "event", inner.operands)
         return None
 
-    def _word(self, term: Apply, operands: list[Node]) -> Node | None:
+    def _word(self, term: Apply, operands: list[StatedTerm]) -> StatedTerm | None:
         collections = (Kind.LIST, Kind.SET)
         match term.operator, *(operand.kind for operand in operands):
             case ("everywhere" | "infimum" | "supremum", Kind.GAMBLE) if self._is_wide(term.parts[0]):
                 return self._extreme(term)
             case ("everywhere", Kind.GAMBLE):
-                return Node(Kind.TRUTH, "everywhere", operands)
+                return StatedTerm(Kind.TRUTH, "everywhere", operands)
             case ("infimum" | "supremum", Kind.GAMBLE) | ("size", Kind.LIST | Kind.SET):
-                return Node(Kind.NUMBER, term.operator, operands)
+                return StatedTerm(Kind.NUMBER, term.operator, operands)
             case ("size", Kind.GAMBLE) if self._is_listed:
-                return Node(Kind.NUMBER, "count_outcomes", operands)
+                return StatedTerm(Kind.NUMBER, "count_outcomes", operands)
             case ("=", Kind.LABEL, Kind.LABEL) | ("=", Kind.MEASURE, Kind.MEASURE):
-                return Node(Kind.TRUTH, "equal", operands)
+                return StatedTerm(Kind.TRUTH, "equal", operands)
             case ("same_members", found, Kind.SET) if found in collections:
-                return Node(Kind.TRUTH, "equal", operands)
+                return StatedTerm(Kind.TRUTH, "equal", operands)
             case ("()", Kind.GAMBLE, outcome) if outcome in _OUTCOMES and self._is_listed:
-                return Node(Kind.NUMBER, "at", operands)
+                return StatedTerm(Kind.NUMBER, "at", operands)
             case ("in", outcome, Kind.GAMBLE) if outcome in _OUTCOMES and self._is_listed:
-                return Node(Kind.TRUTH, "=", [Node(Kind.NUMBER, "at", operands[::-1]), number(1)])
+                return StatedTerm(Kind.TRUTH, "=", [StatedTerm(Kind.NUMBER, "at", operands[::-1]), number(1)])
             case ("[]", Kind.LIST, Kind.NUMBER):
                 return self._item(term, operands)
             case ("<measure>", Kind.MEASURE):
                 return operands[0]
             case ("<measure>", Kind.LIST | Kind.TABLE) if self._is_on_the_outcomes(term):
                 masses = operands[0] if operands[0].kind is Kind.LIST else self._gamble(operands[0])
-                return masses and Node(Kind.MEASURE, "measure", [masses])
+                return masses and StatedTerm(Kind.MEASURE, "measure", [masses])
             case ("()", Kind.MEASURE, _) if self._is_gamble(term.parts[1]):
                 gamble = self._gamble(operands[1])
-                return gamble and Node(Kind.NUMBER, "expectation", [operands[0], gamble])
+                return gamble and StatedTerm(Kind.NUMBER, "expectation", [operands[0], gamble])
             case ("given", Kind.MODEL, _) if self._is_listed and (event := self._gamble(operands[1])):
-                return Node(Kind.MODEL, "given", [operands[0], event])
+                return StatedTerm(Kind.MODEL, "given", [operands[0], event])
         return None
 
     def _is_wide(self, term: Term) -> bool:
         return self._is_decomposed and not _has_few_sequences(self._value(term))
 
-    def _extreme(self, term: Apply) -> Node | None:
+    def _extreme(self, term: Apply) -> StatedTerm | None:
         """The extremes of a gamble on many variables are its previsions in the vacuous model."""
         vacuous, gamble = self._world.model([], None), self._world.gamble(self._value(term.parts[0]))
         assert isinstance(vacuous, Model)
-        self._models[id(vacuous.statement)] = Node(Kind.MODEL, "decomposed_extension")
+        self._models[id(vacuous.statement)] = StatedTerm(Kind.MODEL, "decomposed_extension")
         try:
             value = vacuous.upper(gamble) if term.operator == "supremum" else vacuous.lower(gamble)
         except LimitError:
             return None
         asked = self.asked(value, self._arguments(term.parts))
-        return Node(Kind.TRUTH, "=", [asked, number(1)]) if term.operator == "everywhere" else asked
+        return StatedTerm(Kind.TRUTH, "=", [asked, number(1)]) if term.operator == "everywhere" else asked
 
     def _is_gamble(self, term: Term) -> bool:
         return term.sort in (Sort.GAMBLE, Sort.EVENT, Sort.LIST, Sort.SET, Sort.TABLE, Sort.LABEL)
@@ -420,53 +424,53 @@ class Translation:
         value = self._value(term)
         return isinstance(value, Measure) and self._table(value) is not None
 
-    def _item(self, term: Apply, operands: list[Node]) -> Node | None:
+    def _item(self, term: Apply, operands: list[StatedTerm]) -> StatedTerm | None:
         """The checker holds a measure or a gamble in an answer as the list of its numbers."""
         found = self._by_value(_plain(self._value(term)))
         if found is None or found.kind is Kind.SET:
             return None
         if found.kind in (Kind.GAMBLE, Kind.MEASURE):
             reading = "measure" if found.kind is Kind.MEASURE else "gamble"
-            return Node(found.kind, reading, [Node(Kind.LIST, "item", operands)])
-        return Node(found.kind, "item", operands)
+            return StatedTerm(found.kind, reading, [StatedTerm(Kind.LIST, "item", operands)])
+        return StatedTerm(found.kind, "item", operands)
 
     # Models
 
-    def _assumed(self, term: Apply, operands: list[Node]) -> Node | None:
+    def _assumed(self, term: Apply, operands: list[StatedTerm]) -> StatedTerm | None:
         operator, kinds = term.operator, {operand.kind for operand in operands}
         if operator in ("p", "lower", "upper") and kinds == {Kind.GAMBLE}:
-            node = Node(Kind.PREVISION, "P" if operator == "p" else operator, operands)
+            node = StatedTerm(Kind.PREVISION, "P" if operator == "p" else operator, operands)
             self._previsions[id(node)] = term
             return node
         if operator == "desirable" and kinds == {Kind.GAMBLE}:
-            return Node(Kind.ASSUMPTION, operator, operands)
+            return StatedTerm(Kind.ASSUMPTION, operator, operands)
         if operator in ("+", "-", "*", "/", "neg") and kinds <= {Kind.PREVISION, Kind.NUMBER}:
-            return Node(Kind.PREVISION, operator, operands)
+            return StatedTerm(Kind.PREVISION, operator, operands)
         if operator in ("=", "<=", ">=") and kinds <= {Kind.PREVISION, Kind.NUMBER}:
-            return Node(Kind.ASSUMPTION, operator, operands)
+            return StatedTerm(Kind.ASSUMPTION, operator, operands)
         if operator in ("and", "list", "each", "tuple") and kinds == {Kind.ASSUMPTION}:
-            return Node(Kind.ASSUMPTION, "and", operands)
+            return StatedTerm(Kind.ASSUMPTION, "and", operands)
         if operator == "natural_extension" and kinds <= {Kind.ASSUMPTION}:
             if self._outcomes.runs and isinstance(self._value(term), Model):
-                return Node(Kind.MODEL, "exchangeable_extension", operands)
+                return StatedTerm(Kind.MODEL, "exchangeable_extension", operands)
             if self._is_decomposed and isinstance(self._value(term), Model):
-                return Node(Kind.MODEL, "decomposed_extension", operands)
+                return StatedTerm(Kind.MODEL, "decomposed_extension", operands)
             is_plain = type(self._value(term)) is Model and self._is_listed
-            return Node(Kind.MODEL, operator, operands) if is_plain else None
+            return StatedTerm(Kind.MODEL, operator, operands) if is_plain else None
         return self._tight(term, operands[0]) if operator == "tight" else None
 
-    def _tight(self, term: Apply, node: Node) -> Node:
+    def _tight(self, term: Apply, node: StatedTerm) -> StatedTerm:
         """The model, provided that each bound that is written ``lower(f) = c`` is its lower prevision of ``f``."""
         model, parts = self._value(term), _assumptions_in(node)
         assert isinstance(model, Model)
         equations = [part for part in parts if part.kind is Kind.ASSUMPTION and part.operator == "="]
-        named = Node(Kind.MODEL, "name", [node], {"name": "assessed"}, ["is"])
+        named = StatedTerm(Kind.MODEL, "name", [node], {"name": "assessed"}, ["is"])
         self._note_model(term, named)
-        return Node(Kind.MODEL, "provided", [named, *filter(None, (self._attained(model, x) for x in equations))])
+        return StatedTerm(Kind.MODEL, "provided", [named, *filter(None, (self._attained(model, x) for x in equations))])
 
-    def _attained(self, model: Model, equation: Node) -> Node | None:
+    def _attained(self, model: Model, equation: StatedTerm) -> StatedTerm | None:
         """The equation with the model's answer in the place of its ``lower`` or ``upper``, if it has one."""
-        answered: dict[int, Node] = {}
+        answered: dict[int, StatedTerm] = {}
         for node in _assumptions_in(equation):
             if node.kind is Kind.PREVISION and node.operator in ("lower", "upper"):
                 ask: Callable[..., Answer] = model.lower if node.operator == "lower" else model.upper
@@ -476,7 +480,7 @@ class Translation:
                 answered[id(node)] = replace(node, operands=[answered.get(id(x), x) for x in node.operands])
         return answered.get(id(equation))
 
-    def _shared(self, term: Term) -> Node | None:
+    def _shared(self, term: Term) -> StatedTerm | None:
         bare, models = term.bare, self._outcomes.models
         if id(bare) not in models:
             inner = Translation(self._world, self._values, shares_models=False)
@@ -485,16 +489,16 @@ class Translation:
         if (block := models[id(bare)][1]) is None:
             return None
         name = term.name if isinstance(term, Named) else "model"
-        return Node(Kind.MODEL, "shared", fields={"name": name, "shared": block})
+        return StatedTerm(Kind.MODEL, "shared", fields={"name": name, "shared": block})
 
-    def _note_model(self, term: Term, node: Node) -> None:
+    def _note_model(self, term: Term, node: StatedTerm) -> None:
         if isinstance(model := self._value(term), Model):
             self._models[id(model.statement)] = node
 
 
-def _assumptions_in(top: Node) -> Iterable[Node]:
+def _assumptions_in(top: StatedTerm) -> Iterable[StatedTerm]:
     """The node, after its parts that are assumptions or previsions."""
-    kinds, found = (Kind.PREVISION, Kind.ASSUMPTION), dict[int, Node]()
+    kinds, found = (Kind.PREVISION, Kind.ASSUMPTION), dict[int, StatedTerm]()
     parts_first([top], lambda node: [x for x in node.operands if x.kind in kinds], lambda node: node, found)
     return found.values()
 
@@ -503,7 +507,7 @@ def _has_few_sequences(gamble: object) -> bool:
     return isinstance(gamble, VariableGamble) and prod(x.space.size for x in gamble.variables) <= MAX_SEQUENCES
 
 
-def _only_asks(node: Node) -> bool:
+def _only_asks(node: StatedTerm) -> bool:
     """Whether a term is a question, or a list of them."""
     items = node.operands if node.operator == "list" else [node]
     return bool(items) and all(item.operator == "ask" for item in items)
@@ -518,11 +522,11 @@ def _plain(value: object) -> object:
     return value + 0 if is_rational(value) else list(value) if isinstance(value, tuple) else None
 
 
-def _outcome(position: int) -> Node:
-    return Node(Kind.GAMBLE, "outcome", fields={"outcome": position})
+def _outcome(position: int) -> StatedTerm:
+    return StatedTerm(Kind.GAMBLE, "outcome", fields={"outcome": position})
 
 
-def _named(name: str, node: Node | None) -> Node | None:
+def _named(name: str, node: StatedTerm | None) -> StatedTerm | None:
     if node is None or node.kind not in _NAMED:
         return node
-    return Node(node.kind, "name", [node], {"name": name}, ["is"])
+    return StatedTerm(node.kind, "name", [node], {"name": name}, ["is"])

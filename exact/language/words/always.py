@@ -11,7 +11,7 @@ from exact.core.terms import Apply, Binder, Binding, Role, Sort, Symbol, Term
 from exact.errors import InputError, UndecidedError
 from exact.language import rules
 from exact.language.derivations import step_by_step
-from exact.language.errors import Unfounded
+from exact.language.errors import FailedAssumptions
 from exact.language.file import File
 from exact.language.lines import Line
 from exact.language.operations import OPERATIONS, assumed, does_not_apply, in_python
@@ -22,7 +22,7 @@ from exact.language.words.assumptions import AnyCondition, AnyGamble
 from exact.language.words.models import PREVISIONS, QUALITIES
 from exact.language.words.theorems import answered, bound_by, varying
 from exact.language.world import World
-from exact.models.desirability.assumptions import Assumed
+from exact.models.desirability.assumptions import AssumedBounds
 from exact.numbers.rationals import shorten
 from exact.theorems import Formula, Statement
 from exact.theorems.always import Arbitrary, EveryModel, arbitrary_events, arbitrary_gambles
@@ -154,12 +154,12 @@ _EACH = Symbol("each", Sort.MODEL, Role.BOUND)
 
 @words.operator("infimum supremum", Arbitrary)
 def _bound(file: File, word: str, term: Apply, gamble: Arbitrary) -> Formula:
-    return _every_model(file, Assumed(())).term(word, gamble, None, _question_text(term))
+    return _every_model(file, AssumedBounds(())).term(word, gamble, None, _question_text(term))
 
 
 @words.operator("everywhere", Arbitrary)
 def _everywhere(file: File, event: Arbitrary) -> Statement:
-    return _every_model(file, Assumed(())).everywhere(event)
+    return _every_model(file, AssumedBounds(())).everywhere(event)
 
 
 @words.method(PREVISIONS, EveryModel)
@@ -179,7 +179,7 @@ def _quality(word: str, term: Apply, every: EveryModel, gamble: AnyGamble) -> St
 # Claims
 
 
-def _every_model(file: File, found: Assumed) -> EveryModel:
+def _every_model(file: File, found: AssumedBounds) -> EveryModel:
     world = file.world
     events = {name: world.restricted(x).as_event() for name, x in file.symbols.items() if type(x) is Event}
     return EveryModel(
@@ -191,7 +191,7 @@ def _every_model(file: File, found: Assumed) -> EveryModel:
     )
 
 
-def _hypotheses(every: EveryModel, found: Assumed) -> list[Statement]:
+def _hypotheses(every: EveryModel, found: AssumedBounds) -> list[Statement]:
     """What the assumptions say beyond their assessments, which is that some lower previsions are not too high."""
     hypotheses = [every.term(bound.kind, bound.gamble, bound.given) == bound.bound for bound in found.tight]
     for constraint in found.constraints:
@@ -227,7 +227,7 @@ def always_claim(scope: Scope, line: Line) -> Term:
     def decided(part: Term, text: str) -> Term:
         verdict = every.verdict(varying(file, scope.value(part)), _hypotheses(every, found), every=not is_refutation)
         if "vacuous" in verdict.evidence.witnesses:
-            raise Unfounded(verdict.reason, verdict)
+            raise FailedAssumptions(verdict.reason, verdict)
         meeting = f" that meets {assumptions.spelled_lines()}" if assumptions.lines else ""
         file.about(f"every {FAMILIES[file.family]}{meeting}")
         term: Term = Binder(Binding.ALWAYS, [each_model], Apply("list", assumptions.terms, Sort.LIST), part, Sort.TRUTH)

@@ -20,12 +20,12 @@ from exact.language.signatures import vocabulary as words
 from exact.language.values import declare, describe, sort_of
 from exact.limits import require_model_entries
 from exact.models.desirability.assessments import Assessment, Assessments, desirable
-from exact.models.desirability.assumptions import Assumed, Combination, Hypothesis, Prevision, related
+from exact.models.desirability.assumptions import AssumedBounds, Hypothesis, PrevisionSum, PrevisionTerm, related
 
-declare(Combination, Sort.NUMBER, "a prevision")
+declare(PrevisionSum, Sort.NUMBER, "a prevision")
 _SAMPLED_TURNS = 3  # of a loop, from which its size is estimated
 
-declare(Assumed, Sort.TRUTH, "an assumption")
+declare(AssumedBounds, Sort.TRUTH, "an assumption")
 declare(Assessment, Sort.TRUTH, "an assumption")
 
 
@@ -73,12 +73,12 @@ def _assume(scope: Scope, line: Line) -> None:
     assumptions.lines[line.number] = None
 
 
-def _add(scope: Scope, term: Named, text: str) -> Assumed:
+def _add(scope: Scope, term: Named, text: str) -> AssumedBounds:
     assumptions = scope.assumptions
     try:
         found = as_assumed(scope.value(term), text)
     except UndecidedError:  # so is each claim that needs the model
-        found = Assumed(())
+        found = AssumedBounds(())
     if found.constraints and not scope.file.only_always:
         raise InputError(
             "this is no assessment: natural extension has no way to keep a lower prevision low or an upper one "
@@ -93,54 +93,54 @@ def _add(scope: Scope, term: Named, text: str) -> Assumed:
 
 
 @words.function("p lower upper")
-def _prevision(word: str, gamble: AnyGamble, *, given: AnyCondition | None = None) -> Combination:
+def _prevision(word: str, gamble: AnyGamble, *, given: AnyCondition | None = None) -> PrevisionSum:
     """``p``, usually written ``P``, is the expectation that an assumption bounds or compares.
     In an assumption, ``lower`` is a lower prevision to bound from below.
     In an assumption, ``upper`` is an upper prevision to bound from above.
     """
-    return Combination((Prevision(1, "P" if word == "p" else word, gamble, given),))
+    return PrevisionSum((PrevisionTerm(1, "P" if word == "p" else word, gamble, given),))
 
 
 @words.function("desirable")
-def _desirable(gamble: AnyGamble) -> Assumed:
+def _desirable(gamble: AnyGamble) -> AssumedBounds:
     """The assumption that this very gamble is desirable."""
-    return Assumed((desirable(gamble),))
+    return AssumedBounds((desirable(gamble),))
 
 
 @words.function("weakly_desirable")
-def _weakly_desirable(word: str, gamble: AnyGamble) -> Assumed:
+def _weakly_desirable(word: str, gamble: AnyGamble) -> AssumedBounds:
     """For ``always`` claims, the assumption that the sum of this gamble and any desirable one is desirable."""
-    return Assumed((Hypothesis(Combination((Prevision(1, word, gamble),))),))
+    return AssumedBounds((Hypothesis(PrevisionSum((PrevisionTerm(1, word, gamble),))),))
 
 
-@words.operator("and", Assumed, Assessment, Assessments)
-def _all(*parts: object) -> Assumed:
-    return Assumed.joined(map(as_assumed, parts))
+@words.operator("and", AssumedBounds, Assessment, Assessments)
+def _all(*parts: object) -> AssumedBounds:
+    return AssumedBounds.joined(map(as_assumed, parts))
 
 
-@words.operator("or not implies", Assumed, Assessment, Assessments)
-def _neither(word: str, *parts: object) -> Assumed:
+@words.operator("or not implies", AssumedBounds, Assessment, Assessments)
+def _neither(word: str, *parts: object) -> AssumedBounds:
     raise InputError(f"assumptions can be joined by 'and' only, not by '{word}'")
 
 
-def _combination(file: File, value: object) -> Combination:
-    if isinstance(value, Combination):
+def _combination(file: File, value: object) -> PrevisionSum:
+    if isinstance(value, PrevisionSum):
         return value
     if is_rational(value) or isinstance(value, Formula):
-        return Combination((), value)
+        return PrevisionSum((), value)
     if sort_of(value) is Sort.NUMBER:
         raise InputError(f"an assumption needs exact rationals, not {describe(value)}")
     advice = ". For an interval, write P(f) in [a, b]" * (type(value) is list)
     raise InputError(f"a prevision goes with a number or another prevision, not with {describe(value)}{advice}")
 
 
-Side = Annotated[Combination, _combination]
+Side = Annotated[PrevisionSum, _combination]
 
 
-@words.operator("+ - * / neg", Combination)
-def _linear(word: str, first: Side, *others: Side) -> Combination:
+@words.operator("+ - * / neg", PrevisionSum)
+def _linear(word: str, first: Side, *others: Side) -> PrevisionSum:
     if word in "+*":
-        return reduce(Combination.plus if word == "+" else Combination.times, others, first)
+        return reduce(PrevisionSum.plus if word == "+" else PrevisionSum.times, others, first)
     if word == "/":
         if isinstance(divisor := others[0].as_number(), int | Fraction) and not divisor:
             raise InputError("division by zero")
@@ -148,19 +148,19 @@ def _linear(word: str, first: Side, *others: Side) -> Combination:
     return first.plus(others[0].scaled(-1)) if others else first.scaled(-1)
 
 
-@words.operator("^ abs floor ceil min max", Combination)
-def _not_linear(word: str, *operands: object) -> Combination:
+@words.operator("^ abs floor ceil min max", PrevisionSum)
+def _not_linear(word: str, *operands: object) -> PrevisionSum:
     raise InputError(f"'{word}' of a prevision is not linear, so it cannot be assessed")
 
 
-@words.operator("< > !=", Combination)
-def _strict(word: str, left: object, right: object) -> Assumed:
+@words.operator("< > !=", PrevisionSum)
+def _strict(word: str, left: object, right: object) -> AssumedBounds:
     raise InputError(
         f"'{word}' on a prevision is no assessment. Write >= or <=, or desirable(f - c) to accept that very bet. "
         "To condition as if P(B) > 0, ask for the regular extension, regular_lower(f | B)"
     )
 
 
-@words.operator("= <= >=", Combination)
-def _relation(word: str, left: Side, right: Side) -> Assumed:
+@words.operator("= <= >=", PrevisionSum)
+def _relation(word: str, left: Side, right: Side) -> AssumedBounds:
     return related(left, word, right)

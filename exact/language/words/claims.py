@@ -5,7 +5,7 @@ from __future__ import annotations
 from exact.core.terms import Sort, Term
 from exact.errors import InputError
 from exact.language import loops, rules
-from exact.language.findings import Finding
+from exact.language.findings import EvaluatedClaim
 from exact.language.lines import Line
 from exact.language.reasons import reasons, written
 from exact.language.scope import Scope
@@ -15,7 +15,7 @@ from exact.language.values import is_settled, term_of
 
 
 @words.statement("claim refute", reports=True)
-def _claim(scope: Scope, line: Line) -> Finding:
+def _claim(scope: Scope, line: Line) -> EvaluatedClaim:
     """``claim`` asks for a proof that the statement is true.
     ``refute`` asks for a proof that the statement is false.
     """
@@ -33,9 +33,9 @@ def _claim(scope: Scope, line: Line) -> Finding:
     return _finding(scope, rules.require_statement(scope, scope.statement(node), node.text))
 
 
-def _finding(scope: Scope, term: Term) -> Finding:
+def _finding(scope: Scope, term: Term) -> EvaluatedClaim:
     scope.value(term)
-    return Finding(term, scope.file.trail.distinct().premises, scope.world, scope.file.values)
+    return EvaluatedClaim(term, scope.file.trail.distinct().premises, scope.world, scope.file.values)
 
 
 @words.statement("show", reports=True)

@@ -23,7 +23,7 @@ from exact.language.rules import as_event, negation, operate
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Members, Variable, declare, describe, form, hashable, sort_of, term_of
+from exact.language.values import DeclaredVariable, Members, declare, describe, form, hashable, sort_of, term_of
 from exact.language.words.numbers import one_reading
 from exact.language.world import World
 from exact.numbers.rationals import shorten
@@ -51,7 +51,7 @@ def _outcomes(scope: Scope, of: Term | None = None) -> Term:
 
     A named outcome comes as its event.
     """
-    if of is not None and isinstance(variable := scope.value(of), Variable):
+    if of is not None and isinstance(variable := scope.value(of), DeclaredVariable):
         return Apply("set", map(term_of, variable.space), Sort.SET)
     are_named = scope.world.listed is not None
     found = _listed(scope, "outcomes", of)

@@ -19,7 +19,7 @@ from exact.language.file import File
 from exact.language.scope import Scope
 from exact.language.signatures import items
 from exact.language.signatures import vocabulary as words
-from exact.language.values import MarginalModel, Members, Variable, declare, describe, sort_of
+from exact.language.values import DeclaredVariable, MarginalModel, Members, declare, describe, sort_of
 from exact.language.words.models import PREVISIONS, current_model, prevision
 from exact.language.world import World
 from exact.models.credal import Constraint, CredalSet
@@ -35,23 +35,23 @@ Beliefs = AnyModel | MarginalModel
 BELIEFS = (UncertaintyModel, MarginalModel)
 
 
-def listed_variables(file: File, value: object) -> tuple[Variable, ...]:
+def listed_variables(file: File, value: object) -> tuple[DeclaredVariable, ...]:
     """One variable, or the different ones in a list."""
     given = items(file, value) if isinstance(value, list | tuple) else [value]
-    found = tuple(each for each in given if isinstance(each, Variable) and each in file.world.variables)
+    found = tuple(each for each in given if isinstance(each, DeclaredVariable) and each in file.world.variables)
     if not found or len(set(found)) < len(given):
         raise InputError(f"a variable, or a list of different variables, is needed here, not {describe(value)}")
     return found
 
 
-SomeVariables = Annotated[tuple[Variable, ...], listed_variables]
+SomeVariables = Annotated[tuple[DeclaredVariable, ...], listed_variables]
 
 
-def space_of(variables: tuple[Variable, ...]) -> Space:
+def space_of(variables: tuple[DeclaredVariable, ...]) -> Space:
     return reduce(mul, (variable.space for variable in variables))
 
 
-def space_for(world: World, variables: tuple[Variable, ...], *values: object) -> Space:
+def space_for(world: World, variables: tuple[DeclaredVariable, ...], *values: object) -> Space:
     """The space on which to read values for these variables. Those on the file's outcomes have the file's order."""
     parts = (part for value in values for part in (value if isinstance(value, list | tuple) else [value]))
     if world.is_reordering(variables) and any(isinstance(part, Gamble | Measure) for part in parts):
@@ -62,14 +62,14 @@ def space_for(world: World, variables: tuple[Variable, ...], *values: object) ->
     return space_of(variables)
 
 
-def positions(world: World, variables: tuple[Variable, ...]) -> list[int]:
+def positions(world: World, variables: tuple[DeclaredVariable, ...]) -> list[int]:
     """For each outcome of the file, the position of the variables' values in their own space."""
     own, is_single = space_of(variables), len(world.variables) == 1
     parts = (tuple(x if is_single else x[variable.position] for variable in variables) for x in world.space)
     return [own.index(part if len(part) > 1 else part[0]) for part in parts]
 
 
-def about(world: World, variables: tuple[Variable, ...], local: AnyModel) -> Beliefs:
+def about(world: World, variables: tuple[DeclaredVariable, ...], local: AnyModel) -> Beliefs:
     """A model of these variables, which needs no wrapping if they make up the file's outcomes."""
     return local if variables == world.variables and local.space == world.space else MarginalModel(variables, local)
 

@@ -14,10 +14,10 @@ from exact.language.evaluation import FAILURES
 from exact.language.file import Assumptions
 from exact.language.lines import Line
 from exact.language.operations import OPERATIONS
-from exact.language.scope import Binding, Scope
+from exact.language.scope import NameBinding, Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Index, Variable, spelled_member, term_of
+from exact.language.values import DeclaredVariable, Index, spelled_member, term_of
 from exact.language.words.variables import declare_process
 from exact.language.world import World
 
@@ -59,7 +59,7 @@ def _variable(scope: Scope, line: Line) -> None:
     for target, written in line.declarations():
         space, (name, indices) = Space(scope.domain(written)), scope.targets(target)
         for index in indices:
-            variables.append(Variable(spelled_member(name, index), space, len(variables)))
+            variables.append(DeclaredVariable(spelled_member(name, index), space, len(variables)))
             _declare(scope, name, index, variables[-1])
     wider = World(variables=variables, lazily=True)
     if wider.could_be_listed and (world.kept is not None or _has_tables(scope)):
@@ -97,14 +97,14 @@ def _declare_endless(scope: Scope, line: Line) -> None:
     declare_process(scope, name.word)
 
 
-def _declare(scope: Scope, name: str, index: Index, variable: Variable) -> None:
+def _declare(scope: Scope, name: str, index: Index, variable: DeclaredVariable) -> None:
     symbols = scope.file.symbols
     if not index:
         scope.declare(name, Symbol(name, Sort.VARIABLE, Role.VARIABLE))
         symbols[name] = variable
         return
     member = Apply("[]", [Symbol(name, Sort.TABLE, Role.VARIABLE), *map(term_of, index)], Sort.VARIABLE)
-    scope.define(name, index, Binding(member, scope.file.line.number))
+    scope.define(name, index, NameBinding(member, scope.file.line.number))
     family = symbols.setdefault(name, {})
     assert isinstance(family, dict)
     family[index[0] if len(index) == 1 else index] = variable
@@ -182,7 +182,7 @@ def open_block(scope: Scope, line: Line, kind: type[Assumptions]) -> Scope:
     inner = scope.inner({})
     inner.assumptions = kind(spelled_member(name, index))
     scope.file.assumptions.append(inner.assumptions)
-    scope.define(name, index, Binding(inner.assumptions, line.number))
+    scope.define(name, index, NameBinding(inner.assumptions, line.number))
     return inner
 
 

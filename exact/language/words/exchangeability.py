@@ -29,7 +29,7 @@ from exact.language.scope import Scope
 from exact.language.signatures import Scalar, items, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Members, Run, Variable, describe
+from exact.language.values import DeclaredVariable, Members, Run, describe
 from exact.language.words.assumptions import Condition
 from exact.language.words.models import PREVISIONS, prevision
 from exact.language.words.variables import declare_run
@@ -352,8 +352,8 @@ def _exchangeable(file: File, word: str, model: Model, *among: object) -> Verdic
         raise InputError(
             "these variables are exchangeable by assumption. To test a model, declare them with 'variable'"
         )
-    given = [each for part in among for each in ([part] if isinstance(part, Variable) else items(file, part))]
-    if len(chosen := [each for each in given if isinstance(each, Variable)]) < len(given):
+    given = [each for part in among for each in ([part] if isinstance(part, DeclaredVariable) else items(file, part))]
+    if len(chosen := [each for each in given if isinstance(each, DeclaredVariable)]) < len(given):
         raise InputError("name the variables to permute, as in exchangeable(X[2..3])")
     if world.kept is None or not world.variables:
         return test(model, [each.position + 1 for each in chosen] if among else None)

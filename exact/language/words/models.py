@@ -15,7 +15,7 @@ from exact.errors import InputError
 from exact.language.file import File
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Members, Variable, describe
+from exact.language.values import DeclaredVariable, Members, describe
 from exact.language.words.assumptions import Condition
 from exact.models.desirability import Model
 from exact.models.desirability.generators import Generator
@@ -121,7 +121,7 @@ def _given(model: AnyModel, event: Condition) -> AnyModel:
     return model.given(event)
 
 
-@words.operator("given", Gamble, Variable, list, Members)
+@words.operator("given", Gamble, DeclaredVariable, list, Members)
 def _not_a_model(left: object, right: object) -> AnyModel:
     raise InputError(f"'given' updates a model, not {describe(left)}. For a condition, write lower(f | B)")
 

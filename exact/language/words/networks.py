@@ -23,7 +23,7 @@ declare(CredalNetwork, Sort.MODEL, "a credal network")
 
 
 @dataclass
-class _Rows(Assumptions):
+class _NetworkAssumptions(Assumptions):
     """The assumptions of a ``network`` block."""
 
     def model(self, file: File) -> Term:
@@ -47,7 +47,7 @@ def _block(scope: Scope, line: Line) -> Scope:
         raise InputError("write 'network NAME:', with its assumptions indented on the next lines")
     if not world.variables or world.groups or world.kept is not None:
         raise InputError("a network is about the variables of earlier 'variable' lines, with no 'impossible' line")
-    return open_block(scope, line, _Rows)
+    return open_block(scope, line, _NetworkAssumptions)
 
 
 @words.function("<network>")

@@ -13,7 +13,7 @@ from exact.language.rules import COLLECTIONS, VARYING, operate
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Infinity
+from exact.language.values import InfiniteEnd
 from exact.numbers.rationals import shorten
 
 
@@ -80,7 +80,7 @@ def _extreme(scope: Scope, word: str, text: str, *entries: Node) -> Term:
     ``inf`` is another name for ``min``, and with no argument it is infinity.
     """
     if word == "inf" and not entries:
-        return Constant(Infinity(), Sort.NUMBER)
+        return Constant(InfiniteEnd(), Sort.NUMBER)
     terms, name = one_reading(scope, entries), "min" if word in ("min", "inf") else "max"
     if _is_one_gamble(terms):
         return (_extreme_value if entries[0].kind == "compare" else _of_a_gamble)(scope, name, text, terms[0])

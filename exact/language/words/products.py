@@ -20,7 +20,7 @@ from exact.language.operations import as_assumed
 from exact.language.resolution import Function
 from exact.language.signatures import Scalar, items
 from exact.language.signatures import vocabulary as words
-from exact.language.values import MarginalModel, Variable, describe, sort_of
+from exact.language.values import DeclaredVariable, MarginalModel, describe, sort_of
 from exact.language.words.credal import (
     BELIEFS,
     Beliefs,
@@ -35,7 +35,7 @@ from exact.language.words.tables import Masses
 from exact.language.world import World
 from exact.models import credal
 from exact.models.desirability import Assessment
-from exact.models.desirability.assumptions import Assumed
+from exact.models.desirability.assumptions import AssumedBounds
 from exact.numbers.rationals import Number
 
 
@@ -48,7 +48,7 @@ def _assessments(world: World, value: object) -> list[Assessment]:
         return list(model_of(world, value).assessments)
     if isinstance(value, list | tuple):
         return [part for item in value for part in _assessments(world, item)]
-    if not isinstance(value, Assumed | Assessment):
+    if not isinstance(value, AssumedBounds | Assessment):
         raise InputError(f"assessments or a model are needed here, not {describe(value)}")
     if (found := as_assumed(value)).tight or found.constraints:
         raise InputError("write each bound here with P(..), lower(..) >= c or upper(..) <= c")
@@ -56,36 +56,36 @@ def _assessments(world: World, value: object) -> list[Assessment]:
 
 
 @words.function("<assumed>")
-def _assumed(world: World, model: Beliefs) -> Assumed:
+def _assumed(world: World, model: Beliefs) -> AssumedBounds:
     return as_assumed(_assessments(world, model))
 
 
 @words.function("irrelevant")
-def _irrelevant(file: File, known: object, *assessments: object) -> Assumed:
+def _irrelevant(file: File, known: object, *assessments: object) -> AssumedBounds:
     """Repeats the assessments, given each joint value of the irrelevant variables."""
     world = file.world
     if not assessments:
         raise InputError("irrelevance is an assumption, as in 'assume irrelevant(X, P(Y = h) >= 1/3)'")
     is_several = sort_of(known) in (Sort.LIST, Sort.TUPLE)
-    is_several = is_several and all(isinstance(each, Variable | Gamble) for each in items(file, known))
+    is_several = is_several and all(isinstance(each, DeclaredVariable | Gamble) for each in items(file, known))
     keys = [
-        world.space.gamble(positions(world, (each,))) if isinstance(each, Variable) else world.gamble(each)
+        world.space.gamble(positions(world, (each,))) if isinstance(each, DeclaredVariable) else world.gamble(each)
         for each in (items(file, known) if is_several else [known])
     ]
     return as_assumed(credal.irrelevant(keys or [world.space.everything], _assessments(world, assessments)))
 
 
-def _some_variables(file: File, value: object) -> tuple[Variable, ...] | None:
+def _some_variables(file: File, value: object) -> tuple[DeclaredVariable, ...] | None:
     """The first step of a process has the file's own outcomes, so it needs no variable."""
-    if isinstance(value, Variable) and value.group and value.position == 1 and value.space is file.world.listed:
+    if isinstance(value, DeclaredVariable) and value.group and value.position == 1 and value.space is file.world.listed:
         return None
     return listed_variables(file, value)
 
 
-On = Annotated[tuple[Variable, ...] | None, _some_variables]
+On = Annotated[tuple[DeclaredVariable, ...] | None, _some_variables]
 
 
-def _on(world: World, variables: tuple[Variable, ...] | None, local: AnyModel) -> Beliefs:
+def _on(world: World, variables: tuple[DeclaredVariable, ...] | None, local: AnyModel) -> Beliefs:
     return local if variables is None else about(world, variables, local)
 
 
@@ -161,7 +161,7 @@ def _factor(file: File, value: object) -> MarginalModel:
     return value
 
 
-def _disjoint(factors: list[MarginalModel]) -> tuple[Variable, ...]:
+def _disjoint(factors: list[MarginalModel]) -> tuple[DeclaredVariable, ...]:
     variables = tuple(variable for factor in factors for variable in factor.variables)
     if len(set(variables)) < len(variables):
         raise InputError("the factors of a product must be about different variables")

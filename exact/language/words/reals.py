@@ -17,7 +17,7 @@ from exact.language.file import File
 from exact.language.operations import MIRRORED
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Truth, declare, describe, sort_of
-from exact.models.desirability.assumptions import Combination
+from exact.models.desirability.assumptions import PrevisionSum
 from exact.numbers.enclosures import enclose
 
 _PLACES_BESIDE_BOUNDS = 25
@@ -28,7 +28,7 @@ declare(ClosedForm, Sort.NUMBER, "a number with roots, exp or log")
 def _real(file: File, value: object) -> Closed:
     if is_rational(value) or isinstance(value, ClosedForm):
         return closed(value)
-    if isinstance(value, Combination):
+    if isinstance(value, PrevisionSum):
         raise InputError("an assumption needs exact rationals, not a number with roots, exp or log")
     if sort_of(value) in (Sort.NUMBER, Sort.GAMBLE, Sort.EVENT):
         raise UndecidedError(f"roots, exp and log are worked out for plain numbers, and not for {describe(value)}")

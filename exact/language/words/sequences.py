@@ -26,12 +26,12 @@ from exact.language.file import File
 from exact.language.resolution import Function
 from exact.language.signatures import Scalar, items, scalar, whole
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Indexed, Members, Span, declare, describe, distinct, sort_of
+from exact.language.values import IndexedValues, Members, Span, declare, describe, distinct, sort_of
 from exact.models.credal.sets import credal_set_of
 from exact.sequences import FiniteSequence, InfiniteSequence, Sequence
 from exact.sequences.finite import node_of
 from exact.sequences.formulas import LetterAt, SequenceFormula
-from exact.sequences.questions import Description
+from exact.sequences.questions import SequenceDescription
 from exact.sequences.selection import BITS
 
 ABOUT = "the sequences and targets as they are defined"
@@ -50,7 +50,7 @@ class Letter:
 
 
 @dataclass(frozen=True)
-class Choice:
+class SequenceCases:
     """``cases(condition, yes, no)`` of letters or sequences, where the condition holds a whole-number parameter."""
 
     condition: Statement
@@ -58,7 +58,7 @@ class Choice:
     no: object
 
 
-declare(Choice, Sort.OBJECT, "a choice of letters that depends on a parameter")
+declare(SequenceCases, Sort.OBJECT, "a choice of letters that depends on a parameter")
 declare(LetterAt, Sort.OBJECT, "a letter at an index that is a parameter")
 declare(Sequence, Sort.SEQUENCE)
 declare(SequenceFormula, Sort.SEQUENCE, "a sequence with a parameter")
@@ -84,7 +84,7 @@ def sequence(file: File, value: object, like: object = None) -> Sequence:
         )
     if isinstance(value, Members):
         raise InputError("a set has no order. Give the letters as a list, such as [p, q]")
-    found = items(file, value) if isinstance(value, list | Indexed | Span) else [value]
+    found = items(file, value) if isinstance(value, list | IndexedValues | Span) else [value]
     if isinstance(like, Sequence) and like.space is BITS:
         return sequences.selection_rule(map(whole, found))
     parts = [item if isinstance(item, Sequence) else letter(file, item) for item in found]
@@ -98,14 +98,14 @@ def _varies(value: object) -> bool:
         return any(map(_varies, value.values() if isinstance(value, dict) else value))
     if isinstance(value, ParametricMeasure | Formula):
         return any(is_discrete(held.term) for held in formulas_in(value))
-    return isinstance(value, SequenceFormula | Choice)
+    return isinstance(value, SequenceFormula | SequenceCases)
 
 
 def _formula(file: File, value: object, *, is_letter: bool = False) -> SequenceFormula:
     """What ``sequence`` reads, if it may hold a parameter. Inside a list, a list ``is_letter``."""
     if isinstance(value, SequenceFormula):
         return value
-    if isinstance(value, Choice):
+    if isinstance(value, SequenceCases):
         yes, no = (_formula(file, each, is_letter=is_letter) for each in (value.yes, value.no))
         return yes.or_else(value.condition, no)
     if not _varies(value):
@@ -238,7 +238,7 @@ def _blocks(file: File, block: object) -> InfiniteSequence | SequenceFormula:
     def by_formula() -> SequenceFormula:
         return _formula(file, block(number := bound_name("j"))).as_blocks(number)
 
-    def described() -> Description | str:
+    def described() -> SequenceDescription | str:
         try:
             return by_formula().description
         except (InputError, UndecidedError) as error:
@@ -317,7 +317,7 @@ def _letter_at(file: File, source: Sequence | SequenceFormula, place: object) ->
 
 
 def _is_at(file: File, at: LetterAt, claimed: object) -> Statement:
-    if isinstance(claimed, Choice):
+    if isinstance(claimed, SequenceCases):
         yes, no = (_is_at(file, at, each) for each in (claimed.yes, claimed.no))
         return claimed.condition.implies(yes) & (~claimed.condition).implies(no)
     return at == (claimed if isinstance(claimed, LetterAt) else letter(file, claimed))

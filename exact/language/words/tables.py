@@ -16,7 +16,7 @@ from exact.language.errors import placed
 from exact.language.file import File
 from exact.language.lines import Line
 from exact.language.resolution import Function
-from exact.language.scope import Binding, Scope
+from exact.language.scope import NameBinding, Scope
 from exact.language.signatures import number, scalar
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
@@ -83,7 +83,7 @@ def _table(scope: Scope, line: Line) -> None:
     name, index = scope.target(line.node)
     scope.file.use_outcomes()
     scope.value(term := Named(spelled_member(name, index), Constant(value, Sort.OBJECT)))
-    scope.define(name, index, Binding(term, line.number))
+    scope.define(name, index, NameBinding(term, line.number))
 
 
 @words.method("dominated coherent axioms p1 p2 p3 p4", ProbabilityTable)

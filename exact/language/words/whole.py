@@ -25,11 +25,11 @@ from exact.language.scope import Scope
 from exact.language.signatures import Scalar
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import Run, Span, Variable, declare, describe, term_of
+from exact.language.values import DeclaredVariable, Run, Span, declare, describe, term_of
 from exact.language.words.models import PREVISIONS
-from exact.language.words.sequences import Choice
+from exact.language.words.sequences import SequenceCases
 from exact.models.exchangeability.any_count import CountGamble
-from exact.models.processes.any_step import Folded, Moved, StepGamble, aligned
+from exact.models.processes.any_step import GambleOverSteps, ShiftedGamble, StepGamble, aligned
 
 declare(StepGamble, Sort.GAMBLE)
 declare(CountGamble, Sort.GAMBLE)
@@ -146,8 +146,8 @@ _OF_LETTERS = (Sort.MEASURE, Sort.SEQUENCE, Sort.LIST, Sort.OBJECT)
 
 
 @words.function("<choice>")
-def _choice(test: Statement, yes: object, no: object) -> Choice:
-    return Choice(test, yes, no)
+def _choice(test: Statement, yes: object, no: object) -> SequenceCases:
+    return SequenceCases(test, yes, no)
 
 
 @words.function("<cases>")
@@ -159,11 +159,11 @@ def _either(test: Statement, yes: Scalar, no: Scalar) -> Formula:
 
 
 @dataclass(frozen=True, repr=False)
-class Step(SizedGamble):
+class VariableAtStep(SizedGamble):
     """The ``variable`` of a process at its first step, standing for that at ``step``. With none, it is only a place."""
 
     step: Formula
-    variable: Variable | None = None
+    variable: DeclaredVariable | None = None
 
     def __repr__(self) -> str:
         return f"step {self.step.text}"
@@ -204,8 +204,8 @@ def indexed(scope: Scope, run: Term, index: Node) -> Term | None:
 
 
 @words.function("<step>")
-def _step(place: Formula) -> Step:
-    return Step(place)
+def _step(place: Formula) -> VariableAtStep:
+    return VariableAtStep(place)
 
 
 @words.function("<steps>")
@@ -218,17 +218,17 @@ def on_steps(file: File, term: Apply, operands: Sequence[object]) -> object:
     word, first, last = term.operator, operands[0], operands[-1]
     if any(isinstance(each, CountGamble) for each in operands) and word not in PREVISIONS.split():
         return _of_counts(word, operands)
-    if word == "[]" and isinstance(first, Run) and isinstance(last, Step) and not isinstance(first, Steps):
-        return Step(last.step, first.variable(1))
+    if word == "[]" and isinstance(first, Run) and isinstance(last, VariableAtStep) and not isinstance(first, Steps):
+        return VariableAtStep(last.step, first.variable(1))
     if word in ("<count>", "<total>") and isinstance(last, Steps):
         one_step = Run(last.name, last.group).part(Span(1, 1))
-        return Folded("sum", _ordinary(file, term, [*operands[:-1], one_step]), *last.ends)
+        return GambleOverSteps("sum", _ordinary(file, term, [*operands[:-1], one_step]), *last.ends)
     if word in ("<sum>", "<product>") and isinstance(last, StepGamble) and isinstance(first, Formula):
         return whole.folded(word.strip("<>"), first, *operands[1:])
     if word in PREVISIONS.split() and isinstance(gamble := operands[1], StepGamble | CountGamble) and not term.keys:
         file.use_outcomes()
         return gamble.prevision(first, word.removeprefix("regular_"), None)
-    if word in _ON_GAMBLES and any(isinstance(each, Folded) for each in operands):
+    if word in _ON_GAMBLES and any(isinstance(each, GambleOverSteps) for each in operands):
         return _of_a_total(word, operands)
     if word in _ON_GAMBLES and not any(isinstance(each, Steps) for each in operands):
         return _of_steps(file, term, operands)
@@ -259,27 +259,29 @@ def _ordinary(file: File, term: Apply, values: Sequence[object]) -> VariableGamb
     return found
 
 
-def _of_steps(file: File, term: Apply, operands: Sequence[object]) -> Moved:
+def _of_steps(file: File, term: Apply, operands: Sequence[object]) -> ShiftedGamble:
     """The operator is applied to the first steps, and its result is moved on."""
-    if any(isinstance(each, Variable | VariableGamble | Formula) for each in operands):
+    if any(isinstance(each, DeclaredVariable | VariableGamble | Formula) for each in operands):
         raise UndecidedError("a step that is a parameter is not combined with a fixed step or with a formula")
-    earliest, gaps = aligned([each.step if isinstance(each, Step | Moved) else None for each in operands])
+    earliest, gaps = aligned(
+        [each.step if isinstance(each, VariableAtStep | ShiftedGamble) else None for each in operands]
+    )
 
     def at_the_start(operand: object, gap: int) -> object:
-        if isinstance(operand, Step) and (variable := operand.variable) and variable.group:
+        if isinstance(operand, VariableAtStep) and (variable := operand.variable) and variable.group:
             return Run(variable.group.name, variable.group).variable(1 + gap)
-        return operand.later(gap) if isinstance(operand, Moved) else operand
+        return operand.later(gap) if isinstance(operand, ShiftedGamble) else operand
 
-    return Moved(_ordinary(file, term, list(map(at_the_start, operands, gaps))), earliest)
+    return ShiftedGamble(_ordinary(file, term, list(map(at_the_start, operands, gaps))), earliest)
 
 
 def _of_a_total(word: str, operands: Sequence[object]) -> object:
     left, right = operands[0], operands[-1]
     if word in MIRRORED:
-        sign, total, other = (word, left, right) if isinstance(left, Folded) else (MIRRORED[word], right, left)
-        assert isinstance(total, Folded)
+        sign, total, other = (word, left, right) if isinstance(left, GambleOverSteps) else (MIRRORED[word], right, left)
+        assert isinstance(total, GambleOverSteps)
         return total.compare("==" if sign == "=" else sign, other)
-    if word in ("gamble", "event", "not") and isinstance(left, Folded):
+    if word in ("gamble", "event", "not") and isinstance(left, GambleOverSteps):
         return left if word == "gamble" else left.as_event() if word == "event" else ~left
     if word not in ("+", "-", "*", "/", "neg"):
         raise UndecidedError(f"'{word}' is not decided for a sum or a product over steps that end at a parameter")

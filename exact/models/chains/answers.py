@@ -23,9 +23,9 @@ from exact.core.variables.diagrams import called_off
 from exact.errors import InputError, NotApplicableError, UndecidedError
 from exact.models.chains import long_run, recurrences
 from exact.models.chains.conditioning import is_accepted, least_conditional
-from exact.models.chains.description import Rows
+from exact.models.chains.description import ChainRows
 from exact.models.chains.recurrences import Recurrence
-from exact.models.chains.rewards import Rewarded, rewarded
+from exact.models.chains.rewards import RewardDiagram, rewarded
 from exact.models.chains.unbounded import Hitting, solved
 from exact.models.processes.paths import path_json
 from exact.models.processes.recursion import Transitions, lower_value, lower_values
@@ -50,7 +50,7 @@ class ChainPolicy(Tabular):
 
     _states: Space
     _transitions: Transitions
-    _gamble: Rewarded
+    _gamble: RewardDiagram
 
     def __call__(self, past: Iterable[Outcome]) -> Measure:
         (diagram, rewards), transitions = self._gamble, self._transitions
@@ -71,7 +71,7 @@ class ChainPolicy(Tabular):
         return Table(f"Policy for {self._gamble.diagram.length} steps. Call it with the states so far")
 
 
-class Condition(NamedTuple):
+class ChainCondition(NamedTuple):
     """The event ``given`` in a question, and that together with what the chain has observed."""
 
     given: VariableEvent | None
@@ -87,10 +87,10 @@ class Condition(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Answering:
+class ChainSolver:
     """A chain with numbers in its rows. ``name`` is what reasons call it."""
 
-    rows: Rows
+    rows: ChainRows
     length: int | None
     observed: VariableEvent | None
     name: str
@@ -108,7 +108,7 @@ class Answering:
         if not self.rows.are_plain:
             raise NotPlain
 
-    def prevision(self, side: Side, gamble: VariableGamble, condition: Condition, **witnesses: object) -> Value:
+    def prevision(self, side: Side, gamble: VariableGamble, condition: ChainCondition, **witnesses: object) -> Value:
         sign, transitions = _SIGNS[side], self.rows.transitions.whole
         if condition.whole is None:
             paid = rewarded(gamble, sign)
@@ -139,7 +139,7 @@ class Answering:
 
         return Value(value, Evidence(certify, f"in {self.name}, from {method}", proof, **witnesses))
 
-    def hitting(self, side: Side, gamble: Hitting, goal: Event, condition: Condition) -> Value | Infinity:
+    def hitting(self, side: Side, gamble: Hitting, goal: Event, condition: ChainCondition) -> Value | Infinity:
         given = None if condition.whole is None else condition.whole.diagram
         inside = list(map(bool, goal.vector.numerators))
         found = solved(self.rows.transitions, gamble.word, inside, side, given, condition.rule)

@@ -23,9 +23,9 @@ from exact.core.variables import Variable, VariableEvent, VariableGamble, Variab
 from exact.core.variables.formulas import expression_of, holds_formulas, rearranged
 from exact.core.variables.leaves import STEPS
 from exact.errors import InputError, LimitError, UndecidedError
-from exact.models.chains.answers import Answering, Condition, NotPlain
+from exact.models.chains.answers import ChainCondition, ChainSolver, NotPlain
 from exact.models.chains.any_step import AtStep
-from exact.models.chains.description import Description, RowsLike
+from exact.models.chains.description import ChainDescription, RowsLike
 from exact.models.chains.recurrences import Recurrence
 from exact.models.chains.unbounded import Hitting
 from exact.models.credal.products import MAX_ENTRIES, enumerated_chain
@@ -62,7 +62,7 @@ def markov_chain(
     9/16
     """
     steps = None if length is None else whole(length, "the length of a chain", least=2)
-    description = Description.read(initial, transitions)
+    description = ChainDescription.read(initial, transitions)
     return MarkovChain(description, Variables(description.states, steps, name))
 
 
@@ -84,7 +84,7 @@ class MarkovChain(Model):
 
     def __init__(
         self,
-        description: Description,
+        description: ChainDescription,
         variables: Variables,
         observed: VariableEvent | None = None,
         steps: tuple[Variable, ...] = (),
@@ -102,8 +102,8 @@ class MarkovChain(Model):
         return with_ranges(held) if held else None
 
     @per_point
-    def _answering(self) -> Answering:
-        return Answering(self._description.rows(), self.length, self._observed, f"the Markov chain {self.variables}")
+    def _answering(self) -> ChainSolver:
+        return ChainSolver(self._description.rows(), self.length, self._observed, f"the Markov chain {self.variables}")
 
     # The chain as a plain model
 
@@ -224,14 +224,14 @@ class MarkovChain(Model):
     def _argument(self, name: str, value: Any) -> object:
         return value if isinstance(value, Hitting) and name == "gamble" else super()._argument(name, value)
 
-    def _read_condition(self, given: EventLike | None, rule: str) -> Condition:
+    def _read_condition(self, given: EventLike | None, rule: str) -> ChainCondition:
         event = None if given is None else self._condition(given)
         if event is None or self._observed is None:
-            return Condition(event, self._observed if event is None else event, rule)
+            return ChainCondition(event, self._observed if event is None else event, rule)
         [observed_name], [given_name] = self._observed.spaces, event.spaces
         if observed_name != given_name:
             raise InputError(f"the condition {event} is not about the variables of {self._observed}")
-        return Condition(event, event & self._observed, rule)
+        return ChainCondition(event, event & self._observed, rule)
 
     def _credal_gamble(self, values: GambleLike) -> Gamble | None:  # type: ignore[override]
         with suppress(LimitError):
@@ -245,7 +245,7 @@ class MarkovChain(Model):
         condition = self._read_condition(query.given, query.rule)
         return [self._prevision(query.side, gamble, condition) for gamble in gambles]
 
-    def _prevision(self, side: Side, values: GambleLike, condition: Condition) -> Value:
+    def _prevision(self, side: Side, values: GambleLike, condition: ChainCondition) -> Value:
         if isinstance(values, Hitting) and self.length is None:
             try:
                 return cast(Value, self._answering.hitting(side, values, self.states.event(values.goal), condition))
@@ -377,7 +377,7 @@ class MarkovChain(Model):
 
     # As a value
 
-    def _key(self) -> tuple[Description, Variables, VariableEvent | None, tuple[Variable, ...]]:
+    def _key(self) -> tuple[ChainDescription, Variables, VariableEvent | None, tuple[Variable, ...]]:
         return self._description, self.variables, self._observed, self._steps
 
     def __eq__(self, other: object) -> bool:

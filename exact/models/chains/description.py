@@ -24,7 +24,7 @@ from exact.models.credal.spanned import Spanned
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
 from exact.models.processes.recursion import Transitions
-from exact.models.processes.rows import IntervalRow, Masses, OpenRow, PointRow, Row
+from exact.models.processes.rows import IntervalRow, Masses, OpenRow, PointRow, TransitionRow
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import excerpt, rational, text
 from exact.numbers.vectors import Scalar, cleared, quotient
@@ -40,13 +40,13 @@ class Bounded(NamedTuple):
     bounds: tuple[tuple[int, Scalar, Scalar], ...]
 
 
-class Points(NamedTuple):
+class SparseMeasures(NamedTuple):
     """Measures, each by the states that have mass."""
 
     points: tuple[tuple[tuple[int, Scalar], ...], ...]
 
 
-Local: TypeAlias = AnyModel | Measure | Bounded | Points
+Local: TypeAlias = AnyModel | Measure | Bounded | SparseMeasures
 
 
 def local_of(states: Space, given: RowLike) -> Local:
@@ -56,13 +56,13 @@ def local_of(states: Space, given: RowLike) -> Local:
         return given
     if isinstance(given, Mapping):
         if not any(isinstance(mass, tuple | list | Interval) for mass in given.values()):
-            return Points((_point(states, given),))
+            return SparseMeasures((_point(states, given),))
         return Bounded(tuple((states.index(state), *_ends(mass)) for state, mass in given.items()))
     if not isinstance(given, list | tuple) or not given:
         raise InputError(f"a row is a model, a measure, a dict of masses or a list of measures, not {excerpt(given)}")
     if not isinstance(given[0], Measure | Mapping | list | tuple):
-        return Points((_point(states, given),))
-    return Points(tuple(_point(states, point) for point in given))
+        return SparseMeasures((_point(states, given),))
+    return SparseMeasures(tuple(_point(states, point) for point in given))
 
 
 def _point(states: Space, given: Any) -> tuple[tuple[int, Scalar], ...]:
@@ -90,7 +90,7 @@ class StatedRow(NamedTuple):
     gambles with a positive lower expectation are desirable in it.
     """
 
-    row: Row
+    row: TransitionRow
     written: Callable[[], Json]
     premise: Callable[[], Json] | None = None
     is_plain: bool = True
@@ -101,7 +101,7 @@ def _written(masses: Iterable[tuple[int, str]]) -> Json:
 
 
 def _stated(states: Space, local: Local) -> StatedRow:
-    if isinstance(local, Points):
+    if isinstance(local, SparseMeasures):
         row, points = PointRow(tuple(_masses(states, point) for point in local.points)), local.points
         return StatedRow(row, lambda: {"points": [_written((x, text(mass)) for x, mass in point) for point in points]})
     if isinstance(local, Bounded):
@@ -154,7 +154,7 @@ def _masses(states: Space, point: Iterable[tuple[int, Scalar]]) -> Masses:
     return {state: mass for state, mass in masses.items() if mass != 0}
 
 
-def _between(states: Space, low: Masses, high: Masses | None = None) -> Row:
+def _between(states: Space, low: Masses, high: Masses | None = None) -> TransitionRow:
     """The bounds are compared and added over their common denominator, which is much faster than as fractions."""
     whole, one = cleared([*low.values(), *(high or {}).values()])
     least, most = dict(zip(low, whole)), dict(zip(high or (), whole[len(low) :]))
@@ -199,7 +199,7 @@ def _from_bounds(model: Model) -> StatedRow | None:
 
 
 @dataclass(frozen=True)
-class Description:
+class ChainDescription:
     """The ``first`` state has its own local model. After the state at place ``x`` comes ``locals[after[x]]``."""
 
     states: Space
@@ -208,7 +208,7 @@ class Description:
     after: tuple[int, ...]
 
     @staticmethod
-    def read(initial: AnyModel | Measure, transitions: RowsLike) -> Description:
+    def read(initial: AnyModel | Measure, transitions: RowsLike) -> ChainDescription:
         if not isinstance(initial, UncertaintyModel | Measure):
             raise InputError("a chain starts from a model or a measure on its states, such as space.measure([1, 0])")
         states = initial.space
@@ -217,26 +217,26 @@ class Description:
         for state, row in zip(states, given):
             if places.setdefault(id(row), len(read)) == len(read):
                 read.append(_in_row(state, lambda row=row: local_of(states, row)))  # type: ignore[misc]
-        return Description(states, initial, tuple(read), tuple(places[id(row)] for row in given))
+        return ChainDescription(states, initial, tuple(read), tuple(places[id(row)] for row in given))
 
-    def rows(self) -> Rows:
+    def rows(self) -> ChainRows:
         """The rows as numbers. With parameters, they are those at the present point."""
         owners = dict(zip(reversed(self.after), reversed(list(self.states))))
         rows = [
             _in_row(owners[place], lambda local=local: _stated(self.states, local))  # type: ignore[misc]
             for place, local in enumerate(self.locals)
         ]
-        return Rows(self.states, _stated(self.states, self.first), rows, self.after)
+        return ChainRows(self.states, _stated(self.states, self.first), rows, self.after)
 
-    def corrected(self) -> Description:
+    def corrected(self) -> ChainDescription:
         """The same with each assessed bound made tight."""
 
         def tight(local: Local) -> Model:
             return local_model(model_of(self.states, local)).corrected()
 
         first = self.first if isinstance(self.first, Measure) else tight(self.first)
-        rows = tuple(local if isinstance(local, Measure | Points) else tight(local) for local in self.locals)
-        return Description(self.states, first, rows, self.after)
+        rows = tuple(local if isinstance(local, Measure | SparseMeasures) else tight(local) for local in self.locals)
+        return ChainDescription(self.states, first, rows, self.after)
 
     def models(self) -> list[AnyModel | Measure]:
         """The local model after each state, with a mass or its bounds for every state."""
@@ -253,7 +253,7 @@ def model_of(states: Space, local: Local) -> AnyModel | Measure:
     if isinstance(local, Bounded):
         low, high = (dense_masses(states, ((bound[0], bound[end]) for bound in local.bounds)) for end in (1, 2))
         return probability_intervals(states, low, high)
-    if isinstance(local, Points):
+    if isinstance(local, SparseMeasures):
         return CredalSet(states, [dense_masses(states, point) for point in local.points])
     return local
 
@@ -268,7 +268,7 @@ def _in_row(state: Outcome, read: Callable[[], Item]) -> Item:
 
 
 @dataclass(frozen=True)
-class Rows:
+class ChainRows:
     """The rows of a chain, for recursions and for certificates."""
 
     states: Space

@@ -15,12 +15,12 @@ from typing import NamedTuple
 from exact.core.certificates import Json
 from exact.models.chains.absorption import absorbed
 from exact.models.processes.recursion import Transitions
-from exact.models.processes.rows import Masses, OpenRow, Row, expected, least_state
+from exact.models.processes.rows import Masses, OpenRow, TransitionRow, expected, least_state
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Scalar, sparse_json
 
 
-class Reach(NamedTuple):
+class HittingProbabilities(NamedTuple):
     """The probability from each state. ``order`` has the other states where it is positive, nearest to the goal first.
 
     For a lower probability every measure of such a state, and for an upper one that of the ``policy``, gives mass to
@@ -36,18 +36,18 @@ class Reach(NamedTuple):
         return proof if side == "lower" else proof | {"policy": [sparse_json(self.policy[x]) for x in self.order]}
 
 
-def reach(transitions: Transitions, goal: Sequence[bool], side: str) -> Reach:
+def reach(transitions: Transitions, goal: Sequence[bool], side: str) -> HittingProbabilities:
     """The ``side`` of the probability that the chain is ever in the goal."""
     rows = [transitions.rows[place] for place in transitions.after]
     policy = attracted(rows, goal, side)
     values, policy = _optimised({state: rows[state] for state in policy}, policy, list(map(int, goal)), 0, side)
-    return Reach(values, list(policy if side == "lower" else _in_order(policy, goal)), policy)
+    return HittingProbabilities(values, list(policy if side == "lower" else _in_order(policy, goal)), policy)
 
 
-def times(transitions: Transitions, goal: Sequence[bool], side: str, sure: Reach) -> list[Scalar | None]:
+def times(transitions: Transitions, goal: Sequence[bool], side: str, sure: HittingProbabilities) -> list[Scalar | None]:
     """The ``side`` of the expected time, or None where it is infinite. ``sure`` is the opposite probability."""
     is_finite = [value == 1 for value in sure.values]
-    rows: dict[int, Row] = {}
+    rows: dict[int, TransitionRow] = {}
     for state in sure.order:
         row = transitions.rows[transitions.after[state]]
         if is_finite[state] and (kept := row if all(is_finite) else row.within(is_finite)):
@@ -56,7 +56,7 @@ def times(transitions: Transitions, goal: Sequence[bool], side: str, sure: Reach
     return [value if finite else None for value, finite in zip(values, is_finite)]
 
 
-def attracted(rows: Sequence[Row], goal: Sequence[bool], side: str) -> dict[int, Masses]:
+def attracted(rows: Sequence[TransitionRow], goal: Sequence[bool], side: str) -> dict[int, Masses]:
     """The states from which the goal has a positive probability, nearest first, each with a measure towards it."""
     sources: list[list[int]] = [[] for _ in rows]
     anywhere = [state for state, row in enumerate(rows) if isinstance(row, OpenRow)]
@@ -87,7 +87,7 @@ def _in_order(policy: Mapping[int, Masses], goal: Sequence[bool]) -> list[int]:
 
 
 def _optimised(
-    rows: Mapping[int, Row], start: Mapping[int, Masses], outside: Sequence[Scalar], cost: int, side: str
+    rows: Mapping[int, TransitionRow], start: Mapping[int, Masses], outside: Sequence[Scalar], cost: int, side: str
 ) -> tuple[list[Scalar], dict[int, Masses]]:
     """Solve ``h = cost + side(h)`` on the states of the rows, where the others have their value ``outside``.
 

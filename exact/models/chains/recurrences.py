@@ -102,13 +102,13 @@ class Recurrence(Answer):
         return Table(f"{first}, and then {rule}" if early else rule)
 
 
-class Found(NamedTuple):
+class FoundRecurrence(NamedTuple):
     values: list[Fraction]
     factors: list[Fraction]
     proof: Json
 
 
-def recurrence(transitions: Transitions, gamble: Vector, budget: int) -> Found | None:
+def recurrence(transitions: Transitions, gamble: Vector, budget: int) -> FoundRecurrence | None:
     """None if no trap is found.
 
     From the start of a trap, every ``steps``-th value obeys one recurrence, whose order is the number of its
@@ -131,5 +131,5 @@ def recurrence(transitions: Transitions, gamble: Vector, budget: int) -> Found |
                     for place in reversed(range(len(factors), len(values)))
                     if values[place] != sum(map(mul, factors, values[place - len(factors) : place]))
                 )
-                return Found(values[: next(misses, len(factors) - 1) + 1], factors, {"trap": trap.to_json()})
+                return FoundRecurrence(values[: next(misses, len(factors) - 1) + 1], factors, {"trap": trap.to_json()})
     return None

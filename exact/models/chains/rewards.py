@@ -13,18 +13,18 @@ from exact.core.variables.evaluation import stretch_of
 from exact.core.variables.leaves import Order
 
 
-class Rewarded(NamedTuple):
+class RewardDiagram(NamedTuple):
     """A path pays ``rewards[time][outcome][state]`` at each step and then its leaf, all over the denominator."""
 
     diagram: Diagram
     rewards: Sequence[Layer | None]
 
 
-def rewarded(gamble: VariableGamble, sign: int) -> Rewarded:
+def rewarded(gamble: VariableGamble, sign: int) -> RewardDiagram:
     """The gamble times the sign. A state has that of each summand that has begun and not ended."""
     constant, summands = gamble.summands()
     if len(summands) == 1:
-        return Rewarded(gamble.diagram.paying(sign * leaf for leaf in gamble.diagram.leaves), ())
+        return RewardDiagram(gamble.diagram.paying(sign * leaf for leaf in gamble.diagram.leaves), ())
     order = Order(len(gamble.step_space))
     stretches = [stretch_of(summand.term, order) for summand in summands]
     denominator = lcm(constant.denominator, *(diagram.denominator for _, diagram in stretches))
@@ -45,7 +45,7 @@ def rewarded(gamble: VariableGamble, sign: int) -> Rewarded:
         layers.append(layer)
         rewards.append(paid)
     leaves = [int(sign * constant * denominator)]
-    return Rewarded(Diagram(order.outcomes, gamble.length, leaves, layers, denominator), rewards)
+    return RewardDiagram(Diagram(order.outcomes, gamble.length, leaves, layers, denominator), rewards)
 
 
 def _step(

@@ -64,7 +64,7 @@ class Orbit:
         return quotient(lower, gamble.denominator * self.transitions.total)
 
 
-class Trap(NamedTuple):
+class TrappingRegion(NamedTuple):
     """``shares`` has the weights of the points in ``T^start f``, then in the image of each after ``steps``."""
 
     start: int
@@ -78,7 +78,7 @@ class Trap(NamedTuple):
         return {"start": self.start, "steps": self.steps, **gambles, "shares": list(map(sparse_json, self.shares))}
 
 
-def find_trap(orbit: Orbit, with_first: bool) -> Trap | None:
+def find_trap(orbit: Orbit, with_first: bool) -> TrappingRegion | None:
     """``with_first`` asks that the row of the first state acts linearly too."""
     period = _period(orbit.transitions)
     for multiple, start in _WITH_PARAMETERS if current_point() else product(_PERIODS, _STARTS):
@@ -104,7 +104,7 @@ def _period(transitions: Transitions) -> int:
 
 
 @dataclass(frozen=True)
-class _Shape:
+class _InvariantHull:
     """The hull of ``centre`` and the points ``centre + apex``, plus or minus ``radius`` times one of the ``axes``.
 
     Each axis is 1 at its own pivot, and 0 at the other pivots and at the ``height``, where the apex is not 0.
@@ -131,7 +131,7 @@ class _Shape:
         return shares if shares[0] >= 0 and sum(shares.values()) < 1 else None
 
 
-def _shapes(orbit: Orbit, start: int, period: int) -> Iterator[_Shape]:
+def _shapes(orbit: Orbit, start: int, period: int) -> Iterator[_InvariantHull]:
     size = min(len(orbit[0]), MAX_DIMENSION)
     for count in sorted({min(size, 4), min(size, 16), size}):
         gambles = [orbit[start + turn * period] for turn in range(count + 1)]
@@ -150,12 +150,12 @@ def _shapes(orbit: Orbit, start: int, period: int) -> Iterator[_Shape]:
     basis = reduced_basis([gamble.plus(-1, centre) for gamble in gambles[: len(factors) + 1]])
     axes, pivots = list(basis.values()), list(basis)
     sizes = [abs(offset[pivot]) for pivot in pivots]
-    yield _Shape(centre, nothing, None, axes, pivots, 2 * sum(sizes, Fraction(0)))
+    yield _InvariantHull(centre, nothing, None, axes, pivots, 2 * sum(sizes, Fraction(0)))
     if pivots:
         place = sizes.index(max(sizes))
         others = axes[:place] + axes[place + 1 :], pivots[:place] + pivots[place + 1 :]
         for opening in _OPENINGS if len(pivots) > 1 else _OPENINGS[:1]:
-            yield _Shape(centre, offset.plus(1, offset), pivots[place], *others, opening * max(sizes))
+            yield _InvariantHull(centre, offset.plus(1, offset), pivots[place], *others, opening * max(sizes))
 
 
 def _fixed_part(gambles: Sequence[Vector], factors: Sequence[Fraction]) -> Vector:
@@ -169,7 +169,7 @@ def _fixed_part(gambles: Sequence[Vector], factors: Sequence[Fraction]) -> Vecto
     return combine([(factor / sum(quotient), gamble) for factor, gamble in zip(quotient, gambles)])
 
 
-def _closed(orbit: Orbit, shape: _Shape, start: int, period: int, with_first: bool) -> Trap | None:
+def _closed(orbit: Orbit, shape: _InvariantHull, start: int, period: int, with_first: bool) -> TrappingRegion | None:
     """Follow the points until they are back in the shape, or until a step is not linear on them."""
     points, transitions = shape.points(), orbit.transitions
     scale = lcm(*(gamble.denominator for gamble in (shape.centre, *points)))
@@ -185,11 +185,11 @@ def _closed(orbit: Orbit, shape: _Shape, start: int, period: int, with_first: bo
         if not rest and not turns & (turns - 1):  # only after 1, 2, 4, ... turns, since the test costs more than a step
             gambles = [orbit[start], *(Vector(corner, scale) for corner in corners[1:])]
             if (shares := _all_shares(shape, points, gambles)) is not None:
-                return Trap(start, steps, shape.centre, points, shares)
+                return TrappingRegion(start, steps, shape.centre, points, shares)
     return None
 
 
-def _all_shares(shape: _Shape, points: Sequence[Vector], gambles: Sequence[Vector]) -> list[Sparse] | None:
+def _all_shares(shape: _InvariantHull, points: Sequence[Vector], gambles: Sequence[Vector]) -> list[Sparse] | None:
     found = []
     for gamble in gambles:
         shares = shape.shares(gamble)

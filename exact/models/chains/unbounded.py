@@ -84,7 +84,7 @@ def hitting_time(goal: EventLike) -> Hitting:
 
 
 @dataclass(frozen=True)
-class Solved:
+class HittingSolution:
     """A prevision and the values ``from_states``, where None is infinite, with their proof.
 
     It ``is_ratio`` unless it rests on the natural extension given an event that may have probability zero.
@@ -98,7 +98,7 @@ class Solved:
 
 def solved(
     transitions: Transitions, word: str, goal: Sequence[bool], side: str, given: Diagram | None, rule: str
-) -> Solved:
+) -> HittingSolution:
     """Beyond the last step of the condition, the gamble may be replaced by its prevision from the state there."""
     is_time, sign, ratios = word == "hitting_time", 1 if side == "lower" else -1, []
     chances = reach(transitions, goal, OPPOSITE[side] if is_time else side)
@@ -129,7 +129,7 @@ def solved(
         stated = {"chances": chances.to_json(OPPOSITE[side] if is_time else side), "stand_in": str(stand_in)}
         return stated | ({"times": [None if each is None else text(each) for each in from_states]} if is_time else {})
 
-    return Solved(value, from_states, proof, all(ratios))
+    return HittingSolution(value, from_states, proof, all(ratios))
 
 
 def _cut_off(

@@ -28,7 +28,7 @@ def _surprisal(masses: Floats) -> Floats:
     return -np.log(np.maximum(masses, _TINY))
 
 
-class Ascent:
+class EntropyAscent:
     """``shares`` mix the members, whose weights are ``_members`` and whose masses are the rows of ``_points``."""
 
     def __init__(self, shape: Shape) -> None:

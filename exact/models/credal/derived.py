@@ -11,7 +11,7 @@ from exact.core.measures import Measure
 from exact.core.spaces import Space
 from exact.errors import InputError
 from exact.models.credal.polytope import Polytope
-from exact.models.credal.shapes import Hull, Region, Shape
+from exact.models.credal.shapes import ConstraintShape, Hull, Shape
 from exact.models.desirability.cone import Cone
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.subject import Subject
@@ -39,7 +39,7 @@ def of_model(subject: Subject) -> Polytope:
         return {"type": "model", "model": subject.statement}
 
     if weight is None:
-        return Polytope(space, Region(cone, subject.assessments), write, subject=subject)
+        return Polytope(space, ConstraintShape(cone, subject.assessments), write, subject=subject)
     require_consistent(subject)
     reduction = cone.prices(weight).reduction
 
@@ -50,7 +50,11 @@ def of_model(subject: Subject) -> Polytope:
     left = Cone(cone.size, [cone.bets[index] for index in reduction.left])
     names = [subject.assessments[index] for index in reduction.left]
     return Polytope(
-        space, Region(left, names, (cone.size, range(cone.size), weight)), write, derive, ruled_out=_outside(weight)
+        space,
+        ConstraintShape(left, names, (cone.size, range(cone.size), weight)),
+        write,
+        derive,
+        ruled_out=_outside(weight),
     )
 
 

@@ -66,7 +66,7 @@ def _closed_form(masses: Vector) -> closed_forms.Closed | None:
     return None
 
 
-class _Question:
+class _EntropyQuery:
     """An entropy that is asked for, with its arguments checked."""
 
     def __init__(self, model: AnyModel, query: Query) -> None:
@@ -115,7 +115,7 @@ def lower_entropy(
     >>> lower_entropy(Model(Space("ht"), [P([1, 0]).between("1/4", "2/3")]))
     1/4*log(4) + 3/4*log(4/3) ≈ 0.562335
     """
-    question = _Question(beliefs, Query.read("lower", given, rule, width, None))
+    question = _EntropyQuery(beliefs, Query.read("lower", given, rule, width, None))
     points, proof = spanning_points(question.shape)
 
     def compare(one: Vector, other: Vector) -> int:
@@ -127,7 +127,7 @@ def lower_entropy(
     return question.answer(weights_of(question.shape, least), proof, why)
 
 
-class _MostEven(NamedTuple):
+class _MaximumEntropyMember(NamedTuple):
     """A member, with the proof for each of its levels that no member gives more mass to the outcomes up to it."""
 
     weights: Sparse
@@ -137,7 +137,7 @@ class _MostEven(NamedTuple):
         return {"levels": [sparse_json(level.stakes) for level in self.levels]}
 
 
-def _most_even(shape: Shape, order: Sequence[int]) -> _MostEven | None:
+def _most_even(shape: Shape, order: Sequence[int]) -> _MaximumEntropyMember | None:
     """The member whose masses rise in this order and are as even as the upper probabilities allow, if there is one.
 
     Its running totals are the greatest convex function below the upper probabilities of the first outcomes.
@@ -156,7 +156,7 @@ def _most_even(shape: Shape, order: Sequence[int]) -> _MostEven | None:
         corners.append(count)
     masses = {outcome: slope(start, stop) for start, stop in pairwise(corners) for outcome in order[start:stop]}
     weights = shape.locate(Vector.from_sparse(masses, shape.size))
-    return None if isinstance(weights, Separation) else _MostEven(weights, list(map(proof, corners[1:-1])))
+    return None if isinstance(weights, Separation) else _MaximumEntropyMember(weights, list(map(proof, corners[1:-1])))
 
 
 def _gibbs_bound(gamble: Vector, upper: Fraction) -> Fraction:
@@ -186,13 +186,13 @@ def upper_entropy(
     >>> low > "0.90123", high < "0.90124"
     (True, True)
     """
-    from exact.models.credal.ascent import Ascent
+    from exact.models.credal.ascent import EntropyAscent
 
     query = Query.read("upper", given, rule, width, budget)
-    question = _Question(beliefs, query)
+    question = _EntropyQuery(beliefs, query)
     if question.shape.size > MAX_OUTCOMES:
         raise LimitError(f"an upper entropy is found on at most {MAX_OUTCOMES:,} outcomes")
-    ascent, rounds = Ascent(question.shape), ROUNDS if query.budget is None else query.budget
+    ascent, rounds = EntropyAscent(question.shape), ROUNDS if query.budget is None else query.budget
     while True:
         is_last = ascent.rounds >= rounds or not ascent.advance()
         is_due = is_last or ascent.rounds.bit_count() == 1

@@ -276,7 +276,7 @@ class SetFunction(Tabular):
         return Table.abridged("Set function, 0 where not shown", (), rows, len(entries) - entries.count(0))
 
 
-class _Deferred(SetFunction):
+class _ParametricSetFunction(SetFunction):
     """What ``build`` makes, at each point, of ``sources`` that hold parameters."""
 
     def __init__(self, space: Space, sources: object, build: Callable[[], SetFunction], steps: int = 0) -> None:
@@ -295,7 +295,7 @@ class _Deferred(SetFunction):
         return self._built._stated()
 
 
-class _Proved(Answer, SetFunction):
+class _CertifiedSetFunction(Answer, SetFunction):
     """A set function with the certificate of how it was computed."""
 
     def __init__(
@@ -311,7 +311,13 @@ class _Proved(Answer, SetFunction):
         return self._state()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _Proved, (self.space, self.vector, partial(tuple, self._stated()), self.reason, self._steps)
+        return _CertifiedSetFunction, (
+            self.space,
+            self.vector,
+            partial(tuple, self._stated()),
+            self.reason,
+            self._steps,
+        )
 
 
 def computed(
@@ -327,10 +333,10 @@ def computed(
         raise LimitError(f"a set function may come from at most {MAX_STEPS} transforms in a row")
 
     def build() -> SetFunction:
-        return _Proved(sources[0].space, table(), state, reason, steps)
+        return _CertifiedSetFunction(sources[0].space, table(), state, reason, steps)
 
     if varies(*sources, *numbers) and not current_point():
-        return _Deferred(sources[0].space, [*sources, *numbers], build, steps)
+        return _ParametricSetFunction(sources[0].space, [*sources, *numbers], build, steps)
     return build()
 
 
@@ -376,7 +382,7 @@ def lower_probabilities(beliefs: AnyModel) -> SetFunction:
     0 0 0 1/2 0 0 0 1
     """
     if varies(beliefs) and not current_point():
-        return _Deferred(
+        return _ParametricSetFunction(
             require_model(beliefs, "a table").credal_set().space, beliefs, partial(lower_probabilities, beliefs)
         )
     subject = Beliefs(beliefs)
@@ -396,7 +402,7 @@ def lower_probabilities(beliefs: AnyModel) -> SetFunction:
         proofs = [minima.proof(place).to_json() for minima in found for place in range(len(minima.values))]
         return {"type": "lower_probabilities", **statement}, {**derivation, "events": proofs}
 
-    return _Proved(space, vector, state, "each value is attained by a measure, and no member is below it")
+    return _CertifiedSetFunction(space, vector, state, "each value is attained by a measure, and no member is below it")
 
 
 def upper_probabilities(beliefs: AnyModel) -> SetFunction:

@@ -1,6 +1,6 @@
 """A credal set as linear algebra: the normalised images of the nonnegative weights that respect some bets.
 
-A ``Hull`` has one weight for each point, and no bets. A ``Region`` has one for each outcome of a model.
+A ``Hull`` has one weight for each point, and no bets. A ``ConstraintShape`` has one for each outcome of a model.
 Marginals and conditioning change only the map from weights to masses, so neither lists any vertex.
 """
 
@@ -170,7 +170,7 @@ class Hull(Shape):
         return quotient(sum(self.points[index].numerators), self.points[index].denominator)
 
 
-class Region(Shape):
+class ConstraintShape(Shape):
     """The measures that respect the bets of a cone, after weight ``j`` times ``kept[j]`` goes to ``targets[j]``.
 
     It ``is_plain`` if the weights are the masses themselves.
@@ -204,8 +204,8 @@ class Region(Shape):
             masses[self.targets[index]] += share * kept[index]
         return normalised(masses)
 
-    def mapped(self, size: int, targets: Sequence[int], kept: Vector) -> Region:
-        return Region(self.cone, self.names, (size, [targets[x] for x in self.targets], self.pull(kept)))
+    def mapped(self, size: int, targets: Sequence[int], kept: Vector) -> ConstraintShape:
+        return ConstraintShape(self.cone, self.names, (size, [targets[x] for x in self.targets], self.pull(kept)))
 
     def minima(self, gambles: Sequence[Vector]) -> Minima:
         gains = [self.pull(gamble) for gamble in gambles]
@@ -248,4 +248,4 @@ class Region(Shape):
 
 def is_plain(shape: Shape) -> bool:
     """Whether the set is cut out by bets on its own outcomes."""
-    return isinstance(shape, Region) and shape.is_plain
+    return isinstance(shape, ConstraintShape) and shape.is_plain

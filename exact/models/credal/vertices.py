@@ -12,7 +12,7 @@ from exact.core.measures import Measure
 from exact.core.parameters.listings import VectorListing
 from exact.models.credal.enumeration import Rows, rays_of
 from exact.models.credal.polytope import Polytope
-from exact.models.credal.shapes import Hull, Region, Separation, Shape, is_plain, normalised
+from exact.models.credal.shapes import ConstraintShape, Hull, Separation, Shape, is_plain, normalised
 from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import Sparse, Vector, sparse_json
 from exact.solver.polyhedra import extreme_rays
@@ -56,7 +56,7 @@ def _inequalities(rays: Rows, lines: Rows) -> list[Vector]:
     return [*map(Vector, rays), *map(Vector, lines), *(-Vector(line) for line in lines)]
 
 
-def _of_image(region: Region) -> list[Vector]:
+def _of_image(region: ConstraintShape) -> list[Vector]:
     """Grow a hull from inside until each of its facets holds on the whole set. Hidden vertices are never listed."""
     if region.size >= _SAMPLED_FROM:
         require_few_optima(region.size, region.lowest_points)
@@ -78,7 +78,7 @@ def extreme_points(shape: Shape) -> list[Vector]:
     """The vertices of a shape."""
     if isinstance(shape, Hull):
         return _of_hull(list(shape.measures))
-    assert isinstance(shape, Region)
+    assert isinstance(shape, ConstraintShape)
     if not shape.is_rational:  # the other methods need whole numbers
         return _of_hull(list(dict.fromkeys(spanning_points(shape)[0])))
     return _in_order(rays_of(shape.size, shape.payoffs)) if shape.is_plain else _of_image(shape)
@@ -115,7 +115,7 @@ def spanning_points(shape: Shape) -> tuple[list[Vector], Callable[[], Json]]:
     """Measures whose hull is the set, in the order in which the checker lists them, and the proof of that."""
     if isinstance(shape, Hull):
         return [normalised(point.numerators) for point in shape.points if any(point.numerators)], dict
-    assert isinstance(shape, Region)
+    assert isinstance(shape, ConstraintShape)
     if not shape.is_rational:
         sides = [*(Vector.indicator([x], shape.width) for x in range(shape.width)), *shape.payoffs]
         found = map(Vector, extreme_rays(shape.width, [side.numerators for side in sides])[0])

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from exact.models.decomposed.blocks import Blocks, Piece
+from exact.models.decomposed.blocks import BlockAssignment, Blocks
 from exact.solver import Row
 from exact.solver.sparse import Line
 from exact.solver.system import HUGE, Array, approximate
@@ -59,13 +59,13 @@ class FloatProgram:
         paid = np.bincount(self._columns, multipliers[self._rows] * self._entries, len(self._features))
         return self._junction.cheapest(cost[: len(paid)] - paid)
 
-    def ascend(self, cost: Array, penalty: float) -> tuple[Array, list[Piece]]:
+    def ascend(self, cost: Array, penalty: float) -> tuple[Array, list[BlockAssignment]]:
         """The mean of the later multipliers, and the pieces of the last outcomes."""
         height, weight = len(self._bounds), self._weight
         ceilings = np.full(height, float(penalty))
         for row, variable, entry in self._others:  # past this, it is cheaper to raise the variable
             ceilings[row] = min(penalty, cost[variable] / entry) if entry > 0 else penalty
-        multipliers, mean, pieces = np.zeros(height), np.zeros(height), list[Piece]()
+        multipliers, mean, pieces = np.zeros(height), np.zeros(height), list[BlockAssignment]()
         mean_cost, mean_weight, scale = 0.0, 0.0, (abs(cost[1:]).sum() or 1) / height
         steps = int(np.clip(self._junction.size // len(self._junction.nodes), *STEPS))
         for count, step in enumerate(np.geomspace(_FIRST_STEP, _LAST_STEP, steps) * scale):

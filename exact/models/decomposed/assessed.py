@@ -10,7 +10,7 @@ from exact.core.arithmetic import is_rational
 from exact.core.certificates import Json
 from exact.core.tables import label
 from exact.core.variables import Variable, VariableGamble
-from exact.models.decomposed.blocks import Piece
+from exact.models.decomposed.blocks import BlockAssignment
 from exact.models.decomposed.cone import SplitBet, TreeCone
 from exact.models.decomposed.gates import Circuit, Gate
 from exact.models.decomposed.junction import Junction
@@ -31,10 +31,10 @@ class _Prior(NamedTuple):
     bets: list[SplitBet]
     cliques: set[frozenset[int]]
     tree: Tree
-    useful: list[Sequence[Piece]]
+    useful: list[Sequence[BlockAssignment]]
 
 
-class Asked(NamedTuple):
+class ConeQuery(NamedTuple):
     """A cone, with the gambles of a question called off outside their condition, and that condition."""
 
     cone: TreeCone
@@ -81,7 +81,7 @@ class Assessed:
     def _tree(self, cliques: set[frozenset[int]]) -> Tree:
         return decompose(cliques, self.circuit.sizes, self._largest_bag)
 
-    def ask(self, gambles: Sequence[VariableGamble], *conditions: VariableGamble | None) -> Asked:
+    def ask(self, gambles: Sequence[VariableGamble], *conditions: VariableGamble | None) -> ConeQuery:
         """The cone for some gambles, given all the conditions."""
         condition = self.condition(*conditions)
         gates = list(map(self.circuit.read, gambles)) or [self.circuit.one]
@@ -95,7 +95,7 @@ class Assessed:
             except TooWide:
                 raise first from None
 
-    def _ask(self, gambles: Sequence[Gate], condition: Gate, assessed_limit: int, limit: int) -> Asked:
+    def _ask(self, gambles: Sequence[Gate], condition: Gate, assessed_limit: int, limit: int) -> ConeQuery:
         prior = self._prior(assessed_limit)
         queries = [self._split(gamble, condition, limit) for gamble in gambles]
         tree, cliques = prior.tree, self._cliques(queries, limit)
@@ -105,7 +105,7 @@ class Assessed:
         has_same_entries = tree is prior.tree and all(tree.home(x.scope) is not None for q in queries for x in q.terms)
         cone = TreeCone(junction, prior.bets, prior.useful if has_same_entries else [])
         bets = list(map(cone.bet, queries))
-        return Asked(cone, [bet.gain for bet in bets], bets[0].weight)
+        return ConeQuery(cone, [bet.gain for bet in bets], bets[0].weight)
 
     @cached_property
     def cone(self) -> TreeCone:

@@ -15,7 +15,7 @@ from exact.models.decomposed.junction import Entry, Junction
 from exact.solver.system import Array
 
 
-class Piece(NamedTuple):
+class BlockAssignment(NamedTuple):
     """An entry for each bag of a block, which is named after its highest bag. They agree with each other."""
 
     block: int
@@ -36,19 +36,21 @@ class Blocks:
                     own += self.bags.pop(child)
             self.bags[place] = own
 
-    def every_piece(self) -> list[Piece]:
+    def every_piece(self) -> list[BlockAssignment]:
         """Of blocks that have one bag each."""
         nodes = self.junction.nodes
-        return [Piece(place, (entry,)) for place, node in enumerate(nodes) for entry in range(len(node.cells))]
+        return [
+            BlockAssignment(place, (entry,)) for place, node in enumerate(nodes) for entry in range(len(node.cells))
+        ]
 
-    def entries(self, piece: Piece) -> Iterator[Entry]:
+    def entries(self, piece: BlockAssignment) -> Iterator[Entry]:
         return zip(self.bags[piece.block], piece.entries)
 
-    def by_bag(self, pieces: Sequence[Piece]) -> Iterator[tuple[int, Array]]:
+    def by_bag(self, pieces: Sequence[BlockAssignment]) -> Iterator[tuple[int, Array]]:
         """For some pieces of one block, each bag with their entries there."""
         return zip(self.bags[pieces[0].block], np.array([piece.entries for piece in pieces]).T)
 
-    def completions(self, best: Sequence[Array], pieces: Iterable[Piece] = ()) -> list[Piece]:
+    def completions(self, best: Sequence[Array], pieces: Iterable[BlockAssignment] = ()) -> list[BlockAssignment]:
         """The pieces of a best outcome, and of the best way down from the state in which each of these starts."""
         nodes = self.junction.nodes
         wanted: dict[int, set[int]] = {block: set() for block in self.bags}
@@ -63,5 +65,5 @@ class Blocks:
                 states |= {child: expected.take(chosen[-1]) for child, expected in nodes[place].expected.items()}
             for child, below in states.items():
                 wanted[child].update(below.tolist())
-            found += [Piece(block, entries) for entries in zip(*(each.tolist() for each in chosen))]
+            found += [BlockAssignment(block, entries) for entries in zip(*(each.tolist() for each in chosen))]
         return found

@@ -11,7 +11,7 @@ import numpy as np
 
 from exact.core.certificates import Json
 from exact.core.progress import track
-from exact.models.decomposed.blocks import Piece
+from exact.models.decomposed.blocks import BlockAssignment
 from exact.models.decomposed.gates import Summands
 from exact.models.decomposed.junction import Junction
 from exact.models.decomposed.program import Findings, TreeProgram, is_small
@@ -48,7 +48,7 @@ class Tight(NamedTuple):
 class TreeCone(Cone):
     """The natural extension of some bets, for questions about the terms that the junction has."""
 
-    def __init__(self, junction: Junction, bets: Sequence[SplitBet], useful: list[Sequence[Piece]]) -> None:
+    def __init__(self, junction: Junction, bets: Sequence[SplitBet], useful: list[Sequence[BlockAssignment]]) -> None:
         self.junction, self.findings = junction, Findings(useful)
         super().__init__(len(junction.features), list(map(self.bet, bets)))
         self.ones = Vector.indicator([0], self.size)

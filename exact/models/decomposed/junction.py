@@ -44,7 +44,7 @@ class Feature(NamedTuple):
 
 
 @dataclass
-class Node:
+class JunctionNode:
     """The entries of one bag, in the order of their states."""
 
     cells: Array  # the joint value of the variables
@@ -55,7 +55,7 @@ class Node:
     features: list[int] = field(default_factory=list)
 
 
-class _Running(NamedTuple):
+class _PartialGate(NamedTuple):
     """How many ``parts`` of a gate have been met, and what they come to."""
 
     parts: int
@@ -72,11 +72,11 @@ class Junction:
         )
         self.is_local = all(tree.home(term.scope) is not None for term in self.numbers)
         self.tree = tree if self.is_local else tree.binary()
-        self.nodes: list[Node] = []
+        self.nodes: list[JunctionNode] = []
         self.features: dict[int, Feature] = {}
         self._local: dict[int, list[Gate]] = defaultdict(list)  # the gates that each bag holds whole
         self._users: dict[Gate, list[Gate]] = {}  # the gates that no bag holds, by their parts
-        self._passed: dict[int, dict[Gate, _Running]] = {}  # by the state
+        self._passed: dict[int, dict[Gate, _PartialGate]] = {}  # by the state
         self._room = MAX_RUNNING
         for term in self.numbers:
             self._place(term)
@@ -98,30 +98,30 @@ class Junction:
     def _build(self, place: int) -> None:
         circuit, bag = self.circuit, self.tree.bags[place]
         cells, expected = self._entries(place)
-        met: dict[Gate, _Running] = {}
+        met: dict[Gate, _PartialGate] = {}
         complete: list[Gate] = []
 
-        def meet(gate: Gate, more: _Running) -> None:
+        def meet(gate: Gate, more: _PartialGate) -> None:
             if earlier := met.get(gate):
-                more = _Running(earlier.parts + more.parts, gate.applied([earlier.values, more.values]))
+                more = _PartialGate(earlier.parts + more.parts, gate.applied([earlier.values, more.values]))
             met[gate] = more
             if more.parts == len(gate.parts):
                 complete.append(gate)
 
         for child, states in expected.items():
             for gate, passed in self._passed.pop(child).items():
-                meet(gate, _Running(passed.parts, passed.values[states]))
+                meet(gate, _PartialGate(passed.parts, passed.values[states]))
         tables = {}
         for gate in self._local[place]:
             index = circuit.positions(sorted(gate.scope), bag.variables)
             table, index = tables[gate] = circuit.table(gate), index if len(cells) == len(index) else index[cells]
             for user in self._users[gate]:
-                meet(user, _Running(1, table[index]))
+                meet(user, _PartialGate(1, table[index]))
         for gate in complete:  # the list grows meanwhile
             values = gate.applied([met.pop(gate).values])
             tables[gate] = _coded(values.tolist())
             for user in self._users[gate]:
-                meet(user, _Running(1, values))
+                meet(user, _PartialGate(1, values))
         node, order = self._node(place, cells, expected, met)
         self.nodes.append(node)
         for gate, (table, index) in tables.items():
@@ -157,15 +157,15 @@ class Junction:
             )
 
     def _node(
-        self, place: int, cells: Array, expected: dict[int, Array], running: dict[Gate, _Running]
-    ) -> tuple[Node, Array | None]:
+        self, place: int, cells: Array, expected: dict[int, Array], running: dict[Gate, _PartialGate]
+    ) -> tuple[JunctionNode, Array | None]:
         """The node, and the order into which it puts the entries, if they need another."""
         bag = self.tree.bags[place]
         shared = self.circuit.positions(bag.separator, bag.variables)
         self._passed[place] = {}
         if not running and len(cells) == len(shared):
             count = self.circuit.cells(bag.separator)
-            return Node(cells, shared, _counting(len(cells))[:: len(cells) // count], expected), None
+            return JunctionNode(cells, shared, _counting(len(cells))[:: len(cells) // count], expected), None
         self._require_room(len(cells))
         self._room -= len(cells) * max(1, len(running) // 4)
         states = shared[cells].astype(int)
@@ -176,7 +176,7 @@ class Junction:
         starts = np.unique(states[order], return_index=True)[1]
         self._passed[place] = {gate: each._replace(values=each.values[order[starts]]) for gate, each in running.items()}
         in_order = {child: own[order] for child, own in expected.items()}
-        return Node(cells[order], states[order], starts, in_order, bool(running)), order
+        return JunctionNode(cells[order], states[order], starts, in_order, bool(running)), order
 
     def cheapest(self, weights: Array) -> tuple[int | float, list[Array]]:
         """The least value of the sum of weight * feature, and the best entry for each state of each bag.

@@ -18,12 +18,12 @@ from random import Random
 import numpy as np
 
 from exact.models.decomposed.ascent import FloatProgram
-from exact.models.decomposed.blocks import Blocks, Piece
+from exact.models.decomposed.blocks import BlockAssignment, Blocks
 from exact.models.decomposed.junction import Junction, Masses
 from exact.numbers.sparse import MostlyConstant
 from exact.numbers.vectors import cleared
 from exact.solver import Batch, Infeasible, LinearProgram, Optimal, Row
-from exact.solver.growing import GrowingProgram, Optimum
+from exact.solver.growing import GrowingProgram, SparseOptimum
 from exact.solver.problem import Sparse
 from exact.solver.sparse import Line
 from exact.solver.system import Array
@@ -42,11 +42,11 @@ _TOLERANCE = 1e-8
 class Findings:
     """The masses behind the points that the programs on one tree have found."""
 
-    def __init__(self, useful: list[Sequence[Piece]]) -> None:
+    def __init__(self, useful: list[Sequence[BlockAssignment]]) -> None:
         self.useful = useful  # the pieces of the first point and the latest, from which the next pool starts
         self._masses: dict[frozenset[tuple[int, Fraction]], Masses] = {}
 
-    def add(self, expectations: dict[int, Fraction], masses: Masses, pieces: Sequence[Piece]) -> None:
+    def add(self, expectations: dict[int, Fraction], masses: Masses, pieces: Sequence[BlockAssignment]) -> None:
         self._masses[frozenset(expectations.items())] = masses
         self.useful[1:] = [pieces]
 
@@ -85,7 +85,7 @@ class TreeProgram(LinearProgram):
         self._blocks = Blocks(junction, 1 if self._is_complete else length)
         self._floats = FloatProgram(self._blocks, rows, self._lines)
         self._centre: Array | None = None  # a running mean of the multipliers
-        self._pool: dict[Piece, int] = {}  # the column of each piece
+        self._pool: dict[BlockAssignment, int] = {}  # the column of each piece
         self._links: dict[tuple[int, int], int] = {}  # the row that ties each state of a block to its parent
         self._is_feasible = False
         self._program = GrowingProgram()
@@ -101,7 +101,7 @@ class TreeProgram(LinearProgram):
 
         self._grow(self._first_pool([line for line, row in zip(self._lines, rows) if row.equal]))
 
-    def _first_pool(self, weights: Sequence[Line]) -> list[Piece]:
+    def _first_pool(self, weights: Sequence[Line]) -> list[BlockAssignment]:
         """It has an outcome at which the weight is positive."""
         if self._is_complete:
             return self._blocks.every_piece()
@@ -109,7 +109,7 @@ class TreeProgram(LinearProgram):
         outcome = self._blocks.completions(self._junction.cheapest(np.array(against, object))[1])
         return outcome + [piece for pieces in self._findings.useful for piece in pieces]
 
-    def _grow(self, pieces: Iterable[Piece]) -> bool:
+    def _grow(self, pieces: Iterable[BlockAssignment]) -> bool:
         """Add those that are new, and say whether any is."""
         program, new = self._program, sorted(set(pieces).difference(self._pool))
         columns = [column for _, own in groupby(new, attrgetter("block")) for column in self._columns(list(own))]
@@ -119,7 +119,7 @@ class TreeProgram(LinearProgram):
         program.add_columns(columns, self._costs(new))
         return bool(new)
 
-    def _columns(self, pieces: Sequence[Piece]) -> list[Line]:
+    def _columns(self, pieces: Sequence[BlockAssignment]) -> list[Line]:
         """Of some pieces of one block."""
         nodes, links, block = self._junction.nodes, self._links, pieces[0].block
         lines: list[Line] = [{} for _ in pieces]
@@ -142,7 +142,7 @@ class TreeProgram(LinearProgram):
         feature = self._junction.features[number]
         return feature.whole.take(feature.positions.take(entries))
 
-    def _costs(self, pieces: Iterable[Piece]) -> list[int]:
+    def _costs(self, pieces: Iterable[BlockAssignment]) -> list[int]:
         costs: list[int] = []
         for own in (list(group) for _, group in groupby(pieces, attrgetter("block"))):
             total = np.zeros(len(own), object)
@@ -173,7 +173,7 @@ class TreeProgram(LinearProgram):
             self._grow(new)
         return False
 
-    def _better(self, cost: Array, multipliers: Array, used: Sequence[Piece]) -> set[Piece]:
+    def _better(self, cost: Array, multipliers: Array, used: Sequence[BlockAssignment]) -> set[BlockAssignment]:
         """New pieces, unless the multipliers are optimal. Those that their mean finds stay useful for longer."""
         least, best = self._floats.cheapest(cost, multipliers)
         if least >= -_TOLERANCE:
@@ -198,7 +198,7 @@ class TreeProgram(LinearProgram):
             self._centre, pieces = self._floats.ascend(self._floats.cost(cost, self.width), _PENALTIES[1])
             self._grow(pieces)
 
-    def _solve(self) -> Optimum:
+    def _solve(self) -> SparseOptimum:
         """The exact optimum over all outcomes, with the present penalty."""
         junction = self._junction
         while True:
@@ -216,14 +216,14 @@ class TreeProgram(LinearProgram):
             self._grow(self._blocks.completions(best, self._used(solution)))
             self._generate(may_drop=False)
 
-    def _multipliers(self, solution: Optimum) -> Sparse:
+    def _multipliers(self, solution: SparseOptimum) -> Sparse:
         own = {row: y for row, y in solution.multipliers.items() if row < len(self._lines)}
         return Sparse(list(own), *cleared(own.values()))
 
-    def _used(self, solution: Optimum) -> list[Piece]:
+    def _used(self, solution: SparseOptimum) -> list[BlockAssignment]:
         return [piece for piece, column in self._pool.items() if column in solution.values]
 
-    def _masses(self, solution: Optimum) -> Masses:
+    def _masses(self, solution: SparseOptimum) -> Masses:
         masses: Masses = {}
         for piece in self._used(solution):
             mass = solution.values[self._pool[piece]]
@@ -231,14 +231,14 @@ class TreeProgram(LinearProgram):
                 masses[entry] = masses[entry] + mass if entry in masses else mass
         return masses
 
-    def _point(self, solution: Optimum) -> dict[int, Fraction]:
+    def _point(self, solution: SparseOptimum) -> dict[int, Fraction]:
         masses = self._masses(solution)
         point = self._junction.expectations(masses)
         self._findings.add(point, masses, self._used(solution))
         others = solution.values.keys() & range(self.width - self._size)
         return point | {self._size + column: solution.values[column] for column in others}
 
-    def _falls_short(self, solution: Optimum) -> bool:
+    def _falls_short(self, solution: SparseOptimum) -> bool:
         return any(column in solution.values for column in self._shortfalls)
 
     def _contradiction(self) -> Infeasible | None:

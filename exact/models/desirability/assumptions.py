@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Prevision:
+class PrevisionTerm:
     """``factor * side(gamble | given)``, where the side is ``P``, ``lower`` or ``upper``."""
 
     factor: Scalar
@@ -28,20 +28,20 @@ class Prevision:
 
 
 @dataclass(frozen=True)
-class Combination:
+class PrevisionSum:
     """A sum of previsions and a constant."""
 
-    previsions: tuple[Prevision, ...]
+    previsions: tuple[PrevisionTerm, ...]
     constant: Scalar = 0
 
-    def plus(self, other: Combination) -> Combination:
-        return Combination(self.previsions + other.previsions, self.constant + other.constant)
+    def plus(self, other: PrevisionSum) -> PrevisionSum:
+        return PrevisionSum(self.previsions + other.previsions, self.constant + other.constant)
 
-    def scaled(self, factor: Scalar) -> Combination:
+    def scaled(self, factor: Scalar) -> PrevisionSum:
         previsions = tuple(replace(each, factor=each.factor * factor) for each in self.previsions)
-        return Combination(previsions, self.constant * factor)
+        return PrevisionSum(previsions, self.constant * factor)
 
-    def times(self, other: Combination) -> Combination:
+    def times(self, other: PrevisionSum) -> PrevisionSum:
         first, second = (other, self) if other.previsions else (self, other)
         return first.scaled(second.as_number())
 
@@ -69,22 +69,22 @@ class Hypothesis:
     If its only prevision has the side ``weakly_desirable``, it says that the gamble is so.
     """
 
-    excess: Combination
+    excess: PrevisionSum
     name: str = ""
 
 
 @dataclass(frozen=True)
-class Assumed:
+class AssumedBounds:
     """Assessments and constraints. ``tight`` has those of the assessments whose bound is said to be attained."""
 
     parts: tuple[Assessment | Hypothesis, ...]
     tight: tuple[Assessment, ...] = ()
 
     @staticmethod
-    def joined(several: Iterable[Assumed]) -> Assumed:
+    def joined(several: Iterable[AssumedBounds]) -> AssumedBounds:
         found = list(several)
         parts = tuple(part for each in found for part in each.parts)
-        return Assumed(parts, tuple(bound for each in found for bound in each.tight))
+        return AssumedBounds(parts, tuple(bound for each in found for bound in each.tight))
 
     @property
     def assessments(self) -> list[Assessment]:
@@ -94,7 +94,7 @@ class Assumed:
     def constraints(self) -> list[Hypothesis]:
         return [part for part in self.parts if isinstance(part, Hypothesis)]
 
-    def named(self, name: str) -> Assumed:
+    def named(self, name: str) -> AssumedBounds:
         """The same, with each part called after the whole."""
         kinds = [part.kind for part in self.assessments]
         parts: list[Assessment | Hypothesis] = []
@@ -108,10 +108,10 @@ class Assumed:
             parts.append(replace(part, name=own))
         tight = {id(bound) for bound in self.tight}
         renamed = (new for old, new in zip(self.parts, parts) if id(old) in tight and isinstance(new, Assessment))
-        return Assumed(tuple(parts), tuple(renamed))
+        return AssumedBounds(tuple(parts), tuple(renamed))
 
 
-def related(left: Combination, relation: str, right: Combination) -> Assumed:
+def related(left: PrevisionSum, relation: str, right: PrevisionSum) -> AssumedBounds:
     """What ``left relation right`` says, for ``<=``, ``=`` or ``>=``. One side has a prevision."""
     if not left.previsions:
         return related(right, {"<=": ">=", ">=": "<=", "=": "="}[relation], left)
@@ -119,7 +119,7 @@ def related(left: Combination, relation: str, right: Combination) -> Assumed:
     if all(each.side == "P" for each in left.previsions + right.previsions):
         one, other = left.as_precise(), right.as_precise()
         assert isinstance(one, P)
-        return Assumed(tuple(one >= other if way == ">=" else one <= other for way in ways))
+        return AssumedBounds(tuple(one >= other if way == ">=" else one <= other for way in ways))
     excess = left.plus(right.scaled(-1))
     [first, *others] = excess.previsions
     if not others and isinstance(first.factor, int | Fraction) and first.factor:
@@ -127,5 +127,5 @@ def related(left: Combination, relation: str, right: Combination) -> Assumed:
         if assessable in ways:
             prevision, bound = P(first.gamble, first.given), excess.constant * Fraction(-1, first.factor)
             assessment = prevision >= bound if first.side == "lower" else prevision <= bound
-            return Assumed((assessment,), (assessment,) if relation == "=" else ())
-    return Assumed(tuple(Hypothesis(excess if way == ">=" else excess.scaled(-1)) for way in ways))
+            return AssumedBounds((assessment,), (assessment,) if relation == "=" else ())
+    return AssumedBounds(tuple(Hypothesis(excess if way == ">=" else excess.scaled(-1)) for way in ways))

@@ -27,7 +27,7 @@ _REMEMBERED = 4
 _FINE = 100  # rounding a measure takes about one part in so many of its room
 
 
-class _Bounds:
+class _AssessedBounds:
     """The assessed bounds at the point of a workspace."""
 
     def __init__(self, subject: Subject) -> None:
@@ -103,7 +103,7 @@ def is_coherent(subject: Subject) -> Verdict:
     """Coherence at the current point. A no rests on the first bound that is not tight, and on no other."""
     if isinstance(subject.cone.nonpositivity, Combination):
         return coherence.is_coherent(subject)
-    bounds, tight = _Bounds(subject), []
+    bounds, tight = _AssessedBounds(subject), []
     for place, each in enumerate(subject.assessments):
         if each.kind not in ("lower", "upper"):
             continue

@@ -49,13 +49,13 @@ def tightness(
             by_condition[cone.bets[index].weight].append(index)
     for weight, indices in by_condition.items():
         if len(raised) != enough:
-            under_condition = _Condition(cone, weight, indices)
+            under_condition = _ConditionalBets(cone, weight, indices)
             raised |= islice(under_condition.raised(), enough and enough - len(raised))
             tight += under_condition.tight
     return tight, dict(sorted(raised.items()))
 
 
-class _Condition:
+class _ConditionalBets:
     """The bets under one condition. Each measure that is found settles all the bets that it makes tight."""
 
     def __init__(self, cone: Cone, weight: Vector | None, indices: list[int]) -> None:

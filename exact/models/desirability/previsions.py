@@ -79,7 +79,7 @@ class _Queries:
 _ANY_MARGIN = "it is desirable at any better price."
 
 
-class _Prevision(Value):
+class _LazyValue(Value):
     """A value whose evidence is put together only when someone asks, since batches are large."""
 
     _source: tuple[_Queries, int]
@@ -147,7 +147,7 @@ def previsions(subject: Subject, side: str, gambles: Sequence[Gamble], given: Ev
         found = [sign * solved(place).value for place in range(len(gains))]
         return [Value(value, queries.evidence(place, value)) for place, value in enumerate(found)]
     for place, (top, bottom, gain) in enumerate(zip(batch.numerators, batch.denominators, gains)):
-        value = reduced(_Prevision, sign * top, bottom * gain.denominator)
+        value = reduced(_LazyValue, sign * top, bottom * gain.denominator)
         value._source = queries, place
         values.append(value)
     return values

@@ -28,7 +28,7 @@ from exact.numbers.vectors import Vector
 from exact.solver.problem import Optimal, Row
 from exact.solver.program import LinearProgram
 from exact.solver.simplices import (
-    Dips,
+    NegativeAtPoint,
     Shares,
     coefficient,
     descended,
@@ -101,7 +101,7 @@ def _condition(weight: fmpq_mpoly, one: fmpq_mpoly, bets: Sequence[fmpq_mpoly], 
         try:
             cuts = nonnegativity(_less_bets(weight - coefficient(chance) * one, stakes, bets))
             return None if cuts is None else {"at_least": text(chance), "stakes": _written(stakes), "cuts": cuts}
-        except Dips as dip:
+        except NegativeAtPoint as dip:
             points = [*points, dip.point]
     return None
 
@@ -135,9 +135,9 @@ def exact_limit(
         try:
             # Cuts would find a shallow dip only after many halvings, each of which splits the range of a parameter.
             if current_point() and value_at(rest, lowest := descended(rest, one, zeros[0])) < 0:
-                raise Dips(lowest)
+                raise NegativeAtPoint(lowest)
             cuts = nonnegativity(rest, [point for point in zeros if not value_at(rest, point)])
-        except Dips as dip:
+        except NegativeAtPoint as dip:
             better = [dip.point, descended(rest, one, dip.point)]
             if all(value_at(weight, point) > 0 for point in grid(categories, 1)):
                 better.append(descended(sign * gain, weight, zeros[0]))

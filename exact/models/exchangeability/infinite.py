@@ -167,7 +167,7 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
         return Table.abridged(f"Model {self.family.frame.describe()}", (), rows, len(self.assessments))
 
 
-class _Solved(NamedTuple):
+class _FamilyPrevision(NamedTuple):
     """A prevision in one of the family's models."""
 
     model: Model
@@ -182,13 +182,13 @@ def _bounds(
     for length in track(family.lengths(least, None, budget), "Tightening the bounds"):
         model = family.finite(length)
         try:
-            outer = _Solved(model, *model._previsions([gamble], Query(side, given)))
+            outer = _FamilyPrevision(model, *model._previsions([gamble], Query(side, given)))
         except InconsistentError:
             raise InconsistentError(is_extendable(family.prior, length, max(budget, model.space.size))) from None
         hints = layers_of(outer.value) + layers_of(model.avoids_nonpositivity())
         mixed = family.mixed(length, hints, gamble, given)
         try:
-            found = _Solved(mixed, *mixed._previsions([gamble], Query(side, given)))
+            found = _FamilyPrevision(mixed, *mixed._previsions([gamble], Query(side, given)))
         except InconsistentError:  # these few mixtures are not enough
             pass
         else:
@@ -208,7 +208,13 @@ def _bounds(
 
 
 def _certificate(
-    family: Family, side: Side, gamble: Gamble, given: Event | None, outer: Fraction, inner: _Solved, proof: Json
+    family: Family,
+    side: Side,
+    gamble: Gamble,
+    given: Event | None,
+    outer: Fraction,
+    inner: _FamilyPrevision,
+    proof: Json,
 ) -> Certificate:
     """``proof`` is that of the outer bound."""
     problem = family.problem(side, inner.model) | inner.model.subject.query(gamble, given)
@@ -223,7 +229,7 @@ def _exact_evidence(family: Family, side: Side, gamble: Gamble, given: Event | N
 
     def certify() -> Certificate:
         proof = {"length": length, "outer": limit.proof}
-        return _certificate(family, side, gamble, given, value, _Solved(limit.model, value), proof)
+        return _certificate(family, side, gamble, given, value, _FamilyPrevision(limit.model, value), proof)
 
     def reason() -> str:
         return f"it is {with_decimal(value)}, under independent draws with their chances mixed as {value.measure}"
@@ -243,7 +249,13 @@ def _exact_evidence(family: Family, side: Side, gamble: Gamble, given: Event | N
 
 
 def _evidence(
-    family: Family, side: Side, gamble: Gamble, given: Event | None, length: int, outer: _Solved, inner: _Solved
+    family: Family,
+    side: Side,
+    gamble: Gamble,
+    given: Event | None,
+    length: int,
+    outer: _FamilyPrevision,
+    inner: _FamilyPrevision,
 ) -> Evidence:
     def certify() -> Certificate:
         proof = {"length": length, "outer": from_below(outer.value)}

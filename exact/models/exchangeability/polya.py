@@ -24,7 +24,17 @@ from exact.models.exchangeability.polynomials import Averages
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text, with_decimal
 from exact.solver import simplices
-from exact.solver.simplices import Cuts, Dips, Shares, coefficient, corners, grid, shares_of, slopes, value_at
+from exact.solver.simplices import (
+    Cuts,
+    NegativeAtPoint,
+    Shares,
+    coefficient,
+    corners,
+    grid,
+    shares_of,
+    slopes,
+    value_at,
+)
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly
@@ -33,7 +43,7 @@ WIDTH = Fraction(1, 10**9)
 _ROUNDS = 12  # of better points, or of wider bounds
 
 
-class _Least(NamedTuple):
+class _RatioMinimum(NamedTuple):
     """A ratio is ``high`` at the ``point``, and the ``cuts`` show that it is nowhere below ``low``."""
 
     low: Fraction
@@ -42,7 +52,7 @@ class _Least(NamedTuple):
     cuts: Cuts
 
 
-def _least(top: fmpq_mpoly, bottom: fmpq_mpoly, width: Fraction) -> _Least:
+def _least(top: fmpq_mpoly, bottom: fmpq_mpoly, width: Fraction) -> _RatioMinimum:
     def height(point: Shares) -> Fraction:
         return value_at(top, point) / value_at(bottom, point)
 
@@ -55,11 +65,11 @@ def _least(top: fmpq_mpoly, bottom: fmpq_mpoly, width: Fraction) -> _Least:
         low = high if is_exact else (floor(2 * high / width) - 1) * width / 2
         try:
             cuts = simplices.nonnegativity(top - coefficient(low) * bottom, [point])
-        except Dips as dip:
+        except NegativeAtPoint as dip:
             point = simplices.descended(top, bottom, dip.point)
             continue
         if cuts is not None:
-            return _Least(low, high, point, cuts)
+            return _RatioMinimum(low, high, point, cuts)
         may_be_exact, width = False, width if is_exact else width * 100
     raise UndecidedError("no bounds were found on this prevision of several draws")
 

@@ -31,7 +31,7 @@ from exact.models.networks.nodes import (
 from exact.numbers.rationals import text
 
 
-class _Assessed:
+class _NodeAssessments:
     """What is said about one variable. Each assessment comes with its place among all."""
 
     def __init__(self, variable: Variable, parents: Sequence[Variable], place: int) -> None:
@@ -69,11 +69,11 @@ def assessed_network(assessments: Sequence[Assessment], among: Sequence[Variable
     A ``NodeError`` has the place of the assessment at fault.
     """
     order = {variable: place for place, variable in enumerate(among)}
-    said: dict[Variable, _Assessed] = {}
+    said: dict[Variable, _NodeAssessments] = {}
     for place, assessment in enumerate(assessments):
         variable, local, given = _localised(assessment, among, place)
         parents = sorted(given, key=order.__getitem__)
-        own = said.setdefault(variable, _Assessed(variable, parents, place))
+        own = said.setdefault(variable, _NodeAssessments(variable, parents, place))
         if own.parents != parents:
             raise NodeError(
                 f"{variable} is assessed given {_names(parents)} here, and given {_names(own.parents)} before. "

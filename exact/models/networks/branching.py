@@ -16,7 +16,7 @@ import numpy as np
 
 from exact.limits import Budget
 from exact.models.networks.cones import Lemmas
-from exact.models.networks.elimination import SUM, Array, Choice, Step, earlier_weights, floats, magnitude
+from exact.models.networks.elimination import SUM, Array, Choice, EliminationStep, earlier_weights, floats, magnitude
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 
@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
     choice: Choice | None = None
 
 
-class Level:
+class BoundLevel:
     """One step of the bound. ``means`` is by row, context and vertex, and ``table`` has the least of them."""
 
     def __init__(self, means: Array, unit: int) -> None:
@@ -42,11 +42,11 @@ class Level:
         self.least: Array = means.min(axis=2)
         self.table = self.least.ravel()
 
-    def fixing(self, fixed: Mapping[int, int]) -> Level:
+    def fixing(self, fixed: Mapping[int, int]) -> BoundLevel:
         means = self.means.copy()
         for row, vertex in fixed.items():
             means[row] = means[row, :, vertex, None]
-        return Level(means, self.unit)
+        return BoundLevel(means, self.unit)
 
     @cached_property
     def _is_best(self) -> Array:
@@ -78,27 +78,29 @@ class Level:
         return int(self.conflicts[self.regrets.sum(axis=(1, 2)).argmax()])
 
 
-class _Goal(NamedTuple):
+class _Subproblem(NamedTuple):
     """To prove the claim where some rows are ``fixed``. The steps before ``start`` are settled."""
 
     start: int
     fixed: Fixed
-    levels: list[Level]
+    levels: list[BoundLevel]
 
     @property
     def bound(self) -> int:
         return self.levels[-1].table[0]  # type: ignore[no-any-return]
 
 
-class Search:
+class NetworkBranchAndBound:
     """For one table. The claim is that no expectation is negative, or if it ``is_strict`` that each is positive."""
 
-    def __init__(self, steps: Sequence[Step], table: Array, budget: Budget, *, is_strict: bool = False) -> None:
+    def __init__(
+        self, steps: Sequence[EliminationStep], table: Array, budget: Budget, *, is_strict: bool = False
+    ) -> None:
         self._steps, self._table, self._budget, self._is_strict = steps, table, budget, is_strict
         self._lemmas: dict[int, Lemmas] = {}
         self._moves: list[Move] = []
         self.work = 0
-        self._goals = [_Goal(0, {}, self._completed([], {}))]
+        self._goals = [_Subproblem(0, {}, self._completed([], {}))]
 
     def run(self) -> Outcome:
         while (outcome := self.advance()) is None:
@@ -121,7 +123,7 @@ class Search:
         self.work += work
         self._budget.spend(work)
 
-    def _completed(self, levels: list[Level], fixed: Fixed) -> list[Level]:
+    def _completed(self, levels: list[BoundLevel], fixed: Fixed) -> list[BoundLevel]:
         """The bound from some of its first levels."""
         table, unit = (levels[-1].table, levels[-1].unit) if levels else (self._table, magnitude(self._table))
         for place in range(len(levels), len(self._steps)):
@@ -132,17 +134,17 @@ class Search:
                 vertices = vertices.copy()
                 for row, vertex in fixed[place].items():
                     vertices[row] = vertices[row, :, vertex, None]
-            levels.append(Level(step.spread(table) @ vertices, unit := unit * step.local.total))
+            levels.append(BoundLevel(step.spread(table) @ vertices, unit := unit * step.local.total))
             table = levels[-1].table
         return levels
 
-    def _choice(self, goal: _Goal) -> Choice:
+    def _choice(self, goal: _Subproblem) -> Choice:
         choice = [level.best.copy() for level in goal.levels]
         for place, rows in goal.fixed.items():
             choice[place][list(rows)] = list(rows.values())
         return {step.node: picks for step, picks in zip(self._steps, choice) if step.node != SUM}
 
-    def _subgoals(self, goal: _Goal, first: int) -> list[_Goal]:
+    def _subgoals(self, goal: _Subproblem, first: int) -> list[_Subproblem]:
         """Make a move. ``first`` is the first step with a conflict, and the last goal returned is taken next."""
         if first > goal.start:
             if self._is_combination(goal, first):
@@ -157,7 +159,7 @@ class Search:
         self._moves.append(["split", place, row, order, list(mixtures.values())])
         return [children[vertex] for vertex in reversed(order)]
 
-    def _is_combination(self, goal: _Goal, start: int) -> bool:
+    def _is_combination(self, goal: _Subproblem, start: int) -> bool:
         """Settle the steps before ``start``. Does the table there follow from the lemmas? If not, it may become one."""
         table = goal.levels[start - 1].table
         if len(table) > _SMALL_TABLE or self._is_strict or current_point():  # lemmas are combined in whole numbers
@@ -174,12 +176,12 @@ class Search:
         self._moves.append(["settle", start, is_lemma])
         return False
 
-    def _child(self, goal: _Goal, place: int, row: int, vertex: int) -> _Goal:
+    def _child(self, goal: _Subproblem, place: int, row: int, vertex: int) -> _Subproblem:
         fixed = {**goal.fixed, place: {**goal.fixed.get(place, {}), row: vertex}}
         levels = [*goal.levels[:place], goal.levels[place].fixing({row: vertex})]
-        return _Goal(goal.start, fixed, self._completed(levels, fixed))
+        return _Subproblem(goal.start, fixed, self._completed(levels, fixed))
 
-    def _costliest(self, goal: _Goal, first: int) -> tuple[int, int]:
+    def _costliest(self, goal: _Subproblem, first: int) -> tuple[int, int]:
         """The step and the row, from ``first`` on, whose freedom lowers the bound most."""
         weights, found = np.ones(1), []
         for place in reversed(range(first, len(self._steps))):

@@ -53,7 +53,7 @@ class Factor(NamedTuple):
 
 
 @dataclass
-class Step:
+class EliminationStep:
     """The turn of one node. Its arrays are indexed by the row, then by the context, then by the node's state.
 
     A context is a joint value of the nodes other than its parents that stay in the table.
@@ -101,14 +101,14 @@ class Step:
         return sorted({masses.index(min(masses)), masses.index(max(masses))})
 
 
-def expectation(steps: Sequence[Step], table: Array, choice: Choice) -> int:
+def expectation(steps: Sequence[EliminationStep], table: Array, choice: Choice) -> int:
     """That of the table times the condition in one Bayesian network, times the product of the totals."""
     for step in steps:
         table = (step.spread(table) @ step.vertices[step.rows, :, step.picks(choice), None]).ravel()
     return table[0]  # type: ignore[no-any-return]
 
 
-def earlier_weights(step: Step, weights: Array, masses: Array, size: int) -> Array:
+def earlier_weights(step: EliminationStep, weights: Array, masses: Array, size: int) -> Array:
     """In floats, how much each entry counts before a step, from how much each does after it."""
     flows = weights.reshape(len(step.source), -1, 1) * masses
     return np.bincount(

@@ -16,7 +16,7 @@ from exact.core.spaces import Outcome, Space
 from exact.core.tables import label, listed
 from exact.core.variables import Variable
 from exact.errors import InconsistentError, InputError, LimitError
-from exact.models.chains.description import Points, RowLike, dense_masses, local_of, model_of
+from exact.models.chains.description import RowLike, SparseMeasures, dense_masses, local_of, model_of
 from exact.models.credal.sets import CredalSet, credal_set_of
 from exact.models.credal.shapes import Hull
 from exact.models.credal.spanned import Spanned
@@ -96,7 +96,7 @@ class Node:
 def row_of(states: Space, given: RowLike) -> Row | VaryingRow:
     """From a model, a measure, a list of measures, or a dict from states to their masses or to bounds on them."""
     local = local_of(states, given)
-    if isinstance(local, Points) and not varies(local):
+    if isinstance(local, SparseMeasures) and not varies(local):
         return Row(tuple(states.measure(dense_masses(states, point)).vector for point in local.points))
     local = model_of(states, local)
     if varies(local):

@@ -16,7 +16,7 @@ import networkx
 import numpy as np
 
 from exact.errors import LimitError
-from exact.models.networks.elimination import SUM, Array, Factor, Local, Step
+from exact.models.networks.elimination import SUM, Array, EliminationStep, Factor, Local
 
 MAX_ENTRIES = 5_000_000  # in the tables of all steps, times the number of vertices
 _MANY_ROWS, _MANY_NODES = 6, 12
@@ -36,7 +36,7 @@ class Plan:
         self._left = self._ancestry({*about, *(node for event in condition for node in event.nodes)})
         self._children = Counter(parent for node in self._left for parent in locals_[node].parents)  # that are left
         self.order: list[int] = []
-        self.steps: list[Step] = []
+        self.steps: list[EliminationStep] = []
 
     @property
     def nodes_left(self) -> int:
@@ -145,7 +145,9 @@ class Plan:
         for event in [event for event in self._waiting if set(axes).issuperset(event.nodes)]:
             masks.append(np.array(event.entries, dtype=bool)[positions(event.nodes)])
             self._waiting.remove(event)
-        self.steps.append(Step(name, local, positions(self._scope), np.all(masks, axis=0) if masks else None))
+        self.steps.append(
+            EliminationStep(name, local, positions(self._scope), np.all(masks, axis=0) if masks else None)
+        )
         self._scope = kept
 
 

@@ -21,7 +21,7 @@ from exact.core.parameters.questions import Undecidable
 from exact.core.progress import track
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.limits import Budget, OutOfBudget
-from exact.models.networks.branching import Move, Outcome, Search
+from exact.models.networks.branching import Move, NetworkBranchAndBound, Outcome
 from exact.models.networks.descent import descended, rough, shaken
 from exact.models.networks.elimination import Array, Choice, Factor, Local, expectation
 from exact.models.networks.nodes import Node
@@ -102,13 +102,13 @@ class Question:
         plan, one = narrow_plan(self._locals, (), self._condition), np.ones(1, dtype=object)
         try:
             if self._rule == "natural":
-                moves, choice = Search(plan.steps, one, Budget(self._budget), is_strict=True).run()
+                moves, choice = NetworkBranchAndBound(plan.steps, one, Budget(self._budget), is_strict=True).run()
                 if choice is not None:
                     return "null", {"null": _written(plan, choice)}, choice
                 return "positive", {"positive": _written(plan, moves=moves)}, {}
             if expectation(plan.steps, one, {}):
                 return "positive", {}, {}
-            moves, choice = Search(plan.steps, -one, Budget(self._budget)).run()
+            moves, choice = NetworkBranchAndBound(plan.steps, -one, Budget(self._budget)).run()
         except OutOfBudget:
             raise UndecidedError("the budget ended before it was known if the condition has probability zero") from None
         if choice is None:
@@ -120,7 +120,7 @@ class Question:
         case, proof, choice = self._case
         gamble = np.array(payoffs, dtype=object)
         if case == "positive":
-            minimum = _Minimum(self, gamble, choice)
+            minimum = _Incumbent(self, gamble, choice)
             low, search = minimum.outer_bound(width, self._budget)
             return Solution(low, minimum.value, minimum.choice, case, proof | {"search": search})
         vacuous = Question(list(map(_vacuous, self._locals)), self._about, self._condition, "regular", _FREE)
@@ -130,7 +130,7 @@ class Question:
         return found._replace(choice=choice, case=case, proof=proof | found.proof)
 
 
-class _Minimum:
+class _Incumbent:
     """The best ``choice`` so far, in which the condition can happen, and its ``value``."""
 
     def __init__(self, question: Question, gamble: Array, choice: Choice) -> None:
@@ -167,11 +167,13 @@ class _Minimum:
     def _proof(self, price: Fraction, budget: Budget) -> tuple[Plan, list[Move]] | None:
         """That the value is at least the price. None if a better choice has turned up."""
         gains = self._gamble * price.denominator - np.array([price.numerator], dtype=object)
-        searches = {self._question.plan: Search(self._steps, gains, budget)}
+        searches = {self._question.plan: NetworkBranchAndBound(self._steps, gains, budget)}
         for turn in track(count(1), "Splitting into cases"):
             if turn == _LONG:
                 plans = self._question.long_plans
-                searches = {plan: searches.get(plan) or Search(plan.steps, gains, budget) for plan in plans}
+                searches = {
+                    plan: searches.get(plan) or NetworkBranchAndBound(plan.steps, gains, budget) for plan in plans
+                }
             plan = min(searches, key=lambda each: searches[each].work)
             if outcome := (self._swept(gains, budget) if turn == 2 else None) or searches[plan].advance():
                 if outcome.choice is None:

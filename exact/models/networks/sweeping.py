@@ -14,8 +14,8 @@ from math import prod
 
 from exact.core.progress import track
 from exact.limits import Budget
-from exact.models.networks.branching import Level, Move, Outcome
-from exact.models.networks.elimination import SUM, Array, Choice, Step
+from exact.models.networks.branching import BoundLevel, Move, Outcome
+from exact.models.networks.elimination import SUM, Array, Choice, EliminationStep
 from exact.numbers.rationals import text
 from exact.solver import Infeasible, LinearProgram, Row
 
@@ -25,7 +25,7 @@ _PROGRAM = 2000  # the work of one small linear program, besides its entries
 
 
 @dataclass(eq=False)
-class _Case:
+class _VertexChoice:
     """The ``table`` after a step, in which the rows took the vertices in ``picks``.
 
     If the case goes on, it has the ``splits`` of the next step, which are rows with their vertices, and a child for
@@ -34,18 +34,18 @@ class _Case:
 
     table: Array
     picks: Array | None = None
-    parent: _Case | None = None
+    parent: _VertexChoice | None = None
     splits: list[tuple[int, Sequence[int]]] = field(default_factory=list)
-    children: list[_Case] = field(default_factory=list)
+    children: list[_VertexChoice] = field(default_factory=list)
 
 
-def swept(steps: Sequence[Step], table: Array, budget: Budget) -> Outcome | None:
+def swept(steps: Sequence[EliminationStep], table: Array, budget: Budget) -> Outcome | None:
     """Whether no Bayesian network expects a loss from the table. None if too many cases stay open."""
-    levels = [[_Case(table)]]
+    levels = [[_VertexChoice(table)]]
     for step in track(steps, "Sweeping the network", len(steps)):
-        cases: list[_Case] = []
+        cases: list[_VertexChoice] = []
         for case in levels[-1]:
-            level = Level(step.spread(case.table) @ step.vertices, 1)
+            level = BoundLevel(step.spread(case.table) @ step.vertices, 1)
             case.splits = [(row, step.candidates(row)) for row in level.conflicts.tolist()]
             count = len(cases) + prod(len(vertices) for _, vertices in case.splits)
             if count > _MOST_CASES or count * len(level.table) > _MOST_ENTRIES:
@@ -53,7 +53,7 @@ def swept(steps: Sequence[Step], table: Array, budget: Budget) -> Outcome | None
             for vertices in product(*(vertices for _, vertices in case.splits)):
                 picks = level.best.copy()
                 picks[level.conflicts] = vertices
-                case.children.append(_Case(level.means[step.rows, :, picks].ravel(), picks, case))
+                case.children.append(_VertexChoice(level.means[step.rows, :, picks].ravel(), picks, case))
             cases += case.children
         budget.spend(sum(step.work + _PROGRAM + len(cases) * len(case.table) for case in cases))
         levels.append(_extreme(cases))
@@ -62,7 +62,7 @@ def swept(steps: Sequence[Step], table: Array, budget: Budget) -> Outcome | None
     return Outcome(_moves(levels))
 
 
-def _extreme(cases: list[_Case]) -> list[_Case]:
+def _extreme(cases: list[_VertexChoice]) -> list[_VertexChoice]:
     """Some of the cases, such that each table is at least a nonnegative combination of theirs."""
     kept = list(cases)
     for case in cases:
@@ -71,7 +71,7 @@ def _extreme(cases: list[_Case]) -> list[_Case]:
     return kept
 
 
-def _combination(case: _Case, others: Sequence[_Case]) -> dict[_Case, Fraction] | None:
+def _combination(case: _VertexChoice, others: Sequence[_VertexChoice]) -> dict[_VertexChoice, Fraction] | None:
     """Weights on the other cases, under which their tables sum to at most that of this one."""
     if case.table.min() >= 0:
         return {}
@@ -82,7 +82,7 @@ def _combination(case: _Case, others: Sequence[_Case]) -> dict[_Case, Fraction] 
     return None if isinstance(found, Infeasible) else {others[place]: weight for place, weight in found.items()}
 
 
-def _choice(steps: Sequence[Step], last: _Case) -> Choice:
+def _choice(steps: Sequence[EliminationStep], last: _VertexChoice) -> Choice:
     choice, case = {}, last
     for step in reversed(steps):
         assert case.parent is not None and case.picks is not None
@@ -92,11 +92,11 @@ def _choice(steps: Sequence[Step], last: _Case) -> Choice:
     return choice
 
 
-def _tree(case: _Case, step: int) -> Iterator[Move | _Case]:
+def _tree(case: _VertexChoice, step: int) -> Iterator[Move | _VertexChoice]:
     """The moves that split a case, in depth-first order, with each child in its place."""
     children = iter(case.children)
 
-    def below(depth: int) -> Iterator[Move | _Case]:
+    def below(depth: int) -> Iterator[Move | _VertexChoice]:
         if depth == len(case.splits):
             yield next(children)
             return
@@ -108,7 +108,7 @@ def _tree(case: _Case, step: int) -> Iterator[Move | _Case]:
     return below(0)
 
 
-def _moves(levels: list[list[_Case]]) -> list[Move]:
+def _moves(levels: list[list[_VertexChoice]]) -> list[Move]:
     """The proof. Depth first, the cases that go on are settled in the order in which each level lists them."""
     moves: list[Move] = []
     trees = [_tree(levels[0][0], 0)]
@@ -116,7 +116,7 @@ def _moves(levels: list[list[_Case]]) -> list[Move]:
         step, found = len(trees), next(trees[-1], None)
         if found is None:
             trees.pop()
-        elif not isinstance(found, _Case):
+        elif not isinstance(found, _VertexChoice):
             moves.append(found)
         elif found.children:
             moves.append(["settle", step, True])

@@ -106,41 +106,41 @@ class StepGamble(SizedGamble):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Moved(StepGamble):
+class ShiftedGamble(StepGamble):
     """A ``gamble`` on the first steps, about those from ``step`` on."""
 
     gamble: VariableGamble
     step: Formula
 
     @staticmethod
-    def together(combine: Callable[..., Any], operands: Sequence[object]) -> Moved:
+    def together(combine: Callable[..., Any], operands: Sequence[object]) -> ShiftedGamble:
         """An operation on gambles whose steps lie a fixed distance apart, and numbers."""
-        if any(isinstance(each, Gamble | Folded | Formula) for each in operands):
+        if any(isinstance(each, Gamble | GambleOverSteps | Formula) for each in operands):
             _undecided("this combines a step that is a parameter with a formula or with another kind of gamble")
-        earliest, gaps = aligned([each.step if isinstance(each, Moved) else None for each in operands])
-        return Moved(
-            combine(*(x.later(gap) if isinstance(x, Moved) else x for x, gap in zip(operands, gaps))), earliest
+        earliest, gaps = aligned([each.step if isinstance(each, ShiftedGamble) else None for each in operands])
+        return ShiftedGamble(
+            combine(*(x.later(gap) if isinstance(x, ShiftedGamble) else x for x, gap in zip(operands, gaps))), earliest
         )
 
     def later(self, steps: int) -> VariableGamble:
         """The gamble on the first steps, moved on by a fixed number."""
         return self.gamble.shifted(steps)
 
-    def _combined(self, combine: Callable[..., Any], *operands: object) -> Moved:
-        return Moved.together(combine, operands)
+    def _combined(self, combine: Callable[..., Any], *operands: object) -> ShiftedGamble:
+        return ShiftedGamble.together(combine, operands)
 
-    def compare(self, relation: str, other: object) -> Moved:
-        return Moved.together(lambda left, right: left.compare(relation, right), [self, other])
+    def compare(self, relation: str, other: object) -> ShiftedGamble:
+        return ShiftedGamble.together(lambda left, right: left.compare(relation, right), [self, other])
 
-    def as_event(self) -> Moved:
+    def as_event(self) -> ShiftedGamble:
         self.gamble.as_event()
         return self
 
-    def folded(self, word: str, index: Formula, first: Formula, last: Formula) -> Folded:
+    def folded(self, word: str, index: Formula, first: Formula, last: Formula) -> GambleOverSteps:
         gap = constant_value(self.step - index)
         if gap is None or self.gamble.length > 1 or (word == "product" and self.gamble.min() < 0):
             _undecided(f"this {word} is not of one {'nonnegative ' * (word == 'product')}gamble on each step in turn")
-        return Folded(word, self.gamble, first + gap, last + gap)
+        return GambleOverSteps(word, self.gamble, first + gap, last + gap)
 
     def prevision(self, model: object, side: str, given: object) -> Formula:
         if given is not None:
@@ -152,7 +152,7 @@ class Moved(StepGamble):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Folded(StepGamble):
+class GambleOverSteps(StepGamble):
     """``constant + factor * total``, where the total is the ``word``, sum or product, of a gamble over some steps."""
 
     word: str
@@ -162,7 +162,7 @@ class Folded(StepGamble):
     constant: Formula | Fraction = Fraction(0)
     factor: Formula | Fraction = Fraction(1)
 
-    def _combined(self, combine: Callable[..., Any], *operands: object) -> Folded:
+    def _combined(self, combine: Callable[..., Any], *operands: object) -> GambleOverSteps:
         if combine is operator.invert:
             return replace(self.as_event(), constant=1 - self.constant, factor=-self.factor)
         is_linear = combine in (operator.add, operator.sub, operator.mul, operator.neg)
@@ -186,12 +186,12 @@ class Folded(StepGamble):
     def _is_of_an_event(self) -> bool:
         return set(self.gamble.vector) <= {0, 1}
 
-    def as_event(self) -> Folded:
+    def as_event(self) -> GambleOverSteps:
         if self.word != "product" or not self._is_of_an_event() or self._numbers not in ((0, 1), (1, -1)):
             raise InputError("an event is needed here, but this gamble has other values than 0 and 1")
         return self
 
-    def compare(self, relation: str, other: object) -> Folded:
+    def compare(self, relation: str, other: object) -> GambleOverSteps:
         """A count may be told apart from its least or its greatest value."""
         is_count = self.word == "sum" and self._is_of_an_event()
         if not is_count or isinstance(other, Gamble | StepGamble) or constant_value(self.factor) != 1:
@@ -202,7 +202,7 @@ class Folded(StepGamble):
             if (distance := constant_value(gap)) is not None and 0 <= way * distance <= 1:
                 at_end, *beyond = (holds(way * step, distance) for step in range(3))
                 if beyond == [not at_end] * 2:
-                    at_every_step = Folded("product", event, self.first, self.last)
+                    at_every_step = GambleOverSteps("product", event, self.first, self.last)
                     return at_every_step if at_end else ~at_every_step
         _undecided("this count is compared with neither its least nor its greatest value")
 

@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.models.processes.rows import IntervalRow, OpenRow, PointRow, Row
+from exact.models.processes.rows import IntervalRow, OpenRow, PointRow, TransitionRow
 
 Integers = NDArray[np.int64]
 
 
-class _Block(NamedTuple):
+class _IntervalBatch(NamedTuple):
     """Sets of measures between bounds, all on equally many states. Each has a line in the arrays."""
 
     places: Integers
@@ -40,7 +40,7 @@ class _Block(NamedTuple):
 class RowBatch:
     """Rows with whole masses that fit in a machine word. The place after the last state stands for the least one."""
 
-    def __init__(self, rows: Sequence[Row], size: int) -> None:
+    def __init__(self, rows: Sequence[TransitionRow], size: int) -> None:
         parts = [_between_bounds(row, size) for row in rows]
         self._starts = np.cumsum([0, *map(len, parts)])
         by_width = defaultdict(list)
@@ -48,7 +48,7 @@ class RowBatch:
             states = list(part.floor.keys() | part.room.keys())
             floor, room = ([masses.get(state, 0) for state in states] for masses in (part.floor, part.room))
             by_width[len(states)].append((place, states, floor, room, part.spare))
-        self._blocks = [_Block(*map(np.array, zip(*lines))) for lines in by_width.values()]
+        self._blocks = [_IntervalBatch(*map(np.array, zip(*lines))) for lines in by_width.values()]
 
     def lower(self, values: Sequence[int]) -> list[int]:
         ascending = sorted(range(len(values)), key=values.__getitem__)
@@ -64,7 +64,7 @@ class RowBatch:
         return least
 
 
-def _between_bounds(row: Row, size: int) -> list[IntervalRow]:
+def _between_bounds(row: TransitionRow, size: int) -> list[IntervalRow]:
     """Sets whose hull is the row, as far as lower expectations tell."""
     if isinstance(row, PointRow):
         return [IntervalRow(point, {}, 0) for point in row.points]

@@ -22,7 +22,7 @@ from exact.core.variables.counts import CountSpace
 from exact.core.variables.diagrams import CountDiagram, Diagram, Move, explore
 from exact.core.variables.leaves import PathEvent
 from exact.errors import InputError, LimitError
-from exact.models.processes.any_step import Moved
+from exact.models.processes.any_step import ShiftedGamble
 from exact.models.processes.limits import horizon, require_work
 from exact.models.processes.measures import Measures, listed_measures
 from exact.models.processes.paths import as_path, base_of
@@ -91,8 +91,8 @@ def rectangle(sides: Iterable[Event]) -> VariableEvent:
 @overload
 def shift(gamble: Gamble, steps: int, space: Space | None = None) -> VariableGamble: ...
 @overload
-def shift(gamble: Gamble, steps: Formula, space: Space | None = None) -> Moved: ...
-def shift(gamble: Gamble, steps: int | Formula, space: Space | None = None) -> VariableGamble | Moved:
+def shift(gamble: Gamble, steps: Formula, space: Space | None = None) -> ShiftedGamble: ...
+def shift(gamble: Gamble, steps: int | Formula, space: Space | None = None) -> VariableGamble | ShiftedGamble:
     """The same gamble about the outcomes that follow the first ``steps``.
 
     Name the ``space`` of one step if that is itself a power of a space. The steps may be a formula in whole-number
@@ -107,7 +107,7 @@ def shift(gamble: Gamble, steps: int | Formula, space: Space | None = None) -> V
     if not isinstance(gamble, VariableGamble):
         gamble = as_path(space or base_of(one_step(gamble).space), gamble)
     if is_varying_count(steps):
-        return Moved(gamble, steps + 1)
+        return ShiftedGamble(gamble, steps + 1)
     later = horizon(steps, "a shift", least=0)
     horizon(gamble.length + later)
     return gamble.shifted(later)

@@ -19,7 +19,7 @@ from exact.core.progress import track
 from exact.core.variables.diagrams import Diagram, Layer
 from exact.limits import require_digits
 from exact.models.processes.limits import require_work
-from exact.models.processes.rows import Masses, OpenRow, Row, least_state
+from exact.models.processes.rows import Masses, OpenRow, TransitionRow, least_state
 from exact.numbers.rings import are_whole
 from exact.numbers.vectors import Scalar
 
@@ -37,8 +37,8 @@ ValueTable: TypeAlias = Sequence[
 class Transitions:
     """The ``first`` state has its own row. After state ``x`` comes ``rows[after[x]]``. Masses sum to ``total``."""
 
-    first: Row
-    rows: Sequence[Row]
+    first: TransitionRow
+    rows: Sequence[TransitionRow]
     after: Sequence[int]
     total: int = 1
 
@@ -70,7 +70,7 @@ class Transitions:
 
         return RowBatch(self.rows, len(self.after))
 
-    def rows_at(self, time: int) -> Sequence[Row]:
+    def rows_at(self, time: int) -> Sequence[TransitionRow]:
         """Those for the step that follows this many."""
         return self.rows if time else [self.first]
 

@@ -24,7 +24,7 @@ def expected(masses: Masses, values: Sequence[Scalar]) -> Scalar:
     return total
 
 
-class Row:
+class TransitionRow:
     """A credal set on the states. ``least`` is a state of least value, which only an ``OpenRow`` looks at."""
 
     def numbers(self) -> Iterator[Scalar]:
@@ -51,7 +51,7 @@ class Row:
         """The states to which some member gives mass."""
         raise NotImplementedError
 
-    def within(self, is_allowed: Sequence[bool]) -> Row | None:
+    def within(self, is_allowed: Sequence[bool]) -> TransitionRow | None:
         """The members that give mass to allowed states only, if there are any."""
         raise NotImplementedError
 
@@ -64,7 +64,7 @@ def _shown(states: Space, masses: Mapping[int, object]) -> str:
 
 
 @dataclass(frozen=True)
-class PointRow(Row):
+class PointRow(TransitionRow):
     """The convex hull of one or more measures."""
 
     points: tuple[Masses, ...]
@@ -99,7 +99,7 @@ class PointRow(Row):
     def successors(self) -> Iterable[int]:
         return {state for point in self.points for state in point}
 
-    def within(self, is_allowed: Sequence[bool]) -> Row | None:
+    def within(self, is_allowed: Sequence[bool]) -> TransitionRow | None:
         kept = tuple(point for point in self.points if all(is_allowed[state] for state in point))
         return PointRow(kept) if kept else None
 
@@ -109,7 +109,7 @@ class PointRow(Row):
 
 
 @dataclass(frozen=True)
-class IntervalRow(Row):
+class IntervalRow(TransitionRow):
     """Each state has its ``floor``. The ``spare`` mass goes to any states, to each at most its ``room``."""
 
     floor: Masses
@@ -136,7 +136,7 @@ class IntervalRow(Row):
     def successors(self) -> Iterable[int]:
         return {*self.floor, *(self.room if self.spare != 0 else ())}
 
-    def within(self, is_allowed: Sequence[bool]) -> Row | None:
+    def within(self, is_allowed: Sequence[bool]) -> TransitionRow | None:
         room = {state: mass for state, mass in self.room.items() if is_allowed[state]}
         if all(is_allowed[state] for state in self.floor) and sum(room.values()) >= self.spare:
             return IntervalRow(self.floor, room, self.spare)
@@ -149,7 +149,7 @@ class IntervalRow(Row):
 
 
 @dataclass(frozen=True)
-class OpenRow(Row):
+class OpenRow(TransitionRow):
     """Each state has its ``floor``, and the ``spare`` mass, which is positive, goes to any of the ``size`` states."""
 
     floor: Masses
@@ -169,7 +169,7 @@ class OpenRow(Row):
     def successors(self) -> Iterable[int]:
         return range(self.size)
 
-    def within(self, is_allowed: Sequence[bool]) -> Row | None:
+    def within(self, is_allowed: Sequence[bool]) -> TransitionRow | None:
         return IntervalRow(self.floor, dict.fromkeys(range(self.size), self.spare), self.spare).within(is_allowed)
 
     def describe(self, states: Space) -> str:

@@ -32,14 +32,14 @@ _FACTORED_DEGREE = 300
 
 
 @dataclass
-class Cell:
+class Subsimplex:
     """A simplex, with the coefficients of the numerator and the denominator until it is cut."""
 
     corners: list[VertexWeights]
     top: list[int]
     bottom: list[int]
     cut: Cut | None = None
-    halves: list[Cell] = field(default_factory=list)
+    halves: list[Subsimplex] = field(default_factory=list)
 
     def floor(self) -> Fraction | None:
         """The least ratio of coefficients, or None if the denominator vanishes throughout."""
@@ -75,7 +75,7 @@ def _halved(coefficients: list[int], lines: Sequence[Sequence[int]], share: Frac
     return [near, far]
 
 
-def _preorder(cells: list[Cell]) -> Iterator[Cut | None]:
+def _preorder(cells: list[Subsimplex]) -> Iterator[Cut | None]:
     pending = cells[::-1]
     while pending:
         cell = pending.pop()
@@ -83,7 +83,7 @@ def _preorder(cells: list[Cell]) -> Iterator[Cut | None]:
         pending += cell.halves[::-1]
 
 
-def covering_cells(top: Diagram, bottom: Diagram, rows: Sequence[WholeMasses]) -> list[Cell]:
+def covering_cells(top: Diagram, bottom: Diagram, rows: Sequence[WholeMasses]) -> list[Subsimplex]:
     """Simplices that cover the polytope: the first vertex with each choice of enough others."""
     size, degree = min(len(rows), top.outcomes), top.length
     cells, terms = comb(len(rows) - 1, size - 1), count_vectors(degree, size)
@@ -94,7 +94,7 @@ def covering_cells(top: Diagram, bottom: Diagram, rows: Sequence[WholeMasses]) -
     for others in combinations(range(1, len(rows)), size - 1):
         corners = [tuple(Fraction(i == vertex) for i in range(len(rows))) for vertex in (0, *others)]
         chosen = [rows[vertex] for vertex in (0, *others)]
-        found.append(Cell(corners, multiset_expectations(top, chosen), multiset_expectations(bottom, chosen)))
+        found.append(Subsimplex(corners, multiset_expectations(top, chosen), multiset_expectations(bottom, chosen)))
     return found
 
 
@@ -108,7 +108,7 @@ def least_ratio(
     pure = [terms.index(tuple(degree * (i == corner) for i in range(size))) for corner in range(size)]
     ratios = [Fraction(u, w) for u, w in set(zip(top.leaves, bottom.leaves)) if w]
     least, greatest = min(ratios), max(ratios)
-    waiting: list[tuple[Fraction, int, Cell]] = []
+    waiting: list[tuple[Fraction, int, Subsimplex]] = []
     attained: list[tuple[Fraction, VertexWeights]] = []  # the best so far, once there is one
     order = count()
 
@@ -119,7 +119,7 @@ def least_ratio(
             grouped[tuple(c for i, c in enumerate(counts) if i not in (first, second))].append(place)
         return [line[::-1] for line in grouped.values()]
 
-    def admit(cell: Cell) -> None:
+    def admit(cell: Subsimplex) -> None:
         at_corners = [(Fraction(cell.top[i], cell.bottom[i]), p) for i, p in zip(pure, cell.corners) if cell.bottom[i]]
         attained[:] = sorted(attained + at_corners, key=lambda pair: pair[0])[:1]
         floor = cell.floor()
@@ -128,7 +128,7 @@ def least_ratio(
         else:
             cell.top = cell.bottom = []
 
-    def squared_length(cell: Cell, edge: tuple[int, int]) -> Fraction:
+    def squared_length(cell: Subsimplex, edge: tuple[int, int]) -> Fraction:
         step = [(x - y, row) for x, y, row in zip(cell.corners[edge[0]], cell.corners[edge[1]], rows) if x != y]
         return Fraction(sum(sum(d * row[x] for d, row in step) ** 2 for x in range(top.outcomes)))
 
@@ -153,7 +153,9 @@ def least_ratio(
         budget -= _CUT_COST + work(len(cell.top) * degree // size, max(cell.bottom).bit_length()) // 4
         halves = (_halved(part, lines(first, second), share, degree) for part in (cell.top, cell.bottom))
         for replaced, upper, lower in zip((second, first), *halves):
-            cell.halves.append(Cell([middle if i == replaced else p for i, p in enumerate(cell.corners)], upper, lower))
+            cell.halves.append(
+                Subsimplex([middle if i == replaced else p for i, p in enumerate(cell.corners)], upper, lower)
+            )
             admit(cell.halves[-1])
         cell.cut, cell.top, cell.bottom = [first, second, text(share)], [], []
     if not attained:

@@ -62,25 +62,27 @@ def arbitrary_events(names: str | Iterable[str]) -> tuple[Event, ...]:
     return tuple(TruthValues(_names(names)).events.values())
 
 
-class Linear(NamedTuple):
+class LinearGamble(NamedTuple):
     """A sum of multiples of arbitrary gambles, and of a ``known`` gamble or number. No prevision is part of it."""
 
     factors: dict[str, Fraction | Formula]
     known: Gamble | Fraction | Formula
 
-    def plus(self, other: Linear) -> Linear:
+    def plus(self, other: LinearGamble) -> LinearGamble:
         factors = {
             name: self.factors.get(name, 0) + other.factors.get(name, 0) for name in self.factors | other.factors
         }
-        return Linear({name: scalar(factor) for name, factor in factors.items()}, self.known + other.known)
+        return LinearGamble({name: scalar(factor) for name, factor in factors.items()}, self.known + other.known)
 
-    def times(self, other: Linear) -> Linear | None:
+    def times(self, other: LinearGamble) -> LinearGamble | None:
         for whole, scale in ((self, other), (other, self)):
             factor = scale.known
             if isinstance(factor, Gamble) and len(set(factor.to_json())) == 1:
                 factor = next(iter(factor))
             if not scale.factors and not (whole.factors and isinstance(factor, Gamble)):
-                return Linear({name: scalar(old * factor) for name, old in whole.factors.items()}, whole.known * factor)
+                return LinearGamble(
+                    {name: scalar(old * factor) for name, old in whole.factors.items()}, whole.known * factor
+                )
         return None
 
 
@@ -103,7 +105,7 @@ class Arbitrary(Tabular):
     is_Atom = False
     gap: Gap | None = None  # of an event that is one comparison
 
-    def __init__(self, term: Term, formulas: tuple[Symbolic, ...] = (), linear: Linear | None = None) -> None:
+    def __init__(self, term: Term, formulas: tuple[Symbolic, ...] = (), linear: LinearGamble | None = None) -> None:
         self.term, self.held, self.linear = term, formulas, linear
 
     @staticmethod
@@ -113,12 +115,12 @@ class Arbitrary(Tabular):
             return value
         if isinstance(value, Gamble):
             sort = Sort.EVENT if isinstance(value, Event) else Sort.GAMBLE
-            return Arbitrary(Constant(value, sort), tuple(formulas_in(value)), Linear({}, value))
+            return Arbitrary(Constant(value, sort), tuple(formulas_in(value)), LinearGamble({}, value))
         if is_bool(value):
             raise InputError("a bool is not a gamble. For the event that two gambles agree, write f.compare('==', g)")
         if (number := formula(value)).is_solvable:
             number = formula(known := scalar(number))
-        return Arbitrary(number.term, (number,), Linear({}, known) if number.is_solvable else None)
+        return Arbitrary(number.term, (number,), LinearGamble({}, known) if number.is_solvable else None)
 
     @property
     def free_symbols(self) -> frozenset[str]:
@@ -126,7 +128,7 @@ class Arbitrary(Tabular):
         return frozenset([written(self.term)])
 
     def _with(
-        self, operator: str, *others: object, sort: Sort = Sort.GAMBLE, linear: Linear | None = None
+        self, operator: str, *others: object, sort: Sort = Sort.GAMBLE, linear: LinearGamble | None = None
     ) -> Arbitrary:
         operands = [self, *map(Arbitrary.of, others)]
         held = {id(each): each for operand in operands for each in operand.held}
@@ -256,4 +258,4 @@ def arbitrary_gambles(names: str | Iterable[str]) -> tuple[Arbitrary, ...]:
     (f - g + 1, max(f*g, 0), abs(f) >= 2)
     """
     symbols = (Symbol(name, Sort.GAMBLE, Role.ARBITRARY) for name in _names(names))
-    return tuple(Arbitrary(symbol, (), Linear({symbol.name: Fraction(1)}, Fraction(0))) for symbol in symbols)
+    return tuple(Arbitrary(symbol, (), LinearGamble({symbol.name: Fraction(1)}, Fraction(0))) for symbol in symbols)

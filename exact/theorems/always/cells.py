@@ -13,9 +13,9 @@ from exact.numbers.algebraic import from_flint
 from exact.numbers.rational_functions import RationalFunction
 from exact.solver.positivity import Condition, refutation
 from exact.theorems.always.laws import Law
-from exact.theorems.always.partial import Case, Fact, Open, Quotient
+from exact.theorems.always.partial import Case, Fact, PendingSplit, Quotient
 from exact.theorems.always.products import spend
-from exact.theorems.always.trees import Product, Sum
+from exact.theorems.always.trees import Sum, WeightedProduct
 from exact.theorems.always.unknowns import EXTREMES, SIGNS
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ MAX_CELLS = 2048
 
 
 @dataclass(eq=False)
-class Cell:
+class OutcomeCell:
     """The points of one class of outcomes at which some facts hold.
 
     A ``bound`` is what an infimum or a supremum says there, or None if it says nothing.
@@ -39,12 +39,12 @@ class Cell:
     bounds: tuple[Fact | None, ...] = ()
 
 
-class Halves(NamedTuple):
+class CellSplit(NamedTuple):
     fact: Fact
     halves: tuple[CellTree, CellTree]
 
 
-CellTree: TypeAlias = Cell | Halves
+CellTree: TypeAlias = OutcomeCell | CellSplit
 
 
 def contradiction(facts: Sequence[Fact], *, extra_degree: int = 0, squares: bool = False) -> Sum | None:
@@ -54,7 +54,9 @@ def contradiction(facts: Sequence[Fact], *, extra_degree: int = 0, squares: bool
     if (found := refutation(conditions, extra_degree=extra_degree, squares=squares)) is None:
         return None
     roots = [() if term.root is None else (term.root.top,) for term in found]
-    return [Product(x.weight, tuple(facts[place] for place in x.factors), root) for x, root in zip(found, roots)]
+    return [
+        WeightedProduct(x.weight, tuple(facts[place] for place in x.factors), root) for x, root in zip(found, roots)
+    ]
 
 
 class Cells:
@@ -64,15 +66,15 @@ class Cells:
         self.law, self.terms = law, terms
         self.extremes = [place for place in terms if law.terms[place].word in EXTREMES]
         self._has_gains = any(law.terms[place].word in ("desirable", "weakly_desirable") for place in terms)
-        self.cells: list[Cell] = []
-        self.never: dict[Cell, Sum] = {}  # those that are empty whatever the numbers are
+        self.cells: list[OutcomeCell] = []
+        self.never: dict[OutcomeCell, Sum] = {}  # those that are empty whatever the numbers are
         self._empty: dict[tuple[Fact, ...], Sum | None] = {}
         self.trees = [self._tree(place, Case(law.ring)) for place in range(len(law.classes))]
 
     def _tree(self, outcomes: int, case: Case) -> CellTree:
         if len(self.cells) + len(self.never) > MAX_CELLS:
             raise LimitError(f"the gambles may split the outcomes into at most {MAX_CELLS:,} cells")
-        cell = Cell(outcomes, case.facts)
+        cell = OutcomeCell(outcomes, case.facts)
         is_curved = any(fact.degree > 1 for fact in case.facts)
         if (len(case.facts) > 1 or is_curved) and (proof := self._contradiction(case.facts, squares=is_curved)):
             self.never[cell] = proof
@@ -80,9 +82,9 @@ class Cells:
         if (fact := self._fill(cell, case)) is None:
             self.cells.append(cell)
             return cell
-        return Halves(fact, (self._tree(outcomes, case + fact), self._tree(outcomes, case + fact.negated())))
+        return CellSplit(fact, (self._tree(outcomes, case + fact), self._tree(outcomes, case + fact.negated())))
 
-    def _fill(self, cell: Cell, case: Case) -> Fact | None:
+    def _fill(self, cell: OutcomeCell, case: Case) -> Fact | None:
         """Work out the gambles on the cell, or else give a fact on which they depend."""
         law, known = self.law, self.law.classes[cell.outcomes].values
         conditions: dict[int, fmpq_mpoly] = {}
@@ -96,7 +98,7 @@ class Cells:
                 turned = Apply("*", [term.gamble, number(-SIGNS[term.word])], Sort.GAMBLE)
                 wanted.append((cell.gains, Apply("max", [turned, number(0)], Sort.GAMBLE)))
             for found, formula in wanted:
-                if isinstance(value := law.value(formula, case, known), Open):
+                if isinstance(value := law.value(formula, case, known), PendingSplit):
                     assert isinstance(value.question, Fact)
                     return value.question
                 assert isinstance(value, Quotient)
@@ -113,7 +115,7 @@ class Cells:
             self._empty[facts] = found and [_rescaled(product, whole) for product in found]
         return self._empty[facts]
 
-    def empty(self, numbers: Sequence[Fact]) -> dict[Cell, Sum]:
+    def empty(self, numbers: Sequence[Fact]) -> dict[OutcomeCell, Sum]:
         """The cells that the linear ones among some facts on the numbers leave no point in, each with the proof."""
         found, linear = dict(self.never), tuple(fact for fact in numbers if fact.degree == 1)
         for cell in self.cells:
@@ -124,9 +126,9 @@ class Cells:
         return found
 
 
-def _rescaled(product: Product, originals: dict[Fact, Fact]) -> Product:
+def _rescaled(product: WeightedProduct, originals: dict[Fact, Fact]) -> WeightedProduct:
     """The same product in terms of the facts of which its own are multiples."""
     weight: Fraction = product.weight
     for fact in product.facts:
         weight *= from_flint(fact.polynomial.leading_coefficient() / originals[fact].polynomial.leading_coefficient())
-    return Product(weight, tuple(originals[fact] for fact in product.facts), product.roots)
+    return WeightedProduct(weight, tuple(originals[fact] for fact in product.facts), product.roots)

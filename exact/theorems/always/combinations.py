@@ -20,12 +20,21 @@ from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from exact.numbers.algebraic import from_flint, to_flint
-from exact.solver.combinations import Columns, Rows, SparseSystem
+from exact.solver.combinations import Columns, RowNumbers, SparseSystem
 from exact.theorems.always import products
-from exact.theorems.always.cells import Cell, Cells
+from exact.theorems.always.cells import Cells, OutcomeCell
 from exact.theorems.always.partial import Case, Fact
-from exact.theorems.always.products import Degrees, NumberProducts, Piece, TooMany
-from exact.theorems.always.trees import Contradiction, Incoherence, Product, Slack, Stake, Sum, Tree, after_lemma
+from exact.theorems.always.products import Degrees, FactProduct, NumberProducts, TooMany
+from exact.theorems.always.trees import (
+    Contradiction,
+    Incoherence,
+    Slack,
+    Stake,
+    Sum,
+    Tree,
+    WeightedProduct,
+    after_lemma,
+)
 from exact.theorems.always.unknowns import EXTREMES, NATURAL, QUALITIES, REGULAR, SIGNS
 
 if TYPE_CHECKING:
@@ -37,26 +46,26 @@ MAX_UNKNOWNS = 40_000
 _POSITIVE, _NUMBERS = "positive", "numbers"
 
 
-class Region(NamedTuple):
+class CellUnion(NamedTuple):
     """Cells that hold a point: the conditions of some ``terms``, and perhaps a ``named`` region."""
 
-    cells: frozenset[Cell]
+    cells: frozenset[OutcomeCell]
     terms: tuple[int, ...] = ()
     named: str | int | None = None
 
 
-class Step(NamedTuple):
+class CombinationStep(NamedTuple):
     target: int | None
-    region: Region
+    region: CellUnion
 
 
-class _Unknowns(NamedTuple):
+class _WeightColumns(NamedTuple):
     """The weights of some pieces, from a position on."""
 
     start: int
-    pieces: Sequence[Piece]
+    pieces: Sequence[FactProduct]
 
-    def weights(self, solution: Mapping[int, Fraction]) -> list[tuple[Piece, Fraction]]:
+    def weights(self, solution: Mapping[int, Fraction]) -> list[tuple[FactProduct, Fraction]]:
         end = self.start + len(self.pieces)
         return [(self.pieces[place - self.start], x) for place, x in solution.items() if self.start <= place < end]
 
@@ -66,13 +75,13 @@ class _Unknowns(NamedTuple):
 
 @dataclass
 class _StepUnknowns:
-    step: Step
+    step: CombinationStep
     strictness: int
-    gain: _Unknowns
-    target: _Unknowns | None = None
-    bets: dict[int, _Unknowns] = field(default_factory=dict)
-    margins: dict[Cell, _Unknowns] = field(default_factory=dict)
-    slacks: dict[Cell, _Unknowns] = field(default_factory=dict)
+    gain: _WeightColumns
+    target: _WeightColumns | None = None
+    bets: dict[int, _WeightColumns] = field(default_factory=dict)
+    margins: dict[OutcomeCell, _WeightColumns] = field(default_factory=dict)
+    slacks: dict[OutcomeCell, _WeightColumns] = field(default_factory=dict)
 
 
 class Combinations:
@@ -95,10 +104,10 @@ class Combinations:
         products.spend(100 + 20 * len(polynomials))
         self.degrees = {place: self._degrees(place) for place in self.terms}
         self.least_degree = max([1, *(each.numbers for each in self.degrees.values())])
-        self._rows, self.work = Rows(), 0
+        self._rows, self.work = RowNumbers(), 0
         self._costs: dict[int, list[float]] = {}
         self._kept: dict[Hashable, Columns] = {}
-        self._slack_pieces: dict[Hashable, list[Piece]] = {}
+        self._slack_pieces: dict[Hashable, list[FactProduct]] = {}
 
     def _is_in_use(self, place: int) -> bool:
         word = self.law.terms[place].word
@@ -113,8 +122,8 @@ class Combinations:
 
     # Which steps there are
 
-    def condition(self, place: int) -> Region:
-        return Region(frozenset(cell for cell in self.cells if place in cell.inside), (place,))
+    def condition(self, place: int) -> CellUnion:
+        return CellUnion(frozenset(cell for cell in self.cells if place in cell.inside), (place,))
 
     def _gain(self, place: int) -> Fact:
         """The fact by which the gamble of an extreme has a desirable part."""
@@ -127,18 +136,18 @@ class Combinations:
         return word not in QUALITIES or self.truths[place]
 
     @cached_property
-    def _open_bets(self) -> dict[int, Region]:
+    def _open_bets(self) -> dict[int, CellUnion]:
         """Each with the region that it is on."""
         words = {place: self.law.terms[place].word for place in self.terms if self._is_bet(place)}
         regular = {place: self.everywhere for place, word in words.items() if word in REGULAR}
         return regular | {k: self.condition(k) for k, word in words.items() if word in (*NATURAL, "almost_desirable")}
 
     @cached_property
-    def everywhere(self) -> Region:
-        return Region(frozenset(self.cells), (), "everywhere")
+    def everywhere(self) -> CellUnion:
+        return CellUnion(frozenset(self.cells), (), "everywhere")
 
     @cached_property
-    def _regions(self) -> list[Region]:
+    def _regions(self) -> list[CellUnion]:
         """The whole space and the unions of conditions, or the first of them."""
         own = {region.cells: region for region in reversed(self._open_bets.values())}
         if (
@@ -148,36 +157,36 @@ class Combinations:
         ):
             for place in range(len(self.law.classes)):
                 cells = frozenset(cell for cell in self.cells if cell.outcomes == place)
-                own.setdefault(cells, Region(cells, (), place))
+                own.setdefault(cells, CellUnion(cells, (), place))
         found = list((own | {self.everywhere.cells: self.everywhere}).values())
         for region in found:
             for other in own.values():
                 cells = region.cells | other.cells
                 is_new = all(cells != each.cells for each in found)
                 if is_new and other.named is None and len(found) < len(own) + MAX_REGIONS:
-                    found.append(Region(cells, region.terms + other.terms, region.named))
+                    found.append(CellUnion(cells, region.terms + other.terms, region.named))
         return sorted(found, key=lambda region: -len(region.cells))
 
-    def steps(self, targets: Sequence[int]) -> list[Step]:
+    def steps(self, targets: Sequence[int]) -> list[CombinationStep]:
         """Those with these targets. One with no target is needed only on a region where no other does its work."""
         found = [step for target in targets if target in self.terms for step in self._steps_for(target)]
         done = {region.cells for target, region in found if target is not None and self._allows_bets(target)}
-        regions = [*self._regions, *[Region(frozenset())] * any(self.truths.values())]
-        return found + [Step(None, region) for region in regions if region.cells not in done]
+        regions = [*self._regions, *[CellUnion(frozenset())] * any(self.truths.values())]
+        return found + [CombinationStep(None, region) for region in regions if region.cells not in done]
 
     def _allows_bets(self, target: int) -> bool:
         return self.law.terms[target].word not in EXTREMES | REGULAR
 
-    def _steps_for(self, target: int) -> Iterator[Step]:
+    def _steps_for(self, target: int) -> Iterator[CombinationStep]:
         word, own = self.law.terms[target].word, self.condition(target)
         if word in EXTREMES | REGULAR:
-            yield Step(target, own._replace(terms=()))
+            yield CombinationStep(target, own._replace(terms=()))
         elif word in NATURAL and self.law.family != "precise":
-            yield from (Step(target, region) for region in self._regions if own.cells <= region.cells)
+            yield from (CombinationStep(target, region) for region in self._regions if own.cells <= region.cells)
         elif word in ("desirable", "weakly_desirable") and not self.truths[target]:
-            yield from (Step(target, region) for region in (Region(frozenset()), *self._regions))
+            yield from (CombinationStep(target, region) for region in (CellUnion(frozenset()), *self._regions))
 
-    def _bets(self, step: Step) -> list[int]:
+    def _bets(self, step: CombinationStep) -> list[int]:
         word = None if step.target is None else self.law.terms[step.target].word
         bets = [place for place in self.terms if place != step.target and self._is_bet(place) and word not in EXTREMES]
         if word in REGULAR:
@@ -194,7 +203,7 @@ class Combinations:
             products.spend(20 + len(self._kept[key].rows))
         return self._kept[key]
 
-    def _multiples(self, pieces: Sequence[Piece], factor: fmpq_mpoly | None = None) -> Columns:
+    def _multiples(self, pieces: Sequence[FactProduct], factor: fmpq_mpoly | None = None) -> Columns:
         """``pieces`` is a list that lasts, so that its id names it."""
 
         def make() -> list[products.Packed]:
@@ -203,10 +212,10 @@ class Combinations:
 
         return self._columns((id(pieces), str(factor)), make)
 
-    def _positives(self, pieces: Sequence[Piece]) -> Columns:
+    def _positives(self, pieces: Sequence[FactProduct]) -> Columns:
         return self._columns((id(pieces), _POSITIVE), lambda: [{0: 1} if each.is_positive else {} for each in pieces])
 
-    def _pointwise(self, cell: Cell, degree: int) -> list[Piece]:
+    def _pointwise(self, cell: OutcomeCell, degree: int) -> list[FactProduct]:
         """The products on a cell that hold more than facts on the numbers."""
         if (key := (cell.facts, cell.bounds, degree)) not in self._slack_pieces:
             factors = [products.of_fact(fact, self.count) for fact in (*cell.facts, *filter(None, cell.bounds))]
@@ -223,7 +232,7 @@ class Combinations:
             self._slack_pieces[key] = [piece.times(part) for part, pieces in beside for piece in pieces]
         return self._slack_pieces[key]
 
-    def _squares(self, most: Degrees) -> list[Piece]:
+    def _squares(self, most: Degrees) -> list[FactProduct]:
         """Of short sums of the arbitrary gambles and of what the law squares, each perhaps times a number."""
         if most.gambles < 2:
             return []
@@ -240,12 +249,12 @@ class Combinations:
             self._slack_pieces[most] = [each for each in found if each.degrees.gambles and products.fits(each, most)]
         return self._slack_pieces[most]
 
-    def _add(self, system: SparseSystem, pieces: Sequence[Piece]) -> _Unknowns:
+    def _add(self, system: SparseSystem, pieces: Sequence[FactProduct]) -> _WeightColumns:
         if system.width + len(pieces) > MAX_UNKNOWNS:
             raise TooMany
         if id(pieces) not in self._costs:
             self._costs[id(pieces)] = [each.cost for each in pieces]
-        return _Unknowns(system.unknowns(self._costs[id(pieces)]), pieces)
+        return _WeightColumns(system.unknowns(self._costs[id(pieces)]), pieces)
 
     def _add_at_least(self, system: SparseSystem, block: Hashable, strictness: int) -> None:
         """The sum in the block is at least the unknown that says whether the step is strict."""
@@ -253,7 +262,7 @@ class Combinations:
         system.place(block, strictness, unit, -1)
         system.place(block, system.unknowns([0]), unit, -1)
 
-    def _add_step(self, system: SparseSystem, name: int, step: Step, degree: int) -> _StepUnknowns:
+    def _add_step(self, system: SparseSystem, name: int, step: CombinationStep, degree: int) -> _StepUnknowns:
         has_region = bool(step.region.cells or step.region.terms) or step.region.named is not None
         gain = self._add(system, self.numbers.signed(degree if has_region else -1))
         found = _StepUnknowns(step, system.unknowns([0]), gain)
@@ -284,7 +293,7 @@ class Combinations:
         word = self.law.terms[place].word
         return word in SIGNS if sign > 0 else word in NATURAL and self.law.family == "precise"
 
-    def _add_stake(self, system: SparseSystem, name: int, place: int, degree: int, sign: int) -> _Unknowns:
+    def _add_stake(self, system: SparseSystem, name: int, place: int, degree: int, sign: int) -> _WeightColumns:
         """On a target for the sign 1, and on a bet for -1."""
         is_gain = sign < 0 and self.law.terms[place].word in EXTREMES
         room = degree - self.degrees[place].numbers + is_gain
@@ -295,11 +304,11 @@ class Combinations:
                 system.place((name, cell), unknowns.start, self._multiples(pieces, gamble), sign)
         return unknowns
 
-    def size(self, steps: Sequence[Step], degree: int) -> int:
+    def size(self, steps: Sequence[CombinationStep], degree: int) -> int:
         """About how many unknowns a program has."""
         return len(steps) * sum(len(self.numbers.up_to(degree)) + len(self._pointwise(x, degree)) for x in self.cells)
 
-    def refutation(self, steps: Sequence[Step], degree: int) -> Tree | None:
+    def refutation(self, steps: Sequence[CombinationStep], degree: int) -> Tree | None:
         """The proof that the case is impossible, by these steps and up to this degree in the numbers."""
         system = SparseSystem(_POSITIVE)
         last = self._add(system, self.numbers.with_squares(max([degree, *(fact.degree for fact in self.facts)])))
@@ -323,21 +332,23 @@ class Combinations:
             if not gain.is_constant():
                 lemmas.append((unknowns, fact, leading / from_flint(fact.polynomial.leading_coefficient())))
             elif leading > 0:
-                closing.append(Product(leading))
+                closing.append(WeightedProduct(leading))
             elif leading < 0 or is_strict:
-                return self._incoherence(unknowns, solution, [Product(-leading)] * (leading < 0))
+                return self._incoherence(unknowns, solution, [WeightedProduct(-leading)] * (leading < 0))
         if len(lemmas) == 1:
             return self._incoherence(lemmas[0][0], solution, closing)
-        tree: Tree = Contradiction(closing + [Product(weight, (fact,)) for _, fact, weight in lemmas])
+        tree: Tree = Contradiction(closing + [WeightedProduct(weight, (fact,)) for _, fact, weight in lemmas])
         for unknowns, fact, weight in reversed(lemmas):
-            tree = after_lemma(fact, self._incoherence(unknowns, solution, [Product(weight, (fact.negated(),))]), tree)
+            tree = after_lemma(
+                fact, self._incoherence(unknowns, solution, [WeightedProduct(weight, (fact.negated(),))]), tree
+            )
         return tree
 
-    def _signed_value(self, unknowns: _Unknowns, solution: Mapping[int, Fraction]) -> fmpq_mpoly:
+    def _signed_value(self, unknowns: _WeightColumns, solution: Mapping[int, Fraction]) -> fmpq_mpoly:
         parts = (piece.multiplier * to_flint(x) for piece, x in unknowns.weights(solution) if piece.multiplier)
         return sum(parts, self.law.ring.constant(0))
 
-    def _stake(self, place: int, sign: int, unknowns: _Unknowns, solution: Mapping[int, Fraction]) -> Stake:
+    def _stake(self, place: int, sign: int, unknowns: _WeightColumns, solution: Mapping[int, Fraction]) -> Stake:
         if self._has_any_sign(place, sign):
             return Stake(place, self._signed_value(unknowns, solution), None)
         found, ring = unknowns.products(solution), self.law.ring

@@ -24,7 +24,7 @@ from exact.numbers.rational_functions import RELATIONS
 from exact.numbers.rationals import text
 from exact.numbers.vectors import sparse_json
 from exact.theorems.always.families import subsets
-from exact.theorems.always.laws import Law, Question, spelled_with, with_values
+from exact.theorems.always.laws import Law, LawTerm, spelled_with, with_values
 from exact.theorems.always.naming import verbatim
 from exact.theorems.always.unknowns import EXTREMES, NATURAL, QUALITIES, REGULAR, SIGNS
 
@@ -34,7 +34,7 @@ MAX_LISTED = 32  # outcomes, for the claim file to be part of the reason
 _DENOMINATORS = (1, 2, 3, 4, 5, 10, 100)
 
 
-class Point(NamedTuple):
+class ValuedOutcome(NamedTuple):
     """An outcome of the law with a value of each arbitrary gamble. A precise model gives it a weight in some layer."""
 
     outcome: int
@@ -89,7 +89,7 @@ class Candidate:
 
     law: Law
     parameters: tuple[Fraction, ...]
-    points: tuple[Point, ...]
+    points: tuple[ValuedOutcome, ...]
     judged: tuple[Judgement, ...] = ()
     is_plain: bool = False  # whether to leave out the layers of a precise model, while they are being found
 
@@ -97,7 +97,7 @@ class Candidate:
     def matching(
         law: Law,
         parameters: Sequence[Fraction],
-        points: Iterable[Point],
+        points: Iterable[ValuedOutcome],
         terms: Sequence[Fraction],
         *,
         barely: bool = False,
@@ -166,9 +166,7 @@ class Candidate:
                 own.append(Assessment(kind, payoffs, condition, bound))
         return Model(self.space, [*self._of_family, *own])
 
-    def ask(
-        self, model: Model, term: Question, values: Mapping[str, Fraction]
-    ) -> tuple[Fraction, Answer | None] | None:
+    def ask(self, model: Model, term: LawTerm, values: Mapping[str, Fraction]) -> tuple[Fraction, Answer | None] | None:
         gamble, *given = (self.table(each, values) for each in term.formulas)
         if term.word in EXTREMES:
             return Fraction(gamble.min() if term.word == "infimum" else gamble.max()), None
@@ -297,7 +295,7 @@ class Candidate:
             asked = " | ".join(spelled_with(each, names) for each in (gamble, condition) if each is not None)
             if kind == "desirable":
                 yield from [f"assume desirable({asked})"] * (self.table(gamble).min() < 0)
-            elif (found := self.ask(self.model, Question(kind, gamble, condition), {})) and found[0] == bound:
+            elif (found := self.ask(self.model, LawTerm(kind, gamble, condition), {})) and found[0] == bound:
                 yield f"assume {kind}({asked}) = {text(bound)}"
             else:
                 yield f"assume P({asked}) {'>=' if kind == 'lower' else '<='} {text(bound)}"

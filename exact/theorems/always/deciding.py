@@ -13,7 +13,7 @@ from exact.theorems.always.explanations import Wording, law_proof
 from exact.theorems.always.extensions import Extensions
 from exact.theorems.always.families import FAMILIES
 from exact.theorems.always.laws import MAX_VARIABLES, Law
-from exact.theorems.always.proofs import Prover, Stuck
+from exact.theorems.always.proofs import LawProver, OpenCase
 from exact.theorems.always.refutations import refuted
 from exact.theorems.always.trees import Tree, tree_json
 
@@ -32,13 +32,13 @@ def _proved(law: Law, trees: list[Tree]) -> Verdict:
 
 def decided(law: Law) -> Verdict:
     """Whether the law holds. If neither search succeeds, the reason says what was tried."""
-    prover, models, largest = Prover(law), 0, 0
+    prover, models, largest = LawProver(law), 0, 0
     obstacle: Exception | None = None
     for effort, (most, draws, generations, trials) in enumerate(TURNS):
         stuck = None
         try:
             return _proved(law, prover.prove(effort))
-        except Stuck as failure:
+        except OpenCase as failure:
             obstacle = stuck = failure
         except LimitError as limit:
             obstacle = limit
@@ -48,8 +48,8 @@ def decided(law: Law) -> Verdict:
             if found := next((candidate for candidate in candidates if candidate.broken), None):
                 return refuted(lambda: found, has_parameters=bool(law.parameters))
         if effort == 1 and law.arbitrary:  # a gamble on a null event counts for nothing only since it is bounded
-            with suppress(Stuck, LimitError):
-                return _proved(bounded := law.with_bounds(), Prover(bounded).prove(effort))
+            with suppress(OpenCase, LimitError):
+                return _proved(bounded := law.with_bounds(), LawProver(bounded).prove(effort))
         models += populations.MODELS * len(sizes) * (draws + generations) + trials
         largest = max([largest, *sizes])
         if len(law.numbers) > MAX_VARIABLES:  # its parts are better decided one by one
@@ -58,8 +58,8 @@ def decided(law: Law) -> Verdict:
     return Verdict(None, Evidence(None, f"{_lack(law, prover, obstacle)}\n{tried} gave no counterexample"))
 
 
-def _lack(law: Law, prover: Prover, obstacle: Exception | None) -> str:
-    if not isinstance(obstacle, Stuck):
+def _lack(law: Law, prover: LawProver, obstacle: Exception | None) -> str:
+    if not isinstance(obstacle, OpenCase):
         return f"no proof was found: {obstacle}"
     wording = Wording(law)
     if obstacle.divisor is not None:

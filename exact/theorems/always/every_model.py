@@ -27,14 +27,14 @@ from exact.models.desirability.model import Model
 from exact.numbers.rational_functions import Element, ordered_at
 from exact.numbers.rationals import shorten
 from exact.theorems.always.arbitrary import Arbitrary, TruthValues
-from exact.theorems.always.counterexamples import Candidate, Point
+from exact.theorems.always.counterexamples import Candidate, ValuedOutcome
 from exact.theorems.always.explanations import linear_proof
 from exact.theorems.always.families import FAMILIES, Family, mass_names
 from exact.theorems.always.laws import Law
-from exact.theorems.always.linear import Copy, LinearClaim, Search
+from exact.theorems.always.linear import LinearClaim, LinearClaimSearch, SpaceCopy
 from exact.theorems.always.naming import Naming
 from exact.theorems.always.refutations import refuted
-from exact.theorems.always.unknowns import EXTREMES, QUALITIES, SIGNS, Unknown
+from exact.theorems.always.unknowns import EXTREMES, QUALITIES, SIGNS, ModelQuantity
 from exact.theorems.values import value_at
 from exact.theorems.verdicts import quantified
 
@@ -133,7 +133,7 @@ class EveryModel(Tabular):
         if condition is None:
             word = word.removeprefix("regular_")
         words = partial(self._naming.question, word, own.term, None if condition is None else condition.term)
-        unknown = Unknown(self.space, word, own, condition, partial(str, text) if text else words)
+        unknown = ModelQuantity(self.space, word, own, condition, partial(str, text) if text else words)
         sort = Sort.TRUTH if word in QUALITIES else Sort.NUMBER
         return Constant(unknown, sort), joint_range([self.parameters, unknown.inputs.parameters])
 
@@ -283,7 +283,9 @@ class EveryModel(Tabular):
         if verdict.status != "holds" or (not every and hasattr(verdict, "scope")):
             return verdict
         # A condition that varies with the model may be empty in each, and a family may have no member that fits.
-        varying = [x for x in claim.leaves if isinstance(x, Unknown) and x.given is not None and x.given.linear is None]
+        varying = [
+            x for x in claim.leaves if isinstance(x, ModelQuantity) and x.given is not None and x.given.linear is None
+        ]
         previsions = [Formula(Constant(leaf, Sort.NUMBER), claim.parameters) for leaf in varying]
         hypotheses += [each == each for each in previsions]
         if hypotheses or (self.family != "coherent" and self._model.assessments):
@@ -295,7 +297,7 @@ class EveryModel(Tabular):
         return not self._hypotheses and self._linear(claim) is not None
 
     def _linear(self, claim: Statement) -> LinearClaim | None:
-        if not all(isinstance(leaf, Unknown) and leaf.space == self.space for leaf in claim.leaves):
+        if not all(isinstance(leaf, ModelQuantity) and leaf.space == self.space for leaf in claim.leaves):
             raise InputError("a claim about every model cannot use the previsions of another model")
         return found if self.family == "coherent" and (found := LinearClaim(claim)).is_linear else None
 
@@ -310,7 +312,7 @@ class EveryModel(Tabular):
         linear = self._linear(claim)
         if linear and not varies(claim, self._model):
             with ordered_at(Workspace([], [])):
-                found = Search(self._model.subject, linear).solve()
+                found = LinearClaimSearch(self._model.subject, linear).solve()
             return (
                 self._answer(linear, found) if isinstance(found, dict) else refuted(partial(self._broken, linear, {}))
             )
@@ -332,10 +334,10 @@ class EveryModel(Tabular):
         except (UndecidedError, LimitError) as obstacle:
             return verdict if linear else Verdict(None, Evidence(None, str(obstacle)))
 
-    def _answer(self, claim: LinearClaim, found: Json | list[Copy] | None = None) -> Verdict:
+    def _answer(self, claim: LinearClaim, found: Json | list[SpaceCopy] | None = None) -> Verdict:
         """Whether a linear claim always holds, at the current point."""
         subject = self._model.subject
-        result = Search(subject, claim).solve() if found is None else found
+        result = LinearClaimSearch(subject, claim).solve() if found is None else found
         certify = partial(claim.certificate, subject, result)
         if isinstance(result, list):
             return Verdict(False, Evidence(certify, "it fails in the lower envelope of some measures"))
@@ -346,7 +348,7 @@ class EveryModel(Tabular):
         """The counterexample to a linear claim that fails at a point."""
         place = Workspace(list(point), list(point.values()))
         with ordered_at(place):
-            search = Search(self._model.subject, claim)
+            search = LinearClaimSearch(self._model.subject, claim)
             copies = search.solve()
             assert isinstance(copies, list)
             values = search.values(copies := search.fewest(copies))
@@ -410,9 +412,9 @@ class EveryModel(Tabular):
         return Table.abridged(f"Every {FAMILIES[self.family]} on {self.space.names()}", (), rows, len(rows))
 
 
-def _points(law: Law, copies: list[Copy], values: list[tuple[Fraction, ...]]) -> Iterator[list[Point]]:
+def _points(law: Law, copies: list[SpaceCopy], values: list[tuple[Fraction, ...]]) -> Iterator[list[ValuedOutcome]]:
     """The points with mass, if the others may be missing. Then all that the law tells apart."""
     if not law.has_every_outcome:
-        yield [Point(outcome, own) for copy, own in zip(copies, values) for outcome in copy.masses or [0]]
+        yield [ValuedOutcome(outcome, own) for copy, own in zip(copies, values) for outcome in copy.masses or [0]]
     outcomes = range(len(law.space)) if law.has_every_outcome else [each.outcomes[0] for each in law.classes]
-    yield [Point(outcome, own) for own in values for outcome in outcomes]
+    yield [ValuedOutcome(outcome, own) for own in values for outcome in outcomes]

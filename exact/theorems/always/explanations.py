@@ -12,13 +12,13 @@ from exact.core.certificates import Json
 from exact.core.parameters.expressions import Workspace
 from exact.numbers.algebraic import from_flint, sum_text
 from exact.numbers.rationals import text
-from exact.theorems.always.cells import Cell
+from exact.theorems.always.cells import OutcomeCell
 from exact.theorems.always.laws import Law, spelled_with
 from exact.theorems.always.linear import LinearClaim
 from exact.theorems.always.linear_cases import CONSTANT, failures
 from exact.theorems.always.naming import text_of, verbatim
 from exact.theorems.always.partial import Fact
-from exact.theorems.always.trees import Contradiction, Incoherence, Settled, Split, Stake, Sum, Tree, used_facts
+from exact.theorems.always.trees import Contradiction, Incoherence, SettledCase, Split, Stake, Sum, Tree, used_facts
 from exact.theorems.always.unknowns import EXTREMES, NATURAL, REGULAR, SIGNS
 
 if TYPE_CHECKING:
@@ -153,7 +153,7 @@ class Wording:
             return _WHY_A_BET[word]
         return f"{'fair' if stake.products is None else 'acceptable'} at the price {name}"
 
-    def _own_facts(self, cell: Cell) -> list[Fact]:
+    def _own_facts(self, cell: OutcomeCell) -> list[Fact]:
         """Those that are about the arbitrary gambles."""
         return [
             fact
@@ -161,7 +161,7 @@ class Wording:
             if any(power > 0 for power in fact.polynomial.degrees()[len(self.law.numbers) :])
         ]
 
-    def _place(self, cells: Sequence[Cell], *, with_numbers: bool) -> str:
+    def _place(self, cells: Sequence[OutcomeCell], *, with_numbers: bool) -> str:
         """Cells that have the same facts, in any classes of outcomes."""
         law, members = self.law, {x for cell in cells for x in self.law.classes[cell.outcomes].outcomes}
         parts = self.facts(cells[0].facts if with_numbers else self._own_facts(cells[0]))
@@ -171,7 +171,7 @@ class Wording:
         return f"where {', '.join(parts)}" if parts else "everywhere"
 
     def _slacks(self, leaf: Incoherence) -> Iterator[str]:
-        zeros, alike = _zeros(leaf), defaultdict[tuple[str, tuple[Fact, ...]], list[Cell]](list)
+        zeros, alike = _zeros(leaf), defaultdict[tuple[str, tuple[Fact, ...]], list[OutcomeCell]](list)
         for cell, (margin, rest) in leaf.slacks.items():
             is_positive = any(all(fact.strict for fact in each.facts) and not each.roots for each in margin)
             alike[self.products(margin + rest, zeros) + ", which is positive" * is_positive, cell.facts].append(cell)
@@ -237,7 +237,7 @@ def _failures(tree: Tree, path: tuple[Fact | tuple[int, bool], ...] = ()) -> Ite
             yield from chain(_failures(tree.yes, (*path, asked)), _failures(tree.no, (*path, asked.negated())))
         else:
             yield from chain(_failures(tree.yes, (*path, (asked, True))), _failures(tree.no, (*path, (asked, False))))
-    elif not isinstance(tree, Settled):
+    elif not isinstance(tree, SettledCase):
         yield path, tree
 
 

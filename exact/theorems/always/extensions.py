@@ -18,8 +18,8 @@ from exact.numbers.algebraic import from_flint, to_flint
 from exact.numbers.vectors import Vector
 from exact.solver.inequalities import Inequality, solve_affine
 from exact.solver.positivity import SIMPLE
-from exact.theorems.always.counterexamples import Candidate, Judgement, Point, judgements
-from exact.theorems.always.laws import Law, Question, names_in
+from exact.theorems.always.counterexamples import Candidate, Judgement, ValuedOutcome, judgements
+from exact.theorems.always.laws import Law, LawTerm, names_in
 from exact.theorems.always.partial import Fact
 from exact.theorems.always.unknowns import NATURAL, QUALITIES
 
@@ -36,8 +36,8 @@ class Extensions:
         self.numbers = [*SIMPLE, *law.constants, *law.constants]
 
     @property
-    def _outcomes(self) -> tuple[Point, ...]:
-        return tuple(map(Point, range(len(self.law.space))))
+    def _outcomes(self) -> tuple[ValuedOutcome, ...]:
+        return tuple(map(ValuedOutcome, range(len(self.law.space))))
 
     def candidates(self, trials: int) -> Iterator[Candidate]:
         for trial in range(trials):
@@ -53,13 +53,13 @@ class Extensions:
                 return values
         return None
 
-    def _points(self) -> tuple[Point, ...]:
+    def _points(self) -> tuple[ValuedOutcome, ...]:
         law = self.law
         outcomes = range(len(law.space)) if law.has_every_outcome else [each.outcomes[0] for each in law.classes]
         values = sorted({Fraction(0), Fraction(1), Fraction(-1), *self.random.sample(self.numbers, 2)})
         grid = list(islice(product(values, repeat=len(law.arbitrary)), 10_000))
         count = min(len(grid), max(1, MAX_POINTS // len(outcomes)), self.random.choice([2, 4, MAX_POINTS]))
-        return tuple(Point(outcome, each) for outcome in outcomes for each in self.random.sample(grid, count))
+        return tuple(ValuedOutcome(outcome, each) for outcome in outcomes for each in self.random.sample(grid, count))
 
     def _bounds(
         self, place: int, parameters: Mapping[str, Fraction], margin: Fraction
@@ -176,5 +176,5 @@ def _coherent(candidate: Candidate) -> Candidate:
     return replace(candidate, is_plain=True) if candidate.law.family == "precise" else candidate
 
 
-def _pin(term: Question, values: Mapping[str, Fraction], side: int, bound: Fraction) -> Judgement:
+def _pin(term: LawTerm, values: Mapping[str, Fraction], side: int, bound: Fraction) -> Judgement:
     return Judgement("lower" if side > 0 else "upper", *term.at(values), bound)

@@ -25,8 +25,8 @@ from exact.numbers.rational_functions import RELATIONS, ring_of
 from exact.numbers.rationals import rational, shorten
 from exact.theorems.always import families
 from exact.theorems.always.naming import Naming, question_text, text_of, verbatim
-from exact.theorems.always.partial import Case, Fact, Open, Partial, Quotient
-from exact.theorems.always.unknowns import NATURAL, QUALITIES, REGULAR, SIGNS, Unknown
+from exact.theorems.always.partial import Case, Fact, Partial, PendingSplit, Quotient
+from exact.theorems.always.unknowns import NATURAL, QUALITIES, REGULAR, SIGNS, ModelQuantity
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly, fmpq_mpoly_ctx
@@ -37,7 +37,7 @@ MAX_RATIOS = 8
 _OPERATORS = {"+", "-", "*", "/", "neg", "abs", "min", "max", "and", "or", "not", "implies", *RELATIONS}
 
 
-class Question(NamedTuple):
+class LawTerm(NamedTuple):
     """A term of a law."""
 
     word: str
@@ -90,10 +90,10 @@ class Law:
         self.parameters = list(self.ranges.symbols)
         self.arbitrary: list[str] = []
         self.known: dict[Gamble, int] = {}
-        self.terms: list[Question] = []
-        self.places: dict[Unknown, int] = {}
+        self.terms: list[LawTerm] = []
+        self.places: dict[ModelQuantity, int] = {}
         for leaf in (leaf for each in (*assumed, claim) for leaf in each.leaves):
-            if not isinstance(leaf, Unknown) or leaf.space != space:
+            if not isinstance(leaf, ModelQuantity) or leaf.space != space:
                 raise InputError("a claim about every model cannot use the previsions of another model")
             if leaf not in self.places:
                 self.places[leaf] = self._added(leaf)
@@ -114,14 +114,14 @@ class Law:
         found = object.__new__(Law)
         vars(found).update({name: value for name, value in vars(self).items() if name not in vars(Law)})
         sizes = (Apply("abs", [_symbol(f"g{place}")], Sort.GAMBLE) for place in range(len(self.arbitrary)))
-        bounds = [Question("supremum", size) for size in sizes]
+        bounds = [LawTerm("supremum", size) for size in sizes]
         found.terms = list(dict.fromkeys(self.terms + bounds))
         found.aids = [self.symbol(found.terms.index(each)) for each in bounds]
         return found
 
-    def _added(self, leaf: Unknown) -> int:
+    def _added(self, leaf: ModelQuantity) -> int:
         given = None if leaf.given is None else self._numbered(leaf.given.term, is_gamble=True)
-        term = Question(leaf.word, self._numbered(leaf.gamble.term, is_gamble=True), given)
+        term = LawTerm(leaf.word, self._numbered(leaf.gamble.term, is_gamble=True), given)
         for each in (*_stand_ins(term), term):
             if each not in self.terms:
                 self.terms.append(each)
@@ -141,7 +141,7 @@ class Law:
                 self.arbitrary += [node.name] * (node.name not in self.arbitrary)
                 return _symbol(f"g{self.arbitrary.index(node.name)}")
             if isinstance(node, Constant):
-                if isinstance(node.value, Unknown):
+                if isinstance(node.value, ModelQuantity):
                     return self.symbol(self.places[node.value])
                 if isinstance(node.value, Gamble):
                     return self._table(node.value)
@@ -258,13 +258,13 @@ class Law:
                 return case.constant(known[name])
             word = self.terms[place := int(name[1:])].word if name[0] == "t" else ""
             if word in QUALITIES:
-                return Open(place)
+                return PendingSplit(place)
             if word in REGULAR:
                 chance, natural = self.stand_ins(place)
                 if 1 not in (signs := case.signs(self.variable(chance))):
                     return named(f"t{natural}")
                 if signs != {1}:
-                    return Open(Fact.of(self.variable(chance), strict=True))
+                    return PendingSplit(Fact.of(self.variable(chance), strict=True))
             return Quotient(self._generator(name), self.ring.constant(1))
 
         return case.value(formula, named)
@@ -332,10 +332,10 @@ def with_values(formula: Term, values: Mapping[str, Fraction]) -> Term:
     return fold(formula, combine)
 
 
-def _stand_ins(term: Question) -> Iterator[Question]:
+def _stand_ins(term: LawTerm) -> Iterator[LawTerm]:
     """For regular extension: the upper probability of the condition, and what counts where that is 0."""
     if term.word in REGULAR and term.given is not None:
-        yield from (Question("upper", term.given), term._replace(word=term.word.removeprefix("regular_")))
+        yield from (LawTerm("upper", term.given), term._replace(word=term.word.removeprefix("regular_")))
 
 
 def _conjuncts(statement: Term) -> list[Term]:

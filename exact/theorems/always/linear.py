@@ -24,14 +24,14 @@ from exact.numbers.rationals import rational, text
 from exact.numbers.vectors import Scalar, Vector, cleared, quotient, sparse_json
 from exact.solver import LinearProgram, Optimal, Row, Unbounded
 from exact.theorems.always.linear_cases import CONSTANT, Case, failures, plain
-from exact.theorems.always.unknowns import NATURAL, SIGNS, Unknown
+from exact.theorems.always.unknowns import NATURAL, SIGNS, ModelQuantity
 
 MAX_ENTRIES = 60_000_000
 
 _Role: TypeAlias = tuple[str, int, int]  # of a row: its name in the proof, its copy of the space, and a position
 
 
-class Copy(NamedTuple):
+class SpaceCopy(NamedTuple):
     """A copy of the space, with the value on it of each arbitrary gamble, and perhaps a measure."""
 
     values: list[Fraction]
@@ -47,7 +47,7 @@ class LinearClaim:
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
-        self.unknowns = [leaf for leaf in statement.leaves if isinstance(leaf, Unknown)]
+        self.unknowns = [leaf for leaf in statement.leaves if isinstance(leaf, ModelQuantity)]
         self.places: dict[Leaf, int] = {unknown: place for place, unknown in enumerate(self.unknowns)}
         self.parts = [unknown.linear for unknown in self.unknowns if unknown.linear]
         self.arbitrary = sorted({name for _, parts in self.parts for name in parts.factors})
@@ -58,7 +58,7 @@ class LinearClaim:
 
         def degree(node: Term, parts: list[int]) -> int:
             if not isinstance(node, Apply):
-                return int(isinstance(node, Constant) and isinstance(node.value, Unknown)) or sum(parts)
+                return int(isinstance(node, Constant) and isinstance(node.value, ModelQuantity)) or sum(parts)
             if node.operator in ("^", "provided") or (node.operator == "/" and parts[1]):
                 return 2 * any(parts)
             return sum(parts) if node.operator == "*" else max(parts)
@@ -68,7 +68,7 @@ class LinearClaim:
     def factors(self, place: int) -> list[object]:
         return [self.parts[place][1].factors.get(name, 0) for name in self.arbitrary]
 
-    def certificate(self, subject: Subject, found: Json | list[Copy]) -> Certificate:
+    def certificate(self, subject: Subject, found: Json | list[SpaceCopy]) -> Certificate:
         terms = [
             {"side": unknown.word, "gamble": known.to_json(), "factors": list(map(text, self.factors(place)))}  # type: ignore[arg-type]
             for place, (unknown, (known, _)) in enumerate(zip(self.unknowns, self.parts))
@@ -83,7 +83,7 @@ def _entries(vector: Vector) -> list[Scalar]:
     return list(vector.numerators if vector.denominator == 1 else vector)
 
 
-class Search:
+class LinearClaimSearch:
     """A claim about every model that meets some assessments, at the current point."""
 
     def __init__(self, subject: Subject, claim: LinearClaim) -> None:
@@ -100,7 +100,7 @@ class Search:
         row = [*_entries(self.claim.parts[place][0].vector), *factors, *(-factor for factor in factors)]
         return row if self.signs[place] > 0 else [-entry for entry in row]
 
-    def solve(self) -> Json | list[Copy]:
+    def solve(self) -> Json | list[SpaceCopy]:
         """The proof of the claim, or else copies of the space whose lower envelope breaks it."""
         refutations = []
         cases = failures(self.claim.statement.term, self.claim.places, workspace())
@@ -110,7 +110,7 @@ class Search:
             refutations.append(found)
         return {"cases": refutations}
 
-    def _case(self, case: Case) -> Json | list[Copy]:
+    def _case(self, case: Case) -> Json | list[SpaceCopy]:
         """The proof that the case is impossible, or else copies of the space on which it happens.
 
         A term that the case only wants low is its expectation on its own copy, since a lower one elsewhere does no
@@ -172,12 +172,12 @@ class Search:
                 multipliers[("others", copy, i) if share > 0 else ("scale", copy, 0)] = share if share > 0 else -share
         return self._refutation(attained, multipliers)
 
-    def _copy(self, point: dict[int, Fraction], start: int, own: int | None) -> Copy:
+    def _copy(self, point: dict[int, Fraction], start: int, own: int | None) -> SpaceCopy:
         ups, downs = start + self.size, start + self.size + self.arbitrary
         values = [point.get(ups + k, Fraction(0)) - point.get(downs + k, 0) for k in range(self.arbitrary)]
         masses = {x - start: mass for x, mass in point.items() if start <= x < ups}
         is_measure = own is None or self.is_prevision[own]
-        return Copy(values, masses if is_measure else None)
+        return SpaceCopy(values, masses if is_measure else None)
 
     def _refutation(self, attained: list[int | None], multipliers: dict[_Role, Scalar]) -> Json:
         def part(name: str, copy: int) -> dict[int, Scalar]:
@@ -194,7 +194,7 @@ class Search:
         ]
         return {"facts": facts, "weights": sparse_json(part("weights", 0))}
 
-    def _offers(self, copy: Copy) -> list[Fraction | None]:
+    def _offers(self, copy: SpaceCopy) -> list[Fraction | None]:
         """What a copy offers for each unknown, or its negative. One with no measure offers no prevision."""
         values, masses = copy
         shares, denominator = cleared(list((masses or {}).values()))
@@ -215,7 +215,7 @@ class Search:
         columns = zip(self.signs, zip(*offers))
         return [sign * min(offer for offer in column if offer is not None) for sign, column in columns]
 
-    def values(self, copies: Sequence[Copy]) -> list[Fraction]:
+    def values(self, copies: Sequence[SpaceCopy]) -> list[Fraction]:
         """The unknowns in the lower envelope."""
         return self._least(map(self._offers, copies))
 
@@ -224,7 +224,7 @@ class Search:
         trial.answers.update(zip(self.claim.unknowns, values))
         return not trial.evaluate(self.claim.statement.term)
 
-    def fewest(self, copies: list[Copy]) -> list[Copy]:
+    def fewest(self, copies: list[SpaceCopy]) -> list[SpaceCopy]:
         """Those that are needed to break the claim."""
         kept = [(copy, self._offers(copy)) for copy in copies] if copies[1:] else []
         for place in reversed(range(len(kept))):

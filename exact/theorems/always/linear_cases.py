@@ -45,45 +45,47 @@ def _plus(first: Form, sign: int, second: Form) -> Form:
 
 
 @dataclass
-class _Truth:
+class _TruthCases:
     true: list[Case]
     false: list[Case]
 
-    def __invert__(self) -> _Truth:
-        return _Truth(self.false, self.true)
+    def __invert__(self) -> _TruthCases:
+        return _TruthCases(self.false, self.true)
 
-    def __and__(self, other: _Truth) -> _Truth:
-        return _Truth([x + y for x, y in _pairs(self.true, other.true)], self.false + other.false)
+    def __and__(self, other: _TruthCases) -> _TruthCases:
+        return _TruthCases([x + y for x, y in _pairs(self.true, other.true)], self.false + other.false)
 
 
 @dataclass
-class _Linear:
+class _PiecewiseLinear:
     """A number that is each form in its case."""
 
     branches: list[tuple[Case, Form]]
 
-    def times(self, factor: Scalar) -> _Linear:
+    def times(self, factor: Scalar) -> _PiecewiseLinear:
         factor = plain(factor)
-        return _Linear([(case, {i: factor * x for i, x in form.items()}) for case, form in self.branches])
+        return _PiecewiseLinear([(case, {i: factor * x for i, x in form.items()}) for case, form in self.branches])
 
-    def plus(self, sign: int, other: _Linear) -> _Linear:
-        return _Linear([(x + y, _plus(f, sign, g)) for (x, f), (y, g) in _pairs(self.branches, other.branches)])
+    def plus(self, sign: int, other: _PiecewiseLinear) -> _PiecewiseLinear:
+        return _PiecewiseLinear(
+            [(x + y, _plus(f, sign, g)) for (x, f), (y, g) in _pairs(self.branches, other.branches)]
+        )
 
-    def at_least(self, other: _Linear) -> _Truth:
+    def at_least(self, other: _PiecewiseLinear) -> _TruthCases:
         gaps = self.plus(-1, other).branches
         true = [(*case, (gap, False)) for case, gap in gaps]
-        return _Truth(true, [(*case, (_plus({}, -1, gap), True)) for case, gap in gaps])
+        return _TruthCases(true, [(*case, (_plus({}, -1, gap), True)) for case, gap in gaps])
 
-    def extreme(self, other: _Linear, *, greatest: bool) -> _Linear:
+    def extreme(self, other: _PiecewiseLinear, *, greatest: bool) -> _PiecewiseLinear:
         branches: list[tuple[Case, Form]] = []
         for (x, f), (y, g) in _pairs(self.branches, other.branches):
             for kept, rival in ((f, g), (g, f)):
                 lead = _plus(kept, -1, rival) if greatest else _plus(rival, -1, kept)
                 branches.append(((*x, *y, (lead, False)), kept))
-        return _Linear(branches)
+        return _PiecewiseLinear(branches)
 
 
-_OPERATIONS: dict[str, Callable[..., _Linear | _Truth]] = {
+_OPERATIONS: dict[str, Callable[..., _PiecewiseLinear | _TruthCases]] = {
     "+": lambda x, y: x.plus(1, y),
     "-": lambda x, y: x.plus(-1, y),
     "neg": lambda x: x.times(-1),
@@ -103,22 +105,28 @@ _OPERATIONS: dict[str, Callable[..., _Linear | _Truth]] = {
 }
 
 
-_Value: TypeAlias = _Linear | _Truth | Scalar  # a number or a truth value that no unknown affects stays as it is
+_Value: TypeAlias = (
+    _PiecewiseLinear | _TruthCases | Scalar
+)  # a number or a truth value that no unknown affects stays as it is
 
 
-def _split(value: _Value) -> _Linear | _Truth:
+def _split(value: _Value) -> _PiecewiseLinear | _TruthCases:
     if isinstance(value, bool):
-        return _Truth([()], []) if value else _Truth([], [()])
-    return value if isinstance(value, _Linear | _Truth) else _Linear([((), {CONSTANT: plain(value)})])
+        return _TruthCases([()], []) if value else _TruthCases([], [()])
+    return (
+        value
+        if isinstance(value, _PiecewiseLinear | _TruthCases)
+        else _PiecewiseLinear([((), {CONSTANT: plain(value)})])
+    )
 
 
 def _applied(operator: str, *values: _Value) -> _Value:
-    known = [value for value in values if not isinstance(value, _Linear | _Truth)]
+    known = [value for value in values if not isinstance(value, _PiecewiseLinear | _TruthCases)]
     if len(known) == len(values):
         found: Scalar = operate(operator, known)
         return found
-    if operator == "*" or (operator == "/" and not isinstance(values[1], _Linear)):
-        [varying] = (value for value in values if isinstance(value, _Linear))
+    if operator == "*" or (operator == "/" and not isinstance(values[1], _PiecewiseLinear)):
+        [varying] = (value for value in values if isinstance(value, _PiecewiseLinear))
         return varying.times(operate(operator, [Fraction(1), *known]))
     return _OPERATIONS[operator](*map(_split, values))
 
@@ -132,11 +140,11 @@ def failures(claim: Term, unknowns: Mapping[Leaf, int], point: Workspace) -> lis
         if isinstance(node, Apply):
             return reduce(partial(_applied, node.operator), parts)
         if isinstance(node, Constant) and isinstance(node.value, Leaf):
-            return _Linear([((), {unknowns[node.value]: 1})])
+            return _PiecewiseLinear([((), {unknowns[node.value]: 1})])
         if (number := rational_of(node)) is not None:
             return number
         return parts[0] if parts else point.evaluate(node)
 
     truth = _split(fold(claim, combine))
-    assert isinstance(truth, _Truth)
+    assert isinstance(truth, _TruthCases)
     return truth.false

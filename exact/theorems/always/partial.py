@@ -59,17 +59,17 @@ class Quotient(NamedTuple):
     bottom: fmpq_mpoly
 
 
-class Open(NamedTuple):
+class PendingSplit(NamedTuple):
     """What would bring a value nearer: whether a fact holds, or whether the term at a position is true."""
 
     question: Fact | int
 
 
-class Undefined(NamedTuple):
+class ZeroDivisor(NamedTuple):
     divisor: fmpq_mpoly
 
 
-Partial: TypeAlias = Quotient | Open | Undefined
+Partial: TypeAlias = Quotient | PendingSplit | ZeroDivisor
 
 
 def truth_of(value: Partial) -> bool | None:
@@ -129,7 +129,7 @@ class Case:
             return self.constant(int(settling))
         if isinstance(left, Quotient) and isinstance(right, Quotient):
             return right if operator in ("and", "or") else self._calculated(operator, left, right)
-        return next(each for kind in (Open, Undefined) for each in (left, right) if isinstance(each, kind))
+        return next(each for kind in (PendingSplit, ZeroDivisor) for each in (left, right) if isinstance(each, kind))
 
     def _calculated(self, operator: str, left: Quotient, right: Quotient) -> Partial:
         if operator == "^":
@@ -146,17 +146,17 @@ class Case:
         if operator in RELATIONS:
             if signs <= RELATIONS[operator] or not signs & RELATIONS[operator]:
                 return self.constant(int(signs <= RELATIONS[operator]))
-            return Open(Fact.of(-gap if operator in ("<=", ">") or -1 not in signs else gap))
+            return PendingSplit(Fact.of(-gap if operator in ("<=", ">") or -1 not in signs else gap))
         if {-1, 1} <= signs:
-            return Open(Fact.of(gap))
+            return PendingSplit(Fact.of(gap))
         return left if (-1 not in signs) == (operator == "max") else right
 
     def _quotient(self, left: Quotient, right: Quotient) -> Partial:
         signs = self.signs(right.top)
         if len(signs) > 1:
-            return Open(Fact.of(right.top if -1 in signs else -right.top))
+            return PendingSplit(Fact.of(right.top if -1 in signs else -right.top))
         if signs <= {0}:
-            return Undefined(right.top)
+            return ZeroDivisor(right.top)
         top, bottom = left.top * right.bottom * min(signs), left.bottom * right.top * min(signs)
         if bottom.is_constant():
             return Quotient(top / bottom.leading_coefficient(), self.ring.constant(1))

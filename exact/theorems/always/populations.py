@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from exact.core.terms import Apply, Constant, Symbol, Term, fold
 from exact.solver.positivity import SIMPLE
-from exact.theorems.always.counterexamples import Candidate, Point
+from exact.theorems.always.counterexamples import Candidate, ValuedOutcome
 from exact.theorems.always.laws import Law
 from exact.theorems.always.unknowns import EXTREMES, NATURAL, QUALITIES, REGULAR, SIGNS
 
@@ -217,9 +217,11 @@ class Population:
         law, points = self.law, []
         for place in range(self.size):
             first, *others = law.classes[int(genes.classes[place, model])].outcomes
-            point = Point(first, tuple(map(_rational, genes.gambles[:, place, model])))
+            point = ValuedOutcome(first, tuple(map(_rational, genes.gambles[:, place, model])))
             if self.is_precise:
-                point = Point(*point[:2], int(genes.layers[place, 0, model]), _rational(genes.weights[place, 0, model]))
+                point = ValuedOutcome(
+                    *point[:2], int(genes.layers[place, 0, model]), _rational(genes.weights[place, 0, model])
+                )
             points += [
                 point,
                 *(

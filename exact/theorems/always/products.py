@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from exact.limits import Budget
 from exact.numbers.algebraic import from_flint
 from exact.theorems.always.partial import Fact
-from exact.theorems.always.trees import Product, Sum
+from exact.theorems.always.trees import Sum, WeightedProduct
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly, fmpq_mpoly_ctx
@@ -68,7 +68,7 @@ class Degrees(NamedTuple):
         )
 
 
-class Piece(NamedTuple):
+class FactProduct(NamedTuple):
     """A product of facts and squares. With a ``multiplier`` of any sign, its first fact is one side of an equation."""
 
     polynomial: Packed
@@ -87,35 +87,35 @@ class Piece(NamedTuple):
         size = sum(abs(float(c)) for c in self.polynomial.values())
         return (1 + self.degrees.numbers + len(self.roots)) * (size if self.roots else 1)
 
-    def times(self, other: Piece) -> Piece:
+    def times(self, other: FactProduct) -> FactProduct:
         degrees = Degrees(self.degrees[0] + other.degrees[0], self.degrees[1] + other.degrees[1])
         polynomial = times(self.polynomial, other.polynomial)
-        return Piece(polynomial, degrees, self.facts + other.facts, self.roots + other.roots, self.multiplier)
+        return FactProduct(polynomial, degrees, self.facts + other.facts, self.roots + other.roots, self.multiplier)
 
     def products(self, weight: Fraction) -> Sum:
         """For an equation ``p = 0``, any multiple ``4 q p`` is ``(q + 1)^2 p + (q - 1)^2 (-p)``."""
         if self.multiplier is None:
-            return [Product(weight, self.facts, self.roots)]
+            return [WeightedProduct(weight, self.facts, self.roots)]
         turned = (self.facts[0].opposite(), *self.facts[1:])
         return [
-            Product(weight / 4, self.facts, (*self.roots, self.multiplier + 1)),
-            Product(weight / 4, turned, (*self.roots, self.multiplier - 1)),
+            WeightedProduct(weight / 4, self.facts, (*self.roots, self.multiplier + 1)),
+            WeightedProduct(weight / 4, turned, (*self.roots, self.multiplier - 1)),
         ]
 
 
-ONE = Piece({0: 1}, Degrees(0, 0))
+ONE = FactProduct({0: 1}, Degrees(0, 0))
 
 
-def of_fact(fact: Fact, count: int) -> Piece:
-    return Piece(packed(fact.polynomial), Degrees.of(fact.polynomial, count), (fact,))
+def of_fact(fact: Fact, count: int) -> FactProduct:
+    return FactProduct(packed(fact.polynomial), Degrees.of(fact.polynomial, count), (fact,))
 
 
-def of_square(root: fmpq_mpoly, count: int) -> Piece:
+def of_square(root: fmpq_mpoly, count: int) -> FactProduct:
     spend(50 + 5 * len(root) ** 2)
-    return Piece(packed(square := root * root), Degrees.of(square, count), (), (root,))
+    return FactProduct(packed(square := root * root), Degrees.of(square, count), (), (root,))
 
 
-def divides(piece: Piece, monomial: int | None) -> bool:
+def divides(piece: FactProduct, monomial: int | None) -> bool:
     """Whether each of its monomials divides this one, if there is one. A power has seven bits."""
     if monomial is None:
         return True
@@ -123,7 +123,7 @@ def divides(piece: Piece, monomial: int | None) -> bool:
     return all((monomial | eighths) - own & eighths == eighths for own in piece.polynomial)
 
 
-def all_products(factors: Sequence[Piece], most: Degrees, within: int | None = None) -> list[Piece]:
+def all_products(factors: Sequence[FactProduct], most: Degrees, within: int | None = None) -> list[FactProduct]:
     """Each product of the factors within the degrees, whose monomials divide ``within``. The empty one is first."""
     found = [(ONE, 0)]
     for piece, start in found:
@@ -137,7 +137,7 @@ def all_products(factors: Sequence[Piece], most: Degrees, within: int | None = N
     return [piece for piece, _ in found]
 
 
-def fits(piece: Piece, room: Degrees) -> bool:
+def fits(piece: FactProduct, room: Degrees) -> bool:
     return piece.degrees[0] <= room[0] and piece.degrees[1] <= room[1]
 
 
@@ -160,7 +160,7 @@ def roots_from(
         yield ratio.numerator * first + sign * ratio.denominator * second
 
 
-def squares(roots: Iterable[fmpq_mpoly], count: int) -> list[Piece]:
+def squares(roots: Iterable[fmpq_mpoly], count: int) -> list[FactProduct]:
     distinct = {Fact.of(root * root).key: root for root in roots if not root.is_constant()}
     return [of_square(root, count) for root in distinct.values()]
 
@@ -200,17 +200,17 @@ class NumberProducts:
         self._curved = [ring.constant(1), *map(ring.gen, sorted(curved))]
         self.up_to, self.with_squares, self.signed = map(cache, (self._up_to, self._with_squares, self._signed))
 
-    def _up_to(self, degree: int) -> list[Piece]:
+    def _up_to(self, degree: int) -> list[FactProduct]:
         found = all_products(self._factors, Degrees(degree, 0), self._within)
         for side in self._sides:
             for monomial in monomials(self.ring, self.variables, degree - side.degrees.numbers):
-                factor = Piece(packed(monomial), Degrees(int(monomial.total_degree()), 0))
+                factor = FactProduct(packed(monomial), Degrees(int(monomial.total_degree()), 0))
                 found.append(side if monomial.is_one() else side.times(factor)._replace(multiplier=monomial))
             if len(found) > MAX_PRODUCTS:
                 raise TooMany
         return found
 
-    def _with_squares(self, degree: int) -> list[Piece]:
+    def _with_squares(self, degree: int) -> list[FactProduct]:
         """Also with one square in the numbers that the facts multiply."""
         if degree < 2 or self._within is not None or len(self._curved) > MAX_SQUARED:
             return self.up_to(degree)
@@ -221,8 +221,8 @@ class NumberProducts:
             raise TooMany
         return self.up_to(degree) + [piece.times(square) for square in own for piece in self.up_to(degree - 2)]
 
-    def _signed(self, degree: int) -> list[Piece]:
+    def _signed(self, degree: int) -> list[FactProduct]:
         """Each monomial and its negative, for a factor of any sign."""
         found = (sign * each for each in monomials(self.ring, self.variables, degree) for sign in (1, -1))
-        pieces = (Piece(packed(each), Degrees(int(each.total_degree()), 0), multiplier=each) for each in found)
+        pieces = (FactProduct(packed(each), Degrees(int(each.total_degree()), 0), multiplier=each) for each in found)
         return [piece for piece in pieces if divides(piece, self._within)]

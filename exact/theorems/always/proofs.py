@@ -16,11 +16,11 @@ from exact.core.terms import Term
 from exact.errors import LimitError
 from exact.limits import Budget, OutOfBudget
 from exact.theorems.always.cells import Cells, contradiction
-from exact.theorems.always.combinations import Combinations, Step
+from exact.theorems.always.combinations import Combinations, CombinationStep
 from exact.theorems.always.laws import Law
-from exact.theorems.always.partial import Case, Fact, Open, Partial, Undefined, truth_of
+from exact.theorems.always.partial import Case, Fact, Partial, PendingSplit, ZeroDivisor, truth_of
 from exact.theorems.always.products import TooMany, budget, spend
-from exact.theorems.always.trees import Contradiction, Settled, Split, Tree, after_lemma, used_facts
+from exact.theorems.always.trees import Contradiction, SettledCase, Split, Tree, after_lemma, used_facts
 from exact.theorems.always.unknowns import QUALITIES, REGULAR, SIGNS
 
 if TYPE_CHECKING:
@@ -37,14 +37,14 @@ MAX_FACTS = 12  # up to here squares are searched for
 Facts: TypeAlias = tuple[Fact, ...]
 
 
-class Stuck(Exception):
+class OpenCase(Exception):
     """A case was not ruled out. In it the claim is false, or it divides by a ``divisor`` that is zero."""
 
     def __init__(self, facts: Facts, truths: Mapping[int, bool], divisor: fmpq_mpoly | None) -> None:
         self.facts, self.truths, self.divisor = facts, truths, divisor
 
 
-class Prover:
+class LawProver:
     """Remembers the cases that it has ruled out, so that more effort goes to the others alone."""
 
     def __init__(self, law: Law) -> None:
@@ -56,7 +56,7 @@ class Prover:
         self._cases = 0
 
     def prove(self, effort: int) -> list[Tree]:
-        """A proof of each claim of the law. Raises ``Stuck``."""
+        """A proof of each claim of the law. Raises ``OpenCase``."""
         self._cases = 0
         for place, claim in enumerate(self.law.claims):
             if place not in self._proofs:
@@ -81,17 +81,17 @@ class Prover:
         known = {f"t{place}": int(truth) for place, truth in truths.items()}
         value: Partial = law.value(claim, case, known)
         if truth_of(value):
-            return Settled()
+            return SettledCase()
         while met < len(law.all_assumptions):
             if truth_of(assumed := law.value(law.all_assumptions[met], case, known)) is False:
-                return Settled(met)
-            if isinstance(assumed, Open):
+                return SettledCase(met)
+            if isinstance(assumed, PendingSplit):
                 value = assumed
                 break
             met += 1
         regular = (law.value(law.symbol(place), case, known) for place in terms if law.terms[place].word in REGULAR)
-        value = next((each for each in (value, *regular) if isinstance(each, Open)), value)
-        if not isinstance(value, Open):
+        value = next((each for each in (value, *regular) if isinstance(each, PendingSplit)), value)
+        if not isinstance(value, PendingSplit):
             return self._ruled_out(terms, effort, case.facts, truths, value)
         if isinstance(question := value.question, int):
             halves = [(case, truths | {question: truth}) for truth in (True, False)]
@@ -106,12 +106,12 @@ class Prover:
         if (key := (frozenset(facts := _strongest(facts)), frozenset(truths.items()))) not in self._refutations:
             if terms not in self._cells:
                 self._cells[terms] = Cells(self.law, terms)
-            attempt, tree = _Attempt(self._cells[terms], facts, truths, effort), None
+            attempt, tree = _CaseProgram(self._cells[terms], facts, truths, effort), None
             with suppress(OutOfBudget):
                 tree = attempt.refutation()
             self.degree, self.is_cut_short = max(self.degree, attempt.degree), budget.get().left < 0
             if tree is None:
-                raise Stuck(facts, truths, value.divisor if isinstance(value, Undefined) else None)
+                raise OpenCase(facts, truths, value.divisor if isinstance(value, ZeroDivisor) else None)
             self._refutations[key] = tree
         return self._refutations[key]
 
@@ -151,7 +151,7 @@ def _scale(pairs: Sequence[tuple[fmpq_mpoly, fmpq_mpoly]]) -> fmpq | None:
     return scale if shift.is_constant() and all(y == scale * x + shift for x, y in pairs) else None
 
 
-class _Attempt:
+class _CaseProgram:
     """To rule out one case, with stakes whose degree is at most ``effort`` above the least."""
 
     def __init__(self, cells: Cells, facts: Facts, truths: Mapping[int, bool], effort: int) -> None:
@@ -200,7 +200,7 @@ class _Attempt:
         """All steps at once if they are few. Otherwise none, each alone, and then the widest of each target."""
         steps, degree = search.steps(self._targets(search)), search.least_degree + extra
         with suppress(TooMany, OverflowError):
-            groups: list[Sequence[Step]] = [steps]
+            groups: list[Sequence[CombinationStep]] = [steps]
             if search.size(steps, degree) > JOINT_SIZE:
                 widest = {step.target: step for step in reversed(steps) if step.target is not None}
                 groups = [[], *([step] for step in steps), *[list(widest.values())] * (len(widest) > 1)]

@@ -17,10 +17,10 @@ from exact.theorems.always.partial import Fact
 if TYPE_CHECKING:
     from flint import fmpq_mpoly
 
-    from exact.theorems.always.cells import Cell, CellTree
+    from exact.theorems.always.cells import CellTree, OutcomeCell
 
 
-class Product(NamedTuple):
+class WeightedProduct(NamedTuple):
     """A positive weight, times some facts, times the squares of some ``roots``."""
 
     weight: Fraction
@@ -28,7 +28,7 @@ class Product(NamedTuple):
     roots: tuple[fmpq_mpoly, ...] = ()
 
 
-Sum: TypeAlias = list[Product]
+Sum: TypeAlias = list[WeightedProduct]
 
 
 class Stake(NamedTuple):
@@ -47,7 +47,7 @@ class Slack(NamedTuple):
 
 
 @dataclass
-class Settled:
+class SettledCase:
     """The claim is true in this case, or the assumption at a position is not."""
 
     unmet: int | None = None
@@ -67,8 +67,8 @@ class Incoherence:
     region: str | int | None  # "everywhere", or a class of outcomes, if that has a margin beside the conditions
     bounds: Sequence[int]
     cells: Sequence[CellTree]
-    slacks: dict[Cell, Slack]
-    empty: Mapping[Cell, Sum]
+    slacks: dict[OutcomeCell, Slack]
+    empty: Mapping[OutcomeCell, Sum]
     needs: Sequence[Fact] = ()  # that let a gamble be a bet
 
     def sums(self) -> Iterator[Sum]:
@@ -92,7 +92,7 @@ class Split:
         return used_facts(self.yes) | used_facts(self.no)
 
 
-Tree: TypeAlias = Settled | Contradiction | Incoherence | Split
+Tree: TypeAlias = SettledCase | Contradiction | Incoherence | Split
 
 
 def used_facts(tree: Tree) -> set[Fact]:
@@ -122,7 +122,7 @@ def _sum_json(products: Sum, facts: Sequence[Fact | None]) -> list[object]:
 
 
 def tree_json(tree: Tree, facts: tuple[Fact, ...] = ()) -> Json:
-    if isinstance(tree, Settled):
+    if isinstance(tree, SettledCase):
         return {} if tree.unmet is None else {"unmet": tree.unmet}
     if isinstance(tree, Contradiction):
         return {"contradiction": _sum_json(tree.products, facts)}
@@ -147,7 +147,7 @@ def _incoherence_json(leaf: Incoherence, facts: tuple[Fact, ...]) -> Json:
     def cells_json(trees: Iterable[CellTree]) -> list[Json]:
         return [_split_json(x.fact, cells_json(x.halves)) if isinstance(x, tuple) else cell_json(x) for x in trees]
 
-    def cell_json(cell: Cell) -> Json:
+    def cell_json(cell: OutcomeCell) -> Json:
         known = [*facts, *cell.facts, *cell.bounds]
         if cell in leaf.empty:
             return {"empty": _sum_json(leaf.empty[cell], known)}

@@ -9,7 +9,7 @@ from exact.core.gambles import Gamble
 from exact.core.parameters.expressions import Leaf
 from exact.core.parameters.formulas import Formula, together
 from exact.core.spaces import Space
-from exact.theorems.always.arbitrary import Arbitrary, Linear
+from exact.theorems.always.arbitrary import Arbitrary, LinearGamble
 
 NATURAL = {"lower": 1, "upper": -1}
 REGULAR = {"regular_lower": 1, "regular_upper": -1}
@@ -19,7 +19,7 @@ QUALITIES = ("desirable", "weakly_desirable", "almost_desirable")
 IN_FILES = {"infimum": "min", "supremum": "max"}
 
 
-class Unknown(Leaf):
+class ModelQuantity(Leaf):
     """The number or the truth value that a word of ``SIGNS`` or ``QUALITIES`` gives a gamble, in each model."""
 
     is_solvable = False
@@ -44,7 +44,7 @@ class Unknown(Leaf):
         return Arbitrary.of(number)
 
     @cached_property
-    def linear(self) -> tuple[Gamble, Linear] | None:
+    def linear(self) -> tuple[Gamble, LinearGamble] | None:
         """The known part of its gamble, and all parts, if one linear program can tell what values it may have."""
         if self.word not in NATURAL | EXTREMES or self.given is not None or (parts := self.gamble.linear) is None:
             return None

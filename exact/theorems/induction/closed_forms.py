@@ -16,18 +16,18 @@ from exact.numbers.rational_functions import ordered_at
 from exact.numbers.rationals import shorten
 from exact.theorems.induction.goals import Goal
 from exact.theorems.induction.guesses import unfolded, worked_out
-from exact.theorems.induction.knowledge import Knowledge, SignNeeded
-from exact.theorems.induction.rewriting import Blocks, of_sum, sums_in
+from exact.theorems.induction.knowledge import KnownSigns, SignNeeded
+from exact.theorems.induction.rewriting import BlockRewriting, of_sum, sums_in
 from exact.theorems.induction.samples import at_numbers
 from exact.theorems.induction.unknowns import Unknowns, Unsupported
-from exact.theorems.induction.values import BlockNeeded, Branch, Ledger, OrderNeeded, OutOfWork, SplitNeeded
+from exact.theorems.induction.values import BlockNeeded, Branch, OrderNeeded, OutOfWork, SplitNeeded, WorkLedger
 
 _GUESS_WORK = 100_000
 
 
-def _far_out(goal: Goal, point: Mapping[Symbol, Fraction], ledger: Ledger) -> Term:
+def _far_out(goal: Goal, point: Mapping[Symbol, Fraction], ledger: WorkLedger) -> Term:
     """The left side of the claim, in the form that it has around one point. Sums and blocks are worked out."""
-    known = Knowledge(Unknowns())
+    known = KnownSigns(Unknowns())
     while True:
         try:
             found = next(filter(None, (of_sum(goal, each, ledger) for each in sums_in(goal))), None)
@@ -38,7 +38,7 @@ def _far_out(goal: Goal, point: Mapping[Symbol, Fraction], ledger: Ledger) -> Te
             known = known.case(need.polynomial, is_nonnegative=is_nonnegative)
             continue
         except BlockNeeded as need:
-            found = next(Blocks(goal, need.term, ledger).rewritings())
+            found = next(BlockRewriting(goal, need.term, ledger).rewritings())
         if found.left.assumed or found.left.claim == goal.claim:
             raise Unsupported("no formula names the block")
         goal = found.left
@@ -66,7 +66,7 @@ def _guesses(asked: Formula, parameters: Parameters | None) -> Iterator[Term]:
     goal = Goal(whole, related("and"), related("=", plain, 0), taken=asked.names)
     far_out = None
     with suppress(SplitNeeded, OrderNeeded, Unsupported, InputError, OutOfWork), ordered_at(None):
-        found = _far_out(goal, point, Ledger(_GUESS_WORK))
+        found = _far_out(goal, point, WorkLedger(_GUESS_WORK))
         if not _has_questions(found):
             far_out = worked_out(found) or found
     if far_out is not None:

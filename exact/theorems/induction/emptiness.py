@@ -16,9 +16,9 @@ from typing import NamedTuple
 from exact.numbers.algebraic import from_flint, primitive_scale, to_flint
 from exact.numbers.rational_functions import NONNEGATIVE, POSITIVE, ZERO, RationalFunction
 from exact.solver.positivity import Condition, refutation, simple_points
-from exact.theorems.induction.knowledge import Factored, Knowledge
+from exact.theorems.induction.knowledge import Factored, KnownSigns
 from exact.theorems.induction.unknowns import Polynomial
-from exact.theorems.induction.values import Ledger
+from exact.theorems.induction.values import WorkLedger
 
 _DEPTH = 5  # combinations in a row
 _MOST_TERMS = 400
@@ -29,12 +29,12 @@ class Addend(NamedTuple):
     """A positive ``weight``, times some facts, times the square of ``root`` if there is one."""
 
     weight: Fraction
-    factors: Sequence[Fact]
+    factors: Sequence[DerivedFact]
     root: Polynomial | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Fact:
+class DerivedFact:
     """A polynomial is at least 0, or is positive if the fact is ``strict``.
 
     That is ``known`` from its factors, or it is a sum of ``addends``, or it is another fact ``rounded``.
@@ -44,7 +44,7 @@ class Fact:
     strict: bool
     known: Factored | None = None
     addends: Sequence[Addend] = ()
-    rounded: Fact | None = None
+    rounded: DerivedFact | None = None
     is_case: bool = False  # whether the branch itself says so
 
     @cached_property
@@ -52,15 +52,15 @@ class Fact:
         return list(map(int, self.polynomial.degrees()))
 
     @property
-    def premises(self) -> list[Fact]:
+    def premises(self) -> list[DerivedFact]:
         return [self.rounded] if self.rounded else [factor for addend in self.addends for factor in addend.factors]
 
 
-def _sum(*products: Sequence[Fact]) -> Fact:
+def _sum(*products: Sequence[DerivedFact]) -> DerivedFact:
     return _weighted([Addend(Fraction(1), factors) for factors in products])
 
 
-def _weighted(addends: Sequence[Addend]) -> Fact:
+def _weighted(addends: Sequence[Addend]) -> DerivedFact:
     total = 0 * next(factor.polynomial for addend in addends for factor in addend.factors)
     for weight, factors, root in addends:
         product = to_flint(weight) if root is None else to_flint(weight) * root**2
@@ -68,7 +68,7 @@ def _weighted(addends: Sequence[Addend]) -> Fact:
             product = product * factor.polynomial
         total += product
     strict = any(root is None and all(factor.strict for factor in factors) for _, factors, root in addends)
-    return Fact(total, strict, addends=addends)
+    return DerivedFact(total, strict, addends=addends)
 
 
 class Equation(NamedTuple):
@@ -80,8 +80,10 @@ class Equation(NamedTuple):
     def times(self, factor: Polynomial) -> Equation:
         return Equation(factor * self.polynomial, [(factor * own, zero) for own, zero in self.multiples])
 
-    def fact(self) -> Fact:
-        known = [Fact(x * zero, False, Factored(Fraction(1), [x, zero]), is_case=True) for x, zero in self.multiples]
+    def fact(self) -> DerivedFact:
+        known = [
+            DerivedFact(x * zero, False, Factored(Fraction(1), [x, zero]), is_case=True) for x, zero in self.multiples
+        ]
         return _sum(*([each] for each in known)) if known[1:] else known[0]
 
 
@@ -91,29 +93,29 @@ def leading(polynomial: Polynomial, place: int) -> tuple[int, Polynomial]:
     return degree, polynomial // polynomial.context().gen(place) ** degree
 
 
-class Emptiness:
+class EmptinessSearch:
     """A search on one branch. ``derived`` has all that it found to follow, the latest cases first."""
 
-    def __init__(self, known: Knowledge, ledger: Ledger) -> None:
+    def __init__(self, known: KnownSigns, ledger: WorkLedger) -> None:
         self.known, self.unknowns, self.ledger = known, known.unknowns, ledger
-        self.facts: list[Fact] = []
+        self.facts: list[DerivedFact] = []
         self.equations: list[Equation] = []
-        self.derived: list[Fact] = []
-        self._certain: dict[str, Fact | None] = {}
+        self.derived: list[DerivedFact] = []
+        self._certain: dict[str, DerivedFact | None] = {}
         for polynomial, signs in reversed(known.split.values()):
             if signs == ZERO:
                 self.equations.append(Equation(polynomial, [(polynomial**0, polynomial)]))
             else:
                 way = Fraction(1 if signs <= NONNEGATIVE else -1)
                 known_so = Factored(way, [polynomial])
-                self.facts.append(Fact(to_flint(way) * polynomial, 0 not in signs, known_so, is_case=True))
+                self.facts.append(DerivedFact(to_flint(way) * polynomial, 0 not in signs, known_so, is_case=True))
         self.given, self.given_equations = list(self.facts), list(self.equations)
 
     @property
     def given_polynomials(self) -> list[Polynomial]:
         return [each.polynomial for each in self.given_equations] + [each.polynomial for each in self.given]
 
-    def certain(self, polynomial: Polynomial) -> Fact | None:
+    def certain(self, polynomial: Polynomial) -> DerivedFact | None:
         """That a polynomial is at least 0, if its coefficients or its factors show it."""
         if (key := str(polynomial)) not in self._certain:
             self.ledger.spend(10 + len(polynomial))
@@ -123,16 +125,16 @@ class Emptiness:
                 finer = self.known.factored(RationalFunction(polynomial), is_split=True)
                 if self.known.of_factors(finer) == POSITIVE:
                     factored, signs = finer, POSITIVE
-            self._certain[key] = Fact(polynomial, 0 not in signs, factored) if signs <= NONNEGATIVE else None
+            self._certain[key] = DerivedFact(polynomial, 0 not in signs, factored) if signs <= NONNEGATIVE else None
         return self._certain[key]
 
-    def _absurd(self, fact: Fact) -> Fact | None:
+    def _absurd(self, fact: DerivedFact) -> DerivedFact | None:
         opposite = self.certain(-fact.polynomial)
         if opposite is None or not (fact.strict or opposite.strict):
             return None
         return fact if fact.addends and fact.polynomial.is_constant() else _sum([fact], [opposite])
 
-    def _tidy(self, fact: Fact) -> Fact:
+    def _tidy(self, fact: DerivedFact) -> DerivedFact:
         """With small coefficients, and rounded if all its unknowns are whole."""
         if fact.polynomial.is_constant():
             return fact
@@ -141,16 +143,18 @@ class Emptiness:
             constant = int(whole(*[0] * self.unknowns.ring.nvars()))
             common = int(1 / primitive_scale((whole - constant).coeffs()))
             if fact.strict or constant % common:
-                return Fact((whole - constant) / common + (constant - fact.strict) // common, False, rounded=fact)
+                return DerivedFact(
+                    (whole - constant) / common + (constant - fact.strict) // common, False, rounded=fact
+                )
         return fact
 
-    def _own_sign(self, place: int) -> Iterator[Fact]:
+    def _own_sign(self, place: int) -> Iterator[DerivedFact]:
         unknown = self.unknowns.ring.gen(place)
         return map(self._tidy, filter(None, map(self.certain, (unknown, -unknown))))
 
     # Equations
 
-    def _pivot(self) -> tuple[Equation, int, Fact] | None:
+    def _pivot(self) -> tuple[Equation, int, DerivedFact] | None:
         """An equation, an unknown that is linear in it, and the positive coefficient of that."""
         found = []
         for equation in self.equations:
@@ -163,7 +167,7 @@ class Emptiness:
                         found.append((rank, way, place, fact))
         return min(found, key=lambda each: each[0])[1:] if found else None
 
-    def _substitute(self, equation: Equation, place: int, coefficient: Fact) -> None:
+    def _substitute(self, equation: Equation, place: int, coefficient: DerivedFact) -> None:
         unknown = self.unknowns.ring.gen(place)
 
         def cancelling(polynomial: Polynomial) -> Equation | None:
@@ -171,7 +175,7 @@ class Emptiness:
             self.ledger.spend(len(polynomial))
             return equation.times(-top * unknown ** (degree - 1)) if degree else None
 
-        def in_fact(fact: Fact) -> Fact:
+        def in_fact(fact: DerivedFact) -> DerivedFact:
             while multiple := cancelling(fact.polynomial):
                 fact = _sum([coefficient, fact], [multiple.fact()])
             return fact
@@ -185,10 +189,10 @@ class Emptiness:
         self.facts = list(map(in_fact, [*self.facts, *self._own_sign(place)]))
         self.equations = [each for each in map(in_equation, self.equations) if not each.polynomial.is_zero()]
 
-    def _both_ways(self, equation: Equation) -> list[Fact]:
+    def _both_ways(self, equation: Equation) -> list[DerivedFact]:
         return [self._tidy(each.fact()) for each in (equation, equation.times(-(equation.polynomial**0)))]
 
-    def _without_equations(self) -> Fact | None:
+    def _without_equations(self) -> DerivedFact | None:
         while True:
             for above, below in map(self._both_ways, self.equations):
                 if found := self._absurd(above) or self._absurd(below) or self._absurd(_sum([above], [below])):
@@ -201,7 +205,7 @@ class Emptiness:
 
     # Inequalities
 
-    def _combinations(self, fact: Fact) -> Iterator[Fact]:
+    def _combinations(self, fact: DerivedFact) -> Iterator[DerivedFact]:
         places = self.unknowns.places(fact.polynomial)
         special = [place for place in places if not self.unknowns.made[place].is_parameter]
         for place in [*reversed(special), *(place for place in reversed(places) if place not in special)]:
@@ -216,7 +220,7 @@ class Emptiness:
                 if theirs and (gap := self.certain(self.unknowns.ring.gen(place) ** (degree - lower))):
                     yield _sum([theirs, fact], [mine, gap, other])
 
-    def by_elimination(self, most: int) -> Fact | None:
+    def by_elimination(self, most: int) -> DerivedFact | None:
         """A contradiction, from at most so many combinations."""
         if found := self._without_equations():
             return found
@@ -242,7 +246,7 @@ class Emptiness:
                     waiting += [(combined, depth + 1)] * (depth < _DEPTH)
         return None
 
-    def by_products(self) -> Fact | None:
+    def by_products(self) -> DerivedFact | None:
         """A contradiction by products and squares. It follows ``by_elimination``."""
         places = self.unknowns.places(*(fact.polynomial for fact in self.facts))
         facts = [*self.facts, *(fact for place in places for fact in self._own_sign(place))]

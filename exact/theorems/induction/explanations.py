@@ -8,8 +8,8 @@ from itertools import islice
 from exact.core.parameters.expressions import written
 from exact.core.terms import Term
 from exact.numbers.rationals import shorten, text
-from exact.theorems.induction.emptiness import Addend, Fact
-from exact.theorems.induction.goals import Proof, Rule, Signed
+from exact.theorems.induction.emptiness import Addend, DerivedFact
+from exact.theorems.induction.goals import Proof, ProofRule, SignTree
 from exact.theorems.induction.problems import WholeProblem
 from exact.theorems.induction.unknowns import Polynomial, Unknowns
 from exact.theorems.induction.writing import in_order
@@ -37,7 +37,7 @@ def _shown(term: object) -> str:
 
 
 def _rules(proof: Proof) -> Iterator[str]:
-    if isinstance(proof, Rule):
+    if isinstance(proof, ProofRule):
         yield proof.name
         yield from (name for case in proof.cases for name in _rules(case))
 
@@ -72,11 +72,11 @@ def _indented(heading: str, lines: Iterator[str]) -> Iterator[str]:
 
 def _is_direct(proof: Proof) -> bool:
     """Whether no branch of it needs a contradiction."""
-    return isinstance(proof, Signed) and not proof.contradiction and all(map(_is_direct, proof.cases))
+    return isinstance(proof, SignTree) and not proof.contradiction and all(map(_is_direct, proof.cases))
 
 
 def _lines(proof: Proof) -> Iterator[str]:
-    if isinstance(proof, Signed):
+    if isinstance(proof, SignTree):
         yield from _branches(proof)
         if _is_direct(proof):
             yield "Working out both sides shows it."
@@ -104,7 +104,7 @@ def _lines(proof: Proof) -> Iterator[str]:
         yield from _lines(cases[0])
 
 
-def _split(name: str, proof: Rule) -> Iterator[str]:
+def _split(name: str, proof: ProofRule) -> Iterator[str]:
     start, period = proof.arguments["start"], proof.arguments["period"]
     assert isinstance(start, int) and isinstance(period, int)
     if start > 1 and all(map(_is_direct, proof.cases[:start])):
@@ -117,7 +117,7 @@ def _split(name: str, proof: Rule) -> Iterator[str]:
         yield from _indented(f"With {later} for {name}:", _lines(case))
 
 
-def _rewriting(term: str, proof: Rule) -> tuple[str, str]:
+def _rewriting(term: str, proof: ProofRule) -> tuple[str, str]:
     """What the first case shows, and what the second one then takes for the term."""
     shown = {key: _shown(value) for key, value in proof.arguments.items()}
     name = shown["name"]
@@ -133,7 +133,7 @@ def _rewriting(term: str, proof: Rule) -> tuple[str, str]:
     return opening, f"Let {name} be the number of blocks that end before the index of {term}:"
 
 
-def _bound(asked: str, proof: Rule) -> str:
+def _bound(asked: str, proof: ProofRule) -> str:
     arguments = proof.arguments
     if proof.name == "mixture":
         urns = f"{_shown(arguments['points'])[1:-1]}, with the weights {_shown(arguments['weights'])}"
@@ -142,7 +142,7 @@ def _bound(asked: str, proof: Rule) -> str:
     return f"For some urn {_shown(arguments['names'])}, the expectation of the gamble{bets} reaches {asked}."
 
 
-def _branches(proof: Signed) -> Iterator[str]:
+def _branches(proof: SignTree) -> Iterator[str]:
     """Each contradiction. On the other branches the statement is plainly true."""
     if proof.contradiction:
         yield "It could fail only in a case like this, which is impossible:"
@@ -158,10 +158,10 @@ def _inequality(unknowns: Unknowns, polynomial: Polynomial, *, strict: bool) -> 
     return (" > " if strict else " >= ").join(sides)
 
 
-def _derivation(unknowns: Unknowns, contradiction: Fact) -> Iterator[str]:
+def _derivation(unknowns: Unknowns, contradiction: DerivedFact) -> Iterator[str]:
     """A fact that its coefficients show is written where it is used. Each other one gets a number."""
     known, derived = in_order(contradiction)
-    labels: dict[Fact, str] = {}
+    labels: dict[DerivedFact, str] = {}
 
     def addend(part: Addend) -> str:
         factors = [labels[fact] for fact in part.factors if labels[fact] != "[1]"]

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from exact.core.parameters.expressions import parameter
 from exact.core.parameters.whole import related
 from exact.core.terms import Apply, Binder, Symbol, Term, fold, substituted
-from exact.theorems.induction.emptiness import Fact
+from exact.theorems.induction.emptiness import DerivedFact
 from exact.theorems.induction.knowledge import Factored
 from exact.theorems.induction.unknowns import Polynomial, Unknowns
 
@@ -69,7 +69,7 @@ class Goal:
 
 
 @dataclass(frozen=True)
-class Rule:
+class ProofRule:
     """A rule by its ``name``, which is also the key of its main argument, with the proofs of its ``cases``."""
 
     name: str
@@ -78,14 +78,14 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Signed:
+class SignTree:
     """A node in a tree of signs. It has ``cases`` on the sign of a polynomial, or a ``contradiction``, or neither."""
 
     unknowns: Unknowns
     products: Sequence[Factored] = ()
     polynomial: Polynomial | None = None
-    cases: Sequence[Signed] = field(default_factory=tuple)
-    contradiction: Fact | None = None
+    cases: Sequence[SignTree] = field(default_factory=tuple)
+    contradiction: DerivedFact | None = None
 
 
-Proof: TypeAlias = Rule | Signed
+Proof: TypeAlias = ProofRule | SignTree

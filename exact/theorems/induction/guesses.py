@@ -15,7 +15,7 @@ from exact.core.parameters.whole import applied, related
 from exact.core.terms import Apply, Binder, Binding, Constant, Sort, Symbol, Term, fold, free_symbols, number, walk
 from exact.numbers.algebraic import to_flint
 from exact.numbers.rational_functions import NEGATIVE, NONNEGATIVE
-from exact.theorems.induction.emptiness import Emptiness
+from exact.theorems.induction.emptiness import EmptinessSearch
 from exact.theorems.induction.goals import Goal
 from exact.theorems.induction.knowledge import SignNeeded
 from exact.theorems.induction.unknowns import Polynomial, Unknown, Unsupported, by_coefficients
@@ -28,7 +28,7 @@ _MOST_PARTS = 120  # of a term whose closed form is looked for
 _HIGHEST_POWER = 12
 
 
-def is_treated(goal: Goal, found: Emptiness, word: str, unknown: Unknown) -> bool:
+def is_treated(goal: Goal, found: EmptinessSearch, word: str, unknown: Unknown) -> bool:
     """Whether the goal assumes something of this kind about the unknown already."""
     branch = Branch(goal.whole, found.known.copy(), found.ledger)
     for term in (term for its, term in goal.treated if its == word):
@@ -43,7 +43,7 @@ def is_treated(goal: Goal, found: Emptiness, word: str, unknown: Unknown) -> boo
 # Polynomials
 
 
-def is_mostly_negative(found: Emptiness, polynomial: Polynomial) -> bool:
+def is_mostly_negative(found: EmptinessSearch, polynomial: Polynomial) -> bool:
     """Whether it seems to be negative wherever its whole parameters are all large."""
     random, made = Random(0), found.unknowns.made
     for _ in range(24):
@@ -65,7 +65,7 @@ def negative_from(polynomial: Polynomial, place: int, most: int) -> int:
     return bisect_left(range(most + 1), True, lo=1, key=is_enough)
 
 
-def stronger(found: Emptiness, growing: Sequence[Unknown]) -> Iterator[Term]:
+def stronger(found: EmptinessSearch, growing: Sequence[Unknown]) -> Iterator[Term]:
     """Lemmas that induction may reach where the goal itself is out of reach.
 
     A power may stay on one side of 1. A bound on a sum may hold with some room to spare, which shrinks like ``1/n``.

@@ -32,7 +32,7 @@ class Factored(NamedTuple):
         return applied("/", top, applied("*", *map(unknowns.term, self.below))) if self.below else top
 
 
-class Knowledge:
+class KnownSigns:
     """``own`` has the signs of unknowns by place, and ``split`` those of polynomials on which cases were made.
 
     ``noted`` has each value whose sign was read off its factors. The proof must name those.
@@ -44,12 +44,12 @@ class Knowledge:
         self.split: dict[str, tuple[Polynomial, Signs]] = {}
         self.noted: dict[tuple[str, Signs], Factored] = {}
 
-    def copy(self) -> Knowledge:
-        other = Knowledge(self.unknowns)
+    def copy(self) -> KnownSigns:
+        other = KnownSigns(self.unknowns)
         other.own, other.split, other.noted = dict(self.own), dict(self.split), dict(self.noted)
         return other
 
-    def inside(self) -> Knowledge:
+    def inside(self) -> KnownSigns:
         """For the step of a recursion. What is learned there is dropped, but what is noted stays."""
         other = self.copy()
         other.noted = self.noted
@@ -58,7 +58,7 @@ class Knowledge:
     def learn(self, place: int, signs: Signs) -> None:
         self.own[place] = self.own.get(place, ANY_SIGN) & signs
 
-    def case(self, polynomial: Polynomial, *, is_nonnegative: bool) -> Knowledge:
+    def case(self, polynomial: Polynomial, *, is_nonnegative: bool) -> KnownSigns:
         other, signs = self.copy(), NONNEGATIVE if is_nonnegative else NEGATIVE
         if polynomial.leading_coefficient() < 0:
             polynomial, signs = -polynomial, product_of([signs, NEGATIVE])

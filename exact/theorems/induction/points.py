@@ -15,16 +15,16 @@ from exact.errors import InconsistentError, InputError, LimitError
 from exact.numbers.rationals import rational, text
 from exact.theorems.induction.problems import Point, WholeProblem
 from exact.theorems.induction.samples import at_numbers, offsets, real_values
-from exact.theorems.induction.search import Room, Search
+from exact.theorems.induction.search import InductionSearch, NestingLeft
 from exact.theorems.induction.unknowns import Unsupported
-from exact.theorems.induction.values import Ledger, OutOfWork
+from exact.theorems.induction.values import OutOfWork, WorkLedger
 
 _MOST_REALS = 60  # that are tried at each whole point
 _MOST_PROVED = 60  # whole points before a failure, at each of which a proof for all real values is looked for
 _FARTHEST = 64  # doublings
 
 
-class Failure(NamedTuple):
+class FailingPoint(NamedTuple):
     """A ``point`` at which the statement is false. If it ``is_least``, it is true at all earlier whole values."""
 
     point: Point
@@ -35,7 +35,7 @@ def place(point: Point) -> str:
     return ", ".join(f"{name.name} = {text(value)}" for name, value in point.items())
 
 
-class Scan:
+class CounterexampleScan:
     """Goes through the whole values: by how far they are past their first ones in all, then by each in turn."""
 
     def __init__(self, problem: WholeProblem, claim: Term) -> None:
@@ -46,13 +46,13 @@ class Scan:
         self.is_inhabited = False
         self.last: Point = {}
 
-    def _whole_point(self, steps: Sequence[int], ledger: Ledger) -> Point:
+    def _whole_point(self, steps: Sequence[int], ledger: WorkLedger) -> Point:
         point: dict[Symbol, Fraction] = {}
         for (name, first), step in zip(self._problem.whole.items(), steps):
             point[name] = rational(at_numbers(ledger).value(first, point)) + step
         return point
 
-    def _failing(self, steps: Sequence[int], ledger: Ledger) -> Point | None:
+    def _failing(self, steps: Sequence[int], ledger: WorkLedger) -> Point | None:
         whole, branch, tried = self._whole_point(steps, ledger), at_numbers(ledger), 0
         for reals in self._reals:
             point = {**whole, **dict(zip(self._problem.real, reals))}
@@ -74,7 +74,7 @@ class Scan:
 
     def onwards(self, work: int) -> Point | None:
         """The next point that fails, within so much work."""
-        ledger = Ledger(work)
+        ledger = WorkLedger(work)
         with suppress(OutOfWork):
             for steps in islice(offsets(len(self._problem.whole)), self.passed, None):
                 if (point := self._failing(steps, ledger)) is not None:
@@ -84,7 +84,7 @@ class Scan:
 
     def far_out(self, work: int) -> Point | None:
         """A point that fails, among values that double. Bisection then brings it next to one that does not."""
-        ledger, size, found = Ledger(work), len(self._problem.whole), None
+        ledger, size, found = WorkLedger(work), len(self._problem.whole), None
         directions = [[int(place == own) for place in range(size)] for own in range(size)] + [[1] * size] * (size > 1)
         with suppress(OutOfWork):
             for high, way in ((2**turn, way) for turn in range(_FARTHEST) for way in directions):
@@ -98,18 +98,20 @@ class Scan:
                     break
         return found
 
-    def least(self, point: Point, work: int) -> Failure:
+    def least(self, point: Point, work: int) -> FailingPoint:
         """For a point from ``onwards``. Only some real values were tried before it, so the others need a proof."""
         if not self._problem.real:
-            return Failure(point, is_least=True)
+            return FailingPoint(point, is_least=True)
         if self.passed > _MOST_PROVED:
-            return Failure(point, is_least=False)
-        ledger, goal = Ledger(work), self._problem.goal(self._claim)
+            return FailingPoint(point, is_least=False)
+        ledger, goal = WorkLedger(work), self._problem.goal(self._claim)
         with suppress(OutOfWork):
             for steps in islice(offsets(len(self._problem.whole)), self.passed):
                 pairs = zip(self._problem.whole, map(number, steps))
-                if not Search(ledger).prove(reduce(lambda goal, pair: goal.at(*pair), pairs, goal), Room(0)):
+                if not InductionSearch(ledger).prove(
+                    reduce(lambda goal, pair: goal.at(*pair), pairs, goal), NestingLeft(0)
+                ):
                     break
             else:
-                return Failure(point, is_least=True)
-        return Failure(point, is_least=False)
+                return FailingPoint(point, is_least=True)
+        return FailingPoint(point, is_least=False)

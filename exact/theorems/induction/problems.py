@@ -13,7 +13,7 @@ from exact.core.parameters.whole import applied, related
 from exact.core.terms import Symbol, Term, number, substituted
 from exact.numbers.rationals import text
 from exact.theorems.induction.goals import Goal, Proof
-from exact.theorems.induction.values import Ledger
+from exact.theorems.induction.values import WorkLedger
 from exact.theorems.induction.writing import Writer
 
 Point = Mapping[Symbol, Fraction]
@@ -42,7 +42,9 @@ class WholeProblem:
         statement = related("and", *self.firsts, *self.conditions, claim)
         return Goal(frozenset(), related("and"), substituted(statement, {x: number(point[x]) for x in point}))
 
-    def certificate(self, every: bool, holds: bool, proof: Proof, point: Point | None, ledger: Ledger) -> Certificate:
+    def certificate(
+        self, every: bool, holds: bool, proof: Proof, point: Point | None, ledger: WorkLedger
+    ) -> Certificate:
         writer = Writer()
         problem = {
             "kind": f"induction.{'every' if every else 'some'}",

@@ -18,10 +18,10 @@ from exact.numbers.rationals import rational
 from exact.sequences.questions import Letters
 from exact.theorems.induction import guesses
 from exact.theorems.induction.goals import Goal
-from exact.theorems.induction.knowledge import Knowledge, SignNeeded
+from exact.theorems.induction.knowledge import KnownSigns, SignNeeded
 from exact.theorems.induction.samples import Samples, at_numbers
 from exact.theorems.induction.unknowns import Unknowns, Unsupported
-from exact.theorems.induction.values import BlockNeeded, Branch, Ledger, OrderNeeded, SplitNeeded, question_of
+from exact.theorems.induction.values import BlockNeeded, Branch, OrderNeeded, SplitNeeded, WorkLedger, question_of
 
 _LONGEST_PERIOD = 12  # of the items of a sum
 _MOST_PIECES = 3  # signs inside each other, on which the form of an item depends
@@ -57,7 +57,7 @@ def sums_in(goal: Goal) -> list[Binder]:
     return list(dict.fromkeys(part for part in parts if part.binding is Binding.SUM))
 
 
-def of_sum(goal: Goal, term: Binder, ledger: Ledger) -> Rewriting | None:
+def of_sum(goal: Goal, term: Binder, ledger: WorkLedger) -> Rewriting | None:
     assert term.domain is not None
     (first, last), (wider, name) = term.domain.parts, goal.with_new(term.symbols[0].name)
     span, item = applied("-", last, first), substituted(term.body, {term.symbols[0]: applied("+", first, name)})
@@ -76,7 +76,7 @@ def of_sum(goal: Goal, term: Binder, ledger: Ledger) -> Rewriting | None:
             wider.showing(are_whole, related(">=", span, 0), related("implies", is_inside, is_so)),
             goal.rewritten(term, applied("+", *parts)),
         )
-    if (closed := _Summing(wider, name, ledger).closed_form(item)) is None:
+    if (closed := _SumGuesser(wider, name, ledger).closed_form(item)) is None:
         return None
     total = applied("cases", related(">=", span, 0), substituted(closed, {name: applied("+", span, 1)}), 0)
     return Rewriting(
@@ -86,16 +86,16 @@ def of_sum(goal: Goal, term: Binder, ledger: Ledger) -> Rewriting | None:
     )
 
 
-class _Summing:
+class _SumGuesser:
     """Guesses the sum of some items, as ``name`` goes from 0 to just below ``name``."""
 
-    def __init__(self, goal: Goal, name: Symbol, ledger: Ledger) -> None:
+    def __init__(self, goal: Goal, name: Symbol, ledger: WorkLedger) -> None:
         self._whole, self._name, self._ledger = goal.whole, name, ledger
 
     def closed_form(self, item: Term) -> Term | None:
         """It may raise that another parameter needs cases."""
         try:
-            return self._in_pieces(item, Knowledge(Unknowns()), _MOST_PIECES)
+            return self._in_pieces(item, KnownSigns(Unknowns()), _MOST_PIECES)
         except (Unsupported, InputError, BlockNeeded, OrderNeeded):
             return self._of(guesses.unfolded(item))
 
@@ -106,7 +106,7 @@ class _Summing:
     def _at(self, term: Term, value: Term) -> Term:
         return substituted(term, {self._name: value})
 
-    def _in_pieces(self, item: Term, known: Knowledge, depth: int) -> Term | None:
+    def _in_pieces(self, item: Term, known: KnownSigns, depth: int) -> Term | None:
         try:
             return self._by_remainders(item, known)
         except SignNeeded as need:
@@ -131,7 +131,7 @@ class _Summing:
         turn = applied("min", self._name, applied("max", turn, 0))
         return applied("+", self._at(early, turn), applied("-", late, self._at(late, turn)))
 
-    def _by_remainders(self, item: Term, known: Knowledge) -> Term | None:
+    def _by_remainders(self, item: Term, known: KnownSigns) -> Term | None:
         name, period = self._name, 1
         while True:
             try:
@@ -155,10 +155,10 @@ class _Summing:
 # Blocks
 
 
-class Blocks:
+class BlockRewriting:
     """The ways to work out a question about a sequence in the block that holds its index."""
 
-    def __init__(self, goal: Goal, term: Term, ledger: Ledger) -> None:
+    def __init__(self, goal: Goal, term: Term, ledger: WorkLedger) -> None:
         question = question_of(term)
         assert isinstance(question, Letters)
         self._goal, self._term, self._question, self._ledger = goal, term, question, ledger
@@ -169,7 +169,7 @@ class Blocks:
         self._length, self._total = map(self._summed, (self._each.length, self._each.total))
 
     def _summed(self, item: Term) -> Term:
-        if (closed := _Summing(self._wider, self._name, self._ledger).closed_form(item)) is not None:
+        if (closed := _SumGuesser(self._wider, self._name, self._ledger).closed_form(item)) is not None:
             return closed
         index = bound_name("i").term
         assert isinstance(index, Symbol)
@@ -218,7 +218,7 @@ class Blocks:
 
     def _constant(self, term: Term) -> Fraction | None:
         with suppress(SignNeeded, SplitNeeded, OrderNeeded, BlockNeeded, Unsupported, InputError):
-            value = Branch(self._wider.whole, Knowledge(Unknowns()), self._ledger).value(term, {})
+            value = Branch(self._wider.whole, KnownSigns(Unknowns()), self._ledger).value(term, {})
             return value if isinstance(value, Fraction) else None
         return None
 

@@ -15,7 +15,7 @@ from exact.core.parameters.whole import is_varying_count
 from exact.core.terms import Constant, Term, fold
 from exact.theorems.induction.gaps import between_whole_numbers
 from exact.theorems.induction.verdicts import decided
-from exact.theorems.urns import Draws
+from exact.theorems.urns import UrnExpectation
 
 OverReals = Callable[[Statement], Verdict]
 
@@ -27,7 +27,7 @@ _MIXED = (
 def _with_arguments(node: Term, parts: list[Term]) -> Term:
     """MuHy at counts that are whole by their form, or an average, as a question whose arguments a proof can change."""
     ask = node.value.ask if isinstance(node, Constant) and isinstance(node.value, Question) else None
-    if isinstance(ask, Draws) and all(is_varying_count(each) or not each.names for each in ask.counts):
+    if isinstance(ask, UrnExpectation) and all(is_varying_count(each) or not each.names for each in ask.counts):
         return ask.on_whole_urn(*ask.counts).term
     if isinstance(ask, partial) and ask.func.__name__ in ("average", "has"):
         found: Symbolic = getattr(ask.args[0].formula, ask.func.__name__)(**ask.keywords)

@@ -13,9 +13,9 @@ from exact.errors import InputError
 from exact.numbers.rational_functions import Element
 from exact.solver.positivity import SIMPLE
 from exact.theorems.induction.goals import Goal
-from exact.theorems.induction.knowledge import Knowledge
+from exact.theorems.induction.knowledge import KnownSigns
 from exact.theorems.induction.unknowns import Unknowns
-from exact.theorems.induction.values import Branch, Ledger
+from exact.theorems.induction.values import Branch, WorkLedger
 
 Values = Mapping[Symbol, Fraction]
 
@@ -23,9 +23,9 @@ _REALS = (*SIMPLE, *map(Fraction, ("10", "1/100", "99/100", "100", "-10")))
 _STEPS = (*range(12), 14, 17, 20, 25, 31, 40, 60)
 
 
-def at_numbers(ledger: Ledger) -> Branch:
+def at_numbers(ledger: WorkLedger) -> Branch:
     """What evaluates terms whose parameters all have values."""
-    return Branch(frozenset(), Knowledge(Unknowns()), ledger)
+    return Branch(frozenset(), KnownSigns(Unknowns()), ledger)
 
 
 def offsets(size: int) -> Iterator[tuple[int, ...]]:
@@ -52,7 +52,7 @@ def real_values(size: int, most: int) -> list[tuple[Fraction, ...]]:
 class Samples:
     """Some points in the scope of a goal."""
 
-    def __init__(self, goal: Goal, ledger: Ledger) -> None:
+    def __init__(self, goal: Goal, ledger: WorkLedger) -> None:
         self._goal, self._branch = goal, at_numbers(ledger)
 
     def _is_true(self, statement: Term, point: Mapping[Symbol, Element]) -> bool:

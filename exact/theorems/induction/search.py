@@ -16,13 +16,13 @@ from exact.errors import InconsistentError, LimitError
 from exact.numbers.algebraic import from_flint
 from exact.numbers.rational_functions import RationalFunction
 from exact.theorems.induction import guesses, rewriting, urns
-from exact.theorems.induction.emptiness import Emptiness, Fact
-from exact.theorems.induction.goals import Goal, Proof, Rule, Signed
-from exact.theorems.induction.knowledge import Knowledge, SignNeeded
+from exact.theorems.induction.emptiness import DerivedFact, EmptinessSearch
+from exact.theorems.induction.goals import Goal, Proof, ProofRule, SignTree
+from exact.theorems.induction.knowledge import KnownSigns, SignNeeded
 from exact.theorems.induction.rewriting import Rewriting
 from exact.theorems.induction.samples import Samples
 from exact.theorems.induction.unknowns import Polynomial, Unknown, Unknowns, Unsupported
-from exact.theorems.induction.values import BlockNeeded, Branch, Ledger, OrderNeeded, SplitNeeded, Undefined
+from exact.theorems.induction.values import BlockNeeded, Branch, OrderNeeded, SplitNeeded, Undefined, WorkLedger
 
 MAX_CASES = 2000  # of one split
 _QUICK, _THOROUGH = 12, 150  # combinations that are tried on a new branch, and on one where the goal is false
@@ -32,14 +32,14 @@ _MOST_SPLITS = 14  # in a row
 Attempt = Callable[[], Proof | None]
 
 
-class Open(Exception):
+class OpenBranch(Exception):
     """A branch on which the goal is false or undefined, and which is not shown to be empty."""
 
-    def __init__(self, found: Emptiness) -> None:
+    def __init__(self, found: EmptinessSearch) -> None:
         self.found = found
 
 
-class Room(NamedTuple):
+class NestingLeft(NamedTuple):
     """How many more ``inductions`` and ``splits`` may stand inside each other.
 
     No induction starts in the step of one. The proof of a lemma has no lemma before its own induction.
@@ -51,34 +51,34 @@ class Room(NamedTuple):
     is_lemma: bool = False
 
 
-class Search:
+class InductionSearch:
     """``past_methods`` says, for a report, what was past the methods."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: WorkLedger) -> None:
         self.ledger = ledger
         self.past_methods: dict[str, None] = {}
 
-    def prove(self, goal: Goal, room: Room) -> Proof | None:
+    def prove(self, goal: Goal, room: NestingLeft) -> Proof | None:
         try:
-            return self._by_signs(goal, Knowledge(Unknowns()), 0)
+            return self._by_signs(goal, KnownSigns(Unknowns()), 0)
         except SplitNeeded as need:
             return self._split(goal, room, need.name, need.start, need.period)
         except OrderNeeded as need:
             return self._compare(goal, room, need.first, need.second)
         except BlockNeeded as need:
             term = need.term
-            found = self._rewriting(goal, room, lambda: rewriting.Blocks(goal, term, self.ledger).rewritings())
+            found = self._rewriting(goal, room, lambda: rewriting.BlockRewriting(goal, term, self.ledger).rewritings())
             return found or self._each_value(goal, room)
         except (Unsupported, LimitError, InconsistentError) as error:
             if found := self._without_sum(goal, room):
                 return found
             self.past_methods[str(error)] = None
             return self._each_value(goal, room)
-        except Open as branch:
+        except OpenBranch as branch:
             attempts = self._attempts(goal, room, branch.found)
         return next(filter(None, (attempt() for attempt in attempts)), None)
 
-    def _by_signs(self, goal: Goal, known: Knowledge, noted: int) -> Signed:
+    def _by_signs(self, goal: Goal, known: KnownSigns, noted: int) -> SignTree:
         """The first ``noted`` products are named further up."""
         needed, is_true = None, False
         try:
@@ -87,37 +87,37 @@ class Search:
             needed = need.polynomial
         except Undefined:
             pass
-        node = Signed(known.unknowns, list(known.noted.values())[noted:])
+        node = SignTree(known.unknowns, list(known.noted.values())[noted:])
         if needed is not None:
             cases = [self._case(goal, known.case(needed, is_nonnegative=side)) for side in (True, False)]
             return replace(node, polynomial=needed, cases=cases)
         if is_true:
             return node
-        found = Emptiness(known, self.ledger)
+        found = EmptinessSearch(known, self.ledger)
         if contradiction := found.by_elimination(_THOROUGH) or found.by_products():
             return replace(node, contradiction=contradiction)
-        raise Open(found)
+        raise OpenBranch(found)
 
-    def _case(self, goal: Goal, known: Knowledge) -> Signed:
-        if contradiction := Emptiness(known, self.ledger).by_elimination(_QUICK):
-            return Signed(known.unknowns, contradiction=contradiction)
+    def _case(self, goal: Goal, known: KnownSigns) -> SignTree:
+        if contradiction := EmptinessSearch(known, self.ledger).by_elimination(_QUICK):
+            return SignTree(known.unknowns, contradiction=contradiction)
         return self._by_signs(goal, known, len(known.noted))
 
     # The rules
 
-    def _rule(self, arguments: dict[str, object], cases: Sequence[Attempt]) -> Rule | None:
+    def _rule(self, arguments: dict[str, object], cases: Sequence[Attempt]) -> ProofRule | None:
         """The last case is the hardest, so it is tried first."""
         proofs = []
         for case in reversed(cases):
             if (proof := case()) is None:
                 return None
             proofs.append(proof)
-        return Rule(next(iter(arguments)), arguments, proofs[::-1])
+        return ProofRule(next(iter(arguments)), arguments, proofs[::-1])
 
-    def _at(self, goal: Goal, room: Room, name: Symbol, value: Term) -> Attempt:
+    def _at(self, goal: Goal, room: NestingLeft, name: Symbol, value: Term) -> Attempt:
         return lambda: self.prove(goal.at(name, value), room)
 
-    def _split(self, goal: Goal, room: Room, name: Symbol, start: int, period: int = 1) -> Rule | None:
+    def _split(self, goal: Goal, room: NestingLeft, name: Symbol, start: int, period: int = 1) -> ProofRule | None:
         if not room.splits or start + period > MAX_CASES:
             return None
         at = partial(self._at, goal, room._replace(splits=room.splits - 1), name)
@@ -125,15 +125,15 @@ class Search:
         arguments = {"split": name, "start": start, "period": period}
         return self._rule(arguments, [*map(at, map(number, range(start))), *map(at, later)])
 
-    def _compare(self, goal: Goal, room: Room, first: Symbol, second: Symbol) -> Rule | None:
+    def _compare(self, goal: Goal, room: NestingLeft, first: Symbol, second: Symbol) -> ProofRule | None:
         if not room.splits:
             return None
         at = partial(self._at, goal, room._replace(splits=room.splits - 1))
         cases = [at(first, applied("+", first, second)), at(second, applied("+", second, first, 1))]
         return self._rule({"compare": [first, second]}, cases)
 
-    def _induction(self, goal: Goal, room: Room, name: Symbol) -> Rule | None:
-        inner = Room(room.inductions - 1, room.splits)
+    def _induction(self, goal: Goal, room: NestingLeft, name: Symbol) -> ProofRule | None:
+        inner = NestingLeft(room.inductions - 1, room.splits)
         step = goal.at(name, applied("+", name, 1)).assuming(goal.statement)
         cases: list[Attempt] = [
             self._at(goal, inner, name, number(0)),
@@ -141,14 +141,14 @@ class Search:
         ]
         return self._rule({"induction": name}, cases)
 
-    def _lemma(self, goal: Goal, room: Room, lemma: Term) -> Rule | None:
+    def _lemma(self, goal: Goal, room: NestingLeft, lemma: Term) -> ProofRule | None:
         """The lemma has its own induction. What follows it has one fewer, so that lemmas come to an end."""
         rest = partial(self.prove, goal.assuming(lemma), room._replace(inductions=room.inductions - 1))
-        own = partial(self.prove, goal.showing(lemma), Room(room.inductions, is_lemma=True))
+        own = partial(self.prove, goal.showing(lemma), NestingLeft(room.inductions, is_lemma=True))
         found = self._rule({"lemma": lemma}, [rest, own])
         return found and replace(found, cases=found.cases[::-1])
 
-    def _bounded(self, goal: Goal, room: Room, find: Callable[[], urns.Bound]) -> Rule | None:
+    def _bounded(self, goal: Goal, room: NestingLeft, find: Callable[[], urns.Bound]) -> ProofRule | None:
         try:
             bound = find()
         except SplitNeeded as need:
@@ -160,12 +160,14 @@ class Search:
             return None
         return self._rule(bound.arguments, [partial(self.prove, bound.goal, room)])
 
-    def _rewriting(self, goal: Goal, room: Room, find: Callable[[], Iterable[Rewriting | None]]) -> Rule | None:
+    def _rewriting(
+        self, goal: Goal, room: NestingLeft, find: Callable[[], Iterable[Rewriting | None]]
+    ) -> ProofRule | None:
         try:
             for each in filter(None, find()):
                 if each.left.claim == goal.claim:  # the term is in the scope, which no rule changes
                     break
-                own = partial(self.prove, each.justifies, Room(room.inductions))
+                own = partial(self.prove, each.justifies, NestingLeft(room.inductions))
                 if found := self._rule(each.arguments, [partial(self.prove, each.left, room), own]):
                     return replace(found, cases=found.cases[::-1])
         except SplitNeeded as need:
@@ -174,12 +176,12 @@ class Search:
             self.past_methods[str(error)] = None
         return None
 
-    def _without_sum(self, goal: Goal, room: Room) -> Rule | None:
+    def _without_sum(self, goal: Goal, room: NestingLeft) -> ProofRule | None:
         """A closed form is put for the first sum that seems to have one."""
         found = (rewriting.of_sum(goal, term, self.ledger) for term in rewriting.sums_in(goal))
         return self._rewriting(goal, room, lambda: islice(filter(None, found), 1))
 
-    def _each_value(self, goal: Goal, room: Room) -> Rule | None:
+    def _each_value(self, goal: Goal, room: NestingLeft) -> ProofRule | None:
         """If the scope ends, each value in it may be tried."""
         for name in self._whole_in(goal, goal.scope):
             if end := Samples(goal, self.ledger).end_of(name, MAX_CASES):
@@ -188,7 +190,7 @@ class Search:
 
     # Which rule to try
 
-    def _attempts(self, goal: Goal, room: Room, found: Emptiness) -> Iterator[Attempt]:
+    def _attempts(self, goal: Goal, room: NestingLeft, found: EmptinessSearch) -> Iterator[Attempt]:
         unknowns = found.unknowns
         special = [unknown for unknown in unknowns.within(*found.given_polynomials) if not unknown.is_parameter]
         if (pair := _tied_pair(goal, self.ledger)) and free_symbols(goal.claim).issuperset(pair):
@@ -217,7 +219,9 @@ class Search:
             )
         yield partial(self._each_value, goal, room)
 
-    def _inductions(self, goal: Goal, room: Room, found: Emptiness, growing: list[Unknown]) -> Iterator[Attempt]:
+    def _inductions(
+        self, goal: Goal, room: NestingLeft, found: EmptinessSearch, growing: list[Unknown]
+    ) -> Iterator[Attempt]:
         names = self._whole_in(goal, applied("+", *(unknown.term for unknown in growing)))
         if not room.is_step and not goal.assumed:
             yield from (partial(self._induction, goal, room, name) for name in names)
@@ -253,9 +257,9 @@ class Search:
         return sorted((symbol for symbol in free_symbols(term) if symbol.name in goal.whole), key=repr)
 
 
-def _tied_pair(goal: Goal, ledger: Ledger) -> tuple[Symbol, Symbol] | None:
+def _tied_pair(goal: Goal, ledger: WorkLedger) -> tuple[Symbol, Symbol] | None:
     """Two whole parameters that a linear condition of the scope compares, as in ``k <= n``."""
-    known = Knowledge(Unknowns())
+    known = KnownSigns(Unknowns())
     try:
         Branch(goal.whole, known, ledger).truth(goal.scope, {})
     except SignNeeded as need:
@@ -265,7 +269,7 @@ def _tied_pair(goal: Goal, ledger: Ledger) -> tuple[Symbol, Symbol] | None:
     return None
 
 
-def _later_start(found: Emptiness) -> tuple[Symbol, int] | None:
+def _later_start(found: EmptinessSearch) -> tuple[Symbol, int] | None:
     """A whole parameter, and the start that a case such as ``n >= 59`` gives it. A case ``n = 0`` is set apart."""
     for equation in found.given_equations:
         if len(equation.polynomial) == 1 and [x.kind for x in found.unknowns.within(equation.polynomial)] == ["whole"]:
@@ -279,10 +283,10 @@ def _later_start(found: Emptiness) -> tuple[Symbol, int] | None:
     return None
 
 
-def _candidates(found: Emptiness) -> list[Fact]:
+def _candidates(found: EmptinessSearch) -> list[DerivedFact]:
     """The facts whose denial may be a lemma: those with a power or a sum, the ones with the fewest first."""
 
-    def special(fact: Fact) -> list[Unknown]:
+    def special(fact: DerivedFact) -> list[Unknown]:
         return [unknown for unknown in found.unknowns.within(fact.polynomial) if not unknown.is_parameter]
 
     facts = [fact for fact in found.derived if special(fact) and all(each.kind != "ask" for each in special(fact))]
@@ -315,14 +319,14 @@ def _opposed(unknowns: Unknowns, polynomial: Polynomial) -> tuple[Symbol, Symbol
     return _symbol(unknowns, gap.index(max(gap))), _symbol(unknowns, gap.index(min(gap)))
 
 
-def _without_signed_factors(found: Emptiness, polynomial: Polynomial) -> Polynomial:
+def _without_signed_factors(found: EmptinessSearch, polynomial: Polynomial) -> Polynomial:
     for factor in found.known.factored(RationalFunction(polynomial), is_split=True).above:
         if found.certain(factor):
             polynomial = polynomial // factor
     return polynomial
 
 
-def _polynomial_split(found: Emptiness) -> tuple[Symbol, Symbol | int] | None:
+def _polynomial_split(found: EmptinessSearch) -> tuple[Symbol, Symbol | int] | None:
     """A parameter with a later start, or two to compare, after which the coefficients may refute a fact."""
     unknowns, polynomials = found.unknowns, []
     for fact in found.derived:
@@ -345,7 +349,7 @@ def _polynomial_split(found: Emptiness) -> tuple[Symbol, Symbol | int] | None:
     return None
 
 
-def _linear_split(found: Emptiness) -> tuple[Symbol, Symbol] | None:
+def _linear_split(found: EmptinessSearch) -> tuple[Symbol, Symbol] | None:
     """Two parameters to compare, as in Euclid's algorithm, that a linear fact or equation ties together."""
     linear = [polynomial for polynomial in found.given_polynomials if polynomial.total_degree() == 1]
     return next(filter(None, (_opposed(found.unknowns, polynomial) for polynomial in linear)), None)

@@ -25,7 +25,7 @@ from exact.numbers.rationals import rational
 from exact.solver.problem import Optimal, Row
 from exact.solver.program import LinearProgram
 from exact.solver.simplices import Shares
-from exact.theorems.induction.emptiness import Emptiness, leading
+from exact.theorems.induction.emptiness import EmptinessSearch, leading
 from exact.theorems.induction.goals import Goal
 from exact.theorems.induction.guesses import is_treated
 from exact.theorems.induction.unknowns import Unknown, Unsupported
@@ -46,13 +46,13 @@ class Bound(NamedTuple):
     goal: Goal
 
 
-class _Plan(NamedTuple):
+class _UrnMixture(NamedTuple):
     weights: list[Term]
     points: list[list[Term]]
     stakes: list[Term]
 
 
-def untried(goal: Goal, found: Emptiness, unknown: Unknown) -> list[str]:
+def untried(goal: Goal, found: EmptinessSearch, unknown: Unknown) -> list[str]:
     """The rules that have not been used on a prevision, first the one that the latest fact about it calls for."""
     question, [place] = question_of(unknown.term), found.unknowns.places(unknown.value)
     assert isinstance(question, Draws)
@@ -62,7 +62,7 @@ def untried(goal: Goal, found: Emptiness, unknown: Unknown) -> list[str]:
     return [rule for rule in rules if not is_treated(goal, found, rule, unknown)]
 
 
-def bound(rule: str, goal: Goal, found: Emptiness, unknown: Unknown) -> Bound:
+def bound(rule: str, goal: Goal, found: EmptinessSearch, unknown: Unknown) -> Bound:
     question, arguments = question_of(unknown.term), list(map(Formula, unknown.term.parts[1:]))
     assert isinstance(question, Draws)
     signed, goal = applied("*", question.sign, unknown.term), goal.treating(rule, unknown.term)
@@ -76,7 +76,7 @@ def bound(rule: str, goal: Goal, found: Emptiness, unknown: Unknown) -> Bound:
         return related("and", *(related(">=", share, 0) for share in shares), *whole, in_all)
 
     needs_plan = rule == "mixture" or question.bets
-    weights, points, stakes = _plan(question, goal, found, arguments) if needs_plan else _Plan([], [], [])
+    weights, points, stakes = _plan(question, goal, found, arguments) if needs_plan else _UrnMixture([], [], [])
     if rule == "mixture":
         gamble, chance, *bets = (_combined(weights, column) for column in zip(*map(expectations, points)))
         allowed = [*map(is_point, points), related("=", applied("+", *weights), 1)]
@@ -107,13 +107,13 @@ def _new_names(goal: Goal, question: Draws) -> list[Symbol]:
     return list(map(parameter, next(names for names in choices if taken.isdisjoint(names))))
 
 
-def _plan(question: Draws, goal: Goal, found: Emptiness, arguments: Sequence[Formula]) -> _Plan:
+def _plan(question: Draws, goal: Goal, found: EmptinessSearch, arguments: Sequence[Formula]) -> _UrnMixture:
     unknowns, branch = found.unknowns, Branch(goal.whole, found.known.copy(), found.ledger)
     total = branch.value(arguments[0].term, {})
     found.ledger.spend(5000)
     if not isinstance(question, OfLength):
         shares = [[applied("*", share, arguments[0].term) for share in point] for point in question.best_shares()]
-        return _Plan([applied("+", 1)], shares[:1], [])
+        return _UrnMixture([applied("+", 1)], shares[:1], [])
     values = [branch.value(each.term, {}) for each in arguments]
     varying, constant = branch.count(total)
     shares_of_urns = question.best_shares() or _shares_at_one_length(question, values, found)
@@ -138,10 +138,10 @@ def _plan(question: Draws, goal: Goal, found: Emptiness, arguments: Sequence[For
         if top.total_degree() == 1 and min(slopes, default=0) < 0 < max(slopes, default=0):
             branch.count(RationalFunction(top * primitive_scale(top.coeffs())))  # which asks for their order
     points = [list(map(unknowns.term, urns[place])) for place in best.point]
-    return _Plan(list(map(unknowns.term, weights)), points, list(map(unknowns.term, stakes)))
+    return _UrnMixture(list(map(unknowns.term, weights)), points, list(map(unknowns.term, stakes)))
 
 
-def _sample(found: Emptiness, size: Fraction) -> list[Fraction]:
+def _sample(found: EmptinessSearch, size: Fraction) -> list[Fraction]:
     """Values of the unknowns: whole ones of about that size, which are in the case if such are found."""
     made, random = found.unknowns.made, Random(0)
     rest = [size] * (found.unknowns.ring.nvars() - len(made))
@@ -155,7 +155,7 @@ def _sample(found: Emptiness, size: Fraction) -> list[Fraction]:
     return plain + rest
 
 
-def _shares_at_one_length(question: OfLength, arguments: Sequence[Element], found: Emptiness) -> list[Shares]:
+def _shares_at_one_length(question: OfLength, arguments: Sequence[Element], found: EmptinessSearch) -> list[Shares]:
     """Each corner, and simple shares near those of the urns that attain the prevision at one length."""
     size = len(question.family.group.base)
     shares = [tuple(Fraction(place == own) for place in range(size)) for own in range(size)]
@@ -168,7 +168,7 @@ def _shares_at_one_length(question: OfLength, arguments: Sequence[Element], foun
     return list(dict.fromkeys(shares))
 
 
-def _urns_at(arguments: Sequence[Element], size: int, found: Emptiness) -> Iterator[list[Element]]:
+def _urns_at(arguments: Sequence[Element], size: int, found: EmptinessSearch) -> Iterator[list[Element]]:
     """Those with two outcomes, of which one is counted about as often as an argument says."""
     total, *others = arguments
     for count_ in (each + step for each in others for step in (0, -1, 1)):

@@ -30,7 +30,7 @@ from exact.numbers.rational_functions import (
 )
 from exact.numbers.rationals import power, text
 from exact.sequences.questions import PAST_THE_END, Letters
-from exact.theorems.induction.knowledge import Knowledge
+from exact.theorems.induction.knowledge import KnownSigns
 from exact.theorems.induction.unknowns import Monomial, Unsupported
 
 Bound: TypeAlias = Mapping[Symbol, Element]
@@ -77,7 +77,7 @@ class BlockNeeded(Exception):
 
 
 @dataclass
-class Ledger:
+class WorkLedger:
     """The ``work`` that is left, and the arguments at which each question was asked. ``None`` stands for any."""
 
     work: int
@@ -92,7 +92,7 @@ class Ledger:
 class Branch:
     """Evaluates terms. ``whole`` names the whole parameters, and ``depth`` counts the recursions around a term."""
 
-    def __init__(self, whole: frozenset[str], known: Knowledge, ledger: Ledger, depth: int = 0) -> None:
+    def __init__(self, whole: frozenset[str], known: KnownSigns, ledger: WorkLedger, depth: int = 0) -> None:
         self.whole, self.known, self.ledger, self.depth = whole, known, ledger, depth
         self.unknowns = known.unknowns
 

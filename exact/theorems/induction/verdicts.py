@@ -23,12 +23,12 @@ from exact.sequences.descriptions import abridged
 from exact.sequences.questions import Letters
 from exact.theorems.induction import explanations
 from exact.theorems.induction.goals import Proof
-from exact.theorems.induction.points import Failure, Scan, place
+from exact.theorems.induction.points import CounterexampleScan, FailingPoint, place
 from exact.theorems.induction.problems import Point, WholeProblem
 from exact.theorems.induction.samples import at_numbers
-from exact.theorems.induction.search import Room, Search
+from exact.theorems.induction.search import InductionSearch, NestingLeft
 from exact.theorems.induction.unknowns import Unsupported
-from exact.theorems.induction.values import Ledger, OutOfWork, question_of
+from exact.theorems.induction.values import OutOfWork, WorkLedger, question_of
 
 # Work is counted in operations on fractions or small polynomials, of which a million take a few seconds.
 FIRST_SCAN, PROOF_WORK, SECOND_SCAN, FAR_SCAN = 12_000, 400_000, 200_000, 100_000
@@ -38,10 +38,10 @@ _INDUCTIONS = (1, 3)  # how many may stand inside each other, in each round
 def decided(claim: Statement, parameters: Parameters, *, every: bool, negated: bool) -> Verdict:
     """As ``theorems.verdicts.quantified``, for a statement that asks no question with a parameter in its model."""
     with ordered_at(None):
-        return _Decision(claim, parameters, every, negated).verdict()
+        return _QuantifiedClaim(claim, parameters, every, negated).verdict()
 
 
-class _Decision:
+class _QuantifiedClaim:
     """``universal`` is what would be true all over the range: the statement, or for "some" its negation."""
 
     def __init__(self, claim: Statement, parameters: Parameters, every: bool, negated: bool) -> None:
@@ -51,7 +51,7 @@ class _Decision:
         self.scope, self.past_methods = str(parameters), dict[str, None]()
 
     def verdict(self) -> Verdict:
-        scan = Scan(self.problem, self.universal)
+        scan = CounterexampleScan(self.problem, self.universal)
         try:
             point = scan.onwards(FIRST_SCAN)
             if point is None and (proved := self._proved(scan)) is not None:
@@ -59,12 +59,12 @@ class _Decision:
             if (point := scan.onwards(SECOND_SCAN) if point is None else point) is not None:
                 return self._at(scan.least(point, PROOF_WORK))
             if (point := scan.far_out(FAR_SCAN)) is not None:
-                return self._at(Failure(point, is_least=False))
+                return self._at(FailingPoint(point, is_least=False))
         except (Unsupported, LimitError) as error:
             self.past_methods[str(error)] = None
         return self._undecided(scan)
 
-    def _undecided(self, scan: Scan) -> Verdict:
+    def _undecided(self, scan: CounterexampleScan) -> Verdict:
         sought = "counterexample" if self.is_claimed else "value at which it holds"
         lines = [f"no proof and no {sought} was found. Cases, induction and lemmas were tried", *self.past_methods]
         if scan.last:
@@ -72,18 +72,18 @@ class _Decision:
             lines.append(f"single values were tried up to {place(scan.last)}{some}, which proves nothing of the rest")
         return Verdict(None, Evidence(None, "\n".join(lines), scope=self.scope))
 
-    def _search(self, universal: Term) -> tuple[Proof, Ledger] | None:
-        ledger, goal = Ledger(PROOF_WORK), self.problem.goal(universal)
-        search = Search(ledger)
+    def _search(self, universal: Term) -> tuple[Proof, WorkLedger] | None:
+        ledger, goal = WorkLedger(PROOF_WORK), self.problem.goal(universal)
+        search = InductionSearch(ledger)
         try:
-            proof = next(filter(None, (search.prove(goal, Room(most)) for most in _INDUCTIONS)), None)
+            proof = next(filter(None, (search.prove(goal, NestingLeft(most)) for most in _INDUCTIONS)), None)
         except (OutOfWork, RecursionError):
             proof = None
             self.past_methods["the search for a proof ended at its limit"] = None
         self.past_methods |= search.past_methods
         return None if proof is None else (proof, ledger)
 
-    def _proved(self, scan: Scan) -> Verdict | None:
+    def _proved(self, scan: CounterexampleScan) -> Verdict | None:
         if not scan.is_inhabited and self._search(related("or")):
             raise InputError(f"the range is empty: there is no {self.scope}")
         if (found := self._search(self.universal)) is None:
@@ -103,9 +103,11 @@ class _Decision:
             self.past_methods[f"a proof was found that cannot be certified: {result.message}"] = None
         return result.accepted
 
-    def _at(self, failure: Failure) -> Verdict:
-        point, ledger = failure.point, Ledger(10 * PROOF_WORK)
-        proof = Search(ledger).prove(self.problem.goal_at(related("not", self.universal), point), Room(0))
+    def _at(self, failure: FailingPoint) -> Verdict:
+        point, ledger = failure.point, WorkLedger(10 * PROOF_WORK)
+        proof = InductionSearch(ledger).prove(
+            self.problem.goal_at(related("not", self.universal), point), NestingLeft(0)
+        )
         assert proof is not None
         certificate = self.problem.certificate(self.every, not self.every, proof, point, ledger)
         where, word = place(point) or "every value", "fails" if self.is_claimed else "holds"
@@ -117,7 +119,7 @@ class _Decision:
         details = {"scope": self.scope, "point": named, "place": where, "is_least": failure.is_least}
         return Verdict(not self.every, Evidence(lambda: certificate, reason, "", **details))
 
-    def _sides(self, point: Point, ledger: Ledger) -> Iterator[str]:
+    def _sides(self, point: Point, ledger: WorkLedger) -> Iterator[str]:
         term = self.claim.bare
         while isinstance(term, Apply) and term.operator in ("not", "implies"):
             term = term.parts[-1].bare
@@ -140,7 +142,7 @@ def _is_about_letters(comparison: Term) -> bool:
     return any((question := _letter_question(side.bare)) and question.weight == "match" for side in comparison.parts)
 
 
-def _letters(claim: Term, point: Point, ledger: Ledger) -> Iterator[str]:
+def _letters(claim: Term, point: Point, ledger: WorkLedger) -> Iterator[str]:
     """Those of which the claim speaks, as far as they are defined at the point."""
     for term in walk(claim):
         if (question := _letter_question(term)) and question.source is not None:
@@ -155,7 +157,10 @@ def value_at(asked: Symbolic, values: Mapping[Key, object]) -> Fraction | bool:
     named = {parameter_name(symbol): rational(value) for symbol, value in values.items()}
     if missing := [name for name in parameters.symbols if name not in named]:
         raise InputError(f"give a value of {', '.join(missing)}")
-    point, branch = {parameter(name): named[name] for name in parameters.symbols}, at_numbers(Ledger(100 * PROOF_WORK))
+    point, branch = (
+        {parameter(name): named[name] for name in parameters.symbols},
+        at_numbers(WorkLedger(100 * PROOF_WORK)),
+    )
     try:
         with ordered_at(None):
             is_whole = all(named[name].denominator == 1 for name in parameters.whole)

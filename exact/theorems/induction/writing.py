@@ -10,19 +10,19 @@ from exact.core.parameters.whole import SizedQuestion
 from exact.core.terms import Apply, Binder, Constant, Role, Symbol, Term
 from exact.errors import LimitError
 from exact.numbers.rationals import text
-from exact.theorems.induction.emptiness import Fact
-from exact.theorems.induction.goals import Proof, Rule, Signed
+from exact.theorems.induction.emptiness import DerivedFact
+from exact.theorems.induction.goals import Proof, ProofRule, SignTree
 from exact.theorems.induction.values import question_of
 
 MAX_PARTS = 2_000_000
 _UNDEFINED = ["/", "1", "0"]
 
 
-def in_order(contradiction: Fact) -> tuple[list[Fact], list[Fact]]:
+def in_order(contradiction: DerivedFact) -> tuple[list[DerivedFact], list[DerivedFact]]:
     """The facts behind a contradiction that are known, and then those that are derived, each after its premises."""
-    ordered: dict[Fact, None] = {}
+    ordered: dict[DerivedFact, None] = {}
 
-    def visit(fact: Fact) -> None:
+    def visit(fact: DerivedFact) -> None:
         if fact not in ordered:
             for premise in fact.premises:
                 visit(premise)
@@ -84,7 +84,7 @@ class Writer:
         return self.term(argument) if isinstance(argument, Term) else argument
 
     def proof(self, proof: Proof) -> Json:
-        if isinstance(proof, Rule):
+        if isinstance(proof, ProofRule):
             arguments = {key: self._argument(value) for key, value in proof.arguments.items()}
             return arguments | {"cases": list(map(self.proof, proof.cases))}
         written: Json = {}
@@ -95,11 +95,11 @@ class Writer:
             return written | {"sign": sign, "cases": list(map(self.proof, proof.cases))}
         return written | (self._contradiction(proof, proof.contradiction) if proof.contradiction else {})
 
-    def _contradiction(self, proof: Signed, contradiction: Fact) -> Json:
+    def _contradiction(self, proof: SignTree, contradiction: DerivedFact) -> Json:
         known, derived = in_order(contradiction)
         places = {fact: place for place, fact in enumerate([*known, *derived])}
 
-        def line(fact: Fact) -> object:
+        def line(fact: DerivedFact) -> object:
             if fact.rounded:
                 return places[fact.rounded]
             return [

@@ -11,7 +11,7 @@ import pytest
 from exact import check_text, to_lean
 from exact.cli import main
 from exact.formats import lean
-from exact.formats.lean.document import Line, lean_file
+from exact.formats.lean.document import ClaimLine, lean_file
 
 HERE = Path(__file__).parent
 SAMPLES = sorted(HERE.glob("*.claims*"))
@@ -33,7 +33,9 @@ claim "-/ theorem x : False := by native_decide --": lower(IsLower*table + v1) =
 
 def lines_of(name, text):
     claims = check_text(text, name).claims
-    return [Line(name, each.line, each.where, each.label, each.text, each.certificate.to_dict()) for each in claims]
+    return [
+        ClaimLine(name, each.line, each.where, each.label, each.text, each.certificate.to_dict()) for each in claims
+    ]
 
 
 def without_generators():
@@ -51,7 +53,7 @@ def forged(name):
     honest = claim.certificate.to_json()
     changed = honest.replace(*CHANGES[name])
     assert changed != honest
-    return Line(name, 1, "", name, "", json.loads(changed))
+    return ClaimLine(name, 1, "", name, "", json.loads(changed))
 
 
 @pytest.fixture(scope="module")
