@@ -18,10 +18,10 @@ from exact.models.desirability import Assessment, Model, P
 from exact.models.networks import CredalNetwork
 from exact.models.networks.nodes import (
     MAX_ROWS,
-    Node,
+    LocalCredalSet,
+    NetworkNode,
     NodeError,
-    Row,
-    VaryingRow,
+    VaryingCredalSet,
     joint_values,
     require_acyclic,
     row_of,
@@ -121,7 +121,7 @@ def read_network(path: PathLike, *, normalize: bool = False) -> CredalNetwork:
     if tokens:
         extra = tokens.word("")
         raise tokens.error(f"the last table has ended, but {excerpt(extra)} follows")
-    return CredalNetwork([Node(node, variables[node], parents[node], rows[node]) for node in range(count)])
+    return CredalNetwork([NetworkNode(node, variables[node], parents[node], rows[node]) for node in range(count)])
 
 
 def _families(tokens: _UaiTokens, sizes: Sequence[int]) -> tuple[dict[int, tuple[int, ...]], dict[int, int]]:
@@ -168,21 +168,23 @@ def _measure(tokens: _UaiTokens, states: Space, name: str, normalize: bool) -> V
     return masses if total == masses.denominator else Vector(masses.numerators, total)
 
 
-def _vertices(tokens: _UaiTokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[Row]:
+def _vertices(tokens: _UaiTokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[LocalCredalSet]:
     for name in names:
-        yield Row(tuple(_measure(tokens, states, name, normalize) for _ in range(tokens.count(name, len(states)))))
+        yield LocalCredalSet(
+            tuple(_measure(tokens, states, name, normalize) for _ in range(tokens.count(name, len(states))))
+        )
 
 
-def _precise(tokens: _UaiTokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[Row]:
+def _precise(tokens: _UaiTokens, states: Space, names: Sequence[str], normalize: bool) -> Iterator[LocalCredalSet]:
     count = len(names) * len(states)
     tokens.whole(f"the count of numbers for {names[0].split()[0]}", count, count)
     for name in names:
-        yield Row((_measure(tokens, states, name, normalize),))
+        yield LocalCredalSet((_measure(tokens, states, name, normalize),))
 
 
 def _half_spaces(
     tokens: _UaiTokens, states: Space, names: Sequence[str], normalize: bool
-) -> Iterator[Row | VaryingRow]:
+) -> Iterator[LocalCredalSet | VaryingCredalSet]:
     """``A p <= b``, where ``p`` has the masses of all rows, and each inequality is about one row."""
     node, size = names[0].split()[0], len(states)
     if size > MAX_BOUNDED_STATES:
@@ -206,7 +208,7 @@ def _half_spaces(
             raise tokens.error(f"in the row for {name}, {error}", lines.get(block, 0)) from None
 
 
-_READERS: dict[str, Callable[[_UaiTokens, Space, Sequence[str], bool], Iterator[Row | VaryingRow]]] = {
+_READERS: dict[str, Callable[[_UaiTokens, Space, Sequence[str], bool], Iterator[LocalCredalSet | VaryingCredalSet]]] = {
     "V-CREDAL": _vertices,
     "H-CREDAL": _half_spaces,
     "BAYES": _precise,

@@ -17,7 +17,7 @@ from exact.core.terms import Sort
 from exact.core.variables import Variables
 from exact.core.variables.counts import CountsLike, CountSpace, listed_counts, read_counts
 from exact.errors import InputError
-from exact.models.exchangeability.extension import Family
+from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.models.exchangeability.frames import CountFrame, Group
 from exact.models.exchangeability.operators import variables_of
 from exact.models.exchangeability.sized import FromUrn
@@ -42,7 +42,7 @@ class UrnExpectation:
     def on_whole_urn(self) -> FromUrn:
         """The same expectation, as a question about whole counts."""
         group = self.frame.groups[0]
-        return FromUrn(Family.of(Variables(group.base, name=group.name), ()), self.gamble)
+        return FromUrn(ExchangeableFamily.of(Variables(group.base, name=group.name), ()), self.gamble)
 
     def __call__(self) -> Value:
         """Its expectation, at the current point."""

@@ -1,6 +1,6 @@
 """The table and the diagram of a term over variables.
 
-Such a term has ``Local`` gambles and numbers as its constants, and these operators:
+Such a term has ``LocalGamble`` gambles and numbers as its constants, and these operators:
 
 =======================  ==========================================================================================
 ``+``, ``*``, ``and``    One or more arguments
@@ -24,7 +24,7 @@ from exact.core.spaces import Space
 from exact.core.terms import Apply, Constant, Term, fold, walk
 from exact.core.variables.diagrams import Stretch, joined
 from exact.core.variables.layouts import Layout, refinement
-from exact.core.variables.leaves import Local, LocalTable, Order
+from exact.core.variables.leaves import LocalGamble, LocalTable, Order
 from exact.numbers.rationals import rational
 from exact.numbers.vectors import Vector
 
@@ -36,8 +36,8 @@ def operator_of(term: Term) -> str | None:
     return term.operator if isinstance(term, Apply) else None
 
 
-def local_of(term: Term) -> Local | None:
-    return term.value if isinstance(term, Constant) and isinstance(term.value, Local) else None
+def local_of(term: Term) -> LocalGamble | None:
+    return term.value if isinstance(term, Constant) and isinstance(term.value, LocalGamble) else None
 
 
 def number_of(term: Term) -> Fraction | None:
@@ -68,7 +68,7 @@ def scaled_part(summand: Term) -> tuple[Fraction, Term]:
     return (Fraction(1), summand) if factor is None else (factor, summand.parts[1])
 
 
-def leaves_of(term: Term) -> Iterator[Local]:
+def leaves_of(term: Term) -> Iterator[LocalGamble]:
     return filter(None, map(local_of, walk(term)))
 
 
@@ -88,7 +88,7 @@ def _applied(term: Term, values: Vector) -> Vector:
     return Gamble(_NOWHERE, values).compare(relation_of(term), bound_of(term)).vector
 
 
-def _local(constant: Term) -> Local:
+def _local(constant: Term) -> LocalGamble:
     value = number_of(constant)
     return local_of(constant) or LocalTable(Layout(()), Vector.of([value or 0]))
 

@@ -25,7 +25,7 @@ from exact.core.variables.evaluation import (
     table_of,
 )
 from exact.core.variables.layouts import Layout, Part, Variable, aligned, consecutive
-from exact.core.variables.leaves import STEPS, Count, Local, LocalTable, Order
+from exact.core.variables.leaves import STEPS, Count, LocalGamble, LocalTable, Order
 from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_OUTCOMES, require_enumerable
 from exact.numbers.rationals import rational, shorten
@@ -408,7 +408,7 @@ class VariableEvent(VariableGamble, Event):
     """An event about variables."""
 
     @staticmethod
-    def of(event: Local) -> VariableEvent:
+    def of(event: LocalGamble) -> VariableEvent:
         """From a leaf whose values are 0 and 1."""
         return VariableEvent(Constant(event, Sort.EVENT))
 

@@ -48,7 +48,7 @@ class Order:
         return places[0] if is_run and all(part.base.size == self.outcomes for part in parts) else None
 
 
-class Local:
+class LocalGamble:
     """A gamble on some variables that is not made from other gambles."""
 
     if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Local:
 
 
 @dataclass(frozen=True)
-class LocalTable(Local):
+class LocalTable(LocalGamble):
     """A value for each outcome of a layout."""
 
     layout: Layout
@@ -146,7 +146,7 @@ class LocalTable(Local):
 
 
 @dataclass(frozen=True)
-class Count(Local):
+class Count(LocalGamble):
     """How many variables of a part take a value in the ``event``. It is a table over counts, and also a sum."""
 
     part: Part
@@ -182,7 +182,7 @@ class Count(Local):
 
 
 @dataclass(frozen=True, repr=False)
-class PathEvent(Local):
+class PathEvent(LocalGamble):
     """An event about ``length`` steps in ``space``, after the first ``skipped``, that is defined by its diagram."""
 
     space: Space

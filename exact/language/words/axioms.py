@@ -26,10 +26,10 @@ from exact.models.desirability import Model
 from exact.models.desirability.sets import GambleSet
 from exact.models.desirability.sets.axioms import EVERYTHING, NAMES
 from exact.models.desirability.sets.forms import Form
-from exact.models.desirability.sets.unknown import Unknown
+from exact.models.desirability.sets.unknown import UnknownGamble
 
 declare(GambleSet, Sort.OBJECT, "a set of gambles")
-declare(Unknown, Sort.OBJECT, "the gamble of a set's condition")
+declare(UnknownGamble, Sort.OBJECT, "the gamble of a set's condition")
 declare(Form, Sort.OBJECT, "a value of the gamble of a set's condition")
 
 _RELATIONS = "= != < <= > >="
@@ -126,32 +126,34 @@ def _of_model(model: Model) -> GambleSet:
     return GambleSet.desirable_in(model)
 
 
-@words.method("() []", Unknown)
-def _value_at(world: World, word: str, unknown: Unknown, *parts: object) -> Form:
+@words.method("() []", UnknownGamble)
+def _value_at(world: World, word: str, unknown: UnknownGamble, *parts: object) -> Form:
     outcome = parts[0] if len(parts) == 1 else parts
     if word == "[]" and is_rational(outcome) and outcome in unknown.space:
         require_one_place(unknown.space, whole(outcome))
     return unknown[world.outcome(outcome) if unknown.space == world.space or isinstance(outcome, Event) else outcome]
 
 
-@words.method("expectation", Unknown)
-def _expectation(unknown: Unknown, measure: Measure) -> Form:
+@words.method("expectation", UnknownGamble)
+def _expectation(unknown: UnknownGamble, measure: Measure) -> Form:
     """The expectation of the unknown gamble under a measure."""
     return unknown.expectation(measure)
 
 
-@words.operator(f"+ - * / neg {_RELATIONS}", Form, Unknown)
+@words.operator(f"+ - * / neg {_RELATIONS}", Form, UnknownGamble)
 def _affine(world: World, word: str, *operands: object) -> object:
-    unknown = next((each for each in operands if isinstance(each, Unknown)), None)
-    if len({each.identity for each in operands if isinstance(each, Unknown)}) > 1:
+    unknown = next((each for each in operands if isinstance(each, UnknownGamble)), None)
+    if len({each.identity for each in operands if isinstance(each, UnknownGamble)}) > 1:
         raise InputError("this condition depends on the gamble of a set around it. Write that as one condition")
-    if word == "/" and isinstance(operands[1], Form | Unknown):
+    if word == "/" and isinstance(operands[1], Form | UnknownGamble):
         raise InputError("the conditions of a set of gambles must be linear in its values")
     if unknown is None:
         if not all(isinstance(each, Form) or _is_scalar(each) for each in operands):
             raise does_not_apply(word, list(map(describe, operands)))
         return in_python(word, operands)
-    values = [x if _is_scalar(x) or isinstance(x, Unknown) else _beside(world, unknown.space, x) for x in operands]
+    values = [
+        x if _is_scalar(x) or isinstance(x, UnknownGamble) else _beside(world, unknown.space, x) for x in operands
+    ]
     return PYTHON[word](in_python("-", values), 0) if word in _RELATIONS.split() else in_python(word, values)
 
 
@@ -180,7 +182,7 @@ def _joined(word: str, left: AsSet, right: AsSet) -> GambleSet:
 
 @words.operator("in", GambleSet)
 def _member(world: World, gamble: object, gambles: GambleSet) -> Verdict | GambleSet:
-    if isinstance(gamble, Unknown):
+    if isinstance(gamble, UnknownGamble):
         return gamble.within(gambles)
     return gambles.contains(_beside(world, gambles.space, gamble))
 

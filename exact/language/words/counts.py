@@ -22,7 +22,7 @@ from exact.language.values import sort_of
 from exact.language.words.exchangeability import Counts, SequenceWorld
 from exact.language.world import World
 from exact.models import exchangeability as maps
-from exact.models.desirability.sets.unknown import Unknown
+from exact.models.desirability.sets.unknown import UnknownGamble
 from exact.models.exchangeability.model import urn_value
 
 MAX_CERTIFIED = 200  # items of a list that each get a certificate
@@ -39,7 +39,7 @@ def only_run(world: World) -> Variables:
 
 def _on_sequences(file: File, value: object) -> object:
     """A gamble that names a variable, or the unknown one in the condition of a set."""
-    if isinstance(value, Unknown):
+    if isinstance(value, UnknownGamble):
         return value
     gamble, variables = file.world.gamble(value), only_run(file.world)
     is_constant = isinstance(file.world, SequenceWorld) and gamble.space.size == 1
@@ -48,24 +48,24 @@ def _on_sequences(file: File, value: object) -> object:
 
 def _on_counts(file: File, value: object) -> object:
     """A list as a gamble on the count vectors of as many variables as fit its length."""
-    if isinstance(value, Unknown):
+    if isinstance(value, UnknownGamble):
         return value
     base, entries = only_run(file.world).space, list(map(number, items(file, value)))
     total = bisect_left(range(len(entries)), len(entries), key=lambda total: CountSpace(base, total).size)
     return CountSpace(base, total).gamble(entries)
 
 
-OnSequences = Annotated[Gamble | Unknown, _on_sequences]
-OnCounts = Annotated[Gamble | Unknown, _on_counts]
+OnSequences = Annotated[Gamble | UnknownGamble, _on_sequences]
+OnCounts = Annotated[Gamble | UnknownGamble, _on_counts]
 
 
-def _linear(gamble: Gamble | Unknown) -> Gamble:
+def _linear(gamble: Gamble | UnknownGamble) -> Gamble:
     """The maps are linear, so they take an unknown as they take a gamble."""
     return cast("Gamble", gamble)
 
 
 def _listed(gamble: Gamble) -> object:
-    return gamble if isinstance(gamble, Unknown) else list(gamble)
+    return gamble if isinstance(gamble, UnknownGamble) else list(gamble)
 
 
 def _has_formulas(counts: Counts) -> bool:
@@ -82,7 +82,7 @@ def _muhy(world: World, gamble: OnSequences, length: int | None = None, *, given
     variables, found = only_run(world), _linear(gamble)
     if given is None:
         averages = maps.muhy(found, variables.length if length is None else length)
-        if isinstance(gamble, Unknown) or averages.space.size > MAX_CERTIFIED:
+        if isinstance(gamble, UnknownGamble) or averages.space.size > MAX_CERTIFIED:
             return _listed(averages)
         return [urn_value(found, urn, value) for urn, value in averages.items()]
     if length is None and _has_formulas(given):
@@ -91,11 +91,11 @@ def _muhy(world: World, gamble: OnSequences, length: int | None = None, *, given
         return muhy_formula(found, given)
     urn = read_counts(variables.space, given)
     average = maps.muhy(found, sum(urn) if length is None else length)[urn]
-    return average if isinstance(gamble, Unknown) else urn_value(found, urn, average)
+    return average if isinstance(gamble, UnknownGamble) else urn_value(found, urn, average)
 
 
 @words.function("on_sequences")
-def _of_all(world: World, values: OnCounts) -> Gamble | Unknown:
+def _of_all(world: World, values: OnCounts) -> Gamble | UnknownGamble:
     """The gamble on sequences that pays the value listed for their count vector."""
     variables = only_run(world)
     CountSpace(variables.space, variables.length or 0).require_same(values.space, "gamble")
@@ -103,13 +103,13 @@ def _of_all(world: World, values: OnCounts) -> Gamble | Unknown:
 
 
 @words.function("ex")
-def _ex(world: World, gamble: OnSequences) -> Gamble | Unknown:
+def _ex(world: World, gamble: OnSequences) -> Gamble | UnknownGamble:
     """The average of a gamble over all permutations of the variables."""
     return _of_all(world, maps.muhy(_linear(gamble), only_run(world).length))
 
 
 @words.function("permuted")
-def _permuted(world: World, gamble: OnSequences, order: object) -> Gamble | Unknown:
+def _permuted(world: World, gamble: OnSequences, order: object) -> Gamble | UnknownGamble:
     """The gamble with its variables put in another order."""
     if type(order) is not list and type(order) is not tuple:
         raise InputError("write the permutation as a list, as in permuted(f, [2, 1, 3])")

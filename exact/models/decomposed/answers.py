@@ -14,7 +14,7 @@ from exact.core.measures import Measure
 from exact.core.tables import listed
 from exact.core.variables import Variable, VariableEvent, VariableGamble
 from exact.errors import InconsistentError, InputError
-from exact.models.decomposed.assessed import Assessed
+from exact.models.decomposed.assessed import DecomposedAssessments
 from exact.models.decomposed.cone import Tight, TreeCone
 from exact.models.desirability.assessments import by_assessment
 from exact.models.desirability.cone import Lower
@@ -29,10 +29,10 @@ Witness = Combination | Layers | Limit
 
 
 @dataclass(frozen=True, eq=False)
-class Answering:
+class DecomposedSolver:
     """Some assessments, updated on the event ``observed`` if there is one."""
 
-    assessed: Assessed
+    assessed: DecomposedAssessments
     observed: VariableEvent | None = None
 
     @cached_property
@@ -92,7 +92,7 @@ class Answering:
 
     def require_consistent(self) -> None:
         if isinstance(self.assessed.cone.nonpositivity, Combination):
-            raise InconsistentError(Answering(self.assessed).avoids("nonpositivity"))
+            raise InconsistentError(DecomposedSolver(self.assessed).avoids("nonpositivity"))
 
     def only_cancels(self) -> bool:
         """Whether the model is inconsistent, but the bets that show it add up to exactly zero."""

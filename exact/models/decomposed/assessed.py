@@ -42,7 +42,7 @@ class ConeQuery(NamedTuple):
     weight: Vector | None
 
 
-class Assessed:
+class DecomposedAssessments:
     """What a model and all its updates share. No bag may have more than ``largest_bag`` joint values."""
 
     def __init__(

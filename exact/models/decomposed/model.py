@@ -33,7 +33,7 @@ from exact.numbers.rationals import shorten
 
 if TYPE_CHECKING:
     from exact.models.credal.sets import CredalSet
-    from exact.models.decomposed.answers import Answering
+    from exact.models.decomposed.answers import DecomposedSolver
 
 MAX_VARIABLES = 20_000
 
@@ -70,13 +70,15 @@ class DecomposedModel(Model):
             _ = self._answering  # so that a model that is too wide is refused at once
 
     @cached_property
-    def _answering(self) -> Answering:
-        from exact.models.decomposed.answers import Answering  # these load numpy and HiGHS
-        from exact.models.decomposed.assessed import Assessed
+    def _answering(self) -> DecomposedSolver:
+        from exact.models.decomposed.answers import DecomposedSolver  # these load numpy and HiGHS
+        from exact.models.decomposed.assessed import DecomposedAssessments
 
         if self.formulas is not None:
             raise ParameterError("a tree decomposition needs numbers, but the assessments hold a parameter")
-        return Answering(Assessed(self.variables, self._assessments, self._largest_bag), self._observed)
+        return DecomposedSolver(
+            DecomposedAssessments(self.variables, self._assessments, self._largest_bag), self._observed
+        )
 
     def _resolved(self, assessment: Assessment) -> ResolvedAssessment:
         raw = assessment.gamble

@@ -20,7 +20,7 @@ from exact.core.terms import Apply, Constant, Named, Sort, Symbol, Term, fold, f
 from exact.core.variables.counts import CountSpace
 from exact.core.variables.numbered import Variables
 from exact.errors import InputError, UndecidedError
-from exact.models.exchangeability.extension import Family
+from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.models.exchangeability.sized import OfLength
 from exact.numbers.rationals import shorten
 
@@ -173,7 +173,7 @@ class OfCounts(OfLength):
     kind = "counts"
 
     def __init__(
-        self, family: Family, side: Side, payoff: Term, counts: Sequence[Formula], names: Sequence[Symbol]
+        self, family: ExchangeableFamily, side: Side, payoff: Term, counts: Sequence[Formula], names: Sequence[Symbol]
     ) -> None:
         self._variables = Variables(family.group.base, name=family.group.name)
         super().__init__(family, side, self._variables.at([0] * len(counts), 1), None, None)

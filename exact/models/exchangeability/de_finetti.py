@@ -19,7 +19,7 @@ from exact.core.spaces import Space
 from exact.core.variables.counts import count_vectors
 from exact.errors import InconsistentError
 from exact.models.desirability.model import Model
-from exact.models.exchangeability.extension import Family
+from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.models.exchangeability.mixtures import MixtureFrame
 from exact.models.exchangeability.polynomials import Averages
 from exact.numbers.rational_functions import current_point
@@ -107,7 +107,7 @@ def _condition(weight: fmpq_mpoly, one: fmpq_mpoly, bets: Sequence[fmpq_mpoly], 
 
 
 def exact_limit(
-    family: Family, side: Side, gamble: Gamble, given: Event | None, hints: Sequence[Shares]
+    family: ExchangeableFamily, side: Side, gamble: Gamble, given: Event | None, hints: Sequence[Shares]
 ) -> ExactLimit | None:
     """None if the value is not found. ``hints`` are chances that are worth mixing."""
     size, categories, sign = family.least(gamble, given), len(family.group.base), 1 if side == "lower" else -1

@@ -30,7 +30,7 @@ from exact.models.credal.sets import CredalSet, built
 from exact.models.credal.shapes import Hull
 from exact.models.desirability.frames import Frame
 from exact.models.exchangeability import polya
-from exact.models.exchangeability.extension import Family
+from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.models.exchangeability.sized import LaterDraws, NextDraw
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import Number, rational, shorten, text
@@ -102,10 +102,10 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
     def _is_of_draws(self, values: object) -> bool:
         return isinstance(values, VariableGamble) or (isinstance(values, Gamble) and values.space != self.space)
 
-    def _family(self, *asked: object) -> Family:
+    def _family(self, *asked: object) -> ExchangeableFamily:
         """The next draws, under the name that the gamble has for them."""
         names = (variable.name for each in asked if isinstance(each, VariableGamble) for variable in each.variables)
-        return Family.of(Variables(self.space, None, next(names, "X")), ())
+        return ExchangeableFamily.of(Variables(self.space, None, next(names, "X")), ())
 
     def _gamble(self, values: GambleLike) -> Gamble:
         return self._family(values).frame.gamble(values)

@@ -31,25 +31,25 @@ _MOST_PRODUCTS = 200_000  # points times the terms of one polynomial
 
 
 @dataclass(frozen=True)
-class Family:
+class ExchangeableFamily:
     """Assessments on exchangeable variables whose number is left open. The frame holds what was observed."""
 
     frame: CountFrame
     assessments: tuple[ResolvedAssessment, ...]
 
     @staticmethod
-    def of(variables: Variables, assessments: AssessmentsLike) -> Family:
+    def of(variables: Variables, assessments: AssessmentsLike) -> ExchangeableFamily:
         frame = CountFrame(variables.space, None, (Group(variables.name, variables.space, ENDLESS),))
         read = frame.read(assessments)
-        return Family(frame, tuple(replace(each, bound=scalar(each.bound)) for each in read))
+        return ExchangeableFamily(frame, tuple(replace(each, bound=scalar(each.bound)) for each in read))
 
     @property
     def group(self) -> Group:
         return self.frame.groups[0]
 
     @property
-    def prior(self) -> Family:
-        return Family(CountFrame(self.frame.space, None, (self.group._replace(seen=()),)), self.assessments)
+    def prior(self) -> ExchangeableFamily:
+        return ExchangeableFamily(CountFrame(self.frame.space, None, (self.group._replace(seen=()),)), self.assessments)
 
     def _gambles(self, *asked: Gamble | None) -> list[Gamble]:
         assessed = (each for assessment in self.assessments for each in (assessment.gamble, assessment.given))
@@ -92,7 +92,7 @@ def layers_of(answer: Value | Verdict) -> tuple[Measure, ...]:
     return answer.layers if "layers" in answer.evidence.witnesses else ()
 
 
-def is_extendable(family: Family, length: int | None, budget: int) -> Verdict:
+def is_extendable(family: ExchangeableFamily, length: int | None, budget: int) -> Verdict:
     least = family.least()
     asked = None if length is None else whole(length, "the length, which must hold every assessed variable,", least)
     longest = None
@@ -114,11 +114,11 @@ def is_extendable(family: Family, length: int | None, budget: int) -> Verdict:
     return Verdict(None, Evidence(None, reason, reached=longest))
 
 
-def _certificate(family: Family, model: Model, asked: int | None, holds: bool, proof: Json) -> Certificate:
+def _certificate(family: ExchangeableFamily, model: Model, asked: int | None, holds: bool, proof: Json) -> Certificate:
     return Certificate(family.problem("extendable", model) | ({"length": str(asked)} if asked else {}), holds, proof)
 
 
-def _extendable(family: Family, asked: int | None, total: int, model: Model) -> Verdict:
+def _extendable(family: ExchangeableFamily, asked: int | None, total: int, model: Model) -> Verdict:
     consistent, mixes = model.avoids_nonpositivity(), isinstance(model.subject.frame, MixtureFrame)
 
     def certify() -> Certificate:
@@ -134,7 +134,7 @@ def _extendable(family: Family, asked: int | None, total: int, model: Model) -> 
     return Verdict(True, Evidence(certify, reason, consistent.explain, layers=Later(lambda: layers_of(consistent))))
 
 
-def _first_failure(family: Family, asked: int | None, longest: int | None, failing: int) -> Verdict:
+def _first_failure(family: ExchangeableFamily, asked: int | None, longest: int | None, failing: int) -> Verdict:
     while longest and longest + 1 < failing:
         middle = (longest + failing) // 2
         longest, failing = (middle, failing) if family.finite(middle).avoids_nonpositivity() else (longest, middle)

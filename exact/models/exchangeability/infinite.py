@@ -26,7 +26,7 @@ from exact.models.desirability import explanations as say
 from exact.models.desirability.assessments import AssessmentsLike, ResolvedAssessment
 from exact.models.desirability.model import Model
 from exact.models.exchangeability.de_finetti import ExactLimit, exact_limit
-from exact.models.exchangeability.extension import BUDGET, Family, is_extendable, layers_of
+from exact.models.exchangeability.extension import BUDGET, ExchangeableFamily, is_extendable, layers_of
 from exact.models.exchangeability.frames import CountFrame
 from exact.models.exchangeability.invariance import from_below
 from exact.models.exchangeability.mixtures import mixture_proof
@@ -55,10 +55,10 @@ class InfinitelyExchangeable(UncertaintyModel[Bounds]):
     """
 
     _kind = "an infinitely exchangeable model"
-    family: Family
+    family: ExchangeableFamily
 
     def __init__(self, space: Space, assessments: AssessmentsLike = (), *, name: str = "X") -> None:
-        object.__setattr__(self, "family", Family.of(Variables(space, None, name), assessments))
+        object.__setattr__(self, "family", ExchangeableFamily.of(Variables(space, None, name), assessments))
 
     @cached_property
     def formulas(self) -> Symbolic | None:  # type: ignore[override]
@@ -175,7 +175,12 @@ class _FamilyPrevision(NamedTuple):
 
 
 def _bounds(
-    family: Family, side: Side, values: GambleLike, condition: EventLike | None, width: Fraction, budget: int
+    family: ExchangeableFamily,
+    side: Side,
+    values: GambleLike,
+    condition: EventLike | None,
+    width: Fraction,
+    budget: int,
 ) -> Bounds:
     gamble, given = family.frame.gamble(values), family.frame.condition(condition)
     sign, inner, least = 1 if side == "lower" else -1, None, family.least(gamble, given)
@@ -208,7 +213,7 @@ def _bounds(
 
 
 def _certificate(
-    family: Family,
+    family: ExchangeableFamily,
     side: Side,
     gamble: Gamble,
     given: Event | None,
@@ -224,7 +229,9 @@ def _certificate(
     return Certificate(problem, dict(zip(("lower", "upper"), ends)), mixture | proof)
 
 
-def _exact_evidence(family: Family, side: Side, gamble: Gamble, given: Event | None, limit: ExactLimit) -> Evidence:
+def _exact_evidence(
+    family: ExchangeableFamily, side: Side, gamble: Gamble, given: Event | None, limit: ExactLimit
+) -> Evidence:
     value, length = limit.value, family.least(gamble, given)
 
     def certify() -> Certificate:
@@ -249,7 +256,7 @@ def _exact_evidence(family: Family, side: Side, gamble: Gamble, given: Event | N
 
 
 def _evidence(
-    family: Family,
+    family: ExchangeableFamily,
     side: Side,
     gamble: Gamble,
     given: Event | None,

@@ -18,7 +18,7 @@ from exact.core.variables.numbered import Variables
 from exact.errors import ExactError, InputError
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, desirable
 from exact.models.desirability.model import Model
-from exact.models.exchangeability.extension import BUDGET, Family, is_extendable
+from exact.models.exchangeability.extension import BUDGET, ExchangeableFamily, is_extendable
 from exact.models.exchangeability.frames import CountFrame, Group
 from exact.models.exchangeability.operators import variables_of
 from exact.numbers.rationals import whole
@@ -105,7 +105,7 @@ class Exchangeable(Model):
         """
         if self.subject.is_updated:
             raise InputError("ask the model from before the update whether it is extendable")
-        ask = partial(is_extendable, Family.of(self.variables, self.assessments), length, budget)
+        ask = partial(is_extendable, ExchangeableFamily.of(self.variables, self.assessments), length, budget)
         return now_or_later("extendable", ask, self, length, budget)
 
     def count_model(self) -> Model:

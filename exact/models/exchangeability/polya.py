@@ -19,7 +19,7 @@ from exact.core.measures import Measure
 from exact.core.parameters.questions import Undecidable
 from exact.errors import LimitError, UndecidedError
 from exact.models.exchangeability.de_finetti import MAX_DEGREE, MAX_OUTCOMES, MAX_TERMS, is_small
-from exact.models.exchangeability.extension import Family
+from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.models.exchangeability.polynomials import Averages
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text, with_decimal
@@ -75,7 +75,7 @@ def _least(top: fmpq_mpoly, bottom: fmpq_mpoly, width: Fraction) -> _RatioMinimu
 
 
 def prevision(
-    family: Family,
+    family: ExchangeableFamily,
     urn: Sequence[Fraction],
     side: Side,
     gamble: Gamble,

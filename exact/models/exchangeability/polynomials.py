@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.gambles import Event, Gamble
 from exact.core.variables.counts import Counts, CountSpace, multinomial
-from exact.models.exchangeability.extension import Family
+from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.numbers.rings import InRing
 from exact.numbers.vectors import Vector
 from exact.solver.simplices import coefficient
@@ -27,7 +27,7 @@ class Averages(NamedTuple):
     bets: list[list[Fraction]]
 
     @staticmethod
-    def of(family: Family, size: int, gamble: Gamble, given: Event | None) -> Averages:
+    def of(family: ExchangeableFamily, size: int, gamble: Gamble, given: Event | None) -> Averages:
         subject = family.finite(size).subject
         counts: list[Counts] = list(CountSpace(family.group.base, size))
 

@@ -19,7 +19,7 @@ from exact.core.tables import label
 from exact.core.variables.counts import Counts, count_vectors
 from exact.errors import InputError, LimitError
 from exact.models.desirability.model import Model
-from exact.models.exchangeability.extension import BUDGET, Family, is_extendable
+from exact.models.exchangeability.extension import BUDGET, ExchangeableFamily, is_extendable
 from exact.models.exchangeability.polynomials import Averages, ways_to_draw
 from exact.numbers.rationals import text, whole
 from exact.numbers.rings import InRing
@@ -70,7 +70,7 @@ class Draws(SizedQuestion):
     change: int
     kind: str
 
-    def __init__(self, family: Family, side: Side, gamble: Gamble, given: Event | None = None) -> None:
+    def __init__(self, family: ExchangeableFamily, side: Side, gamble: Gamble, given: Event | None = None) -> None:
         self.family, self.side, self.gamble, self.given = family, side, gamble, given
         self.sign, self.size = 1 if side == "lower" else -1, family.least(gamble, given)
         if self.size > MAX_DRAWS:
@@ -131,7 +131,12 @@ class OfLength(Draws):
     change, kind = -1, "length"
 
     def __init__(
-        self, family: Family, side: Side, gamble: Gamble, given: Event | None, endless: Callable[[], Bounds] | None
+        self,
+        family: ExchangeableFamily,
+        side: Side,
+        gamble: Gamble,
+        given: Event | None,
+        endless: Callable[[], Bounds] | None,
     ) -> None:
         super().__init__(family, side, gamble, given)
         self.endless = endless
@@ -190,7 +195,7 @@ class OfLength(Draws):
 class FromUrn(SizedQuestion):
     """MuHy of a gamble on the first variables. The arguments are the counts of the urn."""
 
-    def __init__(self, family: Family, gamble: Gamble) -> None:
+    def __init__(self, family: ExchangeableFamily, gamble: Gamble) -> None:
         self._draws = OfLength(family, "lower", gamble, None, None)
 
     def words(self, arguments: Sequence[str]) -> str:
@@ -216,7 +221,11 @@ class LaterDraws(Draws):
     change, kind = 1, "draws"
 
     def __init__(
-        self, family: Family, side: Side, gamble: Gamble, solve: Callable[[Sequence[Fraction]], Value | Bounds]
+        self,
+        family: ExchangeableFamily,
+        side: Side,
+        gamble: Gamble,
+        solve: Callable[[Sequence[Fraction]], Value | Bounds],
     ) -> None:
         super().__init__(family, side, gamble)
         self._solve = solve

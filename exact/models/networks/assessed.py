@@ -16,13 +16,13 @@ from exact.core.variables.formulas import holds_formulas, pattern
 from exact.errors import InputError
 from exact.models.desirability.assessments import Assessment, ResolvedAssessment, Sum
 from exact.models.desirability.model import Model
-from exact.models.networks.factors import Tabled, conjuncts, tabled
+from exact.models.networks.factors import TableFactor, conjuncts, tabled
 from exact.models.networks.network import CredalNetwork
 from exact.models.networks.nodes import (
-    Node,
+    LocalCredalSet,
+    NetworkNode,
     NodeError,
-    Row,
-    VaryingRow,
+    VaryingCredalSet,
     joint_values,
     require_acyclic,
     row_of,
@@ -38,7 +38,7 @@ class _NodeAssessments:
         self.variable, self.parents, self.place = variable, parents, place
         self.rows: dict[tuple[Outcome, ...], list[tuple[int, ResolvedAssessment]]] = {}
 
-    def row(self, values: tuple[Outcome, ...], tight: set[int]) -> Row | VaryingRow:
+    def row(self, values: tuple[Outcome, ...], tight: set[int]) -> LocalCredalSet | VaryingCredalSet:
         spelled, states = spelled_row(self.variable, self.parents, values), self.variable.space
         if values not in self.rows:
             raise NodeError(f"there is no row for {spelled}. If nothing is known, assume a bound of 0", self.place)
@@ -50,7 +50,7 @@ class _NodeAssessments:
                 raise
             raise NodeError(f"in the row for {spelled}, {error}", found[-1][0]) from None
         for place, bound in found:
-            if place in tight and isinstance(row, VaryingRow):
+            if place in tight and isinstance(row, VaryingCredalSet):
                 prevision = row.members.upper if bound.kind == "upper" else row.members.lower
                 try:
                     require(prevision(bound.gamble) == bound.bound, "its row gives another value")
@@ -91,7 +91,9 @@ def assessed_network(assessments: Sequence[Assessment], among: Sequence[Variable
     except NodeError as error:
         raise NodeError(str(error), list(said.values())[error.place].place) from None
     nodes = [
-        Node(str(own.variable), own.variable, parents, tuple(own.row(x, tight) for x in joint_values(own.parents)))
+        NetworkNode(
+            str(own.variable), own.variable, parents, tuple(own.row(x, tight) for x in joint_values(own.parents))
+        )
         for own, parents in zip(said.values(), graph)
     ]
     return CredalNetwork(nodes, among)
@@ -131,6 +133,6 @@ def _summed(gamble: object) -> Gamble:
     return gamble
 
 
-def _conjuncts(given: object, among: Sequence[Variable]) -> list[Tabled]:
+def _conjuncts(given: object, among: Sequence[Variable]) -> list[TableFactor]:
     factors = given.factors() if isinstance(given, VariableGamble) else [] if given is None else [given]
     return [event for factor in factors for event in conjuncts(tabled(_summed(factor), among))]

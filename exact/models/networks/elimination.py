@@ -35,7 +35,7 @@ def magnitude(table: Array) -> Any:
     return (Fraction(abs(floats(table)).max()) if current_point() else abs(table).max()) or 1
 
 
-class Local(NamedTuple):
+class NodeTable(NamedTuple):
     """A node: for each joint value of its ``parents``, a row of vertices whose ``size`` masses sum to ``total``."""
 
     size: int
@@ -60,7 +60,7 @@ class EliminationStep:
     """
 
     node: int
-    local: Local
+    local: NodeTable
     source: Array  # the position of each entry in the table before this step
     is_possible: Array | None  # by the parts of the condition that enter here
 

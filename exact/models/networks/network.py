@@ -26,16 +26,23 @@ from exact.core.variables.layouts import Layout
 from exact.errors import InputError, LimitError, suggestion
 from exact.models.credal.products import strong_product
 from exact.models.credal.sets import CredalSet, credal_set_of
-from exact.models.networks.nodes import Node, Row, VaryingRow, from_graph, joint_values, spelled_row
+from exact.models.networks.nodes import (
+    LocalCredalSet,
+    NetworkNode,
+    VaryingCredalSet,
+    from_graph,
+    joint_values,
+    spelled_row,
+)
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text, with_decimal
 
 if TYPE_CHECKING:
     from networkx import DiGraph
 
-    from exact.models.networks.elimination import Factor, Local
-    from exact.models.networks.factors import Layered, Tabled
-    from exact.models.networks.previsions import Solution
+    from exact.models.networks.elimination import Factor, NodeTable
+    from exact.models.networks.factors import DiagramFactor, TableFactor
+    from exact.models.networks.previsions import NetworkBounds
 
 DEFAULT_BUDGET = 200_000_000
 
@@ -64,7 +71,7 @@ def credal_network(graph: DiGraph) -> CredalNetwork:
 Item = TypeVar("Item")
 
 
-class _Named(Mapping[Hashable, Item]):
+class _ByName(Mapping[Hashable, Item]):
     """A dict whose missing key is the user's error."""
 
     def __init__(self, items: Mapping[Hashable, Item], absence: str) -> None:
@@ -112,12 +119,12 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
 
     _kind, _takes_expressions = "a credal network", True
 
-    def __init__(self, nodes: Sequence[Node], among: Sequence[Variable] = ()) -> None:
+    def __init__(self, nodes: Sequence[NetworkNode], among: Sequence[Variable] = ()) -> None:
         """A table is about the variables ``among``, if those are not just the nodes."""
         self._nodes = tuple(nodes)
         self._among = tuple(among or (node.variable for node in nodes))
         self._places = {node.variable: place for place, node in enumerate(nodes)}
-        held = list(formulas_in([row for node in nodes for row in node.rows if isinstance(row, VaryingRow)]))
+        held = list(formulas_in([row for node in nodes for row in node.rows if isinstance(row, VaryingCredalSet)]))
         self.formulas = with_ranges(held) if held else None
 
     @cached_property
@@ -130,11 +137,11 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
     def variables(self) -> Mapping[Hashable, Mapping[Hashable, VariableEvent]]:
         """For each node and each of its states, the event that it is in that state."""
 
-        def events(node: Node) -> _Named[VariableEvent]:
+        def events(node: NetworkNode) -> _ByName[VariableEvent]:
             found = {state: on_variables(node.states.event([state]), [node.variable]) for state in node.states}
-            return _Named(cast(dict[Hashable, VariableEvent], found), f"{node.variable} has no state")
+            return _ByName(cast(dict[Hashable, VariableEvent], found), f"{node.variable} has no state")
 
-        return _Named({node.name: events(node) for node in self._nodes}, "the network has no node")
+        return _ByName({node.name: events(node) for node in self._nodes}, "the network has no node")
 
     @property
     def is_precise(self) -> bool:
@@ -164,7 +171,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         graph.add_edges_from((self._nodes[parent].name, node.name) for node in self._nodes for parent in node.parents)
         return graph
 
-    def _parents(self, node: Node) -> list[Variable]:
+    def _parents(self, node: NetworkNode) -> list[Variable]:
         return [self._nodes[parent].variable for parent in node.parents]
 
     # Reading gambles
@@ -179,14 +186,14 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         found = tabled(table, self._among)
         return self._about_a_node(found).on_variables(is_event=isinstance(table, Event))
 
-    def _about_a_node(self, table: Tabled) -> Tabled:
+    def _about_a_node(self, table: TableFactor) -> TableFactor:
         """A constant is taken to be about a node with no parents."""
         if table.variables:
             return table
         root = next(node for node in self._nodes if not node.parents)
         return table._replace(variables=(root.variable,), entries=table.entries.repeat(len(root.states)))
 
-    def _read(self, values: GambleLike) -> Tabled | Layered:
+    def _read(self, values: GambleLike) -> TableFactor | DiagramFactor:
         from exact.models.networks.factors import FEW_VALUES, layered, paying, tabled
 
         if holds_formulas(placed := self._gamble(values)):
@@ -207,28 +214,28 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
     @cached_property
     def _ranks(self) -> dict[Variable, int]:
         """The order in which a diagram reads the nodes: parents first, and one branch after another."""
-        from exact.models.networks.orders import Plan
+        from exact.models.networks.orders import EliminationPlan
 
-        backwards = Plan(self._locals, tuple(range(len(self._nodes))), []).below()
+        backwards = EliminationPlan(self._locals, tuple(range(len(self._nodes))), []).below()
         return {self._nodes[place].variable: -rank for rank, place in enumerate(backwards)}
 
     def _condition(self, given: EventLike) -> VariableEvent:
         return expression_of(self._gamble(given if isinstance(given, Gamble) else self.space.event(given))).as_event()
 
-    def _evidence(self, given: EventLike | None) -> list[Tabled | Layered]:
+    def _evidence(self, given: EventLike | None) -> list[TableFactor | DiagramFactor]:
         """Events whose intersection is the condition."""
-        from exact.models.networks.factors import Tabled, conjuncts
+        from exact.models.networks.factors import TableFactor, conjuncts
 
         factors = [] if given is None else map(self._read, self._condition(given).factors())
-        return [event for each in factors for event in (conjuncts(each) if isinstance(each, Tabled) else [each])]
+        return [event for each in factors for event in (conjuncts(each) if isinstance(each, TableFactor) else [each])]
 
-    def _factor(self, read: Tabled | Layered, locals_: list[Local], sign: int = 1) -> Factor:
+    def _factor(self, read: TableFactor | DiagramFactor, locals_: list[NodeTable], sign: int = 1) -> Factor:
         """A diagram adds its states to the ``locals_`` as nodes, and is then a table on the last of them."""
         from exact.models.networks.elimination import Factor
-        from exact.models.networks.factors import Layered
+        from exact.models.networks.factors import DiagramFactor
 
         about = tuple(map(self._places.__getitem__, read.variables))
-        if isinstance(read, Layered):
+        if isinstance(read, DiagramFactor):
             locals_ += read.memories(about, len(locals_))
             about = (len(locals_) - 1,)
         return Factor(about, (sign * read.entries).ravel().tolist())
@@ -251,22 +258,22 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
     # Questions
 
     @per_point
-    def _locals(self) -> list[Local]:
+    def _locals(self) -> list[NodeTable]:
         from exact.models.networks.previsions import whole_local
 
         return list(map(whole_local, self._nodes))
 
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value | Bounds]:
-        from exact.models.networks.previsions import Question
+        from exact.models.networks.previsions import NetworkQuery
 
         evidence, budget = self._evidence(query.given), DEFAULT_BUDGET if query.budget is None else query.budget
-        observed, questions, answers = list(self._locals), dict[tuple[int, ...], Question](), []
+        observed, questions, answers = list(self._locals), dict[tuple[int, ...], NetworkQuery](), []
         width = Fraction(0) if current_point() else query.width or Fraction(0)  # a formula is exact
         condition = [self._factor(event, observed) for event in evidence]
         for table in map(self._read, gambles):
             locals_ = list(observed)
             about, payoffs = self._factor(table, locals_, 1 if query.side == "lower" else -1)
-            question = Question(locals_, about, condition, query.rule, budget)
+            question = NetworkQuery(locals_, about, condition, query.rule, budget)
             if len(locals_) == len(observed):  # tables on the same nodes share their steps
                 question = questions.setdefault(about, question)
             solution = question.lower(payoffs, width * table.denominator)
@@ -274,7 +281,11 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return answers
 
     def _answer(
-        self, query: Query, gamble: Tabled | Layered, evidence: list[Tabled | Layered], solution: Solution
+        self,
+        query: Query,
+        gamble: TableFactor | DiagramFactor,
+        evidence: list[TableFactor | DiagramFactor],
+        solution: NetworkBounds,
     ) -> Value | Bounds:
         scale = gamble.denominator if query.side == "lower" else -gamble.denominator
         outer, inner = solution.low / scale, solution.high / scale
@@ -309,20 +320,22 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
             return Value(low, found)
         return Bounds(low, high, found, reached=high - low <= (query.width or 0))
 
-    def _picked(self, solution: Solution) -> CredalNetwork:
+    def _picked(self, solution: NetworkBounds) -> CredalNetwork:
         """The Bayesian network of a solution. A node that does not matter takes its first vertices."""
         nodes = []
         for place, node in enumerate(self._nodes):
             picks = solution.choice.get(place, [0] * len(node.rows))
-            nodes.append(replace(node, rows=tuple(Row((row.points[pick],)) for row, pick in zip(node.rows, picks))))
+            nodes.append(
+                replace(node, rows=tuple(LocalCredalSet((row.points[pick],)) for row, pick in zip(node.rows, picks)))
+            )
         return CredalNetwork(nodes, self._among)
 
-    def _written(self, read: Tabled | Layered) -> Json:
-        from exact.models.networks.factors import Layered
+    def _written(self, read: TableFactor | DiagramFactor) -> Json:
+        from exact.models.networks.factors import DiagramFactor
 
         values = read.formulas or read.vector.to_json()
         table = {"nodes": [self._places[variable] for variable in read.variables], "values": values}
-        return table | {"layers": read.layers} if isinstance(read, Layered) else table
+        return table | {"layers": read.layers} if isinstance(read, DiagramFactor) else table
 
     @cached_property
     def _statement(self) -> list[Json]:
@@ -395,8 +408,10 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return type(self), (self._nodes, self._among)
 
     def _table(self) -> Table:
-        def members(node: Node, row: Row | VaryingRow) -> Sequence[object]:
-            return row.described() if isinstance(row, VaryingRow) else [Measure(node.states, p) for p in row.points]
+        def members(node: NetworkNode, row: LocalCredalSet | VaryingCredalSet) -> Sequence[object]:
+            return (
+                row.described() if isinstance(row, VaryingCredalSet) else [Measure(node.states, p) for p in row.points]
+            )
 
         def lines() -> Iterator[list[object]]:
             for node in self._nodes:
@@ -407,7 +422,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
 
         title = "Bayesian network" if self.is_precise else "Credal network under strong independence"
         rows = (row for node in self._nodes for row in node.rows)
-        count = sum(len(row.described() if isinstance(row, VaryingRow) else row.points) for row in rows)
+        count = sum(len(row.described() if isinstance(row, VaryingCredalSet) else row.points) for row in rows)
         return Table.abridged(title, (), lines(), count)
 
 

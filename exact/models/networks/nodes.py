@@ -38,7 +38,7 @@ class NodeError(InputError):
 
 
 @dataclass(frozen=True)
-class Row:
+class LocalCredalSet:
     """The measures whose hull is a local credal set. If it was given by constraints, ``proof`` lists its vertices."""
 
     points: tuple[Vector, ...]
@@ -58,7 +58,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class VaryingRow(Spanned):
+class VaryingCredalSet(Spanned):
     """A local credal set with parameters. It is stated as that set, since its points differ from piece to piece."""
 
     def credal_set(self, states: Space) -> CredalSet:
@@ -69,13 +69,13 @@ class VaryingRow(Spanned):
 
 
 @dataclass(frozen=True)
-class Node:
+class NetworkNode:
     """It has a row for each joint value of the nodes at the places ``parents``, with the last parent fastest."""
 
     name: Hashable
     variable: Variable
     parents: tuple[int, ...]
-    rows: tuple[Row | VaryingRow, ...]
+    rows: tuple[LocalCredalSet | VaryingCredalSet, ...]
 
     @property
     def states(self) -> Space:
@@ -83,7 +83,9 @@ class Node:
 
     @property
     def is_precise(self) -> bool:
-        return all(row.is_one_point if isinstance(row, VaryingRow) else len(set(row.points)) == 1 for row in self.rows)
+        return all(
+            row.is_one_point if isinstance(row, VaryingCredalSet) else len(set(row.points)) == 1 for row in self.rows
+        )
 
     def to_json(self) -> Json:
         written = [row.to_json() for row in self.rows]
@@ -93,25 +95,25 @@ class Node:
         return stated | {"rows": rows} | ({"sets": sets} if sets else {})
 
 
-def row_of(states: Space, given: RowLike) -> Row | VaryingRow:
+def row_of(states: Space, given: RowLike) -> LocalCredalSet | VaryingCredalSet:
     """From a model, a measure, a list of measures, or a dict from states to their masses or to bounds on them."""
     local = local_of(states, given)
     if isinstance(local, SparseMeasures) and not varies(local):
-        return Row(tuple(states.measure(dense_masses(states, point)).vector for point in local.points))
+        return LocalCredalSet(tuple(states.measure(dense_masses(states, point)).vector for point in local.points))
     local = model_of(states, local)
     if varies(local):
-        return VaryingRow(CredalSet(states, [local]) if isinstance(local, Measure) else credal_set_of(local))
+        return VaryingCredalSet(CredalSet(states, [local]) if isinstance(local, Measure) else credal_set_of(local))
     if isinstance(local, Measure):
-        return Row((local.vector,))
+        return LocalCredalSet((local.vector,))
     if isinstance(local, CredalSet) and isinstance(local.polytope.shape, Hull):
-        return Row(tuple(point.vector for point in local.points))
+        return LocalCredalSet(tuple(point.vector for point in local.points))
     try:
         vertices = credal_set_of(local).vertices()
     except InconsistentError as error:
         raise InputError(str(error)) from None
     if not vertices:
         raise InputError("no measure respects its bounds")
-    return Row(tuple(vertex.vector for vertex in vertices), vertices)
+    return LocalCredalSet(tuple(vertex.vector for vertex in vertices), vertices)
 
 
 def joint_values(parents: Sequence[Variable]) -> Iterator[tuple[Outcome, ...]]:
@@ -144,7 +146,7 @@ def variable_for(name: Hashable, states: Space) -> Variable:
     return Variable(name if isinstance(name, str) else f"X{label(name)}", states)
 
 
-def from_graph(graph: DiGraph) -> list[Node]:
+def from_graph(graph: DiGraph) -> list[NetworkNode]:
     """See ``credal_network``."""
     import networkx
 
@@ -157,7 +159,9 @@ def from_graph(graph: DiGraph) -> list[Node]:
     parents = [tuple(places[parent] for parent in _parents(graph, name)) for name in graph]
     require_acyclic(variables, parents)
     return [
-        Node(name, variable, own, _rows(variable, [variables[place] for place in own], graph.nodes[name]["local"]))
+        NetworkNode(
+            name, variable, own, _rows(variable, [variables[place] for place in own], graph.nodes[name]["local"])
+        )
         for name, variable, own in zip(graph, variables, parents)
     ]
 
@@ -182,7 +186,9 @@ def _parents(graph: DiGraph, name: Hashable) -> list[Hashable]:
     return list(stated)
 
 
-def _rows(variable: Variable, parents: Sequence[Variable], local: object) -> tuple[Row | VaryingRow, ...]:
+def _rows(
+    variable: Variable, parents: Sequence[Variable], local: object
+) -> tuple[LocalCredalSet | VaryingCredalSet, ...]:
     if parents and isinstance(local, Mapping):
         local = {_key(variable, parents, key): row for key, row in local.items()}
     elif parents and not callable(local):

@@ -16,7 +16,7 @@ import networkx
 import numpy as np
 
 from exact.errors import LimitError
-from exact.models.networks.elimination import SUM, Array, EliminationStep, Factor, Local
+from exact.models.networks.elimination import SUM, Array, EliminationStep, Factor, NodeTable
 
 MAX_ENTRIES = 5_000_000  # in the tables of all steps, times the number of vertices
 _MANY_ROWS, _MANY_NODES = 6, 12
@@ -24,13 +24,13 @@ _SMALL_STEP = 100  # entries
 _TOP = -1
 
 
-class Plan:
+class EliminationPlan:
     """The ``steps`` for a table over the nodes ``about``, times the indicators in ``condition``.
 
     Only those nodes and their ancestors matter. The ``order`` is empty until one of the public methods fills it.
     """
 
-    def __init__(self, locals_: Sequence[Local], about: tuple[int, ...], condition: Sequence[Factor]) -> None:
+    def __init__(self, locals_: Sequence[NodeTable], about: tuple[int, ...], condition: Sequence[Factor]) -> None:
         self._locals, self._sizes = locals_, [local.size for local in locals_]
         self._scope, self._waiting, self.entries = list(about), list(condition), 0
         self._left = self._ancestry({*about, *(node for event in condition for node in event.nodes)})
@@ -50,7 +50,7 @@ class Plan:
             unseen += new
         return found
 
-    def narrowest(self) -> Plan:
+    def narrowest(self) -> EliminationPlan:
         """Children before parents, with small tables first."""
         ready = {node for node in self._left if not self._children[node]}
         while ready:
@@ -59,7 +59,7 @@ class Plan:
             ready.update(x for x in self._locals[node].parents if x in self._left and not self._children[x])
         return self
 
-    def by_branches(self) -> Plan:
+    def by_branches(self) -> EliminationPlan:
         """Children before parents, with one branch finished before the next, so that their cases do not multiply.
 
         The nodes in the table come first, since a row is only in conflict over those.
@@ -70,7 +70,7 @@ class Plan:
             self._take(node)
         return self
 
-    def delaying(self) -> Plan:
+    def delaying(self) -> EliminationPlan:
         """The node with most rows waits until only it and its parents are in the table, so that it has no conflict."""
         late = max(self._left, key=lambda node: len(self._locals[node].rows))
         if len(self._locals[late].rows) < _MANY_ROWS:
@@ -110,7 +110,7 @@ class Plan:
     def _cost(self, node: int) -> tuple[int, int]:
         return prod(self._sizes[other] for other in self._kept(node, self._locals[node])), node
 
-    def _kept(self, node: int, local: Local) -> list[int]:
+    def _kept(self, node: int, local: NodeTable) -> list[int]:
         """The nodes in the table after a step. One that has children left stays."""
         tied = (other for event in self._waiting if node in event.nodes for other in event.nodes)
         others = [other for other in dict.fromkeys([*local.parents, *self._scope, *tied]) if other != node]
@@ -125,9 +125,9 @@ class Plan:
             self._children[parent] -= 1
             if not self._children[parent] and parent not in self._left:
                 size = self._sizes[parent]
-                self._add(parent, Local(size, (), [[[1] * size]], 1), SUM)
+                self._add(parent, NodeTable(size, (), [[[1] * size]], 1), SUM)
 
-    def _add(self, node: int, local: Local, name: int) -> None:
+    def _add(self, node: int, local: NodeTable, name: int) -> None:
         kept = self._kept(node, local)
         self.entries += prod(self._sizes[other] for other in kept) * local.size * max(map(len, local.rows))
         if self.entries > MAX_ENTRIES:
@@ -151,12 +151,12 @@ class Plan:
         self._scope = kept
 
 
-def narrow_plan(locals_: Sequence[Local], about: tuple[int, ...], condition: Sequence[Factor]) -> Plan:
+def narrow_plan(locals_: Sequence[NodeTable], about: tuple[int, ...], condition: Sequence[Factor]) -> EliminationPlan:
     """Small tables first. In a long network that may start many branches at once, so finishing each is tried too."""
-    greedy, plans = Plan(locals_, about, condition), []
+    greedy, plans = EliminationPlan(locals_, about, condition), []
     if greedy.nodes_left >= _MANY_NODES:
         with suppress(LimitError):
-            plans.append(Plan(locals_, about, condition).by_branches())
+            plans.append(EliminationPlan(locals_, about, condition).by_branches())
     if not plans or plans[0].entries > _SMALL_STEP * len(plans[0].steps):
         with suppress(LimitError) if plans else nullcontext():
             plans.append(greedy.narrowest())

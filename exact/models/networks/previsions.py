@@ -23,9 +23,9 @@ from exact.errors import InputError, LimitError, UndecidedError
 from exact.limits import Budget, OutOfBudget
 from exact.models.networks.branching import Move, NetworkBranchAndBound, Outcome
 from exact.models.networks.descent import descended, rough, shaken
-from exact.models.networks.elimination import Array, Choice, Factor, Local, expectation
-from exact.models.networks.nodes import Node
-from exact.models.networks.orders import Plan, narrow_plan
+from exact.models.networks.elimination import Array, Choice, Factor, NodeTable, expectation
+from exact.models.networks.nodes import NetworkNode
+from exact.models.networks.orders import EliminationPlan, narrow_plan
 from exact.models.networks.sweeping import swept
 from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import quotient
@@ -38,18 +38,18 @@ _GUESS_EVERY = 8  # goals at first, and later less often
 _FREE = 1 << 62  # the budget of a search that cannot branch
 
 
-def whole_local(node: Node) -> Local:
+def whole_local(node: NetworkNode) -> NodeTable:
     """The node with its masses over one denominator."""
     total = lcm(*{point.denominator for row in node.rows for point in row.points})
     rows = [[[m * (total // p.denominator) for m in p.numerators] for p in row.points] for row in node.rows]
-    return Local(len(node.states), node.parents, rows, total)
+    return NodeTable(len(node.states), node.parents, rows, total)
 
 
-def _vacuous(local: Local) -> Local:
-    return local if local.is_memory else Local(local.size, (), [np.eye(local.size, dtype=int).tolist()], 1)
+def _vacuous(local: NodeTable) -> NodeTable:
+    return local if local.is_memory else NodeTable(local.size, (), [np.eye(local.size, dtype=int).tolist()], 1)
 
 
-def _written(plan: Plan, choice: Choice | None = None, moves: list[Move] | None = None) -> Json:
+def _written(plan: EliminationPlan, choice: Choice | None = None, moves: list[Move] | None = None) -> Json:
     """A part of a proof."""
     part: Json = {"order": plan.order}
     if choice is not None:
@@ -57,7 +57,7 @@ def _written(plan: Plan, choice: Choice | None = None, moves: list[Move] | None 
     return part if moves is None else part | {"moves": moves}
 
 
-class Solution(NamedTuple):
+class NetworkBounds(NamedTuple):
     """The lower prevision is from ``low`` to ``high``. The Bayesian network of the ``choice`` gives the latter.
 
     The ``case`` of the condition is "positive", or else "null" or "impossible", and then the prevision is vacuous.
@@ -70,25 +70,25 @@ class Solution(NamedTuple):
     proof: Json
 
 
-class Question:
+class NetworkQuery:
     """The previsions of tables over the nodes ``about``, given that all of the events in ``condition`` happen."""
 
     def __init__(
-        self, locals_: Sequence[Local], about: tuple[int, ...], condition: Sequence[Factor], rule: str, budget: int
+        self, locals_: Sequence[NodeTable], about: tuple[int, ...], condition: Sequence[Factor], rule: str, budget: int
     ) -> None:
         self._locals, self._about, self._condition, self._rule, self._budget = locals_, about, condition, rule, budget
 
     @cached_property
-    def plan(self) -> Plan:
+    def plan(self) -> EliminationPlan:
         return narrow_plan(self._locals, self._about, self._condition)
 
     @cached_property
-    def long_plans(self) -> list[Plan]:
+    def long_plans(self) -> list[EliminationPlan]:
         """Those to try side by side, if the search is long."""
         plans = {}
-        for fill in (Plan.by_branches, Plan.delaying):
+        for fill in (EliminationPlan.by_branches, EliminationPlan.delaying):
             with suppress(LimitError):
-                plan = fill(Plan(self._locals, self._about, self._condition))
+                plan = fill(EliminationPlan(self._locals, self._about, self._condition))
                 if plan.entries <= _WIDER * self.plan.entries:
                     plans[tuple(plan.order)] = plan
             plans = plans or {tuple(self.plan.order): self.plan}
@@ -115,15 +115,15 @@ class Question:
             return "impossible", {"impossible": _written(plan, moves=moves)}, {}
         return "positive", {}, choice
 
-    def lower(self, payoffs: Sequence[int], width: Fraction) -> Solution:
+    def lower(self, payoffs: Sequence[int], width: Fraction) -> NetworkBounds:
         """The value, or bounds on it that are ``width`` apart or as close as the budget allows."""
         case, proof, choice = self._case
         gamble = np.array(payoffs, dtype=object)
         if case == "positive":
             minimum = _Incumbent(self, gamble, choice)
             low, search = minimum.outer_bound(width, self._budget)
-            return Solution(low, minimum.value, minimum.choice, case, proof | {"search": search})
-        vacuous = Question(list(map(_vacuous, self._locals)), self._about, self._condition, "regular", _FREE)
+            return NetworkBounds(low, minimum.value, minimum.choice, case, proof | {"search": search})
+        vacuous = NetworkQuery(list(map(_vacuous, self._locals)), self._about, self._condition, "regular", _FREE)
         if vacuous._case[0] == "impossible":
             raise InputError("the condition is empty: no outcome satisfies it")
         found = vacuous.lower(payoffs, Fraction(0))
@@ -133,7 +133,7 @@ class Question:
 class _Incumbent:
     """The best ``choice`` so far, in which the condition can happen, and its ``value``."""
 
-    def __init__(self, question: Question, gamble: Array, choice: Choice) -> None:
+    def __init__(self, question: NetworkQuery, gamble: Array, choice: Choice) -> None:
         self._question, self._steps = question, question.plan.steps
         self._gamble, self._rough, self._least = gamble, rough(gamble), quotient(gamble.min(), 1)
         self._random = np.random.default_rng(0)
@@ -164,7 +164,7 @@ class _Incumbent:
         self._rough_value = value
         return self._accept(choice)
 
-    def _proof(self, price: Fraction, budget: Budget) -> tuple[Plan, list[Move]] | None:
+    def _proof(self, price: Fraction, budget: Budget) -> tuple[EliminationPlan, list[Move]] | None:
         """That the value is at least the price. None if a better choice has turned up."""
         gains = self._gamble * price.denominator - np.array([price.numerator], dtype=object)
         searches = {self._question.plan: NetworkBranchAndBound(self._steps, gains, budget)}
@@ -209,7 +209,7 @@ class _Incumbent:
             low, found = self._by_halving(work // 5)
         return low, _written(found[0], self.choice, found[1])
 
-    def _by_halving(self, work: int) -> tuple[Fraction, tuple[Plan, list[Move]]]:
+    def _by_halving(self, work: int) -> tuple[Fraction, tuple[EliminationPlan, list[Move]]]:
         """The further an outer bound is from the value, the shorter is its proof. The least payoff needs no search."""
         low, unproved, best = self._least, self.value, (self._question.plan, list[Move]([[]]))
         for _ in range(_HALVINGS):

@@ -23,7 +23,7 @@ from exact import (
 )
 from exact.core.variables import intersection, total
 from exact.models.networks import factors
-from exact.models.networks.orders import Plan
+from exact.models.networks.orders import EliminationPlan
 from tests.certificates import wholly_accepted
 from tests.models.networks import brute
 
@@ -79,7 +79,7 @@ def test_any_order_of_the_nodes_gives_the_same(seed, monkeypatch):
             plan._take(node)
         return plan
 
-    monkeypatch.setattr(Plan, "narrowest", shuffled)
+    monkeypatch.setattr(EliminationPlan, "narrowest", shuffled)
     for rule in ("natural", "regular"):
         assert wholly_accepted(net.lower(payoffs, given, rule=rule)) == brute.lower(measures, payoffs, inside, rule)
 

@@ -35,7 +35,7 @@ from exact.models.desirability.sets.pieces import (
 from exact.models.desirability.sets.rules import Rule
 
 if TYPE_CHECKING:
-    from exact.models.desirability.sets.unknown import Unknown
+    from exact.models.desirability.sets.unknown import UnknownGamble
 
 MAX_SET_OUTCOMES = 1000
 
@@ -65,7 +65,7 @@ class GambleSet(PieceUnion, Tabular):
         require_few(len(self.written if varies(self) else self.pieces))
 
     @staticmethod
-    def unknown(space: Space) -> Unknown:
+    def unknown(space: Space) -> UnknownGamble:
         """A gamble ``f`` on a space to write conditions about, as in ``f["a"] + 2 * f["b"] > 0``."""
         from exact.models.desirability.sets.unknown import unknown_on
 
@@ -192,7 +192,7 @@ class GambleSet(PieceUnion, Tabular):
         """
         return ~(~self + -self)
 
-    def image(self, function: Callable[[Unknown], object]) -> GambleSet:
+    def image(self, function: Callable[[UnknownGamble], object]) -> GambleSet:
         """The values of an affine ``function``, such as ``muhy``, on the members. It is called with an unknown gamble.
 
         >>> from exact import GambleSet, Space
@@ -202,7 +202,7 @@ class GambleSet(PieceUnion, Tabular):
         result = self.unknown(self.space).through(function)
         return GambleSet(result.space, (), Definition("image", (self,), (*result.columns, result.offset)))
 
-    def preimage(self, function: Callable[[Unknown], object], space: Space | None = None) -> GambleSet:
+    def preimage(self, function: Callable[[UnknownGamble], object], space: Space | None = None) -> GambleSet:
         """The gambles on ``space``, by default this set's own, that an affine ``function`` takes into this set.
 
         >>> from exact import GambleSet, Space

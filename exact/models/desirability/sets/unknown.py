@@ -17,7 +17,7 @@ from exact.models.desirability.sets.pieces import Comparison
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Unknown(Affine):
+class UnknownGamble(Affine):
     """``offset`` plus each of the ``columns`` times the unknown gamble's value at an outcome of ``origin``."""
 
     origin: Space
@@ -29,17 +29,17 @@ class Unknown(Affine):
     def space(self) -> Space:
         return self.offset.space
 
-    def linearly(self, function: Callable[[Gamble], Gamble]) -> Unknown:
+    def linearly(self, function: Callable[[Gamble], Gamble]) -> UnknownGamble:
         """The image under a map that the caller knows to be linear."""
         return replace(self, columns=list(map(function, self.columns)), offset=function(self.offset))
 
-    def through(self, function: Callable[[Unknown], object]) -> Unknown:
+    def through(self, function: Callable[[UnknownGamble], object]) -> UnknownGamble:
         """The image under a user's map. Only affine operations apply to an unknown, so the map is affine."""
         try:
             result = function(self)
         except (TypeError, AttributeError) as error:
             raise InputError(f"an affine map of gambles is needed here, such as muhy: {error}") from None
-        if not isinstance(result, Unknown) or result.identity is not self.identity:
+        if not isinstance(result, UnknownGamble) or result.identity is not self.identity:
             raise InputError("the map must give a gamble that depends on its argument")
         return result
 
@@ -58,21 +58,21 @@ class Unknown(Affine):
         gambles.space.require_same(self.space, "gamble")
         return GambleSet(self.origin, (), Definition("preimage", (gambles,), (*self.columns, self.offset)))
 
-    def __add__(self, other: object) -> Unknown:
-        if not isinstance(other, Unknown):
+    def __add__(self, other: object) -> UnknownGamble:
+        if not isinstance(other, UnknownGamble):
             return replace(self, offset=self.offset + other)
         if other.identity is not self.identity:
             raise InputError("these are two different unknown gambles, and a condition or a map is about one")
         columns = [f + g for f, g in zip(self.columns, other.columns)]
         return replace(self, columns=columns, offset=self.offset + other.offset)
 
-    def _less(self, known: object) -> Unknown:
+    def _less(self, known: object) -> UnknownGamble:
         return replace(self, offset=self.offset - known)
 
-    def __mul__(self, factor: object) -> Unknown:
+    def __mul__(self, factor: object) -> UnknownGamble:
         return self.linearly(lambda gamble: gamble * known(factor))
 
-    def __truediv__(self, divisor: object) -> Unknown:
+    def __truediv__(self, divisor: object) -> UnknownGamble:
         return self.linearly(lambda gamble: gamble / known(divisor))
 
     def _where(self, relation: str) -> GambleSet:
@@ -94,6 +94,6 @@ class Unknown(Affine):
         return f"an unknown gamble on {self.space.names()}"
 
 
-def unknown_on(space: Space) -> Unknown:
+def unknown_on(space: Space) -> UnknownGamble:
     GambleSet(space)  # refuses a space that is too large, before a column is built for each outcome
-    return Unknown(space, [space.event([outcome]) for outcome in space], space.everything * 0, object())
+    return UnknownGamble(space, [space.event([outcome]) for outcome in space], space.everything * 0, object())
