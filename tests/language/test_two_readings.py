@@ -23,6 +23,7 @@ ABC = "outcomes a, b, c\nlet f = [1, 1, 1], g = [2, 2, 2]\n"
 TURNED = "variable X, Y in {0, 1}\nmodel M = contaminated([1/10, 2/10, 3/10, 4/10], 0, on: [Y, X])\n"
 MIXED = "variable X in {h, t}\nvariable Y in {0, 1}\nmodel M = contaminated([1/10, 2/10, 3/10, 4/10], 0, on: [Y, X])\n"
 GAP = "outcomes a, b, c\nimpossible b\n"
+PAIR = "variable X[1..2] in {h, t}\n"
 GROUPS = "exchangeable T[1..2], C[1..2] in {h, t}\nlet coin = iid([1/3, 2/3])\n"
 
 
@@ -42,6 +43,7 @@ GROUPS = "exchangeable T[1..2], C[1..2] in {h, t}\nlet coin = iid([1/3, 2/3])\n"
         (GAP, "size({[1, 5, 2], [1, 2]}) = 1", "differ only at impossible outcomes"),
         (GAP, "size({[1, 5, 2], [1, 6, 2]}) = 1", "differ only at impossible outcomes"),
         ("variable X[1..] in {a, b}\n", "size(X[3] = a) = 1", "has no size"),
+        (PAIR, "permuted(X[1] = h, (1, 2)) = (X[2] = h)", "a cycle or the new order"),
         (GROUPS, "coin.lower(T[1] = h | C[1] = h) = 1/3", "variables of one name"),
         (GROUPS, "coin.given(C[1] = t).lower(T[1] = h) = 1/3", "variables of one name"),
     ],
@@ -63,6 +65,9 @@ def test_what_would_be_misread_is_refused(head, claim, cause):
         (TURNED, "M.lower((Y, X) = (0, 1)) = 1/5 and M.marginal(X, Y).lower({(0, 1)}) = 3/10"),
         (MIXED, "M.lower({(t, 0)}) = 1/5"),
         (GAP, "size({[1, 5, 2], [2, 5, 2], [1, 5, 2]}) = 2"),
+        (PAIR, "permuted(X[1] = h, (2, 1)) = (X[2] = h) and permuted(X[1] = h, [1, 2]) = (X[1] = h)"),
+        (PAIR, "permuted(X[1] = h, s) = (X[s[1]] = h) for s in permutations(1..2)"),
+        (PAIR, "[count_vector(x)[1] for x in outcomes] = [2, 1, 1, 0]"),
         (GROUPS, "coin.lower(C[2] = h | C[1] = h) = 1/3"),
     ],
 )
@@ -147,3 +152,8 @@ def test_models_whose_variables_stand_in_another_order_are_not_compared_by_place
         for ask in (make("A", "B").equals, make("A", "B").implies):
             with pytest.raises(InputError, match="in different places"):
                 ask(make("B", "A"))
+
+
+def test_arithmetic_on_an_algebraic_number_is_undecided():
+    head = "outcomes h, t\nlet M = iid_envelope(credal_set({[0, 1], [1, 0]})), n = count(h, X[1..3])\n"
+    assert check_text(f"{head}claim M.upper((n = 1) + 3*(n = 2)).algebraic + 1 > 2").status == "undecided"

@@ -11,11 +11,12 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
 from exact.core.spaces import Outcome, is_power
-from exact.core.terms import Sort
+from exact.core.terms import Sort, Term
 from exact.core.variables import Variables
 from exact.core.variables.counts import CountSpace, atom_size, count_vector, read_counts
 from exact.errors import InputError
 from exact.language.file import File
+from exact.language.rules import operator_of
 from exact.language.signatures import items, number
 from exact.language.signatures import vocabulary as words
 from exact.language.values import sort_of
@@ -109,13 +110,16 @@ def _ex(world: World, gamble: OnSequences) -> Gamble | UnknownGamble:
 
 
 @words.function("permuted")
-def _permuted(world: World, gamble: OnSequences, order: object) -> Gamble | UnknownGamble:
+def _permuted(world: World, term: Term, gamble: OnSequences, order: object) -> Gamble | UnknownGamble:
     """The gamble with its variables put in another order."""
     if type(order) is not list and type(order) is not tuple:
         raise InputError("write the permutation as a list, as in permuted(f, [2, 1, 3])")
     if isinstance(world, SequenceWorld):
         raise InputError("permuted needs 'variable X[1..n]'. For exchangeable variables, write the gamble with others")
-    return maps.permuted(_linear(gamble), order)
+    found = maps.permuted(_linear(gamble), order)
+    if operator_of(term.parts[1]) == "tuple" and dict(zip(order, order[1:] + order[:1])) != dict(enumerate(order, 1)):
+        raise InputError("(..) could be a cycle or the new order. Write the new order as a list, such as [2, 1, 3]")
+    return found
 
 
 @words.function("atom")
@@ -133,7 +137,9 @@ def _atom_size(counts: Counts) -> int:
 
 @words.function("count_vector")
 def _count_vector(world: World, *sample: object) -> list[int]:
-    """How often each outcome occurs in the sample."""
+    """How often each outcome occurs in the sample, which may be one list or tuple."""
+    if len(sample) == 1 and isinstance(sample[0], list | tuple):
+        sample = tuple(sample[0])
     return list(count_vector(only_run(world).space, sample))
 
 

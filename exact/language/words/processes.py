@@ -13,7 +13,7 @@ from exact.core.measures import Measure
 from exact.core.tables import label
 from exact.core.terms import Apply, Sort, Term, number
 from exact.core.variables import VariableGamble
-from exact.errors import InputError
+from exact.errors import InputError, UndecidedError
 from exact.language import comparisons, rules
 from exact.language.file import File
 from exact.language.lines import Line
@@ -212,6 +212,11 @@ def _on_every_path(scope: Scope, text: str, event: Term) -> Term:
     if isinstance(found, VariableGamble) and isinstance(value, Value) and not value and found.length <= _SHOWN_STEPS:
         scope.file.note(f"{text} is false for the outcomes {', '.join(map(label, extreme_path(found, value)))}")
     return comparisons.compare(scope, "=", least, number(1))
+
+
+@words.operator("+ - * / ^ abs floor ceil", Algebraic)
+def _on_algebraic(word: str, *operands: object) -> Fraction:
+    raise UndecidedError(f"'{word}' is not worked out for an algebraic number. Compare it as it is")
 
 
 @words.function("rectangle")
