@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from fractions import Fraction
+from itertools import pairwise
 from operator import add
 from typing import Annotated, cast
 
@@ -117,7 +118,7 @@ def _permuted(world: World, term: Term, gamble: OnSequences, order: object) -> G
     if isinstance(world, SequenceWorld):
         raise InputError("permuted needs 'variable X[1..n]'. For exchangeable variables, write the gamble with others")
     found = maps.permuted(_linear(gamble), order)
-    if operator_of(term.parts[1]) == "tuple" and dict(zip(order, order[1:] + order[:1])) != dict(enumerate(order, 1)):
+    if operator_of(term.parts[1]) == "tuple" and dict(pairwise([*order, order[0]])) != dict(enumerate(order, 1)):
         raise InputError("(..) could be a cycle or the new order. Write the new order as a list, such as [2, 1, 3]")
     return found
 
