@@ -78,7 +78,8 @@ class InternalError(ExactError):
         return cls(f"{type(error).__name__}: {error}", place)
 
     def __str__(self) -> str:
-        return f"{self.place}: " * bool(self.place) + f"internal error: {self.cause}"
+        place = f"{self.place}: " if self.place else ""
+        return f"{place}internal error: {self.cause}"
 
 
 class UndecidedError(ExactError):

@@ -206,7 +206,8 @@ def _write_files(
     named = {}
     for record in records:
         turns[record["line"]] += 1
-        named[f"{record['line']}" + f".{turns[record['line']]}" * bool(record["where"])] = record
+        turn = f".{turns[record['line']]}" if record["where"] else ""
+        named[f"{record['line']}{turn}"] = record
     if certificates:
         texts = {name: text.encode() for name, record in named.items() if (text := record["certificate"])}
         for name, written in certificates.replace(path, stem, texts).items():

@@ -32,7 +32,7 @@ class ClaimFile(pytest.File):
                     step.run()
                 else:
                     line, where = step.line, step.scope.where
-                    name = f"line {line.number}" + f" {line.label}" * bool(line.label) + f" [{where}]" * bool(where)
+                    name = " ".join(filter(None, [f"line {line.number}", line.label, where and f"[{where}]"]))
                     yield ClaimItem.from_parent(self, name=ascii(name)[1:-1], place=place, line=line.number)
                     place += 1
         except ExactError as error:
@@ -68,7 +68,7 @@ class ClaimItem(pytest.Item):
         result = report.results[self.place]
         self.user_properties += [("not covered by the checker", label(gap)) for gap in result.uncovered]
         if result.status not in ("holds", "shown"):
-            lines = details(result.to_dict()) + [label(f"About {result.about}.")] * bool(result.about)
+            lines = details(result.to_dict()) + ([label(f"About {result.about}.")] if result.about else [])
             heading = label(f"{result.status}: {self.parent.nodeid}:{result.line}: {result.text}")
             pytest.fail("\n  ".join([heading, *lines]), pytrace=False)
 

@@ -64,7 +64,7 @@ def file_report(name: str, text: str, records: list[Record], *, explain: bool) -
         if record["about"] != about:
             about = record["about"]
             yield label(f"  About {about or 'the values as they are defined'}:")
-        status, where = record["status"], f"   ({record['where']})" * bool(record["where"])
+        status, where = record["status"], f"   ({record['where']})" if record["where"] else ""
         verdict = _painted(status, status.ljust(width))
         yield f"    {record['line']:>{digits}}  {verdict}  {label(shorten(record['text'], 400) + where)}"
         for line in details(record, reason=has_reason(record), explain=explain):
@@ -77,11 +77,11 @@ def summary(statuses: Iterable[str], unchecked: int, unshown: int, bad_files: in
     counts = Counter(statuses)
     words = {"holds": "holds" if counts["holds"] == 1 else "hold", "refuted": "refuted", "undecided": "undecided"}
     parts = [_painted(status, f"{counts[status]:,} {word}") for status, word in words.items() if counts[status]]
-    total = f"{counts.total():,} claim{'s' * (counts.total() != 1)}"
-    partial = f". {unchecked:,} {'is' if unchecked == 1 else 'are'} not wholly checked" * bool(unchecked)
-    unanswered = f". {unshown:,} line{'s' * (unshown != 1)} could not be shown" * bool(unshown)
-    unread = f". {bad_files:,} file{'s' * (bad_files != 1)} could not be checked" * bool(bad_files)
-    return f"{total}{': ' * bool(parts)}{', '.join(parts)}{partial}{unanswered}{unread}."
+    total = f"{counts.total():,} claim{'s' if counts.total() != 1 else ''}"
+    partial = f". {unchecked:,} {'is' if unchecked == 1 else 'are'} not wholly checked" if unchecked else ""
+    unanswered = f". {unshown:,} line{'s' if unshown != 1 else ''} could not be shown" if unshown else ""
+    unread = f". {bad_files:,} file{'s' if bad_files != 1 else ''} could not be checked" if bad_files else ""
+    return f"{total}{': ' if parts else ''}{', '.join(parts)}{partial}{unanswered}{unread}."
 
 
 def lean_summary(lean: Exported) -> Iterator[str]:

@@ -54,7 +54,8 @@ class TypedFile:
         for result in filter(None, results):
             lines = details(result.to_dict())
             if result.status != "shown":
-                lines = [result.status + label(f", about {result.about}") * bool(result.about), *lines]
+                about = label(f", about {result.about}") if result.about else ""
+                lines = [result.status + about, *lines]
             print("\n".join(lines))
 
     def save(self, path: PathLike) -> None:

@@ -181,7 +181,9 @@ def executor(jobs: int = 1, scheduler: str | None = None) -> closing[Workers]:
     ...     list(workers.map(abs, [-1, 2]))
     [1, 2]
     """
-    return closing(_Cluster(scheduler) if scheduler is not None else _Processes(jobs) if jobs > 1 else Workers())
+    if scheduler is not None:
+        return closing(_Cluster(scheduler))
+    return closing(_Processes(jobs) if jobs > 1 else Workers())
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -257,7 +257,9 @@ class Verdict(Answer):
     """What the checker was given no proof of."""
 
     def __init__(self, holds: bool | None, evidence: Evidence) -> None:
-        self.status = "undecided" if holds is None else "holds" if holds else "refuted"
+        self.status = "holds" if holds else "refuted"
+        if holds is None:
+            self.status = "undecided"
         self.evidence = evidence
 
     def __bool__(self) -> bool:

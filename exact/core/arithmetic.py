@@ -34,7 +34,7 @@ def within_limit(number: Rational) -> Rational:
     """The number, unless it has too many digits."""
     height = max(abs(number.numerator), number.denominator)
     if height.bit_length() > _SAFE_BITS:
-        require_digits(MAX_DIGITS + (height >= 10**MAX_DIGITS))
+        require_digits(MAX_DIGITS + 1 if height >= 10**MAX_DIGITS else MAX_DIGITS)
     return number
 
 

@@ -56,11 +56,11 @@ class ClosedForm:
 
     def __ceil__(self) -> int:
         above = ceil(enclose(self.ball, 1)[0])
-        return above + (compare(self, Fraction(above)) > 0)
+        return above + 1 if compare(self, Fraction(above)) > 0 else above
 
     def __floor__(self) -> int:
         above = ceil(self)
-        return above - (compare(self, Fraction(above)) < 0)
+        return above - 1 if compare(self, Fraction(above)) < 0 else above
 
     def __repr__(self) -> str:
         return repr(self.term)
@@ -211,7 +211,9 @@ def times(x: Closed, y: Closed) -> Closed:
     if first and second and (degree := lcm(first[1], second[1])) <= MAX_ROOT:
         size = power(abs(first[0]), degree // first[1]) * power(abs(second[0]), degree // second[1])
         return _root(size if (first[0] > 0) == (second[0] > 0) else -size, degree)
-    return y if x == 1 else x if y == 1 else _applied("*", x, y)
+    if x == 1:
+        return y
+    return x if y == 1 else _applied("*", x, y)
 
 
 def over(x: Closed, y: Closed) -> Closed:
@@ -225,7 +227,9 @@ def over(x: Closed, y: Closed) -> Closed:
 def plus(x: Closed, y: Closed) -> Closed:
     if not isinstance(x, ClosedForm) and not isinstance(y, ClosedForm):
         return x + y
-    return y if x == 0 else x if y == 0 else _applied("+", x, y)
+    if x == 0:
+        return y
+    return x if y == 0 else _applied("+", x, y)
 
 
 def minus(x: Closed, y: Closed) -> Closed:

@@ -65,8 +65,9 @@ def _constant(value: object) -> _Text:
     if isinstance(value, bool):
         return _Text(str(value).lower())
     if isinstance(value, int | Fraction):
-        level = _PRODUCT if value.denominator > 1 else _SIGN if value < 0 else _ATOM
-        return _Text(text(Fraction(value)), level)
+        if value.denominator > 1:
+            return _Text(text(value), _PRODUCT)
+        return _Text(text(Fraction(value)), _SIGN if value < 0 else _ATOM)
     if isinstance(value, str):
         return _Text(value if value.isidentifier() else f'"{value}"')
     return _Text(str(value).partition("\n")[0])
@@ -112,7 +113,7 @@ def _infix(operator: str, parts: list[_Text]) -> _Text:
     if len(parts) == 1:
         return parts[0]
     if level in (_RELATION, _LOGIC):  # a file must set these apart from each other, and logic from arithmetic
-        least = _POWER if level == _LOGIC or operator == "implies" else _RANGE if operator == "in" else _SUM
+        least = _POWER if level == _LOGIC else {"implies": _POWER, "in": _RANGE}.get(operator, _SUM)
         return _Text(f" {operator} ".join(part.within(least) for part in parts), level)
     first = parts[0].within(_ATOM if operator == "^" else level)
     rest = [part.within(_POWER if level > _SUM else _PRODUCT) for part in parts[1:]]

@@ -161,9 +161,8 @@ def _measure(tokens: _UaiTokens, states: Space, name: str, normalize: bool) -> V
     if min(masses.numerators) < 0:
         raise tokens.error(f"a vertex for {name} has the negative mass {text(min(masses))}")
     if total != masses.denominator and not (normalize and total):
-        advice = ". If they were rounded, read the file with normalize=True" * (
-            50 * abs(total - masses.denominator) < total
-        )
+        is_near = 50 * abs(total - masses.denominator) < total
+        advice = ". If they were rounded, read the file with normalize=True" if is_near else ""
         raise tokens.error(f"the masses of a vertex for {name} sum to {text(sum(masses))}, not to 1{advice}")
     return masses if total == masses.denominator else Vector(masses.numerators, total)
 

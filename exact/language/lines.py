@@ -95,7 +95,7 @@ def read_lines(text: str, file: str, *, lazily: bool = False) -> list[Line]:
                 line.read()
             if line.block is not None and not has_block:
                 raise InputError("an indented block must follow this line")
-            require_nesting(len(levels) - (line.block is None))
+            require_nesting(len(levels) - 1 if line.block is None else len(levels))
         except ExactError as error:
             line = _unreadable(tokens, placed(error, file, tokens.number), has_block)
         levels[-1].lines.append(line)

@@ -94,7 +94,7 @@ def _collection(scope: Scope, loop: Node) -> Term:
 def _turns(scope: Scope, clauses: Sequence[Node], collection: Term, may_repeat: bool, items: _Items) -> Iterator[Scope]:
     names, found = clauses[0].words, members(scope, collection, may_repeat=may_repeat)
     repeats = scope.repeated(len(found))
-    opening = f"{scope.where}{', ' * bool(scope.where)}{', '.join(names)} = "
+    opening = f"{scope.where}{', ' if scope.where else ''}{', '.join(names)} = "
     for member in track(found, "Unrolling a loop", len(found)):
         item, words = items.spelled(scope, member)
         parts = [item] if len(names) == 1 else rules.items(scope, item)

@@ -190,7 +190,9 @@ def _gamble(file: File, term: Apply, operands: list[object]) -> object:
     """An entry that varies with the model, as ``lower(a)`` does under ``always``, is the factor of its outcome."""
     _require_alike(operands)
     [written] = operands
-    entries = written if type(written) is dict else dict(enumerate(written)) if type(written) is list else {}
+    entries = written if type(written) is dict else {}
+    if type(written) is list:
+        entries = dict(enumerate(written))
     varying = {key: entry for key, entry in entries.items() if isinstance(entry, Formula) and not entry.is_solvable}
     if not varying:
         return file.world.gamble(written)
@@ -240,12 +242,16 @@ def _logic(file: File, term: Apply, operands: list[object]) -> object:
         return reduce(operator.and_, events) if term.operator == "and" else first.union(*others)
     if term.operator == "implies":
         premise, conclusion = map(holds, operands)
-        return True if premise is False or conclusion else None if None in (premise, conclusion) else False
+        if premise is False or conclusion:
+            return True
+        return None if None in (premise, conclusion) else False
     found = set(map(holds, operands))
     if term.operator == "not":
         return None if None in found else False in found
     deciding = term.operator == "or"  # an undecided part counts only if it matters
-    return deciding if deciding in found else None if None in found else not deciding
+    if deciding in found:
+        return deciding
+    return None if None in found else not deciding
 
 
 def _are_own(file: File, left: Event, right: Event) -> bool:

@@ -94,9 +94,7 @@ def _results(line: Line, records: Sequence[Record]) -> Iterator[str]:
         if value:
             record = record | {"reason": ""}
         if turn < _MOST_PROVED_TURNS:
-            yield from _argument(
-                record, "Counterexample" if title == "Refutation" else "Proof" if title == "Claim" else ""
-            )
+            yield from _argument(record, {"Refutation": "Counterexample", "Claim": "Proof"}.get(title, ""))
 
 
 def _displayed(written: str) -> str:

@@ -54,7 +54,7 @@ def _inline(value: object) -> str:
 def reasons(finding: EvaluatedClaim) -> list[str]:
     """The facts that settle a statement."""
     lines = list(dict.fromkeys(islice(_facts(finding, finding.term, alone=True), 4 * _MOST_LINES)))
-    return lines[:_MOST_LINES] + ["and so on"] * (len(lines) > _MOST_LINES)
+    return lines[:_MOST_LINES] + (["and so on"] if len(lines) > _MOST_LINES else [])
 
 
 def _facts(finding: EvaluatedClaim, statement: Term, *, alone: bool) -> Iterator[str]:
@@ -126,7 +126,7 @@ def _values(finding: EvaluatedClaim, operand: Term) -> Iterator[str]:
         if term.operator in OPERATORS:
             waiting += reversed(term.parts)
         elif isinstance(value, Listing):
-            shown = f"{{{', '.join(map(_inline, value[:20]))}{', …' * (len(value) > 20)}}}"
+            shown = f"{{{', '.join(map(_inline, value[:20]))}{', …' if len(value) > 20 else ''}}}"
             yield f"{text or 'the listing'} is {shown}: {value.reason}"
         elif isinstance(value, Answer):
             yield f"{text or 'the value'} is {written(value)}, {value.reason}"

@@ -278,7 +278,7 @@ def _unknown(scope: Scope, node: Node, written: str) -> InputError:
     name, is_called = written.casefold(), node.kind == "call"
     declared = [known for outer in scope.scopes() for known in outer.names]
     if vocabulary.is_word(name) and (is_called or not suggestion(written, declared)):
-        return InputError(f"{written!r} does not apply here" + f". Ask it as NAME.{name}" * (name not in BARE))
+        return InputError(f"{written!r} does not apply here" + (f". Ask it as NAME.{name}" if name not in BARE else ""))
     vocabulary.load_all()
     words = sorted({*BARE, *(word for word in vocabulary.functions if word.isidentifier())})
     pools = (words + declared,) if is_called else (declared, sorted({*BARE, "model", "prior", "outcomes", "subsets"}))

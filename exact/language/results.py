@@ -86,7 +86,7 @@ class ClaimResult(Tabular):
         """Write the certificate, and put it to the checker. Returns what that leaves uncovered."""
         from exact.language.certificates import certify, certify_failure
 
-        comment = self.text + f"  (at {self.where})" * bool(self.where)
+        comment = self.text + (f"  (at {self.where})" if self.where else "")
         try:
             if isinstance(self._finding, EvaluatedClaim):
                 self.certificate = certify(self.keyword, comment, self._finding)
@@ -188,4 +188,6 @@ def needs_reason(keyword: str, status: str) -> bool:
 def overall(statuses: Iterable[str]) -> str:
     """The status of many lines. One that has failed counts as refuted."""
     found = set(statuses)
-    return "refuted" if found & {"refuted", "failed"} else "undecided" if "undecided" in found else "holds"
+    if found & {"refuted", "failed"}:
+        return "refuted"
+    return "undecided" if "undecided" in found else "holds"

@@ -257,7 +257,9 @@ def operate(scope: Scope, sign: str, *operands: Term, text: str = "") -> Term:
     if sorts == _EVENTS and sign in ("and", "or", "not"):
         return Apply(sign, operands, Sort.EVENT)
     if sign in ("and", "or", "not") and sorts <= {Sort.TRUTH}:
-        return Apply(sign, operands, Sort.TRUTH) if operands else TRUE if sign == "and" else FALSE
+        if operands:
+            return Apply(sign, operands, Sort.TRUTH)
+        return TRUE if sign == "and" else FALSE
     if sign in ("and", "or", "not") and all(_may_be_event(scope, each) for each in operands):
         return Apply(sign, [as_event(scope, each) for each in operands], Sort.EVENT)
     if sign in OPERATORS and all(each.sort is Sort.NUMBER or _may_be_event(scope, each) for each in operands):

@@ -202,7 +202,9 @@ class Session:
             if isinstance(error, WrongCount) and (declared := _list_named(scope, line, error.length)):
                 fault = placed(error, file.name, declared, f". Line {line.number} uses it")
             else:
-                hint = f" (at {scope.where})" * bool(scope.where) + line.hint * isinstance(error, WrongCount)
+                hint = (f" (at {scope.where})" if scope.where else "") + (
+                    line.hint if isinstance(error, WrongCount) else ""
+                )
                 fault = placed(error, file.name, line.number, hint)
             if not isinstance(fault, ClaimFileError):
                 raise fault from error

@@ -250,7 +250,9 @@ def _missing_operator(before: Token, written: str, source: str) -> str:
     hint = advice.on_neighbours(left, right)
     if not hint and before.type == "NUMBER":
         is_divisor = source[: before.start_pos].rstrip().endswith("/")
-        hint = f". For a product, write {left}*{right}" + f", and to divide by both, ({left}*{right})" * is_divisor
+        hint = f". For a product, write {left}*{right}"
+        if is_divisor:
+            hint += f", and to divide by both, ({left}*{right})"
     return f"an operator or a comma is missing between '{left}' and '{right}'{hint}"
 
 

@@ -199,5 +199,8 @@ def _masked(words: str) -> str:
     depth, letters = 0, []
     for letter in words:
         letters.append("_" if depth and letter not in ")]}" else letter)
-        depth = max(0, depth + (letter in "([{") - (letter in ")]}"))
+        if letter in "([{":
+            depth += 1
+        elif depth and letter in ")]}":
+            depth -= 1
     return "".join(letters)

@@ -191,7 +191,9 @@ def holds(value: object) -> bool | None:
     """The truth of a value that ``is_settled``."""
     if isinstance(value, Verdict):
         return {"holds": True, "refuted": False}.get(value.status)
-    return value.holds if isinstance(value, Truth) else None if value is None else bool(value)
+    if isinstance(value, Truth):
+        return value.holds
+    return None if value is None else bool(value)
 
 
 _KINDS: dict[type, tuple[Sort, str]] = {}

@@ -187,7 +187,9 @@ Real: TypeAlias = Fraction | Algebraic
 
 
 def _times(factor: int | Fraction, name: str) -> str:
-    top = text(factor.numerator) if not name else name if factor.numerator == 1 else f"{text(factor.numerator)}*{name}"
+    top = text(factor.numerator)
+    if name:
+        top = name if factor.numerator == 1 else f"{top}*{name}"
     return top if factor.denominator == 1 else f"{top}/{text(factor.denominator)}"
 
 

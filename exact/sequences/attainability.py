@@ -77,7 +77,7 @@ def _gap_in_one_outcome(first: Box, second: Box) -> list[int] | None:
     for outcome, ((low, high), (other_low, other_high)) in enumerate(zip(first, second)):
         if low > other_high or high < other_low:
             sign = 1 if low > other_high else -1
-            return [sign * (place == outcome) for place in range(len(first))]
+            return [sign if place == outcome else 0 for place in range(len(first))]
     return None
 
 

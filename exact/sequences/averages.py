@@ -184,7 +184,7 @@ def _stays(
     if index is not None:
         value = average(sequence, gamble, index)
         certify = certifier("stays", sequence, stop or index, False, {"index" if is_first else "at": index}, **stated)
-        fails = f"the average of {gamble} {'first ' * is_first}fails to be {claim} at index {abridged(index)}"
+        fails = f"the average of {gamble} {'first ' if is_first else ''}fails to be {claim} at index {abridged(index)}"
         evidence = Evidence(certify, lambda: f"{fails}, where it is {abridged(value)}", index=index, average=value)
         return Verdict(False, evidence)
     if isinstance(settled, str):

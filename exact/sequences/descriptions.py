@@ -80,4 +80,4 @@ def outline(space: Space, node: SequenceNode, depth: int = 3) -> str:
         return f"{f'({body})' if isinstance(node.body, Join) else body} * {abridged(node.times)}"
     assert isinstance(node, Join)
     shown = [outline(space, part, depth - 1) for part in islice(node.parts, depth + 1)]
-    return " + ".join(shown + ["…"] * (len(node.parts) > len(shown)))
+    return " + ".join(shown + (["…"] if len(node.parts) > len(shown) else []))

@@ -89,7 +89,8 @@ def _turns_until(below: Below, spare: int, step: int, times: int) -> int:
     if below(spare, 0):
         return 0
     if not current_point():
-        return spare // -step + (not below(spare % -step, 0))
+        whole, rest = divmod(spare, -step)
+        return whole if below(rest, 0) else whole + 1
     too_few, enough = 0, times - 1  # a field has no rounding
     while enough - too_few > 1:
         middle = (too_few + enough) // 2

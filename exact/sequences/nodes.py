@@ -160,7 +160,8 @@ def cover(node: SequenceNode, after: int, stop: int) -> list[SequenceNode]:
     (first, a), (last, b) = divmod(after, node.body.length), divmod(stop, node.body.length)
     if first == last:
         return cover(node.body, a, b)
-    middle = [repeat(node.body, last - first - bool(a))] if last - first > bool(a) else []
+    whole_turns = last - first - 1 if a else last - first
+    middle = [repeat(node.body, whole_turns)] if whole_turns > 0 else []
     return [*(cover(node.body, a, node.body.length) if a else ()), *middle, *cover(node.body, 0, b)]
 
 

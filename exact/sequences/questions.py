@@ -172,7 +172,9 @@ def _required(conditions: Sequence[Term], failure: str) -> Term:
 
 
 def _both(first: Term, second: Term) -> Term:
-    return second if first is _TRUE else first if second is _TRUE else related("and", first, second)
+    if first is _TRUE:
+        return second
+    return first if second is _TRUE else related("and", first, second)
 
 
 def _plus(first: Term, second: Term) -> Term:

@@ -245,7 +245,7 @@ class Systems(Polyhedra):
     def _jiggled(self, conditions: Sequence[Condition], point: Values) -> Values:
         """Another solution, which is less likely to be special."""
         for step in range(self.size + 1):
-            reached = self._along(conditions, point, self._heading(conditions, self.size * (step == 0) + step))
+            reached = self._along(conditions, point, self._heading(conditions, step or self.size))
             point = next((other for other in reached if not _shortfall(conditions, other)[0]), point)
         return point
 

@@ -75,7 +75,8 @@ def shown_region(polyhedra: Polyhedra, known: Sequence[Condition], where: Sequen
 
 def _envelope(polyhedra: Polyhedra, group: list[Conditions]) -> Conditions:
     """The conditions of any of the regions that hold on all of them."""
-    offered = dict.fromkeys(form for where in group for each in where for form in (each, each.weakened()))
+    conditions = (each for where in group for each in where)
+    offered = dict.fromkeys(form for each in conditions for form in (each, each.weakened()))
     return [each for each in offered if all(polyhedra.holds_on(where, each) for where in group)]
 
 

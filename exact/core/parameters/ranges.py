@@ -201,7 +201,7 @@ class Parameters(Tabular):
 
     def _table(self) -> Table:
         where = " and ".join(condition.text for condition in self._where)
-        return Table(", ".join(self._texts.values()) + f" where {where}" * bool(where))
+        return Table(", ".join(self._texts.values()) + (f" where {where}" if where else ""))
 
 
 ParametersLike: TypeAlias = Parameters | Mapping[Any, object]

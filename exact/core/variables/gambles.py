@@ -490,8 +490,10 @@ def _extent_of(operator: str, gambles: Sequence[VariableGamble]) -> _Extent:
         for name, space in gamble.spaces.items():
             spaces.setdefault(name, space).require_same(space, f"variable {label(name)}")
     nested = [(gamble._extent, operator_of(gamble.term) != operator) for gamble in gambles]
-    depth = max(extent.depth + is_nested for extent, is_nested in nested)
-    return _Extent(depth, 1 + sum(extent.size - (not is_nested) for extent, is_nested in nested), spaces)
+    depth = max(extent.depth + 1 if is_nested else extent.depth for extent, is_nested in nested)
+    return _Extent(
+        depth, 1 + sum(extent.size if is_nested else extent.size - 1 for extent, is_nested in nested), spaces
+    )
 
 
 def _joined(operator: str, gambles: Sequence[VariableGamble], sort: Sort) -> VariableGamble:

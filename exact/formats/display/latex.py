@@ -88,7 +88,7 @@ def in_maths_mode(thing: object) -> str:
         return f"${text(thing)}$"
     _, relation, decimal = with_decimal(thing).split()
     digits, _, exponent = decimal.partition("e")
-    fraction = rf"{'-' * (thing < 0)}\frac{{{abs(thing.numerator)}}}{{{thing.denominator}}}"
+    fraction = rf"{'-' if thing < 0 else ''}\frac{{{abs(thing.numerator)}}}{{{thing.denominator}}}"
     scale = rf" \cdot 10^{{{int(exponent)}}}" if exponent else ""
     return "$" + " ".join([fraction, "=" if relation == "=" else r"\approx", digits]) + scale + "$"
 

@@ -74,7 +74,8 @@ class _Watcher:
         bars = Table.grid(padding=(0, 2))
         for loop in loops:
             total = loop.total if loop.total is not None and loop.total < 10**15 else None
-            count = f"{loop.done:,} of {total:,}  " if total else f"{loop.done:,}  " * (loop.done > 0)
+            done = f"{loop.done:,}  " if loop.done > 0 else ""
+            count = f"{loop.done:,} of {total:,}  " if total else done
             seconds = f"{monotonic() - loop.started:.0f} s"
             bars.add_row(Text(shorten(label(loop.doing))), ProgressBar(total, loop.done, 24), count + seconds)
         if not self.live:

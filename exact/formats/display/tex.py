@@ -61,7 +61,9 @@ def symbol(name: str) -> str:
         stem = _MATHS.get(stem, f"\\{stem}") + " "
     elif not re.fullmatch("[A-Za-z]", stem):
         return rf"\text{{{escaped(name)}}}"
-    return f"{{{stem}_{{{index}}}{primes}}}" if index else f"{{{stem}{primes}}}" if primes else stem
+    if index:
+        return f"{{{stem}_{{{index}}}{primes}}}"
+    return f"{{{stem}{primes}}}" if primes else stem
 
 
 def _tokens(words: str) -> str:

@@ -157,7 +157,7 @@ def _rows(source: object, title: str | None, space: Space, headings: tuple[str, 
     for line, cells in rows[start + 1 :]:
         stray = next((column for column, cell in enumerate(cells) if cell and column not in used), None)
         if stray is not None:
-            hint = ". If it is the end of a number with a decimal comma, use a point" * (sheet.separator == ",")
+            hint = ". If it is the end of a number with a decimal comma, use a point" if sheet.separator == "," else ""
             raise sheet.error(line, f"{cells[stray]!r} is under no heading{hint}", stray)
         row = _TableRow(sheet, labels, columns, line, cells)
         if folded(row.cell("name")) in ("total", "totals", "sum") and line == rows[-1][0]:

@@ -88,9 +88,12 @@ class LeanLaw:
         sign = 1 if written["side"] in ("lower", "infimum") else -1
         values = [sign * rational(value) for value in written["gamble"]]
         known = numeral(values[0]) if len(set(values)) == 1 else table(values).text
-        parts = [f"ofRat {known.replace(' ω)', ' (outcome x))')}"] if len(set(values)) > 1 else [known] * any(values)
+        parts = [known] if any(values) else []
+        if len(set(values)) > 1:
+            parts = [f"ofRat {known.replace(' ω)', ' (outcome x))')}"]
         for name, factor in zip(self._arbitrary, map(rational, written["factors"])):
-            parts += [f"{name} x" if sign * factor == 1 else f"{numeral(sign * factor)} * {name} x"] * bool(factor)
+            if factor:
+                parts.append(f"{name} x" if sign * factor == 1 else f"{numeral(sign * factor)} * {name} x")
         value = f"v{place + 1}" if sign > 0 else f"(-v{place + 1})"
         return _LowerTerm(written["side"] in ("lower", "upper"), known, " + ".join(parts) or "0", value)
 

@@ -138,7 +138,7 @@ def _on_numbers(operator: str, parts: Sequence[Expression], outcomes: LeanOutcom
         return _on_numbers("count_outcomes", [built(" * ".join(texts), *parts)], outcomes)
     if operator in _OF_A_GAMBLE:
         return replace(built(f"{_OF_A_GAMBLE[operator]} (n := {outcomes.size}) {first.function}", first), varies=False)
-    raise NotExported(f"'{operator}' is not defined in Lean" + " for this exponent" * (operator == "^"))
+    raise NotExported(f"'{operator}' is not defined in Lean" + (" for this exponent" if operator == "^" else ""))
 
 
 def _on_collections(operator: str, operands: Sequence[Piece], outcomes: LeanOutcomes) -> Piece:

@@ -519,7 +519,9 @@ def _plain(value: object) -> object:
         return value
     if is_settled(value):
         return holds(value)
-    return value + 0 if is_rational(value) else list(value) if isinstance(value, tuple) else None
+    if is_rational(value):
+        return value + 0
+    return list(value) if isinstance(value, tuple) else None
 
 
 def _outcome(position: int) -> StatedTerm:

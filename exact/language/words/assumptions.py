@@ -63,7 +63,7 @@ def _assume(scope: Scope, line: Line) -> None:
             term = inner.term(node)
             if assumptions.asked_on:
                 raise InputError("an assumption cannot ask about the model that it is part of")
-            where = list(filter(None, (line.label, f"item {place}" * (len(line.entries) > 1), inner.where)))
+            where = list(filter(None, (line.label, f"item {place}" if len(line.entries) > 1 else "", inner.where)))
             name = f"line {line.number}" + (f" ({', '.join(where)})" if where else "")
             assumed = _add(scope, Named(name, term), node.text)
             entries.append(sum(stored_values(each.gamble) for each in assumed.assessments))
@@ -130,7 +130,7 @@ def _combination(file: File, value: object) -> PrevisionSum:
         return PrevisionSum((), value)
     if sort_of(value) is Sort.NUMBER:
         raise InputError(f"an assumption needs exact rationals, not {describe(value)}")
-    advice = ". For an interval, write P(f) in [a, b]" * (type(value) is list)
+    advice = ". For an interval, write P(f) in [a, b]" if type(value) is list else ""
     raise InputError(f"a prevision goes with a number or another prevision, not with {describe(value)}{advice}")
 
 

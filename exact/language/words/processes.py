@@ -185,7 +185,7 @@ def _of_events(
     """``favourability`` is the lower probability that the event fails, divided by that of the event.
     ``typicality_distance`` is the upper probability that exactly one of two events happens.
     """
-    if len(events) != 1 + (word == "typicality_distance"):
+    if len(events) != (2 if word == "typicality_distance" else 1):
         raise InputError(f"'{word}' takes {'one event' if word == 'favourability' else 'two events'}")
     file.about(str(model))
     if word == "favourability":

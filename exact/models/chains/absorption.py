@@ -46,7 +46,7 @@ def _eliminate(
             sources[successor].add(state)
 
     def price(state: int) -> int:
-        return len(sources[state] - {state}) * (len(links[state]) - (state in links[state]))
+        return len(sources[state] - {state}) * (len(links[state]) - 1 if state in links[state] else len(links[state]))
 
     queue, eliminated = [(price(state), state) for state in links], list[tuple[int, Masses]]()
     heapify(queue)

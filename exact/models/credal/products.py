@@ -145,7 +145,7 @@ def _cells(space: Space, keys: Iterable[Hashable]) -> list[Event]:
 
 def _in_each(assessments: Sequence[ResolvedAssessment], cells: Sequence[Event]) -> list[ResolvedAssessment]:
     _require_small(len(assessments) * len(cells) * cells[0].space.size, "assessments")
-    return [part for cell in cells for each in assessments for part in _within(each, cell)]
+    return [part for cell, each in product(cells, assessments) for part in _within(each, cell)]
 
 
 def irrelevant(variables: Gamble | Iterable[Gamble], assessments: AssessmentsLike) -> list[ResolvedAssessment]:

@@ -112,8 +112,10 @@ class DecomposedSolver:
         def reason() -> str:
             if isinstance(found, Combination):
                 payoff = cone.payoff_of(found.stakes)
-                fate = "a sure loss" if cone.least(-payoff) > 0 else "a partial loss" if cone.least(payoff) else ""
-                return f"the bets {self._bets(found.stakes)} {f'incur {fate}' if fate else 'never gain'}"
+                if cone.least(-payoff) > 0:
+                    return f"the bets {self._bets(found.stakes)} incur a sure loss"
+                fate = "incur a partial loss" if cone.least(payoff) else "never gain"
+                return f"the bets {self._bets(found.stakes)} {fate}"
             if len(found.masses) == 1:
                 return f"every assessment is respected by {self._measure(cone, found.masses[0])}"
             return f"{len(found.masses)} layers of measures rule out every losing combination"
@@ -215,10 +217,10 @@ class DecomposedSolver:
 
         def reason() -> str:
             condition = self._condition(given)
-            words = f"attained by {self._measure(cone, above.masses[-1])}" + f", conditioned on {condition}" * bool(
-                condition
-            )
-            return words + ", after the condition has had probability 0" * (len(above.masses) > 1)
+            words = f"attained by {self._measure(cone, above.masses[-1])}"
+            if condition:
+                words += f", conditioned on {condition}"
+            return words + (", after the condition has had probability 0" if len(above.masses) > 1 else "")
 
         return Value(value, self._evidence(certify, reason, cone, below, above))
 

@@ -148,7 +148,7 @@ class Circuit:
         parts, layout = table.scope, table.layout
         if len(parts) == 1:
             [part] = parts
-            pure = ([part.size * (x == y) for y in range(part.base.size)] for x in range(part.base.size))
+            pure = ([part.size if x == y else 0 for y in range(part.base.size)] for x in range(part.base.size))
             shares = [Fraction(values[layout.index((tuple(counts),))]) / part.size for counts in pure]
             if all(sum(map(mul, counts, shares)) == value for (counts,), value in zip(layout, values)):
                 return self._gate("+", list(self._for_each(part, shares)))

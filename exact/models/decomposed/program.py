@@ -127,7 +127,8 @@ class TreeProgram(LinearProgram):
             ties = [
                 (child, -1, states) for child, states in nodes[place].expected.items() if child in self._blocks.bags
             ]
-            ties += [(place, 1, nodes[place].states)] * (place == block < len(nodes) - 1)
+            if place == block < len(nodes) - 1:
+                ties.append((place, 1, nodes[place].states))
             for bag, sign, states in ties:
                 for line, state in zip(lines, states.take(entries).tolist()):
                     line[links.setdefault((bag, state), len(self._lines) + len(links))] = sign

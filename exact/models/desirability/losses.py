@@ -35,8 +35,9 @@ def _verdict(subject: Subject, loss: str) -> Verdict:
     def reason() -> str:
         if isinstance(found, Combination):
             total = say.payoff(subject, found.stakes)
-            worst = max(total.numerators)
-            fate = "a sure loss" if worst < 0 else "a partial loss" if any(total.numerators) else "never a gain"
+            fate = "a partial loss" if any(total.numerators) else "never a gain"
+            if max(total.numerators) < 0:
+                fate = "a sure loss"
             return f"the bets {say.bets(subject, found.stakes)} pay {say.shown(subject, total)}: {fate}"
         if len(found.masses) == 1:
             return f"the measure {subject.measure(found.masses[0])} respects every assessment"

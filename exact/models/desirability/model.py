@@ -53,7 +53,7 @@ class Model(UncertaintyModel[Value]):
         self, space: Space, assessments: AssessmentsLike = (), *, parameters: ParametersLike | None = None
     ) -> None:
         if not isinstance(space, Space):
-            advice = ". For Variables, write DecomposedModel(X, [...])" * isinstance(space, Variables)
+            advice = ". For Variables, write DecomposedModel(X, [...])" if isinstance(space, Variables) else ""
             raise InputError(f"a model needs a Space first, as in Model(Space(['a', 'b']), [...]){advice}")
         self._assess(Frame(space), assessments, parameters)
 

@@ -243,7 +243,7 @@ def _exact_evidence(
 
     def explain() -> str:
         stakes = ", ".join(f"{text(stake)} on {bet}" for bet, stake in zip(family.assessments, limit.stakes) if stake)
-        trade, less = "Buy" if side == "lower" else "Sell", f", less the stakes {stakes}," * bool(stakes)
+        trade, less = "Buy" if side == "lower" else "Sell", f", less the stakes {stakes}," if stakes else ""
         return say.paragraphs(
             f"{trade} the gamble at {text(value)}. Under independent draws, the expected gain{less} is a polynomial in "
             "their chances with no negative coefficient on any piece of their simplex. "

@@ -73,7 +73,8 @@ def _hinted(measure: Measure) -> Iterator[Shares]:
 
 def mixture_proof(points: Space, **layered: list[Json]) -> Json:
     """Lists of layers, renumbered to the few points that they use."""
-    used = sorted({int(place) for layers in layered.values() for layer in layers for place in layer}) or [0]
+    every_layer = [layer for layers in layered.values() for layer in layers]
+    used = sorted({int(place) for layer in every_layer for place in layer}) or [0]
     numbers = {str(place): str(number) for number, place in enumerate(used)}
     proof: Json = {"points": [list(map(text, points.outcome(place))) for place in used]}
     for name, layers in layered.items():

@@ -104,7 +104,8 @@ def _under_permutations(model: Model, among: Iterable[int] | None, sense: str) -
     if not isinstance(space, ProductSpace):
         raise InputError(f"the model is on {space.names()}, but permutations need variables, as in space**n")
     everyone = range(1, len(space.factors) + 1)
-    listed = everyone if among is None else among if isinstance(among, Iterable) else ()
+    among = everyone if among is None else among
+    listed = among if isinstance(among, Iterable) else ()
     numbers = sorted({whole(number, "the number of a variable", least=1) for number in listed})
     if not numbers or numbers[-1] not in everyone:
         raise InputError(f"name the variables to permute in a list, from 1 to {len(everyone)}")

@@ -134,5 +134,7 @@ def _summed(gamble: object) -> Gamble:
 
 
 def _conjuncts(given: object, among: Sequence[Variable]) -> list[TableFactor]:
-    factors = given.factors() if isinstance(given, VariableGamble) else [] if given is None else [given]
+    if given is None:
+        return []
+    factors = given.factors() if isinstance(given, VariableGamble) else [given]
     return [event for factor in factors for event in conjuncts(tabled(_summed(factor), among))]

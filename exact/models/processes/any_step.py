@@ -139,7 +139,9 @@ class ShiftedGamble(StepGamble):
     def folded(self, word: str, index: Formula, first: Formula, last: Formula) -> GambleOverSteps:
         gap = constant_value(self.step - index)
         if gap is None or self.gamble.length > 1 or (word == "product" and self.gamble.min() < 0):
-            _undecided(f"this {word} is not of one {'nonnegative ' * (word == 'product')}gamble on each step in turn")
+            _undecided(
+                f"this {word} is not of one {'nonnegative ' if word == 'product' else ''}gamble on each step in turn"
+            )
         return GambleOverSteps(word, self.gamble, first + gap, last + gap)
 
     def prevision(self, model: object, side: str, given: object) -> Formula:

@@ -105,7 +105,7 @@ def least_ratio(
     roots = covering_cells(top, bottom, rows)
     size, degree = len(roots[0].corners), top.length
     terms = multisets(size, degree)
-    pure = [terms.index(tuple(degree * (i == corner) for i in range(size))) for corner in range(size)]
+    pure = [terms.index(tuple(degree if i == corner else 0 for i in range(size))) for corner in range(size)]
     ratios = [Fraction(u, w) for u, w in set(zip(top.leaves, bottom.leaves)) if w]
     least, greatest = min(ratios), max(ratios)
     waiting: list[tuple[Fraction, int, Subsimplex]] = []

@@ -171,7 +171,7 @@ class Combinations:
         """Those with these targets. One with no target is needed only on a region where no other does its work."""
         found = [step for target in targets if target in self.terms for step in self._steps_for(target)]
         done = {region.cells for target, region in found if target is not None and self._allows_bets(target)}
-        regions = [*self._regions, *[CellUnion(frozenset())] * any(self.truths.values())]
+        regions = [*self._regions, *([CellUnion(frozenset())] if any(self.truths.values()) else [])]
         return found + [CombinationStep(None, region) for region in regions if region.cells not in done]
 
     def _allows_bets(self, target: int) -> bool:
@@ -296,7 +296,7 @@ class Combinations:
     def _add_stake(self, system: SparseSystem, name: int, place: int, degree: int, sign: int) -> _WeightColumns:
         """On a target for the sign 1, and on a bet for -1."""
         is_gain = sign < 0 and self.law.terms[place].word in EXTREMES
-        room = degree - self.degrees[place].numbers + is_gain
+        room = degree - self.degrees[place].numbers + (1 if is_gain else 0)
         pieces = self.numbers.signed(room) if self._has_any_sign(place, sign) else self.numbers.up_to(room)
         unknowns = self._add(system, pieces)
         for cell in self.cells:
@@ -334,7 +334,7 @@ class Combinations:
             elif leading > 0:
                 closing.append(WeightedProduct(leading))
             elif leading < 0 or is_strict:
-                return self._incoherence(unknowns, solution, [WeightedProduct(-leading)] * (leading < 0))
+                return self._incoherence(unknowns, solution, [WeightedProduct(-leading)] if leading < 0 else [])
         if len(lemmas) == 1:
             return self._incoherence(lemmas[0][0], solution, closing)
         tree: Tree = Contradiction(closing + [WeightedProduct(weight, (fact,)) for _, fact, weight in lemmas])
@@ -365,7 +365,8 @@ class Combinations:
         ]
         slacks = {
             cell: Slack(
-                margin.products(solution) + loss * (cell in region.cells), unknowns.slacks[cell].products(solution)
+                margin.products(solution) + (loss if cell in region.cells else []),
+                unknowns.slacks[cell].products(solution),
             )
             for cell, margin in unknowns.margins.items()
         }

@@ -294,7 +294,8 @@ class Candidate:
         for kind, gamble, condition, bound in self.judged:
             asked = " | ".join(spelled_with(each, names) for each in (gamble, condition) if each is not None)
             if kind == "desirable":
-                yield from [f"assume desirable({asked})"] * (self.table(gamble).min() < 0)
+                if self.table(gamble).min() < 0:
+                    yield f"assume desirable({asked})"
             elif (found := self.ask(self.model, LawTerm(kind, gamble, condition), {})) and found[0] == bound:
                 yield f"assume {kind}({asked}) = {text(bound)}"
             else:

@@ -25,8 +25,11 @@ def _proved(law: Law, trees: list[Tree]) -> Verdict:
     def certify() -> Certificate:
         return Certificate(law.to_json(), True, list(map(tree_json, trees)))
 
-    reason = "it follows from coherence" + " and the assumptions" * (len(law.assumptions) > len(law.ranges.conditions))
-    reason += f", in every {FAMILIES[law.family]}" * (law.family != "coherent")
+    reason = "it follows from coherence"
+    if len(law.assumptions) > len(law.ranges.conditions):
+        reason += " and the assumptions"
+    if law.family != "coherent":
+        reason += f", in every {FAMILIES[law.family]}"
     return Verdict(True, Evidence(certify, reason, partial(law_proof, law, trees)))
 
 
@@ -54,7 +57,7 @@ def decided(law: Law) -> Verdict:
         largest = max([largest, *sizes])
         if len(law.numbers) > MAX_VARIABLES:  # its parts are better decided one by one
             break
-    tried = f"about {models:,} models" + f", most of them on up to {largest} outcomes," * bool(largest)
+    tried = f"about {models:,} models" + (f", most of them on up to {largest} outcomes," if largest else "")
     return Verdict(None, Evidence(None, f"{_lack(law, prover, obstacle)}\n{tried} gave no counterexample"))
 
 
@@ -68,5 +71,6 @@ def _lack(law: Law, prover: LawProver, obstacle: Exception | None) -> str:
     case = [f"{'' if truth else 'not '}{law.names[f't{place}']}" for place, truth in obstacle.truths.items()]
     case += wording.facts([fact for fact in obstacle.facts if not law.masses or "m" not in fact.key])
     bets = f"bets whose payoffs have a degree of up to {prover.degree} in the previsions and parameters"
-    bets += ", as far as the limit on work let them be tried," * prover.is_cut_short
+    if prover.is_cut_short:
+        bets += ", as far as the limit on work let them be tried,"
     return f"no proof was found: {bets} did not rule out that {', and '.join(case[-8:]) or 'it fails'}"

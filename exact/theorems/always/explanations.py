@@ -43,7 +43,7 @@ def linear_proof(claim: LinearClaim, proof: Json) -> Iterator[str]:
         return f"{sum_text(sorted(terms, key=lambda term: term[0] < 0))} {relation} {text(-form.get(CONSTANT, 0))}"
 
     cases = failures(claim.statement.term, claim.places, Workspace([], []))
-    yield f"The claim can fail in {len(cases)} way{'s' * (len(cases) != 1)}, and coherence rules out each."
+    yield f"The claim can fail in {len(cases)} way{'s' if len(cases) != 1 else ''}, and coherence rules out each."
     for case, refutation in zip(cases, proof["cases"]):
         yield "Suppose that these hold. With the weights shown, they and the facts below add up to a contradiction."
         for place, weight in refutation["weights"].items():
@@ -53,7 +53,7 @@ def linear_proof(claim: LinearClaim, proof: Json) -> Iterator[str]:
             form = {int(i): -Fraction(weight) * signs[int(i)] for i, weight in fact["others"].items()}
             if (own := fact["term"]) is not None:
                 form[own] = form.get(own, 0) + Fraction(fact["scale"]) * signs[own]
-            stakes = f" and {len(fact['stakes'])} of the assessments" * bool(fact["stakes"])
+            stakes = f" and {len(fact['stakes'])} of the assessments" if fact["stakes"] else ""
             form[CONSTANT] = -Fraction(fact["bound"])
             yield f"  {inequality(form, '>=')}   (by coherence{stakes}, since the gambles compare so)"
 
@@ -66,7 +66,10 @@ def _enclosed(words: str) -> str:
     """As a factor."""
     depth, is_atom = 0, not words.startswith("-")
     for character in words:
-        depth += (character in "([{") - (character in ")]}")
+        if character in "([{":
+            depth += 1
+        elif character in ")]}":
+            depth -= 1
         is_atom &= depth > 0 or character != " "
     return words if is_atom else f"({words})"
 
@@ -86,7 +89,7 @@ class Wording:
     def _monomials(self, polynomial: fmpq_mpoly) -> list[tuple[Fraction, str]]:
         names = [str(self.law.names.get(name)) for name in self.law.ring.names()]
         return [
-            (from_flint(c), "*".join(name + f"^{power}" * (power > 1) for name, power in zip(names, powers) if power))
+            (from_flint(c), "*".join(f"{name}^{n}" if n > 1 else name for name, n in zip(names, powers) if n))
             for powers, c in polynomial.terms()
         ]
 
@@ -174,11 +177,13 @@ class Wording:
         zeros, alike = _zeros(leaf), defaultdict[tuple[str, tuple[Fact, ...]], list[OutcomeCell]](list)
         for cell, (margin, rest) in leaf.slacks.items():
             is_positive = any(all(fact.strict for fact in each.facts) and not each.roots for each in margin)
-            alike[self.products(margin + rest, zeros) + ", which is positive" * is_positive, cell.facts].append(cell)
+            remark = ", which is positive" if is_positive else ""
+            alike[self.products(margin + rest, zeros) + remark, cell.facts].append(cell)
         with_numbers = len({cell.facts for cell in leaf.slacks}) > len({tuple(self._own_facts(x)) for x in leaf.slacks})
         for (slack, _), cells in islice(alike.items(), MAX_CELLS):
             yield f"{self._place(cells, with_numbers=with_numbers)}: {slack}"
-        yield from [f"and likewise on {len(alike) - MAX_CELLS:,} more cells"] * (len(alike) > MAX_CELLS)
+        if len(alike) > MAX_CELLS:
+            yield f"and likewise on {len(alike) - MAX_CELLS:,} more cells"
         if any(len(self._own_facts(cell)) == len(cell.facts) for cell in leaf.empty):
             yield "The inequalities so far leave no other outcomes."
 
@@ -199,7 +204,9 @@ class Wording:
             yield "Take the sum S of these bets:"
             yield from (f"  {self._staked(bet, is_bet=True)}   ({self._why_a_bet(bet)})" for bet in bets)
         target = self._staked(leaf.target, is_bet=False) if leaf.target and leaf.target.polynomial else ""
-        difference = f"{target} - S" if target and bets else target or "-S" * bool(bets) or "0"
+        difference = target or "0"
+        if bets:
+            difference = f"{target} - S" if target else "-S"
         yield f"Then {difference} is:"
         yield from _indented(self._slacks(leaf))
         yield self._conclusion(leaf)
@@ -261,4 +268,6 @@ def law_proof(law: Law, trees: Sequence[Tree]) -> str:
             yield from _indented(wording.refutation(tree))
 
     shown = list(islice(lines(), MAX_LINES + 1))
-    return "\n".join(shown[:MAX_LINES] + ["The rest is in the certificate."] * (len(shown) > MAX_LINES))
+    if len(shown) > MAX_LINES:
+        shown[-1] = "The rest is in the certificate."
+    return "\n".join(shown)

@@ -101,7 +101,7 @@ class Extensions:
             ends = [plain.ask(plain.model, term._replace(word=word), plain.values) for word in NATURAL]
             low, high = (end[0] for end in ends if end)
             bound = self.random.choice([low, high, (low + high) / 2])
-            side = 1 if bound == high else -1 if bound == low else self.random.choice([1, -1])
+            side = {low: -1, high: 1}.get(bound) or self.random.choice([1, -1])
             candidate = replace(candidate, judged=(*candidate.judged, _pin(term, plain.values, side, bound)))
 
     def _made_precise(self, plain: Candidate) -> Iterator[Candidate]:

@@ -138,7 +138,8 @@ class Law:
             if isinstance(node, Symbol) and node.role is Role.PARAMETER:
                 return _symbol(f"p{self.parameters.index(node.name)}")
             if isinstance(node, Symbol):
-                self.arbitrary += [node.name] * (node.name not in self.arbitrary)
+                if node.name not in self.arbitrary:
+                    self.arbitrary.append(node.name)
                 return _symbol(f"g{self.arbitrary.index(node.name)}")
             if isinstance(node, Constant):
                 if isinstance(node.value, ModelQuantity):

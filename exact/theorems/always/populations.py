@@ -107,7 +107,11 @@ def _distances(statement: Term, values: dict[str, Array]) -> Distances:
         whole = reduce(Distances.both, map(Distances.negated, parts) if operator == "or" else parts)
         return whole if operator == "and" else whole.negated()
     gap = _value(statement.parts[0], values) - _value(statement.parts[1], values)
-    found = _at_least_zero(gap if operator in (">=", "<") else -gap if operator in ("<=", ">") else -abs(gap))
+    if operator in ("<=", ">"):
+        gap = -gap
+    elif operator not in (">=", "<"):
+        gap = -abs(gap)
+    found = _at_least_zero(gap)
     return found.negated() if operator in ("<", ">", "!=") else found
 
 
@@ -139,7 +143,9 @@ class Population:
         further = [each for x in near for each in (-x, x / 2, 0.5 / (x or 1))]
         parameters = [*map(float, SIMPLE[: 12 if is_simple else None]), *near]
         gambles = [0, 0, 0, 1, 1, 1, -1, -1, 2, -2, *near] + ([] if is_simple else [3, -3, 4, 0.5, -0.5, *further])
-        weights = [1, 1, 1, 1, 2, 3] + [0] * 4 * (not self.is_precise) + ([] if is_simple else [2, 4, 5, 7, 9])
+        weights = (
+            [1, 1, 1, 1, 2, 3] + ([] if self.is_precise else [0, 0, 0, 0]) + ([] if is_simple else [2, 4, 5, 7, 9])
+        )
         layers = [0, 0, 0, 0, 0, 1, 1, 2] if self.has_layers else [0]
         by_measure = (self.size, self.measures)
         shapes = [(len(law.parameters),), (self.size,), (len(law.arbitrary), self.size), by_measure, by_measure]
@@ -238,7 +244,9 @@ class Population:
 
 
 def _clipped(value: Fraction) -> float:
-    return float(value if abs(value) < _LARGEST else _LARGEST if value > 0 else -_LARGEST)
+    if abs(value) < _LARGEST:
+        return float(value)
+    return float(_LARGEST if value > 0 else -_LARGEST)
 
 
 def _rational(value: float) -> Fraction:
@@ -271,7 +279,7 @@ def sizes(law: Law, most: int) -> list[int]:
     if law.masses or (least := classes if law.has_every_outcome else 1) > MAX_POINTS:
         return []
     found = [size for size in range(least, least + most) if law.arbitrary or size <= classes]
-    return found + [classes] * (found[-1] < classes <= min(MAX_POINTS, most**2))
+    return found + ([classes] if found[-1] < classes <= min(MAX_POINTS, most**2) else [])
 
 
 def candidates(law: Law, point_counts: Iterable[int], draws: int, generations: int, seed: int) -> Iterator[Candidate]:

@@ -203,7 +203,7 @@ class _CaseProgram:
             groups: list[Sequence[CombinationStep]] = [steps]
             if search.size(steps, degree) > JOINT_SIZE:
                 widest = {step.target: step for step in reversed(steps) if step.target is not None}
-                groups = [[], *([step] for step in steps), *[list(widest.values())] * (len(widest) > 1)]
+                groups = [[], *([step] for step in steps), *([list(widest.values())] if len(widest) > 1 else [])]
             for group in groups:
                 if self.work > MAX_WORK[self.effort]:
                     break
@@ -241,5 +241,6 @@ class _CaseProgram:
         if self.effort < 2:
             return None
         keys, ring = {fact.key for fact in facts}, self.law.ring
-        multiplied = (k for fact in facts for x in fact.polynomial.monoms() if sum(x) > 1 for k, d in enumerate(x) if d)
+        products = (powers for fact in facts for powers in fact.polynomial.monoms() if sum(powers) > 1)
+        multiplied = (k for powers in products for k, power in enumerate(powers) if power)
         return next((Fact.of(x) for x in map(ring.gen, multiplied) if keys.isdisjoint([str(x), str(-x)])), None)

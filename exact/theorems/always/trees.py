@@ -99,7 +99,8 @@ def used_facts(tree: Tree) -> set[Fact]:
     if isinstance(tree, Split):
         return tree.uses
     if isinstance(tree, Incoherence):
-        return {fact for each in tree.sums() for product in each for fact in product.facts}.union(tree.needs)
+        products = (product for each in tree.sums() for product in each)
+        return {fact for product in products for fact in product.facts}.union(tree.needs)
     return {fact for product in tree.products for fact in product.facts} if isinstance(tree, Contradiction) else set()
 
 

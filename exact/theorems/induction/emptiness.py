@@ -243,7 +243,8 @@ class EmptinessSearch:
                     return self._absurd(exact) or found
                 if not self.certain(polynomial):
                     self.derived.append(combined)
-                    waiting += [(combined, depth + 1)] * (depth < _DEPTH)
+                    if depth < _DEPTH:
+                        waiting.append((combined, depth + 1))
         return None
 
     def by_products(self) -> DerivedFact | None:

@@ -56,9 +56,12 @@ def explained(problem: WholeProblem, proof: Proof, claim: Term) -> str:
         if _shown(first) != "0"
     ]
     opening = [f"To show, for every {problem.parameters}: {_shown(claim)}."]
-    opening += [f"Write {', and '.join(moved)}, so that every whole number starts at 0."] * bool(moved)
+    if moved:
+        opening.append(f"Write {', and '.join(moved)}, so that every whole number starts at 0.")
     lines = list(islice(_lines(proof), _MOST_LINES + 1))
-    return "\n".join([*opening, *lines[:_MOST_LINES], *["The certificate has the rest."] * (len(lines) > _MOST_LINES)])
+    if len(lines) > _MOST_LINES:
+        lines[-1] = "The certificate has the rest."
+    return "\n".join([*opening, *lines])
 
 
 def _indented(heading: str, lines: Iterator[str]) -> Iterator[str]:
@@ -113,7 +116,7 @@ def _split(name: str, proof: ProofRule) -> Iterator[str]:
         for value, case in enumerate(proof.cases[:start]):
             yield from _indented(f"At {name} = {value}:", _lines(case))
     for rest, case in enumerate(proof.cases[start:], start):
-        later = f"{period}*" * (period > 1) + name + f" + {rest}" * (rest > 0)
+        later = (f"{period}*" if period > 1 else "") + name + (f" + {rest}" if rest > 0 else "")
         yield from _indented(f"With {later} for {name}:", _lines(case))
 
 
@@ -126,7 +129,7 @@ def _rewriting(term: str, proof: ProofRule) -> tuple[str, str]:
     if proof.name == "binomial":
         form = f"binomial terms in {shown['bases']}, times a polynomial with the differences {shown['factors']}"
         return f"The items of {term} are {form}:", "By the binomial theorem and its derivatives:"
-    total = f", and add {shown['total']} to {term}" * (shown["total"] != "0")
+    total = f", and add {shown['total']} to {term}" if shown["total"] != "0" else ""
     opening = f"The first {name} blocks have {shown['length']} letters{total}, block by block:"
     if "passed" in shown:
         return opening, f"The index of {term} is in the head, or in the block after the first {shown['passed']}:"
@@ -166,7 +169,8 @@ def _derivation(unknowns: Unknowns, contradiction: DerivedFact) -> Iterator[str]
     def addend(part: Addend) -> str:
         factors = [labels[fact] for fact in part.factors if labels[fact] != "[1]"]
         square = [] if part.root is None else [f"({_shown(unknowns.term(part.root))})^2"]
-        return "*".join([text(part.weight)] * (part.weight != 1) + factors + square) or "1"
+        weight = [] if part.weight == 1 else [text(part.weight)]
+        return "*".join(weight + factors + square) or "1"
 
     numbered = 0
     for fact in [*known, *derived]:
@@ -177,5 +181,6 @@ def _derivation(unknowns: Unknowns, contradiction: DerivedFact) -> Iterator[str]
         labels[fact] = f"({numbered})"
         why = f", by {' + '.join(map(addend, fact.addends))}" if fact.addends else ""
         why += f", by {labels[fact.rounded]} for whole numbers" if fact.rounded else ""
-        why += ". That is false" * (fact is contradiction)
+        if fact is contradiction:
+            why += ". That is false"
         yield f"({numbered}) {_inequality(unknowns, fact.polynomial, strict=fact.strict)}{why}"

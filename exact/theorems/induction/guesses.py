@@ -210,9 +210,13 @@ def unfolded(term: Term) -> Term:
 def worked_out(term: Term) -> Term | None:
     """The term with no sums or products in it, as a person would write it."""
     has_sums = any(isinstance(node, Binder) for node in walk(term))
-    found = _through_sympy(
-        term, lambda found: [found.factor()] if found.is_rational_function() else [found.expand()] * has_sums
-    )
+
+    def simplified(found: Expr) -> list[Expr]:
+        if found.is_rational_function():
+            return [found.factor()]
+        return [found.expand()] if has_sums else []
+
+    found = _through_sympy(term, simplified)
     return found[0] if found else None
 
 

@@ -85,7 +85,9 @@ class CounterexampleScan:
     def far_out(self, work: int) -> Point | None:
         """A point that fails, among values that double. Bisection then brings it next to one that does not."""
         ledger, size, found = WorkLedger(work), len(self._problem.whole), None
-        directions = [[int(place == own) for place in range(size)] for own in range(size)] + [[1] * size] * (size > 1)
+        directions = [[int(place == own) for place in range(size)] for own in range(size)]
+        if size > 1:
+            directions.append([1] * size)
         with suppress(OutOfWork):
             for high, way in ((2**turn, way) for turn in range(_FARTHEST) for way in directions):
                 low = high // 2

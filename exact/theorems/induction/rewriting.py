@@ -190,7 +190,8 @@ class BlockRewriting:
         name, index, head, each = self._name, self._index, self._head, self._each
         passed, is_new = guess or name, guess is None
         add_up = [_adds_up(self._length, name, each.length), _adds_up(self._total, name, each.total)]
-        justifies = self._wider.showing(each.is_valid, *add_up, *[related(">", each.length, 0)] * is_new)
+        is_not_empty = [related(">", each.length, 0)] if is_new else []
+        justifies = self._wider.showing(each.is_valid, *add_up, *is_not_empty)
 
         own = self._question.block(self._arguments, applied("+", passed, 1))
         rest = applied("-", index, self._end(passed))
@@ -257,7 +258,10 @@ class BlockRewriting:
             return sorted({passed - int(base) for base, (_, passed) in zip(bases, seen)})
 
         slopes = min(islice(product(range(5), repeat=len(names)), 125), key=lambda each: len(offsets(each)))
-        if not 0 < len(offsets(slopes)) <= _MOST_OFFSETS - (not any(slopes)) * 2:
+        most = _MOST_OFFSETS if any(slopes) else _MOST_OFFSETS - 2
+        if not 0 < len(offsets(slopes)) <= most:
             return None
         base = [name if slope == 1 else applied("*", slope, name) for slope, name in zip(slopes, names) if slope]
-        return self._among([applied("+", *base, *[offset] * (offset != 0 or not base)) for offset in offsets(slopes)])
+        return self._among(
+            [applied("+", *base, *([offset] if offset != 0 or not base else [])) for offset in offsets(slopes)]
+        )

@@ -81,7 +81,8 @@ class Samples:
         """A whole parameter and a start, from which on the statement seems true. It is 0 if it seems always so."""
         symbols = free_symbols(statement)
         starts = {symbol: 0 for symbol in sorted(symbols, key=repr) if symbol.name in self._goal.whole}
-        limit = 0 if at_once else _STEPS[-2] if len(starts) == 1 else 5
+        farthest = _STEPS[-2] if len(starts) == 1 else 5
+        limit = 0 if at_once else farthest
         for point in self.points(symbols):
             if starts and not self._is_true(statement, point):
                 starts = {name: max(start, int(point[name]) + 1) for name, start in starts.items()}

@@ -302,7 +302,7 @@ def _symbol(unknowns: Unknowns, place: int) -> Symbol:
 def _whole_degrees(unknowns: Unknowns, polynomial: Polynomial) -> list[tuple[list[int], Fraction]]:
     """The terms, each with its powers of the whole parameters alone."""
     return [
-        ([int(power) * (each.kind == "whole") for each, power in zip(unknowns.made, powers)], from_flint(c))
+        ([int(power) if each.kind == "whole" else 0 for each, power in zip(unknowns.made, powers)], from_flint(c))
         for powers, c in polynomial.terms()
     ]
 

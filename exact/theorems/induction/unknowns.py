@@ -43,7 +43,9 @@ def product_of(factors: Iterable[Signs]) -> Signs:
 
 
 def sign_of(value: Fraction) -> Signs:
-    return POSITIVE if value > 0 else NEGATIVE if value else ZERO
+    if value > 0:
+        return POSITIVE
+    return NEGATIVE if value else ZERO
 
 
 @dataclass
@@ -137,7 +139,7 @@ class Unknowns:
         for powers, c in value.top.terms():
             monomial = tuple(map(int, powers))
             ones = {place for base, places in self.bases(monomial).values() if base % c.q == 1 for place in places}
-            kept = tuple(degree * (place not in ones) for place, degree in enumerate(monomial))
+            kept = tuple(0 if place in ones else degree for place, degree in enumerate(monomial))
             left[kept if any(kept) else ()] += from_flint(c)
         return left
 
@@ -166,7 +168,7 @@ class Unknowns:
         taken = [self.monomial_term(powers, -c) for powers, c in terms if c < 0]
         if len(taken) > _FEW_DIFFERENCES:
             taken = [applied("+", *taken)]
-        first = applied("+", *added) if added[1:] else added[0] if added else None
+        first = applied("+", *added) if added[1:] else next(iter(added), None)
         first = first or (applied("neg", taken.pop(0)) if taken else number(0))
         return reduce(lambda left, right: applied("-", left, right), taken, first)
 

@@ -87,7 +87,8 @@ def bound(rule: str, goal: Goal, found: EmptinessSearch, unknown: Unknown) -> Bo
     gamble, chance, *bets = expectations(names)
     is_allowed = related("and", *(related(">=", stake, 0) for stake in stakes))
     reaches = related(">=", applied("*", signed, chance), applied("-", gamble, _combined(stakes, bets)))
-    at_least, is_possible = related("implies", is_allowed, reaches), [related(">", chance, 0)] * (not bets)
+    at_least = related("implies", is_allowed, reaches)
+    is_possible = [] if bets else [related(">", chance, 0)]
     taken = frozenset(name.name for name in names)
     goal = replace(goal, whole=goal.whole | taken if question.change < 0 else goal.whole, taken=goal.taken | taken)
     arguments_of_rule: dict[str, object] = {rule: unknown.term, "names": names, "stakes": stakes}
@@ -174,7 +175,8 @@ def _urns_at(arguments: Sequence[Element], size: int, found: EmptinessSearch) ->
     for count_ in (each + step for each in others for step in (0, -1, 1)):
         if all(c.denominator == 1 for c in (found.unknowns.whole_terms(count_) or {(): _LARGE / 2}).values()):
             for first, second in permutations(range(size), 2):
-                yield [count_ if x == first else total - count_ if x == second else Fraction(0) for x in range(size)]
+                held = {first: count_, second: total - count_}
+                yield [held.get(x, Fraction(0)) for x in range(size)]
 
 
 def _urns_near(shares: Sequence[Fraction], varying: Element, constant: int) -> Iterator[list[Element]]:

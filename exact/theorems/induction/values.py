@@ -197,7 +197,7 @@ class Branch:
                     raise SplitNeeded(name, start=1)
                 if order := next((x for x in range(2, _HIGHEST_ORDER) if pow(base, x, c.denominator) == 1), None):
                     raise SplitNeeded(name, period=_least_factor(order))
-            place = max(range(len(monomial)), key=lambda place: self._spread(terms, place) * bool(monomial[place]))
+            place = max(range(len(monomial)), key=lambda place: self._spread(terms, place) if monomial[place] else 0)
             raise SplitNeeded(self._symbol(place), period=_least_factor(c.denominator))
         return terms.get((), Fraction(0))
 
@@ -258,8 +258,8 @@ class Branch:
         for factor, times in _factors(base) if terms else ():
             if not self.unknowns.is_local(factor):
                 self.known.has(factor, NONNEGATIVE)
-            signs = self.known.signs(factor)
-            signs = POSITIVE if signs <= POSITIVE else NONNEGATIVE if signs <= NONNEGATIVE else ANY_SIGN
+            own = self.known.signs(factor)
+            signs = next(kept for kept in (POSITIVE, NONNEGATIVE, ANY_SIGN) if own <= kept)
             for monomial, c in terms.items():
                 write = partial(self._power_term, factor, monomial)
                 is_local = any(each.is_local for each, degree in zip(self.unknowns.made, monomial) if degree)
@@ -370,7 +370,7 @@ class Branch:
         numbers = tuple(value for value in values if isinstance(value, Fraction))
         asked = self.ledger.asked.setdefault(question, set())
         if len(numbers) == len(values) and (found := question.at(numbers)) is not None:
-            self.ledger.spend(question.cost(numbers) * (numbers not in asked))
+            self.ledger.spend(0 if numbers in asked else question.cost(numbers))
             asked.add(numbers)
             return Fraction(found)
         asked.add(None)

@@ -68,7 +68,7 @@ class _QuantifiedClaim:
         sought = "counterexample" if self.is_claimed else "value at which it holds"
         lines = [f"no proof and no {sought} was found. Cases, induction and lemmas were tried", *self.past_methods]
         if scan.last:
-            some = ", with some simple values of the other parameters" * bool(self.problem.real)
+            some = ", with some simple values of the other parameters" if self.problem.real else ""
             lines.append(f"single values were tried up to {place(scan.last)}{some}, which proves nothing of the rest")
         return Verdict(None, Evidence(None, "\n".join(lines), scope=self.scope))
 
@@ -113,7 +113,7 @@ class _QuantifiedClaim:
         where, word = place(point) or "every value", "fails" if self.is_claimed else "holds"
         if any(isinstance(question, Letters) for question in ledger.asked) and not self._is_accepted(certificate):
             raise Unsupported(f"it seems that it {word} at {where}")  # the checker goes through each block
-        opening = f"it {word} {'first ' * (failure.is_least and bool(self.problem.whole))}at {where}"
+        opening = f"it {word} {'first ' if failure.is_least and self.problem.whole else ''}at {where}"
         reason = opening + "".join(self._sides(point, ledger))
         named = {self.problem.parameters.symbols[name.name]: for_users(value) for name, value in point.items()}
         details = {"scope": self.scope, "point": named, "place": where, "is_least": failure.is_least}

@@ -278,10 +278,10 @@ class StatedSequence:
 
         if not self.infinite:
             return f"the sequence {shown(self.head)} on {self.space}"
-        head = f"{shown(self.head)} and then " * (self.head.length > 0)
+        head = f"{shown(self.head)} and then " if self.head.length > 0 else ""
         phases = listed(map(shown, self.phases), len(self.phases))
         growth = "repeated for ever" if ratio == "1" else f"each ceil(({ratio})^j) times in round j"
-        inserted = ", with insertions at density zero" * self.has_insertions
+        inserted = ", with insertions at density zero" if self.has_insertions else ""
         return f"the sequence ({head}{phases}, {growth}{inserted}) on {self.space}"
 
 

@@ -58,5 +58,5 @@ def about_listing(name: str, question: Json) -> str:
         "some": f"that {vectors} are among ",
         "all": f"that {vectors} are all ",
     }
-    rows = ", each followed by its margin or by zeros," * (name == "generators" and question["asked"] == "items")
+    rows = ", each followed by its margin or by zeros," if name == "generators" and question["asked"] == "items" else ""
     return f"{asked[string(question['asked'])]}the {name}{rows} of {subject}"

@@ -53,7 +53,8 @@ def _written(number: Fraction | Formula) -> str:
 def _term(weight: Fraction | Formula, outcome: Outcome) -> str:
     if isinstance(weight, Formula):
         return f"+ ({weight.text}) f({label(outcome)})"
-    return f"{'-' if weight < 0 else '+'} {f'{text(abs(weight))} ' * (abs(weight) != 1)}f({label(outcome)})"
+    factor = "" if abs(weight) == 1 else f"{text(abs(weight))} "
+    return f"{'-' if weight < 0 else '+'} {factor}f({label(outcome)})"
 
 
 @dataclass(frozen=True)
@@ -137,5 +138,6 @@ def membership_json(pieces: Pieces, member: Gamble) -> Json:
 
 def facets_json(*sets: Pieces) -> list[list[Json]]:
     """The inequalities of each generated condition, in the order in which a problem states them."""
-    generated = (each for pieces in sets for piece in pieces for each in piece if isinstance(each, Generated))
+    every_piece = (piece for pieces in sets for piece in pieces)
+    generated = (each for piece in every_piece for each in piece if isinstance(each, Generated))
     return [[{"weights": s.form.to_json()[:-1], "strict": s.strict} for s in each.inequalities] for each in generated]
