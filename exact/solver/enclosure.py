@@ -25,7 +25,7 @@ from exact.solver.system import Array, Guesses, Matrix, System
 # The common denominator of the bounds may have so many bits.
 MOST_SCALE = 512
 # Every row and column is tested on every digit. With more than so many for a small basis, that is too slow.
-LONGEST = 1000
+LONGEST = 5000
 _ONE = 2.0**30
 
 
