@@ -236,6 +236,14 @@ def text(number: int | Fraction) -> str:
     return _digits(top) if bottom == 1 else f"{_digits(top)}/{_digits(bottom)}"
 
 
+def quotient_text(top: int, bottom: int) -> str:
+    """The ``text`` of ``top / bottom``, for Python integers with a positive ``bottom``."""
+    common = gcd(top, bottom)
+    if top.bit_length() + bottom.bit_length() >= _SHORT_BITS:
+        return text(_as_it_is(Fraction, top // common, bottom // common))
+    return str(top // common) if common == bottom else f"{top // common}/{bottom // common}"
+
+
 def _digits(number: int) -> str:
     return str(number) if int(number).bit_length() < _SHORT_BITS else str(Decimal(number))
 

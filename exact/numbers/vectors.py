@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.limits import require_table_digits
 from exact.numbers.rational_functions import RationalFunction, content, current_point
-from exact.numbers.rationals import reduced, text
+from exact.numbers.rationals import quotient_text, reduced, text
 from exact.numbers.sparse import SHORTEST, MostlyConstant, combined, dense, distinct, packed, stored
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ class Vector:
             self.numerators = stored(numerators.size, numerators.usual // common, others)
         else:
             self.numerators = packed([entry // common for entry in numerators] if common > 1 else numerators)
-        self.denominator = denominator // common
+        self.denominator = int(denominator) // common
         self.is_rational = True
 
     @staticmethod
@@ -168,7 +168,7 @@ class Vector:
         if common >> 63:
             return Vector(numerators.tolist(), denominator)
         vector = Vector(array("q", (numerators // common if common > 1 else numerators).tobytes()))
-        vector.denominator = denominator // common
+        vector.denominator = int(denominator) // common
         return vector
 
     def to_numpy(self) -> tuple[NDArray[int64], int] | None:
@@ -285,7 +285,7 @@ class Vector:
         if not self.is_rational:
             return list(map(text, self))
         bottom = self.denominator
-        written = {top: text(top if bottom == 1 else quotient(top, bottom)) for top in set(self.numerators)}
+        written = {top: text(top) if bottom == 1 else quotient_text(top, bottom) for top in set(self.numerators)}
         return list(map(written.__getitem__, self.numerators))
 
 
@@ -324,4 +324,6 @@ def is_negligible(value: Scalar | RationalFunction) -> bool:
 
 def sparse_json(entries: Mapping[int, Scalar]) -> dict[str, str]:
     """A sparse vector as certificates hold it."""
-    return {str(index): text(value) for index, value in sorted(entries.items()) if not is_negligible(value)}
+    if current_point():
+        entries = {index: value for index, value in sorted(entries.items()) if not is_negligible(value)}
+    return {str(index): written for index, value in sorted(entries.items()) if (written := text(value)) != "0"}
