@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
@@ -115,7 +114,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         If a measure gives any outcome probability zero, then one that agrees with it on the ``gambles`` does
         so to one of these events.
         """
-        raise UndecidedError("the measures of the later steps are not known")
+        raise UndecidedError("the answer depends on the measures of all later steps")
 
     def _gamble(self, values: GambleLike) -> Gamble:
         """The gamble that the user means, such that two of them can be subtracted."""
@@ -161,6 +160,10 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         for place, variable in enumerate(other._among if isinstance(other, UncertaintyModel) else ()):
             if places.get(str(variable), place) != place:
                 raise InputError(f"these models have {variable} in different places. Give their variables in one order")
+
+    def _on_outcomes(self) -> AnyModel:
+        """A model with the same measures, on single outcomes if its own are on their orbits."""
+        return self
 
     def _refuse(self, question: str, why: str) -> NoReturn:
         raise NotApplicableError(f"'{question}' does not apply to {self._kind}: {why}")
@@ -312,8 +315,10 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
             reason += f", and it pays from {text(extremes[0])} to {text(extremes[1])}"
             holds = _by_payoffs(quality, high, *extremes)
             if holds is None and quality == "weakly_desirable" and low == high:
-                with suppress(LimitError, UndecidedError):  # a gain may need one more step than the limit allows
+                try:
                     return at_the_border(lower, extremes[0], self._raised(read))
+                except (LimitError, UndecidedError) as error:  # a gain may need one more step than is allowed
+                    return Verdict(None, Evidence(None, f"{reason}, and {error}", lower=lower))
         if holds is None or lower.evidence.is_unproved:
             return Verdict(None, Evidence(None, f"{reason}, which does not settle it", lower=lower))
         return from_prevision(quality, holds, lower, reason)
@@ -428,7 +433,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         >>> print(ImpreciseDirichlet(Space("ht"), 1).observe(["h", "h", "t"]).lower([1, 0]))
         1/2
         """
-        self._refuse("observe", "it is about no exchangeable sequence. Condition on what was seen instead")
+        self._refuse("observe", "only exchangeable and Dirichlet models drop the steps that were seen. Use given")
 
     def credal_set(self) -> CredalSet:
         """The measures on ``space`` whose expectations are at least the lower previsions.
@@ -437,7 +442,11 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         >>> print(*ImpreciseDirichlet(Space("ht"), 1, [1, 1]).credal_set().points)
         (h: 2/3, t: 1/3) (h: 1/3, t: 2/3)
         """
-        self._refuse("credal_set", "its measures are no polytope")
+        self._refuse(
+            "credal_set",
+            "the measures that it allows at every length may form a curved set, which has no list of vertices. "
+            "Ask for previsions, or ask a model of one length",
+        )
 
 
 AnyModel: TypeAlias = UncertaintyModel[Value | Bounds]
@@ -453,7 +462,9 @@ _ENDLESS = "that is about sequences of every length. Compare previsions, or the 
 def require_model(model: object, what: str) -> AnyModel:
     """The model, if it is one. ``what`` names that which needs it."""
     if not isinstance(model, UncertaintyModel):
-        raise InputError(f"{what} needs a model, such as a Model or a CredalSet, not a {type(model).__name__}")
+        advice = model._as_a_model if isinstance(model, Tabular) else ""
+        found = advice or f"a {type(model).__name__}"
+        raise InputError(f"{what} needs a model, such as a Model or a CredalSet, not {found}")
     return model
 
 

@@ -26,6 +26,7 @@ class Measure(Valued):
     """
 
     __slots__ = ()
+    _as_a_model = "a measure. The model of one measure is CredalSet(space, [measure])"
 
     def __init__(self, space: Space, vector: Vector) -> None:
         super().__init__(space, vector)

@@ -48,6 +48,7 @@ class Space(Tabular):
     # _key, _enumerate, _find, outcome and to_json.
     size: int
     """The number of outcomes, also where that is too great for ``len``."""
+    _misplaced = ""  # advice for one who gives something on this space where another is needed
 
     def __init__(self, outcomes: Iterable[Outcome]) -> None:
         if not (isinstance(outcomes, str | KeysView | Mapping) or _is_list(outcomes)):
@@ -157,7 +158,7 @@ class Space(Tabular):
     def require_same(self, other: Space, what: str) -> None:
         """Internal. Raise unless ``other``, the space of the thing named ``what``, is this one."""
         if other is not self and other != self:
-            raise InputError(f"the {what} is on {other.names()}, but {self.names()} is needed here")
+            raise InputError(f"the {what} is on {other.names()}, but {self.names()} is needed here{other._misplaced}")
 
     def gamble(self, values: GambleLike) -> Gamble:
         """A gamble from its ``values``: a list in the order of the space, a dict or Series, or a function.

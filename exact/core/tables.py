@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
+from typing import ClassVar
 
 from exact.numbers.rationals import brief, rational, shorten, text
 
@@ -91,6 +92,7 @@ class Tabular:
     """Prints as its ``_table()``: as text, or as HTML or LaTeX in a notebook."""
 
     __slots__ = ()
+    _as_a_model: ClassVar[str] = ""  # what it is, and how to make a model of it, if users may take it for one
 
     def _table(self) -> Table:
         """A short description, made without any long computation."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from exact.core.answers import Bounds, Value, Verdict
 from exact.core.arguments import require_rule
@@ -38,13 +38,13 @@ class UpdatedModel(UncertaintyModel[Value | Bounds]):
     observed: Event
     rule: str
 
-    @staticmethod
-    def of(prior: AnyModel, event: EventLike, rule: str) -> UpdatedModel:
+    @classmethod
+    def of(cls, prior: AnyModel, event: EventLike, rule: str) -> Self:
         require_rule(rule)
         observed = prior._condition(event)
         if observed is None or observed.is_empty:
             raise InputError("the condition is empty: no outcome satisfies it")
-        return UpdatedModel(prior, observed, rule)
+        return cls(prior, observed, rule)
 
     @property
     def space(self) -> Space:
@@ -87,7 +87,7 @@ class UpdatedModel(UncertaintyModel[Value | Bounds]):
         return self.prior._avoids(loss)
 
     def given(self, event: EventLike, *, rule: str = "natural") -> UpdatedModel:
-        return UpdatedModel.of(self.prior, self._also(event, rule), rule)
+        return self.of(self.prior, self._also(event, rule), rule)
 
     def _tabulated(self, gambles: Sequence[Gamble]) -> tuple[CredalSet, list[Gamble]]:
         listed, [observed, *tables] = self.prior._tabulated([self.observed, *gambles])

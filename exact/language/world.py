@@ -137,7 +137,7 @@ class World:
         """Stop a word that goes through all outcomes, if they are not listed."""
         self.prefer_list()
         if not self.is_listed:
-            raise UndecidedError(f"a space whose outcomes are listed may have at most {MAX_OUTCOMES:,} of them")
+            raise UndecidedError(f"this needs a list of all outcomes, which may have at most {MAX_OUTCOMES:,} of them")
 
     def prefer_list(self) -> None:
         """Have the line start again on tables, if that is possible."""

@@ -78,6 +78,7 @@ class Layout(ProductSpace):
 
     # Makes a table into a gamble that can meet others on other variables. The module of those gambles sets it.
     lifted: ClassVar[Callable[[Gamble], Gamble]]
+    _misplaced = ". Only a model of those variables takes that, and even its credal set does not"
 
     def __init__(self, parts: Iterable[Part]) -> None:
         self.parts = tuple(parts)

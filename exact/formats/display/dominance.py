@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import partial
 from itertools import permutations
@@ -10,13 +10,11 @@ from typing import TYPE_CHECKING
 
 from exact.core.answers import ends
 from exact.core.gambles import Gamble
-from exact.core.interface import AnyModel, UncertaintyModel
-from exact.core.labelled import by_name
-from exact.core.spaces import GambleLike
-from exact.errors import InputError, LimitError
+from exact.core.interface import AnyModel, require_model
+from exact.errors import LimitError
 from exact.formats.display.figures import BLUE, GREY, INK, Plot, caption, coordinate, legend
 from exact.models.credal import maximal
-from exact.models.credal.options import read_decision
+from exact.models.credal.options import Options, read_decision
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +22,7 @@ if TYPE_CHECKING:
 MAX_OPTIONS = 40
 
 
-def plot_dominance(model: AnyModel, options: Mapping[str, GambleLike], *, ax: Axes | None = None) -> Plot:
+def plot_dominance(model: AnyModel, options: Options, *, ax: Axes | None = None) -> Plot:
     """Each option's lower and upper prevision, and an arrow from each option to those that it dominates.
 
     ``f`` dominates ``g`` when ``f - g`` is desirable, as for ``maximal``. An arrow that others imply is left out.
@@ -34,13 +32,10 @@ def plot_dominance(model: AnyModel, options: Mapping[str, GambleLike], *, ax: Ax
     >>> model = Model(Space("ht"), [P([1, 0]).between("1/3", "2/3")])
     >>> plot_dominance(model, {"heads": [1, 0], "tails": [0, 1], "cash": ["1/4", "1/4"]}).save("options.png")
     """
-    options = by_name(options)
-    if not isinstance(model, UncertaintyModel) or not isinstance(options, Mapping) or not options:
-        raise InputError("dominance is drawn for a Model or any other model, and a dict of options by name")
-    if len(options) > MAX_OPTIONS:
+    decision = read_decision(require_model(model, "a picture of dominance"), options)
+    names, gambles = decision.names, decision.gambles
+    if len(names) > MAX_OPTIONS:
         raise LimitError(f"a picture may have at most {MAX_OPTIONS} options")
-    decision = read_decision(model, options)
-    names, gambles = list(options), decision.gambles
     lowers = [Fraction(low) for low, _ in decision.previsions("lower")]
     uppers = [Fraction(high) for _, high in decision.previsions("upper")]
     inches = (6.4 + max(0, len(names) - 8) * 0.3, 1.5 + 0.48 * len(names))
@@ -50,7 +45,7 @@ def plot_dominance(model: AnyModel, options: Mapping[str, GambleLike], *, ax: Ax
 
 def _draw(
     model: AnyModel,
-    names: list[str],
+    names: list[Hashable],
     gambles: list[Gamble],
     lowers: list[Fraction],
     uppers: list[Fraction],

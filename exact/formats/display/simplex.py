@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import chain
@@ -11,12 +12,13 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from exact.core.answers import Answer, NumericAnswer, Verdict
 from exact.core.gambles import Event
-from exact.core.interface import AnyModel, UncertaintyModel
+from exact.core.interface import AnyModel, require_model
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, MeasureLike, Space
 from exact.errors import InputError
 from exact.formats.display.figures import COLOURS, GREY, INK, RED, Plot, caption, keep_apart, legend
 from exact.models.credal import CredalSet
+from exact.models.credal.beliefs import Beliefs
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -52,9 +54,13 @@ def plot_credal_set(
     >>> plot_credal_set(model, mark=model.is_desirable([-1, 2, 0])).save("credal.png")
     """
     models = dict(sets) if isinstance(sets, Mapping) else {"credal set": sets}
-    if not models or not all(isinstance(model, UncertaintyModel) for model in models.values()):
+    if not models:
         raise InputError("a credal set is drawn for a Model, a CredalSet or any other model, or a dict of them by name")
-    named = {name: model.credal_set() for name, model in models.items()}
+    models = {name: require_model(model, "a picture") for name, model in models.items()}
+    if events is None or all(_has_events(model, events) for model in models.values()):
+        named = {name: model.credal_set() for name, model in models.items()}
+    else:
+        named, events = {name: _probabilities(model, events) for name, model in models.items()}, None
     space = next(iter(named.values())).space
     for value in named.values():
         space.require_same(value.space, "credal set")
@@ -63,6 +69,29 @@ def plot_credal_set(
     title = "Credal set" if len(named) == 1 else "Credal sets"
     height = 4.7 if len(triangle.events) == 3 else 1.7
     return Plot(title, partial(_draw, named, triangle, marks, zoom), (5.0, height)).on(ax)
+
+
+def _has_events(model: AnyModel, events: Sequence[EventLike]) -> bool:
+    """Whether they are events on the outcomes of its credal set, and not on its variables or within its orbits."""
+    with suppress(InputError):
+        return bool(list(map(model.space.event, events)))
+    return False
+
+
+def _probabilities(model: AnyModel, events: Sequence[EventLike]) -> CredalSet:
+    """Those of the events, as measures on a space that has one outcome for each."""
+    read = [event for event in map(model._condition, events) if event is not None]
+    _require_corners(read)
+    listed, tables = model._tabulated(read)
+    gambles = list(map(Beliefs(listed).payoffs, tables))
+    points = [list(map(vertex.vector.dot, gambles)) for vertex in listed.credal_set().vertices()]
+    return CredalSet(Space(list(map(str, read))), points)
+
+
+def _require_corners(events: Sequence[Event]) -> None:
+    total = sum(events[1:], events[0] + 0) if len(events) in (2, 3) else None
+    if total is None or not total.min() == total.max() == 1:
+        raise InputError("the corners must be two or three events, with each outcome in exactly one")
 
 
 def _draw(named: dict[str, CredalSet], triangle: Triangle, marks: dict[str, Measure], zoom: bool, axes: Axes) -> None:
@@ -103,8 +132,7 @@ class Triangle:
         if events is None and space.size not in (2, 3):
             raise InputError("the triangle shows three outcomes. Name three events that split the space, as events=")
         self.events: list[Event] = [space.event(e) for e in ([[x] for x in space] if events is None else events)]
-        if len(self.events) not in (2, 3) or sum(self.events[1:], self.events[0] + 0) != space.everything:
-            raise InputError("the corners must be two or three events, with each outcome in exactly one")
+        _require_corners(self.events)
 
     def masses(self, measure: Measure) -> Masses:
         return tuple(map(measure.expectation, self.events))

@@ -13,6 +13,7 @@ from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.spaces import Space
 from exact.core.terms import Sort, Term
+from exact.core.variables import VariableGamble
 from exact.errors import InputError
 from exact.language import rules
 from exact.language.file import File
@@ -20,9 +21,18 @@ from exact.language.scope import Scope
 from exact.language.signatures import items
 from exact.language.signatures import vocabulary as words
 from exact.language.values import DeclaredVariable, MarginalModel, Members, declare, describe, sort_of
-from exact.language.words.models import PREVISIONS, current_model, prevision
+from exact.language.words.models import (
+    PREVISIONS,
+    QUALITIES,
+    RATIONALITY,
+    current_model,
+    prevision,
+    quality,
+    rationality,
+)
 from exact.language.world import World
 from exact.models.credal import Constraint, CredalSet
+from exact.models.credal.beliefs import updated
 from exact.models.credal.products import local_model, marginal_assessments, restriction
 from exact.models.credal.sets import credal_set_of
 from exact.models.desirability import Model
@@ -39,6 +49,8 @@ def listed_variables(file: File, value: object) -> tuple[DeclaredVariable, ...]:
     """One variable, or the different ones in a list."""
     given = items(file, value) if isinstance(value, list | tuple) else [value]
     found = tuple(each for each in given if isinstance(each, DeclaredVariable) and each in file.world.variables)
+    if step := next((each for each in given if isinstance(each, DeclaredVariable) and each.group is not None), None):
+        raise InputError(f"{step} is a step of a sequence, but this needs a variable from a 'variable' line")
     if not found or len(set(found)) < len(given):
         raise InputError(f"a variable, or a list of different variables, is needed here, not {describe(value)}")
     return found
@@ -158,6 +170,33 @@ def _envelope(file: File, word: str, beliefs: MarginalModel, gamble: object, *, 
     return prevision(file, word, beliefs.local, own_gamble(file.world, beliefs, gamble), given=condition)
 
 
+@words.method(QUALITIES, MarginalModel)
+def _quality(world: World, word: str, beliefs: MarginalModel, gamble: object) -> Verdict:
+    """Says that of a gamble, in a model of some variables only."""
+    return quality(word, beliefs.local, own_gamble(world, beliefs, gamble))
+
+
+@words.method(RATIONALITY, MarginalModel)
+def _rationality(word: str, beliefs: MarginalModel) -> Verdict:
+    """Says that of a model of some variables only."""
+    return rationality(word, beliefs.local)
+
+
+@words.method("corrected", MarginalModel)
+def _corrected(beliefs: MarginalModel) -> Beliefs:
+    """The model of the same variables with each assessed bound made tight."""
+    return _like(beliefs, beliefs.local.corrected())
+
+
+@words.operator("implies", MarginalModel)
+def _implies(left: object, right: object) -> Verdict:
+    if not (isinstance(left, MarginalModel) and isinstance(right, MarginalModel)) or left.variables != right.variables:
+        raise InputError(
+            "'implies' compares models of the same variables, in one order. Write NAME.model for a model of all of them"
+        )
+    return left.local.implies(right.local)
+
+
 @words.method("vertices", *BELIEFS)
 def _vertices(world: World, beliefs: Beliefs) -> Listing[Measure]:
     """The extreme points of the credal set."""
@@ -191,7 +230,9 @@ def _given(world: World, beliefs: MarginalModel, event: object) -> Beliefs:
 @words.method("regular_given", *BELIEFS)
 def _regular_given(world: World, beliefs: Beliefs, event: object) -> Beliefs:
     """The credal set updated on an event by regular extension."""
-    return _like(beliefs, _set(beliefs).given(own_condition(world, beliefs, event), rule="regular"))
+    model, condition = unwrapped(beliefs), own_condition(world, beliefs, event)
+    is_on_set = not isinstance(condition, VariableGamble) and condition.space == model.space
+    return _like(beliefs, updated(_set(beliefs) if is_on_set else model, condition, "regular"))
 
 
 def _compared(world: World, *sides: object) -> list[CredalSet]:
@@ -230,7 +271,8 @@ def _contains(world: World, measure: object, beliefs: Beliefs) -> Verdict:
 @words.method("marginal", *BELIEFS)
 def _marginal(file: File, beliefs: Beliefs, *named: object) -> Beliefs:
     """The credal set of the distributions of some variables."""
-    variables, joint, world = listed_variables(file, named[0] if len(named) == 1 else named), _set(beliefs), file.world
+    variables, world = listed_variables(file, named[0] if len(named) == 1 else named), file.world
+    joint = credal_set_of(unwrapped(beliefs)._on_outcomes())
     if not isinstance(beliefs, MarginalModel):
         world.space.require_same(joint.space, "model")
         places, space = positions(world, variables), space_of(variables)

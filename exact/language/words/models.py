@@ -23,6 +23,7 @@ from exact.numbers.rationals import with_decimal
 
 PREVISIONS = "lower upper regular_lower regular_upper"
 QUALITIES = "desirable weakly_desirable marginally_desirable almost_desirable"
+RATIONALITY = "coherent consistent avoids_nonpositivity avoids_partial_loss avoids_sure_loss"
 
 
 @words.method(PREVISIONS, UncertaintyModel)
@@ -85,9 +86,7 @@ def quality(word: str, model: AnyModel, gamble: Gamble) -> Verdict:
     return questions[word](gamble)
 
 
-@words.method(
-    "coherent consistent avoids_nonpositivity avoids_partial_loss avoids_sure_loss", UncertaintyModel, as_stated=True
-)
+@words.method(RATIONALITY, UncertaintyModel, as_stated=True)
 def rationality(word: str, model: AnyModel) -> Verdict:
     """``avoids_sure_loss`` says that no combination of the bets loses at every outcome.
     ``avoids_partial_loss`` says that no combination of the bets may lose and cannot win.

@@ -20,8 +20,8 @@ from exact.language.lines import Line
 from exact.language.scope import Scope
 from exact.language.signatures import Word, items, number
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Span, describe
-from exact.language.words.credal import BELIEFS, in_declared_order
+from exact.language.values import MarginalModel, Span, describe
+from exact.language.words.credal import BELIEFS, in_declared_order, own_condition, own_gamble
 from exact.language.words.decisions import declared_options
 from exact.language.words.models import current_model
 from exact.language.words.sequences import AsSequence
@@ -57,6 +57,9 @@ def _dominance(scope: Scope, named: Arguments) -> Plot:
     subject, options = _subject(scope, named)
     if not options:
         options = {name: scope.world.gamble(scope.value(term)) for name, term in declared_options(scope).items()}
+    if isinstance(subject, MarginalModel):
+        own = {name: own_gamble(scope.world, subject, gamble) for name, gamble in options.items()}
+        return display.plot_dominance(subject.local, own)
     return display.plot_dominance(_model(scope, subject), options)
 
 
@@ -67,10 +70,22 @@ def _credal_set(scope: Scope, named: Arguments, *, mark: Term | None = None, eve
     sets = {name: _model(scope, value) for name, value in named.items()} or _model(
         scope, scope.value(current_model(scope))
     )
+    if events is not None:
+        events = _corners(scope, list(named.values()), events)
     if mark is None or mark.sort is not Sort.SET:
         return display.plot_credal_set(sets, None if mark is None else marked(mark), events=events)
     marks = {scope.file.values.source(each).text or spelled(each): marked(each) for each in rules.items(scope, mark)}
     return display.plot_credal_set(sets, marks, events=events)
+
+
+def _corners(scope: Scope, models: list[object], events: list[Event]) -> list[Event]:
+    """Events of the file on the outcomes of the models that are drawn, if those are about the same few variables."""
+    first = next(iter(models), None)
+    if not isinstance(first, MarginalModel) or scope.world.is_reordered(first):
+        return events
+    if any(not isinstance(other, MarginalModel) or other.variables != first.variables for other in models):
+        raise InputError("these models are about different variables, so draw them one at a time")
+    return [own_condition(scope.world, first, event) for event in events]
 
 
 def _formula(scope: Scope, named: Arguments, *, between: list[Fraction] | None = None) -> Plot:

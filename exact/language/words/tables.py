@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
-from exact.core.answers import Value, Verdict
+from exact.core.answers import Bounds, Value, Verdict
 from exact.core.gambles import Event
 from exact.core.tables import Table
 from exact.core.terms import Constant, Named, Sort, Term
@@ -21,7 +21,8 @@ from exact.language.signatures import number, scalar
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
 from exact.language.values import describe, spelled_member
-from exact.language.words.credal import BELIEFS, Beliefs, in_declared_order
+from exact.language.words.credal import BELIEFS, Beliefs, in_declared_order, own_gamble, unwrapped
+from exact.language.words.models import prevision
 from exact.language.world import World
 from exact.models.credal import ProbabilityTable, SetFunction, lower_probabilities
 from exact.models.desirability import Model
@@ -145,10 +146,12 @@ def _set_function(file: File, rule: object) -> SetFunction:
 @words.method("lower_probabilities upper_probabilities", ProbabilityTable, *BELIEFS)
 def _probabilities(
     file: File, word: str, of: Beliefs | ProbabilityTable, event: Event | None = None
-) -> SetFunction | Value:
+) -> SetFunction | Value | Bounds:
     """``lower_probabilities`` or ``upper_probabilities`` is the set function of those, or its value at one event."""
     if isinstance(of, ProbabilityTable):
         lower = of.lower_probabilities()
+    elif event is not None:  # one entry needs no table
+        return prevision(file, word.partition("_")[0], unwrapped(of), own_gamble(file.world, of, event))
     else:
         lower = lower_probabilities(in_declared_order(file, of))
     function = lower if word == "lower_probabilities" else lower.conjugate()

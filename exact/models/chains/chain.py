@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any, Self, cast
 
-from exact.core.answers import Bounds, Later, Value, Verdict
+from exact.core.answers import Bounds, Evidence, Later, Value, Verdict
 from exact.core.arguments import positive, require_no_sample, require_rule
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, Side, UncertaintyModel, from_prevision
@@ -287,8 +287,11 @@ class MarkovChain(Model):
             verdict = UncertaintyModel._desirability(self, quality, read)
             if verdict.status == "undecided" and quality == "desirable" and is_plain:
                 return self._answering.desirable(expression_of(read), verdict.lower)
-            if verdict.status != "undecided" or not self._is_short:
+            if verdict.status != "undecided":
                 return verdict
+            if not self._is_short:
+                reason = f"{verdict.reason}. The rest needs a list of the chain's paths, and there are too many"
+                return Verdict(None, Evidence(None, reason, lower=verdict.lower))
         return self._enumerated._desirability(quality, self._on_paths(read))
 
     def _avoids(self, loss: Loss) -> Verdict:

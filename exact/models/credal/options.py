@@ -91,7 +91,7 @@ class Decision:
 
     def undecided(self, first: int, second: int) -> NoReturn:
         raise LimitError(
-            f"undecided: the previsions are known only between bounds, which do not rank {self.name(first)} "
+            f"the choice is undecided, since what is known of the previsions does not rank {self.name(first)} "
             f"and {self.name(second)}"
         )
 
@@ -162,7 +162,7 @@ class PrevisionDecision(Decision):
         found = self._previsions[side] = self.model._previsions(self.gambles, Query(side))
         for prevision in found:
             if prevision.evidence.is_unproved:
-                raise LimitError(f"undecided: {prevision.reason}")
+                raise LimitError(f"the choice is undecided, since {prevision.reason}")
         return list(map(ends, found))
 
     def _certificate(self, criterion: str, query: Json, answer: list[str], proof: Json) -> Certificate:

@@ -51,6 +51,10 @@ class SetFunction(Tabular):
     """The outcomes that its events are made of."""
     formulas: Symbolic | None = None  # those that it depends on
     _steps = 0  # the transforms that led to it
+    _as_a_model = (
+        "a set function, whose values could be lower or upper probabilities or masses. Say which, as in "
+        "ProbabilityTable(space, lower=function).model() or belief_function(space, function)"
+    )
 
     def __init__(
         self,

@@ -43,6 +43,8 @@ class ProbabilityTable(Tabular):
     (True, False)
     """
 
+    _as_a_model = "a table. Its natural extension is table.model()"
+
     def __init__(self, space: Space, *, lower: Entries = None, upper: Entries = None) -> None:
         if lower is None and upper is None:
             raise InputError("a table needs lower=, upper= or both")

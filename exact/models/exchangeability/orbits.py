@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import lcm
 from typing import TypeAlias
 
@@ -12,8 +13,9 @@ from exact.core.gambles import Event, Gamble
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import label
-from exact.errors import InputError
-from exact.models.desirability.assessments import AssessmentsLike
+from exact.errors import InputError, NotApplicableError
+from exact.models.credal.sets import CredalSet, credal_set_of
+from exact.models.desirability.assessments import AssessmentsLike, P
 from exact.models.desirability.frames import Frame, MappedFrame
 from exact.models.desirability.model import Model
 from exact.numbers.vectors import Vector
@@ -50,6 +52,27 @@ def orbits(size: int, maps: Sequence[Images]) -> list[list[int]]:
     graph = nx.empty_graph(size)
     graph.add_edges_from(move for images in maps for move in enumerate(images) if move[0] != move[1])
     return sorted(map(sorted, nx.connected_components(graph)))
+
+
+class OrbitSpace(Space):
+    """The orbits of a group on a ``base``, as frozensets. It equals the plain space of those."""
+
+    def __init__(self, base: Space, members: Iterable[Iterable[int]]) -> None:
+        super().__init__([frozenset(map(base.outcome, orbit)) for orbit in members])
+        self.base = base
+
+    def require_same(self, other: Space, what: str) -> None:
+        if other == self.base:
+            raise InputError(
+                f"the {what} is on single outcomes, but the credal set of an invariant model is on its orbits: the "
+                "groups of outcomes that the symmetry moves into each other. Ask the model itself"
+            )
+        super().require_same(other, what)
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if type(other) is Space else super().__eq__(other)
+
+    __hash__ = Space.__hash__
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +135,19 @@ class Invariant(Model):
         if not isinstance(space, Space):
             raise InputError("a model needs a Space first, as in Invariant(Space('ab'), [{'a': 'b', 'b': 'a'}], [...])")
         maps = read_generators(space, generators)
-        members, outcomes = orbits(len(space), maps), list(space)
-        named = Space([frozenset(map(outcomes.__getitem__, orbit)) for orbit in members])
-        self._assess(OrbitFrame(named, base=space, maps=maps, members=members), assessments, parameters)
+        members = orbits(len(space), maps)
+        frame = OrbitFrame(OrbitSpace(space, members), base=space, maps=maps, members=members)
+        self._assess(frame, assessments, parameters)
+
+    def _on_outcomes(self) -> CredalSet:
+        credal_set_of(self)  # which refuses an inconsistent model, as the bounds below might not
+        frame = self.subject.frame
+        assert isinstance(frame, OrbitFrame)
+        if self.subject.is_updated:
+            raise NotApplicableError(
+                "an updated invariant model has measures on its orbits only: the groups of outcomes that the symmetry "
+                "moves into each other. Ask it for previsions, or take the marginal first and update that"
+            )
+        unit = [frame.base.event([outcome]) for outcome in frame.base]
+        ties = [P(unit[one] - unit[other]) == 0 for orbit in frame.members for one, other in pairwise(orbit)]
+        return Model(frame.base, [self.assessments, ties], parameters=self.parameters).credal_set()

@@ -99,7 +99,23 @@ class _ByName(Mapping[Hashable, Item]):
         return f"{{{listed(map(label, self), len(self))}}}"
 
 
-class CredalNetwork(UncertaintyModel[Value | Bounds]):
+class _ComparedByMeasures(UncertaintyModel[Value | Bounds]):
+    """A model that says no more than its credal set."""
+
+    def implies(self, other: AnyModel) -> Verdict:
+        self._require_one_order(other)
+        return self.credal_set().implies(credal_set_of(other))
+
+    def equals(self, other: AnyModel) -> Verdict:
+        self._require_one_order(other)
+        return self.credal_set().equals(credal_set_of(other))
+
+
+class UpdatedNetwork(UpdatedModel, _ComparedByMeasures):
+    """A credal network after an observation."""
+
+
+class CredalNetwork(_ComparedByMeasures):
     """What ``credal_network`` and ``read_network`` return.
 
     Its measures are the mixtures of the Bayesian networks that take one member of each row. ``variables[node][state]``
@@ -352,7 +368,7 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
         return from_prevision(f"avoids_{loss}", True, lower, "each of its rows has a measure")
 
     def given(self, event: EventLike, *, rule: str = "natural") -> UpdatedModel:
-        return UpdatedModel.of(self, event, rule)
+        return UpdatedNetwork.of(self, event, rule)
 
     def credal_set(self) -> CredalSet:
         """The hull of its Bayesian networks, on ``space``. Only a network with few rows has room for that."""
@@ -387,14 +403,6 @@ class CredalNetwork(UncertaintyModel[Value | Bounds]):
 
     def _tabulated(self, gambles: Sequence[Gamble]) -> tuple[CredalSet, list[Gamble]]:
         return self.credal_set(), [table_on(self.space, gamble, self._among) for gamble in gambles]
-
-    def implies(self, other: AnyModel) -> Verdict:
-        self._require_one_order(other)
-        return self.credal_set().implies(credal_set_of(other))
-
-    def equals(self, other: AnyModel) -> Verdict:
-        self._require_one_order(other)
-        return self.credal_set().equals(credal_set_of(other))
 
     # As a value
 
