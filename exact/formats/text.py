@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -30,16 +31,16 @@ def read_text(path: PathLike) -> str:
 def replacing(path: PathLike, *, binary: bool = False) -> Iterator[IO[Any]]:
     """A file to write, which takes the place of ``path`` only once it is whole."""
     target = Path(path)
-    options: dict[str, Any] = {"mode": "wb"} if binary else {"mode": "w", "encoding": "utf-8", "newline": ""}
+    opened = partial(open, mode="wb") if binary else partial(open, mode="w", encoding="utf-8", newline="")
     try:
         if target.exists() and not target.is_file():  # a pipe or a device must not be replaced
-            with target.open(**options) as file:
+            with opened(target) as file:
                 yield file
             return
         target = target.resolve()
         draft = target.with_name(f".{os.urandom(8).hex()}.part")
         try:
-            with draft.open(**options) as file:
+            with opened(draft) as file:
                 if target.exists():
                     shutil.copymode(target, draft)
                 yield file

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
 from itertools import islice
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from exact.core.answers import Verdict
 from exact.core.certificates import Json
@@ -25,6 +25,10 @@ from exact.sequences.formulas import SequenceFormula
 from exact.sequences.letters import Letter, LetterLike, formulas_of, read_letter, simplest
 from exact.sequences.nodes import Repeat, SequenceNode
 from exact.sequences.questions import SequenceDescription, word_of
+
+if TYPE_CHECKING:
+    from numpy import generic
+    from numpy.typing import NDArray
 
 _FEW_LABELS = 16
 
@@ -199,13 +203,13 @@ def _from_items(space: Space, items: Iterable[object]) -> SequenceNode:
     return nodes.join([*parts, nodes.word(letters)])
 
 
-def _from_array(space: Space, array: Any) -> SequenceNode:
+def _from_array(space: Space, array: NDArray[generic]) -> SequenceNode:
     import numpy as np
 
     if array.ndim != 1:
         raise InputError(f"an array of outcomes must have one dimension, but this one has the shape {array.shape}")
     if np.ma.is_masked(array):
-        raise InputError(f"row {int(array.mask.argmax()) + 1}: the outcome is masked")
+        raise InputError(f"row {int(np.ma.getmaskarray(array).argmax()) + 1}: the outcome is masked")
     if array.dtype.kind in "biuU":
         codes, unseen, alphabet = np.zeros(len(array), np.uint8), np.ones(len(array), bool), list[Letter]()
         while unseen.any() and len(alphabet) < _FEW_LABELS:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
-from exact.numbers.rational_functions import NONNEGATIVE, Element, ordered_at
+from exact.numbers.rational_functions import NONNEGATIVE, Element, RationalFunction, ordered_at
 from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra, Values
 from exact.theorems.convexity import ConvexPrevision, convex_prevision
@@ -63,10 +62,11 @@ class VertexProofs:
             broken = next((margin for vertex, margin in margins if value_at(margin, vertex) < 0), None)
             if broken is None:
                 return cuts
+            assert isinstance(broken, RationalFunction)  # it is nonnegative at the point of the finding
             cuts.append(Condition.of(broken.top))
         return None
 
-    def _margin(self, program: ConvexPrevision, value: Element, vertex: Values) -> Any:
+    def _margin(self, program: ConvexPrevision, value: Element, vertex: Values) -> Element:
         """An affine function that is nonnegative wherever the value is right, and negative at the vertex if not."""
         bound, _, measure = program.at(vertex)
         return -bound if measure is None else program.sign * value - bound

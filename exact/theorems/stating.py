@@ -19,6 +19,7 @@ from exact.errors import InternalError
 from exact.numbers.algebraic import real_json
 from exact.numbers.rational_functions import (
     Code,
+    RationalFunction,
     from_monomials,
 )
 from exact.numbers.rationals import text
@@ -69,7 +70,7 @@ class StatedQuestions:
         """Ask for the proofs first, since they may add to an unanswered question."""
         return {"kind": f"parameters.{kind}", **self._problem, "questions": self._questions()}
 
-    def plain(self, part: Any) -> Any:
+    def plain(self, part: object) -> Any:
         """A part of a problem as JSON, in which each formula names the questions by their positions here."""
         if isinstance(part, Code):
             return str(code_of(part.source, self._places) if isinstance(part.source, Term) else part)
@@ -120,9 +121,8 @@ class StatedQuestions:
             return Finding(finding.point, UNDECIDED, obstacle=f"the proof cannot be certified: {found.failure}")
         if not found.agrees:
             raise InternalError(f"the search and the checker disagree on {self.asked.text} at {finding.point}")
-        theirs: list[Any] = [
-            (from_monomials(finding.point.names, monomials), signs) for monomials, signs in found.signs
-        ]
+        polynomials = ((from_monomials(finding.point.names, monomials), signs) for monomials, signs in found.signs)
+        theirs = [(each, signs) for each, signs in polynomials if isinstance(each, RationalFunction)]
         return replace(finding, searched=finding, needed=[*finding.needed, *theirs])
 
 

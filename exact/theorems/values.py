@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, TypeGuard
 
 from exact.core.parameters.questions import Points
 from exact.numbers.algebraic import Algebraic, Real, real_text
-from exact.numbers.rational_functions import RationalFunction
+from exact.numbers.rational_functions import Element, RationalFunction
 
 
-def value_at(value: Any, point: Sequence[Real]) -> Any:
+def value_at(value: object, point: Sequence[Real]) -> Any:
     if isinstance(value, Points):
         items = value.items
         if all(isinstance(x, Fraction) for x in point):  # a gamble holds no other numbers
@@ -21,7 +21,7 @@ def value_at(value: Any, point: Sequence[Real]) -> Any:
     return value.at(point) if isinstance(value, RationalFunction) else value
 
 
-def is_number(value: object) -> bool:
+def is_number(value: object) -> TypeGuard[Element]:
     return isinstance(value, Fraction | RationalFunction)
 
 
@@ -47,13 +47,13 @@ def height(point: Sequence[Real]) -> tuple[int, ...]:
     return len(point) - len(rationals), *map(sum, zip(*sizes))
 
 
-def agree_where(first: Any, second: Any, equations: Sequence[RationalFunction]) -> bool:
+def agree_where(first: object, second: object, equations: Sequence[RationalFunction]) -> bool:
     """Whether two values are the same wherever each of some affine functions is zero."""
     if not (is_number(first) and is_number(second)):
         return False
     difference = first - second
     if not isinstance(difference, RationalFunction):
-        return bool(difference == 0)
+        return difference == 0
     left = [*(equation.top for equation in equations), difference.top]
     while len(left) > 1:
         if form := left.pop(0):

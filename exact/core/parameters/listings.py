@@ -11,9 +11,9 @@ from fractions import Fraction
 from functools import partial
 from math import prod
 from operator import attrgetter
-from typing import Any, NoReturn, Self, cast
+from typing import Any, NoReturn, Protocol, Self, TypeVar, cast
 
-from exact.core.answers import Evidence, Item, Listing, Value, Verdict
+from exact.core.answers import Answer, Evidence, Item, Listing, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
@@ -27,7 +27,15 @@ from exact.numbers.rationals import text
 from exact.numbers.vectors import Vector
 
 
-def _vector_of(item: Any) -> Any:
+class _OnSpace(Protocol):
+    @property
+    def space(self) -> Space: ...
+
+
+Listed = TypeVar("Listed", bound=_OnSpace)
+
+
+def _vector_of(item: object) -> Any:
     """The payoff of a constraint or the gamble of a generator. Anything else stands for itself."""
     return getattr(item, "payoff", getattr(item, "gamble", item))
 
@@ -160,12 +168,12 @@ class VaryingListing(Symbolic):
     2 true for e in [1/2, 1]; false for e in [0, 1/2) (h: 1) (t: 1)
     """
 
-    def __init__(self, title: str, subject: Any, listing: Callable[[Any], VectorListing[Any]]) -> None:
+    def __init__(self, title: str, subject: Listed, listing: Callable[[Listed], VectorListing[Item]]) -> None:
         self.title, self.space, self._subject, self._listing = title, subject.space, subject, partial(listing, subject)
         listed = self._asked(Sort.SET, title.lower(), VectorListing._as_rows)
         super().__init__(listed.term, listed.parameters)
 
-    def _asked(self, sort: Sort, words: str, question: Callable[..., Any], *arguments: object) -> Any:
+    def _asked(self, sort: Sort, words: str, question: Callable[..., Answer], *arguments: object) -> Any:
         ask = partial(_of_listing, self._listing, question, *arguments)
         return deferred(sort, words, ask, [words, self._subject, arguments])
 
@@ -230,12 +238,14 @@ class VaryingListing(Symbolic):
     __len__ = __iter__
 
 
-def _of_listing(listing: Callable[[], VectorListing[Any]], question: Callable[..., Any], *arguments: object) -> Any:
+def _of_listing(
+    listing: Callable[[], VectorListing[Item]], question: Callable[..., Answer], *arguments: object
+) -> Answer:
     return question(listing(), *arguments)
 
 
 def listed_now_or_later(
-    title: str, subject: object, listing: Callable[[Any], VectorListing[Item]]
+    title: str, subject: Listed, listing: Callable[[Listed], VectorListing[Item]]
 ) -> VectorListing[Item]:
     """The ``listing`` of a subject, or a ``VaryingListing`` if the subject holds parameters that have no values yet."""
     if current_point() or not varies(subject):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from exact.core.arguments import require_one_of
 from exact.core.gambles import RELATIONS, Event, Gamble
@@ -289,7 +289,7 @@ class VariableGamble(Gamble):
         return Fraction(value) if isinstance(value, Fraction) else None
 
     def _pointwise(
-        self, other: object, on_vectors: Callable[[Vector, Vector], Vector], on_values: Callable[[Any, Any], Any]
+        self, other: object, on_vectors: Callable[[Vector, Vector], Vector], on_values: Callable[..., object]
     ) -> Gamble:
         other = other if isinstance(other, VariableGamble) else self._on_variables(other)
         first, second = aligned(self, other) if isinstance(other, Gamble) else (self, other)

@@ -10,7 +10,6 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import chain, dropwhile, islice
-from typing import Any
 
 from exact.core.labelled import is_frame
 from exact.core.progress import track
@@ -221,6 +220,6 @@ def _row(outcomes: list[object]) -> str:
         if not (name := label(outcome).strip()):
             raise InputError("an outcome with a blank label cannot be written to a file")
         cells.append("'" + name if name[0] in "=+-@" and not isinstance(outcome, int | Fraction) else name)
-    quoting: Any = csv.QUOTE_ALL if any(";" in cell for cell in cells) else csv.QUOTE_MINIMAL
-    csv.writer(buffer, lineterminator="\n", quoting=quoting).writerow(cells)
+    is_quoted = any(";" in cell for cell in cells)
+    csv.writer(buffer, lineterminator="\n", quoting=csv.QUOTE_ALL if is_quoted else csv.QUOTE_MINIMAL).writerow(cells)
     return buffer.getvalue()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from exact.core.arithmetic import is_rational
 from exact.core.certificates import Json
@@ -13,14 +13,14 @@ from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import scalar
 from exact.core.parameters.questions import varies
-from exact.core.spaces import Outcome, Space
+from exact.core.spaces import MeasureLike, Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError, ParameterError
 from exact.models.credal.families import probability_intervals
 from exact.models.credal.products import for_each_outcome, local_model
 from exact.models.credal.sets import CredalSet
 from exact.models.credal.shapes import Hull
-from exact.models.credal.spanned import Spanned
+from exact.models.credal.spanned import VaryingHull
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
 from exact.models.processes.recursion import Transitions
@@ -30,8 +30,8 @@ from exact.numbers.rationals import excerpt, rational, text
 from exact.numbers.vectors import Scalar, cleared, quotient
 
 Item = TypeVar("Item")
-RowLike: TypeAlias = AnyModel | Measure | Mapping[Any, Any] | Sequence[Any]
-RowsLike: TypeAlias = Mapping[Any, RowLike] | Callable[[Any], RowLike]
+RowLike: TypeAlias = AnyModel | Measure | Mapping[Outcome, object] | Sequence[object]
+RowsLike: TypeAlias = Mapping[Outcome, RowLike] | Callable[[Outcome], RowLike]
 
 
 class Bounded(NamedTuple):
@@ -65,14 +65,14 @@ def local_of(states: Space, given: RowLike) -> Local:
     return SparseMeasures(tuple(_point(states, point) for point in given))
 
 
-def _point(states: Space, given: Any) -> tuple[tuple[int, Scalar], ...]:
+def _point(states: Space, given: MeasureLike) -> tuple[tuple[int, Scalar], ...]:
     if isinstance(given, list | tuple):
         given = dict(zip(states, states.gamble(given)))
     masses = given.items() if isinstance(given, Mapping) else zip(states, states.measure(given))
     return tuple((states.index(state), scalar(mass)) for state, mass in masses)
 
 
-def _ends(mass: Any) -> tuple[Scalar, Scalar]:
+def _ends(mass: object) -> tuple[Scalar, Scalar]:
     if isinstance(mass, Interval):
         if not (mass.low_closed and mass.high_closed):
             raise InputError(f"the interval {mass} must include its ends")
@@ -116,7 +116,7 @@ def _stated(states: Space, local: Local) -> StatedRow:
     require_consistent(model.subject)
     is_plain = all(each.kind != "desirable" and each.given is None for each in model.assessments)
     if varies(model):  # its vertices differ from piece to piece, so only the set is stated
-        spanned = Spanned(model.credal_set())
+        spanned = VaryingHull(model.credal_set())
         hull = _hull(states, [Measure(states, point) for point in spanned.points])
         return StatedRow(hull.row, lambda: {"set": spanned.members.polytope.statement}, spanned.premise, is_plain)
     vertices = model.credal_set().vertices()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from exact.core.progress import track
 from exact.errors import LimitError
+from exact.numbers.rings import are_whole
 from exact.numbers.vectors import Scalar, Vector
 
 if TYPE_CHECKING:
@@ -39,9 +40,9 @@ def as_table(values: Sequence[Scalar]) -> Vector:
     return Vector.of(values)
 
 
-def divided(entries: Sequence[Any], denominator: int) -> Vector:
+def divided(entries: Sequence[Scalar], denominator: int) -> Vector:
     """The table of these entries over a positive number. Any of them may be a fraction."""
-    if all(type(each) is int for each in (denominator, *entries)):
+    if type(denominator) is int and are_whole(entries):
         return Vector(entries, denominator)
     factor = Fraction(1) / denominator
     return as_table([entry * factor for entry in entries])

@@ -15,7 +15,7 @@ from exact.numbers.vectors import Vector
 
 
 @dataclass(frozen=True)
-class Spanned:
+class VaryingHull:
     """The ``members`` as the hull of some ``points``, which are known only while a question is being solved."""
 
     members: CredalSet

@@ -71,7 +71,7 @@ class _AssessedBounds:
             return None
         scale = ceil(_FINE * size * max(abs(x) for payoff in self._payoffs for x in payoff) / -best.value)
         masses = {x: ceil(mass * scale) for x, mass in best.point.items() if x < size}  # short, and near enough
-        formulas: Any = self.cone.payoff(place)
+        formulas = self.cone.payoff(place)
         if any(own[x] == 0 and isinstance(formulas[x], RationalFunction) for x in masses):
             return None  # that outcome gains on one side of the point and loses on the other
         gain, loss = (

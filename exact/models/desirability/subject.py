@@ -18,7 +18,7 @@ from exact.core.parameters.ranges import ParametersLike
 from exact.models.desirability.assessments import AssessmentsLike, ResolvedAssessment, by_assessment
 from exact.models.desirability.cone import Cone
 from exact.models.desirability.frames import Frame, bet_of
-from exact.models.desirability.witnesses import Layers
+from exact.models.desirability.witnesses import Combination, Layers, Limit
 from exact.numbers.rationals import Exact, rational
 from exact.numbers.vectors import Sparse
 
@@ -61,7 +61,12 @@ class Subject:
         return Measure.from_sparse(self.frame.space, mass)
 
     def evidence(
-        self, certify: Callable[[], Certificate], reason: Words, proof: Words, *witnesses: Any, **details: object
+        self,
+        certify: Callable[[], Certificate],
+        reason: Words,
+        proof: Words,
+        *witnesses: Combination | Layers | Limit,
+        **details: object,
     ) -> Evidence:
         """Evidence whose ``stakes``, ``measure`` and ``layers`` come from the witnesses."""
         for witness in witnesses:

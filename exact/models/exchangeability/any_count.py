@@ -22,7 +22,8 @@ from exact.core.variables.numbered import Variables
 from exact.errors import InputError, UndecidedError
 from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.models.exchangeability.sized import OfLength
-from exact.numbers.rationals import shorten
+from exact.numbers.rationals import rational, shorten
+from exact.numbers.rings import InRing
 
 # These are defined for all numbers, so a gamble that is made of them is defined at each count vector.
 _OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -184,21 +185,21 @@ class OfCounts(OfLength):
         texts = {name: Named(f"({each})", name) for name, each in zip(self._names, arguments[1:])}
         return f"{self.side}({written(substituted(self._payoff, texts))}) for {arguments[0]} variables"
 
-    def _at(self, arguments: Sequence[Any], point: Sequence[Any]) -> Any:
+    def _at(self, arguments: Sequence[object], point: Sequence[object]) -> Fraction | Formula:
         """The payoff, in formulas or in any ordered numbers."""
         values: Mapping[Term, object] = dict(zip([*self._counts, *self._names], [*point, *arguments[1:]]))
         if isinstance(arguments[0], Formula):
             terms = {name: formula(value).term for name, value in values.items() if isinstance(name, Symbol)}
             return Formula(substituted(self._payoff, terms))
 
-        def combine(node: Term, parts: list[Any]) -> Any:
+        def combine(node: Term, parts: list[object]) -> object:
             if isinstance(node, Apply):
                 return _OPERATIONS[node.operator](*parts)
             return node.value if isinstance(node, Constant) else values[node]
 
-        return Fraction(0) + fold(self._payoff, combine)
+        return rational(fold(self._payoff, combine))
 
-    def expectations(self, arguments: Sequence[Any], point: Sequence[Any]) -> list[Any]:
+    def expectations(self, arguments: Sequence[InRing], point: Sequence[InRing]) -> list[Any]:
         return [self.sign * self._at(arguments, point), *super().expectations(arguments, point)[1:]]
 
     def _ordinary(self, arguments: Sequence[Fraction]) -> Value:

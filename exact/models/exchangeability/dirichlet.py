@@ -79,8 +79,10 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
         self, sample: Iterable[Outcome] | None = None, *, counts: CountsLike | None = None
     ) -> ImpreciseDirichlet:
         """The model after a further sample, or its counts."""
-        is_counted = sample is None and counts is not None
-        seen = _counts(self.space, counts) if is_counted else observation(self.space, sample, counts)
+        if sample is None and counts is not None:
+            seen = _counts(self.space, counts)
+        else:
+            seen = observation(self.space, sample, counts)
         return ImpreciseDirichlet(self.space, self.strength, list(map(add, self.counts, seen)))
 
     def credal_set(self) -> CredalSet:
@@ -145,7 +147,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
 
     def _any_prevision(self, values: GambleLike, query: Query) -> Any:
         """A formula, if the counts or the strength depend on a whole-number parameter, or several draws on any."""
-        urn: list[Any] = [self.strength, *self.counts]
+        urn = [self.strength, *self.counts]
         ranges = self.strength.parameters if isinstance(self.strength, Formula) else None
         is_whole = self._counts_vary or is_varying_count(self.strength) or bool(ranges and ranges.whole)
         if self._is_of_draws(values) or self._is_of_draws(query.given):
@@ -200,7 +202,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
         return Table.abridged(title, ["outcome", "count"], zip(self.space, self.counts), self.space.size)
 
 
-def _counts(space: Space, counts: Any) -> tuple[Any, ...]:
+def _counts(space: Space, counts: CountsLike) -> tuple[Any, ...]:
     """Whole numbers, or formulas in whole-number parameters."""
     entries = listed_counts(space, counts)
     numbers = read_counts(space, [0 if is_varying_count(entry) else entry for entry in entries])

@@ -19,7 +19,7 @@ from exact.errors import InconsistentError, InputError, LimitError
 from exact.models.chains.description import RowLike, SparseMeasures, dense_masses, local_of, model_of
 from exact.models.credal.sets import CredalSet, credal_set_of
 from exact.models.credal.shapes import Hull
-from exact.models.credal.spanned import Spanned
+from exact.models.credal.spanned import VaryingHull
 from exact.numbers.rationals import excerpt
 from exact.numbers.vectors import Vector
 
@@ -58,7 +58,7 @@ class LocalCredalSet:
 
 
 @dataclass(frozen=True)
-class VaryingCredalSet(Spanned):
+class VaryingCredalSet(VaryingHull):
     """A local credal set with parameters. It is stated as that set, since its points differ from piece to piece."""
 
     def credal_set(self, states: Space) -> CredalSet:

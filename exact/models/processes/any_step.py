@@ -64,7 +64,7 @@ def aligned(steps: Sequence[Formula | None]) -> tuple[Formula, list[int]]:
     return first + min(whole), [gap - min(whole) for gap in whole]
 
 
-def _binary(combine: Callable[..., Any], *, reflected: bool = False) -> Callable[[StepGamble, object], StepGamble]:
+def _binary(combine: Callable[..., object], *, reflected: bool = False) -> Callable[[StepGamble, object], StepGamble]:
     return lambda self, other: self._combined(combine, *((other, self) if reflected else (self, other)))
 
 

@@ -21,7 +21,7 @@ from exact.core.variables import VariableGamble
 from exact.errors import InputError, NotApplicableError, UndecidedError
 from exact.models.credal.products import enumerated_chain, strong_product
 from exact.models.credal.sets import CredalSet, credal_set_of
-from exact.models.credal.spanned import Spanned
+from exact.models.credal.spanned import VaryingHull
 from exact.models.processes import optima
 from exact.models.processes.measures import Measures, listed_measures
 from exact.models.processes.models import DataModel, Steps, in_turn
@@ -63,8 +63,8 @@ class _FromSet(DataModel):
         return {"type": self._type, "set": self._given.polytope.statement}, self._spanned.premise()
 
     @cached_property
-    def _spanned(self) -> Spanned:
-        return Spanned(self.credal_set() if self._given is None else self._given)
+    def _spanned(self) -> VaryingHull:
+        return VaryingHull(self.credal_set() if self._given is None else self._given)
 
     def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:
         if self.formulas is not None:
