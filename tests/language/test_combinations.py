@@ -60,7 +60,7 @@ def test_true_statements(opening, statement):
         (VARYING + "claim (e > 1) or (e > 0) implies (e = 2)", "'implies' beside"),
         (TOSSES + "claim d.upper((X[1] = h) and (X[2] = h) implies (X[3] = h)) = 1", "'implies' beside"),
         (TOSSES + "claim d.upper(not (X[1] = h) * (X[2] = h)) = 1", "two readings"),
-        (ABC + "refute (a = b) implies (a = c)", "two statements"),
+        (ABC + "refute (1*a = b) implies (1*a = c)", "two statements"),
         (ABC + "refute (a <= b) = (b <= a)", "two statements"),
         ("gambles f\nclaim always f(1) = 0", "no values"),
         (URN + "show count(h).upper(1)", "has no 'upper'"),

@@ -24,6 +24,12 @@ TURNED = "variable X, Y in {0, 1}\nmodel M = contaminated([1/10, 2/10, 3/10, 4/1
 MIXED = "variable X in {h, t}\nvariable Y in {0, 1}\nmodel M = contaminated([1/10, 2/10, 3/10, 4/10], 0, on: [Y, X])\n"
 GAP = "outcomes a, b, c\nimpossible b\n"
 PAIR = "variable X[1..2] in {h, t}\n"
+CHAINS = """variable A, B, Z in {0, 1}
+model stays = markov_chain([A, B], [1, 0], {0: [1, 0], 1: [0, 1]})
+model falls = markov_chain([A, B], [1, 0], {0: [1, 0], 1: [1, 0]})
+"""
+BET = "variable A, B in {0, 1}\nmodel m:\n    assume desirable(A - 1/4)\n"
+NETWORK = f"{BET}network N:\n    assume P(A = 1) >= 1/4, P(B = 1) = 1\n"
 GROUPS = "exchangeable T[1..2], C[1..2] in {h, t}\nlet coin = iid([1/3, 2/3])\n"
 
 
@@ -44,6 +50,7 @@ GROUPS = "exchangeable T[1..2], C[1..2] in {h, t}\nlet coin = iid([1/3, 2/3])\n"
         (GAP, "size({[1, 5, 2], [1, 6, 2]}) = 1", "differ only at impossible outcomes"),
         ("variable X[1..] in {a, b}\n", "size(X[3] = a) = 1", "has no size"),
         (PAIR, "permuted(X[1] = h, (1, 2)) = (X[2] = h)", "a cycle or the new order"),
+        (NETWORK, "N implies m", "says more than its credal set"),
         (GROUPS, "coin.lower(T[1] = h | C[1] = h) = 1/3", "variables of one name"),
         (GROUPS, "coin.given(C[1] = t).lower(T[1] = h) = 1/3", "variables of one name"),
     ],
@@ -68,6 +75,11 @@ def test_what_would_be_misread_is_refused(head, claim, cause):
         (PAIR, "permuted(X[1] = h, (2, 1)) = (X[2] = h) and permuted(X[1] = h, [1, 2]) = (X[1] = h)"),
         (PAIR, "permuted(X[1] = h, s) = (X[s[1]] = h) for s in permutations(1..2)"),
         (PAIR, "[count_vector(x)[1] for x in outcomes] = [2, 1, 1, 0]"),
+        (NETWORK, "N implies m.credal_set and not N.desirable(A - 1/4)"),
+        (CHAINS, "stays != falls and stays.credal_set = falls.credal_set"),
+        (CHAINS, "(stays on V).lower(B | A = 1) = 1 for V in [[A, B], [B, A]]"),
+        (CHAINS.replace(", Z", ""), "(stays on [A, B]).lower(B | A = 1) = 1"),
+        (BET, "((m on V) on A).model.desirable(A - 1/4) for V in [[A], [B, A]]"),
         (GROUPS, "coin.lower(C[2] = h | C[1] = h) = 1/3"),
     ],
 )

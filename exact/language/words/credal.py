@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import mul
@@ -37,6 +38,7 @@ from exact.models.credal.products import local_model, marginal_assessments, rest
 from exact.models.credal.sets import credal_set_of
 from exact.models.desirability import Model
 from exact.models.desirability.assessments import pulled_back
+from exact.models.desirability.frames import Frame
 
 declare(MarginalModel, Sort.MODEL, "a model of some variables")
 declare(CredalSet, Sort.MODEL, "a credal set")
@@ -76,8 +78,13 @@ def space_for(world: World, variables: tuple[DeclaredVariable, ...], *values: ob
 
 def positions(world: World, variables: tuple[DeclaredVariable, ...]) -> list[int]:
     """For each outcome of the file, the position of the variables' values in their own space."""
-    own, is_single = space_of(variables), len(world.variables) == 1
-    parts = (tuple(x if is_single else x[variable.position] for variable in variables) for x in world.space)
+    return _places(world.space, world.variables, variables)
+
+
+def _places(space: Space, among: Sequence[DeclaredVariable], variables: tuple[DeclaredVariable, ...]) -> list[int]:
+    """The same for a space whose outcomes are the joint values of the variables ``among``."""
+    own, axes = space_of(variables), list(map(among.index, variables))
+    parts = (tuple(x if len(among) == 1 else x[axis] for axis in axes) for x in space)
     return [own.index(part if len(part) > 1 else part[0]) for part in parts]
 
 
@@ -258,7 +265,7 @@ def _includes(world: World, beliefs: Beliefs, other: object) -> Verdict:
 @words.operator("=", CredalSet, MarginalModel)
 def _equals(world: World, left: object, right: object) -> Verdict:
     first, second = _compared(world, left, right)
-    models = [side.local for side in (left, right) if isinstance(side, MarginalModel) and type(side.local) is Model]
+    models = [side.local for side in (left, right) if isinstance(side, MarginalModel) and isinstance(side.local, Model)]
     return models[0].equals(models[1]) if len(models) == 2 else first.equals(second)  # models say more than their sets
 
 
@@ -296,8 +303,10 @@ def _on(file: File, value: object, variables: SomeVariables) -> MarginalModel:
     space = space_for(file.world, variables, value)
     if not isinstance(value, BELIEFS):
         return MarginalModel(variables, hull_on(file, space, value))
-    if type(value) is Model and not value.subject.is_updated:
-        own = marginal_assessments(value, space, positions(file.world, variables))
+    model, among = unwrapped(value), value.variables if isinstance(value, MarginalModel) else file.world.variables
+    if isinstance(model, Model) and set(variables) <= set(among) and model.subject.frame == Frame(model.space):
+        file.world.require_listed("on")
+        own = marginal_assessments(local_model(model), space, _places(model.space, among, variables))
         if own is not None:
             return MarginalModel(variables, Model(space, own))
     return MarginalModel(variables, unwrapped(_marginal(file, value, variables)))

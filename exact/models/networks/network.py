@@ -26,6 +26,7 @@ from exact.core.variables.layouts import Layout
 from exact.errors import InputError, LimitError, suggestion
 from exact.models.credal.products import strong_product
 from exact.models.credal.sets import CredalSet, credal_set_of
+from exact.models.desirability.model import Model
 from exact.models.networks.nodes import (
     LocalCredalSet,
     NetworkNode,
@@ -103,12 +104,16 @@ class _ComparedByMeasures(UncertaintyModel[Value | Bounds]):
     """A model that says no more than its credal set."""
 
     def implies(self, other: AnyModel) -> Verdict:
-        self._require_one_order(other)
-        return self.credal_set().implies(credal_set_of(other))
+        return self.credal_set().implies(self._comparable(other))
 
     def equals(self, other: AnyModel) -> Verdict:
+        return self.credal_set().equals(self._comparable(other))
+
+    def _comparable(self, other: AnyModel) -> CredalSet:
         self._require_one_order(other)
-        return self.credal_set().equals(credal_set_of(other))
+        if isinstance(other, Model):
+            raise InputError("a model of assessments says more than its credal set. Compare the network with that set")
+        return credal_set_of(other)
 
 
 class UpdatedNetwork(UpdatedModel, _ComparedByMeasures):
