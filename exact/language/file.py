@@ -79,9 +79,6 @@ class WholeNumberRules(Protocol):
     def indexed(self, scope: Scope, run: Term, index: Node) -> Term | None:
         """``X[n]`` or ``X[1..n]``."""
 
-    def cases(self, scope: Scope, test: Term, yes: Node, no: Node) -> Term | None:
-        """A choice between two numbers."""
-
     def on_steps(self, file: File, term: Apply, operands: Sequence[object]) -> object:
         """The value of a term that has an operand which is about ``X[n]`` or ``X[1..n]``."""
 

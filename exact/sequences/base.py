@@ -103,7 +103,7 @@ class Sequence(Tabular):
     def _derive(self, definition: Callable[[int], Json | None], *sources: Sequence) -> None:
         """Note how a new slice or subsequence is defined. A long chain is cut off, so that its start can be freed."""
         depth = 1 + max(source._derivations for source in sources)
-        if depth <= _MAX_DERIVATIONS:
+        if depth <= _MAX_DERIVATIONS and not varies(*sources):  # a source may hold parameters that this one has lost
             self._definition, self._derivations = definition, depth
 
     def _defined(self, stop: int) -> Json:

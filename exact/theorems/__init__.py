@@ -1,5 +1,6 @@
 """Claims for all values of some parameters, and for all coherent models."""
 
+from exact.core.parameters.cases import cases
 from exact.core.parameters.formulas import Formula, Statement, maximum, minimum
 from exact.core.parameters.questions import Selection
 from exact.core.parameters.ranges import Parameters
@@ -18,6 +19,7 @@ __all__ = [
     "arbitrary_events",
     "arbitrary_gambles",
     "binomial",
+    "cases",
     "factorial",
     "likelihood_formula",
     "maximum",

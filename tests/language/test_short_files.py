@@ -3,16 +3,11 @@
 import pytest
 
 from exact import (
-    IID,
     ClaimFileError,
     CredalSet,
-    InputError,
     LimitError,
-    Parameters,
     Space,
     check_text,
-    frequentist_contamination,
-    total_variation,
 )
 
 DOUBLING = "let f[0] = [1]\nfor k in 1..{}:\n  let f[k] = [f[k - 1], f[k - 1]]\n"
@@ -44,11 +39,3 @@ def test_an_answer_is_named_by_what_it_is():
 def test_a_set_of_gambles_with_a_parameter():
     with pytest.raises(ClaimFileError, match="a set of gambles needs numbers"):
         check_text("outcomes h, t\nparameter e in [0, 1]\nset R = generated(open: [h - e])\nclaim R.coherent")
-
-
-def test_what_takes_no_parameter_says_why():
-    e, coin = Parameters({"e": "[0, 1]"})["e"], Space("ht")
-    with pytest.raises(InputError, match="rounded at each step"):
-        frequentist_contamination(coin.measure([1, 0]), [0, 1], e)
-    with pytest.raises(InputError, match="sorts the paths"):
-        total_variation(IID(coin.measure([e, 1 - e])), IID(coin.measure([1, 0])), 2)

@@ -89,7 +89,7 @@ def test_verdicts(text, status, reason):
         ("events A\nevents B\nclaim always lower(A) >= 0", "one line"),
         (HALVES + "claim lower(a)/e = 1/2", "division by zero at e = 0"),
         (HALVES + "assume P(a) >= 1/(2 - 4*e)\nclaim consistent", "division by zero at e = 1/2"),
-        (HALVES + "claim lower(a) = cases(e > 1/2, 1, 0)", "depends on a parameter"),
+        (HALVES + "claim lower(a) >= 0 for k in 1..2 if e > 1/2", "depends on a parameter"),
         (HALVES + "claim consistent\nparameter t in [0, 1]", "Move it up"),
         ("parameter e in (1, 1]\nclaim e > 0", "empty"),
         ("parameter e, x in [0, 1] where x > 2\nclaim sometimes e > 0", "empty"),

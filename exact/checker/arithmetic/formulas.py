@@ -67,6 +67,7 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Value]]] = {
     "@min": ("nn", lambda x, y: x if x <= y else y),
     "@max": ("nn", lambda x, y: x if x >= y else y),
     "@abs": ("n", lambda x: x if x >= 0 else -x),
+    "@cases": ("tnn", lambda condition, yes, no: yes if condition else no),
     "@if": ("nt", _provided),
     "@at": ("ln", _item),
     "<": ("nn", operator.lt),
@@ -88,6 +89,17 @@ def operate(token: str, *arguments: Value) -> Value:
     require(found == types, "a formula mixes numbers and truth values")
     spend(60, bits_of(arguments[0]) // 8, bits_of(arguments[-1]) // 8)
     return operation(*arguments)
+
+
+def _operate_or_fail(token: str, *arguments: Value | Undefined) -> Value | Undefined:
+    """Where there is no value, the reason stands in for one, since it may be in a case that does not apply."""
+    for argument in arguments[:1] if token == "@cases" else arguments:
+        if isinstance(argument, Undefined):
+            return argument
+    try:
+        return operate(token, *cast("tuple[Value, ...]", arguments))
+    except Undefined as reason:
+        return reason
 
 
 def calculate(token: str, *numbers: Number) -> Fraction:
@@ -162,7 +174,13 @@ class Field(Order):
 
     def value(self, code: object) -> Value:
         """The number or the truth value that a formula has all over the cell."""
-        return fold(string(code), self._operand_or_answer, operate)
+        text = string(code)
+        found: Value | Undefined = fold(
+            text, self._operand_or_answer, _operate_or_fail if "@cases" in text else operate
+        )
+        if isinstance(found, Undefined):
+            raise found
+        return found
 
     def _operand_or_answer(self, token: str) -> Value:
         return self.answers[integer(token[1:])] if token[0] == "#" else self._operand(token)
@@ -181,7 +199,9 @@ class Field(Order):
 
         if len(self._sums) > _MOST_SUMS:
             self._sums.clear()
-        truths = [fold(code, self._operand_or_answer, apply) for code in codes]
+        truths = [
+            self.value(code) if "@cases" in code else fold(code, self._operand_or_answer, apply) for code in codes
+        ]
         require(set(map(type, truths)) == {bool}, "a number stands where a truth value is needed")
         return all(truths)
 

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 
 from exact.core.terms import Apply, Binder, Constant, Symbol, Term, walk
 
-_OPERATORS = frozenset(["ask", "binomial", "cases", "ceil", "factorial", "floor", "recursion"])
+_OPERATORS = frozenset(["ask", "binomial", "ceil", "factorial", "floor", "recursion"])
 
 
 class IndexName(str):

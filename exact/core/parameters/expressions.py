@@ -1,6 +1,6 @@
 """The terms that formulas are made of: what they depend on, how certificates state them, and their values.
 
-Beside the arithmetic, comparisons and logic of ``exact.core.terms`` there are ``min``, ``max`` and ``abs``,
+Beside the arithmetic, comparisons and logic of ``exact.core.terms`` there are ``min``, ``max``, ``abs`` and ``cases``,
 ``provided`` for a number that is defined only where a measure is one, and ``[]`` for whether a choice keeps the option
 at a position. A constant may be a ``Leaf``.
 """
@@ -161,7 +161,7 @@ def written(term: Term, names: Mapping[Leaf | str, str] | None = None) -> str:
 
 
 _TOKENS = {"and": "&", "or": "|", "implies": "=>", "not": "!", "provided": "@if", "[]": "@at"}
-_TOKENS |= {"min": "@min", "max": "@max", "abs": "@abs"}
+_TOKENS |= {"min": "@min", "max": "@max", "abs": "@abs", "cases": "@cases"}
 
 
 def _require_rational_function(node: Term) -> None:
@@ -194,8 +194,8 @@ def _postfix(node: Apply) -> list[Term | str]:
     (first, *others), token = node.parts, _TOKENS.get(node.operator, node.operator)
     if token == "neg":
         return ["-1", first, "*"]
-    if token in ("!", "@abs"):
-        return [first, token]
+    if token in ("!", "@abs", "@cases"):
+        return [*node.parts, token]
     return [first, *(item for other in others for item in (other, token))]
 
 
@@ -265,6 +265,19 @@ def operate(word: str, values: Sequence[Any]) -> Any:
     return UNARY[word](values[0]) if word in UNARY else reduce(BINARY[word], values)
 
 
+def _operate_or_fail(word: str, values: Sequence[Any]) -> Any:
+    """Where there is no value, the error stands in for one, since it may be in a case that does not apply."""
+    for value in values[:1] if word == "cases" else values:
+        if type(value) is InputError:
+            return value
+    try:
+        return values[1 if values[0] else 2] if word == "cases" else operate(word, values)
+    except LimitError:
+        raise
+    except InputError as lack:
+        return InputError(*lack.args)
+
+
 class Workspace(Point):
     """A point at which terms have values. ``answers`` has those of the leaves.
 
@@ -284,12 +297,14 @@ class Workspace(Point):
         known = self._values
         for node in walk(term, skip=lambda node: id(node) in known):
             known[id(node)] = node, self._value(node, [known[id(part)][1] for part in node.parts])
-        return known[id(term)][1]
+        if type(value := known[id(term)][1]) is InputError:
+            raise value
+        return value
 
     def _value(self, node: Term, parts: list[Any]) -> Any:
         _require_rational_function(node)
         if isinstance(node, Apply):
-            return operate(node.operator, parts)
+            return _operate_or_fail(node.operator, parts)
         if isinstance(node, Symbol):
             return self.parameter(node.name)
         if not isinstance(node, Constant):

@@ -72,7 +72,8 @@ TOPICS = {
     """,
     "always": "events gambles models",
     "theorems": "parameter parameters where",
-    "whole": "<cases> <choice> <product> <recursion> <step> <steps> <sum> recursion",
+    "cases": "<cases> <choice> <gamble_cases> <measure_cases> <varying>",
+    "whole": "<product> <recursion> <step> <steps> <sum> recursion",
     "files": "read_assessments read_credal_set read_gambles",
     "plots": "plot",
 }

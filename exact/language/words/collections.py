@@ -140,15 +140,24 @@ def _somewhere(scope: Scope, event: Node) -> Term:
     return negation(rules.everywhere(scope, negation(as_event(scope, scope.term(event))), f"not ({event.text})"))
 
 
+def _varies(scope: Scope, test: Term) -> bool:
+    """Whether a statement has one reading, and is not known to be the same for all values of the parameters."""
+    found = scope.value(test)
+    if not isinstance(found, Statement) or not found.is_solvable or rules.pointwise_reading(scope, test) is not None:
+        return False
+    return found.is_discrete or all(each.for_all(scope.file.parameters).status != "holds" for each in (found, ~found))
+
+
 @words.function("cases")
 def _cases(scope: Scope, condition: Node, yes: Node, no: Node) -> Term:
     """The second argument where the condition is true, and the third where it is false.
 
-    Only the branch that applies is resolved. With an event as the condition, both are gambles.
+    Only the branch that applies is resolved, or both if that depends on a parameter.
+    With an event as the condition, both are gambles.
     """
     test = scope.term(condition)
-    if scope.file.whole and (varying := scope.file.whole.cases(scope, test, yes, no)):
-        return varying
+    if scope.file.parameters and test.sort is Sort.TRUTH and _varies(scope, test):
+        return rules.applied(scope, words.function_named("<varying>"), "<varying>", [test, yes, no], {})
     if test.sort in (Sort.GAMBLE, Sort.EVENT, Sort.SET):
         event = as_event(scope, test)
         if _compares_events(test):

@@ -14,10 +14,11 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.cases import ChosenOutcome
 from exact.core.parameters.discrete import is_discrete
 from exact.core.parameters.formulas import Formula, Statement
 from exact.core.parameters.gambles import ParametricMeasure
-from exact.core.parameters.questions import formulas_in
+from exact.core.parameters.questions import call_it, formulas_in
 from exact.core.parameters.whole import bound_name
 from exact.core.tables import label
 from exact.core.terms import Sort
@@ -27,6 +28,7 @@ from exact.language.resolution import Function
 from exact.language.signatures import Scalar, items, scalar, whole
 from exact.language.signatures import vocabulary as words
 from exact.language.values import IndexedValues, Members, Span, declare, describe, distinct, sort_of
+from exact.language.words.cases import SequenceCases
 from exact.models.credal.sets import credal_set_of
 from exact.sequences import FiniteSequence, InfiniteSequence, Sequence
 from exact.sequences.finite import node_of
@@ -49,16 +51,6 @@ class Letter:
         return label(self.value)
 
 
-@dataclass(frozen=True)
-class SequenceCases:
-    """``cases(condition, yes, no)`` of letters or sequences, where the condition holds a whole-number parameter."""
-
-    condition: Statement
-    yes: object
-    no: object
-
-
-declare(SequenceCases, Sort.OBJECT, "a choice of letters that depends on a parameter")
 declare(LetterAt, Sort.OBJECT, "a letter at an index that is a parameter")
 declare(Sequence, Sort.SEQUENCE)
 declare(SequenceFormula, Sort.SEQUENCE, "a sequence with a parameter")
@@ -70,6 +62,8 @@ def letter(file: File, value: object) -> object:
         return value.value
     if isinstance(value, Measure):
         return value
+    if isinstance(value, ChosenOutcome):
+        return ParametricMeasure(value.space, value.entries)
     return file.world.measure(value) if isinstance(value, list | dict) else file.world.outcome(value)
 
 
@@ -96,7 +90,7 @@ def _varies(value: object) -> bool:
     """Whether a sequence, a letter or a list of letters holds what only a whole-number parameter allows."""
     if type(value) is list or type(value) is dict:
         return any(map(_varies, value.values() if isinstance(value, dict) else value))
-    if isinstance(value, ParametricMeasure | Formula):
+    if isinstance(value, ParametricMeasure | ChosenOutcome | Formula):
         return any(is_discrete(held.term) for held in formulas_in(value))
     return isinstance(value, SequenceFormula | SequenceCases)
 
@@ -115,7 +109,8 @@ def _formula(file: File, value: object, *, is_letter: bool = False) -> SequenceF
         return SequenceFormula.joined(parts[0].space, parts)
     if isinstance(value, Formula):
         raise UndecidedError(f"a letter is an outcome or a measure, and not the formula {value.text}")
-    measure = file.world.measure(value) if not isinstance(value, Measure) else value
+    measure = letter(file, value)
+    assert isinstance(measure, Measure)
     return SequenceFormula.of_letter(measure.space, measure)
 
 
@@ -206,7 +201,7 @@ def _periodic(file: File, period: object) -> Sequence | SequenceFormula:
 def _is_phase(value: object) -> bool:
     """A sequence, or a list of letters that is not itself a measure."""
     if type(value) is list:
-        return any(isinstance(item, Measure | Event | Letter | list | dict) for item in value)
+        return any(isinstance(item, Measure | Event | ChosenOutcome | Letter | list | dict) for item in value)
     return isinstance(value, Sequence)
 
 
@@ -331,7 +326,10 @@ def _is_letter(file: File, left: object, right: object) -> Verdict | Statement:
     found, claimed = (left, right) if isinstance(left, Letter) else (right, left)
     assert isinstance(found, Letter)
     file.about(ABOUT)
-    return found.source.has(letter(file, claimed), found.index)
+    verdict: Verdict | Statement = found.source.has(wanted := letter(file, claimed), found.index)
+    if isinstance(verdict, Statement):
+        call_it(verdict, lambda: f"letter {found.index} = {label(wanted)}")
+    return verdict
 
 
 @words.method("()", LetterAt)

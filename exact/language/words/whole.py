@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from exact.core.gambles import Gamble
 from exact.core.parameters import whole
-from exact.core.parameters.formulas import Formula, Statement, formula
+from exact.core.parameters.formulas import Formula, formula
 from exact.core.parameters.whole import SizedGamble, is_varying_count
 from exact.core.terms import Apply, Constant, Named, Sort, Symbol, Term, number
 from exact.core.variables import VariableGamble
@@ -27,7 +27,6 @@ from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
 from exact.language.values import DeclaredVariable, Run, Span, declare, describe, term_of
 from exact.language.words.models import PREVISIONS
-from exact.language.words.sequences import SequenceCases
 from exact.models.exchangeability.any_count import CountGamble
 from exact.models.processes.any_step import GambleOverSteps, ShiftedGamble, StepGamble, aligned
 
@@ -125,34 +124,6 @@ def _recursion(scope: Scope, rule: Term, starts: Term, n: Term) -> Term:
 @words.function("<recursion>")
 def _recursive(names: list[Formula], rule: Scalar, n: Scalar, *starts: Scalar) -> Formula:
     return whole.recursive(names, starts, rule, n)
-
-
-def cases(scope: Scope, test: Term, yes: Node, no: Node) -> Term | None:
-    """A choice between two numbers, if it depends on a whole-number parameter."""
-    if test.sort is not Sort.TRUTH or not isinstance(found := scope.value(test), Statement) or not found.is_discrete:
-        return None
-    if scope.calls > _DEEPEST_CASES:
-        raise UndecidedError("a function cannot call itself up to a parameter. Write recursion((k, u) -> .., [u0], n)")
-    branches = [scope.term(yes), scope.term(no)]
-    if any(branch.sort in _OF_LETTERS or rules.is_outcome(branch) for branch in branches):
-        return Apply("<choice>", [test, *branches], Sort.OBJECT)
-    if any(branch.sort is not Sort.NUMBER for branch in branches):
-        raise UndecidedError("cases that depend on a parameter must be numbers, letters or sequences")
-    return Apply("<cases>", [test, *branches], Sort.NUMBER)
-
-
-_DEEPEST_CASES = 8  # calls inside each other
-_OF_LETTERS = (Sort.MEASURE, Sort.SEQUENCE, Sort.LIST, Sort.OBJECT)
-
-
-@words.function("<choice>")
-def _choice(test: Statement, yes: object, no: object) -> SequenceCases:
-    return SequenceCases(test, yes, no)
-
-
-@words.function("<cases>")
-def _either(test: Statement, yes: Scalar, no: Scalar) -> Formula:
-    return whole.either(test, yes, no)
 
 
 # Steps

@@ -13,7 +13,8 @@ from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import Query, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.parameters.questions import formulas_in, keeping_formulas, with_ranges
+from exact.core.parameters.formulas import Symbolic, together
+from exact.core.parameters.questions import formulas_in, keeping_formulas, varies, with_ranges
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import Table
@@ -30,6 +31,7 @@ from exact.models.processes.paths import as_path, as_path_event, at_next_step, o
 from exact.models.processes.previsions import PathQuery, prevision
 from exact.models.processes.sampling import draw
 from exact.models.processes.typicality import Accuracy, quotient
+from exact.numbers.rational_functions import current_point
 from exact.sequences.finite import FiniteSequence, sequence
 
 Steps: TypeAlias = Measure | Iterable[MeasureLike] | Callable[..., MeasureLike] | None
@@ -56,7 +58,7 @@ class DataModel(UncertaintyModel[Value | Bounds]):
     space: Space
     chooses = True  # whether there is more than one law for the process
 
-    def _hold(self, measures: Iterable[Measure | CredalSet], parameters: ParametersLike | None) -> None:
+    def _hold(self, measures: Iterable[object], parameters: ParametersLike | None) -> None:
         """Note the formulas in the measures."""
         held = list(formulas_in(*measures))
         self.formulas = with_ranges(held, parameters) if held else None
@@ -236,7 +238,8 @@ class LocallyPrecise(DataModel):
             raise InputError("an iterator can be read only once. Give a list, a sequence, or a function of the step")
         self.measures: Steps = tuple(measures) if isinstance(measures, list) else measures
         self.space = checked_measure(next(in_turn(self.measures), None)).space
-        self._hold(self.measures if isinstance(self.measures, tuple) else self.steps(1), parameters)
+        is_listed = isinstance(self.measures, tuple) or varies(self.measures)
+        self._hold([self.measures] if is_listed else self.steps(1), parameters)
 
     def steps(self, length: int) -> tuple[Measure, ...]:
         """The measures of the first ``length`` steps.
@@ -245,7 +248,10 @@ class LocallyPrecise(DataModel):
         >>> print(*LocallyPrecise(lambda i: Space("ht").measure([1, i], normalize=True)).steps(2))
         (h: 1/2, t: 1/2) (h: 1/3, t: 2/3)
         """
-        steps = tuple(checked_measure(measure, self.space) for measure in islice(in_turn(self.measures), length))
+        with keeping_formulas():
+            steps = tuple(checked_measure(measure, self.space) for measure in islice(in_turn(self.measures), length))
+        if current_point() and not _are_known(together(formulas_in(steps)), self.formulas or together([])):
+            raise InputError("a later step holds a parameter that the first does not. Give the measures as a list")
         if len(steps) < length:
             raise InputError(f"the question is about {length:,} steps, but the model has only {len(steps):,} measures")
         return steps
@@ -258,8 +264,6 @@ class LocallyPrecise(DataModel):
         return strong_product(*self.steps(length))
 
     def optimiser(self, length: int) -> optima.Optimiser:
-        if self.formulas and not isinstance(self.measures, tuple | Measure):
-            raise InputError("with parameters, a data model takes a measure or a list of measures")
         return optima.PreciseSteps(self.steps(length))
 
     def with_formulas(self, length: int) -> tuple[Json, Json]:
@@ -280,6 +284,10 @@ class LocallyPrecise(DataModel):
 
     def __str__(self) -> str:
         return "the locally precise model"
+
+
+def _are_known(used: Symbolic, known: Symbolic) -> bool:
+    return used.names <= known.names and set(used.leaves) <= set(known.leaves)
 
 
 class IID(LocallyPrecise):

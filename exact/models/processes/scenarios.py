@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import floor
 
-from exact.core.arguments import proportion
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import require
-from exact.core.parameters.questions import varies
+from exact.core.parameters.cases import cases
+from exact.core.parameters.formulas import Formula, ScalarLike, Symbolic, conjunction, require, together
+from exact.core.parameters.questions import formulas_in
 from exact.core.spaces import MeasureLike, Space
-from exact.errors import ParameterError
 from exact.models.credal import CredalSet
 from exact.models.credal.families import varying_proportion
 from exact.models.processes.imprecise import IIDEnvelope, LocallyImprecise
@@ -24,13 +24,21 @@ from exact.numbers.rationals import Number
 class _Outliers:
     clean: Measure
     outlier: Measure
-    rate: Fraction
+    rate: Fraction | Formula
+
+    @cached_property
+    def formulas(self) -> Symbolic:
+        return together(formulas_in(self.clean, self.outlier, self.rate))
 
     def __call__(self, step: int) -> Measure:
+        if isinstance(self.rate, Formula):
+            before, after = self.rate * (step - 1), self.rate * step
+            is_clean = conjunction((before >= count) | (after < count) for count in range(1, step + 1))
+            return cases(is_clean, self.clean, self.outlier)
         return self.outlier if floor(step * self.rate) > floor((step - 1) * self.rate) else self.clean
 
 
-def frequentist_contamination(clean: Measure, outlier: MeasureLike, epsilon: Number) -> LocallyPrecise:
+def frequentist_contamination(clean: Measure, outlier: MeasureLike, epsilon: ScalarLike) -> LocallyPrecise:
     """The locally precise model that uses the outlier measure at ``floor(epsilon n)`` of the first ``n`` steps.
 
     The other steps use the ``clean`` measure.
@@ -41,10 +49,8 @@ def frequentist_contamination(clean: Measure, outlier: MeasureLike, epsilon: Num
     >>> print(model.lower(CountSpace(coin, 20).count("h")))
     11
     """
-    if varies(epsilon):
-        raise ParameterError("the share of outliers cannot hold a parameter, since it is rounded at each step")
     space = checked_measure(clean).space
-    return LocallyPrecise(_Outliers(clean, checked_measure(outlier, space), proportion(epsilon, "epsilon")))
+    return LocallyPrecise(_Outliers(clean, checked_measure(outlier, space), varying_proportion(epsilon, "epsilon")))
 
 
 def subjective_contamination(clean: Measure, epsilon: Number) -> LocallyImprecise:

@@ -8,17 +8,18 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import compress
 from math import ceil, floor
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from exact.core.answers import Bounds, Evidence, Listing, Value, Verdict
 from exact.core.arguments import positive
 from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
+from exact.core.parameters.questions import varies
 from exact.core.tables import Table, Tabular
 from exact.core.variables import VariableEvent, intersection
 from exact.core.variables.diagrams import Diagram, Move, explore
 from exact.core.variables.leaves import PathEvent
-from exact.errors import InputError
+from exact.errors import InputError, ParameterError
 from exact.limits import require_digits
 from exact.models.processes.limits import horizon
 from exact.models.processes.models import LocallyPrecise
@@ -82,6 +83,8 @@ def selection_estimate(
     bits = [decisions(rule, last, prefix) for rule in _listed(rules)]
     picked = [select(prefix, rule) for rule in bits]
     counted = tuple(place for place, part in enumerate(picked) if part.length >= fewest)
+    if varies(prefix):  # each mass is then a formula with its own proof
+        return cast("Listing[Measure]", [picked[place].frequencies() for place in counted])
     means = [Measure(sequence.space, picked[place].frequencies().vector) for place in counted]
 
     def certify() -> Certificate:
@@ -164,6 +167,8 @@ class SelectionBound(Tabular):
         if fewest > max(map(len, steps)):
             raise InputError(f"no rule selects {fewest:,} of the first {length:,} steps")
         precise = model if isinstance(model, LocallyPrecise) else LocallyPrecise(model)
+        if varies(precise, within):
+            raise ParameterError("the selection bound takes no parameter, since it is an exponential")
         vars(self).update(model=precise, rules=steps, n=length, least=fewest, within=positive(within))
 
     @cached_property

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, product
 from math import gcd, prod
 
 from exact.core.answers import Evidence, Value
 from exact.core.certificates import Certificate
 from exact.core.measures import Measure
-from exact.core.parameters.questions import varies
+from exact.core.parameters.questions import lifted, varies
 from exact.core.progress import track
-from exact.errors import InputError, LimitError, ParameterError
+from exact.core.terms import Sort
+from exact.errors import InputError, LimitError
 from exact.models.processes.limits import horizon
 from exact.models.processes.linear import denominator_bits
 from exact.models.processes.models import LocallyPrecise
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 
 MAX_RATIOS = 300_000
+MAX_FORMULAS = 2_000
 _MAX_UPDATES = 5_000_000
 
 
@@ -42,6 +46,7 @@ def _by_likelihood(steps: Sequence[tuple[Measure, Measure]]) -> list[tuple[Fract
     return [(Fraction(a, a + b), p, q) for (a, b), (p, q) in classes.items()]
 
 
+@lifted(Sort.NUMBER)
 def total_variation(first: LocallyPrecise, second: LocallyPrecise, n: int) -> Value:
     """The greatest difference between the probabilities that two precise models give an event on ``n`` steps.
 
@@ -55,13 +60,37 @@ def total_variation(first: LocallyPrecise, second: LocallyPrecise, n: int) -> Va
     if not isinstance(first, LocallyPrecise) or not isinstance(second, LocallyPrecise):
         raise InputError("the total variation distance is between two precise models, IID or LocallyPrecise")
     first.space.require_same(second.space, "second model")
-    if varies(first, second):
-        raise ParameterError("total_variation takes no parameter, since it sorts the paths by their likelihood ratios")
+    if varies(n):
+        raise InputError("the number of steps of total_variation is a count, so it takes no parameter")
     length = horizon(n)
     laws = first.steps(length), second.steps(length)
+    value = _by_paths(*laws) if current_point() else _by_sorting(*laws)
+
+    def certify() -> Certificate:
+        stated = [[measure.to_json() for measure in law] for law in laws]
+        problem = {"kind": "estimation.variation", "space": first.space.to_json(), "measures": stated}
+        return Certificate(problem, text(value), {})
+
+    return Value(value, Evidence(certify, f"half the sum of the differences in mass, over {length:,} steps"))
+
+
+def _by_paths(*laws: Sequence[Measure]) -> Fraction:
+    """The definition. Sorting likelihood ratios that hold parameters would cut their range wherever two cross."""
+    paths = Counter({(Fraction(1), Fraction(1)): 1})  # by their masses under the two laws
+    for first, second in zip(*laws):
+        if len(paths) * len(first.space) > MAX_FORMULAS:
+            raise LimitError(f"with parameters, the paths may have at most {MAX_FORMULAS:,} masses. Try fewer steps")
+        longer = Counter[tuple[Fraction, Fraction]]()
+        for ((p, q), count), (x, y) in product(paths.items(), zip(first.vector, second.vector)):
+            longer[p * x, q * y] += count
+        paths = longer
+    return sum((count * (p - q) for (p, q), count in paths.items() if p > q), Fraction(0))
+
+
+def _by_sorting(*laws: Sequence[Measure]) -> Fraction:
     denominator_bits([tuple(measure.vector.numerators) for law in laws for measure in law])
     left, right = (prod(measure.vector.denominator for measure in law) for law in laws)
-    steps = list(zip(*laws))
+    steps, length = list(zip(*laws)), len(laws[0])
 
     # Meet in the middle: a start and an end together favour the first model when their ratios multiply to enough.
     starts, ends = _by_likelihood(steps[: length // 2]), _by_likelihood(steps[length // 2 :])
@@ -74,11 +103,4 @@ def total_variation(first: LocallyPrecise, second: LocallyPrecise, n: int) -> Va
         even = Fraction(q * left, q * left + p * right)
         place = bisect_right(keys, (float(even), even))
         excess += p * above[0][place] * right - q * above[1][place] * left
-    value = Fraction(excess, left * right)
-
-    def certify() -> Certificate:
-        stated = [[measure.to_json() for measure in law] for law in laws]
-        problem = {"kind": "estimation.variation", "space": first.space.to_json(), "measures": stated}
-        return Certificate(problem, text(value), {})
-
-    return Value(value, Evidence(certify, f"half the sum of the differences in mass, over {length:,} steps"))
+    return Fraction(excess, left * right)

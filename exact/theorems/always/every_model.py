@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import chain
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.arguments import require_one_of
@@ -17,7 +18,7 @@ from exact.core.parameters.questions import deferred, varies
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.core.spaces import EventLike, Space
 from exact.core.tables import Table, Tabular
-from exact.core.terms import Constant, Sort, walk
+from exact.core.terms import Apply, Constant, Sort, walk
 from exact.core.valued import is_table
 from exact.errors import InputError, InternalError, LimitError, UndecidedError
 from exact.models.desirability.assessments import Assessment, AssessmentsLike, Sum, flattened
@@ -306,7 +307,8 @@ class EveryModel(Tabular):
         return Law(self.space, self._naming, self.family, self._assessed, claim, ranges)
 
     def _decided(self, claim: Statement, *, every: bool) -> Verdict:
-        if discrete := next(filter(is_discrete_node, walk(claim.term)), None):
+        choices = (node for node in walk(claim.term) if isinstance(node, Apply) and node.operator == "cases")
+        if discrete := next(chain(filter(is_discrete_node, walk(claim.term)), choices), None):
             reason = f"{shorten(written(discrete))} is no rational function, which is what 'always' takes"
             return Verdict(None, Evidence(None, reason))
         linear = self._linear(claim)

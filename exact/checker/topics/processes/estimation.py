@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from fractions import Fraction
-from itertools import accumulate, compress, pairwise
+from itertools import accumulate, compress, pairwise, product
 from math import gcd, prod
 
 from ...allowance import room, spend
@@ -16,10 +16,12 @@ from ...reading import (
     as_json,
     boolean,
     fields,
+    formula_reader,
     integer,
     mass_function,
     rational,
     require,
+    strings,
     vector,
     whole_numerators,
 )
@@ -192,12 +194,23 @@ def _by_likelihood(steps: list[tuple[list[int], list[int]]]) -> list[tuple[float
     return [(a / (a + b), Fraction(a, a + b), p, q) for (a, b), (p, q) in classes.items()]
 
 
-def variation(problem: Json, answer: Json, proof: Json) -> Verified:
+def _by_paths(firsts: list[Json], seconds: list[Json], size: int) -> Fraction:
+    """For masses that are formulas. Paths with the same factors, in any order, favour the same law."""
+    classes: dict[tuple[tuple[str, str], ...], tuple[Fraction, Fraction]] = {(): (Fraction(1), Fraction(1))}
+    for first, second in zip(firsts, seconds):
+        spend(len(classes) * size * (50 + 2 * len(firsts)))
+        room(len(classes) * size * len(firsts))
+        step = zip(zip(strings(first), strings(second)), mass_function(first, size), mass_function(second, size))
+        earlier, classes = classes, {}
+        for (factors, (p, q)), (factor, x, y) in product(earlier.items(), step):
+            so_far = classes.get(key := tuple(sorted([*factors, factor])), (0, 0))
+            classes[key] = so_far[0] + p * x, so_far[1] + q * y
+    return sum((p - q for p, q in classes.values() if p > q), Fraction(0))
+
+
+def _by_sorting(firsts: list[Json], seconds: list[Json], size: int) -> Fraction:
     """A start and an end favour the first law together when their shares sum to more than 1."""
-    fields(problem, "kind space measures")
-    size = Space(problem["space"]).size
-    firsts, seconds = array(problem["measures"])
-    pairs = zip(firsts, array(seconds, len(firsts)))
+    pairs = zip(firsts, seconds)
     joint = [whole_numerators(mass_function(first, size) + mass_function(second, size)) for first, second in pairs]
     steps = [(masses[:size], masses[size:]) for masses, _ in joint]
     starts, ends = _by_likelihood(steps[: len(steps) // 2]), _by_likelihood(steps[len(steps) // 2 :])
@@ -207,7 +220,15 @@ def variation(problem: Json, answer: Json, proof: Json) -> Verified:
     above = [list(accumulate(reversed(masses), initial=0))[::-1] for masses in (first_masses, second_masses)]
     places = (bisect_right(keys, (q / (p + q), 1 - share)) for _, share, p, q in starts)
     excess = sum(p * above[0][place] - q * above[1][place] for (_, _, p, q), place in zip(starts, places))
-    distance = Fraction(excess, prod(scale for _, scale in joint))
+    return Fraction(excess, prod(scale for _, scale in joint))
+
+
+def variation(problem: Json, answer: Json, proof: Json) -> Verified:
+    fields(problem, "kind space measures")
+    size = Space(problem["space"]).size
+    firsts, seconds = array(problem["measures"])
+    method = _by_sorting if formula_reader.get() is None else _by_paths
+    distance = method(array(firsts), array(seconds, len(firsts)), size)
     require(rational(answer) == distance, f"the distance is {show(distance)}")
     laws = (show_measures([vector(measure, size) for measure in law]) for law in (firsts, seconds))
     return Verified(
