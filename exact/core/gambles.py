@@ -32,6 +32,7 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+VARYING_EVENT = "an event cannot hold a parameter, since its outcomes would vary with it"
 
 
 class Gamble(Valued):
@@ -80,7 +81,10 @@ class Gamble(Valued):
         require_one_of(RELATIONS, relation, "the relation")
         if not isinstance(gap := self - other, Gamble):  # it holds an arbitrary gamble
             return gap.compare(relation, 0)
-        holds, difference = RELATIONS[relation], gap.vector
+        try:
+            holds, difference = RELATIONS[relation], gap.vector
+        except ParameterError:
+            raise ParameterError(VARYING_EVENT) from None
         if view := difference.to_numpy():
             return Event(self.space, Vector.from_numpy(holds(view[0], 0).astype("int64")))
         return Event(self.space, Vector([holds(entry, 0) for entry in difference.numerators]))

@@ -64,6 +64,8 @@ def number(value: object) -> Fraction:
 
 
 def whole(value: object) -> int:
+    if isinstance(value, Formula):
+        raise InputError("a whole number is needed here, not a formula, since it fixes the shape of the problem")
     if not is_rational(value) or value.denominator != 1:
         raise InputError(f"a whole number is needed here, not {describe(value)}")
     return int(value.numerator)

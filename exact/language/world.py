@@ -8,15 +8,16 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from exact.core.arithmetic import OPERATORS, is_rational
-from exact.core.gambles import RELATIONS, Event, Gamble
+from exact.core.gambles import RELATIONS, VARYING_EVENT, Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import Formula
 from exact.core.spaces import Outcome, ProductSpace, Space
 from exact.core.tables import label, listed
 from exact.core.terms import Constant, Named, Sort, Term, walk
 from exact.core.variables import Variables, layouts
 from exact.core.variables.gambles import SURE, VariableGamble, on_variables
-from exact.errors import InputError, UndecidedError, suggestion
+from exact.errors import InputError, ParameterError, UndecidedError, suggestion
 from exact.language.errors import WrongCount
 from exact.language.values import DeclaredVariable, MarginalModel, Members, describe, sort_of
 from exact.limits import MAX_OUTCOMES
@@ -242,6 +243,8 @@ class World:
         return self._remembered(key, lambda: self._compared(relation, variable, other)).as_event()
 
     def _compared(self, relation: str, variable: DeclaredVariable, other: object) -> Gamble:
+        if isinstance(other, Formula):
+            raise ParameterError(VARYING_EVENT)
         values = tuple(other.space) if isinstance(other, DeclaredVariable) else (other,)
         if relation not in ("==", "!="):
             if not all(map(is_rational, (*variable.space, *values))):

@@ -84,7 +84,10 @@ def whole(number: object, what: str, least: int = 0) -> int:
     """A whole number of at least ``least``. ``what`` names it in the error."""
     if type(number) is int and number >= least:
         return number
-    value = rational(number)
+    try:
+        value = rational(number)
+    except ParameterError:
+        raise ParameterError(f"{what} cannot hold a parameter here, since it fixes the shape of the problem") from None
     if value.denominator != 1 or value < least:
         raise InputError(f"{what} must be a whole number of at least {least}, not {shorten(text(value))}")
     return value.numerator

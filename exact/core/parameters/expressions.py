@@ -311,7 +311,9 @@ class Workspace(Point):
             return parts[0]
         if isinstance(node.value, Leaf):
             if node.value not in self.answers:  # it is part of a model that was built only at this point
-                raise UndecidedError("with parameters, this needs sets that are given by their points or their bounds")
+                raise UndecidedError(
+                    "with parameters, give each credal set here by its points, its bounds or its model"
+                )
             return self.answers[node.value]
         return node.value if node.sort is Sort.TRUTH else rational(node.value)
 

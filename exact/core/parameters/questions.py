@@ -386,7 +386,7 @@ _in_use: WeakValueDictionary[Hashable, Symbolic] = WeakValueDictionary()
 
 def _words(question: str, read: Mapping[str, object]) -> str:
     """A question as a claim file asks it."""
-    word = "regular_" * (read.get("rule") == "regular") + question.removeprefix("is_")
+    word = "regular_" * (read.get("rule") == "regular") + question.lstrip("_").removeprefix("is_")
     if "other" in read:
         return f"the first {word} the second"
     about = [str(read[name]) for name in ("gamble", "measure", "event", "n", "given") if read.get(name) is not None]

@@ -16,6 +16,7 @@ TOPICS = {
     """,
     "decisions": """
         <e_admissible> <gamma_maximax> <gamma_maximin> <hurwicz> <interval_dominance> <keeps> <maximal>
+        <narrowed>
         <e_admissible_at_points> <option> e_admissible gamma_maximax gamma_maximin hurwicz interval_dominance
         maximal option options
     """,

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
 
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import Statement
+from exact.core.parameters.formulas import Statement, together
 from exact.core.parameters.questions import Selection
 from exact.core.printing import spelled
 from exact.core.tables import label, listed
 from exact.core.terms import Apply, Named, Sort, Term
-from exact.errors import InputError, suggestion
+from exact.errors import InputError, UndecidedError, suggestion
 from exact.language import rules
 from exact.language.file import File
 from exact.language.lines import Line
@@ -25,6 +26,8 @@ from exact.models.credal.options import Choice
 from exact.numbers.rationals import shorten
 
 Options = dict[str, Term]
+
+_MOST_GROUPED = 6  # options, each group of which is a question
 
 
 @words.statement("options option", bindings=True)
@@ -137,14 +140,69 @@ def _choose(
     ``maximal`` chooses the options from which no swap to another is desirable.
     ``e_admissible`` chooses the options that are best under at least one of the measures.
     """
-    options = declared_options(scope) if among is None else _among(scope, among)
-    table = Apply(
-        "table", (part for name, term in options.items() for part in (rules.label_term(name), term)), Sort.TABLE
-    )
     keys = {key: term for key, term in (("optimism", optimism), ("dominance", dominance)) if term is not None}
     if isinstance(scope.value(rules.as_stated(beliefs)), Members):
         word = "e_admissible_at_points"
-    return rules.call(scope, f"<{word}>", beliefs, table, text=text, **keys)
+
+    def choose(options: Options, text: str = "") -> Term:
+        return rules.call(scope, f"<{word}>", beliefs, _table(options), text=text, **keys)
+
+    if among is not None and among.sort is Sort.OBJECT and isinstance(scope.value(among), Selection):
+        return _among_varying(scope, among, choose, is_pairwise=not word.startswith("e_admissible"))
+    return choose(declared_options(scope) if among is None else _among(scope, among), text)
+
+
+def _table(options: Options) -> Term:
+    parts = (part for name, term in options.items() for part in (rules.label_term(name), term))
+    return Apply("table", parts, Sort.TABLE)
+
+
+def _among_varying(scope: Scope, earlier: Term, choose: Callable[[Options], Term], *, is_pairwise: bool) -> Term:
+    """The choice among an earlier one that depends on parameters.
+
+    More rivals never help an option. So it is chosen if it is kept, and is chosen from each group that is kept.
+    """
+    options = _options_of(scope, earlier)
+    if not is_pairwise and len(options) > _MOST_GROUPED:
+        raise UndecidedError(f"among a choice with parameters, E-admissibility takes up to {_MOST_GROUPED} options")
+
+    def keeps(choice: Term, name: str) -> Term:
+        return rules.call(scope, "<keeps>", choice, rules.label_term(name))
+
+    conditions = {name: [keeps(earlier, name)] for name in options}
+    sizes = [2] if is_pairwise else range(2, len(options) + 1)
+    scope.repeated(len(options) ** 2)
+    for group in (group for size in sizes for group in combinations(options, size)):
+        is_kept = rules.operate(scope, "and", *(conditions[name][0] for name in group))
+        choice = choose({name: options[name] for name in group})
+        for name in group:
+            conditions[name].append(Apply("implies", [is_kept, keeps(choice, name)], Sort.TRUTH))
+    chosen = Apply("list", [rules.operate(scope, "and", *each) for each in conditions.values()], Sort.LIST)
+    return rules.call(scope, "<narrowed>", earlier, _table(options), chosen)
+
+
+class _Narrowed(Selection):
+    """A choice that is known by one statement for each option."""
+
+    def __init__(self, options: Iterable[str], statements: list[Statement]) -> None:
+        joined = together(statements)
+        super().__init__(joined.term, joined.parameters)
+        self.options, self._statements = tuple(options), statements
+
+    def keeps(self, place: int) -> Statement:
+        return self._statements[place]
+
+
+@words.function("<narrowed>")
+def _narrowed(earlier: Selection, options: dict[str, object], chosen: list[Statement]) -> Selection:
+    return _Narrowed(options, chosen)
+
+
+@words.operator("shown", _Narrowed)
+def _shown(file: File, choice: _Narrowed) -> str:
+    from exact.language.words.theorems import shown
+
+    return "\n".join(f"{name}: {shown(file, choice.contains(name))}" for name in choice.options)
 
 
 def _gambles(file: File, beliefs: Beliefs, options: dict[str, object]) -> dict[str, Gamble]:

@@ -17,7 +17,7 @@ from exact.language.file import File
 from exact.language.lines import Line
 from exact.language.resolution import Function
 from exact.language.scope import NameBinding, Scope
-from exact.language.signatures import number, scalar
+from exact.language.signatures import scalar
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
 from exact.language.values import describe, spelled_member
@@ -140,7 +140,7 @@ def _set_function(file: File, rule: object) -> SetFunction:
         raise InputError("write set_function(A -> ..), with a number for each event A")
     space = file.world.space
     file.repeated(2 ** min(space.size, 64))
-    return SetFunction(space, lambda outcomes: number(rule(space.event(outcomes))))
+    return SetFunction(space, lambda outcomes: scalar(file, rule(space.event(outcomes))))
 
 
 @words.method("lower_probabilities upper_probabilities", ProbabilityTable, *BELIEFS)

@@ -81,11 +81,7 @@ def _expectation(file: File, measure: Point, *of: object, given: object = None) 
     is_outcome = is_rational(of[0]) or type(of[0]) is tuple
     gamble = file.world.gamble(Members(of) if is_outcome else of[0])
     measure.space.require_same(gamble.space, "gamble")
-    if form(measure) is None:
-        return measure.expectation(gamble)
-    if form(gamble) is None:
-        return sum((mass * value for mass, value in zip(measure, gamble)), Fraction(0))
-    return expectation(measure, gamble)
+    return measure.expectation(gamble) if None in (form(measure), form(gamble)) else expectation(measure, gamble)
 
 
 @words.definition("target")

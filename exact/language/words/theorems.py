@@ -176,7 +176,7 @@ def _fixed(file: File, condition: Statement) -> Truth:
 
 
 @words.operator("shown", Symbolic)
-def _shown(file: File, value: Symbolic) -> str:
+def shown(file: File, value: Symbolic) -> str:
     if isinstance(value, Formula) and is_discrete(value.term) and value.is_solvable:
         from exact.theorems.induction.closed_forms import closed_form
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable, Iterable, Set
 from fractions import Fraction
 from itertools import chain, groupby
 from operator import mul
+from typing import cast
 
 from exact.core.answers import Later, ends
 from exact.core.arguments import require_one_of
@@ -16,7 +17,7 @@ from exact.core.parameters.questions import lifted
 from exact.core.progress import track
 from exact.core.tables import Table, listed
 from exact.core.terms import Sort
-from exact.models.credal.finite import e_admissible_at_points
+from exact.models.credal.finite import e_admissible_at_points, hull_of
 from exact.models.credal.options import (
     Choice,
     CredalDecision,
@@ -236,7 +237,6 @@ def _mixture_against(
     return shares, factors[len(sides)] / scale, stakes
 
 
-@lifted(Sort.SET)
 def e_admissible(beliefs: AnyModel | Collection[Measure], options: Options) -> Choice:
     """The options that have the greatest expectation under some measure of the credal set, a vertex or not.
 
@@ -249,7 +249,12 @@ def e_admissible(beliefs: AnyModel | Collection[Measure], options: Options) -> C
     (['heads', 'tails'], ['heads', 'tails'])
     """
     if isinstance(beliefs, list | tuple | Set):
-        return e_admissible_at_points(beliefs, options)
+        return e_admissible_at_points(hull_of(beliefs), options)
+    return _e_admissible(cast(AnyModel, beliefs), options)
+
+
+@lifted(Sort.SET)
+def _e_admissible(beliefs: AnyModel, options: Options) -> Choice:
     decision = tabulated_decision(beliefs, options)
     contest = _PairwiseComparison(decision, positive=True)
     pool, rejected, alive = contest.pool, contest.rejected, list(contest.ties)

@@ -6,6 +6,8 @@ from collections.abc import Collection, Set
 from fractions import Fraction
 
 from exact.core.measures import Measure
+from exact.core.parameters.questions import lifted, varies
+from exact.core.terms import Sort
 from exact.errors import InputError
 from exact.models.credal.options import Choice, Options, Rejection, tabulated_decision
 from exact.models.credal.sets import CredalSet
@@ -13,18 +15,26 @@ from exact.models.desirability.explanations import paragraphs
 from exact.numbers.rationals import text
 
 
-def e_admissible_at_points(measures: Collection[Measure], options: Options) -> Choice:
-    """The options that have the greatest expectation under one of the measures.
-
-    Each measure may prefer another option, so a rejection names no rival in ``by``. Its ``margin`` is the least
-    amount by which the option falls short of the best.
-    """
+def hull_of(measures: Collection[Measure]) -> CredalSet:
+    """The set that is given by these points, in an order that is the same on every run."""
     if not measures or not all(isinstance(each, Measure) for each in measures):
         raise InputError(
             "a finite set needs one or more measures, as in [space.measure([1, 0]), space.measure([0, 1])]"
         )
-    points = sorted(measures, key=tuple) if isinstance(measures, Set) else list(measures)
-    decision = tabulated_decision(CredalSet.from_points(points[0].space, points), options)
+    points = list(measures)
+    if isinstance(measures, Set):
+        points.sort(key=str if varies(points) else tuple)
+    return CredalSet.from_points(points[0].space, points)
+
+
+@lifted(Sort.SET)
+def e_admissible_at_points(hull: CredalSet, options: Options) -> Choice:
+    """The options that have the greatest expectation under one of the points by which a set is given.
+
+    Each measure may prefer another option, so a rejection names no rival in ``by``. Its ``margin`` is the least
+    amount by which the option falls short of the best.
+    """
+    points, decision = hull._given_points, tabulated_decision(hull, options)
     shortfalls: list[list[Fraction]] = []
     for point in points:
         scores = [point.vector.dot(option) for option in decision.vectors]

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, partial, reduce
+from operator import add
 from typing import Self
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.gambles import Event, Gamble
-from exact.core.parameters.questions import now_or_later
+from exact.core.parameters.questions import now_or_later, varies
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
 from exact.core.variables.counts import Counts, CountsLike, CountSpace
+from exact.core.variables.formulas import holds_formulas, linear_parts
 from exact.core.variables.numbered import Variables
-from exact.errors import ExactError, InputError
-from exact.models.desirability.assessments import Assessment, AssessmentsLike, desirable
+from exact.errors import ExactError, InputError, ParameterError
+from exact.models.desirability.assessments import Assessment, AssessmentsLike, ResolvedAssessment, desirable
 from exact.models.desirability.model import Model
 from exact.models.exchangeability.extension import BUDGET, ExchangeableFamily, is_extendable
 from exact.models.exchangeability.frames import CountFrame, Group
@@ -117,13 +119,14 @@ class Exchangeable(Model):
         >>> print(Exchangeable(Space("ht"), 2, [P([1, 0]) >= "3/4"]).count_model().lower([0, 0, 1]))
         1/2
         """
-        frame, cone = self._frame, self.subject.cone
+        frame = self._frame
         if frame.observed is not None:
             raise InputError("a model that is conditioned by given need not be exchangeable. Use observe")
         weight = frame.weight()
         if weight is None:
-            margins = (None if bet.closed else cone.weight(index) for index, bet in enumerate(cone.bets))
-            return Model(self.space, [_assessed(self.space, cone.payoff(j), m) for j, m in enumerate(margins)])
+            return Model(self.space, map(self._on_counts, self.subject.assessments), parameters=self.parameters)
+        if varies(self):
+            raise ParameterError("after an observation, the generators on the counts vary with the parameters")
         rest, inside = CountSpace(self.variables.space, self.remaining), weight.support()
         chances, found = Gamble(rest, weight.take(inside)), []
         for generator in self.generators():
@@ -132,6 +135,17 @@ class Exchangeable(Model):
                 margin = None if generator.margin is None else generator.margin.vector.take(inside)
                 found.append(_assessed(rest, gain.vector, margin))
         return Model(rest, found)
+
+    def _on_counts(self, assessment: ResolvedAssessment) -> Assessment:
+        """The same bet on the count vectors. The map is linear, so it takes parameters as factors."""
+        frame, gamble, given = self._frame, assessment.gamble, assessment.given
+        parts = linear_parts(gamble) if holds_formulas(gamble) else [(1, gamble)]
+        gain = reduce(add, (Gamble(self.space, frame.gain(part, given)) * factor for factor, part in parts))
+        if assessment.kind == "desirable":
+            return desirable(gain)
+        margin = self.space.everything.vector if given is None else frame.image(given)
+        payoff = gain - Gamble(self.space, margin) * assessment.bound
+        return _open(-payoff if assessment.kind == "upper" else payoff, margin)
 
     @staticmethod
     def from_count_model(model: Model) -> Exchangeable:
@@ -164,13 +178,17 @@ def _assessed(space: Space, payoff: Vector, margin: Vector | None) -> Assessment
     """The assessment of a closed bet, or of one that is open where the margin is positive."""
     if margin is None:
         return desirable(Gamble(space, payoff))
-    condition = margin.support()
-    if not set(payoff.support()) <= set(condition):
+    if not set(payoff.support()) <= set(margin.support()):
         raise ExactError(
             "undecided: a generator of the updated model pays outside its condition, as no assessment does"
         )
-    given = None if len(condition) == len(margin) else Event(space, Vector.indicator(condition, len(margin)))
-    return Assessment("comparison", Gamble(space, payoff), given)
+    return _open(Gamble(space, payoff), margin)
+
+
+def _open(payoff: Gamble, margin: Vector) -> Assessment:
+    condition = margin.support()
+    given = None if len(condition) == len(margin) else Event(payoff.space, Vector.indicator(condition, len(margin)))
+    return Assessment("comparison", payoff, given)
 
 
 class PartiallyExchangeable(Model):
