@@ -32,7 +32,7 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
-VARYING_EVENT = "an event cannot hold a parameter, since its outcomes would vary with it"
+VARYING_EVENT = "an event needs numbers, but this one holds a parameter, so its outcomes would vary"
 
 
 class Gamble(Valued):

@@ -138,7 +138,11 @@ CALLS = {
         CredalSet(three, [[x * x, 1 - x * x, 0], ["1/2", "1/2", 0], [0, 0, 1]]).model().lower([2, 0, 3])
     ),
     "finite set": lambda x: exact.e_admissible([toss(x), toss(Q(1, 5))], [[1, 0], [0, 1], [x, "3/5"]]),
-    "count model": lambda x: exact.Exchangeable(coin, 2, [P(same * x - both, given=first) <= 0, P(same) >= x / 2]).count_model().upper([0, 1, 0]),
+    "count model": lambda x: (
+        exact.Exchangeable(coin, 2, [P(same * x - both, given=first) <= 0, P(same) >= x / 2])
+        .count_model()
+        .upper([0, 1, 0])
+    ),
     "facets of points": lambda x: corners(x).facets().size,
     "facets of a marginal": lambda x: joint(x).marginal(0).facets().contains([0, -1, 1]),
     "facets of bounds": lambda x: ordered(x).credal_set().facets().equals([[1, -1, 0], [0, 1, 0], [0, 0, 1]]),
@@ -239,7 +243,12 @@ def test_an_updated_network_agrees_with_its_updated_credal_set(x, rule):
         (lambda: (heads * e).compare(">", 0), "its outcomes would vary"),
         (lambda: exact.Exchangeable(coin, 3).observe(counts={"h": e}), "fixes the shape"),
         (lambda: exact.Exchangeable(coin, 3, [P(heads) >= e]).observe(["h"]).count_model(), "generators on the counts"),
-        (lambda: exact.e_admissible(exact.markov_chain(joint(e).marginal(0), lambda _: corners(e), 2), [Variables(three, 2)[2]["a"]]).solved(), "or its model"),
+        (
+            lambda: exact.e_admissible(
+                exact.markov_chain(joint(e).marginal(0), lambda _: corners(e), 2), [Variables(three, 2)[2]["a"]]
+            ).solved(),
+            "or its model",
+        ),
         (
             lambda: exact.IIDEnvelope(CredalSet(coin, [toss(e), toss(1 - e)])).lower(same).solved(),
             "inside the credal set",

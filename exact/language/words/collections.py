@@ -18,12 +18,23 @@ from exact.core.tables import Tabular
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, number
 from exact.errors import InputError
 from exact.language import comparisons, loops, resolution, rules
+from exact.language.file import File
 from exact.language.operations import MIRRORED
 from exact.language.rules import as_event, negation, operate
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
 from exact.language.syntax import Node
-from exact.language.values import DeclaredVariable, Members, declare, describe, form, hashable, sort_of, term_of
+from exact.language.values import (
+    DeclaredVariable,
+    MarginalModel,
+    Members,
+    declare,
+    describe,
+    form,
+    hashable,
+    sort_of,
+    term_of,
+)
 from exact.language.words.numbers import one_reading
 from exact.language.world import World
 from exact.numbers.rationals import shorten
@@ -213,12 +224,17 @@ def _is_asked(scope: Scope, listing: Listing[object], items: Sequence[Term]) -> 
     return listing.title != "Vertices" or varies(*map(scope.value, items))
 
 
-def _vector(world: World, listing: Vectors, item: object) -> object:
-    """A measure or a gamble on the outcomes of a listing, or an item of another listing."""
+def _vector(file: File, term: Term, listing: Vectors, item: object) -> object:
+    """A measure or a gamble on the outcomes of the listing that the term asks about, or an item of another listing."""
+    world, owners = file.world, map(file.values.value, term.parts[0].bare.parts[:1])
     if listing.title == "Vertices":
         return world.measure(item, listing.space)
     if sort_of(item) is Sort.OBJECT and isinstance(item, Tabular) and hasattr(item, "gamble"):
         return item
+    if isinstance(owner := next(owners, None), MarginalModel):
+        from exact.language.words.credal import own_gamble
+
+        return own_gamble(world, owner, item)
     if listing.space == world.space:
         return world.gamble(item)
     if type(item) is not list:
@@ -227,17 +243,17 @@ def _vector(world: World, listing: Vectors, item: object) -> object:
 
 
 @words.function("<contains>")
-def _contains(world: World, listing: Vectors, item: object) -> Verdict | Statement:
-    return listing.contains(_vector(world, listing, item))
+def _contains(file: File, term: Term, listing: Vectors, item: object) -> Verdict | Statement:
+    return listing.contains(_vector(file, term, listing, item))
 
 
 @words.function("<equals>")
-def _equals(world: World, listing: Vectors, written: object) -> Verdict | Statement:
+def _equals(file: File, term: Term, listing: Vectors, written: object) -> Verdict | Statement:
     if isinstance(written, Vectors):
         raise InputError("such a list can be written in many ways, so compare the sets or the models themselves: K = L")
     if not isinstance(written, Members):
         raise InputError(f"{listing.title.lower()} have no order, so write them in braces, as in {{[1, 0], [0, 1]}}")
-    return listing.equals(_vector(world, listing, each) for each in written)
+    return listing.equals(_vector(file, term, listing, each) for each in written)
 
 
 @words.operator("= in", VaryingListing)

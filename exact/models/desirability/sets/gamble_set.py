@@ -47,7 +47,7 @@ class GambleSet(PieceUnion, Tabular):
     Compare values of ``GambleSet.unknown(space)`` to make one, and combine with ``&`` and ``union``.
     ``R + S`` has all sums of members, ``-R`` their negatives, and ``~R`` all other gambles.
     A refuted axiom has the attributes ``axiom``, ``gambles`` and ``result``.
-    ``GambleSet(space)`` is the empty set. Its other arguments are for the methods that build others.
+    ``GambleSet(space)`` is the empty set. ``written`` and ``definition`` are for the methods that build others.
     A parameter may stand for any number in a set, and a question about it then gives a ``Statement``.
 
     >>> from exact import GambleSet, Space
