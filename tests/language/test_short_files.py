@@ -37,5 +37,5 @@ def test_an_answer_is_named_by_what_it_is():
 
 
 def test_a_set_of_gambles_with_a_parameter():
-    with pytest.raises(ClaimFileError, match="a set of gambles needs numbers"):
-        check_text("outcomes h, t\nparameter e in [0, 1]\nset R = generated(open: [h - e])\nclaim R.coherent")
+    text = "outcomes h, t\nparameter e in [0, 1]\nset R = generated(open: [h - e])\nclaim R.D5 = (e < 1)"
+    assert [claim.status for claim in check_text(text).claims] == ["holds"]
