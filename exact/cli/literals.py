@@ -69,7 +69,7 @@ def callee(function: Callable[..., object]) -> Callable[..., object]:
 
 
 class ExactlyIndexed:
-    """An object that typed code indexes. Outcomes and the keys of a dict may be fractions."""
+    """An object that typed code indexes or searches. Outcomes and the keys of a dict may be fractions."""
 
     def __init__(self, indexed: Mapping[object, object]) -> None:
         self._indexed = indexed
@@ -77,6 +77,16 @@ class ExactlyIndexed:
     def __getitem__(self, key: object) -> object:
         is_missed = type(self._indexed) is dict and key not in self._indexed
         return self._indexed[_unwrapped(key) if is_missed or _is_exact(self._indexed) else key]
+
+    def __contains__(self, item: object) -> bool:
+        """A literal hashes as a float does, so a set is asked for both forms of a number."""
+        if _is_exact(self._indexed):
+            return _unwrapped(item) in self._indexed
+        if item in self._indexed:
+            return True
+        if not isinstance(self._indexed, set | frozenset | dict):
+            return False
+        return (literal(item) if isinstance(item, Fraction) else _unwrapped(item)) in self._indexed
 
 
 @lru_cache(maxsize=1024)
@@ -127,6 +137,12 @@ class ExactLiterals(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.ctx, ast.Load):
             node.value = _call(ExactlyIndexed, node.value, node.value)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ops[-1], ast.In | ast.NotIn):
+            node.comparators[-1] = _call(ExactlyIndexed, node.comparators[-1], node.comparators[-1])
         return node
 
     def _digits(self, node: ast.Constant) -> str:

@@ -59,6 +59,9 @@ LITERALS = [
     ),
     ("Space([0.1, 1/3]).gamble({0.1: 1, 1/3: 2/3})[1/3]", "2/3"),
     ("Model(Space('ab'), [P([1, 0]) >= 0.1]).lower([1, 0]) == 0.1", "True"),
+    ("0.1 in Space([0.1, 1]), 0.2 not in Space([0.1, 1]), 0.1 in {Fraction(1, 10)}", "(True, True, True)"),
+    ("Space([0.1, 0.2, 1/3]).event(lambda x: x in {0.1, 1/3})", "Event {1/10, 1/3}"),
+    ("2 in iter([1, 2]), 'a' in 'cat', 0 < 1 in [1], 0.5 in {1: 2}", "(True, True, True, False)"),
     ("Model(Space('ab')).lower(lambda x: 0.1 if x == 'a' else 1/3)", "1/10"),
     (
         "import numpy as np; a = np.array([0.1, 0.9]); a *= 1/2; str(a.dtype), float(np.exp(0.5)) > 1.6",
