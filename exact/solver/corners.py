@@ -13,7 +13,7 @@ from math import dist, isqrt, prod
 from operator import index, lshift, mul
 
 from exact.numbers.vectors import quotient
-from exact.solver.problem import Batch, Optimal, Sparse
+from exact.solver.problem import Batch, Optimal, ScaledSparse
 from exact.solver.simplex import Tableau
 
 # How many bits the corners of one program may hold.
@@ -48,8 +48,8 @@ class Corner:
         owner, width, bottom = self.owner, len(self.free), self.denominator * self.owner.scale
         *prices, top = owner.unpacked(sum(map(mul, map(index, cost), self.variables)))
         columns, tight = [j for j in self.basic if j < width], [s for s, j in enumerate(self.free) if j >= width]
-        point = Sparse(columns, [self.variables[j] + owner.bias >> owner.top for j in columns], bottom)
-        multipliers = Sparse([self.free[s] - width for s in tight], [prices[s] for s in tight], self.denominator)
+        point = ScaledSparse(columns, [self.variables[j] + owner.bias >> owner.top for j in columns], bottom)
+        multipliers = ScaledSparse([self.free[s] - width for s in tight], [prices[s] for s in tight], self.denominator)
         return Optimal(quotient(top, bottom), point, multipliers)
 
 

@@ -19,7 +19,7 @@ import numpy as np
 from exact.numbers.vectors import quotient
 from exact.solver import lifting
 from exact.solver.lifting import STEP
-from exact.solver.problem import Batch, Optimal, Sparse
+from exact.solver.problem import Batch, Optimal, ScaledSparse
 from exact.solver.system import Array, Guesses, Matrix, System
 
 # The common denominator of the bounds may have so many bits.
@@ -104,9 +104,9 @@ class Enclosure:
             if both is None:
                 return solved(i)
             (numerators, denominator), multipliers = both
-            point = Sparse(columns[i, real].tolist(), numerators, denominator * self.scale)
+            point = ScaledSparse(columns[i, real].tolist(), numerators, denominator * self.scale)
             return Optimal(
-                quotient(value[0], value[1] * self.scale), point, Sparse(rows[i, real].tolist(), *multipliers)
+                quotient(value[0], value[1] * self.scale), point, ScaledSparse(rows[i, real].tolist(), *multipliers)
             )
 
         numerators = [value[0] if value else 0 for value in values]

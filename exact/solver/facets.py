@@ -10,7 +10,7 @@ from operator import mul
 
 import numpy as np
 
-from exact.solver.problem import Optimal, Row, Sparse
+from exact.solver.problem import Optimal, Row, ScaledSparse
 from exact.solver.program import LinearProgram
 from exact.solver.system import Array, System, integer_array
 from exact.solver.threads import one_thread
@@ -46,7 +46,7 @@ def points_on_facets(rows: Sequence[Sequence[int]], wanted: Sequence[int]) -> li
     for index, guess in zip(wanted, points):
         if guess.min() > 0 and guess.max() < np.inf and any(rows[index]):
             point = _onto(rows[index], np.rint(guess / guess.max() * 2**BITS).astype(int).tolist())
-            scaled = Sparse(range(width), point, max(point) or 1)
+            scaled = ScaledSparse(range(width), point, max(point) or 1)
             if min(point) >= 0 and any(point) and not len(system.violated_rows(scaled)):
                 found.append((index, point))
     return found

@@ -15,7 +15,7 @@ from highspy import HighsModelStatus
 
 from exact.numbers.vectors import Scalar
 from exact.solver.highs import empty_model
-from exact.solver.sparse import Line, as_fractions, solve_square
+from exact.solver.sparse import SparseRow, as_fractions, solve_square
 from exact.solver.system import HUGE, Array, approximate
 
 _LARGEST = 1e7  # of the magnified values and prices
@@ -62,7 +62,7 @@ class GrowingProgram:
     """
 
     def __init__(self) -> None:
-        self.columns: list[Line] = []
+        self.columns: list[SparseRow] = []
         self.bounds: list[Scalar] = []
         self.costs: list[Scalar] = []
         self._exponents: list[int] = []
@@ -77,7 +77,7 @@ class GrowingProgram:
         floats = _floats(bounds, [-exponent for exponent in exponents])
         self._highs.addRows(len(floats), floats, floats, 0, np.zeros(len(floats), np.int32), [], [])
 
-    def add_columns(self, columns: Sequence[Line], costs: Sequence[Scalar]) -> None:
+    def add_columns(self, columns: Sequence[SparseRow], costs: Sequence[Scalar]) -> None:
         self.columns += columns
         self.costs += costs
         count, exponents = len(columns), self._exponents
@@ -145,11 +145,11 @@ class GrowingProgram:
             is_found = self._run()
         return self._pivoted(set(basis))
 
-    def _lines(self, basis: Iterable[int]) -> dict[int, Line]:
+    def _lines(self, basis: Iterable[int]) -> dict[int, SparseRow]:
         return {key: self.columns[key] if key >= 0 else {~key: 1} for key in basis}
 
     def _values(self, basis: Iterable[int], right: Mapping[int, Scalar]) -> dict[int, fmpq] | None:
-        rows: list[Line] = [{} for _ in self.bounds]
+        rows: list[SparseRow] = [{} for _ in self.bounds]
         for key, column in self._lines(basis).items():
             for row, entry in column.items():
                 rows[row][key] = entry

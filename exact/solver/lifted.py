@@ -28,7 +28,7 @@ from exact.numbers.rational_functions import (
 from exact.numbers.rings import are_whole
 from exact.numbers.vectors import cleared, is_negligible
 from exact.solver.field import FieldProgram
-from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded
+from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, ScaledSparse, Unbounded
 
 if TYPE_CHECKING:
     from flint import fmpq, fmpq_mpoly, fmpq_poly
@@ -239,5 +239,5 @@ class LiftedProgram:
         return [top * (common / bottom if bottom else common) for top, bottom in zip(tops, bottoms)]
 
 
-def _padded(indices: Sequence[int], entries: dict[int, Fraction]) -> Sparse:
-    return Sparse(indices, [entries.get(index, 0) for index in indices], 1)
+def _padded(indices: Sequence[int], entries: dict[int, Fraction]) -> ScaledSparse:
+    return ScaledSparse(indices, [entries.get(index, 0) for index in indices], 1)

@@ -18,7 +18,7 @@ import numpy as np
 
 from exact.solver.system import Array
 
-Solution: TypeAlias = tuple[list[int], int]  # numerators over one positive denominator
+ScaledVector: TypeAlias = tuple[list[int], int]  # numerators over one positive denominator
 
 STEP = 32
 MOST_BITS = 16  # of an entry of the matrix. Longer ones leave a residual that floats cannot hold
@@ -55,7 +55,9 @@ def lift(squares: Array, inverses: Array, given: Array, fractional: int, reach: 
     return digits[..., 0], residuals[-1, ..., 0]
 
 
-def solutions(digits: Array, bits: int, slack: int, reach: int, factor: int) -> tuple[Solution, Solution] | None:
+def solutions(
+    digits: Array, bits: int, slack: int, reach: int, factor: int
+) -> tuple[ScaledVector, ScaledVector] | None:
     """``x`` and ``y`` from the digits of one system. Their denominators are sought among the multiples of a factor."""
     size = digits.shape[2]
     scaled = joined(digits.reshape(len(digits), 2 * size).T.astype(np.int64))
@@ -82,7 +84,7 @@ def _as_bytes(rows: Array) -> list[bytes]:
     return list(np.ascontiguousarray(rows).view(f"V{rows[0].nbytes}").ravel().tolist())
 
 
-def _rationals(scaled: list[int], bits: int, slack: int, reach: int, bottom: int) -> Solution | None:
+def _rationals(scaled: list[int], bits: int, slack: int, reach: int, bottom: int) -> ScaledVector | None:
     """The fractions near ``scaled / 2^bits``, over a multiple of ``bottom``, if they are proved to solve the system.
 
     No entry of the residual exceeds ``slack``, and no row of the matrix has a greater sum of sizes than ``reach``.

@@ -5,7 +5,7 @@ from flint import fmpz
 
 from exact.numbers.vectors import cleared
 from exact.solver import rounded
-from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded
+from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, ScaledSparse, Unbounded
 from exact.solver.proof import BasisProver
 from exact.solver.simplex import integer_tableau
 from exact.solver.system import Matrix, sample
@@ -38,7 +38,7 @@ def finish(prover: BasisProver, basis: Basis, cost: Matrix) -> Result:
             if isinstance(result, Unbounded):
                 return result
             if isinstance(result, Infeasible):
-                multipliers = Sparse(list(result.multipliers), *cleared(result.multipliers.values()))
+                multipliers = ScaledSparse(list(result.multipliers), *cleared(result.multipliers.values()))
                 missing = system.violated_columns(multipliers, Matrix(0 * cost.exact), 0)
             else:
                 basis, missing = result.basis, system.violated_columns(result.dual, cost, 0)

@@ -24,7 +24,7 @@ class Row(NamedTuple):
     equal: bool = False
 
 
-class Sparse(NamedTuple):
+class ScaledSparse(NamedTuple):
     """A vector that is ``numerators / denominator`` at ``indices`` and zero elsewhere."""
 
     indices: Sequence[int]
@@ -61,7 +61,7 @@ class Optimal:
     (Fraction(1, 2), {0: Fraction(1, 2)}, {0: Fraction(1, 2)})
     """
 
-    def __init__(self, value: Fraction, primal: Sparse, dual: Sparse) -> None:
+    def __init__(self, value: Fraction, primal: ScaledSparse, dual: ScaledSparse) -> None:
         self.value = value
         self.primal = primal
         self.dual = dual

@@ -8,15 +8,15 @@ from flint import fmpz_mat
 
 from exact.numbers.rationals import reduced
 from exact.numbers.vectors import cleared, dot
-from exact.solver.problem import Basis, Optimal, Sparse
+from exact.solver.problem import Basis, Optimal, ScaledSparse
 from exact.solver.system import Matrix, System
 
 
 class BasicSolutions(NamedTuple):
     """The primal and dual solutions of a basis, and the optimum if they prove one."""
 
-    point: Sparse
-    multipliers: Sparse
+    point: ScaledSparse
+    multipliers: ScaledSparse
     optimum: Optimal | None
 
 
@@ -38,8 +38,8 @@ class BasisProver:
             numerators, denominator = _solve(square, right)
         except ZeroDivisionError:
             return None
-        point = Sparse(columns, numerators, denominator * scale)
-        multipliers, optimum = Sparse(rows, *_solve(square.transpose(), basic_costs)), None
+        point = ScaledSparse(columns, numerators, denominator * scale)
+        multipliers, optimum = ScaledSparse(rows, *_solve(square.transpose(), basic_costs)), None
         if (
             min(numerators, default=0) >= 0
             and all(system.equal[i] for i, y in zip(rows, multipliers.numerators) if y < 0)

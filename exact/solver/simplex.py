@@ -6,7 +6,7 @@ from operator import index
 from typing import Generic, TypeVar
 
 from exact.numbers.vectors import Scalar, cleared, quotient
-from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, Sparse, Unbounded
+from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, ScaledSparse, Unbounded
 
 Entry = TypeVar("Entry", int, Scalar)
 
@@ -113,7 +113,7 @@ class Tableau(Generic[Entry]):
                     self.pivot(r, s)
                     self.feasible = False
 
-    def point(self) -> Sparse:
+    def point(self) -> ScaledSparse:
         """The basic solution."""
         return self._on_columns(-1, self.denominator * self.scale)
 
@@ -210,14 +210,14 @@ class Tableau(Generic[Entry]):
         self.basic[r], self.free[s] = self.free[s], self.basic[r]
         return lines.pop() if objective else []
 
-    def _on_columns(self, s: int, denominator: Entry) -> Sparse:
+    def _on_columns(self, s: int, denominator: Entry) -> ScaledSparse:
         places = [r for r, j in enumerate(self.basic) if j < self.width]
-        return Sparse([self.basic[r] for r in places], [self.lines[r][s] for r in places], denominator)
+        return ScaledSparse([self.basic[r] for r in places], [self.lines[r][s] for r in places], denominator)
 
-    def _on_rows(self, line: Sequence[Entry]) -> Sparse:
+    def _on_rows(self, line: Sequence[Entry]) -> ScaledSparse:
         width = self.width
         places = [s for s, j in enumerate(self.free) if j >= width]
-        return Sparse([self.free[s] - width for s in places], [line[s] for s in places], self.denominator)
+        return ScaledSparse([self.free[s] - width for s in places], [line[s] for s in places], self.denominator)
 
     def _ray(self, s: int) -> dict[int, Fraction]:
         ray = self._on_columns(s, self.denominator).entries()

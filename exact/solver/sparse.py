@@ -18,10 +18,10 @@ from exact.numbers.algebraic import from_flint
 from exact.numbers.sparse import MostlyConstant
 from exact.numbers.vectors import cleared
 from exact.solver import highs
-from exact.solver.problem import Infeasible, Optimal, Row, Sparse
+from exact.solver.problem import Infeasible, Optimal, Row, ScaledSparse
 from exact.solver.system import approximate
 
-Line: TypeAlias = dict[int, int]  # the nonzero coefficients of a row
+SparseRow: TypeAlias = dict[int, int]  # the nonzero coefficients of a row
 
 # Once every column has more entries than this, elimination would fill the rest in, and FLINT solves it as a whole.
 # That is not so for a band, whose length is many times its columns' entries.
@@ -31,7 +31,7 @@ DENSE_COLUMN, BAND = 12, 50
 class SparseProgram:
     """The points ``x >= 0`` with ``lines[i] . x >= bounds[i]``, and equality where ``equal``."""
 
-    def __init__(self, width: int, lines: list[Line], bounds: list[Fraction], equal: list[bool]) -> None:
+    def __init__(self, width: int, lines: list[SparseRow], bounds: list[Fraction], equal: list[bool]) -> None:
         self.width, self.lines, self.bounds, self.equal = width, lines, bounds, equal
         exponents = [max(map(abs, line.values()), default=0).bit_length() for line in lines]
         self._floats = highs.SparseRows(
@@ -50,7 +50,7 @@ class SparseProgram:
             return None
         basic = set(basis.columns)
         square = [{j: a for j, a in self.lines[i].items() if j in basic} for i in basis.rows]
-        transposed: dict[int, Line] = {j: {} for j in basis.columns}
+        transposed: dict[int, SparseRow] = {j: {} for j in basis.columns}
         for i, line in zip(basis.rows, square):
             for j, a in line.items():
                 transposed[j][i] = a
@@ -58,8 +58,8 @@ class SparseProgram:
         multipliers = solve_square(list(transposed.values()), [cost[j] for j in transposed])
         if point is None or multipliers is None:
             return None
-        primal = Sparse(list(point), *cleared(as_fractions(point).values()))
-        dual = Sparse(list(multipliers), *cleared(as_fractions(multipliers).values()))
+        primal = ScaledSparse(list(point), *cleared(as_fractions(point).values()))
+        dual = ScaledSparse(list(multipliers), *cleared(as_fractions(multipliers).values()))
         value = sum(cost[j] * x for j, x in zip(primal.indices, primal.numerators))
         bound = sum(self.bounds[i] * y for i, y in zip(dual.indices, dual.numerators) if y)
         is_proved = (
@@ -67,7 +67,7 @@ class SparseProgram:
         )
         return Optimal(Fraction(value, primal.denominator), primal, dual) if is_proved else None
 
-    def _holds(self, point: Sparse) -> bool:
+    def _holds(self, point: ScaledSparse) -> bool:
         x = dict(zip(point.indices, point.numerators))
         for line, bound, is_equality in zip(self.lines, self.bounds, self.equal):
             total = sum([a * x.get(j, 0) for j, a in line.items()])
@@ -76,7 +76,7 @@ class SparseProgram:
                 return False
         return all(x >= 0 for x in point.numerators)
 
-    def _bounds(self, multipliers: Sparse, cost: Sequence[int]) -> bool:
+    def _bounds(self, multipliers: ScaledSparse, cost: Sequence[int]) -> bool:
         reduced = [c * multipliers.denominator for c in cost]
         for i, y in zip(multipliers.indices, multipliers.numerators):
             if y < 0 and not self.equal[i]:
@@ -115,7 +115,7 @@ class WithTotal:
         bounds = [*(Fraction(row.bound) for row in rows), Fraction(0)]
         self._program = SparseProgram(width + 1, lines, bounds, [*(row.equal for row in rows), True])
 
-    def _line(self, coefficients: Sequence[int]) -> Line:
+    def _line(self, coefficients: Sequence[int]) -> SparseRow:
         if type(coefficients) is not MostlyConstant:
             return {j: a for j, a in enumerate(coefficients) if a}
         usual = coefficients.usual
@@ -133,12 +133,12 @@ class WithTotal:
         return found and Infeasible({i: y for i, y in found.multipliers.items() if i < self.height})
 
 
-def _below(vector: Sparse, limit: int) -> Sparse:
+def _below(vector: ScaledSparse, limit: int) -> ScaledSparse:
     kept = {index: numerator for index, numerator in zip(vector.indices, vector.numerators) if index < limit}
-    return Sparse(list(kept), list(kept.values()), vector.denominator)
+    return ScaledSparse(list(kept), list(kept.values()), vector.denominator)
 
 
-def solve_square(lines: Sequence[Line], right: Sequence[int | Fraction]) -> dict[int, fmpq] | None:
+def solve_square(lines: Sequence[SparseRow], right: Sequence[int | Fraction]) -> dict[int, fmpq] | None:
     """The solution of a square system, or None if it is singular. The column with the fewest entries goes first."""
     rows = {i: {j: fmpq(a) for j, a in line.items()} for i, line in enumerate(lines)}
     constants = [fmpq(b.numerator, b.denominator) for b in right]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.solver.problem import Basis, Sparse
+from exact.solver.problem import Basis, ScaledSparse
 
 Array = NDArray[Any]
 
@@ -115,7 +115,7 @@ class System(Matrix):
         size = np.where(self.equal, abs(bounds), bounds).max(initial=0) or abs(bounds).max(initial=0)
         return Floats(self.floats, np.maximum(bounds / max(size, 1e-150), -HUGE), self.equal)
 
-    def slacks(self, point: Sparse, rows: Array) -> Array:
+    def slacks(self, point: ScaledSparse, rows: Array) -> Array:
         """``a . x - b`` on ``rows``, times their ``bottoms`` and the point's denominator."""
         products = _combine(self.exact.T, self.bits, point, rows)
         return products * self.bottoms[rows] - self.tops[rows] * point.denominator  # type: ignore[no-any-return]
@@ -145,18 +145,20 @@ class System(Matrix):
                 return (self.for_search(missed + self.floats @ below), below < point + step) if point.any() else None
             zoom = max(0, THIN_BITS + 10 - frexp(size)[1])
             digits = np.rint(np.ldexp(step, zoom))
-            moved = _combine(self.exact.T, self.bits, Sparse(range(self.width), list(map(int, digits)), 1), every_row)
+            moved = _combine(
+                self.exact.T, self.bits, ScaledSparse(range(self.width), list(map(int, digits)), 1), every_row
+            )
             tops = (tops << zoom) - moved * self.bottoms
             bounds = np.array(list(map(approximate, tops, bottoms))).clip(-1e150, 1e150)
             point = (np.ldexp(point, min(zoom, 500)) + digits).clip(-1e150, 1e150)
         return None
 
-    def reduced_costs(self, multipliers: Sparse, cost: Array, columns: Array) -> Array:
+    def reduced_costs(self, multipliers: ScaledSparse, cost: Array, columns: Array) -> Array:
         """``c - sum y a`` on ``columns``, times the denominator of the multipliers."""
         scaled = cost[columns].astype(object) * multipliers.denominator
         return scaled - _combine(self.exact, self.bits, multipliers, columns)  # type: ignore[no-any-return]
 
-    def violated_rows(self, point: Sparse, known: Sequence[int] = ()) -> Array:
+    def violated_rows(self, point: ScaledSparse, known: Sequence[int] = ()) -> Array:
         """The rows that ``point`` does not satisfy, apart from those that are ``known`` to hold."""
         doubtful = np.ones(self.height, bool)
         if (self.height - len(known)) * len(point.indices) >= FILTER_FROM:
@@ -168,7 +170,9 @@ class System(Matrix):
         slacks = self.slacks(point, rows)
         return rows[(slacks < 0) | (self.equal[rows] & (slacks > 0))]  # type: ignore[no-any-return]
 
-    def violated_columns(self, multipliers: Sparse, costs: Matrix, which: int, known: Sequence[int] = ()) -> Array:
+    def violated_columns(
+        self, multipliers: ScaledSparse, costs: Matrix, which: int, known: Sequence[int] = ()
+    ) -> Array:
         """The columns where the combination of rows exceeds cost number ``which``, apart from the ``known`` ones."""
         doubtful = np.ones(self.width, bool)
         if (self.width - len(known)) * len(multipliers.indices) >= FILTER_FROM:
@@ -179,13 +183,13 @@ class System(Matrix):
             return columns
         return columns[self.reduced_costs(multipliers, costs.exact[which], columns) < 0]
 
-    def float_weights(self, multipliers: Sparse, cost_exponent: int) -> list[float]:
+    def float_weights(self, multipliers: ScaledSparse, cost_exponent: int) -> list[float]:
         """Minus the multipliers, as they apply to the scaled rows and a scaled cost."""
         rows, numerators, denominator = multipliers
         return [approximate(-y, denominator, self.exponents[i] - cost_exponent) for i, y in zip(rows, numerators)]
 
 
-def _combine(matrix: Array, bits: int, weights: Sparse, places: Array) -> Array:
+def _combine(matrix: Array, bits: int, weights: ScaledSparse, places: Array) -> Array:
     """``weights.numerators @ matrix`` at ``places``, in Python integers. No entry exceeds ``2 ** bits`` in size."""
     lines = np.array([i for i, x in zip(weights.indices, weights.numerators) if x], int)[:, None]
     factors = [x for x in weights.numerators if x]

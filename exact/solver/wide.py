@@ -12,7 +12,7 @@ import numpy as np
 
 from exact.numbers.vectors import cleared
 from exact.solver.guided import FloatGuidedSolver
-from exact.solver.problem import Batch, Infeasible, Optimal, Result, Row, Sparse, Unbounded
+from exact.solver.problem import Batch, Infeasible, Optimal, Result, Row, ScaledSparse, Unbounded
 from exact.solver.system import Array, Matrix, System, approximate, integer_array
 
 # The columns are priced in so many stretches. Neighbours tend to be alike, so each proposes only its best one.
@@ -75,7 +75,7 @@ class WideSolver:
     def _violated(self, multipliers: dict[int, Fraction], cost: Sequence[int]) -> Iterator[int]:
         """In each stretch, the first column where the combination of rows does exceed the cost, if there is one."""
         used = multipliers or {0: Fraction(0)}
-        weights = Sparse(range(len(used)), *cleared(used.values()))
+        weights = ScaledSparse(range(len(used)), *cleared(used.values()))
         for part in self._stretches():
             costs = Matrix(integer_array([cost[part]], len(cost[part])))
             if not multipliers and costs.exact.min() >= 0:

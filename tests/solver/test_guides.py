@@ -9,7 +9,7 @@ import pytest
 from benchmarks import workloads
 from exact.solver import LinearProgram, Row, highs, pivoting, rounded, search
 from exact.solver.guided import FloatGuidedSolver
-from exact.solver.problem import Basis, Sparse
+from exact.solver.problem import Basis, ScaledSparse
 from exact.solver.system import Guesses, Matrix, System, integer_array
 from tests.solver.problems import ENTRIES, assert_batch_proved, assert_proved, dot, program, vector
 
@@ -84,7 +84,9 @@ def test_the_float_filter_lets_no_violation_through(kind):
     """Every row and column misses or meets its bound by far less than floats can see."""
     rng, size = Random(kind), 200
     for scale in (Fraction(1), Fraction(10**330), Fraction(1, 10**330)):
-        weights = Sparse([0, 1, 2], [rng.randint(1, 10**20) * scale.numerator for _ in range(3)], 3 * scale.denominator)
+        weights = ScaledSparse(
+            [0, 1, 2], [rng.randint(1, 10**20) * scale.numerator for _ in range(3)], 3 * scale.denominator
+        )
         lines, signs = [vector(rng, kind, 3) for _ in range(size)], [rng.randint(-1, 1) for _ in range(size)]
         products = [dot(line, weights.entries()) for line in lines]
         short = [i for i in range(size) if signs[i] > 0]
@@ -99,7 +101,7 @@ def test_the_float_filter_lets_no_violation_through(kind):
 
 def test_the_float_filter_on_columns_that_a_huge_weight_misses():
     rng, size = Random(1), 1500
-    weights = Sparse([0, 1, 2], [10**60, 3**20, -(7**11)], 1)
+    weights = ScaledSparse([0, 1, 2], [10**60, 3**20, -(7**11)], 1)
     lines = [(0, rng.randint(1, 10**18), rng.randint(1, 10**18)) for _ in range(size)]
     cost = [int(dot(line, weights.entries())) + (-1 if j % 2 else 10**25) for j, line in enumerate(lines)]
     lines[0], cost[0] = (1, 0, 0), 10**60  # The other two rows have no say here.

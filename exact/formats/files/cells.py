@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MAX_CELLS = 10_000_000
 _TYPED_DIGITS = 12  # a spreadsheet rounds to 15 digits, and may drop some zeros at the end
 
-Row: TypeAlias = tuple[int, list[str]]
+SheetRow: TypeAlias = tuple[int, list[str]]
 
 
 class Numeral(str):
@@ -47,7 +47,7 @@ def column_letters(column: int) -> str:
     return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def filled(rows: Iterator[Row]) -> Iterator[Row]:
+def filled(rows: Iterator[SheetRow]) -> Iterator[SheetRow]:
     """The rows that are not empty, without the empty cells at their ends."""
     for line, cells in rows:
         while cells and not cells[-1]:
@@ -56,7 +56,7 @@ def filled(rows: Iterator[Row]) -> Iterator[Row]:
             yield line, cells
 
 
-def frame_cells(frame: DataFrame) -> list[Row]:
+def frame_cells(frame: DataFrame) -> list[SheetRow]:
     """The headings of a DataFrame, and then its rows, counted from 1. The index is the first column."""
     heading = "" if frame.index.name is None else frame.index.name
     rows = [(0, list(map(_cell, [heading, *frame.columns])))]
@@ -79,7 +79,7 @@ def _cell(value: object) -> str:
     return value.strip() if isinstance(value, str) else label(value)
 
 
-def workbook_cells(path: PathLike) -> dict[str, list[Row]]:
+def workbook_cells(path: PathLike) -> dict[str, list[SheetRow]]:
     """The rows of each sheet of an ``.xlsx`` file. A formula stands for the value that was saved with it."""
     values, formulas = _workbook(path, data_only=True), _workbook(path, data_only=False)
     sheets = {}

@@ -20,7 +20,15 @@ from exact.core.labelled import is_frame
 from exact.core.spaces import Space, require_space
 from exact.core.tables import label, listed
 from exact.errors import IN_PYTHON, InputError, suggestion
-from exact.formats.files.cells import InexactCell, Numeral, Row, column_letters, filled, frame_cells, workbook_cells
+from exact.formats.files.cells import (
+    InexactCell,
+    Numeral,
+    SheetRow,
+    column_letters,
+    filled,
+    frame_cells,
+    workbook_cells,
+)
 from exact.formats.text import PathLike, read_text
 from exact.numbers.rationals import excerpt, rational, shorten
 
@@ -64,7 +72,7 @@ def open_sheet(source: PathLike | DataFrame, fit: Fit, title: str | None = None)
     return FrameSheet(source) if is_frame(source) else TextSheet(source, fit)
 
 
-def _chosen_sheet(name: str, sheets: dict[str, list[Row]], fit: Fit, title: str | None) -> Sheet:
+def _chosen_sheet(name: str, sheets: dict[str, list[SheetRow]], fit: Fit, title: str | None) -> Sheet:
     if title is not None:
         titles = [each for each in sheets if folded(each) == folded(str(title))]
         if not titles:
@@ -85,10 +93,10 @@ class Sheet:
 
     separator = ""
 
-    def __init__(self, name: str, rows: Sequence[Row]) -> None:
+    def __init__(self, name: str, rows: Sequence[SheetRow]) -> None:
         self.name, self._rows = name, rows
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[SheetRow]:
         """Each row that is not empty, with its line number. Cells are stripped, and empty ones at the end dropped."""
         return iter(self._rows)
 
@@ -146,7 +154,7 @@ class TextSheet(Sheet):
             self.text = self.text[declared.end() - 1 :]
         self.separator = declared[1] if declared else _separator(self.text[:_SAMPLED_LENGTH], fit)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[SheetRow]:
         return filled(self._lines())
 
     def quoted_gaps(self) -> Iterator[tuple[int, str]]:
@@ -159,7 +167,7 @@ class TextSheet(Sheet):
             counted = gap.start()
             yield line, gap[1].strip('"')
 
-    def _lines(self) -> Iterator[Row]:
+    def _lines(self) -> Iterator[SheetRow]:
         reader = csv.reader(io.StringIO(self.text), delimiter=self.separator, skipinitialspace=True)
         line = 1
         try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from exact.core.certificates import Json
 from exact.formats.lean.laws import evaluated
 from exact.formats.lean.models import ZERO, LeanModel, by_value, extension
-from exact.formats.lean.operators import Piece, expect, logical
+from exact.formats.lean.operators import Translated, expect, logical
 from exact.formats.lean.outcomes import LeanOutcomes
 from exact.formats.lean.syntax import Definitions, NotExported, Proposition, comment, label, number, table
 from exact.formats.lean.theorems import Theorem
@@ -23,13 +23,13 @@ class LeanCounterexample(Theorem):
         self._outcomes.definitions = definitions
         model = extension([by_value(proof["assessments"], table)], len(points))
         model = expect(self._named("counterexample", model), LeanModel)
-        values: dict[str, Piece] = {}
+        values: dict[str, Translated] = {}
         for place, known in enumerate(problem["known"]):
             values[f"e{place}"] = table(known[int(point[0])] for point in points)
         for place, name in enumerate(problem["arbitrary"]):
             values[f"g{place}"] = self._named(name, table(point[place + 1] for point in points))
 
-        def value(formula: str) -> Piece:
+        def value(formula: str) -> Translated:
             return evaluated(formula, lambda token: values.get(token) or number(rational(token)), self._applied)
 
         for place, (term, answered) in enumerate(zip(problem["terms"], proof["answers"])):

@@ -24,8 +24,8 @@ class StatedValue(NamedTuple):
     written: Json
 
 
-Piece: TypeAlias = (
-    "Expression | Proposition | LinearForm | LeanAssessments | LeanModel | StatedValue | list[Piece] | None"
+Translated: TypeAlias = (
+    "Expression | Proposition | LinearForm | LeanAssessments | LeanModel | StatedValue | list[Translated] | None"
 )
 
 RELATIONS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
@@ -51,13 +51,13 @@ _OF_ONE = {
 _OF_A_GAMBLE = {"infimum": "infimum", "supremum": "supremum", "count_outcomes": "total"}
 
 
-def expect(piece: Piece, kind: type[Kind]) -> Kind:
+def expect(piece: Translated, kind: type[Kind]) -> Kind:
     if not isinstance(piece, kind):
         raise NotExported("it has a value of a kind that is not defined in Lean")
     return piece
 
 
-def applied(operator: str, operands: Sequence[Piece], outcomes: LeanOutcomes) -> Piece:
+def applied(operator: str, operands: Sequence[Translated], outcomes: LeanOutcomes) -> Translated:
     if operator in ("list", "omitted"):
         return list(operands) if operator == "list" else None
     if operator in ("P", "lower", "upper"):
@@ -105,7 +105,7 @@ def logical(operator: str, parts: Sequence[Proposition]) -> Proposition:
     return Proposition(text, reduction + ")" * (len(parts) - 1))
 
 
-def _on_numbers(operator: str, parts: Sequence[Expression], outcomes: LeanOutcomes) -> Piece:
+def _on_numbers(operator: str, parts: Sequence[Expression], outcomes: LeanOutcomes) -> Translated:
     first, texts = parts[0], [part.text for part in parts]
     constants = [part.constant for part in parts if isinstance(part.constant, Fraction)]
     if operator in RELATIONS:
@@ -141,7 +141,7 @@ def _on_numbers(operator: str, parts: Sequence[Expression], outcomes: LeanOutcom
     raise NotExported(f"'{operator}' is not defined in Lean" + (" for this exponent" if operator == "^" else ""))
 
 
-def _on_collections(operator: str, operands: Sequence[Piece], outcomes: LeanOutcomes) -> Piece:
+def _on_collections(operator: str, operands: Sequence[Translated], outcomes: LeanOutcomes) -> Translated:
     if operator in ("gamble", "measure"):
         return _gamble(operands[0], outcomes)
     if operator == "event":
@@ -160,7 +160,7 @@ def _on_collections(operator: str, operands: Sequence[Piece], outcomes: LeanOutc
         return _equal(operands[0], operands[1], outcomes)
     if operator == "in":
         return logical("or", [_equal(operands[0], item, outcomes) for item in expect(operands[1], list)])
-    items: list[Piece] = expect(operands[0], list)
+    items: list[Translated] = expect(operands[0], list)
     if operator == "size":
         return number(Fraction(len(items)))
     place_in_list = expect(operands[1], Expression).constant
@@ -169,13 +169,13 @@ def _on_collections(operator: str, operands: Sequence[Piece], outcomes: LeanOutc
     return items[int(place_in_list) - 1]
 
 
-def _gamble(piece: Piece, outcomes: LeanOutcomes) -> Expression:
+def _gamble(piece: Translated, outcomes: LeanOutcomes) -> Expression:
     if isinstance(piece, list):
         return outcomes.table([expect(entry, Expression) for entry in piece])
     return replace(expect(piece, Expression), varies=True, constant=None)
 
 
-def _event(piece: Piece, outcomes: LeanOutcomes) -> Expression:
+def _event(piece: Translated, outcomes: LeanOutcomes) -> Expression:
     """An event, or that of an outcome: a value, or a list with one for each variable."""
     if isinstance(piece, Expression) and piece.varies:
         return piece
@@ -185,7 +185,7 @@ def _event(piece: Piece, outcomes: LeanOutcomes) -> Expression:
     return outcomes.event(tuple(value for value in values if value is not None))
 
 
-def _equal(left: Piece, right: Piece, outcomes: LeanOutcomes) -> Proposition:
+def _equal(left: Translated, right: Translated, outcomes: LeanOutcomes) -> Proposition:
     if isinstance(left, list) and isinstance(right, list):
         pairs = [_equal(*pair, outcomes) for pair in zip(left, right)]
         return logical("and", pairs) if len(left) == len(right) else Proposition("False")

@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from exact.core.certificates import Json
 from exact.formats.lean.models import LeanModel, condition, plain_gamble, stated_by_value
-from exact.formats.lean.operators import Piece, StatedValue, applied, expect, logical
+from exact.formats.lean.operators import StatedValue, Translated, applied, expect, logical
 from exact.formats.lean.outcomes import LeanOutcomes
 from exact.formats.lean.syntax import (
     COMPUTED,
@@ -55,11 +55,11 @@ class Theorem:
         self.statement = "\n    ".join([*self._bindings, body.text if self._bindings else bare(body.text)])
         self.proof = "\n  ".join([*self._witnesses, f"Iff.mpr {body.reduction} {COMPUTED}"]) + "⟩" * len(self._bindings)
 
-    def _last(self, terms: list[Json], proofs: list[Json]) -> Piece:
-        pieces: list[Piece] = []
+    def _last(self, terms: list[Json], proofs: list[Json]) -> Translated:
+        pieces: list[Translated] = []
         unused = iter(proofs)
 
-        def operand(written: object) -> Piece:
+        def operand(written: object) -> Translated:
             if isinstance(written, bool):
                 return Proposition(str(written))
             return pieces[written] if isinstance(written, int) else number(Fraction(rational(written)))
@@ -80,13 +80,13 @@ class Theorem:
                 pieces.append(operand(term["unless"]) if "unless" in term else self._leaf(term))
         return pieces[-1]
 
-    def _applied(self, operator: str, operands: list[Piece]) -> Piece:
+    def _applied(self, operator: str, operands: list[Translated]) -> Translated:
         if operator != "provided":
             return applied(operator, operands, self._outcomes)
         self._premises += [expect(premise, Proposition) for premise in operands[1:]]
         return operands[0]
 
-    def _leaf(self, term: Json) -> Piece:
+    def _leaf(self, term: Json) -> Translated:
         if "label" in term:
             return label(term["label"])
         if "outcome" in term:
@@ -99,18 +99,18 @@ class Theorem:
             return StatedValue(term["data"])
         raise NotExported("a part of it has no proof")
 
-    def _named(self, name: str, value: Piece) -> Piece:
+    def _named(self, name: str, value: Translated) -> Translated:
         if isinstance(value, LeanModel) and not value.is_open:
             return replace(value, text=self._outcomes.definitions.define(name, f"Model {value.size}", value.text))
         return self._outcomes.named(name, value) if isinstance(value, Expression) else value
 
-    def _model(self, piece: Piece) -> LeanModel:
+    def _model(self, piece: Translated) -> LeanModel:
         if not isinstance(piece, StatedValue):
             return expect(piece, LeanModel)
         model = stated_by_value(piece.written, self._outcomes)
         return expect(self._named("model", model), LeanModel)
 
-    def _asked(self, kind: str, arguments: dict[str, Piece], given: Json) -> Piece:
+    def _asked(self, kind: str, arguments: dict[str, Translated], given: Json) -> Translated:
         topic, _, word = kind.partition(".")
         if topic != "model":
             raise NotExported(f"questions of the kind {kind} are not defined in Lean")
@@ -164,13 +164,13 @@ class Theorem:
         return Expression(name, is_open=True)
 
 
-def _gamble(model: LeanModel, piece: Piece) -> Expression:
+def _gamble(model: LeanModel, piece: Translated) -> Expression:
     if not isinstance(piece, StatedValue):
         return expect(piece, Expression)
     return model.sequences.gamble(piece.written) if model.sequences else plain_gamble(model.size, piece.written)
 
 
-def _entry(piece: Piece) -> object:
+def _entry(piece: Translated) -> object:
     """A part of a problem as JSON, but for a gamble that the statement gives as an expression."""
     if isinstance(piece, list):
         return list(map(_entry, piece))

@@ -46,10 +46,10 @@ class SparseMeasures(NamedTuple):
     points: tuple[tuple[tuple[int, Scalar], ...], ...]
 
 
-Local: TypeAlias = AnyModel | Measure | Bounded | SparseMeasures
+LocalModel: TypeAlias = AnyModel | Measure | Bounded | SparseMeasures
 
 
-def local_of(states: Space, given: RowLike) -> Local:
+def local_of(states: Space, given: RowLike) -> LocalModel:
     """A model as it is, and anything else as a value that the user can no longer change."""
     if isinstance(given, UncertaintyModel | Measure):
         states.require_same(given.space, "transition model")
@@ -100,7 +100,7 @@ def _written(masses: Iterable[tuple[int, str]]) -> Json:
     return {str(state): mass for state, mass in masses if mass != "0"}
 
 
-def _stated(states: Space, local: Local) -> StatedRow:
+def _stated(states: Space, local: LocalModel) -> StatedRow:
     if isinstance(local, SparseMeasures):
         row, points = PointRow(tuple(_masses(states, point) for point in local.points)), local.points
         return StatedRow(row, lambda: {"points": [_written((x, text(mass)) for x, mass in point) for point in points]})
@@ -204,7 +204,7 @@ class ChainDescription:
 
     states: Space
     first: AnyModel | Measure
-    locals: tuple[Local, ...]
+    locals: tuple[LocalModel, ...]
     after: tuple[int, ...]
 
     @staticmethod
@@ -213,7 +213,7 @@ class ChainDescription:
             raise InputError("a chain starts from a model or a measure on its states, such as space.measure([1, 0])")
         states = initial.space
         given = for_each_outcome(states, transitions, "give the rows as a dict from each state, or as a function of it")
-        places, read = dict[int, int](), list[Local]()
+        places, read = dict[int, int](), list[LocalModel]()
         for state, row in zip(states, given):
             if places.setdefault(id(row), len(read)) == len(read):
                 read.append(_in_row(state, lambda row=row: local_of(states, row)))  # type: ignore[misc]
@@ -231,7 +231,7 @@ class ChainDescription:
     def corrected(self) -> ChainDescription:
         """The same with each assessed bound made tight."""
 
-        def tight(local: Local) -> Model:
+        def tight(local: LocalModel) -> Model:
             return local_model(model_of(self.states, local)).corrected()
 
         first = self.first if isinstance(self.first, Measure) else tight(self.first)
@@ -248,7 +248,7 @@ def dense_masses(states: Space, masses: Iterable[tuple[int, Scalar]]) -> list[Sc
     return list((dict.fromkeys(range(len(states)), 0) | dict(masses)).values())
 
 
-def model_of(states: Space, local: Local) -> AnyModel | Measure:
+def model_of(states: Space, local: LocalModel) -> AnyModel | Measure:
     """A row with a mass or its bounds for every state."""
     if isinstance(local, Bounded):
         low, high = (dense_masses(states, ((bound[0], bound[end]) for bound in local.bounds)) for end in (1, 2))

@@ -14,14 +14,14 @@ from exact.core.tables import label
 from exact.errors import InputError, LimitError
 from exact.models.credal.families import varying_proportion
 from exact.models.credal.polytope import Polytope
-from exact.models.credal.products import MAX_ENTRIES, Local, local_set, spanned
+from exact.models.credal.products import MAX_ENTRIES, Conditional, local_set, spanned
 from exact.models.credal.sets import CredalSet, built
 from exact.models.credal.shapes import Hull
 from exact.numbers.rationals import Number, rational, shorten, text
 from exact.numbers.vectors import Vector
 
 
-def mixture(parts: Iterable[Local], shares: Iterable[Number]) -> CredalSet:
+def mixture(parts: Iterable[Conditional], shares: Iterable[Number]) -> CredalSet:
     """All measures ``shares[0] * p0 + shares[1] * p1 + ...``, where each ``p`` is a member of its own part.
 
     A part is a measure, or any model with a credal set. The shares sum to 1. The lower prevision of a gamble

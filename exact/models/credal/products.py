@@ -37,7 +37,7 @@ from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
 from exact.numbers.vectors import Vector
 
-Local: TypeAlias = AnyModel | Measure
+Conditional: TypeAlias = AnyModel | Measure
 Given = TypeVar("Given")
 
 MAX_ENTRIES = MAX_OUTCOMES
@@ -54,7 +54,7 @@ def _joint(spaces: Sequence[Space]) -> Space:
     return reduce(mul, spaces)
 
 
-def strong_product(*factors: Local) -> CredalSet:
+def strong_product(*factors: Conditional) -> CredalSet:
     """The convex hull of the products of one member of each factor, on the product of their spaces.
 
     >>> from exact import CredalSet, Space, strong_product
@@ -66,7 +66,7 @@ def strong_product(*factors: Local) -> CredalSet:
     return built(_joint([each.space for each in sets]), _strong, *sets)
 
 
-def local_set(local: Local) -> CredalSet:
+def local_set(local: Conditional) -> CredalSet:
     """The credal set of a model, or the set of one measure."""
     return CredalSet(local.space, [local]) if isinstance(local, Measure) else credal_set_of(local)
 
@@ -103,7 +103,7 @@ def _strong(*factors: CredalSet) -> Polytope:
     return Polytope(space, Hull(products), write, lambda: {"factors": proofs()}, ruled_out=ruled_out)
 
 
-def local_model(local: Local) -> Model:
+def local_model(local: Conditional) -> Model:
     """A model with plain assessments on its own space."""
     if isinstance(local, Measure):
         return Model(local.space, lower_shares(local, 1))
@@ -173,7 +173,7 @@ def irrelevant(variables: Gamble | Iterable[Gamble], assessments: AssessmentsLik
     return _in_each(resolved, cells)
 
 
-def independent_natural_extension(*factors: Local) -> Model:
+def independent_natural_extension(*factors: Conditional) -> Model:
     """The least committal joint model in which each factor holds whatever the others are seen to be.
 
     >>> from exact import CredalSet, Space, independent_natural_extension
@@ -193,14 +193,14 @@ def independent_natural_extension(*factors: Local) -> Model:
     return Model(joint, assessments)
 
 
-def _consistent(local: Local) -> Model:
+def _consistent(local: Conditional) -> Model:
     model = local_model(local)
     if not varies(model):  # where a factor with parameters is inconsistent, so is the joint model
         require_consistent(model.subject)
     return model
 
 
-Conditionals: TypeAlias = Mapping[Outcome, Local] | Callable[[Outcome], Local]
+Conditionals: TypeAlias = Mapping[Outcome, Conditional] | Callable[[Outcome], Conditional]
 
 
 def for_each_outcome(
@@ -221,7 +221,7 @@ def for_each_outcome(
 def _for_each(space: Space, conditionals: Conditionals) -> list[Model]:
     """The model that goes with each outcome. All are on one space."""
     usage = "give the conditional models as a dict from each outcome, or as a function of it"
-    chosen: list[Local] = for_each_outcome(space, by_label(conditionals), usage)
+    chosen: list[Conditional] = for_each_outcome(space, by_label(conditionals), usage)
     models = {id(local): _consistent(local) for local in {id(local): local for local in chosen}.values()}
     for model in models.values():
         models[id(chosen[0])].space.require_same(model.space, "conditional model")
@@ -237,7 +237,7 @@ def _extended(first: Model, following: Sequence[Model]) -> Model:
     return Model(joint, [pulled_back(first.assessments, joint, past), *steps])
 
 
-def marginal_extension(marginal: Local, conditionals: Conditionals) -> Model:
+def marginal_extension(marginal: Conditional, conditionals: Conditionals) -> Model:
     """The least committal joint model with this marginal for a first variable, and these models for a second given it.
 
     ``conditionals`` is a dict from each first outcome to a model, or a function that returns one.
@@ -253,7 +253,7 @@ def marginal_extension(marginal: Local, conditionals: Conditionals) -> Model:
     return _extended(first, _for_each(first.space, conditionals))
 
 
-def enumerated_chain(initial: Local, rows: Sequence[Local], length: int) -> Model:
+def enumerated_chain(initial: Conditional, rows: Sequence[Conditional], length: int) -> Model:
     """A Markov chain as assessments on its paths: after every past, those of the row of the last state."""
     chain = _consistent(initial)
     models = _for_each(chain.space, dict(zip(chain.space, rows)))

@@ -23,7 +23,7 @@ from exact.models.desirability.model import Model
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import Number, rational, text
 
-Entries: TypeAlias = Mapping[Any, Number] | SetFunction | None
+TableEntries: TypeAlias = Mapping[Any, Number] | SetFunction | None
 
 MAX_TESTED_OUTCOMES = 10_000
 _TESTS = {"P1": Axioms.normed, "P2": Axioms.monotone, "P3": Axioms.subadditive, "P4": Axioms.superadditive}
@@ -45,7 +45,7 @@ class ProbabilityTable(Tabular):
 
     _as_a_model = "a table. Its natural extension is table.model()"
 
-    def __init__(self, space: Space, *, lower: Entries = None, upper: Entries = None) -> None:
+    def __init__(self, space: Space, *, lower: TableEntries = None, upper: TableEntries = None) -> None:
         if lower is None and upper is None:
             raise InputError("a table needs lower=, upper= or both")
         self.space = space
@@ -186,7 +186,7 @@ class ProbabilityTable(Tabular):
         return Table.abridged("Probability table", ["event", *sides], rows, len(masks))
 
 
-def _read(space: Space, entries: Entries, side: str) -> dict[int, Fraction]:
+def _read(space: Space, entries: TableEntries, side: str) -> dict[int, Fraction]:
     if isinstance(entries, SetFunction) and isinstance(space, Space):
         space.require_same(entries.space, "set function")
         return dict(enumerate(entries))

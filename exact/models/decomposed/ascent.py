@@ -14,7 +14,7 @@ import numpy as np
 
 from exact.models.decomposed.blocks import BlockAssignment, Blocks
 from exact.solver import Row
-from exact.solver.sparse import Line
+from exact.solver.sparse import SparseRow
 from exact.solver.system import HUGE, Array, approximate
 
 STEPS = (60, 200)  # the least and the most. Between those, there is one for each entry of a bag
@@ -26,7 +26,7 @@ _MASS = 32  # the total to try, if no row sets it
 class FloatProgram:
     """Each feature is scaled to at most 1, and each row is divided by 2 to the power of its exponent."""
 
-    def __init__(self, blocks: Blocks, rows: Sequence[Row], lines: Sequence[Line]) -> None:
+    def __init__(self, blocks: Blocks, rows: Sequence[Row], lines: Sequence[SparseRow]) -> None:
         self._blocks, self._junction = blocks, blocks.junction
         self._features = [feature for _, feature in sorted(self._junction.features.items())]
         self.exponents = list(map(self.exponent, lines))
@@ -43,13 +43,13 @@ class FloatProgram:
     def _magnitude(self, variable: int) -> int:
         return self._features[variable].exponent if variable < len(self._features) else 0
 
-    def exponent(self, line: Line) -> int:
+    def exponent(self, line: SparseRow) -> int:
         return max(((abs(a) - 1).bit_length() + self._magnitude(variable) for variable, a in line.items()), default=0)
 
     def _scaled(self, coefficient: int, variable: int, exponent: int) -> float:
         return approximate(coefficient, 1, self._magnitude(variable) - exponent)
 
-    def cost(self, line: Line, width: int) -> Array:
+    def cost(self, line: SparseRow, width: int) -> Array:
         cost, exponent = np.zeros(width), self.exponent(line)
         cost[list(line)] = [self._scaled(coefficient, variable, exponent) for variable, coefficient in line.items()]
         return cost

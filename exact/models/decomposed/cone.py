@@ -20,7 +20,7 @@ from exact.models.desirability.witnesses import Combination, Layers
 from exact.numbers.sparse import dense, padded, stored
 from exact.numbers.vectors import Scalar, Sparse, Vector, cleared, combine
 from exact.solver import Infeasible, Optimal, Row
-from exact.solver.problem import Sparse as Entries
+from exact.solver.problem import ScaledSparse as Entries
 
 _FAIR_SHARE = Fraction(1, 200)
 

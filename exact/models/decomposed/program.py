@@ -24,8 +24,8 @@ from exact.numbers.sparse import MostlyConstant
 from exact.numbers.vectors import cleared
 from exact.solver import Batch, Infeasible, LinearProgram, Optimal, Row
 from exact.solver.growing import GrowingProgram, SparseOptimum
-from exact.solver.problem import Sparse
-from exact.solver.sparse import Line
+from exact.solver.problem import ScaledSparse
+from exact.solver.sparse import SparseRow
 from exact.solver.system import Array
 
 # The pool starts with every entry if there are at most so many in all, or to a bag.
@@ -58,7 +58,7 @@ def is_small(junction: Junction) -> bool:
     return junction.size <= max(FEW_ENTRIES, FEW_TO_A_BAG * len(junction.nodes))
 
 
-def _line(coefficients: Sequence[int]) -> Line:
+def _line(coefficients: Sequence[int]) -> SparseRow:
     if type(coefficients) is MostlyConstant and not coefficients.usual:
         return coefficients.others
     return {place: entry for place, entry in enumerate(coefficients) if entry}
@@ -75,11 +75,11 @@ class TreeProgram(LinearProgram):
         self.width, self._junction, self._findings = width, junction, findings
         self._size = len(junction.features)
         self._lines = [_line(row.coefficients) for row in rows]
-        self._rows_of: dict[int, Line] = defaultdict(dict)  # the rows that each variable is in
+        self._rows_of: dict[int, SparseRow] = defaultdict(dict)  # the rows that each variable is in
         for row, line in enumerate(self._lines):
             for variable, coefficient in line.items():
                 self._rows_of[variable][row] = coefficient
-        self._cost: Line = {}
+        self._cost: SparseRow = {}
         self._is_complete = is_small(junction)
         length = BLOCK // 2 if junction.size <= _NARROW * len(junction.nodes) else BLOCK
         self._blocks = Blocks(junction, 1 if self._is_complete else length)
@@ -101,7 +101,7 @@ class TreeProgram(LinearProgram):
 
         self._grow(self._first_pool([line for line, row in zip(self._lines, rows) if row.equal]))
 
-    def _first_pool(self, weights: Sequence[Line]) -> list[BlockAssignment]:
+    def _first_pool(self, weights: Sequence[SparseRow]) -> list[BlockAssignment]:
         """It has an outcome at which the weight is positive."""
         if self._is_complete:
             return self._blocks.every_piece()
@@ -119,10 +119,10 @@ class TreeProgram(LinearProgram):
         program.add_columns(columns, self._costs(new))
         return bool(new)
 
-    def _columns(self, pieces: Sequence[BlockAssignment]) -> list[Line]:
+    def _columns(self, pieces: Sequence[BlockAssignment]) -> list[SparseRow]:
         """Of some pieces of one block."""
         nodes, links, block = self._junction.nodes, self._links, pieces[0].block
-        lines: list[Line] = [{} for _ in pieces]
+        lines: list[SparseRow] = [{} for _ in pieces]
         for place, entries in self._blocks.by_bag(pieces):
             ties = [
                 (child, -1, states) for child, states in nodes[place].expected.items() if child in self._blocks.bags
@@ -153,7 +153,7 @@ class TreeProgram(LinearProgram):
             costs += total.tolist()
         return costs
 
-    def _aim(self, cost: Line, penalty: int) -> None:
+    def _aim(self, cost: SparseRow, penalty: int) -> None:
         self._cost, exponent = cost, self._floats.exponent(cost)
         costs = [cost.get(variable, 0) for variable in range(self._size, self.width)]
         costs += [penalty << exponent] * len(self._shortfalls) + [0] * len(self._shortfalls)
@@ -192,7 +192,7 @@ class TreeProgram(LinearProgram):
         self._program.drop_columns(((~is_kept).nonzero()[0] + self._first_piece).tolist())
         self._pool = dict(zip(compress(self._pool, is_kept.tolist()), count(self._first_piece)))
 
-    def _start(self, cost: Line) -> None:
+    def _start(self, cost: SparseRow) -> None:
         self._centre = None
         is_far = len(cost) > _FEW_TERMS or not self._findings.useful
         if is_far and not self._is_complete and len(self._lines) >= MANY_ROWS:
@@ -217,9 +217,9 @@ class TreeProgram(LinearProgram):
             self._grow(self._blocks.completions(best, self._used(solution)))
             self._generate(may_drop=False)
 
-    def _multipliers(self, solution: SparseOptimum) -> Sparse:
+    def _multipliers(self, solution: SparseOptimum) -> ScaledSparse:
         own = {row: y for row, y in solution.multipliers.items() if row < len(self._lines)}
-        return Sparse(list(own), *cleared(own.values()))
+        return ScaledSparse(list(own), *cleared(own.values()))
 
     def _used(self, solution: SparseOptimum) -> list[BlockAssignment]:
         return [piece for piece, column in self._pool.items() if column in solution.values]
@@ -266,7 +266,9 @@ class TreeProgram(LinearProgram):
         self._is_feasible = True
         point = self._point(solution)
         value = sum((coefficient * point.get(variable, 0) for variable, coefficient in line.items()))
-        optimum = Optimal(Fraction(value), Sparse(list(point), list(point.values()), 1), self._multipliers(solution))
+        optimum = Optimal(
+            Fraction(value), ScaledSparse(list(point), list(point.values()), 1), self._multipliers(solution)
+        )
         optimum.point = point
         return optimum
 

@@ -16,11 +16,19 @@ import numpy as np
 
 from exact.limits import Budget
 from exact.models.networks.cones import Lemmas
-from exact.models.networks.elimination import SUM, Array, Choice, EliminationStep, earlier_weights, floats, magnitude
+from exact.models.networks.elimination import (
+    SUM,
+    Array,
+    EliminationStep,
+    PickedVertices,
+    earlier_weights,
+    floats,
+    magnitude,
+)
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 
-Move: TypeAlias = list[object]
+ProofStep: TypeAlias = list[object]
 Fixed: TypeAlias = Mapping[int, Mapping[int, int]]  # by step and row, the vertex
 
 _FEW_ROWS = 4  # in conflict at one step, so that all their combinations can be gone through
@@ -30,8 +38,8 @@ _SMALL_TABLE = 64
 class Outcome(NamedTuple):
     """The ``moves`` of a proof, or else a ``choice`` that refutes the claim."""
 
-    moves: list[Move]
-    choice: Choice | None = None
+    moves: list[ProofStep]
+    choice: PickedVertices | None = None
 
 
 class BoundLevel:
@@ -98,7 +106,7 @@ class NetworkBranchAndBound:
     ) -> None:
         self._steps, self._table, self._budget, self._is_strict = steps, table, budget, is_strict
         self._lemmas: dict[int, Lemmas] = {}
-        self._moves: list[Move] = []
+        self._moves: list[ProofStep] = []
         self.work = 0
         self._goals = [_Subproblem(0, {}, self._completed([], {}))]
 
@@ -138,7 +146,7 @@ class NetworkBranchAndBound:
             table = levels[-1].table
         return levels
 
-    def _choice(self, goal: _Subproblem) -> Choice:
+    def _choice(self, goal: _Subproblem) -> PickedVertices:
         choice = [level.best.copy() for level in goal.levels]
         for place, rows in goal.fixed.items():
             choice[place][list(rows)] = list(rows.values())
@@ -199,10 +207,10 @@ class NetworkBranchAndBound:
         return -place, row
 
 
-def _mixtures(means: Array, vertices: Sequence[int]) -> dict[int, Move]:
+def _mixtures(means: Array, vertices: Sequence[int]) -> dict[int, ProofStep]:
     """The vertices that are in no context below a mixture of two others, each with those two and a share."""
     columns = {vertex: means[:, vertex] for vertex in vertices}
-    found: dict[int, Move] = {}
+    found: dict[int, ProofStep] = {}
     if len(columns) > 2 and not current_point():  # a certificate's shares are numbers
         keys = max(means[:, list(vertices)].tolist(), key=lambda entries: max(entries) - min(entries))
         (low, a), *inner, (high, b) = sorted(zip(keys, vertices))

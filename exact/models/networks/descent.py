@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from exact.models.networks.elimination import Array, Choice, EliminationStep, earlier_weights, floats, magnitude
+from exact.models.networks.elimination import Array, EliminationStep, PickedVertices, earlier_weights, floats, magnitude
 
 _SWEEPS = 30
 
@@ -16,7 +16,7 @@ def rough(table: Array) -> Array:
     return floats(table, magnitude(table))
 
 
-def descended(steps: Sequence[EliminationStep], payoffs: Array, choice: Choice) -> tuple[float, Choice]:
+def descended(steps: Sequence[EliminationStep], payoffs: Array, choice: PickedVertices) -> tuple[float, PickedVertices]:
     """A choice that no change at one node improves, and about its conditional expectation."""
     value = np.inf
     for _ in range(_SWEEPS):
@@ -38,14 +38,14 @@ def descended(steps: Sequence[EliminationStep], payoffs: Array, choice: Choice) 
     return value, choice
 
 
-def shaken(steps: Sequence[EliminationStep], choice: Choice, random: np.random.Generator) -> Choice:
+def shaken(steps: Sequence[EliminationStep], choice: PickedVertices, random: np.random.Generator) -> PickedVertices:
     """The choice with random vertices at some of the nodes."""
     share = random.random()
     changed = (step for step in steps if random.random() < share)
     return {**choice, **{step.node: random.integers([len(row) for row in step.local.rows]) for step in changed}}
 
 
-def _weights(steps: Sequence[EliminationStep], choice: Choice, size: int) -> list[Array]:
+def _weights(steps: Sequence[EliminationStep], choice: PickedVertices, size: int) -> list[Array]:
     """In proportion, how much each entry counts in the first table and in that after each step."""
     weights, sizes = [np.ones(1)], [size, *(step.source.size // step.local.size for step in steps)]
     for place in reversed(range(len(steps))):

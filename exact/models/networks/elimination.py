@@ -18,7 +18,9 @@ from numpy.typing import NDArray
 from exact.numbers.rational_functions import current_point, roughly
 
 Array: TypeAlias = NDArray[Any]
-Choice: TypeAlias = Mapping[int, Array]  # by node, the vertex of each row. A node that is left out takes its first
+PickedVertices: TypeAlias = Mapping[
+    int, Array
+]  # by node, the vertex of each row. A node that is left out takes its first
 
 SUM = -1  # in place of a node, for a step that only sums one out
 
@@ -89,7 +91,7 @@ class EliminationStep:
         entries: Array = table[self.source]
         return entries if self.is_possible is None else entries * self.is_possible
 
-    def picks(self, choice: Choice) -> Array:
+    def picks(self, choice: PickedVertices) -> Array:
         return choice[self.node] if self.node in choice else np.zeros_like(self.rows)
 
     def candidates(self, row: int) -> Sequence[int]:
@@ -101,7 +103,7 @@ class EliminationStep:
         return sorted({masses.index(min(masses)), masses.index(max(masses))})
 
 
-def expectation(steps: Sequence[EliminationStep], table: Array, choice: Choice) -> int:
+def expectation(steps: Sequence[EliminationStep], table: Array, choice: PickedVertices) -> int:
     """That of the table times the condition in one Bayesian network, times the product of the totals."""
     for step in steps:
         table = (step.spread(table) @ step.vertices[step.rows, :, step.picks(choice), None]).ravel()

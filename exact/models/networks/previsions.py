@@ -21,9 +21,9 @@ from exact.core.parameters.questions import Undecidable
 from exact.core.progress import track
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.limits import Budget, OutOfBudget
-from exact.models.networks.branching import Move, NetworkBranchAndBound, Outcome
+from exact.models.networks.branching import NetworkBranchAndBound, Outcome, ProofStep
 from exact.models.networks.descent import descended, rough, shaken
-from exact.models.networks.elimination import Array, Choice, Factor, NodeTable, expectation
+from exact.models.networks.elimination import Array, Factor, NodeTable, PickedVertices, expectation
 from exact.models.networks.nodes import NetworkNode
 from exact.models.networks.orders import EliminationPlan, narrow_plan
 from exact.models.networks.sweeping import swept
@@ -49,7 +49,7 @@ def _vacuous(local: NodeTable) -> NodeTable:
     return local if local.is_memory else NodeTable(local.size, (), [np.eye(local.size, dtype=int).tolist()], 1)
 
 
-def _written(plan: EliminationPlan, choice: Choice | None = None, moves: list[Move] | None = None) -> Json:
+def _written(plan: EliminationPlan, choice: PickedVertices | None = None, moves: list[ProofStep] | None = None) -> Json:
     """A part of a proof."""
     part: Json = {"order": plan.order}
     if choice is not None:
@@ -65,7 +65,7 @@ class NetworkBounds(NamedTuple):
 
     low: Fraction
     high: Fraction
-    choice: Choice
+    choice: PickedVertices
     case: str
     proof: Json
 
@@ -95,7 +95,7 @@ class NetworkQuery:
         return [self.plan if order == tuple(self.plan.order) else plan for order, plan in plans.items()]
 
     @cached_property
-    def _case(self) -> tuple[str, Json, Choice]:
+    def _case(self) -> tuple[str, Json, PickedVertices]:
         """Whether the condition can or must have probability zero, with the proof, and a Bayesian network."""
         if not self._condition:
             return "positive", {}, {}
@@ -133,7 +133,7 @@ class NetworkQuery:
 class _Incumbent:
     """The best ``choice`` so far, in which the condition can happen, and its ``value``."""
 
-    def __init__(self, question: NetworkQuery, gamble: Array, choice: Choice) -> None:
+    def __init__(self, question: NetworkQuery, gamble: Array, choice: PickedVertices) -> None:
         self._question, self._steps = question, question.plan.steps
         self._gamble, self._rough, self._least = gamble, rough(gamble), quotient(gamble.min(), 1)
         self._random = np.random.default_rng(0)
@@ -141,7 +141,7 @@ class _Incumbent:
         self.value, self.choice, self._rough_value = quotient(gamble.max() + 1, 1), choice, np.inf
         self._improve(choice)
 
-    def _accept(self, choice: Choice) -> bool:
+    def _accept(self, choice: PickedVertices) -> bool:
         """Keep a choice if it is better."""
         chance = expectation(self._steps, np.ones(len(self._gamble), dtype=object), choice)
         if not chance or (value := quotient(expectation(self._steps, self._gamble, choice), chance)) >= self.value:
@@ -149,7 +149,7 @@ class _Incumbent:
         self.value, self.choice = value, choice
         return True
 
-    def _improve(self, choice: Choice) -> None:
+    def _improve(self, choice: PickedVertices) -> None:
         """From a choice that is known to be better."""
         self._rough_value, proposed = descended(self._steps, self._rough, choice)
         self._accept(proposed)
@@ -164,7 +164,7 @@ class _Incumbent:
         self._rough_value = value
         return self._accept(choice)
 
-    def _proof(self, price: Fraction, budget: Budget) -> tuple[EliminationPlan, list[Move]] | None:
+    def _proof(self, price: Fraction, budget: Budget) -> tuple[EliminationPlan, list[ProofStep]] | None:
         """That the value is at least the price. None if a better choice has turned up."""
         gains = self._gamble * price.denominator - np.array([price.numerator], dtype=object)
         searches = {self._question.plan: NetworkBranchAndBound(self._steps, gains, budget)}
@@ -209,9 +209,9 @@ class _Incumbent:
             low, found = self._by_halving(work // 5)
         return low, _written(found[0], self.choice, found[1])
 
-    def _by_halving(self, work: int) -> tuple[Fraction, tuple[EliminationPlan, list[Move]]]:
+    def _by_halving(self, work: int) -> tuple[Fraction, tuple[EliminationPlan, list[ProofStep]]]:
         """The further an outer bound is from the value, the shorter is its proof. The least payoff needs no search."""
-        low, unproved, best = self._least, self.value, (self._question.plan, list[Move]([[]]))
+        low, unproved, best = self._least, self.value, (self._question.plan, list[ProofStep]([[]]))
         for _ in range(_HALVINGS):
             tried = (low + min(unproved, self.value)) / 2
             tried = tried.limit_denominator(ceil(100 / (tried - low))) if tried > low else low

@@ -14,8 +14,8 @@ from math import prod
 
 from exact.core.progress import track
 from exact.limits import Budget
-from exact.models.networks.branching import BoundLevel, Move, Outcome
-from exact.models.networks.elimination import SUM, Array, Choice, EliminationStep
+from exact.models.networks.branching import BoundLevel, Outcome, ProofStep
+from exact.models.networks.elimination import SUM, Array, EliminationStep, PickedVertices
 from exact.numbers.rationals import text
 from exact.solver import Infeasible, LinearProgram, Row
 
@@ -82,7 +82,7 @@ def _combination(case: _VertexChoice, others: Sequence[_VertexChoice]) -> dict[_
     return None if isinstance(found, Infeasible) else {others[place]: weight for place, weight in found.items()}
 
 
-def _choice(steps: Sequence[EliminationStep], last: _VertexChoice) -> Choice:
+def _choice(steps: Sequence[EliminationStep], last: _VertexChoice) -> PickedVertices:
     choice, case = {}, last
     for step in reversed(steps):
         assert case.parent is not None and case.picks is not None
@@ -92,11 +92,11 @@ def _choice(steps: Sequence[EliminationStep], last: _VertexChoice) -> Choice:
     return choice
 
 
-def _tree(case: _VertexChoice, step: int) -> Iterator[Move | _VertexChoice]:
+def _tree(case: _VertexChoice, step: int) -> Iterator[ProofStep | _VertexChoice]:
     """The moves that split a case, in depth-first order, with each child in its place."""
     children = iter(case.children)
 
-    def below(depth: int) -> Iterator[Move | _VertexChoice]:
+    def below(depth: int) -> Iterator[ProofStep | _VertexChoice]:
         if depth == len(case.splits):
             yield next(children)
             return
@@ -108,9 +108,9 @@ def _tree(case: _VertexChoice, step: int) -> Iterator[Move | _VertexChoice]:
     return below(0)
 
 
-def _moves(levels: list[list[_VertexChoice]]) -> list[Move]:
+def _moves(levels: list[list[_VertexChoice]]) -> list[ProofStep]:
     """The proof. Depth first, the cases that go on are settled in the order in which each level lists them."""
-    moves: list[Move] = []
+    moves: list[ProofStep] = []
     trees = [_tree(levels[0][0], 0)]
     while trees:
         step, found = len(trees), next(trees[-1], None)

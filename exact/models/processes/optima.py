@@ -46,7 +46,9 @@ _CHECKED_DEGREE = 60
 _MOST_TRIED = 2_000_000  # choices times states
 
 
-Choice: TypeAlias = Measure | tuple[Measure, ...] | Policy | dict[Outcome, Real] | None  # a dict has irrational masses
+MeasureChoice: TypeAlias = (
+    Measure | tuple[Measure, ...] | Policy | dict[Outcome, Real] | None
+)  # a dict has irrational masses
 
 
 class Optimum(NamedTuple):
@@ -54,7 +56,7 @@ class Optimum(NamedTuple):
 
     low: Fraction
     high: Fraction
-    choice: Choice
+    choice: MeasureChoice
     witness: object
     proof: object
     method: str
@@ -121,24 +123,24 @@ def _rounded(low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
     return Fraction(floor(low * scale), scale), Fraction(ceil(high * scale), scale)
 
 
-class Candidate(NamedTuple):
+class ChosenMeasures(NamedTuple):
     """The measure of each step, as users see that ``choice`` and as certificates state it."""
 
     steps: Sequence[Measure]
-    choice: Choice
+    choice: MeasureChoice
     witness: object = None
 
 
 class TryingEach(Optimiser):
     """The choices are made in advance, and are few enough to try."""
 
-    def candidates(self, diagram: Diagram) -> Iterable[Candidate]:
+    def candidates(self, diagram: Diagram) -> Iterable[ChosenMeasures]:
         raise NotImplementedError
 
     def method(self, diagram: Diagram) -> str:
         return "trying each measure"
 
-    def _best(self, diagram: Diagram, values: Iterable[tuple[Fraction, Candidate]]) -> Optimum:
+    def _best(self, diagram: Diagram, values: Iterable[tuple[Fraction, ChosenMeasures]]) -> Optimum:
         value, best = min(values, key=itemgetter(0))
         return Optimum(value, value, best.choice, best.witness, None, self.method(diagram))
 
@@ -165,8 +167,8 @@ class PreciseSteps(TryingEach):
 
     steps: tuple[Measure, ...]
 
-    def candidates(self, diagram: Diagram) -> Iterable[Candidate]:
-        return [Candidate(self.steps, self.steps)]
+    def candidates(self, diagram: Diagram) -> Iterable[ChosenMeasures]:
+        return [ChosenMeasures(self.steps, self.steps)]
 
     def method(self, diagram: Diagram) -> str:
         return f"a sum over {_method(diagram)}"
@@ -186,20 +188,20 @@ class OverMeasures(Optimiser):
 class IIDOverFiniteSet(TryingEach, OverMeasures):
     """One member of a finite set is chosen for all steps."""
 
-    def candidates(self, diagram: Diagram) -> Iterable[Candidate]:
-        return (Candidate([member] * diagram.length, member, place) for place, member in enumerate(self.members))
+    def candidates(self, diagram: Diagram) -> Iterable[ChosenMeasures]:
+        return (ChosenMeasures([member] * diagram.length, member, place) for place, member in enumerate(self.members))
 
 
 class EverySequence(TryingEach, OverMeasures):
     """A member is chosen for each step. For a gamble on counts, their order does not matter."""
 
-    def candidates(self, diagram: Diagram) -> Iterable[Candidate]:
+    def candidates(self, diagram: Diagram) -> Iterable[ChosenMeasures]:
         members, length, on_counts = self.members, diagram.length, isinstance(diagram, CountDiagram)
         count = count_vectors(length, len(members)) if on_counts else len(members) ** length
         if count * diagram.states() > _MOST_TRIED:
             raise LimitError(f"a formula for a data model may take at most {_MOST_TRIED:,} choices times states")
         sequences = combinations_with_replacement(members, length) if on_counts else product(members, repeat=length)
-        return (Candidate(steps, steps) for steps in sequences)
+        return (ChosenMeasures(steps, steps) for steps in sequences)
 
 
 class IIDAtAVertex(IIDOverFiniteSet):

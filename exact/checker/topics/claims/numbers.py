@@ -10,6 +10,7 @@ from math import ceil, comb, factorial, floor
 from typing import TypeAlias, TypeGuard, TypeVar
 
 from ...allowance import bits_of, keep, spend
+from ...arithmetic.polynomials import sign
 from ...reading import RELATIONS, Rejected, array, integer, rational, require
 
 Item = TypeVar("Item")
@@ -214,9 +215,7 @@ def compare(relation: str, left: object, right: object) -> Truth:
         (top, bottom), (other_top, other_bottom) = sides[0].as_integer_ratio(), sides[1].as_integer_ratio()
         bits, other_bits = top.bit_length() + bottom.bit_length(), other_top.bit_length() + other_bottom.bit_length()
         spend(20, 2 * bits, other_bits // 8)
-        excess = top * other_bottom - other_top * bottom
-        sign = (excess > 0) - (excess < 0)
-        return sign in RELATIONS[relation]
+        return sign(top * other_bottom - other_top * bottom) in RELATIONS[relation]
     if isinstance(left, Infinite) or isinstance(right, Infinite):
         left, right = (side.sign if isinstance(side, Infinite) else 0 * ends(side)[0] for side in (left, right))
     (left_low, left_high), (right_low, right_high) = ends(left), ends(right)
