@@ -20,7 +20,7 @@ from exact.models.desirability.witnesses import Combination, Layers
 from exact.numbers.sparse import dense, padded, stored
 from exact.numbers.vectors import Scalar, Sparse, Vector, cleared, combine
 from exact.solver import Infeasible, Optimal, Row
-from exact.solver.problem import ScaledSparse as Entries
+from exact.solver.problem import ScaledSparse
 
 _FAIR_SHARE = Fraction(1, 200)
 
@@ -72,7 +72,7 @@ class TreeCone(Cone):
             rows = [Row(self.ones.numerators, 1, equal=True), *(Row(vector.numerators) for vector in constraints)]
             rows += [Row(test.numerators, _FAIR_SHARE * test.denominator) for test in tests]
             if not isinstance(point := self.program(self.size, rows).feasible_point(), Infeasible):
-                return Optimal(Fraction(0), Entries(list(point), list(point.values()), 1), Entries([], [], 1))
+                return Optimal(Fraction(0), ScaledSparse(list(point), list(point.values()), 1), ScaledSparse([], [], 1))
         return super()._reach(constraints, tests)
 
     def _reach_unforced(self, constraints: list[Vector], tests: list[Vector]) -> None:

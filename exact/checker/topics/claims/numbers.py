@@ -10,7 +10,6 @@ from math import ceil, comb, factorial, floor
 from typing import TypeAlias, TypeGuard, TypeVar
 
 from ...allowance import bits_of, keep, spend
-from ...arithmetic.polynomials import sign
 from ...reading import RELATIONS, Rejected, array, integer, rational, require
 
 Item = TypeVar("Item")
@@ -215,7 +214,10 @@ def compare(relation: str, left: object, right: object) -> Truth:
         (top, bottom), (other_top, other_bottom) = sides[0].as_integer_ratio(), sides[1].as_integer_ratio()
         bits, other_bits = top.bit_length() + bottom.bit_length(), other_top.bit_length() + other_bottom.bit_length()
         spend(20, 2 * bits, other_bits // 8)
-        return sign(top * other_bottom - other_top * bottom) in RELATIONS[relation]
+        excess = top * other_bottom - other_top * bottom
+        if excess == 0:
+            return 0 in RELATIONS[relation]
+        return (1 if excess > 0 else -1) in RELATIONS[relation]
     if isinstance(left, Infinite) or isinstance(right, Infinite):
         left, right = (side.sign if isinstance(side, Infinite) else 0 * ends(side)[0] for side in (left, right))
     (left_low, left_high), (right_low, right_high) = ends(left), ends(right)
