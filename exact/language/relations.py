@@ -64,10 +64,9 @@ def _link(scope: Scope, node: Node, left: Term, right: Term, is_statement: bool)
         if sign == "=" and node.children[1].kind == "number" and left.sort is Sort.NUMBER and not scope.assuming:
             _hint_at_rounding(scope, result, node.children[1])
         return result
-    if is_statement or (sign in ("=", "!=") and rules.is_outcome(left) and rules.is_outcome(right)):
-        return _as_statement(
-            scope, node, result, (left, right)
-        )  # two outcomes are the same or not, wherever they stand
+    are_outcomes = sign in ("=", "!=") and rules.is_outcome(left) and rules.is_outcome(right)
+    if is_statement or are_outcomes:  # two outcomes are the same or not, wherever they stand
+        return _as_statement(scope, node, result, (left, right))
     is_suspect = sign in ("=", "!=") and not _is_count(scope, node, left, right)
     if is_suspect and _is_empty(scope, result if sign == "=" else negation(result)):
         raise InputError(f"the two sides of '{shorten(node.text)}' are never equal. {PARENTHESES}")

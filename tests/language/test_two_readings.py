@@ -30,6 +30,8 @@ model falls = markov_chain([A, B], [1, 0], {0: [1, 0], 1: [1, 0]})
 """
 BET = "variable A, B in {0, 1}\nmodel m:\n    assume desirable(A - 1/4)\n"
 NETWORK = f"{BET}network N:\n    assume P(A = 1) >= 1/4, P(B = 1) = 1\n"
+TABLE = "outcomes a, b\ntable T:\n    lower({b}) = 1/2, upper({a}) = 1 - lower({b})\n"
+STEPS = "variable X[1..] in {a, b}\n"
 GROUPS = "exchangeable T[1..2], C[1..2] in {h, t}\nlet coin = iid([1/3, 2/3])\n"
 
 
@@ -48,9 +50,11 @@ GROUPS = "exchangeable T[1..2], C[1..2] in {h, t}\nlet coin = iid([1/3, 2/3])\n"
         ("outcomes 1..3\n", "(outcome >= 2).max = 3", "two readings"),
         (GAP, "size({[1, 5, 2], [1, 2]}) = 1", "differ only at impossible outcomes"),
         (GAP, "size({[1, 5, 2], [1, 6, 2]}) = 1", "differ only at impossible outcomes"),
-        ("variable X[1..] in {a, b}\n", "size(X[3] = a) = 1", "has no size"),
+        (STEPS, "size(X[3] = a) = 1", "has no size"),
         (PAIR, "permuted(X[1] = h, (1, 2)) = (X[2] = h)", "a cycle or the new order"),
         (NETWORK, "N implies m", "says more than its credal set"),
+        (TABLE, "T.model.upper(a) = 1/2", "an entry of this table"),
+        (STEPS, "markov_chain(X, [1, 0], x -> {a: [9/10, 1]}).lower(X[2] = a) = 9/10", "the rest of the mass"),
         (GROUPS, "coin.lower(T[1] = h | C[1] = h) = 1/3", "variables of one name"),
         (GROUPS, "coin.given(C[1] = t).lower(T[1] = h) = 1/3", "variables of one name"),
     ],
@@ -80,6 +84,8 @@ def test_what_would_be_misread_is_refused(head, claim, cause):
         (CHAINS, "(stays on V).lower(B | A = 1) = 1 for V in [[A, B], [B, A]]"),
         (CHAINS.replace(", Z", ""), "(stays on [A, B]).lower(B | A = 1) = 1"),
         (BET, "((m on V) on A).model.desirable(A - 1/4) for V in [[A], [B, A]]"),
+        (TABLE.replace("- lower", "- model.upper(a)/2 + model.lower"), "T.model.upper(a) = 1/2"),
+        (STEPS, "markov_chain(X, [1, 0], x -> {a: [9/10, 1], b: [0, 1]}).lower(X[2] = a) = 9/10"),
         (GROUPS, "coin.lower(C[2] = h | C[1] = h) = 1/3"),
     ],
 )

@@ -53,10 +53,19 @@ def _rows(scope: Scope, line: Line, sides: tuple[str, ...], usage: str) -> dict[
                 event = scope.world.event(inner.value(rules.as_event(inner, inner.term(written))))
                 if event in found[side]:
                     raise InputError(f"{event} already has a value in this block")
+                if side and any(_is_entry(scope, part, sides) for part in node.children[1].walk()):
+                    raise InputError(
+                        "a bare lower or upper has two readings here: an entry of this table, or a prevision of the "
+                        "file's model. Write the entry's number, or model.lower(A)"
+                    )
                 found[side][event] = scalar(scope.file, inner.value(inner.term(node.children[1])))
         except ExactError as error:
             raise placed(error, scope.file.name, row.number) from None
     return found
+
+
+def _is_entry(scope: Scope, node: Node, sides: tuple[str, ...]) -> bool:
+    return node.kind == "name" and node.word.casefold() in sides and not scope.binding(node.word)
 
 
 def _row(node: Node, sides: tuple[str, ...], usage: str) -> tuple[str, Node]:

@@ -57,7 +57,10 @@ def local_of(states: Space, given: RowLike) -> LocalModel:
     if isinstance(given, Mapping):
         if not any(isinstance(mass, tuple | list | Interval) for mass in given.values()):
             return SparseMeasures((_point(states, given),))
-        return Bounded(tuple((states.index(state), *_ends(mass)) for state, mass in given.items()))
+        bounds = tuple((states.index(state), *_ends(mass)) for state, mass in given.items())
+        if len(states) == 2 and len(bounds) == 1 and not varies(bounds) and bounds[0][1] < bounds[0][2]:
+            raise InputError("the other state could have the rest of the mass, or none. Give it bounds too")
+        return Bounded(bounds)
     if not isinstance(given, list | tuple) or not given:
         raise InputError(f"a row is a model, a measure, a dict of masses or a list of measures, not {excerpt(given)}")
     if not isinstance(given[0], Measure | Mapping | list | tuple):
