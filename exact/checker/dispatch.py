@@ -20,6 +20,7 @@ TOPICS = {
     "model": "desirability.model",
     "previsions": "previsions",
     "choices": "choices",
+    "variances": "variances",
     "listings": "listings",
     "axioms": "desirability.axioms",
     "credal": "credal.sets",

@@ -176,9 +176,13 @@ class Gamble(Valued):
 
     def __pow__(self, exponent: int) -> Gamble:
         times = whole(exponent, "the power of a gamble")
-        digits_of_values = sum(log10(abs(entry)) for entry in self.vector.numerators if entry)
+        digits_of_values = sum(log10(abs(entry)) for entry in self._stored_values() if entry)
         require_table_digits(digits_of_values * min(times, MAX_TABLE_DIGITS))
         return self.map(lambda value: power(value, times))
+
+    def _stored_values(self) -> Iterable[int]:
+        """The numerators that a function of the values must be applied to and kept for."""
+        return self.vector.numerators
 
     def powers_of(self, base: object) -> Gamble:
         """Internal. ``base ** self``, for whole values.

@@ -14,10 +14,11 @@ from exact.core.labelled import in_rows
 from exact.core.parameters.formulas import Symbolic
 from exact.core.parameters.questions import lifted, read_argument
 from exact.core.parameters.whole import SizedGamble, SizedQuestion
+from exact.core.parts import resting_on
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Tabular
 from exact.core.terms import Sort
-from exact.core.weak_desirability import Raised, at_the_border, resting_on
+from exact.core.weak_desirability import Raised, at_the_border
 from exact.errors import InputError, LimitError, NotApplicableError, ParameterError, UndecidedError
 from exact.numbers.rationals import Number, rational, text, whole, with_decimal
 
@@ -79,6 +80,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
     _kind: ClassVar[str]  # as in "a credal set", for messages
     _takes_expressions: ClassVar[bool] = False  # whether a gamble on named variables need not become a table
     _among: Sequence[Variable] = ()  # the variables whose joint values are its outcomes, if they have names
+    _has_squares: ClassVar[bool] = True  # whether the checker can tell that one gamble is the square of another
     formulas: Symbolic | None = None  # those in it, and the ranges of their parameters
 
     if TYPE_CHECKING:
@@ -454,7 +456,7 @@ AnyModel: TypeAlias = UncertaintyModel[Value | Bounds]
 _NO_ASSESSMENTS = "it has no assessed bounds that could be loose, and a lower envelope of measures is always coherent"
 CURVED = (
     "this needs a set of measures with finitely many vertices. In {}, the probabilities of several steps are "
-    "polynomials in the chances of one, so their set is curved. Ask for previsions, or decide by another criterion"
+    "polynomials in the chances of one, so their set is curved"
 )
 _ENDLESS = "that is about sequences of every length. Compare previsions, or the credal sets of the next observation"
 

@@ -12,10 +12,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exact.core.answers import Bounds, Evidence, Value, Verdict, ends
-from exact.core.certificates import Certificate, Json
+from exact.core.certificates import Certificate
 from exact.core.gambles import Event
-
-QUESTION = ("kind", "side", "gamble", "size")  # the keys of a prevision's problem that do not state the model
+from exact.core.parts import as_part, resting_on
 
 
 class Raised(NamedTuple):
@@ -23,21 +22,6 @@ class Raised(NamedTuple):
 
     event: Event
     lower: Value | Bounds
-
-
-def as_part(prevision: Value | Bounds) -> Json:
-    """A prevision as a part of a proof whose problem states the model."""
-    certificate = prevision.certificate
-    question = {key: part for key, part in certificate.problem.items() if key in QUESTION}
-    return {"question": question, "answer": certificate.answer, "proof": certificate.proof}
-
-
-def resting_on(question: str, holds: bool, lower: Value | Bounds, **proof: object) -> Certificate:
-    """The certificate of a verdict about a gamble with this lower prevision."""
-    part = lower.certificate
-    problem: Json = {"kind": f"previsions.{question}", "lower": part.problem}
-    problem |= {"updated": True} if "given" in part.problem else {}
-    return Certificate(problem, holds, {"answer": part.answer, "proof": part.proof, **proof})
 
 
 def at_the_border(lower: Value | Bounds, loss: Fraction, raised: Mapping[tuple[int, ...], Raised]) -> Verdict:

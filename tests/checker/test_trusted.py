@@ -9,7 +9,7 @@ from tests.checker.trusted import CHECKER, PAGE, TABLE, table, trusted, used_by
 from tests.stored.files import stored_certificates
 
 # These hand their parts to any other kind, as the manual says.
-COMPOSITE = {"claims", "parameters", "previsions", "choices"}
+COMPOSITE = {"claims", "parameters", "previsions", "choices", "variances"}
 
 
 def test_the_table_of_trusted_files_is_true():

@@ -212,11 +212,7 @@ def test_options_on_several_steps(name, best, unbeaten):
     model, options = ENVELOPES[name], {"same": SAME, "cash": ["12/25", "12/25"], "nothing": [0, 0]}
     assert wholly_accepted(gamma_maximin(model, options)) == best
     assert wholly_accepted(maximal(model, options)) == wholly_accepted(interval_dominance(model, options)) == unbeaten
-    if name == "convex iid envelope":
-        with pytest.raises(NotApplicableError, match="curved"):
-            e_admissible(model, options)
-    else:  # between two options, one is best under some law exactly if it is maximal
-        assert wholly_accepted(e_admissible(model, options)) == unbeaten
+    assert wholly_accepted(e_admissible(model, options)) == unbeaten  # of two options, one that is maximal is so
 
 
 def test_options_of_different_lengths_in_a_process_that_changes():

@@ -118,7 +118,8 @@ QUESTIONS = {
     "implies": (lambda m, h: m.implies(m), True, "M implies M"),
     "given": (lambda m, h: m.given(~h).upper(h), 0, "(M given (not H)).upper(H) = 0"),
     "lower_variance": (exact.lower_variance, Q(2, 9), "M.lower_variance(H) = 2/9"),
-    "upper_variance": (lambda m, h: exact.upper_variance(m, h, ~h), 0, "M.upper_variance(H | (not H)) = 0"),
+    "upper_variance": (exact.upper_variance, Q(1, 4), "M.upper_variance(H) = 1/4"),
+    "variance_given": (lambda m, h: exact.upper_variance(m, h, ~h), 0, "M.upper_variance(H | (not H)) = 0"),
     "maximal": choosing(exact.maximal, THREE),
     "e_admissible": choosing(exact.e_admissible, ["heads", "tails"]),
     "gamma_maximin": choosing(exact.gamma_maximin, ["cash"]),
@@ -144,15 +145,16 @@ DATA = "step adaptive locally envelope hull later"
 MEASURES = f"set marginal dirichlet draws {DATA} network evidence"
 LONG = {"long_chain": "needs a list of the", "forty": "needs a list of all"}
 UNLISTED = LONG | {"endless_chain": "have no end"}
-NO_POLYTOPE = LONG | {"infinite draws hull": "their set is curved"}
 NO_SET = UNLISTED | {"infinite": "may form a curved set"}
 NO_FACTOR = NO_SET | {"updated invariant exchangeable": "cannot be a factor as it is"}
+NO_SQUARES = {"forty": "needs a list of all"}
 NO_BOUNDS = {MEASURES: "no assessed bounds", "infinite": "a limit over all lengths"}
 REFUSED = {
     "coherent": NO_BOUNDS | {"long_chain endless_chain": "list of the chain's paths"},
     "corrected": NO_BOUNDS,
     "implies": UNLISTED | {f"infinite dirichlet draws {DATA}": "sequences of every length"},
-    **dict.fromkeys(["lower_variance", "upper_variance", "e_admissible", "plot_set"], NO_POLYTOPE),
+    **dict.fromkeys(["lower_variance", "upper_variance", "variance_given"], NO_SQUARES),
+    "plot_set": LONG | {"infinite draws hull": "their set is curved"},
     **dict.fromkeys(["table", "strong", "mixture"], NO_SET),
     **dict.fromkeys(["irrelevance", "independence"], NO_FACTOR),
 }

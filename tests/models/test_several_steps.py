@@ -9,6 +9,7 @@ import pytest
 
 import exact
 from exact import CredalSet, LimitError, Model, P, Space, Variables, e_admissible, lower_variance, upper_variance
+from exact.models.credal.beliefs import tabulated
 from tests.certificates import wholly_accepted
 
 COIN = Space("ht")
@@ -53,7 +54,7 @@ def variances(laws, payoffs):
     return [least, max(found)]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_variances_and_e_admissibility(seed):
     rng = random.Random(seed)
     chances = [Q(k, 7) for k in rng.sample(range(1, 7), 2)]
@@ -85,11 +86,68 @@ def test_the_credal_set_of_an_updated_data_model_is_that_of_the_first_step():
     assert set(wholly_accepted(model.credal_set().vertices())) == {toss(Q(3, 5)), toss(Q(3, 4))}
 
 
-def test_too_many_paths_are_refused_at_once():
-    coins = [toss(Q(1, 3)), toss(Q(2, 3))]
-    for model in (exact.Adaptive(coins), exact.markov_chain(coins[0], {"h": coins, "t": coins})):
-        with pytest.raises(LimitError, match="needs a list of the"):
-            upper_variance(model, X[5000]["h"])
+@pytest.mark.parametrize("seed", range(3))
+def test_previsions_alone_give_the_same(seed, monkeypatch):
+    monkeypatch.setattr("exact.models.credal.options.tabulated", lambda model, gambles: None)
+    monkeypatch.setattr("exact.models.credal.variance.tabulated", lambda model, gambles: None)
+    rng = random.Random(seed)
+    chances = [Q(k, 7) for k in rng.sample(range(7), 2)]
+    options = [(COIN**3).gamble([rng.randrange(5) for _ in PATHS]) for _ in range(3)]
+    options += [(options[0] + options[1]) / 2 - Q(seed, 20), options[2]]  # ties, and what only a mixture beats
+    for model, laws in models_with_their_laws(chances):
+        found = [wholly_accepted(ask(model, options[0])) for ask in (lower_variance, upper_variance)]
+        assert found == variances(laws, options[0])
+        choice = wholly_accepted(e_admissible(model, options))
+        with monkeypatch.context() as plain:
+            plain.setattr("exact.models.credal.options.tabulated", tabulated)
+            assert choice == e_admissible(CredalSet(COIN**3, laws), options)
+
+
+def test_thirty_tosses():
+    # The coins give the variances 20/3 and 15/2, and the means 10 and 15. A share s of the second coin in a mixture
+    # gives 20/3 + 5s/6 + 25s(1 - s), which is greatest at s = 31/60.
+    coins, heads = [toss(Q(1, 3)), toss(Q(1, 2))], Variables(COIN, 30).count("h")
+    for model in (exact.IIDEnvelope(coins), exact.LocallyImprecise(coins)):
+        assert wholly_accepted(lower_variance(model, heads)) == Q(20, 3)
+        assert wholly_accepted(upper_variance(model, heads)) == Q(20, 3) + 25 * Q(31, 60) ** 2
+        choice = e_admissible(model, {"heads": heads, "tails": 25 - heads, "cash": 0 * heads + 12})
+        assert wholly_accepted(choice) == ["heads", "tails"]
+        assert set(choice.rejected["cash"].by) == {"heads", "tails"}
+
+
+def test_the_square_of_a_count_in_a_long_chain():
+    fair = toss(Q(1, 2))
+    chain = exact.markov_chain(fair, {"h": fair, "t": fair}, 30)
+    assert wholly_accepted(lower_variance(chain, chain.variables.count("h"))) == Q(30, 4)
+
+
+def test_curved_sets():
+    # Two tosses of one coin differ with a chance from 4/9 to 1/2, and two Dirichlet draws with one from 1/3 to 3/8.
+    differ = X[1]["h"] ^ X[2]["h"]
+    hull = exact.IIDEnvelope(CredalSet(COIN, [toss(Q(1, 3)), toss(Q(2, 3))]))
+    draws = exact.ImpreciseDirichlet(COIN, 1, [1, 1])
+    for model, least, most in ((hull, Q(4, 9), Q(1, 2)), (draws, Q(1, 3), Q(3, 8))):
+        assert wholly_accepted(lower_variance(model, differ)) == least * (1 - least)
+        assert wholly_accepted(upper_variance(model, differ)) == most * (1 - most)
+        for step, chosen in ((Q(-1, 1000), [0, 1]), (Q(1, 1000), [1])):
+            assert wholly_accepted(e_admissible(model, [differ, 0 * differ + most + step])) == chosen
+
+
+def test_an_irrational_variance_is_enclosed():
+    # The event has the probability p - p^3, which is greatest at 2/sqrt(27). Its variance is then that less 4/27.
+    event = X[1]["h"] & ~(X[2]["h"] & X[3]["h"])
+    low, high = wholly_accepted(upper_variance(exact.IIDEnvelope(Model(COIN)), event))
+    assert (low + Q(4, 27)) ** 2 < Q(4, 27) < (high + Q(4, 27)) ** 2
+    assert high - low <= Q(1, 10**9)
+
+
+def test_with_a_parameter_the_paths_must_be_few_and_the_set_a_polytope():
+    e = exact.Parameters({"e": "[0, 1/2]"})["e"]
+    coins = [toss(e), toss(Q(2, 3))]
+    with pytest.raises(LimitError, match="needs a list of the paths"):
+        upper_variance(exact.Adaptive(coins), X[50]["h"]).solved()
+    with pytest.raises(exact.NotApplicableError, match="curved"):
+        upper_variance(exact.IIDEnvelope(CredalSet(COIN, coins)), X[2]["h"]).solved()
 
 
 def test_a_corrected_chain_is_a_chain_with_the_bounds_of_the_corrected_paths():

@@ -1,21 +1,14 @@
-"""The kind ``choices.by_previsions``: a decision that previsions settle, in a model with no polytope of measures.
+"""The kind ``choices.by_previsions``: a decision that previsions settle, in a model with no polytope of measures."""
 
-The problem states the model once, in ``of``. Each part of the proof adds a ``question`` to it.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from ..allowance import spend
-from ..arithmetic.vectors import combine
 from ..printing import named, show
-from ..reading import Json, Verified, array, as_json, fields, integer, rational, require, string
+from ..reading import Json, Number, Verified, array, fields, integer, rational, require, string, weights
 from .credal.options import Options
-from .decomposed.stated import TreeModel
-from .desirability.stated import Model
-from .envelopes import Envelope, OnPaths
-from .exchangeability.polynomials import with_length
-from .previsions import Prevision, checked_part, desirable, is_updated
+from .parts import StatedModel
+from .previsions import Prevision, desirable
 
 Enclosure = tuple[Fraction, Fraction]
 
@@ -24,25 +17,18 @@ class Choice(Options):
     """The options, those that the answer keeps and rejects, and the previsions checked so far."""
 
     def __init__(self, problem: Json, answer: Json, proof: Json) -> None:
-        self.model, self.proof, self._is_updated = problem["of"], proof, is_updated(problem)
-        fields(self.model, "", "model space chain rule network type measures set strength counts given")
+        self.model, self.proof = StatedModel(problem), proof
         super().__init__(problem, answer)
         require(bool(self.kept), "no option is chosen")
         spend(10 * len(self.written) * len(self.kept))
-        self.parts: list[Verified] = []
         self.shown: list[str] = []
-
-    def _prevision(self, side: str, part: Json) -> Prevision:
-        found = checked_part(side, self.model, part, is_updated=self._is_updated)
-        self.parts.append(found.verified)
-        return found
 
     def previsions(self, side: str) -> list[Enclosure]:
         """The lower or upper prevision of each option."""
         enclosures = []
         for option, part in zip(self.written, array(self.proof[side], len(self.written))):
             require(part["question"]["gamble"] == option["gamble"], "a prevision is not about its option")
-            found = self._prevision(side, part)
+            found = self.model.prevision(side, part)
             self.shown.append(f"for {named(string(option['name']))}: {found.verified.statement}")
             enclosures.append((found.low, found.high))
         return enclosures
@@ -52,26 +38,16 @@ class Choice(Options):
         found = {}
         for part in array(self.proof["differences"]):
             g, f = (integer(place, below=len(self.written)) for place in array(part["pair"], 2))
-            found[g, f] = self._prevision("lower", part)
-            gambles = self.written[g]["gamble"], self.written[f]["gamble"], part["question"]["gamble"]
-            is_difference = self._is_difference(gambles, part, found[g, f].envelope)
-            require(is_difference, "a gamble is not the difference of its options")
+            found[g, f] = self.combination(part, {g: 1}, f)
         return found
 
-    def _is_difference(self, gambles: tuple[Json, Json, Json], part: Json, envelope: Envelope | None) -> bool:
-        """Whether the first less the second is the third, as far as the model can tell them apart."""
-        proof = part["proof"]
-        outcomes = OnPaths(self.model["chain"], proof) if "chain" in self.model else envelope
-        if outcomes is not None:
-            return all(g - f == gain for g, f, gain in outcomes.payoffs(gambles))
-        if self.model["model"]["frame"]["type"] == "variables":
-            queries = [as_json({"gamble": gamble}) for gamble in gambles]
-            model = TreeModel(self.model["model"], proof, *queries)
-            return model.cone.is_zero(combine([(k, model.frame.embed(x)[0]) for k, x in zip((1, -1, -1), queries)]))
-        # Equal averages over the atoms of one length stay equal at every greater one.
-        frame = Model(with_length(self.model["model"], integer(proof["length"]))).frame
-        terms = [(sign, frame.embed(as_json({"gamble": gamble}))[0]) for sign, gamble in zip((1, -1, -1), gambles)]
-        return not any(combine(terms).entries)
+    def combination(self, part: Json, shares: Mapping[int, Number], less: int, *added: Json) -> Prevision:
+        """The lower prevision of a mixture of options less another, with any further gambles added."""
+        found = self.model.prevision("lower", part)
+        terms = [(share, self.written[g]["gamble"]) for g, share in (*shares.items(), (less, -1))]
+        terms += [(1, gamble) for gamble in added]
+        require(self.model.is_combination(part, terms), "a gamble is not the difference of its options")
+        return found
 
     def require_unbeaten_kept(self, defence: list[Enclosure], attack: list[Enclosure]) -> None:
         """An option is rejected exactly when its defence is below the attack of another."""
@@ -128,6 +104,31 @@ def _maximal(choice: Choice, problem: Json) -> str:
     return "maximality by positive lower previsions" if positive else "maximality"
 
 
+def _e_admissible(choice: Choice, problem: Json) -> str:
+    """The best option under a member is never rejected, so it is enough to beat the kept rivals."""
+    choice.previsions("lower")  # this reads and states each option
+    for f, part in zip(choice.rejected, array(choice.proof["rejected"], len(choice.rejected))):
+        shares = weights(part["shares"], len(choice.written))
+        require(sum(shares.values()) == 1, "the shares of the rivals do not sum to 1")
+        require(choice.combination(part, shares, f).low > 0, "a rejected option may be unbeaten")
+    for f, members in zip(choice.kept, array(choice.proof["members"], len(choice.kept))):
+        if rivals := [g for g in choice.kept if g != f]:
+            _require_best(choice, f, rivals, array(members))
+    return "E-admissibility"
+
+
+def _require_best(choice: Choice, f: int, rivals: list[int], members: list[Json]) -> None:
+    """Under a member that attains ``lower(h)``, any ``d`` is worth at least ``lower(h + d) - lower(h)``."""
+    shares = [rational(member["share"]) for member in members]
+    require(all(share >= 0 for share in shares) and sum(shares) == 1, "the members are not mixed")
+    leads = dict.fromkeys(rivals, Fraction(0))
+    for share, member in zip(shares, members):
+        base, gamble = choice.model.prevision("lower", member["base"]), member["base"]["question"]["gamble"]
+        for g, part in zip(rivals, array(member["raised"], len(rivals))):
+            leads[g] += share * (choice.combination(part, {f: 1}, g, gamble).low - base.high)
+    require(min(leads.values()) >= 0, "a chosen option may be beaten")
+
+
 # Each criterion, with the further keys of its problem.
 _CRITERIA: dict[str, tuple[Callable[[Choice, Json], str], str]] = {
     "gamma_maximin": (_gamma_maximin, ""),
@@ -135,6 +136,7 @@ _CRITERIA: dict[str, tuple[Callable[[Choice, Json], str], str]] = {
     "hurwicz": (_hurwicz, "optimism"),
     "interval_dominance": (_interval_dominance, ""),
     "maximal": (_maximal, "dominance"),
+    "e_admissible": (_e_admissible, ""),
 }
 
 
@@ -143,8 +145,9 @@ def by_previsions(problem: Json, answer: Json, proof: Json) -> Verified:
     fields(problem, f"kind criterion of options {keys}", "updated")
     choice = Choice(problem, answer, proof)
     criterion = require_chosen(choice, problem)
-    uncovered = dict.fromkeys(gap for part in choice.parts for gap in part.uncovered)
-    return Verified("\n".join([f"{criterion} chooses {choice.show_kept()}, where", *choice.shown]), tuple(uncovered))
+    return Verified(
+        "\n".join([f"{criterion} chooses {choice.show_kept()}, where", *choice.shown]), choice.model.uncovered
+    )
 
 
 KINDS = {"by_previsions": by_previsions}

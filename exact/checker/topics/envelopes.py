@@ -120,7 +120,9 @@ class OnDraws(Envelope):
     def payoffs(self, gambles: Sequence[Json]) -> Iterable[Sequence[Number]]:
         condition = [self.problem["given"]] if "given" in self.problem else []
         spans = (span for each in (*gambles, *condition) for part in array(each["on"]) for span in array(part["spans"]))
-        length = max((integer(stop) for _, stop in spans), default=1)
+        [group] = self.problem["model"]["frame"]["groups"]
+        seen = sum(map(integer, array(group.get("observed", []))))
+        length = max([seen + 1, *(integer(stop) for _, stop in spans)])
         frame = CountFrame(with_length(self.problem["model"], length)["frame"], rational)
         return [row[: len(gambles)] for row in frame.payoffs([*gambles, *condition]) if all(row[len(gambles) :])]
 

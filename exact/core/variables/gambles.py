@@ -330,6 +330,9 @@ class VariableGamble(Gamble):
     __radd__ = __add__
     __rmul__ = __mul__
 
+    def _stored_values(self) -> Iterable[int]:
+        return super()._stored_values() if self._is_table() else (payoff.numerator for payoff in self.payoffs)
+
     def map(self, function: Callable[[Fraction], object]) -> Gamble:
         if self._is_table():
             return super().map(function)

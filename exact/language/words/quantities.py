@@ -37,7 +37,7 @@ def _given(world: World, beliefs: Beliefs, given: object) -> Event | None:
 @words.method("lower_variance upper_variance", *BELIEFS)
 def _variance(
     world: World, word: str, beliefs: Beliefs, gamble: object, *, given: object = None, rule: str = "natural"
-) -> Value:
+) -> Value | Bounds:
     """The least or the greatest variance of a gamble over the credal set."""
     ask = credal.lower_variance if word == "lower_variance" else credal.upper_variance
     return ask(unwrapped(beliefs), own_gamble(world, beliefs, gamble), _given(world, beliefs, given), rule=rule)

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from exact.core.arguments import require_rule
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, require_model
 from exact.core.spaces import EventLike
+from exact.errors import LimitError, NotApplicableError, UndecidedError
 from exact.models.desirability.frames import MappedFrame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
+from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import Vector
 
 
@@ -46,6 +50,16 @@ class Beliefs:
             return {"set": self.polytope.statement}, {"set": self.polytope.derivation}
         proof = {"consistency": self.subject.consistency, "set": self.polytope.derivation}
         return {"model": self.subject.statement}, proof
+
+
+def tabulated(model: AnyModel, gambles: Sequence[Gamble]) -> tuple[AnyModel, list[Gamble]] | None:
+    """A model with a polytope, and the gambles on it. None if there is none to list, so that previsions must do."""
+    try:
+        return model._tabulated(gambles)
+    except (LimitError, NotApplicableError, UndecidedError):
+        if current_point():  # a search through previsions has no end for all values at once
+            raise
+        return None
 
 
 def updated(model: AnyModel, given: EventLike | None, rule: str) -> AnyModel:

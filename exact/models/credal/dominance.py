@@ -27,6 +27,7 @@ from exact.models.credal.options import (
     read_decision,
     tabulated_decision,
 )
+from exact.models.credal.supported import e_admissible_by_previsions
 from exact.models.desirability.explanations import paragraphs
 from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Combination, Layers
@@ -242,6 +243,7 @@ def e_admissible(beliefs: AnyModel | Collection[Measure], options: Options) -> C
 
     The answer's ``measures`` has one for each. Its ``rejected`` has, for any other, a mixture of options that beats it.
     ``beliefs`` may also be a list of measures. Then only those count, and no mixture of them.
+    A model whose measures cannot be listed is asked for previsions instead, and the answer then has no ``measures``.
 
     >>> from exact import Model, Space, e_admissible
     >>> choice = e_admissible(Model(Space("ht"), []), {"heads": [3, 0], "tails": [0, 3], "cash": [1, 1]})
@@ -256,15 +258,15 @@ def e_admissible(beliefs: AnyModel | Collection[Measure], options: Options) -> C
 @lifted(Sort.SET)
 def _e_admissible(beliefs: AnyModel, options: Options) -> Choice:
     decision = tabulated_decision(beliefs, options)
+    if isinstance(decision, PrevisionDecision):
+        return e_admissible_by_previsions(decision)
     contest = _PairwiseComparison(decision, positive=True)
     pool, rejected, alive = contest.pool, contest.rejected, list(contest.ties)
     proofs = {f: {"shares": {str(proof.pop("by")): "1"}, **proof} for f, proof in contest.proofs.items()}
     for f in track(sorted(alive, key=pool.standing.__getitem__), "Testing each option", len(alive)):
         if f not in pool.best and (found := _mixture_against(decision, pool, f, [g for g in alive if g != f])):
             shares, margin, stakes = found
-            mixture = listed((f"{text(share)} × {decision.name(g)}" for g, share in shares.items()), len(shares))
-            reason = f"under every measure, the mixture of {mixture} is better by at least {text(margin)}"
-            rejected[f] = Rejection(tuple((decision.names[g], share) for g, share in shares.items()), margin, reason)
+            rejected[f] = decision.beaten_by_mixture(shares, margin)
             proofs[f] = {"shares": sparse_json(shares), "margin": text(margin), "stakes": sparse_json(stakes)}
             alive.remove(f)
 

@@ -9,7 +9,7 @@ from exact.core.measures import Measure
 from exact.core.parameters.questions import lifted, varies
 from exact.core.terms import Sort
 from exact.errors import InputError
-from exact.models.credal.options import Choice, Options, Rejection, tabulated_decision
+from exact.models.credal.options import Choice, CredalDecision, Options, Rejection, tabulated_decision
 from exact.models.credal.sets import CredalSet
 from exact.models.desirability.explanations import paragraphs
 from exact.numbers.rationals import text
@@ -35,6 +35,7 @@ def e_admissible_at_points(hull: CredalSet, options: Options) -> Choice:
     amount by which the option falls short of the best.
     """
     points, decision = hull._given_points, tabulated_decision(hull, options)
+    assert isinstance(decision, CredalDecision)
     shortfalls: list[list[Fraction]] = []
     for point in points:
         scores = [point.vector.dot(option) for option in decision.vectors]

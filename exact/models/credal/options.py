@@ -18,13 +18,14 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Query, Side, require_model
 from exact.core.labelled import by_name
+from exact.core.parts import as_part, stated_once
 from exact.core.spaces import GambleLike
-from exact.core.tables import Table, Tabular, label
-from exact.core.weak_desirability import QUESTION, as_part
+from exact.core.tables import Table, Tabular, label, listed
 from exact.errors import InputError, LimitError
-from exact.models.credal.beliefs import Beliefs
+from exact.models.credal.beliefs import Beliefs, tabulated
 from exact.models.credal.shapes import Minima
 from exact.models.desirability.explanations import paragraphs
+from exact.numbers.rationals import text
 
 Options: TypeAlias = Mapping[Any, GambleLike] | Iterable[GambleLike]
 Read = TypeVar("Read")
@@ -88,6 +89,11 @@ class Decision:
 
     def beaten(self, by: int, margin: Fraction, reason: str) -> Rejection:
         return Rejection(((self.names[by], Fraction(1)),), margin, reason)
+
+    def beaten_by_mixture(self, shares: Mapping[int, Fraction], margin: Fraction) -> Rejection:
+        mixture = listed((f"{text(share)} × {self.name(g)}" for g, share in shares.items()), len(shares))
+        reason = f"under every measure, the mixture of {mixture} is better by at least {text(margin)}"
+        return Rejection(tuple((self.names[g], share) for g, share in shares.items()), margin, reason)
 
     def undecided(self, first: int, second: int) -> NoReturn:
         raise LimitError(
@@ -166,18 +172,16 @@ class PrevisionDecision(Decision):
         return list(map(ends, found))
 
     def _certificate(self, criterion: str, query: Json, answer: list[str], proof: Json) -> Certificate:
-        problems = [prevision.certificate.problem for prevision in next(iter(self._previsions.values()))]
-        models = [{key: part for key, part in problem.items() if key not in QUESTION} for problem in problems]
-        model = max(models, key=lambda stated: len(str(stated)))  # a process is stated only as far as it is asked
-        options = [{"name": name, "gamble": problem["gamble"]} for name, problem in zip(self.labels, problems)]
-        problem = {"kind": "choices.by_previsions", "criterion": criterion, "of": model, "options": options, **query}
-        problem |= {"updated": True} if "given" in model else {}
+        previsions = next(iter(self._previsions.values()))
+        gambles = (prevision.certificate.problem["gamble"] for prevision in previsions)
+        options = [{"name": name, "gamble": gamble} for name, gamble in zip(self.labels, gambles)]
+        problem = {"kind": "choices.by_previsions", "criterion": criterion, "options": options, **query}
         parts: Json = {side: list(map(as_part, found)) for side, found in self._previsions.items()}
         parts["differences"] = []
         for pair, verdict in self.differences.items():
             desirability = {} if verdict.status == "undecided" else verdict.certificate.proof
             parts["differences"].append({"pair": list(pair), **as_part(verdict.lower), **desirability})
-        return Certificate(problem, answer, parts)
+        return Certificate(problem | stated_once(*previsions), answer, parts | proof)
 
 
 def read_decision(beliefs: AnyModel, options: Options) -> CredalDecision | PrevisionDecision:
@@ -192,11 +196,13 @@ def read_decision(beliefs: AnyModel, options: Options) -> CredalDecision | Previ
     return PrevisionDecision(model, list(named), _each(named, model._gamble))
 
 
-def tabulated_decision(beliefs: object, options: Options) -> CredalDecision:
-    """The options on a credal set, also if the model must list its outcomes for that."""
+def tabulated_decision(beliefs: object, options: Options) -> CredalDecision | PrevisionDecision:
+    """The options on a credal set if there is one, also if the model must list its outcomes for that."""
     model, named = require_model(beliefs, "a decision"), _named(options)
-    listed, tables = model._tabulated(_each(named, model._option))
-    return CredalDecision(listed, list(named), tables)
+    gambles = _each(named, model._option)
+    if (found := tabulated(model, gambles)) is None:
+        return PrevisionDecision(model, list(named), list(map(model._gamble, gambles)))
+    return CredalDecision(found[0], list(named), found[1])
 
 
 def _named(options: Options) -> dict[Hashable, GambleLike]:

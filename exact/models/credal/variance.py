@@ -11,13 +11,15 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from exact.core.answers import Evidence, Later, Value
+from exact.core.answers import Bounds, Evidence, Later, Value
 from exact.core.certificates import Certificate, Json
+from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Side, require_model
 from exact.core.parameters.questions import lifted
 from exact.core.spaces import EventLike, GambleLike
 from exact.core.terms import Sort
-from exact.models.credal.beliefs import Beliefs, updated
+from exact.models.credal.beliefs import Beliefs, tabulated, updated
+from exact.models.credal.deviations import variance_by_previsions
 from exact.models.credal.shapes import Minimum
 from exact.models.desirability.explanations import paragraphs
 from exact.numbers.rationals import text
@@ -39,11 +41,8 @@ class _Moments(NamedTuple):
 class _Polygon:
     """The pairs of moments that a model allows for a gamble."""
 
-    def __init__(self, model: AnyModel, gamble: GambleLike, given: EventLike | None, rule: str) -> None:
-        model = require_model(model, "a variance")
-        read, condition = model._option(gamble), None if given is None else model._condition(given)
-        listed, [self.gamble, *tables] = model._tabulated([read] if condition is None else [read, condition])
-        self.beliefs = Beliefs(updated(listed, tables[0].as_event() if tables else None, rule))
+    def __init__(self, model: AnyModel, gamble: Gamble) -> None:
+        self.gamble, self.beliefs = gamble, Beliefs(model)
         # A symmetric model averages a gamble, so the square is taken first.
         self.first, self.second = self.beliefs.payoffs(self.gamble), self.beliefs.payoffs(self.gamble * self.gamble)
 
@@ -80,21 +79,38 @@ class _Polygon:
         return Value(best.variance, Evidence(certify, reason, explain, measure=measure))
 
 
+def _variance(side: Side, beliefs: AnyModel, gamble: GambleLike, given: EventLike | None, rule: str) -> Value | Bounds:
+    model = require_model(beliefs, "a variance")
+    read, condition = model._option(gamble), None if given is None else model._condition(given)
+    asked = [read] if condition is None else [read, condition]
+    found = tabulated(model, asked) if model._has_squares else model._tabulated(asked)
+    if found is None:
+        observed = None if condition is None else model._gamble(condition).as_event()
+        return variance_by_previsions(updated(model, observed, rule), side, model._gamble(read))
+    listed, [table, *conditions] = found
+    polygon = _Polygon(updated(listed, conditions[0].as_event() if conditions else None, rule), table)
+    return _least(polygon) if side == "lower" else _greatest(polygon)
+
+
 @lifted(Sort.NUMBER)
 def lower_variance(
     beliefs: AnyModel, gamble: GambleLike, given: EventLike | None = None, *, rule: str = "natural"
-) -> Value:
+) -> Value | Bounds:
     """The least variance of a gamble over the credal set: the least ``lower((gamble - c)^2)`` for any ``c``.
 
-    ``beliefs`` is any model with a credal set. ``given`` and ``rule`` are as for ``lower``. The witness ``measure``
-    attains the value, after any conditioning.
+    ``beliefs`` is any model. ``given`` and ``rule`` are as for ``lower``. The witness ``measure``
+    attains the value, after any conditioning. A model whose measures cannot be listed is asked for previsions instead.
+    The answer then has no ``measure``, and may be ``Bounds``.
 
     >>> from exact import Model, P, Space, lower_variance
     >>> value = lower_variance(Model(Space("ht"), [P([1, 0]).between("1/4", "2/3")]), [1, 0])
     >>> print(value, value.measure)
     3/16 (h: 1/4, t: 3/4)
     """
-    polygon = _Polygon(beliefs, gamble, given, rule)
+    return _variance("lower", beliefs, gamble, given, rule)
+
+
+def _least(polygon: _Polygon) -> Value:
     (left, lowest), (right, highest) = polygon.corner(polygon.first), polygon.corner(-polygon.first)
     best = right if right.variance < left.variance else left
     pieces: list[tuple[Fraction, Fraction, Fraction, Minimum]] = []  # where each starts, and its line
@@ -131,7 +147,7 @@ def lower_variance(
 @lifted(Sort.NUMBER)
 def upper_variance(
     beliefs: AnyModel, gamble: GambleLike, given: EventLike | None = None, *, rule: str = "natural"
-) -> Value:
+) -> Value | Bounds:
     """The greatest variance of a gamble over the credal set: the least ``upper((gamble - c)^2)`` for any ``c``.
 
     The parameters are those of ``lower_variance``. The witness ``measure`` need not be a vertex.
@@ -141,7 +157,10 @@ def upper_variance(
     >>> print(value, value.measure)
     1/4 (h: 1/2, t: 1/2)
     """
-    polygon = _Polygon(beliefs, gamble, given, rule)
+    return _variance("upper", beliefs, gamble, given, rule)
+
+
+def _greatest(polygon: _Polygon) -> Value:
     left, right = polygon.corner(polygon.first)[0], polygon.corner(-polygon.first)[0]
     while True:
         best = polygon.best_between(left, right)

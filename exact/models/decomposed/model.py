@@ -58,7 +58,7 @@ class DecomposedModel(Model):
     """
 
     _kind = "a model of many variables"
-    _largest_bag = MAX_BAG
+    _largest_bag, _has_squares = MAX_BAG, False
 
     def __init__(
         self, variables: Variables | Iterable[Variables | Variable], assessments: AssessmentsLike = ()
@@ -270,7 +270,7 @@ def unlisted(variables: int) -> str:
     """Why a question about so many variables is refused."""
     return (
         f"this needs a list of all joint values of the {variables:,} variables, and such a list may have at most "
-        f"{MAX_OUTCOMES:,}. Previsions, desirability and coherence need none"
+        f"{MAX_OUTCOMES:,}. Previsions, desirability, coherence and decisions need none"
     )
 
 

@@ -4,7 +4,7 @@ from exact.errors import LimitError
 from exact.numbers.rationals import whole
 
 MAX_HORIZON = 100_000
-MAX_LISTED_PATHS = 512
+MAX_LISTED_PATHS = 128
 MAX_WORK = 300_000_000
 DEFAULT_BUDGET = 30_000_000
 
@@ -21,8 +21,7 @@ def require_listable(outcomes: int, length: int) -> None:
     """Refuse to list the paths of that length, if they are too many."""
     if length > 1 and outcomes ** min(length, MAX_LISTED_PATHS) > MAX_LISTED_PATHS:
         raise LimitError(
-            f"this needs a list of the paths of {length:,} steps, and such a list may have at most {MAX_LISTED_PATHS}. "
-            "Previsions need none, nor does any criterion but E-admissibility"
+            f"this needs a list of the paths of {length:,} steps, and such a list may have at most {MAX_LISTED_PATHS}"
         )
 
 

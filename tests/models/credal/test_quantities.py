@@ -95,8 +95,9 @@ def test_variances_in_other_kinds_of_model():
     for model in (exact.IIDEnvelope(coins), exact.ImpreciseDirichlet(COIN, 1, [3, 8])):
         assert wholly_accepted(exact.lower_variance(model, [1, 0])) == Fraction(3, 16)
         assert wholly_accepted(exact.upper_variance(model, [1, 0])) == Fraction(2, 9)
-    with pytest.raises(exact.NotApplicableError, match="curved"):
-        exact.upper_variance(exact.IIDEnvelope(coins), (COIN**2).gamble([1, 0, 0, 1]))
+    # Two tosses agree with a chance from 5/9 to 5/8.
+    same = (COIN**2).gamble([1, 0, 0, 1])
+    assert wholly_accepted(exact.upper_variance(exact.IIDEnvelope(coins), same)) == Fraction(20, 81)
 
 
 @few
