@@ -143,6 +143,7 @@ CALLS = {
         .count_model()
         .upper([0, 1, 0])
     ),
+    "given points": lambda x: CredalSet(three, corners(x).points).upper([1, 0, 0]),
     "facets of points": lambda x: corners(x).facets().size,
     "facets of a marginal": lambda x: joint(x).marginal(0).facets().contains([0, -1, 1]),
     "facets of bounds": lambda x: ordered(x).credal_set().facets().equals([[1, -1, 0], [0, 1, 0], [0, 0, 1]]),

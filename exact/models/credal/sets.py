@@ -119,6 +119,8 @@ class CredalSet(UncertaintyModel[Value]):
     @property
     def points(self) -> tuple[Measure, ...]:
         """Measures whose hull is the set: the distinct points that it was given by, or else its vertices."""
+        if varies(self) and not current_point():
+            return self._given_points or tuple(self.vertices())  # which says that vertices vary
         shape = self.polytope.shape
         if isinstance(shape, Hull):
             return tuple(Measure(self.space, point) for point in shape.measures)
