@@ -92,6 +92,15 @@ def test_two_parameters():
     assert wholly_accepted((cone.satisfies("D1") == (x * y < 1)).for_all())
 
 
+def test_a_row_in_many_parameters_stays_cheap():
+    names = [f"x{k}" for k in range(40)]
+    field = Field(names)
+    field.cell = point_cell(field, ["1"] * 40)
+    with reading_formulas(field):
+        row = list(map(field.number, names))
+        assert list(map(str, field.primitive(row))) == list(map(str, row))
+
+
 def test_a_sympy_symbol_gets_its_range_at_the_end():
     x = sympy.Symbol("x")
     assert (f["a"] * x + f["b"] > x - 1).contains([0, 0]).for_all({x: "[0, 1]"}).place == "x = 1"

@@ -11,14 +11,16 @@ from math import gcd
 from ..allowance import spend
 from .rational_functions import BITS, MASK, Operand, Order, Terms, over_one_bottom, times
 
+_LONGEST = 2000  # bits. The values grow with each name, and a factor is not worth more
+
 
 def _guessed_divisor(order: Order, polynomials: list[Terms], names: Sequence[str]) -> Terms:
     """Put a large number for the first name, and read the digits of the others' divisor in that base."""
     content = gcd(*(c for terms in polynomials for c in terms.values()))
-    if not names or not content:
+    base = 1000 * max((abs(c) for terms in polynomials for c in terms.values()), default=0) + 29
+    if not names or base.bit_length() > _LONGEST:
         return {0: content}
     step, shift = order.monomial(names[0], 1), BITS * (order.names.index(names[0]) + 1)
-    base = 1000 * max(abs(c) for terms in polynomials for c in terms.values()) + 29
     values: list[Terms] = [{} for _ in polynomials]
     for terms, value in zip(polynomials, values):
         for monomial, c in terms.items():

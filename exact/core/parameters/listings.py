@@ -5,8 +5,7 @@ With parameters, even the length of such a list may differ from piece to piece.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from math import prod
@@ -212,12 +211,21 @@ class VaryingListing(Symbolic):
             raise InputError(f"these {self.title.lower()} are not rational there. Read them from solved()")
         return list(found.items or map(self.space.measure, sorted(found.points, reverse=True)))
 
-    def anywhere(self) -> list[Any]:
-        """Internal. The constraints of all pieces, with gambles whose values are polynomials in the parameters."""
+    def anywhere(self) -> dict[Hashable, tuple[Gamble, str]]:
+        """Internal. The gambles that are bounded on some piece, each with ``">="`` or ``"<="``.
+
+        Their values are polynomials in the parameters. Two that differ by a constant or a side have one key.
+        """
         if self.parameters is None or not self.names <= self.parameters.symbols.keys():
             raise ParameterError("the range of the parameter is needed here. Take it from Parameters({...})[name]")
-        found = (each for _, value in self.solved().pieces if isinstance(value, Points) for each in value.items)
-        return [replace(each, gamble=self.space.gamble(list(map(self._formula, each.gamble)))) for each in found]
+        found: dict[Hashable, tuple[Gamble, str]] = {}
+        for each in (each for _, value in self.solved().pieces if isinstance(value, Points) for each in value.items):
+            values = list(each.gamble)
+            for relation, sign in (">=", 1), ("<=", -1):
+                if each.relation in ("=", relation):
+                    key = tuple(text(sign * (value - values[-1])) for value in values)
+                    found.setdefault(key, (self.space.gamble(list(map(self._formula, values))), relation))
+        return found
 
     def _formula(self, number: Element) -> object:
         if not isinstance(number, RationalFunction):

@@ -25,7 +25,7 @@ from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic, co
 from exact.core.parameters.gambles import Entries
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.core.tables import label
-from exact.core.terms import Apply, Constant, Sort, number
+from exact.core.terms import Apply, Constant, Sort, Term, number
 from exact.errors import ExactError, InputError, ParameterError
 from exact.numbers.rational_functions import Element, RationalFunction, current_point, ordered_at
 from exact.numbers.rationals import rational, text
@@ -413,11 +413,15 @@ def within_ranges(part: Any, parameters: Parameters | None) -> Any:
     return part
 
 
+def _operands(term: Term) -> Sequence[Term]:
+    """What must have a value if the term has. Which of them is least or greatest would only cut up the range."""
+    is_joined = term.sort is Sort.TUPLE or (isinstance(term, Apply) and term.operator in ("min", "max"))
+    return term.parts if is_joined else [term]
+
+
 def require_defined(held: Iterable[Symbolic], parameters: ParametersLike | None) -> None:
     """Raise, with the value at which it happens, if a formula divides by zero in the range."""
-    parts = (
-        Formula(part) for each in held for part in (each.term.parts if each.term.sort is Sort.TUPLE else [each.term])
-    )
+    parts = (Formula(part) for each in held for part in _operands(each.term))
     doubtful = total({part.term: part for part in parts if part.may_be_undefined and not part.leaves}.values())
     if doubtful.names and parameters is not None:
         with suppress(NotDecided):

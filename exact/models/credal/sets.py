@@ -308,9 +308,8 @@ class CredalSet(UncertaintyModel[Value]):
         """Each gamble that bounds the set on some piece of the range, with its previsions all over the range."""
         bounded = [(self.space.event([outcome]), "=") for outcome in self.space]
         if self.space.size > 2 and len(self._given_points) != 1:
-            listings = cast(list[VaryingListing], [self.facets(), self.equalities()])
-            found = (each for listing in listings for each in listing.anywhere())
-            bounded = list(dict.fromkeys((each.gamble, each.relation) for each in found)) or bounded
+            facets, equalities = (cast(VaryingListing, each).anywhere() for each in (self.facets(), self.equalities()))
+            bounded = list((equalities | facets).values()) or bounded
         elif self.space.size == 2:
             del bounded[1]
         lower = [P(f) >= self._bound(f, minimum, self.lower) for f, relation in bounded if relation != "<="]
