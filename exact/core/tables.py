@@ -47,7 +47,7 @@ def _fitted(cell: str, width: int) -> str:
         return shorten(cell, width)
     while items[1:] and len(first) + len(items[0]) + len(items[-1]) < width:
         first += f", {items.pop(0)}"
-    return f"{shorten(first, width)}, {'…, ' * (len(items) > 1)}{shorten(items[-1], width)}"
+    return f"{shorten(first, width)}, {'…, ' if len(items) > 1 else ''}{shorten(items[-1], width)}"
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ class Assumptions:
         runs = [[line for _, line in run] for _, run in groupby(enumerate(sorted(self.lines)), lambda x: x[1] - x[0])]
         parts = [part for run in runs for part in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))]
         spelled = " and ".join(filter(None, (listed(parts[:-1], len(parts) - 1), parts[-1])))
-        return f"line{'s' * (len(self.lines) > 1)} {spelled}"
+        return f"line{'s' if len(self.lines) > 1 else ''} {spelled}"
 
 
 class WholeNumberRules(Protocol):

@@ -230,7 +230,7 @@ class Word:
             elif each.declared.kind is each.declared.KEYWORD_ONLY:
                 entries.append(f"{each.name}: ..")
             else:
-                entries.append(each.name + ", .." * (each.declared.kind is each.declared.VAR_POSITIONAL))
+                entries.append(each.name + (", .." if each.declared.kind is each.declared.VAR_POSITIONAL else ""))
         return f"{name}({', '.join(entries)})" if entries else f"{name}, with no arguments"
 
     def call(self, supplies: Mapping[str, object], values: Sequence[object], keys: Sequence[str]) -> object:

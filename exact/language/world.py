@@ -230,7 +230,8 @@ class World:
         """A measure on the outcomes or on another ``space``, from a list or a table of masses."""
         if not isinstance(value, Measure | list | dict) and type(value) is not tuple:
             raise InputError(f"a measure such as [1/3, 2/3] is needed here, not {describe(value)}")
-        for mass in () if isinstance(value, Measure) else value.values() if isinstance(value, dict) else value:
+        masses = value.values() if isinstance(value, dict) else value
+        for mass in () if isinstance(value, Measure) else masses:
             if sort_of(mass) is not Sort.NUMBER:
                 raise InputError(f"a measure lists numbers, not {describe(mass)}")
         return (space or self.space).measure(value)

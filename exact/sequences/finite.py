@@ -12,7 +12,7 @@ from exact.core.answers import Verdict
 from exact.core.certificates import Json
 from exact.core.labelled import in_rows
 from exact.core.parameters.formulas import Formula, Symbolic
-from exact.core.parameters.questions import lifted, varies
+from exact.core.parameters.questions import formulas_of, lifted, varies
 from exact.core.spaces import Space, require_space
 from exact.core.tables import Table
 from exact.core.terms import Sort
@@ -22,7 +22,7 @@ from exact.sequences import equality, nodes
 from exact.sequences.base import Sequence
 from exact.sequences.descriptions import abridged, outline
 from exact.sequences.formulas import SequenceFormula
-from exact.sequences.letters import Letter, LetterLike, formulas_of, read_letter, simplest
+from exact.sequences.letters import Letter, LetterLike, read_letter, simplest
 from exact.sequences.nodes import Repeat, SequenceNode
 from exact.sequences.questions import SequenceDescription, word_of
 

@@ -15,7 +15,7 @@ from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, Symbolic
-from exact.core.parameters.questions import Undecidable, keeping_formulas, lifted, varies
+from exact.core.parameters.questions import Undecidable, formulas_of, keeping_formulas, lifted, varies
 from exact.core.parameters.whole import applied, bound_name
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Table, listed
@@ -31,7 +31,7 @@ from exact.sequences.base import Sequence
 from exact.sequences.descriptions import abridged, as_json, outline, rules_json
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.geometry import ScaledPoint
-from exact.sequences.letters import Letter, formulas_of, mean
+from exact.sequences.letters import Letter, mean
 from exact.sequences.lines import compare_with_line
 from exact.sequences.nodes import EMPTY, SequenceNode
 from exact.sequences.questions import SequenceDescription, repeated, then, word_of

@@ -8,6 +8,7 @@ from typing import overload
 
 from exact.core.certificates import Json
 from exact.core.parameters.formulas import Symbolic
+from exact.core.parameters.questions import formulas_of
 from exact.errors import InputError, LimitError
 from exact.numbers.rationals import excerpt
 from exact.sequences import nodes
@@ -15,7 +16,7 @@ from exact.sequences.base import Sequence
 from exact.sequences.descriptions import letter_json
 from exact.sequences.finite import FiniteSequence, node_of
 from exact.sequences.infinite import MAX_BLOCKS, GeometricSequence, InfiniteSequence
-from exact.sequences.letters import Letter, LetterLike, formulas_of
+from exact.sequences.letters import Letter, LetterLike
 from exact.sequences.nodes import EMPTY, SequenceNode
 from exact.sequences.selection import require_sequence
 

@@ -11,9 +11,8 @@ from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.labelled import in_rows, is_series
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import Symbolic
 from exact.core.parameters.gambles import ParametricMeasure
-from exact.core.parameters.questions import formulas_in, varies, with_ranges
+from exact.core.parameters.questions import varies
 from exact.core.spaces import MeasureLike, Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError, ParameterError
@@ -42,12 +41,6 @@ def read_measure(space: Space, given: MeasureLike) -> Measure:
     """A measure, without any proof that it came with."""
     measure = space.measure(given)
     return measure if type(measure) in (Measure, ParametricMeasure) else Measure(space, measure.vector)
-
-
-def formulas_of(*parts: object) -> Symbolic | None:
-    """The formulas in some letters, sequences or numbers, as one tuple."""
-    held = list(formulas_in(*parts))
-    return with_ranges(held) if held else None
 
 
 def require_numbers(*parts: object) -> None:

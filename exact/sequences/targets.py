@@ -16,7 +16,7 @@ from exact.core.measures import Measure
 from exact.core.parameters.expressions import written
 from exact.core.parameters.formulas import Symbolic
 from exact.core.parameters.gambles import ParametricMeasure
-from exact.core.parameters.questions import lifted, per_point
+from exact.core.parameters.questions import formulas_of, lifted, per_point
 from exact.core.spaces import MeasureLike, Space, require_space
 from exact.core.tables import Table, Tabular, listed
 from exact.core.terms import Sort
@@ -28,7 +28,6 @@ from exact.sequences.descriptions import as_json
 from exact.sequences.geometry import ScaledPoint, combination, nearest, squared_distance
 from exact.sequences.letters import (
     MeasuresLike,
-    formulas_of,
     points_of,
     read_measure,
     read_measures,

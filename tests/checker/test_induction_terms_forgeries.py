@@ -90,6 +90,10 @@ FORGERIES = [
     (asking(COUNTS | {"gamble": "$c3"}, {"answers": []}, ["+", "n", "1"]), "unknown name"),
     (asking(URN, {}, "-1", ["+", "n", "5"]), "at least 0"),
     (asking(URN | {"given": URN["gamble"]}, {}, "1", "1"), "unknown keys"),
+    (every(["=", 0, 0], {}), "a string was expected"),
+    (every([["and"]], {}), "a string was expected"),
+    (every(["=", ["ask", "n"], "0"], {}), "not a rational number"),
+    (every("1", {}), "a list was expected"),
     (draws("0", "n", "n"), "strength is not positive"),
     (draws("1", "n", "n", assessments=[SURE]), "has no assessments"),
 ]

@@ -152,7 +152,9 @@ def written(term: Term, names: Mapping[Leaf | str, str] | None = None) -> str:
             return parts[0]
         if isinstance(asked := node.parts[0] if node.parts else None, Constant) and isinstance(asked.value, Sized):
             return Symbol(asked.value.words(list(map(spelled, parts[1:]))), node.sort, Role.BOUND)
-        own = node.name if isinstance(node, Symbol) else node.value if isinstance(node, Constant) else None
+        own = node.value if isinstance(node, Constant) else None
+        if isinstance(node, Symbol):
+            own = node.name
         if names and isinstance(own, Leaf | str) and own in names:
             return Symbol(names[own], node.sort, Role.BOUND)
         return node.with_parts(parts)
@@ -237,8 +239,8 @@ def _provided(value: Element, is_measure: bool) -> Element:
     return value
 
 
-UNARY: dict[str, Callable[[Any], Any]] = {"neg": operator.neg, "not": operator.not_, "abs": abs}
-BINARY: dict[str, Callable[[Any, Any], Any]] = {
+UNARY: dict[str, Callable[..., object]] = {"neg": operator.neg, "not": operator.not_, "abs": abs}
+BINARY: dict[str, Callable[..., object]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": _product,
@@ -286,9 +288,9 @@ class Workspace(Point):
 
     def __init__(self, names: Sequence[str], values: Sequence[Real], lasting: dict[Hashable, Any] | None = None):
         super().__init__(names, values)
-        self.answers: dict[Leaf, Any] = {}
+        self.answers: dict[Leaf, object] = {}
         self.lasting = {} if lasting is None else lasting
-        self._values: dict[int, tuple[Term, Any]] = {}  # the term is held, so that its id stays its own
+        self._values: dict[int, tuple[Term, object]] = {}  # the term is held, so that its id stays its own
         self._confined: set[tuple[Fraction, Fraction]] = set()
         self._kept: dict[int, tuple[object, Any]] = {}
 
@@ -301,7 +303,7 @@ class Workspace(Point):
             raise value
         return value
 
-    def _value(self, node: Term, parts: list[Any]) -> Any:
+    def _value(self, node: Term, parts: list[object]) -> object:
         _require_rational_function(node)
         if isinstance(node, Apply):
             return _operate_or_fail(node.operator, parts)

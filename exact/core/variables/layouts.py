@@ -154,7 +154,8 @@ def refinement(layouts: Iterable[Layout]) -> Layout:
 def _cells(parts: Sequence[Part]) -> list[Part]:
     """Variables of one name share a cell if they are in the same parts."""
     name, _, base = parts[0]
-    cuts = sorted({cut for part in parts for start, stop in part.spans for cut in (start, stop + 1)})
+    every_span = [span for part in parts for span in part.spans]
+    cuts = sorted({cut for start, stop in every_span for cut in (start, stop + 1)})
     owners: list[list[int]] = [[] for _ in cuts]  # the parts that hold the variables from each cut to the next
     for owner, part in enumerate(parts):
         base.require_same(part.base, f"variable {label(name)}")

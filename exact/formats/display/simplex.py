@@ -102,7 +102,7 @@ def _draw(named: dict[str, CredalSet], triangle: Triangle, marks: dict[str, Meas
         _zoom(axes, triangle, [*chain(*hulls.values()), *map(triangle.masses, marks.values())])
     for place, (name, corners) in enumerate(hulls.items()):
         shape = polygon(axes, corners, COLOURS[place % len(COLOURS)])
-        key.append((shape, caption(name) + " (empty)" * (not corners)))
+        key.append((shape, caption(name) + (" (empty)" if not corners else "")))
         if len(named) == 1 and 0 < len(corners) <= _LABELLED_VERTICES:
             _label_vertices(axes, corners)
     for place, (name, measure) in enumerate(marks.items()):

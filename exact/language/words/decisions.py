@@ -263,7 +263,7 @@ def _is(scope: Scope, choice: Term, names: Sequence[str], text: str = "") -> Ter
 def _same(choice: Choice, names: Members) -> Truth:
     wrong = [f"{name} is not chosen, since {choice.rejected[name]}" for name in names if name not in choice]
     missing = [str(name) for name in choice if name not in names]
-    remarks = listed(wrong, len(wrong), most=3), f"also chosen: {listed(missing, len(missing))}" * bool(missing)
+    remarks = listed(wrong, len(wrong), most=3), f"also chosen: {listed(missing, len(missing))}" if missing else ""
     return Truth(not wrong and not missing, "; ".join(filter(None, remarks)), choice, names)
 
 

@@ -278,7 +278,8 @@ def _tie_constants(scope: Scope, quantified: Term) -> None:
         )
         if is_rational(value):
             is_made = any(rules.operator_of(part) not in ("", *OPERATORS) for part in walk(term))
-            scope.file.trail.premises += [Apply("=", [term, number(Fraction(value))], Sort.TRUTH)] * is_made
+            if is_made:
+                scope.file.trail.premises.append(Apply("=", [term, number(Fraction(value))], Sort.TRUTH))
         elif is_settled(value) and holds(value) is not None:
             scope.decided(term)
         else:

@@ -344,8 +344,8 @@ def computed(
     return build()
 
 
-def _from_dict(space: Space, values: Mapping[Any, ScalarLike], default: ScalarLike | None) -> list[Any]:
-    entries: list[Any] = [default if default is None else scalar(default)] * (1 << space.size)
+def _from_dict(space: Space, values: Mapping[Any, ScalarLike], default: ScalarLike | None) -> list[object]:
+    entries: list[object] = [default if default is None else scalar(default)] * (1 << space.size)
     entries[0] = 0
     for mask, value in by_event(space, values, "values").items():
         entries[mask] = value

@@ -403,7 +403,7 @@ class EveryModel(Tabular):
         never = self._varying(linear).for_some() if linear else self._decided(~assumed, every=True)
         if never.status == "refuted":
             return verdict
-        wanted = "meets the assumptions" + ", with each condition possible" * has_conditions
+        wanted = "meets the assumptions" + (", with each condition possible" if has_conditions else "")
         if never.status == "undecided":
             return Verdict(None, Evidence(None, f"no model was found that {wanted}"))
         reason = f"no {FAMILIES[self.family]} {wanted}" + (f" where {never.place}" if linear else "")

@@ -274,7 +274,9 @@ class StatedSequence:
 
         def shown(rule: Rule) -> str:
             found = list(islice(rule.shown(letter), _SHOWN + 1))
-            return f"<{' '.join(found[:_SHOWN] + ['...'] * (len(found) > _SHOWN))}>"
+            if len(found) > _SHOWN:
+                found[_SHOWN:] = ["..."]
+            return f"<{' '.join(found)}>"
 
         if not self.infinite:
             return f"the sequence {shown(self.head)} on {self.space}"
