@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
+from operator import itemgetter
 
 from exact.core.answers import Answer
 from exact.core.arithmetic import is_rational
@@ -44,6 +45,11 @@ class NameFamily:
 
     name: str
     members: dict[Index, NameBinding] = field(default_factory=dict)
+
+    def in_order(self) -> Iterable[tuple[Index, NameBinding]]:
+        """By their indices if those are numbers, since a recursion may define the last one first."""
+        are_numbers = all(is_rational(part) for index in self.members for part in index)
+        return sorted(self.members.items(), key=itemgetter(0)) if are_numbers else self.members.items()
 
 
 @dataclass(slots=True)
@@ -180,7 +186,7 @@ class Scope:
         if isinstance(meaning, Assumptions):
             return meaning.model(self.file)
         if isinstance(meaning, NameFamily):
-            pairs = ((Constant(index, Sort.TUPLE), self.lookup(each)) for index, each in meaning.members.items())
+            pairs = ((Constant(index, Sort.TUPLE), self.lookup(each)) for index, each in meaning.in_order())
             return Named(meaning.name, Apply("indexed", (part for pair in pairs for part in pair), Sort.TUPLE))
         assert binding.failure is not None
         raise binding.failure.with_traceback(None)

@@ -32,6 +32,7 @@ BET = "variable A, B in {0, 1}\nmodel m:\n    assume desirable(A - 1/4)\n"
 NETWORK = f"{BET}network N:\n    assume P(A = 1) >= 1/4, P(B = 1) = 1\n"
 TABLE = "outcomes a, b\ntable T:\n    lower({b}) = 1/2, upper({a}) = 1 - lower({b})\n"
 STEPS = "variable X[1..] in {a, b}\n"
+BACKWARDS = "outcomes h, t\nlet p[3 - k] = [1/k, 1 - 1/k] for k in 1..2\n"
 GROUPS = "exchangeable T[1..2], C[1..2] in {h, t}\nlet coin = iid([1/3, 2/3])\n"
 
 
@@ -86,6 +87,9 @@ def test_what_would_be_misread_is_refused(head, claim, cause):
         (BET, "((m on V) on A).model.desirable(A - 1/4) for V in [[A], [B, A]]"),
         (TABLE.replace("- lower", "- model.upper(a)/2 + model.lower"), "T.model.upper(a) = 1/2"),
         (STEPS, "markov_chain(X, [1, 0], x -> {a: [9/10, 1], b: [0, 1]}).lower(X[2] = a) = 9/10"),
+        (BACKWARDS, "p = [[1/2, 1/2], [1, 0]] and locally_precise(p).lower(X[1] = h) = 1/2"),
+        ("variable X[2], X[1] in {h, t}\n", "(X = (h, t)) = {(t, h)}"),
+        ("variable X[2], X[1] in {h, t}\n", "markov_chain(X, [1, 0], x -> [0, 1]).lower(X[1] = h) = 1"),
         (GROUPS, "coin.lower(C[2] = h | C[1] = h) = 1/3"),
     ],
 )
