@@ -306,7 +306,7 @@ class CredalSet(UncertaintyModel[Value]):
     @for_all_points
     def _by_previsions(self) -> tuple[ResolvedAssessment, ...]:
         """Each gamble that bounds the set on some piece of the range, with its previsions all over the range."""
-        bounded = [(self.space.event([outcome]), "=") for outcome in self.space]
+        bounded: list[tuple[Gamble, str]] = [(self.space.event([outcome]), "=") for outcome in self.space]
         if self.space.size > 2 and len(self._given_points) != 1:
             facets, equalities = (cast(VaryingListing, each).anywhere() for each in (self.facets(), self.equalities()))
             bounded = list((equalities | facets).values()) or bounded
