@@ -141,6 +141,15 @@ def test_an_irrational_variance_is_enclosed():
     assert high - low <= Q(1, 10**9)
 
 
+def test_claims_about_an_enclosed_variance():
+    # It is the one above, 0.23675...
+    head = "outcomes h, t\ndata M = iid_envelope(credal_set({[0, 1], [1, 0]}))\n"
+    variance = "M.upper_variance(X[1] = h and not (X[2] = h and X[3] = h))"
+    claims = exact.check_text(head + "".join(f"claim {variance} > {x}\n" for x in ("0.2367", "0.2368"))).claims
+    assert [claim.status for claim in claims] == ["holds", "refuted"]
+    assert all(exact.verify(claim.certificate).status == "holds" for claim in claims)
+
+
 def test_with_a_parameter_the_paths_must_be_few_and_the_set_a_polytope():
     e = exact.Parameters({"e": "[0, 1/2]"})["e"]
     coins = [toss(e), toss(Q(2, 3))]

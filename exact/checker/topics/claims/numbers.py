@@ -32,6 +32,7 @@ ENCLOSURES = (
     "exchangeability.lower",
     "exchangeability.upper",
     "networks.bounds",
+    "variances.by_previsions",
 )
 
 
