@@ -290,6 +290,29 @@ def content(numbers: Sequence[FieldNumber]) -> Element:
     return common if common > 0 else -common
 
 
+def roots_in_field(coefficients: Sequence[Element], names: Sequence[str]) -> list[Element]:
+    """Each root of a polynomial that is a rational function of these names, as often as it is one.
+
+    The constant coefficient comes first, and is not 0.
+    """
+    wider = (*names, "#")  # which no parameter is called
+    unknown = RationalFunction(ring_of(wider).gen(len(names)))
+
+    def widened(number: Element) -> Element:
+        if not isinstance(number, RationalFunction):
+            return number
+        return from_monomials(wider, *([((*powers, 0), c) for powers, c in part] for part in number.whole_parts()))
+
+    polynomial = sum(widened(c) * unknown**power for power, c in enumerate(coefficients))
+    roots: list[Element] = []
+    for factor, times in polynomial.top.factor()[1] if isinstance(polynomial, RationalFunction) else ():
+        if factor.degrees()[-1] == 1:
+            terms = RationalFunction(factor).whole_parts()[0]
+            constant, slope = ([(powers[:-1], c) for powers, c in terms if powers[-1] == own] for own in (0, 1))
+            roots += [-from_monomials(names, constant, slope)] * times
+    return roots
+
+
 def _rank(monomial: tuple[tuple[int, ...], int]) -> tuple[int, list[int]]:
     return sum(monomial[0]), [-power for power in monomial[0]]
 
@@ -376,6 +399,14 @@ def roughly(number: FieldNumber) -> float:
     point = current_point()
     value = point and number.at(point.values)
     return float(value or 0)
+
+
+@contextmanager
+def unrecorded() -> Iterator[None]:
+    """A context for guessing at the current point. What is guessed must be confirmed outside it."""
+    point = current_point()
+    with ordered_at(point and Point(point.names, point.values)):
+        yield
 
 
 @contextmanager

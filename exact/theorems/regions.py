@@ -7,17 +7,17 @@ that solution cut a piece out of it, and what fails the first, the second, and s
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import ceil, floor
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.progress import track
 from exact.numbers.algebraic import from_flint, simplest_between
 from exact.numbers.intervals import Interval
-from exact.numbers.rational_functions import Point, RationalFunction
+from exact.numbers.rational_functions import ZERO, Element, Point, RationalFunction, from_polynomial
 from exact.numbers.rationals import rational
 from exact.solver.positivity import Condition, Product, simple_points
 from exact.solver.semialgebraic import Systems, Values, affine
@@ -35,6 +35,7 @@ SAMPLES = 200
 _CURVED_ONCE_SETTLED = 24
 _MOST_CANDIDATES = 60
 _DENOMINATORS = (20, 30, 50, 100, 200, 500, 1000, 10**4, 10**6)
+_ONE = Fraction(1)
 _NO_PROOF = "no short sum of products and squares settles a polynomial inequality"
 
 
@@ -43,6 +44,36 @@ class FactoredCondition(NamedTuple):
 
     factors: tuple[Condition, ...]
     roots: tuple[RationalFunction, ...] = ()
+
+    def lemmas(self, places: Mapping[Condition, int]) -> Iterator[list[Product]]:
+        if len(self.factors) > 1 or self.roots:
+            root = _product(self.roots) if self.roots else None
+            yield [Product(_ONE, tuple(places[factor] for factor in self.factors), root)]
+
+
+class Vanishing(NamedTuple):
+    """A polynomial that is 0 because it is a sum of ``multiples`` of affine functions that are, by any polynomials."""
+
+    multiples: tuple[tuple[Condition, Element], ...]
+
+    @property
+    def factors(self) -> tuple[Condition, ...]:
+        return tuple(side for own, _ in self.multiples for side in (own, own.negated().weakened()))
+
+    def lemmas(self, places: Mapping[Condition, int]) -> Iterator[list[Product]]:
+        """That it and minus it are nonnegative, by ``4 f g = f (g + 1)^2 + (-f) (g - 1)^2``."""
+        for sign in (1, -1):
+            roots = (sign * multiple + shift for _, multiple in self.multiples for shift in (1, -1))
+            yield [
+                Product(root**2, (places[side],))
+                if isinstance(root, Fraction)
+                else Product(_ONE, (places[side],), root)
+                for side, root in zip(self.factors, roots)
+                if root
+            ]
+
+
+Goal: TypeAlias = FactoredCondition | Vanishing
 
 
 class RegionCover:
@@ -117,7 +148,7 @@ class RegionCover:
             self._steps.append({"cuts": list(map(_written, cuts)), "lemmas": self._lemmas(region + cuts, goals)})
         yield Piece(region + cuts, self._corners.proved(finding, region + cuts))
 
-    def _lemmas(self, known: list[Condition], goals: list[FactoredCondition]) -> list[list[object]]:
+    def _lemmas(self, known: list[Condition], goals: list[Goal]) -> list[list[object]]:
         """Each affine factor from the conditions of the piece, and then each goal from its factors."""
         places = {each.weakened(): place for place, each in enumerate(known)}
         places |= {each: place for place, each in enumerate(known) if each.strict}
@@ -127,10 +158,7 @@ class RegionCover:
             assert lemma is not None  # or else it would be a cut
             places[factor] = len(known) + len(lemmas)
             lemmas.append(lemma)
-        for factors, roots in goals:
-            if len(factors) > 1 or roots:
-                root = _product(roots) if roots else None
-                lemmas.append([Product(Fraction(1), tuple(places[factor] for factor in factors), root)])
+        lemmas += (lemma for goal in goals for lemma in goal.lemmas(places))
         return [[term.to_json() for term in lemma] for lemma in lemmas]
 
     def to_json(self) -> list[Json]:
@@ -224,14 +252,28 @@ def _conditions(finding: Finding) -> list[Condition]:
     return list(dict.fromkeys(factor for goal in _goals(finding) for factor in goal.factors))
 
 
-def _goals(finding: Finding) -> list[FactoredCondition]:
+def _goals(finding: Finding) -> list[Goal]:
     """What holds at the point, and gives each polynomial a sign that the finding allows."""
     conditions: dict[Condition, None] = {}
+    zeros = dict.fromkeys(Condition.of(polynomial.top) for polynomial, allowed in finding.needed if allowed == ZERO)
+    equations, vanishing = affine(list(zeros)), list[Goal]()
     for polynomial, allowed in finding.needed:
+        if allowed == ZERO and (found := _as_multiples(polynomial, equations)):
+            vanishing.append(found)
+            continue
         sign = finding.point.sign(polynomial.top)
         for side in [sign] if sign else [side for side in (1, -1) if -side not in allowed]:
             conditions[Condition.of(side * polynomial.top, 0 not in allowed)] = None
-    return [_factored(condition, finding.point) for condition in conditions]
+    return [*(_factored(condition, finding.point) for condition in conditions), *vanishing]
+
+
+def _as_multiples(polynomial: RationalFunction, equations: Sequence[Condition]) -> Vanishing | None:
+    """For a curved polynomial that the equations make 0. Its own factors would cut the piece for nothing."""
+    rest, multiples = polynomial.top, []
+    for equation in equations if rest.total_degree() > 1 else ():
+        multiple, rest = divmod(rest, equation.polynomial.top)
+        multiples += [(equation, from_polynomial(multiple))] if multiple else []
+    return None if rest else Vanishing(tuple(multiples))
 
 
 def _factored(condition: Condition, point: Point) -> FactoredCondition:

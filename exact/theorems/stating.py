@@ -12,7 +12,7 @@ from exact import checker
 from exact.core.certificates import Json
 from exact.core.parameters.expressions import code_of
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import Chosen, Points, Undecidable
+from exact.core.parameters.questions import Chosen, Compound, Points, Undecidable
 from exact.core.parameters.ranges import Parameters
 from exact.core.terms import Term
 from exact.errors import InternalError
@@ -30,10 +30,12 @@ if TYPE_CHECKING:
     from exact.checker.topics.theorems.obligations import Examiner
 
 
-def stated_outcome(outcome: Any) -> bool | str | list[bool] | list[list[str]]:
+def stated_outcome(outcome: Any) -> bool | str | list[bool] | list[list[str]] | Json:
     """An outcome as certificates state it."""
     if isinstance(outcome, Chosen):
         return list(outcome.kept)
+    if isinstance(outcome, Compound):
+        return outcome.to_json()
     if isinstance(outcome, Points):
         return [[str(text(mass)) for mass in masses] for masses in outcome.points]
     return outcome if isinstance(outcome, bool | str) else str(text(outcome))

@@ -7,12 +7,14 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, TypeGuard
 
-from exact.core.parameters.questions import Points
+from exact.core.parameters.questions import Compound, Points
 from exact.numbers.algebraic import Algebraic, Real, real_text
 from exact.numbers.rational_functions import Element, RationalFunction
 
 
 def value_at(value: object, point: Sequence[Real]) -> Any:
+    if isinstance(value, Compound) and all(isinstance(x, Fraction) for x in point):
+        return value.substituted(partial(value_at, point=point))
     if isinstance(value, Points):
         items = value.items
         if all(isinstance(x, Fraction) for x in point):  # a gamble holds no other numbers

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, reduce
+from math import prod
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar, overload
 
 from exact.core.answers import Verdict
@@ -16,6 +17,7 @@ from exact.core.parameters.expressions import (
     code_of,
     contents,
     needs_numbers,
+    parameter,
     parameter_name,
     raised,
     rational_of,
@@ -26,7 +28,7 @@ from exact.core.parameters.from_sympy import from_condition, from_expression
 from exact.core.tables import Table, Tabular
 from exact.core.terms import FALSE, TRUE, Apply, Sort, Term, free_symbols, number, walk
 from exact.errors import InputError, ParameterError
-from exact.numbers.rational_functions import Code, Element, current_point
+from exact.numbers.rational_functions import Code, Element, RationalFunction, current_point
 from exact.numbers.rationals import Exact, Number, rational, shorten
 
 if TYPE_CHECKING:
@@ -425,6 +427,18 @@ def formula(value: FormulaLike) -> Formula:
     if isinstance(value, Symbolic):
         raise InputError(f"{value.term.sort.value} is not a number")
     return Formula(from_expression(value))
+
+
+def formula_of(value: Element, parameters: Parameters | None = None) -> Formula:
+    """A number or a rational function as a formula."""
+    if not isinstance(value, RationalFunction):
+        return formula(value)
+    symbols = [Formula(parameter(name), parameters) for name in value.names]
+    top, bottom = (
+        total(c * prod(x**n for x, n in zip(symbols, powers) if n) for powers, c in monomials)
+        for monomials in value.whole_parts()
+    )
+    return top / bottom
 
 
 def statement(value: object) -> Statement:

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from math import prod
 from operator import attrgetter
 from typing import Any, NoReturn, Protocol, Self, TypeVar, cast
 
@@ -16,12 +15,12 @@ from exact.core.answers import Answer, Evidence, Item, Listing, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic, total
+from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic, formula_of
 from exact.core.parameters.questions import Points, deferred, now_or_later, varies
 from exact.core.spaces import Space
 from exact.core.terms import Sort
 from exact.errors import InputError, ParameterError
-from exact.numbers.rational_functions import Element, RationalFunction, current_point
+from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Vector
 
@@ -224,19 +223,9 @@ class VaryingListing(Symbolic):
             for relation, sign in (">=", 1), ("<=", -1):
                 if each.relation in ("=", relation):
                     key = tuple(text(sign * (value - values[-1])) for value in values)
-                    found.setdefault(key, (self.space.gamble(list(map(self._formula, values))), relation))
+                    gamble = self.space.gamble([formula_of(value, self.parameters) for value in values])
+                    found.setdefault(key, (gamble, relation))
         return found
-
-    def _formula(self, number: Element) -> object:
-        if not isinstance(number, RationalFunction):
-            return number
-        assert self.parameters is not None
-        symbols = [self.parameters[name] for name in number.names]
-        top, bottom = (
-            total(c * prod(x**n for x, n in zip(symbols, powers) if n) for powers, c in monomials)
-            for monomials in number.whole_parts()
-        )
-        return top / bottom
 
     def __iter__(self) -> NoReturn:
         raise ParameterError(

@@ -92,10 +92,25 @@ class Points:
         return f"{{{', '.join(map(str, self.items or rows))}}}"
 
 
+class Compound:
+    """An answer of several formulas, such as a recurrence. It is shown by piece, and is no part of a formula."""
+
+    def substituted(self, value_of: Callable[[Element], Element]) -> Compound:
+        """The same, with the value of each of its formulas."""
+        raise NotImplementedError
+
+    def to_json(self) -> Json:
+        """As certificates state it."""
+        raise NotImplementedError
+
+    def expression(self, symbols: object) -> NoReturn:
+        raise InputError(f"{self} is no single formula, so it has no sympy expression")
+
+
 class Solution(NamedTuple):
     """The answer to a question around a point. The numbers in its certificate are formulas."""
 
-    value: Element | bool | Chosen | Points
+    value: Element | bool | Chosen | Points | Compound
     certificate: Certificate
 
 
@@ -136,7 +151,7 @@ class Question(Leaf):
             return Solution(RationalFunction(answer.top, answer.bottom), certificate)
         if isinstance(answer, Fraction):
             return Solution(Fraction(answer), certificate)
-        if isinstance(points := answer.evidence.witnesses.get("points"), Points):
+        if isinstance(points := answer.evidence.witnesses.get("points"), Points | Compound):
             return Solution(points, certificate)
         labels = tuple(option["name"] for option in certificate.problem["options"])
         return Solution(Chosen(labels, tuple(name in certificate.answer for name in labels)), certificate)
@@ -303,7 +318,7 @@ def deferred(
     """The formula, statement or selection that is the answer to a question."""
     parts = tuple(subject)
     inputs = with_ranges(formulas_in(*parts), parameters)
-    return _WRAPPERS[sort](Constant(Question(words, ask, parts, inputs), sort), inputs.parameters)
+    return _WRAPPERS.get(sort, Symbolic)(Constant(Question(words, ask, parts, inputs), sort), inputs.parameters)
 
 
 def now_or_later(words: str, ask: Callable[[], Verdict], *subject: object) -> Verdict:

@@ -12,6 +12,7 @@ from typing import NoReturn
 from exact.core.gambles import Gamble
 from exact.core.parameters import whole
 from exact.core.parameters.formulas import Formula, formula
+from exact.core.parameters.gambles import ParametricGamble
 from exact.core.parameters.whole import SizedGamble, is_varying_count
 from exact.core.terms import Apply, Constant, Named, Sort, Symbol, Term, number
 from exact.core.variables import VariableGamble
@@ -223,17 +224,17 @@ def _of_counts(word: str, operands: Sequence[object]) -> object:
     return CountGamble.of(lambda *parts: in_python(word, parts), operands)
 
 
-def _ordinary(file: File, term: Apply, values: Sequence[object]) -> VariableGamble:
+def _ordinary(file: File, term: Apply, values: Sequence[object]) -> Gamble:
     found = file.values.value(term.with_parts(list(map(term_of, values))))
-    if not isinstance(found, VariableGamble):
+    if not isinstance(found, VariableGamble | ParametricGamble):
         raise InputError(f"a gamble about a step is needed here, not {describe(found)}")
     return found
 
 
 def _of_steps(file: File, term: Apply, operands: Sequence[object]) -> ShiftedGamble:
     """The operator is applied to the first steps, and its result is moved on."""
-    if any(isinstance(each, DeclaredVariable | VariableGamble | Formula) for each in operands):
-        raise UndecidedError("a step that is a parameter is not combined with a fixed step or with a formula")
+    if any(isinstance(each, DeclaredVariable | VariableGamble | ParametricGamble) for each in operands):
+        raise UndecidedError("a step that is a parameter is not combined with a fixed step")
     earliest, gaps = aligned(
         [each.step if isinstance(each, VariableAtStep | ShiftedGamble) else None for each in operands]
     )

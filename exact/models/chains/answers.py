@@ -24,8 +24,9 @@ from exact.errors import InputError, NotApplicableError, UndecidedError
 from exact.models.chains import long_run, recurrences
 from exact.models.chains.conditioning import is_accepted, least_conditional
 from exact.models.chains.description import ChainRows
-from exact.models.chains.recurrences import Recurrence
+from exact.models.chains.recurrences import Recurrence, RecurrenceForm
 from exact.models.chains.rewards import RewardDiagram, rewarded
+from exact.models.chains.settling import Orbit
 from exact.models.chains.unbounded import Hitting, solved
 from exact.models.processes.paths import path_json
 from exact.models.processes.recursion import Transitions, lower_value, lower_values
@@ -218,15 +219,18 @@ class ChainSolver:
         )
         return Bounds(ends[0], ends[1], evidence, reached=found.high - found.low <= width)
 
-    def by_step(self, side: Side, gamble: VariableGamble, budget: int) -> Recurrence:
-        found = recurrences.recurrence(self.rows.transitions, self._from_states(side, gamble), budget)
-        if found is None:
-            raise UndecidedError(f"no recurrence was found for the {side} prevision of {gamble} at every step")
-        values: Sequence[Fraction] = [_SIGNS[side] * value for value in found.values]
+    def by_step(
+        self, side: Side, gamble: VariableGamble, budget: int, tried: Sequence[RecurrenceForm] = (), only: bool = False
+    ) -> Recurrence:
+        orbit = Orbit(self.rows.transitions, self._from_states(side, gamble), budget)
+        if (found := recurrences.recurrence(orbit, _SIGNS[side], tried, only)) is None:
+            failure = Undecidable if current_point() else UndecidedError
+            raise failure(f"no recurrence was found for the {side} prevision of {gamble} at every step")
+        form, trap = found
 
         def certify() -> Certificate:
-            answer = {"values": list(map(text, values)), "factors": list(map(text, found.factors))}
-            return self._certificate("by_step", {"side": side, "gamble": path_json(gamble)}, answer, found.proof)
+            question = {"side": side, "gamble": path_json(gamble)}
+            return self._certificate("by_step", question, form.to_json(), {"trap": trap.to_json()})
 
         reason = f"in {self.name}, where the best measures come to repeat, so that the recursion is linear"
-        return Recurrence(values, found.factors, Evidence(certify, reason))
+        return Recurrence(form, Evidence(certify, reason, "", **({"points": form} if current_point() else {})))

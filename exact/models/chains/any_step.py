@@ -7,10 +7,19 @@ from fractions import Fraction
 
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
-from exact.core.parameters.formulas import Formula, total
+from exact.core.parameters.formulas import Formula, formula_of, total
 from exact.core.parameters.whole import SizedQuestion, bound_name, recursive
-from exact.models.chains.recurrences import Recurrence
-from exact.numbers.rationals import text, whole
+from exact.models.chains.recurrences import Recurrence, RecurrenceForm
+from exact.numbers.rationals import whole
+
+
+def step_formula(found: Recurrence | RecurrenceForm, n: Formula) -> Formula:
+    """The value at a step from the start of the recurrence on."""
+    if found.closed_form is not None:
+        return total(Formula(part.term(n.term), n.parameters) for part in found.closed_form)
+    names = [bound_name("k"), *(bound_name(f"u{place}") for place in range(len(found.factors)))]
+    rule = total(formula_of(factor) * name for factor, name in zip(found.factors, names[1:]))
+    return recursive(names, list(map(formula_of, found.values[found.start - 1 :])), rule, n - found.start)
 
 
 class AtStep(SizedQuestion):
@@ -30,17 +39,10 @@ class AtStep(SizedQuestion):
         return [arguments[0] - self.recurrence.start]
 
     def closed_form(self, arguments: Sequence[Formula]) -> Formula:
-        [n], found = arguments, self.recurrence
-        if found.closed_form is not None:
-            return total(Formula(part.term(n.term), n.parameters) for part in found.closed_form)
-        names = [bound_name("k"), *(bound_name(f"u{place}") for place in range(len(found.factors)))]
-        rule = total(factor * name for factor, name in zip(found.factors, names[1:]))
-        return recursive(names, found.values[found.start - 1 :], rule, n - found.start)
+        return step_formula(self.recurrence, arguments[0])
 
     def to_json(self) -> Json:
         return self.recurrence.certificate.problem | {"kind": "chain"}
 
     def proof(self, points: Sequence[Sequence[Fraction]], *, in_general: bool) -> Json:
-        certificate, closed = self.recurrence.certificate, self.recurrence.closed_form
-        proof = {"answer": certificate.answer, "proof": certificate.proof}
-        return proof if closed is None else proof | {"closed": [[text(x), degree, text(r)] for x, degree, r in closed]}
+        return {"answer": self.recurrence.certificate.answer, "proof": self.recurrence.certificate.proof}

@@ -14,7 +14,7 @@ from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, Side, UncertaintyModel, from_prevision
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import for_all_points, formulas_in, lifted, per_point, with_ranges
+from exact.core.parameters.questions import for_all_points, formulas_in, lifted, per_point, varies, with_ranges
 from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label
@@ -25,14 +25,15 @@ from exact.core.variables.leaves import STEPS
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.models.chains.answers import ChainCondition, ChainSolver, NotPlain
 from exact.models.chains.any_step import AtStep
+from exact.models.chains.by_piece import AtStepByPiece, RecurrenceFormula
 from exact.models.chains.description import ChainDescription, RowsLike
-from exact.models.chains.recurrences import Recurrence
+from exact.models.chains.recurrences import Recurrence, RecurrenceForm
 from exact.models.chains.unbounded import Hitting
 from exact.models.credal.products import MAX_ENTRIES, enumerated_chain
 from exact.models.credal.sets import CredalSet
 from exact.models.desirability.model import Model
 from exact.models.desirability.subject import Subject
-from exact.models.processes.events import rectangle
+from exact.models.processes.events import rectangle, shift
 from exact.models.processes.limits import DEFAULT_BUDGET, horizon
 from exact.models.processes.paths import as_path, on_paths, steps_needed
 from exact.numbers.rational_functions import current_point
@@ -344,14 +345,15 @@ class MarkovChain(Model):
         """The lower prevision of a gamble on the states at step ``n``, for every ``n``, with its closed form.
 
         A gamble on several steps is moved on by ``n - 1``. If no recurrence is found within the ``budget`` of
-        operations, this raises ``UndecidedError``. The answer is a ``Recurrence``.
+        operations, this raises ``UndecidedError``. The answer is a ``Recurrence``. With parameters it is one
+        for each piece of their range, which ``solved()`` lists and ``at(...)`` picks.
 
         >>> from exact import Space, markov_chain
         >>> rows = {"a": [["1/2", "1/2"], ["3/4", "1/4"]], "b": {"b": 1}}
         >>> print(markov_chain(Space("ab").measure([1, 0]), rows).lower_by_step([1, 0])(4))
         1/8
         """
-        return self._answering.by_step("lower", self._moving(gamble), whole(budget, "the budget"))
+        return cast(Recurrence, self._by_step("lower", gamble, budget))
 
     def upper_by_step(self, gamble: GambleLike, *, budget: int = DEFAULT_BUDGET) -> Recurrence:
         """The upper prevision at step ``n``, for every ``n``. The parameters are those of ``lower_by_step``.
@@ -361,22 +363,36 @@ class MarkovChain(Model):
         >>> print(markov_chain(Space("ab").measure([1, 0]), rows).upper_by_step([1, 0])(4))
         27/64
         """
-        return self._answering.by_step("upper", self._moving(gamble), whole(budget, "the budget"))
+        return cast(Recurrence, self._by_step("upper", gamble, budget))
+
+    def _by_step(self, side: Side, values: GambleLike, budget: int) -> Recurrence | RecurrenceFormula:
+        gamble, allowed = self._in_the_long_run(values), whole(budget, "the budget")
+
+        def ask(tried: Sequence[RecurrenceForm] = (), only: bool = False) -> Recurrence:
+            return self._answering.by_step(side, expression_of(gamble), allowed, tried, only)
+
+        def at_step(n: int) -> object:
+            return getattr(self, side)(shift(gamble, n - 1))
+
+        if not varies(self, gamble):
+            return ask()
+        return RecurrenceFormula(f"{side}_by_step({gamble})", ask, at_step, [self, gamble])
 
     def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:
         if shape != "moved":
             raise UndecidedError(f"in a chain, a {shape} over steps that end at a parameter is not decided")
-        if self.formulas is not None:
-            raise UndecidedError("a step that is a parameter needs a chain whose rows are numbers")
-        by_step = self.lower_by_step if side == "lower" else self.upper_by_step
-        return AtStep(side, gamble, by_step(gamble))
+        found = self._by_step(side, gamble, DEFAULT_BUDGET)
+        return AtStep(side, gamble, found) if isinstance(found, Recurrence) else AtStepByPiece(side, gamble, found)
 
     def _moving(self, gamble: GambleLike) -> VariableGamble:
+        return expression_of(self._in_the_long_run(gamble))
+
+    def _in_the_long_run(self, gamble: GambleLike) -> Gamble:
         if self.length is not None:
             self._refuse("the long run", f"it ends after {shorten(text(self.length))} steps. Use a chain with no end")
         if self._observed is not None:
             self._refuse("the long run", "it has been updated. Start a chain from what was observed")
-        return expression_of(self._gamble(gamble))
+        return self._gamble(gamble)
 
     # As a value
 

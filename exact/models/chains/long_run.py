@@ -8,14 +8,18 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from exact.core.certificates import Json
 from exact.limits import OutOfBudget
 from exact.models.chains.hitting import attracted
-from exact.models.chains.settling import Orbit, find_trap
+from exact.models.chains.settling import Orbit, TrappingRegion, find_cone, find_trap
 from exact.models.processes.recursion import Transitions
-from exact.numbers.vectors import Vector
+from exact.numbers.rational_functions import current_point, unrecorded
+from exact.numbers.rationals import text
+from exact.numbers.vectors import Vector, combine, quotient
+from exact.solver.echelon import first_dependence
 
 
 class Cycle(NamedTuple):
@@ -37,14 +41,48 @@ def limit_cycle(transitions: Transitions, gamble: Vector, budget: int) -> Cycle 
     """None if no trap is found."""
     orbit = Orbit(transitions, gamble, budget)
     with suppress(OutOfBudget):
-        if trap := find_trap(orbit, with_first=False):
-            by_step, centre = {}, trap.centre
+        if found := (current_point() and _limit_in_cone(transitions, orbit)) or _limit_in_trap(orbit):
+            trap, centre, proof = found
+            by_step = {}
             for step in range(trap.start, trap.start + trap.steps):
                 by_step[step % trap.steps], centre = orbit.at_start(centre), orbit.step(centre)
             values = [by_step[step] for step in range(trap.steps)]
             period = next(turn for turn in range(1, trap.steps + 1) if values[turn:] + values[:turn] == values)
-            return Cycle(values[:period], {"trap": trap.to_json()})
+            return Cycle(values[:period], {"trap": trap.to_json(), **proof})
     return None
+
+
+def _limit_in_trap(orbit: Orbit) -> tuple[TrappingRegion, Vector, Json] | None:
+    """A trap, the gamble to which every ``steps``-th one in it tends, and the rest of the proof."""
+    trap = find_trap(orbit, with_first=False)
+    return trap and (trap, trap.centre, {})
+
+
+def _limit_in_cone(transitions: Transitions, orbit: Orbit) -> tuple[TrappingRegion, Vector, Json] | None:
+    """The same. The differences of those gambles obey a recurrence, so one combination of them stays the same."""
+    if (trap := find_cone(orbit, with_first=False)) is None:
+        return None
+    gambles = [orbit[trap.start + turn * trap.steps] for turn in range(len(orbit[0]) + 2)]
+    changes = [later.plus(-1, earlier) for earlier, later in pairwise(gambles)]
+    with unrecorded():
+        factors = first_dependence(changes)
+    assert factors is not None
+    polynomial, ergodic = [*(-factor for factor in factors), Fraction(1)], _ergodicity(transitions)
+    is_proved = sum(polynomial) != 0 if ergodic else _has_small_roots(polynomial)
+    if not is_proved or any(combine(list(zip(polynomial, changes)))):
+        return None
+    limit = combine([(quotient(c, sum(polynomial)), gamble) for c, gamble in zip(polynomial, gambles)])
+    return trap, limit, {"factors": list(map(text, factors))} | ({"ergodic": ergodic} if ergodic else {})
+
+
+def _has_small_roots(polynomial: list[Fraction]) -> bool:
+    """Whether the roots of a monic polynomial lie inside the unit circle, by the test of Schur and Cohn."""
+    while len(polynomial) > 1:
+        if not -1 < (constant := polynomial[0]) < 1:
+            return False
+        pairs = zip(polynomial[1:], polynomial[-2::-1])
+        polynomial = [(own - constant * mirrored) / (1 - constant**2) for own, mirrored in pairs]
+    return True
 
 
 def limit_enclosure(transitions: Transitions, gamble: Vector, width: Fraction, budget: int) -> LimitBounds | None:

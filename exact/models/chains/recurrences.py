@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import astuple, dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import islice
 from operator import mul
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exact.core.answers import Answer, Evidence
 from exact.core.certificates import Json
-from exact.core.tables import Table, listed
+from exact.core.parameters.formulas import formula_of
+from exact.core.parameters.questions import Compound
+from exact.core.tables import Table, label, listed
 from exact.core.terms import Apply, Role, Sort, Symbol, Term, number
+from exact.errors import InputError
 from exact.limits import OutOfBudget
-from exact.models.chains.settling import MAX_DIMENSION, Orbit, find_trap
+from exact.models.chains.settling import MAX_DIMENSION, Orbit, TrappingRegion, find_cone, find_trap
 from exact.models.processes.limits import horizon
-from exact.models.processes.recursion import Transitions
-from exact.numbers.algebraic import from_flint, to_flint
-from exact.numbers.rationals import for_users, text
-from exact.numbers.vectors import Vector
+from exact.numbers.rational_functions import current_point, roots_in_field, unrecorded
+from exact.numbers.rationals import for_users, rational
+from exact.numbers.vectors import Vector, is_negligible
 from exact.solver.echelon import first_dependence
 
 
@@ -31,14 +33,84 @@ class Geometric(NamedTuple):
     degree: int
     ratio: Fraction
 
-    def term(self, n: Term) -> Term:
+    def term(self, n: Term, write: Callable[[Fraction], Term] = lambda x: formula_of(x).term) -> Term:
         def power(base: Term, exponent: Term) -> Term:
             return Apply("^", [base, exponent], Sort.NUMBER)
 
         parts = [n if self.degree == 1 else power(n, number(self.degree))] if self.degree else []
         if self.ratio != 1:
-            parts.append(power(number(self.ratio), Apply("-", [n, number(1)], Sort.NUMBER)))
-        return Apply("*", parts if parts and self.factor == 1 else [number(self.factor), *parts], Sort.NUMBER)
+            parts.append(power(write(self.ratio), Apply("-", [n, number(1)], Sort.NUMBER)))
+        return Apply("*", parts if parts and self.factor == 1 else [write(self.factor), *parts], Sort.NUMBER)
+
+
+@dataclass(frozen=True, repr=False)
+class RecurrenceForm(Compound):
+    """A ``Recurrence`` without its proof. Its numbers may be rational functions of parameters."""
+
+    values: tuple[Fraction, ...]
+    factors: tuple[Fraction, ...]
+    closed_form: tuple[Geometric, ...] | None
+
+    @staticmethod
+    def of(values: Sequence[Fraction], factors: Sequence[Fraction]) -> RecurrenceForm:
+        return RecurrenceForm(tuple(values), tuple(factors), _closed_form(values, factors))
+
+    @property
+    def start(self) -> int:
+        return len(self.values) - len(self.factors) + 1
+
+    def __iter__(self) -> Iterator[Fraction]:
+        yield from self.values
+        recent = self.values[self.start - 1 :]
+        while True:
+            following = sum(map(mul, self.factors, recent), Fraction(0))
+            recent = (*recent[1:], following)
+            yield following
+
+    def __call__(self, n: int) -> Fraction:
+        return for_users(next(islice(self, horizon(n, "the step") - 1, None)))
+
+    def substituted(self, value_of: Callable[[Any], Any]) -> RecurrenceForm:
+        closed = self.closed_form and tuple(Geometric(value_of(x), k, value_of(r)) for x, k, r in self.closed_form)
+        return RecurrenceForm(tuple(map(value_of, self.values)), tuple(map(value_of, self.factors)), closed)
+
+    def to_json(self) -> Json:
+        values, factors, closed = astuple(self.substituted(lambda x: str(formula_of(x).code)))
+        stated: Json = {"values": list(values), "factors": list(factors)}
+        return stated if closed is None else stated | {"closed": list(map(list, closed))}
+
+    def __repr__(self) -> str:
+        early = self.values if self.closed_form is None else self.values[: self.start - 1]
+        first = listed((f"u({n}) = {label(value)}" for n, value in enumerate(early, 1)), len(early))
+        if self.closed_form is None:
+            back = enumerate(reversed(self.factors), 1)
+            rule = "u(n) = " + " + ".join(f"({label(factor)})*u(n - {steps})" for steps, factor in back if factor)
+        else:
+            n = Symbol("n", Sort.NUMBER, Role.PARAMETER)
+            rule = repr(Apply("+", [part.term(n, _as_text) for part in self.closed_form] or [number(0)], Sort.NUMBER))
+        return f"{first}, and then {rule}" if early else rule
+
+
+def _as_text(value: Fraction) -> Term:
+    """A number, or a rational function as it prints itself."""
+    if isinstance(value, Fraction):
+        return number(value)
+    return Symbol(str(value) if str(value).isidentifier() else f"({value})", Sort.NUMBER, Role.BOUND)
+
+
+def _closed_form(values: Sequence[Fraction], factors: Sequence[Fraction]) -> tuple[Geometric, ...] | None:
+    """None if a root is irrational, or no rational function."""
+    point = current_point()
+    roots: list[Any] = roots_in_field([*(-factor for factor in factors), Fraction(1)], point.names if point else ())
+    if len(roots) < len(factors):
+        return None
+    roots.sort(key=lambda root: (0, -root) if isinstance(root, Fraction) else (1, root.key))
+    shapes = [(roots[:place].count(root), roots[roots.index(root)]) for place, root in enumerate(roots)]
+    steps = range(len(values) - len(factors) + 1, len(values) + 1)
+    columns = [Vector.of([n**degree * root ** (n - 1) for n in steps]) for degree, root in shapes]
+    weights = first_dependence([*columns, Vector.of(values[steps.start - 1 :])]) if steps else []
+    assert weights is not None
+    return tuple(Geometric(weight, *shape) for weight, shape in zip(weights, shapes) if weight)
 
 
 class Recurrence(Answer):
@@ -55,81 +127,76 @@ class Recurrence(Answer):
     1/3 + 2/3*(1/4)^(n - 1) | 1/2 -1/4 5/4
     """
 
-    def __init__(self, values: Sequence[Fraction], factors: Sequence[Fraction], evidence: Evidence) -> None:
-        self.values, self.factors, self.evidence = tuple(values), tuple(factors), evidence
+    def __init__(self, form: RecurrenceForm, evidence: Evidence) -> None:
+        self._form, self.evidence = form, evidence
+        self.values, self.factors, self.closed_form = form.values, form.factors, form.closed_form
 
     @property
     def start(self) -> int:
         """The first ``n`` that takes part in the recurrence."""
-        return len(self.values) - len(self.factors) + 1
+        return self._form.start
 
     def __iter__(self) -> Iterator[Fraction]:
-        yield from self.values
-        recent = self.values[self.start - 1 :]
-        while True:
-            following = sum(map(mul, self.factors, recent), Fraction(0))
-            recent = (*recent[1:], following)
-            yield following
+        return iter(self._form)
 
     def __call__(self, n: int) -> Fraction:
-        return for_users(next(islice(self, horizon(n, "the step") - 1, None)))
-
-    @cached_property
-    def closed_form(self) -> tuple[Geometric, ...] | None:
-        """None if a root is irrational."""
-        from flint import fmpq_poly
-
-        polynomial = fmpq_poly([*(to_flint(-factor) for factor in self.factors), 1])
-        roots = sorted(((from_flint(root), times) for root, times in polynomial.roots()), reverse=True)
-        shapes = [(degree, root) for root, times in roots for degree in range(times)]
-        if len(shapes) < len(self.factors):
-            return None
-        steps = range(self.start, len(self.values) + 1)
-        columns = [Vector.of([n**degree * root ** (n - 1) for n in steps]) for degree, root in shapes]
-        factors = first_dependence([*columns, Vector.of(self.values[self.start - 1 :])]) if steps else []
-        assert factors is not None
-        return tuple(Geometric(factor, *shape) for factor, shape in zip(factors, shapes) if factor)
+        return self._form(n)
 
     def _table(self) -> Table:
-        early = self.values if self.closed_form is None else self.values[: self.start - 1]
-        first = listed((f"u({n}) = {text(value)}" for n, value in enumerate(early, 1)), len(early))
-        if self.closed_form is None:
-            back = enumerate(reversed(self.factors), 1)
-            rule = "u(n) = " + " + ".join(f"({text(factor)})*u(n - {steps})" for steps, factor in back if factor)
-        else:
-            n = Symbol("n", Sort.NUMBER, Role.PARAMETER)
-            rule = repr(Apply("+", [part.term(n) for part in self.closed_form] or [number(0)], Sort.NUMBER))
-        return Table(f"{first}, and then {rule}" if early else rule)
+        return Table(repr(self._form))
 
 
-class FoundRecurrence(NamedTuple):
-    values: list[Fraction]
-    factors: list[Fraction]
-    proof: Json
+def recurrence(
+    orbit: Orbit, sign: int, tried: Sequence[RecurrenceForm] = (), only: bool = False
+) -> tuple[RecurrenceForm, TrappingRegion] | None:
+    """That of the previsions times the sign, or None if no trap is found.
 
-
-def recurrence(transitions: Transitions, gamble: Vector, budget: int) -> FoundRecurrence | None:
-    """None if no trap is found.
-
-    From the start of a trap, every ``steps``-th value obeys one recurrence, whose order is the number of its
-    corners. So does what is left of the values by any other recurrence, which is 0 for ever if it is so that often.
+    With parameters it is the first of those ``tried`` that fits, or else a new one unless ``only`` those will do.
     """
-    orbit = Orbit(transitions, gamble, budget)
     with suppress(OutOfBudget):
-        trap = find_trap(orbit, with_first=True)
+        trap = (current_point() and find_cone(orbit, with_first=True)) or find_trap(orbit, with_first=True)
         if trap is None:
             return None
-        needed = trap.steps * (len(trap.points) + 1)
-        for most in (4, 16, MAX_DIMENSION):
-            values = [orbit.at_start(orbit[steps]) for steps in range(trap.start + needed + most)]
-            factors = first_dependence([Vector.of(values[trap.start + later :][:needed]) for later in range(most + 1)])
-            if factors is not None:
-                while factors and not factors[0]:
-                    del factors[0]
-                misses = (
-                    place
-                    for place in reversed(range(len(factors), len(values)))
-                    if values[place] != sum(map(mul, factors, values[place - len(factors) : place]))
-                )
-                return FoundRecurrence(values[: next(misses, len(factors) - 1) + 1], factors, {"trap": trap.to_json()})
+        if fitting := next((form for form in tried if _fits(form, orbit, sign, trap)), None):
+            return fitting, trap
+        with unrecorded():
+            form = None if only else _least_recurrence(orbit.again() if current_point() else orbit, sign, trap)
+        if form is not None and (not current_point() or _fits(form, orbit, sign, trap)):
+            return form, trap
     return None
+
+
+def _least_recurrence(orbit: Orbit, sign: int, trap: TrappingRegion) -> RecurrenceForm | None:
+    """From the start of a trap, every ``steps``-th value obeys one recurrence, whose order is the number of corners.
+
+    So does what is left of the values by any other recurrence, which is 0 for ever if it is so that often.
+    """
+    needed = trap.steps * (len(trap.points) + 1)
+    for most in (4, 16, MAX_DIMENSION):
+        values = [sign * orbit.at_start(orbit[steps]) for steps in range(trap.start + needed + most)]
+        factors = first_dependence([Vector.of(values[trap.start + later :][:needed]) for later in range(most + 1)])
+        if factors is not None:
+            while factors and not factors[0]:
+                del factors[0]
+            misses = (
+                place
+                for place in reversed(range(len(factors), len(values)))
+                if values[place] != sum(map(mul, factors, values[place - len(factors) : place]))
+            )
+            return RecurrenceForm.of(values[: next(misses, len(factors) - 1) + 1], factors)
+    return None
+
+
+def _fits(form: RecurrenceForm, orbit: Orbit, sign: int, trap: TrappingRegion) -> bool:
+    """Whether a form has a value at the current point, and gives the previsions there."""
+    try:
+        form = form.substituted(lambda value: rational(formula_of(value)))
+    except InputError:
+        return False
+    count = max(len(form.values), trap.start + len(form.factors)) + trap.steps * (len(trap.points) + 1)
+    errors = [value - sign * orbit.at_start(orbit[steps]) for steps, value in zip(range(count), form)]
+    if form.closed_form is not None:
+        closed = form.closed_form
+        later = islice(enumerate(form, 1), form.start - 1, len(form.values) + sum(part.degree + 1 for part in closed))
+        errors += [value - sum(x * n**degree * ratio ** (n - 1) for x, degree, ratio in closed) for n, value in later]
+    return all(map(is_negligible, errors))

@@ -16,6 +16,7 @@ around the direction from which the orbit comes, both within the space that the 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -24,15 +25,17 @@ from typing import NamedTuple
 
 from exact.core.certificates import Json
 from exact.limits import Budget
+from exact.models.chains.cones import OrderCone, cones_around
 from exact.models.processes.limits import work
 from exact.models.processes.recursion import Transitions
-from exact.numbers.rational_functions import current_point
+from exact.numbers.rational_functions import current_point, unrecorded
 from exact.numbers.vectors import Sparse, Vector, combine, integer_rows, quotient, sparse_json
 from exact.solver.echelon import first_dependence, reduced_basis
 
 MAX_DIMENSION = 60  # of the space that the orbit spans
 _STARTS = (0, 4, 16, 48, 160)
 _WITH_PARAMETERS = ((1, 0), (1, 1), (2, 0), (2, 2), (1, 4), (2, 4))  # few, since a formula grows with each step
+_CONE_STARTS = (0, 1, 2, 4, 8)
 _PERIODS = (1, 2, 3, 4, 6)  # times that of the graph, since the best measures may have a period of their own
 _OPENINGS = (Fraction(1, 4), Fraction(1, 64), Fraction(1, 4096))
 
@@ -42,6 +45,12 @@ class Orbit:
 
     def __init__(self, transitions: Transitions, gamble: Vector, budget: int) -> None:
         self.transitions, self.gambles, self.budget = transitions.whole, [gamble], Budget(budget)
+
+    def again(self) -> Orbit:
+        """The same orbit from its start, on the same budget. What is guessed on it leaves this one as it is."""
+        fresh = copy(self)
+        fresh.gambles = self.gambles[:1]
+        return fresh
 
     def spend(self, operations: int, like: Sequence[int]) -> None:
         self.budget.spend(operations if current_point() else work(operations, 8 * max(map(int.bit_length, like))))
@@ -86,6 +95,33 @@ def find_trap(orbit: Orbit, with_first: bool) -> TrappingRegion | None:
             if trap := _closed(orbit, shape, start, multiple * period, with_first):
                 return trap
     return None
+
+
+def find_cone(orbit: Orbit, with_first: bool) -> TrappingRegion | None:
+    """A trap from ``cones``. Only the signs that the successful one needs are recorded."""
+    period = _period(orbit.transitions)
+    with unrecorded():
+        guide = orbit.again()
+        tries = ((start, multiple * period) for multiple in _PERIODS for start in _CONE_STARTS)
+        cones = ((cone, start, steps) for start, steps in tries for cone in cones_around(guide[start]))
+        found = next((each for each in cones if _kept(guide, *each, with_first)), None)
+    return found and _kept(orbit, *found, with_first)
+
+
+def _kept(orbit: Orbit, cone: OrderCone, start: int, steps: int, with_first: bool) -> TrappingRegion | None:
+    """The trap, if so many steps are linear on the cone and stay in it."""
+    images = points = cone.points()
+    for _ in range(steps):
+        total = combine([(1, image) for image in images])
+        if with_first and orbit.at_start(total) != sum(map(orbit.at_start, images)):
+            return None
+        images = list(map(orbit.step, images))
+        if orbit.step(total) != combine([(1, image) for image in images]):
+            return None
+    shares = [found for gamble in (orbit[start], *images) if (found := cone.shares(gamble)) is not None]
+    if len(shares) <= len(images):
+        return None
+    return TrappingRegion(start, steps, Vector.constant(0, cone.size), points, shares)
 
 
 def _period(transitions: Transitions) -> int:

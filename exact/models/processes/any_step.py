@@ -15,6 +15,7 @@ from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, formula, maximum, minimum, scalar
 from exact.core.parameters.whole import SizedGamble, SizedQuestion
 from exact.core.terms import Apply, Constant, Term, fold
+from exact.core.variables.formulas import expression_of, rearranged
 from exact.core.variables.gambles import VariableGamble
 from exact.errors import InputError, UndecidedError
 from exact.models.processes.imprecise import IIDEnvelope
@@ -109,22 +110,24 @@ class StepGamble(SizedGamble):
 class ShiftedGamble(StepGamble):
     """A ``gamble`` on the first steps, about those from ``step`` on."""
 
-    gamble: VariableGamble
+    gamble: Gamble
     step: Formula
 
     @staticmethod
     def together(combine: Callable[..., Any], operands: Sequence[object]) -> ShiftedGamble:
         """An operation on gambles whose steps lie a fixed distance apart, and numbers."""
-        if any(isinstance(each, Gamble | GambleOverSteps | Formula) for each in operands):
-            _undecided("this combines a step that is a parameter with a formula or with another kind of gamble")
+        if any(isinstance(each, Gamble | GambleOverSteps) for each in operands):
+            _undecided("this combines a step that is a parameter with another kind of gamble")
         earliest, gaps = aligned([each.step if isinstance(each, ShiftedGamble) else None for each in operands])
         return ShiftedGamble(
             combine(*(x.later(gap) if isinstance(x, ShiftedGamble) else x for x, gap in zip(operands, gaps))), earliest
         )
 
-    def later(self, steps: int) -> VariableGamble:
+    def later(self, steps: int) -> Gamble:
         """The gamble on the first steps, moved on by a fixed number."""
-        return self.gamble.shifted(steps)
+        if isinstance(self.gamble, VariableGamble):
+            return self.gamble.shifted(steps)
+        return rearranged(self.gamble, lambda pattern: expression_of(pattern).shifted(steps))
 
     def _combined(self, combine: Callable[..., Any], *operands: object) -> ShiftedGamble:
         return ShiftedGamble.together(combine, operands)
@@ -138,6 +141,8 @@ class ShiftedGamble(StepGamble):
 
     def folded(self, word: str, index: Formula, first: Formula, last: Formula) -> GambleOverSteps:
         gap = constant_value(self.step - index)
+        if not isinstance(self.gamble, VariableGamble):
+            _undecided(f"the gamble in this {word} holds a parameter")
         if gap is None or self.gamble.length > 1 or (word == "product" and self.gamble.min() < 0):
             _undecided(
                 f"this {word} is not of one {'nonnegative ' if word == 'product' else ''}gamble on each step in turn"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from math import ceil, floor
-from typing import TypeAlias, overload
+from typing import TypeAlias, cast, overload
 
 from exact.core.arguments import in_order, positive, require_one_of
 from exact.core.certificates import Json
@@ -20,6 +20,7 @@ from exact.core.tables import listed
 from exact.core.variables import VariableEvent, VariableGamble, intersection
 from exact.core.variables.counts import CountSpace
 from exact.core.variables.diagrams import CountDiagram, Diagram, Move, explore
+from exact.core.variables.formulas import holds_formulas, rearranged
 from exact.core.variables.leaves import PathEvent
 from exact.errors import InputError, LimitError
 from exact.models.processes.any_step import ShiftedGamble
@@ -104,6 +105,10 @@ def shift(gamble: Gamble, steps: int | Formula, space: Space | None = None) -> V
     >>> print(model.lower(coin.event(["h"])), model.lower(shift(coin.event(["h"]), 1)))
     1/3 2/3
     """
+    if holds_formulas(gamble):
+        fixed = 0 if is_varying_count(steps) else horizon(steps, "a shift", least=0)
+        moved = rearranged(gamble, lambda pattern: shift(pattern, fixed, space))
+        return ShiftedGamble(moved, steps + 1) if is_varying_count(steps) else cast(VariableGamble, moved)
     if not isinstance(gamble, VariableGamble):
         gamble = as_path(space or base_of(one_step(gamble).space), gamble)
     if is_varying_count(steps):

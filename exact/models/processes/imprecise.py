@@ -18,6 +18,7 @@ from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import MeasureLike, Outcome
 from exact.core.tables import listed
 from exact.core.variables import VariableGamble
+from exact.core.variables.formulas import holds_formulas
 from exact.errors import InputError, NotApplicableError, UndecidedError
 from exact.models.credal.products import enumerated_chain, strong_product
 from exact.models.credal.sets import CredalSet, credal_set_of
@@ -67,6 +68,8 @@ class _FromSet(DataModel):
         return VaryingHull(self.credal_set() if self._given is None else self._given)
 
     def _at_any_step(self, side: Side, shape: str, gamble: Gamble) -> SizedQuestion:
+        if holds_formulas(gamble):
+            raise UndecidedError("in a data model, a gamble about a step that is a parameter holds numbers only")
         if self.formulas is not None:
             if not self.measures:
                 raise UndecidedError("with a parameter in the measures and in a step, give the set by its points")

@@ -148,9 +148,11 @@ def _limit_bounds(problem: Json, answer: Json, proof: Json) -> Verified:
 
 def _by_step(problem: Json, answer: Json, proof: Json) -> Verified:
     chain, sign, gamble, words = _moving(problem, proof)
-    fields(answer, "values factors")
+    fields(answer, "values factors", "closed")
     first, factors = (list(map(rational, array(answer[key]))) for key in ("values", "factors"))
     long_run.require_recurrence(chain, gamble, [sign * value for value in first], factors, proof)
+    if "closed" in answer:
+        long_run.require_closed_form(answer["closed"], first, factors)
     shown = [f"[{listed(map(show, numbers), len(numbers))}]" for numbers in (first, factors)]
     return _verified(chain, f"{words} is at first {shown[0]}, and then the values just before it times {shown[1]}")
 

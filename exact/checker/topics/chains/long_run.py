@@ -5,9 +5,11 @@ from fractions import Fraction
 from operator import mul
 
 from ...allowance import bits_of, spend
-from ...reading import Json, array, fields, integer, over_common_denominator, require, vector, weights
+from ...reading import Json, array, fields, integer, over_common_denominator, rational, require, vector, weights
 from .hitting import read_states, require_attracted
 from .stated import Chain
+
+_NO_SHARE = "the centre of the trap has no share"
 
 
 def _stepped(chain: Chain, gamble: Sequence[Fraction], steps: int) -> list[Fraction]:
@@ -36,6 +38,9 @@ class Trap:
     ``steps`` more keep the centre, and take each point to a mixture in which the centre has a share. So every
     ``steps``-th gamble tends to the centre, and is a linear image of the weights of the corners in the one before.
     ``T`` is concave, so it is linear on a hull if it takes the sum of the corners to the sum of their images.
+
+    If the centre is 0, the weights of the points may have any sum, since ``T`` is positively homogeneous. The gambles
+    then stay in a cone on which it is linear, but tend to the centre only if the trap still ``shrinks``.
     """
 
     def __init__(self, chain: Chain, gamble: Sequence[Fraction], written: Json, with_first: bool) -> None:
@@ -57,12 +62,16 @@ class Trap:
         centre, *images = ([value * Fraction(1, scale) for value in corner] for corner in corners)
         require(centre == self.centre, "the centre of the trap moves")
         inside = [_stepped(chain, gamble, self.start), *images]
-        for each, shares in zip(inside, array(written["shares"], len(inside))):
-            require(each == self._mixture(weights(shares, len(self.points))), "a gamble is not the stated mixture")
+        self._shares = [weights(shares, len(self.points)) for shares in array(written["shares"], len(inside))]
+        require(not any(self.centre) or self.shrinks, _NO_SHARE)
+        require(inside == list(map(self._mixture, self._shares)), "a gamble is not the stated mixture")
+
+    @property
+    def shrinks(self) -> bool:
+        return all(sum(shares.values()) < 1 for shares in self._shares)
 
     def _mixture(self, shares: dict[int, Fraction]) -> list[Fraction]:
         factors = [1 - sum(shares.values()), *shares.values()]
-        require(factors[0] > 0, "the centre of the trap has no share")
         spend(20 * len(factors) * len(self.centre), bits_of(factors[0]), bits_of(factors[0]))
         corners = [self.centre, *map(self.points.__getitem__, shares)]
         return [sum(map(mul, factors, values)) for values in zip(*corners)]
@@ -70,7 +79,40 @@ class Trap:
 
 def require_limit(chain: Chain, gamble: Sequence[Fraction], limit: Fraction, proof: Json) -> None:
     trap = Trap(chain, gamble, proof["trap"], with_first=False)
-    require(all(value == limit for value in previsions(chain, trap.centre, trap.steps)), "that is not the limit")
+    require("factors" in proof or trap.shrinks, _NO_SHARE)
+    settled = _limit_by_recurrence(chain, gamble, trap, proof) if "factors" in proof else trap.centre
+    require(all(value == limit for value in previsions(chain, settled, trap.steps)), "that is not the limit")
+
+
+def _limit_by_recurrence(chain: Chain, gamble: Sequence[Fraction], trap: Trap, proof: Json) -> list[Fraction]:
+    """The limit of every ``steps``-th gamble in a trap.
+
+    If one turn keeps a combination of the first of them, then by linearity that combination stays the same for ever.
+    The gambles converge if the chain is ergodic, or if their differences obey a recurrence with small roots.
+    """
+    polynomial = [*(-rational(factor) for factor in array(proof["factors"])), Fraction(1)]
+    gambles = [_stepped(chain, gamble, trap.start)]
+    for _ in polynomial:
+        gambles.append(_stepped(chain, gambles[-1], trap.steps))
+    spend(40 * len(polynomial) * len(gamble), bits := max(map(bits_of, [*polynomial, *gambles[-1]])), bits)
+    kept, later = ([sum(map(mul, polynomial, values)) for values in zip(*gambles[turn:])] for turn in (0, 1))
+    require(kept == later, "the differences of the gambles do not obey the recurrence")
+    if "ergodic" in proof:
+        require_ergodic(chain, proof["ergodic"])
+    else:
+        _require_small_roots(polynomial)
+    total = sum(polynomial, Fraction(0))
+    require(total != 0, "the combination says nothing of the limit")
+    return [value / total for value in kept]
+
+
+def _require_small_roots(polynomial: list[Fraction]) -> None:
+    """Each root lies strictly inside the unit circle, by the test of Schur and Cohn. The constant comes first."""
+    while len(polynomial) > 1:
+        constant, leading = polynomial[0], polynomial[-1]
+        spend(20 * len(polynomial), bits := max(map(bits_of, polynomial)), bits)
+        require(-leading < constant < leading, "a root of the recurrence is not inside the unit circle")
+        polynomial = [leading * own - constant * mirrored for own, mirrored in zip(polynomial[1:], polynomial[-2::-1])]
 
 
 def require_recurrence(
@@ -90,6 +132,25 @@ def require_recurrence(
         spend(10 * len(factors), bits_of(values[place]), bits_of(values[place]))
         combination = sum(map(mul, factors, values[place - len(factors) : place]))
         require(values[place] == combination, f"the recurrence fails at step {place + 1}")
+
+
+def require_closed_form(written: Json, first: list[Fraction], factors: list[Fraction]) -> None:
+    """A sum of terms ``factor * n^degree * ratio^(n - 1)`` gives the values from the start of the recurrence on.
+
+    It obeys a recurrence whose order is the sum of each ``degree + 1``. The difference of the two obeys one of the sum
+    of the orders, and is 0 for ever once it is so that often.
+    """
+    closed = [
+        (rational(factor), integer(degree), rational(ratio)) for factor, degree, ratio in map(array, array(written))
+    ]
+    start = len(first) - len(factors) + 1
+    state = first[start - 1 :]
+    for n in range(start, len(first) + 1 + sum(degree + 1 for _, degree, _ in closed)):
+        bits = sum(degree * n.bit_length() + n * bits_of(ratio) for _, degree, ratio in closed)
+        spend(30 * len(closed) + 30 * len(state), bits, bits)
+        stated = sum(factor * n**degree * ratio ** (n - 1) for factor, degree, ratio in closed)
+        require(stated == (state[0] if state else 0), "the closed form does not fit the recurrence")
+        state = [*state, sum(map(mul, factors, state), Fraction(0))][1:]
 
 
 def require_ergodic(chain: Chain, proof: Json) -> None:

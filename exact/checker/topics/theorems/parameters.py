@@ -6,6 +6,7 @@ On each cell of a cover, the ordinary proofs are checked with formulas in place 
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 from typing import NamedTuple, TypeAlias, cast
@@ -53,7 +54,16 @@ ABOUT_CONSISTENCY = (
 
 
 Rows: TypeAlias = tuple[list[Fraction], ...]
-Outcome: TypeAlias = Value | Rows | str
+
+
+@dataclass(frozen=True)
+class Written:
+    """An ``answer`` of several formulas, which is compared only as it is written."""
+
+    answer: Json
+
+
+Outcome: TypeAlias = Value | Rows | Written | str
 
 
 def _coherent(problem: Json, answer: Json, proof: Json) -> Verified:
@@ -90,6 +100,7 @@ _OWN_CHECKS: dict[str, Callable[..., Verified]] = {"model.coherent": _coherent, 
 # The questions that an empty credal set answers too.
 _ABOUT_MEMBERS = ("credal.empty", "credal.contains", "credal.includes", "credal.equals", "listings.vertices")
 _NO_MODELS = frozenset(["assessments", "frame", "space"])  # a model that is put below these would not be printed
+_RECURRENCE = "chains.by_step"
 _BETWEEN_BOUNDS = ("exchangeability.lower", "exchangeability.upper")
 # The kinds whose checks use nothing of a number but arithmetic and order.
 _KINDS = {*_KEYS, *_ABOUT_MEMBERS, "credal.lower", "credal.upper", "unanswered"}
@@ -105,6 +116,7 @@ _KINDS |= {
     "chains.eventually",
     "chains.hitting_time",
     "chains.limit",
+    _RECURRENCE,
     "networks.value",
     "choices.by_previsions",
 }
@@ -121,7 +133,7 @@ def _lists_items(question: Json) -> bool:
     return string(question["kind"]).startswith("listings.") and question["asked"] == "items"
 
 
-def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Value | Rows:
+def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Value | Rows | Written:
     """The answer to a question, once it is proved all over the cell. A choice says whether it keeps each option."""
     kind = string(question["kind"])
     if kind == "choices.by_previsions":
@@ -138,6 +150,8 @@ def _answer(field: Field, question: Json, answer: Json, proof: Json) -> Value | 
         return [option["name"] in answer for option in question["options"]]
     if _lists_items(question):
         return tuple(list(map(field.number, row)) for row in answer)
+    if kind == _RECURRENCE:
+        return Written(answer)
     if kind in _BETWEEN_BOUNDS:
         require(field.number(answer["lower"]) == field.number(answer["upper"]), "the bounds do not meet")
         return field.number(answer["lower"])
@@ -180,7 +194,7 @@ class Lemma(NamedTuple):
 
     low: Fraction
     high: Fraction
-    answers: dict[int, tuple[Json, Value | Rows]]
+    answers: dict[int, tuple[Json, Value | Rows | Written]]
 
 
 def _lemma(field: Field, questions: list[Json], written: Json) -> Lemma:
@@ -197,7 +211,7 @@ def outcome(field: Field, problem: Json, proof: Json, lemmas: Sequence[Lemma] = 
     """The value of the problem's formula all over the cell, or else OUTSIDE or INCONSISTENT."""
 
     @cache
-    def recalled(place: int) -> dict[int, tuple[Json, Value | Rows]]:
+    def recalled(place: int) -> dict[int, tuple[Json, Value | Rows | Written]]:
         low, high, answers = lemmas[place]
         require(low <= field.number(field.names[0]) <= high, "a lemma is about other values")
         return answers
@@ -236,6 +250,8 @@ def _conjuncts(formula: str, pieces: list[Json]) -> list[str]:
 
 def is_stated(field: Field, found: Outcome, stated: Json) -> bool:
     """Whether an outcome is the one that is written, all over the cell."""
+    if isinstance(found, Written):
+        return json.dumps(stated) == json.dumps(found.answer)
     if isinstance(found, tuple):
         with reading_formulas(field):
             return listings.are_same(found, stated)
@@ -275,7 +291,7 @@ def _field(problem: Json) -> Field:
     require(formula_reader.get() is None, "parameters are declared inside a cell of others")
     for place, question in enumerate(array(problem["questions"])):
         _require_kind(question)
-        if _lists_items(question):
+        if _lists_items(question) or question["kind"] == _RECURRENCE:
             is_shown = problem["formula"] == f"#{place}" and place + 1 == len(problem["questions"])
             require(is_shown, "a list is no part of a formula")
         if question["kind"] in _KEYS:
@@ -325,6 +341,8 @@ def quantified(every: bool, problem: Json, answer: Json, proof: Json) -> Verifie
 
 
 def _shown(found: Outcome, stated: Json) -> str:
+    if isinstance(found, Written):
+        return outline(stated)
     if isinstance(found, tuple):
         return outline(stated, "points")
     return str(stated).lower() if isinstance(found, bool | str | list) else infix(stated)

@@ -12,6 +12,7 @@ from ..sequences.words import without_letters
 
 _NUMBERS = {"gamble", "given", "event", "measure", "measures", "points", "rows", "values", "value", "images"}
 _NUMBERS |= {"bound", "optimism", "strength", "radius", "target", "point", "letter", "insert", "lower", "upper"}
+_NUMBERS |= {"factors", "closed"}
 _NUMBERS |= {"weights", "open", "closed", "columns", "offset"}
 
 

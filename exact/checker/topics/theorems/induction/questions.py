@@ -3,12 +3,11 @@
 Each class gives the mathematics by which its prevision is a closed form, or by which it can be bounded.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import count, islice
-from operator import mul
+from functools import partial
 
-from ....allowance import bits_of, spend
+from ....allowance import spend
 from ....arithmetic.counts import count_vectors
 from ....arithmetic.vectors import Vector
 from ....dispatch import check
@@ -24,6 +23,7 @@ from ....reading import (
     literal,
     require,
     string,
+    strings,
     support,
     vector,
 )
@@ -32,9 +32,11 @@ from ...desirability.stated import SIGNS, Model
 from ...exchangeability.polynomials import orders, shape_of, with_length
 from ...processes.paths import read_path
 from ...processes.previsions import DataModel
+from ..parameters import OUTSIDE
+from ..wording import outline
 from .sequences import Letters
 from .signs import NONNEGATIVE, POSITIVE, ZERO, Knowledge, Unknowns, Value
-from .terms import Term, read_term, substituted, taken_apart, weighted_sum, words
+from .terms import UNDEFINED, Term, from_formula, read_term, substituted, taken_apart, weighted_sum, words
 from .values import Branch, Question
 
 
@@ -45,50 +47,70 @@ def _checked(problem: Json | Mapping[str, object], proof: Json) -> str:
     return verified.statement
 
 
-class ChainStep(Question):
-    """The prevision of a gamble from step ``a1`` on, in a Markov chain.
+def _of_recurrence(answer: Json, number: Callable[[Json], Term]) -> tuple[list[Term], Term]:
+    """The values before a checked recurrence starts, and a term for those at the later steps ``$n``."""
+    values, factors = (list(map(number, answer[key])) for key in ("values", "factors"))
+    early = values[: len(values) - len(factors)]
+    if "closed" in answer:
+        parts: list[Term] = [
+            ["*", number(factor), ["^", "$n", show(integer(degree))], ["^", number(ratio), ["-", "$n", "1"]]]
+            for factor, degree, ratio in answer["closed"]
+        ]
+        return early, ["+", *parts]
+    names = [f"$u{place}" for place in range(len(factors))]
+    later: Term = ["-", "$n", show(len(early) + 1)]
+    return early, [
+        "recursion",
+        ["list", "$k", *names],
+        later,
+        ["list", *values[len(early) :]],
+        weighted_sum(factors, names),
+    ]
 
-    The chain's own proof gives a linear recurrence of some order ``d``. The closed form is a sum of terms
-    ``factor * n^degree * ratio^(n - 1)``, so it obeys one whose order ``e`` is the sum of each ``degree + 1``. Their
-    difference obeys one of order ``d + e``, and is 0 for ever once it is so that often. With no closed form, the value
-    is the recursion itself.
-    """
+
+class ChainStep(Question):
+    """The prevision of a gamble from step ``a1`` on, in a Markov chain. The chain's own proof gives a recurrence."""
 
     def __init__(self, problem: Json, proof: Json) -> None:
         self.words = "from step n = a1 on: " + _checked(problem | {"kind": "chains.by_step"}, proof)
-        values, factors = (list(map(literal, proof["answer"][key])) for key in ("values", "factors"))
-        start = len(values) - len(factors) + 1
-        if "closed" in proof:
-            closed = [(literal(factor), integer(degree), literal(ratio)) for factor, degree, ratio in proof["closed"]]
-            _require_closed_form(closed, start, values[start - 1 :], factors)
-            self._term: list[Term] = ["+"]
-            for factor, degree, ratio in closed:
-                geometric: Term = ["^", show(ratio), ["-", "$n", "1"]]
-                self._term.append(["*", show(factor), ["^", "$n", show(degree)], geometric])
-        else:
-            names = [f"$u{place}" for place in range(len(factors))]
-            rule = weighted_sum(list(map(show, factors)), names)
-            starts: Term = ["list", *map(show, values[start - 1 :])]
-            self._term = ["recursion", ["list", "$k", *names], ["-", "$n", show(start)], starts, rule]
-        self._early = values[: start - 1]
+        self._early, self._term = _of_recurrence(proof["answer"], string)
 
     def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
         [step] = arguments
         if type(step) is Fraction and 1 <= step <= len(self._early):
-            return self._early[branch.count(step)[1] - 1]
+            return branch.value(self._early[branch.count(step)[1] - 1], {})
         branch.count(step - Fraction(len(self._early) + 1))
         return branch.value(self._term, {"$n": step})
 
 
-def _require_closed_form(
-    closed: list[tuple[Fraction, int, Fraction]], start: int, state: list[Fraction], factors: list[Fraction]
-) -> None:
-    for n in islice(count(start), len(factors) + sum(degree + 1 for _, degree, _ in closed)):
-        bits = sum(degree * n.bit_length() + n * bits_of(ratio) for _, degree, ratio in closed)
-        spend(30 * len(closed) + 30 * len(state), bits, bits)
-        stated = sum(factor * n**degree * ratio ** (n - 1) for factor, degree, ratio in closed)
-        require(stated == (state[0] if state else 0), "the closed form does not fit the recurrence")
-        state = [*state, sum(map(mul, factors, state), Fraction(0))][1:]
+class ChainStepByPiece(Question):
+    """The same for a chain with parameters, whose values are the further arguments.
+
+    Each piece proves one recurrence all over a range of its own. Outside those ranges there is no value.
+    """
+
+    def __init__(self, problem: Json, proof: Json) -> None:
+        fields(problem, "kind parameters chain side gamble")
+        names = strings(problem["parameters"])
+        self._names = {name: f"$a{place}" for place, name in enumerate(names, 2)}
+        stated = {key: problem[key] for key in ("chain", "side", "gamble")}
+        asked = {"parameters": names, "questions": [{"kind": "chains.by_step", **stated}], "formula": "#0"}
+        self._term, number = UNDEFINED, partial(from_formula, names=self._names)
+        require(bool(array(proof["pieces"])), "the chain has no recurrence")
+        for piece in reversed(array(proof["pieces"])):
+            _checked({"kind": "parameters.piecewise", "range": piece["range"], **asked}, piece)
+            first, *others = (value for value in piece["answer"]["values"] if value != OUTSIDE)
+            require(all(other == first for other in others), "a piece has several recurrences")
+            early, term = _of_recurrence(first, number)
+            for step, value in reversed(list(enumerate(early, 1))):
+                term = ["if", ["<=", "$n", show(step)], value, term]
+            self._term = ["if", ["and", *map(number, piece["range"])], term, self._term]
+        self.words = f"the prevision from step a1 on, with a2, ... for {', '.join(names)}: {outline(as_json(stated))}"
+
+    def value(self, branch: Branch, arguments: Sequence[Value]) -> Value:
+        step, *given = arguments
+        branch.count(step - Fraction(1))
+        return branch.value(self._term, {"$n": step, **dict(zip(self._names.values(), given, strict=True))})
 
 
 class Steps(Question):
@@ -410,6 +432,7 @@ class LaterDraws(Draws):
 
 QUESTIONS = {
     "chain": ChainStep,
+    "chain_by_piece": ChainStepByPiece,
     "steps": Steps,
     "listed": ListedSteps,
     "next": NextDraw,

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from ....allowance import spend
-from ....arithmetic.formulas import RATIONAL
+from ....arithmetic.formulas import RATIONAL, fold
 from ....printing import quoted
 from ....reading import RELATIONS, Json, Rejected, array, integer, is_array, string
 
@@ -13,6 +13,8 @@ Term: TypeAlias = "str | list[Term]"  # a number or a name, or else an operator 
 UNDEFINED: Term = ["/", "1", "0"]
 
 _INFIX = {*RELATIONS, "+", "-", "*", "/", "^", "and", "or", "implies"}
+_OPERATORS = {sign: sign for sign in (*RELATIONS, *"+-*/^")} | {"&": "and", "|": "or", "=>": "implies", "!": "not"}
+_OPERATORS |= {"@min": "min", "@max": "max", "@abs": "abs", "@cases": "if"}
 
 
 def read_term(written: Json) -> Term:
@@ -27,6 +29,15 @@ def read_term(written: Json) -> Term:
 
 def read_terms(written: Json) -> list[Term]:
     return list(map(read_term, array(written)))
+
+
+def from_formula(code: Json, names: Mapping[str, str]) -> Term:
+    """The term of a formula in postfix notation, with other ``names`` for its parameters."""
+
+    def operand(token: str) -> Term:
+        return token if RATIONAL.fullmatch(token) else names[token]
+
+    return fold(string(code), operand, lambda token, *parts: [_OPERATORS[token], *parts])
 
 
 def taken_apart(term: Term) -> tuple[str, list[Term]]:
