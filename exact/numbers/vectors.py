@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import numbers
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import compress, repeat
 from math import gcd, lcm
-from numbers import Rational
 from operator import add, attrgetter, floordiv, itemgetter, mul
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # At a ``current_point()``, a rational function may stand in for either. It has their arithmetic and their order.
-Scalar: TypeAlias = int | Fraction
+Rational: TypeAlias = int | Fraction
 Sparse: TypeAlias = dict[int, Fraction]
 
 LONG = 1000  # from this length on, numpy pays for its import
@@ -31,7 +31,7 @@ _RATIO = attrgetter("numerator"), attrgetter("denominator")
 _STORED_RATIO = attrgetter("_numerator"), attrgetter("_denominator")  # those of a Fraction run in Python
 
 
-def cleared(values: Collection[Scalar]) -> tuple[list[int], int]:
+def cleared(values: Collection[Rational]) -> tuple[list[int], int]:
     """Rationals times their least common denominator, and that."""
     top, bottom = _STORED_RATIO if set(map(type, values)) == {Fraction} else _RATIO
     tops, bottoms = list(map(top, values)), list(map(bottom, values))
@@ -91,7 +91,7 @@ def quotient(top: Any, bottom: Any) -> Fraction:
 
 
 def _are_rational(values: Iterable[object]) -> bool:
-    return all(map(issubclass, set(map(type, values)) - {int, Fraction}, repeat(Rational)))
+    return all(map(issubclass, set(map(type, values)) - {int, Fraction}, repeat(numbers.Rational)))
 
 
 class Vector:
@@ -141,7 +141,7 @@ class Vector:
         return vector
 
     @staticmethod
-    def constant(value: Scalar, size: int) -> Vector:
+    def constant(value: Rational, size: int) -> Vector:
         if isinstance(value, RationalFunction):
             return Vector.of([value] * size)
         return Vector(stored(size, value.numerator, {}), value.denominator)
@@ -151,7 +151,7 @@ class Vector:
         return Vector(stored(size, 0, dict.fromkeys(indices, 1)))
 
     @staticmethod
-    def from_sparse(entries: Mapping[int, Scalar], size: int) -> Vector:
+    def from_sparse(entries: Mapping[int, Rational], size: int) -> Vector:
         if not _are_rational(list(entries.values())):
             return Vector.of([entries.get(index, 0) for index in range(size)])
         nonzero, denominator = cleared(entries.values())
@@ -211,7 +211,7 @@ class Vector:
         is_short = type(self.numerators) is array and len(self.numerators) < LONG
         return Vector._reduced([-x for x in self.numerators], self.denominator) if is_short else combine([(-1, self)])
 
-    def plus(self, factor: Scalar, other: Vector) -> Vector:
+    def plus(self, factor: Rational, other: Vector) -> Vector:
         """``self + factor * other``."""
         return combine([(1, self), (factor, other)]) if isinstance(factor, RationalFunction) or factor else self
 
@@ -260,7 +260,7 @@ class Vector:
         """The keys of the vectors whose product with a nonzero sparse vector is zero."""
         shares = cleared(mass.values())[0] if _are_rational(mass.values()) else list(mass.values())
         pick = itemgetter(*mass, 0)  # the spare index keeps the result a tuple
-        share_at: dict[int, Scalar] = dict(zip(mass, shares))
+        share_at: dict[int, Rational] = dict(zip(mass, shares))
         total = sum(shares) if any(type(vector.numerators) is MostlyConstant for vector in vectors.values()) else 0
 
         def product(entries: Sequence[int]) -> object:
@@ -289,7 +289,7 @@ class Vector:
         return list(map(written.__getitem__, self.numerators))
 
 
-def combine(terms: Sequence[tuple[Scalar, Vector]]) -> Vector:
+def combine(terms: Sequence[tuple[Rational, Vector]]) -> Vector:
     """The linear combination of one or more vectors, given as (factor, vector) pairs."""
     if not all(vector.is_rational and isinstance(factor, int | Fraction) for factor, vector in terms):
         scaled = ([factor * entry for entry in vector] for factor, vector in terms)
@@ -317,12 +317,12 @@ def integer_rows(vectors: Sequence[Vector]) -> list[list[int]]:
     return [list(map(mul, repeat(common // vector.denominator), vector.numerators)) for vector in vectors]
 
 
-def is_negligible(value: Scalar | RationalFunction) -> bool:
+def is_negligible(value: Rational | RationalFunction) -> bool:
     """Whether an entry is zero, where it would do no harm to keep one that is."""
     return value.vanishes() if isinstance(value, RationalFunction) else not value
 
 
-def sparse_json(entries: Mapping[int, Scalar]) -> dict[str, str]:
+def sparse_json(entries: Mapping[int, Rational]) -> dict[str, str]:
     """A sparse vector as certificates hold it."""
     if current_point():
         entries = {index: value for index, value in sorted(entries.items()) if not is_negligible(value)}

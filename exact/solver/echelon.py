@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from exact.numbers.rational_functions import current_point
-from exact.numbers.vectors import Scalar, Vector, quotient
+from exact.numbers.vectors import Rational, Vector, quotient
 
 
 def echelon(columns: Iterable[Sequence[int]]) -> tuple[dict[int, list[Any]], int]:
@@ -22,9 +22,9 @@ def echelon(columns: Iterable[Sequence[int]]) -> tuple[dict[int, list[Any]], int
     return rows, int(denominator)
 
 
-def _in_any_field(rows: list[list[Scalar]]) -> dict[int, list[Scalar]]:
+def _in_any_field(rows: list[list[Rational]]) -> dict[int, list[Rational]]:
     """Gauss-Jordan elimination."""
-    reduced: dict[int, list[Scalar]] = {}
+    reduced: dict[int, list[Rational]] = {}
     for column in range(len(rows[0])):
         if (place := next((place for place, row in enumerate(rows) if row[column] != 0), None)) is None:
             continue
@@ -37,7 +37,7 @@ def _in_any_field(rows: list[list[Scalar]]) -> dict[int, list[Scalar]]:
     return reduced
 
 
-def _over(entry: Scalar, denominator: int) -> Fraction:
+def _over(entry: Rational, denominator: int) -> Fraction:
     return quotient(entry if current_point() else int(entry), denominator)
 
 

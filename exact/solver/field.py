@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from exact.numbers.vectors import Scalar, quotient
+from exact.numbers.vectors import Rational, quotient
 from exact.solver.problem import Infeasible, Optimal, Result
 from exact.solver.simplex import Tableau
 
@@ -17,13 +17,13 @@ class FieldProgram:
     Fraction(3, 1)
     """
 
-    def __init__(self, width: int, rows: Sequence[tuple[Sequence[Scalar], Scalar, bool]]) -> None:
+    def __init__(self, width: int, rows: Sequence[tuple[Sequence[Rational], Rational, bool]]) -> None:
         self.width = width
         self.rows = tuple(rows)
         matrix, bounds = [row[0] for row in self.rows], [row[1] for row in self.rows]
-        self._tableau = Tableau[Scalar](width, matrix, bounds, [row[2] for row in self.rows], 1, divide=quotient)
+        self._tableau = Tableau[Rational](width, matrix, bounds, [row[2] for row in self.rows], 1, divide=quotient)
 
-    def minimise(self, cost: Sequence[Scalar], start: Optimal | None = None) -> Result:
+    def minimise(self, cost: Sequence[Rational], start: Optimal | None = None) -> Result:
         """The least ``cost . x``. ``start`` is an optimum of a program of the same shape, to begin from."""
         if start is not None:
             self._tableau.move_to(start.basis)

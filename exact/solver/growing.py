@@ -13,7 +13,7 @@ import numpy as np
 from flint import fmpq
 from highspy import HighsModelStatus
 
-from exact.numbers.vectors import Scalar
+from exact.numbers.vectors import Rational
 from exact.solver.highs import empty_model
 from exact.solver.sparse import SparseRow, as_fractions, solve_square
 from exact.solver.system import HUGE, Array, approximate
@@ -63,21 +63,21 @@ class GrowingProgram:
 
     def __init__(self) -> None:
         self.columns: list[SparseRow] = []
-        self.bounds: list[Scalar] = []
-        self.costs: list[Scalar] = []
+        self.bounds: list[Rational] = []
+        self.costs: list[Rational] = []
         self._exponents: list[int] = []
         self._cost_exponent = 0
         self._highs = empty_model()
         self._is_magnified = False
 
-    def add_rows(self, bounds: Sequence[Scalar], exponents: Sequence[int]) -> None:
+    def add_rows(self, bounds: Sequence[Rational], exponents: Sequence[int]) -> None:
         """Rows in which the present columns are zero."""
         self.bounds += bounds
         self._exponents += exponents
         floats = _floats(bounds, [-exponent for exponent in exponents])
         self._highs.addRows(len(floats), floats, floats, 0, np.zeros(len(floats), np.int32), [], [])
 
-    def add_columns(self, columns: Sequence[SparseRow], costs: Sequence[Scalar]) -> None:
+    def add_columns(self, columns: Sequence[SparseRow], costs: Sequence[Rational]) -> None:
         self.columns += columns
         self.costs += costs
         count, exponents = len(columns), self._exponents
@@ -96,7 +96,7 @@ class GrowingProgram:
         self.costs = [cost for place, cost in enumerate(self.costs) if place not in dropped]
         self._highs.deleteCols(len(places), np.array(places, np.int32))
 
-    def set_costs(self, costs: Sequence[Scalar], exponent: int) -> None:
+    def set_costs(self, costs: Sequence[Rational], exponent: int) -> None:
         self.costs, self._cost_exponent = list(costs), exponent
         self._set_floats(np.zeros(len(costs)), None, _floats(costs, [-exponent] * len(costs)))
 
@@ -148,14 +148,14 @@ class GrowingProgram:
     def _lines(self, basis: Iterable[int]) -> dict[int, SparseRow]:
         return {key: self.columns[key] if key >= 0 else {~key: 1} for key in basis}
 
-    def _values(self, basis: Iterable[int], right: Mapping[int, Scalar]) -> dict[int, fmpq] | None:
+    def _values(self, basis: Iterable[int], right: Mapping[int, Rational]) -> dict[int, fmpq] | None:
         rows: list[SparseRow] = [{} for _ in self.bounds]
         for key, column in self._lines(basis).items():
             for row, entry in column.items():
                 rows[row][key] = entry
         return _nonzero(solve_square(rows, [right.get(row, 0) for row in range(len(rows))]))
 
-    def _prices(self, basis: Iterable[int], costs: Mapping[int, Scalar]) -> tuple[dict[int, fmpq], dict[int, fmpq]]:
+    def _prices(self, basis: Iterable[int], costs: Mapping[int, Rational]) -> tuple[dict[int, fmpq], dict[int, fmpq]]:
         """The multipliers that make the reduced costs of a true basis zero, and the other reduced costs."""
         lines = self._lines(basis)
         multipliers = _nonzero(solve_square(list(lines.values()), [costs.get(key, 0) for key in lines])) or {}
@@ -170,7 +170,7 @@ class GrowingProgram:
                     prices[key] = price
         return multipliers, prices
 
-    def _solution(self, basis: Iterable[int], costs: Sequence[Scalar]) -> _Basic | None:
+    def _solution(self, basis: Iterable[int], costs: Sequence[Rational]) -> _Basic | None:
         values = self._values(basis, dict(enumerate(self.bounds)))
         return None if values is None else _Basic(values, *self._prices(basis, dict(enumerate(costs))))
 
@@ -213,7 +213,7 @@ class GrowingProgram:
             basis ^= {entering, min(steps, key=lambda key: (steps[key], key))}
         return solution
 
-    def _solved(self, basis: Iterable[int], costs: Sequence[Scalar]) -> _Basic:
+    def _solved(self, basis: Iterable[int], costs: Sequence[Rational]) -> _Basic:
         solution = self._solution(basis, costs)
         assert solution is not None
         return solution
@@ -227,6 +227,6 @@ def _bits(value: fmpq) -> int:
     return value.numerator.bit_length() - value.denominator.bit_length()
 
 
-def _floats(values: Sequence[Scalar | fmpq], exponents: Sequence[int], largest: float = HUGE) -> Array:
+def _floats(values: Sequence[Rational | fmpq], exponents: Sequence[int], largest: float = HUGE) -> Array:
     scaled = [approximate(int(x.numerator), int(x.denominator), e) if x else 0.0 for x, e in zip(values, exponents)]
     return np.array(scaled, float).clip(-largest, largest)

@@ -5,10 +5,10 @@ from fractions import Fraction
 from operator import index
 from typing import Generic, TypeVar
 
-from exact.numbers.vectors import Scalar, cleared, quotient
+from exact.numbers.vectors import Rational, cleared, quotient
 from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, ScaledSparse, Unbounded
 
-Entry = TypeVar("Entry", int, Scalar)
+Entry = TypeVar("Entry", int, Rational)
 
 
 class Tableau(Generic[Entry]):

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 from exact.numbers.algebraic import from_flint, to_flint
 from exact.numbers.rational_functions import current_point, ring_of
 from exact.numbers.rationals import text
-from exact.numbers.vectors import Scalar
+from exact.numbers.vectors import Rational
 from exact.solver.field_polynomials import FieldPolynomial
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class _TooFine(Exception):
     pass
 
 
-def coefficient(number: Scalar) -> Any:
+def coefficient(number: Rational) -> Any:
     """A number as the polynomials take it. With parameters, they are ``FieldPolynomial``s, and it stays as it is."""
     return number if current_point() else to_flint(number)
 

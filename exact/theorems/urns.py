@@ -22,10 +22,10 @@ from exact.models.exchangeability.frames import CountFrame, Group
 from exact.models.exchangeability.operators import variables_of
 from exact.models.exchangeability.sized import FromUrn
 from exact.numbers.rationals import rational
-from exact.numbers.vectors import Scalar
+from exact.numbers.vectors import Rational
 
 
-def _chosen(count: Scalar, drawn: int) -> Fraction:
+def _chosen(count: Rational, drawn: int) -> Fraction:
     """The binomial coefficient, as a polynomial in ``count``."""
     return prod(((count - step) * Fraction(1, step + 1) for step in range(drawn)), start=Fraction(1))
 

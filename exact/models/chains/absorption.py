@@ -10,19 +10,19 @@ from heapq import heapify, heappop, heappush
 from exact.errors import LimitError
 from exact.models.processes.rows import Masses
 from exact.numbers.algebraic import from_flint, to_flint
-from exact.numbers.vectors import Scalar
+from exact.numbers.vectors import Rational
 
 MAX_TANGLED_STATES = 1000
 _CHEAP = 16  # products to eliminate one state. Beyond that, a dense matrix is faster
 
 
-def absorbed(policy: Mapping[int, Masses], outside: Sequence[Scalar], cost: Fraction) -> list[Scalar]:
+def absorbed(policy: Mapping[int, Masses], outside: Sequence[Rational], cost: Fraction) -> list[Rational]:
     """The solution of ``h(x) = cost + policy[x] . h`` on the states of the policy, with ``h = outside`` on the rest.
 
     States with few neighbours are eliminated one by one, which keeps a sparse chain sparse. FLINT solves the others.
     """
     links = {x: {y: mass for y, mass in masses.items() if y in policy} for x, masses in policy.items()}
-    constants: dict[int, Scalar] = {
+    constants: dict[int, Rational] = {
         x: cost + sum(mass * outside[y] for y, mass in masses.items() if y not in policy)
         for x, masses in policy.items()
     }
@@ -37,7 +37,7 @@ def absorbed(policy: Mapping[int, Masses], outside: Sequence[Scalar], cost: Frac
 
 
 def _eliminate(
-    links: dict[int, dict[int, Scalar]], constants: dict[int, Scalar], most: int
+    links: dict[int, dict[int, Rational]], constants: dict[int, Rational], most: int
 ) -> list[tuple[int, Masses]]:
     """Take states out of the equations, the cheapest first. Each is returned with its links to those then left."""
     sources = defaultdict(set)
@@ -71,7 +71,7 @@ def _eliminate(
     return eliminated
 
 
-def _solved_densely(links: Mapping[int, Masses], constants: Mapping[int, Scalar]) -> list[Fraction]:
+def _solved_densely(links: Mapping[int, Masses], constants: Mapping[int, Rational]) -> list[Fraction]:
     if not links:
         return []
     if len(links) > MAX_TANGLED_STATES:

@@ -21,13 +21,13 @@ from exact.core.variables.diagrams import Diagram
 from exact.errors import InputError
 from exact.models.processes.recursion import Transitions, ValueTable
 from exact.models.processes.rows import expected
-from exact.numbers.vectors import Scalar, quotient
+from exact.numbers.vectors import Rational, quotient
 
 
 class Conditional(NamedTuple):
     """A least value in units of the leaves. It ``is_ratio`` if one policy with ``P(B) > 0`` attains it."""
 
-    value: Scalar
+    value: Rational
     is_ratio: bool
 
 
@@ -55,23 +55,23 @@ def _sure_chances(transitions: Transitions, event: Diagram) -> list[ValueTable]:
 
 
 def _descended(
-    transitions: Transitions, gain: Diagram, event: Diagram, value: Scalar, has_chance: Sequence[ValueTable] | None
-) -> Scalar:
+    transitions: Transitions, gain: Diagram, event: Diagram, value: Rational, has_chance: Sequence[ValueTable] | None
+) -> Rational:
     while (better := _improved(transitions, gain, event, value, has_chance)) < value:
         value = better
     return value
 
 
 def _improved(
-    transitions: Transitions, gain: Diagram, event: Diagram, value: Scalar, has_chance: Sequence[ValueTable] | None
-) -> Scalar:
+    transitions: Transitions, gain: Diagram, event: Diagram, value: Rational, has_chance: Sequence[ValueTable] | None
+) -> Rational:
     """What the best policy against ``value`` gives: its ratio, or with ``has_chance`` its natural extension."""
     top, bottom, count = value.numerator, value.denominator, len(transitions.rows)
     gains: ValueTable = [[payoff * bottom - inside * top for payoff, inside in zip(gain.leaves, event.leaves)]] * count
     chances: ValueTable = [event.leaves] * count
     bounds: ValueTable = [[payoff if inside else value for payoff, inside in zip(gain.leaves, event.leaves)]] * count
 
-    def ratio(row: int, state: int) -> Scalar:
+    def ratio(row: int, state: int) -> Rational:
         return value + quotient(gains[row][state], bottom * chances[row][state])
 
     for time in track(reversed(range(gain.length)), "steps", gain.length):
@@ -87,7 +87,7 @@ def _improved(
                 for row, own in enumerate(has_chance[time])
             ]
     if has_chance is not None:
-        bound: Scalar = bounds[0][0]
+        bound: Rational = bounds[0][0]
         return bound
     return ratio(0, 0) if gains[0][0] < 0 else value
 

@@ -27,7 +27,7 @@ from exact.models.processes.recursion import Transitions
 from exact.models.processes.rows import IntervalRow, Masses, OpenRow, PointRow, TransitionRow
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import excerpt, rational, text
-from exact.numbers.vectors import Scalar, cleared, quotient
+from exact.numbers.vectors import Rational, cleared, quotient
 
 Item = TypeVar("Item")
 RowLike: TypeAlias = AnyModel | Measure | Mapping[Outcome, object] | Sequence[object]
@@ -37,13 +37,13 @@ RowsLike: TypeAlias = Mapping[Outcome, RowLike] | Callable[[Outcome], RowLike]
 class Bounded(NamedTuple):
     """The least and the greatest mass of each state that may have any."""
 
-    bounds: tuple[tuple[int, Scalar, Scalar], ...]
+    bounds: tuple[tuple[int, Rational, Rational], ...]
 
 
 class SparseMeasures(NamedTuple):
     """Measures, each by the states that have mass."""
 
-    points: tuple[tuple[tuple[int, Scalar], ...], ...]
+    points: tuple[tuple[tuple[int, Rational], ...], ...]
 
 
 LocalModel: TypeAlias = AnyModel | Measure | Bounded | SparseMeasures
@@ -68,14 +68,14 @@ def local_of(states: Space, given: RowLike) -> LocalModel:
     return SparseMeasures(tuple(_point(states, point) for point in given))
 
 
-def _point(states: Space, given: MeasureLike) -> tuple[tuple[int, Scalar], ...]:
+def _point(states: Space, given: MeasureLike) -> tuple[tuple[int, Rational], ...]:
     if isinstance(given, list | tuple):
         given = dict(zip(states, states.gamble(given)))
     masses = given.items() if isinstance(given, Mapping) else zip(states, states.measure(given))
     return tuple((states.index(state), scalar(mass)) for state, mass in masses)
 
 
-def _ends(mass: object) -> tuple[Scalar, Scalar]:
+def _ends(mass: object) -> tuple[Rational, Rational]:
     if isinstance(mass, Interval):
         if not (mass.low_closed and mass.high_closed):
             raise InputError(f"the interval {mass} must include its ends")
@@ -147,7 +147,7 @@ def _bounded(states: Space, low: Masses, high: Masses | None) -> StatedRow:
     )
 
 
-def _masses(states: Space, point: Iterable[tuple[int, Scalar]]) -> Masses:
+def _masses(states: Space, point: Iterable[tuple[int, Rational]]) -> Masses:
     masses = {state: rational(mass) for state, mass in point}
     for state, mass in masses.items():
         if mass < 0:
@@ -184,8 +184,8 @@ def _between(states: Space, low: Masses, high: Masses | None = None) -> Transiti
 
 def _from_bounds(model: Model) -> StatedRow | None:
     """The row of a consistent model that only bounds the masses of single states, each once from either side."""
-    low: dict[int, Scalar] = {}
-    high: dict[int, Scalar] = {}
+    low: dict[int, Rational] = {}
+    high: dict[int, Rational] = {}
     for each in model.assessments:
         members, bounds = each.gamble.vector.support(), high if each.kind == "upper" else low
         if each.kind == "desirable" or each.given is not None or len(members) != 1:
@@ -247,7 +247,7 @@ class ChainDescription:
         return [models[place] for place in self.after]
 
 
-def dense_masses(states: Space, masses: Iterable[tuple[int, Scalar]]) -> list[Scalar]:
+def dense_masses(states: Space, masses: Iterable[tuple[int, Rational]]) -> list[Rational]:
     return list((dict.fromkeys(range(len(states)), 0) | dict(masses)).values())
 
 

@@ -17,7 +17,7 @@ from exact.models.chains.absorption import absorbed
 from exact.models.processes.recursion import Transitions
 from exact.models.processes.rows import Masses, OpenRow, TransitionRow, expected, least_state
 from exact.numbers.rationals import text
-from exact.numbers.vectors import Scalar, sparse_json
+from exact.numbers.vectors import Rational, sparse_json
 
 
 class HittingProbabilities(NamedTuple):
@@ -27,7 +27,7 @@ class HittingProbabilities(NamedTuple):
     the goal or to a state before it.
     """
 
-    values: Sequence[Scalar]
+    values: Sequence[Rational]
     order: Sequence[int]
     policy: Mapping[int, Masses]
 
@@ -44,7 +44,9 @@ def reach(transitions: Transitions, goal: Sequence[bool], side: str) -> HittingP
     return HittingProbabilities(values, list(policy if side == "lower" else _in_order(policy, goal)), policy)
 
 
-def times(transitions: Transitions, goal: Sequence[bool], side: str, sure: HittingProbabilities) -> list[Scalar | None]:
+def times(
+    transitions: Transitions, goal: Sequence[bool], side: str, sure: HittingProbabilities
+) -> list[Rational | None]:
     """The ``side`` of the expected time, or None where it is infinite. ``sure`` is the opposite probability."""
     is_finite = [value == 1 for value in sure.values]
     rows: dict[int, TransitionRow] = {}
@@ -87,8 +89,8 @@ def _in_order(policy: Mapping[int, Masses], goal: Sequence[bool]) -> list[int]:
 
 
 def _optimised(
-    rows: Mapping[int, TransitionRow], start: Mapping[int, Masses], outside: Sequence[Scalar], cost: int, side: str
-) -> tuple[list[Scalar], dict[int, Masses]]:
+    rows: Mapping[int, TransitionRow], start: Mapping[int, Masses], outside: Sequence[Rational], cost: int, side: str
+) -> tuple[list[Rational], dict[int, Masses]]:
     """Solve ``h = cost + side(h)`` on the states of the rows, where the others have their value ``outside``.
 
     The policy at the ``start`` must leave those states for sure. A measure is replaced only by a strictly better one,

@@ -17,7 +17,7 @@ from exact.models.chains.conditioning import least_conditional
 from exact.models.chains.hitting import reach, times
 from exact.models.processes.recursion import Transitions, lower_value
 from exact.numbers.rationals import text
-from exact.numbers.vectors import Scalar
+from exact.numbers.vectors import Rational
 
 OPPOSITE = {"lower": "upper", "upper": "lower"}
 
@@ -90,8 +90,8 @@ class HittingSolution:
     It ``is_ratio`` unless it rests on the natural extension given an event that may have probability zero.
     """
 
-    value: Scalar | None
-    from_states: Sequence[Scalar | None]
+    value: Rational | None
+    from_states: Sequence[Rational | None]
     proof: Callable[[], Json]
     is_ratio: bool
 
@@ -107,7 +107,7 @@ def solved(
     cut, event = (cut, None) if given is None else called_off(cut, given)
     has_infinity = any(payoffs[leaf] is None for leaf in cut.leaves)
 
-    def prevision(finite: int, infinite: int) -> Scalar:
+    def prevision(finite: int, infinite: int) -> Rational:
         """With the finite payoffs times the first number, and the second in place of infinity."""
         pays = map(payoffs.__getitem__, cut.leaves)
         gain = cut.paying(sign * (infinite if pay is None else finite * pay) for pay in pays)
@@ -133,13 +133,13 @@ def solved(
 
 
 def _cut_off(
-    goal: Sequence[bool], from_states: Sequence[Scalar | None], length: int, is_time: bool
-) -> tuple[Diagram, list[Scalar | None]]:
+    goal: Sequence[bool], from_states: Sequence[Rational | None], length: int, is_time: bool
+) -> tuple[Diagram, list[Rational | None]]:
     """A diagram whose leaves are places in a list of payoffs, which starts with 0 for paths that are called off.
 
     A state is empty while the goal is missed, and then holds the step and the state that fix the payoff.
     """
-    payoffs: list[Scalar | None] = [0]
+    payoffs: list[Rational | None] = [0]
 
     def move_at(step: int) -> Move[tuple[int, ...]]:
         def move(fixed: tuple[int, ...], state: int) -> tuple[int, ...]:

@@ -25,15 +25,15 @@ WIDTH = Fraction(1, 10**9)
 _MOST_CENTRES = 80
 
 
-class _Line(NamedTuple):
+class _Chord(NamedTuple):
     slope: Fraction
     height: Fraction  # at 0
 
     @staticmethod
-    def through(centre: Fraction, value: Fraction, other: Fraction, its_value: Fraction) -> _Line:
+    def through(centre: Fraction, value: Fraction, other: Fraction, its_value: Fraction) -> _Chord:
         """Through two previsions, each less the square of its centre."""
         slope = (its_value - value) / (other - centre) - centre - other
-        return _Line(slope, value - centre * (centre + slope))
+        return _Chord(slope, value - centre * (centre + slope))
 
 
 def _floors(side: Side, tried: dict[Fraction, Ends]) -> Iterator[tuple[Fraction, Fraction]]:
@@ -41,10 +41,10 @@ def _floors(side: Side, tried: dict[Fraction, Ends]) -> Iterator[tuple[Fraction,
     centres = sorted(tried)
     for place, (left, right) in enumerate(pairwise(centres)):
         if side == "lower":
-            lines = [_Line.through(left, tried[left][0], right, tried[right][0])]
+            lines = [_Chord.through(left, tried[left][0], right, tried[right][0])]
         else:
             beyond = [(left, far) for far in centres[:place][-1:]] + [(right, far) for far in centres[place + 2 :][:1]]
-            lines = [_Line.through(near, tried[near][0], far, tried[far][1]) for near, far in beyond]
+            lines = [_Chord.through(near, tried[near][0], far, tried[far][1]) for near, far in beyond]
         turns = [-line.slope / 2 for line in lines]
         turns += [(b.height - a.height) / (a.slope - b.slope) for a, b in combinations(lines, 2) if a.slope != b.slope]
         inside = (min(max(turn, left), right) for turn in turns)

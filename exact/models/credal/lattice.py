@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from exact.core.progress import track
 from exact.errors import LimitError
 from exact.numbers.rings import are_whole
-from exact.numbers.vectors import Scalar, Vector
+from exact.numbers.vectors import Rational, Vector
 
 if TYPE_CHECKING:
     from exact.solver.system import Array
@@ -30,7 +30,7 @@ class _Fractions(Vector):
         self.is_rational = True
 
 
-def as_table(values: Sequence[Scalar]) -> Vector:
+def as_table(values: Sequence[Rational]) -> Vector:
     """The values over one denominator, unless that is so long that every entry would pay for all the others."""
     common = 1
     for denominator in {value.denominator for value in values}:
@@ -40,7 +40,7 @@ def as_table(values: Sequence[Scalar]) -> Vector:
     return Vector.of(values)
 
 
-def divided(entries: Sequence[Scalar], denominator: int) -> Vector:
+def divided(entries: Sequence[Rational], denominator: int) -> Vector:
     """The table of these entries over a positive number. Any of them may be a fraction."""
     if type(denominator) is int and are_whole(entries):
         return Vector(entries, denominator)

@@ -18,7 +18,7 @@ from exact.models.decomposed.program import Findings, TreeProgram, is_small
 from exact.models.desirability.cone import Bet, Cone, Lower
 from exact.models.desirability.witnesses import Combination, Layers
 from exact.numbers.sparse import dense, padded, stored
-from exact.numbers.vectors import Scalar, Sparse, Vector, cleared, combine
+from exact.numbers.vectors import Rational, Sparse, Vector, cleared, combine
 from exact.solver import Infeasible, Optimal, Row
 from exact.solver.problem import ScaledSparse
 
@@ -30,7 +30,7 @@ class SplitBet(NamedTuple):
 
     gain: Summands
     weight: Summands | None
-    price: Scalar = 0
+    price: Rational = 0
     closed: bool = False
 
     @property

@@ -21,7 +21,7 @@ from exact.core.variables.layouts import Part
 from exact.core.variables.leaves import LocalTable
 from exact.errors import InputError
 from exact.numbers.rationals import text
-from exact.numbers.vectors import Scalar
+from exact.numbers.vectors import Rational
 from exact.solver.system import Array
 
 JOINS = {"+": add, "*": mul, "and": mul}
@@ -40,11 +40,11 @@ class Gate:
 
     operator: str
     parts: tuple[Gate, ...]
-    values: tuple[Scalar, ...]
+    values: tuple[Rational, ...]
     scope: frozenset[int]  # the positions of the variables that it mentions
 
     @cached_property
-    def _images(self) -> dict[Scalar, Scalar]:
+    def _images(self) -> dict[Rational, Rational]:
         half = len(self.values) // 2
         return dict(zip(self.values[:half], self.values[half:]))
 
@@ -72,7 +72,7 @@ def _positions(sizes: tuple[int, ...], axes: tuple[int, ...]) -> Array:
     return found if len(cells) <= 1024 else found.astype(np.min_scalar_type(count))  # numpy is quickest with words
 
 
-def _plain(value: Scalar) -> Scalar:
+def _plain(value: Rational) -> Rational:
     return value.numerator if value.denominator == 1 else value
 
 
@@ -88,14 +88,14 @@ class Circuit:
         self.one = self._constant(1)
 
     def _gate(
-        self, operator: str, parts: Sequence[Gate] = (), values: Iterable[Scalar] = (), scope: Iterable[int] = ()
+        self, operator: str, parts: Sequence[Gate] = (), values: Iterable[Rational] = (), scope: Iterable[int] = ()
     ) -> Gate:
         key = (operator, tuple(parts), tuple(map(_plain, values)), frozenset(scope))
         if (gate := self._gates.get(key)) is None:
             gate = self._gates[key] = Gate(*key[:3], key[3].union(*(part.scope for part in parts)))
         return gate
 
-    def _constant(self, value: Scalar) -> Gate:
+    def _constant(self, value: Rational) -> Gate:
         return self._gate("table", values=[value])
 
     def product(self, factors: Iterable[Gate]) -> Gate:
@@ -136,14 +136,14 @@ class Circuit:
 
     def _leaf(self, table: LocalTable) -> Gate:
         vector = table.vector
-        values: Sequence[Scalar] = vector.numerators if vector.denominator == 1 else list(vector)
+        values: Sequence[Rational] = vector.numerators if vector.denominator == 1 else list(vector)
         if any(part.size > 1 for part in table.scope):
             return self._of_counts(table, values)
         listed = [self.place(next(part.variables())) for part in table.scope]
         in_order = map(values.__getitem__, self.positions(listed, sorted(listed)).tolist())
         return self._gate("table", values=in_order, scope=listed)
 
-    def _of_counts(self, table: LocalTable, values: Sequence[Scalar]) -> Gate:
+    def _of_counts(self, table: LocalTable, values: Sequence[Rational]) -> Gate:
         """A sum, if the table is linear in its counts. Otherwise a map of one sum that has the counts as its digits."""
         parts, layout = table.scope, table.layout
         if len(parts) == 1:
@@ -161,7 +161,7 @@ class Circuit:
             codes = [code + more for code in codes for more in own]
         return self._gate("map", [self._gate("+", terms)], [*codes, *values])
 
-    def _for_each(self, part: Part, values: Sequence[Scalar]) -> list[Gate]:
+    def _for_each(self, part: Part, values: Sequence[Rational]) -> list[Gate]:
         return [self._gate("table", values=values, scope=[self.place(variable)]) for variable in part.variables()]
 
     # Tables

@@ -21,7 +21,7 @@ from typing import NamedTuple
 from exact.models.desirability.witnesses import Combination, Layers, Limit, Shortfall, added
 from exact.numbers.rational_functions import current_point
 from exact.numbers.sparse import dense, padded
-from exact.numbers.vectors import Scalar, Sparse, Vector, dot, quotient
+from exact.numbers.vectors import Rational, Sparse, Vector, dot, quotient
 from exact.solver import Infeasible, LinearProgram, Optimal, Row
 
 _CACHED_PROGRAMS = 16
@@ -40,7 +40,7 @@ class Bet(NamedTuple):
 
     gain: Vector
     weight: Vector | None = None
-    price: Scalar = 0
+    price: Rational = 0
     closed: bool = False
 
 
@@ -54,7 +54,7 @@ class FacialReduction(NamedTuple):
     layers: list[Sparse]
     left: tuple[int, ...]
     stakes: Sparse
-    factors: list[Scalar]
+    factors: list[Rational]
 
 
 @dataclass(frozen=True)

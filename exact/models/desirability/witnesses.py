@@ -15,7 +15,7 @@ from itertools import compress
 from exact.core.certificates import Json
 from exact.numbers.rationals import text
 from exact.numbers.sparse import MostlyConstant, distinct
-from exact.numbers.vectors import Scalar, Sparse, Vector, sparse_json
+from exact.numbers.vectors import Rational, Sparse, Vector, sparse_json
 
 _LISTED = 16  # up to so many values, a gamble is written out, for people to read
 _JSON_BITS = 2000  # Python may refuse to read a longer JSON integer
@@ -55,8 +55,8 @@ class Limit:
 
     stakes: Sparse
     direction: Sparse = field(default_factory=dict)
-    gamble: Scalar = 0
-    margin: Scalar = 1
+    gamble: Rational = 0
+    margin: Rational = 1
 
     def to_json(self) -> Json:
         written: Json = Combination(self.stakes).to_json()
@@ -74,7 +74,7 @@ class Shortfall:
     layers: Layers
 
 
-def added(first: Sparse, second: Sparse, scale: Scalar = 1) -> Sparse:
+def added(first: Sparse, second: Sparse, scale: Rational = 1) -> Sparse:
     """The sum of two sets of stakes, divided by ``scale``."""
     return {key: (first.get(key, Fraction(0)) + second.get(key, 0)) / scale for key in first | second}
 

@@ -21,7 +21,7 @@ from exact.limits import require_digits
 from exact.models.processes.limits import require_work
 from exact.models.processes.rows import Masses, OpenRow, TransitionRow, least_state
 from exact.numbers.rings import are_whole
-from exact.numbers.vectors import Scalar
+from exact.numbers.vectors import Rational
 
 if TYPE_CHECKING:
     from exact.models.processes.batches import RowBatch
@@ -74,7 +74,7 @@ class Transitions:
         """Those for the step that follows this many."""
         return self.rows if time else [self.first]
 
-    def lower(self, values: Sequence[Scalar], time: int = 1) -> Sequence[Scalar]:
+    def lower(self, values: Sequence[Rational], time: int = 1) -> Sequence[Rational]:
         """The lower expectation of a gamble on the states, for each of the rows at that time."""
         rows = self.rows_at(time)
         if len(rows) > 1 and type(values[0]) is int and values.count(values[0]) == len(values):
@@ -84,12 +84,12 @@ class Transitions:
         least = least_state(values) if self._is_open else 0
         return [row.lower(values, least) for row in rows]
 
-    def lowest(self, values: Sequence[Scalar], time: int = 1) -> list[Masses]:
+    def lowest(self, values: Sequence[Rational], time: int = 1) -> list[Masses]:
         """The measures that attain those."""
         least = least_state(values) if self._is_open else 0
         return [row.lowest(values, least) for row in self.rows_at(time)]
 
-    def step(self, values: Sequence[Scalar]) -> list[Any]:
+    def step(self, values: Sequence[Rational]) -> list[Any]:
         """The lower transition operator: the lower expectation after each state. Whole masses keep values whole."""
         return list(map(self.lower(values).__getitem__, self.after))
 
@@ -150,10 +150,10 @@ def _state_by_state(
 
 
 @dataclass(frozen=True)
-class _Transposed(Sequence[Sequence[Scalar]]):
+class _Transposed(Sequence[Sequence[Rational]]):
     """A table that is stored by its columns."""
 
-    columns: Sequence[Sequence[Scalar]]
+    columns: Sequence[Sequence[Rational]]
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -162,7 +162,7 @@ class _Transposed(Sequence[Sequence[Scalar]]):
         return [column[row] for column in self.columns]
 
 
-def lower_value(diagram: Diagram, transitions: Transitions, rewards: Sequence[Layer | None] = ()) -> Scalar:
+def lower_value(diagram: Diagram, transitions: Transitions, rewards: Sequence[Layer | None] = ()) -> Rational:
     """The least expected payoff, times ``total`` for each step."""
-    at_start: Scalar = deque(lower_values(diagram, transitions, rewards), maxlen=1)[0][0][0]
+    at_start: Rational = deque(lower_values(diagram, transitions, rewards), maxlen=1)[0][0][0]
     return at_start

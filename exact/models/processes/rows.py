@@ -14,36 +14,36 @@ from typing import Self, TypeAlias
 from exact.core.spaces import Space
 from exact.core.tables import label, listed
 from exact.core.variables.diagrams import mix
-from exact.numbers.vectors import Scalar
+from exact.numbers.vectors import Rational
 
-Masses: TypeAlias = Mapping[int, Scalar]  # by state. A state that is left out has none
+Masses: TypeAlias = Mapping[int, Rational]  # by state. A state that is left out has none
 
 
-def expected(masses: Masses, values: Sequence[Scalar]) -> Scalar:
-    total: Scalar = sum(map(mul, masses.values(), map(values.__getitem__, masses)))
+def expected(masses: Masses, values: Sequence[Rational]) -> Rational:
+    total: Rational = sum(map(mul, masses.values(), map(values.__getitem__, masses)))
     return total
 
 
 class TransitionRow:
     """A credal set on the states. ``least`` is a state of least value, which only an ``OpenRow`` looks at."""
 
-    def numbers(self) -> Iterator[Scalar]:
+    def numbers(self) -> Iterator[Rational]:
         """All that it is written with."""
         raise NotImplementedError
 
-    def mapped(self, function: Callable[[Scalar], Scalar]) -> Self:
+    def mapped(self, function: Callable[[Rational], Rational]) -> Self:
         """The row with each of those numbers replaced."""
         raise NotImplementedError
 
-    def lowest(self, values: Sequence[Scalar], least: int) -> Masses:
+    def lowest(self, values: Sequence[Rational], least: int) -> Masses:
         """A vertex under which the values have their least expectation."""
         raise NotImplementedError
 
-    def lower(self, values: Sequence[Scalar], least: int) -> Scalar:
+    def lower(self, values: Sequence[Rational], least: int) -> Rational:
         """That expectation."""
         return expected(self.lowest(values, least), values)
 
-    def lower_each(self, columns: Sequence[Iterable[Scalar]]) -> Sequence[Scalar]:
+    def lower_each(self, columns: Sequence[Iterable[Rational]]) -> Sequence[Rational]:
         """``lower`` for many gambles. Column ``y`` has the value of each at state ``y``."""
         return [self.lower(values, values.index(min(values))) for values in zip(*columns)]
 
@@ -69,21 +69,21 @@ class PointRow(TransitionRow):
 
     points: tuple[Masses, ...]
 
-    def numbers(self) -> Iterator[Scalar]:
+    def numbers(self) -> Iterator[Rational]:
         return (mass for point in self.points for mass in point.values())
 
-    def mapped(self, function: Callable[[Scalar], Scalar]) -> Self:
+    def mapped(self, function: Callable[[Rational], Rational]) -> Self:
         return type(self)(tuple({state: function(mass) for state, mass in point.items()} for point in self.points))
 
-    def lowest(self, values: Sequence[Scalar], least: int) -> Masses:
+    def lowest(self, values: Sequence[Rational], least: int) -> Masses:
         if len(self.points) == 1:
             return self.points[0]
         return min(self.points, key=lambda point: expected(point, values))
 
-    def lower(self, values: Sequence[Scalar], least: int) -> Scalar:
+    def lower(self, values: Sequence[Rational], least: int) -> Rational:
         return min([expected(point, values) for point in self.points])
 
-    def lower_each(self, columns: Sequence[Iterable[Scalar]]) -> Sequence[Scalar]:
+    def lower_each(self, columns: Sequence[Iterable[Rational]]) -> Sequence[Rational]:
         states = sorted(self.successors())
         dense = [[point.get(state, 0) for state in states] for point in self.points]
         used, total = [columns[state] for state in states], sum(dense[0])
@@ -114,16 +114,16 @@ class IntervalRow(TransitionRow):
 
     floor: Masses
     room: Masses
-    spare: Scalar
+    spare: Rational
 
-    def numbers(self) -> Iterator[Scalar]:
+    def numbers(self) -> Iterator[Rational]:
         return iter((*self.floor.values(), *self.room.values(), self.spare))
 
-    def mapped(self, function: Callable[[Scalar], Scalar]) -> Self:
+    def mapped(self, function: Callable[[Rational], Rational]) -> Self:
         floor, room = ({state: function(mass) for state, mass in part.items()} for part in (self.floor, self.room))
         return type(self)(floor, room, function(self.spare))
 
-    def lowest(self, values: Sequence[Scalar], least: int) -> Masses:
+    def lowest(self, values: Sequence[Rational], least: int) -> Masses:
         masses, left = dict(self.floor), self.spare
         for state in sorted(self.room, key=values.__getitem__):
             if left == 0:
@@ -153,17 +153,17 @@ class OpenRow(TransitionRow):
     """Each state has its ``floor``, and the ``spare`` mass, which is positive, goes to any of the ``size`` states."""
 
     floor: Masses
-    spare: Scalar
+    spare: Rational
     size: int
 
-    def numbers(self) -> Iterator[Scalar]:
+    def numbers(self) -> Iterator[Rational]:
         return iter((*self.floor.values(), self.spare))
 
-    def mapped(self, function: Callable[[Scalar], Scalar]) -> Self:
+    def mapped(self, function: Callable[[Rational], Rational]) -> Self:
         floor = {state: function(mass) for state, mass in self.floor.items()}
         return type(self)(floor, function(self.spare), self.size)
 
-    def lowest(self, values: Sequence[Scalar], least: int) -> Masses:
+    def lowest(self, values: Sequence[Rational], least: int) -> Masses:
         return {**self.floor, least: self.floor.get(least, 0) + self.spare}
 
     def successors(self) -> Iterable[int]:
@@ -176,5 +176,5 @@ class OpenRow(TransitionRow):
         return f"at least {_shown(states, self.floor)}" if self.floor else "anything"
 
 
-def least_state(values: Sequence[Scalar]) -> int:
+def least_state(values: Sequence[Rational]) -> int:
     return min(enumerate(values), key=itemgetter(1))[0]

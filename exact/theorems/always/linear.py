@@ -21,7 +21,7 @@ from exact.errors import LimitError
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.subject import Subject
 from exact.numbers.rationals import rational, text
-from exact.numbers.vectors import Scalar, Vector, cleared, quotient, sparse_json
+from exact.numbers.vectors import Rational, Vector, cleared, quotient, sparse_json
 from exact.solver import LinearProgram, Optimal, Row, Unbounded
 from exact.theorems.always.linear_cases import CONSTANT, Case, failures, plain
 from exact.theorems.always.unknowns import NATURAL, SIGNS, ModelQuantity
@@ -79,7 +79,7 @@ class LinearClaim:
         return Certificate(stated, isinstance(found, dict), {"consistency": subject.consistency, **proof})
 
 
-def _entries(vector: Vector) -> list[Scalar]:
+def _entries(vector: Vector) -> list[Rational]:
     return list(vector.numerators if vector.denominator == 1 else vector)
 
 
@@ -94,7 +94,7 @@ class LinearClaimSearch:
         self.is_prevision = [unknown.word in NATURAL for unknown in claim.unknowns]
         self.blocks = list(map(self._block, range(len(self.signs))))
 
-    def _block(self, place: int) -> list[Scalar]:
+    def _block(self, place: int) -> list[Rational]:
         """The gamble of an unknown, or the negative, as a row on a measure and its values of the arbitrary gambles."""
         factors = [plain(rational(factor)) for factor in self.claim.factors(place)]
         row = [*_entries(self.claim.parts[place][0].vector), *factors, *(-factor for factor in factors)]
@@ -134,7 +134,7 @@ class LinearClaimSearch:
         roles: list[_Role] = []
 
         def add(
-            role: _Role, block: Sequence[Scalar], form: dict[int, Scalar], bound: Scalar = 0, margin: int = 0
+            role: _Role, block: Sequence[Rational], form: dict[int, Rational], bound: Rational = 0, margin: int = 0
         ) -> None:
             row: list[Any] = [0] * width  # a ``Row`` may hold fractions
             row[role[1] * span : role[1] * span + len(block)] = block
@@ -165,7 +165,7 @@ class LinearClaimSearch:
         assert not isinstance(found, Unbounded)
         if isinstance(found, Optimal) and found.value < 0:
             return [self._copy(found.point, copy * span, own) for copy, own in enumerate(attained)]
-        multipliers: dict[_Role, Scalar] = {roles[row]: y for row, y in found.multipliers.items()}
+        multipliers: dict[_Role, Rational] = {roles[row]: y for row, y in found.multipliers.items()}
         weighted = [(y, case[role[2]][0]) for role, y in multipliers.items() if role[0] == "weights"]
         for i, copy in homes.items():
             if share := self.signs[i] * sum(y * form[i] for y, form in weighted if i in form):
@@ -179,8 +179,8 @@ class LinearClaimSearch:
         is_measure = own is None or self.is_prevision[own]
         return SpaceCopy(values, masses if is_measure else None)
 
-    def _refutation(self, attained: list[int | None], multipliers: dict[_Role, Scalar]) -> Json:
-        def part(name: str, copy: int) -> dict[int, Scalar]:
+    def _refutation(self, attained: list[int | None], multipliers: dict[_Role, Rational]) -> Json:
+        def part(name: str, copy: int) -> dict[int, Rational]:
             return {role[2]: y for role, y in multipliers.items() if role[:2] == (name, copy)}
 
         facts = [

@@ -15,17 +15,17 @@ from typing import TypeAlias, TypeVar
 from exact.core.parameters.expressions import Leaf, Workspace, operate, rational_of
 from exact.core.terms import Apply, Constant, Term, fold
 from exact.errors import LimitError
-from exact.numbers.vectors import Scalar
+from exact.numbers.vectors import Rational
 
 MAX_CASES = 10_000
 CONSTANT = -1
 
-Form: TypeAlias = dict[int, Scalar]  # from the position of an unknown, or CONSTANT, to its factor
+Form: TypeAlias = dict[int, Rational]  # from the position of an unknown, or CONSTANT, to its factor
 Case: TypeAlias = tuple[tuple[Form, bool], ...]  # each form is nonnegative, or positive if it is marked
 Item = TypeVar("Item")
 
 
-def plain(number: Scalar) -> Scalar:
+def plain(number: Rational) -> Rational:
     """A whole number as an int, with which sums and programs are quicker."""
     return number.numerator if type(number) is Fraction and number.denominator == 1 else number
 
@@ -62,7 +62,7 @@ class _PiecewiseLinear:
 
     branches: list[tuple[Case, Form]]
 
-    def times(self, factor: Scalar) -> _PiecewiseLinear:
+    def times(self, factor: Rational) -> _PiecewiseLinear:
         factor = plain(factor)
         return _PiecewiseLinear([(case, {i: factor * x for i, x in form.items()}) for case, form in self.branches])
 
@@ -106,7 +106,7 @@ _OPERATIONS: dict[str, Callable[..., _PiecewiseLinear | _TruthCases]] = {
 
 
 _Value: TypeAlias = (
-    _PiecewiseLinear | _TruthCases | Scalar
+    _PiecewiseLinear | _TruthCases | Rational
 )  # a number or a truth value that no unknown affects stays as it is
 
 
@@ -123,7 +123,7 @@ def _split(value: _Value) -> _PiecewiseLinear | _TruthCases:
 def _applied(operator: str, *values: _Value) -> _Value:
     known = [value for value in values if not isinstance(value, _PiecewiseLinear | _TruthCases)]
     if len(known) == len(values):
-        found: Scalar = operate(operator, known)
+        found: Rational = operate(operator, known)
         return found
     if operator == "*" or (operator == "/" and not isinstance(values[1], _PiecewiseLinear)):
         [varying] = (value for value in values if isinstance(value, _PiecewiseLinear))
