@@ -89,6 +89,11 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         def space(self) -> Space:
             """The outcomes that the model's measures are on."""
 
+    @property
+    def _adds_mixtures(self) -> bool:
+        """Whether its credal set may hold mixtures that are not among the laws which define it."""
+        return False
+
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Prevision_co]:
         """The prevision of each gamble, as the user wrote it."""
         raise NotImplementedError

@@ -47,6 +47,10 @@ class UpdatedModel(UncertaintyModel[Value | Bounds]):
         return cls(prior, observed, rule)
 
     @property
+    def _adds_mixtures(self) -> bool:
+        return self.prior._adds_mixtures
+
+    @property
     def space(self) -> Space:
         """That of the prior."""
         return self.prior.space

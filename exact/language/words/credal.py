@@ -97,6 +97,12 @@ def unwrapped(beliefs: Beliefs) -> AnyModel:
     return beliefs.local if isinstance(beliefs, MarginalModel) else beliefs
 
 
+def note_mixtures(file: File, beliefs: Beliefs) -> None:
+    """For an answer that a mixture of two laws can change, unlike a prevision."""
+    if unwrapped(beliefs)._adds_mixtures:
+        file.note("this counts the mixtures of the model's laws too, since they are in its credal set")
+
+
 def _like(beliefs: Beliefs, local: AnyModel) -> Beliefs:
     return replace(beliefs, local=local) if isinstance(beliefs, MarginalModel) else local
 

@@ -20,7 +20,7 @@ from exact.language.scope import Scope
 from exact.language.signatures import Scalar
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Members, Truth, form
-from exact.language.words.credal import BELIEFS, Beliefs, own_gamble, unwrapped
+from exact.language.words.credal import BELIEFS, Beliefs, note_mixtures, own_gamble, unwrapped
 from exact.models import credal
 from exact.models.credal.options import Choice
 from exact.numbers.rationals import shorten
@@ -211,6 +211,8 @@ def _gambles(file: File, beliefs: Beliefs, options: dict[str, object]) -> dict[s
 
 @words.function(" ".join(f"<{name}>" for name in _CRITERIA))
 def _criterion(file: File, word: str, beliefs: Beliefs, options: dict[str, object]) -> Choice:
+    if word == "<e_admissible>":
+        note_mixtures(file, beliefs)
     return _CRITERIA[word.strip("<>")](unwrapped(beliefs), _gambles(file, beliefs, options))
 
 

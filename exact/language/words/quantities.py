@@ -20,6 +20,7 @@ from exact.language.words.credal import (
     Beliefs,
     hull_on,
     in_declared_order,
+    note_mixtures,
     own_condition,
     own_gamble,
     unwrapped,
@@ -36,10 +37,13 @@ def _given(world: World, beliefs: Beliefs, given: object) -> Event | None:
 
 @words.method("lower_variance upper_variance", *BELIEFS)
 def _variance(
-    world: World, word: str, beliefs: Beliefs, gamble: object, *, given: object = None, rule: str = "natural"
+    file: File, word: str, beliefs: Beliefs, gamble: object, *, given: object = None, rule: str = "natural"
 ) -> Value | Bounds:
     """The least or the greatest variance of a gamble over the credal set."""
-    ask = credal.lower_variance if word == "lower_variance" else credal.upper_variance
+    ask, world = credal.lower_variance, file.world
+    if word == "upper_variance":
+        ask = credal.upper_variance
+        note_mixtures(file, beliefs)
     return ask(unwrapped(beliefs), own_gamble(world, beliefs, gamble), _given(world, beliefs, given), rule=rule)
 
 
@@ -71,6 +75,7 @@ def _upper_entropy(
     file: File, beliefs: Beliefs, *, width: Fraction | None = None, budget: int | None = None
 ) -> Value | Bounds | ClosedEntropy:
     """The greatest Shannon entropy of a member of the credal set, in natural logarithms."""
+    note_mixtures(file, beliefs)
     return _closed(credal.upper_entropy(in_declared_order(file, beliefs), width=width, budget=budget))
 
 

@@ -138,7 +138,7 @@ class CredalNetwork(_ComparedByMeasures):
     4/9 4/9 True
     """
 
-    _kind, _takes_expressions = "a credal network", True
+    _kind, _takes_expressions, _adds_mixtures = "a credal network", True, True
 
     def __init__(self, nodes: Sequence[NetworkNode], among: Sequence[Variable] = ()) -> None:
         """A table is about the variables ``among``, if those are not just the nodes."""

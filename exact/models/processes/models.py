@@ -58,6 +58,10 @@ class DataModel(UncertaintyModel[Value | Bounds]):
     space: Space
     chooses = True  # whether there is more than one law for the process
 
+    @property
+    def _adds_mixtures(self) -> bool:
+        return self.chooses
+
     def _hold(self, measures: Iterable[object], parameters: ParametersLike | None) -> None:
         """Note the formulas in the measures."""
         held = list(formulas_in(*measures))
