@@ -179,3 +179,15 @@ def test_models_whose_variables_stand_in_another_order_are_not_compared_by_place
 def test_arithmetic_on_an_algebraic_number_is_undecided():
     head = "outcomes h, t\nlet M = iid_envelope(credal_set({[0, 1], [1, 0]})), n = count(h, X[1..3])\n"
     assert check_text(f"{head}claim M.upper((n = 1) + 3*(n = 2)).algebraic + 1 > 2").status == "undecided"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "[recursion((k, u, v) -> u + v, [0, 1], n) for n in 0..6] = [0, 1, 1, 2, 3, 5, 8]",
+        "recursion((k, u, v) -> u, [3, 4], 2) = 3 and recursion((k, u) -> u + k, [0], 3000) = 3000*3001/2",
+        "likelihood({h: 1, t: 1} | {h: 2, t: 2}) = 2/3 and likelihood({h: 3} | {h: 2, t: 2}) = 0",
+    ],
+)
+def test_words_for_formulas_need_no_parameter(claim):
+    assert check_text(f"{PAIR}claim {claim}").status == "holds"

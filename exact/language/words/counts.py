@@ -149,9 +149,8 @@ def _likelihood(world: World, observed: Counts, remaining: int | None = None, *,
     """The chance of drawing the observed counts first, for each count vector of the remaining variables."""
     base = only_run(world).space
     if given is not None and remaining is None:
-        from exact.theorems.urns import likelihood_formula
-
-        return likelihood_formula(base, observed, given)
+        first = read_counts(base, observed)
+        return _muhy(world, CountSpace(base, sum(first)).event([first]), given=given)
     if given is not None or remaining is None:
         raise InputError("write likelihood({h: 1}, 3) for 3 more variables, or likelihood({h: 1} | {h: 2, t: 2})")
     chances = maps.likelihood(base, seen := read_counts(base, observed), remaining)

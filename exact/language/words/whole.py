@@ -115,11 +115,23 @@ def _recursion(scope: Scope, rule: Term, starts: Term, n: Term) -> Term:
     """The term ``n`` of a sequence with a rule and starting values, as in ``recursion((k, u) -> 2*u + 1, [0], n)``."""
     if not isinstance(function := scope.value(rule) if rule.sort is Sort.FUNCTION else None, Function):
         raise InputError("write a rule, the starting values and an index, as in recursion((k, u) -> 2*u + 1, [0], n)")
+    if scope.file.parameters is None:
+        return _unrolled(scope, function, list(rules.items(scope, starts)), scope.whole(n))
     names = list(map(_named, function.parameters))
     parts = [function.applied(scope, names), n, *rules.items(scope, starts)]
     if wrong := [part for part in parts if part.sort is not Sort.NUMBER]:
         raise InputError(f"a recursion is of numbers, not of {scope.describe(wrong[0])}")
     return Apply("<recursion>", [Apply("each", names, Sort.LIST), *parts], Sort.NUMBER)
+
+
+def _unrolled(scope: Scope, rule: Function, terms: list[Term], n: int) -> Term:
+    """With no parameter in the file, nothing would decide a formula, so each term is worked out."""
+    if n < 0 or not (order := len(terms)):
+        raise InputError("a recursion needs a starting value, and its terms count from 0")
+    for k in range(order, scope.repeated(n) + 1):
+        terms.append(rule.applied(scope, [number(k), *terms[-order:]]))
+        scope.value(terms[-1])  # so that no evaluation goes deep
+    return terms[n]
 
 
 @words.function("<recursion>")
