@@ -372,6 +372,8 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
     def _avoids(self, loss: Loss) -> Verdict:
         """A model made of measures avoids every loss once it has one, as any prevision shows."""
         [lower] = self._previsions([self.space.everything], Query("lower"))
+        if not isinstance(lower, Value | Bounds):
+            raise UndecidedError(f"with a whole-number parameter, {self._kind} has previsions only")
         return from_prevision(f"avoids_{loss}", True, lower, "it is the lower envelope of one or more measures")
 
     def is_coherent(self) -> Verdict:

@@ -191,3 +191,12 @@ def test_arithmetic_on_an_algebraic_number_is_undecided():
 )
 def test_words_for_formulas_need_no_parameter(claim):
     assert check_text(f"{PAIR}claim {claim}").status == "holds"
+
+
+def test_odd_arguments_are_no_internal_error():
+    assert check_text("outcomes h, t\nparameter n in 1..\nclaim dirichlet(n).consistent").status == "undecided"
+    head = "outcomes h, t\nlet M = adaptive({[1, 0], [0, 1]}), policy = M.upper(count(t, X[1..2])).choice\n"
+    assert check_text(f"{head}claim M.sample(2, seed: 1, choice: policy) = [t, t]").status == "holds"
+    for argument in ("policy", "eventually(h)"):
+        with pytest.raises(InputError, match="measures in a list"):
+            check_text(f"{head}show locally_precise({argument})")

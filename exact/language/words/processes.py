@@ -28,6 +28,7 @@ from exact.language.words.variables import declare_process
 from exact.language.world import World
 from exact.models import processes
 from exact.models.processes import DataModel
+from exact.models.processes.adaptive import Policy
 from exact.models.processes.imprecise import extreme_path
 from exact.models.processes.paths import base_of
 from exact.models.processes.windows import Window as WindowLike
@@ -38,7 +39,7 @@ declare(DataModel, Sort.MODEL, "a data model")
 declare(Algebraic, Sort.NUMBER, "an algebraic number")
 
 _SHOWN_STEPS = 40
-_IN_TURN = (Sort.LIST, Sort.TUPLE, Sort.MEASURE, Sort.SEQUENCE, Sort.FUNCTION, Sort.OBJECT)  # a policy is an object
+_IN_TURN = (Sort.LIST, Sort.TUPLE, Sort.MEASURE, Sort.SEQUENCE, Sort.FUNCTION, Sort.OBJECT)  # such as a listing
 
 
 def _measure(file: File, value: object) -> Measure:
@@ -67,7 +68,7 @@ def in_turn(file: File, value: object) -> object:
     """Measures in their order: a sequence, a list, or a function of the step."""
     if isinstance(value, Members):
         raise InputError("a set has no order. Give the measures as a list, [p, q], or as a sequence")
-    if sort_of(value) not in _IN_TURN:
+    if sort_of(value) not in _IN_TURN or (sort_of(value) is Sort.OBJECT and callable(value)):
         raise InputError(f"measures in a list, a sequence or a function are needed here, not {describe(value)}")
     if type(value) is list and value and all(sort_of(mass) is Sort.NUMBER for mass in value):
         return _measure(file, value)
@@ -201,7 +202,7 @@ def _sample(file: File, model: DataModel, n: int, *, seed: int, choice: object =
     """
     if isinstance(choice, Function):
         choice = [choice(step) for step in range(1, file.repeated(n) + 1)]
-    return model.sample(n, seed, cast("InTurn", in_turn(file, choice)))
+    return model.sample(n, seed, choice if isinstance(choice, Policy) else cast("InTurn", in_turn(file, choice)))
 
 
 @words.function("<everywhere>")
