@@ -48,8 +48,8 @@ def certifier(
     kind: str, sequence: Sequence, stop: int | None, answer: object, proof: Json | None = None, /, **stated: object
 ) -> Callable[[], Certificate]:
     """What builds the certificate of a question that looks no further than ``stop``."""
-    if kind != "length":
-        require_values(sequence, stated)
+    if kind != "length" and sequence.formulas is not None:
+        require_values(sequence)
 
     def certify() -> Certificate:
         problem = {"kind": f"sequences.{kind}", "sequence": sequence.to_json(stop), **as_json(stated)}
@@ -83,6 +83,8 @@ def length(sequence: Sequence) -> Value:
 
 def has(sequence: Sequence, letter: Letter, index: int) -> Verdict:
     space, found = sequence.space, letter_at(sequence._reaching(index), index)
+    if isinstance(found, Measure) or isinstance(letter, Measure):
+        require_values(found, letter)
     same = found == letter or as_measure(space, found) == as_measure(space, letter)
     certify = certifier("letter", sequence, index, same, index=index, letter=lambda: letter_json(letter))
     return Verdict(same, Evidence(certify, lambda: f"the letter at index {abridged(index)} is {written(space, found)}"))

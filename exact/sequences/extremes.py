@@ -64,8 +64,7 @@ class _PrefixSums(dict[Letter, int]):
             place = int(sums.argmin())
             return int(sums[place]), place + 1
         running = list(accumulate(map(table.__getitem__, node.codes)))
-        place = min(range(node.length), key=running.__getitem__)
-        return running[place], place + 1
+        return (least := min(running)), running.index(least) + 1
 
     def first_below(self, node: SequenceNode, level: int, below: Below) -> int:
         """The length of the first prefix whose weight is ``below`` the level. There must be one."""

@@ -15,6 +15,7 @@ from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, Symbolic
+from exact.core.parameters.gambles import ParametricMeasure
 from exact.core.parameters.questions import Undecidable, formulas_of, keeping_formulas, lifted, varies
 from exact.core.parameters.whole import applied, bound_name
 from exact.core.spaces import GambleLike, Space
@@ -64,12 +65,13 @@ class InfiniteSequence(Sequence):
         self._drawn: list[SequenceNode] = []
         self._root: SequenceNode = EMPTY
         self._joined = 0
+        self._with_formulas: dict[Letter, None] = {}
         self._failure: BaseException | None = None
 
     @property
     def formulas(self) -> Symbolic | None:
         """Internal. The formulas in the letters that have been drawn, as one tuple."""
-        return formulas_of(*self._root.counts)
+        return formulas_of(*self._with_formulas) if self._with_formulas else None
 
     def _block(self, number: int) -> SequenceNode:
         """A block, counted from 0. Each is drawn once, so that every question sees the same sequence."""
@@ -87,6 +89,8 @@ class InfiniteSequence(Sequence):
                 except BaseException as error:
                     self._failure = error
                     raise
+                letters = self._drawn[-1].counts
+                self._with_formulas |= dict.fromkeys(x for x in letters if type(x) is ParametricMeasure)
             return self._drawn[number]
 
     def _description(self) -> SequenceDescription | str:
@@ -165,7 +169,8 @@ class InfiniteSequence(Sequence):
         >>> print(*geometric([coin.sequence("h"), coin.sequence("t")], 2).cluster_set())
         (h: 1/2, t: 1/2) (h: 2/3, t: 1/3)
         """
-        if varies(rounds := self._in_rounds()):
+        rounds = self._in_rounds()
+        if varies(self):
             events = [self.space.event([outcome]) for outcome in self.space]
             masses = (tuple(self.corner(phase + 1, each) for each in events) for phase in range(len(rounds.phases)))
             return cast("Listing[Measure]", tuple(masses))

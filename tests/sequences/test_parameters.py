@@ -8,6 +8,7 @@ import sympy
 
 from exact import (
     InputError,
+    LocallyImprecise,
     Parameters,
     Space,
     Target,
@@ -18,11 +19,14 @@ from exact import (
     geometric,
     interleave,
     periodic,
+    plot_averages,
     revealing_rule,
     select,
     selection_rule,
     skeptic_capital,
     walley_fine,
+    walley_fine_trajectory,
+    write_sequence,
 )
 from tests.certificates import accepted
 
@@ -56,6 +60,7 @@ QUESTIONS = {
     "average before the parameter": lambda x: long_word(x).average(A, 1),
     "letter": lambda x: long_word(x).has(bent(Q(1, 2)), 2),
     "letter before the parameter": lambda x: long_word(x).has("c", 1),
+    "letter with the parameter": lambda x: word("a", "b").has(bent(x), 1),
     "lowest": lambda x: long_word(x).lowest_average([1, x, Q(1, 2)], start=2),
     "highest": lambda x: long_word(x).highest_average([x, 1 - x, x * x], 3, 4 * 10**30),
     "stays": lambda x: long_word(Q(1, 2)).stays(A, "<", x),
@@ -156,6 +161,10 @@ def test_later_blocks_bring_no_parameter_into_an_earlier_question():
         (lambda: construct(segment(bent(E)), ["1/2"]), "repeats are rounded"),
         (lambda: word("a").comes_within(E, segment(A)), "ever more cells"),
         (lambda: revealing_rule(word(bent(E)), "a"), "depends on the parameters"),
+        (lambda: plot_averages(word("a", bent(E)), A), "for one value"),
+        (lambda: write_sequence("unwritten.csv", word(bent(E))), "numbers are needed"),
+        (lambda: walley_fine_trajectory(word("a", bent(E)), A, 1), "ask walley_fine"),
+        (lambda: LocallyImprecise([SPACE.measure(A)], cluster=segment(bent(E))), "hold parameters"),
         (lambda: "a" in word(bent(E)), "depends on the parameters"),
         (lambda: word(bent(E)) == word("a"), "depends on a parameter"),
     ],

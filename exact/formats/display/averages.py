@@ -10,9 +10,10 @@ from math import floor, log10
 from typing import TYPE_CHECKING
 
 from exact.core.gambles import Gamble
+from exact.core.parameters.questions import varies
 from exact.core.progress import track
 from exact.core.spaces import GambleLike
-from exact.errors import InputError
+from exact.errors import InputError, ParameterError
 from exact.formats.display.figures import BLUE, GREY, Plot, caption, coordinate
 from exact.numbers.rationals import Number, rational, whole
 from exact.sequences import Sequence
@@ -51,7 +52,9 @@ def plot_averages(
     first = whole(start, "start", least=1)
     last = whole(sequence.length if stop is None else stop, "stop", least=first + 1)
     averaged, lines = sequence.space.gamble(gamble), list(map(rational, levels))
-    draw = partial(_draw, sequence.prefix(last), averaged, first, last, lines)
+    if varies(prefix := sequence.prefix(last), averaged):
+        raise ParameterError("running averages are drawn for one value of the parameters, so give numbers")
+    draw = partial(_draw, prefix, averaged, first, last, lines)
     return Plot("Running average", draw, (6.4, 3.4)).on(ax)
 
 

@@ -205,7 +205,7 @@ def write_sequence(path: PathLike, sequence: Sequence, length: Number | None = N
     lines: dict[Letter, str] = {x: _row([space.outcome(x)]) for x in root.counts if isinstance(x, int)}
     header = _row(list(space)) if len(lines) < len(root.counts) else ""
     if header:
-        lines = {letter: ",".join(map(text, as_measure(space, letter))) + "\n" for letter in root.counts}
+        lines = {letter: ",".join(map(text, as_measure(space, letter).vector)) + "\n" for letter in root.counts}
     with replacing(path) as file:
         file.write(header)
         for word in track(nodes.words(root), "Writing the sequence"):

@@ -173,8 +173,8 @@ class LocallyImprecise(_FromSet):
         self, measures: Measures, *, cluster: TargetLike | None = None, parameters: ParametersLike | None = None
     ) -> None:
         super().__init__(measures, parameters=parameters)
-        if cluster is not None and self.formulas:
-            raise InputError("a cluster set can be required only of measures without parameters")
+        if cluster is not None and varies(self, cluster):
+            raise InputError("a cluster set can be required only if neither it nor the measures hold parameters")
         self.cluster = None if cluster is None else as_target(cluster, self.space)
         self._attainable = None if self.cluster is None else self.cluster.is_attainable(list(self.measures))
         if self._attainable is not None and not self._attainable:

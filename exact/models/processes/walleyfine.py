@@ -77,7 +77,7 @@ def walley_fine_trajectory(
     if last > MAX_TRAJECTORY:
         raise LimitError(f"a trajectory may have {MAX_TRAJECTORY:,} points. Ask walley_fine at the indices you need")
     root = node_of(sequence.space, sequence.prefix(last))
-    if varies(read, *root.counts):
+    if varies(read, sequence):
         raise ParameterError("a trajectory is a list of numbers. With parameters, ask walley_fine at each index")
     values, scale = whole_values(read, root.counts)
     sums = list(accumulate(map(values.__getitem__, walk(root)), initial=0))

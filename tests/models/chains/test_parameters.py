@@ -98,6 +98,14 @@ def test_a_limit_whose_best_measures_turn_round():
     assert all(solved.at(e=x) == limit(x) for x in (Q(0), Q(1, 100), HALF, Q(1)))
 
 
+def test_one_closed_form_reaches_the_edges_of_a_square():
+    """On an edge a mass is 0, so the form fits only because that edge makes some curved polynomials 0."""
+    x, y = (Parameters({"x": "[0, 1]", "y": "[0, 1]"})[name] for name in "xy")
+    solved = accepted(chain_of([1 - x, x], [y, 1 - y]).lower_by_step([1, 0]).solved())
+    assert str(solved.at(x=1, y=HALF)) == "1/3 + 2/3*(-1/2)^(n - 1)"
+    assert [solved.at(x=a, y=b)(4) for a, b in ((1, 1), (HALF, 0), (0, 0))] == [0, Q(1, 8), 1]
+
+
 def test_a_recurrence_is_called_with_a_step():
     chance = flip(e).lower_by_step([e, 0])
     assert accepted((chance(2) == e * (1 - e)).for_all())

@@ -41,7 +41,9 @@ def outline(part: Json, key: str = "") -> str:
     if isinstance(part, dict) and "rules" in part and "letters" in part:
         return without_letters(part)[1]
     if isinstance(part, dict):
-        return f"({', '.join(f'{named(name)}: {outline(value, name)}' for name, value in part.items())})"
+        # A sparse vector has positions as its keys, and holds what its own key says.
+        shown = (f"{named(name)}: {outline(value, key if name.isdigit() else name)}" for name, value in part.items())
+        return f"({', '.join(shown)})"
     if isinstance(part, list):
         return f"[{listed((outline(item, key) for item in part), len(part))}]"
     if isinstance(part, str):
