@@ -56,6 +56,7 @@ GROUPS = "exchangeable T[1..2], C[1..2] in {h, t}\nlet coin = iid([1/3, 2/3])\n"
         (NETWORK, "N implies m", "says more than its credal set"),
         (TABLE, "T.model.upper(a) = 1/2", "an entry of this table"),
         (STEPS, "markov_chain(X, [1, 0], x -> {a: [9/10, 1]}).lower(X[2] = a) = 9/10", "the rest of the mass"),
+        ("outcomes 2, 3\nparameter x in [0, 1]\n", "max(cases(x > 1/2, {2}, {2, 3})) >= 2", "two readings"),
         (GROUPS, "coin.lower(T[1] = h | C[1] = h) = 1/3", "variables of one name"),
         (GROUPS, "coin.given(C[1] = t).lower(T[1] = h) = 1/3", "variables of one name"),
     ],

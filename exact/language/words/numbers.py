@@ -98,12 +98,18 @@ def _of_a_gamble(scope: Scope, word: str, text: str, gamble: Term) -> Term:
     """``min`` is the least value of the gamble.
     ``max`` is the greatest value of the gamble.
     """
-    if gamble.sort is Sort.EVENT and _are_numbers(scope):
+    if _may_be_event(gamble) and _are_numbers(scope):
         raise InputError(
             f"the outcomes are numbers, so '{shorten(text)}' has two readings. "
             f"Write {word}(outcomes(A)) for an outcome in A, or {word}(1*A) for a value of its gamble"
         )
     return _extreme_value(scope, word, text, gamble)
+
+
+def _may_be_event(gamble: Term) -> bool:
+    """Whether it is an event, at least for some values of the parameters."""
+    is_choice = rules.operator_of(gamble) == "<gamble_cases>"
+    return any(map(_may_be_event, gamble.bare.parts[1:])) if is_choice else gamble.sort is Sort.EVENT
 
 
 def _extreme_value(scope: Scope, word: str, text: str, gamble: Term) -> Term:
