@@ -15,6 +15,7 @@ from exact import (
     credal_network,
     markov_chain,
     read_assessments,
+    read_gambles,
     read_sequence,
 )
 from exact.errors import InputError
@@ -201,3 +202,22 @@ def test_odd_arguments_are_no_internal_error():
     for argument in ("policy", "eventually(h)"):
         with pytest.raises(InputError, match="measures in a list"):
             check_text(f"{head}show locally_precise({argument})")
+
+
+def test_a_gamble_is_not_taken_for_the_headings(tmp_path):
+    path, space = tmp_path / "bets.csv", Space([0, 1])
+    for top in ("f,1,0", "name,x0,x1\nf,0,1"):
+        path.write_text(f"{top}\ng,3,4\n")
+        with pytest.raises(InputError, match="headings or a gamble"):
+            read_gambles(path, space)
+    for top, values in (("Bets\nbet,0,1", [3, 4]), ("name,1,0", [4, 3])):
+        path.write_text(f"{top}\ng,3,4\n")
+        assert read_gambles(path, space) == {"g": values}
+
+
+def test_a_total_is_not_taken_for_an_outcome(tmp_path):
+    (path := tmp_path / "tosses.csv").write_text("round,toss\n1,1\n2,0\nTotal,1\n")
+    with pytest.raises(InputError, match="summary of the rows above"):
+        read_sequence(path, Space([0, 1]), column="toss")
+    path.write_text("round,toss,stake\n1,1,2\n2,0,3\nTotal,,5\n")
+    assert list(read_sequence(path, Space([0, 1]), column="toss")) == [1, 0]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from array import array
 from collections.abc import Iterator
 from contextlib import suppress
@@ -29,6 +30,7 @@ from exact.sequences.selection import require_sequence
 
 MAX_WRITTEN = 10_000_000_000
 _BLANK = -1
+_SUMMARY = re.compile(r"(average|mean|median|sum|total)s?:?")
 _MISSING = "the outcome is missing. Fill it in, or delete the row"
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -173,7 +175,7 @@ def _below(sheet: Sheet, rows: Rows, labels: Labels, heading: str) -> tuple[int,
 
 def _column(sheet: Sheet, rows: Rows, outcomes: _OutcomeReader, place: int, width: int | None) -> Iterator[int]:
     """The outcomes in a column, which may end before the other columns do but has no gap."""
-    gap = None
+    gap, line, cells = None, 0, list[str]()
     for line, cells in rows:
         if place >= len(cells) or not (cell := cells[place]):
             gap = gap or line
@@ -184,6 +186,8 @@ def _column(sheet: Sheet, rows: Rows, outcomes: _OutcomeReader, place: int, widt
             raise sheet.error(line, cause, place + 1)  # R's write.table leaves out the heading of the row names
         else:
             yield outcomes[cell] if cell in outcomes else outcomes.at(cell, line, place)
+    if not gap and place and cells and _SUMMARY.fullmatch(folded(cells[0])):
+        raise sheet.error(line, "this could be an outcome, or a summary of the rows above. Remove the row", place)
 
 
 def write_sequence(path: PathLike, sequence: Sequence, length: Number | None = None) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.parameters.formulas import ScalarLike
 from exact.core.spaces import Space
@@ -149,6 +150,9 @@ def _rows(source: object, title: str | None, space: Space, headings: tuple[str, 
         raise InputError(f"{sheet.name}: no row has the headings that are needed: {wanted}")
     line, header = rows[start]
     columns = _columns(sheet, labels, line, header, [key(cell) for cell in header])
+    is_under_headings = start > 0 and len(rows[start - 1][1]) == len(header)
+    if _could_be_a_gamble(space, header, columns, is_under_headings=is_under_headings):
+        raise sheet.error(line, "this row could hold headings or a gamble. Start the row of headings with 'name'")
     if len(rows) == start + 1:
         raise sheet.error(line, "there is no row below the headings")
     used = set(columns.values())
@@ -163,6 +167,17 @@ def _rows(source: object, title: str | None, space: Space, headings: tuple[str, 
         if folded(row.cell("name")) in ("total", "totals", "sum") and line == rows[-1][0]:
             raise row.error("this could be a gamble or the sum of the rows above. Rename it, or remove it", "name")
         yield row
+
+
+def _could_be_a_gamble(
+    space: Space, header: list[str], columns: dict[str | int, int], *, is_under_headings: bool
+) -> bool:
+    """Where the outcomes are numbers, ``f, 1, 0`` passes for headings if the true ones are missing or misspelt."""
+    places = [key for key in columns if key != "name"]
+    if "name" not in columns or folded(header[columns["name"]]) in _NAME_HEADINGS:
+        return False
+    are_numbers = all(isinstance(place, int) and is_rational(space.outcome(place)) for place in places)
+    return are_numbers and (is_under_headings or places != list(range(len(places))))
 
 
 def _require_names(header: list[str], rows: list[_TableRow], line: int) -> None:
