@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING
 
 from exact.core.answers import Evidence, Later, ProvedMeasure, Value, Verdict, Words
@@ -14,7 +15,7 @@ from exact.core.measures import Measure
 from exact.core.parameters.expressions import workspace
 from exact.core.parameters.questions import Undecidable, varies
 from exact.errors import InputError
-from exact.numbers.rational_functions import current_point
+from exact.numbers.rational_functions import current_point, unrecorded
 from exact.numbers.rationals import rational
 from exact.numbers.vectors import quotient
 from exact.sequences import extremes
@@ -120,7 +121,11 @@ def extreme(sequence: Sequence, gamble: Gamble, sign: int, start: int, stop: int
     """The lowest average, or with a sign of -1 the highest."""
     root = _letters(sequence, stop)
     values, scale = _signed_values(gamble, sign, root)
-    best, index = extremes.lowest(root, values, start, stop)
+    with unrecorded():
+        best, index = extremes.lowest(root, values, start, stop)
+    if current_point():  # this records where the guess is right
+        lower = extremes.index_below(root, values, (best, index), start, stop, strict=True, is_first=True)
+        assert lower is None
     value, kind = quotient(sign * best, scale * index), "lowest" if sign > 0 else "highest"
 
     def reason() -> str:
@@ -157,7 +162,10 @@ def breach(
     for sign in signs:
         values, scale = _signed_values(gamble, sign, root)
         level = sign * bound.numerator * scale, bound.denominator
-        found.append(extremes.index_below(root, values, level, start, stop, strict=closed, is_first=is_first))
+        below = partial(extremes.index_below, root, values, level, strict=closed)
+        with unrecorded():
+            guess = None if is_first else below(start, stop, is_first=False)
+        found.append(below(guess or start, guess or stop, is_first=True))
     return min(filter(None, found), default=None)
 
 

@@ -144,6 +144,12 @@ def index_below(
     weights, below = _PrefixSums(values, *bound), lt if strict else le
     for node, length, before in _blocks(root, values, start, stop):
         level = weights.top * length - weights.bottom * before
-        if below(weights.floor(node), level) and below(weights.lightest(node)[0], level):
+        if (
+            is_first and isinstance(node, LetterString) and current_point()
+        ):  # a running minimum would need far more signs
+            running = enumerate(accumulate(weights[node.alphabet[code]] for code in node.codes), length + 1)
+            if index := next((index for index, weight in running if below(weight, level)), None):
+                return index
+        elif below(weights.floor(node), level) and below(weights.lightest(node)[0], level):
             return length + (weights.first_below(node, level, below) if is_first else weights.lightest(node)[1])
     return None

@@ -18,6 +18,8 @@ in_the_limit = (COIN.sequence("h") + periodic(COIN.sequence("ht"))).stays(H, ">=
 corner = (geometric([COIN.sequence("t"), COIN.sequence("hh")], 2 + e).corner(2, H) > 1).for_all()
 differs = BENT.equals(["h"]).for_all()
 strays = BENT.stays_within(e, Target.hull(COIN, [H])).for_all()
+SHARED = COIN.sequence("hth")
+lowest = (COIN.sequence([SHARED, "t", "t", SHARED, COIN.sequence("th") * 9]).lowest_average([1, e], 2) > 1).for_all()
 
 
 @pytest.mark.parametrize(
@@ -31,6 +33,9 @@ strays = BENT.stays_within(e, Target.hull(COIN, [H])).for_all()
         (in_the_limit, {f"{QUESTION}.stop": "2"}, "no cluster point past"),
         (in_the_limit, {f"{QUESTION}.bound": "1/2", f"{QUESTION}.relation": ">"}, "no cluster point past"),
         (in_the_limit, {f"{QUESTION}.relation": "<="}, "no cluster point past"),
+        (lowest, {f"{PROOF}.index": "2", f"{PIECE}.answers.0": "1/2"}, "not the lowest"),  # a word has 2/5
+        (lowest, {f"{QUESTION}.start": "6", f"{PROOF}.index": "8", f"{PIECE}.answers.0": "1/2"}, "not the lowest"),
+        (lowest, {f"{QUESTION}.start": "8", f"{PROOF}.index": "8", f"{PIECE}.answers.0": "1/2"}, "not the lowest"),
         (corner, {f"{QUESTION}.phase": "0"}, "the sequence gives"),
         (corner, {f"{QUESTION}.phase": "-1"}, "range allowed"),
         (corner, {f"{QUESTION}.phase": "2"}, "malformed"),

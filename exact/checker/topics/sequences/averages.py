@@ -8,7 +8,19 @@ from operator import ge, gt
 
 from ...arithmetic.vectors import cleared
 from ...printing import listed, show
-from ...reading import Json, Verified, array, boolean, fields, integer, rational, require, string, vector
+from ...reading import (
+    Json,
+    Verified,
+    array,
+    boolean,
+    fields,
+    formula_reader,
+    integer,
+    rational,
+    require,
+    string,
+    vector,
+)
 from . import subsequences, targets, tubes
 from .words import MAX_WALK, Rule, StatedSequence, read_letter, show_letter, weigh, with_limits, without_letters
 
@@ -33,7 +45,11 @@ class _Averages:
         """Whether every average from ``start`` to ``stop`` is in that relation to the bound."""
         signs, meets = _BOUNDS[relation]
         weights = (cleared([sign * (value - bound) for value in self.values]).entries for sign in signs)
-        return start > stop or all(meets(root.lightest(each, start - 1, stop, {}), 0) for each in weights)
+        if start > stop:
+            return True
+        if formula_reader.get() is None:
+            return all(meets(root.lightest(each, start - 1, stop, {}), 0) for each in weights)
+        return all(meets(total, 0) for each in weights for total in root.low_points(each, start - 1, stop, 0, {}))
 
     def cluster_past(self, relation: str, bound: Fraction) -> bool:
         """Whether a cluster point is strictly on the wrong side of the bound. Then so are endlessly many averages."""

@@ -131,6 +131,24 @@ class Rule:
             known[self, after, stop] = min(options)
         return known[self, after, stop]
 
+    def low_points(
+        self, weights: Sequence[int], after: int, stop: int, before: int, known: dict[tuple["Rule", int, int], int]
+    ) -> Iterator[int]:
+        """Sums, from ``before`` on, over prefixes that end in the range. The least is among them.
+
+        Formulas are then compared with a bound alone, and not with each other. A shared rule is opened only once.
+        """
+        if self.times > 1 or (self, 0, 0) in known:
+            yield before + self.lightest(weights, after, stop, known)
+            return
+        known[self, 0, 0] = 0  # no range is empty, so this only marks the rule
+        if self.word:
+            spend(2 * len(self.word))
+            yield from list(accumulate(map(weights.__getitem__, self.word), initial=before))[after + 1 : stop + 1]
+            return
+        for place, a, b in self.spans(after, stop):
+            yield from self.parts[place].low_points(weights, a, b, before + weigh(self.running[place], weights), known)
+
     def letters(self) -> Iterator[int]:
         for _ in range(self.times if self.period else 0):
             spend(3 + len(self.parts))
