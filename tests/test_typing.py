@@ -1,5 +1,6 @@
 """What a user's editor, type checker and ``help()`` see."""
 
+import ast
 import inspect
 import os
 import pickle
@@ -58,6 +59,15 @@ assert_type(case.input["assessments"][0]["gamble"], list[Fraction])
 assert case.answer == Model(Space(case.input["outcomes"])).lower(case.input["gamble"])
 network = exact.read_network("two.uai")
 assert_type(network.lower(network.variables[0][1] & ~network.variables[1][0]), Value | Bounds)
+assert_type(exact.ExchangeableOfLength(space, n).upper([1, 0]), exact.Formula)
+assert_type(exact.from_floats((0.25, 0.75))[0] + Fraction(1), Fraction)
+exact.SetFunction(space, {"a": "1/2", ("b",): 0, space.everything: n / n})
+exact.ProbabilityTable(space, lower={"a": "1/4", "b": 0}, upper={("a",): Fraction(1, 2)})
+ranges: dict[str, str] = {"e": "[0, 1]"}
+e = exact.Parameters(ranges)["e"]
+exact.belief_function(space, {"a": 0.5})  # dict-item
+exact.names_of("coin.claims")["model"].lower  # attr-defined
+e.solved().pieces[0][1].numerator  # union-attr
 X[1]["a"].outcoms  # attr-defined
 case.input["gambel"]  # typeddict-item
 tosses.cluster_set()  # attr-defined
@@ -78,7 +88,60 @@ def test_mypy_sees_real_types_and_catches_slips(tmp_path):
     output = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False).stdout
     lines = enumerate(PROGRAM.split("\n"), 1)
     expected = [(str(number), line.split("# ")[1]) for number, line in lines if "# " in line]
-    assert re.findall(r"program.py:(\d+): error: .*\[([a-z-]+)\]$", output, re.MULTILINE) == expected, output
+    found = re.findall(r"program.py:(\d+): error: .*\[([a-z-]+)\]$", output, re.MULTILINE)
+    assert list(dict.fromkeys(found)) == expected, output
+
+
+def words_of(annotation):
+    return set(re.findall(r"\w+", str(annotation)))
+
+
+def names_for_any():
+    """``Any`` and each alias that holds it, but for JSON and the outcomes, which are the user's own values."""
+    sources = (path.read_text(encoding="utf-8") for path in Path(exact.__file__).parent.rglob("*.py"))
+    aliases = [each for source in sources for each in re.findall(r"(\w+): TypeAlias = (\([^)]*|.*)", source)]
+    names = {"Any"}
+    while more := {name for name, meaning in aliases if words_of(meaning) & names} - names - {"Json", "Outcome"}:
+        names |= more
+    return names
+
+
+def public_annotations():
+    """Of each public function, and of the bases, fields and methods of each public class. Overloads are included."""
+    things = [getattr(exact, name) for name in exact.__all__]
+    things += [base for thing in things for base in getattr(thing, "__mro__", ())]
+    public = {
+        (thing.__module__, thing.__name__) for thing in things if inspect.isclass(thing) or inspect.isfunction(thing)
+    }
+    for module in {module for module, _ in public if module.startswith("exact.")}:
+        for node in ast.parse(inspect.getsource(sys.modules[module])).body:
+            if (module, getattr(node, "name", "")) in public:
+                yield from annotations_in(node, module)
+
+
+def annotations_in(node, owner):
+    name = ast.unparse(node.target) if isinstance(node, ast.AnnAssign) else getattr(node, "name", "")
+    if re.match("_[^_]", name) and not isinstance(node, ast.ClassDef):
+        return
+    place, parts = f"{owner}.{name}" if name else owner, getattr(node, "bases", [])
+    if isinstance(node, ast.FunctionDef):
+        parts = [node.returns, *(each.annotation for each in ast.walk(node.args) if isinstance(each, ast.arg))]
+    elif isinstance(node, ast.AnnAssign):
+        parts = [node.annotation]
+    elif isinstance(node, ast.ClassDef | ast.If):
+        for member in node.body:
+            yield from annotations_in(member, place)
+    yield from ((place, ast.unparse(part)) for part in parts if part)
+
+
+def test_no_public_signature_says_any():
+    annotations, vague = list(public_annotations()), names_for_any()
+    assert ("exact.core.interface.UncertaintyModel.lower", "GambleLike") in annotations
+    assert {place for place, written in annotations if words_of(written) & vague} == {
+        "exact.core.certificates.Certificate.answer",  # JSON
+        "exact.core.certificates.Certificate.proof",
+        "exact.models.exchangeability.any_length.ExchangeableOfLength",  # its base. Its own previsions are formulas
+    }
 
 
 def has_type(value, declared):

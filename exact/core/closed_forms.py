@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from math import ceil, floor, lcm
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -271,20 +271,20 @@ def closed(value: Any) -> Closed:
         return value
     if not getattr(value, "is_number", False) or value.is_Number:
         return rational(value)
-    operations: dict[str, Any] = {
-        "Add": lambda *parts: reduce(plus, parts),
-        "Mul": lambda *parts: reduce(times, parts),
-        "Pow": raised,
-        "exp": exp,
-        "log": log,
-        "Exp1": lambda: exp(Fraction(1)),
-        "Pi": lambda: _applied("pi"),
-    }
-    if type(value).__name__ not in operations:
+    if type(value).__name__ not in _OF_SYMPY:
         raise InputError(f"{shorten(str(value))} is not made of rationals, pi, + - * /, powers, exp and log")
-    return operations[type(value).__name__](*map(closed, value.args))  # type: ignore[no-any-return]
+    return _OF_SYMPY[type(value).__name__](*map(closed, value.args))
 
 
+_OF_SYMPY: dict[str, Callable[..., Closed]] = {
+    "Add": lambda *parts: reduce(plus, parts),
+    "Mul": lambda *parts: reduce(times, parts),
+    "Pow": raised,
+    "exp": exp,
+    "log": log,
+    "Exp1": partial(exp, Fraction(1)),
+    "Pi": lambda *_: _applied("pi"),
+}
 _OF_TWO: dict[str, Callable[[Closed, Closed], Closed]] = {
     "+": plus,
     "*": times,

@@ -6,23 +6,22 @@ from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from itertools import count
 from math import floor
-from numbers import Rational, Real
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from numbers import Real
+from typing import TYPE_CHECKING, TypeVar, overload
 
 from exact.core.arguments import positive
 from exact.core.labelled import is_frame, is_series
 from exact.core.tables import Tabular
 from exact.errors import InputError, LimitError
 from exact.limits import MAX_NESTING
-from exact.numbers.rationals import Exact, Number, excerpt, is_numpy, rational
-
-if TYPE_CHECKING:
-    from pandas import Series
+from exact.numbers.rationals import Exact, Number, excerpt, is_float, is_numpy, rational
 
 if TYPE_CHECKING:
     from numpy import floating
+    from pandas import Series
 
 Key = TypeVar("Key")
+Container = TypeVar("Container")  # such as an array or a DataFrame
 
 
 @overload
@@ -34,7 +33,9 @@ def from_floats(data: list[list[float]], tolerance: Number | float | None = None
 @overload
 def from_floats(data: dict[Key, float], tolerance: Number | float | None = None) -> dict[Key, Exact | int]: ...
 @overload
-def from_floats(data: object, tolerance: Number | float | None = None) -> Any: ...
+def from_floats(data: tuple[float, ...], tolerance: Number | float | None = None) -> tuple[Exact | int, ...]: ...
+@overload
+def from_floats(data: Container, tolerance: Number | float | None = None) -> Container: ...
 def from_floats(data: object, tolerance: Number | float | None = None) -> object:
     """The same data, with each float replaced by the shortest decimal that gives it back at its own precision.
 
@@ -56,7 +57,7 @@ def _converted(data: object, within: Fraction | None, place: tuple[object, ...])
     """``place`` holds the positions and labels that lead to this part of the data."""
     if len(place) > MAX_NESTING:
         raise LimitError(f"data may be nested at most {MAX_NESTING} deep")
-    if isinstance(data, Real) and not isinstance(data, Rational):
+    if is_float(data):
         return _decimal(data, within, place)
     if isinstance(data, str | bytes | Tabular) or is_numpy(data, "generic"):
         return data
@@ -99,7 +100,7 @@ def _array(data: object, within: Fraction | None, place: tuple[object, ...]) -> 
     return exact if exact.ndim else exact.item()
 
 
-def _decimal(number: Any, within: Fraction | None, place: tuple[object, ...]) -> Exact:
+def _decimal(number: float | floating, within: Fraction | None, place: tuple[object, ...]) -> Exact:
     if number != number or abs(number) == float("inf"):
         where = f" at {excerpt(list(place))}" if place else ""
         raise InputError(f"{number}{where} is not a finite number")

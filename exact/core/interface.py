@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
 from exact.core.answers import Bounds, Evidence, Value, Verdict, ends
 from exact.core.arguments import require_rule
@@ -132,7 +132,7 @@ class UncertaintyModel(Tabular, Generic[Prevision_co]):
         require_nonempty(event := self.space.event(given))
         return event
 
-    def _argument(self, name: str, value: Any) -> object:
+    def _argument(self, name: str, value: GambleLike) -> object:
         """An argument of a question that is put off until its parameters have values."""
         read = self._option if name == "options" else self._gamble
         return self._condition(value) if name == "given" else read_argument(name, value, read)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeGuard, TypeVar
 
 from exact.core.tables import label
 from exact.errors import InputError
@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
 Given = TypeVar("Given")
+Cell_co = TypeVar("Cell_co", covariant=True)
+
+
+class Keyed(Protocol[Cell_co]):
+    """A user's dict with keys of any type. A ``Mapping`` would admit only the one type that it names."""
+
+    def items(self) -> Iterable[tuple[Hashable, Cell_co]]: ...
 
 
 def is_series(thing: object) -> TypeGuard[Series]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.core.progress import track
 from exact.core.tables import Table, Tabular
@@ -81,7 +81,7 @@ def check_file(path: PathLike) -> Report:
     return check_text(read_text(path), str(path), Path(path).parent)
 
 
-def names_of(path: PathLike) -> dict[str, Any]:
+def names_of(path: PathLike) -> dict[str, object]:
     r"""The names that the claim file at ``path`` declares, with its ``space`` and its ``model``. No claim is checked.
 
     An outcome comes as its event, and an indexed name as a dict. A variable with numeric values comes as a gamble,

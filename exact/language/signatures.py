@@ -28,7 +28,7 @@ from fractions import Fraction
 from functools import cached_property
 from importlib import import_module
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Annotated, TypeAlias, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, TypeAlias, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
@@ -42,6 +42,7 @@ from exact.language.words import BASIC, TOPICS
 from exact.models.desirability.assumptions import AssumedBounds, PrevisionSum
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import rational
+from exact.numbers.rings import stand_in
 
 if TYPE_CHECKING:
     from exact.language.file import File
@@ -84,7 +85,7 @@ def items(file: File, value: object) -> list[object]:
 
 def scalar(file: File, value: object) -> Fraction:
     """A number, which may be a formula in the parameters."""
-    return cast("Fraction", value) if isinstance(value, Formula) else number(value)
+    return stand_in(value) if isinstance(value, Formula) else number(value)
 
 
 def _ends(file: File, value: object) -> tuple[Fraction, Fraction]:

@@ -14,6 +14,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar
 
 from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_DIGITS, require_digits
+from exact.numbers.rings import FieldElement
+
+if TYPE_CHECKING:
+    from exact.numbers.algebraic import Algebraic
 
 Number: TypeAlias = int | Fraction | Decimal | str
 Kind = TypeVar("Kind", bound=Fraction)
@@ -80,6 +84,11 @@ def is_numpy(thing: object, kind: str) -> bool:
     return isinstance(thing, getattr(sys.modules.get("numpy"), kind, ()))
 
 
+def is_float(thing: object) -> TypeGuard[float]:
+    """Whether this is a float of any precision."""
+    return isinstance(thing, Real) and not isinstance(thing, Rational)
+
+
 def whole(number: object, what: str, least: int = 0) -> int:
     """A whole number of at least ``least``. ``what`` names it in the error."""
     if type(number) is int and number >= least:
@@ -97,8 +106,7 @@ def refuse_float(number: object) -> None:
     """Raise, with the spelling to use, if the number is a float of any kind."""
     if isinstance(number, complex):
         raise InputError(f"{number} is not an exact number")
-    is_inexact = isinstance(number, Real) and not isinstance(number, Rational)
-    if not (is_inexact or getattr(type(number), "is_Float", None) is True):  # sympy's Float is no numbers.Real
+    if not (is_float(number) or getattr(type(number), "is_Float", None) is True):  # sympy's Float is no numbers.Real
         return
     value = float(str(number)) if is_numpy(number, "floating") else float(number)  # type: ignore[arg-type]
     if not isfinite(value):
@@ -225,7 +233,7 @@ def _from_decimal(number: Decimal) -> Fraction:
     return Fraction(number)
 
 
-def text(number: int | Fraction) -> str:
+def text(number: FieldElement | Algebraic) -> str:
     """A rational of any length as ``-7/3``. Unlike ``str``, this has no limit of 4300 digits."""
     if type(number) is int and number.bit_length() < _SHORT_BITS:
         return str(number)
@@ -235,7 +243,7 @@ def text(number: int | Fraction) -> str:
             return str(top) if bottom == 1 else f"{top}/{bottom}"
     if not isinstance(number, (int, Fraction, Rational)):  # a formula or a number of another field writes itself
         return getattr(number, "code", None) or str(number)
-    top, bottom = number.numerator, number.denominator
+    top, bottom = int(number.numerator), int(number.denominator)
     return _digits(top) if bottom == 1 else f"{_digits(top)}/{_digits(bottom)}"
 
 

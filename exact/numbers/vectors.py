@@ -10,15 +10,16 @@ from functools import reduce
 from itertools import compress, repeat
 from math import gcd, lcm
 from operator import add, attrgetter, floordiv, itemgetter, mul
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypeGuard
 
 from exact.limits import require_table_digits
 from exact.numbers.rational_functions import RationalFunction, content, current_point
 from exact.numbers.rationals import quotient_text, reduced, text
+from exact.numbers.rings import FieldElement, stand_in
 from exact.numbers.sparse import SHORTEST, MostlyConstant, combined, dense, distinct, packed, stored
 
 if TYPE_CHECKING:
-    from numpy import int64
+    from numpy import int64, object_
     from numpy.typing import NDArray
 
 # At a ``current_point()``, a rational function may stand in for either. It has their arithmetic and their order.
@@ -70,11 +71,11 @@ def primitive(entries: Iterable[int]) -> tuple[int, ...]:
     return tuple(entry // common for entry in found)
 
 
-def _primitive_in_any_field(entries: list[Any]) -> tuple[Any, ...]:
+def _primitive_in_any_field(entries: list[int]) -> tuple[int, ...]:
     if _are_rational(entries):
         return primitive(cleared(entries)[0])
     common = content(entries)
-    return tuple(int(x) if isinstance(x, Fraction) else x for x in (entry / common for entry in entries))
+    return tuple(stand_in([int(x) if isinstance(x, Fraction) else x for x in (each / common for each in entries)]))
 
 
 def dot(left: Iterable[int], right: Iterable[int]) -> int:
@@ -82,15 +83,14 @@ def dot(left: Iterable[int], right: Iterable[int]) -> int:
     return total
 
 
-def quotient(top: Any, bottom: Any) -> Fraction:
+def quotient(top: Rational, bottom: Rational) -> Fraction:
     """Exact division, of integers or in any field."""
-    if type(top) is type(bottom) is int and bottom > 0:
+    if type(top) is int and type(bottom) is int and bottom > 0:
         return reduced(Fraction, top, bottom)
-    exact: Fraction = Fraction(top, bottom) if isinstance(top, int) and isinstance(bottom, int) else top / bottom
-    return exact
+    return Fraction(top, bottom) if isinstance(top, int) and isinstance(bottom, int) else stand_in(top / bottom)
 
 
-def _are_rational(values: Iterable[object]) -> bool:
+def _are_rational(values: Iterable[object]) -> TypeGuard[Collection[Rational]]:
     return all(map(issubclass, set(map(type, values)) - {int, Fraction}, repeat(numbers.Rational)))
 
 
@@ -125,12 +125,12 @@ class Vector:
         self.is_rational = True
 
     @staticmethod
-    def of(values: Sequence[Any]) -> Vector:
+    def of(values: Sequence[FieldElement]) -> Vector:
         """The vector with these entries."""
         if _are_rational(values):
             return Vector._reduced(*cleared(values))
         vector = Vector(())
-        vector.numerators, vector.is_rational = tuple(values), False
+        vector.numerators, vector.is_rational = stand_in(tuple(values)), False
         return vector
 
     @staticmethod
@@ -158,7 +158,7 @@ class Vector:
         return Vector(stored(size, 0, dict(zip(entries, nonzero))), denominator)
 
     @staticmethod
-    def from_numpy(numerators: NDArray[Any], denominator: int = 1) -> Vector:
+    def from_numpy(numerators: NDArray[int64 | object_], denominator: int = 1) -> Vector:
         """From a numpy array of int64, or of Python integers."""
         import numpy as np
 
@@ -184,8 +184,8 @@ class Vector:
         return len(self.numerators)
 
     def __getitem__(self, index: int) -> Fraction:
-        entry: Any = self.numerators[index]
-        return Fraction(entry, self.denominator) if self.is_rational else entry
+        entry = self.numerators[index]
+        return Fraction(entry, self.denominator) if self.is_rational else stand_in(entry)
 
     def __iter__(self) -> Iterator[Fraction]:
         if not self.is_rational:
@@ -247,7 +247,7 @@ class Vector:
             return self.weigh(dict(enumerate(other)))
         return quotient(dot(self.numerators, other.numerators), self.denominator * other.denominator)
 
-    def weigh(self, mass: Mapping[int, Fraction]) -> Fraction:
+    def weigh(self, mass: Mapping[int, Rational]) -> Fraction:
         """The product with a sparse vector."""
         if not (self.is_rational and _are_rational(mass.values())):
             return sum((self[index] * share for index, share in mass.items()), Fraction(0))

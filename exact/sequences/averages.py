@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
@@ -62,8 +63,8 @@ def certifier(
 def count_piece(cause: str, *question: object) -> None:
     """Give up on a question whose proof may change without end as a parameter moves."""
     if current_point():
-        counts, key = workspace().lasting, (cause, *map(id, question))
-        counts[key] = counts.get(key, 0) + 1
+        counts, key = workspace().lasting.recall(count_piece, Counter[Hashable]), (cause, *map(id, question))
+        counts[key] += 1
         if counts[key] > MAX_PIECES:
             raise Undecidable(f"{cause} changes on more than {MAX_PIECES} pieces of the range")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from exact.core.answers import Value, Verdict
 from exact.core.certificates import Json
@@ -18,6 +18,7 @@ from exact.core.tables import Tabular
 from exact.core.terms import Sort
 from exact.errors import InputError, LimitError, ParameterError
 from exact.numbers.rationals import Number, whole
+from exact.numbers.rings import stand_in
 from exact.sequences import averages, coverage, tubes
 from exact.sequences.descriptions import abridged, rules_json
 from exact.sequences.formulas import SequenceFormula
@@ -74,7 +75,7 @@ class Sequence(Tabular):
         """Internal. The formulas in its letters, as one tuple."""
         raise NotImplementedError
 
-    def _argument(self, name: str, value: Any) -> object:
+    def _argument(self, name: str, value: GambleLike) -> object:
         if name in ("index", "start", "stop"):
             return read_index(self, value, f"the {name}")
         if name == "letter":
@@ -257,7 +258,9 @@ class Sequence(Tabular):
         >>> print(verdict.status, verdict.index, verdict.average)
         refuted 3 1/3
         """
-        return averages.stays(self, self.space.gamble(gamble), relation, scalar(bound), *self._open_range(start, stop))
+        return averages.stays(
+            self, self.space.gamble(gamble), relation, stand_in(scalar(bound)), *self._open_range(start, stop)
+        )
 
     @lifted(Sort.NUMBER)
     def first_crossing(
@@ -274,7 +277,7 @@ class Sequence(Tabular):
         3 1/3
         """
         first, last = self._open_range(start, stop)
-        return averages.first_crossing(self, self.space.gamble(gamble), relation, scalar(bound), first, last)
+        return averages.first_crossing(self, self.space.gamble(gamble), relation, stand_in(scalar(bound)), first, last)
 
     @lifted(Sort.TRUTH)
     def stays_within(
@@ -320,13 +323,13 @@ class Sequence(Tabular):
     def _about(
         self, radius: ScalarLike, target: TargetLike, start: Number, stop: Number | None, budget: int
     ) -> tuple[tubes.DistanceQuestion, int]:
-        if not varies(distance := scalar(radius)) and distance < 0:
+        if not varies(distance := stand_in(scalar(radius))) and distance < 0:
             raise InputError("a radius cannot be negative")
         question = tubes.DistanceQuestion(as_target(target, self.space), distance, *self._range(start, stop))
         return question, whole(budget, "the budget", least=1)
 
 
-def read_index(sequence: Sequence, index: Number | None, what: str = "the index") -> int:
+def read_index(sequence: Sequence, index: object, what: str = "the index") -> int:
     """An index that the sequence has. None stands for its last."""
     if index is None:
         if sequence.length is None:

@@ -6,14 +6,14 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, overload
 
 from exact.core.answers import Verdict
 from exact.core.certificates import Json
 from exact.core.labelled import in_rows
 from exact.core.parameters.formulas import Formula, Symbolic
 from exact.core.parameters.questions import formulas_of, lifted, varies
-from exact.core.spaces import Space, require_space
+from exact.core.spaces import GambleLike, Space, require_space
 from exact.core.tables import Table
 from exact.core.terms import Sort
 from exact.errors import InputError, LimitError, ParameterError
@@ -53,7 +53,7 @@ class FiniteSequence(Sequence):
         """Internal. The formulas in its letters, as one tuple."""
         return formulas_of(*self._node.counts)
 
-    def _argument(self, name: str, value: Any) -> object:
+    def _argument(self, name: str, value: GambleLike) -> object:
         if name == "other" and not isinstance(value, FiniteSequence):
             return FiniteSequence(self.space, node_of(self.space, value))
         return super()._argument(name, value)

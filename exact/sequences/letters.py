@@ -103,7 +103,7 @@ def points_of(given: object) -> object:
     return credal_set_of(given).points if isinstance(given, UncertaintyModel) else given
 
 
-def read_measures(space: Space, given: MeasuresLike) -> tuple[Letter, ...]:
+def read_measures(space: Space, given: object) -> tuple[Letter, ...]:
     """The distinct letters that a construction may use: those listed, a credal set's points, or all outcomes."""
     if given is None:
         return tuple(range(len(space)))

@@ -8,7 +8,7 @@ from itertools import count
 from typing import TypeAlias, overload
 
 from exact.core.arguments import in_order
-from exact.core.parameters.formulas import Formula, FormulaLike, scalar
+from exact.core.parameters.formulas import Formula, FormulaLike, Scalar, scalar
 from exact.core.parameters.questions import with_ranges
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.parameters.whole import bound_name
@@ -61,7 +61,7 @@ def geometric(phases: Phases, ratio: FormulaLike, *, parameters: ParametersLike 
     return _rounds(list(in_order(phases, "the phases")) if listing else [], growth)
 
 
-def _rounds(phases: list[FiniteSequence], ratio: Fraction | Formula) -> GeometricSequence:
+def _rounds(phases: list[FiniteSequence], ratio: Scalar) -> GeometricSequence:
     if not phases or not all(isinstance(phase, FiniteSequence) and phase for phase in phases):
         raise InputError("a period, or each phase in a list, must be a finite sequence with at least one letter")
     for phase in phases:

@@ -15,6 +15,7 @@ from exact.core.spaces import GambleLike
 from exact.core.terms import Sort
 from exact.errors import InputError
 from exact.numbers.rationals import Number, rational, text
+from exact.numbers.rings import stand_in
 from exact.sequences import nodes
 from exact.sequences.averages import certifier, require_values
 from exact.sequences.base import Sequence, read_index
@@ -51,7 +52,7 @@ def skeptic_capital(
         require_sequence(outcomes)
         measures.space.require_same(outcomes.space, "sequence of outcomes")
         index = read_index(outcomes, index)
-    prices = scalar(lower), scalar(upper)
+    prices = stand_in(scalar(lower)), stand_in(scalar(upper))
     return _capital(measures, measures.space.gamble(gamble), prices, read_index(measures, index), outcomes)
 
 

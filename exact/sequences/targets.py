@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, TypeAlias, cast
+from typing import TypeAlias, cast
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.arguments import in_order, positive
@@ -17,7 +17,7 @@ from exact.core.parameters.expressions import written
 from exact.core.parameters.formulas import Symbolic
 from exact.core.parameters.gambles import ParametricMeasure
 from exact.core.parameters.questions import formulas_of, lifted, per_point
-from exact.core.spaces import MeasureLike, Space, require_space
+from exact.core.spaces import GambleLike, MeasureLike, Space, require_space
 from exact.core.tables import Table, Tabular, listed
 from exact.core.terms import Sort
 from exact.errors import InputError, LimitError
@@ -100,7 +100,7 @@ class Target(Tabular):
         """Internal. The formulas in its vertices, as one tuple."""
         return formulas_of(self.parts)
 
-    def _argument(self, name: str, value: Any) -> object:
+    def _argument(self, name: str, value: GambleLike) -> object:
         if name == "measure":
             return read_measure(self.space, value)
         return [shown(self.space, letter) for letter in read_measures(self.space, value)]
@@ -240,7 +240,7 @@ def _part(space: Space, given: PartLike) -> tuple[Measure, ...]:
     return (read_measure(space, cast("MeasureLike", points)),)
 
 
-def as_target(given: TargetLike, space: Space | None = None) -> Target:
+def as_target(given: object, space: Space | None = None) -> Target:
     if not isinstance(given, Target | Measure | UncertaintyModel):
         raise InputError(
             f"a Target, a Measure or a CredalSet is needed here, not {shorten(str(given))}. "

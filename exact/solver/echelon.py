@@ -1,14 +1,14 @@
 """Linear dependence among vectors. FLINT is loaded on first use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 from exact.numbers.rational_functions import current_point
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Rational, Vector, quotient
 
 
-def echelon(columns: Iterable[Sequence[int]]) -> tuple[dict[int, list[Any]], int]:
+def echelon(columns: Iterable[Sequence[int]]) -> tuple[Mapping[int, Sequence[Rational]], int]:
     """The reduced row echelon form of one or more columns: each row by its pivot column, and their denominator.
 
     The entries are FLINT's integers. Column ``j`` is the sum of ``row[j] / denominator`` times each pivot column.
@@ -18,7 +18,7 @@ def echelon(columns: Iterable[Sequence[int]]) -> tuple[dict[int, list[Any]], int
     if current_point():
         return _in_any_field([list(row) for row in zip(*columns)]), 1
     reduced, denominator, rank = fmpz_mat(list(map(list, columns))).transpose().rref()
-    rows = {next(j for j, entry in enumerate(row) if entry): row for row in reduced.tolist()[:rank]}
+    rows = {next(j for j, entry in enumerate(row) if entry): stand_in(row) for row in reduced.tolist()[:rank]}
     return rows, int(denominator)
 
 

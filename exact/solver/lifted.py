@@ -9,7 +9,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce, total_ordering
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from exact.numbers.algebraic import Algebraic, from_flint, polynomial, to_flint
 from exact.numbers.rational_functions import (
@@ -25,8 +25,8 @@ from exact.numbers.rational_functions import (
     from_quotient,
     univariate,
 )
-from exact.numbers.rings import are_whole
-from exact.numbers.vectors import cleared, is_negligible
+from exact.numbers.rings import are_whole, stand_in
+from exact.numbers.vectors import Rational, cleared, is_negligible
 from exact.solver.field import FieldProgram
 from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, ScaledSparse, Unbounded
 
@@ -81,14 +81,14 @@ def _raw(number: Residue | Fraction | int) -> fmpq_poly | fmpq:
     return number.value if isinstance(number, Residue) else to_flint(number)
 
 
-def value_at(point: Point, number: FieldNumber) -> Any:
-    """A number at a point that is no pole of it: a rational, or a Residue."""
+def value_at(point: Point, number: FieldNumber) -> Rational:
+    """A number at a point that is no pole of it: a rational, or a Residue that stands in for one."""
     if not isinstance(number, RationalFunction):
         return number
     if point.root:
         minimal = polynomial(point.root.coefficients)
         top, bottom = (Residue(univariate(part), point.root, minimal) for part in (number.top, number.divisor))
-        return top / bottom
+        return stand_in(top / bottom)
     value = point.rational_value(number.top)
     return from_flint(value / point.rational_value(number.bottom) if number.bottom else value)
 
@@ -117,10 +117,10 @@ def _eliminated(lines: list[list[fmpq_mpoly]]) -> tuple[list[fmpq_mpoly], fmpq_m
     return tops, previous
 
 
-def _sparse(indices: Sequence[int], entries: Sequence[FieldNumber]) -> dict[int, Any]:
+def _sparse(indices: Sequence[int], entries: Sequence[FieldNumber]) -> dict[int, Fraction]:
     """The entries that are not zero at the point. The others are only known to be nonnegative around it."""
     pairs = sorted(zip(indices, entries))
-    return {i: x for i, x in pairs if not is_negligible(x)}
+    return {i: stand_in(x) for i, x in pairs if not is_negligible(x)}
 
 
 class LiftedProgram:
@@ -132,12 +132,12 @@ class LiftedProgram:
         self._bounds_vary = _vary([row.bound for row in rows])
         self._latest: Optimal | None = None
 
-    def _evaluated(self, numbers: Sequence[FieldNumber]) -> tuple[Sequence[Any], int]:
+    def _evaluated(self, numbers: Sequence[FieldNumber]) -> tuple[Sequence[int], int]:
         """The numbers at the point, times a factor that makes rational ones whole, and that factor."""
         if are_whole(numbers):
             return numbers, 1
         values = [value_at(self.point, number) for number in numbers]
-        return (values, 1) if self.point.root else cleared(values)
+        return (stand_in(values), 1) if self.point.root else cleared(values)
 
     @cached_property
     def _at_point(self) -> tuple[Callable[[Sequence[int]], Result], list[int]]:
@@ -182,7 +182,7 @@ class LiftedProgram:
 
     def _contradiction(self) -> Infeasible:
         """The multipliers of the least shrinking of the bounds that makes the program feasible."""
-        rows = [Row([*row.coefficients, row.bound], row.bound, row.equal) for row in self.rows]  # type: ignore[list-item]
+        rows = [Row(stand_in([*row.coefficients, row.bound]), row.bound, row.equal) for row in self.rows]
         least = LiftedProgram(self.point, self.width + 1, rows, self._solver).minimise([0] * self.width + [1])
         assert isinstance(least, Optimal)
         self.point.has_sign(least.value, POSITIVE)
@@ -240,4 +240,4 @@ class LiftedProgram:
 
 
 def _padded(indices: Sequence[int], entries: dict[int, Fraction]) -> ScaledSparse:
-    return ScaledSparse(indices, [entries.get(index, 0) for index in indices], 1)
+    return ScaledSparse(indices, stand_in([entries.get(index, 0) for index in indices]), 1)

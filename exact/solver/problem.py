@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import quotient
 
 if TYPE_CHECKING:
@@ -28,8 +29,13 @@ class ScaledSparse(NamedTuple):
     """A vector that is ``numerators / denominator`` at ``indices`` and zero elsewhere."""
 
     indices: Sequence[int]
-    numerators: Sequence[Any]  # integers, or the elements of a larger field
-    denominator: Any
+    numerators: Sequence[int]
+    denominator: int
+
+    @staticmethod
+    def of(entries: dict[int, Fraction]) -> "ScaledSparse":
+        """With the entries themselves as numerators, which suits any field."""
+        return ScaledSparse(list(entries), stand_in(list(entries.values())), 1)
 
     def entries(self) -> dict[int, Fraction]:
         """The nonzero entries, in order of index."""

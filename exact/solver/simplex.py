@@ -5,6 +5,7 @@ from fractions import Fraction
 from operator import index
 from typing import Generic, TypeVar
 
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Rational, cleared, quotient
 from exact.solver.problem import Basis, Infeasible, Optimal, Result, Row, ScaledSparse, Unbounded
 
@@ -212,12 +213,14 @@ class Tableau(Generic[Entry]):
 
     def _on_columns(self, s: int, denominator: Entry) -> ScaledSparse:
         places = [r for r, j in enumerate(self.basic) if j < self.width]
-        return ScaledSparse([self.basic[r] for r in places], [self.lines[r][s] for r in places], denominator)
+        entries = stand_in([self.lines[r][s] for r in places])
+        return ScaledSparse([self.basic[r] for r in places], entries, stand_in(denominator, int))
 
     def _on_rows(self, line: Sequence[Entry]) -> ScaledSparse:
         width = self.width
         places = [s for s, j in enumerate(self.free) if j >= width]
-        return ScaledSparse([self.free[s] - width for s in places], [line[s] for s in places], self.denominator)
+        entries = stand_in([line[s] for s in places])
+        return ScaledSparse([self.free[s] - width for s in places], entries, stand_in(self.denominator, int))
 
     def _ray(self, s: int) -> dict[int, Fraction]:
         ray = self._on_columns(s, self.denominator).entries()

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.answers import Answer, Evidence
 from exact.core.certificates import Certificate
@@ -19,12 +18,12 @@ from exact.numbers.rationals import for_users, rational
 from exact.theorems.covers import Cover, cover_of, proof_of
 from exact.theorems.explanations import by_piece
 from exact.theorems.extremes import MOST_COMPARISONS, Extremum, extremum
-from exact.theorems.findings import Finding
+from exact.theorems.findings import Finding, PieceValue
 from exact.theorems.intervals import Cell, IntervalCover
 from exact.theorems.problems import ParametricProblem
 from exact.theorems.sets import Region, with_shared_values
 from exact.theorems.stating import stated_outcome
-from exact.theorems.values import is_number, value_at, written
+from exact.theorems.values import value_at, written
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -63,7 +62,7 @@ class DisplayedValues(NamedTuple):
     """
 
     names: list[str]
-    pieces: Sequence[tuple[Any, Any]]
+    pieces: Sequence[tuple[Cell | Region, PieceValue]]
     extremum: Extremum | None = None
     consistent: str = ""
 
@@ -81,18 +80,15 @@ class DisplayedValues(NamedTuple):
         return f"{formula}\nfor {self.consistent}\ninconsistent elsewhere" if self.consistent else formula
 
 
-def shown_values(cover: Cover, value_of: Callable[[Finding], object]) -> DisplayedValues:
+def shown_values(cover: Cover, value_of: Callable[[Finding], PieceValue]) -> DisplayedValues:
     """A value of each finding of a cover, as a person would write it."""
     pieces = cover.merged(value_of)
-    numbers: list[tuple[Any, Any]]
     if isinstance(cover, IntervalCover):
-        numbers, most = [piece for piece in pieces if not isinstance(piece[1], str)], _MOST_ON_A_LINE
+        cells = [(where, value) for where, value in pieces if isinstance(where, Cell) and not isinstance(value, str)]
+        found = extremum(cells, cover.is_nonnegative, _MOST_ON_A_LINE)
     else:
-        valued = [piece for piece in cover.valued(value_of) if not isinstance(piece[1], str)]
-        numbers, most = with_shared_values(cover.systems, valued[:MOST_COMPARISONS]), _MOST_TERMS
-    if len(numbers) >= MOST_COMPARISONS or not all(is_number(value) for _, value in numbers):
-        return DisplayedValues(cover.names, pieces)
-    found = extremum(numbers, cover.is_nonnegative, most)
+        valued = [piece for piece in cover.valued(value_of) if not isinstance(piece[1], str)][:MOST_COMPARISONS]
+        found = extremum(with_shared_values(cover.systems, valued), cover.is_nonnegative, _MOST_TERMS)
     if found is None or not any(isinstance(value, str) for _, value in pieces):
         return DisplayedValues(cover.names, pieces, found)
     marked = cover.merged(lambda finding: finding.outcome if isinstance(finding.outcome, str) else True)
@@ -119,13 +115,18 @@ class Piecewise(Expressible, Answer):
         self.parameters, self.pieces, self._shown, self.evidence = parameters, tuple(shown.pieces), shown, evidence
 
     @property
+    def cells(self) -> list[tuple[Cell, PieceValue]]:
+        """Internal. The pieces, if there is one parameter."""
+        return [(where, value) for where, value in self.pieces if isinstance(where, Cell)]
+
+    @property
     def breakpoints(self) -> tuple[Real, ...]:
         """The values of the only parameter at which one piece meets the next."""
         if len(self.parameters.symbols) != 1:
             raise InputError("there are breakpoints only with one parameter")
-        return tuple(dict.fromkeys(for_users(where.high) for where, _ in self.pieces[:-1]))
+        return tuple(dict.fromkeys(for_users(x.high) for x, _ in self.cells[:-1] if x.high is not None))
 
-    def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> Real | bool:
+    def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> PieceValue:
         """The value where the parameters have these ``values``, which are given by name or as the dict ``point``."""
         named = named_values(point, values)
         if missing := [name for name in self.parameters.symbols if name not in named]:
@@ -137,8 +138,7 @@ class Piecewise(Expressible, Answer):
         value = next(value for where, value in self.pieces if where.holds(found))
         if isinstance(value, str):
             raise InputError("the assessments are inconsistent at this point")
-        value = value_at(value, found)
-        return for_users(value) if isinstance(value, Fraction) else value
+        return for_users(value_at(value, found))
 
     @property
     def expression(self) -> Expr:

@@ -7,14 +7,14 @@ A piece is then all that has one value, where one basis of the linear program wo
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exact.core.certificates import Json
-from exact.core.parameters.expressions import Workspace
+from exact.core.parameters.expressions import Memory, Workspace
 from exact.core.parameters.questions import Question, varies
 from exact.models.desirability.model import Model
 from exact.models.desirability.subject import Subject
@@ -24,7 +24,7 @@ from exact.numbers.rationals import text
 from exact.numbers.vectors import Sparse, Vector, sparse_json
 from exact.solver import LinearProgram, Optimal, Row, Unbounded
 from exact.solver.semialgebraic import Values
-from exact.theorems.values import value_at
+from exact.theorems.values import rational_at
 
 
 class Support(NamedTuple):
@@ -48,7 +48,7 @@ class _Constraints:
 
     def at(self, point: Values) -> LinearProgram:
         if point not in self._programs:
-            rows = [Row(gain.numerators, value_at(bound, point)) for gain, bound in zip(self.gains, self.bounds[1:])]
+            rows = [Row(gain.numerators, rational_at(bound, point)) for gain, bound in zip(self.gains, self.bounds[1:])]
             self._programs[point] = LinearProgram(self.size, [Row([1] * self.size, 1, True), *rows])
         return self._programs[point]
 
@@ -84,9 +84,9 @@ def is_unconditional(question: Question) -> bool:
     if question.prevision is None:
         return False
     model, _, _, given, _ = question.prevision
-    if given is not None or type(model)._previsions is not Model._previsions or model.subject.is_updated:
+    if given is not None or not isinstance(model, Model) or type(model)._previsions is not Model._previsions:
         return False
-    return all(each.kind != "desirable" and each.given is None for each in model.assessments)
+    return not model.subject.is_updated and all(x.kind != "desirable" and x.given is None for x in model.assessments)
 
 
 def convex_prevision(question: Question, point: Workspace) -> ConvexPrevision | None:
@@ -94,25 +94,26 @@ def convex_prevision(question: Question, point: Workspace) -> ConvexPrevision | 
     if question.prevision is None or question.earlier or not is_unconditional(question):
         return None
     model, side, gamble, _, rule = question.prevision
+    assert isinstance(model, Model)
     subject = model.subject
     constraints = None if varies(gamble) else point.kept(model, lambda: _constraints(subject, point.lasting))
     if constraints is None:
         return None
-    if (key := (question, constraints)) not in point.lasting:
+
+    def build() -> ConvexPrevision:
         [gain], sign = subject.frame.gains([gamble]), 1 if side == "lower" else -1
         problem = {"kind": f"model.{side}", "model": subject.statement, **subject.query(gamble), "rule": rule}
-        point.lasting[key] = ConvexPrevision(constraints, gain if sign > 0 else -gain, sign, problem)
-    found: ConvexPrevision = point.lasting[key]
-    return found
+        return ConvexPrevision(constraints, gain if sign > 0 else -gain, sign, problem)
+
+    return point.lasting.recall((question, constraints), build)
 
 
-def _constraints(subject: Subject, lasting: dict[Hashable, Any]) -> _Constraints | None:
+def _constraints(subject: Subject, lasting: Memory) -> _Constraints | None:
     bets = subject.cone.bets
     if not subject.cone.unconditional or not all(bet.gain.is_rational and _is_affine(bet.price) for bet in bets):
         return None
     key = id(subject), *((bet.gain, getattr(bet.price, "key", bet.price)) for bet in bets)
-    found: _Constraints = lasting.setdefault(key, _Constraints(subject))
-    return found
+    return lasting.recall(key, lambda: _Constraints(subject))
 
 
 @dataclass(frozen=True)

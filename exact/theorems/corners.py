@@ -11,7 +11,7 @@ from exact.solver.semialgebraic import Polyhedra, Values
 from exact.theorems.convexity import ConvexPrevision, convex_prevision
 from exact.theorems.findings import Finding
 from exact.theorems.problems import ParametricProblem
-from exact.theorems.values import value_at
+from exact.theorems.values import is_number, rational_at
 
 MAX_PARAMETERS = 9  # a cube has 2^n vertices
 MAX_VERTICES = 3000
@@ -40,7 +40,7 @@ class VertexProofs:
                 return finding
             point.evaluate(problem.asked.term)
         wide = replace(finding, needed=point.needed())
-        cuts = self._cuts(programs, finding.parts, region + conditions(wide))
+        cuts = self._cuts(programs, list(filter(is_number, finding.parts)), region + conditions(wide))
         if cuts is None:
             return finding
         self._programs = programs
@@ -59,7 +59,7 @@ class VertexProofs:
                 for vertex in vertices
                 for program, value in zip(programs, values)
             )
-            broken = next((margin for vertex, margin in margins if value_at(margin, vertex) < 0), None)
+            broken = next((margin for vertex, margin in margins if rational_at(margin, vertex) < 0), None)
             if broken is None:
                 return cuts
             assert isinstance(broken, RationalFunction)  # it is nonnegative at the point of the finding

@@ -59,13 +59,13 @@ def found_lines(problem: ParametricProblem, finding: Finding) -> Iterator[str]:
 
 def by_piece(cover: Cover) -> str:
     problem = cover.problem
-    pieces = [piece for piece in cover.pieces if piece.finding.outcome is not OUTSIDE]
+    pieces = [(place, finding) for place, (_, finding) in enumerate(cover.pieces) if finding.outcome is not OUTSIDE]
     lines = [
         f"On each piece of the range, {problem.asked.text} has one formula. "
         "No stake, slack or mass changes its sign there, so one proof serves the whole piece."
     ]
-    for where, finding in pieces[:_MOST_PIECES]:
-        lines.append(f"For {cover.text(where)}: {written(finding.outcome)}.")
+    for place, finding in pieces[:_MOST_PIECES]:
+        lines.append(f"For {cover.text(place)}: {written(finding.outcome)}.")
         lines += [f"  {line}" for line in found_lines(problem, finding)]
     if len(pieces) > _MOST_PIECES:
         lines.append(f"The certificate has {len(pieces) - _MOST_PIECES} more pieces.")

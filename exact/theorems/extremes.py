@@ -9,10 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.numbers.rational_functions import Element, RationalFunction
-from exact.theorems.values import written
+from exact.theorems.findings import PieceValue
+from exact.theorems.intervals import Where
+from exact.theorems.values import is_number, written
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -70,16 +72,19 @@ def _groups(reaching: list[set[int]], within: list[set[int]]) -> list[set[int]] 
 
 
 def extremum(
-    pieces: Sequence[tuple[Any, Element]], is_nonnegative: Callable[[Any, RationalFunction], bool], most: int
+    valued: Sequence[tuple[Where, PieceValue]], is_nonnegative: Callable[[Where, RationalFunction], bool], most: int
 ) -> Extremum | None:
     """The form with at most so many terms, of which hardly any is repeated, if there is one."""
+    pieces = [(where, value) for where, value in valued if is_number(value)]
+    if len(pieces) < len(valued):
+        return None
     values = sorted(dict.fromkeys(value for _, value in pieces), key=_simplicity)
     if not 1 < len(values) <= most or len(values) * len(pieces) > MOST_COMPARISONS:
         return None
     if any(isinstance(value, RationalFunction) and value.bottom is not None for value in values):
         return None
 
-    def is_at_least(where: object, first: Element, second: Element) -> bool:
+    def is_at_least(where: Where, first: Element, second: Element) -> bool:
         gap = first - second
         return is_nonnegative(where, gap) if isinstance(gap, RationalFunction) else gap >= 0
 

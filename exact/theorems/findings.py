@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypeAlias
 
 from exact.core.certificates import Json
-from exact.numbers.rational_functions import (
-    Point,
-    RationalFunction,
-    Signs,
-)
+from exact.core.parameters.questions import PointValue
+from exact.numbers.algebraic import Algebraic
+from exact.numbers.rational_functions import Point, RationalFunction, Signs
 
 OUTSIDE, INCONSISTENT, UNDECIDED = "outside", "inconsistent", "undecided"
+PieceValue: TypeAlias = PointValue | Algebraic | str  # a text is one of those three
 
 
 @dataclass(frozen=True)
@@ -25,9 +24,9 @@ class Finding:
     """
 
     point: Point
-    outcome: Any
+    outcome: PieceValue
     proof: Json = field(default_factory=dict)
-    parts: Sequence[Any] = ()
+    parts: Sequence[PointValue] = ()
     searched: Finding | None = None
     needed: Sequence[tuple[RationalFunction, Signs]] = ()
     obstacle: str = ""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
 from fractions import Fraction
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from exact.core.certificates import Json
 from exact.core.progress import track
@@ -23,18 +23,20 @@ from exact.numbers.algebraic import (
 )
 from exact.numbers.intervals import Interval
 from exact.numbers.rational_functions import RationalFunction, univariate
-from exact.theorems.findings import OUTSIDE, UNDECIDED, Finding
+from exact.theorems.findings import OUTSIDE, UNDECIDED, Finding, PieceValue
 from exact.theorems.problems import ParametricProblem
 from exact.theorems.values import height, same, value_at
 
 if TYPE_CHECKING:
     from sympy import Basic, Expr
 
+Where = TypeVar("Where")  # an interval, or the conditions of a region
+
 
 class Cell(Interval[Real]):
     """An interval or a point, as a region in the space of one parameter."""
 
-    def holds(self, point: tuple[Real, ...]) -> bool:
+    def holds(self, point: Sequence[Real]) -> bool:
         [x] = point
         return x in self
 
@@ -57,8 +59,8 @@ class Cell(Interval[Real]):
         return sympy.And(*above, *([] if high is None else [x <= high if self.high_closed else x < high]))
 
 
-class Piece(NamedTuple):
-    where: Any
+class Piece(NamedTuple, Generic[Where]):
+    where: Where
     finding: Finding
 
 
@@ -109,9 +111,9 @@ class IntervalCover:
         inside = Cell(low, high, low_closed, high_closed)
         return [Cell(None, low, high_closed=not low_closed), inside, Cell(high, None, low_closed=not high_closed)]
 
-    def _sweep(self) -> Iterator[Piece | Cell]:
+    def _sweep(self) -> Iterator[Piece[Cell] | Cell]:
         """The pieces from left to right, and between them each breakpoint that neither neighbour holds."""
-        waiting: list[Piece | Cell] = [*reversed(self._gaps())]
+        waiting: list[Piece[Cell] | Cell] = [*reversed(self._gaps())]
         while waiting:
             gap = waiting.pop()
             if isinstance(gap, Piece) or gap.is_point:
@@ -119,7 +121,7 @@ class IntervalCover:
             elif not gap.is_empty:
                 waiting += reversed(self._split(gap))
 
-    def _split(self, gap: Cell) -> list[Piece | Cell]:
+    def _split(self, gap: Cell) -> list[Piece[Cell] | Cell]:
         """The piece around the simplest number of a gap, between what is left of it on either side."""
         sample = simplest_between(gap.low, gap.high)
         finding = self.problem.solved_at([sample])
@@ -131,22 +133,22 @@ class IntervalCover:
         after = [] if part.high is None else [Cell(part.high, gap.high, not part.high_closed, gap.high_closed)]
         return [*before, Piece(part, finding), *after]
 
-    def _at_breakpoint(self, where: Cell, neighbours: Sequence[Piece | Cell]) -> Piece:
+    def _at_breakpoint(self, where: Cell, neighbours: Sequence[Piece[Cell] | Cell]) -> Piece[Cell]:
         """The proof of a neighbour is tried first, since solving at an irrational number is slow."""
         point = where.ends[:1]
         carried = (self.problem.carried_to(point, each.finding) for each in neighbours if isinstance(each, Piece))
         return Piece(where, next(filter(None, carried), None) or self.problem.solved_at(point))
 
     def to_json(self) -> list[Json]:
-        return [{"at": real_json(where.high), "closed": where.high_closed} for where, _ in self.pieces[:-1]]
+        return [{"at": real_json(end), "closed": x.high_closed} for x, _ in self.pieces if (end := x.high) is not None]
 
     def candidates(self, is_wanted: Callable[[object], bool]) -> list[tuple[Real, ...]]:
         """The simplest point of each piece that has a wanted outcome."""
         return [where.simplest() for where, finding in self.pieces if is_wanted(finding.outcome)]
 
-    def merged(self, value_of: Callable[[Finding], object]) -> list[tuple[Cell, object]]:
+    def merged(self, value_of: Callable[[Finding], PieceValue]) -> list[tuple[Cell, PieceValue]]:
         """The pieces in the range with their values, and with neighbours joined where one formula serves both."""
-        found: list[tuple[Cell, object]] = []
+        found: list[tuple[Cell, PieceValue]] = []
         for where, finding in self.pieces:
             value = value_of(finding)
             if found:
@@ -173,5 +175,5 @@ class IntervalCover:
         ends = pairwise([where.low, *real_roots(line, where.low, where.high), where.high])
         return all(sign_at(line, simplest_between(low, high)) > 0 for low, high in ends)
 
-    def text(self, where: Cell) -> str:
-        return where.text(self.names)
+    def text(self, place: int) -> str:
+        return self.pieces[place].where.text(self.names)

@@ -6,14 +6,14 @@ Each finds its own, so a piece is too large only if both are wrong.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from exact.core.certificates import Json
-from exact.core.parameters.expressions import COMPARISONS, Leaf, Workspace, shared
+from exact.core.parameters.expressions import COMPARISONS, Leaf, Memory, Workspace, shared
 from exact.core.parameters.formulas import Formula, Symbolic, joint_range
 from exact.core.parameters.questions import Question, Undecidable
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
@@ -21,12 +21,7 @@ from exact.core.terms import Apply, Term
 from exact.errors import InconsistentError, InputError
 from exact.numbers.algebraic import Real
 from exact.numbers.intervals import Interval
-from exact.numbers.rational_functions import (
-    Code,
-    Point,
-    RationalFunction,
-    ordered_at,
-)
+from exact.numbers.rational_functions import Code, Point, RationalFunction, ordered_at
 from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra
 from exact.theorems.convexity import Segment, convex_prevision, is_unconditional, segments
@@ -48,7 +43,7 @@ class ParametricProblem:
         self.asked, self.parameters = asked, self.ranges.around(asked.names)
         self.names = list(self.parameters.symbols)
         self.stated = StatedQuestions(asked, self.parameters)
-        self.lasting: dict[Hashable, Any] = {}
+        self.lasting = Memory()
         self._findings: dict[tuple[Real, ...], Finding] = {}
         # Arithmetic and a single linear program need no help, so for them the checker waits until a certificate
         # is asked for. The code of other questions was not written with parameters in mind.
@@ -68,7 +63,7 @@ class ParametricProblem:
             if any(Formula(part).may_be_undefined for part in term.parts):
                 return
             with ordered_at(point):
-                gap = point.evaluate(term.parts[0]) - point.evaluate(term.parts[1])
+                gap = point.number(term.parts[0]) - point.number(term.parts[1])
             if point.needed() or not isinstance(gap, RationalFunction):
                 return
             yield from (Condition.of(side * gap.top, "=" not in term.operator) for side in _SIDES[term.operator])

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import ceil, floor
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.progress import track
@@ -22,10 +22,10 @@ from exact.numbers.rationals import rational
 from exact.solver.positivity import Condition, Product, simple_points
 from exact.solver.semialgebraic import Systems, Values, affine
 from exact.theorems.corners import VertexProofs
-from exact.theorems.findings import OUTSIDE, UNDECIDED, Finding
+from exact.theorems.findings import OUTSIDE, UNDECIDED, Finding, PieceValue
 from exact.theorems.intervals import Cell, Piece
 from exact.theorems.problems import ParametricProblem
-from exact.theorems.sets import Region, merged_regions, shown_region
+from exact.theorems.sets import Conditions, Region, merged_regions, shown_region
 from exact.theorems.values import height
 
 MAX_CELLS = 20_000
@@ -85,9 +85,9 @@ class RegionCover:
     def __init__(self, problem: ParametricProblem, decisive: Sequence[object] = ()) -> None:
         self._decisive, self.is_settled = decisive, False
         self.problem, self.names, self.obstacle = problem, problem.names, ""
-        self.systems: Systems = problem.lasting.setdefault(Systems, Systems(problem.names))
+        self.systems = problem.lasting.recall(Systems, lambda: Systems(problem.names))
         self.is_certified, self.curved_cells = problem.is_certifying, 0
-        self._corners: VertexProofs = problem.lasting.setdefault(VertexProofs, VertexProofs(problem, self.systems))
+        self._corners = problem.lasting.recall(VertexProofs, lambda: VertexProofs(problem, self.systems))
         self._steps: list[Json] = []
         self._unproved: list[list[Condition]] = []
         self._pending: list[list[Condition]] = []
@@ -98,7 +98,7 @@ class RegionCover:
             self.obstacle = self.obstacle or f"the range needs more than {most:,} pieces"
             self._unproved += [region for region in self._pending if not self.systems.contradiction(region)]
 
-    def _outside(self) -> Iterator[Piece]:
+    def _outside(self) -> Iterator[Piece[Conditions]]:
         """What fails the first conditions of the range needs no search. All else is left for the sweep."""
         inside: list[Condition] = []
         for condition in self.problem.polynomial_range():
@@ -107,7 +107,7 @@ class RegionCover:
             inside.append(condition)
         self._pending.append(inside)
 
-    def _sweep(self) -> Iterator[Piece]:
+    def _sweep(self) -> Iterator[Piece[Conditions]]:
         while self._pending and not self._is_exhausted:
             region = self._pending.pop()
             if not self.is_certified and affine(region) == region and self.systems.is_plainly_empty(region):
@@ -133,7 +133,7 @@ class RegionCover:
         self.obstacle = obstacle
         self._unproved.append(region)
 
-    def _cut_out(self, region: list[Condition], searched: Finding) -> Iterator[Piece]:
+    def _cut_out(self, region: list[Condition], searched: Finding) -> Iterator[Piece[Conditions]]:
         """The piece of a region around the point of a finding."""
         finding = self.problem.checked(self._corners.widened(searched, region, _conditions))
         if finding.outcome is UNDECIDED:
@@ -182,7 +182,7 @@ class RegionCover:
             region = self._unproved[trial % len(self._unproved)]
             yield self.systems.chosen(region, lambda left: self._some_value(left, depth))  # noqa: B023
 
-    def _simplest(self, piece: Piece, is_wanted: Callable[[object], bool]) -> Values:
+    def _simplest(self, piece: Piece[Conditions], is_wanted: Callable[[object], bool]) -> Values:
         where, finding = piece
         if len(affine(where)) == len(where):
             return self.systems.chosen(where, _simplest_in)
@@ -215,11 +215,11 @@ class RegionCover:
             left = random.choice([below, Interval(middle, left.high, False, left.high_closed)])
         return _simplest_in(left)
 
-    def valued(self, value_of: Callable[[Finding], object]) -> list[tuple[list[Condition], Any]]:
+    def valued(self, value_of: Callable[[Finding], PieceValue]) -> list[tuple[Conditions, PieceValue]]:
         """The pieces in the range, with their values."""
         return [(where, value_of(finding)) for where, finding in self.pieces if finding.outcome is not OUTSIDE]
 
-    def merged(self, value_of: Callable[[Finding], object]) -> list[tuple[Region, object]]:
+    def merged(self, value_of: Callable[[Finding], PieceValue]) -> list[tuple[Region, PieceValue]]:
         """The same, with pieces of one value joined if they make up a region."""
         unknown = [(region, UNDECIDED) for region in self._unproved]
         return merged_regions(self.systems, self.valued(value_of) + unknown)
@@ -228,8 +228,8 @@ class RegionCover:
         """Whether that is seen to be so all over a piece."""
         return self.systems.holds_on(where, Condition.of(polynomial.top))
 
-    def text(self, where: list[Condition]) -> str:
-        return shown_region(self.systems, [], where).text(self.names)
+    def text(self, place: int) -> str:
+        return shown_region(self.systems, [], self.pieces[place].where).text(self.names)
 
 
 def _simplest_in(interval: Interval[Fraction]) -> Fraction:

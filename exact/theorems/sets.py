@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from exact.numbers.algebraic import to_flint
-from exact.numbers.rational_functions import Element, RationalFunction, from_monomials, from_polynomial
-from exact.numbers.rationals import text
+from exact.numbers.algebraic import Real, to_flint
+from exact.numbers.rational_functions import RationalFunction, from_monomials, from_polynomial
+from exact.numbers.rationals import rational, text
 from exact.solver.positivity import Condition
 from exact.solver.semialgebraic import Polyhedra
+from exact.theorems.findings import PieceValue
 from exact.theorems.values import agree_where
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ _MOST_CURVED = 16
 _MOST_PAIRED = 12
 
 Conditions: TypeAlias = list[Condition]
+ValuedPieces: TypeAlias = list[tuple[Conditions, PieceValue]]
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Region:
 
     conditions: tuple[Condition, ...]
 
-    def holds(self, point: Sequence[Fraction]) -> bool:
-        values = list(map(to_flint, point))
+    def holds(self, point: Sequence[Real]) -> bool:
+        values = [to_flint(rational(x)) for x in point]
         return all(condition.holds_at(values) for condition in self.conditions)
 
     def text(self, names: list[str]) -> str:
@@ -80,10 +82,10 @@ def _envelope(polyhedra: Polyhedra, group: list[Conditions]) -> Conditions:
     return [each for each in offered if all(polyhedra.holds_on(where, each) for where in group)]
 
 
-def with_shared_values(polyhedra: Polyhedra, pieces: list[tuple[Conditions, object]]) -> list[tuple[Conditions, Any]]:
+def with_shared_values(polyhedra: Polyhedra, pieces: ValuedPieces) -> ValuedPieces:
     """The pieces, each with the first formula that gives its value. Those of the highest dimension offer first."""
     levels = [polyhedra.implicit_equations(where) for where, _ in pieces]
-    offered: list[Any] = []
+    offered: list[PieceValue] = []
     values = {}
     for place in sorted(range(len(pieces)), key=lambda place: len(levels[place])):
         own, level = pieces[place][1], [each.polynomial for each in levels[place]]
@@ -94,7 +96,7 @@ def with_shared_values(polyhedra: Polyhedra, pieces: list[tuple[Conditions, obje
     return [(where, short[id(values[place])]) for place, (where, _) in enumerate(pieces)]
 
 
-def _shortest(value: Element, equations: Sequence[RationalFunction]) -> Element:
+def _shortest(value: PieceValue, equations: Sequence[RationalFunction]) -> PieceValue:
     """A polynomial with few terms that has the same value wherever some affine functions are zero."""
     while isinstance(value, RationalFunction) and value.bottom is None:
         own = value.top.to_dict()
@@ -110,13 +112,13 @@ def _shortest(value: Element, equations: Sequence[RationalFunction]) -> Element:
     return value
 
 
-def merged_regions(polyhedra: Polyhedra, pieces: list[tuple[Conditions, object]]) -> list[tuple[Region, object]]:
+def merged_regions(polyhedra: Polyhedra, pieces: ValuedPieces) -> list[tuple[Region, PieceValue]]:
     """Disjoint pieces with their values. Those with one value are joined if they make up a region."""
     is_curved = any(condition.degree > 1 for where, _ in pieces for condition in where)
     if len(pieces) > (_MOST_CURVED if is_curved else _MOST_MERGED):
         common = set.intersection(*(set(where) for where, _ in pieces))
         return [(Region(tuple(each for each in where if each not in common)), value) for where, value in pieces]
-    groups: dict[tuple[bool, object], list[Conditions]] = {}
+    groups: dict[tuple[bool, PieceValue], list[Conditions]] = {}
     for where, value in with_shared_values(polyhedra, pieces):
         groups.setdefault((isinstance(value, bool), value), []).append(where)
     everywhere = [where for where, _ in pieces]

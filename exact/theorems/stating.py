@@ -17,20 +17,16 @@ from exact.core.parameters.ranges import Parameters
 from exact.core.terms import Term
 from exact.errors import InternalError
 from exact.numbers.algebraic import real_json
-from exact.numbers.rational_functions import (
-    Code,
-    RationalFunction,
-    from_monomials,
-)
+from exact.numbers.rational_functions import Code, RationalFunction, from_monomials
 from exact.numbers.rationals import text
 from exact.theorems.convexity import Segment
-from exact.theorems.findings import INCONSISTENT, UNDECIDED, Finding
+from exact.theorems.findings import INCONSISTENT, UNDECIDED, Finding, PieceValue
 
 if TYPE_CHECKING:
     from exact.checker.topics.theorems.obligations import Examiner
 
 
-def stated_outcome(outcome: Any) -> bool | str | list[bool] | list[list[str]] | Json:
+def stated_outcome(outcome: PieceValue) -> bool | str | list[bool] | list[list[str]] | Json:
     """An outcome as certificates state it."""
     if isinstance(outcome, Chosen):
         return list(outcome.kept)

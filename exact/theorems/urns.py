@@ -13,7 +13,6 @@ from exact.core.parameters.formulas import Formula, formula, scalar
 from exact.core.parameters.questions import closed_form, deferred
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import Space
-from exact.core.terms import Sort
 from exact.core.variables import Variables
 from exact.core.variables.counts import CountsLike, CountSpace, listed_counts, read_counts
 from exact.errors import InputError
@@ -74,8 +73,7 @@ def muhy_formula(gamble: Gamble, counts: CountsLike, parameters: ParametersLike 
     urn = [formula(scalar(count)) for count in listed_counts(variables.space, counts)]
     draws = UrnExpectation(frame, frame.gamble(variables.starting(gamble)), urn)
     words = f"muhy({gamble} | [{', '.join(count.text for count in urn)}])"
-    found: Formula = deferred(Sort.NUMBER, words, draws, ["muhy", gamble, urn], parameters)
-    return found
+    return deferred(Formula, words, draws, ["muhy", gamble, urn], parameters)
 
 
 def likelihood_formula(

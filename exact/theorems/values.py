@@ -5,35 +5,51 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeGuard
+from typing import TypeGuard
 
 from exact.core.parameters.questions import Compound, Points
 from exact.numbers.algebraic import Algebraic, Real, real_text
-from exact.numbers.rational_functions import Element, RationalFunction
+from exact.numbers.rational_functions import Element, FieldNumber, RationalFunction
+from exact.numbers.rationals import rational
+from exact.theorems.findings import PieceValue
 
 
-def value_at(value: object, point: Sequence[Real]) -> Any:
+def _real_at(number: Element | Algebraic, point: Sequence[Real]) -> Real:
+    if (value := number.at(point) if isinstance(number, RationalFunction) else number) is None:
+        raise ZeroDivisionError
+    return value
+
+
+def rational_at(number: FieldNumber, point: Sequence[Real]) -> Fraction:
+    """The value at a rational point."""
+    return rational(_real_at(number, point) if isinstance(number, RationalFunction) else number)
+
+
+def value_at(value: PieceValue, point: Sequence[Real]) -> PieceValue:
     if isinstance(value, Compound) and all(isinstance(x, Fraction) for x in point):
-        return value.substituted(partial(value_at, point=point))
+        return value.substituted(partial(rational_at, point=point))
     if isinstance(value, Points):
         items = value.items
         if all(isinstance(x, Fraction) for x in point):  # a gamble holds no other numbers
-            items = tuple(item._substituted(partial(value_at, point=point)) for item in items)
-        return Points.of(([value_at(entry, point) for entry in row] for row in value.points), items)
-    return value.at(point) if isinstance(value, RationalFunction) else value
+            items = tuple(item._substituted(partial(rational_at, point=point)) for item in items)
+        return Points.of(([_real_at(entry, point) for entry in row] for row in value.points), items)
+    return _real_at(value, point) if isinstance(value, RationalFunction) else value
 
 
 def is_number(value: object) -> TypeGuard[Element]:
     return isinstance(value, Fraction | RationalFunction)
 
 
-def same(first: object, second: object, point: Sequence[Real] | None) -> bool:
+def same(first: PieceValue, second: PieceValue, point: Sequence[Real] | None) -> bool:
     """Whether two values are the same formula, or else agree at the point if there is one."""
     if isinstance(first, bool) == isinstance(second, bool) and first == second:
         return True
     if point is None or not all(is_number(each) or isinstance(each, Points) for each in (first, second)):
         return False
-    return bool(value_at(first, point) == value_at(second, point))
+    try:
+        return bool(value_at(first, point) == value_at(second, point))
+    except ZeroDivisionError:  # the formula of a neighbouring piece has a pole there
+        return False
 
 
 def written(value: object) -> str:

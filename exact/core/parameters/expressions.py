@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property, reduce
 from math import comb
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast, overload
 
 from exact.core.parameters.discrete import Sized, is_discrete_node, is_index
 from exact.core.printing import spelled
@@ -25,6 +25,8 @@ from exact.numbers.rationals import excerpt, power, rational, shorten, text
 
 if TYPE_CHECKING:
     from exact.core.parameters.formulas import Formula
+    from exact.core.parameters.questions import PointValue
+    from exact.numbers.vectors import Rational
 
 MAX_TOKENS = 2_000_000
 MAX_POWER = 1000
@@ -201,10 +203,10 @@ def _postfix(node: Apply) -> list[Term | str]:
     return [first, *(item for other in others for item in (other, token))]
 
 
-def _constant_token(value: Any) -> str:
+def _constant_token(value: object) -> str:
     if isinstance(value, bool):
         return "0 0 =" if value else "0 0 !="
-    return text(value)
+    return text(rational(value))
 
 
 def _quotient(top: Element, bottom: Element) -> Element:
@@ -262,22 +264,37 @@ BINARY: dict[str, Callable[..., object]] = {
 }
 
 
-def operate(word: str, values: Sequence[Any]) -> Any:
+@overload
+def operate(word: str, values: Sequence[Rational]) -> Fraction | bool: ...
+@overload
+def operate(word: str, values: Sequence[PointValue]) -> PointValue: ...
+def operate(word: str, values: Sequence[object]) -> object:
     """An operator on numbers or truth values."""
     return UNARY[word](values[0]) if word in UNARY else reduce(BINARY[word], values)
 
 
-def _operate_or_fail(word: str, values: Sequence[Any]) -> Any:
+def _operate_or_fail(word: str, values: Sequence[PointValue | InputError]) -> PointValue | InputError:
     """Where there is no value, the error stands in for one, since it may be in a case that does not apply."""
+    needed = []
     for value in values[:1] if word == "cases" else values:
-        if type(value) is InputError:
+        if isinstance(value, InputError):
             return value
+        needed.append(value)
     try:
-        return values[1 if values[0] else 2] if word == "cases" else operate(word, values)
+        return values[1 if values[0] else 2] if word == "cases" else operate(word, needed)
     except LimitError:
         raise
     except InputError as lack:
         return InputError(*lack.args)
+
+
+class Memory(dict[Hashable, object]):
+    """What has been built, of any type. A key must always come with the same way to build."""
+
+    def recall(self, key: Hashable, build: Callable[[], Kept]) -> Kept:
+        if key not in self:
+            self[key] = build()
+        return cast(Kept, self[key])
 
 
 class Workspace(Point):
@@ -286,24 +303,30 @@ class Workspace(Point):
     ``lasting`` is shared with the other points of the same problem.
     """
 
-    def __init__(self, names: Sequence[str], values: Sequence[Real], lasting: dict[Hashable, Any] | None = None):
+    def __init__(self, names: Sequence[str], values: Sequence[Real], lasting: Memory | None = None):
         super().__init__(names, values)
-        self.answers: dict[Leaf, object] = {}
-        self.lasting = {} if lasting is None else lasting
-        self._values: dict[int, tuple[Term, object]] = {}  # the term is held, so that its id stays its own
+        self.answers: dict[Leaf, PointValue] = {}
+        self.lasting = Memory() if lasting is None else lasting
+        self._values: dict[int, tuple[Term, PointValue | InputError]] = {}  # holding the term keeps its id its own
         self._confined: set[tuple[Fraction, Fraction]] = set()
-        self._kept: dict[int, tuple[object, Any]] = {}
+        self._kept = Memory()
 
-    def evaluate(self, term: Term) -> Any:
+    def evaluate(self, term: Term) -> PointValue:
         """The value of a term: a number of the field, or a truth value. The point must be the current one."""
         known = self._values
         for node in walk(term, skip=lambda node: id(node) in known):
             known[id(node)] = node, self._value(node, [known[id(part)][1] for part in node.parts])
-        if type(value := known[id(term)][1]) is InputError:
+        if isinstance(value := known[id(term)][1], InputError):
             raise value
         return value
 
-    def _value(self, node: Term, parts: list[object]) -> object:
+    def number(self, term: Term) -> Element:
+        """The value of a term that is a number."""
+        value = self.evaluate(term)
+        assert isinstance(value, RationalFunction | Fraction)
+        return value
+
+    def _value(self, node: Term, parts: list[PointValue | InputError]) -> PointValue | InputError:
         _require_rational_function(node)
         if isinstance(node, Apply):
             return _operate_or_fail(node.operator, parts)
@@ -317,7 +340,7 @@ class Workspace(Point):
                     "with parameters, give each credal set here by its points, its bounds or its model"
                 )
             return self.answers[node.value]
-        return node.value if node.sort is Sort.TRUTH else rational(node.value)
+        return bool(node.value) if node.sort is Sort.TRUTH else rational(node.value)
 
     def confine(self, low: Fraction, high: Fraction) -> None:
         """Record that the only parameter must stay between two numbers, as it is here."""
@@ -329,10 +352,7 @@ class Workspace(Point):
 
     def kept(self, owner: object, build: Callable[[], Kept]) -> Kept:
         """What an object is at this point. It is built once."""
-        if id(owner) not in self._kept:
-            self._kept[id(owner)] = owner, build()
-        found: Kept = self._kept[id(owner)][1]
-        return found
+        return self._kept.recall(id(owner), lambda: (owner, build()))[1]
 
 
 def workspace(lack: str | Callable[[], str] = "a number is needed here") -> Workspace:

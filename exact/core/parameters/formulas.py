@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, reduce
 from math import prod
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, NoReturn, TypeAlias, TypeVar, overload
 
 from exact.core.answers import Verdict
 from exact.core.parameters.as_sympy import Expressible
@@ -39,7 +39,8 @@ if TYPE_CHECKING:
     from exact.numbers.algebraic import Real
     from exact.theorems.answers import Piecewise
 
-ScalarLike: TypeAlias = "Number | Formula"  # a parameter may stand wherever a number may
+Scalar: TypeAlias = "Fraction | Formula"  # a parameter may stand wherever a number may
+ScalarLike: TypeAlias = "Number | Formula"
 FormulaLike: TypeAlias = object  # a Formula, an exact number or a sympy expression
 Key = TypeVar("Key")  # of a parameter: its name or its sympy symbol
 
@@ -249,8 +250,7 @@ class Formula(Symbolic):
         if (plain := rational_of(self.term)) is not None:
             return plain
         point = workspace(lambda: f"a number is needed here, but {shorten(self.text)} holds a parameter")
-        value: Element = point.evaluate(self.term)
-        return value
+        return point.number(self.term)
 
     @property
     def certificate(self) -> Certificate:
@@ -458,7 +458,7 @@ def open_statement(value: object) -> Statement:
     return statement(value)
 
 
-def scalar(value: FormulaLike) -> Any:
+def scalar(value: FormulaLike) -> Scalar:
     """An exact number as a Fraction, or a Formula if it holds parameters. Both have ``+ - * /`` and comparisons."""
     if not isinstance(value, Formula):
         try:
@@ -472,7 +472,7 @@ def scalar(value: FormulaLike) -> Any:
     return value if value.names or free_symbols(value.term) else value.at()
 
 
-def may_be_nonzero(value: int | Fraction | Formula) -> bool:
+def may_be_nonzero(value: int | Scalar) -> bool:
     """Whether a scalar is a formula, or a number other than 0."""
     return isinstance(value, Formula) or value != 0
 

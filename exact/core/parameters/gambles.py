@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.expressions import workspace
 from exact.core.parameters.formulas import (
     Formula,
+    Scalar,
     Symbolic,
     conjunction,
     formula,
@@ -27,6 +28,7 @@ from exact.core.terms import Term
 from exact.core.valued import is_table
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import rational, shorten, text
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Vector
 
 if TYPE_CHECKING:
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
 class Entries:
     """A number or a formula for each outcome."""
 
-    def __init__(self, space: Space, entries: Iterable[Fraction | Formula]) -> None:
+    def __init__(self, space: Space, entries: Iterable[Scalar]) -> None:
         self.space, self.entries = space, tuple(entries)
 
     @cached_property
@@ -59,11 +61,11 @@ class Entries:
         shown = (shorten(entry.text if isinstance(entry, Formula) else text(entry)) for entry in self.entries)
         return f"[{listed(shown, len(self.entries), most)}]"
 
-    def __getitem__(self, outcome: Outcome) -> Any:
-        return (self.vector if current_point() else self.entries)[self.space.index(outcome)]
+    def __getitem__(self, outcome: Outcome) -> Fraction:
+        return stand_in((self.vector if current_point() else self.entries)[self.space.index(outcome)])
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.vector if current_point() else self.entries)
+    def __iter__(self) -> Iterator[Fraction]:
+        return iter(self.vector) if current_point() else map(stand_in, self.entries)
 
     def to_json(self) -> list[str]:
         return [entry.code if isinstance(entry, Formula) else text(entry) for entry in self.entries]
@@ -92,11 +94,11 @@ class Entries:
 class ParametricGamble(Entries, Gamble):  # type: ignore[override]
     """A gamble with a formula among its values."""
 
-    def min(self) -> Any:
-        return min(self.vector) if current_point() else minimum(*self.entries)
+    def min(self) -> Fraction:
+        return min(self.vector) if current_point() else stand_in(minimum(*self.entries))
 
-    def max(self) -> Any:
-        return max(self.vector) if current_point() else maximum(*self.entries)
+    def max(self) -> Fraction:
+        return max(self.vector) if current_point() else stand_in(maximum(*self.entries))
 
     def map(self, function: Callable[..., object]) -> Gamble:
         return self.space.gamble([function(value) for value in self.entries])
@@ -108,7 +110,7 @@ class ParametricGamble(Entries, Gamble):  # type: ignore[override]
         return parametric_gamble(space, [self.entries[index] for index in indices])
 
     @cached_property
-    def linear_parts(self) -> list[tuple[Fraction | Formula, Gamble]]:
+    def linear_parts(self) -> list[tuple[Scalar, Gamble]]:
         """Factors and gambles with numbers, whose products sum to it. So a linear map need only take numbers."""
         varying = {term: entry for term, entry in zip(self.terms, self.entries) if isinstance(entry, Formula)}
         constant = self.space.gamble([0 if isinstance(entry, Formula) else entry for entry in self.entries])
@@ -131,12 +133,12 @@ class ParametricMeasure(Entries, Measure):  # type: ignore[override]
         signs = (formula(mass) >= 0 for mass in self.entries)
         return provided(value, conjunction([total(self.entries) == 1, *signs]))
 
-    def __getitem__(self, outcome: Outcome) -> Any:
+    def __getitem__(self, outcome: Outcome) -> Fraction:
         mass = super().__getitem__(outcome)
-        return mass if current_point() else self.guarded(mass)
+        return mass if current_point() else stand_in(self.guarded(mass))
 
-    def expectation(self, gamble: GambleLike) -> Any:
-        return self.guarded(total(mass * value for mass, value in zip(self, self.space.gamble(gamble))))
+    def expectation(self, gamble: GambleLike) -> Fraction:
+        return stand_in(self.guarded(total(mass * value for mass, value in zip(self, self.space.gamble(gamble)))))
 
     def given(self, event: EventLike) -> Measure:
         condition = self.space.event(event)

@@ -9,20 +9,23 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from operator import attrgetter
-from typing import Any, NoReturn, Protocol, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Self, TypeVar, cast
 
-from exact.core.answers import Answer, Evidence, Item, Listing, Value, Verdict
+from exact.core.answers import Answer, Evidence, Listing, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic, formula_of
-from exact.core.parameters.questions import Points, deferred, now_or_later, varies
+from exact.core.parameters.questions import Deferred, Points, Selection, deferred, now_or_later, varies
 from exact.core.spaces import Space
-from exact.core.terms import Sort
 from exact.errors import InputError, ParameterError
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Vector
+
+if TYPE_CHECKING:
+    from exact.models.credal.facets import Constraint
+    from exact.models.desirability.generators import Generator
 
 
 class _OnSpace(Protocol):
@@ -31,6 +34,7 @@ class _OnSpace(Protocol):
 
 
 Listed = TypeVar("Listed", bound=_OnSpace)
+Item = TypeVar("Item", bound="Measure | Constraint | Generator")
 
 
 def _vector_of(item: object) -> Any:
@@ -126,10 +130,12 @@ class VectorListing(Listing[Item]):
     def _as_rows(self) -> Listing[Item]:
         """The answer to the question what the items are. A generator's row goes on with its margin."""
         rows = [list(_vector_of(each).vector) for each in self]
-        for row, each in zip(rows, cast(Any, self) if self.title == "Generators" else ()):
-            row += [Fraction(0)] * len(row) if each.closed else each.margin.vector
+        items: list[Constraint | Generator] = [each for each in self if not isinstance(each, Measure)]
+        for row, each in zip(rows, items):
+            if hasattr(each, "margin"):
+                row += [Fraction(0)] * len(row) if each.margin is None else each.margin.vector
         evidence = self._evidence({"asked": "items"}, [list(map(text, row)) for row in rows], "")
-        evidence.witnesses["points"] = Points.of(rows, () if self.title == "Vertices" else self)
+        evidence.witnesses["points"] = Points.of(rows, items)
         return Listing(self, evidence)
 
 
@@ -168,17 +174,17 @@ class VaryingListing(Symbolic):
 
     def __init__(self, title: str, subject: Listed, listing: Callable[[Listed], VectorListing[Item]]) -> None:
         self.title, self.space, self._subject, self._listing = title, subject.space, subject, partial(listing, subject)
-        listed = self._asked(Sort.SET, title.lower(), VectorListing._as_rows)
+        listed = self._asked(Selection, title.lower(), VectorListing._as_rows)
         super().__init__(listed.term, listed.parameters)
 
-    def _asked(self, sort: Sort, words: str, question: Callable[..., Answer], *arguments: object) -> Any:
+    def _asked(self, kind: type[Deferred], words: str, question: Callable[..., Answer], *arguments: object) -> Deferred:
         ask = partial(_of_listing, self._listing, question, *arguments)
-        return deferred(sort, words, ask, [words, self._subject, arguments])
+        return deferred(kind, words, ask, [words, self._subject, arguments])
 
     @property
     def size(self) -> Formula:
         """Their number."""
-        return cast(Formula, self._asked(Sort.NUMBER, f"size({self.title.lower()})", attrgetter("size")))
+        return self._asked(Formula, f"size({self.title.lower()})", attrgetter("size"))
 
     def contains(self, item: object) -> Statement:
         """The statement that the measure or the gamble is one of them."""
@@ -190,12 +196,12 @@ class VaryingListing(Symbolic):
 
     def _compared(self, items: Iterable[object], *, are_all: bool) -> Statement:
         given, words = _read(self.space, self.title, items), _words(self.title, are_all)
-        return cast(Statement, self._asked(Sort.TRUTH, words, VectorListing._among, given, are_all))
+        return self._asked(Statement, words, VectorListing._among, given, are_all)
 
-    def __eq__(self, other: Any) -> Statement:  # type: ignore[override]
+    def __eq__(self, other: Iterable[object]) -> Statement:  # type: ignore[override]
         return self.equals(other)
 
-    def __ne__(self, other: Any) -> Statement:  # type: ignore[override]
+    def __ne__(self, other: Iterable[object]) -> Statement:  # type: ignore[override]
         return ~self.equals(other)
 
     __hash__ = Symbolic.__hash__
@@ -203,7 +209,9 @@ class VaryingListing(Symbolic):
     def __contains__(self, item: object) -> bool:
         return bool(self.contains(item))
 
-    def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> list[Any]:
+    def at(
+        self, point: Mapping[Key, object] | None = None, /, **values: object
+    ) -> list[Measure | Constraint | Generator]:
         """The items where the parameters have these rational values."""
         found = cast(Points, super().at(point, **values))
         if not all(isinstance(entry, Fraction) for row in found.points for entry in row):
@@ -221,7 +229,7 @@ class VaryingListing(Symbolic):
         for each in (each for _, value in self.solved().pieces if isinstance(value, Points) for each in value.items):
             values = list(each.gamble)
             for relation, sign in (">=", 1), ("<=", -1):
-                if each.relation in ("=", relation):
+                if hasattr(each, "relation") and each.relation in ("=", relation):
                     key = tuple(text(sign * (value - values[-1])) for value in values)
                     gamble = self.space.gamble([formula_of(value, self.parameters) for value in values])
                     found.setdefault(key, (gamble, relation))

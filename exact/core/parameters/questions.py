@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property, partial, wraps
 from itertools import chain, compress
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, ParamSpec, TypeAlias, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from exact.core.answers import Answer, Bounds, Evidence, Value, Verdict
@@ -29,12 +29,21 @@ from exact.core.terms import Apply, Constant, Sort, Term, number
 from exact.errors import ExactError, InputError, ParameterError
 from exact.numbers.rational_functions import Element, RationalFunction, current_point, ordered_at
 from exact.numbers.rationals import rational, text
+from exact.numbers.rings import stand_in
 
 if TYPE_CHECKING:
     from sympy import Basic, Expr
 
+    from exact.core.interface import AnyModel
+    from exact.core.spaces import GambleLike
+    from exact.models.credal.facets import Constraint
+    from exact.models.desirability.generators import Generator
+    from exact.numbers.algebraic import Real
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Part = TypeVar("Part")
+Deferred = TypeVar("Deferred", bound=Symbolic)
 
 
 class Undecidable(Exception):
@@ -72,11 +81,11 @@ class Points:
     ``items`` has the constraints or the generators that they stand for.
     """
 
-    points: tuple[tuple[Any, ...], ...]
-    items: tuple[Any, ...] = field(default=(), compare=False)
+    points: tuple[tuple[Element | Real, ...], ...]
+    items: tuple[Constraint | Generator, ...] = field(default=(), compare=False)
 
     @staticmethod
-    def of(points: Iterable[Iterable[Element]], items: Iterable[object] = ()) -> Points:
+    def of(points: Iterable[Iterable[Element | Real]], items: Iterable[Constraint | Generator] = ()) -> Points:
         rows = sorted(map(tuple, points), key=lambda row: list(map(str, row)))
         return Points(tuple(rows), tuple(sorted(items, key=str)))
 
@@ -95,7 +104,7 @@ class Points:
 class Compound:
     """An answer of several formulas, such as a recurrence. It is shown by piece, and is no part of a formula."""
 
-    def substituted(self, value_of: Callable[[Element], Element]) -> Compound:
+    def substituted(self, value_of: Callable[[Element], Fraction]) -> Compound:
         """The same, with the value of each of its formulas."""
         raise NotImplementedError
 
@@ -107,10 +116,14 @@ class Compound:
         raise InputError(f"{self} is no single formula, so it has no sympy expression")
 
 
+# What a term is worth around a point.
+PointValue: TypeAlias = Element | bool | Chosen | Points | Compound
+
+
 class Solution(NamedTuple):
     """The answer to a question around a point. The numbers in its certificate are formulas."""
 
-    value: Element | bool | Chosen | Points | Compound
+    value: PointValue
     certificate: Certificate
 
 
@@ -128,7 +141,7 @@ class Question(Leaf):
         return _identity(self.subject)
 
     @property
-    def prevision(self) -> tuple[Any, str, Gamble, Gamble | None, str] | None:
+    def prevision(self) -> tuple[AnyModel, str, Gamble, Gamble | None, str] | None:
         """The model, the side, the gamble, the condition and the rule, if it asks for a lower or upper prevision."""
         if not isinstance(self.ask, partial) or self.ask.func.__name__ not in ("lower", "upper"):
             return None
@@ -306,26 +319,27 @@ class Selection(Symbolic):
 
 
 _WRAPPERS: dict[Sort, type[Symbolic]] = {Sort.NUMBER: Formula, Sort.TRUTH: Statement, Sort.SET: Selection}
+_SORTS = {kind: sort for sort, kind in _WRAPPERS.items()} | {Symbolic: Sort.OBJECT}
 
 
 def deferred(
-    sort: Sort,
+    kind: type[Deferred],
     words: str,
     ask: Callable[[], Answer],
     subject: Iterable[object],
     parameters: ParametersLike | None = None,
-) -> Any:
+) -> Deferred:
     """The formula, statement or selection that is the answer to a question."""
     parts = tuple(subject)
     inputs = with_ranges(formulas_in(*parts), parameters)
-    return _WRAPPERS.get(sort, Symbolic)(Constant(Question(words, ask, parts, inputs), sort), inputs.parameters)
+    return kind(Constant(Question(words, ask, parts, inputs), _SORTS[kind]), inputs.parameters)
 
 
 def now_or_later(words: str, ask: Callable[[], Verdict], *subject: object) -> Verdict:
     """The verdict, or a statement if the subject holds parameters that have no values yet."""
     if current_point() or not varies(*subject):
         return ask()
-    return cast(Verdict, deferred(Sort.TRUTH, words, ask, [words, *subject]))
+    return cast(Verdict, deferred(Statement, words, ask, [words, *subject]))
 
 
 def call_it(answer: Symbolic, words: Callable[[], str]) -> None:
@@ -337,7 +351,7 @@ def call_it(answer: Symbolic, words: Callable[[], str]) -> None:
 
 def closed_form(problem: Json, value: Element, premises: Json | None = None) -> Value:
     """The answer to a question that the checker works out again, once any ``premises`` are proved."""
-    return Value(value, Evidence(lambda: Certificate(problem, text(value), premises or {}), ""))  # type: ignore[arg-type]
+    return Value(stand_in(value), Evidence(lambda: Certificate(problem, text(value), premises or {}), ""))
 
 
 def lifted(sort: Sort) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
@@ -359,8 +373,7 @@ def lifted(sort: Sort) -> Callable[[Callable[Arguments, Result]], Callable[Argum
                 lack = error
             finally:
                 needs_numbers.reset(token)
-            found: Result = _put_off(sort, ask, arguments, options, lack)
-            return found
+            return cast(Result, _put_off(sort, ask, arguments, options, lack))
 
         return ask
 
@@ -368,21 +381,21 @@ def lifted(sort: Sort) -> Callable[[Callable[Arguments, Result]], Callable[Argum
 
 
 def _put_off(
-    sort: Sort, question: Callable[..., Any], arguments: tuple[Any, ...], options: dict[str, Any], lack: ParameterError
-) -> Any:
-    names, defaults = _signature(question)
+    sort: Sort, ask: Callable[..., Any], arguments: Sequence[object], options: dict[str, object], lack: Exception
+) -> Symbolic:
+    names, defaults = _signature(ask)
     (_, subject), *others = (dict.fromkeys(names) | defaults | dict(zip(names, arguments)) | options).items()
     if not hasattr(subject, "_argument"):
         raise lack
-    read: dict[str, Any] = {name: None if value is None else subject._argument(name, value) for name, value in others}
-    parts = [question, subject, read]
+    read = {name: None if value is None else subject._argument(name, value) for name, value in others}
+    parts = [ask, subject, read]
     if (found := _in_use.get(key := _identity(parts))) is None:
         if not varies(subject, read):
             raise lack
-        words = _words(question.__name__, read)
-        found = _in_use[key] = deferred(sort, words, partial(question, subject, **read), parts)
+        words = _words(ask.__name__, read)
+        found = _in_use[key] = deferred(_WRAPPERS[sort], words, partial(ask, subject, **read), parts)
     if isinstance(found, Selection):
-        found.options = tuple(read["options"])
+        found.options = tuple(read["options"] or ())
     return found
 
 
@@ -408,8 +421,11 @@ def _words(question: str, read: Mapping[str, object]) -> str:
     return f"{word}({' | '.join(about)})" if about else word
 
 
-def read_argument(name: str, value: Any, gamble: Callable[[Any], Gamble]) -> object:
-    """The arguments that have the same name and meaning in every question, given the way to read a gamble."""
+def read_argument(name: str, value: Any, gamble: Callable[[GambleLike], Gamble]) -> object:
+    """The arguments that have the same name and meaning in every question, given the way to read a gamble.
+
+    The type of the value is the one that the question declares for that name.
+    """
     if name == "gamble":
         return gamble(value)
     if name == "options":
@@ -419,12 +435,12 @@ def read_argument(name: str, value: Any, gamble: Callable[[Any], Gamble]) -> obj
     return scalar(value) if name == "optimism" else value
 
 
-def within_ranges(part: Any, parameters: Parameters | None) -> Any:
+def within_ranges(part: Part, parameters: Parameters | None) -> Part:
     """A number, formula or gamble whose formulas know these ranges."""
     if isinstance(part, Entries):
         return type(part)(part.space, (within_ranges(entry, parameters) for entry in part.entries))
     if isinstance(part, Formula) and part.parameters is not parameters:
-        return Formula(part.term, parameters)
+        return type(part)(part.term, parameters)
     return part
 
 

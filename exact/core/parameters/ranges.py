@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
+from exact.core.labelled import Keyed
 from exact.core.parameters.expressions import parameter, parameter_name, rational_of
 from exact.core.parameters.formulas import Formula, FormulaLike, Statement, formula, open_statement
 from exact.core.tables import Table, Tabular
@@ -92,7 +93,7 @@ class Parameters(Tabular):
     x in [0, 1], y in (0, inf) where x + y <= 2
     """
 
-    def __init__(self, ranges: Mapping[Any, object], where: Iterable[object] = ()) -> None:
+    def __init__(self, ranges: Keyed[object], where: Iterable[object] = ()) -> None:
         if not isinstance(ranges, Mapping):
             raise InputError('give the parameters as a dict from each symbol to its range, as in {e: "[0, 1]"}')
         self.symbols = {parameter_name(symbol): symbol for symbol in ranges}
@@ -204,7 +205,7 @@ class Parameters(Tabular):
         return Table(", ".join(self._texts.values()) + (f" where {where}" if where else ""))
 
 
-ParametersLike: TypeAlias = Parameters | Mapping[Any, object]
+ParametersLike: TypeAlias = Parameters | Keyed[object]
 
 
 def declared(parameters: ParametersLike) -> Parameters:

@@ -12,12 +12,12 @@ from functools import lru_cache, reduce
 from itertools import compress, repeat
 from math import comb
 from operator import add, mul
-from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
+from typing import NamedTuple, Self, TypeAlias, TypeVar
 
 from exact.core.progress import track
 from exact.core.variables.counts import count_vectors
 from exact.errors import LimitError
-from exact.numbers.rings import InRing
+from exact.numbers.rings import FieldElement, InRing, stand_in
 
 Item = TypeVar("Item")
 State = TypeVar("State", bound=Hashable)
@@ -68,9 +68,9 @@ class Diagram:
         """For each outcome, the entries of ``later`` that it leads to from the states in turn."""
         return [map(later.__getitem__, column) for column in self.layers[time]]
 
-    def paying(self, leaves: Iterable[Any]) -> Self:
+    def paying(self, leaves: Iterable[FieldElement]) -> Self:
         """The same graph with other payoffs. A recursion that works in any field may give it those of one."""
-        return replace(self, leaves=list(leaves))
+        return replace(self, leaves=stand_in(list(leaves)))
 
     def reduced(self) -> Diagram:
         """The smallest diagram of the same gamble: states with the same future are one, but for those at the start."""

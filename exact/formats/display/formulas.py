@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from exact.errors import InputError
 from exact.formats.display.figures import COLOURS, GREY, Plot, caption, coordinate, legend
 from exact.numbers.algebraic import Algebraic, Real
+from exact.numbers.rational_functions import RationalFunction
 from exact.numbers.rationals import Number, rational
 from exact.theorems import Formula, Piecewise
 from exact.theorems.intervals import Cell
-from exact.theorems.values import value_at
 
 Drawn: TypeAlias = Formula | Piecewise | Number
 
@@ -64,7 +64,7 @@ def _draw(parameter: str, solved: dict[str, Piecewise | Fraction], low: Fraction
         style: Any = {"color": COLOURS[place % len(COLOURS)], "linestyle": "-" if place % 2 == 0 else (0, (5, 2))}
         style["markersize"] = max(4, min(10, 4 + 2 * len(solved)) - 3 * place)  # so that no dot hides another
         if isinstance(formula, Piecewise):
-            for where, value in formula.pieces:
+            for where, value in formula.cells:
                 _draw_piece(axes, where, value, low, high, style)
         else:
             axes.plot([coordinate(low), coordinate(high)], [coordinate(formula)] * 2, **style)
@@ -89,7 +89,7 @@ def _window(formulas: list[Piecewise], between: Sequence[Number] | None) -> tupl
         if len(ends) != 2 or ends[0] >= ends[1]:
             raise InputError("between takes two numbers, the smaller one first")
         return ends[0], ends[1]
-    pieces = [where for formula in formulas for where, _ in formula.pieces]
+    pieces = [where for formula in formulas for where, _ in formula.cells]
     finite = [_near(end) for where in pieces for end in (where.low, where.high) if end is not None] or [Fraction(0)]
     margin = max(finite) - min(finite) or Fraction(5)
     low = min(finite) - margin * any(where.low is None for where in pieces)
@@ -101,16 +101,17 @@ def _draw_piece(axes: Axes, where: Cell, value: object, low: Fraction, high: Fra
     stop = high if where.high is None else min(high, _near(where.high))
     if start > stop:
         return
-    if isinstance(value, str):
+    if not isinstance(value, RationalFunction | Fraction | Algebraic):
         axes.axvspan(coordinate(start), coordinate(stop), **_HATCHED)
         return
+    value_at = value.at if isinstance(value, RationalFunction) else lambda _: value
     if start < stop:
         steps = 2 + int(_SAMPLES * (stop - start) / (high - low))
         xs = (start + (stop - start) * step / steps for step in range(steps + 1))
-        points = [(coordinate(x), coordinate(_near(y))) for x in xs if (y := value_at(value, [x])) is not None]
+        points = [(coordinate(x), coordinate(_near(y))) for x in xs if (y := value_at([x])) is not None]
         axes.plot(*zip(*points), linewidth=1.8, **style)
     for end, closed in ((where.low, where.low_closed), (where.high, where.high_closed)):
-        if end is not None and low <= _near(end) <= high and (y := value_at(value, [end])) is not None:
+        if end is not None and low <= _near(end) <= high and (y := value_at([end])) is not None:
             fill, layer = (style["color"], 4) if closed else ("white", 3)
             place = coordinate(_near(end)), coordinate(_near(y))
             axes.plot(*place, "o", color=style["color"], markersize=style["markersize"], mfc=fill, zorder=layer)

@@ -6,17 +6,21 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from exact.core.parameters.formulas import Formula
 from exact.core.tables import SHOWN_ROWS, Table, label
 from exact.errors import UndecidedError
 from exact.formats.display.blocks import blocks, is_number, numeric_columns
 from exact.formats.display.tex import escaped
+from exact.numbers.intervals import Interval
 from exact.numbers.rationals import shorten, text, with_decimal
 
 if TYPE_CHECKING:
     from sympy import Basic, Expr
+
+    from exact.theorems.intervals import Cell
+    from exact.theorems.sets import Region
 
 _LINE = 86  # letters that fit across a page
 _LONGEST_CELL = 400  # a row with a longer one becomes a paragraph, which can break across pages
@@ -120,13 +124,13 @@ def _cases(piecewise: Expr) -> str:
     return "$\\begin{cases} " + r" \\ ".join(rows) + " \\end{cases}$"
 
 
-def _range(where: Any, symbols: list[Expr]) -> str:
-    from sympy import Interval, oo, sympify
+def _range(where: Cell | Region, symbols: list[Expr]) -> str:
+    import sympy
 
-    if len(symbols) > 1 or where.is_point:
+    if not isinstance(where, Interval) or where.is_point:
         return _expression(where.relation(symbols))
-    low, high = (far if end is None else sympify(end) for end, far in ((where.low, -oo), (where.high, oo)))
-    interval = Interval(low, high, not where.low_closed, not where.high_closed)
+    low, high = -sympy.oo if where.low is None else where.low, sympy.oo if where.high is None else where.high
+    interval = sympy.Interval(low, high, not where.low_closed, not where.high_closed)
     return rf"{_expression(symbols[0])} \in {_expression(interval)}"
 
 

@@ -32,6 +32,7 @@ from exact.models.processes.paths import path_json
 from exact.models.processes.recursion import Transitions, lower_value, lower_values
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import for_users, text, with_decimal
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Vector
 
 _SIGNS = {"lower": 1, "upper": -1}
@@ -193,7 +194,7 @@ class ChainSolver:
         signed = diagram.paying(_SIGNS[side] * leaf for leaf in diagram.leaves)
         after_one = next(islice(lower_values(signed, transitions), diagram.length - 1, None))
         values = [next(iter(column)) for column in transitions.columns(diagram, 0, after_one)]
-        return Vector(values, diagram.denominator * transitions.total ** (diagram.length - 1))
+        return Vector(stand_in(values), diagram.denominator * transitions.total ** (diagram.length - 1))
 
     def limit(self, side: Side, gamble: VariableGamble, width: Fraction, budget: int) -> Value | Bounds:
         sign, transitions, start = _SIGNS[side], self.rows.transitions, self._from_states(side, gamble)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.core.answers import Answer
 from exact.core.certificates import Json
@@ -20,11 +20,12 @@ from exact.core.parameters.formulas import Formula, FormulaLike, Symbolic, conju
 from exact.core.parameters.questions import NotDecided, deferred
 from exact.core.parameters.ranges import Parameters
 from exact.core.parameters.whole import SizedQuestion, either, undefined
-from exact.core.terms import Sort, substituted
+from exact.core.terms import substituted
 from exact.errors import InputError, ParameterError, UndecidedError
 from exact.models.chains.any_step import step_formula
 from exact.models.chains.recurrences import RecurrenceForm
 from exact.models.processes.limits import horizon
+from exact.numbers.rings import stand_in
 
 if TYPE_CHECKING:
     from exact.theorems.answers import Piecewise
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from exact.theorems.sets import Region
 
 Ask = Callable[[Sequence[RecurrenceForm], bool], Answer]  # with some forms to try first, and whether no other will do
+AtStep = Callable[[int], object]
 
 
 def _specialness(form: RecurrenceForm) -> tuple[int, bool, int]:
@@ -51,7 +53,7 @@ class RecurrenceFormula(Symbolic):
     1/2 + 1/2*(1 - 2*e)^(n - 1) | 1 - 2*e + 2*e^2 | 1/2 + 1/2*(1/3)^(n - 1)
     """
 
-    def __init__(self, words: str, ask: Ask, at_step: Callable[[Any], object], subject: Sequence[object]) -> None:
+    def __init__(self, words: str, ask: Ask, at_step: AtStep, subject: Sequence[object]) -> None:
         self._words, self._ask, self._at_step, self._subject = words, ask, at_step, subject
         first = self._trying((), only=False)
         if first.parameters is None or not first.names <= first.parameters.symbols.keys():
@@ -65,20 +67,20 @@ class RecurrenceFormula(Symbolic):
 
     def __call__(self, n: int | Formula) -> Formula:
         """The prevision at step ``n``, which may hold a whole-number parameter."""
-        return formula(self._at_step(n if isinstance(n, Formula) else horizon(n, "the step")))
+        return formula(self._at_step(stand_in(n, int) if isinstance(n, Formula) else horizon(n, "the step")))
 
     def _trying(self, forms: Sequence[RecurrenceForm], *, only: bool) -> Symbolic:
         ask = partial(self._ask, forms, only)
-        found: Symbolic = deferred(Sort.OBJECT, self._words, ask, [ask, *self._subject])
-        return found
+        return deferred(Symbolic, self._words, ask, [ask, *self._subject])
 
     def pieces(self) -> list[tuple[RecurrenceForm, Piecewise]]:
         """Internal. Each form, with the proof that it holds on a part of the range. Together those make up all."""
         try:
             whole = self.solved()
-            if len(whole.pieces) == 1:
-                return [(whole.pieces[0][1], whole)]
-            return [(form, self._on(whole.parameters, where, form)) for where, form in whole.pieces]
+            forms = [(where, form) for where, form in whole.pieces if isinstance(form, RecurrenceForm)]
+            if len(forms) < len(whole.pieces):
+                raise UndecidedError(f"{self._words} has no formula where the assessments are inconsistent")
+            return [(form, self._on(whole.parameters, where, form) if forms[1:] else whole) for where, form in forms]
         except NotDecided as obstacle:
             raise UndecidedError(str(obstacle)) from None
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence, Sized
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any, Self, cast
+from typing import Self, cast
 
 from exact.core.answers import Bounds, Evidence, Later, Value, Verdict
 from exact.core.arguments import positive, require_no_sample, require_rule
@@ -222,7 +222,7 @@ class MarkovChain(Model):
             raise InputError("a hitting time needs a chain without end, since this one may stop short of the goal")
         return ~rectangle([~self.states.event(gamble.goal)] * horizon(self.length))
 
-    def _argument(self, name: str, value: Any) -> object:
+    def _argument(self, name: str, value: GambleLike) -> object:
         return value if isinstance(value, Hitting) and name == "gamble" else super()._argument(name, value)
 
     def _read_condition(self, given: EventLike | None, rule: str) -> ChainCondition:

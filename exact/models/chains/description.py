@@ -27,6 +27,7 @@ from exact.models.processes.recursion import Transitions
 from exact.models.processes.rows import IntervalRow, Masses, OpenRow, PointRow, TransitionRow
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import excerpt, rational, text
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Rational, cleared, quotient
 
 Item = TypeVar("Item")
@@ -72,18 +73,18 @@ def _point(states: Space, given: MeasureLike) -> tuple[tuple[int, Rational], ...
     if isinstance(given, list | tuple):
         given = dict(zip(states, states.gamble(given)))
     masses = given.items() if isinstance(given, Mapping) else zip(states, states.measure(given))
-    return tuple((states.index(state), scalar(mass)) for state, mass in masses)
+    return tuple((states.index(state), stand_in(scalar(mass))) for state, mass in masses)
 
 
 def _ends(mass: object) -> tuple[Rational, Rational]:
     if isinstance(mass, Interval):
         if not (mass.low_closed and mass.high_closed):
             raise InputError(f"the interval {mass} must include its ends")
-        return scalar(mass.low), scalar(mass.high)
+        mass = mass.low, mass.high
     low, *others = mass if isinstance(mass, tuple | list) and mass else (mass, mass)
     if len(others) != 1:
         raise InputError(f"give the bounds on a mass as a pair, not as {excerpt(mass)}")
-    return scalar(low), scalar(others[0])
+    return stand_in(scalar(low)), stand_in(scalar(others[0]))
 
 
 class StatedRow(NamedTuple):

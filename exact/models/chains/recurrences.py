@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exact.core.answers import Answer, Evidence
 from exact.core.certificates import Json
@@ -22,6 +22,7 @@ from exact.models.chains.settling import MAX_DIMENSION, Orbit, TrappingRegion, f
 from exact.models.processes.limits import horizon
 from exact.numbers.rational_functions import current_point, roots_in_field, unrecorded
 from exact.numbers.rationals import for_users, rational
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Vector, is_negligible
 from exact.solver.echelon import first_dependence
 
@@ -70,14 +71,15 @@ class RecurrenceForm(Compound):
     def __call__(self, n: int) -> Fraction:
         return for_users(next(islice(self, horizon(n, "the step") - 1, None)))
 
-    def substituted(self, value_of: Callable[[Any], Any]) -> RecurrenceForm:
+    def substituted(self, value_of: Callable[[Fraction], Fraction]) -> RecurrenceForm:
         closed = self.closed_form and tuple(Geometric(value_of(x), k, value_of(r)) for x, k, r in self.closed_form)
         return RecurrenceForm(tuple(map(value_of, self.values)), tuple(map(value_of, self.factors)), closed)
 
     def to_json(self) -> Json:
-        values, factors, closed = astuple(self.substituted(lambda x: str(formula_of(x).code)))
-        stated: Json = {"values": list(values), "factors": list(factors)}
-        return stated if closed is None else stated | {"closed": list(map(list, closed))}
+        stated: Json = {"values": list(map(_code, self.values)), "factors": list(map(_code, self.factors))}
+        if self.closed_form is not None:
+            stated["closed"] = [[_code(weight), degree, _code(root)] for weight, degree, root in self.closed_form]
+        return stated
 
     def __repr__(self) -> str:
         early = self.values if self.closed_form is None else self.values[: self.start - 1]
@@ -91,6 +93,10 @@ class RecurrenceForm(Compound):
         return f"{first}, and then {rule}" if early else rule
 
 
+def _code(value: Fraction) -> str:
+    return str(formula_of(value).code)
+
+
 def _as_text(value: Fraction) -> Term:
     """A number, or a rational function as it prints itself."""
     if isinstance(value, Fraction):
@@ -101,7 +107,7 @@ def _as_text(value: Fraction) -> Term:
 def _closed_form(values: Sequence[Fraction], factors: Sequence[Fraction]) -> tuple[Geometric, ...] | None:
     """None if a root is irrational, or no rational function."""
     point = current_point()
-    roots: list[Any] = roots_in_field([*(-factor for factor in factors), Fraction(1)], point.names if point else ())
+    roots = roots_in_field([*(-factor for factor in factors), Fraction(1)], point.names if point else ())
     if len(roots) < len(factors):
         return None
     roots.sort(key=lambda root: (0, -root) if isinstance(root, Fraction) else (1, root.key))
@@ -110,7 +116,7 @@ def _closed_form(values: Sequence[Fraction], factors: Sequence[Fraction]) -> tup
     columns = [Vector.of([n**degree * root ** (n - 1) for n in steps]) for degree, root in shapes]
     weights = first_dependence([*columns, Vector.of(values[steps.start - 1 :])]) if steps else []
     assert weights is not None
-    return tuple(Geometric(weight, *shape) for weight, shape in zip(weights, shapes) if weight)
+    return tuple(Geometric(weight, k, stand_in(root)) for weight, (k, root) in zip(weights, shapes) if weight)
 
 
 class Recurrence(Answer):

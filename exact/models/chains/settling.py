@@ -29,6 +29,7 @@ from exact.models.chains.cones import OrderCone, cones_around
 from exact.models.processes.limits import work
 from exact.models.processes.recursion import Transitions
 from exact.numbers.rational_functions import current_point, unrecorded
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Sparse, Vector, combine, integer_rows, quotient, sparse_json
 from exact.solver.echelon import first_dependence, reduced_basis
 
@@ -55,9 +56,9 @@ class Orbit:
     def spend(self, operations: int, like: Sequence[int]) -> None:
         self.budget.spend(operations if current_point() else work(operations, 8 * max(map(int.bit_length, like))))
 
-    def scaled_step(self, values: Sequence[int]) -> list[int]:
+    def scaled_step(self, values: Sequence[int]) -> Sequence[int]:
         self.spend(10 * self.transitions.size, values)
-        return self.transitions.step(values)
+        return stand_in(self.transitions.step(values))
 
     def step(self, gamble: Vector) -> Vector:
         return Vector(self.scaled_step(gamble.numerators), gamble.denominator * self.transitions.total)

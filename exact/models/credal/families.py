@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from fractions import Fraction
 from itertools import accumulate, permutations
 from operator import le
-from typing import Any
 
 from exact.core.gambles import Event, Gamble
+from exact.core.labelled import Keyed
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import Formula, ScalarLike, maximum, may_be_nonzero, require, scalar
+from exact.core.parameters.formulas import Scalar, ScalarLike, maximum, may_be_nonzero, require, scalar
 from exact.core.parameters.questions import varies
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import label
@@ -64,7 +63,7 @@ def _require_measure(measure: object, family: str) -> None:
         raise InputError(f"{family} starts from a measure, as in space.measure(['1/2', '1/2'])")
 
 
-def varying_proportion(number: ScalarLike, name: str) -> Any:
+def varying_proportion(number: ScalarLike, name: str) -> Scalar:
     """A number from 0 to 1, or a formula that stays there."""
     share = scalar(number)
     require((share >= 0) & (share <= 1), f"{name} must be between 0 and 1, not {shorten(label(share))}")
@@ -75,7 +74,7 @@ def _masses(measure: Measure) -> list[Fraction]:
     return list(map(measure.__getitem__, measure.space) if varies(measure) else measure)
 
 
-def lower_shares(measure: Measure, share: int | Fraction | Formula) -> list[Assessment]:
+def lower_shares(measure: Measure, share: int | Scalar) -> list[Assessment]:
     """Each outcome keeps at least a share of its mass. The share may be a formula in parameters."""
     masses = zip(_singletons(measure.space), _masses(measure))
     return [P(one) >= share * mass for one, mass in masses if may_be_nonzero(mass)]
@@ -206,7 +205,7 @@ def p_box(space: Space, lower: GambleLike, upper: GambleLike) -> Model:
     return Model(space, _between(firsts, *bounds))
 
 
-def belief_function(space: Space, masses: Mapping[Any, ScalarLike] | SetFunction) -> Model:
+def belief_function(space: Space, masses: Keyed[ScalarLike] | SetFunction) -> Model:
     """The model on a space whose lower probability of an event is the total mass of the focal sets inside it.
 
     ``masses`` is a dict from nonempty events, or tuples of outcomes, to numbers that sum to 1, or a ``SetFunction``.

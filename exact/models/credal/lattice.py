@@ -6,11 +6,11 @@ from array import array
 from collections.abc import Sequence
 from fractions import Fraction
 from math import comb, lcm
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.core.progress import track
 from exact.errors import LimitError
-from exact.numbers.rings import are_whole
+from exact.numbers.rings import are_whole, stand_in
 from exact.numbers.vectors import Rational, Vector
 
 if TYPE_CHECKING:
@@ -25,8 +25,8 @@ class _Fractions(Vector):
 
     __slots__ = ()
 
-    def __init__(self, values: Sequence[Any]) -> None:
-        self.numerators, self.denominator = tuple(values), 1
+    def __init__(self, values: Sequence[Rational]) -> None:
+        self.numerators, self.denominator = stand_in(tuple(values)), 1
         self.is_rational = True
 
 

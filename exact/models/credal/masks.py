@@ -13,6 +13,7 @@ from exact.core.spaces import EventLike, Space
 from exact.core.tables import label
 from exact.errors import InputError
 from exact.numbers.rationals import shorten
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Vector
 
 EventOrOutcome: TypeAlias = EventLike | Hashable
@@ -48,5 +49,5 @@ def by_event(space: Space, values: object, what: str) -> dict[int, Fraction]:
         mask = mask_of(space, event)
         if mask in numbers:
             raise InputError(f"the event {event_of(space, mask)} is listed twice among the {what}")
-        numbers[mask] = scalar(value)
+        numbers[mask] = stand_in(scalar(value))
     return numbers

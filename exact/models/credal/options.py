@@ -11,13 +11,13 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import neg
-from typing import Any, NoReturn, TypeAlias, TypeVar
+from typing import NoReturn, TypeAlias, TypeVar
 
 from exact.core.answers import Bounds, Ends, Evidence, Listing, Value, Verdict, ends
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Query, Side, require_model
-from exact.core.labelled import by_name
+from exact.core.labelled import Keyed, by_name
 from exact.core.parts import as_part, stated_once
 from exact.core.spaces import GambleLike
 from exact.core.tables import Table, Tabular, label, listed
@@ -27,7 +27,7 @@ from exact.models.credal.shapes import Minima
 from exact.models.desirability.explanations import paragraphs
 from exact.numbers.rationals import text
 
-Options: TypeAlias = Mapping[Any, GambleLike] | Iterable[GambleLike]
+Options: TypeAlias = Keyed[GambleLike] | Iterable[GambleLike]
 Read = TypeVar("Read")
 
 _SHOWN = 4
@@ -58,7 +58,7 @@ class Rejection(Tabular):
         return Table(self.reason)
 
 
-class Choice(Listing[Any]):
+class Choice(Listing[Hashable]):
     """The names of the chosen options, as the user gave them."""
 
     def __contains__(self, name: object) -> bool:

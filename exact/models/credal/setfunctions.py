@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from itertools import compress, islice
-from typing import Any
 
 from exact.core.answers import Answer, Evidence, Value, Verdict
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, require_model
-from exact.core.labelled import by_label
+from exact.core.labelled import Keyed, by_label
 from exact.core.parameters.formulas import Formula, ScalarLike, Symbolic, scalar
 from exact.core.parameters.questions import formulas_in, lifted, per_point, read_argument, varies, with_ranges
 from exact.core.progress import track
@@ -59,7 +58,7 @@ class SetFunction(Tabular):
     def __init__(
         self,
         space: Space,
-        values: Mapping[Any, ScalarLike] | Callable[[frozenset[Outcome]], ScalarLike] | Iterable[object],
+        values: Keyed[ScalarLike] | Callable[[frozenset[Outcome]], ScalarLike] | Iterable[object],
         *,
         default: ScalarLike | None = None,
     ) -> None:
@@ -80,7 +79,7 @@ class SetFunction(Tabular):
         """Internal. The values, in binary order."""
         return lattice.as_table(list(map(rational, self._entries)))
 
-    def _argument(self, name: str, value: object) -> object:
+    def _argument(self, name: str, value: GambleLike) -> object:
         if name == "event":
             return event_of(self.space, mask_of(self.space, value))
         return read_argument(name, value, self.space.gamble)
@@ -344,7 +343,7 @@ def computed(
     return build()
 
 
-def _from_dict(space: Space, values: Mapping[Any, ScalarLike], default: ScalarLike | None) -> list[object]:
+def _from_dict(space: Space, values: Keyed[ScalarLike], default: ScalarLike | None) -> list[object]:
     entries: list[object] = [default if default is None else scalar(default)] * (1 << space.size)
     entries[0] = 0
     for mask, value in by_event(space, values, "values").items():

@@ -113,7 +113,7 @@ class CredalSet(UncertaintyModel[Value]):
         described: Polytope = describe(*arguments)
         return described
 
-    def _argument(self, name: str, value: Any) -> object:
+    def _argument(self, name: str, value: GambleLike) -> object:
         return self.space.measure(value) if name == "measure" else super()._argument(name, value)
 
     @property

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any, TypeAlias, cast
+from typing import TypeAlias, cast
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate
+from exact.core.labelled import Keyed
+from exact.core.parameters.formulas import Statement
 from exact.core.parameters.questions import deferred, varies
 from exact.core.spaces import Space
 from exact.core.tables import Table, Tabular, label
-from exact.core.terms import Sort
 from exact.errors import InputError, LimitError
 from exact.models.credal.axioms import Axioms
 from exact.models.credal.lattice import as_table, bits
@@ -23,7 +23,7 @@ from exact.models.desirability.model import Model
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import Number, rational, text
 
-TableEntries: TypeAlias = Mapping[Any, Number] | SetFunction | None
+TableEntries: TypeAlias = Keyed[Number] | SetFunction | None
 
 MAX_TESTED_OUTCOMES = 10_000
 _TESTS = {"P1": Axioms.normed, "P2": Axioms.monotone, "P3": Axioms.subadditive, "P4": Axioms.superadditive}
@@ -132,7 +132,7 @@ class ProbabilityTable(Tabular):
             raise LimitError(f"the axioms are tested on at most {MAX_TESTED_OUTCOMES:,} outcomes")
         if varies(self._lower) and not current_point():
             words, subject = f"satisfies({', '.join(names)})", [self, names, self._lower]
-            return cast(Verdict, deferred(Sort.TRUTH, words, partial(self.satisfies, *names), subject))
+            return cast(Verdict, deferred(Statement, words, partial(self.satisfies, *names), subject))
         values = as_table(list(map(rational, self._lower.values())))
         tests = Axioms(self.space.size, dict(zip(self._lower, values.numerators)), values.denominator)
         broken = next(((name, masks) for name in names if (masks := _TESTS[name](tests))), None)

@@ -72,7 +72,7 @@ class TreeCone(Cone):
             rows = [Row(self.ones.numerators, 1, equal=True), *(Row(vector.numerators) for vector in constraints)]
             rows += [Row(test.numerators, _FAIR_SHARE * test.denominator) for test in tests]
             if not isinstance(point := self.program(self.size, rows).feasible_point(), Infeasible):
-                return Optimal(Fraction(0), ScaledSparse(list(point), list(point.values()), 1), ScaledSparse([], [], 1))
+                return Optimal(Fraction(0), ScaledSparse.of(point), ScaledSparse([], [], 1))
         return super()._reach(constraints, tests)
 
     def _reach_unforced(self, constraints: list[Vector], tests: list[Vector]) -> None:

@@ -266,9 +266,7 @@ class TreeProgram(LinearProgram):
         self._is_feasible = True
         point = self._point(solution)
         value = sum((coefficient * point.get(variable, 0) for variable, coefficient in line.items()))
-        optimum = Optimal(
-            Fraction(value), ScaledSparse(list(point), list(point.values()), 1), self._multipliers(solution)
-        )
+        optimum = Optimal(Fraction(value), ScaledSparse.of(point), self._multipliers(solution))
         optimum.point = point
         return optimum
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self, TypeAlias
+from typing import TYPE_CHECKING, Literal, NoReturn, Self, TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
@@ -16,6 +16,7 @@ from exact.core.tables import Table, Tabular, label
 from exact.core.valued import Valued
 from exact.errors import InputError
 from exact.numbers.rationals import for_users, shorten, text
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Sparse
 
 if TYPE_CHECKING:
@@ -278,10 +279,10 @@ def _scalar(number: object) -> Fraction:
         return for_users(number)
     if isinstance(number, Gamble):
         raise InputError("a prevision goes with a number or another P(...), not with a gamble")
-    return for_users(scalar(number))
+    return for_users(stand_in(scalar(number)))
 
 
-def _snapshot(values: object, what: str) -> Any:
+def _snapshot(values: GambleLike, what: str) -> GambleLike:
     """The input, safe from later changes to it."""
     if is_bool(values):
         raise InputError(f"a bool is not {what}. For the event that f equals g, write f.compare('==', g)")

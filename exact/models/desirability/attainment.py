@@ -5,10 +5,10 @@ A piece ends where the proof for any one bound does. So each bound keeps its mea
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import ceil
-from typing import Any
 
 from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Json
@@ -19,6 +19,7 @@ from exact.models.desirability.subject import Subject
 from exact.models.desirability.witnesses import Combination, Layers
 from exact.numbers.rational_functions import RationalFunction
 from exact.numbers.rationals import text
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Sparse
 from exact.solver import LinearProgram, Optimal, Row
 from exact.solver.lifted import value_at
@@ -32,11 +33,11 @@ class _AssessedBounds:
 
     def __init__(self, subject: Subject) -> None:
         self.point, self.cone = workspace("this needs a model with numbers only"), subject.cone
-        self.measures: dict[int, list[Sparse]] = self.point.lasting.setdefault(("attained", id(subject)), {})
+        self.measures = self.point.lasting.recall(("attained", id(subject)), dict[int, list[Sparse]])
 
     @cached_property
-    def _payoffs(self) -> list[list[Any]]:
-        return [[value_at(self.point, x) for x in self.cone.payoff(bet)] for bet in self.cone.every_bet]
+    def _payoffs(self) -> list[Sequence[int]]:
+        return [stand_in([value_at(self.point, x) for x in self.cone.payoff(bet)]) for bet in self.cone.every_bet]
 
     def _attains(self, place: int, measure: Sparse) -> bool:
         """Whether the measure reaches the bound's condition, gains nothing from its bet and loses on no other.

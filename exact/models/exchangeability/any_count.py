@@ -12,7 +12,7 @@ from exact.core.answers import Value
 from exact.core.certificates import Json
 from exact.core.interface import Query, Side
 from exact.core.parameters.expressions import rational_of, written
-from exact.core.parameters.formulas import Formula, FormulaLike, Statement, formula, maximum, minimum, total
+from exact.core.parameters.formulas import Formula, FormulaLike, Scalar, Statement, formula, maximum, minimum, total
 from exact.core.parameters.whole import SizedGamble, Write, applied, bound_name, either
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
@@ -23,7 +23,7 @@ from exact.errors import InputError, UndecidedError
 from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.models.exchangeability.sized import OfLength
 from exact.numbers.rationals import rational, shorten
-from exact.numbers.rings import InRing
+from exact.numbers.rings import FieldElement, stand_in
 
 # These are defined for all numbers, so a gamble that is made of them is defined at each count vector.
 _OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -185,7 +185,7 @@ class OfCounts(OfLength):
         texts = {name: Named(f"({each})", name) for name, each in zip(self._names, arguments[1:])}
         return f"{self.side}({written(substituted(self._payoff, texts))}) for {arguments[0]} variables"
 
-    def _at(self, arguments: Sequence[object], point: Sequence[object]) -> Fraction | Formula:
+    def _at(self, arguments: Sequence[object], point: Sequence[object]) -> Scalar:
         """The payoff, in formulas or in any ordered numbers."""
         values: Mapping[Term, object] = dict(zip([*self._counts, *self._names], [*point, *arguments[1:]]))
         if isinstance(arguments[0], Formula):
@@ -199,8 +199,8 @@ class OfCounts(OfLength):
 
         return rational(fold(self._payoff, combine))
 
-    def expectations(self, arguments: Sequence[InRing], point: Sequence[InRing]) -> list[Any]:
-        return [self.sign * self._at(arguments, point), *super().expectations(arguments, point)[1:]]
+    def expectations(self, arguments: Sequence[FieldElement], point: Sequence[FieldElement]) -> list[Fraction]:
+        return [self.sign * stand_in(self._at(arguments, point)), *super().expectations(arguments, point)[1:]]
 
     def _ordinary(self, arguments: Sequence[Fraction]) -> Value:
         model = self._of_length(arguments[0])

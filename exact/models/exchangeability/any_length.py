@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from exact.core.answers import Verdict
 from exact.core.gambles import Event, Gamble
@@ -53,6 +53,15 @@ class ExchangeableOfLength(UncertaintyModel[Any]):
             _undecided("an assumption with a parameter")
         self.assessments = self._endless.assessments
         self._questions: dict[Hashable, OfLength] = {}
+
+    if TYPE_CHECKING:  # as a model among others it may give anything, but it always gives formulas
+
+        def lower(self, gamble: GambleLike, given: EventLike | None = None, **options: object) -> Formula: ...
+        def lower_many(
+            self, gambles: Iterable[GambleLike], given: EventLike | None = None, **options: object
+        ) -> list[Formula]: ...
+
+        upper, upper_many = lower, lower_many
 
     @property
     def space(self) -> Space:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from operator import add
-from typing import Any
+from typing import cast
 
 from exact.core.answers import Bounds, Evidence, Later, Value, Verdict
 from exact.core.arguments import require_no_sample
@@ -34,6 +34,7 @@ from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.models.exchangeability.sized import LaterDraws, NextDraw
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import Number, rational, shorten, text
+from exact.numbers.rings import stand_in
 
 _MAX_LISTED = 3000  # outcomes, each of which has a corner with a mass for all
 
@@ -112,7 +113,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
     def _gamble(self, values: GambleLike) -> Gamble:
         return self._family(values).frame.gamble(values)
 
-    def _argument(self, name: str, value: Any) -> object:
+    def _argument(self, name: str, value: GambleLike) -> object:
         return self._option(value) if name == "gamble" else super()._argument(name, value)
 
     def _condition(self, given: EventLike) -> Event | None:
@@ -143,9 +144,9 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
     def _previsions(self, gambles: Sequence[GambleLike], query: Query) -> list[Value | Bounds]:
         """The rules agree: if a prior gives the condition probability zero, its counts are 0 and both are vacuous."""
         require_no_sample(self.space, query.given)
-        return [self._any_prevision(gamble, query) for gamble in gambles]
+        return cast("list[Value | Bounds]", [self._any_prevision(gamble, query) for gamble in gambles])
 
-    def _any_prevision(self, values: GambleLike, query: Query) -> Any:
+    def _any_prevision(self, values: GambleLike, query: Query) -> Value | Bounds | Formula:
         """A formula, if the counts or the strength depend on a whole-number parameter, or several draws on any."""
         urn = [self.strength, *self.counts]
         ranges = self.strength.parameters if isinstance(self.strength, Formula) else None
@@ -202,11 +203,11 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
         return Table.abridged(title, ["outcome", "count"], zip(self.space, self.counts), self.space.size)
 
 
-def _counts(space: Space, counts: CountsLike) -> tuple[Any, ...]:
+def _counts(space: Space, counts: CountsLike) -> Counts:
     """Whole numbers, or formulas in whole-number parameters."""
     entries = listed_counts(space, counts)
     numbers = read_counts(space, [0 if is_varying_count(entry) else entry for entry in entries])
-    return tuple(entry if is_varying_count(entry) else number for entry, number in zip(entries, numbers))
+    return tuple(stand_in(entry, int) if is_varying_count(entry) else number for entry, number in zip(entries, numbers))
 
 
 def _predictions(model: ImpreciseDirichlet) -> Polytope:

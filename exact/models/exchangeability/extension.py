@@ -22,6 +22,7 @@ from exact.models.exchangeability.frames import ENDLESS, CountFrame, Group
 from exact.models.exchangeability.mixtures import MixtureFrame, candidates, mixture_proof
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import whole
+from exact.numbers.rings import stand_in
 
 BUDGET = 200_000  # count vectors
 
@@ -41,7 +42,7 @@ class ExchangeableFamily:
     def of(variables: Variables, assessments: AssessmentsLike) -> ExchangeableFamily:
         frame = CountFrame(variables.space, None, (Group(variables.name, variables.space, ENDLESS),))
         read = frame.read(assessments)
-        return ExchangeableFamily(frame, tuple(replace(each, bound=scalar(each.bound)) for each in read))
+        return ExchangeableFamily(frame, tuple(replace(each, bound=stand_in(scalar(each.bound))) for each in read))
 
     @property
     def group(self) -> Group:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import prod
-from typing import Any
 
 from exact.core.answers import Bounds, Value
 from exact.core.certificates import Json
@@ -22,7 +21,7 @@ from exact.models.desirability.model import Model
 from exact.models.exchangeability.extension import BUDGET, ExchangeableFamily, is_extendable
 from exact.models.exchangeability.polynomials import Averages, ways_to_draw
 from exact.numbers.rationals import text, whole
-from exact.numbers.rings import InRing
+from exact.numbers.rings import FieldElement, InRing, stand_in
 from exact.solver.simplices import Shares
 
 MAX_DRAWS = 40  # the last variable that a question or an assessment names
@@ -92,13 +91,13 @@ class Draws(SizedQuestion):
         """Frequencies near which the prevision is likely to be attained."""
         raise NotImplementedError
 
-    def expectations(self, arguments: Sequence[Any], point: Sequence[Any]) -> list[Any]:
+    def expectations(self, arguments: Sequence[FieldElement], point: Sequence[FieldElement]) -> list[Fraction]:
         """Of the gamble times the sign of the side, of its condition and of each bet, in any kind of numbers."""
-        amounts, in_all = self._urn(arguments, point)
+        amounts, in_all = self._urn(stand_in(arguments), stand_in(point))
         ways = [ways_to_draw(amounts, counts, self.change) for counts in self._averages.counts]
         orders = prod((in_all + self.change * earlier for earlier in range(self.size)), start=Fraction(1))
 
-        def expected(table: Sequence[Fraction]) -> object:
+        def expected(table: Sequence[Fraction]) -> Fraction:
             return sum((way * value for way, value in zip(ways, table) if value), Fraction(0)) / orders
 
         gain = expected([self.sign * value for value in self._averages.gain])

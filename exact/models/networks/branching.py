@@ -18,7 +18,6 @@ from exact.limits import Budget
 from exact.models.networks.cones import Lemmas
 from exact.models.networks.elimination import (
     SUM,
-    Array,
     EliminationStep,
     PickedVertices,
     earlier_weights,
@@ -27,6 +26,8 @@ from exact.models.networks.elimination import (
 )
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
+from exact.numbers.vectors import Rational
+from exact.solver.system import Array
 
 ProofStep: TypeAlias = list[object]
 Fixed: TypeAlias = Mapping[int, Mapping[int, int]]  # by step and row, the vertex
@@ -45,7 +46,7 @@ class Outcome(NamedTuple):
 class BoundLevel:
     """One step of the bound. ``means`` is by row, context and vertex, and ``table`` has the least of them."""
 
-    def __init__(self, means: Array, unit: int) -> None:
+    def __init__(self, means: Array, unit: Rational) -> None:
         self.means, self.unit = means, unit
         self.least: Array = means.min(axis=2)
         self.table = self.least.ravel()

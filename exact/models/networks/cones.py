@@ -8,7 +8,7 @@ import numpy as np
 from flint import fmpq_mat
 
 from exact.models.networks.descent import rough
-from exact.models.networks.elimination import Array
+from exact.solver.system import Array
 
 _TOLERANCE = 1e-13
 _MOST_PARTS = 12

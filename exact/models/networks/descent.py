@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from exact.models.networks.elimination import Array, EliminationStep, PickedVertices, earlier_weights, floats, magnitude
+from exact.models.networks.elimination import EliminationStep, PickedVertices, earlier_weights, floats, magnitude
+from exact.solver.system import Array
 
 _SWEEPS = 30
 

@@ -10,14 +10,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from exact.numbers.rational_functions import current_point, roughly
+from exact.numbers.vectors import Rational
+from exact.solver.system import Array
 
-Array: TypeAlias = NDArray[Any]
 PickedVertices: TypeAlias = Mapping[
     int, Array
 ]  # by node, the vertex of each row. A node that is left out takes its first
@@ -25,14 +25,14 @@ PickedVertices: TypeAlias = Mapping[
 SUM = -1  # in place of a node, for a step that only sums one out
 
 
-def floats(table: Array, unit: Any = 1) -> Array:
+def floats(table: Array, unit: Rational = 1) -> Array:
     """The entries divided by a unit. They only guide the search, so a parameter counts as its present value."""
     if current_point():
         return np.vectorize(roughly, otypes=[float])(table) / (roughly(unit) or 1)  # type: ignore[no-any-return]
     return (table / unit).astype(float)  # type: ignore[no-any-return]
 
 
-def magnitude(table: Array) -> Any:
+def magnitude(table: Array) -> Rational:
     """About the largest absolute entry, and never 0."""
     return (Fraction(abs(floats(table)).max()) if current_point() else abs(table).max()) or 1
 

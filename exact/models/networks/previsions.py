@@ -23,12 +23,13 @@ from exact.errors import InputError, LimitError, UndecidedError
 from exact.limits import Budget, OutOfBudget
 from exact.models.networks.branching import NetworkBranchAndBound, Outcome, ProofStep
 from exact.models.networks.descent import descended, rough, shaken
-from exact.models.networks.elimination import Array, Factor, NodeTable, PickedVertices, expectation
+from exact.models.networks.elimination import Factor, NodeTable, PickedVertices, expectation
 from exact.models.networks.nodes import NetworkNode
 from exact.models.networks.orders import EliminationPlan, narrow_plan
 from exact.models.networks.sweeping import swept
 from exact.numbers.rational_functions import current_point
 from exact.numbers.vectors import quotient
+from exact.solver.system import Array
 
 _HALVINGS = 10  # of the gap, in search of an outer bound
 _LONG = 50  # goals, after which other orders of the nodes are tried too

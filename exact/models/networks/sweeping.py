@@ -15,9 +15,10 @@ from math import prod
 from exact.core.progress import track
 from exact.limits import Budget
 from exact.models.networks.branching import BoundLevel, Outcome, ProofStep
-from exact.models.networks.elimination import SUM, Array, EliminationStep, PickedVertices
+from exact.models.networks.elimination import SUM, EliminationStep, PickedVertices
 from exact.numbers.rationals import text
 from exact.solver import Infeasible, LinearProgram, Row
+from exact.solver.system import Array
 
 _MOST_ENTRIES = 10_000  # in all the tables after one step
 _MOST_CASES = 256

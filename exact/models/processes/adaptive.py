@@ -16,6 +16,7 @@ from exact.errors import InputError
 from exact.models.processes.linear import WholeMasses
 from exact.models.processes.recursion import Transitions, lower_values
 from exact.models.processes.rows import PointRow
+from exact.numbers.rings import stand_in
 
 
 def choosing_among(rows: Sequence[WholeMasses]) -> Transitions:
@@ -26,7 +27,7 @@ def choosing_among(rows: Sequence[WholeMasses]) -> Transitions:
 
 def least_values(diagram: Diagram, rows: Sequence[WholeMasses]) -> Iterator[Sequence[int]]:
     """The least expected payoff from each state, from the last time to the first."""
-    return (table[0] for table in lower_values(diagram, choosing_among(rows)))
+    return (stand_in(table[0]) for table in lower_values(diagram, choosing_among(rows)))
 
 
 def _picks(diagram: Diagram, rows: Sequence[WholeMasses]) -> Iterator[list[int]]:

@@ -12,7 +12,7 @@ from typing import Any, NoReturn, Self, cast
 from exact.core.gambles import RELATIONS, Gamble
 from exact.core.interface import Side, require_model
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import Formula, formula, maximum, minimum, scalar
+from exact.core.parameters.formulas import Formula, Scalar, formula, maximum, minimum, scalar
 from exact.core.parameters.whole import SizedGamble, SizedQuestion
 from exact.core.terms import Apply, Constant, Term, fold
 from exact.core.variables.formulas import expression_of, rearranged
@@ -32,7 +32,7 @@ def _undecided(what: str) -> NoReturn:
     raise UndecidedError(f"{what}. {_SHAPES}")
 
 
-def constant_value(number: Formula | Fraction) -> Fraction | None:
+def constant_value(number: Scalar) -> Fraction | None:
     """The value of a sum of multiples of parameters in which they all cancel."""
 
     def combine(node: Term, parts: list[dict[Term | None, Fraction]]) -> dict[Term | None, Fraction]:
@@ -166,8 +166,8 @@ class GambleOverSteps(StepGamble):
     gamble: Gamble
     first: Formula
     last: Formula
-    constant: Formula | Fraction = Fraction(0)
-    factor: Formula | Fraction = Fraction(1)
+    constant: Scalar = Fraction(0)
+    factor: Scalar = Fraction(1)
 
     def _combined(self, combine: Callable[..., Any], *operands: object) -> GambleOverSteps:
         if combine is operator.invert:

@@ -28,9 +28,7 @@ if TYPE_CHECKING:
 
 _MANY_ROWS = 16  # from here on, numpy is faster
 
-ValueTable: TypeAlias = Sequence[
-    Sequence[Any]
-]  # table[row][state of the diagram]. Whole where the masses and leaves are
+ValueTable: TypeAlias = Sequence[Sequence[Rational]]  # [row][state of the diagram]. Whole if the masses and leaves are
 
 
 @dataclass(frozen=True)
@@ -89,11 +87,11 @@ class Transitions:
         least = least_state(values) if self._is_open else 0
         return [row.lowest(values, least) for row in self.rows_at(time)]
 
-    def step(self, values: Sequence[Rational]) -> list[Any]:
+    def step(self, values: Sequence[Rational]) -> list[Rational]:
         """The lower transition operator: the lower expectation after each state. Whole masses keep values whole."""
         return list(map(self.lower(values).__getitem__, self.after))
 
-    def columns(self, diagram: Diagram, time: int, later: ValueTable) -> list[Iterable[Any]]:
+    def columns(self, diagram: Diagram, time: int, later: ValueTable) -> Sequence[Iterable[Rational]]:
         """For each next state, the entries of ``later`` that it leads to from the states of the diagram in turn."""
         if len(self.rows) == 1:
             return diagram.branches(time, later[0])
@@ -164,5 +162,4 @@ class _Transposed(Sequence[Sequence[Rational]]):
 
 def lower_value(diagram: Diagram, transitions: Transitions, rewards: Sequence[Layer | None] = ()) -> Rational:
     """The least expected payoff, times ``total`` for each step."""
-    at_start: Rational = deque(lower_values(diagram, transitions, rewards), maxlen=1)[0][0][0]
-    return at_start
+    return deque(lower_values(diagram, transitions, rewards), maxlen=1)[0][0][0]

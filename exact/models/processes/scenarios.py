@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from math import floor
 
 from exact.core.measures import Measure
 from exact.core.parameters.cases import cases
-from exact.core.parameters.formulas import Formula, ScalarLike, Symbolic, conjunction, require, together
+from exact.core.parameters.formulas import Formula, Scalar, ScalarLike, Symbolic, conjunction, require, together
 from exact.core.parameters.questions import formulas_in
 from exact.core.spaces import MeasureLike, Space
 from exact.models.credal import CredalSet
@@ -24,7 +23,7 @@ from exact.numbers.rationals import Number
 class _Outliers:
     clean: Measure
     outlier: Measure
-    rate: Fraction | Formula
+    rate: Scalar
 
     @cached_property
     def formulas(self) -> Symbolic:

@@ -13,7 +13,7 @@ from exact.core.arguments import require_one_of
 from exact.core.gambles import RELATIONS, Event, Gamble
 from exact.core.labelled import is_bool
 from exact.core.parameters.expressions import raised, rational_of, written
-from exact.core.parameters.formulas import Formula, Symbolic, formula, scalar
+from exact.core.parameters.formulas import Formula, Scalar, Symbolic, formula, scalar
 from exact.core.parameters.questions import formulas_in
 from exact.core.spaces import Space
 from exact.core.tables import Table, Tabular
@@ -65,8 +65,8 @@ def arbitrary_events(names: str | Iterable[str]) -> tuple[Event, ...]:
 class LinearGamble(NamedTuple):
     """A sum of multiples of arbitrary gambles, and of a ``known`` gamble or number. No prevision is part of it."""
 
-    factors: dict[str, Fraction | Formula]
-    known: Gamble | Fraction | Formula
+    factors: dict[str, Scalar]
+    known: Gamble | Scalar
 
     def plus(self, other: LinearGamble) -> LinearGamble:
         factors = {

@@ -25,7 +25,7 @@ from exact.models.desirability.assessments import Assessment, AssessmentsLike, S
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model
-from exact.numbers.rational_functions import Element, ordered_at
+from exact.numbers.rational_functions import ordered_at
 from exact.numbers.rationals import shorten
 from exact.theorems.always.arbitrary import Arbitrary, TruthValues
 from exact.theorems.always.counterexamples import Candidate, ValuedOutcome
@@ -36,7 +36,7 @@ from exact.theorems.always.linear import LinearClaim, LinearClaimSearch, SpaceCo
 from exact.theorems.always.naming import Naming
 from exact.theorems.always.refutations import refuted
 from exact.theorems.always.unknowns import EXTREMES, QUALITIES, SIGNS, ModelQuantity
-from exact.theorems.values import value_at
+from exact.theorems.values import rational_at
 from exact.theorems.verdicts import quantified
 
 _RULES = {"natural": "", "regular": "regular_"}
@@ -355,9 +355,7 @@ class EveryModel(Tabular):
             assert isinstance(copies, list)
             values = search.values(copies := search.fewest(copies))
 
-        def at_point(number: Element) -> Fraction:
-            return Fraction(value_at(number, place.values))
-
+        at_point = partial(rational_at, point=place.values)
         law = self._law(claim.statement)
         terms = [Fraction(1)] * len(law.terms)  # each assessment is met
         for unknown, value in zip(claim.unknowns, values):
@@ -375,8 +373,7 @@ class EveryModel(Tabular):
         ranges = joint_range([self.parameters, claim.statement.parameters])
         held = [Formula(parameter(name)) for name in sorted(claim.statement.names)]
         words, ask = f"always {claim.statement.text}", partial(self._answer, claim)
-        found: Statement = deferred(Sort.TRUTH, words, ask, [claim, self._model, *held], ranges)
-        return found
+        return deferred(Statement, words, ask, [claim, self._model, *held], ranges)
 
     def _over_parameters(self, claim: LinearClaim, *, every: bool) -> Verdict:
         """With the model that fails at the verdict's point, if that is rational."""

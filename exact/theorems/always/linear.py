@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from exact.core.certificates import Certificate, Json
 from exact.core.parameters.expressions import Leaf, Workspace, workspace
@@ -21,6 +21,7 @@ from exact.errors import LimitError
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.subject import Subject
 from exact.numbers.rationals import rational, text
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Rational, Vector, cleared, quotient, sparse_json
 from exact.solver import LinearProgram, Optimal, Row, Unbounded
 from exact.theorems.always.linear_cases import CONSTANT, Case, failures, plain
@@ -136,7 +137,7 @@ class LinearClaimSearch:
         def add(
             role: _Role, block: Sequence[Rational], form: dict[int, Rational], bound: Rational = 0, margin: int = 0
         ) -> None:
-            row: list[Any] = [0] * width  # a ``Row`` may hold fractions
+            row: list[Rational] = [0] * width
             row[role[1] * span : role[1] * span + len(block)] = block
             for term, factor in form.items():
                 if term in free:
@@ -145,7 +146,7 @@ class LinearClaimSearch:
                     own, scale = slice(homes[term] * span, (homes[term] + 1) * span), plain(factor * self.signs[term])
                     row[own] = [total + scale * entry for total, entry in zip(row[own], self.blocks[term])]
             row[-1] = margin
-            rows.append(Row(row, bound, role[0] == "bound"))
+            rows.append(Row(stand_in(row), bound, role[0] == "bound"))
             roles.append(role)
 
         for copy, own in enumerate(attained):

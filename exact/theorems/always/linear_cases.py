@@ -13,8 +13,9 @@ from itertools import product
 from typing import TypeAlias, TypeVar
 
 from exact.core.parameters.expressions import Leaf, Workspace, operate, rational_of
-from exact.core.terms import Apply, Constant, Term, fold
+from exact.core.terms import Apply, Constant, Sort, Term, fold
 from exact.errors import LimitError
+from exact.numbers.rings import stand_in
 from exact.numbers.vectors import Rational
 
 MAX_CASES = 10_000
@@ -123,8 +124,7 @@ def _split(value: _Value) -> _PiecewiseLinear | _TruthCases:
 def _applied(operator: str, *values: _Value) -> _Value:
     known = [value for value in values if not isinstance(value, _PiecewiseLinear | _TruthCases)]
     if len(known) == len(values):
-        found: Rational = operate(operator, known)
-        return found
+        return operate(operator, known)
     if operator == "*" or (operator == "/" and not isinstance(values[1], _PiecewiseLinear)):
         [varying] = (value for value in values if isinstance(value, _PiecewiseLinear))
         return varying.times(operate(operator, [Fraction(1), *known]))
@@ -143,7 +143,9 @@ def failures(claim: Term, unknowns: Mapping[Leaf, int], point: Workspace) -> lis
             return _PiecewiseLinear([((), {unknowns[node.value]: 1})])
         if (number := rational_of(node)) is not None:
             return number
-        return parts[0] if parts else point.evaluate(node)
+        if parts:
+            return parts[0]
+        return bool(point.evaluate(node)) if node.sort is Sort.TRUTH else stand_in(point.number(node))
 
     truth = _split(fold(claim, combine))
     assert isinstance(truth, _TruthCases)

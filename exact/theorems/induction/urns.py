@@ -21,7 +21,6 @@ from exact.core.terms import Symbol, Term, free_symbols
 from exact.models.exchangeability.sized import Draws, OfLength
 from exact.numbers.algebraic import primitive_scale, to_flint
 from exact.numbers.rational_functions import Element, Point, RationalFunction, ordered_at
-from exact.numbers.rationals import rational
 from exact.solver.problem import Optimal, Row
 from exact.solver.program import LinearProgram
 from exact.solver.simplices import Shares
@@ -30,7 +29,7 @@ from exact.theorems.induction.goals import Goal
 from exact.theorems.induction.guesses import is_treated
 from exact.theorems.induction.unknowns import Unknown, Unsupported
 from exact.theorems.induction.values import Branch, question_of
-from exact.theorems.values import value_at
+from exact.theorems.values import rational_at
 
 MAX_PERIOD = 30
 _ROUGH_PERIOD = 12  # for chances that would need a longer one
@@ -162,7 +161,7 @@ def _shares_at_one_length(question: OfLength, arguments: Sequence[Element], foun
     shares = [tuple(Fraction(place == own) for place in range(size)) for own in range(size)]
     if not any(found.unknowns.places(each) for each in arguments[1:]) or len(found.unknowns.places(arguments[0])) == 1:
         point = _sample(found, Fraction(60 if size == 2 else 12))
-        numbers = [rational(value_at(each, point)) for each in arguments]
+        numbers = [rational_at(each, point) for each in arguments]
         for urn in question.best_urns(numbers) if numbers[0] < _LONGEST_SAMPLE ** (1 / (size - 1 or 1)) else ():
             marks = [(total / numbers[0]).limit_denominator(_SIMPLE_SHARE) for total in accumulate(urn, initial=0)]
             shares.append(tuple(high - low for low, high in pairwise(marks)))

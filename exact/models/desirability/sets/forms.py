@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Self
 
 from exact.core.gambles import Gamble
-from exact.core.parameters.formulas import scalar
+from exact.core.parameters.formulas import Scalar, scalar
 from exact.core.tables import label
 from exact.errors import InputError
 from exact.models.desirability.sets.gamble_set import GambleSet
@@ -69,7 +69,7 @@ class Form(Affine):
     """A weighted sum of the values of the unknown gamble, plus a constant."""
 
     weights: Gamble
-    constant: Fraction = Fraction(0)
+    constant: Scalar = Fraction(0)
 
     def __add__(self, other: object) -> Form:
         if isinstance(other, Form):

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
-from exact.core.parameters.formulas import Formula, Symbolic, may_be_nonzero
+from exact.core.parameters.formulas import Formula, Scalar, Symbolic, may_be_nonzero
 from exact.core.parameters.questions import formulas_of, per_point
 from exact.core.spaces import Outcome
 from exact.core.tables import label, listed
@@ -27,7 +27,7 @@ class Comparison:
 
     weights: Gamble
     relation: str
-    bound: Fraction = Fraction(0)
+    bound: Scalar = Fraction(0)
 
     @cached_property
     def formulas(self) -> Symbolic | None:
@@ -46,11 +46,11 @@ class Comparison:
         return f"{' '.join(terms).removeprefix('+ ') or 0} {self.relation} {_written(self.bound)}"
 
 
-def _written(number: Fraction | Formula) -> str:
+def _written(number: Scalar) -> str:
     return number.text if isinstance(number, Formula) else text(number)
 
 
-def _term(weight: Fraction | Formula, outcome: Outcome) -> str:
+def _term(weight: Scalar, outcome: Outcome) -> str:
     if isinstance(weight, Formula):
         return f"+ ({weight.text}) f({label(outcome)})"
     factor = "" if abs(weight) == 1 else f"{text(abs(weight))} "
