@@ -10,11 +10,10 @@ from math import floor, log10
 from typing import TYPE_CHECKING
 
 from exact.core.gambles import Gamble
-from exact.core.parameters.questions import varies
 from exact.core.progress import track
 from exact.core.spaces import GambleLike
-from exact.errors import InputError, ParameterError
-from exact.formats.display.figures import BLUE, GREY, Plot, caption, coordinate
+from exact.errors import InputError
+from exact.formats.display.figures import BLUE, GREY, Plot, caption, coordinate, require_numbers
 from exact.numbers.rationals import Number, rational, whole
 from exact.sequences import Sequence
 
@@ -52,8 +51,7 @@ def plot_averages(
     first = whole(start, "start", least=1)
     last = whole(sequence.length if stop is None else stop, "stop", least=first + 1)
     averaged, lines = sequence.space.gamble(gamble), list(map(rational, levels))
-    if varies(prefix := sequence.prefix(last), averaged):
-        raise ParameterError("running averages are drawn for one value of the parameters, so give numbers")
+    require_numbers(prefix := sequence.prefix(last), averaged)
     draw = partial(_draw, prefix, averaged, first, last, lines)
     return Plot("Running average", draw, (6.4, 3.4)).on(ax)
 

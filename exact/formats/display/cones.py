@@ -12,7 +12,18 @@ from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.spaces import GambleLike
 from exact.errors import InputError, NotApplicableError
-from exact.formats.display.figures import BLUE, GREEN, GREY, RED, Plot, caption, coordinate, keep_apart, legend
+from exact.formats.display.figures import (
+    BLUE,
+    GREEN,
+    GREY,
+    RED,
+    Plot,
+    caption,
+    coordinate,
+    keep_apart,
+    legend,
+    require_numbers,
+)
 from exact.models.desirability.sets import GambleSet
 from exact.models.desirability.sets.pieces import Comparison
 
@@ -37,8 +48,9 @@ def plot_cone(
     """
     if not isinstance(cone, UncertaintyModel | GambleSet) or cone.space.size != 2:
         raise InputError("a cone is drawn for a model or a set of gambles on two outcomes. Try the credal set")
-    rays = _around([*_edges(cone), *map(cone.space.gamble, ([1, 0], [0, 1]))])
     marks = {name: cone.space.gamble(gamble) for name, gamble in (gambles or {}).items()}
+    require_numbers(cone, marks)
+    rays = _around([*_edges(cone), *map(cone.space.gamble, ([1, 0], [0, 1]))])
     reach = 1.3 * (max((coordinate(abs(gamble).max()) for gamble in marks.values()), default=0) or 2)
 
     title = "Desirable gambles" if isinstance(cone, UncertaintyModel) else "Set of gambles"

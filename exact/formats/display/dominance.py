@@ -11,8 +11,18 @@ from typing import TYPE_CHECKING
 from exact.core.answers import ends
 from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, require_model
-from exact.errors import LimitError
-from exact.formats.display.figures import BLUE, GREY, INK, Plot, caption, coordinate, legend
+from exact.errors import LimitError, ParameterError
+from exact.formats.display.figures import (
+    BLUE,
+    GREY,
+    INK,
+    NEEDS_NUMBERS,
+    Plot,
+    caption,
+    coordinate,
+    legend,
+    require_numbers,
+)
 from exact.models.credal import maximal
 from exact.models.credal.options import Options, read_decision
 
@@ -32,8 +42,12 @@ def plot_dominance(model: AnyModel, options: Options, *, ax: Axes | None = None)
     >>> model = Model(Space("ht"), [P([1, 0]).between("1/3", "2/3")])
     >>> plot_dominance(model, {"heads": [1, 0], "tails": [0, 1], "cash": ["1/4", "1/4"]}).save("options.png")
     """
-    decision = read_decision(require_model(model, "a picture of dominance"), options)
+    try:
+        decision = read_decision(require_model(model, "a picture of dominance"), options)
+    except ParameterError:
+        raise ParameterError(NEEDS_NUMBERS) from None
     names, gambles = decision.names, decision.gambles
+    require_numbers(model, gambles)
     if len(names) > MAX_OPTIONS:
         raise LimitError(f"a picture may have at most {MAX_OPTIONS} options")
     lowers = [Fraction(low) for low, _ in decision.previsions("lower")]

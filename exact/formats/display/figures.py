@@ -9,8 +9,9 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from exact.core.parameters.questions import varies
 from exact.core.tables import Table, Tabular, label
-from exact.errors import ExactError, InputError
+from exact.errors import ExactError, InputError, ParameterError
 from exact.formats.text import PathLike, replacing
 from exact.numbers.rationals import shorten, text, with_decimal
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 BLUE, ORANGE, GREEN, RED, GREY, INK = "#0072b2", "#e69f00", "#009e73", "#c8371e", "#8a8f98", "#22262b"
 COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9")
+NEEDS_NUMBERS = "this picture is drawn for one value of the parameters, so give numbers, or plot a formula"
 
 _STYLE: Any = {
     "text.parse_math": False,  # labels stay text
@@ -158,6 +160,12 @@ def caption(thing: object) -> str:
     if isinstance(thing, Fraction) and len(text(thing)) > 11:
         return " ".join(with_decimal(thing, 4).split()[1:]).removeprefix("= ") or shorten(text(thing), 16)
     return shorten(label(thing), 28)
+
+
+def require_numbers(*drawn: object) -> None:
+    """Refuse models, gambles, measures or answers that hold a parameter."""
+    if varies(*drawn):
+        raise ParameterError(NEEDS_NUMBERS)
 
 
 def coordinate(number: Fraction | int) -> float:

@@ -16,7 +16,7 @@ from exact.core.interface import AnyModel, require_model
 from exact.core.measures import Measure
 from exact.core.spaces import EventLike, MeasureLike, Space
 from exact.errors import InputError
-from exact.formats.display.figures import COLOURS, GREY, INK, RED, Plot, caption, keep_apart, legend
+from exact.formats.display.figures import COLOURS, GREY, INK, RED, Plot, caption, keep_apart, legend, require_numbers
 from exact.models.credal import CredalSet
 from exact.models.credal.beliefs import Beliefs
 
@@ -57,6 +57,7 @@ def plot_credal_set(
     if not models:
         raise InputError("a credal set is drawn for a Model, a CredalSet or any other model, or a dict of them by name")
     models = {name: require_model(model, "a picture") for name, model in models.items()}
+    require_numbers(models, mark)
     if events is None or all(_has_events(model, events) for model in models.values()):
         named = {name: model.credal_set() for name, model in models.items()}
     else:
@@ -65,6 +66,7 @@ def plot_credal_set(
     for value in named.values():
         space.require_same(value.space, "credal set")
     triangle, marks = Triangle(space, events), _marks(space, mark)
+    require_numbers(marks)
 
     title = "Credal set" if len(named) == 1 else "Credal sets"
     height = 4.7 if len(triangle.events) == 3 else 1.7

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.interface import require_model
 from exact.core.measures import Measure
+from exact.core.parameters.questions import varies
 from exact.core.spaces import Space, require_space
 from exact.core.tables import label
-from exact.errors import InputError
+from exact.errors import InputError, ParameterError
 from exact.formats.text import PathLike, read_text, replacing
 from exact.limits import MAX_OUTCOMES
 from exact.models.desirability.assessments import P
@@ -213,6 +214,8 @@ def write_credal_set(path: PathLike, credal_set: CredalSet | Model) -> None:
     """
 
     credal_set, suffix = require_model(credal_set, "a file of measures").credal_set(), Path(path).suffix.lower()
+    if varies(credal_set):
+        raise ParameterError("these files hold only numbers, so write the set for one value of its parameters")
     size = credal_set.space.size
     rows: list[list[int | Fraction]]
     if suffix == ".ext":
