@@ -61,6 +61,10 @@ class OrbitSpace(Space):
         super().__init__([frozenset(map(base.outcome, orbit)) for orbit in members])
         self.base = base
 
+    def to_json(self) -> Json:
+        """Under the names that the checker gives them."""
+        return {"outcomes": [f"the orbit of {label(min(orbit, key=self.base.index))}" for orbit in self]}
+
     def require_same(self, other: Space, what: str) -> None:
         if other == self.base:
             raise InputError(

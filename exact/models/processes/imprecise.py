@@ -42,7 +42,7 @@ class _FromSet(DataModel):
     """Whether mixtures of the measures may be chosen."""
 
     def __init__(self, measures: Measures, *, parameters: ParametersLike | None = None) -> None:
-        self._given = credal_set_of(measures) if isinstance(measures, UncertaintyModel) else None
+        self._given = credal_set_of(measures._on_outcomes()) if isinstance(measures, UncertaintyModel) else None
         self.convex = self._given is not None
         if self._given is not None and varies(self._given):
             self.measures, self.space = self._given._given_points, self._given.space
