@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from math import ceil, floor
 from typing import NamedTuple
 
 from exact.core.terms import Apply, Binder, Binding, Constant, Named, Sort, Symbol, Term, walk
 from exact.numbers.rationals import text
 
 MAX_LENGTH = 100_000  # shared parts can make the full text exponentially long
+_HIGHEST_POWER = 12  # that is recognised in a table of values
 
 _LOOP, _RELATION, _RANGE, _LOGIC, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
 _LEVELS = {
@@ -103,9 +105,24 @@ def _application(node: Apply, parts: list[_Text]) -> _Text:
         return _Text(f"{'[' if words[2] == 'true' else '('}{words[0]}, {words[1]}{']' if words[3] == 'true' else ')'}")
     if operator in ("[]", "()"):
         return _Text(parts[0].within(_ATOM) + ", ".join(words[1:]).join(operator))
+    if operator == "map" and isinstance(images := node.parts[-1], Constant) and isinstance(images.value, tuple):
+        return _mapped(parts[0], dict(images.value))
     if operator in ("gamble", "event") and len(parts) == 1:
         return parts[0]
     return _word(node, parts)
+
+
+def _mapped(gamble: _Text, images: dict[Fraction, object]) -> _Text:
+    """A function of a gamble, which is kept as a table of its values: by name if it is a usual one."""
+    if all(isinstance(image, int | Fraction) for image in images.values()):
+        for function in (abs, floor, ceil):
+            if all(function(value) == image for value, image in images.items()):
+                return _Text(f"{function.__name__}({gamble.words})")
+        for exponent in range(2, _HIGHEST_POWER + 1):
+            if all(value**exponent == image for value, image in images.items()):
+                return _Text(f"{gamble.within(_ATOM)}^{exponent}", _POWER)
+    pairs = (f"{_constant(value).words}: {_constant(image).words}" for value, image in images.items())
+    return _Text(f"map({gamble.words}, {{{', '.join(pairs)}}})")
 
 
 def _infix(operator: str, parts: list[_Text]) -> _Text:
