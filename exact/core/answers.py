@@ -382,6 +382,12 @@ class Bounds(NumericAnswer):
         """The distance between the bounds."""
         return self.upper - self.lower
 
+    def as_number(self) -> Fraction:
+        """Internal. Bounds that meet stand wherever a number may."""
+        if self.width:
+            raise InputError("an exact number is needed here, but this one is known only between bounds")
+        return rational(self.lower)
+
     def __iter__(self) -> Iterator[Fraction]:
         return iter((self.lower, self.upper))
 

@@ -95,9 +95,15 @@ def _on_numbers(sign: str, operands: Sequence[object]) -> object:
     """An operator on numbers that bring their own, as formulas do."""
     if any(isinstance(each, InfiniteEnd) for each in operands):
         raise does_not_apply(sign, list(map(describe, operands)))
+    operands = _exact(operands)
     if sign not in PYTHON or any(isinstance(each, Bounds | answers.Infinity) for each in operands):
         raise UndecidedError(f"'{sign}' is not worked out for {' and '.join(map(describe, operands[:3]))}")
     return in_python(sign, operands)
+
+
+def _exact(operands: Sequence[object]) -> list[object]:
+    """Bounds that meet, as their number."""
+    return [each.lower if isinstance(each, Bounds) and not each.width else each for each in operands]
 
 
 def _is_about_steps(gamble: Gamble) -> bool:
@@ -110,15 +116,15 @@ def _require_alike(operands: Sequence[object]) -> None:
         if not isinstance(gamble, VariableGamble) and not _is_about_steps(gamble):
             raise InputError(f"{describe(gamble)} is about no step. Say which, as in (X[1] = h) or f(X[1])")
     for each in operands:
-        if isinstance(each, Bounds):
+        if isinstance(each, Bounds) and each.width:
             raise UndecidedError("a number that is known only between bounds cannot be part of a gamble")
-        if _infinite_sign(each):
+        if infinite_sign(each):
             raise InputError("a gamble is bounded, so it cannot be combined with an infinite number")
 
 
 def pointwise(sign: str, operands: list[object]) -> object:
     """Arithmetic on gambles and numbers, outcome by outcome."""
-    _require_alike(operands)
+    _require_alike(operands := _exact(operands))
     first, last = operands[0], operands[-1]
     if sign in ("min", "max"):
         middle = len(operands) // 2
@@ -160,7 +166,7 @@ def _relation(file: File, term: Apply, operands: list[object]) -> object:
         return PYTHON[sign](left, right)
     if isinstance(left, int | Fraction | Bounds) and isinstance(right, int | Fraction | Bounds):
         return compared(sign, left, right)
-    if any(orders := list(map(_infinite_sign, operands))):
+    if any(orders := list(map(infinite_sign, operands))):
         truth = PYTHON[sign](*orders)
         if varying := [each for each in operands if isinstance(each, Formula)]:
             return in_python("=" if truth else "!=", varying * 2)  # it is finite only where it has a value
@@ -168,7 +174,7 @@ def _relation(file: File, term: Apply, operands: list[object]) -> object:
     return _on_numbers(sign, operands)
 
 
-def _infinite_sign(value: object) -> int:
+def infinite_sign(value: object) -> int:
     """0 for a finite number."""
     return value.sign if isinstance(value, InfiniteEnd) else int(isinstance(value, answers.Infinity))
 

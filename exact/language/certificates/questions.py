@@ -136,7 +136,9 @@ def _kind(answer: object, written: Json | list[str] | str | bool) -> Kind:
         return Kind.REAL
     if isinstance(answer, Bounds):
         low, high = map(text, answer)
-        return Kind.BOUNDS if written in ([low, high], {"lower": low, "upper": high}) else Kind.DATA
+        if written not in ([low, high], {"lower": low, "upper": high}):
+            return Kind.DATA
+        return Kind.NUMBER if low == high else Kind.BOUNDS
     if isinstance(answer, tuple) and answer and list(answer) == written:  # the names that a decision keeps
         return Kind.LIST
     if written is None or written != _numbers(answer):

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import accumulate
 from math import prod
 from weakref import WeakKeyDictionary
 
@@ -376,6 +377,8 @@ class Translation:
                 return self._extreme(term)
             case ("everywhere", Kind.GAMBLE):
                 return StatedTerm(Kind.TRUTH, "everywhere", operands)
+            case ("size", Kind.LIST) if isinstance(self._value(term), Answer):
+                return None  # a listing proves its own size, also if it is empty
             case ("infimum" | "supremum", Kind.GAMBLE) | ("size", Kind.LIST | Kind.SET):
                 return StatedTerm(Kind.NUMBER, term.operator, operands)
             case ("size", Kind.GAMBLE) if self._is_listed:
@@ -398,9 +401,21 @@ class Translation:
             case ("()", Kind.MEASURE, _) if self._is_gamble(term.parts[1]):
                 gamble = self._gamble(operands[1])
                 return gamble and StatedTerm(Kind.NUMBER, "expectation", [operands[0], gamble])
+            case ("atom_size", Kind.LIST | Kind.TABLE):
+                return _multinomial(operands[0].unnamed)
+            case ("count_vector", *_):
+                return self._count_vector(operands)
             case ("given", Kind.MODEL, _) if self._is_listed and (event := self._gamble(operands[1])):
                 return StatedTerm(Kind.MODEL, "given", [operands[0], event])
         return None
+
+    def _count_vector(self, operands: list[StatedTerm]) -> StatedTerm | None:
+        values = self._by_value(list((self._world.groups or self._world.variables)[0].space))
+        if [each.kind for each in operands] == [Kind.LIST]:
+            operands = list(operands[0].unnamed.operands) if operands[0].unnamed.operator == "list" else []
+        if values is None or not operands or not {each.kind for each in operands} <= {Kind.LABEL, Kind.NUMBER}:
+            return None
+        return StatedTerm(Kind.LIST, "occurrences", [values, StatedTerm(Kind.LIST, "list", operands)])
 
     def _is_wide(self, term: Term) -> bool:
         return self._is_decomposed and not _has_few_sequences(self._value(term))
@@ -501,6 +516,15 @@ def _assumptions_in(top: StatedTerm) -> Iterable[StatedTerm]:
     kinds, found = (Kind.PREVISION, Kind.ASSUMPTION), dict[int, StatedTerm]()
     parts_first([top], lambda node: [x for x in node.operands if x.kind in kinds], lambda node: node, found)
     return found.values()
+
+
+def _multinomial(listed: StatedTerm) -> StatedTerm | None:
+    """The ways to choose the places of each count in turn, among those of it and of the earlier ones."""
+    if listed.operator not in ("list", "table"):
+        return None
+    counts = listed.operands[1::2] if listed.operator == "table" else listed.operands
+    totals = accumulate(counts, lambda *summands: StatedTerm(Kind.NUMBER, "+", summands))
+    return StatedTerm(Kind.NUMBER, "*", [StatedTerm(Kind.NUMBER, "binomial", pair) for pair in zip(totals, counts)])
 
 
 def _has_few_sequences(gamble: object) -> bool:

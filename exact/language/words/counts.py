@@ -11,14 +11,15 @@ from typing import Annotated, cast
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
+from exact.core.parameters.questions import varies
 from exact.core.spaces import Outcome, is_power
 from exact.core.terms import Sort, Term
 from exact.core.variables import Variables
-from exact.core.variables.counts import CountSpace, atom_size, count_vector, read_counts
+from exact.core.variables.counts import CountsLike, CountSpace, atom_size, count_vector, read_counts
 from exact.errors import InputError
 from exact.language.file import File
 from exact.language.rules import operator_of
-from exact.language.signatures import items, number
+from exact.language.signatures import items, scalar
 from exact.language.signatures import vocabulary as words
 from exact.language.values import sort_of
 from exact.language.words.exchangeability import Counts, SequenceWorld
@@ -52,7 +53,7 @@ def _on_counts(file: File, value: object) -> object:
     """A list as a gamble on the count vectors of as many variables as fit its length."""
     if isinstance(value, UnknownGamble):
         return value
-    base, entries = only_run(file.world).space, list(map(number, items(file, value)))
+    base, entries = only_run(file.world).space, [scalar(file, item) for item in items(file, value)]
     total = bisect_left(range(len(entries)), len(entries), key=lambda total: CountSpace(base, total).size)
     return CountSpace(base, total).gamble(entries)
 
@@ -75,6 +76,24 @@ def _has_formulas(counts: Counts) -> bool:
     return any(sort_of(count) is Sort.NUMBER and not is_rational(count) for count in found)
 
 
+def _formula(gamble: Gamble, counts: CountsLike) -> object:
+    from exact.theorems.urns import muhy_formula
+
+    return muhy_formula(gamble, counts)
+
+
+def _proved(gamble: Gamble, urn: tuple[int, ...], average: Fraction) -> object:
+    """MuHy at one count vector, as an answer."""
+    return _formula(gamble, urn) if varies(gamble) else urn_value(gamble, urn, average)
+
+
+def _averages(gamble: Gamble, averages: Gamble) -> object:
+    """MuHy at each count vector, as answers if they are few."""
+    if isinstance(gamble, UnknownGamble) or averages.space.size > MAX_CERTIFIED:
+        return _listed(averages)
+    return [_proved(gamble, urn, value) for urn, value in averages.items()]
+
+
 @words.function("muhy")
 def _muhy(world: World, gamble: OnSequences, length: int | None = None, *, given: Counts | None = None) -> object:
     """The expectation of a gamble under draws without replacement, for each urn or for the given one.
@@ -83,17 +102,12 @@ def _muhy(world: World, gamble: OnSequences, length: int | None = None, *, given
     """
     variables, found = only_run(world), _linear(gamble)
     if given is None:
-        averages = maps.muhy(found, variables.length if length is None else length)
-        if isinstance(gamble, UnknownGamble) or averages.space.size > MAX_CERTIFIED:
-            return _listed(averages)
-        return [urn_value(found, urn, value) for urn, value in averages.items()]
+        return _averages(found, maps.muhy(found, variables.length if length is None else length))
     if length is None and _has_formulas(given):
-        from exact.theorems.urns import muhy_formula
-
-        return muhy_formula(found, given)
+        return _formula(found, given)
     urn = read_counts(variables.space, given)
     average = maps.muhy(found, sum(urn) if length is None else length)[urn]
-    return average if isinstance(gamble, UnknownGamble) else urn_value(found, urn, average)
+    return average if isinstance(gamble, UnknownGamble) else _proved(found, urn, average)
 
 
 @words.function("on_sequences")
@@ -178,8 +192,8 @@ def _at(polynomial: maps.Bernstein, masses: list[object] | dict[Outcome, object]
 
 
 @words.method("coefficients degree", maps.Bernstein)
-def _part(word: str, polynomial: maps.Bernstein) -> list[Fraction] | int:
+def _part(word: str, polynomial: maps.Bernstein) -> object:
     """``coefficients`` lists the polynomial's coefficients in the Bernstein basis.
     ``degree`` is the degree of the basis in which the polynomial is written.
     """
-    return polynomial.degree if word == "degree" else list(polynomial.coefficients)
+    return polynomial.degree if word == "degree" else _averages(polynomial._gamble, polynomial.coefficients)

@@ -14,7 +14,7 @@ from exact.core.terms import Sort
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.language.errors import TooLong
 from exact.language.file import File
-from exact.language.operations import MIRRORED
+from exact.language.operations import MIRRORED, PYTHON, infinite_sign
 from exact.language.signatures import vocabulary as words
 from exact.language.values import Truth, declare, describe, sort_of
 from exact.models.desirability.assumptions import PrevisionSum
@@ -28,6 +28,8 @@ declare(ClosedForm, Sort.NUMBER, "a number with roots, exp or log")
 def _real(file: File, value: object) -> Closed:
     if is_rational(value) or isinstance(value, ClosedForm):
         return closed(value)
+    if isinstance(value, Bounds) and not value.width:
+        return closed(value.lower)
     if isinstance(value, PrevisionSum):
         raise InputError("an assumption needs exact rationals, not a number with roots, exp or log")
     if sort_of(value) in (Sort.NUMBER, Sort.GAMBLE, Sort.EVENT):
@@ -79,6 +81,8 @@ def _compare(file: File, word: str, left: object, right: object) -> object:
     if isinstance(left, Gamble):
         orders = left.map(lambda value: compare(value, _real(file, right)))
         return orders.compare("==" if word == "=" else word, 0)
+    if any(infinite := [infinite_sign(left), infinite_sign(right)]):
+        return PYTHON[word](*infinite)
     sides = [list(ends(side)) if isinstance(side, Bounds) else [_real(file, side)] for side in (left, right)]
     try:
         signs = {compare(x, y) for x in sides[0] for y in sides[1]}

@@ -215,5 +215,6 @@ def _generators(model: Model) -> VectorListing[Generator]:
 
 def _subject(model: object) -> Subject:
     if not isinstance(model, Model):
-        raise InputError(f"a model can be compared only with a Model, not with a {type(model).__name__}")
+        kind = type(model).__name__
+        raise InputError(f"a model can be compared only with a Model, not with a {kind}. Compare their credal sets")
     return model.subject

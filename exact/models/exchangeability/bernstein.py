@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import lcm, prod
 from operator import mul
@@ -36,6 +36,7 @@ class Bernstein(Tabular):
     """
 
     coefficients: Gamble
+    _gamble: Gamble = field(compare=False)
 
     def __init__(self, gamble: Gamble, degree: int | None = None) -> None:
         gamble, parts, last = variables_of(gamble)[0].starting(gamble), [], 0
@@ -43,7 +44,8 @@ class Bernstein(Tabular):
             parts.append(Part(part.name, ((last + 1, last + part.size),), part.base))
             last += part.size
         total = last if degree is None else whole(degree, "the degree", least=last)
-        object.__setattr__(self, "coefficients", muhy(placed(gamble, parts), total))
+        object.__setattr__(self, "_gamble", placed(gamble, parts))
+        object.__setattr__(self, "coefficients", muhy(self._gamble, total))
 
     @property
     def _counts(self) -> CountSpace:

@@ -1,5 +1,6 @@
 """What each operator of a statement means, given the values of its operands."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,7 +14,7 @@ from ...reading import RELATIONS, Rejected, require
 from . import models
 from .gambles import Gamble, Outcomes, Sparse
 from .models import Assessment, Assumed, ExchangeableModel, LinearForm, Model, Prevision
-from .numbers import OPERATIONS, Bounds, Number, Truth, are_exact, calculate, compare, connect, exact, whole
+from .numbers import OPERATIONS, Bounds, Infinite, Number, Truth, are_exact, calculate, compare, connect, exact, whole
 
 Kind = TypeVar("Kind")
 
@@ -131,7 +132,7 @@ def _enclosed(value: object, digits: int) -> object:
 
 
 def _compare_reals(relation: str, *sides: object) -> Truth:
-    if not _has(sides, Bounds) and _real(sides[0]) == _real(sides[1]):
+    if not _has(sides, Bounds, Infinite) and _real(sides[0]) == _real(sides[1]):
         return 0 in RELATIONS[relation]
     for digits in _DIGITS:
         if (found := compare(relation, *(_enclosed(side, digits) for side in sides))) is not None:
@@ -161,6 +162,11 @@ def _item(outcomes: Outcomes, items: object, place: object) -> object:
 
 def _size(outcomes: Outcomes, collection: object) -> int:
     return len(_items(collection))
+
+
+def _occurrences(outcomes: Outcomes, values: object, sample: object) -> list[int]:
+    counts = Counter(map(key, _as(list, sample)))
+    return [counts[key(value)] for value in _as(list, values)]
 
 
 def _count_outcomes(outcomes: Outcomes, event: object) -> int:
@@ -246,6 +252,7 @@ _WORDS: dict[str, Callable[..., object]] = {
     "equal": _equal,
     "item": _item,
     "size": _size,
+    "occurrences": _occurrences,
     "count_outcomes": _count_outcomes,
     "constant": _constant,
     "gamble": _gamble,
