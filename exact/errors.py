@@ -42,7 +42,7 @@ class NotApplicableError(InputError):
     >>> from exact import Model, Space
     >>> Model(Space("ab")).observe(["a"])
     Traceback (most recent call last):
-    exact.errors.NotApplicableError: 'observe' does not apply to this model: it is about no exchangeable ...
+    exact.errors.NotApplicableError: 'observe' does not apply to this model: only exchangeable and Dirichlet ...
     """
 
 
