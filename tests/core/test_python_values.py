@@ -344,3 +344,13 @@ def test_vertices_and_choices_compare_as_sets():
         _ = a in maximal(model, [a, b])
     with pytest.raises(InputError, match="by inclusion"):
         _ = model.generators() <= vertices
+
+
+def test_facets_are_compared_with_gambles_and_not_with_assessments():
+    coin = Space("ht")
+    heads, tails = coin.event(["h"]), coin.event(["t"])
+    facets = Model(coin, [P(heads) >= "1/4"]).credal_set().facets()
+    assert facets == [[0, 1], [3, -1]] and facets == {tails, 3 * heads - tails} and facets != [tails]
+    assert Model(coin).generators() == [tails, heads]
+    with pytest.raises(InputError, match="in place of the assessment"):
+        _ = (P(tails) <= 0) in facets

@@ -5,7 +5,7 @@ With parameters, even the length of such a list may differ from piece to piece.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import partial
 from operator import attrgetter
@@ -18,6 +18,7 @@ from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic, formula_of
 from exact.core.parameters.questions import Deferred, Points, Selection, deferred, now_or_later, varies
 from exact.core.spaces import Space
+from exact.core.valued import is_table
 from exact.errors import InputError, ParameterError
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
@@ -39,6 +40,8 @@ Item = TypeVar("Item", bound="Measure | Constraint | Generator")
 
 def _vector_of(item: object) -> Any:
     """The payoff of a constraint or the gamble of a generator. Anything else stands for itself."""
+    if hasattr(item, "kind"):  # an assessment, whose gamble alone says nothing of its bound
+        raise InputError(f"give the gamble f - c in place of the assessment P(f) >= c, and not {item}")
     return getattr(item, "payoff", getattr(item, "gamble", item))
 
 
@@ -96,6 +99,14 @@ class VectorListing(Listing[Item]):
     def equals(self, items: Iterable[object]) -> Verdict:
         """Are these measures or gambles all of them, and no others? Some may stand for the same one."""
         return self._compared(items, are_all=True)
+
+    def __eq__(self, other: object) -> bool:
+        is_written = isinstance(other, list | tuple | Set) and any(isinstance(x, Gamble) or is_table(x) for x in other)
+        if is_written and self.title != "Vertices":
+            return bool(self.equals(cast("Iterable[object]", other)))
+        return super().__eq__(other)
+
+    __hash__ = tuple.__hash__
 
     def __contains__(self, item: object) -> bool:
         is_plain = self.title == "Vertices" and not varies(item)
