@@ -88,7 +88,9 @@ class StatedQuestions:
         question, model = self.question(piece[INCONSISTENT]), piece.pop("model")
         if question["kind"] == "unanswered" and model not in question["models"]:
             question["models"].append(model)
-        return piece | {"at": next(_paths(question, model["assessments"]))}
+        if (path := next(_paths(question, model["assessments"]), None)) is None:  # as a row that is stated by bounds
+            raise Undecidable(f"a model in it is inconsistent at {finding.point}. Narrow the range")
+        return piece | {"at": path}
 
     def proofs(self, findings: Sequence[Finding]) -> Json:
         """The proofs on some pieces. That of a segment is stated once, in a lemma about its interval."""
@@ -112,7 +114,10 @@ class StatedQuestions:
 
     def examined(self, finding: Finding) -> Finding:
         """A finding with the signs that the checker needs too."""
-        piece, point = self.piece(finding), list(map(real_json, finding.point.values))
+        try:
+            piece, point = self.piece(finding), list(map(real_json, finding.point.values))
+        except Undecidable as obstacle:
+            return Finding(finding.point, UNDECIDED, obstacle=str(obstacle))
         self._problem["questions"] = self._questions()
         found = self._examiner.at(point, piece, stated_outcome(finding.outcome))
         if found.failure:

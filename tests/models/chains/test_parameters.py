@@ -5,7 +5,7 @@ from fractions import Fraction as Q
 
 import pytest
 
-from exact import InputError, Parameters, Space, UndecidedError, contaminated, markov_chain, shift
+from exact import ExactError, InputError, Model, P, Parameters, Space, UndecidedError, contaminated, markov_chain, shift
 from tests.certificates import accepted, forged, rejected, skips_nothing
 
 RANGES = Parameters({"e": "[0, 1]", "p": "(0, 1)", "n": "1.."})
@@ -169,3 +169,15 @@ def test_one_piece_has_one_recurrence():
 @pytest.mark.parametrize("answer", [by_roots, shown, at_each_step])
 def test_no_part_of_a_problem_is_skipped(answer):
     assert skips_nothing(answer)
+
+
+def test_a_row_of_bounds_that_is_empty_for_some_values_is_named():
+    chain = chain_of(Model(AB, [P([1, 0]) >= e, P([1, 0]) <= HALF]), [HALF, HALF])
+    with pytest.raises(ExactError, match="a model in it is inconsistent at e = "):
+        chain.lower(shift(AB.event(["a"]), 1)).solved()
+
+
+def test_a_step_that_is_a_parameter_is_undecided_where_a_row_is_inconsistent():
+    chain = chain_of(Model(ABC, [P([1, 2, 0]) >= 2 * e, P([1, 2, 0]) <= 1]), [1, 0, 0], [1, 0, 0])
+    with pytest.raises(UndecidedError, match="no formula where the assessments are inconsistent"):
+        (chain.lower(shift(ABC.event(["a"]), n - 1)) >= 0).for_all()
