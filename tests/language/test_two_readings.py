@@ -19,6 +19,7 @@ from exact import (
     read_sequence,
 )
 from exact.errors import InputError
+from tests.language.support import statuses
 
 ABC = "outcomes a, b, c\nlet f = [1, 1, 1], g = [2, 2, 2]\n"
 TURNED = "variable X, Y in {0, 1}\nmodel M = contaminated([1/10, 2/10, 3/10, 4/10], 0, on: [Y, X])\n"
@@ -221,3 +222,9 @@ def test_a_total_is_not_taken_for_an_outcome(tmp_path):
         read_sequence(path, Space([0, 1]), column="toss")
     path.write_text("round,toss,stake\n1,1,2\n2,0,3\nTotal,,5\n")
     assert list(read_sequence(path, Space([0, 1]), column="toss")) == [1, 0]
+
+
+def test_a_choice_with_a_parameter_has_a_size():
+    head = "outcomes h, t\nparameter e in [0, 1]\nassume P(h) >= e\n"
+    assert statuses(f"{head}claim size(maximal({{h, t}})) = cases(e > 1/2, 1, 2)") == ["holds"]
+    assert statuses(f"{head}claim size(maximal({{h}})) = 1\nclaim size(maximal({{h, t}})) = 2") == ["holds", "refuted"]

@@ -122,6 +122,8 @@ def _size(scope: Scope, text: str, *entries: Node) -> Term:
         are_told_apart = collection.sort is Sort.SET and sum(each.sort is Sort.EVENT for each in members) > 1
         scope.file.trail.needs_outcomes |= are_told_apart  # on another space, two of the events may be one
         return number(len(members))
+    if collection.sort is Sort.OBJECT and (counted := rules.overloaded(scope, "<size>", [collection], text)):
+        return counted
     return rules.quoted(scope, Apply("size", [collection], Sort.NUMBER), text)
 
 

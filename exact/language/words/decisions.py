@@ -11,7 +11,7 @@ from exact.core.parameters.formulas import Statement, together
 from exact.core.parameters.questions import Selection
 from exact.core.printing import spelled
 from exact.core.tables import label, listed
-from exact.core.terms import Apply, Named, Sort, Term
+from exact.core.terms import Apply, Named, Sort, Term, number
 from exact.errors import InputError, UndecidedError, suggestion
 from exact.language import rules
 from exact.language.file import File
@@ -304,6 +304,12 @@ def _keeps(choice: Choice | Selection, name: str) -> Statement | bool:
 @words.operator("in", Selection)
 def _is_selected(scope: Scope, item: Term, choice: Term) -> Term:
     return rules.call(scope, "<keeps>", choice, rules.label_term(*_names(scope, choice, [item])))
+
+
+@words.operator("<size>", Selection)
+def _number_selected(scope: Scope, choice: Term) -> Term:
+    tests = (rules.call(scope, "<keeps>", choice, rules.label_term(name)) for name in _options_of(scope, choice))
+    return rules.operate(scope, "+", *(rules.call(scope, "<cases>", test, number(1), number(0)) for test in tests))
 
 
 def _includes(scope: Scope, choice: Term, other: Term) -> Term:
