@@ -309,7 +309,7 @@ class Workspace(Point):
         self.lasting = Memory() if lasting is None else lasting
         self._values: dict[int, tuple[Term, PointValue | InputError]] = {}  # holding the term keeps its id its own
         self._confined: set[tuple[Fraction, Fraction]] = set()
-        self._kept = Memory()
+        self._kept: dict[int, tuple[object, object]] = {}
 
     def evaluate(self, term: Term) -> PointValue:
         """The value of a term: a number of the field, or a truth value. The point must be the current one."""
@@ -352,7 +352,9 @@ class Workspace(Point):
 
     def kept(self, owner: object, build: Callable[[], Kept]) -> Kept:
         """What an object is at this point. It is built once."""
-        return self._kept.recall(id(owner), lambda: (owner, build()))[1]
+        if (found := self._kept.get(id(owner))) is None:
+            found = self._kept[id(owner)] = owner, build()
+        return cast(Kept, found[1])
 
 
 def workspace(lack: str | Callable[[], str] = "a number is needed here") -> Workspace:
