@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 from typing import TYPE_CHECKING
 
 from exact.core.answers import Listing
-from exact.core.arithmetic import OPERATORS
+from exact.core.arithmetic import OPERATORS, is_rational
 from exact.core.gambles import Event, Gamble
+from exact.core.parameters.formulas import Formula
+from exact.core.parameters.questions import varies
 from exact.core.printing import spelled
 from exact.core.tables import label
 from exact.core.terms import FALSE, TRUE, Apply, Constant, Named, Role, Sort, Symbol, Term, number
 from exact.errors import InputError
-from exact.language.evaluation import Source
+from exact.language.evaluation import FAILURES, Source
 from exact.language.operations import does_not_apply
 from exact.language.signatures import Word, vocabulary
 from exact.language.syntax import Node
@@ -30,6 +33,7 @@ COLLECTIONS = (*ORDERED, Sort.SET)
 READY_MADE = (Sort.MEASURE, Sort.MODEL, Sort.SEQUENCE, Sort.OBJECT)  # the class of the value says what applies
 
 _NUMBERS, _EVENTS = {Sort.NUMBER}, {Sort.EVENT}
+_OPPOSITE = {"<": ">=", "<=": ">", "=": "!=", "!=": "=", ">=": "<", ">": "<="}
 _WRITTEN_OUT = ("list", "each", "tuple", "set")
 
 
@@ -300,9 +304,31 @@ def _pointwise(scope: Scope, sign: str, operands: Sequence[Term]) -> Term:
 def everywhere(scope: Scope, event: Term, text: str = "") -> Term:
     """The statement that an event is sure."""
     event = as_event(scope, event)
+    may_vary = scope.file.parameters and not scope.file.arbitrary
+    if may_vary and (statement := _outcome_by_outcome(scope, event, text)):
+        return statement
     if scope.file.process and type(scope.value(event)) is not Event:
         return call(scope, "<everywhere>", event, text=text)
     return quoted(scope, Apply("everywhere", [event], Sort.TRUTH), text)
+
+
+def _outcome_by_outcome(scope: Scope, event: Term, text: str) -> Term | None:
+    """A comparison that holds a parameter is no one event, but it is a statement at each outcome."""
+    is_negated = operator_of(event) == "not"
+    comparison = (event.bare.parts[0] if is_negated else event).bare
+    if (sign := operator_of(comparison)) not in _OPPOSITE or Sort.VARIABLE in {side.sort for side in comparison.parts}:
+        return None
+    with suppress(*FAILURES):  # those are reported when the statement is evaluated
+        sides = list(map(scope.value, comparison.parts))
+        if all(map(_is_given, sides)) and varies(sides):
+            relation = label_term(_OPPOSITE[sign] if is_negated else sign)
+            return call(scope, "<throughout>", relation, *comparison.parts, text=text)
+    return None
+
+
+def _is_given(value: object) -> bool:
+    """Whether it is one gamble or number once the parameters have values, whatever the model."""
+    return value.is_solvable if isinstance(value, Formula) else isinstance(value, Gamble) or is_rational(value)
 
 
 def negation(statement: Term) -> Term:

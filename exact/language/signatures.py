@@ -30,6 +30,7 @@ from importlib import import_module
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, TypeAlias, TypeVar, Union, get_args, get_origin, get_type_hints
 
+from exact.core.answers import Bounds
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
@@ -59,7 +60,7 @@ _STATIC = (Sort.NUMBER, Sort.TRUTH, Sort.GAMBLE, Sort.EVENT)  # the sorts whose 
 
 
 def number(value: object) -> Fraction:
-    if not is_rational(value):
+    if not is_rational(value) and not isinstance(value, Bounds):
         raise InputError(f"a number is needed here, not {describe(value)}")
     return rational(value)
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from exact import (
+    IID,
     Adaptive,
     CredalSet,
     ExactError,
@@ -17,6 +18,7 @@ from exact import (
     Variables,
     check_text,
     contaminated,
+    maximal,
     plot_cone,
     plot_credal_set,
     plot_dominance,
@@ -26,6 +28,7 @@ from exact import (
 
 COIN = Space("ht")
 THREE = "exchangeable X[1..3] in {h, t}\nparameter e in (0, 1)\n"
+TWO = "outcomes h, t\nparameter e in [0, 1]\n"
 # By de Finetti, P(X[1] = X[2]) = E(p^2 + (1 - p)^2), which is least at p = 1/2.
 ENDLESS = "exchangeable X[1..] in {h, t}\nparameter e in [0, 1]\nassume P(X[1] = h) = 1/2\nlet v = lower(X[1] = X[2])\n"
 
@@ -42,6 +45,14 @@ ENDLESS = "exchangeable X[1..] in {h, t}\nparameter e in [0, 1]\nassume P(X[1] =
         (ENDLESS, "(v >= e) = (e <= 1/2)", "v*e = e"),
         (ENDLESS, "lower((X[1] = X[2]) - v) = 0", "lower(v*(X[1] = h)) = 1/2"),
         (ENDLESS, "sqrt(2*v) = 1", "sqrt(v) < 7/10"),
+        (ENDLESS, "dirichlet(v, {h: 1}).lower(X[1] = h) = 2/3", "dirichlet(2*v).upper(X[1] = h) < 1"),
+        (THREE, "ex(e*(X[1] = h)) = e*count(h)/3", "e*count(h) = count(h)/2"),
+        (TWO, "everywhere(e*h = h/2) = (e = 1/2)", "e*h != h/2"),
+        (TWO, "everywhere(h + t/2 > e) = (e < 1/2)", "everywhere(e*h <= [1/2, 0])"),
+        (TWO, "somewhere(h/2 = e) = (e = 0 or e = 1/2)", "everywhere(e < h + t/2)"),
+        (TWO, "everywhere(h/2 != e) = (e > 0 and e != 1/2)", "everywhere([e, 1] >= 1*h)"),
+        (TWO, "somewhere(h/2 <= e - 1/2) = (e >= 1/2)", "somewhere(h/2 >= e)"),
+        (THREE, "e*(X[1] = h) != e*(X[2] = h)", "everywhere(e*(X[1] = h) <= (X[3] = h))"),
         ("", "-inf < log(2) < sqrt(2) < inf", "sqrt(2) = inf"),
         ("outcomes h, t\ncredal K = {[1, 0], [0, 1]}\n", "size(K.equalities) = 0", "size(K.equalities) = 1"),
         (
@@ -55,6 +66,26 @@ def test_both_verdicts_have_whole_certificates(start, true, false):
     results = check_text(f"{start}claim {true}\nclaim {false}").results
     assert [each.status for each in results] == ["holds", "refuted"]
     assert [verify(each.certificate).status for each in results] == ["holds", "holds"]
+
+
+def test_a_claim_about_a_parameter_proves_the_prevision_in_it():
+    [result] = check_text(ENDLESS + "claim v >= e/2").results
+    assert "exchangeability.lower" in result.certificate.to_json()
+
+
+def test_a_refutation_shows_what_two_gambles_pay():
+    [result] = check_text(TWO + "claim 5*e*h = 5*h").results
+    assert "At e = 0, (5*e = 5)" in result.explain()
+
+
+def test_a_choice_with_a_parameter_has_a_certificate():
+    choice = maximal(contaminated(COIN.measure([1, 0]), Parameters({"e": "[0, 1]"})["e"]), {"h": [1, 0], "t": [0, 1]})
+    assert verify(choice.certificate) and "1/2" in choice.explain()
+
+
+def test_a_data_model_keeps_the_ranges_for_its_gambles():
+    e = pytest.importorskip("sympy").Symbol("e")
+    assert IID(COIN.measure(["1/3", "2/3"]), parameters={e: "[0, 1]"}).lower([e, 0]).at(e=1) == Fraction(1, 3)
 
 
 def test_bounds_are_a_number_only_if_they_meet():

@@ -72,7 +72,7 @@ TOPICS = {
         total_variation walley_fine walley_fine_trajectory
     """,
     "always": "events gambles models",
-    "theorems": "parameter parameters where",
+    "theorems": "<throughout> parameter parameters where",
     "cases": "<cases> <choice> <gamble_cases> <measure_cases> <varying>",
     "whole": "<product> <recursion> <step> <steps> <sum> recursion",
     "files": "read_assessments read_credal_set read_gambles",

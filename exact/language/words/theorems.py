@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Iterable
 from contextlib import suppress
-from fractions import Fraction
 from functools import reduce
-from typing import Annotated
+from typing import Annotated, cast
 
-from exact.core.answers import Verdict
+from exact.core.answers import Bounds, Verdict
 from exact.core.arithmetic import OPERATORS, is_rational
 from exact.core.parameters.discrete import is_discrete
 from exact.core.parameters.expressions import parameter
@@ -30,7 +30,7 @@ from exact.language.syntax import Node
 from exact.language.values import Truth, describe, holds, is_settled
 from exact.language.world import World
 from exact.numbers.intervals import Interval
-from exact.numbers.rationals import shorten
+from exact.numbers.rationals import rational, shorten
 from exact.theorems import Formula, Parameters, Statement, maximum, minimum
 from exact.theorems.answers import NotDecided
 from exact.theorems.verdicts import quantified
@@ -259,6 +259,14 @@ def bound_by(scope: Scope, body: Term, verdict: Verdict, text: str, *, every: bo
     return rules.negation(term) if negated else term
 
 
+@words.function("<throughout>")
+def _throughout(relation: str, left: object, right: object) -> Statement:
+    """That the relation holds at each outcome, where a side holds a parameter."""
+    zero = pointwise("*", [pointwise("-", [left, right]), 0])  # on the outcomes that either side tells apart
+    sides = (cast("Iterable[Formula]", pointwise("+", [zero, side])) for side in (left, right))
+    return conjunction(in_python(relation, [formula(first), second]) for first, second in zip(*sides, strict=True))
+
+
 def answered(scope: Scope, term: Term, verdict: Verdict, text: str) -> Term:
     _tie_constants(scope, term)
     scope.file.values.remember(term, verdict)
@@ -276,10 +284,10 @@ def _tie_constants(scope: Scope, quantified: Term) -> None:
         value = (
             scope.value(term) if term.sort in (Sort.NUMBER, Sort.TRUTH) and values.is_known(term) else NotImplemented
         )
-        if is_rational(value):
+        if is_rational(value) or (isinstance(value, Bounds) and not value.width):
             is_made = any(rules.operator_of(part) not in ("", *OPERATORS) for part in walk(term))
             if is_made:
-                scope.file.trail.premises.append(Apply("=", [term, number(Fraction(value))], Sort.TRUTH))
+                scope.file.trail.premises.append(Apply("=", [term, number(rational(value))], Sort.TRUTH))
         elif is_settled(value) and holds(value) is not None:
             scope.decided(term)
         else:
