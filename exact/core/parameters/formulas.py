@@ -127,6 +127,21 @@ class Symbolic(Expressible, Tabular):
         """Its value as a sympy expression."""
         return self.solved().expression
 
+    @property
+    def certificate(self) -> Certificate:
+        """The proof of its value on each piece of the range."""
+        return self.solved().certificate
+
+    def explain(self) -> str:
+        """The value on each piece, with the stakes and measures that prove it.
+
+        >>> from exact import Parameters, Space, contaminated
+        >>> e = Parameters({"e": "[0, 1]"})["e"]
+        >>> "1 - e" in contaminated(Space("ht").measure([1, 0]), e).lower([1, 0]).explain()
+        True
+        """
+        return self.solved().explain()
+
     def _table(self) -> Table:
         is_answer = self.leaves and self.is_solvable and self.parameters is not None
         return Table(self.solved().line() if is_answer else self.text)
@@ -251,21 +266,6 @@ class Formula(Symbolic):
             return plain
         point = workspace(lambda: f"a number is needed here, but {shorten(self.text)} holds a parameter")
         return point.number(self.term)
-
-    @property
-    def certificate(self) -> Certificate:
-        """The proof of its value on each piece of the range."""
-        return self.solved().certificate
-
-    def explain(self) -> str:
-        """The value on each piece, with the stakes and measures that prove it.
-
-        >>> from exact import Parameters, Space, contaminated
-        >>> e = Parameters({"e": "[0, 1]"})["e"]
-        >>> "1 - e" in contaminated(Space("ht").measure([1, 0]), e).lower([1, 0]).explain()
-        True
-        """
-        return self.solved().explain()
 
     if TYPE_CHECKING:
 

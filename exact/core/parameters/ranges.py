@@ -154,7 +154,8 @@ class Parameters(Tabular):
     def require(self, names: Iterable[str]) -> None:
         """Internal. Raise unless each of these is a parameter."""
         for name in sorted(set(names) - set(self.symbols)):
-            raise InputError(f"the parameter {name} has no range{suggestion(name, self.symbols)}")
+            advice = suggestion(name, self.symbols) or ". Take it from Parameters({...})[name], which knows its range"
+            raise InputError(f"the parameter {name} has no range{advice}")
 
     def __getitem__(self, symbol: object) -> Formula:
         self.require([name := parameter_name(symbol)])

@@ -9,11 +9,12 @@ from exact.core.answers import Ends
 from exact.core.arguments import proportion
 from exact.core.certificates import Json
 from exact.core.interface import AnyModel, Side
+from exact.core.parameters.formulas import ScalarLike
 from exact.core.parameters.questions import lifted
 from exact.core.tables import Table
 from exact.core.terms import Sort
 from exact.models.credal.options import Choice, Decision, Options, Rejection, read_decision
-from exact.numbers.rationals import Number, text
+from exact.numbers.rationals import text
 
 
 def _shown(ends: Ends) -> str:
@@ -93,7 +94,7 @@ def gamma_maximax(beliefs: AnyModel, options: Options) -> Choice:
 
 
 @lifted(Sort.SET)
-def hurwicz(beliefs: AnyModel, options: Options, *, optimism: Number) -> Choice:
+def hurwicz(beliefs: AnyModel, options: Options, *, optimism: ScalarLike) -> Choice:
     """The options with the greatest ``optimism * upper + (1 - optimism) * lower`` prevision.
 
     ``optimism`` is from 0 to 1. The other parameters and the witnesses are those of ``gamma_maximin``.

@@ -14,14 +14,14 @@ from typing import cast
 from exact.core.answers import Evidence, ProvedMeasure, Value
 from exact.core.certificates import Json
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import total
+from exact.core.parameters.formulas import ScalarLike, total
 from exact.core.parameters.questions import varies
 from exact.errors import InputError
 from exact.models.credal import lattice
 from exact.models.credal.families import varying_proportion
 from exact.models.credal.masks import event_of
 from exact.models.credal.setfunctions import SetFunction, computed
-from exact.numbers.rationals import Number, rational, shorten, text
+from exact.numbers.rationals import rational, shorten, text
 from exact.numbers.vectors import Vector, quotient
 
 
@@ -144,7 +144,7 @@ def conflict(first: SetFunction, second: SetFunction, *others: SetFunction) -> V
     return combined.value(event_of(combined.space, 0))
 
 
-def discounted(masses: SetFunction, rate: Number) -> SetFunction:
+def discounted(masses: SetFunction, rate: ScalarLike) -> SetFunction:
     """Shafer's discounting: each of the ``masses`` is multiplied by ``1 - rate``, and the sure event gains ``rate``.
 
     The rate 0 changes nothing, and the rate 1 leaves no information.

@@ -9,7 +9,7 @@ from math import prod
 from exact.core.arguments import in_order
 from exact.core.certificates import Json
 from exact.core.interface import UncertaintyModel
-from exact.core.parameters.formulas import require
+from exact.core.parameters.formulas import ScalarLike, require
 from exact.core.tables import label
 from exact.errors import InputError, LimitError
 from exact.models.credal.families import varying_proportion
@@ -21,7 +21,7 @@ from exact.numbers.rationals import Number, rational, shorten, text
 from exact.numbers.vectors import Vector
 
 
-def mixture(parts: Iterable[Conditional], shares: Iterable[Number]) -> CredalSet:
+def mixture(parts: Iterable[Conditional], shares: Iterable[ScalarLike]) -> CredalSet:
     """All measures ``shares[0] * p0 + shares[1] * p1 + ...``, where each ``p`` is a member of its own part.
 
     A part is a measure, or any model with a credal set. The shares sum to 1. The lower prevision of a gamble

@@ -414,7 +414,10 @@ def _marginal(joint: CredalSet, space: Space, targets: Sequence[int]) -> Polytop
 
 def _polytope(other: object) -> Polytope:
     if not isinstance(other, CredalSet):
-        raise InputError(f"a credal set can be compared only with a CredalSet, not with a {type(other).__name__}")
+        advice = ". Compare it with the credal set of that model" if isinstance(other, UncertaintyModel) else ""
+        raise InputError(
+            f"a credal set can be compared only with a CredalSet, not with a {type(other).__name__}{advice}"
+        )
     return other.polytope
 
 

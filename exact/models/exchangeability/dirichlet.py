@@ -15,7 +15,7 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import Desirability, Query, Side, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.parameters.formulas import Formula, require, scalar
+from exact.core.parameters.formulas import Formula, ScalarLike, require, scalar
 from exact.core.parameters.questions import formulas_in, varies
 from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
@@ -33,7 +33,7 @@ from exact.models.exchangeability import polya
 from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.models.exchangeability.sized import LaterDraws, NextDraw
 from exact.numbers.rational_functions import current_point
-from exact.numbers.rationals import Number, rational, shorten, text
+from exact.numbers.rationals import rational, shorten, text
 from exact.numbers.rings import stand_in
 
 _MAX_LISTED = 3000  # outcomes, each of which has a corner with a mass for all
@@ -64,7 +64,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
     counts: Counts
     """How often each outcome has been observed."""
 
-    def __init__(self, space: Space, strength: Number, counts: CountsLike | None = None) -> None:
+    def __init__(self, space: Space, strength: ScalarLike, counts: CountsLike | None = None) -> None:
         object.__setattr__(self, "space", Variables(space).space)
         object.__setattr__(self, "strength", scalar(strength))
         if not is_varying_count(self.strength):  # else each statement about the model must show it

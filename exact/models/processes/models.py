@@ -65,7 +65,7 @@ class DataModel(UncertaintyModel[Value | Bounds]):
     def _hold(self, measures: Iterable[object], parameters: ParametersLike | None) -> None:
         """Note the formulas in the measures."""
         held = list(formulas_in(*measures))
-        self.formulas = with_ranges(held, parameters) if held else None
+        self.formulas = with_ranges(held, parameters) if held or parameters is not None else None
 
     def optimiser(self, length: int) -> optima.Optimiser:
         """Internal. What solves problems about that many steps."""

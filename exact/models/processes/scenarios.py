@@ -16,7 +16,6 @@ from exact.models.credal.families import varying_proportion
 from exact.models.processes.imprecise import IIDEnvelope, LocallyImprecise
 from exact.models.processes.measures import checked_measure
 from exact.models.processes.models import LocallyPrecise
-from exact.numbers.rationals import Number
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ def frequentist_contamination(clean: Measure, outlier: MeasureLike, epsilon: Sca
     return LocallyPrecise(_Outliers(clean, checked_measure(outlier, space), varying_proportion(epsilon, "epsilon")))
 
 
-def subjective_contamination(clean: Measure, epsilon: Number) -> LocallyImprecise:
+def subjective_contamination(clean: Measure, epsilon: ScalarLike) -> LocallyImprecise:
     """The locally imprecise model over all measures ``(1 - epsilon) clean + epsilon P``.
 
     >>> from exact import CountSpace, Space, subjective_contamination
@@ -67,7 +66,7 @@ def subjective_contamination(clean: Measure, epsilon: Number) -> LocallyImprecis
 
 
 def ellsberg(
-    low: Number = "3/10", high: Number = "2/5", space: Space | None = None
+    low: ScalarLike = "3/10", high: ScalarLike = "2/5", space: Space | None = None
 ) -> tuple[IIDEnvelope, LocallyImprecise]:
     """Draws from one urn of unknown composition, and from a new such urn each time.
 
