@@ -1,5 +1,7 @@
 """What Python would answer by itself about formulas. Each expected value is derived by hand."""
 
+from itertools import count
+
 import pytest
 import sympy
 
@@ -7,6 +9,8 @@ from exact import (
     EveryModel,
     ExchangeableOfLength,
     InputError,
+    Model,
+    P,
     Parameters,
     Space,
     arbitrary_gambles,
@@ -76,3 +80,13 @@ def test_a_condition_that_python_has_decided_by_names_is_refused():
     with pytest.raises(InputError, match=r"sympy\.Ne"):
         Parameters({x: "[0, 1]"}, where=[x != 0])
     assert Parameters({x: "[0, 1]"}, where=[sympy.Ne(x, 0)])["x"] > 0
+
+
+def test_a_generator_serves_a_question_that_is_asked_again():
+    space, e = Space("abc"), Parameters({"e": "[0, 1]"})["e"]
+    model = Model(space, [P([1, 0, 0]) >= e])
+    assert model.lower(x for x in [3, 1, 2]) == 1 + 2 * e
+    assert model.lower([1, 0, 0], given=iter("ab")) == e
+    assert Model(space, []).lower(iter([2, e, 3])) == e
+    with pytest.raises(InputError):
+        model.lower(count())

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property, partial, wraps
-from itertools import chain, compress
+from itertools import chain, compress, tee
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, ParamSpec, TypeAlias, TypeVar, cast
 from weakref import WeakValueDictionary
 
@@ -366,6 +366,9 @@ def lifted(sort: Sort) -> Callable[[Callable[Arguments, Result]], Callable[Argum
         def ask(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
             if needs_numbers.get() or current_point():  # it is a step of another question
                 return question(*arguments, **options)
+            for each in (*arguments, *options.values()):
+                if hasattr(each, "__next__"):
+                    return again(*map(_rereadable, arguments), **{key: _rereadable(x) for key, x in options.items()})
             token = needs_numbers.set(True)
             try:
                 return question(*arguments, **options)
@@ -375,9 +378,25 @@ def lifted(sort: Sort) -> Callable[[Callable[Arguments, Result]], Callable[Argum
                 needs_numbers.reset(token)
             return cast(Result, _put_off(sort, ask, arguments, options, lack))
 
+        again: Callable[..., Result] = ask
         return ask
 
     return decorate
+
+
+class _Rereadable:
+    """The items of a generator, for a question that reads them again once it has met a parameter. It may be endless."""
+
+    def __init__(self, items: Iterator[object]) -> None:
+        self._items = items
+
+    def __iter__(self) -> Iterator[object]:
+        self._items, copy = tee(self._items)
+        return copy
+
+
+def _rereadable(argument: object) -> object:
+    return _Rereadable(argument) if isinstance(argument, Iterator) else argument
 
 
 def _put_off(
@@ -429,8 +448,7 @@ def read_argument(name: str, value: Any, gamble: Callable[[GambleLike], Gamble])
     if name == "gamble":
         return gamble(value)
     if name == "options":
-        if isinstance(value := by_name(value), Iterator):
-            raise InputError("with parameters, give the options as a dict or a list")
+        value = by_name(value)
         return {key: gamble(each) for key, each in (value.items() if isinstance(value, Mapping) else enumerate(value))}
     return scalar(value) if name == "optimism" else value
 
