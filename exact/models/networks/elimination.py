@@ -18,9 +18,8 @@ from exact.numbers.rational_functions import current_point, roughly
 from exact.numbers.vectors import Rational
 from exact.solver.system import Array
 
-PickedVertices: TypeAlias = Mapping[
-    int, Array
-]  # by node, the vertex of each row. A node that is left out takes its first
+# By node, the vertex of each row. A node that is left out takes its first.
+PickedVertices: TypeAlias = Mapping[int, Array]
 
 SUM = -1  # in place of a node, for a step that only sums one out
 
@@ -29,7 +28,7 @@ def floats(table: Array, unit: Rational = 1) -> Array:
     """The entries divided by a unit. They only guide the search, so a parameter counts as its present value."""
     if current_point():
         return np.vectorize(roughly, otypes=[float])(table) / (roughly(unit) or 1)  # type: ignore[no-any-return]
-    return (table / unit).astype(float)  # type: ignore[no-any-return]
+    return (table / unit).astype(float)
 
 
 def magnitude(table: Array) -> Rational:

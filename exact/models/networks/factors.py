@@ -13,9 +13,10 @@ from exact.core.gambles import Event, Gamble
 from exact.core.spaces import ProductSpace
 from exact.core.variables import Variable, VariableGamble, on_variables
 from exact.errors import LimitError
-from exact.models.networks.elimination import Array, NodeTable
+from exact.models.networks.elimination import NodeTable
 from exact.models.networks.orders import MAX_ENTRIES
 from exact.numbers.vectors import Vector
+from exact.solver.system import Array
 
 MAX_VALUES = 1_000_000
 FEW_VALUES = 4096  # past so many joint values, a diagram is tried first

@@ -16,7 +16,8 @@ import networkx
 import numpy as np
 
 from exact.errors import LimitError
-from exact.models.networks.elimination import SUM, Array, EliminationStep, Factor, NodeTable
+from exact.models.networks.elimination import SUM, EliminationStep, Factor, NodeTable
+from exact.solver.system import Array
 
 MAX_ENTRIES = 5_000_000  # in the tables of all steps, times the number of vertices
 _MANY_ROWS, _MANY_NODES = 6, 12
