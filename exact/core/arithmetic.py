@@ -8,15 +8,14 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import product
-from typing import TypeAlias, TypeGuard
+from typing import TypeGuard
 
 from exact.core.answers import Bounds, Evidence, ends
-from exact.core.gambles import RELATIONS
 from exact.errors import InputError, UndecidedError
 from exact.limits import MAX_DIGITS, multinomial_digits, require_digits
 from exact.numbers.rationals import power, shorten, text
-
-Rational: TypeAlias = int | Fraction
+from exact.numbers.relations import TERM_RELATIONS
+from exact.numbers.vectors import Rational
 
 _PLAIN = frozenset([int, Fraction])
 _SAFE_BITS = int(MAX_DIGITS * math.log2(10))  # no number of so many bits has too many digits
@@ -121,7 +120,7 @@ def enclosed(sign: str, numbers: Sequence[Rational | Bounds]) -> Bounds:
 
 def holds_for(relation: str, least: int, greatest: int) -> bool | None:
     """Whether ``x relation y`` holds, if the sign of ``x - y`` is from ``least`` to ``greatest``. None if it may."""
-    holds = RELATIONS["==" if relation == "=" else relation]
+    holds = TERM_RELATIONS[relation]
     found = {bool(holds(sign, 0)) for sign in range(least, greatest + 1)}
     return found.pop() if len(found) == 1 else None
 

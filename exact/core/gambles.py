@@ -18,20 +18,13 @@ from exact.core.valued import Valued, is_table
 from exact.errors import InputError, ParameterError
 from exact.limits import MAX_TABLE_DIGITS, require_table_digits
 from exact.numbers.rationals import Exact, for_users, power, rational, refuse_float, shorten, whole
+from exact.numbers.relations import RELATIONS
 from exact.numbers.sparse import distinct, stored_entries
 from exact.numbers.vectors import LONG, Vector, combine, quotient
 
 if TYPE_CHECKING:
     from exact.core.spaces import EventLike, Outcome, Space
 
-RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
 VARYING_EVENT = "an event needs numbers, but this one holds a parameter, so its outcomes would vary"
 
 

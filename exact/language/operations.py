@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias, cast
 from exact.core import answers
 from exact.core.answers import Bounds, Listing, Value
 from exact.core.arithmetic import OPERATORS, compared, enclosed, is_rational, within_limit
-from exact.core.gambles import RELATIONS, Event, Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.interface import UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, formula
@@ -41,6 +41,7 @@ from exact.models.desirability import Assessment
 from exact.models.desirability.assumptions import AssumedBounds
 from exact.numbers.intervals import Interval
 from exact.numbers.rationals import power, shorten
+from exact.numbers.relations import TERM_RELATIONS
 
 if TYPE_CHECKING:
     from exact.language.file import File
@@ -58,7 +59,7 @@ PYTHON: dict[str, Callable[..., object]] = {
     "abs": abs,
     "floor": math.floor,
     "ceil": math.ceil,
-    **{sign.replace("==", "="): relation for sign, relation in RELATIONS.items()},
+    **TERM_RELATIONS,
 }
 MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
 

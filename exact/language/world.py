@@ -8,7 +8,7 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from exact.core.arithmetic import OPERATORS, is_rational
-from exact.core.gambles import RELATIONS, VARYING_EVENT, Event, Gamble
+from exact.core.gambles import VARYING_EVENT, Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula
@@ -23,6 +23,7 @@ from exact.language.values import DeclaredVariable, MarginalModel, Members, desc
 from exact.limits import MAX_OUTCOMES
 from exact.models.desirability import Assessment, Model
 from exact.numbers.rationals import shorten
+from exact.numbers.relations import RELATIONS
 
 if TYPE_CHECKING:
     from exact.theorems import Parameters

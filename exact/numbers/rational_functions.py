@@ -38,7 +38,14 @@ Signs: TypeAlias = frozenset[int]
 NEGATIVE, ZERO, POSITIVE = frozenset([-1]), frozenset([0]), frozenset([1])
 NONNEGATIVE, NONPOSITIVE, ANY_SIGN = ZERO | POSITIVE, ZERO | NEGATIVE, NEGATIVE | ZERO | POSITIVE
 # The signs of left - right at which each relation holds.
-RELATIONS = {"<": NEGATIVE, "<=": NONPOSITIVE, "=": ZERO, "!=": ANY_SIGN - ZERO, ">=": NONNEGATIVE, ">": POSITIVE}
+SIGNS_OF_RELATION = {
+    "<": NEGATIVE,
+    "<=": NONPOSITIVE,
+    "=": ZERO,
+    "!=": ANY_SIGN - ZERO,
+    ">=": NONNEGATIVE,
+    ">": POSITIVE,
+}
 
 
 class Code(str):

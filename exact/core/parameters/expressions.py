@@ -22,6 +22,7 @@ from exact.errors import InputError, LimitError, ParameterError, UndecidedError
 from exact.numbers.algebraic import Real
 from exact.numbers.rational_functions import NONNEGATIVE, Code, Element, Point, RationalFunction, current_point
 from exact.numbers.rationals import excerpt, power, rational, shorten, text
+from exact.numbers.relations import TERM_RELATIONS
 
 if TYPE_CHECKING:
     from exact.core.parameters.formulas import Formula
@@ -252,12 +253,7 @@ BINARY: dict[str, Callable[..., object]] = {
     "max": max,
     "provided": _provided,
     "[]": lambda choice, place: choice[int(place)],
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
+    **TERM_RELATIONS,
     "and": operator.and_,
     "or": operator.or_,
     "implies": operator.le,

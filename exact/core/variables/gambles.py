@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from exact.core.arguments import require_one_of
-from exact.core.gambles import RELATIONS, Event, Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.printing import spelled
 from exact.core.spaces import EventLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table, label
@@ -29,6 +29,7 @@ from exact.core.variables.leaves import STEPS, Count, LocalGamble, LocalTable, O
 from exact.errors import InputError, LimitError, ParameterError
 from exact.limits import MAX_OUTCOMES, require_enumerable
 from exact.numbers.rationals import rational, shorten
+from exact.numbers.relations import RELATIONS
 from exact.numbers.vectors import Vector
 
 MAX_NESTING = 60

@@ -19,7 +19,7 @@ from math import prod
 from weakref import WeakKeyDictionary
 
 from exact.core.answers import Answer
-from exact.core.arithmetic import OPERATORS, Rational, is_rational
+from exact.core.arithmetic import OPERATORS, is_rational
 from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
@@ -36,6 +36,7 @@ from exact.language.values import DeclaredVariable, InfiniteEnd, Members, Run, f
 from exact.language.world import World
 from exact.models.desirability import Model
 from exact.numbers.rationals import shorten, text
+from exact.numbers.vectors import Rational
 
 # With more exchangeable variables, or more joint values of those that a gamble names, it is stated by its counts.
 MAX_EXCHANGEABLE, MAX_SEQUENCES = 100, 256

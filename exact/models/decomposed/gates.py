@@ -13,7 +13,6 @@ from typing import TypeAlias
 import numpy as np
 
 from exact.core.certificates import Json
-from exact.core.gambles import RELATIONS
 from exact.core.terms import Term
 from exact.core.variables import Variable, VariableGamble
 from exact.core.variables.evaluation import images_of, local_of, number_of, operator_of
@@ -21,6 +20,7 @@ from exact.core.variables.layouts import Part
 from exact.core.variables.leaves import LocalTable
 from exact.errors import InputError
 from exact.numbers.rationals import text
+from exact.numbers.relations import TERM_RELATIONS
 from exact.numbers.vectors import Rational
 from exact.solver.system import Array
 
@@ -58,7 +58,7 @@ class Gate:
             return 1 - operand
         if self.operator == "map":
             return np.array([self._images[value] for value in operand], object)
-        holds: Array = np.asarray(RELATIONS["==" if self.operator == "=" else self.operator](operand, self.values[0]))
+        holds: Array = np.asarray(TERM_RELATIONS[self.operator](operand, self.values[0]))
         return holds.astype(int).astype(object)
 
 

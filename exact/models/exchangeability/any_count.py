@@ -23,6 +23,7 @@ from exact.errors import InputError, UndecidedError
 from exact.models.exchangeability.extension import ExchangeableFamily
 from exact.models.exchangeability.sized import OfLength
 from exact.numbers.rationals import rational, shorten
+from exact.numbers.relations import TERM_RELATIONS
 from exact.numbers.rings import FieldElement, stand_in
 
 # These are defined for all numbers, so a gamble that is made of them is defined at each count vector.
@@ -39,12 +40,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "min": min,
     "max": max,
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
+    **TERM_RELATIONS,
 }
 
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any, NoReturn, Self, cast
 
-from exact.core.gambles import RELATIONS, Gamble
+from exact.core.gambles import Gamble
 from exact.core.interface import Side, require_model
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, Scalar, formula, maximum, minimum, scalar
@@ -20,6 +20,7 @@ from exact.core.variables.gambles import VariableGamble
 from exact.errors import InputError, UndecidedError
 from exact.models.processes.imprecise import IIDEnvelope
 from exact.models.processes.models import LocallyPrecise
+from exact.numbers.relations import RELATIONS
 
 _OTHER_SIDE = {"lower": "upper", "upper": "lower"}
 _SHAPES = (

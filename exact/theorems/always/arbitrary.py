@@ -10,7 +10,7 @@ from numbers import Rational
 from typing import NamedTuple, NoReturn
 
 from exact.core.arguments import require_one_of
-from exact.core.gambles import RELATIONS, Event, Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.labelled import is_bool
 from exact.core.parameters.expressions import raised, rational_of, written
 from exact.core.parameters.formulas import Formula, Scalar, Symbolic, formula, scalar
@@ -19,6 +19,7 @@ from exact.core.spaces import Space
 from exact.core.tables import Table, Tabular
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term
 from exact.errors import InputError, LimitError, UndecidedError
+from exact.numbers.relations import RELATIONS
 from exact.numbers.vectors import Vector
 
 MAX_EVENTS = 14

@@ -20,7 +20,7 @@ from exact.core.terms import Apply, Sort, Term, number
 from exact.errors import InconsistentError
 from exact.models.desirability.assessments import Assessment, Kind, ResolvedAssessment
 from exact.models.desirability.model import Model
-from exact.numbers.rational_functions import RELATIONS
+from exact.numbers.rational_functions import SIGNS_OF_RELATION
 from exact.numbers.rationals import text
 from exact.numbers.vectors import sparse_json
 from exact.theorems.always.families import subsets
@@ -313,7 +313,11 @@ class Candidate:
         """Of the comparison that fails, unless each is a single term or a number."""
         if isinstance(claim, Apply) and claim.operator == "implies":
             claim = claim.parts[1]
-        if not isinstance(claim, Apply) or claim.operator not in RELATIONS or not any(x.parts for x in claim.parts):
+        if (
+            not isinstance(claim, Apply)
+            or claim.operator not in SIGNS_OF_RELATION
+            or not any(x.parts for x in claim.parts)
+        ):
             return ""
         left, right = (label(self.law.number(side, values)) for side in claim.parts)
         return f". So the left side is {left} and the right side is {right}"

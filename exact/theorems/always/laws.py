@@ -21,7 +21,7 @@ from exact.core.spaces import Space
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, fold, number, walk
 from exact.errors import InputError, LimitError, UndecidedError
 from exact.numbers.algebraic import from_flint
-from exact.numbers.rational_functions import RELATIONS, ring_of
+from exact.numbers.rational_functions import SIGNS_OF_RELATION, ring_of
 from exact.numbers.rationals import rational, shorten
 from exact.theorems.always import families
 from exact.theorems.always.naming import Naming, question_text, text_of, verbatim
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 MAX_VARIABLES = 64
 MAX_CLAIMS = 10_000
 MAX_RATIOS = 8
-_OPERATORS = {"+", "-", "*", "/", "neg", "abs", "min", "max", "and", "or", "not", "implies", *RELATIONS}
+_OPERATORS = {"+", "-", "*", "/", "neg", "abs", "min", "max", "and", "or", "not", "implies", *SIGNS_OF_RELATION}
 
 
 class LawTerm(NamedTuple):

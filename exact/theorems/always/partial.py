@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from exact.core.terms import Apply, Constant, Symbol, Term, fold
 from exact.errors import LimitError
 from exact.numbers.algebraic import primitive_scale, to_flint
-from exact.numbers.rational_functions import RELATIONS
+from exact.numbers.rational_functions import SIGNS_OF_RELATION
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly, fmpq_mpoly_ctx
@@ -143,9 +143,9 @@ class Case:
         if operator in "+-":
             return _within_limits(Quotient(first + second if operator == "+" else first - second, bottom))
         signs = self.signs(gap := first - second)
-        if operator in RELATIONS:
-            if signs <= RELATIONS[operator] or not signs & RELATIONS[operator]:
-                return self.constant(int(signs <= RELATIONS[operator]))
+        if operator in SIGNS_OF_RELATION:
+            if signs <= SIGNS_OF_RELATION[operator] or not signs & SIGNS_OF_RELATION[operator]:
+                return self.constant(int(signs <= SIGNS_OF_RELATION[operator]))
             return PendingSplit(Fact.of(-gap if operator in ("<=", ">") or -1 not in signs else gap))
         if {-1, 1} <= signs:
             return PendingSplit(Fact.of(gap))

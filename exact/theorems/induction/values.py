@@ -23,7 +23,7 @@ from exact.numbers.rational_functions import (
     NEGATIVE,
     NONNEGATIVE,
     POSITIVE,
-    RELATIONS,
+    SIGNS_OF_RELATION,
     Element,
     RationalFunction,
     Signs,
@@ -106,7 +106,7 @@ class Branch:
             return (all if operator == "and" else any)(self.truth(part, bound) for part in parts)
         if operator in ("not", "implies"):
             return not self.truth(parts[0], bound) or (operator == "implies" and self.truth(parts[1], bound))
-        return self.known.has(self.value(parts[0], bound) - self.value(parts[1], bound), RELATIONS[operator])
+        return self.known.has(self.value(parts[0], bound) - self.value(parts[1], bound), SIGNS_OF_RELATION[operator])
 
     def value(self, term: Term, bound: Bound) -> Element:
         self.ledger.spend(1)
