@@ -18,6 +18,7 @@ from exact.numbers.rationals import rational, text
 if TYPE_CHECKING:
     from openpyxl import Workbook
     from openpyxl.cell import Cell
+    from openpyxl.worksheet.worksheet import Worksheet
     from pandas import DataFrame
 
 MAX_CELLS = 10_000_000
@@ -34,6 +35,10 @@ class InexactCell(str):
     """A cell whose number is not known exactly. ``cause`` says why."""
 
     cause: str
+
+
+class HiddenCell(str):
+    """A cell that the spreadsheet does not show."""
 
 
 def _unusable(shown: str, cause: str) -> InexactCell:
@@ -91,8 +96,19 @@ def workbook_cells(path: PathLike) -> dict[str, list[SheetRow]]:
         for merged in sheet.merged_cells.ranges:  # only the first cell holds the value that all of them show
             for row, column in merged.cells:
                 grid[row - 1][column - 1] = grid[merged.min_row - 1][merged.min_col - 1]
+        _mark_hidden(sheet, grid)
         sheets[sheet.title] = list(filled(enumerate(grid, 1)))
     return sheets
+
+
+def _mark_hidden(sheet: Worksheet, grid: list[list[str]]) -> None:
+    rows = {line for line, row in sheet.row_dimensions.items() if row.hidden}
+    spans = (span for span in sheet.column_dimensions.values() if span.hidden)
+    columns = {column - 1 for span in spans for column in range(span.min or 1, (span.max or 0) + 1)}
+    for line, cells in enumerate(grid, 1):
+        is_hidden = line in rows or sheet.sheet_state != "visible"
+        for column in range(len(cells)) if is_hidden else columns.intersection(range(len(cells))):
+            cells[column] = HiddenCell(cells[column])
 
 
 def _workbook(path: PathLike, *, data_only: bool) -> Workbook:

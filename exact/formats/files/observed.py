@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 from array import array
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, pairwise, takewhile
 
 from exact.core.labelled import is_frame
 from exact.core.progress import track
@@ -18,7 +18,16 @@ from exact.core.spaces import Space
 from exact.core.tables import label
 from exact.errors import InputError, LimitError, suggestion
 from exact.formats.files.headings import lines_above
-from exact.formats.files.spreadsheet import Labels, Sheet, TextSheet, folded, open_sheet
+from exact.formats.files.spreadsheet import (
+    Labels,
+    Sheet,
+    TextSheet,
+    folded,
+    is_note,
+    is_summary,
+    one_or_two,
+    open_sheet,
+)
 from exact.formats.text import PathLike, replacing
 from exact.numbers.rationals import Number, shorten, text, whole
 from exact.sequences import FiniteSequence, Sequence, nodes
@@ -30,7 +39,6 @@ from exact.sequences.selection import require_sequence
 
 MAX_WRITTEN = 10_000_000_000
 _BLANK = -1
-_SUMMARY = re.compile(r"(average|mean|median|sum|total)s?:?")
 _MISSING = "the outcome is missing. Fill it in, or delete the row"
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -53,12 +61,16 @@ class _OutcomeReader(dict[str, int]):
         return found
 
     def at(self, cell: str, line: int, column: int | None, advice: str = "") -> int:
+        if not self.knows(cell):
+            raise self.sheet.error(line, self.labels.unknown(cell) + advice, column)
+        return self[cell]
+
+    def knows(self, cell: str) -> bool:
         with suppress(KeyError):
-            return self[cell]
+            return self[cell] != _BLANK
         with suppress(InputError):
-            self[cell] = self.labels.space.index(self.sheet.number(cell, line, 0))
-            return self[cell]
-        raise self.sheet.error(line, self.labels.unknown(cell) + advice, column)
+            self[cell] = self.labels.space.index(self.sheet.number(cell, 0, 0))
+        return cell in self
 
 
 def read_sequence(
@@ -95,22 +107,54 @@ def _fit(labels: Labels, column: str | int | None, rows: list[list[str]]) -> int
 
 def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[int]:
     outcomes = _OutcomeReader(sheet, labels)
-    for line, above in sheet.quoted_gaps():
-        if labels.find(above) is not None:
+    place: int | None
+    for line, below in sheet.quoted_gaps():
+        if outcomes.knows(below):
             raise sheet.error(line, _MISSING)
     if column is None:
         skipped = lines_above(sheet, outcomes.labels)
         rows: Rows = dropwhile(lambda row: row[0] <= skipped, sheet.rows())
         positions = _one_on_each_line(sheet, outcomes, skipped) or array("i", _without_column(sheet, outcomes, rows))
+        place, above = None, list(takewhile(lambda row: row[0] <= skipped, sheet.rows()))
+        is_headed = bool(above) and len("".join(above[-1][1]).split()) == 1  # more words are a title
+        top = above[-1][0] if is_headed else skipped + 1
     else:
         rows = sheet.rows()
-        place, width = _below(sheet, rows, labels, column) if isinstance(column, str) else (column, None)
-        if width is None and place:
+        top, place, header = _below(sheet, rows, labels, column) if isinstance(column, str) else (0, column, [])
+        is_headed = bool(header)
+        if place and not is_headed:
             _refuse_numbered_heading(sheet, place)
-        positions = array("i", _column(sheet, rows, outcomes, place, width))
+        positions = array("i", _column(sheet, rows, outcomes, place, header))
+        sheet.require_closed_quotes(partial(_is_observation, outcomes, place))
     if not positions:
         raise InputError(f"{sheet.name}: no outcomes were found")
+    sheet.require_visible(place)
+    if sheet.may_have_gaps():
+        _refuse_gaps(sheet, outcomes, place, top, is_headed=is_headed)
     return positions
+
+
+def _is_observation(outcomes: _OutcomeReader, place: int, line: int, cells: list[str]) -> bool:
+    return len(cells) > max(place, 1) and outcomes.knows(cells[place])
+
+
+def _refuse_gaps(sheet: Sheet, outcomes: _OutcomeReader, place: int | None, top: int, *, is_headed: bool) -> None:
+    """Refuse an empty row below the line ``top`` that could be a missing outcome, which would shift all later ones.
+
+    It is none if as many empty rows stand between all rows, or if the rows around it fill other columns too.
+    """
+    gaps, counts = dict[int, int](), Counter[int]()  # for each number of empty rows, where it first is and how often
+    rows = dropwhile(lambda row: row[0] < top, sheet.rows())
+    for (line, above), (below, cells) in pairwise(rows):
+        if not outcomes.knows(cells[-1] if place is None else "".join(cells[place : place + 1])):
+            continue
+        start, is_first = line + sheet.height(above), is_headed and line == top
+        counts[below - start] += not is_first or below > start
+        if sum(map(bool, cells)) == 1 or (sum(map(bool, above)) == 1 and not is_first):
+            gaps.setdefault(below - start, start)
+    spacing = min(+counts) if counts.total() > 1 else 0
+    if lines := [line for size, line in gaps.items() if size > spacing]:
+        raise sheet.error(min(lines), "this empty row could be a missing outcome. Fill it in, or delete the row")
 
 
 def _refuse_numbered_heading(sheet: Sheet, place: int) -> None:
@@ -157,8 +201,8 @@ def _across(sheet: Sheet, outcomes: _OutcomeReader, line: int, cells: list[str])
         yield from (outcomes.at(cell, line, place) for place, cell in enumerate(cells))
 
 
-def _below(sheet: Sheet, rows: Rows, labels: Labels, heading: str) -> tuple[int, int]:
-    """The place of a heading, and the width of its row. The rows up to it are used up."""
+def _below(sheet: Sheet, rows: Rows, labels: Labels, heading: str) -> tuple[int, int, list[str]]:
+    """The line and the place of a heading, and its row. The rows up to it are used up."""
     seen: list[str] = []
     is_outcome = labels.find(heading) is not None
     for line, cells in rows:
@@ -166,28 +210,39 @@ def _below(sheet: Sheet, rows: Rows, labels: Labels, heading: str) -> tuple[int,
         if len(places) > 1:
             raise sheet.error(line, f"two columns have the heading {shorten(heading)!r}", places[1])
         if places:
-            return places[0], len(cells)
+            return line, places[0], cells
         if is_outcome and all(labels.find(cell) is not None for cell in cells):
             break  # the data have begun, and a later cell that reads like the heading is one of them
         seen += cells if len(seen) < 100 else ()
     raise InputError(f"{sheet.name}: no column has the heading {shorten(heading)!r}{suggestion(heading, seen)}")
 
 
-def _column(sheet: Sheet, rows: Rows, outcomes: _OutcomeReader, place: int, width: int | None) -> Iterator[int]:
+def _column(sheet: Sheet, rows: Rows, outcomes: _OutcomeReader, place: int, header: list[str]) -> Iterator[int]:
     """The outcomes in a column, which may end before the other columns do but has no gap."""
     gap, line, cells = None, 0, list[str]()
+    is_before_notes = is_note("".join(header[place + 1 : place + 2]))
     for line, cells in rows:
         if place >= len(cells) or not (cell := cells[place]):
             gap = gap or line
         elif gap:
             raise sheet.error(gap, _MISSING, place)
-        elif width and len(cells) > width and outcomes.labels.find(cells[place + 1]) is not None:
+        elif header and len(cells) > len(header) and outcomes.knows(cells[place + 1]):
             cause = "this row has more cells than there are headings, so they may have slipped. Give each column one"
             raise sheet.error(line, cause, place + 1)  # R's write.table leaves out the heading of the row names
         else:
+            if header and (is_before_notes or len(cells) > len(header)):
+                _refuse_split_number(sheet, outcomes, line, cells, place)
             yield outcomes[cell] if cell in outcomes else outcomes.at(cell, line, place)
-    if not gap and place and cells and _SUMMARY.fullmatch(folded(cells[0])):
+    if not gap and any(is_summary(cell) and not outcomes.knows(cell) for cell in cells[:place]):
         raise sheet.error(line, "this could be an outcome, or a summary of the rows above. Remove the row", place)
+
+
+def _refuse_split_number(sheet: Sheet, outcomes: _OutcomeReader, line: int, cells: list[str], place: int) -> None:
+    """A decimal comma may have cut the outcome in two, or have pushed it out of its column."""
+    for column in range(place + 1):
+        number = sheet.split_number(line, cells, column)
+        if number and outcomes.knows(number if column == place else "".join(cells[place + 1 : place + 2])):
+            raise sheet.error(line, one_or_two(number), column)
 
 
 def write_sequence(path: PathLike, sequence: Sequence, length: Number | None = None) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from fractions import Fraction
 from itertools import takewhile
 from pathlib import Path
@@ -59,6 +60,7 @@ class PolyhedronFile:
     """What a file states. Each row has one more number than the ``dimension``."""
 
     by_points: bool = False
+    is_marked: bool = False
     dimension: int = 0
     rows: tuple[FileRow, ...] = ()
 
@@ -123,10 +125,13 @@ class _Reader:
         if word.text in ("h-representation", "v-representation") or (
             word.text == "hull" and word.starts_line and alone
         ):
-            self.read.by_points = word.text != "h-representation"
+            self.read.by_points, self.read.is_marked = word.text != "h-representation", True
             self.representations.add(self.read.by_points)
             if len(self.representations) > 1:
                 raise self.error(word, "the file is marked both as an H-representation and as a V-representation")
+        elif word.starts_line and not alone and word.text not in _EQUALITIES and _is_like_linearity(word.text):
+            if _COUNT.fullmatch(self.words[at + 1].text):
+                raise self.error(word, f"{shorten(word.text)!r} is no option. Did you mean 'linearity'?")
         elif word.text in _EQUALITIES + _UNSUPPORTED:
             numbers = [int(each.text) for each in takewhile(lambda each: _COUNT.fullmatch(each.text), rest)]
             if not numbers and not (word.starts_line and (alone or not before)):
@@ -156,6 +161,10 @@ class _Reader:
             raise self.error(word, str(error)) from None
 
 
+def _is_like_linearity(word: str) -> bool:
+    return not word.startswith("in") and bool(get_close_matches(word, ("linearity", "equality"), cutoff=0.75))
+
+
 def read_polyhedron(path: PathLike) -> PolyhedronFile:
     """The rows of a file, whatever its suffix."""
     return _Reader(path).polyhedron()
@@ -179,12 +188,21 @@ def read_credal_set(path: PathLike, space: Space) -> CredalSet:
     if read.dimension != space.size:
         raise InputError(f"{name}: the file has {read.dimension} coordinates, and the space {space.size} outcomes")
     if not read.by_points:
+        # As constraints, the rows of measures would say nothing.
+        if read.rows and not read.is_marked and all(_is_measure(row.numbers) for row in read.rows):
+            raise InputError(f"{name}: the rows look like points. Write V-representation or H-representation above")
         rows = ((P(row.numbers[1:]), -row.numbers[0], row) for row in read.rows)
         constraints = [(p == bound if row.linear else p >= bound).named(f"{name}:{row.line}") for p, bound, row in rows]
         return CredalSet.from_constraints(space, constraints)
     if not read.rows:
         return CredalSet.from_constraints(space, [P(space.everything) <= 0])
     return CredalSet.from_points(space, [_point(name, row, space) for row in read.rows])
+
+
+def _is_measure(numbers: list[Fraction]) -> bool:
+    """Whether a row starts with a scale, and goes on with masses that sum to about that."""
+    scale, *masses = numbers
+    return min(masses) >= 0 and 50 * abs(sum(masses) - scale) < scale
 
 
 def _point(name: str, row: FileRow, space: Space) -> Measure:

@@ -8,7 +8,7 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -21,6 +21,7 @@ from exact.core.spaces import Space, require_space
 from exact.core.tables import label, listed
 from exact.errors import IN_PYTHON, InputError, suggestion
 from exact.formats.files.cells import (
+    HiddenCell,
     InexactCell,
     Numeral,
     SheetRow,
@@ -39,7 +40,11 @@ _SEPARATORS = "\t;,"  # a comma comes last, since it may be a decimal mark
 _SAMPLED_LINES = 200
 _SAMPLED_LENGTH = 1_000_000
 _QUOTED = re.compile(r'"[^"]*"')
-_QUOTED_GAP = re.compile(r'^(.+)\n(?:""\n)+(?=.*\w)', re.MULTILINE)
+_QUOTED_GAP = re.compile(r'^(?:""\n)+(.*)', re.MULTILINE)
+_EMPTY_ROW = re.compile(r'\n(?:[^\S\n]|[,;"])*\n')
+_SPLIT_NUMBER = re.compile(r"[+−-]?[0-9]+,[0-9]+(?:[eE][+-]?[0-9]+| ?%)?")
+_NOTE = re.compile(r"(comment|description|note|remark|source)s?")
+_SUMMARY = re.compile(r"(grand |sub-?)?(average|mean|median|sum|total)s?:?")
 _DECLARED = re.compile(r'"?sep=(.)"?[\t;,]*\n', re.IGNORECASE)
 _DECIMAL = re.compile(r"[+-]?([0-9]*)([.,])([0-9]+)(?:[eE][+-]?[0-9]+)?")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([., '’])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
@@ -49,6 +54,22 @@ _DATE = re.compile(r"\d+([-/.])\d+\1\d*.*|\d+[-/. ]+[^\W\d]{3,}.*|[^\W\d]{3,}[-/
 def folded(word: str) -> str:
     """A word without the differences in case, spacing and encoding that a reader does not see."""
     return " ".join(unicodedata.normalize("NFC", word).casefold().split())
+
+
+def is_note(heading: str) -> bool:
+    """Whether a column with this heading may hold anything."""
+    return bool(_NOTE.fullmatch(folded(heading)))
+
+
+def is_summary(name: str) -> bool:
+    """Whether a row with this name could sum up the others."""
+    return bool(_SUMMARY.fullmatch(folded(name)))
+
+
+def one_or_two(number: str) -> str:
+    """What to say of two cells that could be one number."""
+    point, apart = number.replace(",", "."), number.replace(",", ", ")
+    return shorten(f"{number!r} could be two cells, or have a decimal comma. Write {apart!r} or {point!r}", 300)
 
 
 Fit: TypeAlias = Callable[[list[list[str]]], int]
@@ -92,6 +113,8 @@ class Sheet:
     """Rows of cells, with the name by which errors call them."""
 
     separator = ""
+    number_cells: Iterable[str] | None = None
+    """The cells that can show which decimal mark is used, if not all can."""
 
     def __init__(self, name: str, rows: Sequence[SheetRow]) -> None:
         self.name, self._rows = name, rows
@@ -101,8 +124,30 @@ class Sheet:
         return iter(self._rows)
 
     def quoted_gaps(self) -> Iterator[tuple[int, str]]:
-        """Each line that is an empty cell and no empty row, with the cell above it. Only text tells the two apart."""
+        """Each line that is an empty cell and no empty row, with the line below it. Only text tells the two apart."""
         return iter(())
+
+    def may_have_gaps(self) -> bool:
+        """Whether an empty row could be an empty cell. In plain text it is only a break between blocks."""
+        return True
+
+    def height(self, cells: list[str]) -> int:
+        """How many line numbers a row takes."""
+        return 1
+
+    def require_visible(self, column: int | None = None) -> None:
+        """Refuse what is hidden in a column, or in any. One may hide a row to leave it out, or only to make room."""
+        for line, cells in self.rows():
+            for place, cell in enumerate(cells):
+                if cell and isinstance(cell, HiddenCell) and column in (None, place):
+                    raise self.error(line, "the cell is hidden, so it may not be meant. Show it, or delete it", place)
+
+    def require_closed_quotes(self, is_data: Callable[[int, list[str]], bool]) -> None:
+        """Refuse a row of data that lies inside a quoted cell, as it does below a ditto mark."""
+
+    def split_number(self, line: int, cells: list[str], column: int) -> str:
+        """The number with a decimal comma that a cell and the next could be the halves of, if any."""
+        return ""
 
     def error(self, line: int, cause: str, column: int | None = None) -> InputError:
         """An error that names the place. Columns count from 0, and are shown by their letters."""
@@ -139,7 +184,8 @@ class Sheet:
     @cached_property
     def _decimal_marks(self) -> set[str]:
         """The marks of the cells that leave no doubt, or else the one that goes with the separator."""
-        cells = (_without_sign_of_percent(cell) for _, row in self.rows() for cell in row if type(cell) is str)
+        written = self.number_cells or (cell for _, row in self.rows() for cell in row)
+        cells = (_without_sign_of_percent(cell) for cell in written if type(cell) is str)
         marks = {found[2] for cell in cells if (found := _DECIMAL.fullmatch(cell)) and not _in_doubt(cell)}
         return marks or {";": {","}, ",": {"."}}.get(self.separator, set())
 
@@ -149,6 +195,7 @@ class TextSheet(Sheet):
 
     def __init__(self, path: PathLike, fit: Fit) -> None:
         self.name, self.text = label(path), read_text(path)
+        self._is_table = Path(path).suffix.lower() in (".csv", ".tsv")
         declared = _DECLARED.match(self.text)
         if declared:
             self.text = self.text[declared.end() - 1 :]
@@ -159,13 +206,44 @@ class TextSheet(Sheet):
 
     def quoted_gaps(self) -> Iterator[tuple[int, str]]:
         # pandas writes a missing value in a single column as "". The csv module reads a line of spaces the same way.
-        if '\n""\n' not in self.text:
+        if '""\n' not in self.text:
             return
-        line, counted = 2, 0
-        for gap in _QUOTED_GAP.finditer(self.text.rstrip('"\n')):
+        line, counted = 1, 0
+        for gap in _QUOTED_GAP.finditer(self.text):
             line += self.text.count("\n", counted, gap.start())
             counted = gap.start()
             yield line, gap[1].strip('"')
+
+    def may_have_gaps(self) -> bool:
+        return self._is_table and bool(_EMPTY_ROW.search(self.text.strip()))
+
+    def height(self, cells: list[str]) -> int:
+        return 1 + "".join(cells).count("\n")
+
+    def require_visible(self, column: int | None = None) -> None:
+        """Text hides nothing."""
+
+    def require_closed_quotes(self, is_data: Callable[[int, list[str]], bool]) -> None:
+        if '"' not in self.text:
+            return
+        start, starts = 1, {line for line, _ in self._lines()}
+        for line, text in enumerate(self._text_lines, 1):
+            if line in starts:
+                start = line
+                continue
+            cells = text.split(self.separator)
+            ends_cell = cells[0].count('"') % 2  # the rest of the line then belongs to the row above
+            if not ends_cell and is_data(line, [cell.strip(' "') for cell in cells]):
+                raise self.error(start, f"a quote opens here, and takes in the row on line {line}. Close or remove it")
+
+    def split_number(self, line: int, cells: list[str], column: int) -> str:
+        joined = ",".join(cells[column : column + 2])
+        is_split = self.separator == "," and column + 1 < len(cells) and _SPLIT_NUMBER.fullmatch(joined)
+        return joined if is_split and joined in self._text_lines[line - 1] else ""  # no space or quote is between
+
+    @cached_property
+    def _text_lines(self) -> list[str]:
+        return self.text.split("\n")
 
     def _lines(self) -> Iterator[SheetRow]:
         reader = csv.reader(io.StringIO(self.text), delimiter=self.separator, skipinitialspace=True)

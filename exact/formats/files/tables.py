@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
-from exact.core.arithmetic import is_rational
-from exact.core.gambles import Event, Gamble
-from exact.core.parameters.formulas import ScalarLike
+from exact.core.gambles import Gamble
+from exact.core.labelled import is_frame
 from exact.core.spaces import Space
 from exact.core.tables import label, listed
 from exact.errors import InputError
-from exact.formats.files.spreadsheet import Labels, Sheet, folded, open_sheet
+from exact.formats.files import doubts
+from exact.formats.files.rows import ASSESSMENT_HEADINGS, NAME_HEADINGS, TableRow
+from exact.formats.files.spreadsheet import Labels, Sheet, folded, is_note, open_sheet
 from exact.formats.text import PathLike
 from exact.models.desirability.assessments import Assessment, P, desirable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_NAME_HEADINGS = ("", "name", "gamble", "option", "label")
-_IGNORED_HEADINGS = ("comment", "description", "note", "remark", "source")
-_ASSESSMENT_HEADINGS = ("event", "given", "lower", "upper", "desirable")
-_BETWEEN_OUTCOMES = re.compile(r"\s*[,;]\s*|\s+or\s+", re.IGNORECASE)
 _YES, _NO = ("yes", "true", "x", "1"), ("", "no", "false", "0")
 
 
@@ -62,15 +57,19 @@ def read_assessments(path: PathLike | DataFrame, space: Space, *, sheet: str | N
     >>> print(Model(weather, read_assessments("forecast.csv", weather)).upper(weather.event(["fog"])))
     7/20
     """
-    rows = _rows(path, sheet, space, _ASSESSMENT_HEADINGS)
+    if is_frame(path) and path.index.nlevels > 1:
+        levels = {folded(str(name)) for name in path.index.names}
+        path = path if levels.isdisjoint(ASSESSMENT_HEADINGS) else path.reset_index()
+    rows = _rows(path, sheet, space, ASSESSMENT_HEADINGS)
     return [assessment for row in rows for assessment in _assessments(row)]
 
 
-def _assessments(row: _TableRow) -> list[Assessment]:
+def _assessments(row: TableRow) -> list[Assessment]:
     gamble, given = row.gamble(), row.event("given") if row.cell("given") else None
     found = []
     for kind in ("lower", "upper"):
         if row.cell(kind):
+            doubts.require_probability(row, kind)
             prevision, bound = P(gamble, given), row.number(kind)
             found.append(prevision >= bound if kind == "lower" else prevision <= bound)
     mark = folded(row.cell("desirable"))
@@ -84,50 +83,7 @@ def _assessments(row: _TableRow) -> list[Assessment]:
     return [each.named(f"{name} ({each.kind})") for each in found] if name else found
 
 
-@dataclass(frozen=True)
-class _TableRow:
-    """A row below the header. ``columns`` maps each heading, and the position of each outcome, to its column."""
-
-    sheet: Sheet
-    labels: Labels
-    columns: dict[str | int, int]
-    line: int
-    cells: list[str]
-
-    def cell(self, key: str | int) -> str:
-        column = self.columns.get(key, len(self.cells))
-        return self.cells[column] if column < len(self.cells) else ""
-
-    def error(self, cause: str, key: str | int | None = None) -> InputError:
-        return self.sheet.error(self.line, cause, None if key is None else self.columns.get(key))
-
-    def number(self, key: str | int) -> ScalarLike:
-        if not self.cell(key):
-            raise self.error("the cell is empty. Write 0 if that is meant", key)
-        return self.sheet.number(self.cell(key), self.line, self.columns[key])
-
-    def event(self, key: str) -> Event:
-        written, space = self.cell(key), self.labels.space
-        whole = self.labels.find(written) is not None
-        parts = [written] if whole else _BETWEEN_OUTCOMES.split(written.removeprefix("{").removesuffix("}").strip())
-        outcomes = []
-        for part in parts:
-            position = self.labels.find(part)
-            if position is None:
-                raise self.error(self.labels.unknown(part), key)
-            outcomes.append(space.outcome(position))
-        return space.event(outcomes)
-
-    def gamble(self) -> Gamble:
-        space = self.labels.space
-        if 0 in self.columns and not self.cell("event"):
-            return space.gamble([self.number(position) for position in range(space.size)])
-        if any(self.cell(position) for position in range(space.size)):
-            raise self.error("the row has both an event and values for the outcomes", "event")
-        return self.event("event")
-
-
-def _rows(source: object, title: str | None, space: Space, headings: tuple[str, ...]) -> Iterator[_TableRow]:
+def _rows(source: object, title: str | None, space: Space, headings: tuple[str, ...]) -> list[TableRow]:
     labels, enough = Labels(space), min(2, space.size)
 
     def key(cell: str) -> str | int | None:
@@ -135,7 +91,7 @@ def _rows(source: object, title: str | None, space: Space, headings: tuple[str, 
         if position is not None:
             return position
         word = folded(cell)
-        return word if word in headings or word.removesuffix("s") in _IGNORED_HEADINGS else None
+        return word if word in headings or is_note(word) else None
 
     def known(cells: list[str]) -> int:
         """How many headings a row has, if it has enough to be the header."""
@@ -151,47 +107,37 @@ def _rows(source: object, title: str | None, space: Space, headings: tuple[str, 
     line, header = rows[start]
     columns = _columns(sheet, labels, line, header, [key(cell) for cell in header])
     is_under_headings = start > 0 and len(rows[start - 1][1]) == len(header)
-    if _could_be_a_gamble(space, header, columns, is_under_headings=is_under_headings):
+    if doubts.could_be_a_gamble(space, header, columns, is_under_headings=is_under_headings):
         raise sheet.error(line, "this row could hold headings or a gamble. Start the row of headings with 'name'")
-    if len(rows) == start + 1:
+    in_row, heading = partial(TableRow, sheet, labels, columns), list(map(folded, header))
+    body = [in_row(*row) for row in rows[start + 1 :] if list(map(folded, row[1])) != heading]  # as in joined files
+    if not body:
         raise sheet.error(line, "there is no row below the headings")
-    used = set(columns.values())
+    sheet.number_cells = (row.cell(key) for row in body for key in row.numeric_keys())
+    for above in rows[:start]:
+        if doubts.is_data(in_row(*above)):
+            raise sheet.error(above[0], f"this could be a row of the table, but the headings are on line {line}")
+    sheet.require_visible()
+    sheet.require_closed_quotes(lambda *row: doubts.is_data(in_row(*row)))
+    for row in body:
+        _require_under_headings(row, heading)
     if headings:
-        _require_names(header, [_TableRow(sheet, labels, columns, *row) for row in rows[start + 1 :]], line)
-    for line, cells in rows[start + 1 :]:
-        stray = next((column for column, cell in enumerate(cells) if cell and column not in used), None)
-        if stray is not None:
-            hint = ". If it is the end of a number with a decimal comma, use a point" if sheet.separator == "," else ""
-            raise sheet.error(line, f"{cells[stray]!r} is under no heading{hint}", stray)
-        row = _TableRow(sheet, labels, columns, line, cells)
-        if folded(row.cell("name")) in ("total", "totals", "sum") and line == rows[-1][0]:
-            raise row.error("this could be a gamble or the sum of the rows above. Rename it, or remove it", "name")
-        yield row
+        doubts.require_names(header, body, line)
+    doubts.require_own_rows(body)
+    doubts.require_whole_cells(body)
+    return body
 
 
-def _could_be_a_gamble(
-    space: Space, header: list[str], columns: dict[str | int, int], *, is_under_headings: bool
-) -> bool:
-    """Where the outcomes are numbers, ``f, 1, 0`` passes for headings if the true ones are missing or misspelt."""
-    places = [key for key in columns if key != "name"]
-    if "name" not in columns or folded(header[columns["name"]]) in _NAME_HEADINGS:
-        return False
-    are_numbers = all(isinstance(place, int) and is_rational(space.outcome(place)) for place in places)
-    return are_numbers and (is_under_headings or places != list(range(len(places))))
-
-
-def _require_names(header: list[str], rows: list[_TableRow], line: int) -> None:
-    """Refuse to take a column for the names if it could hold the conditions, under a heading such as ``if``."""
-    first, named = rows[0], [row for row in rows if row.cell("name")]
-    if not named or "given" in first.columns or folded(heading := header[first.columns["name"]]) in _NAME_HEADINGS:
-        return
-    try:
-        are_own = [row.event("name") == row.gamble() for row in named]
-    except InputError:
-        return
-    if not all(are_own):
-        cause = f"the column {heading!r} could hold names or conditions. Give it the heading 'name' or 'given'"
-        raise first.sheet.error(line, cause, first.columns["name"])
+def _require_under_headings(row: TableRow, header: list[str]) -> None:
+    if sorted(map(folded, row.cells)) == sorted(header):
+        raise row.error("the headings stand again here, in another order. Put all rows under one row of headings")
+    used = set(row.columns.values())
+    if not header[0] and row.cells[0].isdigit():  # pandas and R number the rows
+        used.add(0)
+    for column, cell in enumerate(row.cells):
+        if cell and column not in used:
+            hint = ". If it is the end of a number with a decimal comma, use a point" * (row.sheet.separator == ",")
+            raise row.sheet.error(row.line, f"{cell!r} is under no heading{hint}", column)
 
 
 def _columns(
@@ -199,7 +145,7 @@ def _columns(
 ) -> dict[str | int, int]:
     columns: dict[str | int, int] = {}
     others = [column for column, key in enumerate(keys) if key is None]
-    named = [column for column in others if header[column] and folded(header[column]) in _NAME_HEADINGS]
+    named = [column for column in others if header[column] and folded(header[column]) in NAME_HEADINGS]
     first = next((column for column, key in enumerate(keys) if key is not None), 0)
     if named or first:
         columns["name"] = named[0] if named else first - 1

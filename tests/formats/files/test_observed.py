@@ -22,9 +22,9 @@ def read(content, column=None, space=COIN):
     ("content", "column"),
     [
         ("h\nt\nt\n", None),
-        ("\ufeffH\r\n\r\n t \r\nT", None),
+        ("\ufeffH\r\n\r\n t \r\n\r\nT", None),
         ("h\rt\rt\r", None),
-        ('"h",\n,\n"t",\n"t",\n', None),
+        ('"h",\n,\n"t",\n,\n"t",\n', None),
         (";h\n;t\n;t\n", None),
         ("h,t,t\n", None),
         ("h t t\n", None),
