@@ -58,3 +58,13 @@ def test_no_part_of_a_problem_is_skipped(answer):
 def test_the_statement_shows_the_formulas_in_a_sequence():
     assert "(<t>, <h h>, each ceil((2 + e)^j) times in round j)" in verify(corner.certificate).reason
     assert "the sequence <[ [e, 1 - e] ]*3> on {h, t} has 3 letters" in verify(length(BENT * 3).certificate).reason
+
+
+def test_no_inconsistent_model_hides_in_a_letter_that_is_not_used():
+    """The first letter is heads, whatever the parameter is."""
+    loss = {"type": "lower", "gamble": ["0", "0"], "bound": "1"}
+    hidden = {"frame": {"type": "plain", "space": COIN.to_json()}, "assessments": [loss]}
+    sequence = {"space": COIN.to_json(), "letters": [0, hidden], "rules": [{"word": [0]}]}
+    question = {"kind": "sequences.letter", "sequence": sequence, "index": "1", "letter": "0"}
+    piece = {"inconsistent": 0, "at": ["sequence", "letters", 1], "stakes": {"0": "1"}}
+    assert rejected(forged(differs, {QUESTION: question, "problem.formula": "#0", PIECE: piece}), "no part of the")

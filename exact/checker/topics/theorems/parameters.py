@@ -100,6 +100,7 @@ _OWN_CHECKS: dict[str, Callable[..., Verified]] = {"model.coherent": _coherent, 
 # The questions that an empty credal set answers too.
 _ABOUT_MEMBERS = ("credal.empty", "credal.contains", "credal.includes", "credal.equals", "listings.vertices")
 _NO_MODELS = frozenset(["assessments", "frame", "space"])  # a model that is put below these would not be printed
+_WITHOUT_MODELS = ("axioms.", "estimation.", "sequences.")  # these state none, and may not print one that is put in
 _RECURRENCE = "chains.by_step"
 _BETWEEN_BOUNDS = ("exchangeability.lower", "exchangeability.upper")
 # The kinds whose checks use nothing of a number but arithmetic and order.
@@ -162,7 +163,7 @@ def _require_inconsistent(question: Json, proof: Json) -> None:
     """A model in the question is inconsistent, or a credal set in it is empty, so that it has no answer."""
     kind, path = question["kind"], array(proof.get("at", ["other" if proof.get("other") else "model"]))
     require(not ("at" in proof and "other" in proof), "the inconsistent model is named twice")
-    is_shown = kind not in _KEYS or path[0] in ("model", "other", "set")
+    is_shown = path[0] in ("model", "other", "set") if kind in _KEYS else not string(kind).startswith(_WITHOUT_MODELS)
     require(is_shown and _NO_MODELS.isdisjoint(path), "the inconsistent model is no part of the question")
     written = question
     for key in path:
