@@ -52,6 +52,20 @@ def telescoped(term):
     return every(["=", term, "1"], {"telescoped": term, "name": "i", "closed": "i", "cases": [items, {}]})
 
 
+def letters(masses, *weights):
+    """That the one letter of a sequence has an expectation."""
+    question = {"kind": "sequence", "space": coin.to_json(), "shape": "letter", "weight": "expectation"}
+    return asking(question | {"head": ["letter", *masses]}, {}, "1", *weights)
+
+
+def attained(*names):
+    """That the expected count of heads has a value, with these names for the counts of an urn."""
+    certificate = asking(COUNTS, {"answers": []}, ["+", "n", "1"])
+    prevision = certificate["problem"]["statement"][1]
+    certificate["proof"]["goal"] = {"attained": prevision, "names": names, "stakes": [], "cases": [{}]}
+    return certificate
+
+
 NEXT = {"kind": "next", "side": "lower", "space": coin.to_json(), "gamble": ["1", "0"]}
 PIECES = {"pieces": [{"answers": [], "proofs": []}]}
 SURE = {"type": "desirable", "gamble": {"on": [], "values": ["1"]}}
@@ -90,6 +104,10 @@ FORGERIES = [
     (asking(COUNTS | {"gamble": "$c3"}, {"answers": []}, ["+", "n", "1"]), "unknown name"),
     (asking(URN, {}, "-1", ["+", "n", "5"]), "at least 0"),
     (asking(URN | {"given": URN["gamble"]}, {}, "1", "1"), "unknown keys"),
+    (asking(URN, {}, "1", "1", "1"), "one share for each outcome"),
+    (attained("x", "y", "z"), "one share for each outcome"),
+    (letters(["1", "0", "0"], "1", "0"), "does not fit the space"),
+    (letters(["1"], "1"), "does not fit the space"),
     (every(["=", 0, 0], {}), "a string was expected"),
     (every([["and"]], {}), "a string was expected"),
     (every(["=", ["ask", "n"], "0"], {}), "not a rational number"),
@@ -114,8 +132,9 @@ def test_a_forgery(certificate, because):
         asking(COUNTS, {"answers": []}, ["+", "n", "1"]),
         asking(URN, {}, "1", ["+", "n", "5"]),
         draws("1", "n", "n"),
+        letters(["1", "0"], "1", "0"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_its_honest_twin_is_accepted(honest):
     assert not rejected(honest), verify(json.dumps(honest)).reason

@@ -6,7 +6,7 @@ from fractions import Fraction as Q
 import pytest
 
 from exact import CredalSet, Model, P, Parameters, Space, verify
-from tests.certificates import document, forged, rejected, skips_nothing, wholly_accepted
+from tests.certificates import document, forged, rejected, skips_nothing, wholly_accepted, written
 
 e = Parameters({"e": "[0, 1]"})["e"]
 three = Space("abc")
@@ -20,6 +20,7 @@ size, vertex = segment.facets().size, segment.vertices().contains([1, 0, 0])
 facet, all_facets = segment.facets().contains([3, -1, 7]), segment.facets().equals([b, 4 * a - 1, 2 * b + c])
 level, count = segment.equalities().equals([-2 * c]), precise.generators().size
 NOT_STATED = "not the one stated"
+SWAPPED = [0, 1, 2], [0, 2, 1]
 
 
 def test_the_answers_are_those_found_by_hand():
@@ -59,20 +60,42 @@ def test_forgeries(answer, changes, because):
     assert rejected(forged(answer, changes), because)
 
 
+def test_the_items_are_each_listed_once():
+    honest = document(vertex)
+    problem = {"kind": "listings.vertices", "asked": "items", "set": honest["problem"]["set"]}
+    first, second = ["1", "0", "0"], ["1/4", "3/4", "0"]
+    for items in ([first, second], [second, first]):
+        assert not rejected(written(problem, items, honest["proof"]))
+    for items in ([first], [first, first], [first, second, first], [first, ["0", "0", "1"]]):
+        assert rejected(written(problem, items, honest["proof"]), NOT_STATED)
+
+
+def test_the_assessment_that_is_kept_has_its_own_condition():
+    """Where c is negligible beside a, a bet on a - b is the same whether or not c calls it off."""
+    bets = [P(c, ~b) <= 0, P(a - b) >= 0, P(a - b, ~c) >= 0]
+    honest, other = (document(Model(three, [bets[k] for k in order]).generators().size) for order in SWAPPED)
+    assert rejected(with_list_of(other, honest, SWAPPED[1]), "not the assessment that is kept")
+
+
+def with_list_of(other, honest, places):
+    """The other model's list is proved for the honest one, in which its bets have these places, and conversely."""
+    forgery = other | {"problem": honest["problem"]}
+    proof = forgery["proof"]
+    for held in proof["held"]:
+        for key in ("stakes", "direction"):
+            held[key] = {str(places[int(place)]): stake for place, stake in held.get(key, {}).items()}
+    proof["spanned"] = [proof["spanned"][place] for place in places]
+    proof["earliest"] = honest["proof"]["earliest"]
+    return forgery
+
+
 def test_another_irredundant_list_gives_no_other_answer():
     """Either three of these six bounds leave only the uniform measure."""
     twice = Model(three, [P(a) >= "1/3", P(b) >= "1/3", P(c) >= "1/3", P(a - b) >= 0, P(b - c) >= 0, P(c - a) >= 0])
     other = Model(three, [*twice.assessments[3:], *twice.assessments[:3]])
     honest, false = twice.generators().contains(a - b), other.generators().contains(a - b)
     assert (bool(honest), bool(false)) == (False, True)
-    # The other list is proved for this model, once each bet has its position here.
-    forgery = document(false) | {"problem": document(honest)["problem"]}
-    proof = forgery["proof"]
-    for held in proof["held"]:
-        for key in ("stakes", "direction"):
-            held[key] = {str((int(place) + 3) % 6): stake for place, stake in held.get(key, {}).items()}
-    proof["spanned"] = proof["spanned"][3:] + proof["spanned"][:3]
-    proof["earliest"] = document(honest)["proof"]["earliest"]
+    forgery = with_list_of(document(false), document(honest), [3, 4, 5, 0, 1, 2])
     assert rejected(forgery, "not the assessment that is kept")
 
 

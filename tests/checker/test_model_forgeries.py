@@ -85,6 +85,7 @@ FORGERIES = [
     ("not sure", {"answer": False, "proof": {"stakes": AT_A}}, "do not incur"),
     ("zero", {"answer": False, "proof": {"stakes": AT_A}}, "do not incur"),
     ("partial", {"answer": True, "proof": {"layers": [{"0": "1", "1": "0", "2": "1"}]}}, "misses an outcome"),
+    ("partial", {"answer": True, "proof": {"layers": [{"0": "1", "2": "1"}]}}, "misses an outcome"),
     ("consistent", {"answer": False, "proof": ZERO}, "combination is empty"),
     ("consistent", {"answer": 1}, "true or false"),
     ("sure", {"problem.model.frame.observed": ["1", "1", "0"]}, "updated"),

@@ -10,6 +10,7 @@ from exact import (
     ImpreciseDirichlet,
     InfinitelyExchangeable,
     LocallyPrecise,
+    Model,
     P,
     Space,
     desirable,
@@ -17,6 +18,7 @@ from exact import (
     gamma_maximin,
     hurwicz,
     interval_dominance,
+    markov_chain,
     maximal,
 )
 from tests.certificates import document, faultless, forged, rejected, skips_nothing, written
@@ -56,6 +58,14 @@ def test_the_part_is_an_unconditional_lower_prevision_that_is_proved(model):
 
 def test_only_an_envelope_or_a_chain_avoids_loss_by_having_a_prevision():
     assert rejected(resting_on(ENDLESS.lower([1, 1]), "avoids_partial_loss", True), "does not settle")
+
+
+def test_a_model_with_rules_of_its_own_is_not_read_as_an_envelope():
+    assert rejected(resting_on(Model(COIN).lower([1, 1]), "desirable", True), "no lower prevision")
+    chain = markov_chain(SET, lambda state: COINS)
+    updated = resting_on(chain.lower(chain.variables[2]["h"], chain.variables[1]["h"]), "desirable", True)
+    updated["problem"]["updated"] = True
+    assert rejected(updated, "its own update")
 
 
 def test_an_upper_prevision_of_several_draws_is_no_lower_one():

@@ -25,7 +25,11 @@ def test_a_variance(ask):
     assert rejected(forged(value, {"problem.side": "mean"}), "side")
     assert rejected(forged(value, {"problem.gamble": centres[0]["question"]["gamble"]}), "the mean")
     assert rejected(forged(value, {"proof.centres.1.centre": "1/1000"}), "squared distance")
+    mirrored = str(-Q(centres[1]["centre"]))  # as far from the payoff 0, and from no other
+    assert rejected(forged(value, {"proof.centres.1.centre": mirrored}), "squared distance")
     assert rejected(forged(value, {"proof.centres": centres[::-1]}), "in order")
+    assert rejected(forged(value, {"proof.centres": [centres[0], centres[-1], *centres[1:]]}), "in order")
+    assert rejected(forged(value, {"proof.centres": [centres[0], *centres]}), "in order")
     assert rejected(forged(value, {"proof.centres": [centres[0], centres[-1]]}), "in order")
     assert rejected(forged(value, {"proof.centres": centres[1:]}), "leave out")
     assert rejected(forged(value, {"proof.centres": centres[:-1]}), "leave out")
@@ -48,6 +52,7 @@ def test_no_other_options_are_e_admissible():
     proof = document(choice)["proof"]
     assert choice == ["heads", "tails"]
     assert skips_nothing(choice)
+    assert rejected(forged(choice, {"proof.lower": proof["lower"][::-1]}), "not about its option")
     assert rejected(forged(choice, {"proof.rejected.0.shares": {"0": "1/2"}}), "sum to 1")
     assert rejected(forged(choice, {"proof.rejected.0.shares": {"0": "1"}}), "not the difference")
     assert rejected(forged(choice, {"proof.members.0": []}), "not mixed")
@@ -70,6 +75,13 @@ def test_honest_previsions_that_do_not_settle_a_choice():
     assert rejected(forged(choice, {"proof.members.0": [weak]}), "may be beaten")
     one_rival = {"shares": {"0": "1"}, **part_of(MODEL.lower(OPTIONS["heads"] - OPTIONS["cash"]))}
     assert rejected(forged(choice, {"proof.rejected.0": one_rival}), "may be unbeaten")
+
+
+def test_an_option_that_is_only_equalled_is_e_admissible():
+    choice = e_admissible(MODEL, {"heads": HEADS, "again": HEADS})
+    tie = {"shares": {"0": "1"}, **part_of(MODEL.lower(0 * HEADS))}
+    assert choice == ["heads", "again"]
+    assert rejected(forged(choice, {"answer": ["heads"], "proof.rejected": [tie], "proof.members": [[]]}), "unbeaten")
 
 
 def test_bounds_count_against_the_one_who_uses_them():

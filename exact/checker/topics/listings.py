@@ -90,10 +90,10 @@ def _are_spanned(rows: Sequence[Row], others: Sequence[Row], equalities: list[Ro
 
 
 def are_same(found: Sequence[Sequence[Fraction]], written: Json) -> bool:
-    """Whether the rows are those written, in any order."""
+    """Whether the rows are those written, in any order. No row is found twice."""
     stated = _rows(written)
     spend(2 * sum(map(len, found)) * len(stated))
-    return len(found) == len(stated) and all(row in stated for row in found) and all(row in found for row in stated)
+    return len(found) == len(stated) and all(row in stated for row in found)
 
 
 def _asked(name: str, problem: Json, answer: Json, proof: Json) -> Verified:

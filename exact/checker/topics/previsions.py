@@ -102,7 +102,10 @@ def checked_prevision(side: str, problem: Json, part: Json, *, is_updated: bool)
 
 
 def checked_part(side: str, model: Json, part: Json, *, is_updated: bool) -> Prevision:
-    """The same for a part whose ``question`` is added to the keys that state the model."""
+    """The same for a part whose ``question`` is added to the keys that state the model.
+
+    No two kinds of envelope are stated with the same keys, so a part cannot change the kind.
+    """
     fields(part["question"], "kind gamble", "side size")
     return checked_prevision(side, model | part["question"], part, is_updated=is_updated)
 
@@ -157,7 +160,6 @@ def _by_added_gains(problem: Json, proof: Json, uncovered: list[str], lower: Pre
     for part in array(proof["raised"]):
         place = tuple(map(integer, array(part["event"])))
         raised[place] = checked_part("lower", asked, part, is_updated=is_updated(problem))
-        require(type(raised[place].envelope) is type(envelope), "a part is about another kind of model")
         gambles = [asked["gamble"], envelope.event(place), part["question"]["gamble"]]
         require(all(f + gain == total for f, gain, total in envelope.payoffs(gambles)), "a gain is not added")
         uncovered += raised[place].verified.uncovered
