@@ -74,7 +74,7 @@ def _converted(data: object, within: Fraction | None, place: tuple[object, ...])
         raise InputError("a set has no order. Give from_floats a list or a dict")
     if isinstance(data, Iterable):
         items = [_converted(item, within, (*place, position)) for position, item in enumerate(data)]
-        return tuple(items) if isinstance(data, tuple) else items
+        return getattr(data, "_make", tuple)(items) if isinstance(data, tuple) else items  # a named tuple stays one
     return data
 
 

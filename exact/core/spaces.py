@@ -300,6 +300,10 @@ class Space(Tabular):
                 f"give a {what} as a list of values, a dict or a function, not {excerpt(values)}. "
                 "For an event, write space.event([...])"
             )
+        if isinstance(values, tuple):  # as DataFrame.itertuples gives each row
+            for place, name in enumerate(getattr(values, "_fields", ())):
+                if self._find(name) not in (None, place):
+                    raise InputError(f"the field {name} is not in the place of that outcome. Write ._asdict()")
         entries = list(islice(self._flattened(values), MAX_OUTCOMES + 1))
         if len(entries) != len(self):
             raise InputError(f"the {what} has {len(entries)} values, but the space has {len(self)} outcomes")

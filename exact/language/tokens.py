@@ -116,6 +116,10 @@ class Tokens:
         for match in _TOKEN.finditer(written):
             kind = match.lastgroup or ""
             if kind == "end":
+                if "\u2028" in match[kind].rstrip():  # some editors show it as a line end, and the rest as a statement
+                    self.error = self.error or InputError(
+                        "the comment holds a line separator (U+2028). Start a new line"
+                    )
                 self.source += _BLANK.sub(" ", written[: match.start()]) + " "
                 return
             value = match[kind]

@@ -120,7 +120,7 @@ def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[
         top = above[-1][0] if is_headed else skipped + 1
     else:
         rows = sheet.rows()
-        top, place, header = _below(sheet, rows, labels, column) if isinstance(column, str) else (0, column, [])
+        top, place, header = _below(sheet, rows, labels, column) if isinstance(column, str) else (1, column, [])
         is_headed = bool(header)
         if place and not is_headed:
             _refuse_numbered_heading(sheet, place)
@@ -129,7 +129,7 @@ def _positions(sheet: Sheet, labels: Labels, column: str | int | None) -> array[
     if not positions:
         raise InputError(f"{sheet.name}: no outcomes were found")
     sheet.require_visible(place)
-    if sheet.may_have_gaps():
+    if sheet.may_have_gaps(top):
         _refuse_gaps(sheet, outcomes, place, top, is_headed=is_headed)
     return positions
 

@@ -127,8 +127,8 @@ class Sheet:
         """Each line that is an empty cell and no empty row, with the line below it. Only text tells the two apart."""
         return iter(())
 
-    def may_have_gaps(self) -> bool:
-        """Whether an empty row could be an empty cell. In plain text it is only a break between blocks."""
+    def may_have_gaps(self, top: int) -> bool:
+        """Whether an empty row below the line ``top`` could be an empty cell. In plain text it only ends a block."""
         return True
 
     def height(self, cells: list[str]) -> int:
@@ -214,8 +214,8 @@ class TextSheet(Sheet):
             counted = gap.start()
             yield line, gap[1].strip('"')
 
-    def may_have_gaps(self) -> bool:
-        return self._is_table and bool(_EMPTY_ROW.search(self.text.strip()))
+    def may_have_gaps(self, top: int) -> bool:
+        return self._is_table and bool(_EMPTY_ROW.search(self.text.split("\n", top - 1)[-1].strip()))
 
     def height(self, cells: list[str]) -> int:
         return 1 + "".join(cells).count("\n")
@@ -224,7 +224,7 @@ class TextSheet(Sheet):
         """Text hides nothing."""
 
     def require_closed_quotes(self, is_data: Callable[[int, list[str]], bool]) -> None:
-        if '"' not in self.text:
+        if not any(text.count('"') % 2 for text in self._text_lines):
             return
         start, starts = 1, {line for line, _ in self._lines()}
         for line, text in enumerate(self._text_lines, 1):

@@ -6,7 +6,17 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from exact import InputError, Model, Space, read_assessments, read_credal_set, read_gambles, read_sequence
+from exact import (
+    InputError,
+    Model,
+    Space,
+    check_file,
+    from_floats,
+    read_assessments,
+    read_credal_set,
+    read_gambles,
+    read_sequence,
+)
 
 COIN, ABC, DIE = Space("ht"), Space("abc"), Space([1, 2, 3])
 HALVES = Space([0, "x", Fraction(1, 2), 5])
@@ -187,6 +197,20 @@ def test_the_index_of_a_frame():
     table = pd.DataFrame({"name": ["first"], "given": ["a or b"], "event": ["a"], "lower": ["1/2"]})
     model, a = Model(ABC, table.set_index(["name", "given"])), ABC.event(["a"])
     assert [model.lower(a), model.lower(a, given=["a", "b"])] == [0, "1/2"]
+
+
+def test_a_row_of_a_frame_keeps_its_labels():
+    frame = pd.DataFrame({"c": [0.5], "b": [0.25], "a": [0.25]})
+    row = from_floats(next(frame.itertuples(index=False)))
+    with pytest.raises(InputError, match="the field c is not in the place"):
+        ABC.measure(row)
+    assert ABC.measure(row._asdict()) == ["1/4", "1/4", "1/2"]
+    assert Space("cba").measure(row) == ["1/2", "1/4", "1/4"]
+
+
+def test_a_comment_hides_no_statement(saved):
+    with pytest.raises(InputError, match=r":2: .*line separator"):
+        check_file(saved("outcomes a, b\n# Then:\u2028assume lower(a) >= 1/2\nclaim lower(a) = 0", "claims"))
 
 
 def test_hidden_cells(saved):
