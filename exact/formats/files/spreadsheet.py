@@ -231,9 +231,8 @@ class TextSheet(Sheet):
             if line in starts:
                 start = line
                 continue
-            cells = text.split(self.separator)
-            ends_cell = cells[0].count('"') % 2  # the rest of the line then belongs to the row above
-            if not ends_cell and is_data(line, [cell.strip(' "') for cell in cells]):
+            inside = text.replace('""', "").partition('"')[0]
+            if is_data(line, [cell.strip() for cell in inside.split(self.separator)]):
                 raise self.error(start, f"a quote opens here, and takes in the row on line {line}. Close or remove it")
 
     def split_number(self, line: int, cells: list[str], column: int) -> str:
@@ -297,7 +296,7 @@ def _separator(text: str, fit: Fit) -> str:
     Among equals, it is the first one that most lines hold outside quotes.
     """
     sample = list(islice(io.StringIO(text), _SAMPLED_LINES))
-    lines = [_QUOTED.sub("", line).strip() for line in sample]
+    lines = [_QUOTED.sub("cell", line).strip() for line in sample]
     counts = {mark: sum(mark in line for line in lines if line.strip(_SEPARATORS)) for mark in _SEPARATORS}
 
     def merit(mark: str) -> tuple[int, bool]:

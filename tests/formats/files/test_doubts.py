@@ -154,6 +154,8 @@ def test_doubtful_assessments(saved, content, cause):
         ('event,lower,source\na,0,"2020"', [0, 1]),
         ('event,lower,note\na,0.5,"see\nb, and c"', ["1/2", 1]),
         ('name,a,b,c,lower\n"two\nlines",1,0,0,0.5', ["1/2", 1]),
+        ('"event";"lower"\n"a";"0,5"', ["1/2", 1]),
+        ('id,note,event,lower\n1,"wet\nthen, dry",a,0.5', ["1/2", 1]),
         ("id,event,lower\n1,a,0.5\n2,b,0.25", ["1/2", "3/4"]),
         ("name,event,lower\n#1,a,0.5", ["1/2", 1]),
         ('"","event","given","lower","upper"\n"1","a",NA,0.5,NA\n"2","b",NA,0.25,1', ["1/2", "3/4"]),  # from R
