@@ -324,7 +324,9 @@ def _size(file: File, term: Apply, operands: list[object]) -> int:
         file.use_outcomes()
         file.trail.needs_outcomes = True
         return len(collection.outcomes)
-    return collection.size if isinstance(collection, Span | Run) else len(items(file, collection))
+    if isinstance(collection, Span | Run):
+        return collection.size
+    return len(collection if isinstance(collection, dict) else items(file, collection))
 
 
 @_operation("same_members")

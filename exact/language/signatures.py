@@ -74,12 +74,14 @@ def whole(value: object) -> int:
 
 
 def items(file: File, value: object) -> list[object]:
-    """The members of a list, a set, a range, a run of variables or a listing, or the keys of a table."""
+    """The members of a list, a set, a range, a run of variables or a listing."""
+    if isinstance(value, dict):  # it is one gamble or measure, and its keys are not what is meant
+        raise InputError("a list or a set is needed here, not a table. For a list of one table, write [{..}]")
     if isinstance(value, Run):
         return [value.variable(place) for place in range(1, file.repeated(value.size) + 1)]
     if isinstance(value, Span):
         file.repeated(value.size)
-    elif not isinstance(value, list | tuple | dict | frozenset):
+    elif not isinstance(value, list | tuple | frozenset):
         raise InputError(f"a list, a set or a range is needed here, not {describe(value)}")
     return list(value)
 

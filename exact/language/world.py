@@ -173,6 +173,11 @@ class World:
                 f"the outcomes are numbers, so a bare {number} has two readings. "
                 f"Write {{{number}}} for the event, or constant({number}) for the constant gamble"
             )
+        if _may_name_an_outcome(value) and self._has_numeric_outcomes:
+            raise InputError(
+                "the outcomes are numbers, so a formula that stands alone has two readings. For the constant gamble, "
+                "write constant(..). For an event, write cases(S, {1}, {2}), or go through the outcomes with 'for'"
+            )
         if sort_of(value) is Sort.NUMBER:
             return self.everything * value
         raise InputError(f"a gamble is needed here, not {describe(value)}")
@@ -316,6 +321,11 @@ class World:
     def _has_numeric_outcomes(self) -> bool:
         spaces = [variable.space for variable in self.variables] or [self.declared]
         return any(is_rational(value) for space in spaces for value in space)
+
+
+def _may_name_an_outcome(value: object) -> bool:
+    """Whether it is a formula that picks among numbers, as a whole-number parameter or ``cases`` does."""
+    return isinstance(value, Formula) and (value.is_discrete or getattr(value.term.bare, "operator", "") == "cases")
 
 
 def _is_defined_elsewhere(term: Term) -> bool:

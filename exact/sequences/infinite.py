@@ -162,7 +162,7 @@ class InfiniteSequence(Sequence):
         """The corners of the closed polygonal line that is the set of cluster points of the averages.
 
         The cluster set is that line, and not its convex hull. One corner alone is the limit.
-        With parameters there is a tuple of masses for each phase, since corners may agree at some values only.
+        With parameters there is a measure for each phase, since corners may agree at some values only.
 
         >>> from exact import Space, geometric
         >>> coin = Space("ht")
@@ -172,8 +172,8 @@ class InfiniteSequence(Sequence):
         rounds = self._in_rounds()
         if varies(self):
             events = [self.space.event([outcome]) for outcome in self.space]
-            masses = (tuple(self.corner(phase + 1, each) for each in events) for phase in range(len(rounds.phases)))
-            return cast("Listing[Measure]", tuple(masses))
+            masses = ([self.corner(phase + 1, each) for each in events] for phase in range(len(rounds.phases)))
+            return cast("Listing[Measure]", tuple(map(self.space.measure, masses)))
         corners = rounds._corners()
 
         def reason() -> str:

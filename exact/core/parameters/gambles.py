@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING
 
 from exact.core.gambles import Gamble
@@ -75,7 +77,13 @@ class Entries:
         is_gamble = isinstance(self, Gamble)
         if is_table(other):
             other = (self.space.gamble if is_gamble else self.space.measure)(other)
-        if not isinstance(other, Gamble if is_gamble else Measure) or self.space != other.space:
+        elif is_gamble and isinstance(other, Set):
+            other = self.space.event(other)
+        elif is_gamble and isinstance(other, Real | Decimal | str | Formula):
+            other = self.space.gamble([other] * len(self.entries))
+        if not isinstance(other, Gamble if is_gamble else Measure):
+            return NotImplemented
+        if self.space != other.space:
             return False
         if isinstance(other, Entries) and self.terms == other.terms:
             return True

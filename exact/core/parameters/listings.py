@@ -18,7 +18,6 @@ from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic, formula_of
 from exact.core.parameters.questions import Deferred, Points, Selection, deferred, now_or_later, varies
 from exact.core.spaces import Space
-from exact.core.valued import is_table
 from exact.errors import InputError, ParameterError
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
@@ -69,6 +68,7 @@ class VectorListing(Listing[Item]):
     """The outcomes."""
     _equalities: Sequence[Vector]
     _further_proof: Callable[[], Json]
+    _ruled_out: Sequence[int]  # by an update
 
     def __new__(
         cls,
@@ -78,14 +78,16 @@ class VectorListing(Listing[Item]):
         space: Space,
         equalities: Sequence[Vector] = (),
         further_proof: Callable[[], Json] = dict,
+        ruled_out: Sequence[int] = (),
     ) -> Self:
         listing = super().__new__(cls, items, evidence, title)
         listing.space, listing._equalities, listing._further_proof = space, equalities, further_proof
+        listing._ruled_out = ruled_out
         return listing
 
     def __reduce__(self) -> tuple[object, ...]:
-        further_proof = self._further_proof().copy
-        return type(self), (tuple(self), self.evidence, self.title, self.space, self._equalities, further_proof)
+        own = self.space, self._equalities, self._further_proof().copy, self._ruled_out
+        return type(self), (tuple(self), self.evidence, self.title, *own)
 
     @property
     def size(self) -> Value:
@@ -101,10 +103,14 @@ class VectorListing(Listing[Item]):
         return self._compared(items, are_all=True)
 
     def __eq__(self, other: object) -> bool:
-        is_written = isinstance(other, list | tuple | Set) and any(isinstance(x, Gamble) or is_table(x) for x in other)
-        if is_written and self.title != "Vertices":
-            return bool(self.equals(cast("Iterable[object]", other)))
-        return super().__eq__(other)
+        """Neither their order nor a positive factor counts. That a generator is open or closed does."""
+        if self.title == "Vertices" or not isinstance(other, list | tuple | Set):
+            return super().__eq__(other)
+        if isinstance(other, VectorListing):
+            is_alike = (other.title, other.space, other._ruled_out) == (self.title, self.space, self._ruled_out)
+            if not is_alike or not other.equals(self):
+                return False
+        return bool(self.equals(other)) and _bets(other) <= _bets(self)
 
     __hash__ = tuple.__hash__
 
@@ -118,6 +124,8 @@ class VectorListing(Listing[Item]):
 
     def _among(self, given: Sequence[Gamble | Measure], are_all: bool) -> Verdict:
         claimed = [each.vector for each in given]
+        if any(each[place] for each in claimed for place in self._ruled_out):
+            raise InputError("after an update on B, each generator pays 0 outside B. Write the gamble f as B*f")
         own = [_vector_of(each).vector for each in self]
         if self.title == "Equalities":
             extra, missing = _unspanned(claimed, own), _unspanned(own, claimed)
@@ -154,6 +162,12 @@ def _direction(vector: Vector) -> list[Fraction]:
     """The positive multiple whose first entry other than 0 is 1 or -1."""
     first = abs(next(filter(None, vector), Fraction(1)))
     return [entry / first for entry in vector]
+
+
+def _bets(items: Iterable[Any]) -> set[tuple[tuple[Fraction, ...], ...]]:
+    """The gamble and any margin of each generator among the items, up to positive factors."""
+    pairs = ((each.gamble, each.margin) for each in items if hasattr(each, "margin"))
+    return {tuple(tuple(_direction(part.vector)) for part in pair if part is not None) for pair in pairs}
 
 
 def _reduced_by(spanning: Sequence[Vector], vectors: Sequence[Vector]) -> list[Vector]:

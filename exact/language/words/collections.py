@@ -258,11 +258,29 @@ def _equals(file: File, term: Term, listing: Vectors, written: object) -> Verdic
     return listing.equals(_vector(file, term, listing, each) for each in written)
 
 
+def _compare_with(scope: Scope, word: str, text: str, found: Term, written: Term) -> Term:
+    """``written in found`` or ``written = found``, which the listing answers."""
+    listing = scope.value(found)
+    assert isinstance(listing, Vectors)
+    for item in rules.items(scope, written) if word == "=" and written.sort is Sort.SET else [written]:
+        if _looks_like_a_constraint(item, listing.title):
+            raise InputError(
+                f"a comparison among {listing.title.lower()} has two readings. For the constraint on the expectations "
+                "of f and g, write f - g where f is the greater. For the event, write 1*(..)"
+            )
+    return rules.call(scope, "<equals>" if word == "=" else "<contains>", found, written, text=text)
+
+
+def _looks_like_a_constraint(item: Term, title: str) -> bool:
+    """Whether an event is written as ``f >= g`` among facets, or as ``f = g`` of numbers among equalities."""
+    signs = {"Facets": ("<", "<=", ">=", ">"), "Equalities": ("=",)}.get(title, ())
+    return isinstance(item, Apply) and item.operator in signs and all(x.sort is not Sort.LABEL for x in item.parts)
+
+
 @words.operator("= in", VaryingListing)
 def _in_varying_listing(scope: Scope, word: str, text: str, left: Term, right: Term) -> Term:
     is_first = word == "=" and isinstance(scope.value(left), VaryingListing)
-    found, other = (left, right) if is_first else (right, left)
-    return rules.call(scope, "<equals>" if word == "=" else "<contains>", found, other, text=text)
+    return _compare_with(scope, word, text, *((left, right) if is_first else (right, left)))
 
 
 @words.operator("size", VectorListing, VaryingListing)
@@ -277,7 +295,7 @@ def _same_listing(scope: Scope, text: str, left: Term, right: Term) -> Term:
     listing = scope.value(found)
     assert isinstance(listing, Listing)
     if _is_asked(scope, listing, rules.items(scope, other) if other.sort is Sort.SET else []):
-        return rules.call(scope, "<equals>", found, other, text=text)
+        return _compare_with(scope, "=", text, found, other)
     if other.sort is Sort.SET or (listing.title == "Vertices" and rules.is_listing(scope, other)):
         claimed = [_as_listed(scope, listing, each) for each in rules.items(scope, other)]
         return comparisons.has_members(scope, found, claimed, other, text)
@@ -293,6 +311,6 @@ def _in_listing(scope: Scope, text: str, item: Term, found: Term) -> Term:
     listing = scope.value(found)
     assert isinstance(listing, Listing)
     if _is_asked(scope, listing, [item]):
-        return rules.call(scope, "<contains>", found, item, text=text)
+        return _compare_with(scope, "in", text, found, item)
     claimed = [*map(term_of, listing), _as_listed(scope, listing, item)]
     return comparisons.has_members(scope, found, claimed, item, text)

@@ -21,7 +21,7 @@ from exact.language.file import File
 from exact.language.rules import operator_of
 from exact.language.signatures import items, scalar
 from exact.language.signatures import vocabulary as words
-from exact.language.values import sort_of
+from exact.language.values import Members, sort_of
 from exact.language.words.exchangeability import Counts, SequenceWorld
 from exact.language.world import World
 from exact.models import exchangeability as maps
@@ -153,6 +153,8 @@ def _atom_size(counts: Counts) -> int:
 @words.function("count_vector")
 def _count_vector(world: World, *sample: object) -> list[int]:
     """How often each outcome occurs in the sample, which may be one list or tuple."""
+    if any(isinstance(each, Members) for each in sample):
+        raise InputError("a set has each outcome once. Give the sample as a list, such as [h, t, h]")
     if len(sample) == 1 and isinstance(sample[0], list | tuple):
         sample = tuple(sample[0])
     return list(count_vector(only_run(world).space, sample))

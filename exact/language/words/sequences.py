@@ -124,7 +124,7 @@ def letters(file: File, value: object) -> object:
     """The measures or outcomes in a set or a list. A credal set stands for its points."""
     if isinstance(value, UncertaintyModel):
         return credal_set_of(value)
-    found = [letter(file, item) for item in ([value] if isinstance(value, Measure) else items(file, value))]
+    found = [letter(file, item) for item in ([value] if isinstance(value, Measure | dict) else items(file, value))]
     return distinct(found) if isinstance(value, Members) else found
 
 

@@ -148,6 +148,16 @@ class Recurrence(Answer):
     def __call__(self, n: int) -> Fraction:
         return self._form(n)
 
+    def __eq__(self, other: object) -> bool:
+        """Whether the two agree at every step. Their difference obeys a recurrence that so many values fix."""
+        if not isinstance(other, Recurrence):
+            raise InputError("a recurrence is compared with another one. For a number, call it with a step")
+        enough = len(self.values) + len(other.values)
+        return list(islice(self, enough)) == list(islice(other, enough))
+
+    def __hash__(self) -> int:
+        return hash(self(1))
+
     def _table(self) -> Table:
         return Table(repr(self._form))
 

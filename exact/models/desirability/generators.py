@@ -102,6 +102,9 @@ def generators(subject: Subject) -> VectorListing[Generator]:
     reason = "these generate the natural extension, and none follows from the others"
     listed = [*kept, *(Bet(cone.unit(outcome), closed=True) for outcome in units)]
     evidence = Evidence(certify, reason, explain)
-    return VectorListing(
-        map(generator, listed), evidence, "Generators", space, (), lambda: {"earliest": list(map(_proof, tests))}
-    )
+    ruled_out = sorted(set(range(cone.size)).difference(outcomes))
+
+    def earliest() -> Json:
+        return {"earliest": list(map(_proof, tests))}
+
+    return VectorListing(map(generator, listed), evidence, "Generators", space, (), earliest, ruled_out)

@@ -117,6 +117,7 @@ class ImpreciseDirichlet(UncertaintyModel[Value | Bounds]):
         return self._option(value) if name == "gamble" else super()._argument(name, value)
 
     def _condition(self, given: EventLike) -> Event | None:
+        require_no_sample(self.space, given)
         return self._family(given).frame.condition(given) if self._is_of_draws(given) else super()._condition(given)
 
     def _credal_gamble(self, values: GambleLike) -> Gamble | None:

@@ -23,7 +23,7 @@ from exact.core.variables import Variable, VariableEvent, VariableGamble, on_var
 from exact.core.variables.formulas import expression_of, holds_formulas, pattern, rearranged, table_on
 from exact.core.variables.gambles import SURE
 from exact.core.variables.layouts import Layout
-from exact.errors import InputError, LimitError, suggestion
+from exact.errors import InputError, LimitError, NotApplicableError, suggestion
 from exact.models.credal.products import strong_product
 from exact.models.credal.sets import CredalSet, credal_set_of
 from exact.models.desirability.model import Model
@@ -386,7 +386,7 @@ class CredalNetwork(_ComparedByMeasures):
         if len(rows) > _MOST_LISTED_ROWS or prod(row.space.size for row in rows) > 2**_MOST_LISTED_ROWS:
             raise LimitError(_UNLISTED)
         if set(self._among) != set(self._places):
-            raise InputError("some variables are no nodes of the network, so it has no joint measures on them")
+            raise NotApplicableError("some variables are no nodes of the network, so it has no joint measures on them")
         if len(rows) == 1:
             return rows[0]
         starts = list(accumulate((len(node.rows) for node in self._nodes), initial=0))
