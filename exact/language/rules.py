@@ -11,7 +11,7 @@ from exact.core.answers import Listing
 from exact.core.arithmetic import OPERATORS, is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.parameters.formulas import Formula
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.printing import spelled
 from exact.core.tables import label
 from exact.core.terms import FALSE, TRUE, Apply, Constant, Named, Role, Sort, Symbol, Term, number

@@ -14,7 +14,8 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.expressions import workspace
-from exact.core.parameters.questions import Undecidable, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.questions import Undecidable
 from exact.errors import InputError
 from exact.numbers.rational_functions import current_point, unrecorded
 from exact.numbers.rationals import rational

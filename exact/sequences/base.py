@@ -12,7 +12,8 @@ from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, ScalarLike, Symbolic, scalar
-from exact.core.parameters.questions import lifted, read_argument, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.questions import lifted, read_argument
 from exact.core.spaces import GambleLike, Outcome, Space
 from exact.core.tables import Tabular
 from exact.core.terms import Sort

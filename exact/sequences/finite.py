@@ -12,7 +12,8 @@ from exact.core.answers import Verdict
 from exact.core.certificates import Json
 from exact.core.labelled import in_rows
 from exact.core.parameters.formulas import Formula, Symbolic
-from exact.core.parameters.questions import formulas_of, lifted, varies
+from exact.core.parameters.holders import formulas_of, varies
+from exact.core.parameters.questions import lifted
 from exact.core.spaces import GambleLike, Space, require_space
 from exact.core.tables import Table
 from exact.core.terms import Sort

@@ -16,7 +16,8 @@ from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, Symbolic
 from exact.core.parameters.gambles import ParametricMeasure
-from exact.core.parameters.questions import Undecidable, formulas_of, keeping_formulas, lifted, varies
+from exact.core.parameters.holders import formulas_of, keeping_formulas, varies
+from exact.core.parameters.questions import Undecidable, lifted
 from exact.core.parameters.whole import applied, bound_name
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import Table, listed

@@ -8,7 +8,7 @@ from typing import overload
 
 from exact.core.certificates import Json
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import formulas_of
+from exact.core.parameters.holders import formulas_of
 from exact.errors import InputError, LimitError
 from exact.numbers.rationals import excerpt
 from exact.sequences import nodes

@@ -9,7 +9,7 @@ from typing import TypeAlias, overload
 
 from exact.core.arguments import in_order
 from exact.core.parameters.formulas import Formula, FormulaLike, Scalar, scalar
-from exact.core.parameters.questions import with_ranges
+from exact.core.parameters.holders import with_ranges
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.parameters.whole import bound_name
 from exact.core.spaces import Space

@@ -11,7 +11,7 @@ from typing import TypeAlias, overload
 
 from exact.core.certificates import Json
 from exact.core.parameters.formulas import formula
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.spaces import Space
 from exact.errors import InputError, LimitError, ParameterError
 from exact.numbers.rationals import shorten, text

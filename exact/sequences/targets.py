@@ -16,7 +16,8 @@ from exact.core.measures import Measure
 from exact.core.parameters.expressions import written
 from exact.core.parameters.formulas import Symbolic
 from exact.core.parameters.gambles import ParametricMeasure
-from exact.core.parameters.questions import formulas_of, lifted, per_point
+from exact.core.parameters.holders import formulas_of, per_point
+from exact.core.parameters.questions import lifted
 from exact.core.spaces import GambleLike, MeasureLike, Space, require_space
 from exact.core.tables import Table, Tabular, listed
 from exact.core.terms import Sort
@@ -26,14 +27,7 @@ from exact.numbers.vectors import sparse_json
 from exact.sequences import attainability, tours
 from exact.sequences.descriptions import as_json
 from exact.sequences.geometry import ScaledPoint, combination, nearest, squared_distance
-from exact.sequences.letters import (
-    MeasuresLike,
-    points_of,
-    read_measure,
-    read_measures,
-    require_numbers,
-    shown,
-)
+from exact.sequences.letters import MeasuresLike, points_of, read_measure, read_measures, require_numbers, shown
 
 TargetLike: TypeAlias = "Target | Measure | AnyModel"
 PartLike: TypeAlias = "MeasureLike | Iterable[MeasureLike] | AnyModel"

@@ -2,8 +2,8 @@
 
 from exact.core.parameters.cases import cases
 from exact.core.parameters.formulas import Formula, Statement, maximum, minimum
-from exact.core.parameters.questions import Selection
 from exact.core.parameters.ranges import Parameters
+from exact.core.parameters.selections import Selection
 from exact.core.parameters.whole import binomial, factorial, product_over, recursion, sum_over
 from exact.theorems.always import EveryModel, arbitrary_events, arbitrary_gambles
 from exact.theorems.answers import Piecewise

@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 from exact.core.certificates import Json
 from exact.core.parameters.expressions import Memory, Workspace
-from exact.core.parameters.questions import Question, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.questions import Question
 from exact.models.desirability.model import Model
 from exact.models.desirability.subject import Subject
 from exact.numbers.algebraic import from_flint, to_flint

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from exact.core.certificates import Json
-from exact.core.parameters.questions import PointValue
+from exact.core.parameters.point_values import PointValue
 from exact.numbers.algebraic import Algebraic
 from exact.numbers.rational_functions import Point, RationalFunction, Signs
 

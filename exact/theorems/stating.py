@@ -12,7 +12,8 @@ from exact import checker
 from exact.core.certificates import Json
 from exact.core.parameters.expressions import code_of
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import Chosen, Compound, Points, Undecidable
+from exact.core.parameters.point_values import Chosen, Compound, Points
+from exact.core.parameters.questions import Undecidable
 from exact.core.parameters.ranges import Parameters
 from exact.core.terms import Term
 from exact.errors import InternalError

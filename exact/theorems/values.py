@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import TypeGuard
 
-from exact.core.parameters.questions import Compound, Points
+from exact.core.parameters.point_values import Compound, Points
 from exact.numbers.algebraic import Algebraic, Real, real_text
 from exact.numbers.rational_functions import Element, FieldNumber, RationalFunction
 from exact.numbers.rationals import rational

@@ -2,13 +2,7 @@
 
 import pytest
 
-from exact import (
-    ClaimFileError,
-    CredalSet,
-    LimitError,
-    Space,
-    check_text,
-)
+from exact import ClaimFileError, CredalSet, LimitError, Space, check_text
 
 DOUBLING = "let f[0] = [1]\nfor k in 1..{}:\n  let f[k] = [f[k - 1], f[k - 1]]\n"
 

@@ -19,17 +19,7 @@ from ..allowance import grant, spend
 from ..arithmetic.bets import Bet, Book, Stakes, Target
 from ..arithmetic.vectors import Masses, Vector, combine
 from ..printing import show
-from ..reading import (
-    Json,
-    Number,
-    Rejected,
-    Space,
-    array,
-    formula_reader,
-    require,
-    scaled_sparse,
-    weights,
-)
+from ..reading import Json, Number, Rejected, Space, array, formula_reader, require, scaled_sparse, weights
 
 
 class Cone:

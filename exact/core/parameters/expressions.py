@@ -26,7 +26,7 @@ from exact.numbers.relations import TERM_RELATIONS
 
 if TYPE_CHECKING:
     from exact.core.parameters.formulas import Formula
-    from exact.core.parameters.questions import PointValue
+    from exact.core.parameters.point_values import PointValue
     from exact.numbers.vectors import Rational
 
 MAX_TOKENS = 2_000_000

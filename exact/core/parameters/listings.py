@@ -16,7 +16,10 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic, formula_of
-from exact.core.parameters.questions import Deferred, Points, Selection, deferred, now_or_later, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.point_values import Points
+from exact.core.parameters.questions import Deferred, deferred, now_or_later
+from exact.core.parameters.selections import Selection
 from exact.core.spaces import Space
 from exact.errors import InputError, ParameterError
 from exact.numbers.rational_functions import current_point

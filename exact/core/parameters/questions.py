@@ -7,12 +7,11 @@ ordinary way at each point that the driver visits, where each formula stands for
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import suppress
 from fractions import Fraction
-from functools import cache, cached_property, partial, wraps
-from itertools import chain, compress, tee
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, ParamSpec, TypeAlias, TypeVar, cast
+from functools import cache, partial, wraps
+from itertools import chain, tee
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from exact.core.answers import Answer, Bounds, Evidence, Value, Verdict
@@ -20,29 +19,26 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.labelled import by_name
 from exact.core.measures import Measure
-from exact.core.parameters.expressions import Leaf, needs_numbers, workspace
-from exact.core.parameters.formulas import Formula, Key, Statement, Symbolic, conjunction, scalar, together, total
+from exact.core.parameters.expressions import Leaf, needs_numbers
+from exact.core.parameters.formulas import Formula, Statement, Symbolic, scalar, total
 from exact.core.parameters.gambles import Entries
-from exact.core.parameters.ranges import Parameters, ParametersLike, declared
-from exact.core.tables import label
-from exact.core.terms import Apply, Constant, Sort, Term, number
-from exact.errors import ExactError, InputError, ParameterError
-from exact.numbers.rational_functions import Element, RationalFunction, current_point, ordered_at
+from exact.core.parameters.holders import formulas_in, varies, with_ranges
+from exact.core.parameters.point_values import Chosen, Compound, Points, PointValue
+from exact.core.parameters.ranges import ParametersLike
+from exact.core.parameters.selections import Selection
+from exact.core.terms import Apply, Constant, Sort, Term
+from exact.errors import ExactError, ParameterError
+from exact.numbers.rational_functions import Element, RationalFunction, current_point
 from exact.numbers.rationals import rational, text
 from exact.numbers.rings import stand_in
 
 if TYPE_CHECKING:
-    from sympy import Basic, Expr
-
     from exact.core.interface import AnyModel
     from exact.core.spaces import GambleLike
-    from exact.models.credal.facets import Constraint
-    from exact.models.desirability.generators import Generator
-    from exact.numbers.algebraic import Real
+
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Part = TypeVar("Part")
 Deferred = TypeVar("Deferred", bound=Symbolic)
 
 
@@ -52,72 +48,6 @@ class Undecidable(Exception):
 
 class NotDecided(ExactError):
     """No formula is known for a part of the range."""
-
-
-@dataclass(frozen=True)
-class Chosen:
-    """The ``labels`` of some options, and whether a decision keeps each."""
-
-    labels: tuple[str, ...]
-    kept: tuple[bool, ...]
-
-    def __getitem__(self, place: int) -> bool:
-        return self.kept[place]
-
-    def expression(self, symbols: object) -> Basic:
-        """As a sympy set."""
-        import sympy
-
-        return sympy.FiniteSet(*map(sympy.Symbol, compress(self.labels, self.kept)))
-
-    def __str__(self) -> str:
-        return f"{{{', '.join(name for name, is_kept in zip(self.labels, self.kept) if is_kept)}}}"
-
-
-@dataclass(frozen=True)
-class Points:
-    """The rows of a list of vertices, facets or generators. They are in the order of their text, which needs no sign.
-
-    ``items`` has the constraints or the generators that they stand for.
-    """
-
-    points: tuple[tuple[Element | Real, ...], ...]
-    items: tuple[Constraint | Generator, ...] = field(default=(), compare=False)
-
-    @staticmethod
-    def of(points: Iterable[Iterable[Element | Real]], items: Iterable[Constraint | Generator] = ()) -> Points:
-        rows = sorted(map(tuple, points), key=lambda row: list(map(str, row)))
-        return Points(tuple(rows), tuple(sorted(items, key=str)))
-
-    def expression(self, symbols: Sequence[Expr]) -> Basic:
-        """As a sympy set of tuples."""
-        import sympy
-
-        rows = ([x.expression(symbols) if isinstance(x, RationalFunction) else x for x in row] for row in self.points)
-        return sympy.FiniteSet(*(sympy.Tuple(*row) for row in rows))
-
-    def __str__(self) -> str:
-        rows = (f"[{', '.join(map(str, masses))}]" for masses in self.points)
-        return f"{{{', '.join(map(str, self.items or rows))}}}"
-
-
-class Compound:
-    """An answer of several formulas, such as a recurrence. It is shown by piece, and is no part of a formula."""
-
-    def substituted(self, value_of: Callable[[Element], Fraction]) -> Compound:
-        """The same, with the value of each of its formulas."""
-        raise NotImplementedError
-
-    def to_json(self) -> Json:
-        """As certificates state it."""
-        raise NotImplementedError
-
-    def expression(self, symbols: object) -> NoReturn:
-        raise InputError(f"{self} is no single formula, so it has no sympy expression")
-
-
-# What a term is worth around a point.
-PointValue: TypeAlias = Element | bool | Chosen | Points | Compound
 
 
 class Solution(NamedTuple):
@@ -181,141 +111,6 @@ def _identity(part: object) -> Hashable:
     if isinstance(part, Entries):
         return type(part).__name__, part, part.formulas.parameters
     return (type(part).__name__, part) if isinstance(part, (Gamble, Measure, int, Fraction)) else id(part)
-
-
-def formulas_in(*parts: object) -> Iterator[Symbolic]:
-    """The formulas in some numbers, gambles, measures and models, and in lists and dicts of them."""
-    for part in parts:
-        if isinstance(part, (dict, tuple, list)):
-            yield from formulas_in(*(part.values() if isinstance(part, dict) else part))
-        elif isinstance(held := part if isinstance(part, Symbolic) else getattr(part, "formulas", None), Symbolic):
-            yield held
-
-
-def varies(*parts: object) -> bool:
-    """Whether any of these holds a parameter."""
-    return any(held.names for held in formulas_in(*parts))
-
-
-def with_ranges(held: Iterable[Symbolic], parameters: ParametersLike | None = None) -> Symbolic:
-    """Formulas as one tuple. If any range is known, that of each of their parameters must be."""
-    formulas = together(held, None if parameters is None else declared(parameters))
-    if formulas.parameters and formulas.parameters.symbols:
-        formulas.parameters.require(formulas.names)
-    return formulas
-
-
-def formulas_of(*parts: object) -> Symbolic | None:
-    """The formulas in the parts of an object as one tuple, if there are any."""
-    held = list(formulas_in(*parts))
-    return with_ranges(held) if held else None
-
-
-class per_point(cached_property[Result]):
-    """A cached property. If the ``formulas`` of the object hold parameters, it lasts only while the point stays."""
-
-    def __get__(self, instance: object, owner: type | None = None) -> Result:  # type: ignore[override]
-        if instance is None or not varies(instance):
-            return super().__get__(instance, owner)
-        values: dict[object, Result] = workspace("this needs numbers only, but it holds a parameter").kept(
-            instance, dict
-        )
-        if self not in values:
-            values[self] = self.func(instance)
-        return values[self]
-
-
-@contextmanager
-def keeping_formulas() -> Iterator[None]:
-    """What is built in this context holds for all values, also if a question is being solved at one point."""
-    token = needs_numbers.set(False)
-    try:
-        with ordered_at(None):
-            yield
-    finally:
-        needs_numbers.reset(token)
-
-
-class for_all_points(cached_property[Result]):
-    """A cached property that keeps its formulas, also if it is first read while a question is being solved."""
-
-    def __get__(self, instance: object, owner: type | None = None) -> Result:  # type: ignore[override]
-        with keeping_formulas():
-            return super().__get__(instance, owner)
-
-
-class Selection(Symbolic):
-    """The options that a decision keeps, where that depends on parameters. ``solved()`` lists them on each piece.
-
-    >>> from exact import Parameters, Space, contaminated, maximal
-    >>> e = Parameters({"e": "[0, 1]"})["e"]
-    >>> model = contaminated(Space("ht").measure(["3/5", "2/5"]), e)
-    >>> choice = maximal(model, {"heads": [1, 0], "cash": ["2/5", "2/5"]})
-    >>> choice
-    {heads} for e in [0, 1/3); {heads, cash} for e in [1/3, 1]
-    >>> "heads" in choice, choice.contains("cash").for_all().point
-    (True, {'e': Fraction(0, 1)})
-    """
-
-    options: tuple[Hashable, ...]
-    """The names of all the options, kept or not."""
-
-    def contains(self, option: Hashable) -> Statement:
-        """The statement that the option of this name is kept.
-
-        >>> from exact import Parameters, Space, contaminated, maximal
-        >>> model = contaminated(Space("ht").measure([1, 0]), Parameters({"e": "[0, 1]"})["e"])
-        >>> maximal(model, {"heads": [1, 0], "tails": [0, 1]}).contains("heads").for_all().status
-        'holds'
-        """
-        if option not in self.options:
-            raise InputError(f"{label(option)} is not one of the options")
-        return self.keeps(self.options.index(option))
-
-    def keeps(self, place: int) -> Statement:
-        """Internal. The statement that the option at this position is kept."""
-        return Statement(Apply("[]", [self.term, number(place)], Sort.TRUTH), self.parameters)
-
-    def equals(self, options: Iterable[Hashable]) -> Statement:
-        """The statement that these options are kept, and no others.
-
-        >>> from exact import Parameters, Space, contaminated, maximal
-        >>> model = contaminated(Space("ht").measure([1, 0]), Parameters({"e": "[0, 1/2)"})["e"])
-        >>> maximal(model, {"heads": [1, 0], "tails": [0, 1]}).equals(["heads"]).for_all().status
-        'holds'
-        """
-        wanted = list(options)
-        others = (~self.contains(option) for option in self.options if option not in wanted)
-        return conjunction([*map(self.contains, wanted), *others])
-
-    def __eq__(self, other: object) -> Statement:  # type: ignore[override]
-        if isinstance(other, str) or not isinstance(other, list | tuple | set | frozenset):
-            raise InputError("a choice that depends on parameters can be compared with a list of options")
-        return self.equals(other)
-
-    def __ne__(self, other: object) -> Statement:  # type: ignore[override]
-        return ~self.__eq__(other)
-
-    __hash__ = Symbolic.__hash__
-
-    def at(self, point: Mapping[Key, object] | None = None, /, **values: object) -> list[Hashable]:
-        """The options that are kept where the parameters have these values.
-
-        >>> from exact import Parameters, Space, contaminated, maximal
-        >>> model = contaminated(Space("ht").measure([1, 0]), Parameters({"e": "[0, 1]"})["e"])
-        >>> maximal(model, {"heads": [1, 0], "tails": [0, 1]}).at(e="1/4")
-        ['heads']
-        """
-        return list(compress(self.options, cast(Chosen, super().at(point, **values)).kept))
-
-    def __contains__(self, option: Hashable) -> bool:
-        return bool(self.contains(option))
-
-    def __iter__(self) -> Iterator[Hashable]:
-        return (option for option in self.options if option in self)
-
-    def __bool__(self) -> NoReturn:
-        raise InputError("a choice is neither true nor false. Ask what it contains")
 
 
 _WRAPPERS: dict[Sort, type[Symbolic]] = {Sort.NUMBER: Formula, Sort.TRUTH: Statement, Sort.SET: Selection}
@@ -451,15 +246,6 @@ def read_argument(name: str, value: Any, gamble: Callable[[GambleLike], Gamble])
         value = by_name(value)
         return {key: gamble(each) for key, each in (value.items() if isinstance(value, Mapping) else enumerate(value))}
     return scalar(value) if name == "optimism" else value
-
-
-def within_ranges(part: Part, parameters: Parameters | None) -> Part:
-    """A number, formula or gamble whose formulas know these ranges."""
-    if isinstance(part, Entries):
-        return type(part)(part.space, (within_ranges(entry, parameters) for entry in part.entries))
-    if isinstance(part, Formula) and part.parameters is not parameters:
-        return type(part)(part.term, parameters)
-    return part
 
 
 def _operands(term: Term) -> Sequence[Term]:

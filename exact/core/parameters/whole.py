@@ -9,14 +9,7 @@ from typing import TypeAlias, TypeGuard, cast
 
 from exact.core.certificates import Json
 from exact.core.parameters.discrete import IndexName, Sized
-from exact.core.parameters.formulas import (
-    Formula,
-    FormulaLike,
-    apply_operator,
-    formula,
-    joint_range,
-    statement,
-)
+from exact.core.parameters.formulas import Formula, FormulaLike, apply_operator, formula, joint_range, statement
 from exact.core.terms import Apply, Binder, Binding, Constant, Role, Sort, Symbol, Term, number
 from exact.errors import InputError
 

@@ -9,7 +9,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.tables import Table, Tabular, label
 from exact.errors import ExactError, InputError, ParameterError
 from exact.formats.text import PathLike, replacing

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.interface import require_model
 from exact.core.measures import Measure
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.spaces import Space, require_space
 from exact.core.tables import label
 from exact.errors import InputError, ParameterError

@@ -9,17 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from exact.core.certificates import Json
 from exact.formats.lean import models
-from exact.formats.lean.syntax import (
-    COMPUTED,
-    Definitions,
-    NotExported,
-    bare,
-    built,
-    comment,
-    listing,
-    numeral,
-    table,
-)
+from exact.formats.lean.syntax import COMPUTED, Definitions, NotExported, bare, built, comment, listing, numeral, table
 from exact.formats.lean.witnesses import sparse
 from exact.numbers.rationals import rational
 

@@ -13,16 +13,7 @@ from exact.core.certificates import Json
 from exact.formats.lean.models import LeanModel, condition, plain_gamble, stated_by_value
 from exact.formats.lean.operators import StatedValue, Translated, applied, expect, logical
 from exact.formats.lean.outcomes import LeanOutcomes
-from exact.formats.lean.syntax import (
-    COMPUTED,
-    Expression,
-    NotExported,
-    Proposition,
-    bare,
-    label,
-    number,
-    numeral,
-)
+from exact.formats.lean.syntax import COMPUTED, Expression, NotExported, Proposition, bare, label, number, numeral
 from exact.formats.lean.witnesses import Witnesses
 from exact.numbers.rationals import rational
 

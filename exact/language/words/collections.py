@@ -11,8 +11,8 @@ from exact.core.arithmetic import is_rational
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, Statement
+from exact.core.parameters.holders import varies
 from exact.core.parameters.listings import VaryingListing, VectorListing
-from exact.core.parameters.questions import varies
 from exact.core.spaces import Outcome
 from exact.core.tables import Tabular
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, number

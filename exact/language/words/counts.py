@@ -11,7 +11,7 @@ from typing import Annotated, cast
 from exact.core.arithmetic import is_rational
 from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.spaces import Outcome, is_power
 from exact.core.terms import Sort, Term
 from exact.core.variables import Variables

@@ -8,7 +8,7 @@ from itertools import combinations
 from exact.core.gambles import Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Statement, together
-from exact.core.parameters.questions import Selection
+from exact.core.parameters.selections import Selection
 from exact.core.printing import spelled
 from exact.core.tables import label, listed
 from exact.core.terms import Apply, Named, Sort, Term, number

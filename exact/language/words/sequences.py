@@ -18,7 +18,8 @@ from exact.core.parameters.cases import ChosenOutcome
 from exact.core.parameters.discrete import is_discrete
 from exact.core.parameters.formulas import Formula, Statement
 from exact.core.parameters.gambles import ParametricMeasure
-from exact.core.parameters.questions import call_it, formulas_in
+from exact.core.parameters.holders import formulas_in
+from exact.core.parameters.questions import call_it
 from exact.core.parameters.whole import bound_name
 from exact.core.tables import label
 from exact.core.terms import Sort

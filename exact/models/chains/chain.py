@@ -14,7 +14,8 @@ from exact.core.gambles import Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, Side, UncertaintyModel, from_prevision
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import for_all_points, formulas_in, lifted, per_point, varies, with_ranges
+from exact.core.parameters.holders import for_all_points, formulas_in, per_point, varies, with_ranges
+from exact.core.parameters.questions import lifted
 from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label

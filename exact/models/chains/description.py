@@ -12,7 +12,7 @@ from exact.core.certificates import Json
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import scalar
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.spaces import MeasureLike, Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError, ParameterError

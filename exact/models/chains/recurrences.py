@@ -13,7 +13,7 @@ from typing import NamedTuple
 from exact.core.answers import Answer, Evidence
 from exact.core.certificates import Json
 from exact.core.parameters.formulas import formula_of
-from exact.core.parameters.questions import Compound
+from exact.core.parameters.point_values import Compound
 from exact.core.tables import Table, label, listed
 from exact.core.terms import Apply, Role, Sort, Symbol, Term, number
 from exact.errors import InputError

@@ -17,12 +17,7 @@ from exact.models.credal.families import (
 )
 from exact.models.credal.mixtures import mixture
 from exact.models.credal.options import Rejection
-from exact.models.credal.products import (
-    independent_natural_extension,
-    irrelevant,
-    marginal_extension,
-    strong_product,
-)
+from exact.models.credal.products import independent_natural_extension, irrelevant, marginal_extension, strong_product
 from exact.models.credal.setfunctions import SetFunction, lower_probabilities, upper_probabilities
 from exact.models.credal.sets import CredalSet
 from exact.models.credal.tables import ProbabilityTable

@@ -14,7 +14,7 @@ from exact.core import closed_forms
 from exact.core.answers import Bounds, Ends, Evidence
 from exact.core.certificates import Certificate, Json
 from exact.core.interface import AnyModel, Query, Side, require_model
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.spaces import EventLike
 from exact.core.tables import Table
 from exact.errors import LimitError, ParameterError

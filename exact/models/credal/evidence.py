@@ -15,7 +15,7 @@ from exact.core.answers import Evidence, ProvedMeasure, Value
 from exact.core.certificates import Json
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import ScalarLike, total
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.errors import InputError
 from exact.models.credal import lattice
 from exact.models.credal.families import varying_proportion

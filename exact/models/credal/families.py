@@ -10,7 +10,7 @@ from exact.core.gambles import Event, Gamble
 from exact.core.labelled import Keyed
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Scalar, ScalarLike, maximum, may_be_nonzero, require, scalar
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.spaces import GambleLike, Space
 from exact.core.tables import label
 from exact.errors import InputError, LimitError

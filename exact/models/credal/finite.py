@@ -6,7 +6,8 @@ from collections.abc import Collection, Set
 from fractions import Fraction
 
 from exact.core.measures import Measure
-from exact.core.parameters.questions import lifted, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.questions import lifted
 from exact.core.terms import Sort
 from exact.errors import InputError
 from exact.models.credal.options import Choice, CredalDecision, Options, Rejection, tabulated_decision

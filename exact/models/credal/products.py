@@ -16,7 +16,7 @@ from exact.core.interface import AnyModel
 from exact.core.labelled import by_label
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import conjunction, formula, require
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label
 from exact.errors import InputError, LimitError, NotApplicableError
@@ -26,12 +26,7 @@ from exact.models.credal.polytope import Polytope
 from exact.models.credal.sets import CredalSet, built, credal_set_of
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import spanning_points
-from exact.models.desirability.assessments import (
-    AssessmentsLike,
-    ResolvedAssessment,
-    flattened,
-    pulled_back,
-)
+from exact.models.desirability.assessments import AssessmentsLike, ResolvedAssessment, flattened, pulled_back
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import require_consistent
 from exact.models.desirability.model import Model

@@ -13,7 +13,8 @@ from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, require_model
 from exact.core.labelled import Keyed, by_label
 from exact.core.parameters.formulas import Formula, ScalarLike, Symbolic, scalar
-from exact.core.parameters.questions import formulas_in, lifted, per_point, read_argument, varies, with_ranges
+from exact.core.parameters.holders import formulas_in, per_point, varies, with_ranges
+from exact.core.parameters.questions import lifted, read_argument
 from exact.core.progress import track
 from exact.core.spaces import GambleLike, Outcome, Space
 from exact.core.tables import Table, Tabular, listed

@@ -13,8 +13,9 @@ from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, requir
 from exact.core.labelled import in_rows, is_frame
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, ScalarLike, maximum, minimum, statement
+from exact.core.parameters.holders import for_all_points, formulas_of, per_point, varies
 from exact.core.parameters.listings import VaryingListing, VectorListing, listed_now_or_later
-from exact.core.parameters.questions import for_all_points, formulas_of, lifted, per_point, varies
+from exact.core.parameters.questions import lifted
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, ProductSpace, Space
 from exact.core.tables import Table
 from exact.core.terms import Sort
@@ -25,13 +26,7 @@ from exact.models.credal.facets import Constraint, FacetDescription
 from exact.models.credal.polytope import Polytope
 from exact.models.credal.shapes import Hull
 from exact.models.credal.vertices import vertices
-from exact.models.desirability.assessments import (
-    Assessment,
-    AssessmentsLike,
-    P,
-    ResolvedAssessment,
-    assessments_in,
-)
+from exact.models.desirability.assessments import Assessment, AssessmentsLike, P, ResolvedAssessment, assessments_in
 from exact.models.desirability.frames import Frame
 from exact.models.desirability.losses import avoids, require_consistent
 from exact.models.desirability.model import Model

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from exact.core.certificates import Json
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import per_point
+from exact.core.parameters.holders import per_point
 from exact.errors import InputError
 from exact.models.credal.sets import CredalSet
 from exact.models.credal.vertices import spanning_points

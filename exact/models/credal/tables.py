@@ -10,7 +10,8 @@ from exact.core.answers import Evidence, Verdict
 from exact.core.certificates import Certificate
 from exact.core.labelled import Keyed
 from exact.core.parameters.formulas import Statement
-from exact.core.parameters.questions import deferred, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.questions import deferred
 from exact.core.spaces import Space
 from exact.core.tables import Table, Tabular, label
 from exact.errors import InputError, LimitError

@@ -16,7 +16,7 @@ from exact.core.certificates import Json
 from exact.core.gambles import Gamble, require_nonempty
 from exact.core.interface import Desirability, Loss, Query
 from exact.core.parameters.formulas import Symbolic, formula, scalar
-from exact.core.parameters.questions import for_all_points, formulas_in, varies, with_ranges
+from exact.core.parameters.holders import for_all_points, formulas_in, varies, with_ranges
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label
 from exact.core.variables import Variable, VariableEvent, VariableGamble, Variables, on_variables, total

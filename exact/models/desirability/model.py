@@ -12,8 +12,9 @@ from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Desirability, Loss, Query, UncertaintyModel
 from exact.core.parameters.formulas import Symbolic, formula
+from exact.core.parameters.holders import varies
 from exact.core.parameters.listings import VectorListing, listed_now_or_later
-from exact.core.parameters.questions import lifted, varies
+from exact.core.parameters.questions import lifted
 from exact.core.parameters.ranges import Parameters, ParametersLike
 from exact.core.spaces import EventLike, GambleLike, Space
 from exact.core.tables import Table

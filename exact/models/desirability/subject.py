@@ -13,7 +13,8 @@ from exact.core.gambles import Event, Gamble
 from exact.core.measures import Measure
 from exact.core.parameters.expressions import workspace
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import formulas_in, per_point, require_defined, with_ranges, within_ranges
+from exact.core.parameters.holders import formulas_in, per_point, with_ranges, within_ranges
+from exact.core.parameters.questions import require_defined
 from exact.core.parameters.ranges import ParametersLike
 from exact.models.desirability.assessments import AssessmentsLike, ResolvedAssessment, by_assessment
 from exact.models.desirability.cone import Cone

@@ -10,7 +10,7 @@ from exact.core.answers import Verdict
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import Desirability, Loss, Query, Side, UncertaintyModel
 from exact.core.parameters.formulas import Formula
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table

@@ -10,7 +10,7 @@ from operator import mul
 from typing import cast
 
 from exact.core.gambles import Gamble
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.spaces import MeasureLike
 from exact.core.tables import Table, Tabular, label
 from exact.core.variables.counts import CountSpace, multinomial

@@ -16,7 +16,7 @@ from exact.core.gambles import Event, Gamble
 from exact.core.interface import Desirability, Query, Side, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Formula, ScalarLike, require, scalar
-from exact.core.parameters.questions import formulas_in, varies
+from exact.core.parameters.holders import formulas_in, varies
 from exact.core.parameters.whole import is_varying_count
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table, label

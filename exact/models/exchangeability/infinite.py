@@ -14,7 +14,8 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import Desirability, Loss, Query, Side, UncertaintyModel
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import formulas_in, lifted, with_ranges
+from exact.core.parameters.holders import formulas_in, with_ranges
+from exact.core.parameters.questions import lifted
 from exact.core.progress import track
 from exact.core.spaces import EventLike, GambleLike, Outcome, Space
 from exact.core.tables import Table

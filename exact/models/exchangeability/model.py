@@ -10,7 +10,8 @@ from typing import Self
 
 from exact.core.answers import Evidence, Value, Verdict
 from exact.core.gambles import Event, Gamble
-from exact.core.parameters.questions import now_or_later, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.questions import now_or_later
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from exact.core.answers import Evidence, Verdict
 from exact.core.arguments import require_one_of
 from exact.core.gambles import Gamble
-from exact.core.parameters.questions import now_or_later, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.questions import now_or_later
 from exact.core.spaces import ProductSpace
 from exact.errors import InputError
 from exact.models.desirability.frames import Frame

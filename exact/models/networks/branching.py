@@ -16,14 +16,7 @@ import numpy as np
 
 from exact.limits import Budget
 from exact.models.networks.cones import Lemmas
-from exact.models.networks.elimination import (
-    SUM,
-    EliminationStep,
-    PickedVertices,
-    earlier_weights,
-    floats,
-    magnitude,
-)
+from exact.models.networks.elimination import SUM, EliminationStep, PickedVertices, earlier_weights, floats, magnitude
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import text
 from exact.numbers.vectors import Rational

@@ -15,7 +15,7 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, Loss, Query, UncertaintyModel, from_prevision
 from exact.core.measures import Measure
-from exact.core.parameters.questions import for_all_points, formulas_in, per_point, with_ranges
+from exact.core.parameters.holders import for_all_points, formulas_in, per_point, with_ranges
 from exact.core.spaces import EventLike, GambleLike, ProductSpace, Space
 from exact.core.tables import Table, label, listed
 from exact.core.updated import UpdatedModel

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from exact.core.answers import Listing
 from exact.core.certificates import Json
 from exact.core.measures import Measure
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.spaces import Outcome, Space
 from exact.core.tables import label, listed
 from exact.core.variables import Variable

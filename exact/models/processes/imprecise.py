@@ -12,7 +12,7 @@ from exact.core.certificates import Json
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import CURVED, Query, Side, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.parameters.whole import SizedQuestion
 from exact.core.spaces import MeasureLike, Outcome

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.spaces import MeasureLike, Space
 from exact.errors import InputError
 from exact.models.credal.sets import credal_set_of

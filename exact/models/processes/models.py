@@ -14,7 +14,7 @@ from exact.core.gambles import Event, Gamble
 from exact.core.interface import Query, UncertaintyModel
 from exact.core.measures import Measure
 from exact.core.parameters.formulas import Symbolic, together
-from exact.core.parameters.questions import formulas_in, keeping_formulas, varies, with_ranges
+from exact.core.parameters.holders import formulas_in, keeping_formulas, varies, with_ranges
 from exact.core.parameters.ranges import ParametersLike
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space
 from exact.core.tables import Table

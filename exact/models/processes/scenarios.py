@@ -9,7 +9,7 @@ from math import floor
 from exact.core.measures import Measure
 from exact.core.parameters.cases import cases
 from exact.core.parameters.formulas import Formula, Scalar, ScalarLike, Symbolic, conjunction, require, together
-from exact.core.parameters.questions import formulas_in
+from exact.core.parameters.holders import formulas_in
 from exact.core.spaces import MeasureLike, Space
 from exact.models.credal import CredalSet
 from exact.models.credal.families import varying_proportion

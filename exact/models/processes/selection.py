@@ -14,7 +14,7 @@ from exact.core.answers import Bounds, Evidence, Listing, Value, Verdict
 from exact.core.arguments import positive
 from exact.core.certificates import Certificate, Json
 from exact.core.measures import Measure
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.tables import Table, Tabular
 from exact.core.variables import VariableEvent, intersection
 from exact.core.variables.diagrams import Diagram, Move, explore

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from exact.core.answers import Bounds, Evidence, Value, ends
 from exact.core.certificates import Certificate, Json
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.variables import VariableEvent
 from exact.errors import ExactError, InputError
 from exact.models.processes.paths import path_json

@@ -12,7 +12,8 @@ from math import gcd, prod
 from exact.core.answers import Evidence, Value
 from exact.core.certificates import Certificate
 from exact.core.measures import Measure
-from exact.core.parameters.questions import lifted, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.questions import lifted
 from exact.core.progress import track
 from exact.core.terms import Sort
 from exact.errors import InputError, LimitError

@@ -13,7 +13,7 @@ from math import floor
 from exact.core.answers import Evidence, Listing, Value, Verdict
 from exact.core.certificates import Certificate
 from exact.core.gambles import Gamble
-from exact.core.parameters.questions import varies
+from exact.core.parameters.holders import varies
 from exact.core.progress import track
 from exact.core.spaces import GambleLike
 from exact.core.tables import Table, Tabular

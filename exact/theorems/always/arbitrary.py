@@ -14,7 +14,7 @@ from exact.core.gambles import Event, Gamble
 from exact.core.labelled import is_bool
 from exact.core.parameters.expressions import raised, rational_of, written
 from exact.core.parameters.formulas import Formula, Scalar, Symbolic, formula, scalar
-from exact.core.parameters.questions import formulas_in
+from exact.core.parameters.holders import formulas_in
 from exact.core.spaces import Space
 from exact.core.tables import Table, Tabular
 from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term

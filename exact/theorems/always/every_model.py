@@ -14,7 +14,8 @@ from exact.core.gambles import Event, Gamble
 from exact.core.parameters.discrete import is_discrete_node
 from exact.core.parameters.expressions import Workspace, parameter, parameter_name, written
 from exact.core.parameters.formulas import Formula, Statement, conjunction, formula, joint_range, statement
-from exact.core.parameters.questions import deferred, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.questions import deferred
 from exact.core.parameters.ranges import Parameters, ParametersLike, declared
 from exact.core.spaces import EventLike, Space
 from exact.core.tables import Table, Tabular

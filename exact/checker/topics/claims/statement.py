@@ -12,19 +12,7 @@ from ...allowance import keep, spend
 from ...arithmetic import reals
 from ...dispatch import check
 from ...printing import is_worded, printable, quoted, show
-from ...reading import (
-    Json,
-    Rejected,
-    Verified,
-    array,
-    boolean,
-    fields,
-    integer,
-    is_array,
-    rational,
-    require,
-    string,
-)
+from ...reading import Json, Rejected, Verified, array, boolean, fields, integer, is_array, rational, require, string
 from ...sharing import read_once
 from .gambles import Gamble, Outcomes, read_entry
 from .models import DecomposedModel, ExchangeableModel, Model

@@ -14,18 +14,7 @@ from ...arithmetic.infix import infix
 from ...arithmetic.rational_functions import Undefined
 from ...dispatch import check
 from ...printing import listed, named
-from ...reading import (
-    Json,
-    Number,
-    Space,
-    Verified,
-    array,
-    as_json,
-    rational,
-    require,
-    string,
-    vector,
-)
+from ...reading import Json, Number, Space, Verified, array, as_json, rational, require, string, vector
 from ..credal.stated import read_set, require_same_outcomes
 from ..desirability.stated import Model
 from ..processes.graphs import Conditioned, conditioned

@@ -10,7 +10,7 @@ from itertools import chain, product
 from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.parameters.formulas import Symbolic
-from exact.core.parameters.questions import formulas_of, per_point, varies
+from exact.core.parameters.holders import formulas_of, per_point, varies
 from exact.core.spaces import Space
 from exact.models.desirability.sets import algebra
 from exact.models.desirability.sets.algebra import Polyhedron

@@ -13,7 +13,8 @@ from exact.core.certificates import Certificate, Json
 from exact.core.gambles import Gamble
 from exact.core.labelled import in_rows
 from exact.core.parameters.formulas import may_be_nonzero, require, statement
-from exact.core.parameters.questions import now_or_later, varies
+from exact.core.parameters.holders import varies
+from exact.core.parameters.questions import now_or_later
 from exact.core.spaces import EventLike, GambleLike, MeasureLike, Outcome, Space, require_space
 from exact.core.tables import Table, Tabular
 from exact.errors import InputError, LimitError

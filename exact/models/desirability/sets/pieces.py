@@ -10,7 +10,7 @@ from typing import TypeAlias
 from exact.core.certificates import Json
 from exact.core.gambles import Gamble
 from exact.core.parameters.formulas import Formula, Scalar, Symbolic, may_be_nonzero
-from exact.core.parameters.questions import formulas_of, per_point
+from exact.core.parameters.holders import formulas_of, per_point
 from exact.core.spaces import Outcome
 from exact.core.tables import label, listed
 from exact.errors import LimitError
