@@ -12,7 +12,7 @@ from exact.core.terms import FALSE, Apply, Constant, Sort, Symbol, Term, number,
 from exact.errors import InputError
 from exact.language import rules
 from exact.language.evaluation import Source
-from exact.language.operations import does_not_apply
+from exact.language.operations import MIRRORED, does_not_apply
 from exact.language.rules import COLLECTIONS, ORDERED, READY_MADE, as_gamble, is_gamble_like, items, negation, operate
 from exact.language.signatures import vocabulary
 from exact.language.values import DeclaredVariable, InfiniteEnd, Run, Truth, form, hashable
@@ -115,6 +115,16 @@ def has_variables(scope: Scope, term: Term) -> bool:
     if term.sort not in ORDERED:
         return term.sort is Sort.VARIABLE
     return is_run(scope, term) or any(has_variables(scope, each) for each in items(scope, term))
+
+
+def compares_events(test: Term) -> bool:
+    """Whether an event is written as ``A = B`` or ``A <= B``, which elsewhere is a statement."""
+    if not isinstance(test, Apply):
+        return False
+    if test.operator in ("and", "or", "not"):
+        return any(map(compares_events, test.parts))
+    is_written_out = any(isinstance(part, Apply) and part.operator in MIRRORED for part in test.parts)
+    return test.operator in MIRRORED and not is_written_out and all(part.sort is Sort.EVENT for part in test.parts)
 
 
 # Lists

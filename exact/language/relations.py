@@ -113,10 +113,11 @@ def _as_statement(scope: Scope, node: Node, agreement: Term, sides: tuple[Term, 
             f"'{written}' compares a gamble, so it has two readings. "
             f"Write everywhere({written}), or compare its lower(..) or upper(..)"
         )
-    if all(_is_statement(scope, child) for child in node.children):
+    could_be_statements = all(side.sort is Sort.EVENT for side in sides)
+    if could_be_statements and all(_is_statement(scope, child) for child in node.children):
         raise InputError(
-            f"'{shorten(node.text)}' has two readings. Write everywhere(..) around each side to relate two statements, "
-            "or around the whole to relate two events"
+            f"'{shorten(node.text)}' has two readings. Write everywhere(..) around each comparison to relate "
+            "two statements, or around the whole to relate two events. For A != B, write somewhere(A != B)"
         )
     if sign != "!=":
         return rules.everywhere(scope, agreement, node.text)
@@ -125,10 +126,13 @@ def _as_statement(scope: Scope, node: Node, agreement: Term, sides: tuple[Term, 
 
 
 def _is_statement(scope: Scope, node: Node) -> bool:
-    """Whether a comparison that gives an event, as ``(f = g)`` does, could also stand as a statement."""
+    """Whether a node that gives an event, as ``(f = g)`` or ``(A <= B and B <= C)`` does, could be a statement."""
+    if not any(part.kind in ("compare", "call") for part in node.walk()):
+        return False
     try:
         with scope.file.fresh_trail():
-            return node.kind == "compare" and scope.statement(node).sort is Sort.TRUTH
+            found = scope.statement(node)
+            return found.sort is Sort.TRUTH or comparisons.compares_events(found)
     except InputError:
         return False
 

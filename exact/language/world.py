@@ -333,10 +333,12 @@ def _is_defined_elsewhere(term: Term) -> bool:
 
 
 def _are_values(term: Term, model: MarginalModel) -> bool:
-    """Whether a term is a tuple that may list a value for each variable of a model, in the model's order."""
+    """Whether a term is a tuple that may list the variables' values in a model's order, and then means another."""
     if term.sort is not Sort.TUPLE or len(term.parts) != len(model.variables):
         return False
-    pairs = zip((part.bare for part in term.parts), model.variables)
+    pairs = list(zip((part.bare for part in term.parts), model.variables))
+    if all(part == term.parts[variable.position].bare for part, variable in pairs):
+        return False
     return all(not isinstance(part, Constant) or part.value in variable.space for part, variable in pairs)
 
 

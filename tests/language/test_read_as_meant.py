@@ -28,6 +28,10 @@ DIE = "outcomes 1..3\nparameter k in 1..3, e in [0, 1]\nmeasure p = [1/2, 1/3, 1
 ORDERED = "outcomes a, b, c\nassume P(a) >= P(b), P(c) = 0\n"
 VARYING = "variable X in {0, 1}\nparameter e in [0, 1/2]\nassume P(X) >= e\n"
 SEEN = "outcomes a, b, c\nassume P(a | not c) >= 1/4\nlet seen = prior given not c\n"
+SETS = "outcomes a, b, c\nlet A = a, B = a or b, inside(U, V) = U <= V\n"
+EXTRA = "variable Y in {h, t}\nvariable X[1..2] in {h, t}\n"
+ENTRIES = "outcomes a, b\nassume P(a) >= 1/4\ntable T:\n    lower(A) = lower(A) for A in subsets\n"
+TURNED = "variable X, Y in {0, 1}\nmodel M = contaminated([1/10, 2/10, 3/10, 4/10], 0, on: [Y, X])\n"
 NODES = """variable A, B, Z in {0, 1}
 network N:
     assume P(A = 1) in [1/4, 1/2], P(B = 1 | A = 1) = 1, P(B = 1 | A = 0) = 1/2
@@ -49,6 +53,16 @@ network N:
         (ORDERED, "facets = {a >= b, b}", "a comparison among facets"),
         (ORDERED, "(c = 0) in equalities", "a comparison among equalities"),
         (VARYING, "(X <= 1) not in facets", "a comparison among facets"),
+        (SETS, "(U != {} and V != {}) implies ((U and V) != {}) for U in subsets for V in subsets", "two statements"),
+        (SETS, "(not (B <= A)) implies (not (c <= A))", "two statements"),
+        (SETS, "(1*a != 0*a and 1*b != 0*b) implies (a*b != 0*a)", "two statements"),
+        (SETS, "(A <= B or B <= A) = (A = B)", "two statements"),
+        (SETS, "(inside(B, A)) implies (inside(c, A))", "two statements"),
+        ("events A, B\n", "always (A != {} and B != {}) implies ((A and B) != {})", "two statements"),
+        (DIE, "3/2 in cases(e < 1/2, [j for j in 1..2], [1..2])", "two readings"),
+        (EXTRA, "max(count(h)) = 3", "say which variables to count"),
+        (EXTRA, "locally_precise([[1, 0], [0, 1], [0, 1]]).lower(X[1] = h) = 1", "it is step 2"),
+        ("variable X[2..3] in {h, t}\n", "locally_precise(i -> [1/i, 1 - 1/i]).lower(X[2] = h) = 1/2", "it is step 1"),
         (SEEN, "a - 1/4 in seen.generators", "pays 0 outside B"),
     ],
 )
@@ -65,6 +79,16 @@ def test_a_line_that_could_mean_something_else_is_refused(head, claim, cause):
         (DIE, "p(cases(e > 1/2, {1}, {2})) = cases(e > 1/2, 1/2, 1/3) and lower(e) = e"),
         (DIE, "p(constant(k)) = k"),
         (ORDERED, "facets = {a - b, b} and c in equalities and 1*(a >= b) not in facets"),
+        (SETS, "(everywhere(B <= A) and everywhere(A <= B)) implies (everywhere(B = c))"),
+        (SETS, "everywhere((A <= B and B <= A) implies (A = B))"),
+        (SETS, "not ((somewhere(B != {}) and somewhere(c != {})) implies (somewhere((B and c) != {})))"),
+        (SETS, "(A and B) implies (A or c)"),
+        (EXTRA, "(X[1] = h and Y = h) implies (count(h, X) >= 1 or Y = t)"),
+        (f"{PAIR}variable Z in {{0, 1}}\n", "max(count(h)) = 2"),
+        ("variable X[0..1] in {h, t}\n", "locally_precise([[1, 0], [0, 1]]).lower(X[0] = h) = 1"),
+        (PAIR, "markov_chain({X[1], X[2]}, [1, 0], x -> [0, 1]).lower(X[2] = t) = 1"),
+        (ENTRIES, "T.lower_probabilities(a) = 1/4"),
+        (TURNED, "M.lower({(1, 1)}) = 2/5"),
         (VARYING, "(X = 0) in facets"),
         (NODES, "N.lower_variance(A) = 3/16 and N.upper_variance(A) = 1/4 and N.lower_variance(A | B = 1) = 2/9"),
         (NODES, "N.e_admissible({A, 1 - A, constant(1/4)}) = {A, 1 - A}"),

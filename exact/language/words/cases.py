@@ -58,7 +58,8 @@ def _between(scope: Scope, test: Term, *branches: Term) -> Term:
         return Apply("<gamble_cases>", [test, *read], Sort.GAMBLE)
     if sorts == {Sort.LIST} and _are_alike(scope, test, *(scope.value(branch) for branch in branches)):
         pairs = zip(*(rules.items(scope, branch) for branch in branches))
-        return Apply("list", [_between(scope, test, *pair) for pair in pairs], Sort.LIST)
+        is_written = all(rules.operator_of(branch) == "list" for branch in branches)  # only then is [a, b] an interval
+        return Apply("list" if is_written else "each", [_between(scope, test, *pair) for pair in pairs], Sort.LIST)
     if sorts & _OF_LETTERS or any(map(rules.is_outcome, branches)):
         return Apply("<choice>", [test, *branches], Sort.OBJECT)
     raise UndecidedError("cases that depend on a parameter must be numbers, gambles, measures, letters or sequences")

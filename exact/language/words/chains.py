@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from typing import Annotated
 
 from exact.core import answers
@@ -95,9 +96,9 @@ def _markov_chain(file: File, steps: object, initial: object, transitions: objec
         if steps.start != 1:
             raise InputError(f"a chain starts at the first step, as in {steps.name} or {steps.name}[1..10]")
         return chain(steps.group.space, steps.stop)
-    if isinstance(steps, Members):
-        raise InputError("a set has no order. Give the steps of a chain as a list, such as [X, Y]")
     variables = listed_variables(file, steps)
+    if isinstance(steps, Members) and any(first.position > second.position for first, second in pairwise(variables)):
+        raise InputError("a set has no order. Give the steps of a chain as a list, such as [X, Y]")
     if len({variable.space for variable in variables}) > 1:
         raise InputError("the variables of a chain must have the same values, in the same order")
     found = chain(variables[0].space, len(variables))

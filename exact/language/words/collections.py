@@ -19,7 +19,6 @@ from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, number
 from exact.errors import InputError
 from exact.language import comparisons, loops, resolution, rules
 from exact.language.file import File
-from exact.language.operations import MIRRORED
 from exact.language.rules import as_event, negation, operate
 from exact.language.scope import Scope
 from exact.language.signatures import vocabulary as words
@@ -173,7 +172,7 @@ def _cases(scope: Scope, condition: Node, yes: Node, no: Node) -> Term:
         return rules.applied(scope, words.function_named("<varying>"), "<varying>", [test, yes, no], {})
     if test.sort in (Sort.GAMBLE, Sort.EVENT, Sort.SET):
         event = as_event(scope, test)
-        if _compares_events(test):
+        if comparisons.compares_events(test):
             raise InputError(
                 f"'{shorten(condition.text)}' has two readings, since it compares events. "
                 "Write everywhere(A = B) for the statement, or 1*A = B for the event, with the sign that you mean"
@@ -188,16 +187,6 @@ def _cases(scope: Scope, condition: Node, yes: Node, no: Node) -> Term:
                 "Write 1*f = g for the event, or everywhere(f = g) for the statement"
             )
     return scope.term(yes if scope.decided(test, condition.text) else no)
-
-
-def _compares_events(test: Term) -> bool:
-    """Whether an event is written as ``A = B`` or ``A <= B``, which elsewhere is a statement."""
-    if not isinstance(test, Apply):
-        return False
-    if test.operator in ("and", "or", "not"):
-        return any(map(_compares_events, test.parts))
-    is_written_out = any(isinstance(part, Apply) and part.operator in MIRRORED for part in test.parts)
-    return test.operator in MIRRORED and not is_written_out and all(part.sort is Sort.EVENT for part in test.parts)
 
 
 def _as_listed(scope: Scope, listing: Listing[object], written: Term) -> Term:

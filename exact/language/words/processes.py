@@ -128,8 +128,21 @@ def _iid(measure: OfOneStep) -> DataModel:
 
 
 @words.function("<locally_precise>")
-def _locally_precise(measures: InTurn) -> DataModel:
-    return processes.LocallyPrecise(measures)
+def _locally_precise(world: World, measures: InTurn) -> DataModel:
+    return _by_step(world, processes.LocallyPrecise(measures), may_count_from_0=isinstance(measures, list))
+
+
+def _by_step(world: World, model: DataModel, *, may_count_from_0: bool = False) -> DataModel:
+    """A model whose steps differ. If those are the file's variables, their indices must agree with their places."""
+    if len(world.variables) > 1 and model.space in {variable.space for variable in world.variables}:
+        first = 0 if may_count_from_0 and world.variables[0].name.endswith("[0]") else 1
+        for step, variable in enumerate(world.variables, first):
+            if (index := variable.name.partition("[")[2].rstrip("]")).isdigit() and int(index) != step:
+                raise InputError(
+                    f"{variable} has two readings, since by its place among the variables it is step {step}. "
+                    "Declare the steps first, and number them from 1"
+                )
+    return model
 
 
 @words.function("<iid_envelope> <adaptive>")
@@ -143,8 +156,8 @@ def _locally_imprecise(measures: MeasureSet, *, cluster: AsTarget | None = None)
 
 
 @words.function("<frequentist_contamination>")
-def _frequentist(clean: OfOneStep, outlier: OfOneStep, share: Scalar) -> DataModel:
-    return processes.frequentist_contamination(clean, outlier, share)
+def _frequentist(world: World, clean: OfOneStep, outlier: OfOneStep, share: Scalar) -> DataModel:
+    return _by_step(world, processes.frequentist_contamination(clean, outlier, share))
 
 
 @words.function("<subjective_contamination>")

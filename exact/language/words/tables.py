@@ -53,7 +53,7 @@ def _rows(scope: Scope, line: Line, sides: tuple[str, ...], usage: str) -> dict[
                 event = scope.world.event(inner.value(rules.as_event(inner, inner.term(written))))
                 if event in found[side]:
                     raise InputError(f"{event} already has a value in this block")
-                if side and any(_is_entry(scope, part, sides) for part in node.children[1].walk()):
+                if side and _names_an_entry(inner, node.children[1], (side, event)):
                     raise InputError(
                         "a bare lower or upper has two readings here: an entry of this table, or a prevision of the "
                         "file's model. Write the entry's number, or model.lower(A)"
@@ -64,8 +64,18 @@ def _rows(scope: Scope, line: Line, sides: tuple[str, ...], usage: str) -> dict[
     return found
 
 
-def _is_entry(scope: Scope, node: Node, sides: tuple[str, ...]) -> bool:
-    return node.kind == "name" and node.word.casefold() in sides and not scope.binding(node.word)
+def _names_an_entry(scope: Scope, value: Node, own: tuple[str, Event]) -> bool:
+    """Whether a row's value has a bare ``lower(A)`` or ``upper(A)`` that could be the entry of another row."""
+    for head, *arguments in (part.children for part in value.walk() if part.kind == "call"):
+        side = head.word.casefold() if head.kind == "name" and not scope.binding(head.word) else ""
+        if side in ("lower", "upper") and [each.kind == "conditional" for each in arguments] == [False]:
+            try:
+                gamble = scope.world.gamble(scope.value(scope.term(arguments[0])))
+            except InputError:  # it is in a loop of its own
+                return True
+            if isinstance(gamble, Event) and (side, gamble) != own:
+                return True
+    return False
 
 
 def _row(node: Node, sides: tuple[str, ...], usage: str) -> tuple[str, Node]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from exact.core.gambles import Event, Gamble
 from exact.core.terms import Apply, Role, Sort, Symbol, Term
 from exact.core.variables import Variables
@@ -10,7 +12,7 @@ from exact.language import comparisons, rules
 from exact.language.scope import Scope
 from exact.language.signatures import number
 from exact.language.signatures import vocabulary as words
-from exact.language.values import Members, Run
+from exact.language.values import DeclaredVariable, Members, Run
 from exact.language.world import World
 
 
@@ -25,13 +27,14 @@ def declare_process(scope: Scope, name: str) -> None:
     scope.file.use_outcomes()
 
 
-def _all_variables(scope: Scope) -> Term:
-    """The file's only indexed variables."""
+def _all_variables(scope: Scope, values: Sequence[Term]) -> Term:
+    """The file's only indexed variables, if no other variable can have one of the values."""
     file = scope.file
     names = [name for name, value in file.symbols.items() if isinstance(value, Run | dict) and name != file.process]
     if not names and file.process:
         raise InputError(f"say which steps are counted, as in count(h, {file.process}[1..10])")
-    if len(names) != 1:
+    others = (each for each in file.symbols.values() if isinstance(each, DeclaredVariable))
+    if len(names) != 1 or any(scope.value(value) in other.space for other in others for value in values):
         raise InputError("say which variables to count, as in count(h, X)")
     return scope.lookup(scope.scopes()[-1].names[names[0]])
 
@@ -39,8 +42,8 @@ def _all_variables(scope: Scope) -> Term:
 @words.function("count")
 def _count(scope: Scope, values: Term, among: Term | None = None) -> Term:
     """The number of variables that have one of the values, as in ``count(h)`` or ``count({h, t}, X[1..9])``."""
-    among = _all_variables(scope) if among is None else among
     found = rules.items(scope, values) if values.sort in (Sort.SET, Sort.RANGE) else [values]
+    among = _all_variables(scope, found) if among is None else among
     is_run = comparisons.is_run(scope, among)
     sorts = (Sort.LABEL, Sort.NUMBER, *((Sort.EVENT, Sort.TUPLE) if is_run and scope.file.process else ()))
     if not found or any(each.sort not in sorts for each in found):
