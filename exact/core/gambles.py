@@ -200,6 +200,8 @@ class Gamble(Valued):
     def __eq__(self, other: object) -> bool:
         """Whether the values agree at every outcome. The other may be written as anything that arithmetic takes."""
         if isinstance(other, Gamble):
+            if hasattr(other, "entries"):  # it holds parameters, and compares for all their values
+                return NotImplemented
             return self.space == other.space and self.vector == other.vector
         refuse_float(other)
         if isinstance(other, Set):

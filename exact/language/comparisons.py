@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from exact.core.arithmetic import is_rational
+from exact.core.arithmetic import are_rational, is_rational
 from exact.core.gambles import Event
 from exact.core.terms import FALSE, Apply, Constant, Sort, Symbol, Term, number, walk
 from exact.errors import InputError
@@ -144,13 +144,24 @@ def in_order(scope: Scope, left: Term, right: Term) -> Term:
     if not all(fits_the_outcomes(scope, side) for side in (left, right)):
         return same
     is_long = any(has_impossible_values(scope, side) for side in (left, right))
-    may_differ_there = is_long and (len(ones) != len(others) or scope.value(same) is False)
-    if may_differ_there and scope.value(as_gamble(scope, left)) == scope.value(as_gamble(scope, right)):
+    if is_long and _differ_where_impossible(scope, ones, others) and _may_be_one_gamble(scope, left, right):
         raise InputError(
             "these lists differ only at impossible outcomes, so this has two readings. "
             "Write 1*f = g for the gambles, or compare the items one by one"
         )
     return scope.file.values.quote(Source(same, "", sides=(left, right)))
+
+
+def _differ_where_impossible(scope: Scope, ones: Sequence[Term], others: Sequence[Term]) -> bool:
+    kept = set(scope.world.kept or ())
+    pairs = (pair for place, pair in enumerate(zip(ones, others)) if place not in kept and pair[0] != pair[1])
+    return len(ones) != len(others) or any(scope.value(equal(scope, *pair)) is not True for pair in pairs)
+
+
+def _may_be_one_gamble(scope: Scope, *lists: Term) -> bool:
+    """Whether no two numbers tell the gambles apart. Formulas may agree for some values of the parameters."""
+    first, second = (scope.world.gamble(scope.value(each)) for each in lists)
+    return all(not are_rational(pair) or pair[0] == pair[1] for pair in zip(first, second))
 
 
 def fits_the_outcomes(scope: Scope, term: Term) -> bool:

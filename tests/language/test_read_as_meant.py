@@ -32,6 +32,7 @@ SETS = "outcomes a, b, c\nlet A = a, B = a or b, inside(U, V) = U <= V\n"
 EXTRA = "variable Y in {h, t}\nvariable X[1..2] in {h, t}\n"
 ENTRIES = "outcomes a, b\nassume P(a) >= 1/4\ntable T:\n    lower(A) = lower(A) for A in subsets\n"
 TURNED = "variable X, Y in {0, 1}\nmodel M = contaminated([1/10, 2/10, 3/10, 4/10], 0, on: [Y, X])\n"
+GAP = "outcomes a, b, c\nimpossible b\nparameter e in [0, 1]\n"
 NODES = """variable A, B, Z in {0, 1}
 network N:
     assume P(A = 1) in [1/4, 1/2], P(B = 1 | A = 1) = 1, P(B = 1 | A = 0) = 1/2
@@ -63,6 +64,14 @@ network N:
         (EXTRA, "max(count(h)) = 3", "say which variables to count"),
         (EXTRA, "locally_precise([[1, 0], [0, 1], [0, 1]]).lower(X[1] = h) = 1", "it is step 2"),
         ("variable X[2..3] in {h, t}\n", "locally_precise(i -> [1/i, 1 - 1/i]).lower(X[2] = h) = 1/2", "it is step 1"),
+        ("events A, B\n", "always A in positive_gambles", "any space"),
+        ("events A, B\n", "always cases(coni({A - B}).D5, 1, 0) = 1", "any space"),
+        ("events A, B\nlet S = A in {f : f != 0}\n", "always (not S) implies (upper(A) = 1)", "any space"),
+        ("events A, B\n", "always size({A + B, A - B}) = 2", "any space"),
+        ("events A, B\n", "always size({[A], [B]}) = 2", "any space"),
+        (GAP, "[e, 1, 0] != [e, 2, 0]", "differ only at impossible outcomes"),
+        (GAP, "[e, 1, 0] != [1/2, 2, 0]", "differ only at impossible outcomes"),
+        (GAP, "size({[e, 1, 0], [e, 2, 0]}) = 2", "differ only at impossible outcomes"),
         (SEEN, "a - 1/4 in seen.generators", "pays 0 outside B"),
     ],
 )
@@ -89,6 +98,8 @@ def test_a_line_that_could_mean_something_else_is_refused(head, claim, cause):
         (PAIR, "markov_chain({X[1], X[2]}, [1, 0], x -> [0, 1]).lower(X[2] = t) = 1"),
         (ENTRIES, "T.lower_probabilities(a) = 1/4"),
         (TURNED, "M.lower({(1, 1)}) = 2/5"),
+        (GAP, "[e, e, 0] = [2*e - e, e, 0] and [e, 1, 0] != [e, 2, 1]"),
+        ("outcomes a, b\n", "always (a in positive_gambles) implies (desirable(a))"),
         (VARYING, "(X = 0) in facets"),
         (NODES, "N.lower_variance(A) = 3/16 and N.upper_variance(A) = 1/4 and N.lower_variance(A | B = 1) = 2/9"),
         (NODES, "N.e_admissible({A, 1 - A, constant(1/4)}) = {A, 1 - A}"),
@@ -134,6 +145,17 @@ def test_a_gamble_with_parameters_equals_what_a_plain_one_would():
     assert E * A != 0
     gamble, unknown = E * A, GambleSet.unknown(ABC)
     assert (gamble == unknown).contains([E, 0, 0]).for_all()
+
+
+def test_gambles_on_variables_are_equal_whichever_variables_they_name():
+    X, heads = Variables(COIN), COIN.event(["h"])
+    assert E * X[1]["h"] + E * X[2]["h"] == E * X.count("h", stop=2)
+    assert E * X[1]["h"] != E * X[2]["h"]
+    assert E * X[1]["h"] != E * A
+    assert X[1]["h"] == E * X[1]["h"] + (1 - E) * X[1]["h"]
+    assert heads == E * heads + (1 - E) * heads
+    assert heads == X[1]["h"] != A
+    assert X[1]["h"] & X[2]["h"] == (COIN**2).event([("h", "h")]) != X[2]["h"]
 
 
 def test_recurrences_are_equal_if_they_agree_at_every_step():

@@ -28,6 +28,7 @@ from exact.core.parameters.formulas import (
 from exact.core.tables import label, listed
 from exact.core.terms import Term
 from exact.core.valued import is_table
+from exact.errors import InputError
 from exact.numbers.rational_functions import current_point
 from exact.numbers.rationals import rational, shorten, text
 from exact.numbers.rings import stand_in
@@ -84,7 +85,10 @@ class Entries:
         if not isinstance(other, Gamble if is_gamble else Measure):
             return NotImplemented
         if self.space != other.space:
-            return False
+            try:  # gambles on variables may be written with different ones
+                return isinstance(self, Gamble) and isinstance(other, Gamble) and self - other == 0
+            except InputError:
+                return False
         if isinstance(other, Entries) and self.terms == other.terms:
             return True
         if current_point():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -252,6 +253,9 @@ class VariableGamble(Gamble):
         return super().max() if self._is_table() else self.payoffs[-1]
 
     def __eq__(self, other: object) -> bool:
+        if type(other) in (Gamble, Event):
+            with suppress(InputError):  # then it is on other outcomes
+                other = self._on_variables(other)
         if not isinstance(other, VariableGamble):
             return super().__eq__(other)
         if self.term == other.term:

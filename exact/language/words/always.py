@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Annotated, cast
 
 from exact.core.gambles import Event, Gamble
 from exact.core.parameters.formulas import formula
 from exact.core.spaces import Space
-from exact.core.terms import Apply, Binder, Binding, Role, Sort, Symbol, Term
+from exact.core.terms import Apply, Binder, Binding, Role, Sort, Symbol, Term, walk
 from exact.errors import InputError, UndecidedError
 from exact.language import rules
 from exact.language.derivations import step_by_step
@@ -23,6 +24,7 @@ from exact.language.words.models import PREVISIONS, QUALITIES
 from exact.language.words.theorems import answered, bound_by, varying
 from exact.language.world import World
 from exact.models.desirability.assumptions import AssumedBounds
+from exact.models.desirability.sets import GambleSet
 from exact.numbers.rationals import shorten
 from exact.theorems import Formula, Statement
 from exact.theorems.always import Arbitrary, EveryModel, arbitrary_events, arbitrary_gambles
@@ -206,6 +208,13 @@ def _hypotheses(every: EveryModel, found: AssumedBounds) -> list[Statement]:
     return hypotheses
 
 
+def _asks_a_set(scope: Scope, terms: Iterable[Term]) -> bool:
+    """Whether a term says something of a set of gambles, which is on the one space with every combination."""
+    parts = (part for term in terms for part in walk(term, skip=lambda part: part.sort is Sort.MODEL))
+    known = (part for part in parts if part.sort is Sort.OBJECT and scope.file.values.is_known(part))
+    return any(isinstance(scope.value(part), GambleSet) for part in known)
+
+
 def always_claim(scope: Scope, line: Line) -> Term:
     """The term of a line that starts with ``claim always`` or ``refute always``."""
     file, assumptions, inner, node = scope.file, scope.assumptions, scope.inner({}), line.node
@@ -242,7 +251,8 @@ def always_claim(scope: Scope, line: Line) -> Term:
 
     term = step_by_step(scope, body, node.text, decided)
     needs_outcomes = file.trail.needs_outcomes or assumptions.needs_outcomes
-    if needs_outcomes and file.arbitrary and (truth := holds(scope.value(term))) is not None:
+    needs_outcomes = bool(file.arbitrary) and (needs_outcomes or _asks_a_set(scope, [body, *file.trail.premises]))
+    if needs_outcomes and (truth := holds(scope.value(term))) is not None:
         parts = [varying(file, scope.value(body)), *_hypotheses(every, found)]
         if truth or not all(map(every.is_linear, parts)):  # other counterexamples may lack some combinations
             raise InputError(

@@ -15,7 +15,7 @@ from exact.core.parameters.holders import varies
 from exact.core.parameters.listings import VaryingListing, VectorListing
 from exact.core.spaces import Outcome
 from exact.core.tables import Tabular
-from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, number
+from exact.core.terms import Apply, Constant, Role, Sort, Symbol, Term, number, walk
 from exact.errors import InputError
 from exact.language import comparisons, loops, resolution, rules
 from exact.language.file import File
@@ -118,8 +118,9 @@ def _size(scope: Scope, text: str, *entries: Node) -> Term:
     [collection] = terms
     if collection.sort is Sort.SET or rules.operator_of(collection) in ("list", "each", "tuple", "indexed"):
         members = comparisons.members(scope, collection)
-        are_told_apart = collection.sort is Sort.SET and sum(each.sort is Sort.EVENT for each in members) > 1
-        scope.file.trail.needs_outcomes |= are_told_apart  # on another space, two of the events may be one
+        if collection.sort is Sort.SET and scope.file.arbitrary and len(members) > 1:
+            has_gambles = any(part.sort in rules.VARYING for part in walk(collection))
+            scope.file.trail.needs_outcomes |= has_gambles  # on another space, two of them may be one
         return number(len(members))
     if collection.sort is Sort.OBJECT and (counted := rules.overloaded(scope, "<size>", [collection], text)):
         return counted
