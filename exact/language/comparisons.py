@@ -40,6 +40,11 @@ def compare(scope: Scope, sign: str, left: Term, right: Term, text: str = "") ->
         return Apply(sign, [left, right], Sort.EVENT)
     if Sort.LABEL in sorts and any(is_gamble_like(scope, side) for side in (left, right)):
         raise InputError(f"{scope.describe(left)} cannot be compared with {scope.describe(right)}")
+    if Sort.SET in sorts and any(x.sort is Sort.VARIABLE or rules.operator_of(x) == "outcome" for x in (left, right)):
+        raise InputError(
+            f"'{sign}' between a variable and a set has two readings. "
+            "Write X in {..} for its values, or 1*{..} for the gamble that pays 1 on the set"
+        )
     if all(side.sort is Sort.NUMBER or is_gamble_like(scope, side) for side in (left, right)):
         return Apply(sign, [x if x.sort is Sort.NUMBER else as_gamble(scope, x) for x in (left, right)], Sort.EVENT)
     if any(is_run(scope, side) for side in (left, right)):

@@ -72,6 +72,10 @@ network N:
         (GAP, "[e, 1, 0] != [e, 2, 0]", "differ only at impossible outcomes"),
         (GAP, "[e, 1, 0] != [1/2, 2, 0]", "differ only at impossible outcomes"),
         (GAP, "size({[e, 1, 0], [e, 2, 0]}) = 2", "differ only at impossible outcomes"),
+        (NODES, "N.lower_variance(A*Z) = 0", "no node Z"),
+        (NODES, "N.given(B = 1).credal_set.lower(A) = 2/5", "no nodes of the network"),
+        (VARYING, "upper(X = {0}) = 1 - e", "a variable and a set"),
+        (DIE, "p(outcome != {2, 3}) = 1/2", "a variable and a set"),
         (SEEN, "a - 1/4 in seen.generators", "pays 0 outside B"),
     ],
 )
@@ -100,8 +104,10 @@ def test_a_line_that_could_mean_something_else_is_refused(head, claim, cause):
         (TURNED, "M.lower({(1, 1)}) = 2/5"),
         (GAP, "[e, e, 0] = [2*e - e, e, 0] and [e, 1, 0] != [e, 2, 1]"),
         ("outcomes a, b\n", "always (a in positive_gambles) implies (desirable(a))"),
+        (VARYING, "upper(X in {0}) = 1 - e and everywhere(X = 1*{1})"),
         (VARYING, "(X = 0) in facets"),
         (NODES, "N.lower_variance(A) = 3/16 and N.upper_variance(A) = 1/4 and N.lower_variance(A | B = 1) = 2/9"),
+        (f"parameter e in [0, 1]\n{NODES}", "N.lower_variance(e*A) = 3*e^2/16"),
         (NODES, "N.e_admissible({A, 1 - A, constant(1/4)}) = {A, 1 - A}"),
     ],
 )

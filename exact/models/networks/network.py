@@ -119,6 +119,10 @@ class _ComparedByMeasures(UncertaintyModel[Value | Bounds]):
 class UpdatedNetwork(UpdatedModel, _ComparedByMeasures):
     """A credal network after an observation."""
 
+    def credal_set(self) -> CredalSet:
+        self.prior.credal_set()  # which is refused if some variable is no node
+        return super().credal_set()
+
 
 class CredalNetwork(_ComparedByMeasures):
     """What ``credal_network`` and ``read_network`` return.
@@ -407,7 +411,16 @@ class CredalNetwork(_ComparedByMeasures):
         return draws.image(lambda outcome: self.space.outcome(targets[draws.space.index(outcome)]), self.space)
 
     def _tabulated(self, gambles: Sequence[Gamble]) -> tuple[CredalSet, list[Gamble]]:
-        return self.credal_set(), [table_on(self.space, gamble, self._among) for gamble in gambles]
+        own = self._of_nodes
+        for gamble in gambles:
+            self._read(gamble)  # which refuses a variable that is no node
+        return own.credal_set(), [table_on(own.space, gamble, own._among) for gamble in gambles]
+
+    @cached_property
+    def _of_nodes(self) -> CredalNetwork:
+        """The same network, without the variables that are no nodes."""
+        nodes = [variable for variable in self._among if variable in self._places]
+        return self if len(nodes) == len(self._among) else CredalNetwork(self._nodes, nodes)
 
     # As a value
 
