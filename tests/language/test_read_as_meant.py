@@ -76,6 +76,8 @@ network N:
         (NODES, "N.given(B = 1).credal_set.lower(A) = 2/5", "no nodes of the network"),
         (VARYING, "upper(X = {0}) = 1 - e", "a variable and a set"),
         (DIE, "p(outcome != {2, 3}) = 1/2", "a variable and a set"),
+        ("events A, B\n", "always possibility(everything).upper(A) = 1", "any space"),
+        ("events A, B\nmeasure p = [1/4, 1/4, 1/4, 1/4]\n", "always p(A) > 0", "any space"),
         (SEEN, "a - 1/4 in seen.generators", "pays 0 outside B"),
     ],
 )

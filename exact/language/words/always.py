@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Annotated, cast
 
 from exact.core.gambles import Event, Gamble
@@ -208,11 +207,16 @@ def _hypotheses(every: EveryModel, found: AssumedBounds) -> list[Statement]:
     return hypotheses
 
 
-def _asks_a_set(scope: Scope, terms: Iterable[Term]) -> bool:
-    """Whether a term says something of a set of gambles, which is on the one space with every combination."""
+def _is_about_one_space(scope: Scope, body: Term) -> bool:
+    """Whether a law asks a set of gambles, or asks nothing but what is made on the space with every combination."""
+    file = scope.file
+    terms = (body, *file.trail.premises)
     parts = (part for term in terms for part in walk(term, skip=lambda part: part.sort is Sort.MODEL))
-    known = (part for part in parts if part.sort is Sort.OBJECT and scope.file.values.is_known(part))
-    return any(isinstance(scope.value(part), GambleSet) for part in known)
+    known = (part for part in parts if part.sort is Sort.OBJECT and file.values.is_known(part))
+    if any(isinstance(scope.value(part), GambleSet) for part in known):
+        return True
+    asks_no_model = not any(part == _EACH for part in walk(body)) and varying(file, scope.value(body)).is_solvable
+    return asks_no_model and any(part.sort in rules.READY_MADE for part in walk(body))
 
 
 def always_claim(scope: Scope, line: Line) -> Term:
@@ -251,7 +255,7 @@ def always_claim(scope: Scope, line: Line) -> Term:
 
     term = step_by_step(scope, body, node.text, decided)
     needs_outcomes = file.trail.needs_outcomes or assumptions.needs_outcomes
-    needs_outcomes = bool(file.arbitrary) and (needs_outcomes or _asks_a_set(scope, [body, *file.trail.premises]))
+    needs_outcomes = bool(file.arbitrary) and (needs_outcomes or _is_about_one_space(scope, body))
     if needs_outcomes and (truth := holds(scope.value(term))) is not None:
         parts = [varying(file, scope.value(body)), *_hypotheses(every, found)]
         if truth or not all(map(every.is_linear, parts)):  # other counterexamples may lack some combinations
