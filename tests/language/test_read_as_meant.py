@@ -184,3 +184,22 @@ def test_a_sample_is_no_condition_on_dirichlet_draws():
         model.given(Variables(COIN)[2]["h"]).lower([1, 0], given=["h", "h"])
     with pytest.raises(InputError, match="two readings"):
         lower_variance(model, [1, 0], given=("h", "t"))
+
+
+NULL = "outcomes a, b, c\nassume P(a | a or b) >= 1/3\n"
+
+
+@pytest.mark.parametrize("bound", ["assume P(c) = 1", "parameter e in [0, 1]\nassume P(c) >= e"])
+def test_a_regular_update_does_not_drop_an_assessment_about_a_null_event(bound):
+    assert "upper probability 0" in str(refusal(f"{NULL}{bound}\nclaim regular_given(a or b).lower(a) = 0"))
+
+
+def test_a_regular_update_on_a_possible_event_keeps_the_assessment():
+    assert statuses(f"{NULL}claim regular_given(a or b).lower(a) = 1/3") == ["holds"]
+
+
+def test_a_law_about_any_space_does_not_ask_a_model_of_one_space():
+    # If A is sure, its lower probability is 1 in the Dirichlet model too.
+    assert "any space" in str(refusal("events A\nclaim always dirichlet(1).lower(A) <= 0*lower(A)"))
+    assert "any space" in str(refusal("events A\nmeasure p = [1/2, 1/2]\nclaim always 0*lower(A) < p(A)"))
+    assert statuses("events A\nclaim always lower(A) >= model.lower(A)") == ["holds"]

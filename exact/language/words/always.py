@@ -207,13 +207,20 @@ def _hypotheses(every: EveryModel, found: AssumedBounds) -> list[Statement]:
     return hypotheses
 
 
+def _is_own_model(term: Term) -> bool:
+    return term == _EACH or rules.operator_of(term) == "natural_extension"
+
+
 def _is_about_one_space(scope: Scope, body: Term) -> bool:
-    """Whether a law asks a set of gambles, or asks nothing but what is made on the space with every combination."""
+    """Whether a law asks what is made on the space with every combination, other than ``model`` beside each model."""
     file = scope.file
     terms = (body, *file.trail.premises)
     parts = (part for term in terms for part in walk(term, skip=lambda part: part.sort is Sort.MODEL))
     known = (part for part in parts if part.sort is Sort.OBJECT and file.values.is_known(part))
     if any(isinstance(scope.value(part), GambleSet) for part in known):
+        return True
+    ready_made = (part for part in walk(body, skip=_is_own_model) if part.sort in rules.READY_MADE)
+    if any(not any(map(_is_own_model, walk(part))) for part in ready_made):
         return True
     asks_no_model = not any(part == _EACH for part in walk(body)) and varying(file, scope.value(body)).is_solvable
     return asks_no_model and any(part.sort in rules.READY_MADE for part in walk(body))

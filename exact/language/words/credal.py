@@ -12,6 +12,7 @@ from exact.core.answers import Bounds, Listing, Value, Verdict
 from exact.core.gambles import Event, Gamble
 from exact.core.interface import AnyModel, UncertaintyModel
 from exact.core.measures import Measure
+from exact.core.parameters.formulas import require
 from exact.core.spaces import Space
 from exact.core.terms import Sort, Term
 from exact.core.variables import VariableGamble
@@ -36,9 +37,14 @@ from exact.models.credal import Constraint, CredalSet
 from exact.models.credal.beliefs import updated
 from exact.models.credal.products import local_model, marginal_assessments, restriction
 from exact.models.credal.sets import credal_set_of
-from exact.models.desirability import Model
+from exact.models.desirability import Assessment, Model
 from exact.models.desirability.assessments import pulled_back
 from exact.models.desirability.frames import Frame
+
+_NULL_CONDITION = (
+    "the condition has upper probability 0, where the model may say more than its credal set. "
+    "Write given(B) for the model, or credal_set.regular_given(B)"
+)
 
 declare(MarginalModel, Sort.MODEL, "a model of some variables")
 declare(CredalSet, Sort.MODEL, "a credal set")
@@ -240,11 +246,17 @@ def _given(world: World, beliefs: MarginalModel, event: object) -> Beliefs:
     return _like(beliefs, beliefs.local.given(own_condition(world, beliefs, event)))
 
 
+def _speaks_of_null_events(assessment: Assessment) -> bool:
+    return assessment.given is not None or assessment.kind == "desirable"
+
+
 @words.method("regular_given", *BELIEFS)
 def _regular_given(world: World, beliefs: Beliefs, event: object) -> Beliefs:
     """The credal set updated on an event by regular extension."""
     model, condition = unwrapped(beliefs), own_condition(world, beliefs, event)
     is_on_set = not isinstance(condition, VariableGamble) and condition.space == model.space
+    if is_on_set and isinstance(model, Model) and any(map(_speaks_of_null_events, model.assessments)):
+        require(model.upper(condition) > 0, _NULL_CONDITION)
     return _like(beliefs, updated(_set(beliefs) if is_on_set else model, condition, "regular"))
 
 
