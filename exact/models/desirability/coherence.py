@@ -65,7 +65,7 @@ class _ConditionalBets:
 
     def raised(self) -> Iterator[tuple[int, Lower]]:
         """The bets that are not tight, with their true prices."""
-        bets, slow_rounds = self.cone.bets, 0
+        bets = self.cone.bets
         self._settle_facets()
         tries_sums = len(self.unsettled) > _MANY and not current_point()
         for index, lower in _solved(self.cone, self.weight, self.unsettled):
@@ -73,9 +73,8 @@ class _ConditionalBets:
                 del self.unsettled[index]
                 yield index, lower
             if 0 < self._settle(lower) <= _FEW and tries_sums:
-                slow_rounds += 1
-                if slow_rounds.bit_count() == 1:  # ever more rarely, in case it does not help
-                    self._settle_by_sums()
+                self._settle_by_sums()
+                tries_sums = False  # where sums help, they settle nearly all at once
 
     def _settle_facets(self) -> None:
         """Among many bounds on many outcomes most are facets, and a vertex lies on few that are still unsettled."""
