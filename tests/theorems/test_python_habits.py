@@ -90,3 +90,5 @@ def test_a_generator_serves_a_question_that_is_asked_again():
     assert Model(space, []).lower(iter([2, e, 3])) == e
     with pytest.raises(InputError):
         model.lower(count())
+    with pytest.raises(TypeError, match="map"):
+        model.lower(map)  # the class has __next__ but is no iterator, so it is called like any function

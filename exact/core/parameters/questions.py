@@ -162,7 +162,7 @@ def lifted(sort: Sort) -> Callable[[Callable[Arguments, Result]], Callable[Argum
             if needs_numbers.get() or current_point():  # it is a step of another question
                 return question(*arguments, **options)
             for each in (*arguments, *options.values()):
-                if hasattr(each, "__next__"):
+                if hasattr(each, "__next__") and isinstance(each, Iterator):  # the first test is the quick one
                     return again(*map(_rereadable, arguments), **{key: _rereadable(x) for key, x in options.items()})
             token = needs_numbers.set(True)
             try:
