@@ -36,6 +36,7 @@ from exact.language.values import DeclaredVariable, InfiniteEnd, Members, Run, f
 from exact.language.world import World
 from exact.models.desirability import Model
 from exact.numbers.rationals import shorten, text
+from exact.numbers.relations import TERM_RELATIONS
 from exact.numbers.vectors import Rational
 
 # With more exchangeable variables, or more joint values of those that a gamble names, it is stated by its counts.
@@ -47,12 +48,11 @@ _ITEMS = {Kind.NUMBER, Kind.LABEL, Kind.GAMBLE, Kind.MEASURE, Kind.LIST, Kind.SE
 _OUTCOMES = {Kind.NUMBER, Kind.LABEL, Kind.GAMBLE, Kind.LIST}
 _NAMED = {*_ITEMS, *_NUMBERS, Kind.MODEL} - {Kind.LABEL}
 _CLOSED = OPERATORS.keys() - {"^"}  # on rationals, these give a rational
-_RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 _ON_NUMBERS = {*OPERATORS, "sqrt", "exp", "log", "<root>"}
-_ON_GAMBLES = {*OPERATORS, *_RELATIONS, "and", "or", "not"}
+_ON_GAMBLES = {*OPERATORS, *TERM_RELATIONS, "and", "or", "not"}
 # Most terms of a long loop: for a sort and an operator, the kind of its operands and that of its result.
 _PLAIN = {(Sort.NUMBER, operator): (Kind.NUMBER, Kind.NUMBER) for operator in _CLOSED}
-_PLAIN |= {(Sort.TRUTH, relation): (Kind.NUMBER, Kind.TRUTH) for relation in _RELATIONS}
+_PLAIN |= {(Sort.TRUTH, relation): (Kind.NUMBER, Kind.TRUTH) for relation in TERM_RELATIONS}
 _PLAIN |= {(Sort.EVENT, connective): (Kind.GAMBLE, Kind.GAMBLE) for connective in ("and", "or", "not")}
 _PLAIN |= {(Sort.LIST, "list"): (Kind.NUMBER, Kind.LIST), (Sort.GAMBLE, "gamble"): (Kind.LIST, Kind.GAMBLE)}
 
@@ -310,7 +310,7 @@ class Translation:
             return self._pointwise(operator, operands) if self._has_outcomes else None
         if operator in _ON_NUMBERS and kinds <= _NUMBERS:
             return self._arithmetic(term, operands)
-        if operator in _RELATIONS and kinds <= _NUMBERS:
+        if operator in TERM_RELATIONS and kinds <= _NUMBERS:
             compared = StatedTerm(Kind.TRUTH, operator, operands)
             return self._unproved(term, unless=compared) if Kind.REAL in kinds else compared
         if operator in ("and", "or", "not", "implies", "all") and kinds <= {Kind.TRUTH}:
@@ -338,7 +338,7 @@ class Translation:
         kinds = {operand.kind for operand in operands}
         if operator in _ON_GAMBLES and Kind.GAMBLE in kinds and kinds <= _POINTWISE:
             return StatedTerm(Kind.GAMBLE, operator, operands)
-        if operator in _RELATIONS and Kind.VARIABLE in kinds and kinds <= {Kind.VARIABLE, Kind.NUMBER, Kind.LABEL}:
+        if operator in TERM_RELATIONS and Kind.VARIABLE in kinds and kinds <= {Kind.VARIABLE, Kind.NUMBER, Kind.LABEL}:
             return StatedTerm(Kind.GAMBLE, operator, operands)
         if operator == "outcome" and self._is_listed:
             return StatedTerm(Kind.GAMBLE, "variable", fields={"variable": 0})

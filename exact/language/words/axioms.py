@@ -27,12 +27,11 @@ from exact.models.desirability.sets import GambleSet
 from exact.models.desirability.sets.axioms import EVERYTHING, NAMES
 from exact.models.desirability.sets.forms import Form
 from exact.models.desirability.sets.unknown import UnknownGamble
+from exact.numbers.relations import TERM_RELATIONS
 
 declare(GambleSet, Sort.OBJECT, "a set of gambles")
 declare(UnknownGamble, Sort.OBJECT, "the gamble of a set's condition")
 declare(Form, Sort.OBJECT, "a value of the gamble of a set's condition")
-
-_RELATIONS = "= != < <= > >="
 
 
 def _is_scalar(value: object) -> bool:
@@ -140,7 +139,7 @@ def _expectation(unknown: UnknownGamble, measure: Measure) -> Form:
     return unknown.expectation(measure)
 
 
-@words.operator(f"+ - * / neg {_RELATIONS}", Form, UnknownGamble)
+@words.operator(f"+ - * / neg {' '.join(TERM_RELATIONS)}", Form, UnknownGamble)
 def _affine(world: World, word: str, *operands: object) -> object:
     unknown = next((each for each in operands if isinstance(each, UnknownGamble)), None)
     if len({each.identity for each in operands if isinstance(each, UnknownGamble)}) > 1:
@@ -154,7 +153,7 @@ def _affine(world: World, word: str, *operands: object) -> object:
     values = [
         x if _is_scalar(x) or isinstance(x, UnknownGamble) else _beside(world, unknown.space, x) for x in operands
     ]
-    return PYTHON[word](in_python("-", values), 0) if word in _RELATIONS.split() else in_python(word, values)
+    return PYTHON[word](in_python("-", values), 0) if word in TERM_RELATIONS else in_python(word, values)
 
 
 @words.operator("+", GambleSet)
